@@ -1,0 +1,48 @@
+// Checks the architecture: a folder of src/ imports only from those before it, and keeps to its kind of work.
+// Usage: node scripts/import-rule.js [SOURCE_FOLDER]
+import { readFileSync, readdirSync } from 'node:fs';
+import { dirname, join, sep } from 'node:path';
+import ts from 'typescript';
+
+const PURE = ['text', 'extract', 'fingerprint', 'match'];
+const LAYERS = [...PURE, 'contract', 'store', 'catalog', 'http', 'client', 'cli'];
+
+/** Node's modules that reach nothing outside the process; `node:module` loads the stemmers. */
+const PURE_BUILTINS = ['node:buffer', 'node:crypto', 'node:module'];
+const IMPURE_GLOBALS =
+  /\b(?:Date\.now|new Date\(\)|Math\.random|performance\.now|process\.\w+|console\.\w+|fetch\(|setTimeout\()/;
+const SQL_PACKAGES = /^(?:drizzle-orm|better-sqlite3)(?:\/|$)/;
+
+function faultOf(file, specifier, source) {
+  const [layer] = file.split(sep);
+  if (specifier.startsWith('.')) {
+    const [target] = join(dirname(file), specifier).split(sep);
+    if (!LAYERS.includes(target) || LAYERS.indexOf(target) > LAYERS.indexOf(layer))
+      return `${target} is not above ${layer}`;
+    const isTypeOnly = source.match(/^import type [^;]*;/gm)?.some((statement) => statement.includes(specifier));
+    if (layer === 'client' && target !== 'client' && !isTypeOnly) return 'the client may import only types';
+  }
+  if (SQL_PACKAGES.test(specifier) && layer !== 'store') return 'only the store speaks SQL';
+  if (PURE.includes(layer) && specifier.startsWith('node:') && !PURE_BUILTINS.includes(specifier))
+    return `${layer} does no I/O`;
+  return undefined;
+}
+
+function faultsOf(file, source) {
+  const [layer] = file.split(sep);
+  if (!LAYERS.includes(layer)) return [`${layer} has no place in the order of folders`];
+  const faults = ts.preProcessFile(source).importedFiles.flatMap(({ fileName }) => {
+    const fault = faultOf(file, fileName, source);
+    return fault === undefined ? [] : [`imports ${fileName}, but ${fault}`];
+  });
+  const impurity = PURE.includes(layer) ? IMPURE_GLOBALS.exec(source) : null;
+  return impurity === null ? faults : [...faults, `uses ${impurity[0]}, but ${layer} is pure`];
+}
+
+const root = process.argv[2] ?? 'src';
+const files = readdirSync(root, { recursive: true }).filter((file) => /\.tsx?$/.test(file));
+const faults = files.flatMap((file) =>
+  faultsOf(file, readFileSync(join(root, file), 'utf8')).map((fault) => `${file}: ${fault}`),
+);
+console.log(faults.length > 0 ? faults.join('\n') : `The import rule holds in ${files.length} files.`);
+process.exitCode = faults.length > 0 ? 1 : 0;
