@@ -1,0 +1,39 @@
+/** What a code point does in a word. */
+export const enum Role {
+  Separator = 1,
+  Letter,
+  /** A letter of a script that is written without spaces: it is matched on its own. */
+  Unspaced,
+  /** A mark or an invisible character: it belongs to the letter before it. */
+  Attached,
+  /** It joins two letters ("won't") and is a separator anywhere else. */
+  Apostrophe,
+}
+
+const APOSTROPHE = /['’‘ʼ`´＇]/u;
+const ATTACHED = /[\p{M}\p{Grapheme_Extend}\p{Default_Ignorable_Code_Point}]/u;
+const LETTER = /[\p{L}\p{N}]/u;
+const DIGIT = /\p{Nd}/u;
+const UNSPACED_SCRIPT = /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
+
+// Filled on first sight of each code point, which keeps regular expressions off the hot path.
+const roles = new Uint8Array(0x110000);
+
+export function roleOf(codePoint: number): Role {
+  return (roles[codePoint] ||= classify(String.fromCodePoint(codePoint)));
+}
+
+function classify(character: string): Role {
+  if (APOSTROPHE.test(character)) return Role.Apostrophe;
+  if (ATTACHED.test(character)) return Role.Attached;
+  if (!LETTER.test(character)) return Role.Separator;
+  return UNSPACED_SCRIPT.test(character) && !DIGIT.test(character) ? Role.Unspaced : Role.Letter;
+}
+
+const APOSTROPHES = new RegExp(APOSTROPHE, 'gu');
+const INVISIBLES = /\p{Default_Ignorable_Code_Point}/gu;
+
+/** The word as a reader sees it: no invisible characters, composed, with one kind of apostrophe. */
+export function visibleForm(word: string): string {
+  return word.replace(INVISIBLES, '').replace(APOSTROPHES, "'").normalize('NFKC');
+}

@@ -1,0 +1,30 @@
+/** Spreads every bit of a 32-bit value over all the others (the finaliser of MurmurHash3). */
+export function scramble(value: number): number {
+  value = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
+  value = Math.imul(value ^ (value >>> 13), 0xc2b2ae35);
+  return value ^ (value >>> 16);
+}
+
+/** A 32-bit hash of a string (FNV-1a over its UTF-16 units). */
+export function hashString(text: string): number {
+  let hash = 0x811c9dc5;
+  for (let i = 0; i < text.length; i += 1) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
+  return scramble(hash);
+}
+
+/** A 32-bit hash of `length` word hashes from `start` on. Different seeds give independent hashes. */
+export function hashRun(words: Int32Array, start: number, length: number, seed = 0): number {
+  let hash = seed;
+  for (let i = start; i < start + length; i += 1) {
+    hash = Math.imul(hash ^ words[i], 0x9e3779b1);
+    hash ^= hash >>> 15;
+  }
+  return scramble(hash);
+}
+
+/** The hash of every run of `length` words, by its start. */
+export function hashRuns(words: Int32Array, length: number): Int32Array {
+  const hashes = new Int32Array(Math.max(0, words.length - length + 1));
+  for (let start = 0; start < hashes.length; start += 1) hashes[start] = hashRun(words, start, length);
+  return hashes;
+}

@@ -1,0 +1,17 @@
+export const UNKNOWN_LANGUAGE = 'und';
+
+/** Varieties that share one stemmer and one list of stop words. */
+const SAME_LANGUAGE = new Map([
+  ['no', 'nb'],
+  ['nn', 'nb'],
+]);
+
+/** The shortest code for the language of a tag: "pt-BR", "pt_BR" and "por" all give "pt". */
+export function languageOf(tag: string): string | undefined {
+  const code = /^[a-z]{2,3}(?![a-z])/i.exec(tag.trim())?.[0];
+  const language = code && Intl.getCanonicalLocales(code)[0].split('-')[0];
+  return language === UNKNOWN_LANGUAGE ? undefined : language;
+}
+
+/** The code under which a language's stemmer and stop words are kept. */
+export const resourceLanguage = (language: string): string => SAME_LANGUAGE.get(language) ?? language;

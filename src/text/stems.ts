@@ -1,0 +1,59 @@
+import { createRequire } from 'node:module';
+import { resourceLanguage } from './language-tag.js';
+
+interface Stemmer {
+  stem(word: string): string;
+}
+
+const require = createRequire(import.meta.url);
+
+// Each stemmer's own file is loaded on first use: natural's index takes 0.6 s and loads database drivers.
+const natural = (file: string) => (): Stemmer => require(`natural/lib/natural/stemmers/${file}.js`) as Stemmer;
+const snowball = (name: string) => (): Stemmer =>
+  (require('snowball-stemmers') as { newStemmer(name: string): Stemmer }).newStemmer(name);
+
+const LOADERS = new Map([
+  ['de', natural('porter_stemmer_de')],
+  ['en', natural('porter_stemmer')],
+  ['es', natural('porter_stemmer_es')],
+  ['fa', natural('porter_stemmer_fa')],
+  ['fr', natural('porter_stemmer_fr')],
+  ['id', natural('indonesian/stemmer_id')],
+  ['it', natural('porter_stemmer_it')],
+  ['nb', natural('porter_stemmer_no')],
+  ['nl', natural('porter_stemmer_nl')],
+  ['pt', natural('porter_stemmer_pt')],
+  ['ru', natural('porter_stemmer_ru')],
+  ['sv', natural('porter_stemmer_sv')],
+  ['tr', snowball('turkish')],
+  ['uk', natural('porter_stemmer_uk')],
+]);
+
+const CACHED_STEMS = 50_000;
+
+type Stem = (word: string) => string;
+
+const stemmers = new Map<string, Stem>();
+
+/** Stems lower-case words of a language. Where there is no stemmer, a word is its own stem. */
+export function stemmerOf(language: string): Stem {
+  const load = LOADERS.get(resourceLanguage(language));
+  if (load === undefined) return (word) => word;
+  const stem = stemmers.get(language) ?? cached(load());
+  stemmers.set(language, stem);
+  return stem;
+}
+
+function cached(stemmer: Stemmer): Stem {
+  const stems = new Map<string, string>();
+  return (word) => {
+    let stem = stems.get(word);
+    if (stem === undefined) {
+      if (stems.size >= CACHED_STEMS) stems.clear();
+      // A slice would keep its whole page in memory for as long as it is cached.
+      const copy = [...word].join('');
+      stems.set(copy, (stem = stemmer.stem(copy) || copy));
+    }
+    return stem;
+  };
+}

@@ -1,0 +1,21 @@
+export const collapseWhitespace = (text: string): string => text.replace(/\s{2,}|[^\S ]/g, ' ').trim();
+
+/** The longest run of whole characters from the start that takes at most `bytes` in UTF-8. */
+export function firstBytes(text: string, bytes: number): string {
+  // A UTF-16 unit takes at most three bytes.
+  if (text.length * 3 <= bytes) return text;
+  return text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(bytes)).read);
+}
+
+/** At most `length` UTF-16 units from the start, without half a character at the end. */
+export function firstCharacters(text: string, length: number): string {
+  return text.length <= length ? text : text.slice(0, length).replace(/[\ud800-\udbff]$/, '');
+}
+
+/** Orders by code point. JavaScript's own order is by UTF-16 unit, which differs above U+FFFF. */
+export function byCodePoint(a: string, b: string): number {
+  const length = Math.min(a.length, b.length);
+  let i = 0;
+  while (i < length && a.charCodeAt(i) === b.charCodeAt(i)) i += 1;
+  return (a.codePointAt(i) ?? -1) - (b.codePointAt(i) ?? -1);
+}

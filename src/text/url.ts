@@ -1,0 +1,17 @@
+const UNRESERVED = /[\w.~-]/;
+
+/**
+ * An http or https URL in the normal form of RFC 3986, without its fragment and credentials; undefined for any other.
+ * The query, a trailing slash and the path's case stay: pages that differ in those are duplicates to be found.
+ */
+export function normaliseUrl(address: string): string | undefined {
+  if (!URL.canParse(address)) return undefined;
+  const url = new URL(address);
+  if (url.protocol !== 'http:' && url.protocol !== 'https:') return undefined;
+  const rest = (url.pathname + url.search).replace(/%([0-9a-f]{2})?/gi, (escape, hex: string | undefined) => {
+    if (hex === undefined) return '%25';
+    const character = String.fromCharCode(parseInt(hex, 16));
+    return UNRESERVED.test(character) ? character : escape.toUpperCase();
+  });
+  return url.origin + rest;
+}
