@@ -1,0 +1,19 @@
+import { collapseWhitespace } from '../text/strings.js';
+import type { Attributes } from './parse.js';
+
+export interface Metadata {
+  title?: string;
+  description?: string;
+  /** The page's own language tag. */
+  lang?: string;
+}
+
+/** Notes what a start tag says about the whole page. The first statement of each kind counts. */
+export function noteMetadata(metadata: Metadata, name: string, attributes: Attributes): void {
+  const value = (attribute: string): string | undefined =>
+    collapseWhitespace(attributes.get(attribute) ?? '') || undefined;
+  if (name === 'html') metadata.lang ??= value('lang') ?? value('xml:lang');
+  if (name !== 'meta') return;
+  if (value('name')?.toLowerCase() === 'description') metadata.description ??= value('content');
+  if (value('http-equiv')?.toLowerCase() === 'content-language') metadata.lang ??= value('content');
+}
