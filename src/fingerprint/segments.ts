@@ -1,0 +1,34 @@
+import { hashRuns } from '../text/hash.js';
+import type { Words } from '../text/words.js';
+import { md5 } from './md5.js';
+
+/** A segment starts at three words whose hash is below that of any others within this many words. */
+const RADIUS = 15;
+const MARK_LENGTH = 3;
+
+/**
+ * The MD5 of each segment's folded words. Whether a word starts a segment depends only on the words around it,
+ * so an edit leaves distant segments as they were. Segments are over 15 words long, and 31 on average.
+ */
+export function segmentSignatures({ hashes, spellings }: Words): string[] {
+  if (hashes.length === 0) return [];
+  const starts = [0, ...localMinima(hashRuns(hashes, MARK_LENGTH))];
+  return starts.map((start, i) =>
+    md5(
+      spellings
+        .slice(start, starts[i + 1])
+        .map((word) => word.folded)
+        .join(' '),
+    ),
+  );
+}
+
+function localMinima(values: Int32Array): number[] {
+  const minima: number[] = [];
+  for (let i = RADIUS + 1; i < values.length - RADIUS; i += 1) {
+    let reach = 1;
+    while (reach <= RADIUS && values[i] < values[i - reach] && values[i] < values[i + reach]) reach += 1;
+    if (reach > RADIUS) minima.push(i);
+  }
+  return minima;
+}

@@ -1,0 +1,26 @@
+import { byCodePoint, collapseWhitespace, firstBytes } from '../text/strings.js';
+import type { Keyword } from './keywords.js';
+import { md5 } from './md5.js';
+
+const SUMMARY_BYTES = 512;
+
+/** The hashes of variants 1 to 3. Variants 4 and 5 are 2 and 3 with a bound on the weight distance. */
+export interface VariantHashes {
+  summary: string;
+  keywordOrder: string;
+  keywordSet: string;
+}
+
+/** The description, else the text's first 512 bytes. White space is collapsed first, so layout makes no difference. */
+export function summaryOf(text: string, description = ''): string {
+  return collapseWhitespace(description) || firstBytes(collapseWhitespace(text), SUMMARY_BYTES).trimEnd();
+}
+
+export function variantHashes(summary: string, keywords: Keyword[]): VariantHashes {
+  const terms = keywords.map((keyword) => keyword.term);
+  return {
+    summary: md5(summary),
+    keywordOrder: md5(terms.join(' ')),
+    keywordSet: md5(terms.toSorted(byCodePoint).join(' ')),
+  };
+}

@@ -1,0 +1,46 @@
+/** A key of an index, and a stored page that holds it. */
+export type Hit<Key> = [key: Key, page: number];
+
+/** A stored page, and the keys of the index that led to it. */
+export interface Candidate<Key> {
+  page: number;
+  keys: Key[];
+}
+
+/**
+ * Orders candidates by how many keys they share. A page that brings a key which no better one has comes before
+ * those that do not, so that a cut never drops the one source of a paragraph for the 200th copy of another.
+ */
+export function rankCandidates<Key>(hits: Hit<Key>[]): Candidate<Key>[] {
+  const candidates = new Map<number, Candidate<Key>>();
+  for (const [key, page] of hits) {
+    const candidate = candidates.get(page);
+    if (candidate === undefined) candidates.set(page, { page, keys: [key] });
+    else candidate.keys.push(key);
+  }
+  const explained = new Set<Key>();
+  const [novel, redundant]: Candidate<Key>[][] = [[], []];
+  for (const candidate of [...candidates.values()].sort((a, b) => b.keys.length - a.keys.length || a.page - b.page)) {
+    const before = explained.size;
+    for (const key of candidate.keys) explained.add(key);
+    (explained.size > before ? novel : redundant).push(candidate);
+  }
+  return [...novel, ...redundant];
+}
+
+/**
+ * How many shingles a pair must share to be aligned for clusters, given the longer page's count. A pair at the
+ * similarity floor has at least a ninth of that page in common; this leaves room for that part to be edited.
+ */
+export const shinglesNeeded = (count: number): number => Math.ceil(count / 50);
+
+/** The values that two ascending lists have in common. */
+export function intersection(a: number[], b: number[]): number[] {
+  const shared: number[] = [];
+  for (let i = 0, j = 0; i < a.length && j < b.length;) {
+    if (a[i] === b[j]) shared.push(a[i]);
+    if (a[i] <= b[j]) i += 1;
+    else j += 1;
+  }
+  return shared;
+}

@@ -1,0 +1,78 @@
+import { weightDistance } from '../fingerprint/keywords.js';
+import { signaturesOf, type SignatureKind, type Signed } from '../fingerprint/signatures.js';
+
+export const METHODS = [
+  'passages',
+  'segments',
+  'summary',
+  'keywordOrder',
+  'keywordSet',
+  'keywordOrderWeighted',
+  'keywordSetWeighted',
+] as const;
+
+export type Method = (typeof METHODS)[number];
+
+export type SignatureMethod = Exclude<Method, 'passages'>;
+
+/** What makes two pages duplicates. */
+export interface Rule {
+  method: Method;
+  threshold: number;
+  minSegments: number;
+  maxWeightDistance: number;
+}
+
+/** Duplicates by each method share at least one signature of this kind, so its index finds them. */
+export const INDEX_OF_METHOD: Record<SignatureMethod, SignatureKind> = {
+  segments: 'segment',
+  summary: 'summary',
+  keywordOrder: 'keywordOrder',
+  keywordSet: 'keywordSet',
+  keywordOrderWeighted: 'keywordOrder',
+  keywordSetWeighted: 'keywordSet',
+};
+
+export interface SharedSegments {
+  shared: number;
+  /** The distinct segments of the page that has fewer: the most that the two could share. */
+  total: number;
+}
+
+export interface Signals extends Record<Exclude<SignatureMethod, 'segments'>, boolean> {
+  segments: SharedSegments;
+  weightDistance: number;
+}
+
+export function signalsOf(a: Signed, b: Signed, rule: Rule): Signals {
+  const shared = (kind: SignatureKind): SharedSegments =>
+    overlapOf(new Set(signaturesOf(a, kind)), new Set(signaturesOf(b, kind)));
+  const [keywordOrder, keywordSet] = [shared('keywordOrder').shared > 0, shared('keywordSet').shared > 0];
+  const distance = weightDistance(a.keywords, b.keywords);
+  return {
+    segments: shared('segment'),
+    summary: shared('summary').shared > 0,
+    keywordOrder,
+    keywordSet,
+    keywordOrderWeighted: keywordOrder && isCloseInWeight(distance, rule),
+    keywordSetWeighted: keywordSet && isCloseInWeight(distance, rule),
+    weightDistance: distance,
+  };
+}
+
+export function overlapOf<T>(a: ReadonlySet<T>, b: ReadonlySet<T>): SharedSegments {
+  let shared = 0;
+  for (const signature of a) if (b.has(signature)) shared += 1;
+  return { shared, total: Math.min(a.size, b.size) };
+}
+
+export const isCloseInWeight = (distance: number, rule: Rule): boolean => distance < rule.maxWeightDistance;
+
+/** The M-of-N rule: `minSegments` segments, or all of them if a page has fewer. */
+export const hasEnoughSegments = ({ shared, total }: SharedSegments, rule: Rule): boolean =>
+  shared > 0 && shared >= Math.min(rule.minSegments, total);
+
+export function isDuplicate(similarity: number, signals: Signals, rule: Rule): boolean {
+  if (rule.method === 'passages') return similarity >= rule.threshold;
+  return rule.method === 'segments' ? hasEnoughSegments(signals.segments, rule) : signals[rule.method];
+}

@@ -1,0 +1,37 @@
+import { hashRuns } from '../text/hash.js';
+
+/** Where each run of a fixed number of words occurs in a text: a chained hash table in typed arrays. */
+export class RunIndex {
+  /** The hash of the run that starts at each word. */
+  readonly runs: Int32Array;
+  readonly #firsts: Int32Array;
+  readonly #nexts: Int32Array;
+
+  constructor(words: Int32Array, runLength: number) {
+    this.runs = hashRuns(words, runLength);
+    this.#firsts = new Int32Array(2 ** Math.ceil(Math.log2(2 * this.runs.length + 2))).fill(-1);
+    this.#nexts = new Int32Array(this.runs.length);
+    for (let start = this.runs.length - 1; start >= 0; start -= 1) {
+      const slot = this.#slotOf(this.runs[start]);
+      this.#nexts[start] = this.#firsts[slot];
+      this.#firsts[slot] = start;
+    }
+  }
+
+  /** The first start of a run with this hash, or -1. */
+  first(run: number): number {
+    return this.#firsts[this.#slotOf(run)];
+  }
+
+  /** The next start of the run that starts here, or -1. */
+  next(start: number): number {
+    return this.#nexts[start];
+  }
+
+  #slotOf(run: number): number {
+    const mask = this.#firsts.length - 1;
+    let slot = run & mask;
+    while (this.#firsts[slot] >= 0 && this.runs[this.#firsts[slot]] !== run) slot = (slot + 1) & mask;
+    return slot;
+  }
+}
