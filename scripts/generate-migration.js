@@ -1,0 +1,13 @@
+// Runs drizzle-kit, then adds what it cannot express: a table with a composite primary key is made WITHOUT ROWID,
+// or SQLite would store each of its rows twice. Usage: npm run db:generate -- --name WHAT_CHANGED
+import { execFileSync } from 'node:child_process';
+import { readFileSync, readdirSync, writeFileSync } from 'node:fs';
+
+execFileSync(process.execPath, ['node_modules/drizzle-kit/bin.cjs', 'generate', ...process.argv.slice(2)], {
+  stdio: 'inherit',
+});
+
+for (const name of readdirSync('migrations').filter((file) => file.endsWith('.sql'))) {
+  const path = `migrations/${name}`;
+  writeFileSync(path, readFileSync(path, 'utf8').replace(/(\tPRIMARY KEY\([^)]*\)\n\));/g, '$1 WITHOUT ROWID;'));
+}

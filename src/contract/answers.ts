@@ -1,0 +1,156 @@
+import { z } from 'zod';
+import { RELATIONS } from '../match/similarity.js';
+import { VERDICTS } from '../match/verdict.js';
+import { ProblemDocument } from './problem.js';
+import { Settings } from './settings.js';
+
+const share = z.number().min(0).max(1);
+const count = z.int().min(0);
+const md5 = z.string().regex(/^[0-9a-f]{32}$/);
+
+export const Analysis = z
+  .object({
+    title: z.string().nullable(),
+    lang: z.string().describe('The shortest ISO 639 code, or `und`.'),
+    words: count.describe('In scripts without spaces, each character counts.'),
+    truncated: z.boolean().describe('Whether content past 15 MB was ignored.'),
+    text: z.string().describe('The main text, a block a line.'),
+    summary: z.string().describe("The meta description, else the text's first 512 bytes."),
+    keywords: z.array(z.object({ term: z.string(), word: z.string(), weight: share })),
+    fingerprints: z.object({ summary: md5, keywordOrder: md5, keywordSet: md5 }),
+    segments: z.array(md5),
+  })
+  .meta({ id: 'Analysis' });
+
+const identity = { id: z.string(), url: z.string().nullable() };
+const standing = { publishedAt: z.string().nullable(), views: z.number().nullable() };
+
+export const AnalysedPage = z.object({ ...identity, ...standing, ...Analysis.shape }).meta({ id: 'AnalysedPage' });
+
+export const PageSummary = AnalysedPage.pick({
+  id: true,
+  url: true,
+  title: true,
+  lang: true,
+  words: true,
+  publishedAt: true,
+  views: true,
+}).meta({
+  id: 'PageSummary',
+});
+
+export const Comparison = z
+  .object({
+    duplicate: z.boolean().describe('By the method in force.'),
+    relation: z.enum(RELATIONS),
+    similarity: share.describe("The share of both pages' words that match, inside shared passages."),
+    coverage: share.describe('That share of the first page alone.'),
+    matchCoverage: share.describe('That share of the other page alone.'),
+    signals: z.object({
+      segments: z.object({ shared: count, total: count.describe('The segments of the page that has fewer.') }),
+      summary: z.boolean(),
+      keywordOrder: z.boolean(),
+      keywordSet: z.boolean(),
+      keywordOrderWeighted: z.boolean(),
+      keywordSetWeighted: z.boolean(),
+      weightDistance: z.number(),
+    }),
+    passages: z
+      .array(z.object({ start: count, end: count, matchStart: count, matchEnd: count, excerpt: z.string() }))
+      .describe("UTF-16 offsets into each page's `text`, the ends excluded."),
+    omittedPassages: count.describe('Passages beyond the 1,000 longest.'),
+  })
+  .meta({ id: 'Comparison' });
+
+export const Match = z.object({ ...identity, title: z.string().nullable(), ...Comparison.shape }).meta({ id: 'Match' });
+
+export const Check = z
+  .object({
+    verdict: z.enum(VERDICTS),
+    originality: share.describe("The share of the page's words found in no other stored page."),
+    page: AnalysedPage,
+    matches: z.array(Match).describe('Best first.'),
+    omitted: z
+      .object({
+        matches: count.describe('Matches that were found, beyond `limit`.'),
+        candidates: count.describe('Pages with a phrase in common that were not compared.'),
+        commonPhrases: count.describe('Phrases or signatures on so many pages that only some of those were looked at.'),
+      })
+      .describe('What the caps left out. All are 0 when the answer is complete.'),
+  })
+  .meta({ id: 'Check' });
+
+export const StoredCheck = z
+  .object({ status: z.enum(['created', 'updated', 'unchanged']), ...Check.shape })
+  .meta({ id: 'StoredCheck' });
+
+export const BatchResult = z
+  .object({
+    stored: count.describe('The sum of `created`, `updated` and `unchanged`.'),
+    created: count,
+    updated: count,
+    unchanged: count,
+    failed: count,
+    errors: z
+      .array(z.object({ line: count, code: ProblemDocument.shape.code, detail: z.string() }))
+      .describe('The first 1,000.'),
+  })
+  .meta({ id: 'BatchResult' });
+
+export const Collection = z.object({ name: z.string(), pages: count, settings: Settings }).meta({ id: 'Collection' });
+
+export const ClusterPage = z
+  .object({
+    ...identity,
+    title: z.string().nullable(),
+    primary: z.boolean(),
+    similarity: share.describe('To the primary, by shared passages.'),
+  })
+  .meta({ id: 'ClusterPage' });
+
+export const Cluster = z
+  .object({
+    id: z.string(),
+    size: count,
+    primary: z.string().describe('The id of the page to keep.'),
+    pages: z.array(ClusterPage).describe('The first 100, the primary first.'),
+  })
+  .meta({ id: 'Cluster' });
+
+export const ClusterRow = z
+  .object({ cluster: z.string(), ...ClusterPage.omit({ title: true }).shape })
+  .meta({ id: 'ClusterRow' });
+
+export const listOf = <Item extends z.ZodType>(
+  item: Item,
+): z.ZodObject<{ items: z.ZodArray<Item>; next: z.ZodNullable<z.ZodString> }> =>
+  z.object({
+    items: z.array(item),
+    next: z.string().nullable().describe('The `cursor` of what follows; null at the end.'),
+  });
+
+export const ClusterList = listOf(Cluster).extend({
+  total: count,
+  sampledPages: count.describe('Pages that were compared with only a sample of the many that share their text.'),
+});
+
+export const ClusterDetail = Cluster.extend(listOf(ClusterPage).shape);
+
+export interface List<Item> {
+  items: Item[];
+  next: string | null;
+}
+
+export type AnalysedPage = z.infer<typeof AnalysedPage>;
+export type PageSummary = z.infer<typeof PageSummary>;
+export type Comparison = z.infer<typeof Comparison>;
+export type Match = z.infer<typeof Match>;
+export type Check = z.infer<typeof Check>;
+export type StoredCheck = z.infer<typeof StoredCheck>;
+export type BatchResult = z.infer<typeof BatchResult>;
+export type Collection = z.infer<typeof Collection>;
+export type ClusterPage = z.infer<typeof ClusterPage>;
+export type Cluster = z.infer<typeof Cluster>;
+export type ClusterRow = z.infer<typeof ClusterRow>;
+export type ClusterList = z.infer<typeof ClusterList>;
+export type ClusterDetail = z.infer<typeof ClusterDetail>;

@@ -1,0 +1,22 @@
+import { TextDecoder, getBOMEncoding } from '@exodus/bytes/encoding.js';
+import { charsetOf, unmarkedUtf16 } from '../extract/decode.js';
+import { Problem } from './problem.js';
+
+/** JSON is UTF-8 by its standard, but Windows tools save it as UTF-16, and some clients name another charset. */
+export const jsonEncoding = (start: Uint8Array, contentType = ''): string =>
+  getBOMEncoding(start) ?? charsetOf(contentType) ?? unmarkedUtf16(start) ?? 'utf-8';
+
+/** `what` names the input in an error. */
+export function parseJson(bytes: Uint8Array, encoding: string, what: string): unknown {
+  let text: string;
+  try {
+    text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch {
+    throw new Problem('malformed_json', `${what} is not valid ${encoding.toUpperCase()}. Save it as UTF-8.`);
+  }
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new Problem('malformed_json', `${what} is not valid JSON: ${(error as Error).message}`);
+  }
+}

@@ -1,0 +1,74 @@
+import { z } from 'zod';
+import { normaliseUrl } from '../text/url.js';
+
+const LONGEST_ID = 2048;
+const LONGEST_FIELD = 10_000;
+
+/** Exports and CMSs write a missing value as null or as an empty string. */
+const optional = <Schema extends z.ZodType>(schema: Schema): z.ZodPreprocess<z.ZodOptional<Schema>> =>
+  z.preprocess((value) => (value === null || value === '' ? undefined : value), schema.optional());
+
+/** A number as a query string carries it. Anything else is left for the schema to refuse. */
+export const numeric = <Schema extends z.ZodType>(schema: Schema): z.ZodPreprocess<Schema> =>
+  z.preprocess(
+    (value) => (typeof value === 'string' && /^-?(\d+\.?\d*|\.\d+)(e-?\d+)?$/i.test(value) ? Number(value) : value),
+    schema,
+  );
+
+export const PageId = z
+  .string()
+  .max(LONGEST_ID)
+  .refine((id) => !/[\p{Cc}\p{Cs}]/u.test(id), 'must not hold control characters')
+  .refine((id) => id !== '.' && id !== '..', 'must not be "." or "..", which no URL path can carry');
+
+const Url = z.string().transform((address, context) => {
+  const url = normaliseUrl(address);
+  if (url !== undefined && url.length <= LONGEST_ID) return url;
+  const message =
+    url === undefined ? 'must be an absolute http or https URL' : `must be at most ${LONGEST_ID} characters`;
+  context.issues.push({ code: 'custom', message, input: address });
+  return z.NEVER;
+});
+
+const DATE_AND_TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?)?$/;
+
+const Instant = z.string().transform((written, context) => {
+  const [, date = '', time = '00:00', zone = 'Z'] = DATE_AND_TIME.exec(written) ?? [];
+  const instant = new Date(`${date}T${time}${zone}`);
+  if (z.iso.date().safeParse(date).success && !Number.isNaN(instant.getTime())) return instant.toISOString();
+  context.issues.push({
+    code: 'custom',
+    message: 'must be an ISO 8601 date, such as 2026-03-31 or 2026-03-31T09:30:00Z',
+    input: written,
+  });
+  return z.NEVER;
+});
+
+/** All that can be said of a page besides its content. With a raw body, these travel in the query string. */
+export const pageFields = {
+  id: optional(z.preprocess((id) => (Number.isSafeInteger(id) ? String(id) : id), PageId)).describe(
+    'Defaults to the normalised `url`, else is generated.',
+  ),
+  url: optional(Url).describe('An absolute http or https URL.'),
+  title: optional(z.string().max(LONGEST_FIELD)),
+  description: optional(z.string().max(LONGEST_FIELD)).describe('Stands in for the meta description.'),
+  lang: optional(
+    z.string().regex(/^[a-zA-Z]{2,3}([-_][a-zA-Z0-9]{1,8}){0,4}$/, 'must be a language tag, such as "en" or "pt-BR"'),
+  ).describe('Trusted. Without it, the language is detected.'),
+  publishedAt: optional(Instant).describe('ISO 8601; UTC unless it says otherwise.'),
+  views: optional(numeric(z.number().min(0).max(Number.MAX_SAFE_INTEGER))),
+};
+
+export const Page = z
+  .object({
+    html: z.string().nullish().describe("A whole document or a CMS's fragment."),
+    text: z.string().nullish().describe('Plain text, used as it is.'),
+    ...pageFields,
+  })
+  .refine(({ html, text }) => typeof html === 'string' || typeof text === 'string', 'needs `html` or `text`')
+  .refine(({ html, text }) => !(html && text), 'takes `html` or `text`, not both')
+  .meta({ id: 'Page', example: { url: 'https://example.com/tides', html: '<p>The tide turns twice a day.</p>' } });
+
+export type Page = z.output<typeof Page>;
+
+export const PagePair = z.object({ a: Page, b: Page });

@@ -1,0 +1,74 @@
+import { STATUS_CODES } from 'node:http';
+import { z } from 'zod';
+
+/** Every error's stable code, with its HTTP status. */
+export const PROBLEMS = {
+  malformed_json: 400,
+  malformed_request: 400,
+  unauthorized: 401,
+  foreign_host: 403,
+  foreign_origin: 403,
+  route_not_found: 404,
+  collection_not_found: 404,
+  page_not_found: 404,
+  cluster_not_found: 404,
+  method_not_allowed: 405,
+  too_large: 413,
+  unsupported_media_type: 415,
+  invalid_request: 422,
+  not_text: 422,
+  internal_error: 500,
+  store_unavailable: 503,
+} as const;
+
+export type ProblemCode = keyof typeof PROBLEMS;
+
+export const ProblemDocument = z
+  .object({
+    title: z.string(),
+    status: z.int(),
+    code: z.enum(Object.keys(PROBLEMS) as ProblemCode[]).describe('Stable: programs may rely on it.'),
+    detail: z.string().describe('The cause, and the field at fault.'),
+    type: z.string(),
+  })
+  .meta({ id: 'Problem', description: 'An RFC 9457 problem document.' });
+
+export type ProblemDocument = z.infer<typeof ProblemDocument>;
+
+/** An error whose message is meant for the user. */
+export class Problem extends Error {
+  readonly code: ProblemCode;
+
+  constructor(code: ProblemCode, detail: string, options?: ErrorOptions) {
+    super(detail, options);
+    this.code = code;
+  }
+
+  toDocument(): ProblemDocument {
+    const status = PROBLEMS[this.code];
+    return {
+      type: 'about:blank',
+      title: STATUS_CODES[status] ?? 'Error',
+      status,
+      code: this.code,
+      detail: this.message,
+    };
+  }
+}
+
+const MOST_ISSUES = 5;
+const LONGEST_ISSUE = 300;
+
+function invalid(error: z.ZodError, whole: string): Problem {
+  const causes = error.issues
+    .slice(0, MOST_ISSUES)
+    .map(({ path, message }) => `${path.join('.') || whole}: ${message}`);
+  return new Problem('invalid_request', causes.map((cause) => cause.slice(0, LONGEST_ISSUE)).join('; '));
+}
+
+/** Validates input, naming each field that is refused. `whole` is what the input as a whole is called. */
+export function parse<Schema extends z.ZodType>(schema: Schema, input: unknown, whole: string): z.output<Schema> {
+  const result = schema.safeParse(input);
+  if (!result.success) throw invalid(result.error, whole);
+  return result.data;
+}

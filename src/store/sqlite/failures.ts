@@ -1,0 +1,23 @@
+import Database from 'better-sqlite3';
+import { Problem } from '../../contract/problem.js';
+
+/** The failures of SQLite that an operator can mend, by primary result code. */
+const CAUSES = new Map([
+  ['BUSY', 'is locked by another process'],
+  ['CANTOPEN', 'cannot be opened: check that it is a file and that this user may write to its folder'],
+  ['CORRUPT', 'is damaged'],
+  ['FULL', 'is on a disk that is full'],
+  ['IOERR', 'cannot be read or written'],
+  ['NOTADB', 'is not a SQLite database'],
+  ['READONLY', 'is read-only'],
+]);
+
+const resultCode = (error: unknown): string => (error instanceof Database.SqliteError ? error.code.split('_')[1] : '');
+
+export const isBusy = (error: unknown): boolean => resultCode(error) === 'BUSY';
+
+/** A Problem that names the cause, or else the error as it was. */
+export function explained(error: unknown, subject: string): unknown {
+  const cause = CAUSES.get(resultCode(error));
+  return cause === undefined ? error : new Problem('store_unavailable', `${subject} ${cause}.`, { cause: error });
+}

@@ -1,0 +1,137 @@
+import { and, asc, count, eq, getTableColumns, gt, gte, sql, type SQL } from 'drizzle-orm';
+import type { Pair } from '../store.js';
+import { eachOf, given, item, type Db } from './parameters.js';
+import { collections, contents, pages, pairs, shingles, signatures } from './schema.js';
+
+const { collection: _collection, ...pageRow } = getTableColumns(pages);
+
+const collection = given('collection');
+const page = given('page');
+const limit = sql.placeholder('limit');
+
+const holdersOfItem = sql`FROM ${shingles} WHERE collection = ${collection} AND hash = ${item}`;
+const otherHolders = sql`${holdersOfItem} AND page <> ${page}`;
+const place = sql`(${given('words')}, ${page})`;
+const shorter = sql`SELECT page ${holdersOfItem} AND (words, page) < ${place} ORDER BY words DESC, page DESC LIMIT ${limit}`;
+const longer = sql`SELECT page ${holdersOfItem} AND (words, page) > ${place} ORDER BY words, page LIMIT ${limit}`;
+
+/** The `page` column of a subquery, as one array. */
+const pageList = (query: SQL): SQL<number[]> =>
+  sql`(SELECT json_group_array(page) FROM (${query}))`.mapWith((list: string) => JSON.parse(list) as number[]);
+
+export type ReadStatements = ReturnType<typeof prepareReads>;
+
+// eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- Drizzle infers each statement's type.
+export function prepareReads(db: Db) {
+  const inCollection = eq(pages.collection, collection);
+  const pairsWhere = (condition: SQL): { all(parameters: Record<string, unknown>): Pair[] } =>
+    db
+      .select({ page: pairs.low, other: pairs.high, similarity: pairs.similarity })
+      .from(pairs)
+      .where(and(eq(pairs.collection, collection), condition))
+      .prepare();
+  const ofKind = and(eq(signatures.collection, collection), eq(signatures.kind, given('kind')));
+
+  return {
+    collection: db
+      .select()
+      .from(collections)
+      .where(eq(collections.name, given('name')))
+      .prepare(),
+    collections: db
+      .select()
+      .from(collections)
+      .where(gt(collections.name, given('after')))
+      .orderBy(asc(collections.name))
+      .limit(limit)
+      .prepare(),
+
+    page: db
+      .select(pageRow)
+      .from(pages)
+      .where(and(inCollection, eq(pages.id, given('id'))))
+      .prepare(),
+    pages: db
+      .select(pageRow)
+      .from(pages)
+      .where(and(inCollection, gt(pages.id, given('after'))))
+      .orderBy(asc(pages.id))
+      .limit(limit)
+      .prepare(),
+    pagesAt: db
+      .select({ key: pages.key })
+      .from(pages)
+      .where(and(inCollection, eq(pages.url, given('url'))))
+      .prepare(),
+    pageRows: db.select(pageRow).from(eachOf('pages')).crossJoin(pages).where(eq(pages.key, item)).prepare(),
+    analysis: db
+      .select({
+        title: pages.title,
+        lang: pages.lang,
+        words: pages.words,
+        truncated: contents.truncated,
+        text: contents.text,
+        summary: contents.summary,
+        keywords: contents.keywords,
+        segments: contents.segments,
+      })
+      .from(pages)
+      .innerJoin(contents, eq(contents.page, pages.key))
+      .where(eq(pages.key, page))
+      .prepare(),
+    shingles: db.select({ packed: contents.shingles }).from(contents).where(eq(contents.page, page)).prepare(),
+
+    // Skipping rows costs less than half of counting them.
+    sharedShingles: db
+      .select({
+        hash: sql<number>`${item}`,
+        isCommon: sql<1 | null>`(SELECT 1 ${holdersOfItem} LIMIT 1 OFFSET ${limit})`,
+      })
+      .from(eachOf('keys'))
+      .where(sql`(SELECT 1 ${otherHolders} LIMIT 1)`)
+      .prepare(),
+    shingleHolders: db
+      .select({ pages: pageList(sql`SELECT page ${otherHolders}`) })
+      .from(eachOf('keys'))
+      .prepare(),
+    shingleNeighbours: db
+      .select({ pages: pageList(sql`SELECT page FROM (${shorter}) UNION ALL SELECT page FROM (${longer})`) })
+      .from(eachOf('keys'))
+      .prepare(),
+
+    signatureHolders: db
+      .select({
+        pages: pageList(sql`SELECT page FROM ${signatures} WHERE ${ofKind} AND hash = unhex(${item}) LIMIT ${limit}`),
+      })
+      .from(eachOf('keys'))
+      .prepare(),
+    sharedSignatures: db
+      .select({ pages: sql<string>`json_group_array(page)` })
+      .from(signatures)
+      .where(ofKind)
+      .groupBy(signatures.hash)
+      .having(sql`count(*) > 1`)
+      .prepare(),
+    holder: db
+      .select({
+        page: pages.key,
+        id: pages.id,
+        url: pages.url,
+        keywords: contents.keywords,
+        segmentCount: contents.segmentCount,
+      })
+      .from(pages)
+      .innerJoin(contents, eq(contents.page, pages.key))
+      .where(eq(pages.key, page))
+      .prepare(),
+
+    pairsWithLow: pairsWhere(eq(pairs.low, page)),
+    pairsWithHigh: pairsWhere(eq(pairs.high, page)),
+    pairsFrom: pairsWhere(gte(pairs.similarity, given('threshold'))),
+    countSampled: db
+      .select({ count: count() })
+      .from(pages)
+      .where(and(inCollection, sql`sampled = 1`))
+      .prepare(),
+  };
+}

@@ -1,0 +1,125 @@
+import { existsSync, mkdirSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import Database from 'better-sqlite3';
+import { drizzle } from 'drizzle-orm/better-sqlite3';
+import { Pool } from '../pool.js';
+import type { Reader, Store, Writer } from '../store.js';
+import { explained, isBusy } from './failures.js';
+import { formatOf, migrate, readMigrations } from './migrate.js';
+import { SqliteReader } from './reader.js';
+import { SqliteWriter } from './writer.js';
+
+const READERS = 4;
+const WRITER_CACHE_KIB = 128 * 1024;
+const WAL_KEPT_BYTES = 64 * 1024 * 1024;
+
+/** How long another process may hold the write lock before a write fails. */
+const LOCK_PATIENCE_MS = 30_000;
+const LOCK_RETRY_MS = 5;
+
+interface Connection<Access> {
+  db: Database.Database;
+  access: Access;
+}
+
+export interface SqliteOptions {
+  /** Called with each statement as it runs, its parameters filled in. */
+  trace?: (statement: string) => void;
+}
+
+/** Opens the database in `path`, creating it or bringing its format up to date as needed. */
+export async function openSqliteStore(path: string, { trace }: SqliteOptions = {}): Promise<Store> {
+  // An absolute path is never one of SQLite's special names, which would give each connection a database of its own.
+  const file = resolve(path);
+  const opened: Database.Database[] = [];
+  const open = (): Database.Database => {
+    const db = new Database(file, { verbose: trace && ((statement): void => trace(String(statement))) });
+    opened.push(db);
+    return db;
+  };
+  try {
+    const migrations = readMigrations();
+    refuseForeign(file, migrations.length);
+    mkdirSync(dirname(file), { recursive: true });
+    const writer = open();
+    await whenUnlocked(() => prepareWriter(writer, migrations));
+    const readers = Array.from({ length: READERS }, open).map((db) => ({ db, access: new SqliteReader(drizzle(db)) }));
+    return new SqliteStore({ db: writer, access: new SqliteWriter(drizzle(writer)) }, readers);
+  } catch (error) {
+    for (const db of opened) db.close();
+    throw explained(error, file);
+  }
+}
+
+/** Looks at an existing file without leaving a trace. */
+function refuseForeign(file: string, newest: number): void {
+  if (!existsSync(file)) return;
+  // A writable connection would fold a left-over log into the file; a read-only one would leave a new log behind.
+  const db = new Database(file, { readonly: existsSync(`${file}-wal`) });
+  try {
+    formatOf(db, newest);
+  } finally {
+    db.close();
+  }
+}
+
+function prepareWriter(db: Database.Database, migrations: string[][]): void {
+  // SQLite's own wait for a lock would stop the whole thread.
+  db.pragma('busy_timeout = 0');
+  db.pragma('journal_mode = WAL');
+  // In WAL mode, only FULL syncs the log at every commit.
+  db.pragma('synchronous = FULL');
+  db.pragma(`cache_size = -${WRITER_CACHE_KIB}`);
+  db.pragma(`journal_size_limit = ${WAL_KEPT_BYTES}`);
+  migrate(db, migrations);
+}
+
+async function whenUnlocked(attempt: () => void): Promise<void> {
+  for (const deadline = Date.now() + LOCK_PATIENCE_MS; ; await sleep(LOCK_RETRY_MS)) {
+    try {
+      return attempt();
+    } catch (error) {
+      if (!isBusy(error) || Date.now() > deadline) throw error;
+    }
+  }
+}
+
+/** One connection writes; the others read their snapshots of the write-ahead log meanwhile. */
+class SqliteStore implements Store {
+  readonly #writer: Pool<Connection<Writer>>;
+  readonly #readers: Pool<Connection<Reader>>;
+
+  constructor(writer: Connection<Writer>, readers: Connection<Reader>[]) {
+    this.#writer = new Pool([writer]);
+    this.#readers = new Pool(readers);
+  }
+
+  read<Result>(work: (reader: Reader) => Promise<Result>): Promise<Result> {
+    return this.#readers.lend((connection) => inTransaction(connection, 'BEGIN', work));
+  }
+
+  write<Result>(work: (writer: Writer) => Promise<Result>): Promise<Result> {
+    return this.#writer.lend((connection) => inTransaction(connection, 'BEGIN IMMEDIATE', work));
+  }
+
+  async close(): Promise<void> {
+    for (const { db } of [...(await this.#readers.drain()), ...(await this.#writer.drain())]) db.close();
+  }
+}
+
+async function inTransaction<Access, Result>(
+  { db, access }: Connection<Access>,
+  begin: string,
+  work: (access: Access) => Promise<Result>,
+): Promise<Result> {
+  try {
+    await whenUnlocked(() => db.exec(begin));
+    const result = await work(access);
+    db.exec('COMMIT');
+    return result;
+  } catch (error) {
+    if (db.inTransaction) db.exec('ROLLBACK');
+    throw explained(error, 'The database');
+  }
+}

@@ -1,0 +1,114 @@
+import { and, eq, fillPlaceholders, inArray, sql, type SQL } from 'drizzle-orm';
+import { SQLiteSyncDialect, type SQLiteTable } from 'drizzle-orm/sqlite-core';
+import { eachOf, given, item, type Db } from './parameters.js';
+import { collections, contents, pages, pairs, shingles, signatures } from './schema.js';
+
+const collection = given('collection');
+const page = given('page');
+
+const parametersNamed = <Name extends string>(...names: Name[]): Record<Name, SQL> =>
+  Object.fromEntries(names.map((name) => [name, given(name)])) as Record<Name, SQL>;
+
+/**
+ * Inserts a row for each of `keys`. With OR IGNORE, which Drizzle's builder lacks, SQLite need not copy every
+ * page that the statement touches in case it fails half-way. That halves its cost.
+ */
+function insertRows(db: Db, table: SQLiteTable, columns: SQL): { run(parameters: Record<string, unknown>): void } {
+  const query = new SQLiteSyncDialect().sqlToQuery(
+    sql`INSERT OR IGNORE INTO ${table} SELECT ${columns} FROM ${eachOf('keys')}`,
+  );
+  const statement = db.$client.prepare(query.sql);
+  return { run: (parameters) => void statement.run(...fillPlaceholders(query.params, parameters)) };
+}
+
+export type WriteStatements = ReturnType<typeof prepareWrites>;
+
+// eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- Drizzle infers each statement's type.
+export function prepareWrites(db: Db) {
+  const isCollection = eq(collections.key, collection);
+  const [isPage, isContent] = [eq(pages.key, page), eq(contents.page, page)];
+  const isInCollection = inArray(
+    contents.page,
+    db.select({ key: pages.key }).from(pages).where(eq(pages.collection, collection)),
+  );
+
+  return {
+    createCollection: db
+      .insert(collections)
+      .values({ name: given('name'), settings: {} })
+      .returning()
+      .prepare(),
+    setSettings: db.update(collections).set(parametersNamed('settings')).where(isCollection).prepare(),
+    noteChange: db
+      .update(collections)
+      .set({ pages: sql`pages + ${given('added')}`, revision: sql`revision + 1` })
+      .where(isCollection)
+      .prepare(),
+    deleteCollection: [
+      db.delete(contents).where(isInCollection).prepare(),
+      ...[pairs, signatures, shingles, pages].map((table) =>
+        db.delete(table).where(eq(table.collection, collection)).prepare(),
+      ),
+      db.delete(collections).where(isCollection).prepare(),
+    ],
+    dropHtml: db.update(contents).set({ html: null }).where(isInCollection).prepare(),
+
+    insertPage: db
+      .insert(pages)
+      .values(parametersNamed('collection', 'id', 'url', 'title', 'lang', 'words', 'publishedAt', 'views', 'digest'))
+      .prepare(),
+    insertContent: db
+      .insert(contents)
+      .values(
+        parametersNamed(
+          'page',
+          'methodVersion',
+          'truncated',
+          'segmentCount',
+          'keywords',
+          'stated',
+          'summary',
+          'segments',
+          'shingles',
+          'text',
+          'html',
+        ),
+      )
+      .prepare(),
+    refreshPage: db.update(pages).set(parametersNamed('publishedAt', 'views')).where(isPage).prepare(),
+    refreshContent: db.update(contents).set(parametersNamed('stated', 'html')).where(isContent).prepare(),
+    setKeywords: db.update(contents).set(parametersNamed('keywords')).where(isContent).prepare(),
+    setSampled: db.update(pages).set(parametersNamed('sampled')).where(isPage).prepare(),
+    deletePage: [
+      db
+        .delete(pairs)
+        .where(and(eq(pairs.collection, collection), eq(pairs.low, page)))
+        .prepare(),
+      db
+        .delete(pairs)
+        .where(and(eq(pairs.collection, collection), eq(pairs.high, page)))
+        .prepare(),
+      db.delete(contents).where(isContent).prepare(),
+      db.delete(pages).where(isPage).prepare(),
+    ],
+
+    insertShingles: insertRows(db, shingles, sql`${collection}, ${item}, ${given('words')}, ${page}`),
+    deleteShingles: db
+      .delete(shingles)
+      .where(
+        sql`collection = ${collection} AND hash IN (SELECT ${item} FROM ${eachOf('keys')}) AND words = ${given('words')} AND page = ${page}`,
+      )
+      .prepare(),
+    insertSignatures: insertRows(db, signatures, sql`${collection}, ${given('kind')}, unhex(${item}), ${page}`),
+    deleteSignatures: db
+      .delete(signatures)
+      .where(
+        sql`collection = ${collection} AND kind = ${given('kind')} AND hash IN (SELECT unhex(${item}) FROM ${eachOf('keys')}) AND page = ${page}`,
+      )
+      .prepare(),
+    insertPair: db
+      .insert(pairs)
+      .values(parametersNamed('collection', 'low', 'high', 'similarity'))
+      .prepare(),
+  };
+}
