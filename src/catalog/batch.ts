@@ -1,0 +1,82 @@
+import type { BatchResult } from '../contract/answers.js';
+import type { JsonLine } from '../contract/ndjson.js';
+import { Page } from '../contract/page.js';
+import { Problem, parse } from '../contract/problem.js';
+import type { Catalog } from './catalog.js';
+import { settingsOf, writableCollection } from './collections.js';
+import { sourceOf, underSettings, type Incoming } from './intake.js';
+import { Linker } from './linker.js';
+import { pace } from './pace.js';
+import { storePage, takeInFor } from './pages.js';
+
+/** Pages are analysed and committed in groups, which bounds the memory of a batch of any size. */
+const GROUP_PAGES = 250;
+const GROUP_BYTES = 4 * 1024 * 1024;
+const GROUPS_IN_FLIGHT = 3;
+
+const MOST_ERRORS = 1000;
+
+/** Stores a page for each line, in order. A bad line costs only itself. */
+export async function addBatch(catalog: Catalog, name: string, lines: AsyncIterable<JsonLine>): Promise<BatchResult> {
+  const result: BatchResult = { stored: 0, created: 0, updated: 0, unchanged: 0, failed: 0, errors: [] };
+  const commits: Promise<void>[] = [];
+  try {
+    for await (const group of groupsOf(lines, result)) {
+      // Later groups are analysed while earlier ones are written.
+      const commit = Promise.all([takeInFor(catalog, name, group), commits.at(-1)]).then(([pages]) =>
+        storeGroup(catalog, name, pages, result),
+      );
+      // A failure surfaces where the commit is awaited, which may be later than it happens.
+      commit.catch(() => {});
+      commits.push(commit);
+      if (commits.length === GROUPS_IN_FLIGHT) await commits.shift();
+    }
+  } finally {
+    await Promise.allSettled(commits);
+  }
+  await Promise.all(commits);
+  return result;
+}
+
+async function* groupsOf(lines: AsyncIterable<JsonLine>, result: BatchResult): AsyncGenerator<Page[]> {
+  let group: Page[] = [];
+  let bytes = 0;
+  for await (const line of lines) {
+    await pace();
+    try {
+      group.push(pageOf(line));
+      bytes += line.bytes;
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error;
+      result.failed += 1;
+      if (result.errors.length < MOST_ERRORS)
+        result.errors.push({ line: line.line, code: error.code, detail: error.message });
+    }
+    if (group.length < GROUP_PAGES && bytes < GROUP_BYTES) continue;
+    yield group;
+    [group, bytes] = [[], 0];
+  }
+  if (group.length > 0) yield group;
+}
+
+function pageOf(line: JsonLine): Page {
+  if ('problem' in line) throw line.problem;
+  const page = parse(Page, line.value, 'page');
+  // Binary content is refused here, where it costs one line and not its group.
+  sourceOf(page);
+  return page;
+}
+
+function storeGroup({ store, texts }: Catalog, name: string, pages: Incoming[], result: BatchResult): Promise<void> {
+  return store.write(async (writer) => {
+    const collection = await writableCollection(writer, name);
+    const settings = settingsOf(collection);
+    const linker = new Linker(writer, texts, collection.key);
+    for (const page of pages) {
+      const status = await storePage(linker, underSettings(page, settings));
+      result[status] += 1;
+      result.stored += 1;
+      await pace();
+    }
+  });
+}

@@ -1,0 +1,72 @@
+import { LRUCache } from 'lru-cache';
+import { md5 } from '../fingerprint/md5.js';
+import { Components } from '../match/components.js';
+import { INDEX_OF_METHOD, type Rule } from '../match/methods.js';
+import { byClaimToPrimary } from '../match/primary.js';
+import { signatureClusters, type Clustering } from '../match/signature-clusters.js';
+import type { PageRow, Reader, StoredCollection } from '../store/store.js';
+import { byCodePoint } from '../text/strings.js';
+import { pace } from './pace.js';
+
+const CACHED_PAGES = 4_000_000;
+const CACHED_RULES = 32;
+
+export interface RankedCluster {
+  id: string;
+  /** The keys of its pages, the primary first. */
+  pages: number[];
+}
+
+export interface Ranking {
+  /** In the order of `rankOf`. */
+  clusters: RankedCluster[];
+  sampledPages: number;
+}
+
+/** A key that sorts the largest cluster first. */
+export const rankOf = ({ id, pages }: RankedCluster): string => `${1e10 - 1 - pages.length} ${id}`;
+
+/** The clusters of a collection under each rule, kept until its pages change, so that paging costs no new query. */
+export class ClusterCache {
+  readonly #rankings = new LRUCache<string, Ranking & { revision: number }>({
+    max: CACHED_RULES,
+    maxSize: CACHED_PAGES,
+    sizeCalculation: ({ clusters }): number => clusters.reduce((sum, { pages }) => sum + pages.length, 1),
+  });
+
+  async of(reader: Reader, { key, revision }: StoredCollection, rule: Rule): Promise<Ranking> {
+    const view = [key, rule.method, rule.threshold, rule.minSegments, rule.maxWeightDistance].join(' ');
+    const cached = this.#rankings.get(view);
+    if (cached?.revision === revision) return cached;
+    const ranking = { ...(await rank(reader, await cluster(reader, key, rule))), revision };
+    this.#rankings.set(view, ranking);
+    return ranking;
+  }
+}
+
+async function cluster(reader: Reader, collection: number, rule: Rule): Promise<Clustering> {
+  if (rule.method !== 'passages') {
+    return signatureClusters(await reader.sharedSignatures(collection, INDEX_OF_METHOD[rule.method]), rule);
+  }
+  const components = new Components();
+  for (const { page, other } of await reader.pairsFrom(collection, rule.threshold)) components.join(page, other);
+  return { groups: components.groups(), sampledPages: await reader.countSampled(collection) };
+}
+
+async function rank(reader: Reader, { groups, sampledPages }: Clustering): Promise<Ranking> {
+  const clusters: RankedCluster[] = [];
+  for (const group of groups) {
+    const rows = await reader.pageRows(group);
+    clusters.push({ id: clusterId(rows), pages: rows.sort(byClaimToPrimary).map(({ key }) => key) });
+    await pace();
+  }
+  return {
+    clusters: clusters.sort((a, b) => b.pages.length - a.pages.length || byCodePoint(a.id, b.id)),
+    sampledPages,
+  };
+}
+
+/** From the least id of its pages, so that the same pages give the same cluster id in any database. */
+function clusterId(rows: PageRow[]): string {
+  return md5(rows.reduce((least, row) => (byCodePoint(row.id, least.id) < 0 ? row : least)).id).slice(0, 16);
+}

@@ -1,0 +1,128 @@
+import type { Cluster, ClusterDetail, ClusterList, ClusterPage, ClusterRow } from '../contract/answers.js';
+import { Problem } from '../contract/problem.js';
+import type { Rule } from '../match/methods.js';
+import { similarityOf } from '../match/similarity.js';
+import type { Reader } from '../store/store.js';
+import type { Catalog } from './catalog.js';
+import { rankOf, type RankedCluster, type Ranking } from './clustering.js';
+import { existingCollection, settingsOf } from './collections.js';
+import { pace } from './pace.js';
+import { keyAfter, listed, type Paging } from './paging.js';
+import type { TextCache } from './text-cache.js';
+
+const PREVIEWED_PAGES = 100;
+const EXPORTED_AT_ONCE = 500;
+
+/** A collection's clusters under one rule, and what is needed to describe their pages. */
+interface View extends Ranking {
+  reader: Reader;
+  texts: TextCache;
+  collection: number;
+}
+
+function inView<Result>(
+  catalog: Catalog,
+  name: string,
+  overrides: Partial<Rule>,
+  work: (view: View) => Promise<Result>,
+): Promise<Result> {
+  return catalog.store.read(async (reader) => {
+    const collection = await existingCollection(reader, name);
+    const ranking = await catalog.clusters.of(reader, collection, settingsOf(collection, overrides));
+    return work({ ...ranking, reader, texts: catalog.texts, collection: collection.key });
+  });
+}
+
+export function listClusters(catalog: Catalog, name: string, options: Partial<Rule> & Paging): Promise<ClusterList> {
+  const after = keyAfter(options);
+  return inView(catalog, name, options, async (view) => {
+    const first = view.clusters.findIndex((cluster) => rankOf(cluster) > after);
+    const { items: clusters, next } = listed(
+      first < 0 ? [] : view.clusters.slice(first, first + options.limit + 1),
+      options,
+      rankOf,
+    );
+    const items: Cluster[] = [];
+    for (const cluster of clusters) items.push(await describeCluster(view, cluster));
+    return { items, next, total: view.clusters.length, sampledPages: view.sampledPages };
+  });
+}
+
+/** One cluster, with its pages as a list: the primary, then the others in the order in which they were stored. */
+export function getCluster(
+  catalog: Catalog,
+  name: string,
+  id: string,
+  options: Partial<Rule> & Paging,
+): Promise<ClusterDetail> {
+  const after = keyAfter(options);
+  return inView(catalog, name, options, async (view) => {
+    const cluster = view.clusters.find((candidate) => candidate.id === id);
+    if (cluster === undefined) {
+      throw new Problem(
+        'cluster_not_found',
+        `The collection "${name}" has no cluster "${id}" under this method and threshold.`,
+      );
+    }
+    const [primary] = cluster.pages;
+    const placeOf = (page: number): number => (page === primary ? 0 : page);
+    const following = cluster.pages
+      .filter((page) => after === '' || placeOf(page) > Number(after))
+      .sort((a, b) => placeOf(a) - placeOf(b));
+    const { items: pages, next } = listed(following, options, (page) => String(placeOf(page)));
+    return { ...(await describeCluster(view, cluster)), items: await describePages(view, primary, pages), next };
+  });
+}
+
+/**
+ * Every page of every cluster, some at a time. The clusters are those of the moment of the call, but no snapshot is
+ * held for a slow receiver: a page that changes meanwhile is left out, and with a primary, the rest of its cluster.
+ */
+export async function exportClusters(
+  catalog: Catalog,
+  name: string,
+  overrides: Partial<Rule>,
+): Promise<AsyncGenerator<ClusterRow[]>> {
+  const view = await inView(catalog, name, overrides, async (current) => current);
+  async function* rows(): AsyncGenerator<ClusterRow[]> {
+    for (const { id: cluster, pages } of view.clusters) {
+      for (let start = 0; start < pages.length; start += EXPORTED_AT_ONCE) {
+        const some = pages.slice(start, start + EXPORTED_AT_ONCE);
+        const described = await catalog.store.read((reader) => describePages({ ...view, reader }, pages[0], some));
+        yield described.map(({ id, url, primary, similarity }) => ({ cluster, id, url, primary, similarity }));
+      }
+    }
+  }
+  return rows();
+}
+
+async function describeCluster(view: View, { id, pages: keys }: RankedCluster): Promise<Cluster> {
+  const pages = await describePages(view, keys[0], keys.slice(0, PREVIEWED_PAGES));
+  return { id, size: keys.length, primary: pages[0].id, pages };
+}
+
+/** A page that is tied to the primary only through others has no stored pair with it, and is aligned now. */
+async function describePages(
+  { reader, texts, collection }: View,
+  primaryKey: number,
+  keys: number[],
+): Promise<ClusterPage[]> {
+  const primary = (await reader.pageRows([primaryKey])).at(0);
+  if (primary === undefined) return [];
+  const stored = new Map(
+    (await reader.pairsOf(collection, primaryKey)).map(({ other, similarity }) => [other, similarity]),
+  );
+  stored.set(primaryKey, 1);
+  const pages: ClusterPage[] = [];
+  let primaryText;
+  for (const row of await reader.pageRows(keys)) {
+    let similarity = stored.get(row.key);
+    if (similarity === undefined) {
+      primaryText ??= await texts.of(reader, primary);
+      similarity = similarityOf(primaryText.alignable, (await texts.of(reader, row)).alignable);
+    }
+    pages.push({ id: row.id, url: row.url, title: row.title, primary: row.key === primaryKey, similarity });
+    await pace();
+  }
+  return pages;
+}

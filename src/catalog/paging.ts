@@ -1,0 +1,26 @@
+import type { List } from '../contract/answers.js';
+import { Problem } from '../contract/problem.js';
+
+export interface Paging {
+  limit: number;
+  cursor?: string;
+}
+
+// A cursor holds the sort key of the last item, not a position, so that a write between two calls skips nothing.
+const PREFIX = 'after:';
+
+/** The sort key that a cursor holds; an empty one at the start. */
+export function keyAfter({ cursor }: Paging): string {
+  if (cursor === undefined || cursor === '') return '';
+  const decoded = Buffer.from(cursor, 'base64url').toString();
+  if (!decoded.startsWith(PREFIX))
+    throw new Problem('invalid_request', 'cursor: must be the `next` of an earlier answer');
+  return decoded.slice(PREFIX.length);
+}
+
+/** One page of a list, from the items that follow the cursor: at least `limit` + 1, if there are that many. */
+export function listed<Item>(following: Item[], { limit }: Paging, keyOf: (item: Item) => string): List<Item> {
+  const items = following.slice(0, limit);
+  const next = following.length > limit ? Buffer.from(PREFIX + keyOf(items[limit - 1])).toString('base64url') : null;
+  return { items, next };
+}

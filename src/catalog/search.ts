@@ -1,0 +1,95 @@
+import type { AnalysedPage, Check, Match } from '../contract/answers.js';
+import { signaturesOf } from '../fingerprint/signatures.js';
+import { rankCandidates } from '../match/candidates.js';
+import { comparable, compare } from '../match/compare.js';
+import { INDEX_OF_METHOD, type Rule } from '../match/methods.js';
+import { shareOf } from '../match/similarity.js';
+import { isMatch, verdictOf } from '../match/verdict.js';
+import type { Holders, NewPage, Reader } from '../store/store.js';
+import { byCodePoint } from '../text/strings.js';
+import { CROWD } from './linker.js';
+import { pace } from './pace.js';
+
+/** At least this many candidates are compared from each index, however few matches are asked for. */
+const LEAST_CANDIDATES = 200;
+
+/** About how many rows a check reads for the shingles that are on very many pages. */
+const NEIGHBOUR_ROWS = 200_000;
+
+export type Subject = Pick<NewPage, 'id' | 'url' | 'publishedAt' | 'views' | 'analysis' | 'shingles'>;
+
+export function describePage({ id, url, publishedAt, views, analysis }: Omit<Subject, 'shingles'>): AnalysedPage {
+  return { id, url, publishedAt, views, ...analysis };
+}
+
+/** Compares a page with the stored pages that the indexes lead to. */
+export async function search(
+  reader: Reader,
+  collection: number,
+  subject: Subject,
+  rule: Rule,
+  limit: number,
+): Promise<Check> {
+  const { pages, omitted } = await findCandidates(reader, collection, subject, rule, limit);
+  const { words } = subject.analysis;
+  const found = new Uint8Array(words);
+  const matches: Match[] = [];
+  let own;
+  for (const { key, id, url, title } of await reader.pageRows(pages)) {
+    own ??= comparable(subject.analysis);
+    const { comparison, matched } = compare(own, comparable(await reader.analysis(key)), rule);
+    if (isMatch(comparison)) {
+      matches.push({ id, url, title, ...comparison });
+      matched.forEach((flag, i) => (found[i] |= flag));
+    }
+    await pace();
+  }
+  return {
+    verdict: verdictOf(words, matches),
+    originality: words === 0 ? 1 : shareOf(words - found.reduce((sum, flag) => sum + flag, 0), words),
+    page: describePage(subject),
+    matches: matches.sort(bestFirst).slice(0, limit),
+    omitted: { matches: Math.max(0, matches.length - limit), ...omitted },
+  };
+}
+
+const bestFirst = (a: Match, b: Match): number =>
+  Number(b.duplicate) - Number(a.duplicate) || b.similarity - a.similarity || byCodePoint(a.id, b.id);
+
+interface Candidates {
+  pages: number[];
+  omitted: { candidates: number; commonPhrases: number };
+}
+
+/** The shingle index is read under every method, because passages and originality are part of every check. */
+async function findCandidates(
+  reader: Reader,
+  collection: number,
+  subject: Subject,
+  rule: Rule,
+  limit: number,
+): Promise<Candidates> {
+  const { analysis, shingles } = subject;
+  const stored = await reader.page(collection, subject.id);
+  const selves = new Set([stored?.key, ...(subject.url === null ? [] : await reader.pagesAt(collection, subject.url))]);
+  const most = Math.max(LEAST_CANDIDATES, 2 * limit);
+  const reach = Math.max(2, Math.min(limit, Math.floor(NEIGHBOUR_ROWS / 2 / shingles.length))) + selves.size;
+  const { hits: rare, common } = await reader.shingleHolders(collection, shingles, CROWD, stored?.key);
+  const neighbours = await reader.shingleNeighbours(
+    collection,
+    common,
+    { words: analysis.words, key: stored?.key },
+    reach,
+  );
+  const lookups: Holders<number | string>[] = [{ hits: [...rare, ...neighbours], common }];
+  if (rule.method !== 'passages') {
+    const kind = INDEX_OF_METHOD[rule.method];
+    lookups.push(await reader.signatureHolders(collection, kind, signaturesOf(analysis, kind), most));
+  }
+  const rankings = lookups.map(({ hits }) =>
+    rankCandidates(hits.filter(([, page]) => !selves.has(page))).map(({ page }) => page),
+  );
+  const pages = [...new Set(rankings.flatMap((ranking) => ranking.slice(0, most)))];
+  const commonPhrases = lookups.reduce((sum, lookup) => sum + lookup.common.length, 0);
+  return { pages, omitted: { candidates: new Set(rankings.flat()).size - pages.length, commonPhrases } };
+}
