@@ -1,0 +1,107 @@
+import { OpenAPIRegistry, OpenApiGeneratorV31, type ResponseConfig } from '@asteasolutions/zod-to-openapi';
+import { Hono, type Context } from 'hono';
+import { z } from 'zod';
+import { Problem, ProblemDocument, parse } from '../contract/problem.js';
+import { VERSION } from '../contract/version.js';
+import type { Body } from './bodies.js';
+
+type Shape = Record<string, z.ZodType>;
+type Parsed<Fields extends Shape> = z.output<z.ZodObject<Fields>>;
+
+interface Route<Params extends Shape, Query extends Shape, Value> {
+  method: 'get' | 'post' | 'put' | 'delete';
+  /** In OpenAPI's notation: `/v1/collections/{collection}`. */
+  path: string;
+  operationId: string;
+  tag: string;
+  summary: string;
+  params?: Params;
+  query?: Query;
+  body?: Body<Value>;
+  responses: Record<number, ResponseConfig>;
+}
+
+type Handler<Params extends Shape, Query extends Shape, Value> = (
+  context: Context,
+  input: { params: Parsed<Params>; query: Parsed<Query>; body: Value },
+) => Promise<Response>;
+
+export const answer = (description: string, schema: z.ZodType): ResponseConfig => ({
+  description,
+  content: { 'application/json': { schema } },
+});
+
+const FAILURE: ResponseConfig = {
+  description: 'The cause of a failure.',
+  content: { 'application/problem+json': { schema: ProblemDocument } },
+};
+
+/** Routes whose schemas both validate their requests and generate their OpenAPI document. */
+export class Api {
+  readonly app = new Hono();
+  readonly #registry = new OpenAPIRegistry();
+  readonly #methodsOfPath = new Map<string, string[]>();
+
+  route<Params extends Shape, Query extends Shape, Value>(
+    route: Route<Params, Query, Value>,
+    handler: Handler<Params, Query, Value>,
+  ): void {
+    const { method, path, operationId, tag, summary, body } = route;
+    const params = z.object(route.params ?? ({} as Params));
+    // A mistyped parameter is refused: ignoring it would answer another question than was asked.
+    const query = z.strictObject(route.query ?? ({} as Query));
+    this.#registry.registerPath({
+      method,
+      path,
+      operationId,
+      summary,
+      tags: [tag],
+      request: {
+        params,
+        query,
+        body: body && { description: body.description, content: body.content, required: true },
+      },
+      responses: { ...route.responses, default: FAILURE },
+    });
+    const pattern = path.replace(/\{(\w+)\}/g, ':$1');
+    this.#methodsOfPath.set(pattern, [...(this.#methodsOfPath.get(pattern) ?? []), method.toUpperCase()]);
+    this.app.on(method, pattern, async (context) => {
+      const input = {
+        params: parse(params, context.req.param(), 'path'),
+        query: parse(query, context.req.query(), 'query string'),
+      };
+      return handler(context, { ...input, body: (await body?.read(context.req.raw, input.query)) as Value });
+    });
+  }
+
+  /** Answers 405 on the known paths. Call it after the last route. */
+  refuseOtherMethods(): void {
+    for (const [pattern, methods] of this.#methodsOfPath) {
+      this.app.all(pattern, (context) => {
+        context.header('Allow', methods.join(', '));
+        throw new Problem('method_not_allowed', `This route takes ${methods.join(' or ')}, not ${context.req.method}.`);
+      });
+    }
+  }
+
+  document(): object {
+    const key = {
+      type: 'http',
+      scheme: 'bearer',
+      description: 'Needed if the service has PAGEPRINT_API_KEY set.',
+    } as const;
+    const generator = new OpenApiGeneratorV31([
+      ...this.#registry.definitions,
+      { type: 'component', componentType: 'securitySchemes', name: 'apiKey', component: key },
+    ]);
+    return generator.generateDocument({
+      openapi: '3.1.0',
+      info: {
+        title: 'pageprint',
+        version: VERSION,
+        description: 'Finds duplicate and near-duplicate web content, and shows the evidence.',
+      },
+      security: [{ apiKey: [] }, {}],
+    });
+  }
+}

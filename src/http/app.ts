@@ -1,0 +1,60 @@
+import type { Context, Hono, MiddlewareHandler } from 'hono';
+import type { ContentfulStatusCode } from 'hono/utils/http-status';
+import type { Catalog } from '../catalog/catalog.js';
+import { getCollection } from '../catalog/collections.js';
+import { Problem } from '../contract/problem.js';
+import { DEFAULT_COLLECTION } from '../contract/settings.js';
+import { VERSION } from '../contract/version.js';
+import { Api } from './api.js';
+import { docsRoutes } from './docs.js';
+import { requireKey } from './guards.js';
+import { analysisRoutes } from './routes/analysis.js';
+import { clusterRoutes } from './routes/clusters.js';
+import { collectionRoutes } from './routes/collections.js';
+import { pageRoutes } from './routes/pages.js';
+
+export const PROBLEM_TYPE = { 'Content-Type': 'application/problem+json' };
+
+export interface AppOptions {
+  /** Runs before every route. */
+  middleware?: MiddlewareHandler[];
+  keys?: string[];
+}
+
+export function createApp(catalog: Catalog, { middleware = [], keys = [] }: AppOptions = {}): Hono {
+  const api = new Api();
+  const { app } = api;
+  for (const handler of middleware) app.use(handler);
+  app.use(async (c, next) => {
+    c.header('X-Content-Type-Options', 'nosniff');
+    await next();
+  });
+  if (keys.length > 0) app.use('/v1/*', requireKey(keys));
+
+  app.get('/healthz', async (c) => {
+    await getCollection(catalog, DEFAULT_COLLECTION);
+    return c.json({ status: 'ok', version: VERSION });
+  });
+  docsRoutes(app, () => api.document());
+  for (const addRoutes of [analysisRoutes, collectionRoutes, pageRoutes, clusterRoutes]) addRoutes(api, catalog);
+  api.refuseOtherMethods();
+
+  app.notFound((c) =>
+    respond(
+      c,
+      new Problem(
+        'route_not_found',
+        `There is no route ${c.req.path}. An id in a path must be percent-encoded. See /docs.`,
+      ),
+    ),
+  );
+  app.onError((error, c) =>
+    respond(c, error instanceof Problem ? error : new Problem('internal_error', `pageprint failed: ${error.message}`)),
+  );
+  return app;
+}
+
+function respond(context: Context, problem: Problem): Response {
+  const document = problem.toDocument();
+  return context.body(JSON.stringify(document), document.status as ContentfulStatusCode, PROBLEM_TYPE);
+}

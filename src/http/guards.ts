@@ -1,0 +1,67 @@
+import { createHash, timingSafeEqual } from 'node:crypto';
+import { BlockList, isIP } from 'node:net';
+import type { MiddlewareHandler } from 'hono';
+import { Problem } from '../contract/problem.js';
+
+const LOOPBACK = new BlockList();
+LOOPBACK.addSubnet('127.0.0.0', 8, 'ipv4');
+LOOPBACK.addAddress('::1', 'ipv6');
+
+/** Whether a host can only mean this machine. No name is looked up: its owner could make it mean anything. */
+export function isLoopback(host: string): boolean {
+  const address = host.replace(/^\[(.*)\]$/, '$1');
+  const family = isIP(address);
+  return family === 0 ? /^localhost\.?$/i.test(address) : LOOPBACK.check(address, family === 4 ? 'ipv4' : 'ipv6');
+}
+
+/**
+ * Keeps web pages in the user's browser away from a service on loopback: a foreign `Origin` is a cross-site request,
+ * and a foreign `Host` is DNS rebinding. `publicUrl` is the address of a proxy in front of the service.
+ *
+ * @example app.use(localOnly(new URL('https://pageprint.example.com')))
+ */
+export function localOnly(publicUrl: URL | undefined): MiddlewareHandler {
+  return async (c, next) => {
+    const host = urlOf(`http://${c.req.header('host') ?? ''}`);
+    if (host === undefined || !(isLoopback(host.hostname) || host.hostname === publicUrl?.hostname)) {
+      throw new Problem(
+        'foreign_host',
+        'Host: must be localhost or a loopback address. Behind a proxy, start the service with --public-url.',
+      );
+    }
+    const stated = c.req.header('origin');
+    const origin = urlOf(stated ?? '');
+    const isOwn =
+      origin !== undefined &&
+      (origin.origin === publicUrl?.origin || (isLoopback(origin.hostname) && origin.port === host.port));
+    if (stated !== undefined && !isOwn)
+      throw new Problem('foreign_origin', 'Origin: requests from the pages of other sites are refused.');
+    await next();
+  };
+}
+
+const urlOf = (address: string): URL | undefined => (URL.canParse(address) ? new URL(address) : undefined);
+
+// Digests have one length, so the comparison tells nothing of a key's length either.
+const digestOf = (key: string): Buffer => createHash('sha256').update(key).digest();
+
+/**
+ * Requires `Authorization: Bearer KEY` with one of `keys`.
+ *
+ * @example app.use('/v1/*', requireKey(['a-long-random-key']))
+ */
+export function requireKey(keys: string[]): MiddlewareHandler {
+  const digests = keys.map(digestOf);
+  return async (c, next) => {
+    const key = /^Bearer +(\S+)$/i.exec(c.req.header('authorization') ?? '')?.[1];
+    const digest = digestOf(key ?? '');
+    if (digests.filter((known) => timingSafeEqual(known, digest)).length === 0) {
+      c.header('WWW-Authenticate', 'Bearer');
+      throw new Problem(
+        'unauthorized',
+        `Authorization: ${key === undefined ? 'send the API key as "Bearer KEY"' : 'the API key is wrong'}.`,
+      );
+    }
+    await next();
+  };
+}

@@ -1,0 +1,65 @@
+import type { Catalog } from '../../catalog/catalog.js';
+import { deleteCollection, getCollection, listCollections, putCollection } from '../../catalog/collections.js';
+import { Collection, listOf } from '../../contract/answers.js';
+import { SettingsChange } from '../../contract/settings.js';
+import { answer, type Api } from '../api.js';
+import { jsonBody } from '../bodies.js';
+import { COLLECTION_PATH, inCollection, paging } from './parameters.js';
+
+const tag = 'Collections';
+const one = { path: COLLECTION_PATH, params: inCollection, tag };
+
+export function collectionRoutes(api: Api, catalog: Catalog): void {
+  api.route(
+    {
+      method: 'get',
+      path: '/v1/collections',
+      operationId: 'listCollections',
+      tag,
+      summary: 'Lists the collections, by name.',
+      query: paging,
+      responses: { 200: answer('The collections.', listOf(Collection)) },
+    },
+    async (c, { query }) => c.json(await listCollections(catalog, query)),
+  );
+
+  api.route(
+    {
+      ...one,
+      method: 'get',
+      operationId: 'getCollection',
+      summary: "A collection's size and settings.",
+      responses: { 200: answer('The collection.', Collection) },
+    },
+    async (c, { params }) => c.json(await getCollection(catalog, params.collection)),
+  );
+
+  api.route(
+    {
+      ...one,
+      method: 'put',
+      operationId: 'putCollection',
+      summary: 'Creates a collection, or changes its settings.',
+      body: jsonBody(SettingsChange, 'The settings to change. The others stay as they are.'),
+      responses: { 200: answer('It was changed.', Collection), 201: answer('It was created.', Collection) },
+    },
+    async (c, { params, body }) => {
+      const { created, collection } = await putCollection(catalog, params.collection, body.settings);
+      return c.json(collection, created ? 201 : 200);
+    },
+  );
+
+  api.route(
+    {
+      ...one,
+      method: 'delete',
+      operationId: 'deleteCollection',
+      summary: 'Deletes a collection with its pages. `default` is left empty.',
+      responses: { 204: { description: 'It is gone.' } },
+    },
+    async (c, { params }) => {
+      await deleteCollection(catalog, params.collection);
+      return c.body(null, 204);
+    },
+  );
+}

@@ -1,0 +1,116 @@
+import { z } from 'zod';
+import { addBatch } from '../../catalog/batch.js';
+import type { Catalog } from '../../catalog/catalog.js';
+import { checkPage, checkStoredPage } from '../../catalog/check.js';
+import { addPage, deletePage, getPage, listPages } from '../../catalog/pages.js';
+import { AnalysedPage, BatchResult, Check, PageSummary, StoredCheck, listOf } from '../../contract/answers.js';
+import { pageFields } from '../../contract/page.js';
+import { answer, type Api } from '../api.js';
+import { batchBody, pageBody } from '../bodies.js';
+import { COLLECTION_PATH, checkOptions, inCollection, paging } from './parameters.js';
+
+const tag = 'Pages';
+const all = { path: `${COLLECTION_PATH}/pages`, params: inCollection, tag };
+const one = {
+  path: `${all.path}/{id}`,
+  params: { ...inCollection, id: z.string().describe('Percent-encoded; it may be a whole URL.') },
+  tag,
+};
+const sent = { method: 'post', query: { ...pageFields, ...checkOptions }, body: pageBody } as const;
+
+export function pageRoutes(api: Api, catalog: Catalog): void {
+  api.route(
+    {
+      ...all,
+      ...sent,
+      path: `${COLLECTION_PATH}/check`,
+      operationId: 'check',
+      summary: 'Checks a page against the collection. Stores nothing.',
+      responses: { 200: answer('The verdict and its evidence.', Check) },
+    },
+    async (c, { params, query, body }) => c.json(await checkPage(catalog, params.collection, body, query)),
+  );
+
+  api.route(
+    {
+      ...all,
+      ...sent,
+      operationId: 'addPage',
+      summary: 'Checks a page and stores it, as one step.',
+      responses: {
+        200: answer('It was updated or unchanged.', StoredCheck),
+        201: answer('It was created.', StoredCheck),
+      },
+    },
+    async (c, { params, query, body }) => {
+      const check = await addPage(catalog, params.collection, body, query);
+      if (check.status !== 'created') return c.json(check);
+      return c.json(check, 201, {
+        Location: `/v1/collections/${params.collection}/pages/${encodeURIComponent(check.page.id)}`,
+      });
+    },
+  );
+
+  api.route(
+    {
+      ...all,
+      method: 'post',
+      path: `${all.path}/batch`,
+      operationId: 'addBatch',
+      summary: 'Stores any number of pages. A bad line costs only itself.',
+      body: batchBody,
+      responses: { 200: answer('What was stored, and what was not.', BatchResult) },
+    },
+    async (c, { params, body }) => c.json(await addBatch(catalog, params.collection, body)),
+  );
+
+  api.route(
+    {
+      ...all,
+      method: 'get',
+      operationId: 'listPages',
+      summary: 'Lists the pages, by id.',
+      query: paging,
+      responses: { 200: answer('The pages.', listOf(PageSummary)) },
+    },
+    async (c, { params, query }) => c.json(await listPages(catalog, params.collection, query)),
+  );
+
+  api.route(
+    {
+      ...one,
+      method: 'get',
+      operationId: 'getPage',
+      summary: "A stored page's analysis.",
+      responses: { 200: answer('The page.', AnalysedPage) },
+    },
+    async (c, { params }) => c.json(await getPage(catalog, params.collection, params.id)),
+  );
+
+  api.route(
+    {
+      ...one,
+      method: 'delete',
+      operationId: 'deletePage',
+      summary: 'Deletes a page.',
+      responses: { 204: { description: 'It is gone.' } },
+    },
+    async (c, { params }) => {
+      await deletePage(catalog, params.collection, params.id);
+      return c.body(null, 204);
+    },
+  );
+
+  api.route(
+    {
+      ...one,
+      method: 'get',
+      path: `${one.path}/matches`,
+      operationId: 'getMatches',
+      summary: 'Checks a stored page against the others.',
+      query: checkOptions,
+      responses: { 200: answer('The verdict and its evidence.', Check) },
+    },
+    async (c, { params, query }) => c.json(await checkStoredPage(catalog, params.collection, params.id, query)),
+  );
+}

@@ -1,0 +1,76 @@
+import { once } from 'node:events';
+import { createServer, type Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { getRequestListener } from '@hono/node-server';
+import type { Logger } from 'pino';
+import type { Catalog } from '../catalog/catalog.js';
+import { Problem } from '../contract/problem.js';
+import { PROBLEM_TYPE, createApp } from './app.js';
+import { isLoopback, localOnly } from './guards.js';
+import { requestLog } from './request-log.js';
+
+/** Within the ten seconds that Docker waits before it kills. */
+const STOP_GRACE_MS = 8000;
+
+/** A connection on which nothing has moved for this long is dropped. */
+const SILENCE_MS = 10 * 60_000;
+
+export interface ServerOptions {
+  host: string;
+  port: number;
+  keys: string[];
+  publicUrl?: URL;
+  log: Logger;
+}
+
+export interface RunningServer {
+  url: string;
+  /** Takes no new request, and lets those under way finish. */
+  stop(): Promise<void>;
+}
+
+/** Call it before any other work, so that a start that is refused leaves nothing behind. */
+export function assertSafeToListen({ host, keys }: Pick<ServerOptions, 'host' | 'keys'>): void {
+  if (!isLoopback(host) && keys.length === 0) {
+    throw new Problem(
+      'invalid_request',
+      `Others can reach "${host}", so an API key is needed: set PAGEPRINT_API_KEY, or listen on 127.0.0.1.`,
+    );
+  }
+}
+
+export async function startServer(catalog: Catalog, options: ServerOptions): Promise<RunningServer> {
+  assertSafeToListen(options);
+  const { host, port, keys, publicUrl, log } = options;
+  const app = createApp(catalog, {
+    keys,
+    middleware: [requestLog(log), ...(isLoopback(host) ? [localOnly(publicUrl)] : [])],
+  });
+  const listener = getRequestListener(app.fetch, { errorHandler: unreadableRequest });
+  // A batch may take longer to send than Node's five minutes for a whole request.
+  const server = createServer(
+    { requestTimeout: 0, headersTimeout: 60_000 },
+    (request, response) => void listener(request, response),
+  );
+  server.setTimeout(SILENCE_MS);
+  await once(server.listen(port, host), 'listening');
+  const bound = server.address() as AddressInfo;
+  return {
+    url: `http://${bound.family === 'IPv6' ? `[${bound.address}]` : bound.address}:${bound.port}`,
+    stop: () => stop(server),
+  };
+}
+
+function unreadableRequest(): Response {
+  const document = new Problem('malformed_request', 'The Host header or the address is not valid.').toDocument();
+  return new Response(JSON.stringify(document), { status: document.status, headers: PROBLEM_TYPE });
+}
+
+async function stop(server: Server): Promise<void> {
+  // A kept-alive connection becomes idle only once its answer is out.
+  const sweep = setInterval(() => server.closeIdleConnections(), 50);
+  const deadline = setTimeout(() => server.closeAllConnections(), STOP_GRACE_MS);
+  await once(server.close(), 'close');
+  clearInterval(sweep);
+  clearTimeout(deadline);
+}
