@@ -1,0 +1,21 @@
+// Loads the sample site into a temporary database, lists its clusters, and checks a stitched draft.
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+
+const STEPS = [
+  ['add', 'corpus/site', '--base-url', 'https://garden.example'],
+  ['clusters'],
+  ['check', 'corpus/drafts/stitched.html'],
+];
+
+const folder = mkdtempSync(join(tmpdir(), 'pageprint-demo-'));
+for (const step of STEPS) {
+  console.log(`\n$ pageprint ${step.join(' ')}`);
+  const { status } = spawnSync(process.execPath, ['dist/cli/main.js', ...step, '--db', join(folder, 'demo.db')], {
+    stdio: 'inherit',
+  });
+  if (status !== 0) process.exitCode = 1;
+}
+rmSync(folder, { recursive: true });

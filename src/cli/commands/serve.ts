@@ -1,0 +1,77 @@
+import { Command, InvalidArgumentError } from 'commander';
+import { Problem } from '../../contract/problem.js';
+import { VERSION } from '../../contract/version.js';
+import { openDatabase } from '../connect.js';
+import { apiKeys, dbOption, option, webUrl } from '../options.js';
+
+interface Options {
+  port: number;
+  host: string;
+  db: string;
+  publicUrl?: URL;
+  logLevel: string;
+}
+
+export const serveCommand = (): Command =>
+  new Command('serve')
+    .summary('run the HTTP service')
+    .description('Run the HTTP service. On any address but loopback it needs a key in PAGEPRINT_API_KEY.')
+    .addOption(option('-p, --port <port>', 'the port; 0 picks a free one').default(8080).argParser(port))
+    .addOption(option('--host <address>', 'the address to listen on').default('127.0.0.1'))
+    .addOption(dbOption())
+    .addOption(
+      option('--public-url <url>', 'the address of a proxy in front of the service on loopback').argParser(webUrl),
+    )
+    .addOption(
+      option(
+        '--allow-host <host-or-cidr...>',
+        'private hosts that may be fetched from; no effect, as no route fetches',
+      ),
+    )
+    .addOption(
+      option('--log-level <level>', 'the least level to log')
+        .choices(['debug', 'info', 'warn', 'error', 'silent'])
+        .default('info'),
+    )
+    .action(serve);
+
+function port(value: string): number {
+  if (!/^\d{1,5}$/.test(value) || Number(value) > 65535)
+    throw new InvalidArgumentError('It must be a number from 0 to 65535.');
+  return Number(value);
+}
+
+async function serve({ host, port, db, publicUrl, logLevel }: Options): Promise<void> {
+  // The listeners stay: under npm, Ctrl-C arrives twice, and the second must not cut the stop short.
+  const stopSignal = new Promise<string>((resolve) =>
+    ['SIGTERM', 'SIGINT'].forEach((signal) => process.on(signal, resolve)),
+  );
+  const [{ pino }, { assertSafeToListen, startServer }, { closeCatalog }] = await Promise.all([
+    import('pino'),
+    import('../../http/server.js'),
+    import('../../catalog/catalog.js'),
+  ]);
+  const keys = apiKeys();
+  assertSafeToListen({ host, keys });
+  const log = pino({
+    level: logLevel,
+    base: null,
+    timestamp: pino.stdTimeFunctions.isoTime,
+    formatters: { level: (level) => ({ level }) },
+  });
+  const catalog = await openDatabase(db, { threads: true });
+  try {
+    const server = await startServer(catalog, { host, port, keys, publicUrl, log }).catch(
+      (error: NodeJS.ErrnoException) => {
+        const cause = error.code === 'EADDRINUSE' ? 'the port is in use. Choose another with --port.' : error.message;
+        throw new Problem('internal_error', `Cannot listen on ${host}:${port}: ${cause}`);
+      },
+    );
+    log.info({ url: server.url, docs: `${server.url}/docs`, db, version: VERSION, keys: keys.length }, 'listening');
+    log.info({ signal: await stopSignal }, 'stopping');
+    await server.stop();
+  } finally {
+    await closeCatalog(catalog);
+  }
+  log.info('stopped');
+}

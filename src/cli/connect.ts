@@ -1,0 +1,54 @@
+import { existsSync } from 'node:fs';
+import type { Command } from 'commander';
+import type { Catalog } from '../catalog/catalog.js';
+import { Client } from '../client/client.js';
+import { Problem } from '../contract/problem.js';
+import { apiKeys } from './options.js';
+
+export interface Target {
+  db: string;
+  server?: string;
+}
+
+/** Opens a database file. The server's code is loaded only here, so that `--help` and `--server` start quickly. */
+export async function openDatabase(db: string, { threads }: { threads: boolean }): Promise<Catalog> {
+  if (/^[a-z][a-z0-9+]+:\/\//i.test(db))
+    throw new Problem('invalid_request', '--db: must be the path of a SQLite file, not a URL.');
+  const [{ openSqliteStore }, { openCatalog }, { inlineAnalyst, threadedAnalyst }] = await Promise.all([
+    import('../store/sqlite/sqlite-store.js'),
+    import('../catalog/catalog.js'),
+    import('../catalog/analyst.js'),
+  ]);
+  return openCatalog(await openSqliteStore(db), threads ? threadedAnalyst() : inlineAnalyst);
+}
+
+export const remoteClient = (url: string): Client => new Client({ url, apiKey: apiKeys().at(0) });
+
+/** Runs `work` against a service, or against the same routes in this process, so that both give the same answers. */
+export async function withClient<Result>(
+  command: Command,
+  access: 'read' | 'write',
+  work: (client: Client) => Promise<Result>,
+): Promise<Result> {
+  const { db, server } = command.opts<Target>();
+  const isTyped = (name: string): boolean => command.getOptionValueSource(name) === 'cli';
+  if (isTyped('db') && isTyped('server')) throw new Problem('invalid_request', 'Give --db or --server, not both.');
+  if (server !== undefined && !isTyped('db')) return work(remoteClient(server));
+  // An empty database would call every page unique.
+  if (access === 'read' && !existsSync(db) && !db.includes('://')) {
+    throw new Problem(
+      'store_unavailable',
+      `There is no database at ${db}. Store pages with "pageprint add", or name another with --db.`,
+    );
+  }
+  const [{ createApp }, { closeCatalog }] = await Promise.all([
+    import('../http/app.js'),
+    import('../catalog/catalog.js'),
+  ]);
+  const catalog = await openDatabase(db, { threads: access === 'write' });
+  try {
+    return await work(new Client({ url: 'http://localhost', fetch: createApp(catalog).fetch }));
+  } finally {
+    await closeCatalog(catalog);
+  }
+}

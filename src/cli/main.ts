@@ -1,0 +1,50 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import { VERSION } from '../contract/version.js';
+import { addCommand } from './commands/add.js';
+import { checkCommand } from './commands/check.js';
+import { clustersCommand } from './commands/clusters.js';
+import { compareCommand } from './commands/compare.js';
+import { serveCommand } from './commands/serve.js';
+import { EXIT, EXIT_HELP, exitCodeOf } from './exit.js';
+import { warn } from './print.js';
+
+const EXAMPLES = `
+Examples:
+  pageprint add ./public --base-url https://example.com
+  pageprint clusters
+  pageprint check draft.html
+  curl -sL https://example.com/news | pageprint check - --url https://example.com/news`;
+
+// Compose files and CI systems set a variable to nothing where they mean that it is not set.
+for (const [name, value] of Object.entries(process.env)) {
+  if (name.startsWith('PAGEPRINT_') && value === '') Reflect.deleteProperty(process.env, name);
+}
+
+// A reader such as `head` may close the pipe once it has enough.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') warn(`Cannot write the output: ${error.message}`);
+  process.exit(error.code === 'EPIPE' ? undefined : EXIT.unavailable);
+});
+
+const program = new Command('pageprint')
+  .description('Finds duplicate and near-duplicate web content, and shows the evidence.')
+  .version(VERSION)
+  .addHelpText('after', EXAMPLES)
+  .addHelpText('afterAll', EXIT_HELP)
+  .exitOverride();
+
+for (const command of [serveCommand(), addCommand(), checkCommand(), compareCommand(), clustersCommand()]) {
+  program.addCommand(command.copyInheritedSettings(program));
+}
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? EXIT.ok : EXIT.badInput;
+  } else {
+    warn(error instanceof Error ? error.message : String(error));
+    process.exitCode = exitCodeOf(error);
+  }
+}

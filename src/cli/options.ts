@@ -1,0 +1,72 @@
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import type { Query } from '../client/client.js';
+import { Problem } from '../contract/problem.js';
+import { DEFAULT_COLLECTION } from '../contract/settings.js';
+import { METHODS } from '../match/methods.js';
+
+/** A flag that is also a variable: `--min-segments` is PAGEPRINT_MIN_SEGMENTS. */
+export function option(flags: string, description: string): Option {
+  const flag = new Option(flags, description);
+  return flag.env(`PAGEPRINT_${flag.name().toUpperCase().replaceAll('-', '_')}`);
+}
+
+export const dbOption = (): Option => option('--db <file>', 'the SQLite database').default('pageprint.db');
+
+export const collectionOption = (): Option =>
+  option('-c, --collection <name>', 'the collection').default(DEFAULT_COLLECTION);
+
+export const serverOption = (): Option =>
+  option('--server <url>', 'use a running service, with the key in PAGEPRINT_API_KEY').argParser(
+    (url) => webUrl(url).href,
+  );
+
+export const jsonOption = (): Option => option('--json', 'print JSON');
+
+export function webUrl(address: string): URL {
+  const url = URL.canParse(address) ? new URL(address) : undefined;
+  if (url?.protocol !== 'http:' && url?.protocol !== 'https:')
+    throw new InvalidArgumentError('It must start with http:// or https://.');
+  if (url.username !== '' || url.password !== '')
+    throw new Problem('invalid_request', 'An address must not hold a user name or a password.');
+  return url;
+}
+
+/** They are passed on as typed, and the API validates them. */
+export interface RuleOptions {
+  method?: string;
+  threshold?: string;
+  minSegments?: string;
+  maxWeightDistance?: string;
+}
+
+export function addRuleOptions(command: Command): Command {
+  return command
+    .addOption(option('-m, --method <name>', 'what makes two pages duplicates').choices(METHODS))
+    .addOption(option('-t, --threshold <share>', 'for passages: the least similarity, such as 0.8'))
+    .addOption(option('--min-segments <count>', 'for segments: how many must be equal'))
+    .addOption(
+      option('--max-weight-distance <distance>', 'for the weighted variants: the distance must be below this'),
+    );
+}
+
+export const ruleQuery = ({ method, threshold, minSegments, maxWeightDistance }: RuleOptions): Query => ({
+  method,
+  threshold,
+  minSegments,
+  maxWeightDistance,
+});
+
+/** Keys have no flag, because other users of the machine can read a command line. Several let one be replaced. */
+export function apiKeys(): string[] {
+  const keys = (process.env.PAGEPRINT_API_KEY ?? '')
+    .split(',')
+    .map((key) => key.trim())
+    .filter(Boolean);
+  if (keys.some((key) => !/^[!-~]+$/.test(key))) {
+    throw new Problem(
+      'invalid_request',
+      'PAGEPRINT_API_KEY: a key must be printable ASCII without spaces. Separate several with commas.',
+    );
+  }
+  return keys;
+}

@@ -1,0 +1,111 @@
+import type { BatchResult, Check, ClusterDetail, ClusterList, Collection, Comparison } from '../contract/answers.js';
+import type { Page } from '../contract/page.js';
+import type { ProblemDocument } from '../contract/problem.js';
+
+export type Query = Record<string, string | number | undefined>;
+
+export interface ClientOptions {
+  url: string;
+  apiKey?: string;
+  fetch?: (request: Request) => Response | Promise<Response>;
+}
+
+/** The service refused a request, or did not answer as pageprint does. */
+export class ServiceError extends Error {
+  readonly code: ProblemDocument['code'] | 'unreachable';
+
+  constructor(code: ServiceError['code'], detail: string, options?: ErrorOptions) {
+    super(detail, options);
+    this.code = code;
+  }
+}
+
+const collectionPath = (name: string): string => `v1/collections/${encodeURIComponent(name)}`;
+
+/** The calls that the command line makes, on plain `fetch`. */
+export class Client {
+  readonly #base: URL;
+  readonly #options: ClientOptions;
+
+  constructor(options: ClientOptions) {
+    this.#base = new URL(options.url.replace(/\/*$/, '/'));
+    this.#options = options;
+  }
+
+  compare(a: Page, b: Page, query: Query = {}): Promise<Comparison> {
+    return this.#json('POST', 'v1/compare', query, JSON.stringify({ a, b }));
+  }
+
+  collection(name: string): Promise<Collection> {
+    return this.#json('GET', collectionPath(name));
+  }
+
+  check(collection: string, page: Page, query: Query = {}): Promise<Check> {
+    return this.#json('POST', `${collectionPath(collection)}/check`, query, JSON.stringify(page));
+  }
+
+  /** Each of `lines` is a Page as JSON. */
+  addBatch(collection: string, lines: string[]): Promise<BatchResult> {
+    return this.#json(
+      'POST',
+      `${collectionPath(collection)}/pages/batch`,
+      {},
+      lines.join('\n'),
+      'application/x-ndjson',
+    );
+  }
+
+  clusters(collection: string, query: Query = {}): Promise<ClusterList> {
+    return this.#json('GET', `${collectionPath(collection)}/clusters`, query);
+  }
+
+  cluster(collection: string, id: string, query: Query = {}): Promise<ClusterDetail> {
+    return this.#json('GET', `${collectionPath(collection)}/clusters/${encodeURIComponent(id)}`, query);
+  }
+
+  async exportClusters(
+    collection: string,
+    format: 'csv' | 'ndjson',
+    query: Query = {},
+  ): Promise<ReadableStream<Uint8Array>> {
+    const response = await this.#send('GET', `${collectionPath(collection)}/clusters`, { ...query, format });
+    if (response.body === null || !response.headers.get('content-type')?.includes(format))
+      throw this.#strange(response);
+    return response.body;
+  }
+
+  async #json<Answer>(method: string, path: string, query: Query = {}, body?: string, type?: string): Promise<Answer> {
+    const response = await this.#send(method, path, query, body, type);
+    if (!response.headers.get('content-type')?.startsWith('application/json')) throw this.#strange(response);
+    return (await response.json()) as Answer;
+  }
+
+  async #send(method: string, path: string, query: Query, body?: string, type = 'application/json'): Promise<Response> {
+    const url = new URL(path, this.#base);
+    for (const [name, value] of Object.entries(query))
+      if (value !== undefined) url.searchParams.set(name, String(value));
+    const { apiKey, fetch: send = fetch } = this.#options;
+    const headers = {
+      ...(body !== undefined && { 'content-type': type }),
+      ...(apiKey !== undefined && { authorization: `Bearer ${apiKey}` }),
+    };
+    let response: Response;
+    try {
+      response = await send(new Request(url, { method, headers, body }));
+    } catch (error) {
+      const reason = error instanceof Error && error.cause instanceof Error ? error.cause.message : String(error);
+      throw new ServiceError('unreachable', `No answer from ${this.#base.origin}: ${reason}`, { cause: error });
+    }
+    if (response.ok) return response;
+    if (!response.headers.get('content-type')?.startsWith('application/problem+json')) throw this.#strange(response);
+    const problem = (await response.json()) as ProblemDocument;
+    throw new ServiceError(problem.code, problem.detail);
+  }
+
+  #strange(response: Response): ServiceError {
+    return new ServiceError(
+      'unreachable',
+      `${this.#base.origin} answered ${response.status}, and not as pageprint does. Is it the right address?`,
+    );
+  }
+}
