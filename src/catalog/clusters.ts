@@ -1,7 +1,6 @@
 import type { Cluster, ClusterDetail, ClusterList, ClusterPage, ClusterRow } from '../contract/answers.js';
 import { Problem } from '../contract/problem.js';
 import type { Rule } from '../match/methods.js';
-import { similarityOf } from '../match/similarity.js';
 import type { Reader } from '../store/store.js';
 import type { Catalog } from './catalog.js';
 import { rankOf, type RankedCluster, type Ranking } from './clustering.js';
@@ -119,7 +118,7 @@ async function describePages(
     let similarity = stored.get(row.key);
     if (similarity === undefined) {
       primaryText ??= await texts.of(reader, primary);
-      similarity = similarityOf(primaryText.alignable, (await texts.of(reader, row)).alignable);
+      similarity = texts.similarity(primaryText, await texts.of(reader, row));
     }
     pages.push({ id: row.id, url: row.url, title: row.title, primary: row.key === primaryKey, similarity });
     await pace();

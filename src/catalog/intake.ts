@@ -25,12 +25,9 @@ export async function takeIn(analyst: Analyst, pages: Page[], keywordCount: numb
   const sources = pages.map(sourceOf);
   const analysed = await analyst.analyze(sources, keywordCount);
   return analysed.map(({ leanHtml, ...page }, i) => {
-    const { analysis } = page;
     const { id, url = null, publishedAt = null, views = null } = pages[i];
     const { content: _content, ...stated } = sources[i];
-    const digest = md5(
-      JSON.stringify([url, analysis.title, analysis.lang, analysis.truncated, analysis.summary, md5(analysis.text)]),
-    );
+    const digest = md5(page.analysis.text);
     return {
       ...page,
       id: id ?? url ?? randomUUID(),

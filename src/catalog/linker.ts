@@ -1,5 +1,5 @@
 import { intersection, rankCandidates, shinglesNeeded, type Hit } from '../match/candidates.js';
-import { SIMILARITY_FLOOR, similarityOf } from '../match/similarity.js';
+import { SIMILARITY_FLOOR } from '../match/similarity.js';
 import type { PageRow, Pair, Writer } from '../store/store.js';
 import type { Incoming } from './intake.js';
 import { pace } from './pace.js';
@@ -54,9 +54,9 @@ export class Linker {
       if (page.url !== null && other.url === page.url) continue;
       const theirs = await this.#texts.of(this.writer, other);
       // The test is the same from either side, so that the order of arrival makes no difference.
-      const needed = shinglesNeeded(Math.max(own.shingles.length, theirs.shingles.length));
+      const needed = shinglesNeeded(own.shingles.length + theirs.shingles.length);
       if (intersection(own.shingles, theirs.shingles).length < needed) continue;
-      const similarity = similarityOf(own.alignable, theirs.alignable);
+      const similarity = this.#texts.similarity(own, theirs);
       if (similarity >= SIMILARITY_FLOOR) pairs.push({ page: page.key, other: other.key, similarity });
       await pace();
     }
@@ -71,7 +71,7 @@ export class Linker {
     const common = shingles.filter((shingle) => this.#common.has(shingle));
     const needed = shinglesNeeded(shingles.length);
     // With fewer common shingles than a pair needs, every pair also shares a rare one.
-    const isInCrowd = common.length > 0 && common.length >= needed;
+    const isInCrowd = common.length >= needed;
     const candidates = rankCandidates([...holders.hits, ...(isInCrowd ? await this.#neighboursOf(page, common) : [])])
       .filter(({ keys }) => keys.length + common.length >= needed)
       .map((candidate) => candidate.page);

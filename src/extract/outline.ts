@@ -38,6 +38,9 @@ const FRAME = names('html head body');
 /** Chromium also stops nesting here. */
 const DEEPEST_CONTAINER = 512;
 
+/** Around its links, a list of a page's translations has no more than a label and separators. */
+const LONGEST_SWITCH_LABEL = 80;
+
 // What an open element changed, so that its end can change it back.
 const CONTAINER = 1;
 const LINK = 2;
@@ -70,6 +73,7 @@ class OutlineReader implements HtmlHandler {
   #title: string | undefined;
   #line = '';
   #lineHasText = false;
+  #offersTranslation = false;
   #linkText = '';
 
   constructor(html: string) {
@@ -137,7 +141,8 @@ class OutlineReader implements HtmlHandler {
       this.#title = '';
       return SKIPPED | TITLE;
     }
-    if (name === 'a' && attributes.has('href')) {
+    if (name === 'a' && attributes.has('href') && !this.#isLabel(attributes)) {
+      this.#offersTranslation ||= attributes.has('hreflang') && attributes.get('rel') === 'alternate';
       this.#links += 1;
       return LINK;
     }
@@ -152,6 +157,12 @@ class OutlineReader implements HtmlHandler {
     if (name !== 'article' && name !== 'main' && name !== 'section') return LINE | CONTAINER;
     this.#sections += 1;
     return LINE | CONTAINER | SECTION;
+  }
+
+  /** A link that is a term, a row's header, or a heading's own anchor names the text beside it, and is no navigation. */
+  #isLabel(link: Attributes): boolean {
+    const { name } = this.#containers[this.#container];
+    return name === 'dt' || name === 'th' || (HEADINGS.has(name) && (link.get('href') ?? '').startsWith('#'));
   }
 
   #hintOf(name: string, attributes: Attributes): Pick<Container, 'hint' | 'hintedBy'> {
@@ -173,15 +184,21 @@ class OutlineReader implements HtmlHandler {
   }
 
   #endLine(): void {
-    if (!this.#lineHasText) return;
+    if (this.#lineHasText) this.#addBlock();
+    this.#line = '';
+    this.#linkText = '';
+    this.#lineHasText = false;
+    this.#offersTranslation = false;
+  }
+
+  #addBlock(): void {
     const text = collapseWhitespace(this.#line.replaceAll('\0', ''));
-    if (text !== '') {
+    const isLanguageSwitch =
+      this.#offersTranslation && text.length - collapseWhitespace(this.#linkText).length < LONGEST_SWITCH_LABEL;
+    if (text !== '' && !isLanguageSwitch) {
       const linkShare =
         this.#linkText === '' ? 0 : Math.min(1, collapseWhitespace(this.#linkText).length / text.length);
       this.#blocks.push({ text, linkShare, container: this.#container });
     }
-    this.#line = '';
-    this.#lineHasText = false;
-    this.#linkText = '';
   }
 }

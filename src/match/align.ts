@@ -1,37 +1,27 @@
 import { GUARANTEED_RUN } from '../fingerprint/shingles.js';
 import { hashRun } from '../text/hash.js';
-import { SEED_LENGTH, followChain, markChain, type Chain, type Seeded } from './chain.js';
+import { SEED_LENGTH, followChain, markChain, type Alignment, type Chain } from './chain.js';
 import { RunIndex } from './run-index.js';
 
 /** Fewer matching words are a stock phrase. */
 const SHORTEST_PASSAGE = GUARANTEED_RUN;
 
-/** How many places of one seed are tried. It keeps the work linear on texts that repeat themselves. */
-const MOST_OCCURRENCES = 16;
+/** A seed with more places is not tried at each, which keeps the work linear on texts that repeat themselves. */
+const MOST_PLACES = 16;
 
 /** A text's words, ready to be aligned with any number of others. */
-export class Alignable implements Seeded {
+export class Alignable {
   readonly words: Int32Array;
-  readonly seeds: Int32Array;
-  readonly #seedIndex: RunIndex;
-  #longRunIndex: RunIndex | undefined;
+  readonly seeds: RunIndex;
+  #longRuns: RunIndex | undefined;
 
   constructor(words: Int32Array) {
     this.words = words;
-    this.#seedIndex = new RunIndex(words, SEED_LENGTH);
-    this.seeds = this.#seedIndex.runs;
+    this.seeds = new RunIndex(words, SEED_LENGTH);
   }
 
-  /** The places in this text that may match `other` from its word `start` on. */
-  placesOf(other: Seeded, start: number): number[] {
-    const places: number[] = [];
-    let place = this.#seedIndex.first(other.seeds[start]);
-    for (; place >= 0 && places.length < MOST_OCCURRENCES; place = this.#seedIndex.next(place)) places.push(place);
-    if (place < 0 || start + GUARANTEED_RUN > other.words.length) return places;
-    // The right place may be among those not tried, so a longer run is looked up.
-    this.#longRunIndex ??= new RunIndex(this.words, GUARANTEED_RUN);
-    const surePlace = this.#longRunIndex.first(hashRun(other.words, start, GUARANTEED_RUN));
-    return surePlace < 0 ? places : [surePlace, ...places];
+  get longRuns(): RunIndex {
+    return (this.#longRuns ??= new RunIndex(this.words, GUARANTEED_RUN));
   }
 }
 
@@ -59,25 +49,45 @@ export function cover(a: Alignable, b: Alignable): Cover {
     const end = a.words.length;
     return { spans: [{ start: 0, end, matchStart: 0, matchEnd: end }], matched: matched.fill(1), count: end };
   }
+  const firstPlaces = a.seeds.runs.map((seed) => b.seeds.first(seed));
+  const alignment = { a: a.words, b: b.words, firstPlaces, seedsOfB: b.seeds };
   const spans: Span[] = [];
-  for (let i = 0; i < a.seeds.length;) {
-    const chain = longestChain(a, b, i, spans.at(-1));
-    if (chain === undefined) {
-      i += 1;
-      continue;
-    }
-    markChain(a.words, b.words, chain, matched);
+  let count = 0;
+  for (let i = 0, floor = 0; i < firstPlaces.length; i = Math.max(i + 1, floor)) {
+    const chain =
+      firstPlaces[i] < 0 ? undefined : longestChain(alignment, placesToTry(alignment, b, i, floor), i, floor);
+    if (chain === undefined) continue;
+    markChain(alignment, chain, matched);
     const span = spanOf(chain);
     spans.push(span);
-    i = Math.max(i + 1, span.end);
+    for (let word = span.start; word < span.end; word += 1) count += matched[word];
+    floor = span.end;
   }
-  return { spans, matched, count: matched.reduce((sum, flag) => sum + flag, 0) };
+  return { spans, matched, count };
 }
 
-function longestChain(a: Alignable, b: Alignable, start: number, previous: Span | undefined): Chain | undefined {
+/** The places in `b` where a passage may match `a` from `start` on. */
+function placesToTry({ a, firstPlaces }: Alignment, b: Alignable, start: number, floor: number): number[] {
+  const isRare = (word: number): boolean =>
+    firstPlaces[word] >= 0 && b.seeds.remaining(firstPlaces[word]) <= MOST_PLACES;
+  if (!isRare(start)) {
+    // A passage is found by its rarer seeds, and one that has none, by a longer run.
+    const place = start + GUARANTEED_RUN > a.length ? -1 : b.longRuns.first(hashRun(a, start, GUARANTEED_RUN));
+    return [place < 0 ? firstPlaces[start] : place];
+  }
+  // A place that only continues a run has been tried from the word before.
+  const triedBefore = start > floor && isRare(start - 1);
+  const places: number[] = [];
+  for (let place = firstPlaces[start]; place >= 0; place = b.seeds.next(place)) {
+    if (!triedBefore || place === 0 || a[start - 1] !== b.words[place - 1]) places.push(place);
+  }
+  return places;
+}
+
+function longestChain(alignment: Alignment, places: number[], start: number, floor: number): Chain | undefined {
   let longest: Chain | undefined;
-  for (const place of b.placesOf(a, start)) {
-    const chain = followChain(a, b, start, place, previous?.end ?? 0);
+  for (const place of places) {
+    const chain = followChain(alignment, start, place, floor);
     if (chain.weight >= SHORTEST_PASSAGE && chain.weight > (longest?.weight ?? 0)) longest = chain;
   }
   return longest;

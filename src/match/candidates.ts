@@ -29,10 +29,10 @@ export function rankCandidates<Key>(hits: Hit<Key>[]): Candidate<Key>[] {
 }
 
 /**
- * How many shingles a pair must share to be aligned for clusters, given the longer page's count. A pair at the
- * similarity floor has at least a ninth of that page in common; this leaves room for that part to be edited.
+ * How many shingles a pair must share to be aligned for clusters, given how many the two pages have together.
+ * At the similarity floor, a word-for-word passage gives five times as many, which leaves room for edits.
  */
-export const shinglesNeeded = (count: number): number => Math.ceil(count / 50);
+export const shinglesNeeded = (count: number): number => Math.max(1, Math.floor(count / 50));
 
 /** The values that two ascending lists have in common. */
 export function intersection(a: number[], b: number[]): number[] {

@@ -6,14 +6,18 @@ export class RunIndex {
   readonly runs: Int32Array;
   readonly #firsts: Int32Array;
   readonly #nexts: Int32Array;
+  readonly #remaining: Uint8Array;
 
   constructor(words: Int32Array, runLength: number) {
     this.runs = hashRuns(words, runLength);
     this.#firsts = new Int32Array(2 ** Math.ceil(Math.log2(2 * this.runs.length + 2))).fill(-1);
     this.#nexts = new Int32Array(this.runs.length);
+    this.#remaining = new Uint8Array(this.runs.length);
     for (let start = this.runs.length - 1; start >= 0; start -= 1) {
       const slot = this.#slotOf(this.runs[start]);
-      this.#nexts[start] = this.#firsts[slot];
+      const next = this.#firsts[slot];
+      this.#nexts[start] = next;
+      this.#remaining[start] = next < 0 ? 1 : Math.min(255, this.#remaining[next] + 1);
       this.#firsts[slot] = start;
     }
   }
@@ -26,6 +30,11 @@ export class RunIndex {
   /** The next start of the run that starts here, or -1. */
   next(start: number): number {
     return this.#nexts[start];
+  }
+
+  /** How often the run that starts here occurs from here on, up to 255. */
+  remaining(start: number): number {
+    return this.#remaining[start];
   }
 
   #slotOf(run: number): number {

@@ -34,7 +34,7 @@ export interface PageRow {
   words: number;
   publishedAt: string | null;
   views: number | null;
-  /** Changes with anything that bears on the page's matches. */
+  /** The MD5 of its text. */
   digest: string;
   /** Whether it was compared with only a sample of the pages that it may be similar to. */
   sampled: boolean;
@@ -106,7 +106,7 @@ export interface Writer extends Reader {
 
   /** Stores and indexes a page whose id is new. */
   insertPage(collection: number, page: NewPage): Promise<PageRow>;
-  /** Stores what may change while the digest stays the same. */
+  /** Stores what no index rests on: the page's views, date and source. */
   refreshPage(collection: number, key: number, page: NewPage): Promise<void>;
   /** Stores and indexes the keywords of `analysis` in place of the page's own. */
   replaceKeywords(collection: number, page: number, analysis: Analysis): Promise<void>;
