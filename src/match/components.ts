@@ -1,3 +1,5 @@
+import { appendTo } from '../text/lists.js';
+
 /** Connected components of pages, by union-find with path halving. */
 export class Components {
   readonly #parents = new Map<number, number>();
@@ -28,10 +30,4 @@ export class Components {
     for (const page of this.#parents.keys()) appendTo(groups, this.rootOf(page), page);
     return [...groups.values()];
   }
-}
-
-export function appendTo<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value): void {
-  const list = lists.get(key);
-  if (list === undefined) lists.set(key, [value]);
-  else list.push(value);
 }

@@ -1,6 +1,7 @@
 import { weightDistance, type Keyword } from '../fingerprint/keywords.js';
+import { appendTo } from '../text/lists.js';
 import { byCodePoint } from '../text/strings.js';
-import { Components, appendTo } from './components.js';
+import { Components } from './components.js';
 import { hasEnoughSegments, isCloseInWeight, overlapOf, type Rule } from './methods.js';
 
 /** A page gives up on a group after failing to match this many of its members. */

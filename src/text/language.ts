@@ -1,83 +1,100 @@
 import { francAll } from 'franc';
+import { appendTo } from './lists.js';
 import { UNKNOWN_LANGUAGE, languageOf, resourceLanguage } from './language-tag.js';
 import { STOP_WORDS } from './stop-words.js';
 import type { Words } from './words.js';
 
-/** Stop words decide when they are this share of the text, and this far ahead of any other language's. */
+/** Under this many words, any guess is less reliable than even a doubtful tag. */
+const ENOUGH_WORDS = 20;
+
+/** Stop words decide alone when they are this share of the text, and this far ahead of any other language's. */
 const CLEAR_SHARE = 0.2;
 const CLEAR_LEAD = 1.6;
 const CLEAR_DISTINCT_WORDS = 5;
 
-/** Under this many words, trigrams are less reliable than even a doubtful tag. */
-const ENOUGH_WORDS = 20;
-
-/** How far behind franc's best guess, which scores 1, a likelier language may be and still win. */
-const TAG_TOLERANCE = 0.1;
-const WIDELY_USED_TOLERANCE = 0.1;
+/** How far behind franc's best guess, which scores 1, a language may be and still be considered. */
+const TRIGRAM_TOLERANCE = 0.12;
 
 const SAMPLE_PIECES = 8;
-const PIECE_LENGTH = 250;
+const PIECE_LENGTH = 100;
 
 const languagesOfStopWord = new Map<string, string[]>();
 for (const [language, words] of STOP_WORDS) {
-  for (const word of words) {
-    // Single letters are list labels and variables as often as words.
-    if (word.length > 1) languagesOfStopWord.set(word, [...(languagesOfStopWord.get(word) ?? []), language]);
-  }
+  // Single letters are list labels and variables as often as words.
+  for (const word of words) if (word.length > 1) appendTo(languagesOfStopWord, word, language);
+}
+
+/** How many of a text's words are stop words of one language. */
+interface Tally {
+  language: string;
+  words: number;
+  distinct: number;
 }
 
 /** The language that a text is written in. `hint` is the page's own tag, which holds unless the text contradicts it. */
 export function detectLanguage(text: string, words: Words, hint?: string): string {
   const hinted = hint === undefined ? undefined : languageOf(hint);
   if (hinted !== undefined && words.hashes.length < ENOUGH_WORDS) return hinted;
-  const detected = byStopWords(words) ?? byTrigrams(text, hinted) ?? hinted ?? UNKNOWN_LANGUAGE;
-  return hinted !== undefined && resourceLanguage(hinted) === detected ? hinted : detected;
+  const sample = sampleOf(text);
+  // A dotted capital İ shows that a plain I stands for the dotless ı.
+  const isTurkic = sample.includes('İ');
+  const lowerCase = (part: string): string => (isTurkic ? part.toLocaleLowerCase('tr') : part.toLowerCase());
+  const tallies = tallyStopWords(words, lowerCase);
+  const detected =
+    clearWinner(tallies, words.hashes.length) ?? likeliest(trigramGuesses(lowerCase(sample)), tallies, hinted);
+  return detected === undefined || detected === resourceLanguage(hinted ?? '')
+    ? (hinted ?? UNKNOWN_LANGUAGE)
+    : detected;
 }
 
-/** Nearly free, and right whenever it answers; it leaves close relatives and unspaced scripts to the trigrams. */
-function byStopWords({ vocabulary, hashes }: Words): string | undefined {
-  const tallies = new Map<string, { language: string; words: number; distinct: number }>();
+/** The highest first. */
+function tallyStopWords({ vocabulary }: Words, lowerCase: (word: string) => string): Tally[] {
+  const tallies = new Map<string, Tally>();
   for (const { written, count } of vocabulary) {
-    for (const language of languagesOfStopWord.get(written.toLowerCase()) ?? []) {
+    for (const language of languagesOfStopWord.get(lowerCase(written)) ?? []) {
       const tally = tallies.get(language) ?? { language, words: 0, distinct: 0 };
       tally.words += count;
       tally.distinct += 1;
       tallies.set(language, tally);
     }
   }
-  const ranked = [...tallies.values()].sort((a, b) => b.words - a.words);
-  const [best, second] = [ranked.at(0), ranked.at(1)];
-  if (best === undefined || best.distinct < CLEAR_DISTINCT_WORDS) return undefined;
-  const isClear = best.words >= CLEAR_SHARE * hashes.length && best.words >= CLEAR_LEAD * (second?.words ?? 0);
-  return isClear ? best.language : undefined;
+  return [...tallies.values()].sort((a, b) => b.words - a.words);
 }
 
-function byTrigrams(text: string, hinted: string | undefined): string | undefined {
-  const sample = sampleOf(text);
-  const guesses = francAll(sample).flatMap(([code, score]) => {
-    const language = languageOf(code);
-    return language === undefined ? [] : [{ language, score }];
-  });
-  const within = (tolerance: number): string[] =>
-    guesses.filter(({ score }) => score >= 1 - tolerance).map(({ language }) => language);
-  return (
-    within(TAG_TOLERANCE).find((language) => language === hinted) ??
-    within(WIDELY_USED_TOLERANCE).find((language) => STOP_WORDS.has(language)) ??
-    guesses.at(0)?.language
-  );
+/** Most prose is settled here, at a fraction of the cost of trigrams. */
+function clearWinner(tallies: Tally[], words: number): string | undefined {
+  const best = tallies.at(0);
+  if (best === undefined || best.distinct < CLEAR_DISTINCT_WORDS) return undefined;
+  return best.words >= CLEAR_SHARE * words && best.words >= CLEAR_LEAD * (tallies.at(1)?.words ?? 0)
+    ? best.language
+    : undefined;
+}
+
+/** The languages whose trigrams fit, the best first. */
+function trigramGuesses(sample: string): string[] {
+  return francAll(withMainScript(sample))
+    .filter(([, score]) => score >= 1 - TRIGRAM_TOLERANCE)
+    .flatMap(([code]) => languageOf(code) ?? []);
+}
+
+/** Trigrams confuse relatives and are misled by jargon, so stop words choose among their guesses. */
+function likeliest(guesses: string[], tallies: Tally[], hinted: string | undefined): string | undefined {
+  const distinct = (language: string): number =>
+    tallies.find((tally) => tally.language === resourceLanguage(language))?.distinct ?? 0;
+  const best = guesses.toSorted((a, b) => distinct(b) - distinct(a)).at(0);
+  if (best === undefined || hinted === undefined || !guesses.includes(hinted)) return best;
+  const isContradicted = STOP_WORDS.has(resourceLanguage(hinted)) && distinct(best) > CLEAR_LEAD * distinct(hinted);
+  return isContradicted ? best : hinted;
 }
 
 /** Pieces from all over the text, since a page often opens with names, code or a notice in another language. */
 function sampleOf(text: string): string {
   const step = Math.max(PIECE_LENGTH, Math.floor(text.length / SAMPLE_PIECES));
-  const sample = Array.from({ length: SAMPLE_PIECES }, (_, i) => text.slice(i * step, i * step + PIECE_LENGTH)).join(
-    '',
-  );
-  return withMainScript(sample);
+  return Array.from({ length: SAMPLE_PIECES }, (_, i) => text.slice(i * step, i * step + PIECE_LENGTH)).join('');
 }
 
 const DENSE_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/gu;
-const LATIN_WORD = /[a-z]+/gi;
+const LATIN_WORD = /[a-z]+/g;
 
 /** franc picks the script with the most letters, so a few Latin terms would outvote Chinese, Japanese or Korean. */
 function withMainScript(sample: string): string {
