@@ -1,14 +1,12 @@
 import { stat } from 'node:fs/promises';
 import { basename, relative, sep } from 'node:path';
-import { jsonEncoding } from '../contract/json.js';
+import { startsAsJson } from '../contract/json.js';
 import { readJsonLines } from '../contract/ndjson.js';
-import type { Page } from '../contract/page.js';
 import { Problem } from '../contract/problem.js';
-import { decodePage } from '../extract/decode.js';
-import { STANDARD_INPUT, chunksOf, extensionOf, nameOf, readPage, unreadable } from './read-page.js';
+import { STANDARD_INPUT, chunksOf, extensionOf, nameOf, readPage, unreadable, type Names } from './read-page.js';
 import { walk } from './walk.js';
 
-const BATCH_EXTENSIONS = ['ndjson', 'jsonl', 'json'];
+const BATCH_EXTENSIONS = ['ndjson', 'jsonl'];
 const PEEKED_BYTES = 64;
 
 /** A file to read, or the reason why a path gave none. */
@@ -54,10 +52,7 @@ function urlOf(file: string, baseUrl: URL | undefined): string | undefined {
 }
 
 /** The pages of one input: a file is a page, or a batch with a Page a line. */
-export async function* entriesOf(
-  { path, url, problem }: Input,
-  named: Pick<Page, 'id' | 'url'>,
-): AsyncGenerator<Entry> {
+export async function* entriesOf({ path, url, problem }: Input, named: Names): AsyncGenerator<Entry> {
   const source = nameOf(path);
   try {
     if (problem !== undefined) throw problem;
@@ -72,23 +67,13 @@ export async function* entriesOf(
       }
     } else {
       if (path === STANDARD_INPUT && start.length === 0) throw new Problem('invalid_request', 'it is empty');
-      yield { source, page: identified(await readPage(path, chunks), { id: named.id, url: named.url ?? url }) };
+      yield { source, page: await readPage(path, { id: named.id, url: named.url ?? url }, chunks) };
     }
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
     yield { source, problem: error };
   }
 }
-
-/** A page with a URL goes by that URL, and not by its file's path. */
-export const identified = (page: Page, { id, url }: Pick<Page, 'id' | 'url'>): Page => ({
-  ...page,
-  id: id ?? (url === undefined ? page.id : undefined),
-  url,
-});
-
-const startsAsJson = (start: Uint8Array): boolean =>
-  /^\s*\{\s*"/.test(decodePage(start, 'text', `charset=${jsonEncoding(start)}`));
 
 async function peek(
   stream: AsyncGenerator<Uint8Array>,

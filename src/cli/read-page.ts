@@ -1,9 +1,10 @@
 import { createReadStream } from 'node:fs';
 import { extname, resolve } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
+import { jsonEncoding, parseJson, startsAsJson } from '../contract/json.js';
 import { readBounded, refuseBinary } from '../contract/limits.js';
-import type { Page } from '../contract/page.js';
-import { Problem } from '../contract/problem.js';
+import { Page } from '../contract/page.js';
+import { Problem, parse } from '../contract/problem.js';
 import { decodePage, type Format } from '../extract/decode.js';
 import { READ_LIMIT_BYTES } from '../extract/extract.js';
 import { firstBytes } from '../text/strings.js';
@@ -40,22 +41,38 @@ export async function* chunksOf(path: string): AsyncGenerator<Uint8Array> {
   }
 }
 
-/** A file as a Page. Its id is its absolute path, so that it never matches its own stored copy, from any folder. */
-export async function readPage(path: string, chunks: AsyncIterable<Uint8Array> = chunksOf(path)): Promise<Page> {
-  const bytes = await readBounded(chunks, 'The file');
+/** What the user calls a page. */
+export type Names = Pick<Page, 'id' | 'url'>;
+
+/** A file as a Page. Without a name it goes by its absolute path, so that it never matches its own stored copy. */
+export async function readPage(
+  path: string,
+  names: Names,
+  chunks: AsyncIterable<Uint8Array> = chunksOf(path),
+): Promise<Page> {
+  const page = pageOf(path, await readBounded(chunks, 'The file'));
+  const url = names.url ?? page.url;
+  const fallback = url === undefined && path !== STANDARD_INPUT ? resolve(path) : undefined;
+  return { ...page, id: names.id ?? page.id ?? fallback, url };
+}
+
+function pageOf(path: string, bytes: Uint8Array): Page {
+  if (!FORMAT_OF_EXTENSION.has(extensionOf(path)) && startsAsJson(bytes)) {
+    return parse(Page, parseJson(bytes, jsonEncoding(bytes), 'The file'), 'page');
+  }
   const format =
     FORMAT_OF_EXTENSION.get(extensionOf(path)) ??
     (MARKUP.test(decodePage(bytes.subarray(0, 4096), 'text')) ? 'html' : 'text');
   // One character past the limit is sent, by which the analysis knows that the page was cut.
   const content = firstBytes(decodePage(bytes, format), READ_LIMIT_BYTES + 4);
   refuseBinary(content, 'The file');
-  return { [format]: content, id: path === STANDARD_INPUT ? undefined : resolve(path) };
+  return { [format]: content };
 }
 
 /** The same, for a command that stops at a bad file and must say which. */
-export async function readNamedPage(path: string): Promise<Page> {
+export async function readOrFail(path: string, names: Names = {}): Promise<Page> {
   try {
-    return await readPage(path);
+    return await readPage(path, names);
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
     const advice = /^https?:\/\//.test(path)

@@ -6,6 +6,10 @@ import { Problem } from './problem.js';
 export const jsonEncoding = (start: Uint8Array, contentType = ''): string =>
   getBOMEncoding(start) ?? charsetOf(contentType) ?? unmarkedUtf16(start) ?? 'utf-8';
 
+/** Whether bytes start as an object does, or a list of objects. */
+export const startsAsJson = (bytes: Uint8Array): boolean =>
+  /^\s*(\[\s*)?\{\s*"/.test(new TextDecoder(jsonEncoding(bytes)).decode(bytes.subarray(0, 256)));
+
 /** `what` names the input in an error. */
 export function parseJson(bytes: Uint8Array, encoding: string, what: string): unknown {
   let text: string;

@@ -2,7 +2,6 @@ import { Command, Option } from 'commander';
 import type { Check, Match } from '../../contract/answers.js';
 import { withClient } from '../connect.js';
 import { EXIT } from '../exit.js';
-import { identified } from '../inputs.js';
 import {
   addRuleOptions,
   collectionOption,
@@ -14,7 +13,7 @@ import {
   type RuleOptions,
 } from '../options.js';
 import { counted, labelOf, passageLines, percent, print, printJson, warn } from '../print.js';
-import { readNamedPage } from '../read-page.js';
+import { readOrFail } from '../read-page.js';
 
 const PASSAGES_OF_MATCH = 3;
 
@@ -41,7 +40,7 @@ export const checkCommand = (): Command =>
     .action(check);
 
 async function check(file: string, options: Options, command: Command): Promise<void> {
-  const page = identified(await readNamedPage(file), options);
+  const page = await readOrFail(file, options);
   const result = await withClient(command, 'read', async (client) => {
     const { pages } = await client.collection(options.collection);
     if (pages === 0) warn(`The collection "${options.collection}" is empty, so nothing can match.`);

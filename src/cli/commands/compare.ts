@@ -8,7 +8,7 @@ import { remoteClient } from '../connect.js';
 import { EXIT } from '../exit.js';
 import { addRuleOptions, dbOption, jsonOption, ruleQuery, serverOption, type RuleOptions } from '../options.js';
 import { passageLines, percent, print, printJson } from '../print.js';
-import { STANDARD_INPUT, nameOf, readNamedPage } from '../read-page.js';
+import { STANDARD_INPUT, nameOf, readOrFail } from '../read-page.js';
 
 const PASSAGES = 10;
 const VARIANTS = ['summary', 'keywordOrder', 'keywordSet', 'keywordOrderWeighted', 'keywordSetWeighted'] as const;
@@ -33,7 +33,7 @@ export const compareCommand = (): Command =>
 async function compare(fileA: string, fileB: string, options: Options): Promise<void> {
   if (fileA === STANDARD_INPUT && fileB === STANDARD_INPUT)
     throw new Problem('invalid_request', 'Only one of the pages can come from standard input.');
-  const [a, b] = [await readNamedPage(fileA), await readNamedPage(fileB)];
+  const [a, b] = [await readOrFail(fileA), await readOrFail(fileB)];
   const comparison = await (options.server === undefined
     ? compareHere(a, b, options)
     : remoteClient(options.server).compare(a, b, ruleQuery(options)));
