@@ -1,0 +1,42 @@
+import { Validator } from '@seriousme/openapi-schema-validator';
+import { expect, test } from 'vitest';
+import * as answers from '../../src/contract/answers.js';
+import { DEFAULT, startService } from '../support/service.js';
+import { article } from '../support/texts.js';
+
+test('the document is valid OpenAPI 3.1, with the bounds that requests are held to', async () => {
+  const { call } = await startService();
+  const document = await call('GET', '/openapi.json');
+  expect(await new Validator().validate(structuredClone(document))).toEqual({ valid: true });
+  const { parameters } = document.paths['/v1/collections/{collection}/check'].post;
+  expect(parameters.filter(({ required }) => required).map(({ name }) => name)).toEqual(['collection']);
+  expect(parameters.find(({ name }) => name === 'limit').schema).toMatchObject({
+    type: 'integer',
+    maximum: 1000,
+    default: 20,
+  });
+  expect(document.components.schemas.Page.required).toBeUndefined();
+});
+
+test('answers have exactly the documented fields', async () => {
+  const { call, store } = await startService();
+  const page = { text: article(1, 2) };
+  const batch = await store([{ id: 'a', ...page }, {}]);
+  const added = await call('POST', `${DEFAULT}/pages`, page);
+  const clusters = await call('GET', `${DEFAULT}/clusters`);
+  for (const [schema, answer] of [
+    [answers.BatchResult, batch],
+    [answers.StoredCheck, added],
+    [answers.ClusterList, clusters],
+    [answers.ClusterDetail, await call('GET', `${DEFAULT}/clusters/${clusters.items[0].id}`)],
+    [answers.ClusterRow, JSON.parse((await call('GET', `${DEFAULT}/clusters?format=ndjson`)).split('\n')[0])],
+    [answers.Analysis, await call('POST', '/v1/analyze', page)],
+    [answers.Comparison, await call('POST', '/v1/compare', { a: page, b: page })],
+    [answers.Check, await call('GET', `${DEFAULT}/pages/a/matches`)],
+    [answers.AnalysedPage, await call('GET', `${DEFAULT}/pages/a`)],
+    [answers.listOf(answers.PageSummary), await call('GET', `${DEFAULT}/pages`)],
+    [answers.Collection, await call('GET', DEFAULT)],
+  ]) {
+    expect(schema.parse(answer)).toEqual(answer);
+  }
+});

@@ -1,0 +1,153 @@
+import { cpSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import Database from 'better-sqlite3';
+import { generateSQLiteDrizzleJson, generateSQLiteMigration } from 'drizzle-kit/api';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { migrate, readMigrations } from '../../src/store/sqlite/migrate.js';
+import * as schema from '../../src/store/sqlite/schema.js';
+import { openSqliteStore } from '../../src/store/sqlite/sqlite-store.js';
+import { inProject } from '../support/program.js';
+import { DEFAULT, startService, temporaryFolder } from '../support/service.js';
+import { article } from '../support/texts.js';
+
+const newFile = () => join(temporaryFolder(), 'pages.db');
+const filesBeside = (file) =>
+  readdirSync(join(file, '..')).map((name) => [name, readFileSync(join(file, '..', name)).toString('hex')]);
+
+async function open(file, options) {
+  const store = await openSqliteStore(file, options);
+  onTestFinished(() => store.close());
+  return store;
+}
+
+describe('is refused untouched', () => {
+  async function expectRefusal(file, cause) {
+    const before = filesBeside(file);
+    await expect(openSqliteStore(file)).rejects.toThrow(cause);
+    expect(filesBeside(file)).toEqual(before);
+  }
+
+  test('a database from a newer release', async () => {
+    const file = newFile();
+    await (await openSqliteStore(file)).close();
+    new Database(file).exec(`PRAGMA user_version = ${readMigrations().length + 1}`).close();
+    await expectRefusal(file, /newer release/);
+  });
+
+  test('one that a newer release left in mid-flight', async () => {
+    const [running, file] = [newFile(), newFile()];
+    await open(running);
+    const db = new Database(running).exec('PRAGMA user_version = 999');
+    for (const suffix of ['', '-wal']) cpSync(running + suffix, file + suffix);
+    db.close();
+    const bytes = () => ['', '-wal'].map((suffix) => readFileSync(file + suffix).toString('hex'));
+    const before = bytes();
+    await expect(openSqliteStore(file)).rejects.toThrow(/newer release/);
+    expect(bytes()).toEqual(before);
+  });
+
+  test("another program's database", async () => {
+    const file = newFile();
+    new Database(file).exec('CREATE TABLE recipes (name)').close();
+    await expectRefusal(file, /another program's database/);
+  });
+
+  test('a file that is no database', async () => {
+    const file = newFile();
+    writeFileSync(file, article(1));
+    await expectRefusal(file, /is not a SQLite database/);
+  });
+});
+
+describe('migrations', () => {
+  test('are up to date with the schema', async () => {
+    const last = readdirSync(inProject('migrations/meta'))
+      .filter((name) => name.endsWith('_snapshot.json'))
+      .sort()
+      .at(-1);
+    const migrated = JSON.parse(readFileSync(inProject(`migrations/meta/${last}`), 'utf8'));
+    expect(await generateSQLiteMigration(migrated, await generateSQLiteDrizzleJson(schema))).toEqual([]);
+  });
+
+  test('store the indexes without row ids', () => {
+    const db = new Database(newFile());
+    migrate(db, readMigrations());
+    expect(db.prepare('SELECT name FROM pragma_table_list WHERE wr ORDER BY name').pluck().all()).toEqual([
+      'pairs',
+      'shingles',
+      'signatures',
+    ]);
+  });
+
+  test('run once each, and all or none', () => {
+    const db = new Database(newFile());
+    const first = ['CREATE TABLE notes (text)', "INSERT INTO notes VALUES ('kept')"];
+    const second = ['ALTER TABLE notes ADD seen DEFAULT 0'];
+    migrate(db, [first]);
+    expect(() => migrate(db, [first, second, ['NONSENSE']])).toThrow(/syntax/);
+    expect(db.prepare('SELECT * FROM notes').all()).toEqual([{ text: 'kept' }]);
+    migrate(db, [first, second]);
+    expect(db.prepare('SELECT * FROM notes').all()).toEqual([{ text: 'kept', seen: 0 }]);
+  });
+});
+
+describe('transactions', () => {
+  test('a write is invisible until it ends, and gone if it fails', async () => {
+    const store = await open(newFile());
+    const find = () => store.read((reader) => reader.collection('new'));
+    const failing = store.write(async (writer) => {
+      await writer.createCollection('new');
+      throw new Error(`seen meanwhile: ${await find()}`);
+    });
+    await expect(failing).rejects.toThrow('seen meanwhile: undefined');
+    expect(await find()).toBeUndefined();
+  });
+
+  test('a write waits for another process to release the lock', async () => {
+    const file = newFile();
+    const store = await open(file);
+    const other = new Database(file).exec('BEGIN IMMEDIATE');
+    setTimeout(() => other.exec('COMMIT').close(), 100);
+    expect(await store.write((writer) => writer.createCollection('new'))).toMatchObject({ name: 'new' });
+    expect(other.open).toBe(false);
+  });
+
+  test('every commit is synced to disk', async () => {
+    const statements = [];
+    await open(newFile(), { trace: (statement) => statements.push(statement) });
+    expect(statements.filter((statement) => /synchronous/i.test(statement))).toEqual(['PRAGMA synchronous = FULL']);
+  });
+});
+
+describe('what is stored', () => {
+  const rowsOf = (file, query) => {
+    const db = new Database(file, { readonly: true });
+    onTestFinished(() => db.close());
+    return db.prepare(query).pluck().get();
+  };
+  const pages = ['a', 'b'].map((id) => ({ id, html: `<p>${article(1, 2)}` }));
+
+  test.each([
+    ['its pages', pages.map(({ id }) => `${DEFAULT}/pages/${id}`)],
+    ['a collection', [DEFAULT]],
+  ])('leaves no row after deleting %s', async (_, paths) => {
+    const { store, call, file } = await startService();
+    const counts = () =>
+      ['pages', 'contents', 'shingles', 'signatures', 'pairs'].map((table) =>
+        rowsOf(file, `SELECT count(*) FROM ${table}`),
+      );
+    await store(pages);
+    expect(counts()).not.toContain(0);
+    for (const path of paths) await call('DELETE', path);
+    expect(counts()).toEqual([0, 0, 0, 0, 0]);
+  });
+
+  test('includes the HTML until keepHtml is off', async () => {
+    const { store, call, file } = await startService();
+    await store([pages[0]]);
+    expect(rowsOf(file, 'SELECT count(html) FROM contents')).toBe(1);
+    await call('PUT', DEFAULT, { settings: { keepHtml: false } });
+    await store([pages[1]]);
+    expect(rowsOf(file, 'SELECT count(html) FROM contents')).toBe(0);
+  });
+});

@@ -1,0 +1,33 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+import { fileURLToPath } from 'node:url';
+import { onTestFinished } from 'vitest';
+import { apiAt } from './service.js';
+
+export const inProject = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
+
+function start(args, { cwd, env, script = 'dist/cli/main.js' }) {
+  const child = spawn(process.execPath, [inProject(script), ...args], { cwd, env: { ...process.env, ...env } });
+  onTestFinished(() => child.kill('SIGKILL'));
+  const output = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr']) child[name].setEncoding('utf8').on('data', (text) => (output[name] += text));
+  return { child, ended: once(child, 'close').then(([code]) => ({ code, ...output })) };
+}
+
+/** Runs the built program to its end. */
+export function run(args, { input = '', ...options } = {}) {
+  const { child, ended } = start(args, options);
+  // A command that reads no input may be gone before it is written.
+  child.stdin.on('error', () => {}).end(input);
+  return ended;
+}
+
+/** Starts `pageprint serve` as a process of its own, on a free port. */
+export async function serve(args, options = {}) {
+  const { child, ended } = start(['serve', '--port', '0', ...args], options);
+  const failed = ended.then(({ stderr }) => [JSON.stringify({ stderr })]);
+  const { url, stderr } = JSON.parse((await Promise.race([once(createInterface(child.stdout), 'line'), failed]))[0]);
+  if (url === undefined) throw new Error(`The service did not start: ${stderr}`);
+  return { ...apiAt(url), child, ended };
+}

@@ -1,0 +1,95 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pino } from 'pino';
+import { onTestFinished } from 'vitest';
+import { inlineAnalyst } from '../../src/catalog/analyst.js';
+import { closeCatalog, openCatalog } from '../../src/catalog/catalog.js';
+import { startServer } from '../../src/http/server.js';
+import { openSqliteStore } from '../../src/store/sqlite/sqlite-store.js';
+
+export const DEFAULT = '/v1/collections/default';
+
+export function temporaryFolder() {
+  const folder = mkdtempSync(join(tmpdir(), 'pageprint-test-'));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/** The service on a loopback port and a new SQLite file, until the test ends. */
+export async function startService({ trace, keys = [], publicUrl } = {}) {
+  const file = join(temporaryFolder(), 'pages.db');
+  const catalog = await openCatalog(await openSqliteStore(file, { trace }), inlineAnalyst);
+  const logged = [];
+  const log = pino({ level: 'debug' }, { write: (line) => logged.push(line) });
+  const server = await startServer(catalog, { host: '127.0.0.1', port: 0, keys, publicUrl, log });
+  onTestFinished(async () => {
+    await server.stop();
+    await closeCatalog(catalog);
+  });
+  return { ...apiAt(server.url), file, logged };
+}
+
+export function apiAt(url) {
+  /** A string, buffer or stream travels as it is; anything else as JSON. */
+  async function send(method, path, body, headers = {}) {
+    const isRaw = typeof body === 'string' || body instanceof Uint8Array || body instanceof ReadableStream;
+    const response = await fetch(url + path, {
+      method,
+      headers: { ...(body !== undefined && { 'content-type': 'application/json' }), ...headers },
+      body: isRaw ? body : JSON.stringify(body),
+      duplex: 'half',
+    });
+    const bytes = Buffer.from(await response.arrayBuffer());
+    const isJson = /[/+]json/.test(response.headers.get('content-type') ?? '');
+    return { status: response.status, headers: response.headers, body: isJson ? JSON.parse(bytes) : bytes.toString() };
+  }
+
+  async function call(...request) {
+    const { status, body } = await send(...request);
+    if (status >= 300) throw new Error(`${request[0]} ${request[1]} answered ${status}: ${JSON.stringify(body)}`);
+    return body;
+  }
+
+  const batch = (lines, collection = DEFAULT) =>
+    call('POST', `${collection}/pages/batch`, lines, { 'content-type': 'application/x-ndjson' });
+
+  const store = (pages, collection) => batch(pages.map((page) => JSON.stringify(page)).join('\n'), collection);
+
+  /** Each cluster as its sorted ids, the clusters sorted too. */
+  async function clusters(query = '', collection = DEFAULT) {
+    const groups = new Map();
+    for (const line of (await call('GET', `${collection}/clusters?format=ndjson&${query}`))
+      .split('\n')
+      .filter(Boolean)) {
+      const { cluster, id } = JSON.parse(line);
+      groups.set(cluster, [...(groups.get(cluster) ?? []), id]);
+    }
+    return sortedGroups([...groups.values()]);
+  }
+
+  /** Every item of a list, `limit` at a time. */
+  async function list(path, limit) {
+    const items = [];
+    for (let cursor = ''; cursor !== null;) {
+      const page = await call('GET', `${path}?limit=${limit}&cursor=${cursor}`);
+      items.push(...page.items);
+      cursor = page.next;
+    }
+    return items;
+  }
+
+  return { url, send, call, batch, store, clusters, list };
+}
+
+export const sortedGroups = (groups) => groups.map((group) => group.toSorted()).sort();
+
+/** The groups of two or more that comparing every pair gives. */
+export function groupsByAllPairs(items, isDuplicate) {
+  let groups = [];
+  for (const item of items) {
+    const joined = groups.filter((group) => group.some((other) => isDuplicate(item, other)));
+    groups = [...groups.filter((group) => !joined.includes(group)), [item, ...joined.flat()]];
+  }
+  return groups.filter((group) => group.length > 1);
+}
