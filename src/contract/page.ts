@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import { LONGEST_DESCRIPTION, LONGEST_TITLE } from '../extract/metadata.js';
 import { normaliseUrl } from '../text/url.js';
 
 const LONGEST_ID = 2048;
-const LONGEST_FIELD = 10_000;
 
 /** Exports and CMSs write a missing value as null or as an empty string. */
 const optional = <Schema extends z.ZodType>(schema: Schema): z.ZodPreprocess<z.ZodOptional<Schema>> =>
@@ -50,8 +50,8 @@ export const pageFields = {
     'Defaults to the normalised `url`, else is generated.',
   ),
   url: optional(Url).describe('An absolute http or https URL.'),
-  title: optional(z.string().max(LONGEST_FIELD)),
-  description: optional(z.string().max(LONGEST_FIELD)).describe('Stands in for the meta description.'),
+  title: optional(z.string().max(LONGEST_TITLE)),
+  description: optional(z.string().max(LONGEST_DESCRIPTION)).describe('Stands in for the meta description.'),
   lang: optional(
     z.string().regex(/^[a-zA-Z]{2,3}([-_][a-zA-Z0-9]{1,8}){0,4}$/, 'must be a language tag, such as "en" or "pt-BR"'),
   ).describe('Trusted. Without it, the language is detected.'),

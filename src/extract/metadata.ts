@@ -1,6 +1,10 @@
 import { collapseWhitespace } from '../text/strings.js';
 import type { Attributes } from './parse.js';
 
+// An unclosed `<title>` or quotation mark takes in the rest of its page.
+export const LONGEST_TITLE = 2000;
+export const LONGEST_DESCRIPTION = 10_000;
+
 export interface Metadata {
   title?: string;
   description?: string;

@@ -1,5 +1,6 @@
 import type { Format } from '../extract/decode.js';
 import { extract } from '../extract/extract.js';
+import { LONGEST_TITLE } from '../extract/metadata.js';
 import { UNKNOWN_LANGUAGE, languageOf } from '../text/language-tag.js';
 import { detectLanguage } from '../text/language.js';
 import { firstCharacters } from '../text/strings.js';
@@ -11,9 +12,6 @@ import { summaryOf, variantHashes, type VariantHashes } from './variants.js';
 
 /** Stored with each page. Raise it with any change that gives a page other text or other fingerprints. */
 export const METHOD_VERSION = 1;
-
-/** An unclosed `<title>` takes in the rest of its page. */
-export const LONGEST_TITLE = 2000;
 
 /** A page as it was sent. What the sender states outranks what the HTML says. */
 export interface Source {

@@ -1,4 +1,5 @@
-import { byCodePoint, collapseWhitespace, firstBytes } from '../text/strings.js';
+import { LONGEST_DESCRIPTION } from '../extract/metadata.js';
+import { byCodePoint, collapseWhitespace, firstBytes, firstCharacters } from '../text/strings.js';
 import type { Keyword } from './keywords.js';
 import { md5 } from './md5.js';
 
@@ -11,9 +12,11 @@ export interface VariantHashes {
   keywordSet: string;
 }
 
-/** The description, else the text's first 512 bytes. White space is collapsed first, so layout makes no difference. */
+/** The description, else the text's first 512 bytes, whatever their line ends and however their accents are stored. */
 export function summaryOf(text: string, description = ''): string {
-  return collapseWhitespace(description) || firstBytes(collapseWhitespace(text), SUMMARY_BYTES).trimEnd();
+  const tidy = (part: string): string =>
+    firstCharacters(collapseWhitespace(part), LONGEST_DESCRIPTION).normalize('NFC');
+  return tidy(description) || firstBytes(tidy(text), SUMMARY_BYTES).trimEnd();
 }
 
 export function variantHashes(summary: string, keywords: Keyword[]): VariantHashes {

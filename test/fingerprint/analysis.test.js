@@ -61,6 +61,13 @@ describe('variants', () => {
     });
   });
 
+  test('are the same for composed and decomposed accents', () => {
+    const text = 'Les poires mûres du verger, déjà cueillies.';
+    expect(analysisOf(text.normalize('NFD'), { lang: 'fr' }).fingerprints).toEqual(
+      analysisOf(text, { lang: 'fr' }).fingerprints,
+    );
+  });
+
   test('without a description, the summary is 512 bytes of whole characters', () => {
     expect(analysisOf(`a\r\n\r\n${'水'.repeat(300)}`).summary).toBe(`a ${'水'.repeat(170)}`);
   });
