@@ -3,6 +3,7 @@ import type { Query } from '../client/client.js';
 import { Problem } from '../contract/problem.js';
 import { DEFAULT_COLLECTION } from '../contract/settings.js';
 import { METHODS } from '../match/methods.js';
+import { parseWebUrl } from '../text/url.js';
 
 /** A flag that is also a variable: `--min-segments` is PAGEPRINT_MIN_SEGMENTS. */
 export function option(flags: string, description: string): Option {
@@ -23,9 +24,8 @@ export const serverOption = (): Option =>
 export const jsonOption = (): Option => option('--json', 'print JSON');
 
 export function webUrl(address: string): URL {
-  const url = URL.canParse(address) ? new URL(address) : undefined;
-  if (url?.protocol !== 'http:' && url?.protocol !== 'https:')
-    throw new InvalidArgumentError('It must start with http:// or https://.');
+  const url = parseWebUrl(address);
+  if (url === undefined) throw new InvalidArgumentError('It must start with http:// or https://.');
   if (url.username !== '' || url.password !== '')
     throw new Problem('invalid_request', 'An address must not hold a user name or a password.');
   return url;

@@ -11,7 +11,7 @@ const optional = <Schema extends z.ZodType>(schema: Schema): z.ZodPreprocess<z.Z
 /** A number as a query string carries it. Anything else is left for the schema to refuse. */
 export const numeric = <Schema extends z.ZodType>(schema: Schema): z.ZodPreprocess<Schema> =>
   z.preprocess(
-    (value) => (typeof value === 'string' && /^-?(\d+\.?\d*|\.\d+)(e-?\d+)?$/i.test(value) ? Number(value) : value),
+    (value) => (typeof value === 'string' && /^-?(\d+(\.\d*)?|\.\d+)(e-?\d+)?$/i.test(value) ? Number(value) : value),
     schema,
   );
 
@@ -22,7 +22,8 @@ export const PageId = z
   .refine((id) => id !== '.' && id !== '..', 'must not be "." or "..", which no URL path can carry');
 
 const Url = z.string().transform((address, context) => {
-  const url = normaliseUrl(address);
+  // Parsing a long international host takes quadratic time.
+  const url = address.length > LONGEST_ID ? address : normaliseUrl(address);
   if (url !== undefined && url.length <= LONGEST_ID) return url;
   const message =
     url === undefined ? 'must be an absolute http or https URL' : `must be at most ${LONGEST_ID} characters`;

@@ -2,6 +2,7 @@ import { createHash, timingSafeEqual } from 'node:crypto';
 import { BlockList, isIP } from 'node:net';
 import type { MiddlewareHandler } from 'hono';
 import { Problem } from '../contract/problem.js';
+import { parseWebUrl } from '../text/url.js';
 
 const LOOPBACK = new BlockList();
 LOOPBACK.addSubnet('127.0.0.0', 8, 'ipv4');
@@ -22,7 +23,7 @@ export function isLoopback(host: string): boolean {
  */
 export function localOnly(publicUrl: URL | undefined): MiddlewareHandler {
   return async (c, next) => {
-    const host = urlOf(`http://${c.req.header('host') ?? ''}`);
+    const host = parseWebUrl(`http://${c.req.header('host') ?? ''}`);
     if (host === undefined || !(isLoopback(host.hostname) || host.hostname === publicUrl?.hostname)) {
       throw new Problem(
         'foreign_host',
@@ -30,7 +31,7 @@ export function localOnly(publicUrl: URL | undefined): MiddlewareHandler {
       );
     }
     const stated = c.req.header('origin');
-    const origin = urlOf(stated ?? '');
+    const origin = parseWebUrl(stated ?? '');
     const isOwn =
       origin !== undefined &&
       (origin.origin === publicUrl?.origin || (isLoopback(origin.hostname) && origin.port === host.port));
@@ -39,8 +40,6 @@ export function localOnly(publicUrl: URL | undefined): MiddlewareHandler {
     await next();
   };
 }
-
-const urlOf = (address: string): URL | undefined => (URL.canParse(address) ? new URL(address) : undefined);
 
 // Digests have one length, so the comparison tells nothing of a key's length either.
 const digestOf = (key: string): Buffer => createHash('sha256').update(key).digest();

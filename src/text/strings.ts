@@ -7,9 +7,9 @@ export function firstBytes(text: string, bytes: number): string {
   return text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(bytes)).read);
 }
 
-/** At most `length` UTF-16 units from the start, without half a character at the end. */
+/** At most `length` UTF-16 units from the start, without half a character anywhere. */
 export function firstCharacters(text: string, length: number): string {
-  return text.length <= length ? text : text.slice(0, length).replace(/[\ud800-\udbff]$/, '');
+  return (text.length <= length ? text : text.slice(0, length).replace(/[\ud800-\udbff]$/, '')).toWellFormed();
 }
 
 /** Orders by code point. JavaScript's own order is by UTF-16 unit, which differs above U+FFFF. */

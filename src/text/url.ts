@@ -1,13 +1,22 @@
 const UNRESERVED = /[\w.~-]/;
 
+/** An http or https URL, else undefined. `URL.canParse` is of no use: once optimised, Node 20's refuses "münchen.de". */
+export function parseWebUrl(address: string): URL | undefined {
+  try {
+    const url = new URL(address);
+    return url.protocol === 'http:' || url.protocol === 'https:' ? url : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 /**
  * An http or https URL in the normal form of RFC 3986, without its fragment and credentials; undefined for any other.
  * The query, a trailing slash and the path's case stay: pages that differ in those are duplicates to be found.
  */
 export function normaliseUrl(address: string): string | undefined {
-  if (!URL.canParse(address)) return undefined;
-  const url = new URL(address);
-  if (url.protocol !== 'http:' && url.protocol !== 'https:') return undefined;
+  const url = parseWebUrl(address);
+  if (url === undefined) return undefined;
   const rest = (url.pathname + url.search).replace(/%([0-9a-f]{2})?/gi, (escape, hex: string | undefined) => {
     if (hex === undefined) return '%25';
     const character = String.fromCharCode(parseInt(hex, 16));

@@ -125,6 +125,16 @@ describe('storing', () => {
     },
   );
 
+  test('takes fields at their longest, and half a character, and knows them again', async () => {
+    const { call } = await startService();
+    const id = '水'.repeat(2048);
+    const path = `${DEFAULT}/pages?id=${id}&description=${'水'.repeat(10_000)}`;
+    const page = { text: 'Half \ud83d', title: 'Half \ud83d' };
+    await call('POST', path, page);
+    expect((await call('POST', path, page)).status).toBe('unchanged');
+    expect((await call('GET', `${DEFAULT}/pages/${id}`)).title).toBe('Half \ufffd');
+  });
+
   test('takes the id from the URL, or makes one', async () => {
     const { store, list } = await startService();
     await store([{ url: 'HTTP://A.example:80/x#y', text: 'a' }, { text: 'a' }, { text: 'a' }]);

@@ -21,6 +21,8 @@ test.each([
   [422, 'invalid_request', /^publishedAt: /, 'POST', `${NEW}/pages`, { text, publishedAt: '01/02/2026' }],
   [422, 'invalid_request', /^publishedAt: /, 'POST', `${NEW}/pages`, { text, publishedAt: '2026-02-30' }],
   [422, 'invalid_request', /^views: /, 'POST', `${NEW}/pages`, { text, views: -1 }],
+  [422, 'invalid_request', /^views: /, 'POST', `${NEW}/pages`, { text, views: `${'1'.repeat(2_000_000)}x` }],
+  [422, 'invalid_request', /^url: .*2048/, 'POST', `${NEW}/pages`, { text, url: `https://${'水'.repeat(2_000_000)}` }],
   [422, 'invalid_request', /^b\.url: /, 'POST', '/v1/compare', { a: { text }, b: { text, url: 'x' } }],
   [422, 'invalid_request', /^threshold: /, 'POST', `${NEW}/pages?threshold=`, { text }],
   [422, 'invalid_request', /^threshold: /, 'GET', `${DEFAULT}/clusters?threshold=0.1`],

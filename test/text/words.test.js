@@ -93,6 +93,11 @@ describe('normaliseUrl', () => {
     ['/relative', undefined],
   ])('%s', (address, expected) => expect(normaliseUrl(address)).toBe(expected));
 
+  test('takes an accented host, also once it is optimised', () => {
+    const urls = Array.from({ length: 30_000 }, () => normaliseUrl('https://bücher.example/'));
+    expect(new Set(urls)).toEqual(new Set(['https://xn--bcher-kva.example/']));
+  });
+
   test('changes nothing the second time', () => {
     const urls = fc.webUrl({ withQueryParameters: true, withFragments: true }).map(normaliseUrl);
     fc.assert(fc.property(urls, (url) => url === undefined || normaliseUrl(url) === url));

@@ -9,6 +9,9 @@ import { answer, type Api } from '../api.js';
 import { batchBody, pageBody } from '../bodies.js';
 import { COLLECTION_PATH, checkOptions, inCollection, paging } from './parameters.js';
 
+/** Proxies and clients refuse an answer whose headers are much longer. */
+const LONGEST_LOCATION = 3000;
+
 const tag = 'Pages';
 const all = { path: `${COLLECTION_PATH}/pages`, params: inCollection, tag };
 const one = {
@@ -45,9 +48,8 @@ export function pageRoutes(api: Api, catalog: Catalog): void {
     async (c, { params, query, body }) => {
       const check = await addPage(catalog, params.collection, body, query);
       if (check.status !== 'created') return c.json(check);
-      return c.json(check, 201, {
-        Location: `/v1/collections/${params.collection}/pages/${encodeURIComponent(check.page.id)}`,
-      });
+      const location = `/v1/collections/${params.collection}/pages/${encodeURIComponent(check.page.id)}`;
+      return c.json(check, 201, location.length <= LONGEST_LOCATION ? { Location: location } : {});
     },
   );
 
