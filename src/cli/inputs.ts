@@ -1,5 +1,5 @@
 import { stat } from 'node:fs/promises';
-import { basename, relative, sep } from 'node:path';
+import { relative, sep } from 'node:path';
 import { startsAsJson } from '../contract/json.js';
 import { readJsonLines } from '../contract/ndjson.js';
 import { Problem } from '../contract/problem.js';
@@ -20,23 +20,35 @@ export interface InputOptions {
   baseUrl?: URL;
 }
 
+const refused = (path: string, detail: string): Input => ({ path, problem: new Problem('invalid_request', detail) });
+
+const isBatchFile = (path: string): boolean => BATCH_EXTENSIONS.includes(extensionOf(path));
+
 /** The files that the paths stand for, a folder for all its pages. */
 export async function findInputs(paths: string[], { extensions, baseUrl }: InputOptions): Promise<Input[]> {
   const inputs: Input[] = [];
+  const fileAt = new Map<string, string>();
   for (const path of paths) {
     const isFolder = path !== STANDARD_INPUT && (await stat(path).catch(() => undefined))?.isDirectory() === true;
     if (!isFolder) {
-      inputs.push({ path, url: path === STANDARD_INPUT ? undefined : urlOf(basename(path), baseUrl) });
+      const isPlaceless = baseUrl !== undefined && path !== STANDARD_INPUT && !isBatchFile(path);
+      inputs.push(
+        isPlaceless ? refused(path, '--base-url needs a folder. Give a single file its address with --url.') : { path },
+      );
       continue;
     }
     const { files, failures } = await walk(path, extensions);
-    for (const file of files) inputs.push({ path: file, url: urlOf(relative(path, file), baseUrl) });
+    for (const file of files) {
+      const url = urlOf(relative(path, file), baseUrl);
+      const owner = url === undefined ? undefined : fileAt.get(url);
+      inputs.push(
+        owner === undefined ? { path: file, url } : refused(file, `${url} is already the address of ${owner}`),
+      );
+      if (url !== undefined) fileAt.set(url, owner ?? file);
+    }
     for (const failure of failures) inputs.push({ path: failure.path, problem: unreadable(failure.error) });
     if (files.length + failures.length === 0) {
-      inputs.push({
-        path,
-        problem: new Problem('invalid_request', `no file in this folder ends in .${extensions.join(', .')}`),
-      });
+      inputs.push(refused(path, `no file in this folder ends in .${extensions.join(', .')}`));
     }
   }
   return inputs;
@@ -57,8 +69,8 @@ export async function* entriesOf({ path, url, problem }: Input, named: Names): A
   try {
     if (problem !== undefined) throw problem;
     const { start, chunks } = await peek(chunksOf(path));
-    const isBatch = path === STANDARD_INPUT ? startsAsJson(start) : BATCH_EXTENSIONS.includes(extensionOf(path));
-    if (isBatch) {
+    const isBatch = path === STANDARD_INPUT ? startsAsJson(start) : isBatchFile(path);
+    if (isBatch && (named.id ?? named.url) === undefined) {
       for await (const line of readJsonLines(chunks)) {
         yield {
           source: `${source}:${line.line}`,
@@ -66,7 +78,6 @@ export async function* entriesOf({ path, url, problem }: Input, named: Names): A
         };
       }
     } else {
-      if (path === STANDARD_INPUT && start.length === 0) throw new Problem('invalid_request', 'it is empty');
       yield { source, page: await readPage(path, { id: named.id, url: named.url ?? url }, chunks) };
     }
   } catch (error) {

@@ -16,9 +16,11 @@ Examples:
   pageprint check draft.html
   curl -sL https://example.com/news | pageprint check - --url https://example.com/news`;
 
-// Compose files and CI systems set a variable to nothing where they mean that it is not set.
+// Compose files and CI systems set a variable to nothing where they mean that it is not set,
+// and commander would take any value at all of a switch for yes.
 for (const [name, value] of Object.entries(process.env)) {
-  if (name.startsWith('PAGEPRINT_') && value === '') Reflect.deleteProperty(process.env, name);
+  const isOff = value === '' || (name === 'PAGEPRINT_JSON' && /^(0|false|no|off)$/i.test(value ?? ''));
+  if (name.startsWith('PAGEPRINT_') && isOff) Reflect.deleteProperty(process.env, name);
 }
 
 // A reader such as `head` may close the pipe once it has enough.

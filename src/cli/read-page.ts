@@ -57,7 +57,9 @@ export async function readPage(
 }
 
 function pageOf(path: string, bytes: Uint8Array): Page {
-  if (!FORMAT_OF_EXTENSION.has(extensionOf(path)) && startsAsJson(bytes)) {
+  // A download that failed must not pass for a page without duplicates.
+  if (bytes.length === 0) throw new Problem('invalid_request', 'it is empty');
+  if (extensionOf(path) === 'json' || (!FORMAT_OF_EXTENSION.has(extensionOf(path)) && startsAsJson(bytes))) {
     return parse(Page, parseJson(bytes, jsonEncoding(bytes), 'The file'), 'page');
   }
   const format =

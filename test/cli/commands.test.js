@@ -124,6 +124,26 @@ describe('add', () => {
       expect(stderr).toMatch(cause);
   });
 
+  test('never gives two files one address', async () => {
+    const { pageprint } = workspace({
+      'a/index.html': article(1),
+      'b/index.html': article(2),
+      'c/index.html': article(3),
+    });
+    const { stdout, stderr } = await pageprint('add a b c/index.html --base-url https://a.example', {
+      env: { PAGEPRINT_JSON: 'false' },
+    });
+    expect(stdout).toContain('1 new, 0 updated, 0 unchanged. 2 failed.');
+    expect(stderr).toMatch(/b\/index.html: .* address of a\/index.html\n.*c\/index.html: --base-url needs a folder/);
+  });
+
+  test('gives --id to a page that comes as JSON', async () => {
+    const { pageprint } = workspace({});
+    const add = () => pageprint('add - --id mine', { input: '{"text":"Some words"}' });
+    await add();
+    expect((await add()).stdout).toContain('1 unchanged');
+  });
+
   test('takes a page or a batch on standard input, and shows ids as text', async () => {
     const { pageprint } = workspace({});
     await pageprint('add - --url https://a.example/', { input: article(1) });
@@ -149,6 +169,7 @@ test.each([
     2,
     /^pageprint: --db: must be the path of a SQLite file, not a URL.\n$/,
   ],
+  ['check -', 2, /standard input: it is empty/],
   ['add site --id one', 2, /name one page/],
   ['add site -c Blog', 2, /collection name/],
   ['compare draft.txt site', 2, /site: .*directory/],

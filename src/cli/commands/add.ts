@@ -48,7 +48,10 @@ export const addCommand = (): Command =>
 
 async function add(paths: string[], options: Options, command: Command): Promise<void> {
   const extensions = options.ext.split(',').map((extension) => extension.trim().replace(/^\./, '').toLowerCase());
-  const inputs = await findInputs(paths, { extensions, baseUrl: options.baseUrl });
+  const inputs = await findInputs(paths, {
+    extensions,
+    baseUrl: options.url === undefined ? options.baseUrl : undefined,
+  });
   if (inputs.length > 1 && (options.id ?? options.url) !== undefined) {
     throw new Problem(
       'invalid_request',
