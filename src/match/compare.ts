@@ -3,7 +3,7 @@ import { splitWords } from '../text/words.js';
 import { Alignable, cover, isSameText } from './align.js';
 import { isDuplicate, signalsOf, type Rule, type Signals } from './methods.js';
 import { passagesOf, type Passage, type WordedText } from './passages.js';
-import { relationOf, shareOf, type Relation, type Shares } from './similarity.js';
+import { relationOf, shareOf, similarityFrom, type Relation, type Shares } from './similarity.js';
 
 export interface Comparison extends Shares {
   duplicate: boolean;
@@ -28,7 +28,7 @@ export function comparable(analysis: Analysis): Comparable {
 export function compare(a: Comparable, b: Comparable, rule: Rule): { comparison: Comparison; matched: Uint8Array } {
   const [ofA, ofB] = [cover(a.alignable, b.alignable), cover(b.alignable, a.alignable)];
   const shares = {
-    similarity: shareOf(ofA.count + ofB.count, ofA.matched.length + ofB.matched.length),
+    similarity: similarityFrom(ofA, ofB),
     coverage: shareOf(ofA.count, ofA.matched.length),
     matchCoverage: shareOf(ofB.count, ofB.matched.length),
   };

@@ -1,4 +1,4 @@
-import { cover, type Alignable } from './align.js';
+import { cover, type Alignable, type Cover } from './align.js';
 
 /** Pairs less similar than this are not stored, so it is the least threshold for clusters. */
 export const SIMILARITY_FLOOR = 0.2;
@@ -7,10 +7,17 @@ export const SIMILARITY_FLOOR = 0.2;
 export const shareOf = (part: number, whole: number): number =>
   whole === 0 ? 0 : Math.floor((part * 1e4) / whole) / 1e4;
 
-/** The share of both texts' words that match. Each text is covered on its own, which makes it symmetric. */
-export function similarityOf(a: Alignable, b: Alignable): number {
-  return shareOf(cover(a, b).count + cover(b, a).count, a.words.length + b.words.length);
+/** How often a word may serve as the match for words of the other text: twice, for a page that has its text twice. */
+const MOST_USES = 2;
+
+/** The share of both texts' words that match. One sentence does not match a list that repeats it forty times. */
+export function similarityFrom(ofA: Cover, ofB: Cover): number {
+  const matching = Math.min(ofA.count, MOST_USES * ofB.count) + Math.min(ofB.count, MOST_USES * ofA.count);
+  return shareOf(matching, ofA.matched.length + ofB.matched.length);
 }
+
+/** Each text is covered on its own, which makes this symmetric. */
+export const similarityOf = (a: Alignable, b: Alignable): number => similarityFrom(cover(a, b), cover(b, a));
 
 export const RELATIONS = ['exact', 'near', 'contains', 'within', 'passages', 'none'] as const;
 

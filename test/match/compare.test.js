@@ -66,6 +66,8 @@ describe('relation', () => {
     ['contains', article(1, 2, 3, 4), article(2), 0.4],
     ['within', article(2), article(1, 2, 3, 4), 0.4],
     ['passages', article(1, 2), article(1, 3), 0.5],
+    ['near', article(1, 1), article(1), 1],
+    ['within', article(...Array(25).fill(1)), article(1, 2, 3, 4, 5), 0.1],
     ['none', paragraph(1), words(1, 60).sort().join(' '), 0],
   ])('%s %#', (relation, a, b, similarity) => {
     expect(judge(a, b)).toMatchObject({ relation, similarity, duplicate: similarity >= 0.6 });
