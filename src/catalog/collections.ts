@@ -61,7 +61,7 @@ async function recountKeywords(writer: Writer, collection: number, keywordCount:
   for (let after: string | undefined = ''; after !== undefined;) {
     const pages = await writer.pages(collection, after, PAGES_AT_ONCE);
     for (const { key } of pages) {
-      await writer.replaceKeywords(collection, key, withKeywordCount(await writer.analysis(key), keywordCount));
+      await writer.replaceAnalysis(collection, key, withKeywordCount(await writer.analysis(key), keywordCount));
       await pace();
     }
     after = pages.at(-1)?.id;

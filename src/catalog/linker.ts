@@ -1,15 +1,10 @@
-import { intersection, rankCandidates, shinglesNeeded, type Hit } from '../match/candidates.js';
+import { intersection, rankCandidates, shinglesNeeded } from '../match/candidates.js';
 import { SIMILARITY_FLOOR } from '../match/similarity.js';
 import type { PageRow, Pair, Writer } from '../store/store.js';
+import { CROWD, CrowdSampler, MOST_FOLLOWERS } from './crowds.js';
 import type { Incoming } from './intake.js';
 import { pace } from './pace.js';
 import type { CachedText, TextCache } from './text-cache.js';
-
-/** Up to this many holders of a shingle are all compared with each other. */
-export const CROWD = 64;
-
-/** In a larger crowd, a page is compared with its neighbours in length. They form a chain through all of it. */
-const NEIGHBOURS = 2;
 
 const MOST_CANDIDATES = 256;
 
@@ -37,7 +32,9 @@ export class Linker {
     const partners = await this.writer.pageRows(await this.#partnersOf(page));
     await this.writer.deletePage(this.collection, page.key);
     this.#common.clear();
-    for (const partner of partners.filter(({ sampled }) => sampled)) {
+    const distance = ({ words }: PageRow): number => Math.abs(words - page.words);
+    const dependants = partners.filter(({ sampled }) => sampled).sort((a, b) => distance(a) - distance(b));
+    for (const partner of dependants.slice(0, MOST_FOLLOWERS)) {
       await this.#link(partner, await this.#texts.of(this.writer, partner), await this.#partnersOf(partner));
     }
   }
@@ -72,24 +69,11 @@ export class Linker {
     const needed = shinglesNeeded(shingles.length);
     // With fewer common shingles than a pair needs, every pair also shares a rare one.
     const isInCrowd = common.length >= needed;
-    const candidates = rankCandidates([...holders.hits, ...(isInCrowd ? await this.#neighboursOf(page, common) : [])])
-      .filter(({ keys }) => keys.length + common.length >= needed)
-      .map((candidate) => candidate.page);
-    return {
-      candidates: candidates.slice(0, MOST_CANDIDATES),
-      sampled: isInCrowd || candidates.length > MOST_CANDIDATES,
-    };
-  }
-
-  /** A crowd's shingles mostly lead to the same pages, so those that the first neighbours all hold are not looked up. */
-  async #neighboursOf(page: PageRow, common: number[]): Promise<Hit<number>[]> {
-    const first = await this.writer.shingleNeighbours(this.collection, common.slice(0, 1), page, NEIGHBOURS);
-    let heldByAll = common;
-    for (const neighbour of await this.writer.pageRows(first.map(([, key]) => key))) {
-      heldByAll = intersection(heldByAll, (await this.#texts.of(this.writer, neighbour)).shingles);
-    }
-    const covered = new Set(heldByAll);
-    const others = common.filter((shingle) => !covered.has(shingle));
-    return [...first, ...(await this.writer.shingleNeighbours(this.collection, others, page, NEIGHBOURS))];
+    const crowd = isInCrowd
+      ? await new CrowdSampler(this.writer, this.#texts, this.collection).sample(page, common)
+      : [];
+    const ranked = rankCandidates(holders.hits).filter(({ keys }) => keys.length + common.length >= needed);
+    const candidates = new Set([...crowd, ...ranked.slice(0, MOST_CANDIDATES).map((candidate) => candidate.page)]);
+    return { candidates: [...candidates], sampled: isInCrowd || ranked.length > MOST_CANDIDATES };
   }
 }

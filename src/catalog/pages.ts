@@ -44,20 +44,21 @@ export async function addPage(catalog: Catalog, name: string, page: Page, option
 export async function storePage(linker: Linker, page: Incoming): Promise<StoredCheck['status']> {
   const { writer, collection } = linker;
   const old = await writer.page(collection, page.id);
-  if (old !== undefined && (await isIndexedAs(writer, old, page))) {
-    await writer.refreshPage(collection, old.key, page);
-    return old.views === page.views && old.publishedAt === page.publishedAt ? 'unchanged' : 'updated';
-  }
+  if (old?.digest === page.digest && old.url === page.url) return refresh(linker, old, page);
   if (old !== undefined) await linker.delete(old);
   await linker.insert(page);
   return old === undefined ? 'created' : 'updated';
 }
 
-/** Whether a stored page already has all that the indexes and pairs of a new version would rest on. */
-async function isIndexedAs(reader: Reader, old: PageRow, { digest, url, analysis }: Incoming): Promise<boolean> {
-  if (old.digest !== digest || old.url !== url) return false;
-  const stored = await reader.analysis(old.key);
-  return (['title', 'lang', 'summary', 'truncated'] as const).every((field) => stored[field] === analysis[field]);
+/** A page whose text and URL are the same keeps its shingles and pairs. */
+async function refresh({ writer, collection }: Linker, old: PageRow, page: Incoming): Promise<StoredCheck['status']> {
+  const stored = await writer.analysis(old.key);
+  const isSame = (['title', 'lang', 'summary', 'truncated'] as const).every(
+    (field) => stored[field] === page.analysis[field],
+  );
+  if (!isSame) await writer.replaceAnalysis(collection, old.key, page.analysis);
+  await writer.refreshPage(collection, old.key, page);
+  return isSame && old.views === page.views && old.publishedAt === page.publishedAt ? 'unchanged' : 'updated';
 }
 
 export function getPage({ store }: Catalog, name: string, id: string): Promise<AnalysedPage> {

@@ -7,7 +7,7 @@ import { shareOf } from '../match/similarity.js';
 import { isMatch, verdictOf } from '../match/verdict.js';
 import type { Holders, NewPage, Reader } from '../store/store.js';
 import { byCodePoint } from '../text/strings.js';
-import { CROWD } from './linker.js';
+import { CROWD } from './crowds.js';
 import { pace } from './pace.js';
 
 /** At least this many candidates are compared from each index, however few matches are asked for. */
@@ -81,7 +81,8 @@ async function findCandidates(
     { words: analysis.words, key: stored?.key },
     reach,
   );
-  const lookups: Holders<number | string>[] = [{ hits: [...rare, ...neighbours], common }];
+  const shortest = await reader.shortestHolders(collection, common, 0, 1);
+  const lookups: Holders<number | string>[] = [{ hits: [...rare, ...neighbours, ...shortest], common }];
   if (rule.method !== 'passages') {
     const kind = INDEX_OF_METHOD[rule.method];
     lookups.push(await reader.signatureHolders(collection, kind, signaturesOf(analysis, kind), most));

@@ -1,11 +1,11 @@
 /** Lends each of its items to one borrower at a time, in the order of asking. */
 export class Pool<Item> {
-  readonly #size: number;
+  readonly items: readonly Item[];
   readonly #idle: Item[];
   readonly #waiting: ((item: Item) => void)[] = [];
 
   constructor(items: Item[]) {
-    this.#size = items.length;
+    this.items = items;
     this.#idle = [...items];
   }
 
@@ -18,11 +18,6 @@ export class Pool<Item> {
       if (next === undefined) this.#idle.push(item);
       else next(item);
     }
-  }
-
-  /** Waits for those who have asked so far, and takes every item for good. */
-  drain(): Promise<Item[]> {
-    return Promise.all(Array.from({ length: this.#size }, () => this.#take()));
   }
 
   #take(): Promise<Item> {

@@ -10,6 +10,7 @@ export interface Store {
   read<Result>(work: (reader: Reader) => Promise<Result>): Promise<Result>;
   /** Runs `work` alone and all or nothing. Once it resolves, the changes are on disk. */
   write<Result>(work: (writer: Writer) => Promise<Result>): Promise<Result>;
+  /** Work that is still under way fails, and is undone. */
   close(): Promise<void>;
 }
 
@@ -83,6 +84,8 @@ export interface Reader {
   shingleHolders(collection: number, shingles: number[], most: number, except?: number): Promise<Holders<number>>;
   /** For each shingle, up to `reach` holders on each side of a place. */
   shingleNeighbours(collection: number, shingles: number[], place: Place, reach: number): Promise<Hit<number>[]>;
+  /** For each shingle, the `most` shortest holders that have at least this many words. */
+  shortestHolders(collection: number, shingles: number[], words: number, most: number): Promise<Hit<number>[]>;
   /** Up to `most` holders of each signature. */
   signatureHolders(
     collection: number,
@@ -108,8 +111,8 @@ export interface Writer extends Reader {
   insertPage(collection: number, page: NewPage): Promise<PageRow>;
   /** Stores what no index rests on: the page's views, date and source. */
   refreshPage(collection: number, key: number, page: NewPage): Promise<void>;
-  /** Stores and indexes the keywords of `analysis` in place of the page's own. */
-  replaceKeywords(collection: number, page: number, analysis: Analysis): Promise<void>;
+  /** Stores and indexes another analysis of the same text. */
+  replaceAnalysis(collection: number, page: number, analysis: Analysis): Promise<void>;
   /** Removes a page with its fingerprints and pairs. */
   deletePage(collection: number, page: number): Promise<void>;
 

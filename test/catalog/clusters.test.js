@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { CROWD } from '../../src/catalog/linker.js';
+import { CROWD } from '../../src/catalog/crowds.js';
 import { DEFAULT_SETTINGS } from '../../src/contract/settings.js';
 import { comparable, compare } from '../../src/match/compare.js';
 import { METHODS } from '../../src/match/methods.js';
@@ -118,6 +118,30 @@ describe('in a crowd', () => {
     const crowds = [crowd('a', 1), crowd('b', 1, 2, 3), crowd('c', 1, 4, 5)];
     await store(interleaved(...crowds));
     expect(await clusters()).toEqual(crowds.map(idsOf));
+  });
+
+  test('an original holds together the pages that add to it, whenever it arrives and however it is retitled', async () => {
+    const { store, clusters, call } = await startService();
+    const original = page('original', 1, 2, 3);
+    const copies = Array.from({ length: 2 * CROWD }, (_, i) => page(`p${i}`, 1, 2, 3, `a${i}`, `b${i}`, `c${i}`));
+    for (const pages of [
+      [original, ...copies],
+      [...copies, original, { ...original, title: 'New' }],
+    ]) {
+      await call('DELETE', DEFAULT);
+      await store(pages);
+      expect(await clusters()).toEqual([idsOf([original, ...copies])]);
+    }
+  });
+
+  test('pages at one URL do not hide the others from each other', async () => {
+    const { store, clusters } = await startService();
+    const pages = Array.from({ length: CROWD + 20 }, (_, i) => ({
+      ...page(`p${i}`, 1),
+      url: i > CROWD + 5 ? 'https://a.example/' : null,
+    }));
+    await store(pages);
+    expect(await clusters()).toEqual([idsOf(pages)]);
   });
 
   test('exact copies find each other', async () => {

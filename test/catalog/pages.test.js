@@ -53,6 +53,14 @@ describe('a check', () => {
     expect(await check('passages')).toMatchObject({ verdict: 'unique', matches: [] });
   });
 
+  test('goes by a description that changed while the text stayed', async () => {
+    const { store, call } = await startService();
+    await store(['Old', 'New'].map((description) => ({ id: 'a', text: article(1), description, title: description })));
+    const matchesOf = async (description) =>
+      (await call('POST', `${DEFAULT}/check?method=summary`, { text: article(2), description })).matches;
+    expect([await matchesOf('Old'), await matchesOf('New')]).toMatchObject([[], [{ id: 'a', title: 'New' }]]);
+  });
+
   test('never matches the page with the same id or URL', async () => {
     const { store, call } = await startService();
     await store([{ id: 'a', url: 'https://a.example/x', text: article(1) }]);

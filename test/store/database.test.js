@@ -112,6 +112,17 @@ describe('transactions', () => {
     expect(other.open).toBe(false);
   });
 
+  test('closing does not wait for a write, and undoes it', async () => {
+    const file = newFile();
+    const store = await openSqliteStore(file);
+    const write = store.write(async (writer) => {
+      await writer.createCollection('new');
+      await store.close();
+    });
+    await expect(write).rejects.toThrow(/not open/);
+    expect(await (await open(file)).read((reader) => reader.collection('new'))).toBeUndefined();
+  });
+
   test('every commit is synced to disk', async () => {
     const statements = [];
     await open(newFile(), { trace: (statement) => statements.push(statement) });

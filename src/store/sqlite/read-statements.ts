@@ -99,6 +99,11 @@ export function prepareReads(db: Db) {
       .from(eachOf('keys'))
       .prepare(),
 
+    longerHolders: db
+      .select({ pages: pageList(longer) })
+      .from(eachOf('keys'))
+      .prepare(),
+
     signatureHolders: db
       .select({
         pages: pageList(sql`SELECT page FROM ${signatures} WHERE ${ofKind} AND hash = unhex(${item}) LIMIT ${limit}`),

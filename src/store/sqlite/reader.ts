@@ -77,6 +77,14 @@ export class SqliteReader implements Reader {
     return hitsOf(shingles, this.#reads.shingleNeighbours.all(parameters));
   }
 
+  async shortestHolders(collection: number, shingles: number[], words: number, limit: number): Promise<Hit<number>[]> {
+    if (shingles.length === 0) return [];
+    return hitsOf(
+      shingles,
+      this.#reads.longerHolders.all({ collection, words, page: 0, limit, keys: JSON.stringify(shingles) }),
+    );
+  }
+
   async signatureHolders(
     collection: number,
     kind: SignatureKind,

@@ -104,7 +104,7 @@ class SqliteStore implements Store {
   }
 
   async close(): Promise<void> {
-    for (const { db } of [...(await this.#readers.drain()), ...(await this.#writer.drain())]) db.close();
+    for (const { db } of [...this.#readers.items, ...this.#writer.items]) db.close();
   }
 }
 

@@ -77,7 +77,12 @@ export function prepareWrites(db: Db) {
       .prepare(),
     refreshPage: db.update(pages).set(parametersNamed('publishedAt', 'views')).where(isPage).prepare(),
     refreshContent: db.update(contents).set(parametersNamed('stated', 'html')).where(isContent).prepare(),
-    setKeywords: db.update(contents).set(parametersNamed('keywords')).where(isContent).prepare(),
+    reanalysePage: db.update(pages).set(parametersNamed('title', 'lang')).where(isPage).prepare(),
+    reanalyseContent: db
+      .update(contents)
+      .set(parametersNamed('keywords', 'summary', 'truncated'))
+      .where(isContent)
+      .prepare(),
     setSampled: db.update(pages).set(parametersNamed('sampled')).where(isPage).prepare(),
     deletePage: [
       db

@@ -7,7 +7,7 @@ import { KIND_CODES, type Db } from './parameters.js';
 import { SqliteReader } from './reader.js';
 import { prepareWrites, type WriteStatements } from './write-statements.js';
 
-const KEYWORD_KINDS: readonly SignatureKind[] = ['keywordOrder', 'keywordSet'];
+const VARIANT_KINDS: readonly SignatureKind[] = ['summary', 'keywordOrder', 'keywordSet'];
 
 export class SqliteWriter extends SqliteReader implements Writer {
   readonly #writes: WriteStatements;
@@ -41,10 +41,8 @@ export class SqliteWriter extends SqliteReader implements Writer {
     this.#writes.insertContent.run({
       page,
       methodVersion: METHOD_VERSION,
-      truncated: Number(analysis.truncated),
       segmentCount: signaturesOf(analysis, 'segment').length,
-      keywords: JSON.stringify(analysis.keywords),
-      summary: analysis.summary,
+      ...analysisColumns(analysis),
       segments: packSignatures(analysis.segments),
       shingles: packShingles(shingles),
       text: packText(analysis.text),
@@ -62,10 +60,11 @@ export class SqliteWriter extends SqliteReader implements Writer {
     this.#writes.noteChange.run({ collection, added: 0 });
   }
 
-  async replaceKeywords(collection: number, page: number, analysis: Analysis): Promise<void> {
-    this.#index('deleteSignatures', collection, page, await this.analysis(page), KEYWORD_KINDS);
-    this.#index('insertSignatures', collection, page, analysis, KEYWORD_KINDS);
-    this.#writes.setKeywords.run({ page, keywords: JSON.stringify(analysis.keywords) });
+  async replaceAnalysis(collection: number, page: number, analysis: Analysis): Promise<void> {
+    this.#index('deleteSignatures', collection, page, await this.analysis(page), VARIANT_KINDS);
+    this.#index('insertSignatures', collection, page, analysis, VARIANT_KINDS);
+    this.#writes.reanalysePage.run({ page, title: analysis.title, lang: analysis.lang });
+    this.#writes.reanalyseContent.run({ page, ...analysisColumns(analysis) });
     this.#writes.noteChange.run({ collection, added: 0 });
   }
 
@@ -108,6 +107,14 @@ export class SqliteWriter extends SqliteReader implements Writer {
       });
     }
   }
+}
+
+function analysisColumns({ keywords, summary, truncated }: Analysis): {
+  keywords: string;
+  summary: string;
+  truncated: number;
+} {
+  return { keywords: JSON.stringify(keywords), summary, truncated: Number(truncated) };
 }
 
 function sourceColumns({ stated, html }: NewPage): { stated: string; html: Buffer | null } {
