@@ -3,20 +3,25 @@ import type { Block, Outline } from './outline.js';
 import { HEADINGS } from './tags.js';
 import { proseOf, subtreeSums } from './weights.js';
 
+/** What inside a container speaks for it: an element marked as content, the page's headline, or nothing. */
+type Mark = 'content' | 'headline' | 'none';
+
 /**
  * Sites give the wrappers of their content all kinds of names. A hint is therefore overruled when its container
- * holds this share of the page's prose: `marked` if the headline or an element marked as content is inside.
- * The surest hints come first, and what they remove no longer counts as the page's prose.
+ * holds this share of the page's prose. The surest hints come first, and what they remove no longer counts.
  */
-const OVERRULED_FROM: [Hint, { marked: number; unmarked: number }][] = [
-  ['hidden', { marked: 0.6, unmarked: 0.9 }],
-  ['furniture', { marked: 0.4, unmarked: Infinity }],
-  ['comments', { marked: 0.7, unmarked: 0.93 }],
-  ['suspect', { marked: 0.3, unmarked: 0.65 }],
+const OVERRULED_FROM: [Hint, Record<Mark, number>][] = [
+  ['hidden', { content: 0.6, headline: 0.6, none: 0.9 }],
+  ['notice', { content: 0.6, headline: Infinity, none: Infinity }],
+  ['furniture', { content: 0.4, headline: 0.5, none: Infinity }],
+  ['comments', { content: 0.7, headline: 0.7, none: 0.93 }],
+  ['suspect', { content: 0.3, headline: 0.3, none: 0.65 }],
 ];
 
-/** With less, a notice or a sidebar on an otherwise empty page would pass for its text. */
-const LEAST_PROSE_OF_WRAPPER = 400;
+/** With less prose, a banner or a sidebar on an otherwise empty page would pass for its text. */
+const LEAST_PROSE: Record<Mark, number> = { content: 1, headline: 200, none: 400 };
+
+const LONGEST_ANCHOR = 200;
 
 /** An `article` with a smaller share of the prose is a teaser or a comment. */
 const LEAST_SHARE_OF_CONTENT = 0.15;
@@ -32,13 +37,9 @@ export function findFurniture(outline: Outline): boolean[] {
       outline,
       blocks.map((block, i) => (isFurniture[block.container] ? 0 : blockProse[i])),
     );
-    const isMarked = holdersOfContent(outline, prose);
-    const wrapsContent = (index: number): boolean => {
-      const share = prose[index] / Math.max(1, prose[0]);
-      if (isMarked[index] && hint === 'suspect') return share >= overruledFrom.marked;
-      const needed = isMarked[index] ? overruledFrom.marked : overruledFrom.unmarked;
-      return prose[index] >= LEAST_PROSE_OF_WRAPPER && share >= needed;
-    };
+    const marks = marksOf(outline, prose);
+    const wrapsContent = (index: number): boolean =>
+      prose[index] >= Math.max(LEAST_PROSE[marks[index]], overruledFrom[marks[index]] * prose[0]);
     for (let index = 1; index < containers.length; index += 1) {
       const isHinted = containers[index].hint === hint && !anchors.has(index);
       isFurniture[index] ||= isFurniture[containers[index].parent] || (isHinted && !wrapsContent(index));
@@ -47,22 +48,25 @@ export function findFurniture(outline: Outline): boolean[] {
   return isFurniture;
 }
 
-/** For each container, whether the headline, or prose that is marked as content, lies inside it. */
-function holdersOfContent({ containers }: Outline, prose: Float64Array): boolean[] {
-  const holds = containers.map(() => false);
+function marksOf({ containers }: Outline, prose: Float64Array): Mark[] {
+  const marks = containers.map((): Mark => 'none');
+  // Where the page has no h1, or gives it to the site's name, its headline is an h2.
+  const headline = containers.some(({ name }, index) => name === 'h1' && prose[index] > 0) ? 'h1' : 'h2';
   for (let index = containers.length - 1; index > 0; index -= 1) {
     const { hint, name, parent } = containers[index];
     const isContent = (hint === 'content' || name === 'article') && prose[index] > LEAST_SHARE_OF_CONTENT * prose[0];
-    holds[parent] ||= holds[index] || isContent || name === 'h1';
+    if (isContent || marks[index] === 'content') marks[parent] = 'content';
+    else if (marks[parent] === 'none' && (name === 'h1' || name === headline || marks[index] === 'headline'))
+      marks[parent] = 'headline';
   }
-  return holds;
+  return marks;
 }
 
 /** Sections whose id only repeats their heading, as generated manuals do: "cookie-objects" names no cookie notice. */
 function sectionAnchors({ containers, blocks }: Outline): Set<number> {
   const letters = (text: string): string => text.toLowerCase().replace(/[^a-z]/g, '');
   const isAnchorOf = (id: string | undefined, heading: Block): boolean =>
-    id !== undefined && /[-_.]/.test(id) && letters(heading.text) === letters(id);
+    id !== undefined && id.length <= LONGEST_ANCHOR && /[-_.]/.test(id) && letters(heading.text) === letters(id);
   const anchors = new Set<number>();
   for (const block of blocks) {
     const { name, parent } = containers[block.container];

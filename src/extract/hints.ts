@@ -5,7 +5,9 @@ import { names } from './tags.js';
 export type Hint =
   /** The page says that its content is here. */
   | 'content'
-  /** Not the content by its very meaning: navigation, a footer, a consent notice. */
+  /** A dialog or a consent notice, which may be long and have a heading, and still is not the content. */
+  | 'notice'
+  /** Not the content by its very meaning: navigation, a banner, a footer. */
   | 'furniture'
   /** Named like furniture, as the wrappers around content sometimes are too. */
   | 'suspect'
@@ -14,12 +16,13 @@ export type Hint =
   /** Not shown as the page is served, although a script may show it. */
   | 'hidden';
 
-const FURNITURE_TAGS = names('nav footer dialog menu search');
+const FURNITURE_TAGS = names('nav footer menu search');
 const SUSPECT_TAGS = names('aside form figcaption address');
-const FURNITURE_ROLES = names('navigation banner contentinfo dialog alertdialog search menu menubar toolbar tooltip');
+const FURNITURE_ROLES = names('navigation banner contentinfo search menu menubar toolbar tooltip');
 
-const FURNITURE_WORDS = names(`footer navbar navigation breadcrumb breadcrumbs consent gdpr cookiebar cookiebanner
-  cookienotice cookielaw copyright colophon masthead`);
+const FURNITURE_WORDS = names('footer navbar navigation breadcrumb breadcrumbs copyright colophon masthead');
+
+const CONSENT_WORDS = names('consent gdpr cookiebar cookiebanner cookienotice cookielaw');
 
 const SUSPECT_WORDS = names(`nav navi menu menus submenu topbar toolbar sidebar aside header logo banner cookie cookies
   ad ads adv advert adverts advertisement advertising sponsor sponsored promo
@@ -57,6 +60,7 @@ export function semanticHint(name: string, attributes: Attributes): Hint | undef
   if (name === 'noscript' || isHidden(attributes)) return 'hidden';
   const role = attributes.get('role') ?? '';
   if (name === 'main' || role === 'main' || attributes.get('itemprop') === 'articleBody') return 'content';
+  if (name === 'dialog' || role === 'dialog' || role === 'alertdialog') return 'notice';
   if (FURNITURE_TAGS.has(name) || FURNITURE_ROLES.has(role)) return 'furniture';
   return SUSPECT_TAGS.has(name) || role === 'complementary' ? 'suspect' : undefined;
 }
@@ -72,7 +76,8 @@ export function namingHint(list: string): Hint | undefined {
       .replace(/([a-z])([A-Z])/g, '$1-$2')
       .toLowerCase()
       .split(/[^a-z]+/);
-    if (words.some((word) => FURNITURE_WORDS.has(word)) || isCookieNotice(words)) hint = 'furniture';
+    if (isConsentNotice(words)) return 'notice';
+    if (words.some((word) => FURNITURE_WORDS.has(word))) hint = 'furniture';
     else if (words.some((word) => COMMENT_WORDS.has(word))) hint ??= 'comments';
     else if (words.some((word) => SUSPECT_WORDS.has(word)) || SUSPECT_PARTS.test(lower)) hint ??= 'suspect';
   }
@@ -81,8 +86,9 @@ export function namingHint(list: string): Hint | undefined {
 
 const NOTICE_WORDS = names('banner bar notice notification popup law message warning dialog modal');
 
-const isCookieNotice = (words: string[]): boolean =>
-  words.some((word) => word.startsWith('cookie')) && words.some((word) => NOTICE_WORDS.has(word));
+const isConsentNotice = (words: string[]): boolean =>
+  words.some((word) => CONSENT_WORDS.has(word)) ||
+  (words.some((word) => word.startsWith('cookie')) && words.some((word) => NOTICE_WORDS.has(word)));
 
 const COPYRIGHT_LINE =
   /[©ⓒ]|(?:copyright|\(c\))\W{1,5}(?:c\W{1,3})?(?:19|20)\d\d|all rights reserved|alle rechte vorbehalten|tous droits réservés|todos los derechos reservados|todos os direitos reservados|tutti i diritti riservati|tüm hakları saklıdır|wszelkie prawa zastrzeżone|все права защищены|版权所有|版權所有/i;

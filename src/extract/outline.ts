@@ -38,6 +38,11 @@ const FRAME = names('html head body');
 /** Chromium also stops nesting here. */
 const DEEPEST_CONTAINER = 512;
 
+/** These bound the memory of a page of millions of tiny elements. Its further lines are joined into longer blocks. */
+const MOST_CONTAINERS = 300_000;
+const MOST_BLOCKS = 300_000;
+const JOINED_LENGTH = 1000;
+
 /** Around its links, a list of a page's translations has no more than a label and separators. */
 const LONGEST_SWITCH_LABEL = 80;
 
@@ -117,7 +122,7 @@ class OutlineReader implements HtmlHandler {
   }
 
   finish(): Outline {
-    this.#endLine();
+    this.#flushLine();
     const leanHtml = this.#leanParts.join('') + this.#html.slice(this.#leanUpTo);
     return {
       metadata: this.#metadata,
@@ -150,8 +155,13 @@ class OutlineReader implements HtmlHandler {
     // A custom element is inline unless styled, so it starts a block only when it is marked as something.
     if (isInLine && !(name.includes('-') && this.#hintOf(name, attributes).hint)) return 0;
     this.#endLine();
-    if (this.#depth === DEEPEST_CONTAINER) return LINE;
-    this.#containers.push({ name, parent: this.#container, ...this.#hintOf(name, attributes) });
+    const { hint, hintedBy } = this.#hintOf(name, attributes);
+    if (this.#depth === DEEPEST_CONTAINER || this.#containers.length === MOST_CONTAINERS) {
+      // Without a container of its own, an element's hint cannot be weighed later, so a sure one is believed now.
+      this.#isSkipping = hint === 'furniture' || hint === 'notice' || hint === 'hidden';
+      return this.#isSkipping ? SKIPPED : LINE;
+    }
+    this.#containers.push({ name, parent: this.#container, hint, hintedBy });
     this.#container = this.#containers.length - 1;
     this.#depth += 1;
     if (name !== 'article' && name !== 'main' && name !== 'section') return LINE | CONTAINER;
@@ -174,7 +184,7 @@ class OutlineReader implements HtmlHandler {
     const byId = this.#namingHint(id);
     if (byClass === undefined && semantic === undefined && byId !== 'content')
       return { hint: byId, hintedBy: byId && id };
-    return { hint: byId === 'furniture' ? byId : (byClass ?? semantic ?? byId) };
+    return { hint: byId === 'furniture' || byId === 'notice' ? byId : (byClass ?? semantic ?? byId) };
   }
 
   #namingHint(list: string | undefined): Hint | undefined {
@@ -184,6 +194,14 @@ class OutlineReader implements HtmlHandler {
   }
 
   #endLine(): void {
+    if (this.#lineHasText && this.#blocks.length >= MOST_BLOCKS && this.#line.length < JOINED_LENGTH) {
+      this.#line += ' ';
+      return;
+    }
+    this.#flushLine();
+  }
+
+  #flushLine(): void {
     if (this.#lineHasText) this.#addBlock();
     this.#line = '';
     this.#linkText = '';

@@ -3,6 +3,9 @@ import type { Block, Outline } from './outline.js';
 /** A line of up to this length is a label, a date or a button as often as it is content. */
 const LABEL_LENGTH = 20;
 
+/** Such lines still count a little, since a table or a poem has no others. */
+const LABEL_WEIGHT = 0.25;
+
 const DENSE_CHARACTERS = /[\u3040-\u9fff\uac00-\ud7af]+/g;
 
 /** A block's length, where a Chinese, Japanese or Korean character counts as the three letters that it is worth. */
@@ -14,7 +17,8 @@ export const isMostlyLinks = (block: Block): boolean => block.linkShare > 0.6;
 
 /** How much running text a block holds. */
 export function proseOf(block: Block): number {
-  return isMostlyLinks(block) ? 0 : Math.max(0, lengthOf(block) * (1 - block.linkShare) - LABEL_LENGTH);
+  const length = isMostlyLinks(block) ? 0 : lengthOf(block) * (1 - block.linkShare);
+  return Math.max(LABEL_WEIGHT * length, length - LABEL_LENGTH);
 }
 
 /** For each container, the sum of `values` over the blocks inside it at any depth. */

@@ -29,7 +29,7 @@ describe('is stripped', () => {
   });
 
   test('all of a page that a script has yet to fill', () => {
-    const shell = `<div id="app"></div><noscript>${NOISE}</noscript><div class="consent">${NOISE.repeat(9)}</div><aside>${NOISE}</aside>`;
+    const shell = `<div id="app"></div><noscript>${NOISE}</noscript><div class="consent"><h2>Privacy</h2>${NOISE.repeat(9)}</div><aside>${NOISE}</aside>`;
     expect(textOf(webPage(shell))).toBe('');
   });
 });
@@ -46,6 +46,22 @@ describe('is kept', () => {
     ['a thread of comments', '<div class="comment">', '</div>'],
   ])('the whole text inside %s', (_, open, close) => {
     expect(textOf(webPage(open + paragraphs(long) + close))).toBe(long.join('\n'));
+  });
+
+  test.each([
+    '<div class="sticky-footer-wrapper"><h2>Pears</h2>',
+    '<header><h2>Pears</h2>',
+    '<div class="navbar-fixed"><main><h1>Pears</h1>',
+    '<form><h2>Pears</h2>',
+  ])('a short article after %s', (open) => {
+    expect(textOf(`<body>${open}${STORY}`)).toBe(`Pears\n${TEXT}`);
+  });
+
+  test('a table or a poem of short lines, beside one sentence', () => {
+    const lines = Array.from({ length: 40 }, (_, i) => `Line ${i} of it`);
+    for (const body of [`<table><tr><td>${lines.join('<td>')}</table>`, lines.join('<br>')]) {
+      expect(textOf(webPage(`<div>${body}</div><div>${NOISE}</div>`))).toContain(lines.join('\n'));
+    }
   });
 
   test('a section whose id repeats its heading', () => {
@@ -159,6 +175,17 @@ describe('limits', () => {
     expect(extract(fitting, 'text').truncated).toBe(false);
     const cut = extract(`${fitting}x`, 'text');
     expect([cut.truncated, cut.text.length]).toEqual([true, fitting.length]);
+  });
+
+  test('a long id over many headings', () => {
+    expect(textOf(`${STORY}<div id="nav-${'a1'.repeat(500_000)}">${'<h2>x</h2>'.repeat(50_000)}</div>`)).toContain(
+      TEXT,
+    );
+  });
+
+  test('a million paragraphs lose no word, and furniture at any depth is stripped', () => {
+    expect(textOf('<p>a'.repeat(1_000_000)).split(/\s/)).toHaveLength(1_000_000);
+    expect(textOf(`${'<div>'.repeat(1000)}<nav>Menu</nav>${STORY}`)).toBe(TEXT);
   });
 
   test.each(['<div><b>', '<span></i>', '<table><tr><td>', '<svg><desc>', '<li><dd>'])('200,000 times %s', (tags) => {
