@@ -49,7 +49,7 @@ export function cover(a: Alignable, b: Alignable): Cover {
     const end = a.words.length;
     return { spans: [{ start: 0, end, matchStart: 0, matchEnd: end }], matched: matched.fill(1), count: end };
   }
-  const firstPlaces = a.seeds.runs.map((seed) => b.seeds.first(seed));
+  const firstPlaces = b.seeds.firstOfEach(a.seeds.runs);
   const alignment = { a: a.words, b: b.words, firstPlaces, seedsOfB: b.seeds };
   const spans: Span[] = [];
   let count = 0;
@@ -100,5 +100,8 @@ function spanOf({ runs }: Chain): Span {
 
 /** Equal texts match at any length, even below that of a passage. Texts without words match nothing. */
 export function isSameText(a: Int32Array, b: Int32Array): boolean {
-  return a.length > 0 && a.length === b.length && a.every((word, i) => word === b[i]);
+  if (a.length === 0 || a.length !== b.length) return false;
+  let i = 0;
+  while (i < a.length && a[i] === b[i]) i += 1;
+  return i === a.length;
 }

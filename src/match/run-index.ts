@@ -27,6 +27,12 @@ export class RunIndex {
     return this.#firsts[this.#slotOf(run)];
   }
 
+  firstOfEach(runs: Int32Array): Int32Array {
+    const firsts = new Int32Array(runs.length);
+    for (let i = 0; i < runs.length; i += 1) firsts[i] = this.first(runs[i]);
+    return firsts;
+  }
+
   /** The next start of the run that starts here, or -1. */
   next(start: number): number {
     return this.#nexts[start];

@@ -9,11 +9,14 @@ const collection = given('collection');
 const page = given('page');
 const limit = sql.placeholder('limit');
 
+// SQLite compiles a statement anew for each value of a LIMIT that is a bare parameter.
+const most = sql`${limit} + 0`;
+
 const holdersOfItem = sql`FROM ${shingles} WHERE collection = ${collection} AND hash = ${item}`;
 const otherHolders = sql`${holdersOfItem} AND page <> ${page}`;
 const place = sql`(${given('words')}, ${page})`;
-const shorter = sql`SELECT page ${holdersOfItem} AND (words, page) < ${place} ORDER BY words DESC, page DESC LIMIT ${limit}`;
-const longer = sql`SELECT page ${holdersOfItem} AND (words, page) > ${place} ORDER BY words, page LIMIT ${limit}`;
+const shorter = sql`SELECT page ${holdersOfItem} AND (words, page) < ${place} ORDER BY words DESC, page DESC LIMIT ${most}`;
+const longer = sql`SELECT page ${holdersOfItem} AND (words, page) > ${place} ORDER BY words, page LIMIT ${most}`;
 
 /** The `page` column of a subquery, as one array. */
 const pageList = (query: SQL): SQL<number[]> =>
@@ -85,7 +88,7 @@ export function prepareReads(db: Db) {
     sharedShingles: db
       .select({
         hash: sql<number>`${item}`,
-        isCommon: sql<1 | null>`(SELECT 1 ${holdersOfItem} LIMIT 1 OFFSET ${limit})`,
+        isCommon: sql<1 | null>`(SELECT 1 ${holdersOfItem} LIMIT 1 OFFSET ${most})`,
       })
       .from(eachOf('keys'))
       .where(sql`(SELECT 1 ${otherHolders} LIMIT 1)`)
@@ -106,7 +109,7 @@ export function prepareReads(db: Db) {
 
     signatureHolders: db
       .select({
-        pages: pageList(sql`SELECT page FROM ${signatures} WHERE ${ofKind} AND hash = unhex(${item}) LIMIT ${limit}`),
+        pages: pageList(sql`SELECT page FROM ${signatures} WHERE ${ofKind} AND hash = unhex(${item}) LIMIT ${most}`),
       })
       .from(eachOf('keys'))
       .prepare(),
