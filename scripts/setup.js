@@ -24,7 +24,7 @@ function isBuilt() {
 }
 
 if (!isInstalled()) {
-  console.error('Installing dependencies. Compiling SQLite can take two minutes.');
+  console.error('Installing dependencies. Compiling SQLite can take a few minutes.');
   execSync('npm ci --include=dev', { stdio: 'inherit' });
 }
 if (!isBuilt()) execSync('npm run build', { stdio: 'inherit' });
