@@ -76,12 +76,12 @@ function isMostlyUtf8(bytes: Uint8Array): boolean {
   return balance > 0;
 }
 
-/** UTF-16 without a byte order mark shows in the zero bytes of its ASCII characters, all on one side. */
+/** UTF-16 without a byte order mark shows in the zero bytes of its ASCII characters, mostly on one side. */
 export function unmarkedUtf16(bytes: Uint8Array): string | undefined {
   const start = bytes.subarray(0, 1024);
   const zeros = [0, 0];
   start.forEach((byte, i) => (zeros[i % 2] += Number(byte === 0)));
-  if (Math.max(...zeros) < Math.max(start.length / 20, 10 * Math.min(...zeros), 1)) return undefined;
+  if (Math.max(...zeros) < Math.max(start.length / 20, 3 * Math.min(...zeros), 1)) return undefined;
   return zeros[1] > zeros[0] ? 'utf-16le' : 'utf-16be';
 }
 

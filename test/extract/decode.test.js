@@ -54,6 +54,11 @@ describe('without any label', () => {
     expect(decodePage(Buffer.concat([Buffer.from(russian), latin1('\xa9')]), 'text')).toBe(`${russian}\ufffd`);
   });
 
+  test('finds UTF-16 in which some characters have their zero byte on the other side', () => {
+    const text = '<p>Some words first. 一一一\u3000';
+    expect(decodePage(Buffer.from(text, 'utf16le'), 'html')).toBe(text);
+  });
+
   test('any text comes back from UTF-8 and UTF-16', () => {
     fc.assert(
       fc.property(fc.string({ unit: 'grapheme' }), (rest) => {
