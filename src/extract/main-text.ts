@@ -1,6 +1,7 @@
 import { findFurniture } from './furniture.js';
 import { isNotice } from './hints.js';
 import type { Block, Outline } from './outline.js';
+import type { BlockReason } from './reasons.js';
 import { HEADINGS, names } from './tags.js';
 import { isMostlyLinks, lengthOf, proseOf, subtreeSums } from './weights.js';
 
@@ -18,10 +19,25 @@ const PARTS = names('p pre blockquote li ul ol dl dd dt table tbody tr h1 h2 h3 
 const PROSE_OF_INDEX = 400;
 const LINKS_OF_INDEX = 8;
 
-/** The blocks that are the page's own text, in order. */
-export function mainBlocks(outline: Outline): Block[] {
+/** For each block, why it is main text or not. */
+export function judgeBlocks(outline: Outline): BlockReason[] {
+  const { blocks, firstIncluded } = outline;
+  if (firstIncluded !== undefined)
+    return blocks.map((_, index) => (index < firstIncluded ? 'notIncluded' : 'included'));
+  const main = new Set(mainBlocks(outline));
   const isFurniture = findFurniture(outline);
-  const isText = (block: Block): boolean => !isFurniture[block.container] && !isNotice(block.text);
+  return blocks.map((block) => {
+    if (main.has(block)) return 'content';
+    if (isNotice(block.text)) return 'notice';
+    if (isFurniture[block.container] || block.isLanguageSwitch) return 'navigation';
+    return isMostlyLinks(block) ? 'links' : 'outsideContent';
+  });
+}
+
+function mainBlocks(outline: Outline): Block[] {
+  const isFurniture = findFurniture(outline);
+  const isText = (block: Block): boolean =>
+    !isFurniture[block.container] && !block.isLanguageSwitch && !isNotice(block.text);
   const worth = outline.blocks.map((block) => {
     if (!isText(block)) return -FURNITURE_COST * lengthOf(block);
     return isMostlyLinks(block) ? -LINK_COST * lengthOf(block) : proseOf(block);

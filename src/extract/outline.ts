@@ -2,11 +2,15 @@ import { collapseWhitespace } from '../text/strings.js';
 import { isHidden, namingHint, semanticHint, type Hint } from './hints.js';
 import { noteMetadata, type Metadata } from './metadata.js';
 import { parseHtml, type Attributes, type HtmlHandler } from './parse.js';
-import { BLOCKS, HEADINGS, UNREAD, names } from './tags.js';
+import type { BlockReason } from './reasons.js';
+import { SelectionTracker, type Selection } from './selection.js';
+import { BLOCKS, DEEPEST_NESTING, FRAME, HEADINGS, UNREAD } from './tags.js';
 
 /** An element that holds blocks of text. */
 export interface Container {
   name: string;
+  id: string;
+  classes: string;
   /** An index into the containers, where a parent always comes before its children. The root's is -1. */
   parent: number;
   hint: Hint | undefined;
@@ -20,6 +24,17 @@ export interface Block {
   /** The share of its characters that are in links. */
   linkShare: number;
   container: number;
+  /** Whether it lists the page's translations. */
+  isLanguageSwitch: boolean;
+}
+
+/** Text that a selection took out of its line. The automatic choice never sees it. */
+export interface SetAside {
+  text: string;
+  container: number;
+  reason: BlockReason;
+  /** The index of the next block. */
+  before: number;
 }
 
 /** All that is kept of a page from the one pass over its HTML. */
@@ -27,20 +42,18 @@ export interface Outline {
   metadata: Metadata;
   containers: Container[];
   blocks: Block[];
+  setAside: SetAside[];
+  /** If an element matched `include`: the first block inside one. All later blocks are inside one too. */
+  firstIncluded: number | undefined;
   /** Whether it lacks the frame of a whole document, as what a CMS's editor holds does. */
   isFragment: boolean;
   /** The HTML without its scripts, styles, comments and data URIs. */
   leanHtml: string;
 }
 
-const FRAME = names('html head body');
-
-/** Chromium also stops nesting here. */
-const DEEPEST_CONTAINER = 512;
-
 /** These bound the memory of a page of millions of tiny elements. Its further lines are joined into longer blocks. */
 const MOST_CONTAINERS = 300_000;
-const MOST_BLOCKS = 300_000;
+export const MOST_BLOCKS = 300_000;
 const JOINED_LENGTH = 1000;
 
 /** Around its links, a list of a page's translations has no more than a label and separators. */
@@ -54,8 +67,11 @@ const TITLE = 8;
 const LINE = 16;
 const SECTION = 32;
 
-export function outlineOf(html: string): Outline {
-  const reader = new OutlineReader(html);
+const tidy = (text: string): string => collapseWhitespace(text.replaceAll('\0', ''));
+
+export function outlineOf(html: string, selection?: Selection): Outline {
+  const isSelective = selection !== undefined && selection.include.length + selection.exclude.length > 0;
+  const reader = new OutlineReader(html, isSelective ? new SelectionTracker(selection) : undefined);
   parseHtml(html, reader);
   return reader.finish();
 }
@@ -63,12 +79,16 @@ export function outlineOf(html: string): Outline {
 class OutlineReader implements HtmlHandler {
   readonly #html: string;
   readonly #metadata: Metadata = {};
-  readonly #containers: Container[] = [{ name: '', parent: -1, hint: undefined }];
+  readonly #containers: Container[] = [{ name: 'body', id: '', classes: '', parent: -1, hint: undefined }];
   readonly #blocks: Block[] = [];
+  readonly #selection: SelectionTracker | undefined;
+  readonly #setAside: SetAside[] = [];
   readonly #effects: number[] = [];
   readonly #namingHints = new Map<string, Hint | undefined>();
   readonly #leanParts: string[] = [];
   #leanUpTo = 0;
+  #firstIncluded: number | undefined;
+  #openAside: SetAside | undefined;
   #isFragment = true;
   #container = 0;
   #depth = 0;
@@ -81,17 +101,28 @@ class OutlineReader implements HtmlHandler {
   #offersTranslation = false;
   #linkText = '';
 
-  constructor(html: string) {
+  constructor(html: string, selection: SelectionTracker | undefined) {
     this.#html = html;
+    this.#selection = selection;
   }
 
   open(name: string, attributes: Attributes): void {
     noteMetadata(this.#metadata, name, attributes);
+    this.#selection?.open(name, attributes);
     this.#effects.push(this.#isSkipping ? 0 : this.#enter(name, attributes));
   }
 
   close(): void {
-    const effects = this.#effects.pop() ?? 0;
+    this.#selection?.close();
+    this.#undo(this.#effects.pop() ?? 0);
+  }
+
+  release(depth: number): void {
+    this.#undo(this.#effects[depth] & (LINK | SKIPPED));
+    this.#effects[depth] &= ~(LINK | SKIPPED);
+  }
+
+  #undo(effects: number): void {
     if (effects & LINE) this.#endLine();
     if (effects & LINK) this.#links -= 1;
     if (effects & SECTION) this.#sections -= 1;
@@ -108,7 +139,7 @@ class OutlineReader implements HtmlHandler {
 
   text(text: string): void {
     if (this.#title !== undefined) this.#title += text;
-    if (this.#isSkipping) return;
+    if (this.#isSkipping || (this.#selection !== undefined && this.#setsAside(this.#selection, text))) return;
     this.#lineHasText ||= /\S/.test(text);
     if (!this.#lineHasText) return;
     this.#line += text;
@@ -128,9 +159,33 @@ class OutlineReader implements HtmlHandler {
       metadata: this.#metadata,
       containers: this.#containers,
       blocks: this.#blocks,
+      setAside: this.#setAside.map((aside) => ({ ...aside, text: tidy(aside.text) })).filter(({ text }) => text !== ''),
+      firstIncluded: this.#selection?.hasIncluded ? (this.#firstIncluded ?? this.#blocks.length) : undefined,
       isFragment: this.#isFragment,
       leanHtml,
     };
+  }
+
+  #setsAside(selection: SelectionTracker, text: string): boolean {
+    const choice = selection.choiceFor(text);
+    if (choice === 'included' && this.#firstIncluded === undefined) {
+      this.#flushLine();
+      this.#firstIncluded = this.#blocks.length;
+    }
+    if (choice === 'included' || (choice === 'none' && !selection.hasIncluded)) {
+      this.#openAside = undefined;
+      return false;
+    }
+    const reason = choice === 'none' ? 'notIncluded' : choice;
+    // The words on its two sides must not run together.
+    if (this.#lineHasText) this.#line += ' ';
+    if (this.#openAside?.reason === reason) this.#openAside.text += text;
+    else if (/\S/.test(text) && this.#setAside.length < MOST_BLOCKS) {
+      const before = this.#blocks.length + Number(this.#lineHasText);
+      this.#openAside = { text, container: this.#container, reason, before };
+      this.#setAside.push(this.#openAside);
+    }
+    return true;
   }
 
   #enter(name: string, attributes: Attributes): number {
@@ -156,12 +211,13 @@ class OutlineReader implements HtmlHandler {
     if (isInLine && !(name.includes('-') && this.#hintOf(name, attributes).hint)) return 0;
     this.#endLine();
     const { hint, hintedBy } = this.#hintOf(name, attributes);
-    if (this.#depth === DEEPEST_CONTAINER || this.#containers.length === MOST_CONTAINERS) {
+    if (this.#depth === DEEPEST_NESTING || this.#containers.length === MOST_CONTAINERS) {
       // Without a container of its own, an element's hint cannot be weighed later, so a sure one is believed now.
       this.#isSkipping = hint === 'furniture' || hint === 'notice' || hint === 'hidden';
       return this.#isSkipping ? SKIPPED : LINE;
     }
-    this.#containers.push({ name, parent: this.#container, hint, hintedBy });
+    const [id, classes] = [attributes.get('id') ?? '', attributes.get('class') ?? ''];
+    this.#containers.push({ name, id, classes, parent: this.#container, hint, hintedBy });
     this.#container = this.#containers.length - 1;
     this.#depth += 1;
     if (name !== 'article' && name !== 'main' && name !== 'section') return LINE | CONTAINER;
@@ -203,6 +259,7 @@ class OutlineReader implements HtmlHandler {
 
   #flushLine(): void {
     if (this.#lineHasText) this.#addBlock();
+    this.#openAside = undefined;
     this.#line = '';
     this.#linkText = '';
     this.#lineHasText = false;
@@ -210,13 +267,13 @@ class OutlineReader implements HtmlHandler {
   }
 
   #addBlock(): void {
-    const text = collapseWhitespace(this.#line.replaceAll('\0', ''));
+    const text = tidy(this.#line);
     const isLanguageSwitch =
       this.#offersTranslation && text.length - collapseWhitespace(this.#linkText).length < LONGEST_SWITCH_LABEL;
-    if (text !== '' && !isLanguageSwitch) {
+    if (text !== '') {
       const linkShare =
         this.#linkText === '' ? 0 : Math.min(1, collapseWhitespace(this.#linkText).length / text.length);
-      this.#blocks.push({ text, linkShare, container: this.#container });
+      this.#blocks.push({ text, linkShare, container: this.#container, isLanguageSwitch });
     }
   }
 }

@@ -6,6 +6,14 @@ export const VOID = names(
   'area base basefont bgsound br col embed frame hr img input keygen link meta param source track wbr',
 );
 
+/** Chromium stops nesting elements here. */
+export const DEEPEST_NESTING = 512;
+
+export const FRAME = names('html head body');
+
+/** Before the body has started, these do not start it. */
+export const HEAD_CONTENT = names('base link meta noframes noscript script style template title');
+
 export const HEADINGS = names('h1 h2 h3 h4 h5 h6');
 
 /** Their start ends an open paragraph. */
@@ -14,7 +22,7 @@ export const ENDS_PARAGRAPH = names(`address article aside blockquote center dd 
   summary table ul xmp`);
 
 /** Their edges end a line of text. */
-export const BLOCKS = new Set([...ENDS_PARAGRAPH, ...names('body caption legend tbody td tfoot th thead tr')]);
+export const BLOCKS = new Set([...ENDS_PARAGRAPH, ...names('caption legend tbody td tfoot th thead tr')]);
 
 /** Nothing inside them is read as the page's text. */
 export const UNREAD = names(`applet audio button canvas datalist iframe noembed noframes object rp rt script
@@ -34,6 +42,8 @@ export const HTML_ISLANDS = names('foreignobject desc title mtext annotation-xml
 export const SCOPES = names('caption object table td template th');
 
 export const TABLE_PARTS = names('caption table tbody td tfoot th thead tr');
+
+export const ROW_HOLDERS = names('table tbody tfoot thead tr');
 
 interface ImpliedEnd {
   closes: string[];

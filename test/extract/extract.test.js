@@ -106,6 +106,13 @@ describe('parsing', () => {
     ['<html><head><title>No</title><p>yes</html>too', 'yestoo'],
     ['<svg><title>No</title><path/><p>yes', 'yes'],
     ['<?xml version="1.0"?><script src="a"/><p>yes</p>', 'yes'],
+    ['<script><!-- write("<script>a()</script>"); no() //--></script><p>yes', 'yes'],
+    ['<script><!-- a() </script><p>yes', 'yes'],
+    ['<script>write("<script>")</script><p>yes', 'yes'],
+    ['<b><p>one</b> line</p>', 'one line'],
+    ['<span><div hidden></span>no</div>yes', 'yes'],
+    ['<form><div hidden></form>no</div>yes', 'yes'],
+    ['<a href="/"><p>Pears</a> are ripe in the autumn</p>', 'Pears are ripe in the autumn'],
     ['<ruby>梨<rt>なし</rt></ruby>', '梨'],
   ])('%s', (html, text) => expect(textOf(html)).toBe(text));
 
@@ -124,6 +131,8 @@ describe('parsing', () => {
       '<p hidden>',
       '<img src="data:,xx">',
       '<br/>',
+      '<script/>',
+      '<?xml?>',
       '<!--',
       '-->',
       '&amp;',
@@ -145,6 +154,7 @@ describe('parsing', () => {
         parseHtml(html, {
           open: () => (depth += 1),
           close: () => expect((depth -= 1)).toBeGreaterThanOrEqual(0),
+          release() {},
           text() {},
           ballast() {},
         });

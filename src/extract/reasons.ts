@@ -1,0 +1,18 @@
+/** Why a block is main text or not. The codes are part of the API, and docs/extraction.md explains each. */
+export const BLOCK_REASONS = [
+  'content',
+  'included',
+  'excluded',
+  'notIncluded',
+  'navigation',
+  'links',
+  'notice',
+  'comments',
+  'hidden',
+  'boilerplate',
+  'outsideContent',
+] as const;
+
+export type BlockReason = (typeof BLOCK_REASONS)[number];
+
+export const isKept = (reason: BlockReason): boolean => reason === 'content' || reason === 'included';
