@@ -3,6 +3,8 @@ import type { Format } from './decode.js';
 import { explainBlocks, explainLines, type ExplainedBlock } from './explain.js';
 import { judgeBlocks } from './main-text.js';
 import type { Metadata } from './metadata.js';
+import { decodeModel } from './model/model.js';
+import { TRAINED } from './model/trained.js';
 import { outlineOf } from './outline.js';
 import type { Selection } from './selection.js';
 
@@ -11,6 +13,8 @@ export type { ExplainedBlock, Selection };
 
 /** How much of a page is read, counted in UTF-8 so that its encoding makes no difference. */
 export const READ_LIMIT_BYTES = 15 * 1024 * 1024;
+
+const MODEL = decodeModel(TRAINED);
 
 export interface Extraction extends Metadata {
   text: string;
@@ -30,7 +34,7 @@ export function extract(content: string, format: Format, selection?: Selection, 
   const truncated = read.length < content.length;
   if (format === 'text') return { text: read, blocks: explainLines(read), truncated };
   const outline = outlineOf(read, selection);
-  const blocks = explainBlocks(outline, judgeBlocks(outline), explain);
+  const blocks = explainBlocks(outline, judgeBlocks(outline, MODEL), explain);
   const headline = [...outline.blocks, ...outline.setAside].find(
     (block) => outline.containers[block.container].name === 'h1',
   );

@@ -1,7 +1,8 @@
 import type { Hint } from './hints.js';
-import type { Block, Outline } from './outline.js';
+import type { Block } from './line.js';
+import type { Outline } from './outline.js';
 import { HEADINGS } from './tags.js';
-import { proseOf, subtreeSums } from './weights.js';
+import { proseOf, subtreeSums } from './prose.js';
 
 /** What inside a container speaks for it: an element marked as content, the page's headline, or nothing. */
 type Mark = 'content' | 'headline' | 'none';
@@ -26,26 +27,23 @@ const LONGEST_ANCHOR = 200;
 /** An `article` with a smaller share of the prose is a teaser or a comment. */
 const LEAST_SHARE_OF_CONTENT = 0.15;
 
-/** For each container, whether it is navigation, a banner or the like, or lies inside one. */
-export function findFurniture(outline: Outline): boolean[] {
-  const { containers, blocks } = outline;
-  const isFurniture = containers.map(() => false);
+/** For each container, the hint that makes it furniture, such as navigation or a banner: its own or an ancestor's. */
+export function findFurniture(outline: Outline): (Hint | undefined)[] {
+  const { containers } = outline;
+  const furniture = containers.map((): Hint | undefined => undefined);
   const anchors = sectionAnchors(outline);
-  const blockProse = blocks.map(proseOf);
   for (const [hint, overruledFrom] of OVERRULED_FROM) {
-    const prose = subtreeSums(
-      outline,
-      blocks.map((block, i) => (isFurniture[block.container] ? 0 : blockProse[i])),
-    );
+    if (!containers.some((container) => container.hint === hint)) continue;
+    const prose = subtreeSums(outline, (block) => (furniture[block.container] ? 0 : proseOf(block)));
     const marks = marksOf(outline, prose);
     const wrapsContent = (index: number): boolean =>
       prose[index] >= Math.max(LEAST_PROSE[marks[index]], overruledFrom[marks[index]] * prose[0]);
     for (let index = 1; index < containers.length; index += 1) {
       const isHinted = containers[index].hint === hint && !anchors.has(index);
-      isFurniture[index] ||= isFurniture[containers[index].parent] || (isHinted && !wrapsContent(index));
+      furniture[index] ??= furniture[containers[index].parent] ?? (isHinted && !wrapsContent(index) ? hint : undefined);
     }
   }
-  return isFurniture;
+  return furniture;
 }
 
 function marksOf({ containers }: Outline, prose: Float64Array): Mark[] {

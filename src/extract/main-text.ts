@@ -1,76 +1,66 @@
-import { findFurniture } from './furniture.js';
-import { isNotice } from './hints.js';
-import type { Block, Outline } from './outline.js';
+import { chancesOf, type Model } from './model/model.js';
+import { surveyOf } from './model/survey.js';
+import type { Outline } from './outline.js';
+import { isMostlyLinks, proseOf } from './prose.js';
 import type { BlockReason } from './reasons.js';
-import { HEADINGS, names } from './tags.js';
-import { isMostlyLinks, lengthOf, proseOf, subtreeSums } from './weights.js';
+import { applyRules } from './rules.js';
+import { HEADINGS } from './tags.js';
 
-/** What a character of links, or of furniture, costs the container that takes it in. A character of prose earns 1. */
-const LINK_COST = 1;
-const FURNITURE_COST = 0.2;
-
-/** A container inside the best one is preferred while it holds this share of its worth. */
-const TIGHTER_SHARE = 0.9;
-
-/** The main text is never just one of these: its heading and its neighbours belong to it. */
-const PARTS = names('p pre blockquote li ul ol dl dd dt table tbody tr h1 h2 h3 h4 h5 h6');
+/** The model learned from whole pages of real sites. With fewer blocks the rules leave no doubt; more cost too much. */
+const FEWEST_BLOCKS_FOR_MODEL = 25;
+const MOST_BLOCKS_FOR_MODEL = 20_000;
 
 /** Under this much prose, a page with a heading and many links is an index, and the links are its content. */
 const PROSE_OF_INDEX = 400;
 const LINKS_OF_INDEX = 8;
 
 /** For each block, why it is main text or not. */
-export function judgeBlocks(outline: Outline): BlockReason[] {
-  const { blocks, firstIncluded } = outline;
-  if (firstIncluded !== undefined)
+export function judgeBlocks(outline: Outline, model: Model): BlockReason[] {
+  const { blocks, firstIncluded, isFragment } = outline;
+  if (firstIncluded !== undefined) {
     return blocks.map((_, index) => (index < firstIncluded ? 'notIncluded' : 'included'));
-  const main = new Set(mainBlocks(outline));
-  const isFurniture = findFurniture(outline);
-  return blocks.map((block) => {
-    if (main.has(block)) return 'content';
-    if (isNotice(block.text)) return 'notice';
-    if (isFurniture[block.container] || block.isLanguageSwitch) return 'navigation';
-    return isMostlyLinks(block) ? 'links' : 'outsideContent';
+  }
+  const ruling = applyRules(outline);
+  if (isFragment || blocks.length < FEWEST_BLOCKS_FOR_MODEL || blocks.length > MOST_BLOCKS_FOR_MODEL) {
+    return withIndexLinks(outline, ruling.reasons);
+  }
+  const chances = chancesOf(surveyOf(outline, ruling), model);
+  const least = leastChance(outline, chances);
+  return ruling.reasons.map((reason, index) => {
+    if (chances[index] >= least) return 'content';
+    return reason === 'content' ? 'boilerplate' : reason;
   });
 }
 
-function mainBlocks(outline: Outline): Block[] {
-  const isFurniture = findFurniture(outline);
-  const isText = (block: Block): boolean =>
-    !isFurniture[block.container] && !block.isLanguageSwitch && !isNotice(block.text);
-  const worth = outline.blocks.map((block) => {
-    if (!isText(block)) return -FURNITURE_COST * lengthOf(block);
-    return isMostlyLinks(block) ? -LINK_COST * lengthOf(block) : proseOf(block);
-  });
-  const candidates = outline.blocks.filter(isText);
-  const root = outline.isFragment ? 0 : mainContainer(outline, worth);
-  const kept = inside(outline, root, candidates).filter((block) => !isMostlyLinks(block));
-  const isShort = kept.reduce((sum, block) => sum + proseOf(block), 0) < PROSE_OF_INDEX;
-  return isShort ? (indexBlocks(outline, candidates) ?? kept) : kept;
-}
-
-/** The container with the most prose and the least of anything else. */
-function mainContainer(outline: Outline, worth: number[]): number {
-  const sums = subtreeSums(outline, worth);
-  const best = sums.reduce((most, sum) => Math.max(most, sum));
-  if (best <= 0) return 0;
-  let index = sums.findLastIndex((sum) => sum >= TIGHTER_SHARE * best);
-  while (PARTS.has(outline.containers[index].name)) index = outline.containers[index].parent;
-  return index;
-}
-
-function inside({ containers }: Outline, root: number, blocks: Block[]): Block[] {
-  // A container's descendants follow it without a gap.
-  let end = root + 1;
-  while (end < containers.length && containers[end].parent >= root) end += 1;
-  return blocks.filter(({ container }) => container >= root && container < end);
+/**
+ * The chance from which a block is kept. The F1 that can be expected is greatest at half that F1 (Lipton, Elkan and
+ * Naryanaswamy, 2014), so a page in doubt keeps its likeliest text, and does not come out empty.
+ */
+export function leastChance({ blocks }: Outline, chances: Float64Array): number {
+  const expected = blocks.reduce((sum, { length }, index) => sum + length * chances[index], 0);
+  let least = 0;
+  for (let round = 0; round < 4; round += 1) {
+    let [kept, right] = [0, 0];
+    blocks.forEach(({ length }, index) => {
+      if (chances[index] <= least) return;
+      kept += length;
+      right += length * chances[index];
+    });
+    if (kept === 0) return Infinity;
+    least = right / (kept + expected);
+  }
+  return least;
 }
 
 /** Two indexes that differ only in their links are different pages, so there the links are kept. */
-function indexBlocks({ containers }: Outline, candidates: Block[]): Block[] | undefined {
-  const heading = candidates.findIndex(
-    (block) => HEADINGS.has(containers[block.container].name) && !isMostlyLinks(block),
+function withIndexLinks({ containers, blocks }: Outline, reasons: BlockReason[]): BlockReason[] {
+  const prose = blocks.reduce((sum, block, index) => sum + (reasons[index] === 'content' ? proseOf(block) : 0), 0);
+  if (prose >= PROSE_OF_INDEX) return reasons;
+  const isCandidate = (index: number): boolean => ['content', 'outsideContent', 'links'].includes(reasons[index]);
+  const heading = blocks.findIndex(
+    (block, index) => isCandidate(index) && HEADINGS.has(containers[block.container].name) && !isMostlyLinks(block),
   );
-  const blocks = heading < 0 ? [] : candidates.slice(heading);
-  return blocks.filter(isMostlyLinks).length >= LINKS_OF_INDEX ? blocks : undefined;
+  if (heading < 0 || reasons.slice(heading).filter((reason) => reason === 'links').length < LINKS_OF_INDEX)
+    return reasons;
+  return reasons.map((reason, index) => (index >= heading && isCandidate(index) ? 'content' : reason));
 }

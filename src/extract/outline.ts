@@ -1,10 +1,11 @@
 import { collapseWhitespace } from '../text/strings.js';
 import { isHidden, namingHint, semanticHint, type Hint } from './hints.js';
+import { Line, tidy, type Block } from './line.js';
 import { noteMetadata, type Metadata } from './metadata.js';
 import { parseHtml, type Attributes, type HtmlHandler } from './parse.js';
 import type { BlockReason } from './reasons.js';
 import { SelectionTracker, type Selection } from './selection.js';
-import { BLOCKS, DEEPEST_NESTING, FRAME, HEADINGS, UNREAD } from './tags.js';
+import { BLOCKS, CONTROLS, DEEPEST_NESTING, FRAME, HEADINGS, UNREAD } from './tags.js';
 
 /** An element that holds blocks of text. */
 export interface Container {
@@ -15,17 +16,10 @@ export interface Container {
   parent: number;
   hint: Hint | undefined;
   /** The id that gave the hint, if an id alone did. */
-  hintedBy?: string;
-}
-
-/** A line of text between the edges of block elements. */
-export interface Block {
-  text: string;
-  /** The share of its characters that are in links. */
-  linkShare: number;
-  container: number;
-  /** Whether it lists the page's translations. */
-  isLanguageSwitch: boolean;
+  hintedBy: string | undefined;
+  /** The images and the form controls that stand directly in it. */
+  images: number;
+  controls: number;
 }
 
 /** Text that a selection took out of its line. The automatic choice never sees it. */
@@ -56,9 +50,6 @@ const MOST_CONTAINERS = 300_000;
 export const MOST_BLOCKS = 300_000;
 const JOINED_LENGTH = 1000;
 
-/** Around its links, a list of a page's translations has no more than a label and separators. */
-const LONGEST_SWITCH_LABEL = 80;
-
 // What an open element changed, so that its end can change it back.
 const CONTAINER = 1;
 const LINK = 2;
@@ -66,8 +57,18 @@ const SKIPPED = 4;
 const TITLE = 8;
 const LINE = 16;
 const SECTION = 32;
+const BOLD = 64;
+const ITALIC = 128;
+const CLASSED = 256;
+const STRUCTURE = CONTAINER | LINE | SECTION;
 
-const tidy = (text: string): string => collapseWhitespace(text.replaceAll('\0', ''));
+const STYLES = new Map([
+  ['b', BOLD],
+  ['strong', BOLD],
+  ['i', ITALIC],
+  ['em', ITALIC],
+  ['small', ITALIC],
+]);
 
 export function outlineOf(html: string, selection?: Selection): Outline {
   const isSelective = selection !== undefined && selection.include.length + selection.exclude.length > 0;
@@ -79,7 +80,9 @@ export function outlineOf(html: string, selection?: Selection): Outline {
 class OutlineReader implements HtmlHandler {
   readonly #html: string;
   readonly #metadata: Metadata = {};
-  readonly #containers: Container[] = [{ name: 'body', id: '', classes: '', parent: -1, hint: undefined }];
+  readonly #containers: Container[] = [
+    { name: 'body', id: '', classes: '', parent: -1, hint: undefined, hintedBy: undefined, images: 0, controls: 0 },
+  ];
   readonly #blocks: Block[] = [];
   readonly #selection: SelectionTracker | undefined;
   readonly #setAside: SetAside[] = [];
@@ -92,14 +95,10 @@ class OutlineReader implements HtmlHandler {
   #isFragment = true;
   #container = 0;
   #depth = 0;
-  #links = 0;
   #sections = 0;
   #isSkipping = false;
   #title: string | undefined;
-  #line = '';
-  #lineHasText = false;
-  #offersTranslation = false;
-  #linkText = '';
+  readonly #line = new Line();
 
   constructor(html: string, selection: SelectionTracker | undefined) {
     this.#html = html;
@@ -118,13 +117,16 @@ class OutlineReader implements HtmlHandler {
   }
 
   release(depth: number): void {
-    this.#undo(this.#effects[depth] & (LINK | SKIPPED));
-    this.#effects[depth] &= ~(LINK | SKIPPED);
+    this.#undo(this.#effects[depth] & ~STRUCTURE);
+    this.#effects[depth] &= STRUCTURE;
   }
 
   #undo(effects: number): void {
     if (effects & LINE) this.#endLine();
-    if (effects & LINK) this.#links -= 1;
+    if (effects & LINK) this.#line.openLinks -= 1;
+    if (effects & BOLD) this.#line.openBold -= 1;
+    if (effects & ITALIC) this.#line.openItalic -= 1;
+    if (effects & CLASSED) this.#line.openClasses = '';
     if (effects & SECTION) this.#sections -= 1;
     if (effects & SKIPPED) this.#isSkipping = false;
     if (effects & TITLE) {
@@ -140,10 +142,7 @@ class OutlineReader implements HtmlHandler {
   text(text: string): void {
     if (this.#title !== undefined) this.#title += text;
     if (this.#isSkipping || (this.#selection !== undefined && this.#setsAside(this.#selection, text))) return;
-    this.#lineHasText ||= /\S/.test(text);
-    if (!this.#lineHasText) return;
-    this.#line += text;
-    if (this.#links > 0) this.#linkText += text;
+    this.#line.add(text);
   }
 
   ballast(start: number, end: number): void {
@@ -178,10 +177,10 @@ class OutlineReader implements HtmlHandler {
     }
     const reason = choice === 'none' ? 'notIncluded' : choice;
     // The words on its two sides must not run together.
-    if (this.#lineHasText) this.#line += ' ';
+    this.#line.add(' ');
     if (this.#openAside?.reason === reason) this.#openAside.text += text;
     else if (/\S/.test(text) && this.#setAside.length < MOST_BLOCKS) {
-      const before = this.#blocks.length + Number(this.#lineHasText);
+      const before = this.#blocks.length + Number(this.#line.hasText);
       this.#openAside = { text, container: this.#container, reason, before };
       this.#setAside.push(this.#openAside);
     }
@@ -193,8 +192,11 @@ class OutlineReader implements HtmlHandler {
       this.#isFragment = false;
       return 0;
     }
+    this.#line.noteTag(name);
+    if (name === 'img') this.#containers[this.#container].images += 1;
+    else if (CONTROLS.has(name)) this.#containers[this.#container].controls += 1;
     // A hidden block is kept aside, as it may be all the content there is; within a line, hidden text is dropped.
-    const isInLine = name === 'noscript' ? this.#lineHasText : !BLOCKS.has(name);
+    const isInLine = name === 'noscript' ? this.#line.hasText : !BLOCKS.has(name);
     if (UNREAD.has(name) || (isInLine && (name === 'noscript' || isHidden(attributes)))) {
       this.#isSkipping = true;
       if (name !== 'title') return SKIPPED;
@@ -202,13 +204,13 @@ class OutlineReader implements HtmlHandler {
       return SKIPPED | TITLE;
     }
     if (name === 'a' && attributes.has('href') && !this.#isLabel(attributes)) {
-      this.#offersTranslation ||= attributes.has('hreflang') && attributes.get('rel') === 'alternate';
-      this.#links += 1;
-      return LINK;
+      this.#line.startLink(attributes);
+      return LINK | this.#enterInline(name, attributes);
     }
     if (name === 'br' || name === 'hr') return LINE;
     // A custom element is inline unless styled, so it starts a block only when it is marked as something.
-    if (isInLine && !(name.includes('-') && this.#hintOf(name, attributes).hint)) return 0;
+    if (isInLine && !(name.includes('-') && this.#hintOf(name, attributes).hint))
+      return this.#enterInline(name, attributes);
     this.#endLine();
     const { hint, hintedBy } = this.#hintOf(name, attributes);
     if (this.#depth === DEEPEST_NESTING || this.#containers.length === MOST_CONTAINERS) {
@@ -217,12 +219,22 @@ class OutlineReader implements HtmlHandler {
       return this.#isSkipping ? SKIPPED : LINE;
     }
     const [id, classes] = [attributes.get('id') ?? '', attributes.get('class') ?? ''];
-    this.#containers.push({ name, id, classes, parent: this.#container, hint, hintedBy });
+    this.#containers.push({ name, id, classes, parent: this.#container, hint, hintedBy, images: 0, controls: 0 });
     this.#container = this.#containers.length - 1;
     this.#depth += 1;
     if (name !== 'article' && name !== 'main' && name !== 'section') return LINE | CONTAINER;
     this.#sections += 1;
     return LINE | CONTAINER | SECTION;
+  }
+
+  #enterInline(name: string, attributes: Attributes): number {
+    const style = STYLES.get(name) ?? 0;
+    if (style === BOLD) this.#line.openBold += 1;
+    if (style === ITALIC) this.#line.openItalic += 1;
+    const classes = this.#line.hasText || this.#line.openClasses !== '' ? undefined : attributes.get('class');
+    if (classes === undefined) return style;
+    this.#line.openClasses = classes;
+    return style | CLASSED;
   }
 
   /** A link that is a term, a row's header, or a heading's own anchor names the text beside it, and is no navigation. */
@@ -235,12 +247,16 @@ class OutlineReader implements HtmlHandler {
     // A header is the site's banner only outside any section (HTML-AAM); inside one, it holds the headline.
     const semantic = name === 'header' && this.#sections === 0 ? 'furniture' : semanticHint(name, attributes);
     const [classes, id] = [attributes.get('class'), attributes.get('id')];
-    if ((semantic !== undefined && semantic !== 'suspect') || HEADINGS.has(name)) return { hint: semantic };
+    if ((semantic !== undefined && semantic !== 'suspect') || HEADINGS.has(name))
+      return { hint: semantic, hintedBy: undefined };
     const byClass = this.#namingHint(classes);
     const byId = this.#namingHint(id);
     if (byClass === undefined && semantic === undefined && byId !== 'content')
       return { hint: byId, hintedBy: byId && id };
-    return { hint: byId === 'furniture' || byId === 'notice' ? byId : (byClass ?? semantic ?? byId) };
+    return {
+      hint: byId === 'furniture' || byId === 'notice' ? byId : (byClass ?? semantic ?? byId),
+      hintedBy: undefined,
+    };
   }
 
   #namingHint(list: string | undefined): Hint | undefined {
@@ -250,30 +266,13 @@ class OutlineReader implements HtmlHandler {
   }
 
   #endLine(): void {
-    if (this.#lineHasText && this.#blocks.length >= MOST_BLOCKS && this.#line.length < JOINED_LENGTH) {
-      this.#line += ' ';
-      return;
-    }
-    this.#flushLine();
+    if (this.#blocks.length >= MOST_BLOCKS && this.#line.length < JOINED_LENGTH) this.#line.add(' ');
+    else this.#flushLine();
   }
 
   #flushLine(): void {
-    if (this.#lineHasText) this.#addBlock();
+    const block = this.#line.finish(this.#container);
+    if (block !== undefined) this.#blocks.push(block);
     this.#openAside = undefined;
-    this.#line = '';
-    this.#linkText = '';
-    this.#lineHasText = false;
-    this.#offersTranslation = false;
-  }
-
-  #addBlock(): void {
-    const text = tidy(this.#line);
-    const isLanguageSwitch =
-      this.#offersTranslation && text.length - collapseWhitespace(this.#linkText).length < LONGEST_SWITCH_LABEL;
-    if (text !== '') {
-      const linkShare =
-        this.#linkText === '' ? 0 : Math.min(1, collapseWhitespace(this.#linkText).length / text.length);
-      this.#blocks.push({ text, linkShare, container: this.#container, isLanguageSwitch });
-    }
   }
 }

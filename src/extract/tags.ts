@@ -28,6 +28,8 @@ export const BLOCKS = new Set([...ENDS_PARAGRAPH, ...names('caption legend tbody
 export const UNREAD = names(`applet audio button canvas datalist iframe noembed noframes object rp rt script
   select style svg template textarea title video annotation annotation-xml`);
 
+export const CONTROLS = names('button input select textarea');
+
 export const FOREIGN = names('svg math');
 
 /** In SVG or MathML, these show that the closing tag was forgotten. */

@@ -1,0 +1,37 @@
+import type { Block } from './line.js';
+import type { Outline } from './outline.js';
+
+/** A line of up to this length is a label, a date or a button as often as it is content. */
+const LABEL_LENGTH = 20;
+
+/** Such lines still count a little, since a table or a poem has no others. */
+const LABEL_WEIGHT = 0.25;
+
+export const isMostlyLinks = (block: Block): boolean => block.linkShare > 0.6;
+
+/** How much running text a block holds. */
+export function proseOf(block: Block): number {
+  const length = isMostlyLinks(block) ? 0 : block.length * (1 - block.linkShare);
+  return Math.max(LABEL_WEIGHT * length, length - LABEL_LENGTH);
+}
+
+/** For each container, the sum of `valueOf` over the blocks inside it at any depth. */
+export function subtreeSums(outline: Outline, valueOf: (block: Block, index: number) => number): Float64Array {
+  const { containers, blocks } = outline;
+  const sums = new Float64Array(containers.length);
+  for (let index = 0; index < blocks.length; index += 1) sums[blocks[index].container] += valueOf(blocks[index], index);
+  return addUpwards(outline, sums);
+}
+
+/** Adds each container's value to those of its ancestors. */
+export function addUpwards({ containers }: Outline, sums: Float64Array): Float64Array {
+  for (let index = containers.length - 1; index > 0; index -= 1) sums[containers[index].parent] += sums[index];
+  return sums;
+}
+
+/** The index after a container's last descendant. Its descendants follow it without a gap. */
+export function subtreeEnd({ containers }: Outline, root: number): number {
+  let end = root + 1;
+  while (end < containers.length && containers[end].parent >= root) end += 1;
+  return end;
+}

@@ -1,0 +1,64 @@
+// The first opinion on a page, from its markup and its prose alone.
+import { findFurniture } from './furniture.js';
+import { isNotice, type Hint } from './hints.js';
+import type { Block } from './line.js';
+import type { Outline } from './outline.js';
+import { isMostlyLinks, proseOf, subtreeEnd, subtreeSums } from './prose.js';
+import type { BlockReason } from './reasons.js';
+import { names } from './tags.js';
+
+export interface Ruling {
+  reasons: BlockReason[];
+  /** The container with the most prose and the least of anything else. */
+  root: number;
+}
+
+/** What a character of links, or of furniture, costs the container that takes it in. A character of prose earns 1. */
+const LINK_COST = 1;
+const FURNITURE_COST = 0.2;
+
+/** A container inside the best one is preferred while it holds this share of its worth. */
+const TIGHTER_SHARE = 0.9;
+
+/** The main text is never just one of these: its heading and its neighbours belong to it. */
+const PARTS = names('p pre blockquote li ul ol dl dd dt table tbody tr h1 h2 h3 h4 h5 h6');
+
+const REASON_OF_HINT: Record<Hint, BlockReason> = {
+  content: 'content',
+  notice: 'notice',
+  furniture: 'navigation',
+  suspect: 'boilerplate',
+  comments: 'comments',
+  hidden: 'hidden',
+};
+
+export function applyRules(outline: Outline): Ruling {
+  const furniture = findFurniture(outline);
+  const reasons = outline.blocks.map((block) => reasonOf(block, furniture[block.container]));
+  const worth = subtreeSums(outline, (block, index) => {
+    if (reasons[index] === 'content') return proseOf(block);
+    return -(reasons[index] === 'links' ? LINK_COST : FURNITURE_COST) * block.length;
+  });
+  const root = outline.isFragment ? 0 : bestContainer(outline, worth);
+  const end = subtreeEnd(outline, root);
+  outline.blocks.forEach(({ container }, index) => {
+    if (reasons[index] === 'content' && (container < root || container >= end)) reasons[index] = 'outsideContent';
+  });
+  return { reasons, root };
+}
+
+function reasonOf(block: Block, furniture: Hint | undefined): BlockReason {
+  if (block.isLanguageSwitch) return 'navigation';
+  if (isNotice(block.text)) return 'notice';
+  if (furniture !== undefined) return REASON_OF_HINT[furniture];
+  return isMostlyLinks(block) ? 'links' : 'content';
+}
+
+/** The innermost container that has nearly the greatest worth. */
+export function bestContainer({ containers }: Outline, worth: Float64Array): number {
+  const best = worth.reduce((most, sum) => Math.max(most, sum));
+  if (best <= 0) return 0;
+  let index = worth.findLastIndex((sum) => sum >= TIGHTER_SHARE * best);
+  while (PARTS.has(containers[index].name)) index = containers[index].parent;
+  return index;
+}

@@ -1,0 +1,58 @@
+import { readFileSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
+import { tabulate } from '../dist/extract/model/features.js';
+import { pageFeatures } from '../dist/extract/model/page-features.js';
+import { surveyOf } from '../dist/extract/model/survey.js';
+import { outlineOf } from '../dist/extract/outline.js';
+import { applyRules } from '../dist/extract/rules.js';
+import { hashString } from '../dist/text/hash.js';
+import { labelBlocks } from './labels.js';
+import { randomNumbers } from './random.js';
+
+const LEAST_WEIGHT = 0.02;
+
+/** Every labelled page in a folder of gzipped JSON lines, with what no training changes worked out once. */
+export function readPages(folder) {
+  const files = readdirSync(folder).filter((file) => file.endsWith('.jsonl.gz'));
+  return files.sort().flatMap((file) => {
+    const lines = gunzipSync(readFileSync(join(folder, file)))
+      .toString()
+      .trim()
+      .split('\n');
+    return lines.map((line) => pageOf(file.split('.')[0], JSON.parse(line)));
+  });
+}
+
+function pageOf(set, { html, ...row }) {
+  const outline = outlineOf(html);
+  const survey = surveyOf(outline, applyRules(outline));
+  const labels = labelBlocks(row, outline.blocks);
+  const table = survey.open.length > 0 ? tabulate(pageFeatures(survey), survey.open) : new Float32Array();
+  return { set, row, site: siteOf(row), survey, table, labels: thinned(survey.open.map((block) => labels[block])) };
+}
+
+/** Most blocks are short links that weigh next to nothing. A few of them stand for the rest, which saves time. */
+function thinned(labels) {
+  const random = randomNumbers(labels.length);
+  return labels.map(({ label, weight }) => {
+    if (weight >= LEAST_WEIGHT) return { label, weight };
+    return { label, weight: random() * LEAST_WEIGHT < weight ? LEAST_WEIGHT : 0 };
+  });
+}
+
+/** The registered name without its suffix, so that a site's subdomains and national editions stay together. */
+export function siteOf({ url, id }) {
+  if (!URL.canParse(url)) return id;
+  const host = new URL(url).hostname.replace(/(?:\.(?:ac|co|com|edu|gov|net|or|org)(?=\.\w\w$))?\.[^.]+$/, '');
+  return host.split('.').at(-1);
+}
+
+/** Splits pages by site. Each fold is `held` out once, while the `rest` teach. */
+export function foldsOf(pages, count) {
+  const foldOf = ({ site }) => (hashString(`${count} ${site}`) >>> 0) % count;
+  return Array.from({ length: count }, (_, fold) => ({
+    held: pages.filter((page) => foldOf(page) === fold),
+    rest: pages.filter((page) => foldOf(page) !== fold),
+  }));
+}
