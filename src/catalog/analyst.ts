@@ -1,20 +1,23 @@
 import { availableParallelism } from 'node:os';
 import { Piscina } from 'piscina';
 import type { Settings } from '../contract/settings.js';
-import type { AnalysedPage, Source } from '../fingerprint/analysis.js';
+import type { ExplainedBlock } from '../extract/extract.js';
+import type { AnalysedPage, Derivation, Source } from '../fingerprint/analysis.js';
 import type { Comparison } from '../match/compare.js';
-import { analyzeAll, compareTwo } from './tasks.js';
+import { analyzeAll, compareTwo, explainOne, type MaskedAnalysis } from './tasks.js';
 
 /** Does the work that needs no store. */
 export interface Analyst {
-  analyze(sources: Source[], keywordCount: number): Promise<AnalysedPage[]>;
-  compare(a: Source, b: Source, settings: Settings): Promise<Comparison>;
+  analyze(sources: Source[], settings: Derivation): Promise<AnalysedPage[]>;
+  explain(source: Source, settings: Derivation): Promise<ExplainedBlock[]>;
+  compare(a: MaskedAnalysis, b: MaskedAnalysis, settings: Settings): Promise<Comparison>;
   close(): Promise<void>;
 }
 
 /** For a single page, where starting a thread would cost more than the work. */
 export const inlineAnalyst: Analyst = {
-  analyze: async (sources, keywordCount) => analyzeAll({ sources, keywordCount }),
+  analyze: async (sources, settings) => analyzeAll({ sources, settings }),
+  explain: async (source, settings) => explainOne({ source, settings }),
   compare: async (a, b, settings) => compareTwo({ a, b, settings }),
   close: async () => {},
 };
@@ -30,8 +33,10 @@ export function threadedAnalyst(): Analyst {
     maxThreads: threads,
   });
   return {
-    analyze: (sources, keywordCount) =>
-      pool.run({ sources, keywordCount }, { name: analyzeAll.name }) as Promise<AnalysedPage[]>,
+    analyze: (sources, settings) =>
+      pool.run({ sources, settings }, { name: analyzeAll.name }) as Promise<AnalysedPage[]>,
+    explain: (source, settings) =>
+      pool.run({ source, settings }, { name: explainOne.name }) as Promise<ExplainedBlock[]>,
     compare: (a, b, settings) => pool.run({ a, b, settings }, { name: compareTwo.name }) as Promise<Comparison>,
     close: () => pool.destroy(),
   };

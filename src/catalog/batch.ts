@@ -4,10 +4,10 @@ import { Page } from '../contract/page.js';
 import { Problem, parse } from '../contract/problem.js';
 import type { Catalog } from './catalog.js';
 import { settingsOf, writableCollection } from './collections.js';
+import { editing } from './editing.js';
 import { sourceOf, underSettings, type Incoming } from './intake.js';
-import { Linker } from './linker.js';
 import { pace } from './pace.js';
-import { storePage, takeInFor } from './pages.js';
+import { takeInFor } from './pages.js';
 
 /** Pages are analysed and committed in groups, which bounds the memory of a batch of any size. */
 const GROUP_PAGES = 250;
@@ -67,13 +67,10 @@ function pageOf(line: JsonLine): Page {
   return page;
 }
 
-function storeGroup({ store, texts }: Catalog, name: string, pages: Incoming[], result: BatchResult): Promise<void> {
-  return store.write(async (writer) => {
-    const collection = await writableCollection(writer, name);
-    const settings = settingsOf(collection);
-    const linker = new Linker(writer, texts, collection.key);
-    for (const page of pages) {
-      const status = await storePage(linker, underSettings(page, settings));
+function storeGroup(catalog: Catalog, name: string, pages: Incoming[], result: BatchResult): Promise<void> {
+  return editing(catalog, name, writableCollection, async (editor, _writer, collection) => {
+    for (const page of await underSettings(catalog.analyst, pages, settingsOf(collection))) {
+      const status = await editor.store(page);
       result[status] += 1;
       result.stored += 1;
       await pace();

@@ -1,7 +1,9 @@
 import { DEFAULT_COLLECTION } from '../contract/settings.js';
 import type { Store } from '../store/store.js';
 import type { Analyst } from './analyst.js';
+import { Background } from './background.js';
 import { ClusterCache } from './clustering.js';
+import { outdateOldVersions, rederiveSome } from './rederive.js';
 import { TextCache } from './text-cache.js';
 
 /** What the functions of this folder work with. */
@@ -10,6 +12,8 @@ export interface Catalog {
   analyst: Analyst;
   texts: TextCache;
   clusters: ClusterCache;
+  /** Derives stale pages again. Whoever opens the catalog starts it, or finishes its work before closing. */
+  background: Background;
 }
 
 export async function openCatalog(store: Store, analyst: Analyst): Promise<Catalog> {
@@ -18,10 +22,14 @@ export async function openCatalog(store: Store, analyst: Analyst): Promise<Catal
       async (writer) => (await writer.collection(DEFAULT_COLLECTION)) ?? writer.createCollection(DEFAULT_COLLECTION),
     );
   }
-  return { store, analyst, texts: new TextCache(), clusters: new ClusterCache() };
+  await outdateOldVersions(store);
+  const background = new Background(() => rederiveSome(catalog));
+  const catalog: Catalog = { store, analyst, texts: new TextCache(), clusters: new ClusterCache(), background };
+  return catalog;
 }
 
-export async function closeCatalog({ store, analyst }: Catalog): Promise<void> {
+export async function closeCatalog({ store, analyst, background }: Catalog): Promise<void> {
+  await background.stop();
   await analyst.close();
   await store.close();
 }

@@ -117,8 +117,8 @@ async function describePages(
   for (const row of await reader.pageRows(keys)) {
     let similarity = stored.get(row.key);
     if (similarity === undefined) {
-      primaryText ??= await texts.of(reader, primary);
-      similarity = texts.similarity(primaryText, await texts.of(reader, row));
+      primaryText ??= await texts.masked(reader, primary);
+      similarity = texts.similarity(primaryText, await texts.masked(reader, row));
     }
     pages.push({ id: row.id, url: row.url, title: row.title, primary: row.key === primaryKey, similarity });
     await pace();

@@ -1,13 +1,10 @@
-import type { Collection, List } from '../contract/answers.js';
+import type { ChangedCollection, Collection, List } from '../contract/answers.js';
 import { Problem } from '../contract/problem.js';
 import { DEFAULT_COLLECTION, DEFAULT_SETTINGS, overridden, type Settings } from '../contract/settings.js';
-import { withKeywordCount } from '../fingerprint/analysis.js';
+import { derivationKey, selectionOf } from '../fingerprint/analysis.js';
 import type { Reader, StoredCollection, Writer } from '../store/store.js';
 import type { Catalog } from './catalog.js';
-import { pace } from './pace.js';
 import { keyAfter, listed, type Paging } from './paging.js';
-
-const PAGES_AT_ONCE = 1000;
 
 export const settingsOf = (collection: StoredCollection | undefined, overrides: Partial<Settings> = {}): Settings =>
   overridden({ ...DEFAULT_SETTINGS, ...collection?.settings }, overrides);
@@ -23,50 +20,56 @@ export async function writableCollection(writer: Writer, name: string): Promise<
   return (await writer.collection(name)) ?? writer.createCollection(name);
 }
 
-const described = (collection: StoredCollection): Collection => ({
-  name: collection.name,
-  pages: collection.pages,
-  settings: settingsOf(collection),
-});
-
-export async function getCollection({ store }: Catalog, name: string): Promise<Collection> {
-  return described(await store.read((reader) => existingCollection(reader, name)));
+async function described(reader: Reader, collection: StoredCollection): Promise<Collection> {
+  const { name, pages, key } = collection;
+  const stale = await reader.countStale(key);
+  return {
+    name,
+    pages,
+    settings: settingsOf(collection),
+    rederiving: stale === 0 ? null : { done: pages - stale, total: pages },
+  };
 }
 
-export async function listCollections({ store }: Catalog, paging: Paging): Promise<List<Collection>> {
-  const following = await store.read((reader) => reader.collections(keyAfter(paging), paging.limit + 1));
-  return listed(following.map(described), paging, ({ name }) => name);
+export function getCollection({ store }: Catalog, name: string): Promise<Collection> {
+  return store.read(async (reader) => described(reader, await existingCollection(reader, name)));
+}
+
+export function listCollections({ store }: Catalog, paging: Paging): Promise<List<Collection>> {
+  return store.read(async (reader) => {
+    const following = await reader.collections(keyAfter(paging), paging.limit + 1);
+    return listed(await Promise.all(following.map((one) => described(reader, one))), paging, ({ name }) => name);
+  });
 }
 
 /** Creates a collection or changes its settings. Those that are not named stay as they are. */
-export function putCollection(
-  { store }: Catalog,
+export async function putCollection(
+  { store, background }: Catalog,
   name: string,
   changes: Partial<Settings>,
-): Promise<{ created: boolean; collection: Collection }> {
-  return store.write(async (writer) => {
+): Promise<{ created: boolean; collection: ChangedCollection }> {
+  const result = await store.write(async (writer) => {
     const existing = await writer.collection(name);
     const before = existing ?? (await writer.createCollection(name));
     const after = { ...before, settings: { ...before.settings, ...changes } };
     await writer.setSettings(after.key, after.settings);
-    const [old, { keywordCount, keepHtml }] = [settingsOf(before), settingsOf(after)];
-    if (keywordCount !== old.keywordCount) await recountKeywords(writer, after.key, keywordCount);
-    if (old.keepHtml && !keepHtml) await writer.dropHtml(after.key);
-    return { created: existing === undefined, collection: described(after) };
+    const [old, current] = [settingsOf(before), settingsOf(after)];
+    if (derivationKey(old) !== derivationKey(current)) await writer.outdateAll(after.key);
+    if (old.keepHtml && !current.keepHtml) await writer.dropHtml(after.key);
+    const hasNewSelectors = JSON.stringify(selectionOf(old)) !== JSON.stringify(selectionOf(current));
+    const warnings = warningsOf(hasNewSelectors ? await writer.countWithoutHtml(after.key) : 0);
+    return { created: existing === undefined, collection: { ...(await described(writer, after)), warnings } };
   });
+  background.wake();
+  return result;
 }
 
-/** Hashes of different numbers of keywords are never equal, so all pages must change with the setting. */
-async function recountKeywords(writer: Writer, collection: number, keywordCount: number): Promise<void> {
-  for (let after: string | undefined = ''; after !== undefined;) {
-    const pages = await writer.pages(collection, after, PAGES_AT_ONCE);
-    for (const { key } of pages) {
-      await writer.replaceAnalysis(collection, key, withKeywordCount(await writer.analysis(key), keywordCount));
-      await pace();
-    }
-    after = pages.at(-1)?.id;
-  }
-}
+const warningsOf = (withoutHtml: number): string[] =>
+  withoutHtml === 0
+    ? []
+    : [
+        `The new selectors cannot be applied to pages whose HTML was not kept (${withoutHtml}). Store those pages again.`,
+      ];
 
 /** The default collection always exists, so deleting it leaves it empty. */
 export function deleteCollection({ store }: Catalog, name: string): Promise<void> {

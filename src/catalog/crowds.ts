@@ -64,7 +64,7 @@ export class CrowdSampler {
   async #notHeldByAll(found: Hit<number>[], shingles: number[]): Promise<number[]> {
     let heldByAll = shingles;
     for (const holder of await this.#reader.pageRows(found.map(([, key]) => key))) {
-      heldByAll = intersection(heldByAll, (await this.#texts.of(this.#reader, holder)).shingles);
+      heldByAll = intersection(heldByAll, (await this.#texts.of(this.#reader, holder)).all.shingles);
     }
     const held = new Set(heldByAll);
     return shingles.filter((shingle) => !held.has(shingle));

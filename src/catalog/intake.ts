@@ -2,15 +2,23 @@ import { randomUUID } from 'node:crypto';
 import { refuseBinary } from '../contract/limits.js';
 import type { Page } from '../contract/page.js';
 import type { Settings } from '../contract/settings.js';
-import { withKeywordCount, type Source } from '../fingerprint/analysis.js';
+import { METHOD_VERSION, derivationKey, type Derivation, type Source } from '../fingerprint/analysis.js';
 import { md5 } from '../fingerprint/md5.js';
+import { sentenceKeys, type Sentence } from '../fingerprint/sentences.js';
 import type { NewPage } from '../store/store.js';
 import type { Analyst } from './analyst.js';
 
+/** A page that is yet to be analysed. */
+export interface Arrival extends Pick<NewPage, 'id' | 'url' | 'publishedAt' | 'views'> {
+  source: Source;
+}
+
 /** A page that has been analysed and can be checked or stored. */
-export interface Incoming extends NewPage {
-  keywordCount: number;
+export interface Incoming extends NewPage, Arrival {
+  /** The key of the settings under which it was analysed. */
+  derivation: string;
   wordHashes: Int32Array;
+  sentences: Sentence[];
 }
 
 export function sourceOf({ html, text, title, description, lang }: Page): Source {
@@ -21,29 +29,39 @@ export function sourceOf({ html, text, title, description, lang }: Page): Source
   return { content: format === 'html' ? content.replace(/^\ufeff/, '') : content, format, title, description, lang };
 }
 
-export async function takeIn(analyst: Analyst, pages: Page[], keywordCount: number): Promise<Incoming[]> {
-  const sources = pages.map(sourceOf);
-  const analysed = await analyst.analyze(sources, keywordCount);
-  return analysed.map(({ leanHtml, ...page }, i) => {
-    const { id, url = null, publishedAt = null, views = null } = pages[i];
-    const { content: _content, ...stated } = sources[i];
-    const digest = md5(page.analysis.text);
+export function takeIn(analyst: Analyst, pages: Page[], settings: Derivation): Promise<Incoming[]> {
+  const arrivals = pages.map((page) => {
+    const { id, url = null, publishedAt = null, views = null } = page;
+    return { id: id ?? url ?? randomUUID(), url, publishedAt, views, source: sourceOf(page) };
+  });
+  return analysed(analyst, arrivals, settings);
+}
+
+export async function analysed(analyst: Analyst, arrivals: Arrival[], settings: Derivation): Promise<Incoming[]> {
+  const derivation = derivationKey(settings);
+  const results = await analyst.analyze(
+    arrivals.map(({ source }) => source),
+    settings,
+  );
+  return results.map(({ leanHtml, ...page }, i) => {
+    const { id, url, publishedAt, views, source } = arrivals[i];
+    const { content: _content, ...stated } = source;
+    const { text, ignored } = page.analysis;
     return {
       ...page,
-      id: id ?? url ?? randomUUID(),
-      url,
-      publishedAt,
-      views,
-      digest,
-      stated,
+      ...{ id, url, publishedAt, views, source, stated, derivation },
+      digest: md5(`${METHOD_VERSION} ${JSON.stringify(ignored)} ${text}`),
+      sentenceKeys: sentenceKeys(page.sentences),
       html: leanHtml,
-      keywordCount,
     };
   });
 }
 
 /** Analysis runs outside any transaction, so the settings that it ran under may have changed since. */
-export function underSettings(page: Incoming, { keywordCount, keepHtml }: Settings): Incoming {
-  const analysis = page.keywordCount === keywordCount ? page.analysis : withKeywordCount(page.analysis, keywordCount);
-  return { ...page, analysis, keywordCount, html: keepHtml ? page.html : undefined };
+export async function underSettings(analyst: Analyst, pages: Incoming[], settings: Settings): Promise<Incoming[]> {
+  const key = derivationKey(settings);
+  const current = pages.every(({ derivation }) => derivation === key)
+    ? pages
+    : await analysed(analyst, pages, settings);
+  return settings.keepHtml ? current : current.map((page) => ({ ...page, html: undefined }));
 }

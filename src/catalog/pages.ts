@@ -5,8 +5,8 @@ import type { Rule } from '../match/methods.js';
 import type { PageRow, Reader, StoredCollection } from '../store/store.js';
 import type { Catalog } from './catalog.js';
 import { existingCollection, settingsOf, writableCollection } from './collections.js';
+import { editing } from './editing.js';
 import { takeIn, underSettings, type Incoming } from './intake.js';
-import { Linker } from './linker.js';
 import { keyAfter, listed, type Paging } from './paging.js';
 import { describePage, search } from './search.js';
 
@@ -23,42 +23,22 @@ export async function existingPage(reader: Reader, collection: StoredCollection,
 
 /** Analyses pages for a collection that need not exist yet. */
 export async function takeInFor({ store, analyst }: Catalog, name: string, pages: Page[]): Promise<Incoming[]> {
-  return takeIn(analyst, pages, settingsOf(await store.read((reader) => reader.collection(name))).keywordCount);
+  return takeIn(analyst, pages, settingsOf(await store.read((reader) => reader.collection(name))));
 }
 
-/** Checks a page and stores it in one transaction, so that of several copies sent at once just one is unique. */
+/**
+ * Checks a page and stores it in one transaction, so that of several copies sent at once just one is unique.
+ * It is stored first, so that it is judged by the template that it helps to show.
+ */
 export async function addPage(catalog: Catalog, name: string, page: Page, options: CheckOptions): Promise<StoredCheck> {
-  const [analysed] = await takeInFor(catalog, name, [page]);
-  return catalog.store.write(async (writer) => {
-    const collection = await writableCollection(writer, name);
+  const analysed = await takeInFor(catalog, name, [page]);
+  return editing(catalog, name, writableCollection, async (editor, writer, collection) => {
     const settings = settingsOf(collection, options);
-    const incoming = underSettings(analysed, settings);
-    const check = await search(writer, collection.key, incoming, settings, options.limit);
-    return {
-      status: await storePage(new Linker(writer, catalog.texts, collection.key), incoming),
-      ...check,
-    };
+    const [incoming] = await underSettings(catalog.analyst, analysed, settings);
+    const status = await editor.store(incoming);
+    await editor.settle();
+    return { status, ...(await search(writer, collection.key, incoming, settings, options.limit)) };
   });
-}
-
-export async function storePage(linker: Linker, page: Incoming): Promise<StoredCheck['status']> {
-  const { writer, collection } = linker;
-  const old = await writer.page(collection, page.id);
-  if (old?.digest === page.digest && old.url === page.url) return refresh(linker, old, page);
-  if (old !== undefined) await linker.delete(old);
-  await linker.insert(page);
-  return old === undefined ? 'created' : 'updated';
-}
-
-/** A page whose text and URL are the same keeps its shingles and pairs. */
-async function refresh({ writer, collection }: Linker, old: PageRow, page: Incoming): Promise<StoredCheck['status']> {
-  const stored = await writer.analysis(old.key);
-  const isSame = (['title', 'lang', 'summary', 'truncated'] as const).every(
-    (field) => stored[field] === page.analysis[field],
-  );
-  if (!isSame) await writer.replaceAnalysis(collection, old.key, page.analysis);
-  await writer.refreshPage(collection, old.key, page);
-  return isSame && old.views === page.views && old.publishedAt === page.publishedAt ? 'unchanged' : 'updated';
 }
 
 export function getPage({ store }: Catalog, name: string, id: string): Promise<AnalysedPage> {
@@ -84,9 +64,8 @@ export function listPages({ store }: Catalog, name: string, paging: Paging): Pro
   });
 }
 
-export function deletePage({ store, texts }: Catalog, name: string, id: string): Promise<void> {
-  return store.write(async (writer) => {
-    const collection = await existingCollection(writer, name);
-    await new Linker(writer, texts, collection.key).delete(await existingPage(writer, collection, id));
-  });
+export function deletePage(catalog: Catalog, name: string, id: string): Promise<void> {
+  return editing(catalog, name, existingCollection, async (editor, writer, collection) =>
+    editor.delete(await existingPage(writer, collection, id)),
+  );
 }

@@ -1,13 +1,18 @@
 import type { AnalysedPage, Check, Match } from '../contract/answers.js';
+import { blanked } from '../fingerprint/ignored.js';
+import { sentencesOf } from '../fingerprint/sentences.js';
 import { signaturesOf } from '../fingerprint/signatures.js';
 import { rankCandidates } from '../match/candidates.js';
 import { comparable, compare } from '../match/compare.js';
 import { INDEX_OF_METHOD, type Rule } from '../match/methods.js';
 import { shareOf } from '../match/similarity.js';
+import { templateIn } from '../match/template.js';
 import { isMatch, verdictOf } from '../match/verdict.js';
 import type { Holders, NewPage, Reader } from '../store/store.js';
 import { byCodePoint } from '../text/strings.js';
+import { splitWords } from '../text/words.js';
 import { CROWD } from './crowds.js';
+import { currentMask } from './masks.js';
 import { pace } from './pace.js';
 
 /** At least this many candidates are compared from each index, however few matches are asked for. */
@@ -16,9 +21,9 @@ const LEAST_CANDIDATES = 200;
 /** About how many rows a check reads for the shingles that are on very many pages. */
 const NEIGHBOUR_ROWS = 200_000;
 
-export type Subject = Pick<NewPage, 'id' | 'url' | 'publishedAt' | 'views' | 'analysis' | 'shingles'>;
+export type Subject = Pick<NewPage, 'id' | 'url' | 'publishedAt' | 'views' | 'analysis'>;
 
-export function describePage({ id, url, publishedAt, views, analysis }: Omit<Subject, 'shingles'>): AnalysedPage {
+export function describePage({ id, url, publishedAt, views, analysis }: Subject): AnalysedPage {
   return { id, url, publishedAt, views, ...analysis };
 }
 
@@ -30,23 +35,27 @@ export async function search(
   rule: Rule,
   limit: number,
 ): Promise<Check> {
-  const { pages, omitted } = await findCandidates(reader, collection, subject, rule, limit);
-  const { words } = subject.analysis;
-  const found = new Uint8Array(words);
+  const text = blanked(subject.analysis);
+  const words = splitWords(text);
+  const mask = await currentMask(reader, collection, words.hashes, sentencesOf(text, words));
+  const own = comparable(subject.analysis, mask, words);
+  const { searched } = own.counted;
+  const { pages, omitted } = await findCandidates(reader, collection, subject, searched.shingles, rule, limit);
+  const found = new Uint8Array(words.hashes.length);
   const matches: Match[] = [];
-  let own;
-  for (const { key, id, url, title } of await reader.pageRows(pages)) {
-    own ??= comparable(subject.analysis);
-    const { comparison, matched } = compare(own, comparable(await reader.analysis(key)), rule);
+  for (const { key, id, url, title, mask: theirs } of await reader.pageRows(pages)) {
+    const { comparison, matched } = compare(own, comparable(await reader.analysis(key), theirs), rule);
     if (isMatch(comparison)) {
       matches.push({ id, url, title, ...comparison });
       matched.forEach((flag, i) => (found[i] |= flag));
     }
     await pace();
   }
+  const counted = searched.words.length;
   return {
-    verdict: verdictOf(words, matches),
-    originality: words === 0 ? 1 : shareOf(words - found.reduce((sum, flag) => sum + flag, 0), words),
+    verdict: verdictOf(subject.analysis.words, matches),
+    originality: counted === 0 ? 1 : shareOf(counted - found.reduce((sum, flag) => sum + flag, 0), counted),
+    template: templateIn(mask, words),
     page: describePage(subject),
     matches: matches.sort(bestFirst).slice(0, limit),
     omitted: { matches: Math.max(0, matches.length - limit), ...omitted },
@@ -66,10 +75,11 @@ async function findCandidates(
   reader: Reader,
   collection: number,
   subject: Subject,
+  shingles: number[],
   rule: Rule,
   limit: number,
 ): Promise<Candidates> {
-  const { analysis, shingles } = subject;
+  const { analysis } = subject;
   const stored = await reader.page(collection, subject.id);
   const selves = new Set([stored?.key, ...(subject.url === null ? [] : await reader.pagesAt(collection, subject.url))]);
   const most = Math.max(LEAST_CANDIDATES, 2 * limit);

@@ -1,13 +1,38 @@
 // The costly, pure steps of the catalog. This module is also what each worker thread loads.
 import type { Settings } from '../contract/settings.js';
-import { analyze, type AnalysedPage, type Source } from '../fingerprint/analysis.js';
-import { comparable, compare, type Comparable, type Comparison } from '../match/compare.js';
+import { extract, type ExplainedBlock } from '../extract/extract.js';
+import {
+  analyze,
+  selectionOf,
+  type AnalysedPage,
+  type Analysis,
+  type Derivation,
+  type Source,
+} from '../fingerprint/analysis.js';
+import { comparable, compare, type Comparison } from '../match/compare.js';
+import type { Mask } from '../match/template.js';
 
-export function analyzeAll({ sources, keywordCount }: { sources: Source[]; keywordCount: number }): AnalysedPage[] {
-  return sources.map((source) => analyze(source, keywordCount));
+export interface MaskedAnalysis {
+  analysis: Analysis;
+  mask: Mask;
 }
 
-export function compareTwo({ a, b, settings }: { a: Source; b: Source; settings: Settings }): Comparison {
-  const prepare = (source: Source): Comparable => comparable(analyze(source, settings.keywordCount).analysis);
-  return compare(prepare(a), prepare(b), settings).comparison;
+export function analyzeAll({ sources, settings }: { sources: Source[]; settings: Derivation }): AnalysedPage[] {
+  return sources.map((source) => analyze(source, settings));
+}
+
+export function explainOne({ source, settings }: { source: Source; settings: Derivation }): ExplainedBlock[] {
+  return extract(source.content, source.format, selectionOf(settings), true).blocks;
+}
+
+export function compareTwo({
+  a,
+  b,
+  settings,
+}: {
+  a: MaskedAnalysis;
+  b: MaskedAnalysis;
+  settings: Settings;
+}): Comparison {
+  return compare(comparable(a.analysis, a.mask), comparable(b.analysis, b.mask), settings).comparison;
 }

@@ -4,6 +4,7 @@ import type { Catalog } from '../catalog/catalog.js';
 import { Client } from '../client/client.js';
 import { Problem } from '../contract/problem.js';
 import { apiKeys } from './options.js';
+import { warn } from './print.js';
 
 export interface Target {
   db: string;
@@ -47,8 +48,19 @@ export async function withClient<Result>(
   ]);
   const catalog = await openDatabase(db, { threads: access === 'write' });
   try {
-    return await work(new Client({ url: 'http://localhost', fetch: createApp(catalog).fetch }));
+    await catchUp(catalog);
+    const result = await work(new Client({ url: 'http://localhost', fetch: createApp(catalog).fetch }));
+    await catchUp(catalog);
+    return result;
   } finally {
     await closeCatalog(catalog);
   }
+}
+
+/** A command has no background, so it does that work itself. */
+async function catchUp({ store, background }: Catalog): Promise<void> {
+  const waiting = await store.read((reader) => reader.staleCollections());
+  if (waiting.length === 0) return;
+  warn(`Deriving the stored pages of ${waiting.join(', ')} again. If this is interrupted, it goes on next time.`);
+  await background.finish();
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { BLOCK_REASONS } from '../extract/reasons.js';
 import { RELATIONS } from '../match/similarity.js';
 import { VERDICTS } from '../match/verdict.js';
 import { ProblemDocument } from './problem.js';
@@ -8,6 +9,9 @@ const share = z.number().min(0).max(1);
 const count = z.int().min(0);
 const md5 = z.string().regex(/^[0-9a-f]{32}$/);
 
+const stretches = z.array(z.object({ start: count, end: count }));
+const template = stretches.describe("Where the page's `text` is template, in UTF-16 offsets.");
+
 export const Analysis = z
   .object({
     title: z.string().nullable(),
@@ -15,12 +19,27 @@ export const Analysis = z
     words: count.describe('In scripts without spaces, each character counts.'),
     truncated: z.boolean().describe('Whether content past 15 MB was ignored.'),
     text: z.string().describe('The main text, a block a line.'),
+    ignored: stretches.describe('Where `text` has phrases to ignore, in UTF-16 offsets. They are not among its words.'),
     summary: z.string().describe("The meta description, else the text's first 512 bytes."),
     keywords: z.array(z.object({ term: z.string(), word: z.string(), weight: share })),
     fingerprints: z.object({ summary: md5, keywordOrder: md5, keywordSet: md5 }),
     segments: z.array(md5),
   })
   .meta({ id: 'Analysis' });
+
+export const Block = z
+  .object({
+    text: z.string(),
+    kept: z.boolean().describe('Whether it is a line of the main text.'),
+    reason: z.enum(BLOCK_REASONS),
+    element: z.string().describe('Where it stands, as a CSS selector.'),
+  })
+  .meta({ id: 'Block' });
+
+export const FullAnalysis = Analysis.extend({
+  template: template.optional().describe("With `collection`: where `text` is that collection's template."),
+  blocks: z.array(Block).optional().describe('With `blocks=true`: every block of the page, in order.'),
+});
 
 const identity = { id: z.string(), url: z.string().nullable() };
 const standing = { publishedAt: z.string().nullable(), views: z.number().nullable() };
@@ -68,6 +87,7 @@ export const Check = z
   .object({
     verdict: z.enum(VERDICTS),
     originality: share.describe("The share of the page's words found in no other stored page."),
+    template,
     page: AnalysedPage,
     matches: z.array(Match).describe('Best first.'),
     omitted: z
@@ -97,7 +117,34 @@ export const BatchResult = z
   })
   .meta({ id: 'BatchResult' });
 
-export const Collection = z.object({ name: z.string(), pages: count, settings: Settings }).meta({ id: 'Collection' });
+export const Collection = z
+  .object({
+    name: z.string(),
+    pages: count,
+    settings: Settings,
+    rederiving: z
+      .object({ done: count, total: count })
+      .nullable()
+      .describe('The progress of deriving the stored pages again; null when all are up to date.'),
+  })
+  .meta({ id: 'Collection' });
+
+export const ChangedCollection = Collection.extend({
+  warnings: z.array(z.string()).describe('What the change cannot do.'),
+});
+
+export const RepeatedBlock = z
+  .object({
+    id: z.string(),
+    site: z.string().nullable().describe('The host, without "www."; null for the pages that have no URL.'),
+    text: z.string(),
+    words: count,
+    pages: count.describe("How many of the site's pages hold it."),
+    template: z.boolean().describe('Whether it is left out of comparisons.'),
+    decidedBy: z.enum(['pages', 'user']),
+    example: z.object(identity).nullable().describe('A page that holds it.'),
+  })
+  .meta({ id: 'RepeatedBlock' });
 
 export const ClusterPage = z
   .object({
@@ -134,6 +181,11 @@ export const ClusterList = listOf(Cluster).extend({
   sampledPages: count.describe('Pages that were compared with only a sample of the many that share their text.'),
 });
 
+export const RepeatedBlockList = listOf(RepeatedBlock).extend({
+  total: count,
+  truncated: z.boolean().describe('Whether rarer blocks were left out. Naming a site lists more of them.'),
+});
+
 export const ClusterDetail = Cluster.extend(listOf(ClusterPage).shape);
 
 export interface List<Item> {
@@ -154,3 +206,7 @@ export type Cluster = z.infer<typeof Cluster>;
 export type ClusterRow = z.infer<typeof ClusterRow>;
 export type ClusterList = z.infer<typeof ClusterList>;
 export type ClusterDetail = z.infer<typeof ClusterDetail>;
+export type FullAnalysis = z.infer<typeof FullAnalysis>;
+export type ChangedCollection = z.infer<typeof ChangedCollection>;
+export type RepeatedBlock = z.infer<typeof RepeatedBlock>;
+export type RepeatedBlockList = z.infer<typeof RepeatedBlockList>;

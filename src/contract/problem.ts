@@ -12,6 +12,7 @@ export const PROBLEMS = {
   collection_not_found: 404,
   page_not_found: 404,
   cluster_not_found: 404,
+  block_not_found: 404,
   method_not_allowed: 405,
   too_large: 413,
   unsupported_media_type: 415,

@@ -1,6 +1,8 @@
 import { z } from 'zod';
+import { selectorProblem } from '../extract/selector.js';
 import { METHODS } from '../match/methods.js';
 import { SIMILARITY_FLOOR } from '../match/similarity.js';
+import { splitWords } from '../text/words.js';
 import { numeric } from './page.js';
 
 export const DEFAULT_COLLECTION = 'default';
@@ -12,6 +14,26 @@ export const CollectionName = z
     'a collection name is 1 to 64 of a-z, 0-9, ".", "_" and "-", and starts with a letter or digit',
   );
 
+const MOST_SELECTORS = 100;
+const LONGEST_SELECTOR = 1000;
+const MOST_PHRASES = 1000;
+const LONGEST_PHRASE = 10_000;
+
+const Selector = z
+  .string()
+  .max(LONGEST_SELECTOR, { abort: true })
+  .superRefine((selector, context) => {
+    const problem = selectorProblem(selector);
+    if (problem !== undefined) context.addIssue(problem);
+  });
+
+const Phrase = z
+  .string()
+  .max(LONGEST_PHRASE, { abort: true })
+  .refine((phrase) => splitWords(phrase).hashes.length > 0, 'must hold a word');
+
+const selectors = z.array(Selector).max(MOST_SELECTORS);
+
 export const Settings = z
   .strictObject({
     method: z.enum(METHODS).describe('What makes two pages duplicates.'),
@@ -19,6 +41,9 @@ export const Settings = z
     minSegments: z.int().min(1).max(10_000).describe('For `segments`: how many must be equal.'),
     maxWeightDistance: z.number().min(0).max(1).describe('For the weighted variants: the distance must be below this.'),
     keywordCount: z.int().min(1).max(100).describe('How many keywords a page has.'),
+    includeSelectors: selectors.describe('CSS selectors. Where one matches, only those elements are the main text.'),
+    excludeSelectors: selectors.describe('CSS selectors of elements that are never main text.'),
+    ignorePhrases: z.array(Phrase).max(MOST_PHRASES).describe('Not counted, whatever their case and punctuation.'),
     keepHtml: z.boolean().describe("Whether a page's HTML is stored beside its text, without scripts and styles."),
   })
   .meta({ id: 'Settings' });
@@ -31,6 +56,9 @@ export const DEFAULT_SETTINGS: Settings = {
   minSegments: 4,
   maxWeightDistance: 0.05,
   keywordCount: 10,
+  includeSelectors: [],
+  excludeSelectors: [],
+  ignorePhrases: [],
   keepHtml: true,
 };
 
@@ -47,7 +75,15 @@ export const ruleOverrides = {
 
 export const clusterOverrides = { ...ruleOverrides, threshold: numeric(Settings.shape.threshold.optional()) };
 
-export const keywordCountOverride = { keywordCount: numeric(Settings.shape.keywordCount.optional()) };
+const selectorList = Selector.transform((selector) => [selector]).optional();
+
+/** What `analyze` and `compare` take, to try settings before a collection is given them. */
+export const derivationOverrides = {
+  collection: CollectionName.optional().describe('The collection whose settings and template apply.'),
+  keywordCount: numeric(Settings.shape.keywordCount.optional()),
+  includeSelectors: selectorList.describe('CSS selectors, separated by commas.'),
+  excludeSelectors: selectorList.describe('CSS selectors, separated by commas.'),
+};
 
 /** `settings` with those of the overrides that are set. */
 export function overridden(settings: Settings, overrides: Partial<Settings>): Settings {

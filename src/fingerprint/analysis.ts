@@ -1,17 +1,20 @@
 import type { Format } from '../extract/decode.js';
-import { extract } from '../extract/extract.js';
+import { extract, type Selection } from '../extract/extract.js';
 import { LONGEST_TITLE } from '../extract/metadata.js';
 import { UNKNOWN_LANGUAGE, languageOf } from '../text/language-tag.js';
 import { detectLanguage } from '../text/language.js';
 import { firstCharacters } from '../text/strings.js';
 import { splitWords } from '../text/words.js';
+import { blanked, findPhrases } from './ignored.js';
 import { topKeywords, type Keyword } from './keywords.js';
 import { segmentSignatures } from './segments.js';
+import { sentencesOf, type Sentence } from './sentences.js';
 import { shinglesOf } from './shingles.js';
+import type { Stretch } from './stretches.js';
 import { summaryOf, variantHashes, type VariantHashes } from './variants.js';
 
-/** Stored with each page. Raise it with any change that gives a page other text or other fingerprints. */
-export const METHOD_VERSION = 1;
+/** Raise it with any change that gives a page other text or other fingerprints: stored pages are then derived anew. */
+export const METHOD_VERSION = 2;
 
 /** A page as it was sent. What the sender states outranks what the HTML says. */
 export interface Source {
@@ -22,12 +25,31 @@ export interface Source {
   lang?: string;
 }
 
+/** The settings on which a page's text and fingerprints depend. */
+export interface Derivation {
+  keywordCount: number;
+  includeSelectors: string[];
+  excludeSelectors: string[];
+  ignorePhrases: string[];
+}
+
+/** Equal for settings under which every page has the same analysis. */
+export const derivationKey = (settings: Derivation): string =>
+  JSON.stringify([settings.keywordCount, settings.includeSelectors, settings.excludeSelectors, settings.ignorePhrases]);
+
+export const selectionOf = ({ includeSelectors, excludeSelectors }: Derivation): Selection => ({
+  include: includeSelectors,
+  exclude: excludeSelectors,
+});
+
 export interface Analysis {
   title: string | null;
   lang: string;
   words: number;
   truncated: boolean;
   text: string;
+  /** Where the text has phrases to ignore. They are not among its words. */
+  ignored: Stretch[];
   summary: string;
   keywords: Keyword[];
   fingerprints: VariantHashes;
@@ -38,35 +60,35 @@ export interface AnalysedPage {
   analysis: Analysis;
   wordHashes: Int32Array;
   shingles: number[];
+  sentences: Sentence[];
   leanHtml: string | undefined;
 }
 
-export function analyze(source: Source, keywordCount: number): AnalysedPage {
-  const { text, truncated, leanHtml, ...metadata } = extract(source.content, source.format);
-  const words = splitWords(text);
+export function analyze(source: Source, derivation: Derivation): AnalysedPage {
+  const { text, truncated, leanHtml, ...metadata } = extract(source.content, source.format, selectionOf(derivation));
+  const written = splitWords(text);
+  const ignored = findPhrases(written, derivation.ignorePhrases);
+  const counted = blanked({ text, ignored });
+  const words = ignored.length === 0 ? written : splitWords(counted);
   const title = source.title ?? metadata.title;
   const lang =
     source.lang === undefined
-      ? detectLanguage(text, words, metadata.lang)
+      ? detectLanguage(counted, words, metadata.lang)
       : (languageOf(source.lang) ?? UNKNOWN_LANGUAGE);
   const summary = summaryOf(text, source.description ?? metadata.description);
-  const keywords = topKeywords(text, words, lang, keywordCount);
+  const keywords = topKeywords(counted, words, lang, derivation.keywordCount);
   const analysis = {
     title: title === undefined ? null : firstCharacters(title, LONGEST_TITLE),
     lang,
     words: words.hashes.length,
     truncated,
     text,
+    ignored,
     summary,
     keywords,
     fingerprints: variantHashes(summary, keywords),
     segments: segmentSignatures(words),
   };
-  return { analysis, wordHashes: words.hashes, shingles: shinglesOf(words.hashes), leanHtml };
-}
-
-/** The analysis that the same page has under another keyword count. */
-export function withKeywordCount(analysis: Analysis, keywordCount: number): Analysis {
-  const keywords = topKeywords(analysis.text, splitWords(analysis.text), analysis.lang, keywordCount);
-  return { ...analysis, keywords, fingerprints: variantHashes(analysis.summary, keywords) };
+  const sentences = sentencesOf(counted, words);
+  return { analysis, wordHashes: words.hashes, shingles: shinglesOf(words.hashes), sentences, leanHtml };
 }

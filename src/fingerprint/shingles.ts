@@ -1,5 +1,6 @@
 // Winnowing, after Schleimer, Wilkerson and Aiken, "Winnowing: Local Algorithms for Document Fingerprinting", 2003.
 import { hashRun, hashRuns } from '../text/hash.js';
+import type { Stretch } from './stretches.js';
 
 const SHINGLE_LENGTH = 5;
 const WINDOW = 8;
@@ -10,10 +11,17 @@ export const GUARANTEED_RUN = SHINGLE_LENGTH + WINDOW - 1;
 /**
  * The keys under which a text is indexed, in ascending order: its winnowed shingles, and one key for the whole
  * text, by which exact copies find each other even where every phrase of theirs is on thousands of pages.
+ * With `hidden` stretches, in order, the shingles that touch them are left out.
  */
-export function shinglesOf(words: Int32Array): number[] {
+export function shinglesOf(words: Int32Array, hidden: Stretch[] = []): number[] {
   if (words.length === 0) return [];
-  const keys = new Set(winnow(hashRuns(words, SHINGLE_LENGTH)).map((start) => keyOf(words, start, SHINGLE_LENGTH)));
+  const keys = new Set<number>();
+  let next = 0;
+  for (const start of winnow(hashRuns(words, SHINGLE_LENGTH))) {
+    while (next < hidden.length && hidden[next].end <= start) next += 1;
+    if (next === hidden.length || hidden[next].start >= start + SHINGLE_LENGTH)
+      keys.add(keyOf(words, start, SHINGLE_LENGTH));
+  }
   keys.add(keyOf(words, 0, words.length));
   return [...keys].sort((a, b) => a - b);
 }
@@ -34,7 +42,7 @@ function winnow(hashes: Int32Array): number[] {
 }
 
 /** 47 bits: what SQLite stores in six bytes, and enough for chance hits to be rare among a billion keys. */
-function keyOf(words: Int32Array, start: number, length: number): number {
+export function keyOf(words: Int32Array, start: number, length: number): number {
   return (
     (hashRun(words, start, length, 0x3c6ef372) >>> 0) * 2 ** 15 + (hashRun(words, start, length, 0x1f83d9ab) >>> 17)
   );

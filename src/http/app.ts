@@ -12,6 +12,7 @@ import { analysisRoutes } from './routes/analysis.js';
 import { clusterRoutes } from './routes/clusters.js';
 import { collectionRoutes } from './routes/collections.js';
 import { pageRoutes } from './routes/pages.js';
+import { templateRoutes } from './routes/template.js';
 
 export const PROBLEM_TYPE = { 'Content-Type': 'application/problem+json' };
 
@@ -36,7 +37,8 @@ export function createApp(catalog: Catalog, { middleware = [], keys = [] }: AppO
     return c.json({ status: 'ok', version: VERSION });
   });
   docsRoutes(app, () => api.document());
-  for (const addRoutes of [analysisRoutes, collectionRoutes, pageRoutes, clusterRoutes]) addRoutes(api, catalog);
+  for (const addRoutes of [analysisRoutes, collectionRoutes, pageRoutes, clusterRoutes, templateRoutes])
+    addRoutes(api, catalog);
   api.refuseOtherMethods();
 
   app.notFound((c) =>

@@ -1,9 +1,13 @@
 import type { Analysis } from '../fingerprint/analysis.js';
-import { splitWords } from '../text/words.js';
-import { Alignable, cover, isSameText } from './align.js';
+import { blanked } from '../fingerprint/ignored.js';
+import { splitWords, type WordSequence } from '../text/words.js';
+import { cover, isSameText } from './align.js';
+import { Counted, viewsOf } from './counted.js';
 import { isDuplicate, signalsOf, type Rule, type Signals } from './methods.js';
-import { passagesOf, type Passage, type WordedText } from './passages.js';
+import { passagesOf, placedSpans, type Passage, type WordedText } from './passages.js';
 import { relationOf, shareOf, similarityFrom, type Relation, type Shares } from './similarity.js';
+import type { Mask } from './template.js';
+import { View } from './view.js';
 
 export interface Comparison extends Shares {
   duplicate: boolean;
@@ -16,32 +20,39 @@ export interface Comparison extends Shares {
 
 export interface Comparable extends WordedText {
   analysis: Analysis;
-  alignable: Alignable;
+  counted: Counted;
 }
 
-export function comparable(analysis: Analysis): Comparable {
-  const words = splitWords(analysis.text);
-  return { analysis, text: analysis.text, words, alignable: new Alignable(words.hashes) };
+export function comparable(
+  analysis: Analysis,
+  mask?: Mask,
+  words: WordSequence = splitWords(blanked(analysis)),
+): Comparable {
+  return { analysis, text: analysis.text, words, counted: new Counted(new View(words.hashes, []), mask) };
 }
 
-/** The comparison of `a` with `b`, and which of the words of `a` match. */
+/** The comparison of `a` with `b`, and 1 for each word of `a` that matches. */
 export function compare(a: Comparable, b: Comparable, rule: Rule): { comparison: Comparison; matched: Uint8Array } {
-  const [ofA, ofB] = [cover(a.alignable, b.alignable), cover(b.alignable, a.alignable)];
+  const [viewA, viewB] = viewsOf(a.counted, b.counted);
+  const [ofA, ofB] = [cover(viewA.alignable, viewB.alignable), cover(viewB.alignable, viewA.alignable)];
   const shares = {
     similarity: similarityFrom(ofA, ofB),
     coverage: shareOf(ofA.count, ofA.matched.length),
     matchCoverage: shareOf(ofB.count, ofB.matched.length),
   };
   const signals = signalsOf(a.analysis, b.analysis, rule);
-  const passages = passagesOf(ofA.spans, a, b);
-  const inexact = passages.length === 0 ? 'none' : relationOf(shares, rule.threshold);
+  const spans = ofA.spans.flatMap((span) => placedSpans(span, viewA, viewB));
+  const passages = passagesOf(spans, a, b);
+  const relation = isSameText(a.words.hashes, b.words.hashes) ? 'exact' : relationOf(shares, rule.threshold);
   const comparison = {
     duplicate: isDuplicate(shares.similarity, signals, rule),
-    relation: isSameText(a.words.hashes, b.words.hashes) ? 'exact' : inexact,
+    relation: passages.length === 0 ? 'none' : relation,
     ...shares,
     signals,
     passages,
-    omittedPassages: ofA.spans.length - passages.length,
+    omittedPassages: spans.length - passages.length,
   } as const;
-  return { comparison, matched: ofA.matched };
+  const matched = new Uint8Array(a.words.hashes.length);
+  ofA.matched.forEach((flag, word) => (matched[viewA.placeOf(word)] = flag));
+  return { comparison, matched };
 }

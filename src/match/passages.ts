@@ -1,6 +1,7 @@
 import { firstCharacters } from '../text/strings.js';
 import type { WordSequence } from '../text/words.js';
 import type { Span } from './align.js';
+import type { View } from './view.js';
 
 const EXCERPT_LENGTH = 240;
 const MOST_PASSAGES = 1000;
@@ -13,6 +14,26 @@ export interface Passage extends Span {
 export interface WordedText {
   text: string;
   words: WordSequence;
+}
+
+/** A span of two views in the words of the whole texts. Where both leave out template, it is cut in parts. */
+export function placedSpans({ start, end, matchStart, matchEnd }: Span, a: View, b: View): Span[] {
+  let [seams, matchSeams] = [a.seamsIn(start, end), b.seamsIn(matchStart, matchEnd)];
+  if (seams.length !== matchSeams.length) {
+    // Template on one side only: the other is cut at the same distance from the start, as far as it reaches.
+    seams = seams.filter((seam) => seam - start < matchEnd - matchStart);
+    matchSeams = seams.map((seam) => matchStart + seam - start);
+  }
+  const [cuts, matchCuts] = [
+    [start, ...seams, end],
+    [matchStart, ...matchSeams, matchEnd],
+  ];
+  return cuts.slice(1).map((cut, i) => ({
+    start: a.placeOf(cuts[i]),
+    end: a.placeOf(cut - 1) + 1,
+    matchStart: b.placeOf(matchCuts[i]),
+    matchEnd: b.placeOf(matchCuts[i + 1] - 1) + 1,
+  }));
 }
 
 /** The longest spans as passages, in the order of `a`. */

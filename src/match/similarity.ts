@@ -1,4 +1,5 @@
-import { cover, type Alignable, type Cover } from './align.js';
+import { cover, type Cover } from './align.js';
+import { viewsOf, type Counted } from './counted.js';
 
 /** Pairs less similar than this are not stored, so it is the least threshold for clusters. */
 export const SIMILARITY_FLOOR = 0.2;
@@ -17,7 +18,10 @@ export function similarityFrom(ofA: Cover, ofB: Cover): number {
 }
 
 /** Each text is covered on its own, which makes this symmetric. */
-export const similarityOf = (a: Alignable, b: Alignable): number => similarityFrom(cover(a, b), cover(b, a));
+export function similarityOf(a: Counted, b: Counted): number {
+  const [left, right] = viewsOf(a, b).map((view) => view.alignable);
+  return similarityFrom(cover(left, right), cover(right, left));
+}
 
 export const RELATIONS = ['exact', 'near', 'contains', 'within', 'passages', 'none'] as const;
 

@@ -1,6 +1,6 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 
-const SHINGLE_BYTES = 6;
+const KEY_BYTES = 6;
 
 /** zlib clears its tables at every call, and at their usual size that costs more than packing a short text. */
 const SHORT_TEXT = 8192;
@@ -15,14 +15,12 @@ export const unpackText = (packed: Buffer): string => inflateRawSync(packed).toS
 export const packSignatures = (signatures: string[]): Buffer => Buffer.from(signatures.join(''), 'hex');
 export const unpackSignatures = (packed: Buffer): string[] => packed.toString('hex').match(/.{32}/g) ?? [];
 
-export function packShingles(shingles: number[]): Buffer {
-  const packed = Buffer.allocUnsafe(shingles.length * SHINGLE_BYTES);
-  shingles.forEach((shingle, i) => packed.writeUIntBE(shingle, i * SHINGLE_BYTES, SHINGLE_BYTES));
+export function packKeys(keys: number[]): Buffer {
+  const packed = Buffer.allocUnsafe(keys.length * KEY_BYTES);
+  keys.forEach((key, i) => packed.writeUIntBE(key, i * KEY_BYTES, KEY_BYTES));
   return packed;
 }
 
-export function unpackShingles(packed: Buffer): number[] {
-  return Array.from({ length: packed.length / SHINGLE_BYTES }, (_, i) =>
-    packed.readUIntBE(i * SHINGLE_BYTES, SHINGLE_BYTES),
-  );
+export function unpackKeys(packed: Buffer): number[] {
+  return Array.from({ length: packed.length / KEY_BYTES }, (_, i) => packed.readUIntBE(i * KEY_BYTES, KEY_BYTES));
 }

@@ -3,6 +3,7 @@ import type { Analysis, Source } from '../fingerprint/analysis.js';
 import type { SignatureKind } from '../fingerprint/signatures.js';
 import type { Hit } from '../match/candidates.js';
 import type { Holder } from '../match/signature-clusters.js';
+import type { Mask, Standing } from '../match/template.js';
 
 /** Where pages and their fingerprints are kept. It is asynchronous so that a database server can stand behind it. */
 export interface Store {
@@ -21,9 +22,16 @@ export interface StoredCollection {
   pages: number;
   /** Rises with every change to its pages. */
   revision: number;
+  /** The version of the method by which its pages are derived, or wait to be. */
+  methodVersion: number;
   /** Only what its users set. */
   settings: Partial<Settings>;
 }
+
+/** What of a stored page waits to be derived again. Each level takes in those below it. Stored: never renumber. */
+export const Stale = { Nothing: 0, Mask: 1, Analysis: 2 } as const;
+
+export type Staleness = (typeof Stale)[keyof typeof Stale];
 
 /** What is known of a page without reading its text. */
 export interface PageRow {
@@ -35,18 +43,42 @@ export interface PageRow {
   words: number;
   publishedAt: string | null;
   views: number | null;
-  /** The MD5 of its text. */
+  /** Equal for pages with the same text, words and shingles. */
   digest: string;
   /** Whether it was compared with only a sample of the pages that it may be similar to. */
   sampled: boolean;
+  stale: Staleness;
+  /** The mask under which its pairs were scored. */
+  mask: Mask;
 }
 
-export interface NewPage extends Pick<PageRow, 'id' | 'url' | 'publishedAt' | 'views' | 'digest'> {
-  analysis: Analysis;
-  shingles: number[];
-  /** With `html`, enough to analyse the page again. */
+/** Enough to analyse a page again. */
+export interface KeptSource {
   stated: Omit<Source, 'content'>;
   html: string | undefined;
+}
+
+export interface NewPage extends Pick<PageRow, 'id' | 'url' | 'publishedAt' | 'views' | 'digest'>, KeptSource {
+  analysis: Analysis;
+  shingles: number[];
+  sentenceKeys: number[];
+}
+
+/** A sentence that enough pages of one site hold to be template. */
+export interface Repeat {
+  sentence: number;
+  site: number;
+  pages: number;
+  /** Holders of which every two are distinct: as many as were found, up to the number that makes it template. */
+  witnesses: number[];
+}
+
+/** A user's word that a block is, or is not, template. */
+export interface Ruling {
+  id: string;
+  isTemplate: boolean;
+  site: string | null;
+  text: string;
 }
 
 export interface Holders<Key> {
@@ -78,7 +110,15 @@ export interface Reader {
   /** In the order of `pages`, without those that are gone. */
   pageRows(pages: number[]): Promise<PageRow[]>;
   analysis(page: number): Promise<Analysis>;
-  shingles(page: number): Promise<number[]>;
+  source(page: number): Promise<KeptSource>;
+
+  /** The names of the collections that have stale pages. */
+  staleCollections(): Promise<string[]>;
+  /** Up to `limit` of the pages that are exactly this stale. */
+  stalePages(collection: number, stale: Staleness, limit: number): Promise<PageRow[]>;
+  countStale(collection: number): Promise<number>;
+  /** How many pages came as HTML that is not kept. It reads every page. */
+  countWithoutHtml(collection: number): Promise<number>;
 
   /** The holders, other than `except`, of each shingle that at most `most` pages hold. Common ones give no hits. */
   shingleHolders(collection: number, shingles: number[], most: number, except?: number): Promise<Holders<number>>;
@@ -96,6 +136,16 @@ export interface Reader {
   /** For each signature that two or more pages have, those pages. A page is the same object in each group. */
   sharedSignatures(collection: number, kind: SignatureKind): Promise<Holder[][]>;
 
+  /** Those of the sentences that are template on any site, or that a user ruled on. */
+  standings(collection: number, sentences: number[]): Promise<Map<number, Standing>>;
+  /** Up to `most` of a site's pages that hold a sentence, the last stored first. */
+  sentenceHolders(collection: number, site: number, sentence: number, most: number): Promise<number[]>;
+  countHolders(collection: number, site: number, sentence: number): Promise<number>;
+  repeats(collection: number, site: number, sentences: number[]): Promise<Repeat[]>;
+  /** Those on the most pages, of one site or of all. It reads every repeat of the collection. */
+  commonestRepeats(collection: number, site: number | undefined, limit: number): Promise<Repeat[]>;
+  rulings(collection: number): Promise<Ruling[]>;
+
   pairsOf(collection: number, page: number): Promise<Pair[]>;
   pairsFrom(collection: number, threshold: number): Promise<Pair[]>;
   countSampled(collection: number): Promise<number>;
@@ -104,17 +154,31 @@ export interface Reader {
 export interface Writer extends Reader {
   createCollection(name: string): Promise<StoredCollection>;
   setSettings(collection: number, settings: Partial<Settings>): Promise<void>;
+  setMethodVersion(collection: number, version: number): Promise<void>;
   deleteCollection(collection: number): Promise<void>;
   dropHtml(collection: number): Promise<void>;
 
-  /** Stores and indexes a page whose id is new. */
-  insertPage(collection: number, page: NewPage): Promise<PageRow>;
+  /** Stores and indexes a page whose id is new, and gives the repeats that it is now counted in. */
+  insertPage(collection: number, page: NewPage): Promise<{ row: PageRow; repeats: Repeat[] }>;
   /** Stores what no index rests on: the page's views, date and source. */
   refreshPage(collection: number, key: number, page: NewPage): Promise<void>;
   /** Stores and indexes another analysis of the same text. */
   replaceAnalysis(collection: number, page: number, analysis: Analysis): Promise<void>;
-  /** Removes a page with its fingerprints and pairs. */
-  deletePage(collection: number, page: number): Promise<void>;
+  /** Removes a page with its fingerprints and pairs, and gives the repeats that it is no longer counted in. */
+  deletePage(collection: number, page: PageRow): Promise<Repeat[]>;
+
+  setWitnesses(collection: number, repeat: Repeat): Promise<void>;
+  deleteRepeat(collection: number, repeat: Repeat): Promise<void>;
+  addRuling(collection: number, ruling: Ruling, sentences: number[]): Promise<void>;
+  deleteRuling(collection: number, id: string): Promise<void>;
+
+  /** Every page waits for a new analysis. */
+  outdateAll(collection: number): Promise<void>;
+  /** The pages of any site that hold one of the sentences wait for a new mask. */
+  outdateHolders(collection: number, sentences: number[]): Promise<void>;
+  setStale(page: number, stale: Staleness): Promise<void>;
+  /** Stores a page's new mask, and removes the pairs that were scored under its old one. */
+  replaceMask(collection: number, page: number, mask: Mask): Promise<void>;
 
   addPairs(collection: number, pairs: Pair[]): Promise<void>;
   setSampled(page: number, sampled: boolean): Promise<void>;

@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { analyze, withKeywordCount } from '../../src/fingerprint/analysis.js';
+import { DEFAULT_SETTINGS } from '../../src/contract/settings.js';
+import { analyze } from '../../src/fingerprint/analysis.js';
 import { weightDistance } from '../../src/fingerprint/keywords.js';
 import { GUARANTEED_RUN, shinglesOf } from '../../src/fingerprint/shingles.js';
 import { ORCHARD, analysisOf, paragraph, words } from '../support/texts.js';
@@ -36,13 +37,8 @@ describe('keywords', () => {
 
   test('a stated language is trusted, and a tag in the HTML is not', () => {
     const content = `<html lang="fr"><p>${ORCHARD.join(' ')}`;
-    const langOf = (lang) => analyze({ content, format: 'html', lang }, 10).analysis.lang;
+    const langOf = (lang) => analyze({ content, format: 'html', lang }, DEFAULT_SETTINGS).analysis.lang;
     expect([langOf(undefined), langOf('de-CH')]).toEqual(['en', 'de']);
-  });
-
-  test('another count gives what a new analysis would', () => {
-    const source = { content: ORCHARD.join('\n'), format: 'text' };
-    expect(withKeywordCount(analyze(source, 10).analysis, 3)).toEqual(analyze(source, 3).analysis);
   });
 
   test('weightDistance pairs weights by term', () => {
@@ -107,9 +103,8 @@ describe('shingles', () => {
   });
 
   test('are about two for every nine words', () => {
-    expect(analyze({ content: paragraph(1, 9000), format: 'text', lang: 'en' }, 10).shingles.length / 2000).toBeCloseTo(
-      1,
-      1,
-    );
+    expect(
+      analyze({ content: paragraph(1, 9000), format: 'text', lang: 'en' }, DEFAULT_SETTINGS).shingles.length / 2000,
+    ).toBeCloseTo(1, 1);
   });
 });

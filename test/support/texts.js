@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { DEFAULT_SETTINGS } from '../../src/contract/settings.js';
 import { analyze } from '../../src/fingerprint/analysis.js';
 
 /** Made-up words. Two seeds share none. */
@@ -13,7 +14,7 @@ export const paragraph = (seed, count = 60) => `${words(seed, count).join(' ')}.
 export const article = (...seeds) => seeds.map((seed) => paragraph(seed)).join('\n');
 
 export const analysisOf = (text, fields = {}) =>
-  analyze({ content: text, format: 'text', lang: 'en', ...fields }, 10).analysis;
+  analyze({ content: text, format: 'text', lang: 'en', ...fields }, DEFAULT_SETTINGS).analysis;
 
 export const ORCHARD = [
   'The orchard on the hill was planted with pears before anyone now living in the village was born, and most of the trees still bear fruit.',

@@ -43,11 +43,11 @@ async function compare(fileA: string, fileB: string, options: Options): Promise<
 }
 
 async function compareHere(a: Page, b: Page, options: RuleOptions): Promise<Comparison> {
-  const [{ comparePages }, { inlineAnalyst }] = await Promise.all([
+  const [{ compareAlone }, { inlineAnalyst }] = await Promise.all([
     import('../../catalog/analyze.js'),
     import('../../catalog/analyst.js'),
   ]);
-  return comparePages(inlineAnalyst, a, b, parse(z.object(ruleOverrides), ruleQuery(options), 'options'));
+  return compareAlone(inlineAnalyst, a, b, parse(z.object(ruleOverrides), ruleQuery(options), 'options'));
 }
 
 function comparisonLines(comparison: Comparison, nameA: string, nameB: string): string[] {

@@ -67,6 +67,7 @@ async function serve({ host, port, db, publicUrl, logLevel }: Options): Promise<
         throw new Problem('internal_error', `Cannot listen on ${host}:${port}: ${cause}`);
       },
     );
+    catalog.background.start((error) => log.error({ err: error }, 'deriving stored pages failed'));
     log.info({ url: server.url, docs: `${server.url}/docs`, db, version: VERSION, keys: keys.length }, 'listening');
     log.info({ signal: await stopSignal }, 'stopping');
     await server.stop();

@@ -1,14 +1,17 @@
+import { z } from 'zod';
 import { analyzePage, comparePages } from '../../catalog/analyze.js';
 import type { Catalog } from '../../catalog/catalog.js';
-import { Analysis, Comparison } from '../../contract/answers.js';
+import { Comparison, FullAnalysis } from '../../contract/answers.js';
 import { PagePair, pageFields } from '../../contract/page.js';
-import { keywordCountOverride, ruleOverrides } from '../../contract/settings.js';
+import { derivationOverrides, ruleOverrides } from '../../contract/settings.js';
 import { answer, type Api } from '../api.js';
 import { jsonBody, pageBody } from '../bodies.js';
 
 const tag = 'Analysis';
 
-export function analysisRoutes(api: Api, { analyst }: Catalog): void {
+const blocks = z.stringbool().optional().describe('`true` lists each block of the page, whether it was kept, and why.');
+
+export function analysisRoutes(api: Api, catalog: Catalog): void {
   api.route(
     {
       method: 'post',
@@ -16,11 +19,11 @@ export function analysisRoutes(api: Api, { analyst }: Catalog): void {
       operationId: 'analyze',
       tag,
       summary: "A page's main text and fingerprints. Stores nothing.",
-      query: { ...pageFields, ...keywordCountOverride },
+      query: { ...pageFields, ...derivationOverrides, blocks },
       body: pageBody,
-      responses: { 200: answer('The analysis.', Analysis) },
+      responses: { 200: answer('The analysis.', FullAnalysis) },
     },
-    async (c, { query, body }) => c.json(await analyzePage(analyst, body, query)),
+    async (c, { query, body }) => c.json(await analyzePage(catalog, body, query)),
   );
 
   api.route(
@@ -30,10 +33,10 @@ export function analysisRoutes(api: Api, { analyst }: Catalog): void {
       operationId: 'compare',
       tag,
       summary: 'Compares two pages. Stores nothing.',
-      query: { ...ruleOverrides, ...keywordCountOverride },
+      query: { ...ruleOverrides, ...derivationOverrides },
       body: jsonBody(PagePair, 'The two pages.'),
       responses: { 200: answer('The comparison of `a` with `b`.', Comparison) },
     },
-    async (c, { query, body }) => c.json(await comparePages(analyst, body.a, body.b, query)),
+    async (c, { query, body }) => c.json(await comparePages(catalog, body.a, body.b, query)),
   );
 }

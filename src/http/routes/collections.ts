@@ -1,6 +1,6 @@
 import type { Catalog } from '../../catalog/catalog.js';
 import { deleteCollection, getCollection, listCollections, putCollection } from '../../catalog/collections.js';
-import { Collection, listOf } from '../../contract/answers.js';
+import { ChangedCollection, Collection, listOf } from '../../contract/answers.js';
 import { SettingsChange } from '../../contract/settings.js';
 import { answer, type Api } from '../api.js';
 import { jsonBody } from '../bodies.js';
@@ -28,7 +28,7 @@ export function collectionRoutes(api: Api, catalog: Catalog): void {
       ...one,
       method: 'get',
       operationId: 'getCollection',
-      summary: "A collection's size and settings.",
+      summary: "A collection's size, settings, and the progress of deriving its pages again.",
       responses: { 200: answer('The collection.', Collection) },
     },
     async (c, { params }) => c.json(await getCollection(catalog, params.collection)),
@@ -41,7 +41,10 @@ export function collectionRoutes(api: Api, catalog: Catalog): void {
       operationId: 'putCollection',
       summary: 'Creates a collection, or changes its settings.',
       body: jsonBody(SettingsChange, 'The settings to change. The others stay as they are.'),
-      responses: { 200: answer('It was changed.', Collection), 201: answer('It was created.', Collection) },
+      responses: {
+        200: answer('It was changed.', ChangedCollection),
+        201: answer('It was created.', ChangedCollection),
+      },
     },
     async (c, { params, body }) => {
       const { created, collection } = await putCollection(catalog, params.collection, body.settings);

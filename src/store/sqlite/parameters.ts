@@ -1,5 +1,6 @@
-import { sql, type SQL } from 'drizzle-orm';
+import { fillPlaceholders, sql, type SQL } from 'drizzle-orm';
 import type { drizzle } from 'drizzle-orm/better-sqlite3';
+import { SQLiteSyncDialect, type SQLiteTable } from 'drizzle-orm/sqlite-core';
 import type { SignatureKind } from '../../fingerprint/signatures.js';
 
 export type Db = ReturnType<typeof drizzle<Record<string, never>>>;
@@ -11,6 +12,34 @@ export const given = (name: string): SQL => sql`${sql.placeholder(name)}`;
 export const eachOf = (name: string): SQL => sql`json_each(${given(name)}) AS item`;
 
 export const item = sql`item.value`;
+
+export const parametersNamed = <Name extends string>(...names: Name[]): Record<Name, SQL> =>
+  Object.fromEntries(names.map((name) => [name, given(name)])) as Record<Name, SQL>;
+
+// SQLite compiles a statement anew for each value of a LIMIT that is a bare parameter.
+export const most = sql`${given('limit')} + 0`;
+
+export interface RawStatement<Row> {
+  run(parameters: Record<string, unknown>): void;
+  all(parameters: Record<string, unknown>): Row[];
+}
+
+/** Prepares a statement that Drizzle's builder cannot express. */
+export function prepareRaw<Row>(db: Db, query: SQL): RawStatement<Row> {
+  const { sql: text, params } = new SQLiteSyncDialect().sqlToQuery(query);
+  const statement = db.$client.prepare<unknown[], Row>(text);
+  return {
+    run: (parameters) => void statement.run(...fillPlaceholders(params, parameters)),
+    all: (parameters) => statement.all(...fillPlaceholders(params, parameters)),
+  };
+}
+
+/**
+ * Inserts a row for each of `keys`. With OR IGNORE, SQLite need not copy every page that the statement touches in
+ * case it fails half-way. That halves its cost.
+ */
+export const insertRows = (db: Db, table: SQLiteTable, columns: SQL): RawStatement<never> =>
+  prepareRaw(db, sql`INSERT OR IGNORE INTO ${table} SELECT ${columns} FROM ${eachOf('keys')}`);
 
 /** Stored in `signatures.kind`: never renumber. */
 export const KIND_CODES: Record<SignatureKind, number> = { summary: 1, keywordOrder: 2, keywordSet: 3, segment: 4 };

@@ -1,6 +1,6 @@
-import { and, asc, count, eq, getTableColumns, gt, gte, sql, type SQL } from 'drizzle-orm';
+import { and, asc, count, eq, getTableColumns, gt, gte, inArray, isNull, sql, type SQL } from 'drizzle-orm';
 import type { Pair } from '../store.js';
-import { eachOf, given, item, type Db } from './parameters.js';
+import { eachOf, given, item, most, type Db } from './parameters.js';
 import { collections, contents, pages, pairs, shingles, signatures } from './schema.js';
 
 const { collection: _collection, ...pageRow } = getTableColumns(pages);
@@ -8,9 +8,6 @@ const { collection: _collection, ...pageRow } = getTableColumns(pages);
 const collection = given('collection');
 const page = given('page');
 const limit = sql.placeholder('limit');
-
-// SQLite compiles a statement anew for each value of a LIMIT that is a bare parameter.
-const most = sql`${limit} + 0`;
 
 const holdersOfItem = sql`FROM ${shingles} WHERE collection = ${collection} AND hash = ${item}`;
 const otherHolders = sql`${holdersOfItem} AND page <> ${page}`;
@@ -74,6 +71,7 @@ export function prepareReads(db: Db) {
         words: pages.words,
         truncated: contents.truncated,
         text: contents.text,
+        ignored: contents.ignored,
         summary: contents.summary,
         keywords: contents.keywords,
         segments: contents.segments,
@@ -82,7 +80,43 @@ export function prepareReads(db: Db) {
       .innerJoin(contents, eq(contents.page, pages.key))
       .where(eq(pages.key, page))
       .prepare(),
-    shingles: db.select({ packed: contents.shingles }).from(contents).where(eq(contents.page, page)).prepare(),
+    source: db
+      .select({ stated: contents.stated, html: contents.html })
+      .from(contents)
+      .where(eq(contents.page, page))
+      .prepare(),
+    indexed: db
+      .select({ shingles: contents.shingles, sentences: contents.sentences })
+      .from(contents)
+      .where(eq(contents.page, page))
+      .prepare(),
+
+    staleCollections: db
+      .select({ name: collections.name })
+      .from(collections)
+      .where(sql`EXISTS (SELECT 1 FROM ${pages} WHERE collection = collections.key AND stale > 0)`)
+      .prepare(),
+    stalePages: db
+      .select(pageRow)
+      .from(pages)
+      .where(
+        inArray(
+          pages.key,
+          sql`(SELECT key FROM ${pages} WHERE collection = ${collection} AND stale > 0 AND stale = ${given('stale')} + 0 LIMIT ${most})`,
+        ),
+      )
+      .prepare(),
+    countStale: db
+      .select({ count: count() })
+      .from(pages)
+      .where(and(inCollection, sql`stale > 0`))
+      .prepare(),
+    countWithoutHtml: db
+      .select({ count: count() })
+      .from(pages)
+      .innerJoin(contents, eq(contents.page, pages.key))
+      .where(and(inCollection, isNull(contents.html), sql`${contents.stated} ->> 'format' = 'html'`))
+      .prepare(),
 
     // Skipping rows costs less than half of counting them.
     sharedShingles: db

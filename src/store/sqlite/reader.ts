@@ -3,19 +3,34 @@ import type { SignatureKind } from '../../fingerprint/signatures.js';
 import { variantHashes } from '../../fingerprint/variants.js';
 import type { Hit } from '../../match/candidates.js';
 import type { Holder } from '../../match/signature-clusters.js';
-import { unpackShingles, unpackSignatures, unpackText } from '../packing.js';
-import type { Holders, PageRow, Pair, Place, Reader, StoredCollection } from '../store.js';
+import { NO_MASK, type Mask, type Standing } from '../../match/template.js';
+import { unpackKeys, unpackSignatures, unpackText } from '../packing.js';
+import type {
+  Holders,
+  KeptSource,
+  PageRow,
+  Pair,
+  Place,
+  Reader,
+  Repeat,
+  Ruling,
+  Staleness,
+  StoredCollection,
+} from '../store.js';
 import { KIND_CODES, type Db } from './parameters.js';
 import { prepareReads, type ReadStatements } from './read-statements.js';
+import { prepareTemplateReads, type TemplateReads } from './template-statements.js';
 
 /** A page that is not stored sorts after every stored page of its length. */
 const UNSTORED = Number.MAX_SAFE_INTEGER;
 
 export class SqliteReader implements Reader {
   readonly #reads: ReadStatements;
+  readonly #template: TemplateReads;
 
   constructor(db: Db) {
     this.#reads = prepareReads(db);
+    this.#template = prepareTemplateReads(db);
   }
 
   async collection(name: string): Promise<StoredCollection | undefined> {
@@ -27,11 +42,11 @@ export class SqliteReader implements Reader {
   }
 
   async page(collection: number, id: string): Promise<PageRow | undefined> {
-    return this.#reads.page.get({ collection, id });
+    return this.#reads.page.all({ collection, id }).map(withMask).at(0);
   }
 
   async pages(collection: number, after: string, limit: number): Promise<PageRow[]> {
-    return this.#reads.pages.all({ collection, after, limit });
+    return this.#reads.pages.all({ collection, after, limit }).map(withMask);
   }
 
   async pagesAt(collection: number, url: string): Promise<number[]> {
@@ -39,17 +54,45 @@ export class SqliteReader implements Reader {
   }
 
   async pageRows(pages: number[]): Promise<PageRow[]> {
-    return this.#reads.pageRows.all({ pages: JSON.stringify(pages) });
+    return this.#reads.pageRows.all({ pages: JSON.stringify(pages) }).map(withMask);
   }
 
   async analysis(page: number): Promise<Analysis> {
     const row = stored(this.#reads.analysis.get({ page }), page);
     const fingerprints = variantHashes(row.summary, row.keywords);
-    return { ...row, text: unpackText(row.text), fingerprints, segments: unpackSignatures(row.segments) };
+    return {
+      ...row,
+      text: unpackText(row.text),
+      ignored: row.ignored ?? [],
+      fingerprints,
+      segments: unpackSignatures(row.segments),
+    };
   }
 
-  async shingles(page: number): Promise<number[]> {
-    return unpackShingles(stored(this.#reads.shingles.get({ page }), page).packed);
+  async source(page: number): Promise<KeptSource> {
+    const { stated, html } = stored(this.#reads.source.get({ page }), page);
+    return { stated, html: html === null ? undefined : unpackText(html) };
+  }
+
+  protected indexedKeys(page: number): { shingles: number[]; sentences: number[] } {
+    const { shingles, sentences } = stored(this.#reads.indexed.get({ page }), page);
+    return { shingles: unpackKeys(shingles), sentences: sentences === null ? [] : unpackKeys(sentences) };
+  }
+
+  async staleCollections(): Promise<string[]> {
+    return this.#reads.staleCollections.all().map(({ name }) => name);
+  }
+
+  async stalePages(collection: number, stale: Staleness, limit: number): Promise<PageRow[]> {
+    return this.#reads.stalePages.all({ collection, stale, limit }).map(withMask);
+  }
+
+  async countStale(collection: number): Promise<number> {
+    return this.#reads.countStale.get({ collection })?.count ?? 0;
+  }
+
+  async countWithoutHtml(collection: number): Promise<number> {
+    return this.#reads.countWithoutHtml.get({ collection })?.count ?? 0;
   }
 
   async shingleHolders(
@@ -109,6 +152,37 @@ export class SqliteReader implements Reader {
     return groups.map((group) => (JSON.parse(group.pages) as number[]).map(holderOf));
   }
 
+  async standings(collection: number, sentences: number[]): Promise<Map<number, Standing>> {
+    const parameters = { collection, keys: JSON.stringify(sentences) };
+    const standings = new Map<number, Standing>();
+    for (const { sentence } of this.#template.learned.all(parameters)) standings.set(sentence, 'learned');
+    for (const { sentence, isTemplate } of this.#template.ruled.all(parameters)) {
+      if (standings.get(sentence) !== 'ruledContent')
+        standings.set(sentence, isTemplate ? 'ruledTemplate' : 'ruledContent');
+    }
+    return standings;
+  }
+
+  async sentenceHolders(collection: number, site: number, sentence: number, limit: number): Promise<number[]> {
+    return this.#template.holders.all({ collection, site, sentence, limit }).map(({ page }) => page);
+  }
+
+  async countHolders(collection: number, site: number, sentence: number): Promise<number> {
+    return this.#template.countHolders.get({ collection, site, sentence })?.count ?? 0;
+  }
+
+  async repeats(collection: number, site: number, sentences: number[]): Promise<Repeat[]> {
+    return this.#template.repeats.all({ collection, site, keys: JSON.stringify(sentences) });
+  }
+
+  async commonestRepeats(collection: number, site: number | undefined, limit: number): Promise<Repeat[]> {
+    return this.#template.commonest.all({ collection, site: site ?? null, limit });
+  }
+
+  async rulings(collection: number): Promise<Ruling[]> {
+    return this.#template.rulings.all({ collection });
+  }
+
   async pairsOf(collection: number, page: number): Promise<Pair[]> {
     const withLower = this.#reads.pairsWithHigh
       .all({ collection, page })
@@ -124,6 +198,11 @@ export class SqliteReader implements Reader {
     return this.#reads.countSampled.get({ collection })?.count ?? 0;
   }
 }
+
+const withMask = (row: Omit<PageRow, 'mask'> & { mask: Mask | null }): PageRow => ({
+  ...row,
+  mask: row.mask ?? NO_MASK,
+});
 
 const hitsOf = <Key>(keys: Key[], holders: { pages: number[] }[]): Hit<Key>[] =>
   holders.flatMap(({ pages }, i) => pages.map((page): Hit<Key> => [keys[i], page]));

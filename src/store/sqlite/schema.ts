@@ -3,13 +3,16 @@ import { sql } from 'drizzle-orm';
 import { blob, index, integer, primaryKey, real, sqliteTable, text, uniqueIndex } from 'drizzle-orm/sqlite-core';
 import type { Settings } from '../../contract/settings.js';
 import type { Keyword } from '../../fingerprint/keywords.js';
-import type { NewPage } from '../store.js';
+import type { Stretch } from '../../fingerprint/stretches.js';
+import type { Mask } from '../../match/template.js';
+import type { NewPage, Staleness } from '../store.js';
 
 export const collections = sqliteTable('collections', {
   key: integer('key').primaryKey({ autoIncrement: true }),
   name: text('name').notNull().unique(),
   pages: integer('pages').notNull().default(0),
   revision: integer('revision').notNull().default(0),
+  methodVersion: integer('method_version').notNull().default(1),
   settings: text('settings', { mode: 'json' }).$type<Partial<Settings>>().notNull(),
 });
 
@@ -27,6 +30,8 @@ export const pages = sqliteTable(
     views: real('views'),
     digest: text('digest').notNull(),
     sampled: integer('sampled', { mode: 'boolean' }).notNull().default(false),
+    stale: integer('stale').$type<Staleness>().notNull().default(0),
+    mask: text('mask', { mode: 'json' }).$type<Mask>(),
   },
   (table) => [
     uniqueIndex('pages_by_id').on(table.collection, table.id),
@@ -36,13 +41,15 @@ export const pages = sqliteTable(
     index('pages_sampled')
       .on(table.collection)
       .where(sql`sampled = 1`),
+    index('pages_stale')
+      .on(table.collection, table.stale)
+      .where(sql`stale > 0`),
   ],
 );
 
-/** The bulk of each page, apart from `pages` so that lists and clusters read little. The largest columns come last. */
+/** The bulk of each page, apart from `pages` so that lists and clusters read little. */
 export const contents = sqliteTable('contents', {
   page: integer('page').primaryKey(),
-  methodVersion: integer('method_version').notNull(),
   truncated: integer('truncated', { mode: 'boolean' }).notNull(),
   segmentCount: integer('segment_count').notNull(),
   keywords: text('keywords', { mode: 'json' }).$type<Keyword[]>().notNull(),
@@ -53,6 +60,8 @@ export const contents = sqliteTable('contents', {
   shingles: blob('shingles', { mode: 'buffer' }).notNull(),
   text: blob('text', { mode: 'buffer' }).notNull(),
   html: blob('html', { mode: 'buffer' }),
+  ignored: text('ignored', { mode: 'json' }).$type<Stretch[]>(),
+  sentences: blob('sentences', { mode: 'buffer' }),
 });
 
 /** A shingle's holders are in order of length, so that near-identical pages are neighbours among thousands. */
@@ -93,4 +102,54 @@ export const pairs = sqliteTable(
     index('pairs_by_high').on(table.collection, table.high, table.similarity),
     index('pairs_by_similarity').on(table.collection, table.similarity),
   ],
+);
+
+/** Which pages of which site hold each sentence. */
+export const sentences = sqliteTable(
+  'sentences',
+  {
+    collection: integer('collection').notNull(),
+    hash: integer('hash').notNull(),
+    site: integer('site').notNull(),
+    page: integer('page').notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.collection, table.hash, table.site, table.page] })],
+);
+
+/** The sentences that enough pages of a site hold to be its template, if those pages otherwise differ. */
+export const repeats = sqliteTable(
+  'repeats',
+  {
+    collection: integer('collection').notNull(),
+    hash: integer('hash').notNull(),
+    site: integer('site').notNull(),
+    pages: integer('pages').notNull(),
+    isTemplate: integer('is_template', { mode: 'boolean' }).notNull(),
+    witnesses: text('witnesses', { mode: 'json' }).$type<number[]>().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.collection, table.hash, table.site] })],
+);
+
+/** The blocks of which a user said that they are, or are not, template. */
+export const rulings = sqliteTable(
+  'rulings',
+  {
+    collection: integer('collection').notNull(),
+    id: text('id').notNull(),
+    isTemplate: integer('is_template', { mode: 'boolean' }).notNull(),
+    site: text('site'),
+    text: text('text').notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.collection, table.id] })],
+);
+
+export const ruledSentences = sqliteTable(
+  'ruled_sentences',
+  {
+    collection: integer('collection').notNull(),
+    hash: integer('hash').notNull(),
+    ruling: text('ruling').notNull(),
+    isTemplate: integer('is_template', { mode: 'boolean' }).notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.collection, table.hash, table.ruling] })],
 );

@@ -1,25 +1,21 @@
-import { and, eq, fillPlaceholders, inArray, sql, type SQL } from 'drizzle-orm';
-import { SQLiteSyncDialect, type SQLiteTable } from 'drizzle-orm/sqlite-core';
-import { eachOf, given, item, type Db } from './parameters.js';
-import { collections, contents, pages, pairs, shingles, signatures } from './schema.js';
+import { and, eq, inArray, sql } from 'drizzle-orm';
+import { Stale } from '../store.js';
+import { eachOf, given, insertRows, item, parametersNamed, type Db } from './parameters.js';
+import {
+  collections,
+  contents,
+  pages,
+  pairs,
+  repeats,
+  ruledSentences,
+  rulings,
+  sentences,
+  shingles,
+  signatures,
+} from './schema.js';
 
 const collection = given('collection');
 const page = given('page');
-
-const parametersNamed = <Name extends string>(...names: Name[]): Record<Name, SQL> =>
-  Object.fromEntries(names.map((name) => [name, given(name)])) as Record<Name, SQL>;
-
-/**
- * Inserts a row for each of `keys`. With OR IGNORE, which Drizzle's builder lacks, SQLite need not copy every
- * page that the statement touches in case it fails half-way. That halves its cost.
- */
-function insertRows(db: Db, table: SQLiteTable, columns: SQL): { run(parameters: Record<string, unknown>): void } {
-  const query = new SQLiteSyncDialect().sqlToQuery(
-    sql`INSERT OR IGNORE INTO ${table} SELECT ${columns} FROM ${eachOf('keys')}`,
-  );
-  const statement = db.$client.prepare(query.sql);
-  return { run: (parameters) => void statement.run(...fillPlaceholders(query.params, parameters)) };
-}
 
 export type WriteStatements = ReturnType<typeof prepareWrites>;
 
@@ -35,10 +31,11 @@ export function prepareWrites(db: Db) {
   return {
     createCollection: db
       .insert(collections)
-      .values({ name: given('name'), settings: {} })
+      .values({ ...parametersNamed('name', 'methodVersion'), settings: {} })
       .returning()
       .prepare(),
     setSettings: db.update(collections).set(parametersNamed('settings')).where(isCollection).prepare(),
+    setMethodVersion: db.update(collections).set(parametersNamed('methodVersion')).where(isCollection).prepare(),
     noteChange: db
       .update(collections)
       .set({ pages: sql`pages + ${given('added')}`, revision: sql`revision + 1` })
@@ -46,7 +43,7 @@ export function prepareWrites(db: Db) {
       .prepare(),
     deleteCollection: [
       db.delete(contents).where(isInCollection).prepare(),
-      ...[pairs, signatures, shingles, pages].map((table) =>
+      ...[pairs, signatures, shingles, sentences, repeats, rulings, ruledSentences, pages].map((table) =>
         db.delete(table).where(eq(table.collection, collection)).prepare(),
       ),
       db.delete(collections).where(isCollection).prepare(),
@@ -62,7 +59,6 @@ export function prepareWrites(db: Db) {
       .values(
         parametersNamed(
           'page',
-          'methodVersion',
           'truncated',
           'segmentCount',
           'keywords',
@@ -72,6 +68,8 @@ export function prepareWrites(db: Db) {
           'shingles',
           'text',
           'html',
+          'ignored',
+          'sentences',
         ),
       )
       .prepare(),
@@ -84,18 +82,16 @@ export function prepareWrites(db: Db) {
       .where(isContent)
       .prepare(),
     setSampled: db.update(pages).set(parametersNamed('sampled')).where(isPage).prepare(),
-    deletePage: [
+    setStale: db.update(pages).set(parametersNamed('stale')).where(isPage).prepare(),
+    outdateAll: db.update(pages).set({ stale: Stale.Analysis }).where(eq(pages.collection, collection)).prepare(),
+    setMask: db.update(pages).set(parametersNamed('mask')).where(isPage).prepare(),
+    deletePairs: [pairs.low, pairs.high].map((side) =>
       db
         .delete(pairs)
-        .where(and(eq(pairs.collection, collection), eq(pairs.low, page)))
+        .where(and(eq(pairs.collection, collection), eq(side, page)))
         .prepare(),
-      db
-        .delete(pairs)
-        .where(and(eq(pairs.collection, collection), eq(pairs.high, page)))
-        .prepare(),
-      db.delete(contents).where(isContent).prepare(),
-      db.delete(pages).where(isPage).prepare(),
-    ],
+    ),
+    deletePage: [db.delete(contents).where(isContent).prepare(), db.delete(pages).where(isPage).prepare()],
 
     insertShingles: insertRows(db, shingles, sql`${collection}, ${item}, ${given('words')}, ${page}`),
     deleteShingles: db

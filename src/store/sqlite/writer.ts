@@ -1,28 +1,47 @@
 import type { Settings } from '../../contract/settings.js';
 import { METHOD_VERSION, type Analysis } from '../../fingerprint/analysis.js';
 import { SIGNATURE_KINDS, signaturesOf, type SignatureKind } from '../../fingerprint/signatures.js';
-import { packShingles, packSignatures, packText } from '../packing.js';
-import type { NewPage, PageRow, Pair, StoredCollection, Writer } from '../store.js';
+import { siteKey, siteOf } from '../../match/site.js';
+import { NO_MASK, TEMPLATE_PAGES, maskKey, type Mask } from '../../match/template.js';
+import { packKeys, packSignatures, packText } from '../packing.js';
+import {
+  Stale,
+  type NewPage,
+  type PageRow,
+  type Pair,
+  type Repeat,
+  type Ruling,
+  type Staleness,
+  type StoredCollection,
+  type Writer,
+} from '../store.js';
 import { KIND_CODES, type Db } from './parameters.js';
 import { SqliteReader } from './reader.js';
+import { prepareTemplateWrites, type TemplateWrites } from './template-statements.js';
 import { prepareWrites, type WriteStatements } from './write-statements.js';
 
 const VARIANT_KINDS: readonly SignatureKind[] = ['summary', 'keywordOrder', 'keywordSet'];
 
 export class SqliteWriter extends SqliteReader implements Writer {
   readonly #writes: WriteStatements;
+  readonly #template: TemplateWrites;
 
   constructor(db: Db) {
     super(db);
     this.#writes = prepareWrites(db);
+    this.#template = prepareTemplateWrites(db);
   }
 
   async createCollection(name: string): Promise<StoredCollection> {
-    return this.#writes.createCollection.all({ name })[0];
+    return this.#writes.createCollection.all({ name, methodVersion: METHOD_VERSION })[0];
   }
 
   async setSettings(collection: number, settings: Partial<Settings>): Promise<void> {
     this.#writes.setSettings.run({ collection, settings: JSON.stringify(settings) });
+  }
+
+  async setMethodVersion(collection: number, methodVersion: number): Promise<void> {
+    this.#writes.setMethodVersion.run({ collection, methodVersion });
   }
 
   async deleteCollection(collection: number): Promise<void> {
@@ -33,25 +52,31 @@ export class SqliteWriter extends SqliteReader implements Writer {
     this.#writes.dropHtml.run({ collection });
   }
 
-  async insertPage(collection: number, newPage: NewPage): Promise<PageRow> {
-    const { analysis, shingles, id, url, publishedAt, views, digest } = newPage;
+  async insertPage(collection: number, newPage: NewPage): Promise<{ row: PageRow; repeats: Repeat[] }> {
+    const { analysis, shingles, sentenceKeys, id, url, publishedAt, views, digest } = newPage;
     const { title, lang, words } = analysis;
     const row = { id, url, title, lang, words, publishedAt, views, digest };
     const page = Number(this.#writes.insertPage.run({ collection, ...row }).lastInsertRowid);
     this.#writes.insertContent.run({
       page,
-      methodVersion: METHOD_VERSION,
       segmentCount: signaturesOf(analysis, 'segment').length,
       ...analysisColumns(analysis),
       segments: packSignatures(analysis.segments),
-      shingles: packShingles(shingles),
+      shingles: packKeys(shingles),
+      sentences: packKeys(sentenceKeys),
+      ignored: analysis.ignored.length === 0 ? null : JSON.stringify(analysis.ignored),
       text: packText(analysis.text),
       ...sourceColumns(newPage),
     });
     this.#writes.insertShingles.run({ collection, page, words, keys: JSON.stringify(shingles) });
     this.#index('insertSignatures', collection, page, analysis, SIGNATURE_KINDS);
     this.#writes.noteChange.run({ collection, added: 1 });
-    return { key: page, ...row, sampled: false };
+    const holding = { collection, page, site: siteKey(siteOf(url)), keys: JSON.stringify(sentenceKeys) };
+    this.#template.insertSentences.run(holding);
+    const repeats = this.#template.countIn
+      .all(holding)
+      .map((repeat) => ({ ...repeat, witnesses: JSON.parse(repeat.witnesses) as number[] }));
+    return { row: { key: page, ...row, sampled: false, stale: Stale.Nothing, mask: NO_MASK }, repeats };
   }
 
   async refreshPage(collection: number, page: number, newPage: NewPage): Promise<void> {
@@ -68,17 +93,55 @@ export class SqliteWriter extends SqliteReader implements Writer {
     this.#writes.noteChange.run({ collection, added: 0 });
   }
 
-  async deletePage(collection: number, page: number): Promise<void> {
-    const analysis = await this.analysis(page);
-    this.#writes.deleteShingles.run({
-      collection,
-      page,
-      words: analysis.words,
-      keys: JSON.stringify(await this.shingles(page)),
-    });
-    this.#index('deleteSignatures', collection, page, analysis, SIGNATURE_KINDS);
-    for (const statement of this.#writes.deletePage) statement.run({ collection, page });
+  async deletePage(collection: number, { key: page, url, words }: PageRow): Promise<Repeat[]> {
+    const { shingles, sentences } = this.indexedKeys(page);
+    this.#writes.deleteShingles.run({ collection, page, words, keys: JSON.stringify(shingles) });
+    this.#index('deleteSignatures', collection, page, await this.analysis(page), SIGNATURE_KINDS);
+    for (const statement of [...this.#writes.deletePairs, ...this.#writes.deletePage])
+      statement.run({ collection, page });
     this.#writes.noteChange.run({ collection, added: -1 });
+    const holding = { collection, page, site: siteKey(siteOf(url)), keys: JSON.stringify(sentences) };
+    this.#template.deleteSentences.run(holding);
+    return this.#template.countOut.all(holding);
+  }
+
+  async setWitnesses(collection: number, { sentence, site, witnesses }: Repeat): Promise<void> {
+    const isTemplate = Number(witnesses.length >= TEMPLATE_PAGES);
+    this.#template.setWitnesses.run({ collection, sentence, site, isTemplate, witnesses: JSON.stringify(witnesses) });
+  }
+
+  async deleteRepeat(collection: number, { sentence, site }: Repeat): Promise<void> {
+    this.#template.deleteRepeat.run({ collection, sentence, site });
+  }
+
+  async addRuling(collection: number, ruling: Ruling, sentences: number[]): Promise<void> {
+    const row = { collection, ...ruling, isTemplate: Number(ruling.isTemplate) };
+    this.#template.insertRuling.run(row);
+    this.#template.insertRuledSentences.run({ ...row, keys: JSON.stringify(sentences) });
+    this.#writes.noteChange.run({ collection, added: 0 });
+  }
+
+  async deleteRuling(collection: number, id: string): Promise<void> {
+    for (const statement of this.#template.deleteRuling) statement.run({ collection, id });
+    this.#writes.noteChange.run({ collection, added: 0 });
+  }
+
+  async outdateAll(collection: number): Promise<void> {
+    this.#writes.outdateAll.run({ collection });
+  }
+
+  async outdateHolders(collection: number, sentences: number[]): Promise<void> {
+    this.#template.outdateHolders.run({ collection, keys: JSON.stringify(sentences) });
+  }
+
+  async setStale(page: number, stale: Staleness): Promise<void> {
+    this.#writes.setStale.run({ page, stale });
+  }
+
+  async replaceMask(collection: number, page: number, mask: Mask): Promise<void> {
+    this.#writes.setMask.run({ page, mask: maskKey(mask) || null });
+    for (const statement of this.#writes.deletePairs) statement.run({ collection, page });
+    this.#writes.noteChange.run({ collection, added: 0 });
   }
 
   async addPairs(collection: number, pairs: Pair[]): Promise<void> {

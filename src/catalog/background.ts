@@ -1,0 +1,56 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+
+const RETRY_MS = 5000;
+
+/** Repeats a step of work while there is any, once it is started. What is left to do is in the store, not here. */
+export class Background {
+  readonly #step: () => Promise<boolean>;
+  readonly #stopping = new AbortController();
+  #onError: ((error: unknown) => void) | undefined;
+  #isWanted = false;
+  #running: Promise<void> | undefined;
+
+  /** `step` gives whether it found something to do. */
+  constructor(step: () => Promise<boolean>) {
+    this.#step = step;
+  }
+
+  /** A step that fails is reported, and tried again later. */
+  start(onError: (error: unknown) => void): void {
+    this.#onError = onError;
+    this.wake();
+  }
+
+  /** Call it once new work is committed. */
+  wake(): void {
+    this.#isWanted = true;
+    if (this.#onError !== undefined) this.#running ??= this.#run(this.#onError);
+  }
+
+  /** Does all the work now, for a process that does not stay. */
+  async finish(): Promise<void> {
+    while (await this.#step());
+  }
+
+  /** Waits for the step that is under way. */
+  async stop(): Promise<void> {
+    this.#onError = undefined;
+    this.#stopping.abort();
+    await this.#running;
+  }
+
+  async #run(onError: (error: unknown) => void): Promise<void> {
+    const { signal } = this.#stopping;
+    do {
+      this.#isWanted = false;
+      try {
+        if (await this.#step()) this.#isWanted = true;
+      } catch (error) {
+        onError(error);
+        this.#isWanted = true;
+        await sleep(RETRY_MS, undefined, { signal }).catch(() => {});
+      }
+    } while (this.#isWanted && !signal.aborted);
+    this.#running = undefined;
+  }
+}

@@ -1,0 +1,19 @@
+import type { StoredCollection, Writer } from '../store/store.js';
+import type { Catalog } from './catalog.js';
+import { Editor } from './editor.js';
+
+/** Runs a change to a collection's pages or template as one transaction, and leaves the background what remains. */
+export async function editing<Result>(
+  { store, texts, background }: Catalog,
+  name: string,
+  find: (writer: Writer, name: string) => Promise<StoredCollection>,
+  work: (editor: Editor, writer: Writer, collection: StoredCollection) => Promise<Result>,
+): Promise<Result> {
+  const { result, hasBacklog } = await store.write(async (writer) => {
+    const collection = await find(writer, name);
+    const editor = new Editor(writer, texts, collection.key);
+    return { result: await work(editor, writer, collection), hasBacklog: await editor.settle() };
+  });
+  if (hasBacklog) background.wake();
+  return result;
+}

@@ -1,0 +1,107 @@
+import { isEmptyMask, maskKey } from '../match/template.js';
+import { View } from '../match/view.js';
+import { Stale, type PageRow, type Repeat, type Writer } from '../store/store.js';
+import type { Incoming } from './intake.js';
+import { Linker } from './linker.js';
+import { currentMask } from './masks.js';
+import { pace } from './pace.js';
+import { TemplateLearner } from './template-learner.js';
+import type { TextCache } from './text-cache.js';
+
+/** A write renews this many outdated masks before it answers. Any more are left to the background. */
+export const MASKS_AT_ONCE = 1000;
+
+export type Status = 'created' | 'updated' | 'unchanged';
+
+/** Changes a collection's pages within one transaction, and keeps its template and its pairs in step. */
+export class Editor {
+  readonly #writer: Writer;
+  readonly #collection: number;
+  readonly #texts: TextCache;
+  readonly #linker: Linker;
+  readonly #learner: TemplateLearner;
+  /** Sentences that became a site's template or ceased to be. An update of a witness does one and then the other. */
+  readonly #turned = new Map<string, number>();
+  /** Pages that were given a mask while a sentence had turned, which may turn back. */
+  readonly #maskedEarly: number[] = [];
+  #masksLeft = MASKS_AT_ONCE;
+
+  constructor(writer: Writer, texts: TextCache, collection: number) {
+    this.#writer = writer;
+    this.#collection = collection;
+    this.#texts = texts;
+    this.#linker = new Linker(writer, texts, collection);
+    this.#learner = new TemplateLearner(writer, texts, collection);
+  }
+
+  async store(page: Incoming): Promise<Status> {
+    const old = await this.#writer.page(this.#collection, page.id);
+    if (old?.digest === page.digest && old.url === page.url) return this.#refresh(old, page);
+    if (old !== undefined) await this.delete(old);
+    await this.#insert(page);
+    return old === undefined ? 'created' : 'updated';
+  }
+
+  async delete(page: PageRow): Promise<void> {
+    const dependants = await this.#linker.dependantsOf(page);
+    this.#turn(await this.#learner.removed(page, await this.#writer.deletePage(this.#collection, page)));
+    for (const dependant of dependants) await this.#linker.link(dependant);
+  }
+
+  /** Renews the masks that the changes outdated, and the pairs that rested on them. Gives whether some still wait. */
+  async settle(): Promise<boolean> {
+    if (this.#turned.size > 0) await this.#writer.outdateHolders(this.#collection, [...this.#turned.values()]);
+    this.#turned.clear();
+    const early = await this.#writer.pageRows(this.#maskedEarly.splice(0));
+    const stale = await this.#writer.stalePages(this.#collection, Stale.Mask, this.#masksLeft + 1);
+    const renewed = stale.slice(0, this.#masksLeft);
+    this.#masksLeft -= renewed.length;
+    const unlinked = new Set<number>();
+    for (const page of [...early.filter((row) => row.stale === Stale.Nothing), ...renewed]) {
+      for (const { key } of await this.#renewMask(page)) unlinked.add(key);
+      await pace();
+    }
+    for (const page of await this.#writer.pageRows([...unlinked])) await this.#linker.link(page);
+    return stale.length > renewed.length;
+  }
+
+  async #insert(page: Incoming): Promise<void> {
+    const { digest, wordHashes, shingles, sentences } = page;
+    const text = this.#texts.add({ digest, all: new View(wordHashes, [], shingles), sentences });
+    const { row, repeats } = await this.#writer.insertPage(this.#collection, page);
+    this.#turn(await this.#learner.added(row, repeats));
+    const mask = await currentMask(this.#writer, this.#collection, wordHashes, sentences);
+    if (!isEmptyMask(mask)) await this.#writer.replaceMask(this.#collection, row.key, mask);
+    if (this.#turned.size > 0) this.#maskedEarly.push(row.key);
+    await this.#linker.linkNew({ ...row, mask }, text);
+  }
+
+  /** A page whose text and URL are the same keeps its shingles and pairs. */
+  async #refresh(old: PageRow, page: Incoming): Promise<Status> {
+    const stored = await this.#writer.analysis(old.key);
+    const isSame = (['title', 'lang', 'summary', 'truncated'] as const).every(
+      (field) => stored[field] === page.analysis[field],
+    );
+    if (!isSame || old.stale === Stale.Analysis)
+      await this.#writer.replaceAnalysis(this.#collection, old.key, page.analysis);
+    if (old.stale === Stale.Analysis) await this.#writer.setStale(old.key, Stale.Mask);
+    await this.#writer.refreshPage(this.#collection, old.key, page);
+    return isSame && old.views === page.views && old.publishedAt === page.publishedAt ? 'unchanged' : 'updated';
+  }
+
+  /** Gives the pages that lost pairs by it. */
+  async #renewMask(page: PageRow): Promise<PageRow[]> {
+    const { all, sentences } = await this.#texts.of(this.#writer, page);
+    const mask = await currentMask(this.#writer, this.#collection, all.words, sentences);
+    await this.#writer.setStale(page.key, Stale.Nothing);
+    if (maskKey(mask) === maskKey(page.mask)) return [];
+    const dependants = await this.#linker.dependantsOf(page);
+    await this.#writer.replaceMask(this.#collection, page.key, mask);
+    return [page, ...dependants];
+  }
+
+  #turn(repeats: Repeat[]): void {
+    for (const { site, sentence } of repeats)
+      if (!this.#turned.delete(`${site} ${sentence}`)) this.#turned.set(`${site} ${sentence}`, sentence);
+  }
+}

@@ -1,0 +1,99 @@
+// Derives stored pages again from what was kept of them, after a change of settings, template or method.
+import { METHOD_VERSION, derivationKey, type Analysis } from '../fingerprint/analysis.js';
+import { keysOfText } from '../fingerprint/sentences.js';
+import {
+  Stale,
+  type KeptSource,
+  type PageRow,
+  type Reader,
+  type Store,
+  type StoredCollection,
+} from '../store/store.js';
+import type { Catalog } from './catalog.js';
+import { settingsOf } from './collections.js';
+import { Editor } from './editor.js';
+import { analysed, underSettings, type Arrival } from './intake.js';
+import { pace } from './pace.js';
+
+/** Other writes wait for one step, so it is kept short. */
+const STEP_PAGES = 50;
+const STEP_CHARACTERS = 4_000_000;
+
+const EVERY_COLLECTION = 2 ** 31;
+
+/** Marks the pages that another version of the method made. */
+export async function outdateOldVersions(store: Store): Promise<void> {
+  const outdated = async (reader: Reader): Promise<StoredCollection[]> =>
+    (await reader.collections('', EVERY_COLLECTION)).filter(({ methodVersion }) => methodVersion !== METHOD_VERSION);
+  if ((await store.read(outdated)).length === 0) return;
+  await store.write(async (writer) => {
+    for (const { key } of await outdated(writer)) {
+      await writer.outdateAll(key);
+      await writer.setMethodVersion(key, METHOD_VERSION);
+      for (const ruling of await writer.rulings(key)) {
+        await writer.deleteRuling(key, ruling.id);
+        await writer.addRuling(key, ruling, keysOfText(ruling.text));
+      }
+    }
+  });
+}
+
+/** Takes a step in each collection that has stale pages, so that a small one never waits for a large one. */
+export async function rederiveSome(catalog: Catalog): Promise<boolean> {
+  const waiting = await catalog.store.read((reader) => reader.staleCollections());
+  for (const name of waiting) await takeStep(catalog, name);
+  return waiting.length > 0;
+}
+
+interface Outdated extends Arrival {
+  key: number;
+  truncated: boolean;
+}
+
+async function takeStep({ store, analyst, texts }: Catalog, name: string): Promise<void> {
+  const { settings, outdated } = await store.read(async (reader) => {
+    const collection = await reader.collection(name);
+    return { settings: settingsOf(collection), outdated: collection ? await nextOutdated(reader, collection.key) : [] };
+  });
+  const pages = await analysed(analyst, outdated, settings);
+  await store.write(async (writer) => {
+    const collection = await writer.collection(name);
+    if (collection === undefined || derivationKey(settingsOf(collection)) !== derivationKey(settings)) return;
+    const editor = new Editor(writer, texts, collection.key);
+    for (const [i, page] of (await underSettings(analyst, pages, settingsOf(collection))).entries()) {
+      const { key, truncated } = outdated[i];
+      // A page that was stored again or deleted meanwhile is newer than what was read of it.
+      const current = await writer.page(collection.key, page.id);
+      if (current?.key !== key || current.stale !== Stale.Analysis) continue;
+      const { stated } = await writer.source(key);
+      const { publishedAt, views } = current;
+      await editor.store({ ...page, publishedAt, views, stated, analysis: { ...page.analysis, truncated } });
+      await pace();
+    }
+    await editor.settle();
+  });
+}
+
+async function nextOutdated(reader: Reader, collection: number): Promise<Outdated[]> {
+  const outdated: Outdated[] = [];
+  let characters = 0;
+  for (const row of await reader.stalePages(collection, Stale.Analysis, STEP_PAGES)) {
+    const page = arrivalOf(row, await reader.analysis(row.key), await reader.source(row.key));
+    outdated.push(page);
+    characters += page.source.content.length;
+    if (characters >= STEP_CHARACTERS) break;
+  }
+  return outdated;
+}
+
+function arrivalOf(row: PageRow, analysis: Analysis, { stated, html }: KeptSource): Outdated {
+  const { key, id, url, publishedAt, views } = row;
+  const { text, title, summary, lang, truncated } = analysis;
+  // Without its HTML, a page keeps the text, title and summary that were taken from it.
+  const extracted = stated.format === 'html' ? { title: title ?? undefined, description: summary, lang } : {};
+  const source =
+    html === undefined
+      ? { ...stated, ...extracted, content: text, format: 'text' as const }
+      : { ...stated, content: html };
+  return { key, id, url, publishedAt, views, truncated, source };
+}

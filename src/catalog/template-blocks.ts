@@ -1,0 +1,122 @@
+// Finds the text behind a collection's repeated sentences, which are stored only as hashes.
+import type { RepeatedBlock } from '../contract/answers.js';
+import { blanked } from '../fingerprint/ignored.js';
+import { md5 } from '../fingerprint/md5.js';
+import { sentenceKeys, sentencesOf } from '../fingerprint/sentences.js';
+import { inCharacters } from '../fingerprint/stretches.js';
+import { repeatedRuns, type RepeatedSentence } from '../match/repeated-blocks.js';
+import { siteKey, siteOf } from '../match/site.js';
+import { standingOf } from '../match/template.js';
+import type { PageRow, Reader, Ruling } from '../store/store.js';
+import { splitWords } from '../text/words.js';
+import { pace } from './pace.js';
+import { isLearned } from './template-learner.js';
+
+const MOST_SENTENCES = 50_000;
+const MOST_PAGES_READ = 1000;
+
+export interface Listing {
+  blocks: RepeatedBlock[];
+  truncated: boolean;
+}
+
+/** The blocks that users ruled on, and the commonest of the others, in no order. */
+export async function repeatedBlocks(reader: Reader, collection: number, site?: number): Promise<Listing> {
+  const blocks: RepeatedBlock[] = [];
+  for (const ruling of await reader.rulings(collection))
+    if (site === undefined || siteKey(ruling.site) === site) blocks.push(await ruledBlock(reader, collection, ruling));
+  const repeats = await reader.commonestRepeats(collection, site, MOST_SENTENCES);
+  const seenOn = new Map<number, Set<number>>();
+  const read = new Set<number>();
+  for (const repeat of repeats) {
+    const seen = seenOn.get(repeat.site) ?? new Set<number>();
+    seenOn.set(repeat.site, seen);
+    if (seen.has(repeat.sentence) || read.has(repeat.witnesses[0])) continue;
+    if (read.size === MOST_PAGES_READ) return { blocks, truncated: true };
+    read.add(repeat.witnesses[0]);
+    const [page] = await reader.pageRows([repeat.witnesses[0]]);
+    blocks.push(...(await unseenBlocks(reader, collection, page, seen)));
+    await pace();
+  }
+  return { blocks, truncated: repeats.length === MOST_SENTENCES };
+}
+
+/** A page's repeated blocks, but for those that are mostly `seen`. Their sentences are added to `seen`. */
+async function unseenBlocks(
+  reader: Reader,
+  collection: number,
+  page: PageRow,
+  seen: Set<number>,
+): Promise<RepeatedBlock[]> {
+  const text = blanked(await reader.analysis(page.key));
+  const words = splitWords(text);
+  const sentences = sentencesOf(text, words);
+  const [site, keys] = [siteOf(page.url), sentenceKeys(sentences)];
+  const standings = await reader.standings(collection, keys);
+  const repeats = new Map((await reader.repeats(collection, siteKey(site), keys)).map((one) => [one.sentence, one]));
+  const repeated = sentences.flatMap((sentence): RepeatedSentence[] => {
+    const standing = standingOf(sentence, standings);
+    const own = sentence.keys.flatMap((key) => repeats.get(key) ?? []);
+    if (own.length === 0 || (standing !== undefined && standing !== 'learned')) return [];
+    const deciding = own.some(isLearned) ? own.filter(isLearned) : own;
+    const pages = Math.min(...deciding.map((one) => one.pages));
+    return [{ ...sentence, keys: own.map((one) => one.sentence), pages, isTemplate: standing === 'learned' }];
+  });
+  const blocks: RepeatedBlock[] = [];
+  for (const run of repeatedRuns(words.hashes, repeated)) {
+    const unseen = run.sentences.filter((sentence) => sentence.keys.some((key) => !seen.has(key)));
+    for (const key of sentenceKeys(unseen)) seen.add(key);
+    if (2 * unseen.reduce((sum, { start, end }) => sum + end - start, 0) < run.end - run.start) continue;
+    const { start, end } = inCharacters(run, words);
+    blocks.push({
+      id: blockId(site, run.sentences),
+      site,
+      text: text.slice(start, end).replace(/ {2,}/g, ' '),
+      words: run.end - run.start,
+      pages: run.pages,
+      template: run.isTemplate,
+      decidedBy: 'pages',
+      example: { id: page.id, url: page.url },
+    });
+  }
+  for (const key of repeats.keys()) seen.add(key);
+  return blocks;
+}
+
+/** It starts with the site's key, so that a block is found again in the listing of its site alone. */
+const blockId = (site: string | null, sentences: RepeatedSentence[]): string =>
+  (siteKey(site) >>> 0).toString(16).padStart(8, '0') + md5(sentenceKeys(sentences).join()).slice(0, 12);
+
+export const siteKeyIn = (id: string): number => parseInt(id.slice(0, 8), 16) | 0;
+
+export async function ruledBlock(
+  reader: Reader,
+  collection: number,
+  { id, site, text, isTemplate }: Ruling,
+): Promise<RepeatedBlock> {
+  const words = splitWords(text);
+  // A sentence may be known by only one of its keys; the block is on no more pages than its rarest sentence.
+  let rarest = { sentence: 0, pages: Infinity };
+  for (const { keys } of sentencesOf(text, words)) {
+    let commonest = { sentence: 0, pages: 0 };
+    for (const sentence of keys) {
+      const pages = await reader.countHolders(collection, siteKey(site), sentence);
+      if (pages > commonest.pages) commonest = { sentence, pages };
+    }
+    if (commonest.pages < rarest.pages) rarest = commonest;
+  }
+  const holder = (
+    await reader.pageRows(await reader.sentenceHolders(collection, siteKey(site), rarest.sentence, 1))
+  ).at(0);
+  const example = holder === undefined ? null : { id: holder.id, url: holder.url };
+  return {
+    id,
+    site,
+    text,
+    words: words.hashes.length,
+    pages: rarest.pages,
+    template: isTemplate,
+    decidedBy: 'user',
+    example,
+  };
+}

@@ -1,0 +1,69 @@
+import type { RepeatedBlock, RepeatedBlockList } from '../contract/answers.js';
+import { Problem } from '../contract/problem.js';
+import { keysOfText } from '../fingerprint/sentences.js';
+import { siteKey } from '../match/site.js';
+import type { Reader } from '../store/store.js';
+import { byCodePoint } from '../text/strings.js';
+import type { Catalog } from './catalog.js';
+import { existingCollection } from './collections.js';
+import { editing } from './editing.js';
+import { keyAfter, listed, type Paging } from './paging.js';
+import { repeatedBlocks, ruledBlock, siteKeyIn } from './template-blocks.js';
+
+/** A key that sorts the commonest block first, and of those the longest. */
+const rankOf = ({ pages, words, id }: RepeatedBlock): string => `${2e10 - pages - 1} ${2e10 - words - 1} ${id}`;
+
+export function listBlocks(
+  { store }: Catalog,
+  name: string,
+  options: Paging & { site?: string },
+): Promise<RepeatedBlockList> {
+  const after = keyAfter(options);
+  return store.read(async (reader) => {
+    const { key } = await existingCollection(reader, name);
+    const { blocks, truncated } = await repeatedBlocks(
+      reader,
+      key,
+      options.site === undefined ? undefined : siteKey(options.site),
+    );
+    const following = blocks.filter((block) => rankOf(block) > after).sort((a, b) => byCodePoint(rankOf(a), rankOf(b)));
+    return { ...listed(following, options, rankOf), total: blocks.length, truncated };
+  });
+}
+
+export async function ruleOnBlock(
+  catalog: Catalog,
+  name: string,
+  id: string,
+  isTemplate: boolean,
+): Promise<RepeatedBlock> {
+  // Looked for before the transaction, since that reads many pages.
+  const { site, text } = await catalog.store.read((reader) => existingBlock(reader, name, id));
+  return editing(catalog, name, existingCollection, async (_editor, writer, { key }) => {
+    const [ruling, sentences] = [{ id, isTemplate, site, text }, keysOfText(text)];
+    await writer.deleteRuling(key, id);
+    await writer.addRuling(key, ruling, sentences);
+    await writer.outdateHolders(key, sentences);
+    return ruledBlock(writer, key, ruling);
+  });
+}
+
+export function withdrawRuling(catalog: Catalog, name: string, id: string): Promise<void> {
+  return editing(catalog, name, existingCollection, async (_editor, writer, { key }) => {
+    const ruling = (await writer.rulings(key)).find((one) => one.id === id);
+    if (ruling === undefined)
+      throw new Problem('block_not_found', `The collection "${name}" has no ruling on a block "${id}".`);
+    await writer.deleteRuling(key, id);
+    await writer.outdateHolders(key, keysOfText(ruling.text));
+  });
+}
+
+async function existingBlock(reader: Reader, name: string, id: string): Promise<RepeatedBlock> {
+  const { blocks } = await repeatedBlocks(reader, (await existingCollection(reader, name)).key, siteKeyIn(id));
+  const block = blocks.find((one) => one.id === id);
+  if (block !== undefined) return block;
+  throw new Problem(
+    'block_not_found',
+    `The collection "${name}" has no repeated block "${id}". Blocks change with the pages, so list them again.`,
+  );
+}

@@ -1,0 +1,44 @@
+import { splitWords, type WordSequence } from '../text/words.js';
+import { keyOf } from './shingles.js';
+import { wordsWorth, type Stretch } from './stretches.js';
+
+/** A sentence of this many words, up to the next number, is known by its two ends and not as a whole. */
+const SHORTEST_WITH_ENDS = 11;
+const LONGEST_WITH_ENDS = 40;
+const END_WORDS = 7;
+
+const BREAK = /[\n\r\u2028\u2029。！？।॥။។]|[.!?…;؟۔։።]\S{0,3}\s/;
+
+/** The unit in which a site's template is learned. A line without a full stop is a sentence too. */
+export interface Sentence extends Stretch {
+  /** Sentences with a key in common count as the same: "Order the red kettle by noon and…" fits any product. */
+  keys: number[];
+}
+
+export function sentencesOf(text: string, { hashes, starts, ends }: WordSequence): Sentence[] {
+  const sentences: Sentence[] = [];
+  for (let start = 0, end = 1; end <= hashes.length; end += 1) {
+    if (end < hashes.length && !isBreak(text, ends[end - 1], starts[end])) continue;
+    sentences.push({ start, end, keys: keysOf(hashes, start, end) });
+    start = end;
+  }
+  return sentences;
+}
+
+/** Each key once, in ascending order. */
+export const sentenceKeys = (sentences: Sentence[]): number[] =>
+  [...new Set(sentences.flatMap(({ keys }) => keys))].sort((a, b) => a - b);
+
+export const keysOfText = (text: string): number[] => sentenceKeys(sentencesOf(text, splitWords(text)));
+
+const isBreak = (text: string, from: number, to: number): boolean =>
+  to > from && (to > from + 1 || text[from] !== ' ') && BREAK.test(text.slice(from, to));
+
+function keysOf(hashes: Int32Array, start: number, end: number): number[] {
+  const worth = wordsWorth(hashes, start, end);
+  if (worth < SHORTEST_WITH_ENDS || worth > LONGEST_WITH_ENDS) return [keyOf(hashes, start, end - start)];
+  let [head, tail] = [END_WORDS, END_WORDS];
+  while (wordsWorth(hashes, start, start + head) < END_WORDS) head += 1;
+  while (wordsWorth(hashes, end - tail, end) < END_WORDS) tail += 1;
+  return [keyOf(hashes, start, head), keyOf(hashes, end - tail, tail)];
+}

@@ -1,0 +1,31 @@
+import { isCharacter, type WordSequence } from '../text/words.js';
+
+/** A part of a text, in words or in UTF-16 units, the end excluded. */
+export interface Stretch {
+  start: number;
+  end: number;
+}
+
+/** How many words a stretch is worth. A character of a script without spaces counts as half a word. */
+export function wordsWorth(hashes: Int32Array, start = 0, end = hashes.length): number {
+  let worth = 0;
+  for (let i = start; i < end; i += 1) worth += isCharacter(hashes[i]) ? 0.5 : 1;
+  return worth;
+}
+
+/** Where a stretch of words stands in their text. */
+export const inCharacters = ({ start, end }: Stretch, { starts, ends }: WordSequence): Stretch => ({
+  start: starts[start],
+  end: ends[end - 1],
+});
+
+/** Joins the stretches that touch or overlap. They must be in the order of their starts. */
+export function joined(stretches: Stretch[]): Stretch[] {
+  const result: Stretch[] = [];
+  for (const { start, end } of stretches) {
+    const last = result.at(-1);
+    if (last !== undefined && start <= last.end) last.end = Math.max(last.end, end);
+    else result.push({ start, end });
+  }
+  return result;
+}

@@ -1,0 +1,34 @@
+import { hashString } from '../text/hash.js';
+import { parseWebUrl } from '../text/url.js';
+
+/** The host whose template a page has. The pages without a URL are one site. */
+export const siteOf = (url: string | null): string | null =>
+  url === null ? null : new URL(url).hostname.replace(/^www\./, '');
+
+/** The site of a host or an address as a user types it. */
+export function siteNamed(name: string): string | undefined {
+  return siteOf(parseWebUrl(name.includes('://') ? name : `https://${name}`)?.href ?? null) ?? undefined;
+}
+
+/** Stored with each sentence, where the name would cost too much. */
+export const siteKey = (site: string | null): number => (site === null ? 0 : hashString(site));
+
+const languageNames = new Intl.DisplayNames('en', { type: 'language', fallback: 'none' });
+
+const LANGUAGE_TAG = /^([a-z]{2})(?:[-_](?:[a-z]{2}|[a-z]{4}|\d{3}))?$/i;
+const VERSION = /^(?:v\d+(?:\.[\dx]+)*|\d+(?:\.[\dx]+)+|latest|stable|current|dev|devel)$/i;
+
+function isEdition(folder: string): boolean {
+  const language = LANGUAGE_TAG.exec(folder)?.[1];
+  return language === undefined ? VERSION.test(folder) : languageNames.of(language) !== undefined;
+}
+
+/**
+ * An address without the folders that name a language or a version. Half-translated copies of a page, or its copies
+ * in five releases of a manual, differ in many words and still are one page: what they share is no template.
+ */
+export function editionless(url: string): string {
+  const { host, pathname, search } = new URL(url);
+  const parts = pathname.split('/');
+  return host + parts.filter((part, i) => i === parts.length - 1 || !isEdition(part)).join('/') + search;
+}

@@ -1,0 +1,49 @@
+import type { Sentence } from '../fingerprint/sentences.js';
+import { inCharacters, joined, wordsWorth, type Stretch } from '../fingerprint/stretches.js';
+import type { WordSequence } from '../text/words.js';
+
+/** A sentence is template once it is on this many pages of one site that otherwise differ. */
+export const TEMPLATE_PAGES = 5;
+
+/** A page is more than its template, and differs from another page, from this many words. */
+export const OWN_WORDS = 30;
+
+/** A shorter run of repeated words is a heading or a label within the page's own text. */
+export const SHORTEST_BLOCK = 8;
+
+/** What a collection holds of a sentence's key: that it was learned as template, or what a user ruled. */
+export type Standing = 'learned' | 'ruledTemplate' | 'ruledContent';
+
+/** Which of a page's words are template, in order. */
+export interface Mask {
+  learned: Stretch[];
+  ruled: Stretch[];
+}
+
+export const NO_MASK: Mask = { learned: [], ruled: [] };
+
+export const isEmptyMask = ({ learned, ruled }: Mask): boolean => learned.length + ruled.length === 0;
+
+/** Equal masks have equal keys. */
+export const maskKey = (mask: Mask): string => (isEmptyMask(mask) ? '' : JSON.stringify(mask));
+
+export const maskedStretches = ({ learned, ruled }: Mask): Stretch[] =>
+  joined([...learned, ...ruled].sort((a, b) => a.start - b.start));
+
+/** Where the template stands in a text, in UTF-16 units. */
+export const templateIn = (mask: Mask, words: WordSequence): Stretch[] =>
+  maskedStretches(mask).map((stretch) => inCharacters(stretch, words));
+
+const BY_PRECEDENCE: Standing[] = ['ruledContent', 'ruledTemplate', 'learned'];
+
+export const standingOf = ({ keys }: Sentence, standings: ReadonlyMap<number, Standing>): Standing | undefined =>
+  BY_PRECEDENCE.find((standing) => keys.some((key) => standings.get(key) === standing));
+
+export function maskOf(hashes: Int32Array, sentences: Sentence[], standings: ReadonlyMap<number, Standing>): Mask {
+  if (standings.size === 0) return NO_MASK;
+  const blocks = (standing: Standing): Stretch[] =>
+    joined(sentences.filter((sentence) => standingOf(sentence, standings) === standing)).filter(
+      ({ start, end }) => wordsWorth(hashes, start, end) >= SHORTEST_BLOCK,
+    );
+  return { learned: blocks('learned'), ruled: blocks('ruledTemplate') };
+}

@@ -1,0 +1,53 @@
+import { shinglesOf } from '../fingerprint/shingles.js';
+import type { Stretch } from '../fingerprint/stretches.js';
+import { Alignable } from './align.js';
+
+/** A text with some stretches of words taken out. What is costly is made when it is first needed. */
+export class View {
+  readonly words: Int32Array;
+  readonly #all: Int32Array;
+  readonly #hidden: Stretch[];
+  readonly #places: Uint32Array | undefined;
+  #alignable: Alignable | undefined;
+  #shingles: number[] | undefined;
+
+  /** `hidden` is in order and without overlap. */
+  constructor(all: Int32Array, hidden: Stretch[], shingles?: number[]) {
+    this.#all = all;
+    this.#hidden = hidden;
+    this.#shingles = shingles;
+    this.#places = hidden.length === 0 ? undefined : placesOutside(hidden, all.length);
+    this.words = this.#places === undefined ? all : new Int32Array(this.#places).map((place) => all[place]);
+  }
+
+  get alignable(): Alignable {
+    return (this.#alignable ??= new Alignable(this.words));
+  }
+
+  /** Those of the whole text's shingles that touch no hidden word. */
+  get shingles(): number[] {
+    return (this.#shingles ??= shinglesOf(this.#all, this.#hidden));
+  }
+
+  /** Which word of the whole text this one is. */
+  placeOf(word: number): number {
+    return this.#places?.[word] ?? word;
+  }
+
+  /** The words of a stretch, other than its first, that follow hidden ones. */
+  seamsIn(start: number, end: number): number[] {
+    const seams: number[] = [];
+    for (let word = start + 1; word < end; word += 1)
+      if (this.placeOf(word) > this.placeOf(word - 1) + 1) seams.push(word);
+    return seams;
+  }
+}
+
+function placesOutside(hidden: Stretch[], length: number): Uint32Array {
+  const isHidden = new Uint8Array(length);
+  for (const { start, end } of hidden) isHidden.fill(1, start, end);
+  const places = new Uint32Array(length);
+  let count = 0;
+  for (let place = 0; place < length; place += 1) if (isHidden[place] === 0) places[count++] = place;
+  return places.slice(0, count);
+}
