@@ -1,4 +1,6 @@
-import { existsSync } from 'node:fs';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import type { Command } from 'commander';
 import type { Catalog } from '../catalog/catalog.js';
 import { Client } from '../client/client.js';
@@ -25,16 +27,19 @@ export async function openDatabase(db: string, { threads }: { threads: boolean }
 
 export const remoteClient = (url: string): Client => new Client({ url, apiKey: apiKeys().at(0) });
 
-/** Runs `work` against a service, or against the same routes in this process, so that both give the same answers. */
+/**
+ * Runs `work` against a service, or against the same routes in this process, so that both give the same answers.
+ * A command on a file has no background, so `catchUp` does that work, and runs before and after in any case.
+ */
 export async function withClient<Result>(
   command: Command,
-  access: 'read' | 'write',
-  work: (client: Client) => Promise<Result>,
+  access: 'none' | 'read' | 'write',
+  work: (client: Client, catchUp: () => Promise<void>) => Promise<Result>,
 ): Promise<Result> {
   const { db, server } = command.opts<Target>();
   const isTyped = (name: string): boolean => command.getOptionValueSource(name) === 'cli';
   if (isTyped('db') && isTyped('server')) throw new Problem('invalid_request', 'Give --db or --server, not both.');
-  if (server !== undefined && !isTyped('db')) return work(remoteClient(server));
+  if (server !== undefined && !isTyped('db')) return work(remoteClient(server), async () => {});
   // An empty database would call every page unique.
   if (access === 'read' && !existsSync(db) && !db.includes('://')) {
     throw new Problem(
@@ -46,21 +51,25 @@ export async function withClient<Result>(
     import('../http/app.js'),
     import('../catalog/catalog.js'),
   ]);
-  const catalog = await openDatabase(db, { threads: access === 'write' });
+  const scratch = access === 'none' ? mkdtempSync(join(tmpdir(), 'pageprint-')) : undefined;
+  const catalog = await openDatabase(scratch === undefined ? db : join(scratch, 'empty.db'), {
+    threads: access === 'write',
+  });
   try {
     await catchUp(catalog);
-    const result = await work(new Client({ url: 'http://localhost', fetch: createApp(catalog).fetch }));
+    const client = new Client({ url: 'http://localhost', fetch: createApp(catalog).fetch });
+    const result = await work(client, () => catchUp(catalog));
     await catchUp(catalog);
     return result;
   } finally {
     await closeCatalog(catalog);
+    if (scratch !== undefined) rmSync(scratch, { recursive: true });
   }
 }
 
-/** A command has no background, so it does that work itself. */
 async function catchUp({ store, background }: Catalog): Promise<void> {
   const waiting = await store.read((reader) => reader.staleCollections());
   if (waiting.length === 0) return;
-  warn(`Deriving the stored pages of ${waiting.join(', ')} again. If this is interrupted, it goes on next time.`);
+  warn(`Deriving the pages of "${waiting.join('", "')}" again. If this is interrupted, it goes on next time.`);
   await background.finish();
 }

@@ -2,10 +2,13 @@
 import { Command, CommanderError } from 'commander';
 import { VERSION } from '../contract/version.js';
 import { addCommand } from './commands/add.js';
+import { analyzeCommand } from './commands/analyze.js';
 import { checkCommand } from './commands/check.js';
 import { clustersCommand } from './commands/clusters.js';
 import { compareCommand } from './commands/compare.js';
 import { serveCommand } from './commands/serve.js';
+import { settingsCommand } from './commands/settings.js';
+import { templateCommand } from './commands/template.js';
 import { EXIT, EXIT_HELP, exitCodeOf } from './exit.js';
 import { warn } from './print.js';
 
@@ -19,7 +22,7 @@ Examples:
 // Compose files and CI systems set a variable to nothing where they mean that it is not set,
 // and commander would take any value at all of a switch for yes.
 for (const [name, value] of Object.entries(process.env)) {
-  const isOff = value === '' || (name === 'PAGEPRINT_JSON' && /^(0|false|no|off)$/i.test(value ?? ''));
+  const isOff = value === '' || (/^PAGEPRINT_(JSON|BLOCKS)$/.test(name) && /^(0|false|no|off)$/i.test(value ?? ''));
   if (name.startsWith('PAGEPRINT_') && isOff) Reflect.deleteProperty(process.env, name);
 }
 
@@ -36,7 +39,16 @@ const program = new Command('pageprint')
   .addHelpText('afterAll', EXIT_HELP)
   .exitOverride();
 
-for (const command of [serveCommand(), addCommand(), checkCommand(), compareCommand(), clustersCommand()]) {
+for (const command of [
+  serveCommand(),
+  addCommand(),
+  checkCommand(),
+  compareCommand(),
+  clustersCommand(),
+  analyzeCommand(),
+  templateCommand(),
+  settingsCommand(),
+]) {
   program.addCommand(command.copyInheritedSettings(program));
 }
 

@@ -1,4 +1,15 @@
-import type { BatchResult, Check, ClusterDetail, ClusterList, Collection, Comparison } from '../contract/answers.js';
+import type {
+  BatchResult,
+  ChangedCollection,
+  Check,
+  ClusterDetail,
+  ClusterList,
+  Collection,
+  Comparison,
+  FullAnalysis,
+  RepeatedBlock,
+  RepeatedBlockList,
+} from '../contract/answers.js';
 import type { Page } from '../contract/page.js';
 import type { ProblemDocument } from '../contract/problem.js';
 
@@ -21,6 +32,8 @@ export class ServiceError extends Error {
 }
 
 const collectionPath = (name: string): string => `v1/collections/${encodeURIComponent(name)}`;
+const blockPath = (collection: string, id: string): string =>
+  `${collectionPath(collection)}/template/${encodeURIComponent(id)}`;
 
 /** The calls that the command line makes, on plain `fetch`. */
 export class Client {
@@ -32,12 +45,32 @@ export class Client {
     this.#options = options;
   }
 
+  analyze(page: Page, query: Query = {}): Promise<FullAnalysis> {
+    return this.#json('POST', 'v1/analyze', query, JSON.stringify(page));
+  }
+
   compare(a: Page, b: Page, query: Query = {}): Promise<Comparison> {
     return this.#json('POST', 'v1/compare', query, JSON.stringify({ a, b }));
   }
 
   collection(name: string): Promise<Collection> {
     return this.#json('GET', collectionPath(name));
+  }
+
+  putCollection(name: string, settings: Record<string, unknown>): Promise<ChangedCollection> {
+    return this.#json('PUT', collectionPath(name), {}, JSON.stringify({ settings }));
+  }
+
+  repeatedBlocks(collection: string, query: Query = {}): Promise<RepeatedBlockList> {
+    return this.#json('GET', `${collectionPath(collection)}/template`, query);
+  }
+
+  ruleOnBlock(collection: string, id: string, template: boolean): Promise<RepeatedBlock> {
+    return this.#json('PUT', blockPath(collection, id), {}, JSON.stringify({ template }));
+  }
+
+  async withdrawRuling(collection: string, id: string): Promise<void> {
+    await this.#send('DELETE', blockPath(collection, id), {});
   }
 
   check(collection: string, page: Page, query: Query = {}): Promise<Check> {

@@ -64,7 +64,10 @@ test('a chain is one cluster, shows as a chain, and splits when its link is dele
 
 test('the order of arrival changes nothing, not even the ids', async () => {
   const { store, call } = await startService();
-  const pages = Array.from({ length: 30 }, (_, i) => page(`p${i}`, i % 4, (i % 4) + 10, 20 + i));
+  const pages = Array.from({ length: 30 }, (_, i) => ({
+    ...page(`p${i}`, i % 4, (i % 4) + 10, 20 + i),
+    url: `https://site${i}.example/`,
+  }));
   await store(pages);
   await store(pages.toReversed(), '/v1/collections/reversed');
   const listed = await call('GET', `${DEFAULT}/clusters`);
@@ -82,13 +85,14 @@ test("a collection's settings are the default, and new views choose a new primar
 });
 
 test('a new keyword count applies to the stored pages', async () => {
-  const { store, call, clusters } = await startService();
+  const { store, call, clusters, settled } = await startService();
   await store([
     { id: 'a', text: 'pear pear pear plum plum fig', lang: 'en' },
     { id: 'b', text: 'pear pear pear plum plum date', lang: 'en' },
   ]);
   expect(await clusters('method=keywordSet')).toEqual([]);
   await call('PUT', DEFAULT, { settings: { keywordCount: 2 } });
+  await settled();
   expect(await clusters('method=keywordSet')).toEqual([['a', 'b']]);
   const check = await call('POST', `${DEFAULT}/check?method=keywordOrder`, {
     text: 'pear pear pear plum plum lime',
@@ -123,7 +127,10 @@ describe('in a crowd', () => {
   test('an original holds together the pages that add to it, whenever it arrives and however it is retitled', async () => {
     const { store, clusters, call } = await startService();
     const original = page('original', 1, 2, 3);
-    const copies = Array.from({ length: 2 * CROWD }, (_, i) => page(`p${i}`, 1, 2, 3, `a${i}`, `b${i}`, `c${i}`));
+    const copies = Array.from({ length: 2 * CROWD }, (_, i) => ({
+      ...page(`p${i}`, 1, 2, 3, `a${i}`, `b${i}`, `c${i}`),
+      url: `https://site${i}.example/`,
+    }));
     for (const pages of [
       [original, ...copies],
       [...copies, original, { ...original, title: 'New' }],

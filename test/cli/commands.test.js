@@ -198,3 +198,32 @@ test('the demo shows the clusters of the sample site', async () => {
     stdout: expect.stringContaining('7 clusters, with 15 of 22 pages.'),
   });
 });
+
+test('analyze shows the main text, or each block, and leaves no database', async () => {
+  const { pageprint, cwd } = workspace(SITE);
+  expect((await pageprint('analyze site/index.html')).stdout).toContain(
+    `${ORCHARD.join('\n')}\n\n76 words (en). Keywords: `,
+  );
+  const { stdout } = await pageprint('analyze site/index.html --blocks --exclude-selectors p:first-of-type');
+  expect(stdout).toMatch(/dropped {2}excluded .*\n +The orchard.*\nkept {5}content .*\n +Every autumn/);
+  expect(existsSync(join(cwd, 'pageprint.db'))).toBe(false);
+});
+
+test('template lists and rules on a block, and settings derives the pages again', async () => {
+  const page = (i) => `<p>${article(i)}</p><p class="terms">${article('t1', 't2', 't3')}</p>`;
+  const { pageprint } = workspace(Object.fromEntries([1, 2, 3, 4, 5].map((i) => [`shop/${i}.html`, page(i)])));
+  const clusterCount = async () => JSON.parse((await pageprint('clusters --json')).stdout).length;
+  await pageprint('add shop');
+  const [, id] = /^(\w+) {2}template: 180 words on 5 pages\n/.exec((await pageprint('template')).stdout);
+  expect((await pageprint(`template ${id} no`)).stdout).toContain('not template, by your ruling');
+  expect(await clusterCount()).toBe(1);
+  const { stdout } = await pageprint('settings excludeSelectors=.terms excludeSelectors=aside threshold=0.5');
+  expect(stdout).toMatch(
+    /^"default" has 5 pages.\n {2}method.*threshold +0.5.*excludeSelectors +\[".terms","aside"\]/s,
+  );
+  expect(await clusterCount()).toBe(0);
+  expect(await pageprint('settings treshold=1')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('NAME=VALUE'),
+  });
+});

@@ -4,8 +4,10 @@ import { DEFAULT_SETTINGS } from '../../src/contract/settings.js';
 import { Alignable, cover } from '../../src/match/align.js';
 import { rankCandidates } from '../../src/match/candidates.js';
 import { comparable, compare } from '../../src/match/compare.js';
+import { Counted } from '../../src/match/counted.js';
 import { METHODS } from '../../src/match/methods.js';
 import { similarityOf } from '../../src/match/similarity.js';
+import { View } from '../../src/match/view.js';
 import { analysisOf, article, paragraph, words } from '../support/texts.js';
 
 const judge = (a, b, rule = {}) =>
@@ -114,10 +116,11 @@ describe('alignment', () => {
   const alignable = (...parts) => new Alignable(Int32Array.from(parts.flat()));
 
   test('similarity is symmetric, and within 0 and 1', () => {
+    const counted = (text) => new Counted(new View(alignable(text).words, []));
     fc.assert(
       fc.property(texts(), texts(), (a, b) => {
-        const similarity = similarityOf(alignable(a), alignable(b));
-        return similarity === similarityOf(alignable(b), alignable(a)) && similarity >= 0 && similarity <= 1;
+        const similarity = similarityOf(counted(a), counted(b));
+        return similarity === similarityOf(counted(b), counted(a)) && similarity >= 0 && similarity <= 1;
       }),
     );
   });

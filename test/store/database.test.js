@@ -74,6 +74,10 @@ describe('migrations', () => {
     migrate(db, readMigrations());
     expect(db.prepare('SELECT name FROM pragma_table_list WHERE wr ORDER BY name').pluck().all()).toEqual([
       'pairs',
+      'repeats',
+      'ruled_sentences',
+      'rulings',
+      'sentences',
       'shingles',
       'signatures',
     ]);

@@ -10,10 +10,13 @@ function scansOf(db, statement) {
     .prepare(`EXPLAIN QUERY PLAN ${statement}`)
     .all()
     .map(({ detail }) => detail);
-  const isScan = (step) => /^SCAN (pages|contents|shingles|signatures|pairs)\b/.test(step) || /AUTOMATIC/.test(step);
-  // The partial index holds only the sampled pages.
+  const isScan = (step) =>
+    /^SCAN (pages|contents|shingles|signatures|pairs|sentences|repeats|ruled_sentences)\b/.test(step) ||
+    /AUTOMATIC/.test(step);
+  // The partial indexes hold only the sampled or stale pages.
   const isWholeCollection = (step) =>
-    /^SEARCH (pages|shingles|signatures|pairs) .*\(collection=\?\)$/.test(step) && !/pages_sampled/.test(step);
+    /^SEARCH (pages|shingles|signatures|pairs|sentences|repeats|ruled_sentences) .*\(collection=\?\)$/.test(step) &&
+    !/pages_sampled|pages_stale/.test(step);
   return steps.filter((step) => isScan(step) || isWholeCollection(step));
 }
 
@@ -33,11 +36,13 @@ test('no check, write or cluster query scans the pages', async () => {
   }
   await call('POST', `${DEFAULT}/pages`, { ...page(69), text: article(1, 2, 3) });
   await call('DELETE', `${DEFAULT}/pages/p68`);
+  await store(Array.from({ length: 5 }, (_, i) => ({ id: `q${i}`, text: article('terms', `own${i}`) })));
+  await call('DELETE', `${DEFAULT}/pages/q0`);
 
   const db = new Database(file, { readonly: true });
   onTestFinished(() => db.close());
   const queries = [...new Set(statements)].filter((statement) => /^(select|insert|update|delete)/i.test(statement));
-  for (const table of ['pages', 'contents', 'shingles', 'signatures', 'pairs'])
+  for (const table of ['pages', 'contents', 'shingles', 'signatures', 'pairs', 'sentences', 'repeats'])
     expect(queries.join()).toContain(`"${table}"`);
   expect(queries.flatMap((query) => scansOf(db, query).map((step) => `${step} in ${query}`))).toEqual([]);
 

@@ -1,6 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { pino } from 'pino';
 import { onTestFinished } from 'vitest';
 import { inlineAnalyst } from '../../src/catalog/analyst.js';
@@ -17,17 +18,22 @@ export function temporaryFolder() {
 }
 
 /** The service on a loopback port and a new SQLite file, until the test ends. */
-export async function startService({ trace, keys = [], publicUrl } = {}) {
-  const file = join(temporaryFolder(), 'pages.db');
+export async function startService({
+  trace,
+  keys = [],
+  publicUrl,
+  file = join(temporaryFolder(), 'pages.db'),
+  background = true,
+} = {}) {
   const catalog = await openCatalog(await openSqliteStore(file, { trace }), inlineAnalyst);
   const logged = [];
   const log = pino({ level: 'debug' }, { write: (line) => logged.push(line) });
   const server = await startServer(catalog, { host: '127.0.0.1', port: 0, keys, publicUrl, log });
-  onTestFinished(async () => {
-    await server.stop();
-    await closeCatalog(catalog);
-  });
-  return { ...apiAt(server.url), file, logged };
+  if (background) catalog.background.start((error) => log.error({ err: error }));
+  let stopped;
+  const stop = () => (stopped ??= server.stop().then(() => closeCatalog(catalog)));
+  onTestFinished(stop);
+  return { ...apiAt(server.url), file, logged, catalog, stop };
 }
 
 export function apiAt(url) {
@@ -79,7 +85,12 @@ export function apiAt(url) {
     return items;
   }
 
-  return { url, send, call, batch, store, clusters, list };
+  /** Waits until no page is left to derive again. */
+  async function settled(collection = DEFAULT) {
+    while ((await call('GET', collection)).rederiving !== null) await sleep(10);
+  }
+
+  return { url, send, call, batch, store, clusters, list, settled };
 }
 
 export const sortedGroups = (groups) => groups.map((group) => group.toSorted()).sort();

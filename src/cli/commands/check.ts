@@ -51,12 +51,12 @@ async function check(file: string, options: Options, command: Command): Promise<
   else print(...checkLines(result));
 }
 
-function checkLines({ verdict, originality, page, matches, omitted }: Check): string[] {
+function checkLines({ verdict, originality, template, page, matches, omitted }: Check): string[] {
   const words = counted(page.words, 'word');
   return [
     verdict === 'thin'
       ? `thin: only ${words} of main text, too little to judge`
-      : `${verdict}: ${percent(originality)} of its ${words} are original`,
+      : `${verdict}: ${percent(originality)} of its ${words} are original${template.length > 0 ? ", not counting the site's template" : ''}`,
     ...matches.flatMap(matchLines),
     ...(omitted.matches > 0 ? ['', `${omitted.matches} more found; raise --limit to list them.`] : []),
     ...(omitted.candidates + omitted.commonPhrases > 0

@@ -15,6 +15,10 @@ const constant = (value: number): SQL => sql.raw(String(value));
 
 const repeat = { sentence: repeats.hash, site: repeats.site, pages: repeats.pages, witnesses: repeats.witnesses };
 
+const returningRepeat = sql`RETURNING hash AS sentence, site, pages, witnesses`;
+
+type RawRepeat = Omit<Repeat, 'witnesses'> & { witnesses: string };
+
 export type TemplateReads = ReturnType<typeof prepareTemplateReads>;
 export type TemplateWrites = ReturnType<typeof prepareTemplateWrites>;
 
@@ -69,13 +73,15 @@ export function prepareTemplateWrites(db: Db) {
       .delete(sentences)
       .where(and(hashIsGiven, eq(sentences.site, site), eq(sentences.page, page)))
       .prepare(),
-    countIn: prepareRaw<Omit<Repeat, 'witnesses'> & { witnesses: string }>(
+    countIn: prepareRaw<RawRepeat>(
       db,
-      sql`INSERT INTO ${repeats}
+      sql`UPDATE OR IGNORE ${repeats} SET pages = pages + 1 WHERE ${hashIsGiven} AND site = ${site} ${returningRepeat}`,
+    ),
+    insertRepeats: prepareRaw<RawRepeat>(
+      db,
+      sql`INSERT OR IGNORE INTO ${repeats}
           SELECT ${collection}, ${item}, ${site}, ${constant(TEMPLATE_PAGES)}, 0, '[]' FROM ${eachOf('keys')}
-          WHERE (SELECT 1 ${holdersOf(item)} LIMIT 1 OFFSET ${constant(TEMPLATE_PAGES - 1)})
-          ON CONFLICT DO UPDATE SET pages = pages + 1
-          RETURNING hash AS sentence, site, pages, witnesses`,
+          WHERE (SELECT 1 ${holdersOf(item)} LIMIT 1 OFFSET ${constant(TEMPLATE_PAGES - 1)}) ${returningRepeat}`,
     ),
     countOut: db
       .update(repeats)

@@ -71,11 +71,7 @@ export class SqliteWriter extends SqliteReader implements Writer {
     this.#writes.insertShingles.run({ collection, page, words, keys: JSON.stringify(shingles) });
     this.#index('insertSignatures', collection, page, analysis, SIGNATURE_KINDS);
     this.#writes.noteChange.run({ collection, added: 1 });
-    const holding = { collection, page, site: siteKey(siteOf(url)), keys: JSON.stringify(sentenceKeys) };
-    this.#template.insertSentences.run(holding);
-    const repeats = this.#template.countIn
-      .all(holding)
-      .map((repeat) => ({ ...repeat, witnesses: JSON.parse(repeat.witnesses) as number[] }));
+    const repeats = this.#indexSentences(collection, page, siteKey(siteOf(url)), sentenceKeys);
     return { row: { key: page, ...row, sampled: false, stale: Stale.Nothing, mask: NO_MASK }, repeats };
   }
 
@@ -152,6 +148,18 @@ export class SqliteWriter extends SqliteReader implements Writer {
 
   async setSampled(page: number, sampled: boolean): Promise<void> {
     this.#writes.setSampled.run({ page, sampled: Number(sampled) });
+  }
+
+  #indexSentences(collection: number, page: number, site: number, sentences: number[]): Repeat[] {
+    const holding = { collection, page, site, keys: JSON.stringify(sentences) };
+    this.#template.insertSentences.run(holding);
+    const old = this.#template.countIn.all(holding);
+    const counted = new Set(old.map(({ sentence }) => sentence));
+    const keys = JSON.stringify(sentences.filter((sentence) => !counted.has(sentence)));
+    return [...old, ...this.#template.insertRepeats.all({ ...holding, keys })].map((repeat) => ({
+      ...repeat,
+      witnesses: JSON.parse(repeat.witnesses) as number[],
+    }));
   }
 
   #index(

@@ -1,0 +1,289 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { CROWD } from '../../src/catalog/crowds.js';
+import { MASKS_AT_ONCE } from '../../src/catalog/editor.js';
+import { DEFAULT, sortedGroups, startService } from '../support/service.js';
+import { article, paragraph, words } from '../support/texts.js';
+
+const TERMS = article('t1', 't2', 't3', 't4', 't5');
+const TEMPLATE = `${DEFAULT}/template`;
+
+const times = (count, make) => Array.from({ length: count }, (_, i) => make(i));
+const at = (path, text, host = 'shop.example') => ({ id: path, url: `https://${host}/${path}`, text, lang: 'en' });
+const product = (name, host) => at(name, `${paragraph(name)}\n${TERMS}`, host);
+const products = (count) => times(count, (i) => product(`p${i}`));
+const variants = (name, count) => times(count, (i) => at(`${name}-${i}`, `Colour ${i}.\n${product(name).text}`));
+const idsOf = (pages) => pages.map(({ id }) => id).sort();
+const textAt = (text, { start, end }) => text.slice(start, end);
+
+describe('learning', () => {
+  test('terms stop counting at the fifth page that has them, and count again below it', async () => {
+    const { store, call, clusters } = await startService();
+    await store(products(4));
+    expect(await clusters()).toEqual([idsOf(products(4))]);
+    expect((await call('POST', `${DEFAULT}/pages`, product('p4'))).verdict).toBe('unique');
+    expect(await clusters('threshold=0.2')).toEqual([]);
+    await call('DELETE', `${DEFAULT}/pages/p4`);
+    expect(await clusters()).toEqual([idsOf(products(4))]);
+    expect((await call('GET', TEMPLATE)).items).toEqual([]);
+  });
+
+  test.each([2, 6, 50, CROWD + 10])(
+    '%i variants of each product cluster, whenever the template shows',
+    async (count) => {
+      const { store, call, clusters } = await startService();
+      const families = times(5, (i) => variants(`v${i}`, i < 2 ? count : 2));
+      const mixed = times(count, (i) => families.flatMap((family) => family[i] ?? [])).flat();
+      for (const pages of [families.flat(), families.flat().toReversed(), mixed]) {
+        await call('DELETE', DEFAULT);
+        await store(pages);
+        expect(await clusters()).toEqual(sortedGroups(families.map(idsOf)));
+      }
+    },
+  );
+
+  test('doorway pages cluster however often they name their town, with or without text of their own', async () => {
+    const { store, clusters } = await startService();
+    const pitch = (town) => times(40, (i) => `${words(`pitch${i}`, 9).join(' ')} in ${town}.`).join(' ');
+    const long = words('town', 12).map((town) => at(`long-${town}`, `${pitch(town)}\n${TERMS}`));
+    const bare = words('town', 12).map((town) => at(`bare-${town}`, `We deliver to ${town} every day.\n${TERMS}`));
+    await store([...bare, ...products(6), ...long]);
+    expect(await clusters()).toEqual([idsOf(bare), idsOf(long)]);
+  });
+
+  test("terms that name each page's product are template too", async () => {
+    const { store, clusters } = await startService();
+    const terms = (name) =>
+      times(20, (i) =>
+        words(`rule${i}`, 16)
+          .toSpliced(i % 16, 0, name)
+          .join(' '),
+      ).join('. ');
+    await store(words('name', 8).map((name) => at(name, `${paragraph(name)}\n${terms(`red ${name}`)}`)));
+    expect(await clusters('threshold=0.2')).toEqual([]);
+  });
+
+  test('a template of short lines, and one in Chinese, are learned', async () => {
+    const { store, clusters } = await startService();
+    const towns = times(80, (i) => words(`town${i}`, 2).join(' ')).join('\n');
+    const chinese = (from, count) =>
+      times(count, (i) => String.fromCharCode(0x4e00 + from + i) + (i % 25 === 24 ? '。' : '')).join('');
+    await store(times(6, (i) => at(`en${i}`, `${paragraph(i)}\n${towns}`)));
+    await store(times(6, (i) => at(`zh${i}`, chinese(1000 + 100 * i, 75) + chinese(0, 400))));
+    expect(await clusters('threshold=0.2')).toEqual([]);
+  });
+
+  test('text that five sites share is a copy and no template, but "www." makes no other site', async () => {
+    const { store, call, clusters } = await startService();
+    const pages = times(6, (i) => product(`p${i}`, `site${i}.example`));
+    await store(pages);
+    expect(await clusters()).toEqual([idsOf(pages)]);
+    await call('DELETE', DEFAULT);
+    await store(times(6, (i) => product(`p${i}`, i % 2 ? 'www.shop.example' : 'shop.example')));
+    expect(await clusters()).toEqual([]);
+  });
+
+  test('two sites that learn one template in one batch both drop it', async () => {
+    const { store, clusters } = await startService();
+    await store(['a', 'b'].flatMap((site) => times(5, (i) => product(site + i, `${site}.example`))));
+    expect(await clusters()).toEqual([]);
+  });
+
+  test('the pages without a URL are one site', async () => {
+    const { store, clusters } = await startService();
+    await store(products(5).map(({ id, text }) => ({ id, text })));
+    expect(await clusters()).toEqual([]);
+  });
+
+  test.each([
+    ['languages', ['en-US', 'de', 'sv-SE', 'pt_BR', 'zh-Hant', 'fr']],
+    ['versions', ['3.9', '3.10', 'v2', '4.x', 'latest', 'stable']],
+  ])('what the %s of one page share is no template', async (_, folders) => {
+    const { store, clusters } = await startService();
+    const pages = folders.map((folder) => product(`docs/${folder}/install.html`));
+    await store(pages);
+    expect(await clusters()).toEqual([idsOf(pages)]);
+  });
+
+  test('pages that are only different templates are no duplicates of each other', async () => {
+    const { store, clusters } = await startService();
+    // Each description is also on five lists, so that all of a product's page is repeated text.
+    const lists = times(5, (i) => at(`list${i}`, `${article(`list${i}`, 'p0', 'p1', 'p2')}`));
+    await store([...products(6), ...lists, ...variants('p0', 1)]);
+    expect(await clusters()).toEqual([['p0', 'p0-0']]);
+  });
+
+  test('a page of the terms alone hides them from no one, even at the head of a crowd', async () => {
+    const { store, clusters } = await startService();
+    const crowd = times(CROWD + 5, (i) => at(`terms${i}`, `${TERMS} ${i}`));
+    await store([...crowd, ...products(5)]);
+    expect(await clusters()).toEqual([idsOf(crowd)]);
+  });
+
+  test('a crowd keeps its template while its witnesses are deleted and replaced', async () => {
+    const { store, call, clusters } = await startService();
+    const pages = products(CROWD + 20);
+    await store(pages);
+    for (const { id } of pages.slice(0, 10)) await call('DELETE', `${DEFAULT}/pages/${id}`);
+    await store(pages.slice(10).map((page) => ({ ...page, text: `New. ${page.text}` })));
+    expect(await clusters('threshold=0.2')).toEqual([]);
+    expect((await call('GET', `${DEFAULT}/clusters`)).sampledPages).toBe(0);
+    expect((await call('GET', TEMPLATE)).items).toMatchObject([{ pages: CROWD + 10, template: true }]);
+  });
+
+  test('more outdated masks than one write renews are left to the background', async () => {
+    const { store, call, clusters, catalog } = await startService({ background: false });
+    const short = (id, seed) => at(id, `${paragraph(seed, 30)}\n${paragraph('terms', 90)}`);
+    const [left, right] = ['a', 'b'].map((name) => times(MASKS_AT_ONCE / 2 + 10, (i) => short(name + i, name)));
+    await store([...left, ...right]);
+    await store(times(3, (i) => short(`p${i}`, i)));
+    expect((await call('GET', DEFAULT)).rederiving).toEqual({ done: MASKS_AT_ONCE, total: MASKS_AT_ONCE + 23 });
+    await catalog.background.finish();
+    expect(await clusters()).toEqual([idsOf(left), idsOf(right)]);
+  });
+
+  test('after any stores, updates and deletes, all is as after a fresh load in another order', async () => {
+    const { call, send, store } = await startService();
+    const fresh = '/v1/collections/fresh';
+    const step = fc.record({
+      id: fc.constantFrom(...'abcdefghijkl'),
+      host: fc.constantFrom('a.example', 'a.example', 'a.example', 'b.example'),
+      // Lengths on both sides of what makes two pages differ, so that being alike is not transitive.
+      seeds: fc.option(fc.uniqueArray(fc.nat(9), { minLength: 1, maxLength: 4 }), { freq: 8 }),
+    });
+    const rows = async (path) => (await call('GET', `${path}/clusters?threshold=0.2&format=ndjson`)).split('\n').sort();
+    let learned = 0;
+    await fc.assert(
+      fc.asyncProperty(
+        fc.array(fc.array(step, { minLength: 2, maxLength: 5 }), { minLength: 5, maxLength: 7 }),
+        async (batches) => {
+          await call('DELETE', DEFAULT);
+          await send('DELETE', fresh);
+          const model = new Map();
+          for (const steps of batches) {
+            const pages = steps
+              .filter(({ seeds }) => seeds !== null)
+              .map(({ id, host, seeds }) =>
+                at(id, [paragraph('terms'), ...seeds.map((seed) => paragraph(seed, 18 + 3 * seed))].join('\n'), host),
+              );
+            await store(pages);
+            for (const page of pages) model.set(page.id, page);
+            for (const { id, seeds } of steps)
+              if (seeds === null && model.delete(id)) await call('DELETE', `${DEFAULT}/pages/${id}`);
+          }
+          await call('PUT', fresh);
+          await store([...model.values()].reverse(), fresh);
+          expect(await rows(DEFAULT)).toEqual(await rows(fresh));
+          learned += Number((await call('GET', TEMPLATE)).items.some(({ template }) => template));
+        },
+      ),
+      { numRuns: 20, unbiased: true },
+    );
+    expect(learned).toBeGreaterThan(3);
+  });
+});
+
+describe('a check', () => {
+  test('of a draft without a URL leaves out the template, and shows where it is', async () => {
+    const { store, call } = await startService();
+    await store(products(6));
+    const { text } = product('new');
+    const check = await call('POST', `${DEFAULT}/check`, { text });
+    expect([check.verdict, check.originality, check.matches]).toEqual(['unique', 1, []]);
+    expect(check.template.map((stretch) => textAt(text, stretch))).toEqual([TERMS.slice(0, -1)]);
+  });
+
+  test('finds a copy from another site, with the terms or without', async () => {
+    const { store, call } = await startService();
+    await store(products(6));
+    for (const text of [product('p2').text, paragraph('p2')]) {
+      const check = await call('POST', `${DEFAULT}/check`, { url: 'https://scraper.example/', text });
+      expect([check.verdict, check.originality]).toEqual(['duplicate', 0]);
+      expect(check.matches).toMatchObject([{ id: 'p2', similarity: 1, passages: [{ end: paragraph('p2').length }] }]);
+    }
+  });
+
+  test('reports a passage on each side of the template, and not across it', async () => {
+    const { store, call } = await startService();
+    const [before, after] = [paragraph('before'), paragraph('after')];
+    const stored = `Intro.\n${before}\n${TERMS}\n${after}`;
+    await store([...products(5), at('around', stored)]);
+    const text = `${before}\n${TERMS}\n${after}`;
+    const [{ passages }] = (await call('POST', `${DEFAULT}/check`, { text })).matches;
+    expect(passages.map((passage) => textAt(text, passage))).toEqual([before, after]);
+    expect(passages.map(({ matchStart, matchEnd }) => stored.slice(matchStart, matchEnd))).toEqual([before, after]);
+  });
+
+  test("compare and analyze use a collection's template only when it is named", async () => {
+    const { store, call, send } = await startService();
+    await store(products(5));
+    const pair = { a: product('x'), b: product('y') };
+    expect((await call('POST', '/v1/compare', pair)).duplicate).toBe(true);
+    expect(await call('POST', '/v1/compare?collection=default', pair)).toMatchObject({ relation: 'none' });
+    expect((await call('POST', '/v1/analyze?collection=default', pair.a)).template).toHaveLength(1);
+    expect((await send('POST', '/v1/analyze?collection=typo', pair.a)).body.code).toBe('collection_not_found');
+  });
+});
+
+describe('repeated blocks', () => {
+  test('are listed with their page counts, the commonest first, template or not', async () => {
+    const { store, call, list } = await startService();
+    await store([
+      ...products(6),
+      ...variants('v', 7),
+      ...times(5, (i) => at(`o${i}`, article(i, 'box'), 'other.example')),
+    ]);
+    expect(await list(TEMPLATE, 2)).toMatchObject([
+      { site: 'shop.example', text: TERMS.slice(0, -1), words: 300, pages: 13, template: true, decidedBy: 'pages' },
+      { site: 'shop.example', text: paragraph('v').slice(0, -1), pages: 7, template: false },
+      { site: 'other.example', pages: 5, template: true, example: { url: expect.stringContaining('other.example') } },
+    ]);
+    expect(await call('GET', `${TEMPLATE}?site=https://WWW.other.example/`)).toMatchObject({
+      total: 1,
+      truncated: false,
+    });
+  });
+
+  test('a user can rule that one is no template, and withdraw that', async () => {
+    const { store, call, clusters } = await startService();
+    await store(products(6));
+    const [{ id }] = (await call('GET', TEMPLATE)).items;
+    const ruled = { id, template: false, decidedBy: 'user', pages: 6 };
+    expect(await call('PUT', `${TEMPLATE}/${id}`, { template: false })).toMatchObject(ruled);
+    expect((await call('GET', TEMPLATE)).items).toMatchObject([ruled]);
+    await store([product('p6')]);
+    expect(await clusters()).toEqual([idsOf(products(7))]);
+    await call('DELETE', `${TEMPLATE}/${id}`);
+    expect(await clusters()).toEqual([]);
+  });
+
+  test('a block that a user rules to be template never counts, however little is left', async () => {
+    const { store, call, clusters } = await startService();
+    const pages = times(6, (i) => at(`p${i}`, `${paragraph(i, 15)}\n${TERMS}`));
+    await store(pages);
+    expect(await clusters()).toEqual([idsOf(pages)]);
+    const [{ id, template }] = (await call('GET', TEMPLATE)).items;
+    expect(template).toBe(false);
+    await call('PUT', `${TEMPLATE}/${id}`, { template: true });
+    await store([{ ...pages[0], id: 'copy', url: undefined }]);
+    expect(await clusters()).toEqual([['copy', 'p0']]);
+    for (const page of pages) await call('DELETE', `${DEFAULT}/pages/${page.id}`);
+    expect((await call('GET', TEMPLATE)).items).toMatchObject([{ id, template: true, pages: 0, example: null }]);
+  });
+
+  test('an unknown block, site or ruling is refused with its cause', async () => {
+    const { send } = await startService();
+    const answers = [
+      await send('PUT', `${TEMPLATE}/nothing`, { template: true }),
+      await send('DELETE', `${TEMPLATE}/nothing`),
+      await send('PUT', `${TEMPLATE}/nothing`, { template: 'yes' }),
+      await send('GET', `${TEMPLATE}?site=not a host`),
+    ];
+    expect(answers.map(({ body }) => body.code)).toEqual([
+      'block_not_found',
+      'block_not_found',
+      'invalid_request',
+      'invalid_request',
+    ]);
+  });
+});
