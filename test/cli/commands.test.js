@@ -212,7 +212,7 @@ test('analyze shows the main text, or each block, and leaves no database', async
 test('template lists and rules on a block, and settings derives the pages again', async () => {
   const page = (i) => `<p>${article(i)}</p><p class="terms">${article('t1', 't2', 't3')}</p>`;
   const { pageprint } = workspace(Object.fromEntries([1, 2, 3, 4, 5].map((i) => [`shop/${i}.html`, page(i)])));
-  const clusterCount = async () => JSON.parse((await pageprint('clusters --json')).stdout).length;
+  const clusterCount = async () => JSON.parse((await pageprint('clusters --json')).stdout).total;
   await pageprint('add shop');
   const [, id] = /^(\w+) {2}template: 180 words on 5 pages\n/.exec((await pageprint('template')).stdout);
   expect((await pageprint(`template ${id} no`)).stdout).toContain('not template, by your ruling');
