@@ -10,9 +10,10 @@ export const enum Role {
   Apostrophe,
 }
 
-const APOSTROPHE = /['’‘ʼ`´＇]/u;
+const APOSTROPHE = /['’‘‛ʼʻ`´′＇׳]/u;
 const ATTACHED = /[\p{M}\p{Grapheme_Extend}\p{Default_Ignorable_Code_Point}]/u;
-const LETTER = /[\p{L}\p{N}]/u;
+// Alphabetic takes in the circled letters, which count as symbols.
+const LETTER = /[\p{Alphabetic}\p{N}]/u;
 const DIGIT = /\p{Nd}/u;
 const UNSPACED_SCRIPT = /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
 
@@ -31,9 +32,10 @@ function classify(character: string): Role {
 }
 
 const APOSTROPHES = new RegExp(APOSTROPHE, 'gu');
-const INVISIBLES = /\p{Default_Ignorable_Code_Point}/gu;
+/** Invisible characters, and what `jointLength` lets into a word. */
+const FILLERS = /[\p{Default_Ignorable_Code_Point}\-‐.,\s]/gu;
 
-/** The word as a reader sees it: no invisible characters, composed, with one kind of apostrophe. */
+/** The word as a reader sees it: in one piece, without invisible characters, composed, with one kind of apostrophe. */
 export function visibleForm(word: string): string {
-  return word.replace(INVISIBLES, '').replace(APOSTROPHES, "'").normalize('NFKC');
+  return word.replace(FILLERS, '').replace(APOSTROPHES, "'").normalize('NFKC');
 }

@@ -14,18 +14,27 @@ function letterTable(from: string, to: string): [string, string][] {
 
 /** Letters that look like a Latin one in either case. Each alphabet maps one to one, so its words stay apart. */
 const LOOK_ALIKES = [
-  ...letterTable('авекмнорстухѕіјԁԛԝ', 'a b e k m h o p c t y x s i j d q w'),
+  ...letterTable('авекмнорстухѕіјԁԛԝӏ', 'a b e k m h o p c t y x s i j d q w l'),
   ...letterTable('αβεζηικμνορτυχ', 'a b e z h i k m n o p t y x'),
-  ...letterTable('ɑɡ', 'a g'),
+  ...letterTable('ɑɡȷϳ', 'a g j j'),
+  ...letterTable('ᴀʙᴄᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴏᴘʀꜱᴛᴜᴠᴡʏᴢ', 'a b c d e f g h i j k l m n o p r s t u v w y z'),
 ];
 
-/** Letters that a change of case, or a plainer keyboard, turns into others. */
-const RESPELLINGS = letterTable('ıßςæœøłđ', 'i ss σ ae oe o l d');
+/** Letters that a change of case, or another keyboard, turns into others. */
+const RESPELLINGS = [...letterTable('ıßςæœøłđ', 'i ss σ ae oe o l d'), ...letterTable('یىک', 'ي ي ك')];
 
-const PLAIN_LETTERS = new Map([...LOOK_ALIKES, ...RESPELLINGS]);
+/** The digits of Arabic, Persian, Devanagari, Bengali, Gurmukhi, Gujarati, Thai, Lao, Burmese and Khmer. */
+const DIGITS = [...'٠۰०০੦૦๐໐၀០'].flatMap((zero) =>
+  [...'0123456789'].map((digit, value) => [String.fromCharCode(zero.charCodeAt(0) + value), digit] as const),
+);
 
-/** Small letters that imitate another Latin letter than the table above says; read so only among Latin ones. */
-const IMITATIONS = new Map(letterTable('νυηһ', 'v u n h'));
+const PLAIN_LETTERS = new Map([...LOOK_ALIKES, ...RESPELLINGS, ...DIGITS]);
+
+/** Letters that imitate a Latin one in one case only, or another than the tables above say; read so among Latin ones. */
+const IMITATIONS = new Map(letterTable('νυηγωϲϹһҺүҮѵѴӀօՕսՍոհց', 'v u n y w c c h h y y v v i o o u u n h g'));
+
+/** Greek, Cyrillic and Armenian. */
+const IMITATING_SCRIPTS = /[\u0370-\u058f]/;
 
 const respell = (word: string, table: Map<string, string>): string =>
   word.replace(/[^a-zA-Z]/g, (letter) => table.get(letter) ?? letter);
@@ -36,7 +45,10 @@ const respell = (word: string, table: Map<string, string>): string =>
  */
 export function fold(word: string): string {
   if (PLAIN_ASCII.test(word)) return word.toLowerCase();
-  const bare = visibleForm(word).normalize('NFKD').replace(OPTIONAL_MARKS, '');
-  const unmasked = /[a-z]/i.test(bare) ? respell(bare, IMITATIONS) : bare;
-  return respell(unmasked.toLowerCase(), PLAIN_LETTERS).normalize('NFC');
+  // Before compatibility forms, which would turn the lunate sigma into a plain one.
+  const decomposed = word.normalize('NFD');
+  const isMasked = /[a-z]/i.test(decomposed) && IMITATING_SCRIPTS.test(decomposed);
+  const unmasked = isMasked ? respell(decomposed, IMITATIONS) : decomposed;
+  const bare = visibleForm(unmasked).normalize('NFKD').replace(OPTIONAL_MARKS, '');
+  return respell(bare.toLowerCase(), PLAIN_LETTERS).normalize('NFC');
 }
