@@ -2,14 +2,21 @@ export const UNKNOWN_LANGUAGE = 'und';
 
 /** Varieties that share one stemmer and one list of stop words. */
 const SAME_LANGUAGE = new Map([
-  ['no', 'nb'],
+  ['bs', 'hr'],
+  // The stopword package's Kurdish is Sorani.
+  ['ckb', 'ku'],
   ['nn', 'nb'],
+  ['no', 'nb'],
+  ['sr', 'hr'],
+  ['yue', 'zh'],
 ]);
 
 /** The shortest code for the language of a tag: "pt-BR", "pt_BR" and "por" all give "pt". */
 export function languageOf(tag: string): string | undefined {
   const code = /^[a-z]{2,3}(?![a-z])/i.exec(tag.trim())?.[0];
   const language = code && Intl.getCanonicalLocales(code)[0].split('-')[0];
+  // franc's code for Malay, which Intl does not shorten.
+  if (language === 'zlm') return 'ms';
   return language === UNKNOWN_LANGUAGE ? undefined : language;
 }
 

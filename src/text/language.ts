@@ -1,7 +1,9 @@
 import { francAll } from 'franc';
+import { data } from 'franc/data.js';
+import { expressions } from 'franc/expressions.js';
 import { appendTo } from './lists.js';
 import { UNKNOWN_LANGUAGE, languageOf, resourceLanguage } from './language-tag.js';
-import { STOP_WORDS } from './stop-words.js';
+import { STOP_WORDS, listedForm } from './stop-words.js';
 import type { Words } from './words.js';
 
 /** Under this many words, any guess is less reliable than even a doubtful tag. */
@@ -15,6 +17,10 @@ const CLEAR_DISTINCT_WORDS = 5;
 /** How far behind franc's best guess, which scores 1, a language may be and still be considered. */
 const TRIGRAM_TOLERANCE = 0.12;
 
+/** A language's stop words vouch for it when they are this share of the text, and this many different ones. */
+const TELLING_SHARE = 0.1;
+const TELLING_WORDS = 3;
+
 const SAMPLE_PIECES = 8;
 const PIECE_LENGTH = 100;
 
@@ -23,6 +29,13 @@ for (const [language, words] of STOP_WORDS) {
   // Single letters are list labels and variables as often as words.
   for (const word of words) if (word.length > 1) appendTo(languagesOfStopWord, word, language);
 }
+
+/** franc cannot guess any other, such as Basque, Irish or Welsh, and names the nearest that it knows. */
+const TRIGRAM_LANGUAGES = new Set(
+  [...Object.values(data), expressions]
+    .flatMap((byCode) => Object.keys(byCode))
+    .map((code) => resourceLanguage(languageOf(code) ?? '')),
+);
 
 /** How many of a text's words are stop words of one language. */
 interface Tally {
@@ -40,8 +53,12 @@ export function detectLanguage(text: string, words: Words, hint?: string): strin
   const isTurkic = sample.includes('İ');
   const lowerCase = (part: string): string => (isTurkic ? part.toLocaleLowerCase('tr') : part.toLowerCase());
   const tallies = tallyStopWords(words, lowerCase);
-  const detected =
-    clearWinner(tallies, words.hashes.length) ?? likeliest(trigramGuesses(lowerCase(sample)), tallies, hinted);
+  const { length } = words.hashes;
+  const guess = (): string | undefined => {
+    const guesses = trigramGuesses(lowerCase(sample));
+    return likeliest([...guesses, ...guessesBeyondTrigrams(guesses, tallies, length, hinted)], tallies, hinted);
+  };
+  const detected = clearWinner(tallies, length) ?? guess();
   return detected === undefined || detected === resourceLanguage(hinted ?? '')
     ? (hinted ?? UNKNOWN_LANGUAGE)
     : detected;
@@ -51,7 +68,7 @@ export function detectLanguage(text: string, words: Words, hint?: string): strin
 function tallyStopWords({ vocabulary }: Words, lowerCase: (word: string) => string): Tally[] {
   const tallies = new Map<string, Tally>();
   for (const { written, count } of vocabulary) {
-    for (const language of languagesOfStopWord.get(lowerCase(written)) ?? []) {
+    for (const language of languagesOfStopWord.get(listedForm(lowerCase(written))) ?? []) {
       const tally = tallies.get(language) ?? { language, words: 0, distinct: 0 };
       tally.words += count;
       tally.distinct += 1;
@@ -75,6 +92,26 @@ function trigramGuesses(sample: string): string[] {
   return francAll(withMainScript(sample))
     .filter(([, score]) => score >= 1 - TRIGRAM_TOLERANCE)
     .flatMap(([code]) => languageOf(code) ?? []);
+}
+
+/** The languages that franc does not know and the text may be in: by their stop words, or else by the tag alone. */
+function guessesBeyondTrigrams(
+  byTrigrams: string[],
+  tallies: Tally[],
+  words: number,
+  hinted: string | undefined,
+): string[] {
+  const telling = tallies.filter((tally) => tally.words >= TELLING_SHARE * words && tally.distinct >= TELLING_WORDS);
+  const guesses = telling.map(({ language }) => language);
+  const isAnyClear = telling.some((tally) => tally.words >= CLEAR_SHARE * words);
+  if (hinted !== undefined && !isAnyClear && isWrittenLike(hinted, byTrigrams.at(0))) guesses.push(hinted);
+  return guesses.filter((language) => !TRIGRAM_LANGUAGES.has(resourceLanguage(language)));
+}
+
+/** Whether a tag names a real language in the script of another. Many, such as "ua" and "cn", name a country. */
+function isWrittenLike(language: string, other: string | undefined): boolean {
+  const scriptOf = (code: string): string | undefined => new Intl.Locale(code).maximize().script;
+  return scriptOf(language) !== undefined && (other === undefined || scriptOf(language) === scriptOf(other));
 }
 
 /** Trigrams confuse relatives and are misled by jargon, so stop words choose among their guesses. */

@@ -12,19 +12,38 @@ const natural = (file: string) => (): Stemmer => require(`natural/lib/natural/st
 const snowball = (name: string) => (): Stemmer =>
   (require('snowball-stemmers') as { newStemmer(name: string): Stemmer }).newStemmer(name);
 
+/** The stemmer knows ș and ț only with the cedilla of older keyboards. */
+function romanian(): Stemmer {
+  const stemmer = snowball('romanian')();
+  return { stem: (word) => stemmer.stem(word.replaceAll('ș', 'ş').replaceAll('ț', 'ţ')) };
+}
+
 const LOADERS = new Map([
+  ['ar', snowball('arabic')],
+  ['ca', snowball('catalan')],
+  ['cs', snowball('czech')],
+  ['da', snowball('danish')],
   ['de', natural('porter_stemmer_de')],
   ['en', natural('porter_stemmer')],
   ['es', natural('porter_stemmer_es')],
+  ['eu', snowball('basque')],
   ['fa', natural('porter_stemmer_fa')],
+  ['fi', snowball('finnish')],
   ['fr', natural('porter_stemmer_fr')],
+  ['ga', snowball('irish')],
+  ['hu', snowball('hungarian')],
+  ['hy', snowball('armenian')],
   ['id', natural('indonesian/stemmer_id')],
   ['it', natural('porter_stemmer_it')],
+  ['ja', natural('stemmer_ja')],
   ['nb', natural('porter_stemmer_no')],
   ['nl', natural('porter_stemmer_nl')],
   ['pt', natural('porter_stemmer_pt')],
+  ['ro', romanian],
   ['ru', natural('porter_stemmer_ru')],
+  ['sl', snowball('slovene')],
   ['sv', natural('porter_stemmer_sv')],
+  ['ta', snowball('tamil')],
   ['tr', snowball('turkish')],
   ['uk', natural('porter_stemmer_uk')],
 ]);

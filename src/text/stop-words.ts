@@ -1,38 +1,57 @@
 import * as stopword from 'stopword';
+import { visibleForm } from './characters.js';
+import { EXTRA_STOP_WORDS } from './extra-stop-words.js';
 import { languageOf, resourceLanguage } from './language-tag.js';
 
-/** Function words that the short lists of the stopword package lack. */
-const ADDITIONS: Record<string, string> = {
-  en: `above across again against almost along already although always among anyone anything around away
-    became become behind below beside cannot does doing done down during either else enough even ever every
-    everyone everything few further having hers herself however its itself just least less let may mine myself
-    near neither no nobody none nor not nothing off often once one onto others ours ourselves own per perhaps
-    quite rather shall she so someone something theirs themselves therefore though thus toward towards unless
-    until upon us via when whenever whereas whether whom whose why will within without yes yet yours yourself
-    aren't can't couldn't didn't doesn't don't hadn't hasn't haven't isn't shouldn't wasn't weren't won't wouldn't`,
-  es: `algo algunos ante antes aquí así aunque cada como cuando desde donde dos durante ella ellos entre era esa ese
-    eso esta está están estas este esto estos fue ha han hasta hay le les mi mucho muy más nada ni no nos otra otro
-    otros para pero porque puede qué se ser si sin sobre son sólo su sus también tiene todo todos un una uno ya`,
-  fr: `ainsi alors après aussi autre autres avant bien car chaque chez comme depuis donc dont elles encore entre
-    fait jusqu lors lorsqu lorsque moins peu peut plus puis quand si sous tous tout toute toutes très vers`,
-};
+/** Letters that have one form: most words are made of them, and need no work. */
+const PLAIN_WORD = /^[a-zа-я\u3041-\u3096\u4e00-\u9fff]*$/;
+
+// Hebrew points, Arabic vowel signs and tatweel, and the accents of Greek, whose list has none.
+// eslint-disable-next-line no-misleading-character-class
+const OPTIONAL_MARKS = /[\u0591-\u05c7\u0640\u064b-\u0652\u0670]|(?<=\p{sc=Greek})\p{M}+/gu;
+
+function replacer(from: string, to: string): (word: string) => string {
+  const letters = new RegExp(`[${from}]`, 'g');
+  return (word) => word.replace(letters, (letter) => to[from.indexOf(letter)]);
+}
+
+/** Letters that are typed in two ways within one language. */
+const unify = replacer('ςșțёیىک', 'σşţеييك');
+
+/** The package's Lithuanian list is Windows-1257 that was read as Latin-1. */
+const repairLithuanian = replacer('àèæëáðøûþ', 'ąčęėįšųūž');
+
+/** The form in which a lower-case word is looked up. Accents stay where they tell words apart, as in Vietnamese. */
+export function listedForm(word: string): string {
+  if (PLAIN_WORD.test(word)) return word;
+  return unify(visibleForm(word).normalize('NFD').replace(OPTIONAL_MARKS, '').normalize('NFC'));
+}
 
 const lists = new Map<string, Set<string>>();
 
 function addWords(language: string, words: string[]): void {
   const list = lists.get(language) ?? new Set();
-  for (const word of words) list.add(word.normalize('NFKC').toLowerCase());
+  // A text's words are looked up one at a time, so a phrase or an abbreviation such as "d.h" can never match.
+  for (const word of words) if (!/[-.,\s]/.test(word)) list.add(listedForm(word.toLowerCase()));
   lists.set(language, list);
 }
 
 // The package names each list by its ISO 639-3 code, with a suffix for a variety ("porBr").
 for (const [name, words] of Object.entries(stopword)) {
   const language = languageOf(name.slice(0, 3));
-  if (language !== undefined && Array.isArray(words)) addWords(language, words as string[]);
+  if (language === undefined || !Array.isArray(words)) continue;
+  addWords(language, language === 'lt' ? (words as string[]).map(repairLithuanian) : (words as string[]));
 }
-for (const [language, words] of Object.entries(ADDITIONS)) addWords(language, words.split(/\s+/));
+for (const [language, words] of Object.entries(EXTRA_STOP_WORDS)) addWords(language, words.split(/\s+/));
 
+/** Each language's stop words, in their listed form. */
 export const STOP_WORDS: ReadonlyMap<string, ReadonlySet<string>> = lists;
 
-export const stopWordsOf = (language: string): ReadonlySet<string> =>
-  lists.get(resourceLanguage(language)) ?? new Set();
+/** Tells whether a lower-case word is a stop word of any of the languages. */
+export function stopWordTest(languages: string[]): (word: string) => boolean {
+  const chosen = [...new Set(languages)].flatMap((language) => lists.get(resourceLanguage(language)) ?? []);
+  return (word) => {
+    const form = listedForm(word);
+    return chosen.some((list) => list.has(form));
+  };
+}
