@@ -1,13 +1,18 @@
 import { GUARANTEED_RUN } from '../fingerprint/shingles.js';
 import { hashRun } from '../text/hash.js';
-import { SEED_LENGTH, followChain, markChain, type Alignment, type Chain } from './chain.js';
+import {
+  MOST_PLACES,
+  SEED_LENGTH,
+  followChain,
+  markChain,
+  spanOf,
+  type Alignment,
+  type Chain,
+  type Span,
+} from './chain.js';
+import { movedPieces } from './moved-pieces.js';
 import { RunIndex } from './run-index.js';
-
-/** Fewer matching words are a stock phrase. */
-const SHORTEST_PASSAGE = GUARANTEED_RUN;
-
-/** A seed with more places is not tried at each, which keeps the work linear on texts that repeat themselves. */
-const MOST_PLACES = 16;
+import { isPassage } from './stock-phrases.js';
 
 /** A text's words, ready to be aligned with any number of others. */
 export class Alignable {
@@ -25,13 +30,7 @@ export class Alignable {
   }
 }
 
-/** A shared passage, in words, the ends excluded. */
-export interface Span {
-  start: number;
-  end: number;
-  matchStart: number;
-  matchEnd: number;
-}
+export type { Span };
 
 /** What of one text is found in another. */
 export interface Cover {
@@ -52,30 +51,33 @@ export function cover(a: Alignable, b: Alignable): Cover {
   const firstPlaces = b.seeds.firstOfEach(a.seeds.runs);
   const alignment = { a: a.words, b: b.words, firstPlaces, seedsOfB: b.seeds };
   const spans: Span[] = [];
-  let count = 0;
   for (let i = 0, floor = 0; i < firstPlaces.length; i = Math.max(i + 1, floor)) {
     const chain =
       firstPlaces[i] < 0 ? undefined : longestChain(alignment, placesToTry(alignment, b, i, floor), i, floor);
     if (chain === undefined) continue;
     markChain(alignment, chain, matched);
-    const span = spanOf(chain);
+    const span = spanOf(chain.runs);
     spans.push(span);
-    for (let word = span.start; word < span.end; word += 1) count += matched[word];
     floor = span.end;
   }
-  return { spans, matched, count };
+  const pieces = movedPieces(alignment, spans, matched);
+  let count = 0;
+  const all = pieces.length === 0 ? spans : [...spans, ...pieces].sort((left, right) => left.start - right.start);
+  for (const { start, end } of all) for (let word = start; word < end; word += 1) count += matched[word];
+  return { spans: all, matched, count };
 }
 
 /** The places in `b` where a passage may match `a` from `start` on. */
-function placesToTry({ a, firstPlaces }: Alignment, b: Alignable, start: number, floor: number): number[] {
+function placesToTry(alignment: Alignment, b: Alignable, start: number, floor: number): number[] {
+  const { a, firstPlaces } = alignment;
   const isRare = (word: number): boolean =>
     firstPlaces[word] >= 0 && b.seeds.remaining(firstPlaces[word]) <= MOST_PLACES;
-  if (!isRare(start)) {
-    // A passage is found by its rarer seeds, and one that has none, by a longer run.
-    const place = start + GUARANTEED_RUN > a.length ? -1 : b.longRuns.first(hashRun(a, start, GUARANTEED_RUN));
-    return [place < 0 ? firstPlaces[start] : place];
-  }
   // A place that only continues a run has been tried from the word before.
+  if (!isRare(start)) {
+    const place = placeOfCommonSeed(alignment, b, start);
+    const continues = start > floor && place > 0 && a[start - 1] === b.words[place - 1];
+    return continues && placeOfCommonSeed(alignment, b, start - 1) === place - 1 ? [] : [place];
+  }
   const triedBefore = start > floor && isRare(start - 1);
   const places: number[] = [];
   for (let place = firstPlaces[start]; place >= 0; place = b.seeds.next(place)) {
@@ -84,18 +86,19 @@ function placesToTry({ a, firstPlaces }: Alignment, b: Alignable, start: number,
   return places;
 }
 
+/** A passage is found by its rarer seeds, and one that has none, by a longer run. */
+function placeOfCommonSeed({ a, firstPlaces }: Alignment, b: Alignable, start: number): number {
+  const place = start + GUARANTEED_RUN > a.length ? -1 : b.longRuns.first(hashRun(a, start, GUARANTEED_RUN));
+  return place < 0 ? firstPlaces[start] : place;
+}
+
 function longestChain(alignment: Alignment, places: number[], start: number, floor: number): Chain | undefined {
   let longest: Chain | undefined;
   for (const place of places) {
     const chain = followChain(alignment, start, place, floor);
-    if (chain.weight >= SHORTEST_PASSAGE && chain.weight > (longest?.weight ?? 0)) longest = chain;
+    if (chain.size > (longest?.size ?? 0) && isPassage(alignment.a, chain)) longest = chain;
   }
   return longest;
-}
-
-function spanOf({ runs }: Chain): Span {
-  const [first, last] = [runs[0], runs[runs.length - 1]];
-  return { start: first.a, end: last.a + last.length, matchStart: first.b, matchEnd: last.b + last.length };
 }
 
 /** Equal texts match at any length, even below that of a passage. Texts without words match nothing. */

@@ -1,10 +1,19 @@
-import { isCharacter } from '../text/words.js';
+import { sizeOf } from '../text/words.js';
 import type { RunIndex } from './run-index.js';
 
 export const SEED_LENGTH = 3;
 
 /** A passage goes on across an edit of up to this many words in either text. */
 export const LONGEST_GAP = 12;
+
+/** Across an edit of up to this many words, two equal words are enough for it to go on. */
+const SMALL_GAP = 3;
+
+/** Most seeds are chance and lead nowhere, so small gaps are searched only from a chain of this many words. */
+const PROMISING_SIZE = 5;
+
+/** A seed with more places is not tried at each, which keeps the work linear on texts that repeat themselves. */
+export const MOST_PLACES = 16;
 
 /** Two texts that are being aligned. */
 export interface Alignment {
@@ -25,27 +34,83 @@ export interface Run {
 /** Runs in the same order in both texts, with only small gaps between them. */
 export interface Chain {
   runs: Run[];
-  /** How much of a phrase its words make. A character of an unspaced script counts as half a word. */
-  weight: number;
+  /** How many words its runs hold, a character of an unspaced script counting as part of one. */
+  size: number;
+}
+
+/** A shared passage, in words, the ends excluded. */
+export interface Span {
+  start: number;
+  end: number;
+  matchStart: number;
+  matchEnd: number;
+}
+
+export function spanOf(runs: Run[]): Span {
+  const [first, last] = [runs[0], runs[runs.length - 1]];
+  return { start: first.a, end: last.a + last.length, matchStart: first.b, matchEnd: last.b + last.length };
 }
 
 /** Follows the match that starts with equal seeds at `i` and `j` as far as it goes, and back as far as `floor`. */
 export function followChain(alignment: Alignment, i: number, j: number, floor: number): Chain {
   const { a, b } = alignment;
-  let back = 0;
-  while (i - back > floor && j - back > 0 && a[i - back - 1] === b[j - back - 1]) back += 1;
-  const chain: Chain = { runs: [], weight: 0 };
-  for (let run: Run | undefined = { a: i - back, b: j - back, length: 0 }; run !== undefined;) {
-    while (run.a + run.length < a.length && a[run.a + run.length] === b[run.b + run.length]) {
-      chain.weight += isCharacter(a[run.a + run.length]) ? 0.5 : 1;
-      run.length += 1;
-    }
-    // Only a collision of hashes gives an empty run.
-    if (run.length === 0) break;
+  const chain: Chain = { runs: [], size: 0 };
+  // Only a collision of hashes gives seeds that differ.
+  for (let run: Run | undefined = { a: i, b: j, length: 1 }; run !== undefined && a[run.a] === b[run.b];) {
+    if (chain.runs.length === 0) growBack(alignment, run, floor);
+    while (run.a + run.length < a.length && a[run.a + run.length] === b[run.b + run.length]) run.length += 1;
     chain.runs.push(run);
-    run = nearestSeed(alignment, run.a + run.length, run.b + run.length);
+    chain.size += sizeOfRun(a, run);
+    const endA: number = run.a + run.length;
+    const endB: number = run.b + run.length;
+    run = nearestSeed(alignment, endA, endB);
+    if (chain.size >= PROMISING_SIZE) run ??= acrossSmallGap(alignment, endA, endB, 1, floor);
   }
+  if (chain.size >= PROMISING_SIZE) followBack(alignment, chain, floor);
   return chain;
+}
+
+function followBack(alignment: Alignment, chain: Chain, floor: number): void {
+  const before = (run: Run): Run | undefined => acrossSmallGap(alignment, run.a - 1, run.b - 1, -1, floor);
+  const earlier: Run[] = [];
+  for (let run = before(chain.runs[0]); run !== undefined; run = before(run)) {
+    growBack(alignment, run, floor);
+    earlier.push(run);
+    chain.size += sizeOfRun(alignment.a, run);
+  }
+  if (earlier.length > 0) chain.runs = earlier.reverse().concat(chain.runs);
+}
+
+function growBack({ a, b }: Alignment, run: Run, floor: number): void {
+  for (; run.a > floor && run.b > 0 && a[run.a - 1] === b[run.b - 1]; run.length += 1) {
+    run.a -= 1;
+    run.b -= 1;
+  }
+}
+
+export function sizeOfRun(a: Int32Array, run: Run): number {
+  let size = 0;
+  for (let i = run.a; i < run.a + run.length; i += 1) size += sizeOf(a[i]);
+  return size;
+}
+
+/**
+ * Where the texts meet again, from `i` and `j` on in `direction`, if edits are too close together for a seed:
+ * at one equal word after a single replaced one, or at two after a small gap.
+ */
+function acrossSmallGap({ a, b }: Alignment, i: number, j: number, direction: 1 | -1, floor: number): Run | undefined {
+  const lastA = Math.min(SMALL_GAP, direction > 0 ? a.length - i - 2 : i - floor - 1);
+  const lastB = Math.min(SMALL_GAP, direction > 0 ? b.length - j - 2 : j - 1);
+  if (lastA < 0 || lastB < 0) return undefined;
+  if (a[i + direction] === b[j + direction]) return { a: i + direction, b: j + direction, length: 1 };
+  for (let skipA = 0; skipA <= lastA; skipA += 1) {
+    for (let skipB = 0; skipB <= lastB; skipB += 1) {
+      const inA = i + skipA * direction;
+      const inB = j + skipB * direction;
+      if (a[inA] === b[inB] && a[inA + direction] === b[inB + direction]) return { a: inA, b: inB, length: 1 };
+    }
+  }
+  return undefined;
 }
 
 /** The pair of equal seeds from `i` and `j` on that skips the fewest words. */
@@ -60,7 +125,7 @@ function nearestSeed({ firstPlaces, seedsOfB: { runs: seeds } }: Alignment, i: n
     let skipB = 0;
     while (skipB <= last && seeds[j + skipB] !== seed) skipB += 1;
     if (skipB > last) continue;
-    nearest = { a: i + skipA, b: j + skipB, length: 0 };
+    nearest = { a: i + skipA, b: j + skipB, length: 1 };
     fewest = skipA + skipB;
   }
   return nearest;
