@@ -20,6 +20,7 @@ export class TemplateLearner {
   readonly #writer: Writer;
   readonly #texts: TextCache;
   readonly #collection: number;
+  readonly #addresses = new Map<string, string>();
 
   constructor(writer: Writer, texts: TextCache, collection: number) {
     this.#writer = writer;
@@ -102,8 +103,14 @@ export class TemplateLearner {
 
   async #kinship(a: PageRow, b: PageRow): Promise<Kinship> {
     await pace();
-    if (a.url !== null && b.url !== null && editionless(a.url) === editionless(b.url)) return 'twins';
+    if (a.url !== null && b.url !== null && this.#editionless(a.url) === this.#editionless(b.url)) return 'twins';
     return this.#texts.kinship(this.#writer, a, b);
+  }
+
+  #editionless(url: string): string {
+    const address = this.#addresses.get(url) ?? editionless(url);
+    this.#addresses.set(url, address);
+    return address;
   }
 }
 

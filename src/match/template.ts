@@ -8,8 +8,11 @@ export const TEMPLATE_PAGES = 5;
 /** A page is more than its template, and differs from another page, from this many words. */
 export const OWN_WORDS = 30;
 
-/** A shorter run of repeated words is a heading or a label within the page's own text. */
-export const SHORTEST_BLOCK = 8;
+/** Fewer repeated words in one place are a heading or a label within the page's own text. */
+export const SHORTEST_BLOCK = 12;
+
+/** Repeated lines are in one place across this many of the page's own words, as a table's labels are across its values. */
+const LONGEST_VALUE = 6;
 
 /** What a collection holds of a sentence's key: that it was learned as template, or what a user ruled. */
 export type Standing = 'learned' | 'ruledTemplate' | 'ruledContent';
@@ -42,8 +45,17 @@ export const standingOf = ({ keys }: Sentence, standings: ReadonlyMap<number, St
 export function maskOf(hashes: Int32Array, sentences: Sentence[], standings: ReadonlyMap<number, Standing>): Mask {
   if (standings.size === 0) return NO_MASK;
   const blocks = (standing: Standing): Stretch[] =>
-    joined(sentences.filter((sentence) => standingOf(sentence, standings) === standing)).filter(
-      ({ start, end }) => wordsWorth(hashes, start, end) >= SHORTEST_BLOCK,
-    );
+    inPlaces(joined(sentences.filter((sentence) => standingOf(sentence, standings) === standing)), hashes)
+      .filter((runs) => runs.reduce((sum, { start, end }) => sum + wordsWorth(hashes, start, end), 0) >= SHORTEST_BLOCK)
+      .flat();
   return { learned: blocks('learned'), ruled: blocks('ruledTemplate') };
+}
+
+function inPlaces(runs: Stretch[], hashes: Int32Array): Stretch[][] {
+  const places: Stretch[][] = [];
+  runs.forEach((run, i) => {
+    if (i > 0 && wordsWorth(hashes, runs[i - 1].end, run.start) <= LONGEST_VALUE) places[places.length - 1].push(run);
+    else places.push([run]);
+  });
+  return places;
 }

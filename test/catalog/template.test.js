@@ -73,6 +73,13 @@ describe('learning', () => {
     expect(await clusters('threshold=0.2')).toEqual([]);
   });
 
+  test("a table's repeated rows are template between the values that differ", async () => {
+    const { store, clusters } = await startService();
+    const table = (name) => times(30, (i) => `${words(`label${i}`, 5).join(' ')}\n${words(name + i, 1)}`).join('\n');
+    await store(words('name', 6).map((name) => at(name, `${paragraph(name)}\n${table(name)}`)));
+    expect(await clusters('threshold=0.2')).toEqual([]);
+  });
+
   test('text that five sites share is a copy and no template, but "www." makes no other site', async () => {
     const { store, call, clusters } = await startService();
     const pages = times(6, (i) => product(`p${i}`, `site${i}.example`));
