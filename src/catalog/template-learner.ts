@@ -1,5 +1,5 @@
 import { largestDistinctSet, type Kinship } from '../match/kinship.js';
-import { editionless } from '../match/site.js';
+import { pageFamily } from '../match/site.js';
 import { TEMPLATE_PAGES } from '../match/template.js';
 import type { PageRow, Repeat, Writer } from '../store/store.js';
 import { CROWD } from './crowds.js';
@@ -20,7 +20,7 @@ export class TemplateLearner {
   readonly #writer: Writer;
   readonly #texts: TextCache;
   readonly #collection: number;
-  readonly #addresses = new Map<string, string>();
+  readonly #families = new Map<string, string>();
 
   constructor(writer: Writer, texts: TextCache, collection: number) {
     this.#writer = writer;
@@ -103,14 +103,14 @@ export class TemplateLearner {
 
   async #kinship(a: PageRow, b: PageRow): Promise<Kinship> {
     await pace();
-    if (a.url !== null && b.url !== null && this.#editionless(a.url) === this.#editionless(b.url)) return 'twins';
+    if (a.url !== null && b.url !== null && this.#familyOf(a.url) === this.#familyOf(b.url)) return 'twins';
     return this.#texts.kinship(this.#writer, a, b);
   }
 
-  #editionless(url: string): string {
-    const address = this.#addresses.get(url) ?? editionless(url);
-    this.#addresses.set(url, address);
-    return address;
+  #familyOf(url: string): string {
+    const family = this.#families.get(url) ?? pageFamily(url);
+    this.#families.set(url, family);
+    return family;
   }
 }
 

@@ -1,4 +1,4 @@
-import { isCharacter, type WordSequence } from '../text/words.js';
+import { sizeOf, type WordSequence } from '../text/words.js';
 
 /** A part of a text, in words or in UTF-16 units, the end excluded. */
 export interface Stretch {
@@ -6,10 +6,10 @@ export interface Stretch {
   end: number;
 }
 
-/** How many words a stretch is worth. A character of a script without spaces counts as half a word. */
+/** How many words a stretch is worth. A character of a script without spaces is only part of a word. */
 export function wordsWorth(hashes: Int32Array, start = 0, end = hashes.length): number {
   let worth = 0;
-  for (let i = start; i < end; i += 1) worth += isCharacter(hashes[i]) ? 0.5 : 1;
+  for (let i = start; i < end; i += 1) worth += sizeOf(hashes[i]);
   return worth;
 }
 

@@ -17,7 +17,7 @@ export class Counted {
   constructor(all: View, mask: Mask = NO_MASK) {
     this.whole = mask.ruled.length === 0 ? all : new View(all.words, mask.ruled);
     this.own = mask.learned.length === 0 ? this.whole : new View(all.words, maskedStretches(mask));
-    this.isBare = this.own.words.length < 2 * OWN_WORDS && wordsWorth(this.own.words) < OWN_WORDS;
+    this.isBare = wordsWorth(this.own.words) < OWN_WORDS;
   }
 
   /** The view by which its matches are looked up and its originality is told. */

@@ -112,6 +112,26 @@ describe('learning', () => {
     expect(await clusters()).toEqual([idsOf(pages)]);
   });
 
+  test("a post that a blog's lists show in full stays content", async () => {
+    const { store, call } = await startService();
+    const lists = ['', 'page/2/', 'tag/pears/', 'blog/category/fruit/page/3', 'author/kim', '2026/03/'];
+    await store([
+      at('2026/03/pears', article(1, 2)),
+      ...lists.map((path) => at(`${path}#`, article(path, 1, 2, 3, 4, 5, 6, 7))),
+    ]);
+    const { matches } = await call('POST', `${DEFAULT}/check`, { text: article('intro', 1, 2) });
+    expect(matches[0]).toMatchObject({ id: '2026/03/pears', duplicate: true });
+  });
+
+  test.each(['category/shoes/boot-#', 'archives/12#', '?p=#', 'item/200#', 'page/#0/about'])(
+    'the pages at %s are no lists',
+    async (path) => {
+      const { store, clusters } = await startService();
+      await store(times(5, (i) => product(path.replace('#', i))));
+      expect(await clusters()).toEqual([]);
+    },
+  );
+
   test('pages that are only different templates are no duplicates of each other', async () => {
     const { store, clusters } = await startService();
     // Each description is also on five lists, so that all of a product's page is repeated text.

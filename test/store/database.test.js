@@ -83,6 +83,28 @@ describe('migrations', () => {
     ]);
   });
 
+  test('keep the pages of the first format, which then learn their template', async () => {
+    const first = await startService();
+    await first.store([1, 2, 3, 4, 5].map((i) => ({ id: `p${i}`, text: article(i, 'a', 'b', 'c'), views: i })));
+    const before = await first.call('GET', `${DEFAULT}/pages/p2`);
+    await first.stop();
+    const file = newFile();
+    const db = new Database(file);
+    migrate(db, readMigrations().slice(0, 1));
+    db.prepare('ATTACH ? AS newer').run(first.file);
+    const columnsOf = db.prepare("SELECT name FROM pragma_table_info(?, 'main')").pluck();
+    for (const table of ['collections', 'pages', 'contents', 'shingles', 'signatures']) {
+      const values = columnsOf.all(table).map((name) => ({ method_version: 1, digest: 'id' })[name] ?? `"${name}"`);
+      db.exec(`INSERT INTO main.${table} SELECT ${values} FROM newer.${table}`);
+    }
+    db.close();
+
+    const { call, settled } = await startService({ file });
+    await settled();
+    expect(await call('GET', `${DEFAULT}/pages/p2`)).toEqual(before);
+    expect((await call('GET', `${DEFAULT}/template`)).items).toMatchObject([{ pages: 5, template: true }]);
+  });
+
   test('run once each, and all or none', () => {
     const db = new Database(newFile());
     const first = ['CREATE TABLE notes (text)', "INSERT INTO notes VALUES ('kept')"];
@@ -140,7 +162,7 @@ describe('what is stored', () => {
     onTestFinished(() => db.close());
     return db.prepare(query).pluck().get();
   };
-  const pages = ['a', 'b'].map((id) => ({ id, html: `<p>${article(1, 2)}` }));
+  const pages = ['a', 'b', 'c', 'd', 'e'].map((id) => ({ id, html: `<p>${article(1, 2)}` }));
 
   test.each([
     ['its pages', pages.map(({ id }) => `${DEFAULT}/pages/${id}`)],
@@ -148,13 +170,13 @@ describe('what is stored', () => {
   ])('leaves no row after deleting %s', async (_, paths) => {
     const { store, call, file } = await startService();
     const counts = () =>
-      ['pages', 'contents', 'shingles', 'signatures', 'pairs'].map((table) =>
+      ['pages', 'contents', 'shingles', 'signatures', 'pairs', 'sentences', 'repeats'].map((table) =>
         rowsOf(file, `SELECT count(*) FROM ${table}`),
       );
     await store(pages);
     expect(counts()).not.toContain(0);
     for (const path of paths) await call('DELETE', path);
-    expect(counts()).toEqual([0, 0, 0, 0, 0]);
+    expect(counts()).toEqual([0, 0, 0, 0, 0, 0, 0]);
   });
 
   test('includes the HTML until keepHtml is off', async () => {
