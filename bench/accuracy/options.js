@@ -1,0 +1,24 @@
+import { existsSync } from 'node:fs';
+import { relative } from 'node:path';
+import { parseArgs } from 'node:util';
+
+export function fail(message) {
+  console.error(message);
+  process.exit(2);
+}
+
+/** The command line that both benchmarks take. */
+export function readOptions() {
+  const usage = `usage: node ${relative('.', process.argv[1])} DATA_DIR [--python INTERPRETER] [--no-peers]`;
+  try {
+    const { values, positionals } = parseArgs({
+      allowPositionals: true,
+      options: { python: { type: 'string', default: 'python3' }, 'no-peers': { type: 'boolean', default: false } },
+    });
+    if (positionals.length !== 1) return fail(usage);
+    if (!existsSync(positionals[0])) return fail(`There is no folder ${positionals[0]}.`);
+    return { data: positionals[0], python: values.python, peers: !values['no-peers'] };
+  } catch (error) {
+    return fail(`${error.message}\n${usage}`);
+  }
+}
