@@ -8,7 +8,7 @@ import { search } from './search.js';
 
 /** Checks a page against a collection, and stores nothing. */
 export async function checkPage(catalog: Catalog, name: string, page: Page, options: CheckOptions): Promise<Check> {
-  const { store, analyst } = catalog;
+  const { store, analyst, texts } = catalog;
   const analysed = await takeIn(
     analyst,
     [page],
@@ -18,15 +18,20 @@ export async function checkPage(catalog: Catalog, name: string, page: Page, opti
     const collection = await existingCollection(reader, name);
     const settings = settingsOf(collection, options);
     const [incoming] = await underSettings(analyst, analysed, settings);
-    return search(reader, collection.key, incoming, settings, options.limit);
+    return search(reader, texts, collection.key, incoming, settings, options.limit);
   });
 }
 
-export function checkStoredPage({ store }: Catalog, name: string, id: string, options: CheckOptions): Promise<Check> {
+export function checkStoredPage(
+  { store, texts }: Catalog,
+  name: string,
+  id: string,
+  options: CheckOptions,
+): Promise<Check> {
   return store.read(async (reader) => {
     const collection = await existingCollection(reader, name);
     const row = await existingPage(reader, collection, id);
     const subject = { ...row, analysis: await reader.analysis(row.key) };
-    return search(reader, collection.key, subject, settingsOf(collection, options), options.limit);
+    return search(reader, texts, collection.key, subject, settingsOf(collection, options), options.limit);
   });
 }

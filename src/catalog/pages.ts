@@ -37,7 +37,7 @@ export async function addPage(catalog: Catalog, name: string, page: Page, option
     const [incoming] = await underSettings(catalog.analyst, analysed, settings);
     const status = await editor.store(incoming);
     await editor.settle();
-    return { status, ...(await search(writer, collection.key, incoming, settings, options.limit)) };
+    return { status, ...(await search(writer, catalog.texts, collection.key, incoming, settings, options.limit)) };
   });
 }
 

@@ -2,6 +2,7 @@ import type { AnalysedPage, Check, Match } from '../contract/answers.js';
 import { blanked } from '../fingerprint/ignored.js';
 import { sentencesOf } from '../fingerprint/sentences.js';
 import { signaturesOf } from '../fingerprint/signatures.js';
+import type { Stretch } from '../fingerprint/stretches.js';
 import { rankCandidates } from '../match/candidates.js';
 import { comparable, compare } from '../match/compare.js';
 import { INDEX_OF_METHOD, type Rule } from '../match/methods.js';
@@ -12,8 +13,11 @@ import type { Holders, NewPage, Reader } from '../store/store.js';
 import { byCodePoint } from '../text/strings.js';
 import { splitWords } from '../text/words.js';
 import { CROWD } from './crowds.js';
+import { withoutFormulas, type Found } from './formulas.js';
+import { Kin } from './kin.js';
 import { currentMask } from './masks.js';
 import { pace } from './pace.js';
+import type { TextCache } from './text-cache.js';
 
 /** At least this many candidates are compared from each index, however few matches are asked for. */
 const LEAST_CANDIDATES = 200;
@@ -30,6 +34,7 @@ export function describePage({ id, url, publishedAt, views, analysis }: Subject)
 /** Compares a page with the stored pages that the indexes lead to. */
 export async function search(
   reader: Reader,
+  texts: TextCache,
   collection: number,
   subject: Subject,
   rule: Rule,
@@ -41,16 +46,16 @@ export async function search(
   const own = comparable(subject.analysis, mask, words);
   const { searched } = own.counted;
   const { pages, omitted } = await findCandidates(reader, collection, subject, searched.shingles, rule, limit);
-  const found = new Uint8Array(words.hashes.length);
-  const matches: Match[] = [];
-  for (const { key, id, url, title, mask: theirs } of await reader.pageRows(pages)) {
-    const { comparison, matched } = compare(own, comparable(await reader.analysis(key), theirs), rule);
-    if (isMatch(comparison)) {
-      matches.push({ id, url, title, ...comparison });
-      matched.forEach((flag, i) => (found[i] |= flag));
-    }
+  const compared: (Found & { matched: Stretch[] })[] = [];
+  for (const page of await reader.pageRows(pages)) {
+    const { comparison, matched } = compare(own, comparable(await reader.analysis(page.key), page.mask), rule);
+    if (isMatch(comparison)) compared.push({ page, comparison, matched });
     await pace();
   }
+  const kept = await withoutFormulas(compared, subject.url, new Kin(reader, texts));
+  const matches = kept.map(({ page: { id, url, title }, comparison }): Match => ({ id, url, title, ...comparison }));
+  const found = new Uint8Array(words.hashes.length);
+  for (const { matched } of kept) for (const { start, end } of matched) found.fill(1, start, end);
   const counted = searched.words.length;
   return {
     verdict: verdictOf(subject.analysis.words, matches),

@@ -1,8 +1,7 @@
-import { largestDistinctSet, type Kinship } from '../match/kinship.js';
-import { pageFamily } from '../match/site.js';
 import { TEMPLATE_PAGES } from '../match/template.js';
 import type { PageRow, Repeat, Writer } from '../store/store.js';
 import { CROWD } from './crowds.js';
+import { Kin, oncePerList } from './kin.js';
 import { pace } from './pace.js';
 import type { TextCache } from './text-cache.js';
 
@@ -18,29 +17,30 @@ export const isLearned = ({ witnesses }: Repeat): boolean => witnesses.length >=
  */
 export class TemplateLearner {
   readonly #writer: Writer;
-  readonly #texts: TextCache;
+  readonly #kin: Kin;
   readonly #collection: number;
-  readonly #families = new Map<string, string>();
 
   constructor(writer: Writer, texts: TextCache, collection: number) {
     this.#writer = writer;
-    this.#texts = texts;
+    this.#kin = new Kin(writer, texts);
     this.#collection = collection;
   }
 
   /** Takes in a new holder of the repeats. Gives those that became template. */
   added(page: PageRow, repeats: Repeat[]): Promise<Repeat[]> {
     // The sentences of one block have the same witnesses and the same holders, and are decided once.
-    const hasTwin = once(async (witnesses) => {
+    const hasTwin = oncePerList(async (witnesses) => {
       for (const witness of await this.#writer.pageRows(witnesses))
-        if ((await this.#kinship(page, witness)) === 'twins') return true;
+        if ((await this.#kin.between(page, witness)) === 'twins') return true;
       return false;
     });
-    const setWithPage = once(async (holders) => {
-      const others = await this.#distinctFrom(page, await this.#writer.pageRows(holders));
-      return [page.key, ...(await this.#largestSet(others, TEMPLATE_PAGES - 1))];
+    const setWithPage = oncePerList(async (holders) => {
+      const others = await this.#kin.distinctFrom(page, await this.#writer.pageRows(holders));
+      return [page.key, ...(await this.#kin.largestSet(others, TEMPLATE_PAGES - 1))];
     });
-    const largestSet = once(async (holders) => this.#largestSet(await this.#writer.pageRows(holders), TEMPLATE_PAGES));
+    const largestSet = oncePerList(async (holders) =>
+      this.#kin.largestSet(await this.#writer.pageRows(holders), TEMPLATE_PAGES),
+    );
     return this.#update(repeats, async (repeat) => {
       const { witnesses, pages } = repeat;
       if (isLearned(repeat) || (pages > CROWD && (await hasTwin(witnesses)))) return witnesses;
@@ -54,7 +54,9 @@ export class TemplateLearner {
 
   /** Lets go of a deleted holder of the repeats. Gives those that ceased to be template. */
   removed(page: PageRow, repeats: Repeat[]): Promise<Repeat[]> {
-    const largestSet = once(async (holders) => this.#largestSet(await this.#writer.pageRows(holders), TEMPLATE_PAGES));
+    const largestSet = oncePerList(async (holders) =>
+      this.#kin.largestSet(await this.#writer.pageRows(holders), TEMPLATE_PAGES),
+    );
     return this.#update(repeats, async (repeat) => {
       if (repeat.pages < TEMPLATE_PAGES) return [];
       const others = repeat.witnesses.filter((key) => key !== page.key);
@@ -81,7 +83,7 @@ export class TemplateLearner {
     const rows = await this.#writer.pageRows(witnesses);
     for (const most of [1, CROWD, MOST_SUCCESSORS]) {
       for (const candidate of await this.#writer.pageRows(await this.#holders(repeat, most)))
-        if ((await this.#distinctFrom(candidate, rows)).length === rows.length) return [candidate.key];
+        if ((await this.#kin.distinctFrom(candidate, rows)).length === rows.length) return [candidate.key];
     }
     return [];
   }
@@ -89,38 +91,4 @@ export class TemplateLearner {
   #holders({ site, sentence }: Repeat, most: number): Promise<number[]> {
     return this.#writer.sentenceHolders(this.#collection, site, sentence, most);
   }
-
-  async #largestSet(candidates: PageRow[], most: number): Promise<number[]> {
-    const found = await largestDistinctSet(candidates, most, (one, others) => this.#distinctFrom(one, others));
-    return found.map(({ key }) => key);
-  }
-
-  async #distinctFrom(page: PageRow, others: PageRow[]): Promise<PageRow[]> {
-    const distinct: PageRow[] = [];
-    for (const other of others) if ((await this.#kinship(page, other)) === 'distinct') distinct.push(other);
-    return distinct;
-  }
-
-  async #kinship(a: PageRow, b: PageRow): Promise<Kinship> {
-    await pace();
-    if (a.url !== null && b.url !== null && this.#familyOf(a.url) === this.#familyOf(b.url)) return 'twins';
-    return this.#texts.kinship(this.#writer, a, b);
-  }
-
-  #familyOf(url: string): string {
-    const family = this.#families.get(url) ?? pageFamily(url);
-    this.#families.set(url, family);
-    return family;
-  }
-}
-
-/** Remembers a function's result for each list of pages. */
-function once<Result>(work: (pages: number[]) => Promise<Result>): (pages: number[]) => Promise<Result> {
-  const results = new Map<string, Promise<Result>>();
-  return (pages) => {
-    const key = pages.join();
-    const result = results.get(key) ?? work(pages);
-    results.set(key, result);
-    return result;
-  };
 }

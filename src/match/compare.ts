@@ -1,5 +1,6 @@
 import type { Analysis } from '../fingerprint/analysis.js';
 import { blanked } from '../fingerprint/ignored.js';
+import type { Stretch } from '../fingerprint/stretches.js';
 import { splitWords, type WordSequence } from '../text/words.js';
 import { cover, isSameText } from './align.js';
 import { Counted, viewsOf } from './counted.js';
@@ -31,8 +32,8 @@ export function comparable(
   return { analysis, text: analysis.text, words, counted: new Counted(new View(words.hashes, []), mask) };
 }
 
-/** The comparison of `a` with `b`, and 1 for each word of `a` that matches. */
-export function compare(a: Comparable, b: Comparable, rule: Rule): { comparison: Comparison; matched: Uint8Array } {
+/** The comparison of `a` with `b`, and the runs of words in `a` that match. */
+export function compare(a: Comparable, b: Comparable, rule: Rule): { comparison: Comparison; matched: Stretch[] } {
   const [viewA, viewB] = viewsOf(a.counted, b.counted);
   const [ofA, ofB] = [cover(viewA.alignable, viewB.alignable), cover(viewB.alignable, viewA.alignable)];
   const shares = {
@@ -52,7 +53,5 @@ export function compare(a: Comparable, b: Comparable, rule: Rule): { comparison:
     passages,
     omittedPassages: spans.length - passages.length,
   } as const;
-  const matched = new Uint8Array(a.words.hashes.length);
-  ofA.matched.forEach((flag, word) => (matched[viewA.placeOf(word)] = flag));
-  return { comparison, matched };
+  return { comparison, matched: viewA.runsOf(ofA.matched) };
 }

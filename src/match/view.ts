@@ -34,6 +34,17 @@ export class View {
     return this.#places?.[word] ?? word;
   }
 
+  /** The runs of the whole text's words whose flags, one for each word of the view, are set. */
+  runsOf(flags: Uint8Array): Stretch[] {
+    const runs: Stretch[] = [];
+    for (let word = flags.indexOf(1); word >= 0; word = flags.indexOf(1, word + 1)) {
+      const [place, last] = [this.placeOf(word), runs.at(-1)];
+      if (last?.end === place) last.end += 1;
+      else runs.push({ start: place, end: place + 1 });
+    }
+    return runs;
+  }
+
   /** The words of a stretch, other than its first, that follow hidden ones. */
   seamsIn(start: number, end: number): number[] {
     const seams: number[] = [];

@@ -241,6 +241,19 @@ describe('a check', () => {
     expect(passages.map(({ matchStart, matchEnd }) => stored.slice(matchStart, matchEnd))).toEqual([before, after]);
   });
 
+  test("passes over a phrase that a site uses inside many sentences, but not one that a product's variants share", async () => {
+    const { store, call } = await startService();
+    const around = (seed, phrase) => [words(`a${seed}`, 40), words(phrase, 14), words(`b${seed}`, 40)].flat().join(' ');
+    await store([
+      ...times(5, (i) => at(`manual${i}`, around(i, 'formula'))),
+      ...times(5, (i) => at(`variant${i}`, `${around('product', 'claim')} ${i}`)),
+      ...times(5, (i) => at(`news${i}`, around(`news${i}`, 'quote'), `site${i}.example`)),
+    ]);
+    const matchesOf = async (phrase) =>
+      (await call('POST', `${DEFAULT}/check`, { text: around('draft', phrase) })).matches.length;
+    expect([await matchesOf('formula'), await matchesOf('claim'), await matchesOf('quote')]).toEqual([0, 5, 5]);
+  });
+
   test("compare and analyze use a collection's template only when it is named", async () => {
     const { store, call, send } = await startService();
     await store(products(5));
