@@ -1,5 +1,6 @@
 import { wordsWorth } from '../fingerprint/stretches.js';
 import { cover } from './align.js';
+import { intersection } from './candidates.js';
 import { OWN_WORDS } from './template.js';
 import type { View } from './view.js';
 
@@ -8,7 +9,16 @@ export type Kinship = 'twins' | 'nested' | 'distinct';
 
 const KINSHIPS: Kinship[] = ['twins', 'nested', 'distinct'];
 
-export const kinshipOf = (a: View, b: View): Kinship => KINSHIPS[Number(addsText(a, b)) + Number(addsText(b, a))];
+/** Pages of this many words that share so small a part of their shingles are distinct, and need no alignment. */
+const LONG_PAGE = 300;
+const SMALL_SHARE = 0.15;
+
+export function kinshipOf(a: View, b: View): Kinship {
+  const isPlainlyDistinct =
+    Math.min(a.words.length, b.words.length) >= LONG_PAGE &&
+    intersection(a.shingles, b.shingles).length < SMALL_SHARE * Math.min(a.shingles.length, b.shingles.length);
+  return isPlainlyDistinct ? 'distinct' : KINSHIPS[Number(addsText(a, b)) + Number(addsText(b, a))];
+}
 
 /** Edits inside a shared passage add nothing, however many they are: a doorway page may name its town fifty times. */
 function addsText(a: View, b: View): boolean {
