@@ -27,8 +27,8 @@ async function analyzeAll(call, pages) {
 
 const rows = [await withService((call) => measure('pageprint', (pages) => analyzeAll(call, pages)))];
 if (options.peers) {
-  const [readability, trafilatura] = [await loadReadability(), loadPythonPeer(options.python, 'trafilatura')];
-  if (readability) rows.push(await measure(readability.name, (pages) => pages.map(readability.extract)));
-  if (trafilatura) rows.push(await measure(trafilatura.name, (pages) => trafilatura.run(pages)));
+  const [readability, trafilatura] = [loadReadability(), loadPythonPeer(options.python, 'trafilatura')];
+  if (readability) rows.push(await measure(readability.name, readability.run));
+  if (trafilatura) rows.push(await measure(trafilatura.name, trafilatura.run));
 }
 printTable('Main text', 'extractor', sets, rows);

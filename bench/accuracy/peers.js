@@ -1,38 +1,40 @@
 import { spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
+import { Worker } from 'node:worker_threads';
 import { fromLines, toLines } from './sets.js';
 
 const SCRIPT = fileURLToPath(new URL('peers.py', import.meta.url));
+
+/** In one thread, Readability on linkedom fills the heap and slows to a crawl over a thousand pages. */
+const PAGES_PER_WORKER = 50;
 
 function leaveOut(peer, advice) {
   console.error(`${peer} is not installed, so its figures are left out. ${advice}`);
   return undefined;
 }
 
-/** `{name, extract}`, or undefined if Readability is not installed. */
-export async function loadReadability() {
-  let modules;
+/** `{name, run}`, or undefined if Readability is not installed. */
+export function loadReadability() {
+  const require = createRequire(import.meta.url);
   try {
-    modules = await Promise.all([import('@mozilla/readability'), import('linkedom')]);
+    require.resolve('linkedom');
+    return { name: `Readability ${require('@mozilla/readability/package.json').version}`, run: readabilityTexts };
   } catch (error) {
-    if (error.code !== 'ERR_MODULE_NOT_FOUND') throw error;
+    if (error.code !== 'MODULE_NOT_FOUND') throw error;
     return leaveOut('Readability', 'Run: npm install --prefix bench/accuracy');
   }
-  const [{ Readability }, { parseHTML }] = modules;
-  const { version } = createRequire(import.meta.url)('@mozilla/readability/package.json');
-  function extract(html) {
-    try {
-      const content = new Readability(parseHTML(html).document).parse()?.content ?? '';
-      // Its own `textContent` runs the last word of a block into the first of the next.
-      const parted = content.replace(/<\/?(?:p|div|br|li|h[1-6]|t[dhr]|d[dt]|pre|blockquote|figcaption)\b/gi, '\n$&');
-      return parseHTML(`<html><body>${parted}</body></html>`).document.body.textContent;
-    } catch {
-      // A page that it cannot read counts as one without text.
-      return '';
-    }
+}
+
+async function readabilityTexts(pages) {
+  const texts = [];
+  for (let start = 0; start < pages.length; start += PAGES_PER_WORKER) {
+    const workerData = pages.slice(start, start + PAGES_PER_WORKER);
+    const [answer] = await once(new Worker(new URL('readability.js', import.meta.url), { workerData }), 'message');
+    texts.push(...answer);
   }
-  return { name: `Readability ${version}`, extract };
+  return texts;
 }
 
 /** `{name, run}` for a package that peers.py drives, or undefined if the interpreter lacks it. */

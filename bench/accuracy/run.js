@@ -51,14 +51,15 @@ async function reportPageprint(call, sets) {
 }
 
 async function reportMinHash(python, sets) {
-  const [readability, datasketch] = [await loadReadability(), loadPythonPeer(python, 'datasketch')];
+  const [readability, datasketch] = [loadReadability(), loadPythonPeer(python, 'datasketch')];
   if (readability === undefined || datasketch === undefined) return;
-  const scoresOfSets = sets.map(({ rows }) => {
-    const words = rows.map(({ html }) => tokensOf(readability.extract(html).toLowerCase()));
-    return datasketch
-      .run(words, THRESHOLDS.map(String))
-      .map((components) => scoreClusters(rows, new Map(rows.map(({ id }, i) => [id, components[i]]))));
-  });
+  const scoresOfSets = [];
+  for (const { rows } of sets) {
+    const texts = await readability.run(rows.map(({ html }) => html));
+    const words = texts.map((text) => tokensOf(text.toLowerCase()));
+    const score = (components) => scoreClusters(rows, new Map(rows.map(({ id }, i) => [id, components[i]])));
+    scoresOfSets.push(datasketch.run(words, THRESHOLDS.map(String)).map(score));
+  }
   const rows = THRESHOLDS.map((threshold, i) => [threshold, scoresOfSets.map((scores) => scores[i])]);
   printTable(`MinHash LSH: ${datasketch.name} on the text of ${readability.name}`, 'threshold', sets, rows);
 }
