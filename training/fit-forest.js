@@ -4,12 +4,12 @@ import { randomNumbers } from './random.js';
 const BINS = 32;
 
 /**
- * Fits trees to examples `{ row, label, weight }`, and returns them as `decodeForest` reads them.
+ * Fits trees to the first `width` columns of examples `{ row, label, weight }`, and returns them as `decodeForest` reads them.
  * Each tree sees `columnShare` of the columns and about `sampleSize` examples.
  */
-export function fitForest(examples, settings) {
-  const random = randomNumbers(settings.seed);
-  const data = binned(examples);
+export function fitForest(examples, width, settings) {
+  const random = randomNumbers(width);
+  const data = binned(examples, width);
   const [labels, weights] = ['label', 'weight'].map((key) => Float64Array.from(examples, (example) => example[key]));
   const logOdds = new Float64Array(examples.length);
   const trees = [];
@@ -35,8 +35,7 @@ const written = ({ column, bin, below, above, value }, thresholds) =>
 const short = (number) => String(Number(number.toPrecision(3))).replace(/^(-?)0\./, '$1.');
 
 /** Replaces each value by the number of its column's thresholds that it reaches. */
-function binned(examples) {
-  const width = examples[0].row.length;
+function binned(examples, width) {
   const picks = pickByWeight(examples, 4000);
   const thresholds = Array.from({ length: width }, (_, column) =>
     thresholdsOf(Float32Array.from(picks, ({ row }) => row[column]).sort()),

@@ -1,6 +1,5 @@
 // Logistic regression over the terms of blocks and of their elements' names, by AdaGrad.
 import { nameWeight, termWeight } from '../dist/extract/model/lexicon.js';
-import { nameTerms } from '../dist/extract/model/shape.js';
 import { randomNumbers } from './random.js';
 
 /** A term of fewer sites would describe those sites, and not the web. */
@@ -13,7 +12,8 @@ const LEAST_WEIGHT = 0.06;
 const examplesByPage = new WeakMap();
 
 /** Weights by term, in hundredths. */
-export function fitLexicon(pages) {
+export function fitLexicon(lessons) {
+  const pages = lessons.filter((page) => !page.isAbridged);
   for (const page of pages) if (!examplesByPage.has(page)) examplesByPage.set(page, examplesOf(page));
   const slots = commonTerms(pages);
   const random = randomNumbers(1);
@@ -60,15 +60,18 @@ function examplesOf({ survey, labels }) {
   const { blocks, containers } = survey.outline;
   const examples = survey.open.flatMap((index, row) => {
     if (labels[row].weight === 0) return [];
-    const { length, inlineClasses, container } = blocks[index];
+    const { length, inlineTerms, container } = blocks[index];
     // A stand-in term takes up what the rules and the length already say, so that words learn only the rest.
     const standing = ['content', 'outsideContent', 'links'].indexOf(survey.ruling.reasons[index]) + 1;
     const terms = [-1 - standing - 4 * Math.min(8, Math.floor(Math.log2(length)))];
     const values = [3];
     const add = (some, weight) => some.forEach((term) => terms.push(term) && values.push(weight * termWeight(some)));
     add(survey.shapes[index].terms, 1);
-    add(nameTerms(inlineClasses), 1);
-    for (let at = container; at > 0; at = containers[at].parent) add(survey.names[at], nameWeight(survey, at));
+    add(inlineTerms, 1);
+    for (let at = container; at > 0; at = containers[at].parent) {
+      add(containers[at].classTerms, nameWeight(survey, at));
+      add(containers[at].otherTerms, nameWeight(survey, at));
+    }
     return [{ terms: Int32Array.from(terms), values: Float32Array.from(values), ...labels[row] }];
   });
   return { examples, vocabulary: [...new Set(examples.flatMap(({ terms }) => [...terms]))] };

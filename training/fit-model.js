@@ -1,81 +1,88 @@
 import { contextFeatures } from '../dist/extract/model/context-features.js';
-import { tabulate } from '../dist/extract/model/features.js';
-import { decodeForest } from '../dist/extract/model/forest.js';
-import { lexiconFeatures } from '../dist/extract/model/lexicon.js';
-import { look } from '../dist/extract/model/model.js';
-import { pageFeatures } from '../dist/extract/model/page-features.js';
+import { decodeForest, predict } from '../dist/extract/model/forest.js';
+import { LEAST_CHANCE_FOR_SECOND_LOOK, firstFeatures } from '../dist/extract/model/model.js';
+import { Table } from '../dist/extract/model/row.js';
 import { fitForest } from './fit-forest.js';
 import { fitLexicon } from './fit-lexicon.js';
 import { foldsOf } from './pages.js';
 
-export const FIRST = {
-  trees: 100,
+// Each tree costs time on every page, and more of them gained next to nothing.
+const FIRST = {
+  trees: 40,
   leaves: 24,
-  rate: 0.12,
-  ridge: 3,
+  rate: 0.25,
+  ridge: 8,
   leastHessian: 1,
-  columnShare: 0.3,
-  sampleSize: 12_000,
-  seed: 1,
+  columnShare: 0.4,
+  sampleSize: 20_000,
 };
-export const SECOND = { ...FIRST, trees: 100, rate: 0.08, seed: 2 };
-const INNER_FOLDS = 4;
+const SECOND = { ...FIRST, trees: 70, leaves: 32, rate: 0.12, columnShare: 0.3 };
+
+const INNER_FOLDS = 5;
 
 /**
  * Fits the lexicon and both forests. Each part learns from what the part before it says of sites that it has not
  * seen, or it would trust that part more than it deserves.
  */
-export function fitModel(allPages) {
-  const pages = allPages.filter(({ labels }) => labels.some(({ weight }) => weight > 0));
-  const tables = new Map(pages.map((page) => [page, [page.table]]));
-  const addColumns = (page, features) => tables.get(page).push(tabulate(features, page.survey.open));
+export function fitModel(pages) {
+  const features = featureNames(pages[0].survey);
   const folds = foldsOf(pages, INNER_FOLDS);
+  const rows = new Map();
   for (const { held, rest } of folds) {
     const lexicon = fitLexicon(rest);
-    for (const page of held) addColumns(page, lexiconFeatures(page.survey, lexicon));
+    for (const page of held) rows.set(page, firstRows(page.survey, lexicon, features.all.length));
   }
-  const examples = new Map(pages.map((page) => [page, examplesOf(page, tables.get(page))]));
-  const fitFirst = (some) =>
-    fitForest(
-      some.flatMap((page) => examples.get(page)),
-      FIRST,
+  const examplesOf = (some, isWanted = () => true) =>
+    some.flatMap((page) =>
+      page.labels.flatMap(({ label, weight }, index) => {
+        const row = rows.get(page)[index];
+        return weight > 0 && isWanted(row) ? [{ row, label, weight: weight * page.weight }] : [];
+      }),
     );
+  const fitFirst = (some) => fitForest(examplesOf(some), features.first.length, FIRST);
   for (const { held, rest } of folds) {
     const forest = decodeForest(fitFirst(rest));
-    for (const page of held)
-      addColumns(page, contextFeatures(page.survey, look(page.survey, forest, tables.get(page))));
+    for (const page of held) addContext(page.survey, rows.get(page), forest, features.first.length);
   }
+  const chanceColumn = features.all.indexOf('chance');
+  const likely = examplesOf(pages, (row) => row[chanceColumn] >= LEAST_CHANCE_FOR_SECOND_LOOK);
   const lexicon = [...fitLexicon(pages)].sort(([a], [b]) => a - b);
   return {
-    features: featureNames(pages[0].survey).join(' '),
+    features: features.all.join(' '),
     lexicon: lexicon.map(([term, weight]) => term.toString(32).padStart(5, '0') + Math.round(weight * 100)).join(' '),
     first: fitFirst(pages),
-    second: fitForest(
-      pages.flatMap((page) => examplesOf(page, tables.get(page))),
-      SECOND,
-    ),
+    second: fitForest(likely, features.all.length, SECOND),
   };
 }
 
-function examplesOf({ labels }, tables) {
-  const widths = tables.map((table) => table.length / labels.length);
-  const width = widths.reduce((sum, part) => sum + part);
-  const rows = new Float32Array(labels.length * width);
-  return labels.flatMap(({ label, weight }, index) => {
-    if (weight === 0) return [];
-    const row = rows.subarray(index * width, (index + 1) * width);
-    let column = 0;
-    tables.forEach((table, part) => {
-      row.set(table.subarray(index * widths[part], (index + 1) * widths[part]), column);
-      column += widths[part];
-    });
-    return [{ row, label, weight }];
+/** A row for each open block, with room for the features of the second look. */
+function firstRows(survey, lexicon, width) {
+  const table = new Table(survey.open.length * width);
+  const add = firstFeatures(survey, lexicon);
+  return survey.open.map((block, index) => {
+    table.cursor = index * width;
+    add(block, table);
+    return table.values.subarray(index * width, (index + 1) * width);
+  });
+}
+
+function addContext(survey, rows, forest, firstWidth) {
+  const chances = new Float64Array(survey.outline.blocks.length);
+  survey.open.forEach((block, index) => (chances[block] = predict(forest, rows[index], 0)));
+  const add = contextFeatures(survey, chances);
+  const table = new Table(rows[0].length - firstWidth);
+  survey.open.forEach((block, index) => {
+    table.cursor = 0;
+    add(block, table);
+    rows[index].set(table.values, firstWidth);
   });
 }
 
 function featureNames(survey) {
-  const chances = new Float64Array(survey.outline.blocks.length);
-  return [pageFeatures(survey), lexiconFeatures(survey, new Map()), contextFeatures(survey, chances)].flatMap(
-    Object.keys,
-  );
+  const all = [];
+  const recorder = { add: (name) => all.push(name) };
+  firstFeatures(survey, new Map())(0, recorder);
+  const first = [...all];
+  contextFeatures(survey, new Float64Array(survey.outline.blocks.length))(0, recorder);
+  return { first, all };
 }

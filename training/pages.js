@@ -1,8 +1,6 @@
 import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import { tabulate } from '../dist/extract/model/features.js';
-import { pageFeatures } from '../dist/extract/model/page-features.js';
 import { surveyOf } from '../dist/extract/model/survey.js';
 import { outlineOf } from '../dist/extract/outline.js';
 import { applyRules } from '../dist/extract/rules.js';
@@ -20,16 +18,23 @@ export function readPages(folder) {
       .toString()
       .trim()
       .split('\n');
-    return lines.map((line) => pageOf(file.split('.')[0], JSON.parse(line)));
+    return lines.map((line) => {
+      const { html, ...row } = JSON.parse(line);
+      return pageOf(file.split('.')[0], row, { ...outlineOf(html), leanHtml: '' });
+    });
   });
 }
 
-function pageOf(set, { html, ...row }) {
-  const outline = outlineOf(html);
+export function pageOf(set, row, outline, blockLabels = labelBlocks(row, outline.blocks)) {
   const survey = surveyOf(outline, applyRules(outline));
-  const labels = labelBlocks(row, outline.blocks);
-  const table = survey.open.length > 0 ? tabulate(pageFeatures(survey), survey.open) : new Float32Array();
-  return { set, row, site: siteOf(row), survey, table, labels: thinned(survey.open.map((block) => labels[block])) };
+  return {
+    set,
+    row,
+    site: siteOf(row),
+    survey,
+    blockLabels,
+    labels: thinned(survey.open.map((block) => blockLabels[block])),
+  };
 }
 
 /** Most blocks are short links that weigh next to nothing. A few of them stand for the rest, which saves time. */
@@ -42,7 +47,7 @@ function thinned(labels) {
 }
 
 /** The registered name without its suffix, so that a site's subdomains and national editions stay together. */
-export function siteOf({ url, id }) {
+function siteOf({ url, id }) {
   if (!URL.canParse(url)) return id;
   const host = new URL(url).hostname.replace(/(?:\.(?:ac|co|com|edu|gov|net|or|org)(?=\.\w\w$))?\.[^.]+$/, '');
   return host.split('.').at(-1);

@@ -7,6 +7,7 @@ import { format, resolveConfig } from 'prettier';
 import { judgeBlocks } from '../dist/extract/main-text.js';
 import { decodeModel } from '../dist/extract/model/model.js';
 import { fitModel } from './fit-model.js';
+import { lessonsOf } from './lessons.js';
 import { summarise, tally } from './measure.js';
 import { foldsOf, readPages } from './pages.js';
 
@@ -16,6 +17,7 @@ const TARGET = fileURLToPath(new URL('../src/extract/model/trained.ts', import.m
 const HEADER = `// Written by training/train.js. It holds no text of the pages that it learned from, which were labelled by:
 // Zyte (article-extraction-benchmark); Murrough Foley (WCXB, CC BY 4.0; model-drafted, then reviewed);
 // Adrien Barbaresi and contributors (trafilatura's evaluation set); Gaël Lejeune and others (DAnIEL).
+// It also learned from pages of the Python, Apache httpd and PostgreSQL manuals and the Debian Administrator's Handbook.
 import type { StoredModel } from './model.js';
 `;
 
@@ -47,10 +49,10 @@ if (positionals.length !== 1) {
 }
 const pages = readPages(positionals[0]);
 if (values['cross-validate']) {
-  const tallies = foldsOf(pages, FOLDS).flatMap(({ held, rest }) => assess(held, fitModel(rest)));
+  const tallies = foldsOf(pages, FOLDS).flatMap(({ held, rest }) => assess(held, fitModel(lessonsOf(rest))));
   report(`On sites that were held out, in ${FOLDS} folds:`, tallies);
 } else {
-  const stored = fitModel(pages);
+  const stored = fitModel(lessonsOf(pages));
   const source = `${HEADER}\nexport const TRAINED: StoredModel = ${JSON.stringify(stored)};`;
   writeFileSync(TARGET, await format(source, { ...(await resolveConfig(TARGET)), filepath: TARGET }));
   report('On the pages that it learned from:', assess(pages, stored));

@@ -1,5 +1,6 @@
 import { firstCharacters } from '../text/strings.js';
-import { MOST_BLOCKS, type Container, type Outline } from './outline.js';
+import type { Container } from './container.js';
+import { MOST_BLOCKS, type Outline } from './outline.js';
 import { isKept, type BlockReason } from './reasons.js';
 
 export interface ExplainedBlock {

@@ -2,7 +2,7 @@ import type { Hint } from './hints.js';
 import type { Block } from './line.js';
 import type { Outline } from './outline.js';
 import { HEADINGS } from './tags.js';
-import { proseOf, subtreeSums } from './prose.js';
+import { subtreeSums } from './prose.js';
 
 /** What inside a container speaks for it: an element marked as content, the page's headline, or nothing. */
 type Mark = 'content' | 'headline' | 'none';
@@ -24,22 +24,31 @@ const LEAST_PROSE: Record<Mark, number> = { content: 1, headline: 200, none: 400
 
 const LONGEST_ANCHOR = 200;
 
+const LEAST_PROSE_OF_PARAGRAPH = 60;
+const LEAST_PROSE_OF_BOX = 120;
+
 /** An `article` with a smaller share of the prose is a teaser or a comment. */
 const LEAST_SHARE_OF_CONTENT = 0.15;
 
 /** For each container, the hint that makes it furniture, such as navigation or a banner: its own or an ancestor's. */
-export function findFurniture(outline: Outline): (Hint | undefined)[] {
-  const { containers } = outline;
+export function findFurniture(outline: Outline, blockProse: number[]): (Hint | undefined)[] {
+  const { containers, blocks } = outline;
   const furniture = containers.map((): Hint | undefined => undefined);
-  const anchors = sectionAnchors(outline);
+  const misnamed = new Set([...sectionAnchors(outline), ...insetBoxes(outline, blockProse)]);
   for (const [hint, overruledFrom] of OVERRULED_FROM) {
     if (!containers.some((container) => container.hint === hint)) continue;
-    const prose = subtreeSums(outline, (block) => (furniture[block.container] ? 0 : proseOf(block)));
-    const marks = marksOf(outline, prose);
-    const wrapsContent = (index: number): boolean =>
-      prose[index] >= Math.max(LEAST_PROSE[marks[index]], overruledFrom[marks[index]] * prose[0]);
+    const prose = subtreeSums(
+      outline,
+      blocks.map((block, i) => (furniture[block.container] ? 0 : blockProse[i])),
+    );
+    let marks: Mark[] | undefined;
+    const wrapsContent = (index: number): boolean => {
+      if (prose[index] < overruledFrom.content * prose[0]) return false;
+      const mark = (marks ??= marksOf(outline, prose))[index];
+      return prose[index] >= Math.max(LEAST_PROSE[mark], overruledFrom[mark] * prose[0]);
+    };
     for (let index = 1; index < containers.length; index += 1) {
-      const isHinted = containers[index].hint === hint && !anchors.has(index);
+      const isHinted = containers[index].hint === hint && !misnamed.has(index);
       furniture[index] ??= furniture[containers[index].parent] ?? (isHinted && !wrapsContent(index) ? hint : undefined);
     }
   }
@@ -71,4 +80,33 @@ function sectionAnchors({ containers, blocks }: Outline): Set<number> {
     if (HEADINGS.has(name) && isAnchorOf(containers[parent].hintedBy, block)) anchors.add(parent);
   }
   return anchors;
+}
+
+/** Books and manuals call a box among a section's paragraphs a "sidebar". It has prose, where a column has links. */
+function insetBoxes(outline: Outline, blockProse: number[]): number[] {
+  const { containers, blocks } = outline;
+  const boxes = [...containers.keys()].filter(
+    (index) => containers[index].classes === 'sidebar' && containers[index].parent > 0,
+  );
+  if (boxes.length === 0) return boxes;
+  const counts = subtreeSums(
+    outline,
+    blocks.map(() => 1),
+  );
+  const prose = subtreeSums(outline, blockProse);
+  const linked = subtreeSums(
+    outline,
+    blocks.map(({ length, linkShare }) => length * linkShare),
+  );
+  const holdsParagraph = new Set<number>();
+  containers.forEach(({ name, classes, parent }, index) => {
+    const isParagraph = name === 'p' || classes.startsWith('para');
+    if (isParagraph && counts[index] === 1 && prose[index] >= LEAST_PROSE_OF_PARAGRAPH) holdsParagraph.add(parent);
+  });
+  return boxes.filter(
+    (box) =>
+      holdsParagraph.has(containers[box].parent) &&
+      counts[box] > 1 &&
+      prose[box] > LEAST_PROSE_OF_BOX + 2 * linked[box],
+  );
 }

@@ -1,5 +1,6 @@
 import { collapseWhitespace } from '../text/strings.js';
-import type { Attributes } from './parse.js';
+import type { Attributes } from './attributes.js';
+import type { NameReader } from './naming.js';
 
 /** A line of text between the edges of block elements. */
 export interface Block {
@@ -9,15 +10,12 @@ export interface Block {
   /** The share of its characters that are in links. */
   linkShare: number;
   links: number;
-  /** The shares of its characters that are bold, and italic or small. */
-  boldShare: number;
+  /** The share of its characters that are italic or small. */
   italicShare: number;
   /** Whether it lies in a link that began before it, as the lines of a teaser or a product's card do. */
   isInCard: boolean;
-  /** Whether its last link leads to a place in the same page. */
-  linksWithinPage: boolean;
-  /** The classes of the inline element that it starts in. */
-  inlineClasses: string;
+  /** The terms of the classes of the inline element that it starts in. */
+  inlineTerms: number[];
   /** The numbers of start tags, and of images, between the previous block's text and its own. */
   tagsBefore: number;
   imagesBefore: number;
@@ -32,29 +30,35 @@ const LONGEST_SWITCH_LABEL = 80;
 const DENSE_CHARACTERS = /[\u3040-\u9fff\uac00-\ud7af]+/g;
 
 /** A text's length, where a Chinese, Japanese or Korean character counts as the three letters that it is worth. */
-const lengthOf = (text: string): number => 3 * text.length - 2 * text.replace(DENSE_CHARACTERS, '').length;
+const lengthOf = (text: string): number =>
+  text.search(DENSE_CHARACTERS) < 0 ? text.length : 3 * text.length - 2 * text.replace(DENSE_CHARACTERS, '').length;
 
-export const tidy = (text: string): string => collapseWhitespace(text.replaceAll('\0', ''));
+/** Most of a line's white space is at its ends, where trimming is the cheaper way to be rid of it. */
+export const tidy = (text: string): string =>
+  collapseWhitespace((text.includes('\0') ? text.replaceAll('\0', '') : text).trim());
 
 /** Gathers the text of one block after another, and what the inline elements say of it. */
 export class Line {
   openLinks = 0;
-  openBold = 0;
   openItalic = 0;
   openClasses = '';
+  readonly #names: NameReader;
   #text = '';
   #linkText = '';
+  #isAllLinked = true;
   #links = 0;
-  #bold = 0;
   #italic = 0;
   #offersTranslation = false;
-  #linksWithinPage = false;
   #tags = 0;
   #images = 0;
   #isInCard = false;
   #inlineClasses = '';
   #tagsBefore = 0;
   #imagesBefore = 0;
+
+  constructor(names: NameReader) {
+    this.#names = names;
+  }
 
   get hasText(): boolean {
     return this.#text !== '';
@@ -71,7 +75,6 @@ export class Line {
 
   startLink(attributes: Attributes): void {
     this.#offersTranslation ||= attributes.has('hreflang') && attributes.get('rel') === 'alternate';
-    this.#linksWithinPage = attributes.get('href')?.startsWith('#') ?? false;
     this.#links += 1;
     this.openLinks += 1;
   }
@@ -87,7 +90,7 @@ export class Line {
     this.#tags = this.#images = 0;
     this.#text += text;
     if (this.openLinks > 0) this.#linkText += text;
-    if (this.openBold > 0) this.#bold += text.trim().length;
+    else if (this.#isAllLinked) this.#isAllLinked = !/\S/.test(text);
     if (this.openItalic > 0) this.#italic += text.trim().length;
   }
 
@@ -96,24 +99,22 @@ export class Line {
     const text = this.hasText ? tidy(this.#text) : '';
     const block = text === '' ? undefined : this.#blockOf(text, container);
     this.#text = this.#linkText = '';
-    this.#links = this.#bold = this.#italic = 0;
+    this.#links = this.#italic = 0;
     this.#offersTranslation = false;
+    this.#isAllLinked = true;
     return block;
   }
 
   #blockOf(text: string, container: number): Block {
-    const linked =
-      this.#linkText === this.#text ? text.length : this.#linkText === '' ? 0 : tidy(this.#linkText).length;
+    const linked = this.#linkText === '' ? 0 : this.#isAllLinked ? text.length : tidy(this.#linkText).length;
     return {
       text,
       length: lengthOf(text),
       linkShare: Math.min(1, linked / text.length),
       links: this.#links,
-      boldShare: Math.min(1, this.#bold / text.length),
       italicShare: Math.min(1, this.#italic / text.length),
       isInCard: this.#isInCard,
-      linksWithinPage: linked > 0 && this.#linksWithinPage,
-      inlineClasses: this.#inlineClasses,
+      inlineTerms: this.#names.read(this.#inlineClasses).terms,
       tagsBefore: this.#tagsBefore,
       imagesBefore: this.#imagesBefore,
       container,

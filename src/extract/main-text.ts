@@ -1,14 +1,22 @@
 import { chancesOf, type Model } from './model/model.js';
+import { meetingPoints } from './model/series.js';
 import { surveyOf } from './model/survey.js';
 import type { Outline } from './outline.js';
-import { isMostlyLinks, proseOf } from './prose.js';
-import type { BlockReason } from './reasons.js';
-import { applyRules } from './rules.js';
+import { subtreeEnd, subtreeSums } from './prose.js';
+import { isFurniture, type BlockReason } from './reasons.js';
+import { applyRules, bestContainer, type Ruling } from './rules.js';
+import { fillGaps, trimAroundStory } from './story.js';
 import { HEADINGS } from './tags.js';
 
 /** The model learned from whole pages of real sites. With fewer blocks the rules leave no doubt; more cost too much. */
 const FEWEST_BLOCKS_FOR_MODEL = 25;
 const MOST_BLOCKS_FOR_MODEL = 20_000;
+
+/** The chance of a line this short says little about how sure the model is of its page. */
+const LONGEST_LABEL = 40;
+
+/** With less text than this, the model has found next to nothing, and the rules' choice is added. */
+const LEAST_TEXT = 120;
 
 /** Under this much prose, a page with a heading and many links is an index, and the links are its content. */
 const PROSE_OF_INDEX = 400;
@@ -21,46 +29,76 @@ export function judgeBlocks(outline: Outline, model: Model): BlockReason[] {
     return blocks.map((_, index) => (index < firstIncluded ? 'notIncluded' : 'included'));
   }
   const ruling = applyRules(outline);
-  if (isFragment || blocks.length < FEWEST_BLOCKS_FOR_MODEL || blocks.length > MOST_BLOCKS_FOR_MODEL) {
-    return withIndexLinks(outline, ruling.reasons);
-  }
-  const chances = chancesOf(surveyOf(outline, ruling), model);
-  const least = leastChance(outline, chances);
-  return ruling.reasons.map((reason, index) => {
-    if (chances[index] >= least) return 'content';
-    return reason === 'content' ? 'boilerplate' : reason;
+  const isForModel = !isFragment && blocks.length >= FEWEST_BLOCKS_FOR_MODEL && blocks.length <= MOST_BLOCKS_FOR_MODEL;
+  const kept = isForModel ? keptByModel(outline, ruling, model) : keptByRules(outline, ruling);
+  keepIndexLinks(outline, ruling, kept, !isForModel);
+  return ruling.reasons.map((reason, index) =>
+    kept[index] ? 'content' : reason === 'content' ? 'boilerplate' : reason,
+  );
+}
+
+/** The best container may be only the longest section of a text, so all that shares an element with the headline stays. */
+function keptByRules(outline: Outline, { reasons, root }: Ruling): boolean[] {
+  const { blocks, containers } = outline;
+  const headline = blocks.findIndex(
+    ({ container }, index) =>
+      HEADINGS.has(containers[container].name) && !isFurniture(reasons[index]) && reasons[index] !== 'links',
+  );
+  const holder = headline < 0 ? 0 : meetingPoints(outline, root)[blocks[headline].container];
+  const end = holder === 0 ? 0 : subtreeEnd(outline, holder);
+  return blocks.map(({ container }, index) => {
+    const isBeside = index >= headline && container >= holder && container < end;
+    return reasons[index] === 'content' || (reasons[index] === 'outsideContent' && isBeside);
   });
 }
 
-/**
- * The chance from which a block is kept. The F1 that can be expected is greatest at half that F1 (Lipton, Elkan and
- * Naryanaswamy, 2014), so a page in doubt keeps its likeliest text, and does not come out empty.
- */
-export function leastChance({ blocks }: Outline, chances: Float64Array): number {
-  const expected = blocks.reduce((sum, { length }, index) => sum + length * chances[index], 0);
-  let least = 0;
-  for (let round = 0; round < 4; round += 1) {
-    let [kept, right] = [0, 0];
-    blocks.forEach(({ length }, index) => {
-      if (chances[index] <= least) return;
-      kept += length;
-      right += length * chances[index];
-    });
-    if (kept === 0) return Infinity;
-    least = right / (kept + expected);
-  }
-  return least;
+function keptByModel(outline: Outline, ruling: Ruling, model: Model): boolean[] {
+  const survey = surveyOf(outline, ruling);
+  const chances = chancesOf(survey, model);
+  const least = leastChance(survey.lengths, chances);
+  const kept = survey.lengths.map((_, index) => chances[index] > least);
+  const length = survey.lengths.reduce((sum, own, index) => (kept[index] ? sum + own : sum), 0);
+  if (length < LEAST_TEXT) return kept.map((isKept, index) => isKept || ruling.reasons[index] === 'content');
+  trimAroundStory(survey, kept);
+  fillGaps(survey, kept);
+  return kept;
 }
 
-/** Two indexes that differ only in their links are different pages, so there the links are kept. */
-function withIndexLinks({ containers, blocks }: Outline, reasons: BlockReason[]): BlockReason[] {
-  const prose = blocks.reduce((sum, block, index) => sum + (reasons[index] === 'content' ? proseOf(block) : 0), 0);
-  if (prose >= PROSE_OF_INDEX) return reasons;
-  const isCandidate = (index: number): boolean => ['content', 'outsideContent', 'links'].includes(reasons[index]);
-  const heading = blocks.findIndex(
-    (block, index) => isCandidate(index) && HEADINGS.has(containers[block.container].name) && !isMostlyLinks(block),
+/** A block is kept if it is more likely main text than not. A page in doubt asks less, and keeps its likeliest text. */
+function leastChance(lengths: number[], chances: Float64Array): number {
+  const best = lengths.reduce(
+    (most, length, index) => (length > LONGEST_LABEL ? Math.max(most, chances[index]) : most),
+    0,
   );
-  if (heading < 0 || reasons.slice(heading).filter((reason) => reason === 'links').length < LINKS_OF_INDEX)
-    return reasons;
-  return reasons.map((reason, index) => (index >= heading && isCandidate(index) ? 'content' : reason));
+  return (best * best) / 2;
+}
+
+/**
+ * Two indexes that differ only in their links are different pages, so there the links are kept. A brief article has as
+ * little prose, but the links around it lie outside the element that holds its text.
+ */
+function keepIndexLinks(outline: Outline, { reasons, prose }: Ruling, kept: boolean[], mayBeAnywhere: boolean): void {
+  const { containers, blocks } = outline;
+  const keptProse = prose.reduce((sum, own, index) => (kept[index] ? sum + own : sum), 0);
+  if (keptProse >= PROSE_OF_INDEX) return;
+  const holder = mayBeAnywhere || keptProse < LEAST_TEXT ? 0 : holderOf(outline, kept);
+  const end = subtreeEnd(outline, holder);
+  const candidates = [...blocks.keys()].filter(
+    (index) => blocks[index].container >= holder && blocks[index].container < end && !isFurniture(reasons[index]),
+  );
+  const heading = candidates.findIndex(
+    (index) => HEADINGS.has(containers[blocks[index].container].name) && reasons[index] !== 'links',
+  );
+  const listed = heading < 0 ? [] : candidates.slice(heading);
+  if (listed.filter((index) => reasons[index] === 'links').length < LINKS_OF_INDEX) return;
+  for (const index of listed) kept[index] = true;
+}
+
+/** The innermost container that holds all the kept ones. */
+function holderOf(outline: Outline, kept: boolean[]): number {
+  const keptIn = subtreeSums(outline, kept.map(Number));
+  return bestContainer(
+    outline,
+    keptIn.map((count) => Number(count === keptIn[0])),
+  );
 }

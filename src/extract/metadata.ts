@@ -1,5 +1,5 @@
 import { collapseWhitespace } from '../text/strings.js';
-import type { Attributes } from './parse.js';
+import type { Attributes } from './attributes.js';
 
 // An unclosed `<title>` or quotation mark takes in the rest of its page.
 export const LONGEST_TITLE = 2000;
@@ -12,8 +12,23 @@ export interface Metadata {
   lang?: string;
 }
 
+/** What a page tells social networks of itself, by the Open Graph protocol. */
+export interface OpenGraph {
+  type?: string;
+  title?: string;
+  isDated?: boolean;
+}
+
+export function noteOpenGraph(graph: OpenGraph, meta: Attributes): void {
+  const property = meta.get('property') ?? meta.get('name');
+  if (property === 'og:type') graph.type ??= meta.get('content')?.toLowerCase();
+  if (property === 'og:title') graph.title ??= meta.get('content');
+  if (property === 'article:published_time') graph.isDated = true;
+}
+
 /** Notes what a start tag says about the whole page. The first statement of each kind counts. */
 export function noteMetadata(metadata: Metadata, name: string, attributes: Attributes): void {
+  if (name !== 'html' && name !== 'meta') return;
   const value = (attribute: string): string | undefined =>
     collapseWhitespace(attributes.get(attribute) ?? '') || undefined;
   if (name === 'html') metadata.lang ??= value('lang') ?? value('xml:lang');

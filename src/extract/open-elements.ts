@@ -1,57 +1,65 @@
-import { BLOCKS } from './tags.js';
-
-/** In place of the name of an element that has ended, and only waits for those inside it. */
-export const RELEASED = '/';
+import type { Tag } from './tags.js';
 
 /**
  * The parser's stack of open elements, with every question answered in constant time.
- * htmlparser2's own stack is shifted and searched at each tag, which is quadratic on unclosed elements.
+ * A stack that is searched at each tag is quadratic on unclosed elements.
  */
 export class OpenElements {
-  readonly #names: string[] = [];
-  readonly #depthsByName = new Map<string, number[]>();
-  readonly #blockDepths: number[] = [];
+  /** An element that has ended, and only waits for those inside it, has no tag. */
+  readonly #tags: (Tag | undefined)[] = [];
+  /** By depth: the depth of the next element outwards that has the same tag. */
+  readonly #outerTwins: number[] = [];
+  /** By a tag's number: the depth of its innermost element. */
+  readonly #innermost: number[] = [];
+  readonly #blockDepths: number[] = [-1];
 
   get depth(): number {
-    return this.#names.length;
+    return this.#tags.length;
   }
 
-  get current(): string {
-    return this.#names.at(-1) ?? '';
+  get current(): Tag | undefined {
+    return this.depth === 0 ? undefined : this.#tags[this.depth - 1];
+  }
+
+  get isCurrentReleased(): boolean {
+    return this.depth > 0 && this.current === undefined;
   }
 
   /** The depth of the innermost open block element, or -1. */
   get innermostBlock(): number {
-    return this.#blockDepths.at(-1) ?? -1;
+    return this.#blockDepths[this.#blockDepths.length - 1];
   }
 
-  push(name: string): void {
-    if (BLOCKS.has(name)) this.#blockDepths.push(this.depth);
-    const depths = this.#depthsByName.get(name);
-    if (depths === undefined) this.#depthsByName.set(name, [this.depth]);
-    else depths.push(this.depth);
-    this.#names.push(name);
+  push(tag: Tag): void {
+    while (this.#innermost.length <= tag.number) this.#innermost.push(-1);
+    if (tag.isBlock) this.#blockDepths.push(this.depth);
+    this.#outerTwins.push(this.#innermost[tag.number]);
+    this.#innermost[tag.number] = this.depth;
+    this.#tags.push(tag);
   }
 
   pop(): void {
-    this.#depthsByName.get(this.#names.pop() ?? '')?.pop();
+    this.release(this.depth - 1);
+    this.#tags.pop();
+    this.#outerTwins.pop();
     if (this.innermostBlock === this.depth) this.#blockDepths.pop();
   }
 
-  /** Ends the innermost element of this name, but not those inside it. */
-  release(name: string): void {
-    const depth = this.#depthsByName.get(name)?.pop();
-    if (depth !== undefined) this.#names[depth] = RELEASED;
+  /** Ends an element, the innermost of its tag, but not those inside it. */
+  release(depth: number): void {
+    const tag = this.#tags[depth];
+    if (tag !== undefined) this.#innermost[tag.number] = this.#outerTwins[depth];
+    this.#tags[depth] = undefined;
   }
 
-  /** The depth of the innermost open element of this name, or -1. */
-  innermost(name: string): number {
-    return this.#depthsByName.get(name)?.at(-1) ?? -1;
+  /** The depth of the innermost open element with this tag, or -1. */
+  innermost({ number }: Tag): number {
+    return number < this.#innermost.length ? this.#innermost[number] : -1;
   }
 
-  innermostOf(names: Iterable<string>): number {
+  innermostOf(tags: readonly Tag[]): number {
     let depth = -1;
-    for (const name of names) depth = Math.max(depth, this.innermost(name));
+    for (const tag of tags) depth = Math.max(depth, this.innermost(tag));
     return depth;
   }
 }

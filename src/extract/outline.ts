@@ -1,26 +1,14 @@
 import { collapseWhitespace } from '../text/strings.js';
-import { isHidden, namingHint, semanticHint, type Hint } from './hints.js';
+import { NO_ATTRIBUTES, type Attributes } from './attributes.js';
+import { describe, type Container, type Element } from './container.js';
+import { isHidden } from './hints.js';
 import { Line, tidy, type Block } from './line.js';
-import { noteMetadata, type Metadata } from './metadata.js';
-import { parseHtml, type Attributes, type HtmlHandler } from './parse.js';
+import { noteMetadata, noteOpenGraph, type Metadata, type OpenGraph } from './metadata.js';
+import { NameReader } from './naming.js';
+import { parseHtml, type HtmlHandler } from './parse.js';
 import type { BlockReason } from './reasons.js';
 import { SelectionTracker, type Selection } from './selection.js';
-import { BLOCKS, CONTROLS, DEEPEST_NESTING, FRAME, HEADINGS, UNREAD } from './tags.js';
-
-/** An element that holds blocks of text. */
-export interface Container {
-  name: string;
-  id: string;
-  classes: string;
-  /** An index into the containers, where a parent always comes before its children. The root's is -1. */
-  parent: number;
-  hint: Hint | undefined;
-  /** The id that gave the hint, if an id alone did. */
-  hintedBy: string | undefined;
-  /** The images and the form controls that stand directly in it. */
-  images: number;
-  controls: number;
-}
+import { DEEPEST_NESTING, HEADINGS, type Tag } from './tags.js';
 
 /** Text that a selection took out of its line. The automatic choice never sees it. */
 export interface SetAside {
@@ -34,6 +22,7 @@ export interface SetAside {
 /** All that is kept of a page from the one pass over its HTML. */
 export interface Outline {
   metadata: Metadata;
+  openGraph: OpenGraph;
   containers: Container[];
   blocks: Block[];
   setAside: SetAside[];
@@ -57,18 +46,9 @@ const SKIPPED = 4;
 const TITLE = 8;
 const LINE = 16;
 const SECTION = 32;
-const BOLD = 64;
-const ITALIC = 128;
-const CLASSED = 256;
+const ITALIC = 64;
+const CLASSED = 128;
 const STRUCTURE = CONTAINER | LINE | SECTION;
-
-const STYLES = new Map([
-  ['b', BOLD],
-  ['strong', BOLD],
-  ['i', ITALIC],
-  ['em', ITALIC],
-  ['small', ITALIC],
-]);
 
 export function outlineOf(html: string, selection?: Selection): Outline {
   const isSelective = selection !== undefined && selection.include.length + selection.exclude.length > 0;
@@ -80,35 +60,38 @@ export function outlineOf(html: string, selection?: Selection): Outline {
 class OutlineReader implements HtmlHandler {
   readonly #html: string;
   readonly #metadata: Metadata = {};
-  readonly #containers: Container[] = [
-    { name: 'body', id: '', classes: '', parent: -1, hint: undefined, hintedBy: undefined, images: 0, controls: 0 },
+  readonly #openGraph: OpenGraph = {};
+  readonly #elements: Element[] = [
+    { name: 'body', attributes: NO_ATTRIBUTES, parent: -1, isInSection: false, images: 0, controls: 0 },
   ];
+  readonly #names = new NameReader();
+  readonly #line = new Line(this.#names);
   readonly #blocks: Block[] = [];
   readonly #selection: SelectionTracker | undefined;
   readonly #setAside: SetAside[] = [];
   readonly #effects: number[] = [];
-  readonly #namingHints = new Map<string, Hint | undefined>();
   readonly #leanParts: string[] = [];
   #leanUpTo = 0;
   #firstIncluded: number | undefined;
   #openAside: SetAside | undefined;
   #isFragment = true;
   #container = 0;
+  #lastWithText = 0;
   #depth = 0;
   #sections = 0;
   #isSkipping = false;
   #title: string | undefined;
-  readonly #line = new Line();
 
   constructor(html: string, selection: SelectionTracker | undefined) {
     this.#html = html;
     this.#selection = selection;
   }
 
-  open(name: string, attributes: Attributes): void {
-    noteMetadata(this.#metadata, name, attributes);
-    this.#selection?.open(name, attributes);
-    this.#effects.push(this.#isSkipping ? 0 : this.#enter(name, attributes));
+  open(tag: Tag, attributes: Attributes): void {
+    noteMetadata(this.#metadata, tag.name, attributes);
+    if (tag.name === 'meta') noteOpenGraph(this.#openGraph, attributes);
+    this.#selection?.open(tag, attributes);
+    this.#effects.push(this.#isSkipping ? 0 : this.#enter(tag, attributes));
   }
 
   close(): void {
@@ -124,7 +107,6 @@ class OutlineReader implements HtmlHandler {
   #undo(effects: number): void {
     if (effects & LINE) this.#endLine();
     if (effects & LINK) this.#line.openLinks -= 1;
-    if (effects & BOLD) this.#line.openBold -= 1;
     if (effects & ITALIC) this.#line.openItalic -= 1;
     if (effects & CLASSED) this.#line.openClasses = '';
     if (effects & SECTION) this.#sections -= 1;
@@ -133,10 +115,7 @@ class OutlineReader implements HtmlHandler {
       this.#metadata.title ??= collapseWhitespace(this.#title ?? '') || undefined;
       this.#title = undefined;
     }
-    if (effects & CONTAINER) {
-      this.#container = this.#containers[this.#container].parent;
-      this.#depth -= 1;
-    }
+    if (effects & CONTAINER) this.#leaveContainer();
   }
 
   text(text: string): void {
@@ -156,7 +135,8 @@ class OutlineReader implements HtmlHandler {
     const leanHtml = this.#leanParts.join('') + this.#html.slice(this.#leanUpTo);
     return {
       metadata: this.#metadata,
-      containers: this.#containers,
+      openGraph: this.#openGraph,
+      containers: this.#elements.map((element) => describe(element, this.#names)),
       blocks: this.#blocks,
       setAside: this.#setAside.map((aside) => ({ ...aside, text: tidy(aside.text) })).filter(({ text }) => text !== ''),
       firstIncluded: this.#selection?.hasIncluded ? (this.#firstIncluded ?? this.#blocks.length) : undefined,
@@ -183,86 +163,84 @@ class OutlineReader implements HtmlHandler {
       const before = this.#blocks.length + Number(this.#line.hasText);
       this.#openAside = { text, container: this.#container, reason, before };
       this.#setAside.push(this.#openAside);
+      this.#lastWithText = Math.max(this.#lastWithText, this.#container);
     }
     return true;
   }
 
-  #enter(name: string, attributes: Attributes): number {
-    if (FRAME.has(name)) {
+  #enter(tag: Tag, attributes: Attributes): number {
+    const { name } = tag;
+    if (tag.isFrame) {
       this.#isFragment = false;
       return 0;
     }
     this.#line.noteTag(name);
-    if (name === 'img') this.#containers[this.#container].images += 1;
-    else if (CONTROLS.has(name)) this.#containers[this.#container].controls += 1;
+    if (name === 'img') this.#elements[this.#container].images += 1;
+    else if (tag.isControl) this.#elements[this.#container].controls += 1;
+    if (tag.isVoid) return name === 'br' || name === 'hr' ? LINE : 0;
     // A hidden block is kept aside, as it may be all the content there is; within a line, hidden text is dropped.
-    const isInLine = name === 'noscript' ? this.#line.hasText : !BLOCKS.has(name);
-    if (UNREAD.has(name) || (isInLine && (name === 'noscript' || isHidden(attributes)))) {
+    const isInLine = name === 'noscript' ? this.#line.hasText : !tag.isBlock;
+    if (tag.isUnread || (isInLine && (name === 'noscript' || isHidden(attributes)))) {
       this.#isSkipping = true;
       if (name !== 'title') return SKIPPED;
       this.#title = '';
       return SKIPPED | TITLE;
     }
-    if (name === 'a' && attributes.has('href') && !this.#isLabel(attributes)) {
-      this.#line.startLink(attributes);
-      return LINK | this.#enterInline(name, attributes);
-    }
-    if (name === 'br' || name === 'hr') return LINE;
+    if (isInLine && !tag.isCustom) return this.#enterInline(tag, attributes);
+    const element = {
+      name,
+      attributes,
+      parent: this.#container,
+      isInSection: this.#sections > 0,
+      images: 0,
+      controls: 0,
+    };
     // A custom element is inline unless styled, so it starts a block only when it is marked as something.
-    if (isInLine && !(name.includes('-') && this.#hintOf(name, attributes).hint))
-      return this.#enterInline(name, attributes);
+    if (isInLine && describe(element, this.#names).hint === undefined) return this.#enterInline(tag, attributes);
+    return this.#enterContainer(element);
+  }
+
+  #enterContainer(element: Element): number {
     this.#endLine();
-    const { hint, hintedBy } = this.#hintOf(name, attributes);
-    if (this.#depth === DEEPEST_NESTING || this.#containers.length === MOST_CONTAINERS) {
+    if (this.#depth === DEEPEST_NESTING || this.#elements.length === MOST_CONTAINERS) {
       // Without a container of its own, an element's hint cannot be weighed later, so a sure one is believed now.
+      const { hint } = describe(element, this.#names);
       this.#isSkipping = hint === 'furniture' || hint === 'notice' || hint === 'hidden';
       return this.#isSkipping ? SKIPPED : LINE;
     }
-    const [id, classes] = [attributes.get('id') ?? '', attributes.get('class') ?? ''];
-    this.#containers.push({ name, id, classes, parent: this.#container, hint, hintedBy, images: 0, controls: 0 });
-    this.#container = this.#containers.length - 1;
+    this.#container = this.#elements.push(element) - 1;
     this.#depth += 1;
-    if (name !== 'article' && name !== 'main' && name !== 'section') return LINE | CONTAINER;
+    if (element.name !== 'article' && element.name !== 'main' && element.name !== 'section') return LINE | CONTAINER;
     this.#sections += 1;
     return LINE | CONTAINER | SECTION;
   }
 
-  #enterInline(name: string, attributes: Attributes): number {
-    const style = STYLES.get(name) ?? 0;
-    if (style === BOLD) this.#line.openBold += 1;
-    if (style === ITALIC) this.#line.openItalic += 1;
-    const classes = this.#line.hasText || this.#line.openClasses !== '' ? undefined : attributes.get('class');
-    if (classes === undefined) return style;
-    this.#line.openClasses = classes;
-    return style | CLASSED;
+  #leaveContainer(): void {
+    const { parent, images, controls } = this.#elements[this.#container];
+    // Many hold no text, and would only slow down all that follows.
+    if (this.#container > this.#lastWithText) {
+      this.#elements.pop();
+      this.#elements[parent].images += images;
+      this.#elements[parent].controls += controls;
+    }
+    this.#container = parent;
+    this.#depth -= 1;
+  }
+
+  #enterInline({ name, isItalic }: Tag, attributes: Attributes): number {
+    const line = this.#line;
+    const isLink = name === 'a' && attributes.has('href') && !this.#isLabel(attributes);
+    const classes = line.hasText || line.openClasses !== '' ? undefined : attributes.get('class');
+    if (isLink) line.startLink(attributes);
+    if (isItalic) line.openItalic += 1;
+    if (classes) line.openClasses = classes;
+    return (isLink ? LINK : 0) | (isItalic ? ITALIC : 0) | (classes ? CLASSED : 0);
   }
 
   /** A link that is a term, a row's header, or a heading's own anchor names the text beside it, and is no navigation. */
   #isLabel(link: Attributes): boolean {
-    const { name } = this.#containers[this.#container];
+    const { name } = this.#elements[this.#container];
     return name === 'dt' || name === 'th' || (HEADINGS.has(name) && (link.get('href') ?? '').startsWith('#'));
-  }
-
-  #hintOf(name: string, attributes: Attributes): Pick<Container, 'hint' | 'hintedBy'> {
-    // A header is the site's banner only outside any section (HTML-AAM); inside one, it holds the headline.
-    const semantic = name === 'header' && this.#sections === 0 ? 'furniture' : semanticHint(name, attributes);
-    const [classes, id] = [attributes.get('class'), attributes.get('id')];
-    if ((semantic !== undefined && semantic !== 'suspect') || HEADINGS.has(name))
-      return { hint: semantic, hintedBy: undefined };
-    const byClass = this.#namingHint(classes);
-    const byId = this.#namingHint(id);
-    if (byClass === undefined && semantic === undefined && byId !== 'content')
-      return { hint: byId, hintedBy: byId && id };
-    return {
-      hint: byId === 'furniture' || byId === 'notice' ? byId : (byClass ?? semantic ?? byId),
-      hintedBy: undefined,
-    };
-  }
-
-  #namingHint(list: string | undefined): Hint | undefined {
-    if (list === undefined) return undefined;
-    if (!this.#namingHints.has(list)) this.#namingHints.set(list, namingHint(list));
-    return this.#namingHints.get(list);
   }
 
   #endLine(): void {
@@ -271,8 +249,10 @@ class OutlineReader implements HtmlHandler {
   }
 
   #flushLine(): void {
-    const block = this.#line.finish(this.#container);
-    if (block !== undefined) this.#blocks.push(block);
     this.#openAside = undefined;
+    const block = this.#line.finish(this.#container);
+    if (block === undefined) return;
+    this.#blocks.push(block);
+    this.#lastWithText = Math.max(this.#lastWithText, this.#container);
   }
 }

@@ -1,211 +1,133 @@
-import { Tokenizer, type TokenizerCallbacks } from 'htmlparser2';
-import { OpenElements, RELEASED } from './open-elements.js';
-import { scriptEnd } from './script-end.js';
-import * as tags from './tags.js';
-
-export type Attributes = ReadonlyMap<string, string>;
+import { NO_ATTRIBUTES, type Attributes } from './attributes.js';
+import { OpenElements } from './open-elements.js';
+import { IMPLIED_ENDS, TagTable, knownTag, knownTags, type Tag } from './tags.js';
+import { tokenize, type TokenHandler } from './tokenize.js';
 
 /** Receives a document as balanced events: each `open` gets its `close`. */
-export interface HtmlHandler {
-  open(name: string, attributes: Attributes): void;
+export interface HtmlHandler extends Pick<TokenHandler, 'text' | 'ballast'> {
+  open(tag: Tag, attributes: Attributes): void;
   close(): void;
   /** The open element at this depth has met its end tag, but blocks inside it stay open. Its `close` follows theirs. */
   release(depth: number): void;
-  text(text: string): void;
-  /** A range of the source that no analysis can need: a script, a style sheet, a comment or a data URI. */
-  ballast(start: number, end: number): void;
 }
 
-const DATA_URI = /^data:[\w/+.;=-]*,/;
+const [BUTTON, PARAGRAPH, TABLE, TABLE_BODY, ROW] = ['button', 'p', 'table', 'tbody', 'tr'].map(knownTag);
+const HEADINGS = knownTags('h1 h2 h3 h4 h5 h6');
+const FOREIGN = knownTags('svg math');
 
-export const NO_ATTRIBUTES: Attributes = new Map();
+/** HTML inside them is at home, although they are in SVG or MathML. */
+const HTML_ISLANDS = knownTags('foreignobject desc title mtext annotation-xml');
+
+/** An end tag inside one of these cannot close anything outside it. */
+const SCOPES = knownTags('caption object table td template th');
 
 /** Parses HTML in one pass and in linear time, closing the elements that a browser would close. */
 export function parseHtml(html: string, handler: HtmlHandler): void {
-  new TreeBuilder(html, handler).run();
+  const builder = new TreeBuilder(html.startsWith('<?xml'), handler);
+  tokenize(html, builder);
+  builder.closeFrom(0);
 }
 
-class TreeBuilder implements TokenizerCallbacks {
+class TreeBuilder implements TokenHandler {
+  /** XHTML is parsed as XML, where `<script/>` and `<title/>` are complete. */
   readonly #isXhtml: boolean;
-  readonly #source: string;
-  readonly #tokenizer: Tokenizer;
   readonly #handler: HtmlHandler;
+  readonly #tags = new TagTable();
   readonly #open = new OpenElements();
-  /** The rest of the source from `#offset` on. The tokenizer starts anew after each script, and counts from there. */
-  #html: string;
-  #offset = 0;
-  #scriptStart: number | undefined;
-  #tag = '';
-  #attributes: Map<string, string> | undefined;
-  #attribute = '';
-  #value = '';
-  #valueStart = 0;
-  #isInCode = false;
 
-  constructor(html: string, handler: HtmlHandler) {
-    this.#html = html;
+  constructor(isXhtml: boolean, handler: HtmlHandler) {
+    this.#isXhtml = isXhtml;
     this.#handler = handler;
-    this.#source = html;
-    // XHTML is parsed as XML, where `<script/>` and `<title/>` are complete.
-    this.#isXhtml = html.startsWith('<?xml');
-    this.#tokenizer = new Tokenizer({ recognizeSelfClosing: this.#isXhtml }, this);
   }
 
-  run(): void {
-    this.#tokenizer.write(this.#html);
-    while (this.#scriptStart !== undefined) {
-      this.#offset = scriptEnd(this.#source, this.#scriptStart);
-      this.#handler.ballast(this.#scriptStart, this.#offset);
-      this.#scriptStart = undefined;
-      this.#html = this.#source.slice(this.#offset);
-      this.#tokenizer.reset();
-      this.#tokenizer.write(this.#html);
+  startTag(name: string, attributes: Attributes, hasSlash: boolean): string | undefined {
+    const tag = this.#tags.get(name);
+    const closesItself = hasSlash && (this.#isXhtml || FOREIGN.includes(tag) || this.#isInForeign());
+    this.#closeImplied(tag);
+    if (tag.isTablePart) this.#openImplied(tag);
+    this.#handler.open(tag, attributes);
+    // The frame's tags are often missing, repeated or misplaced, and all text belongs to the body wherever they stand.
+    if (closesItself || tag.isVoid || tag.isFrame || (tag.name === 'form' && this.#open.current?.holdsCells)) {
+      this.#handler.close();
+      return undefined;
     }
-    this.#tokenizer.end();
+    const isRaw = tag.holdsRawText && !this.#isInForeign();
+    this.#open.push(tag);
+    return isRaw ? tag.name : undefined;
   }
 
-  onopentagname(start: number, end: number): void {
-    this.#tag = this.#html.slice(start, end).toLowerCase();
-    this.#attributes = undefined;
-  }
-
-  onattribname(start: number, end: number): void {
-    this.#attribute = this.#html.slice(start, end).toLowerCase();
-    this.#value = '';
-  }
-
-  onattribdata(start: number, end: number): void {
-    if (this.#value === '') this.#valueStart = start;
-    this.#value += this.#html.slice(start, end);
-  }
-
-  onattribentity(codePoint: number): void {
-    this.#value += String.fromCodePoint(codePoint);
-  }
-
-  onattribend(): void {
-    this.#attributes ??= new Map();
-    if (
-      this.#value.startsWith('data:') &&
-      DATA_URI.test(this.#value) &&
-      this.#html.startsWith(this.#value, this.#valueStart)
-    ) {
-      this.#ballast(this.#valueStart + 'data:'.length, this.#valueStart + this.#value.length);
-      // Selectors must see what they will see in the HTML that is kept.
-      this.#value = 'data:';
-    }
-    if (!this.#attributes.has(this.#attribute)) this.#attributes.set(this.#attribute, this.#value);
-  }
-
-  onopentagend(end: number): void {
-    this.#start(false, end);
-  }
-
-  onselfclosingtag(end: number): void {
-    this.#start(this.#isXhtml || tags.FOREIGN.has(this.#tag) || this.isInForeignContext(), end);
-  }
-
-  onclosetag(start: number, end: number): void {
-    const name = this.#html.slice(start, end).toLowerCase();
-    this.#isInCode = false;
-    const depth = tags.HEADINGS.has(name) ? this.#open.innermostOf(tags.HEADINGS) : this.#open.innermost(name);
-    if (depth >= 0 && this.#canClose(name, depth)) this.#end(name, depth);
-    else if (name === 'p' || name === 'br') {
-      this.#handler.open(name, NO_ATTRIBUTES);
+  endTag(name: string): void {
+    const { current } = this.#open;
+    if (current?.name === name) return this.closeFrom(this.#open.depth - 1);
+    const tag = this.#tags.get(name);
+    const depth = HEADINGS.includes(tag) ? this.#open.innermostOf(HEADINGS) : this.#open.innermost(tag);
+    if (depth >= 0 && this.#canClose(tag, depth)) this.#end(tag, depth);
+    else if (tag === PARAGRAPH || tag.name === 'br') {
+      this.#handler.open(tag, NO_ATTRIBUTES);
       this.#handler.close();
     }
   }
 
-  ontext(start: number, end: number): void {
-    if (this.#isInCode) this.#ballast(start, end);
-    else this.#handler.text(this.#html.slice(start, end));
+  text(text: string): void {
+    this.#handler.text(text);
   }
 
-  ontextentity(codePoint: number): void {
-    this.#handler.text(String.fromCodePoint(codePoint));
+  ballast(start: number, end: number): void {
+    this.#handler.ballast(start, end);
   }
 
-  oncomment(start: number, end: number, endOffset: number): void {
-    // `<?xml ?>` and the like also come as comments, but would be read as text once emptied.
-    if (this.#html.endsWith('<!--', start)) this.#ballast(start, end - endOffset);
+  allowsCdata(): boolean {
+    return this.#isXhtml || this.#isInForeign();
   }
 
-  onend(): void {
-    this.#closeFrom(0);
-  }
-
-  oncdata(): void {}
-  ondeclaration(): void {}
-  onprocessinginstruction(): void {}
-
-  isInForeignContext(): boolean {
-    const depth = this.#open.innermostOf(tags.FOREIGN);
-    return depth >= 0 && depth > this.#open.innermostOf(tags.HTML_ISLANDS);
-  }
-
-  #ballast(start: number, end: number): void {
-    this.#handler.ballast(this.#offset + start, this.#offset + end);
-  }
-
-  #start(closesItself: boolean, tagEnd: number): void {
-    const name = this.#tag;
-    this.#closeImplied(name);
-    this.#openImplied(name);
-    this.#handler.open(name, this.#attributes ?? NO_ATTRIBUTES);
-    // The frame's tags are often missing, repeated or misplaced, and all text belongs to the body wherever they stand.
-    const isEmpty =
-      tags.VOID.has(name) || tags.FRAME.has(name) || (name === 'form' && tags.ROW_HOLDERS.has(this.#open.current));
-    if (closesItself || isEmpty) return this.#handler.close();
-    this.#open.push(name);
-    this.#isInCode = (name === 'script' || name === 'style') && !this.isInForeignContext();
-    if (this.#isInCode && name === 'script') {
-      this.#scriptStart = this.#offset + tagEnd + 1;
-      this.#tokenizer.pause();
-    }
-  }
-
-  #openImplied(name: string): void {
-    const isCell = name === 'td' || name === 'th';
-    if (!isCell && name !== 'tr') return;
-    if (this.#open.current === 'table') this.#openBare('tbody');
-    if (isCell && this.#open.current !== 'tr' && tags.ROW_HOLDERS.has(this.#open.current)) this.#openBare('tr');
-  }
-
-  #openBare(name: string): void {
-    this.#handler.open(name, NO_ATTRIBUTES);
-    this.#open.push(name);
-  }
-
-  /** The end of an inline element, or of a form, does not end the blocks that were opened inside it. */
-  #end(name: string, depth: number): void {
-    const endsBlocks = name !== 'form' && (tags.BLOCKS.has(name) || tags.UNREAD.has(name) || name === 'noscript');
-    if (endsBlocks || this.#open.innermostBlock <= depth) return this.#closeFrom(depth);
-    this.#open.release(name);
-    this.#handler.release(depth);
-  }
-
-  #closeImplied(name: string): void {
-    if (tags.ENDS_FOREIGN.has(name) && this.isInForeignContext()) this.#closeFrom(this.#open.innermostOf(tags.FOREIGN));
-    const implied = tags.IMPLIED_ENDS.get(name);
-    for (const closed of implied?.closes ?? []) {
-      const depth = this.#open.innermost(closed);
-      if (depth >= 0 && depth > this.#open.innermostOf(implied?.within ?? [])) this.#end(closed, depth);
-    }
-    const paragraph = tags.ENDS_PARAGRAPH.has(name) ? this.#open.innermost('p') : -1;
-    if (paragraph >= 0 && this.#canClose('p', paragraph) && this.#open.innermost('button') < paragraph) {
-      this.#closeFrom(paragraph);
-    }
-  }
-
-  #canClose(name: string, depth: number): boolean {
-    if (depth === this.#open.depth - 1 || name === 'template' || name === 'noscript') return true;
-    return depth >= (tags.TABLE_PARTS.has(name) ? this.#open.innermost('table') : this.#open.innermostOf(tags.SCOPES));
-  }
-
-  #closeFrom(depth: number): void {
-    while (this.#open.depth > depth || this.#open.current === RELEASED) {
+  closeFrom(depth: number): void {
+    while (this.#open.depth > depth || this.#open.isCurrentReleased) {
       this.#open.pop();
       this.#handler.close();
     }
+  }
+
+  #isInForeign(): boolean {
+    const depth = this.#open.innermostOf(FOREIGN);
+    return depth >= 0 && depth > this.#open.innermostOf(HTML_ISLANDS);
+  }
+
+  #openImplied({ name }: Tag): void {
+    const isCell = name === 'td' || name === 'th';
+    if ((isCell || name === 'tr') && this.#open.current === TABLE) this.#openBare(TABLE_BODY);
+    if (isCell && this.#open.current !== ROW && this.#open.current?.holdsCells) this.#openBare(ROW);
+  }
+
+  #openBare(tag: Tag): void {
+    this.#handler.open(tag, NO_ATTRIBUTES);
+    this.#open.push(tag);
+  }
+
+  /** The end of an inline element, or of a form, does not end the blocks that were opened inside it. */
+  #end(tag: Tag, depth: number): void {
+    const endsBlocks = tag.name !== 'form' && (tag.isBlock || tag.isUnread || tag.name === 'noscript');
+    if (endsBlocks || this.#open.innermostBlock <= depth) return this.closeFrom(depth);
+    this.#open.release(depth);
+    this.#handler.release(depth);
+  }
+
+  #closeImplied(tag: Tag): void {
+    if (tag.endsForeign && this.#isInForeign()) this.closeFrom(this.#open.innermostOf(FOREIGN));
+    const implied = IMPLIED_ENDS.get(tag);
+    if (implied !== undefined) {
+      for (const closed of implied.closes) {
+        const depth = this.#open.innermost(closed);
+        if (depth >= 0 && depth > this.#open.innermostOf(implied.within)) this.#end(closed, depth);
+      }
+    }
+    const paragraph = tag.endsParagraph ? this.#open.innermost(PARAGRAPH) : -1;
+    if (paragraph >= 0 && this.#canClose(PARAGRAPH, paragraph) && this.#open.innermost(BUTTON) < paragraph) {
+      this.closeFrom(paragraph);
+    }
+  }
+
+  #canClose({ name, isTablePart }: Tag, depth: number): boolean {
+    if (depth === this.#open.depth - 1 || name === 'template' || name === 'noscript') return true;
+    return depth >= (isTablePart ? this.#open.innermost(TABLE) : this.#open.innermostOf(SCOPES));
   }
 }

@@ -15,11 +15,11 @@ export function proseOf(block: Block): number {
   return Math.max(LABEL_WEIGHT * length, length - LABEL_LENGTH);
 }
 
-/** For each container, the sum of `valueOf` over the blocks inside it at any depth. */
-export function subtreeSums(outline: Outline, valueOf: (block: Block, index: number) => number): Float64Array {
+/** For each container, the sum of `values` over the blocks inside it at any depth. */
+export function subtreeSums(outline: Outline, values: number[]): Float64Array {
   const { containers, blocks } = outline;
   const sums = new Float64Array(containers.length);
-  for (let index = 0; index < blocks.length; index += 1) sums[blocks[index].container] += valueOf(blocks[index], index);
+  for (let index = 0; index < blocks.length; index += 1) sums[blocks[index].container] += values[index];
   return addUpwards(outline, sums);
 }
 

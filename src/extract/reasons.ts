@@ -16,3 +16,7 @@ export const BLOCK_REASONS = [
 export type BlockReason = (typeof BLOCK_REASONS)[number];
 
 export const isKept = (reason: BlockReason): boolean => reason === 'content' || reason === 'included';
+
+/** Whether the rules' reason speaks against a block itself, and not only against its place or its links. */
+export const isFurniture = (reason: BlockReason): boolean =>
+  reason !== 'content' && reason !== 'outsideContent' && reason !== 'links';

@@ -11,6 +11,8 @@ export interface Ruling {
   reasons: BlockReason[];
   /** The container with the most prose and the least of anything else. */
   root: number;
+  /** How much running text each block holds. */
+  prose: number[];
 }
 
 /** What a character of links, or of furniture, costs the container that takes it in. A character of prose earns 1. */
@@ -33,18 +35,19 @@ const REASON_OF_HINT: Record<Hint, BlockReason> = {
 };
 
 export function applyRules(outline: Outline): Ruling {
-  const furniture = findFurniture(outline);
+  const prose = outline.blocks.map(proseOf);
+  const furniture = findFurniture(outline, prose);
   const reasons = outline.blocks.map((block) => reasonOf(block, furniture[block.container]));
-  const worth = subtreeSums(outline, (block, index) => {
-    if (reasons[index] === 'content') return proseOf(block);
+  const worth = outline.blocks.map((block, index) => {
+    if (reasons[index] === 'content') return prose[index];
     return -(reasons[index] === 'links' ? LINK_COST : FURNITURE_COST) * block.length;
   });
-  const root = outline.isFragment ? 0 : bestContainer(outline, worth);
+  const root = outline.isFragment ? 0 : bestContainer(outline, subtreeSums(outline, worth));
   const end = subtreeEnd(outline, root);
   outline.blocks.forEach(({ container }, index) => {
     if (reasons[index] === 'content' && (container < root || container >= end)) reasons[index] = 'outsideContent';
   });
-  return { reasons, root };
+  return { reasons, root, prose };
 }
 
 function reasonOf(block: Block, furniture: Hint | undefined): BlockReason {
@@ -56,9 +59,11 @@ function reasonOf(block: Block, furniture: Hint | undefined): BlockReason {
 
 /** The innermost container that has nearly the greatest worth. */
 export function bestContainer({ containers }: Outline, worth: Float64Array): number {
-  const best = worth.reduce((most, sum) => Math.max(most, sum));
+  let best = 0;
+  for (let index = 0; index < worth.length; index += 1) best = Math.max(best, worth[index]);
   if (best <= 0) return 0;
-  let index = worth.findLastIndex((sum) => sum >= TIGHTER_SHARE * best);
+  let index = worth.length - 1;
+  while (worth[index] < TIGHTER_SHARE * best) index -= 1;
   while (PARTS.has(containers[index].name)) index = containers[index].parent;
   return index;
 }

@@ -2,7 +2,7 @@ const SCRIPT_MARK = /<!(?=--)|-->|<\/?script[\t\n\f\r />]/gi;
 
 /**
  * Where the script that starts at `start` ends. After `<!--`, a `<script>` in the code takes the next `</script>` for
- * itself (the HTML standard's "script data double escaped state"), which htmlparser2 does not know.
+ * itself (the HTML standard's "script data double escaped state").
  */
 export function scriptEnd(html: string, start: number): number {
   let state: 'plain' | 'escaped' | 'doubleEscaped' = 'plain';

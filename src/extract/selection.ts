@@ -1,8 +1,8 @@
 import { isHidden } from './hints.js';
-import { NO_ATTRIBUTES, type Attributes } from './parse.js';
+import { NO_ATTRIBUTES, type Attributes } from './attributes.js';
 import { SelectorMatcher } from './selector-matcher.js';
 import { compileSelector, type Step } from './selector.js';
-import { FRAME, HEAD_CONTENT } from './tags.js';
+import type { Tag } from './tags.js';
 
 /** CSS selectors that overrule the automatic choice of the main text. */
 export interface Selection {
@@ -32,10 +32,10 @@ export class SelectionTracker {
     this.#exclude = exclude.flatMap((selector) => compileSelector(selector, this.#steps));
   }
 
-  open(name: string, attributes: Attributes): void {
-    const isInHead = this.#matcher === undefined && HEAD_CONTENT.has(name);
-    if (this.#ignoredDepth > 0 || isInHead || FRAME.has(name)) {
-      if (this.#ignoredDepth === 0 && FRAME.has(name)) this.#noteFrame(name, attributes);
+  open({ name, isFrame, isHeadContent }: Tag, attributes: Attributes): void {
+    const isInHead = this.#matcher === undefined && isHeadContent;
+    if (this.#ignoredDepth > 0 || isInHead || isFrame) {
+      if (this.#ignoredDepth === 0 && isFrame) this.#noteFrame(name, attributes);
       this.#ignoredDepth += 1;
       return;
     }

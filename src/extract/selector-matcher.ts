@@ -1,4 +1,4 @@
-import { NO_ATTRIBUTES, type Attributes } from './parse.js';
+import { NO_ATTRIBUTES, type Attributes } from './attributes.js';
 import type { Step, Subject } from './selector.js';
 import { DEEPEST_NESTING } from './tags.js';
 

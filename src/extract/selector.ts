@@ -1,7 +1,7 @@
 // Compiles CSS selectors into steps that can be decided at an element's start tag.
 import { AttributeAction, SelectorType, isTraversal, parse } from 'css-what';
 import type { AttributeSelector, PseudoSelector, Selector } from 'css-what';
-import type { Attributes } from './parse.js';
+import type { Attributes } from './attributes.js';
 
 /** What is known of an element at its start tag. */
 export interface Subject {

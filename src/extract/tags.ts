@@ -2,79 +2,117 @@
 
 export const names = (list: string): ReadonlySet<string> => new Set(list.trim().split(/\s+/));
 
-export const VOID = names(
-  'area base basefont bgsound br col embed frame hr img input keygen link meta param source track wbr',
-);
-
 /** Chromium stops nesting elements here. */
 export const DEEPEST_NESTING = 512;
 
-export const FRAME = names('html head body');
-
-/** Before the body has started, these do not start it. */
-export const HEAD_CONTENT = names('base link meta noframes noscript script style template title');
-
 export const HEADINGS = names('h1 h2 h3 h4 h5 h6');
 
-/** Their start ends an open paragraph. */
-export const ENDS_PARAGRAPH = names(`address article aside blockquote center dd details dialog dir div dl dt fieldset
-  figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr li listing main menu nav ol p pre search section
-  summary table ul xmp`);
+const ENDS_PARAGRAPH = `address article aside blockquote center dd details dialog dir div dl dt fieldset figcaption
+  figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr li listing main menu nav ol p pre search section summary table
+  ul xmp`;
 
-/** Their edges end a line of text. */
-export const BLOCKS = new Set([...ENDS_PARAGRAPH, ...names('caption legend tbody td tfoot th thead tr')]);
+const TRAITS = {
+  isVoid: names('area base basefont bgsound br col embed frame hr img input keygen link meta param source track wbr'),
+  isFrame: names('html head body'),
+  /** Before the body has started, these do not start it. */
+  isHeadContent: names('base link meta noframes noscript script style template title'),
+  endsParagraph: names(ENDS_PARAGRAPH),
+  /** Their edges end a line of text. */
+  isBlock: names(`${ENDS_PARAGRAPH} caption legend tbody td tfoot th thead tr`),
+  /** Nothing inside them is read as the page's text. */
+  isUnread: names(`applet audio button canvas datalist iframe noembed noframes object rp rt script select style svg
+    template textarea title video annotation annotation-xml`),
+  isControl: names('button input select textarea'),
+  /** What looks like a tag inside them is none. */
+  holdsRawText: names('iframe noembed noframes plaintext script style textarea title xmp'),
+  /** In SVG or MathML, these show that the closing tag was forgotten. */
+  endsForeign: names('blockquote br center dd div dl dt h1 h2 h3 h4 h5 h6 hr img li ol p pre span table ul'),
+  isTablePart: names('caption table tbody td tfoot th thead tr'),
+  holdsCells: names('table tbody tfoot thead tr'),
+  isItalic: names('em i small'),
+};
 
-/** Nothing inside them is read as the page's text. */
-export const UNREAD = names(`applet audio button canvas datalist iframe noembed noframes object rp rt script
-  select style svg template textarea title video annotation annotation-xml`);
-
-export const CONTROLS = names('button input select textarea');
-
-export const FOREIGN = names('svg math');
-
-/** In SVG or MathML, these show that the closing tag was forgotten. */
-export const ENDS_FOREIGN = names(
-  'blockquote br center dd div dl dt h1 h2 h3 h4 h5 h6 hr img li ol p pre span table ul',
-);
-
-/** HTML inside them is at home, although they are in SVG or MathML. */
-export const HTML_ISLANDS = names('foreignobject desc title mtext annotation-xml');
-
-/** An end tag inside one of these cannot close anything outside it. */
-export const SCOPES = names('caption object table td template th');
-
-export const TABLE_PARTS = names('caption table tbody td tfoot th thead tr');
-
-export const ROW_HOLDERS = names('table tbody tfoot thead tr');
-
-interface ImpliedEnd {
-  closes: string[];
-  /** The search for an element to close stops at these. */
-  within: string[];
+/** An element's name with its traits, so that one look-up a tag answers every question. */
+export interface Tag extends Record<keyof typeof TRAITS, boolean> {
+  name: string;
+  /** Small, and different for each name in a page. */
+  number: number;
+  isCustom: boolean;
 }
 
-const CELL: ImpliedEnd = { closes: ['td', 'th'], within: ['table'] };
-const SECTION: ImpliedEnd = { closes: ['caption', 'tbody', 'tfoot', 'thead', 'tr', 'td', 'th'], within: ['table'] };
-const DEFINITION: ImpliedEnd = { closes: ['dd', 'dt'], within: ['dl', 'table'] };
-const RUBY: ImpliedEnd = { closes: ['rb', 'rp', 'rt'], within: ['ruby'] };
-const CONTROL: ImpliedEnd = { closes: ['select'], within: ['table'] };
+const NO_TRAITS = traitsOf('');
+
+function traitsOf(name: string): Record<keyof typeof TRAITS, boolean> {
+  const entries = Object.entries(TRAITS).map(([trait, holders]) => [trait, holders.has(name)]);
+  return Object.fromEntries(entries) as Record<keyof typeof TRAITS, boolean>;
+}
+
+const tagOf = (name: string, number: number, traits = NO_TRAITS): Tag => ({
+  name,
+  number,
+  isCustom: name.includes('-'),
+  ...traits,
+});
+
+const OTHER_KNOWN = names(
+  'a b code desc font foreignobject g label math mtext option path rb ruby span strong time use',
+);
+
+const KNOWN = new Map(
+  [...new Set([...Object.values(TRAITS), OTHER_KNOWN].flatMap((holders) => [...holders]))].map((name, number) => [
+    name,
+    tagOf(name, number, traitsOf(name)),
+  ]),
+);
+
+export function knownTag(name: string): Tag {
+  const tag = KNOWN.get(name);
+  if (tag === undefined) throw new Error(`<${name}> is not among the known tags`);
+  return tag;
+}
+
+export const knownTags = (list: string): Tag[] => [...names(list)].map(knownTag);
+
+/** A page of millions of different names must not cost a record for each. Further names count as one. */
+const MOST_UNKNOWN_TAGS = 10_000;
+
+/** The tags of one page. */
+export class TagTable {
+  readonly #unknown = new Map<string, Tag>();
+
+  get(written: string): Tag {
+    return KNOWN.get(written) ?? this.#getRare(written.toLowerCase());
+  }
+
+  #getRare(name: string): Tag {
+    let tag = KNOWN.get(name) ?? this.#unknown.get(name);
+    if (tag !== undefined) return tag;
+    if (this.#unknown.size >= MOST_UNKNOWN_TAGS && name !== '') return this.#getRare('');
+    tag = tagOf(name, KNOWN.size + this.#unknown.size);
+    this.#unknown.set(name, tag);
+    return tag;
+  }
+}
+
+interface ImpliedEnd {
+  closes: Tag[];
+  /** The search for an element to close stops at these. */
+  within: Tag[];
+}
 
 /** The open elements that a start tag closes, because their end tags may be left out. */
-export const IMPLIED_ENDS = new Map<string, ImpliedEnd>([
-  ['a', { closes: ['a'], within: ['table'] }],
-  ['button', { closes: ['button'], within: ['table'] }],
-  ['li', { closes: ['li'], within: ['ul', 'ol', 'menu', 'table'] }],
-  ['tr', { closes: ['caption', 'tr', 'td', 'th'], within: ['table'] }],
-  ['td', CELL],
-  ['th', CELL],
-  ['tbody', SECTION],
-  ['tfoot', SECTION],
-  ['thead', SECTION],
-  ['dd', DEFINITION],
-  ['dt', DEFINITION],
-  ['rb', RUBY],
-  ['rp', RUBY],
-  ['rt', RUBY],
-  ['input', CONTROL],
-  ['select', CONTROL],
-]);
+export const IMPLIED_ENDS = new Map<Tag, ImpliedEnd>(
+  [
+    { starts: 'a', closes: 'a', within: 'table' },
+    { starts: 'button', closes: 'button', within: 'table' },
+    { starts: 'li', closes: 'li', within: 'ul ol menu table' },
+    { starts: 'tr', closes: 'caption tr td th', within: 'table' },
+    { starts: 'td th', closes: 'td th', within: 'table' },
+    { starts: 'tbody tfoot thead', closes: 'caption tbody tfoot thead tr td th', within: 'table' },
+    { starts: 'dd dt', closes: 'dd dt', within: 'dl table' },
+    { starts: 'rb rp rt', closes: 'rb rp rt', within: 'ruby' },
+    { starts: 'input select', closes: 'select', within: 'table' },
+  ].flatMap(({ starts, closes, within }) =>
+    knownTags(starts).map((tag) => [tag, { closes: knownTags(closes), within: knownTags(within) }] as const),
+  ),
+);

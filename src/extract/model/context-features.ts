@@ -1,65 +1,118 @@
 // What the model's second look sees: how its first look judged a block, and the blocks around it.
 import { subtreeSums } from '../prose.js';
 import { bestContainer } from '../rules.js';
-import {
-  groupSums,
-  meetingPoints,
-  nearest,
-  rangeSums,
-  share,
-  shifted,
-  type Feature,
-  type Features,
-} from './features.js';
-import { widerAncestors } from './page-features.js';
-import type { Survey } from './survey.js';
+import { combine, type Features } from './row.js';
+import { RangeSums, groupSums, highest, meetingPoints, share, valueAt } from './series.js';
+import { parentOf, type Survey } from './survey.js';
 
-/** A block that is this long and this likely anchors the text around it. */
-const ANCHOR_LENGTH = 80;
-const ANCHOR_CHANCE = 0.6;
+/** A block's mass is the length of main text that it is expected to hold. */
+interface FirstLook {
+  chances: Float64Array;
+  masses: number[];
+  mass: RangeSums;
+  massIn: Float64Array;
+  massOnPath: Float64Array;
+}
+
+const UNLIKELY_CHANCE = 0.3;
+const GAP_BLOCKS = 3;
+
+/** A block's claim to open the text grows with its length up to this, and halves at this mass from the headline. */
+const FULL_PARAGRAPH = 250;
+const HALVING_MASS = 1000;
 
 export function contextFeatures(survey: Survey, chances: Float64Array): Features {
-  const { outline, lengths, paths } = survey;
-  const { blocks } = outline;
-  const chance: Feature = (i) => chances[i];
-  const length: Feature = (i) => blocks[i].length;
-  // A block's mass is the length of main text that it is expected to hold.
-  const mass: Feature = (i) => chances[i] * blocks[i].length;
-  const [massIn, lengthIn] = [rangeSums(outline, mass), rangeSums(outline, length)];
-  const masses = subtreeSums(outline, (_, i) => mass(i));
-  const pathOf: Feature = (i) => paths[blocks[i].container];
-  const [massOnPath, lengthOnPath] = [groupSums(outline, pathOf, mass), groupSums(outline, pathOf, length)];
-  const root = bestContainer(
-    outline,
-    masses.map((sum, index) => sum - 0.3 * lengths[index]),
-  );
-  const meetings = meetingPoints(outline, root);
-  const isAnchor = (i: number): boolean => chances[i] >= ANCHOR_CHANCE && blocks[i].length >= ANCHOR_LENGTH;
-  const [before, after] = [nearest(outline, isAnchor, -1), nearest(outline, isAnchor, 1)];
-  const tagsIn = rangeSums(outline, (i) => blocks[i].tagsBefore);
-  const bestChance = chances.reduce((most, next) => Math.max(most, next));
-  const features: Features = {
-    chance,
-    chanceAgainstBest: (i) => share(chances[i], bestChance),
-    previousChance: shifted(outline, chance, -1),
-    nextChance: shifted(outline, chance, 1),
-    chanceJustBefore: (i) => share(massIn(i - 4, i), lengthIn(i - 4, i)),
-    chanceJustAfter: (i) => share(massIn(i + 1, i + 5), lengthIn(i + 1, i + 5)),
-    chanceAround: (i) => massIn(i - 12, i + 13) / lengthIn(i - 12, i + 13),
-    chanceOnPath: (i) => massOnPath(i) / lengthOnPath(i),
-    massShareOnPath: (i) => share(massOnPath(i), masses[0]),
-    massShareBefore: (i) => share(massIn(0, i), masses[0]),
-    massShareAfter: (i) => share(massIn(i + 1, blocks.length), masses[0]),
-    pageMass: () => masses[0],
-    tagsFromAnchor: (i) => (before[i] < 0 ? 1e4 : tagsIn(before[i] + 1, i + 1)),
-    tagsToAnchor: (i) => (after[i] < 0 ? 1e4 : tagsIn(i + 1, after[i] + 1)),
-    widthWithLikeliest: (i) => lengths[meetings[blocks[i].container]] / lengths[root],
-    chanceOfLikeliest: () => masses[root] / lengths[root],
-    massShareOfLikeliest: () => share(masses[root], masses[0]),
+  const masses = survey.lengths.map((length, i) => length * chances[i]);
+  const first = {
+    chances,
+    masses,
+    mass: new RangeSums(masses),
+    massIn: subtreeSums(survey.outline, masses),
+    massOnPath: groupSums(survey.pathGroups, masses),
   };
-  widerAncestors(survey).forEach((of, level) => {
-    features[`chance${level}`] = (i) => share(masses[of[i]] - mass(i), lengths[of[i]] - length(i));
-    features[`massShare${level}`] = (i) => share(masses[of[i]], masses[0]);
+  return combine(
+    ...[neighbourFeatures, kinFeatures, openingFeatures, stretchFeatures].map((group) => group(survey, first)),
+  );
+}
+
+function neighbourFeatures({ lengths }: Survey, { chances, mass }: FirstLook): Features {
+  const length = new RangeSums(lengths);
+  const bestChance = chances[highest(chances)];
+  return (i, row) => {
+    row.add('chance', chances[i]);
+    row.add('chanceAgainstBest', share(chances[i], bestChance));
+    row.add('previousChance', valueAt(chances, i - 1));
+    row.add('nextChance', valueAt(chances, i + 1));
+    row.add('chanceJustBefore', share(mass.between(i - 4, i), length.between(i - 4, i)));
+    row.add('chanceJustAfter', share(mass.between(i + 1, i + 5), length.between(i + 1, i + 5)));
+    row.add('chanceAround', mass.between(i - 12, i + 13) / length.between(i - 12, i + 13));
+    row.add('massShareBefore', share(mass.between(0, i), mass.total));
+    row.add('massShareAfter', share(mass.between(i + 1, lengths.length), mass.total));
+    row.add('pageMass', mass.total);
+  };
+}
+
+function kinFeatures(survey: Survey, { masses, mass, massIn, massOnPath }: FirstLook): Features {
+  const { outline, lengths, lengthIn, pathGroups, wider } = survey;
+  const lengthOnPath = groupSums(pathGroups, lengths);
+  const worth = new Float64Array(massIn.length);
+  for (let index = 0; index < worth.length; index += 1)
+    worth[index] = massIn[index] - UNLIKELY_CHANCE * lengthIn[index];
+  const likeliest = bestContainer(outline, worth);
+  const withLikeliest = meetingPoints(outline, likeliest);
+  return (i, row) => {
+    const parent = parentOf(survey, i);
+    row.add('chanceOnPath', massOnPath[pathGroups[i]] / lengthOnPath[pathGroups[i]]);
+    row.add('massShareOnPath', share(massOnPath[pathGroups[i]], mass.total));
+    row.add('chanceOfSiblings', share(massIn[parent] - masses[i], lengthIn[parent] - lengths[i]));
+    row.add('chanceOfCousins', share(massIn[wider[parent]] - masses[i], lengthIn[wider[parent]] - lengths[i]));
+    row.add('massShareOfParent', share(massIn[parent], mass.total));
+    row.add('widthWithLikeliest', lengthIn[withLikeliest[outline.blocks[i].container]] / lengthIn[likeliest]);
+    row.add('massShareOfLikeliest', share(massIn[likeliest], mass.total));
+  };
+}
+
+/** The text opens soon after the headline. What lies far from there, or looks unlike it, is often another text. */
+function openingFeatures(survey: Survey, { chances, mass, massIn, massOnPath }: FirstLook): Features {
+  const { outline, headline, lengths, lengthIn, pathGroups } = survey;
+  const opening = highest(
+    lengths.map((length, i) => {
+      const distance = Math.abs(mass.between(headline.block, i)) + (i < headline.block ? 2 * HALVING_MASS : 0);
+      return (chances[i] * chances[i] * Math.min(length, FULL_PARAGRAPH)) / (HALVING_MASS + distance);
+    }),
+  );
+  const withOpening = meetingPoints(outline, outline.blocks[opening].container);
+  const likely = new RangeSums(chances);
+  return (i, row) => {
+    const meeting = withOpening[outline.blocks[i].container];
+    row.add('isOnOpeningPath', Number(pathGroups[i] === pathGroups[opening]));
+    row.add('openingPathMass', massOnPath[pathGroups[opening]]);
+    row.add('openingPathShare', share(massOnPath[pathGroups[opening]], mass.total));
+    row.add('openingChance', chances[opening]);
+    row.add('unlikelyFromOpening', i - opening - likely.between(opening, i));
+    row.add('chanceWithOpening', massIn[meeting] / lengthIn[meeting]);
+    row.add('massShareWithOpening', share(massIn[meeting], mass.total));
+  };
+}
+
+/** A stretch is a run of blocks that no series of unlikely ones interrupts. */
+function stretchFeatures(_survey: Survey, { chances, masses }: FirstLook): Features {
+  let [start, unlikely] = [0, 0];
+  const stretches = masses.map((_, i) => {
+    unlikely = chances[i] < UNLIKELY_CHANCE ? unlikely + 1 : 0;
+    return unlikely >= GAP_BLOCKS ? (start = i) : start;
   });
-  return features;
+  const mass = groupSums(stretches, masses);
+  const sureMass = groupSums(
+    stretches,
+    masses.map((amount, i) => amount * chances[i]),
+  );
+  const best = highest(sureMass);
+  return (i, row) => {
+    const stretch = stretches[i];
+    row.add('stretchMass', mass[stretch]);
+    row.add('stretchChance', share(sureMass[stretch], mass[stretch]));
+    row.add('stretchAgainstBest', share(sureMass[stretch], sureMass[best]));
+    row.add('bestStretchChance', share(sureMass[best], mass[best]));
+  };
 }

@@ -8,9 +8,8 @@ export interface Forest {
   secondChildren: Int32Array;
 }
 
-/** Most blocks are plainly not main text. From this many trees on, a block that is this unlikely is let go. */
-const FEWEST_TREES = 10;
-const HOPELESS_LOG_ODDS = -4.5;
+/** Most blocks are plainly main text or plainly not. Once the log-odds say so, the remaining trees are not asked. */
+const SETTLED_LOG_ODDS = 3.5;
 
 /** A tree is written as its nodes in preorder: `column<threshold` for a question, and a number for a leaf. */
 export function decodeForest(trees: string[]): Forest {
@@ -25,13 +24,17 @@ export function decodeForest(trees: string[]): Forest {
   return { roots: Int32Array.from(roots), columns, values, secondChildren };
 }
 
-/** The probability that the trees give to a row of features. */
-export function predict({ roots, columns, values, secondChildren }: Forest, row: Float32Array): number {
+/** The probability that the trees give to the row of features that begins at `start`. */
+export function predict(
+  { roots, columns, values, secondChildren }: Forest,
+  table: Float32Array,
+  start: number,
+): number {
   let logOdds = 0;
-  for (let tree = 0; tree < roots.length && (tree < FEWEST_TREES || logOdds > HOPELESS_LOG_ODDS); tree += 1) {
+  for (let tree = 0; tree < roots.length && Math.abs(logOdds) < SETTLED_LOG_ODDS; tree += 1) {
     let node = roots[tree];
     for (let column = columns[node]; column >= 0; column = columns[node]) {
-      node = row[column] < values[node] ? node + 1 : secondChildren[node];
+      node = table[start + column] < values[node] ? node + 1 : secondChildren[node];
     }
     logOdds += values[node];
   }

@@ -1,12 +1,14 @@
 import { contextFeatures } from './context-features.js';
-import { tabulate } from './features.js';
 import { decodeForest, predict, type Forest } from './forest.js';
 import { lexiconFeatures, type Lexicon } from './lexicon.js';
 import { pageFeatures } from './page-features.js';
+import { Table, combine, type Features } from './row.js';
 import type { Survey } from './survey.js';
 
 /** Two looks at a page: the first judges each block, and the second judges it again among its judged neighbours. */
 export interface Model {
+  /** The number of features, of which the first look has only some. */
+  width: number;
   lexicon: Lexicon;
   first: Forest;
   second: Forest;
@@ -21,35 +23,42 @@ export interface StoredModel {
   second: string[];
 }
 
-export function decodeModel({ lexicon, first, second }: StoredModel): Model {
+/** Less likely blocks, which are most of a page, get no second look. */
+export const LEAST_CHANCE_FOR_SECOND_LOOK = 0.04;
+
+export function decodeModel({ features, lexicon, first, second }: StoredModel): Model {
   const entries = lexicon.match(/\S+/g) ?? [];
   return {
+    width: features.split(' ').length,
     lexicon: new Map(entries.map((entry) => [parseInt(entry.slice(0, 5), 32), Number(entry.slice(5)) / 100])),
     first: decodeForest(first),
     second: decodeForest(second),
   };
 }
 
-/** For each block, the probability that it is main text. */
-export function chancesOf(survey: Survey, { lexicon, first, second }: Model): Float64Array {
-  const tables = [pageFeatures(survey), lexiconFeatures(survey, lexicon)].map((features) =>
-    tabulate(features, survey.open),
-  );
-  const context = contextFeatures(survey, look(survey, first, tables));
-  return look(survey, second, [...tables, tabulate(context, survey.open)]);
-}
+export const firstFeatures = (survey: Survey, lexicon: Lexicon): Features =>
+  combine(pageFeatures(survey), lexiconFeatures(survey, lexicon));
 
-/** Applies a forest to the rows of some tables, side by side. */
-export function look({ outline, open }: Survey, forest: Forest, tables: Float32Array[]): Float64Array {
+/** For each block, the probability that it is main text. */
+export function chancesOf(survey: Survey, { width, lexicon, first, second }: Model): Float64Array {
+  const { open, outline } = survey;
+  const table = new Table(open.length * width);
+  const addFirst = firstFeatures(survey, lexicon);
+  const firstChances = new Float64Array(outline.blocks.length);
+  let firstWidth = 0;
+  for (let row = 0; row < open.length; row += 1) {
+    table.cursor = row * width;
+    addFirst(open[row], table);
+    firstWidth = table.cursor - row * width;
+    firstChances[open[row]] = predict(first, table.values, row * width);
+  }
+  const addContext = contextFeatures(survey, firstChances);
   const chances = new Float64Array(outline.blocks.length);
-  const row = new Float32Array(256);
-  open.forEach((block, index) => {
-    let column = 0;
-    for (const table of tables) {
-      const width = table.length / open.length;
-      for (let i = index * width; i < (index + 1) * width; i += 1) row[column++] = table[i];
-    }
-    chances[block] = predict(forest, row);
-  });
+  for (let row = 0; row < open.length; row += 1) {
+    if (firstChances[open[row]] < LEAST_CHANCE_FOR_SECOND_LOOK) continue;
+    table.cursor = row * width + firstWidth;
+    addContext(open[row], table);
+    chances[open[row]] = predict(second, table.values, row * width);
+  }
   return chances;
 }

@@ -1,234 +1,193 @@
 // What the model sees of a block before any block has been judged.
-import type { Hint } from '../hints.js';
-import { addUpwards, proseOf, subtreeSums } from '../prose.js';
+import { addUpwards, subtreeSums } from '../prose.js';
+import { isFurniture } from '../reasons.js';
 import { HEADINGS } from '../tags.js';
-import {
-  groupSums,
-  meetingPoints,
-  nearest,
-  rangeSums,
-  share,
-  shifted,
-  type Feature,
-  type Features,
-} from './features.js';
-import { shapeOf } from './shape.js';
-import type { Survey } from './survey.js';
+import { combine, type Features } from './row.js';
+import { RangeSums, groupSums, groupsOf, highest, meetingPoints, share, valueAt } from './series.js';
+import { parentOf, type Survey } from './survey.js';
 
-const TOLD_TAGS = 'article main section header aside form li table figure blockquote pre dl noscript'.split(' ');
-const TOLD_HINTS: Hint[] = ['content', 'furniture', 'suspect', 'comments', 'hidden'];
+/** Ancestors that each hold more than the one before. */
+const LEVELS = 3;
+
+/** Elements, and hints, that the model is told of when they enclose a block. */
+const ENCLOSURES = ['article', 'section', 'li', 'table', 'content', 'suspect', 'furniture', 'hidden', 'comments'];
+const ENCLOSURE_NUMBERS = new Map(ENCLOSURES.map((kind, number) => [kind, number]));
+const NOT_ENCLOSED = 2;
+
+const DECLARED_TYPES = ['website', 'article', 'product'];
 
 export function pageFeatures(survey: Survey): Features {
-  const own = ownFeatures(survey);
-  const others = [ancestorFeatures, enclosureFeatures, repetitionFeatures, headlineFeatures, rulingFeatures];
-  return others.reduce((all, group) => Object.assign(all, group(survey)), {
-    ...own,
-    ...neighbourFeatures(survey, own),
-  });
+  const groups = [
+    ownFeatures,
+    ancestorFeatures,
+    enclosureFeatures,
+    pathFeatures,
+    listFeatures,
+    placeFeatures,
+    rulingFeatures,
+  ];
+  return combine(...groups.map((group) => group(survey)));
 }
 
-function ownFeatures({ outline: { blocks, containers }, shapes, counts }: Survey): Features {
-  const nameOf = (i: number): string => containers[blocks[i].container].name;
-  return {
-    length: (i) => blocks[i].length,
-    linkShare: (i) => blocks[i].linkShare,
-    links: (i) => blocks[i].links,
-    boldShare: (i) => blocks[i].boldShare,
-    italicShare: (i) => blocks[i].italicShare,
-    isInCard: (i) => Number(blocks[i].isInCard),
-    linksWithinPage: (i) => Number(blocks[i].linksWithinPage),
-    tagsBefore: (i) => blocks[i].tagsBefore,
-    imagesBefore: (i) => blocks[i].imagesBefore,
-    wordLength: (i) => share(blocks[i].length, shapes[i].words),
-    digitShare: (i) => shapes[i].digits / blocks[i].length,
-    capitalShare: (i) => shapes[i].capitals / blocks[i].length,
-    symbolShare: (i) => shapes[i].symbols / blocks[i].length,
-    commas: (i) => shapes[i].commas,
-    stops: (i) => shapes[i].stops,
-    opening: (i) => shapes[i].opening,
-    ending: (i) => shapes[i].ending,
-    isParagraph: (i) => Number(nameOf(i) === 'p'),
-    isDivision: (i) => Number(nameOf(i) === 'div'),
-    headingRank: (i) => (HEADINGS.has(nameOf(i)) ? 7 - Number(nameOf(i)[1]) : 0),
-    hasClass: (i) => Number(containers[blocks[i].container].classes !== ''),
-    linesOfElement: (i) => counts[blocks[i].container],
+function ownFeatures({ outline: { blocks, containers }, shapes, lengths }: Survey): Features {
+  const texts = groupsOf(blocks.map(({ text }) => text));
+  const copies = groupSums(texts);
+  return (i, row) => {
+    const block = blocks[i];
+    const shape = shapes[i];
+    const { name, classes } = containers[block.container];
+    row.add('length', block.length);
+    row.add('linkShare', block.linkShare);
+    row.add('links', block.links);
+    row.add('italicShare', block.italicShare);
+    row.add('isInCard', Number(block.isInCard));
+    row.add('tagsBefore', block.tagsBefore);
+    row.add('tagsAfter', i + 1 < blocks.length ? blocks[i + 1].tagsBefore : 0);
+    row.add('imagesBefore', block.imagesBefore);
+    row.add('digitShare', shape.digits / block.length);
+    row.add('capitalShare', shape.capitals / block.length);
+    row.add('symbolShare', shape.symbols / block.length);
+    row.add('stops', shape.stops);
+    row.add('ending', shape.ending);
+    row.add('previousEnding', i > 0 ? shapes[i - 1].ending : 0);
+    row.add('nextLength', valueAt(lengths, i + 1));
+    row.add('element', name === 'div' ? -1 : name === 'p' ? 1 : name === 'pre' ? 2 : 0);
+    row.add('headingRank', HEADINGS.has(name) ? 7 - Number(name[1]) : 0);
+    row.add('hasClass', Number(classes !== ''));
+    row.add('copies', copies[texts[i]]);
+    row.add('isLaterCopy', Number(texts[i] < i));
   };
-}
-
-function neighbourFeatures({ outline, prose }: Survey, own: Features): Features {
-  const { blocks } = outline;
-  const proseIn = rangeSums(outline, (i) => proseOf(blocks[i]));
-  const linksIn = rangeSums(outline, own.linkShare);
-  return {
-    previousLength: shifted(outline, own.length, -1),
-    nextLength: shifted(outline, own.length, 1),
-    previousLinkShare: shifted(outline, own.linkShare, -1),
-    nextLinkShare: shifted(outline, own.linkShare, 1),
-    previousHeadingRank: shifted(outline, own.headingRank, -1),
-    previousEnding: shifted(outline, own.ending, -1),
-    tagsAfter: shifted(outline, own.tagsBefore, 1),
-    proseJustBefore: (i) => proseIn(i - 5, i),
-    proseJustAfter: (i) => proseIn(i + 1, i + 6),
-    linksAround: (i) => linksIn(i - 5, i + 6),
-    proseShareBefore: (i) => share(proseIn(0, i), prose[0]),
-    proseShare: (i) => share(proseIn(i, i + 1), prose[0]),
-    position: (i) => i / blocks.length,
-    pageProse: () => prose[0],
-  };
-}
-
-/** For each block, its three nearest ancestors that each hold more than the one before. */
-export function widerAncestors({ outline: { blocks }, wider, counts }: Survey): number[][] {
-  const parents = blocks.map(({ container }) => (counts[container] > 1 ? container : wider[container]));
-  const grandparents = parents.map((container) => wider[container]);
-  return [parents, grandparents, grandparents.map((container) => wider[container])];
 }
 
 function ancestorFeatures(survey: Survey): Features {
-  const { outline, lengths, prose, counts, shapes } = survey;
-  const linked = subtreeSums(outline, ({ length, linkShare }) => length * linkShare);
-  const stops = subtreeSums(outline, (_, i) => shapes[i].stops);
-  const [images, controls] = [new Float64Array(counts.length), new Float64Array(counts.length)];
-  outline.containers.forEach((container, index) => {
-    images[index] = container.images;
-    controls[index] = container.controls;
-  });
-  addUpwards(outline, images);
-  addUpwards(outline, controls);
-  const features: Features = { pageLinkShare: () => linked[0] / lengths[0] };
-  widerAncestors(survey).forEach((of, level) => {
-    features[`proseShare${level}`] = (i) => share(prose[of[i]], prose[0]);
-    features[`linkShare${level}`] = (i) => linked[of[i]] / lengths[of[i]];
-    features[`blocks${level}`] = (i) => counts[of[i]];
-    features[`lineLength${level}`] = (i) => lengths[of[i]] / counts[of[i]];
-    features[`stops${level}`] = (i) => stops[of[i]] / counts[of[i]];
-    features[`images${level}`] = (i) => images[of[i]] / counts[of[i]];
-    features[`controls${level}`] = (i) => controls[of[i]] / counts[of[i]];
-  });
-  return features;
-}
-
-/** The share of the page's text in the innermost element of each kind around a block, or 2 if there is none. */
-function enclosureFeatures({ outline: { blocks, containers }, lengths, prose }: Survey): Features {
-  const told = [...TOLD_TAGS, ...TOLD_HINTS];
-  const shares = new Float32Array(containers.length * told.length).fill(2, 0, told.length);
-  const isOnPage = told.map(() => 0);
-  containers.forEach(({ name, hint, parent }, index) => {
-    if (index === 0 || lengths[index] === 0) return;
-    const row = index * told.length;
-    for (let kind = 0; kind < told.length; kind += 1) {
-      const isOfKind = told[kind] === name || told[kind] === hint;
-      shares[row + kind] = isOfKind ? share(prose[index], prose[0]) : shares[parent * told.length + kind];
-      if (isOfKind) isOnPage[kind] = Math.max(isOnPage[kind], shares[row + kind]);
-    }
-  });
-  const features: Features = {};
-  told.forEach((name, kind) => (features[`in:${name}`] = (i) => shares[blocks[i].container * told.length + kind]));
-  for (const name of ['article', 'content', 'comments'])
-    features[`largest:${name}`] = () => isOnPage[told.indexOf(name)];
-  return features;
-}
-
-/** Cards, comments and posts repeat a structure; an article's paragraphs share one path. */
-function repetitionFeatures({ outline, paths, prose, counts }: Survey): Features {
+  const { outline, lengthIn, proseIn, blocksIn, shapes, wider } = survey;
   const { blocks, containers } = outline;
-  const pathOf: Feature = (i) => paths[blocks[i].container];
-  const proseOnPath = groupSums(outline, pathOf, (i) => proseOf(blocks[i]));
-  const blocksOnPath = groupSums(outline, pathOf, () => 1);
-  const copies = groupSums(
+  const linked = subtreeSums(
     outline,
-    (i) => blocks[i].text,
-    () => 1,
+    blocks.map(({ length, linkShare }) => length * linkShare),
   );
-  const placeSums = groupSums(
+  const stops = subtreeSums(
     outline,
-    (i) => blocks[i].text,
-    (i) => i,
+    shapes.map((shape) => shape.stops),
   );
-  const mostOnPath = blocks.reduce((most, _, i) => Math.max(most, proseOnPath(i)), 0);
-  const twins = new Map<number, { count: number; prose: number; first: number }>();
-  const groups = containers.map((_, index) => {
-    if (counts[index] < 2) return undefined;
-    const group = twins.get(paths[index]) ?? { count: 0, prose: 0, first: index };
-    twins.set(paths[index], group);
-    group.count += 1;
-    group.prose += prose[index];
-    return group;
-  });
-  // The outermost element that has twins is the item of a list.
-  const items = new Int32Array(containers.length);
+  // The dates and counts that come with each comment and teaser.
+  const stamps = subtreeSums(
+    outline,
+    blocks.map(({ length }, i) => Number(length < 100 && shapes[i].digits >= 4)),
+  );
+  const images = addUpwards(outline, new Float64Array(containers.map((container) => container.images)));
+  const controls = addUpwards(outline, new Float64Array(containers.map((container) => container.controls)));
+  return (i, row) => {
+    row.add('pageLinkShare', linked[0] / lengthIn[0]);
+    for (let level = 0, at = parentOf(survey, i); level < LEVELS; level += 1, at = wider[at]) {
+      row.add('ancestorProseShare', share(proseIn[at], proseIn[0]));
+      row.add('ancestorLinkShare', linked[at] / lengthIn[at]);
+      row.add('ancestorBlocks', blocksIn[at]);
+      row.add('ancestorLineLength', lengthIn[at] / blocksIn[at]);
+      row.add('ancestorStops', stops[at] / blocksIn[at]);
+      row.add('ancestorStamps', stamps[at] / blocksIn[at]);
+      row.add('ancestorImages', images[at] / blocksIn[at]);
+      row.add('ancestorControls', controls[at] / blocksIn[at]);
+    }
+  };
+}
+
+/** The share of the page's prose in the innermost enclosure of each kind. */
+function enclosureFeatures({ outline: { blocks, containers }, proseIn }: Survey): Features {
+  const shares = [ENCLOSURES.map(() => NOT_ENCLOSED)];
+  let largestContent = 0;
   for (let index = 1; index < containers.length; index += 1) {
-    items[index] = items[containers[index].parent] || ((groups[index]?.count ?? 0) > 2 ? index : 0);
+    const { name, hint, parent } = containers[index];
+    const byName = ENCLOSURE_NUMBERS.get(name);
+    const byHint = hint && ENCLOSURE_NUMBERS.get(hint);
+    const own = byName === undefined && byHint === undefined ? shares[parent] : shares[parent].slice();
+    const proseShare = share(proseIn[index], proseIn[0]);
+    if (byName !== undefined) own[byName] = proseShare;
+    if (byHint !== undefined) own[byHint] = proseShare;
+    if (hint === 'content' || name === 'article') largestContent = Math.max(largestContent, proseShare);
+    shares.push(own);
   }
-  const itemOf: Feature = (i) => items[blocks[i].container];
-  return {
-    blocksOnPath,
-    proseShareOnPath: (i) => share(proseOnPath(i), prose[0]),
-    pathAgainstBest: (i) => share(proseOnPath(i), mostOnPath),
-    bestPathShare: () => share(mostOnPath, prose[0]),
-    lineLengthOnPath: (i) => proseOnPath(i) / blocksOnPath(i),
-    copies,
-    isLaterCopy: (i) => Math.sign(i - placeSums(i) / copies(i)),
-    items: (i) => groups[itemOf(i)]?.count ?? 0,
-    itemBlocks: (i) => (itemOf(i) === 0 ? 0 : counts[itemOf(i)]),
-    listProseShare: (i) => share(groups[itemOf(i)]?.prose ?? 0, prose[0]),
-    itemShareOfList: (i) => share(prose[itemOf(i)], groups[itemOf(i)]?.prose ?? 0),
+  return (i, row) => {
+    row.add('largestContent', largestContent);
+    const own = shares[blocks[i].container];
+    for (let kind = 0; kind < ENCLOSURES.length; kind += 1) row.add(ENCLOSURES[kind], own[kind]);
   };
 }
 
-/** The block that repeats the title, or else the first h1, stands at the start of the content. */
-function headlineFeatures({ outline, shapes, prose, open }: Survey): Features {
-  const { blocks, containers, metadata } = outline;
-  const title = new Set(shapeOf(metadata.title ?? '').terms);
-  const description = new Set(shapeOf(metadata.description ?? '').terms);
-  const countIn = (terms: Set<number>, i: number): number => {
-    let count = 0;
-    for (const term of shapes[i].terms) if (terms.has(term)) count += 1;
-    return count;
-  };
-  const inTitle = blocks.map((_, i) => countIn(title, i));
-  const likeness: Feature = (i) =>
-    share(Math.min(inTitle[i], title.size), Math.max(shapes[i].terms.length, title.size));
-  const nameOf = (i: number): string => containers[blocks[i].container].name;
-  const claim: Feature = (i) =>
-    likeness(i) * (HEADINGS.has(nameOf(i)) ? 1.5 : 1) * (1 - blocks[i].linkShare / 3) + (nameOf(i) === 'h1' ? 0.4 : 0);
-  const headline = open.reduce((best, i) => (claim(i) > claim(best) ? i : best), 0);
-  const meetings = meetingPoints(outline, blocks[headline].container);
-  const proseIn = rangeSums(outline, (i) => proseOf(blocks[i]));
-  const linksIn = rangeSums(outline, (i) => blocks[i].linkShare);
-  const described = blocks.map((_, i) =>
-    share(countIn(description, i), Math.max(shapes[i].terms.length, description.size)),
+/** An article's paragraphs share one path and stand together. Teasers and comments share one too, but are scattered. */
+function pathFeatures({ pathGroups, ruling, proseIn }: Survey): Features {
+  const prose = groupSums(pathGroups, ruling.prose);
+  const blocks = groupSums(pathGroups);
+  const runs = groupSums(
+    pathGroups,
+    pathGroups.map((group, i) => Number(group !== valueAt(pathGroups, i - 1))),
   );
-  const mostDescribed = open.reduce((best, i) => (described[i] > described[best] ? i : best), 0);
-  const meetingsWithLead = meetingPoints(outline, blocks[mostDescribed].container);
-  const headings = nearest(outline, (i) => HEADINGS.has(nameOf(i)), -1);
-  return {
-    titleLikeness: likeness,
-    titleTerms: (i) => inTitle[i],
-    descriptionLikeness: (i) => described[i],
-    headlineClaim: () => claim(headline),
-    blocksFromHeadline: (i) => i - headline,
-    proseFromHeadline: (i) => proseIn(headline, i),
-    linksFromHeadline: (i) => linksIn(headline, i),
-    shareWithHeadline: (i) => share(prose[meetings[blocks[i].container]], prose[0]),
-    shareWithLead: (i) =>
-      described[mostDescribed] < 0.5 ? -1 : share(prose[meetingsWithLead[blocks[i].container]], prose[0]),
-    blocksFromHeading: (i) => i - headings[i],
+  const mostProse = prose[highest(prose)];
+  return (i, row) => {
+    const path = pathGroups[i];
+    row.add('blocksOnPath', blocks[path]);
+    row.add('scatterOfPath', runs[path] / blocks[path]);
+    row.add('proseShareOnPath', share(prose[path], proseIn[0]));
+    row.add('pathAgainstBest', share(prose[path], mostProse));
+    row.add('bestPathShare', share(mostProse, proseIn[0]));
+    row.add('lineLengthOnPath', prose[path] / blocks[path]);
   };
 }
 
-function rulingFeatures({ outline, ruling: { reasons, root }, prose, lengths }: Survey): Features {
-  const { blocks } = outline;
-  const meetings = meetingPoints(outline, root);
-  const keptIn = rangeSums(outline, (i) => (reasons[i] === 'content' ? proseOf(blocks[i]) : 0));
-  const kept = keptIn(0, blocks.length);
-  return {
-    ruledContent: (i) => Number(reasons[i] === 'content'),
-    ruledFurniture: (i) => Number(!['content', 'outsideContent', 'links'].includes(reasons[i])),
-    widthWithRoot: (i) => lengths[meetings[blocks[i].container]] / lengths[root],
-    ruledProse: () => kept,
-    ruledProseShare: () => share(kept, prose[0]),
-    ruledShareBefore: (i) => share(keptIn(0, i), kept),
-    ruledProseAfter: (i) => keptIn(i + 1, blocks.length),
+function listFeatures({ outline: { blocks }, lists, items, proseIn, blocksIn }: Survey): Features {
+  const sizes = groupSums(lists);
+  const prose = groupSums(lists, proseIn);
+  return (i, row) => {
+    const item = items[blocks[i].container];
+    row.add('items', sizes[lists[item]]);
+    row.add('itemBlocks', item === 0 ? 0 : blocksIn[item]);
+    row.add('listProseShare', share(prose[lists[item]], proseIn[0]));
+    row.add('itemShareOfList', share(proseIn[item], prose[lists[item]]));
+  };
+}
+
+function placeFeatures({ outline, ruling, proseIn, lengthIn, headline, headings }: Survey): Features {
+  const { blocks, openGraph } = outline;
+  const withHeadline = meetingPoints(outline, blocks[headline.block].container);
+  const withLead = meetingPoints(outline, blocks[headline.lead].container);
+  const prose = new RangeSums(ruling.prose);
+  const linkShares = blocks.map(({ linkShare }) => linkShare);
+  const links = new RangeSums(linkShares);
+  const hasLead = headline.descriptionLikeness[headline.lead] >= 0.5;
+  const type = DECLARED_TYPES.findIndex((name) => openGraph.type?.includes(name));
+  return (i, row) => {
+    const { container } = blocks[i];
+    row.add('declaredType', type + (openGraph.isDated ? 0.5 : 0));
+    row.add('pageProse', prose.total);
+    row.add('proseShare', share(ruling.prose[i], prose.total));
+    row.add('proseShareBefore', share(prose.between(0, i), prose.total));
+    row.add('linksAround', links.between(i - 5, i + 6));
+    row.add('titleLikeness', headline.titleLikeness[i]);
+    row.add('descriptionLikeness', headline.descriptionLikeness[i]);
+    row.add('headlineLikeness', headline.titleLikeness[headline.block]);
+    row.add('headlineLength', blocks[headline.block].length);
+    row.add('blocksFromHeadline', i - headline.block);
+    row.add('proseFromHeadline', prose.between(headline.block, i));
+    row.add('linksFromHeadline', links.between(headline.block, i));
+    row.add('proseWithHeadline', share(proseIn[withHeadline[container]], prose.total));
+    row.add('lengthWithHeadline', lengthIn[withHeadline[container]] / lengthIn[0]);
+    row.add('proseWithLead', hasLead ? share(proseIn[withLead[container]], prose.total) : -1);
+    row.add('blocksFromHeading', i - headings[i]);
+    row.add('headingLinkShare', valueAt(linkShares, headings[i]));
+  };
+}
+
+function rulingFeatures({ outline, ruling: { reasons, root, prose }, proseIn, lengthIn }: Survey): Features {
+  const withRoot = meetingPoints(outline, root);
+  const kept = new RangeSums(prose.map((amount, i) => (reasons[i] === 'content' ? amount : 0)));
+  return (i, row) => {
+    const reason = reasons[i];
+    row.add('ruledContent', Number(reason === 'content'));
+    row.add('ruledFurniture', Number(isFurniture(reason)));
+    row.add('widthWithRoot', lengthIn[withRoot[outline.blocks[i].container]] / lengthIn[root]);
+    row.add('ruledProse', kept.total);
+    row.add('ruledProseShare', share(kept.total, proseIn[0]));
+    row.add('ruledShareBefore', share(kept.between(0, i), kept.total));
+    row.add('ruledProseAfter', kept.between(i + 1, prose.length));
   };
 }

@@ -3,14 +3,11 @@
 export interface Shape {
   /** The hashes of its first words, without case or numbers. In Chinese and Japanese, of each pair of characters. */
   terms: number[];
-  words: number;
   digits: number;
   capitals: number;
-  commas: number;
   stops: number;
   symbols: number;
-  /** The kinds of its first and last characters. */
-  opening: Kind;
+  /** The kind of its last character. */
   ending: Kind;
 }
 
@@ -45,8 +42,10 @@ const KIND_PATTERNS: [Kind, RegExp][] = [
   [Kind.Stop, /\p{Sentence_Terminal}/u],
 ];
 
-const MOST_TERMS = 40;
-const MOST_NAME_TERMS = 12;
+const MOST_TERMS = 32;
+
+/** The start of a long text is a fair sample of it. */
+const SAMPLE_LENGTH = 200;
 
 // Filled on first sight of each character, which keeps regular expressions off the hot path.
 const kinds = new Uint8Array(0x10000);
@@ -71,50 +70,85 @@ const termOf = (hash: number): number => Math.imul(hash ^ (hash >>> 15), 0x85ebc
 
 export function shapeOf(text: string): Shape {
   const terms: number[] = [];
-  let [words, digits, capitals, commas, stops, symbols] = [0, 0, 0, 0, 0, 0];
+  let digits = 0;
+  let capitals = 0;
+  let stops = 0;
+  let symbols = 0;
   let hash = TEXT_SEED;
-  for (let i = 0; i <= text.length; i += 1) {
-    const code = i < text.length ? text.charCodeAt(i) : 32;
+  const end = Math.min(text.length, SAMPLE_LENGTH);
+  for (let i = 0; i <= end; i += 1) {
+    const code = i < end ? text.charCodeAt(i) : 32;
     const kind = kindOf(code);
     if (kind === Kind.Letter || kind === Kind.Capital) {
       if (kind === Kind.Capital) capitals += 1;
       hash = mix(hash, lowerCase[code]);
       continue;
     }
-    if (kind === Kind.Ideograph) hash = mix(mix(TEXT_SEED, code), text.charCodeAt(i + 1));
+    if (kind === Kind.Ideograph) hash = mix(mix(TEXT_SEED, code), i + 1 < end ? text.charCodeAt(i + 1) : 0);
     if (hash !== TEXT_SEED) {
-      words += 1;
       if (terms.length < MOST_TERMS) terms.push(termOf(hash));
       hash = TEXT_SEED;
     }
-    if (kind === Kind.Space || kind === Kind.Ideograph) continue;
+    if (kind === Kind.Space || kind === Kind.Ideograph || kind === Kind.Comma) continue;
     if (kind === Kind.Digit) digits += 1;
-    else if (kind === Kind.Comma) commas += 1;
     else if (kind >= Kind.Question) stops += 1;
     else {
       symbols += 1;
       if (terms.length < MOST_TERMS) terms.push(termOf(mix(TEXT_SEED, kind === Kind.Currency ? 36 : code)));
     }
   }
-  const ending = text.endsWith('...') ? Kind.Ellipsis : kindOf(text.charCodeAt(text.length - 1) || 32);
-  return { terms, words, digits, capitals, commas, stops, symbols, opening: kindOf(text.charCodeAt(0) || 32), ending };
+  const ending = text.endsWith('...') ? Kind.Ellipsis : kindOf(text === '' ? 32 : text.charCodeAt(text.length - 1));
+  const scale = Math.max(1, text.length / SAMPLE_LENGTH);
+  return {
+    terms,
+    digits: digits * scale,
+    capitals: capitals * scale,
+    stops: stops * scale,
+    symbols: symbols * scale,
+    ending,
+  };
 }
 
-/** The hashes of the words in a class list or an id: "relatedPosts" and "related-posts_2" have the same two. */
-export function nameTerms(names: string): number[] {
-  const terms: number[] = [];
-  let hash = NAME_SEED;
-  let previous = Kind.Space;
-  for (let i = 0; i <= names.length && terms.length < MOST_NAME_TERMS; i += 1) {
-    const code = i < names.length ? names.charCodeAt(i) : 32;
-    const kind = kindOf(code);
-    const isLetter = kind === Kind.Letter || kind === Kind.Capital;
-    if (hash !== NAME_SEED && (!isLetter || (kind === Kind.Capital && previous === Kind.Letter))) {
-      if (!terms.includes(termOf(hash))) terms.push(termOf(hash));
-      hash = NAME_SEED;
-    }
-    if (isLetter) hash = mix(hash, lowerCase[code]);
-    previous = kind;
+/** Steps through the words of a class list or an id. A word ends at anything but a letter, or before a capital. */
+export class NameWords {
+  term = 0;
+  /** Whether the word is the first of its class. */
+  startsName = true;
+  /** Whether a colon or a bracket follows it, as in the utility classes "md:flex" and "top-[4px]". */
+  isQualified = false;
+  readonly #list: string;
+  #start = 0;
+  #end = 0;
+
+  constructor(list: string) {
+    this.#list = list;
   }
-  return terms;
+
+  get word(): string {
+    return this.#list.slice(this.#start, this.#end);
+  }
+
+  next(): boolean {
+    const list = this.#list;
+    const { length } = list;
+    let hash = NAME_SEED;
+    let previous = Kind.Space;
+    let at = this.#end;
+    this.startsName = at === 0;
+    this.#start = length;
+    for (; at < length; at += 1) {
+      const code = list.charCodeAt(at);
+      const kind = kindOf(code);
+      if (kind === Kind.Letter || (kind === Kind.Capital && previous !== Kind.Letter)) {
+        if (this.#start === length) this.#start = at;
+        hash = mix(hash, lowerCase[code]);
+        previous = kind;
+      } else if (this.#start < length) break;
+      else if (kind === Kind.Space) this.startsName = true;
+    }
+    this.#end = at;
+    this.isQualified = at < length && (list[at] === ':' || list.startsWith('-[', at));
+    this.term = termOf(hash);
+    return this.#start < length;
+  }
 }

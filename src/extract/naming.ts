@@ -1,0 +1,115 @@
+// What a class list or an id says about the text inside its element.
+import type { Hint } from './hints.js';
+import { NameWords } from './shape.js';
+import { names } from './tags.js';
+
+export interface Naming {
+  /** The hashes of its first words: "relatedPosts" and "related-posts_2" have the same two. */
+  terms: number[];
+  hint: Hint | undefined;
+}
+
+export const UNNAMED: Naming = { terms: [], hint: undefined };
+
+const MOST_TERMS = 12;
+
+const enum Sense {
+  Furniture = 1,
+  Comments = 2,
+  Suspect = 4,
+  Consent = 8,
+  Cookie = 16,
+  Notice = 32,
+  /** It names the content on its own, or as the first or the second of two words. */
+  Content = 64,
+  ContentFirst = 128,
+  ContentSecond = 256,
+  /** A class that tells of a state or of the post's topics ("has-sidebar", "tag-cookies") does not name its element. */
+  Describes = 512,
+  DescribesIfFirst = 1024,
+}
+
+const CONTENT_FIRST = 'article entry post story main page';
+const CONTENT_SECOND = 'content body text';
+const CONTENT_JOINED = [...names(CONTENT_FIRST)].flatMap((first) =>
+  [...names(CONTENT_SECOND)].map((second) => first + second),
+);
+
+const WORDS: [Sense, string][] = [
+  [Sense.Furniture, 'footer navbar navigation breadcrumb breadcrumbs copyright colophon masthead'],
+  [Sense.Comments, 'comment comments commentlist respond disqus'],
+  [
+    Sense.Suspect,
+    `nav navi menu menus submenu topbar toolbar sidebar aside header logo banner cookie cookies ad ads adv advert
+    adverts advertisement advertising sponsor sponsored promo related recommended recommendations popular trending share
+    sharing sharedaddy social newsletter subscribe subscription signup login modal popup overlay pagination pager paging
+    tags tagcloud byline author meta metadata caption credit credits skip toc languages disclaimer outbrain taboola`,
+  ],
+  [Sense.Consent, 'consent gdpr cookiebar cookiebanner cookienotice cookielaw'],
+  [Sense.Notice, 'banner bar notice notification popup law message warning dialog modal'],
+  [Sense.Content, `content main ${CONTENT_JOINED.join(' ')}`],
+  [Sense.ContentFirst, CONTENT_FIRST],
+  [Sense.ContentSecond, CONTENT_SECOND],
+  [Sense.Describes, 'has with without no not'],
+  [Sense.DescribesIfFirst, 'is show hide tag category topic format type layout'],
+];
+
+const SENSES = new Map<string, number>();
+for (const [sense, words] of WORDS) for (const word of names(words)) SENSES.set(word, (SENSES.get(word) ?? 0) | sense);
+
+/** Also found inside a name that is written as one word, such as "pagefooter" or "leftsidebar". */
+const SUSPECT_PARTS = /footer|sidebar|navigation|breadcrumb|navheader|(?:main|top|sub)nav|(?:main|top)menu|newsletter/;
+
+const senseOf = (word: string): number =>
+  (SENSES.get(word) ?? 0) |
+  (SUSPECT_PARTS.test(word) ? Sense.Suspect : 0) |
+  (word.startsWith('cookie') ? Sense.Cookie : 0);
+
+/** Reads the names of one page, which repeats the same few lists and words many times. */
+export class NameReader {
+  readonly #namings = new Map<string, Naming>();
+  readonly #senses = new Map<number, number>();
+
+  read(list: string): Naming {
+    if (list === '') return UNNAMED;
+    let naming = this.#namings.get(list);
+    if (naming === undefined) this.#namings.set(list, (naming = this.#readAnew(list)));
+    return naming;
+  }
+
+  #readAnew(list: string): Naming {
+    const naming: Naming = { terms: [], hint: undefined };
+    let senses: number[] = [];
+    const words = new NameWords(list);
+    while (words.next()) {
+      const { term } = words;
+      if (words.startsName && senses.length > 0) {
+        naming.hint = surer(naming.hint, hintOf(senses));
+        senses = [];
+      }
+      if (naming.terms.length < MOST_TERMS && !naming.terms.includes(term)) naming.terms.push(term);
+      let sense = this.#senses.get(term);
+      if (sense === undefined) this.#senses.set(term, (sense = senseOf(words.word.toLowerCase())));
+      senses.push(words.isQualified ? Sense.Describes : sense);
+    }
+    if (senses.length > 0) naming.hint = surer(naming.hint, hintOf(senses));
+    return naming;
+  }
+}
+
+/** The hint of one class, from the senses of its words. */
+function hintOf(senses: number[]): Hint | undefined {
+  const all = senses.reduce((union, sense) => union | sense);
+  if (all & Sense.Describes || (senses.length > 1 && senses[0] & Sense.DescribesIfFirst)) return undefined;
+  if (senses.length === 1 && all & Sense.Content) return 'content';
+  if (senses.length === 2 && senses[0] & Sense.ContentFirst && senses[1] & Sense.ContentSecond) return 'content';
+  if (all & Sense.Consent || (all & Sense.Cookie && all & Sense.Notice)) return 'notice';
+  if (all & Sense.Furniture) return 'furniture';
+  if (all & Sense.Comments) return 'comments';
+  return all & Sense.Suspect ? 'suspect' : undefined;
+}
+
+function surer(first: Hint | undefined, second: Hint | undefined): Hint | undefined {
+  if (first === 'content' || first === 'notice') return first;
+  return second === 'content' || second === 'notice' || second === 'furniture' ? second : (first ?? second);
+}

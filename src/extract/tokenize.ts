@@ -1,0 +1,147 @@
+// The HTML standard's tokenizer, for a source that is all in memory. It jumps over text, values and code with native
+// searches, where htmlparser2's steps through each character.
+import { decodeHTML } from 'entities/decode';
+import { Attributes, NO_ATTRIBUTES, lowerCase } from './attributes.js';
+import { scriptEnd } from './script-end.js';
+
+export interface TokenHandler {
+  /** Gets the name as it is written. Returns the name in lower case if what follows is raw text up to its end tag. */
+  startTag(name: string, attributes: Attributes, hasSlash: boolean): string | undefined;
+  endTag(name: string): void;
+  text(text: string): void;
+  /** A range of the source that no analysis can need: a script, a style sheet, a comment or a data URI. */
+  ballast(start: number, end: number): void;
+  /** Whether `<![CDATA[` starts a section here, as it does in XML. */
+  allowsCdata(): boolean;
+}
+
+const enum Code {
+  Exclamation = 33,
+  DoubleQuote = 34,
+  SingleQuote = 39,
+  Slash = 47,
+  Equals = 61,
+  Close = 62,
+  Question = 63,
+  LetterD = 100,
+}
+
+const RAW_TEXT_ENDS = new Map(
+  ['iframe', 'noembed', 'noframes', 'style', 'textarea', 'title', 'xmp'].map((name) => [
+    name,
+    new RegExp(`</${name}[\\t\\n\\f\\r />]`, 'gi'),
+  ]),
+);
+
+const COMMENT_END = /--!?>/g;
+const DATA_URI = /data:[\w/+.;=-]*,/y;
+
+const isSpace = (code: Code | number): boolean =>
+  code === 32 || code === 10 || code === 9 || code === 13 || code === 12;
+const isLetter = (code: number): boolean => lowerCase(code) >= 97 && lowerCase(code) <= 122;
+const endsName = (code: Code): boolean =>
+  code <= Code.Close && (code === Code.Close || code === Code.Slash || isSpace(code));
+const decode = (text: string): string => (text.includes('&') ? decodeHTML(text) : text);
+
+export function tokenize(html: string, handler: TokenHandler): void {
+  let textStart = 0;
+  for (let at = html.indexOf('<'); at >= 0 && at + 1 < html.length; at = html.indexOf('<', at)) {
+    const next: Code = html.charCodeAt(at + 1);
+    const isEnd = next === Code.Slash && at + 2 < html.length;
+    if (!isEnd && !isLetter(next) && next !== Code.Exclamation && next !== Code.Question) {
+      at += 1;
+      continue;
+    }
+    if (at > textStart) handler.text(decode(html.slice(textStart, at)));
+    if (isLetter(next)) at = readTag(html, at + 1, false, handler);
+    else if (isEnd && isLetter(html.charCodeAt(at + 2))) at = readTag(html, at + 2, true, handler);
+    else if (html.startsWith('<!--', at)) at = readComment(html, at + 4, handler);
+    else at = after(html, html.startsWith('<![CDATA[', at) && handler.allowsCdata() ? ']]>' : '>', at);
+    textStart = at;
+  }
+  if (textStart < html.length) handler.text(decode(html.slice(textStart)));
+}
+
+function after(html: string, mark: string, from: number): number {
+  const at = html.indexOf(mark, from);
+  return at < 0 ? html.length : at + mark.length;
+}
+
+function readComment(html: string, start: number, handler: TokenHandler): number {
+  if (html.startsWith('>', start) || html.startsWith('->', start)) return after(html, '>', start);
+  COMMENT_END.lastIndex = start;
+  const end = COMMENT_END.exec(html)?.index ?? html.length;
+  handler.ballast(start, end);
+  return after(html, '>', end);
+}
+
+/** Reads from a tag's name to its end, and any raw text after it. A tag that the source ends in is dropped. */
+function readTag(html: string, start: number, isEnd: boolean, handler: TokenHandler): number {
+  let at = start + 1;
+  while (at < html.length && !endsName(html.charCodeAt(at))) at += 1;
+  const name = html.slice(start, at);
+  let ranges: number[] | undefined;
+  let hasSlash = false;
+  while (at < html.length) {
+    const code: Code = html.charCodeAt(at);
+    if (code === Code.Close) break;
+    hasSlash = code === Code.Slash;
+    at = hasSlash || isSpace(code) ? at + 1 : readAttribute(html, at, (ranges ??= []), handler);
+  }
+  if (at >= html.length) return html.length;
+  if (isEnd) {
+    handler.endTag(name);
+    return at + 1;
+  }
+  const rawName = handler.startTag(name, ranges === undefined ? NO_ATTRIBUTES : new Attributes(html, ranges), hasSlash);
+  return rawName === undefined ? at + 1 : readRawText(html, at + 1, rawName, handler);
+}
+
+function readAttribute(html: string, start: number, ranges: number[], handler: TokenHandler): number {
+  let at = start + 1;
+  for (; at < html.length; at += 1) {
+    const code: Code = html.charCodeAt(at);
+    if (code === Code.Equals || endsName(code)) break;
+  }
+  const nameEnd = at;
+  at = afterSpaces(html, at);
+  if (codeAt(html, at) !== Code.Equals) {
+    ranges.push(start, nameEnd, at, at);
+    return at;
+  }
+  at = afterSpaces(html, at + 1);
+  const quote = codeAt(html, at);
+  const isQuoted = quote === Code.DoubleQuote || quote === Code.SingleQuote;
+  const valueStart = isQuoted ? at + 1 : at;
+  if (isQuoted) at = html.indexOf(quote === Code.DoubleQuote ? '"' : "'", valueStart);
+  else while (at < html.length && codeAt(html, at) !== Code.Close && !isSpace(html.charCodeAt(at))) at += 1;
+  if (at < 0) return html.length;
+  // Selectors must see of a data URI just what they will see in the HTML that is kept.
+  const valueEnd = isDataUri(html, valueStart) ? valueStart + 'data:'.length : at;
+  if (valueEnd < at) handler.ballast(valueEnd, at);
+  ranges.push(start, nameEnd, valueStart, valueEnd);
+  return isQuoted ? at + 1 : at;
+}
+
+/** Reading past the end would make V8 drop its optimised code. */
+const codeAt = (html: string, at: number): Code => (at < html.length ? html.charCodeAt(at) : Code.Close);
+
+function afterSpaces(html: string, from: number): number {
+  while (isSpace(codeAt(html, from))) from += 1;
+  return from;
+}
+
+function isDataUri(html: string, at: number): boolean {
+  if (codeAt(html, at) !== Code.LetterD) return false;
+  DATA_URI.lastIndex = at;
+  return DATA_URI.test(html);
+}
+
+function readRawText(html: string, start: number, name: string, handler: TokenHandler): number {
+  const endTag = RAW_TEXT_ENDS.get(name);
+  if (endTag !== undefined) endTag.lastIndex = start;
+  const end = name === 'script' ? scriptEnd(html, start) : (endTag?.exec(html)?.index ?? html.length);
+  if (name === 'script' || name === 'style') handler.ballast(start, end);
+  else handler.text(name === 'title' || name === 'textarea' ? decode(html.slice(start, end)) : html.slice(start, end));
+  return end;
+}
