@@ -1,12 +1,17 @@
 // Winnowing, after Schleimer, Wilkerson and Aiken, "Winnowing: Local Algorithms for Document Fingerprinting", 2003.
-import { hashRun, hashRuns } from '../text/hash.js';
+import { hashRun } from '../text/hash.js';
+import { isShortWord, sizeOf } from '../text/words.js';
 import type { Stretch } from './stretches.js';
 
-const SHINGLE_LENGTH = 5;
-const WINDOW = 8;
+/** In words. A character of an unspaced script counts as part of one. */
+const SHINGLE_SIZE = 4;
+const WINDOW = 9;
+
+/** Shingles with more long words, up to this many, are picked first: they are rarer, and rewriting spares them. */
+const LONG_WORDS = 3;
 
 /** Two texts that share a run of this many words are certain to share a shingle. */
-export const GUARANTEED_RUN = SHINGLE_LENGTH + WINDOW - 1;
+export const GUARANTEED_RUN = SHINGLE_SIZE + WINDOW - 1;
 
 /**
  * The keys under which a text is indexed, in ascending order: its winnowed shingles, and one key for the whole
@@ -17,13 +22,34 @@ export function shinglesOf(words: Int32Array, hidden: Stretch[] = []): number[] 
   if (words.length === 0) return [];
   const keys = new Set<number>();
   let next = 0;
-  for (const start of winnow(hashRuns(words, SHINGLE_LENGTH))) {
+  for (const start of winnow(ranksOf(words))) {
+    const length = lengthAt(words, start);
     while (next < hidden.length && hidden[next].end <= start) next += 1;
-    if (next === hidden.length || hidden[next].start >= start + SHINGLE_LENGTH)
-      keys.add(keyOf(words, start, SHINGLE_LENGTH));
+    if (next === hidden.length || hidden[next].start >= start + length) keys.add(keyOf(words, start, length));
   }
   keys.add(keyOf(words, 0, words.length));
   return [...keys].sort((a, b) => a - b);
+}
+
+/** How many hashes the shingle at `start` takes, or 0 if the text ends first. */
+function lengthAt(words: Int32Array, start: number): number {
+  for (let end = start, size = 0; end < words.length; end += 1) {
+    size += sizeOf(words[end]);
+    if (size >= SHINGLE_SIZE) return end + 1 - start;
+  }
+  return 0;
+}
+
+/** Each shingle's place in the order of picking. It depends on the shingle alone, which keeps the guarantee. */
+function ranksOf(words: Int32Array): Int32Array {
+  const ranks = new Int32Array(words.length);
+  let start = 0;
+  for (let length; (length = lengthAt(words, start)) > 0; start += 1) {
+    let long = 0;
+    for (let i = start; i < start + length; i += 1) if (!isShortWord(words[i])) long += 1;
+    ranks[start] = (Math.max(0, LONG_WORDS - long) << 29) | (hashRun(words, start, length) >>> 3);
+  }
+  return ranks.subarray(0, start);
 }
 
 /** The position of the least hash in each window, the rightmost of equals. */

@@ -89,7 +89,11 @@ describe('segments', () => {
 });
 
 describe('shingles', () => {
-  const hashes = (options) => fc.array(fc.oneof(fc.integer(), fc.nat(2)), options);
+  const hashes = (options) =>
+    fc.array(
+      fc.oneof(fc.integer(), fc.nat(2)).map((hash) => hash << 1),
+      options,
+    );
 
   test('any shared run of 12 words gives a shared shingle', () => {
     const shared = hashes({ minLength: GUARANTEED_RUN, maxLength: GUARANTEED_RUN });
@@ -102,9 +106,9 @@ describe('shingles', () => {
     );
   });
 
-  test('are about two for every nine words', () => {
+  test('are about one for every five words', () => {
     expect(
-      analyze({ content: paragraph(1, 9000), format: 'text', lang: 'en' }, DEFAULT_SETTINGS).shingles.length / 2000,
+      analyze({ content: paragraph(1, 9000), format: 'text', lang: 'en' }, DEFAULT_SETTINGS).shingles.length / 1800,
     ).toBeCloseTo(1, 1);
   });
 });
