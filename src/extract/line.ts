@@ -1,6 +1,6 @@
 import { collapseWhitespace } from '../text/strings.js';
 import type { Attributes } from './attributes.js';
-import type { NameReader } from './naming.js';
+import { UNNAMED } from './naming.js';
 
 /** A line of text between the edges of block elements. */
 export interface Block {
@@ -41,8 +41,7 @@ export const tidy = (text: string): string =>
 export class Line {
   openLinks = 0;
   openItalic = 0;
-  openClasses = '';
-  readonly #names: NameReader;
+  openNaming = UNNAMED;
   #text = '';
   #linkText = '';
   #isAllLinked = true;
@@ -52,13 +51,9 @@ export class Line {
   #tags = 0;
   #images = 0;
   #isInCard = false;
-  #inlineClasses = '';
+  #inlineNaming = UNNAMED;
   #tagsBefore = 0;
   #imagesBefore = 0;
-
-  constructor(names: NameReader) {
-    this.#names = names;
-  }
 
   get hasText(): boolean {
     return this.#text !== '';
@@ -83,7 +78,7 @@ export class Line {
     if (!this.hasText) {
       if (!/\S/.test(text)) return;
       this.#isInCard = this.openLinks > 0 && this.#links === 0;
-      this.#inlineClasses = this.openClasses;
+      this.#inlineNaming = this.openNaming;
       this.#tagsBefore = this.#tags;
       this.#imagesBefore = this.#images;
     }
@@ -114,7 +109,7 @@ export class Line {
       links: this.#links,
       italicShare: Math.min(1, this.#italic / text.length),
       isInCard: this.#isInCard,
-      inlineTerms: this.#names.read(this.#inlineClasses).terms,
+      inlineTerms: this.#inlineNaming.terms,
       tagsBefore: this.#tagsBefore,
       imagesBefore: this.#imagesBefore,
       container,

@@ -4,7 +4,7 @@ import { describe, type Container, type Element } from './container.js';
 import { isHidden } from './hints.js';
 import { Line, tidy, type Block } from './line.js';
 import { noteMetadata, noteOpenGraph, type Metadata, type OpenGraph } from './metadata.js';
-import { NameReader } from './naming.js';
+import { NameReader, UNNAMED } from './naming.js';
 import { parseHtml, type HtmlHandler } from './parse.js';
 import type { BlockReason } from './reasons.js';
 import { SelectionTracker, type Selection } from './selection.js';
@@ -65,7 +65,7 @@ class OutlineReader implements HtmlHandler {
     { name: 'body', attributes: NO_ATTRIBUTES, parent: -1, isInSection: false, images: 0, controls: 0 },
   ];
   readonly #names = new NameReader();
-  readonly #line = new Line(this.#names);
+  readonly #line = new Line();
   readonly #blocks: Block[] = [];
   readonly #selection: SelectionTracker | undefined;
   readonly #setAside: SetAside[] = [];
@@ -108,7 +108,7 @@ class OutlineReader implements HtmlHandler {
     if (effects & LINE) this.#endLine();
     if (effects & LINK) this.#line.openLinks -= 1;
     if (effects & ITALIC) this.#line.openItalic -= 1;
-    if (effects & CLASSED) this.#line.openClasses = '';
+    if (effects & CLASSED) this.#line.openNaming = UNNAMED;
     if (effects & SECTION) this.#sections -= 1;
     if (effects & SKIPPED) this.#isSkipping = false;
     if (effects & TITLE) {
@@ -230,10 +230,10 @@ class OutlineReader implements HtmlHandler {
   #enterInline({ name, isItalic }: Tag, attributes: Attributes): number {
     const line = this.#line;
     const isLink = name === 'a' && attributes.has('href') && !this.#isLabel(attributes);
-    const classes = line.hasText || line.openClasses !== '' ? undefined : attributes.get('class');
+    const classes = line.hasText || line.openNaming !== UNNAMED ? undefined : attributes.get('class');
     if (isLink) line.startLink(attributes);
     if (isItalic) line.openItalic += 1;
-    if (classes) line.openClasses = classes;
+    if (classes) line.openNaming = this.#names.read(classes);
     return (isLink ? LINK : 0) | (isItalic ? ITALIC : 0) | (classes ? CLASSED : 0);
   }
 

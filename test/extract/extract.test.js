@@ -193,6 +193,11 @@ describe('limits', () => {
     );
   });
 
+  test('a long class, twice, over many lines', () => {
+    const span = `<span class="${'a'.repeat(5_000_000)}">${'x<br>'.repeat(140_000)}</span>`;
+    expect(textOf(span + span).split('\n')).toHaveLength(280_000);
+  });
+
   test('a million paragraphs lose no word, and furniture at any depth is stripped', () => {
     expect(textOf('<p>a'.repeat(1_000_000)).split(/\s/)).toHaveLength(1_000_000);
     expect(textOf(`${'<div>'.repeat(1000)}<nav>Menu</nav>${STORY}`)).toBe(TEXT);
