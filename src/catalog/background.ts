@@ -2,11 +2,15 @@ import { setTimeout as sleep } from 'node:timers/promises';
 
 const RETRY_MS = 5000;
 
+/** Another process on the same store can leave work, and wakes no one. */
+const POLL_MS = 2000;
+
 /** Repeats a step of work while there is any, once it is started. What is left to do is in the store, not here. */
 export class Background {
   readonly #step: () => Promise<boolean>;
   readonly #stopping = new AbortController();
   #onError: ((error: unknown) => void) | undefined;
+  #poll: NodeJS.Timeout | undefined;
   #isWanted = false;
   #running: Promise<void> | undefined;
 
@@ -18,6 +22,7 @@ export class Background {
   /** A step that fails is reported, and tried again later. */
   start(onError: (error: unknown) => void): void {
     this.#onError = onError;
+    this.#poll = setInterval(() => this.wake(), POLL_MS).unref();
     this.wake();
   }
 
@@ -35,6 +40,7 @@ export class Background {
   /** Waits for the step that is under way. */
   async stop(): Promise<void> {
     this.#onError = undefined;
+    clearInterval(this.#poll);
     this.#stopping.abort();
     await this.#running;
   }

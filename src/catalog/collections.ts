@@ -5,6 +5,7 @@ import { derivationKey, selectionOf } from '../fingerprint/analysis.js';
 import type { Reader, StoredCollection, Writer } from '../store/store.js';
 import type { Catalog } from './catalog.js';
 import { keyAfter, listed, type Paging } from './paging.js';
+import { outdateCollection } from './rulings.js';
 
 export const settingsOf = (collection: StoredCollection | undefined, overrides: Partial<Settings> = {}): Settings =>
   overridden({ ...DEFAULT_SETTINGS, ...collection?.settings }, overrides);
@@ -54,7 +55,7 @@ export async function putCollection(
     const after = { ...before, settings: { ...before.settings, ...changes } };
     await writer.setSettings(after.key, after.settings);
     const [old, current] = [settingsOf(before), settingsOf(after)];
-    if (derivationKey(old) !== derivationKey(current)) await writer.outdateAll(after.key);
+    if (derivationKey(old) !== derivationKey(current)) await outdateCollection(writer, after);
     if (old.keepHtml && !current.keepHtml) await writer.dropHtml(after.key);
     const hasNewSelectors = JSON.stringify(selectionOf(old)) !== JSON.stringify(selectionOf(current));
     const warnings = warningsOf(hasNewSelectors ? await writer.countWithoutHtml(after.key) : 0);

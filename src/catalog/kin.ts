@@ -1,14 +1,23 @@
 import { largestDistinctSet, type Kinship } from '../match/kinship.js';
-import { pageFamily } from '../match/site.js';
+import { editionless, looksLikeList } from '../match/site.js';
+import { NO_MASK } from '../match/template.js';
 import type { PageRow, Reader } from '../store/store.js';
 import { pace } from './pace.js';
-import type { TextCache } from './text-cache.js';
+import type { MaskedText, TextCache } from './text-cache.js';
+
+/** Two lists of a blog may each show a post in full. Only if they are this similar is what they share a template. */
+const SIMILAR_LISTS = 0.6;
+
+interface Address {
+  editionless: string;
+  isList: boolean;
+}
 
 /** Tells which stored pages differ in more than their edits. */
 export class Kin {
   readonly #reader: Reader;
   readonly #texts: TextCache;
-  readonly #families = new Map<string, string>();
+  readonly #addresses = new Map<string, Address>();
 
   constructor(reader: Reader, texts: TextCache) {
     this.#reader = reader;
@@ -17,8 +26,12 @@ export class Kin {
 
   async between(a: PageRow, b: PageRow): Promise<Kinship> {
     await pace();
-    if (a.url !== null && b.url !== null && this.#familyOf(a.url) === this.#familyOf(b.url)) return 'twins';
-    return this.#texts.kinship(this.#reader, a, b);
+    const addresses = [a.url, b.url].flatMap((url) => (url === null ? [] : this.#addressOf(url)));
+    if (addresses.length === 2 && addresses[0].editionless === addresses[1].editionless) return 'twins';
+    const kinship = await this.#texts.kinship(this.#reader, a, b);
+    if (kinship !== 'distinct' || addresses.filter(({ isList }) => isList).length < 2) return kinship;
+    const whole = (page: PageRow): Promise<MaskedText> => this.#texts.masked(this.#reader, { ...page, mask: NO_MASK });
+    return this.#texts.similarity(await whole(a), await whole(b)) >= SIMILAR_LISTS ? 'distinct' : 'twins';
   }
 
   async distinctFrom(page: PageRow, others: PageRow[]): Promise<PageRow[]> {
@@ -33,10 +46,10 @@ export class Kin {
     return found.map(({ key }) => key);
   }
 
-  #familyOf(url: string): string {
-    const family = this.#families.get(url) ?? pageFamily(url);
-    this.#families.set(url, family);
-    return family;
+  #addressOf(url: string): Address {
+    const address = this.#addresses.get(url) ?? { editionless: editionless(url), isList: looksLikeList(url) };
+    this.#addresses.set(url, address);
+    return address;
   }
 }
 

@@ -88,6 +88,6 @@ export class Linker {
 
 /** The test is the same from either side, so that the order of arrival makes no difference. */
 function isWorthAligning(a: Counted, b: Counted): boolean {
-  const [ofA, ofB] = [a, b].map((page) => (a.isBare && b.isBare ? page.whole : page.own).shingles);
-  return intersection(ofA, ofB).length >= shinglesNeeded(ofA.length + ofB.length);
+  const [ofA, ofB] = [a.own.shingles, b.own.shingles];
+  return (a.isBare && b.isBare) || intersection(ofA, ofB).length >= shinglesNeeded(ofA.length + ofB.length);
 }

@@ -1,6 +1,5 @@
 // Derives stored pages again from what was kept of them, after a change of settings, template or method.
 import { METHOD_VERSION, derivationKey, type Analysis } from '../fingerprint/analysis.js';
-import { keysOfText } from '../fingerprint/sentences.js';
 import {
   Stale,
   type KeptSource,
@@ -14,6 +13,7 @@ import { settingsOf } from './collections.js';
 import { Editor } from './editor.js';
 import { analysed, underSettings, type Arrival } from './intake.js';
 import { pace } from './pace.js';
+import { outdateCollection } from './rulings.js';
 
 /** Other writes wait for one step, so it is kept short. */
 const STEP_PAGES = 50;
@@ -27,13 +27,9 @@ export async function outdateOldVersions(store: Store): Promise<void> {
     (await reader.collections('', EVERY_COLLECTION)).filter(({ methodVersion }) => methodVersion !== METHOD_VERSION);
   if ((await store.read(outdated)).length === 0) return;
   await store.write(async (writer) => {
-    for (const { key } of await outdated(writer)) {
-      await writer.outdateAll(key);
-      await writer.setMethodVersion(key, METHOD_VERSION);
-      for (const ruling of await writer.rulings(key)) {
-        await writer.deleteRuling(key, ruling.id);
-        await writer.addRuling(key, ruling, keysOfText(ruling.text));
-      }
+    for (const collection of await outdated(writer)) {
+      await outdateCollection(writer, collection);
+      await writer.setMethodVersion(collection.key, METHOD_VERSION);
     }
   });
 }

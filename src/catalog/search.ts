@@ -6,7 +6,7 @@ import type { Stretch } from '../fingerprint/stretches.js';
 import { rankCandidates } from '../match/candidates.js';
 import { comparable, compare } from '../match/compare.js';
 import { INDEX_OF_METHOD, type Rule } from '../match/methods.js';
-import { shareOf } from '../match/similarity.js';
+import { originalityOf } from '../match/similarity.js';
 import { templateIn } from '../match/template.js';
 import { isMatch, verdictOf } from '../match/verdict.js';
 import type { Holders, NewPage, Reader } from '../store/store.js';
@@ -54,16 +54,21 @@ export async function search(
   }
   const kept = await withoutFormulas(compared, subject.url, new Kin(reader, texts));
   const matches = kept.map(({ page: { id, url, title }, comparison }): Match => ({ id, url, title, ...comparison }));
-  const found = new Uint8Array(words.hashes.length);
-  for (const { matched } of kept) for (const { start, end } of matched) found.fill(1, start, end);
-  const counted = searched.words.length;
   return {
     verdict: verdictOf(subject.analysis.words, matches),
-    originality: counted === 0 ? 1 : shareOf(counted - found.reduce((sum, flag) => sum + flag, 0), counted),
+    originality: originalityOf(
+      own.counted,
+      kept.flatMap(({ matched }) => matched),
+      words.hashes.length,
+    ),
     template: templateIn(mask, words),
     page: describePage(subject),
     matches: matches.sort(bestFirst).slice(0, limit),
-    omitted: { matches: Math.max(0, matches.length - limit), ...omitted },
+    omitted: {
+      matches: Math.max(0, matches.length - limit),
+      ...omitted,
+      stalePages: await reader.countStale(collection),
+    },
   };
 }
 

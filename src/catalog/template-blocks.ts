@@ -7,13 +7,15 @@ import { inCharacters } from '../fingerprint/stretches.js';
 import { repeatedRuns, type RepeatedSentence } from '../match/repeated-blocks.js';
 import { siteKey, siteOf } from '../match/site.js';
 import { standingOf } from '../match/template.js';
-import type { PageRow, Reader, Ruling } from '../store/store.js';
+import type { PageRow, Reader, Ruling, StoredCollection } from '../store/store.js';
 import { splitWords } from '../text/words.js';
 import { pace } from './pace.js';
+import { ruledSentences } from './rulings.js';
 import { isLearned } from './template-learner.js';
 
 const MOST_SENTENCES = 50_000;
 const MOST_PAGES_READ = 1000;
+const COMPARED_HOLDERS = 16;
 
 export interface Listing {
   blocks: RepeatedBlock[];
@@ -21,10 +23,11 @@ export interface Listing {
 }
 
 /** The blocks that users ruled on, and the commonest of the others, in no order. */
-export async function repeatedBlocks(reader: Reader, collection: number, site?: number): Promise<Listing> {
+export async function repeatedBlocks(reader: Reader, stored: StoredCollection, site?: number): Promise<Listing> {
+  const collection = stored.key;
   const blocks: RepeatedBlock[] = [];
   for (const ruling of await reader.rulings(collection))
-    if (site === undefined || siteKey(ruling.site) === site) blocks.push(await ruledBlock(reader, collection, ruling));
+    if (site === undefined || siteKey(ruling.site) === site) blocks.push(await ruledBlock(reader, stored, ruling));
   const repeats = await reader.commonestRepeats(collection, site, MOST_SENTENCES);
   const seenOn = new Map<number, Set<number>>();
   const read = new Set<number>();
@@ -48,20 +51,28 @@ async function unseenBlocks(
   page: PageRow,
   seen: Set<number>,
 ): Promise<RepeatedBlock[]> {
-  const text = blanked(await reader.analysis(page.key));
+  const analysis = await reader.analysis(page.key);
+  const text = blanked(analysis);
   const words = splitWords(text);
   const sentences = sentencesOf(text, words);
   const [site, keys] = [siteOf(page.url), sentenceKeys(sentences)];
   const standings = await reader.standings(collection, keys);
   const repeats = new Map((await reader.repeats(collection, siteKey(site), keys)).map((one) => [one.sentence, one]));
-  const repeated = sentences.flatMap((sentence): RepeatedSentence[] => {
+  const repeated: RepeatedSentence[] = [];
+  for (const sentence of sentences) {
     const standing = standingOf(sentence, standings);
     const own = sentence.keys.flatMap((key) => repeats.get(key) ?? []);
-    if (own.length === 0 || (standing !== undefined && standing !== 'learned')) return [];
-    const deciding = own.some(isLearned) ? own.filter(isLearned) : own;
-    const pages = Math.min(...deciding.map((one) => one.pages));
-    return [{ ...sentence, keys: own.map((one) => one.sentence), pages, isTemplate: standing === 'learned' }];
-  });
+    if (own.length === 0 || (standing !== undefined && standing !== 'learned')) continue;
+    const [rarest] = (own.some(isLearned) ? own.filter(isLearned) : own).toSorted((a, b) => a.pages - b.pages);
+    repeated.push({
+      ...sentence,
+      keys: own.map((one) => one.sentence),
+      pages: rarest.pages,
+      holders: (await reader.sentenceHolders(collection, rarest.site, rarest.sentence, COMPARED_HOLDERS)).join(),
+      isTemplate: standing === 'learned',
+    });
+    await pace();
+  }
   const blocks: RepeatedBlock[] = [];
   for (const run of repeatedRuns(words.hashes, repeated)) {
     const unseen = run.sentences.filter((sentence) => sentence.keys.some((key) => !seen.has(key)));
@@ -71,7 +82,7 @@ async function unseenBlocks(
     blocks.push({
       id: blockId(site, run.sentences),
       site,
-      text: text.slice(start, end).replace(/ {2,}/g, ' '),
+      text: analysis.text.slice(start, end),
       words: run.end - run.start,
       pages: run.pages,
       template: run.isTemplate,
@@ -89,15 +100,12 @@ const blockId = (site: string | null, sentences: RepeatedSentence[]): string =>
 
 export const siteKeyIn = (id: string): number => parseInt(id.slice(0, 8), 16) | 0;
 
-export async function ruledBlock(
-  reader: Reader,
-  collection: number,
-  { id, site, text, isTemplate }: Ruling,
-): Promise<RepeatedBlock> {
-  const words = splitWords(text);
+export async function ruledBlock(reader: Reader, stored: StoredCollection, ruling: Ruling): Promise<RepeatedBlock> {
+  const [{ id, site, text, isTemplate }, collection] = [ruling, stored.key];
+  const sentences = ruledSentences(stored, ruling);
   // A sentence may be known by only one of its keys; the block is on no more pages than its rarest sentence.
-  let rarest = { sentence: 0, pages: Infinity };
-  for (const { keys } of sentencesOf(text, words)) {
+  let rarest = { sentence: 0, pages: sentences.length === 0 ? 0 : Infinity };
+  for (const { keys } of sentences) {
     let commonest = { sentence: 0, pages: 0 };
     for (const sentence of keys) {
       const pages = await reader.countHolders(collection, siteKey(site), sentence);
@@ -113,7 +121,7 @@ export async function ruledBlock(
     id,
     site,
     text,
-    words: words.hashes.length,
+    words: sentences.at(-1)?.end ?? 0,
     pages: rarest.pages,
     template: isTemplate,
     decidedBy: 'user',

@@ -38,9 +38,7 @@ export class TemplateLearner {
       const others = await this.#kin.distinctFrom(page, await this.#writer.pageRows(holders));
       return [page.key, ...(await this.#kin.largestSet(others, TEMPLATE_PAGES - 1))];
     });
-    const largestSet = oncePerList(async (holders) =>
-      this.#kin.largestSet(await this.#writer.pageRows(holders), TEMPLATE_PAGES),
-    );
+    const largestSet = this.#largestSets();
     return this.#update(repeats, async (repeat) => {
       const { witnesses, pages } = repeat;
       if (isLearned(repeat) || (pages > CROWD && (await hasTwin(witnesses)))) return witnesses;
@@ -54,9 +52,7 @@ export class TemplateLearner {
 
   /** Lets go of a deleted holder of the repeats. Gives those that ceased to be template. */
   removed(page: PageRow, repeats: Repeat[]): Promise<Repeat[]> {
-    const largestSet = oncePerList(async (holders) =>
-      this.#kin.largestSet(await this.#writer.pageRows(holders), TEMPLATE_PAGES),
-    );
+    const largestSet = this.#largestSets();
     return this.#update(repeats, async (repeat) => {
       if (repeat.pages < TEMPLATE_PAGES) return [];
       const others = repeat.witnesses.filter((key) => key !== page.key);
@@ -72,7 +68,7 @@ export class TemplateLearner {
       const after = { ...before, witnesses: await witnessesOf(before) };
       if (after.witnesses === before.witnesses) continue;
       if (after.pages < TEMPLATE_PAGES) await this.#writer.deleteRepeat(this.#collection, after);
-      else await this.#writer.setWitnesses(this.#collection, after);
+      else await this.#writer.setWitnesses(this.#collection, after, isLearned(after));
       if (isLearned(after) !== isLearned(before)) changed.push(after);
       await pace();
     }
@@ -86,6 +82,10 @@ export class TemplateLearner {
         if ((await this.#kin.distinctFrom(candidate, rows)).length === rows.length) return [candidate.key];
     }
     return [];
+  }
+
+  #largestSets(): (holders: number[]) => Promise<number[]> {
+    return oncePerList(async (holders) => this.#kin.largestSet(await this.#writer.pageRows(holders), TEMPLATE_PAGES));
   }
 
   #holders({ site, sentence }: Repeat, most: number): Promise<number[]> {

@@ -1,6 +1,6 @@
 import type { RepeatedBlock, RepeatedBlockList } from '../contract/answers.js';
 import { Problem } from '../contract/problem.js';
-import { keysOfText } from '../fingerprint/sentences.js';
+import { sentenceKeys } from '../fingerprint/sentences.js';
 import { siteKey } from '../match/site.js';
 import type { Reader } from '../store/store.js';
 import { byCodePoint } from '../text/strings.js';
@@ -8,6 +8,7 @@ import type { Catalog } from './catalog.js';
 import { existingCollection } from './collections.js';
 import { editing } from './editing.js';
 import { keyAfter, listed, type Paging } from './paging.js';
+import { putRuling, ruledSentences } from './rulings.js';
 import { repeatedBlocks, ruledBlock, siteKeyIn } from './template-blocks.js';
 
 /** A key that sorts the commonest block first, and of those the longest. */
@@ -20,10 +21,10 @@ export function listBlocks(
 ): Promise<RepeatedBlockList> {
   const after = keyAfter(options);
   return store.read(async (reader) => {
-    const { key } = await existingCollection(reader, name);
+    const collection = await existingCollection(reader, name);
     const { blocks, truncated } = await repeatedBlocks(
       reader,
-      key,
+      collection,
       options.site === undefined ? undefined : siteKey(options.site),
     );
     const following = blocks.filter((block) => rankOf(block) > after).sort((a, b) => byCodePoint(rankOf(a), rankOf(b)));
@@ -39,27 +40,26 @@ export async function ruleOnBlock(
 ): Promise<RepeatedBlock> {
   // Looked for before the transaction, since that reads many pages.
   const { site, text } = await catalog.store.read((reader) => existingBlock(reader, name, id));
-  return editing(catalog, name, existingCollection, async (_editor, writer, { key }) => {
-    const [ruling, sentences] = [{ id, isTemplate, site, text }, keysOfText(text)];
-    await writer.deleteRuling(key, id);
-    await writer.addRuling(key, ruling, sentences);
-    await writer.outdateHolders(key, sentences);
-    return ruledBlock(writer, key, ruling);
+  return editing(catalog, name, existingCollection, async (_editor, writer, collection) => {
+    const ruling = { id, isTemplate, site, text };
+    await writer.outdateHolders(collection.key, await putRuling(writer, collection, ruling));
+    return ruledBlock(writer, collection, ruling);
   });
 }
 
 export function withdrawRuling(catalog: Catalog, name: string, id: string): Promise<void> {
-  return editing(catalog, name, existingCollection, async (_editor, writer, { key }) => {
+  return editing(catalog, name, existingCollection, async (_editor, writer, collection) => {
+    const { key } = collection;
     const ruling = (await writer.rulings(key)).find((one) => one.id === id);
     if (ruling === undefined)
       throw new Problem('block_not_found', `The collection "${name}" has no ruling on a block "${id}".`);
     await writer.deleteRuling(key, id);
-    await writer.outdateHolders(key, keysOfText(ruling.text));
+    await writer.outdateHolders(key, sentenceKeys(ruledSentences(collection, ruling)));
   });
 }
 
 async function existingBlock(reader: Reader, name: string, id: string): Promise<RepeatedBlock> {
-  const { blocks } = await repeatedBlocks(reader, (await existingCollection(reader, name)).key, siteKeyIn(id));
+  const { blocks } = await repeatedBlocks(reader, await existingCollection(reader, name), siteKeyIn(id));
   const block = blocks.find((one) => one.id === id);
   if (block !== undefined) return block;
   throw new Problem(

@@ -95,6 +95,7 @@ export const Check = z
         matches: count.describe('Matches that were found, beyond `limit`.'),
         candidates: count.describe('Pages with a phrase in common that were not compared.'),
         commonPhrases: count.describe('Phrases or signatures on so many pages that only some of those were looked at.'),
+        stalePages: count.describe('Stored pages that wait to be derived again, and may have been missed.'),
       })
       .describe('What the caps left out. All are 0 when the answer is complete.'),
   })

@@ -1,4 +1,4 @@
-import { splitWords, type WordSequence } from '../text/words.js';
+import type { WordSequence } from '../text/words.js';
 import { keyOf } from './shingles.js';
 import { wordsWorth, type Stretch } from './stretches.js';
 
@@ -9,6 +9,9 @@ const END_WORDS = 7;
 
 const BREAK = /[\n\r\u2028\u2029。！？।॥။។]|[.!?…;؟۔։።]\S{0,3}\s/;
 
+/** Plain text is often wrapped, at other words in each page: a long line that goes on in lower case has not ended. */
+const WRAPPED = /\r?\n(?=\p{Ll})(?<=[^\r\n]{50}\r?\n)/gu;
+
 /** The unit in which a site's template is learned. A line without a full stop is a sentence too. */
 export interface Sentence extends Stretch {
   /** Sentences with a key in common count as the same: "Order the red kettle by noon and…" fits any product. */
@@ -16,9 +19,10 @@ export interface Sentence extends Stretch {
 }
 
 export function sentencesOf(text: string, { hashes, starts, ends }: WordSequence): Sentence[] {
+  const unwrapped = text.replace(WRAPPED, (lineEnd) => ' '.repeat(lineEnd.length));
   const sentences: Sentence[] = [];
   for (let start = 0, end = 1; end <= hashes.length; end += 1) {
-    if (end < hashes.length && !isBreak(text, ends[end - 1], starts[end])) continue;
+    if (end < hashes.length && !isBreak(unwrapped, ends[end - 1], starts[end])) continue;
     sentences.push({ start, end, keys: keysOf(hashes, start, end) });
     start = end;
   }
@@ -28,8 +32,6 @@ export function sentencesOf(text: string, { hashes, starts, ends }: WordSequence
 /** Each key once, in ascending order. */
 export const sentenceKeys = (sentences: Sentence[]): number[] =>
   [...new Set(sentences.flatMap(({ keys }) => keys))].sort((a, b) => a - b);
-
-export const keysOfText = (text: string): number[] => sentenceKeys(sentencesOf(text, splitWords(text)));
 
 const isBreak = (text: string, from: number, to: number): boolean =>
   to > from && (to > from + 1 || text[from] !== ' ') && BREAK.test(text.slice(from, to));

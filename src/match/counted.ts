@@ -3,6 +3,9 @@ import { kinshipOf } from './kinship.js';
 import { NO_MASK, OWN_WORDS, maskedStretches, type Mask } from './template.js';
 import { View } from './view.js';
 
+/** A colour, a size or a town and its postcode take fewer words than this. A short description takes more. */
+const TELLING_WORDS = 8;
+
 const NOTHING = new View(new Int32Array(), [], []);
 
 /** A page's words as they count in a collection. */
@@ -20,7 +23,7 @@ export class Counted {
     this.isBare = wordsWorth(this.own.words) < OWN_WORDS;
   }
 
-  /** The view by which its matches are looked up and its originality is told. */
+  /** The view by which its matches are looked up. */
   get searched(): View {
     return this.isBare ? this.whole : this.own;
   }
@@ -32,5 +35,11 @@ export class Counted {
  */
 export function viewsOf(a: Counted, b: Counted): [View, View] {
   if (!a.isBare || !b.isBare || (a.own === a.whole && b.own === b.whole)) return [a.own, b.own];
+  if (saysMore(a.own, b.own) && saysMore(b.own, a.own)) return [a.own, b.own];
   return kinshipOf(a.whole, b.whole) === 'distinct' ? [NOTHING, NOTHING] : [a.whole, b.whole];
+}
+
+function saysMore(a: View, b: View): boolean {
+  const known = new Set(b.words);
+  return wordsWorth(Int32Array.from(new Set(a.words)).filter((word) => !known.has(word))) >= TELLING_WORDS;
 }

@@ -5,6 +5,8 @@ import { SHORTEST_BLOCK } from './template.js';
 /** A sentence that is repeated across a site. */
 export interface RepeatedSentence extends Sentence {
   pages: number;
+  /** Tells apart sentences that are on equally many pages, but not on the same. */
+  holders: string;
   isTemplate: boolean;
 }
 
@@ -15,7 +17,7 @@ export interface RepeatedRun extends Stretch {
 }
 
 /**
- * Groups a page's repeated sentences as a reader would: neighbours that are on equally many pages are one block.
+ * Groups a page's repeated sentences as a reader would: neighbours that are on the same pages are one block.
  * A short line that other pages use as well, such as "Yes", does not cut a block in two.
  */
 export function repeatedRuns(hashes: Int32Array, sentences: RepeatedSentence[]): RepeatedRun[] {
@@ -26,7 +28,9 @@ export function repeatedRuns(hashes: Int32Array, sentences: RepeatedSentence[]):
     const run = runs.at(-1);
     const fits =
       run?.end === start &&
-      (pages === run.pages ? isTemplate === run.isTemplate : pages > run.pages && isShort(sentence));
+      (pages === run.pages
+        ? isTemplate === run.isTemplate && sentence.holders === run.sentences[0].holders
+        : pages > run.pages && isShort(sentence));
     if (fits) {
       run.end = end;
       run.sentences.push(sentence);

@@ -1,5 +1,7 @@
+import type { Stretch } from '../fingerprint/stretches.js';
 import { cover, type Cover } from './align.js';
 import { viewsOf, type Counted } from './counted.js';
+import type { View } from './view.js';
 
 /** Pairs less similar than this are not stored, so it is the least threshold for clusters. */
 export const SIMILARITY_FLOOR = 0.2;
@@ -21,6 +23,15 @@ export function similarityFrom(ofA: Cover, ofB: Cover): number {
 export function similarityOf(a: Counted, b: Counted): number {
   const [left, right] = viewsOf(a, b).map((view) => view.alignable);
   return similarityFrom(cover(left, right), cover(right, left));
+}
+
+/** The share of a page's counted words that lie in no matched stretch. Its template counts only if that matched too. */
+export function originalityOf({ own, whole }: Counted, matched: Stretch[], length: number): number {
+  const found = new Uint8Array(length);
+  for (const { start, end } of matched) found.fill(1, start, end);
+  const foundIn = (view: View): number => view.words.reduce((sum, _, word) => sum + found[view.placeOf(word)], 0);
+  const view = foundIn(whole) > foundIn(own) ? whole : own;
+  return view.words.length === 0 ? 1 : shareOf(view.words.length - foundIn(view), view.words.length);
 }
 
 export const RELATIONS = ['exact', 'near', 'contains', 'within', 'passages', 'none'] as const;

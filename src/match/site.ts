@@ -23,25 +23,30 @@ function isEdition(folder: string): boolean {
   return language === undefined ? VERSION.test(folder) : languageNames.of(language) !== undefined;
 }
 
-const LIST_FOLDER =
-  /\/(?:tags?|[ck]ategor(?:y|ies|ie|ia|i)|product-(?:category|tag)|collections|topics?|authors?|archives?|label)(?:\/(?!\d+$)[^/]+)?$/i;
-const DATE_FOLDER = /(?:^|\/(?:blog|news|posts))\/(?:19|20)\d\d(?:\/[01]\d(?:\/[0-3]\d)?)?$/;
-const LATER_PAGE = /\/page\/\d+$/;
-
-/** Where publishing systems list their posts or products: the home page, a tag, an author or a month. */
-function isList(path: string): boolean {
-  const folder = path.replace(/\/(?:index\.html?)?$/, '').replace(LATER_PAGE, '');
-  return folder === '' || LIST_FOLDER.test(folder) || DATE_FOLDER.test(folder);
+/**
+ * An address without the folders that name a language or a version. Half-translated copies of a page, or its copies
+ * in five releases of a manual, differ in many words and still are one page: what they share is no template.
+ */
+export function editionless(url: string): string {
+  const { host, pathname, search } = new URL(url);
+  return host + withoutEditions(pathname) + search;
 }
 
-/**
- * Equal for addresses whose pages count as one when a template is learned, however much they differ. Half-translated
- * copies of a page, or its copies in five releases of a manual, share their content and no template. So do the lists
- * of a blog, which may each show a post in full.
- */
-export function pageFamily(url: string): string {
-  const { host, pathname, search } = new URL(url);
-  const parts = pathname.split('/');
-  const path = parts.filter((part, i) => i === parts.length - 1 || !isEdition(part)).join('/');
-  return search === '' && isList(path) ? host : host + path + search;
+function withoutEditions(path: string): string {
+  const parts = path.split('/');
+  return parts.filter((part, i) => i === parts.length - 1 || !isEdition(part)).join('/');
+}
+
+const LIST_PATHS = [
+  /^(?:\/(?:blog|news|posts))?(?:\/(?:19|20)\d\d(?:\/[01]\d(?:\/[0-3]\d)?)?)?\/?$/,
+  /\/(?:tags?|[ck]ategor(?:y|ies|ie|ia|i)|product-(?:category|tag)|collections|authors?|archives?|label)(?:\/(?!\d+\/?$)[^/.]+)?\/?$/i,
+  /\/category\/.*\/$/,
+];
+const LIST_QUERY = /^(?:[?&](?:cat|tag|author|m|paged|page)=[^&]*)*$/;
+
+/** Whether an address is one at which publishing systems list their posts: the home page, a tag, an author or a month. */
+export function looksLikeList(url: string): boolean {
+  const { pathname, search } = new URL(url);
+  const path = withoutEditions(pathname).replace(/\/(?:page\/\d+\/?|index\.(?:html?|php))$/, '/');
+  return LIST_QUERY.test(search) && LIST_PATHS.some((pattern) => pattern.test(path));
 }

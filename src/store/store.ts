@@ -167,7 +167,7 @@ export interface Writer extends Reader {
   /** Removes a page with its fingerprints and pairs, and gives the repeats that it is no longer counted in. */
   deletePage(collection: number, page: PageRow): Promise<Repeat[]>;
 
-  setWitnesses(collection: number, repeat: Repeat): Promise<void>;
+  setWitnesses(collection: number, repeat: Repeat, isTemplate: boolean): Promise<void>;
   deleteRepeat(collection: number, repeat: Repeat): Promise<void>;
   addRuling(collection: number, ruling: Ruling, sentences: number[]): Promise<void>;
   deleteRuling(collection: number, id: string): Promise<void>;

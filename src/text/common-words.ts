@@ -1,13 +1,15 @@
 import { STOP_WORDS } from './stop-words.js';
 import { sizeOf, splitWords } from './words.js';
 
-/** What English greetings, notices and turns of speech are made of. Each says half as much as another word. */
-const FORMULA_WORDS = `account address agree appreciate article ask available best case check click comment comments
-  contact continue day days details email end example fact feel find first follow following forward free go going good
-  great happy hear hearing help hesitate hope important information keep know last learn like long look looking lot
-  mind need new next note number order part please point policy possible privacy question questions reach read
-  reserved right rights say see send share sign soon subscribe sure terms thank thanks thing things think time touch
-  two use used using visit want website welcome`;
+/** What English greetings, notices and turns of speech are made of. Each says a quarter as much as another word. */
+const FORMULA_WORDS = `accept account address advice affiliate agree appreciate article ask author available best
+  browser browsing case check click comment comments commission concerns conditions consent contact continue
+  continuing cookie cookies day days details earn email end example experience expressed fact feel find first follow
+  following forward free go going good great happy hear hearing help hesitate hope important improve information keep
+  know last learn like link links long look looking lot mind necessarily need new newsletter next note notice number
+  opinions order part please point policy possible privacy purchase question questions reach read reflect reserved
+  right rights say see send share sign site soon subject subscribe sure terms thank thanks thing things think time
+  touch two use used uses using views visit want website welcome`;
 
 /** Days, years, counts and line numbers lie below this. A larger number is as particular as a word. */
 const LARGEST_COMMON_NUMBER = 2100;
@@ -43,7 +45,7 @@ function listCommonWords(): Map<number, CommonWord> {
   const words = new Map<number, CommonWord>();
   const numerals = Array.from({ length: LARGEST_COMMON_NUMBER + 1 }, (_, n) => (n < 10 ? `${n} 0${n}` : `${n}`));
   for (const hash of hashesOf(numerals)) words.set(hash, { languages: [], substance: 0 });
-  for (const hash of hashesOf([FORMULA_WORDS])) words.set(hash, { languages: [], substance: 0.5 });
+  for (const hash of hashesOf([FORMULA_WORDS])) words.set(hash, { languages: [], substance: 0.25 });
   [...STOP_WORDS].forEach(([language, stopWords], number) => {
     for (const hash of new Set([...loneWords([...stopWords]), ...hashesOf(calendarNames(language))])) {
       const word = words.get(hash) ?? { languages: [], substance: sizeOf(hash) };

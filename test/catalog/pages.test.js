@@ -13,7 +13,7 @@ describe('a check', () => {
     expect([check.verdict, check.originality, check.omitted]).toEqual([
       'overlap',
       0.5,
-      { matches: 0, candidates: 0, commonPhrases: 0 },
+      { matches: 0, candidates: 0, commonPhrases: 0, stalePages: 0 },
     ]);
     const evidence = check.matches.map(({ id, passages: [{ start, end, matchStart, matchEnd }] }) => [
       id,

@@ -49,6 +49,7 @@ describe('new settings apply to the stored pages', () => {
     expect((await change(first, { excludeSelectors: ['.note'] })).rederiving).toEqual({ done: 0, total: 60 });
     await rederiveSome(first.catalog);
     expect((await first.call('GET', DEFAULT)).rederiving).toEqual({ done: 50, total: 60 });
+    expect((await first.call('POST', `${DEFAULT}/check`, { text: NOTE })).omitted.stalePages).toBe(10);
     await first.call('DELETE', `${DEFAULT}/pages/p59`);
     await first.store([{ id: 'p58', text: paragraph(0) }]);
     expect((await first.call('GET', '/v1/collections')).items[0].rederiving).toEqual({ done: 51, total: 59 });
@@ -57,6 +58,15 @@ describe('new settings apply to the stored pages', () => {
     const second = await startService({ file: first.file });
     await second.settled();
     expect(await second.clusters('threshold=0.2')).toEqual([['p0', 'p58']]);
+  });
+
+  test('a service takes up the work that another process left', async () => {
+    const service = await startService();
+    const other = await startService({ file: service.file, background: false });
+    await other.store(noted(2));
+    await change(other, { excludeSelectors: ['.note'] });
+    await service.settled();
+    expect(await service.clusters()).toEqual([]);
   });
 
   test('a step neither undoes a write nor applies settings that changed while it ran', async () => {

@@ -112,25 +112,46 @@ describe('learning', () => {
     expect(await clusters()).toEqual([idsOf(pages)]);
   });
 
-  test("a post that a blog's lists show in full stays content", async () => {
+  test.each([
+    ['', 'page/2/', 'tag/pears/', 'blog/category/food/fruit/page/3', 'author/kim', '2026/03/'],
+    ['blog/', 'blog/page/2/', '?cat=3', '?tag=a&paged=2', '?m=202603', 'index.php?author=1'],
+  ])("a post that a blog's lists show in full stays content, case %#", async (...lists) => {
     const { store, call } = await startService();
-    const lists = ['', 'page/2/', 'tag/pears/', 'blog/category/fruit/page/3', 'author/kim', '2026/03/'];
-    await store([
-      at('2026/03/pears', article(1, 2)),
-      ...lists.map((path) => at(`${path}#`, article(path, 1, 2, 3, 4, 5, 6, 7))),
-    ]);
+    const list = (path) => at(`${path}#`, article(1, 2, `a${path}`, `b${path}`, `c${path}`));
+    await store([at('2026/03/pears', article(1, 2)), ...lists.map(list)]);
     const { matches } = await call('POST', `${DEFAULT}/check`, { text: article('intro', 1, 2) });
     expect(matches[0]).toMatchObject({ id: '2026/03/pears', duplicate: true });
   });
 
-  test.each(['category/shoes/boot-#', 'archives/12#', '?p=#', 'item/200#', 'page/#0/about'])(
-    'the pages at %s are no lists',
+  test('pages at the addresses of lists still lose a template that would make them duplicates', async () => {
+    const { store, clusters } = await startService();
+    await store(times(5, (i) => product(`collections/boots-${i}`)));
+    expect(await clusters()).toEqual([]);
+  });
+
+  test.each(['category/shoes/boot-#', 'archives/12#', 'archives/post#.html', '?p=#', 'item/200#', 'topic/help-#/'])(
+    'the pages at %s are no lists, and lose even a small template',
     async (path) => {
       const { store, clusters } = await startService();
-      await store(times(5, (i) => product(path.replace('#', i))));
-      expect(await clusters()).toEqual([]);
+      await store(times(5, (i) => at(path.replace('#', i), article(i, 'box'))));
+      expect(await clusters('threshold=0.2')).toEqual([]);
     },
   );
+
+  test('products with few words of their own are told apart by them, and their variants are not', async () => {
+    const { store, clusters } = await startService();
+    const short = (id, seed, colour = '') => at(id, `${paragraph(seed, 20)} ${colour}\n${TERMS}`);
+    await store([...products(5), ...times(4, (i) => short(`s${i}`, i)), short('red', 0, 'Colour: red.')]);
+    expect(await clusters()).toEqual([['red', 's0']]);
+  });
+
+  test('terms are learned from plain text, wherever its lines are wrapped', async () => {
+    const { store, clusters } = await startService();
+    const terms = times(20, (i) => paragraph(`rule${i}`, 15)).join(' ');
+    const wrapped = (i) => `${paragraph(i, 40 + i)} ${terms}`.replace(/(.{60,}?) /g, '$1\r\n');
+    await store(times(6, (i) => at(`p${i}`, wrapped(i))));
+    expect(await clusters('threshold=0.2')).toEqual([]);
+  });
 
   test('pages that are only different templates are no duplicates of each other', async () => {
     const { store, clusters } = await startService();
@@ -218,6 +239,13 @@ describe('a check', () => {
     const check = await call('POST', `${DEFAULT}/check`, { text });
     expect([check.verdict, check.originality, check.matches]).toEqual(['unique', 1, []]);
     expect(check.template.map((stretch) => textAt(text, stretch))).toEqual([TERMS.slice(0, -1)]);
+  });
+
+  test('of little more than the template counts only the rest in its originality', async () => {
+    const { store, call } = await startService();
+    await store(products(6));
+    const check = await call('POST', `${DEFAULT}/check`, { text: `${paragraph('p2', 20)}\n${TERMS}` });
+    expect([check.verdict, check.originality]).toEqual(['overlap', 0]);
   });
 
   test('finds a copy from another site, with the terms or without', async () => {
@@ -309,6 +337,28 @@ describe('repeated blocks', () => {
     expect(await clusters()).toEqual([['copy', 'p0']]);
     for (const page of pages) await call('DELETE', `${DEFAULT}/pages/${page.id}`);
     expect((await call('GET', TEMPLATE)).items).toMatchObject([{ id, template: true, pages: 0, example: null }]);
+  });
+
+  test('neighbours that are on different pages are different blocks, in any order', async () => {
+    const { store, call } = await startService();
+    const pages = times(12, (i) => at(`p${i}`, article(i, ...(i < 8 ? ['a'] : []), ...(i >= 4 ? ['b'] : []))));
+    for (const order of [pages, pages.toReversed(), [...pages.slice(4), ...pages.slice(0, 4)]]) {
+      await call('DELETE', DEFAULT);
+      await store(order);
+      expect((await call('GET', TEMPLATE)).items).toMatchObject(times(2, () => ({ words: 60, pages: 8 })));
+    }
+  });
+
+  test('a ruling outlasts a change of the ignored phrases inside its block', async () => {
+    const { store, call, clusters, settled } = await startService();
+    await store(times(6, (i) => at(`p${i}`, `${paragraph(i, 15)}\n${TERMS}`)));
+    const [{ id }] = (await call('GET', TEMPLATE)).items;
+    await call('PUT', `${TEMPLATE}/${id}`, { template: true });
+    for (const ignorePhrases of [['t1', 't2', 't3'].map((seed) => paragraph(seed, 3)), []]) {
+      await call('PUT', DEFAULT, { settings: { ignorePhrases } });
+      await settled();
+      expect([await clusters(), (await call('GET', TEMPLATE)).items]).toMatchObject([[], [{ id, pages: 6 }]]);
+    }
   });
 
   test('an unknown block, site or ruling is refused with its cause', async () => {

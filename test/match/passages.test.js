@@ -93,6 +93,15 @@ describe('stock phrases', () => {
     ['function words', 'and that is not all that there is to it, as we have said before'],
     ['German function words', 'aber das ist noch nicht alles, und es war auch schon immer so'],
     ['a courtesy', 'If you have any questions, please do not hesitate to contact us.'],
+    ['a longer courtesy', 'If you have any questions or concerns, please do not hesitate to contact us at any time.'],
+    [
+      'a consent notice',
+      'This site uses cookies to improve your experience, and by continuing you accept our use of them.',
+    ],
+    [
+      'a disclaimer',
+      'The views expressed in this article are those of the author and do not necessarily reflect ours.',
+    ],
     ['a turn of speech', 'It is important to note that this is not always the case.'],
     ['a calendar', `March 2024 Mon Tue Wed Thu Fri Sat Sun ${numbers(31, (i) => i + 1)}`],
     ['months', 'January February March April May June July August September October November December'],

@@ -62,6 +62,9 @@ function checkLines({ verdict, originality, template, page, matches, omitted }: 
     ...(omitted.candidates + omitted.commonPhrases > 0
       ? ['', 'Some of its text is on so many pages that only a sample of them was compared.']
       : []),
+    ...(omitted.stalePages > 0
+      ? ['', `Matches may be missing while stored pages are derived again (${omitted.stalePages} to go).`]
+      : []),
     ...(page.truncated ? ['', 'Only its first 15 MB were read.'] : []),
   ];
 }

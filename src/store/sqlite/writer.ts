@@ -2,7 +2,7 @@ import type { Settings } from '../../contract/settings.js';
 import { METHOD_VERSION, type Analysis } from '../../fingerprint/analysis.js';
 import { SIGNATURE_KINDS, signaturesOf, type SignatureKind } from '../../fingerprint/signatures.js';
 import { siteKey, siteOf } from '../../match/site.js';
-import { NO_MASK, TEMPLATE_PAGES, maskKey, type Mask } from '../../match/template.js';
+import { NO_MASK, maskKey, type Mask } from '../../match/template.js';
 import { packKeys, packSignatures, packText } from '../packing.js';
 import {
   Stale,
@@ -101,9 +101,9 @@ export class SqliteWriter extends SqliteReader implements Writer {
     return this.#template.countOut.all(holding);
   }
 
-  async setWitnesses(collection: number, { sentence, site, witnesses }: Repeat): Promise<void> {
-    const isTemplate = Number(witnesses.length >= TEMPLATE_PAGES);
-    this.#template.setWitnesses.run({ collection, sentence, site, isTemplate, witnesses: JSON.stringify(witnesses) });
+  async setWitnesses(collection: number, { sentence, site, witnesses }: Repeat, isTemplate: boolean): Promise<void> {
+    const columns = { isTemplate: Number(isTemplate), witnesses: JSON.stringify(witnesses) };
+    this.#template.setWitnesses.run({ collection, sentence, site, ...columns });
   }
 
   async deleteRepeat(collection: number, { sentence, site }: Repeat): Promise<void> {

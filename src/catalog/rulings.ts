@@ -1,0 +1,24 @@
+import { blanked, findPhrases } from '../fingerprint/ignored.js';
+import { sentenceKeys, sentencesOf, type Sentence } from '../fingerprint/sentences.js';
+import type { Ruling, StoredCollection, Writer } from '../store/store.js';
+import { splitWords } from '../text/words.js';
+
+/** The sentences of a ruling's block as the collection's pages have them: without its ignored phrases. */
+export function ruledSentences({ settings }: StoredCollection, { text }: Ruling): Sentence[] {
+  const counted = blanked({ text, ignored: findPhrases(splitWords(text), settings.ignorePhrases ?? []) });
+  return sentencesOf(counted, splitWords(counted));
+}
+
+/** Stores a ruling in the place of any with its id, and gives the keys of its sentences. */
+export async function putRuling(writer: Writer, collection: StoredCollection, ruling: Ruling): Promise<number[]> {
+  const keys = sentenceKeys(ruledSentences(collection, ruling));
+  await writer.deleteRuling(collection.key, ruling.id);
+  await writer.addRuling(collection.key, ruling, keys);
+  return keys;
+}
+
+/** Has every page derived again. Its sentences may then have other keys, and so may those of the rulings. */
+export async function outdateCollection(writer: Writer, collection: StoredCollection): Promise<void> {
+  await writer.outdateAll(collection.key);
+  for (const ruling of await writer.rulings(collection.key)) await putRuling(writer, collection, ruling);
+}
