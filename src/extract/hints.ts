@@ -26,8 +26,14 @@ const HIDDEN_CLASS = /(?:^|\s)(?:sr-only|visually-?hidden|screen-reader-text|hea
 /** React sends the slower parts of a page last, hidden under such ids, and moves them into place at once. */
 const STREAMED_ID = /^S:[\da-f]+$/;
 
+/** The closed panels of tabs and accordions are a click away, and which one is open differs from page to page. */
+const PANEL_ROLES = names('tabpanel region');
+
 export function isHidden(attributes: Attributes): boolean {
-  if (attributes.isEmpty) return false;
+  return !attributes.isEmpty && isMarkedHidden(attributes) && !PANEL_ROLES.has(attributes.get('role') ?? '');
+}
+
+function isMarkedHidden(attributes: Attributes): boolean {
   const hidden = attributes.get('hidden');
   if (hidden !== undefined && hidden !== 'until-found' && !STREAMED_ID.test(attributes.get('id') ?? '')) return true;
   const style = attributes.get('style');

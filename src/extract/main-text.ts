@@ -2,7 +2,7 @@ import { chancesOf, type Model } from './model/model.js';
 import { meetingPoints } from './model/series.js';
 import { surveyOf } from './model/survey.js';
 import type { Outline } from './outline.js';
-import { subtreeEnd, subtreeSums } from './prose.js';
+import { isMostlyLinks, subtreeEnd, subtreeSums } from './prose.js';
 import { isFurniture, type BlockReason } from './reasons.js';
 import { applyRules, bestContainer, type Ruling } from './rules.js';
 import { fillGaps, trimAroundStory } from './story.js';
@@ -18,6 +18,9 @@ const LONGEST_LABEL = 40;
 /** With less text than this, the model has found next to nothing, and the rules' choice is added. */
 const LEAST_TEXT = 120;
 
+/** An empty comment form has less. */
+const PROSE_OF_THREAD = 300;
+
 /** Under this much prose, a page with a heading and many links is an index, and the links are its content. */
 const PROSE_OF_INDEX = 400;
 const LINKS_OF_INDEX = 8;
@@ -31,6 +34,7 @@ export function judgeBlocks(outline: Outline, model: Model): BlockReason[] {
   const ruling = applyRules(outline);
   const isForModel = !isFragment && blocks.length >= FEWEST_BLOCKS_FOR_MODEL && blocks.length <= MOST_BLOCKS_FOR_MODEL;
   const kept = isForModel ? keptByModel(outline, ruling, model) : keptByRules(outline, ruling);
+  keepThread(outline, ruling, kept);
   keepIndexLinks(outline, ruling, kept, !isForModel);
   return ruling.reasons.map((reason, index) =>
     kept[index] ? 'content' : reason === 'content' ? 'boilerplate' : reason,
@@ -71,6 +75,14 @@ function leastChance(lengths: number[], chances: Float64Array): number {
     0,
   );
   return (best * best) / 2;
+}
+
+/** Where a page has next to nothing but comments, it is a forum's thread, and they are its text. */
+function keepThread({ blocks }: Outline, { reasons, prose }: Ruling, kept: boolean[]): void {
+  if (prose.reduce((sum, own, index) => (kept[index] ? sum + own : sum), 0) >= LEAST_TEXT) return;
+  const posts = [...blocks.keys()].filter((index) => reasons[index] === 'comments' && !isMostlyLinks(blocks[index]));
+  if (posts.reduce((sum, index) => sum + prose[index], 0) >= PROSE_OF_THREAD)
+    for (const index of posts) kept[index] = true;
 }
 
 /**

@@ -207,3 +207,11 @@ describe('limits', () => {
     expect(textOf(`<p>${ORCHARD[0]}</p>${tags.repeat(200_000)}`)).toBe(ORCHARD[0]);
   });
 });
+
+test.each([
+  ['the posts of a forum', (text) => `<div class="comment"><div><a href="/u">kim</a></div><div>${text}</div></div>`],
+  ['the closed panels of an accordion', (text) => `<div role="region" hidden><p>${text}</p></div>`],
+  ['the closed panels of tabs', (text) => `<div role="tabpanel" style="display:none"><p>${text}</p></div>`],
+])('%s are main text', (_, part) => {
+  expect(textOf(webPage(`<main><h1>Pears</h1>${ORCHARD.map(part).join('')}</main>`))).toBe(`Pears\n${TEXT}`);
+});
