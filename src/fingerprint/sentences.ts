@@ -30,8 +30,11 @@ export function sentencesOf(text: string, { hashes, starts, ends }: WordSequence
 }
 
 /** Each key once, in ascending order. */
-export const sentenceKeys = (sentences: Sentence[]): number[] =>
-  [...new Set(sentences.flatMap(({ keys }) => keys))].sort((a, b) => a - b);
+export function sentenceKeys(sentences: Sentence[]): number[] {
+  const all = new Set<number>();
+  for (const { keys } of sentences) for (const key of keys) all.add(key);
+  return Array.from(Float64Array.from(all).sort());
+}
 
 const isBreak = (text: string, from: number, to: number): boolean =>
   to > from && (to > from + 1 || text[from] !== ' ') && BREAK.test(text.slice(from, to));

@@ -13,11 +13,15 @@ const KINSHIPS: Kinship[] = ['twins', 'nested', 'distinct'];
 const LONG_PAGE = 300;
 const SMALL_SHARE = 0.15;
 
+/** The key of the whole text and two shingles. Enough words to make a page differ would bring more. */
+const FEW_SHINGLES = 3;
+
 export function kinshipOf(a: View, b: View): Kinship {
-  const isPlainlyDistinct =
-    Math.min(a.words.length, b.words.length) >= LONG_PAGE &&
-    intersection(a.shingles, b.shingles).length < SMALL_SHARE * Math.min(a.shingles.length, b.shingles.length);
-  return isPlainlyDistinct ? 'distinct' : KINSHIPS[Number(addsText(a, b)) + Number(addsText(b, a))];
+  const shared = intersection(a.shingles, b.shingles).length;
+  const [fewer, more] = [a.shingles.length, b.shingles.length].sort((left, right) => left - right);
+  if (more - shared <= FEW_SHINGLES) return 'twins';
+  if (Math.min(a.words.length, b.words.length) >= LONG_PAGE && shared < SMALL_SHARE * fewer) return 'distinct';
+  return KINSHIPS[Number(addsText(a, b)) + Number(addsText(b, a))];
 }
 
 /** Edits inside a shared passage add nothing, however many they are: a doorway page may name its town fifty times. */

@@ -1,6 +1,6 @@
 import { and, asc, count, desc, eq, sql, type SQL } from 'drizzle-orm';
 import { TEMPLATE_PAGES } from '../../match/template.js';
-import { Stale, type Repeat } from '../store.js';
+import { Stale } from '../store.js';
 import { eachOf, given, insertRows, item, most, parametersNamed, prepareRaw, type Db } from './parameters.js';
 import { pages, repeats, ruledSentences, rulings, sentences } from './schema.js';
 
@@ -15,10 +15,6 @@ const constant = (value: number): SQL => sql.raw(String(value));
 
 const repeat = { sentence: repeats.hash, site: repeats.site, pages: repeats.pages, witnesses: repeats.witnesses };
 
-const returningRepeat = sql`RETURNING hash AS sentence, site, pages, witnesses`;
-
-type RawRepeat = Omit<Repeat, 'witnesses'> & { witnesses: string };
-
 export type TemplateReads = ReturnType<typeof prepareTemplateReads>;
 export type TemplateWrites = ReturnType<typeof prepareTemplateWrites>;
 
@@ -32,8 +28,9 @@ export function prepareTemplateReads(db: Db) {
       .prepare(),
     ruled: db
       .select({ sentence: ruledSentences.hash, isTemplate: ruledSentences.isTemplate })
-      .from(ruledSentences)
-      .where(hashIsGiven)
+      .from(eachOf('keys'))
+      .crossJoin(ruledSentences)
+      .where(and(eq(ruledSentences.collection, collection), eq(ruledSentences.hash, item)))
       .prepare(),
     holders: prepareRaw<{ page: number }>(
       db,
@@ -73,15 +70,22 @@ export function prepareTemplateWrites(db: Db) {
       .delete(sentences)
       .where(and(hashIsGiven, eq(sentences.site, site), eq(sentences.page, page)))
       .prepare(),
-    countIn: prepareRaw<RawRepeat>(
-      db,
-      sql`UPDATE OR IGNORE ${repeats} SET pages = pages + 1 WHERE ${hashIsGiven} AND site = ${site} ${returningRepeat}`,
-    ),
-    insertRepeats: prepareRaw<RawRepeat>(
+    // RETURNING and IN each build a temporary table, which costs more than the look-ups of a whole page.
+    repeated: db
+      .select({
+        sentence: sql<number>`${item}`,
+        pages: repeats.pages,
+        witnesses: repeats.witnesses,
+      })
+      .from(eachOf('keys'))
+      .leftJoin(repeats, and(eq(repeats.collection, collection), eq(repeats.hash, item), eq(repeats.site, site)))
+      .where(sql`${repeats.pages} OR (SELECT 1 ${holdersOf(item)} LIMIT 1 OFFSET ${constant(TEMPLATE_PAGES - 1)})`)
+      .prepare(),
+    countIn: prepareRaw<never>(
       db,
       sql`INSERT OR IGNORE INTO ${repeats}
-          SELECT ${collection}, ${item}, ${site}, ${constant(TEMPLATE_PAGES)}, 0, '[]' FROM ${eachOf('keys')}
-          WHERE (SELECT 1 ${holdersOf(item)} LIMIT 1 OFFSET ${constant(TEMPLATE_PAGES - 1)}) ${returningRepeat}`,
+          SELECT ${collection}, ${item}, ${site}, ${constant(TEMPLATE_PAGES)}, 0, '[]' FROM ${eachOf('keys')} WHERE true
+          ON CONFLICT DO UPDATE SET pages = pages + 1`,
     ),
     countOut: db
       .update(repeats)

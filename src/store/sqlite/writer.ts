@@ -2,7 +2,7 @@ import type { Settings } from '../../contract/settings.js';
 import { METHOD_VERSION, type Analysis } from '../../fingerprint/analysis.js';
 import { SIGNATURE_KINDS, signaturesOf, type SignatureKind } from '../../fingerprint/signatures.js';
 import { siteKey, siteOf } from '../../match/site.js';
-import { NO_MASK, maskKey, type Mask } from '../../match/template.js';
+import { NO_MASK, TEMPLATE_PAGES, maskKey, type Mask } from '../../match/template.js';
 import { packKeys, packSignatures, packText } from '../packing.js';
 import {
   Stale,
@@ -153,12 +153,14 @@ export class SqliteWriter extends SqliteReader implements Writer {
   #indexSentences(collection: number, page: number, site: number, sentences: number[]): Repeat[] {
     const holding = { collection, page, site, keys: JSON.stringify(sentences) };
     this.#template.insertSentences.run(holding);
-    const old = this.#template.countIn.all(holding);
-    const counted = new Set(old.map(({ sentence }) => sentence));
-    const keys = JSON.stringify(sentences.filter((sentence) => !counted.has(sentence)));
-    return [...old, ...this.#template.insertRepeats.all({ ...holding, keys })].map((repeat) => ({
-      ...repeat,
-      witnesses: JSON.parse(repeat.witnesses) as number[],
+    const repeated = this.#template.repeated.all(holding);
+    if (repeated.length > 0)
+      this.#template.countIn.run({ ...holding, keys: JSON.stringify(repeated.map(({ sentence }) => sentence)) });
+    return repeated.map(({ sentence, pages, witnesses }) => ({
+      sentence,
+      site,
+      pages: pages === null ? TEMPLATE_PAGES : pages + 1,
+      witnesses: witnesses ?? [],
     }));
   }
 
