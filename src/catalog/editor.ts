@@ -79,7 +79,7 @@ export class Editor {
   /** A page whose text and URL are the same keeps its shingles and pairs. */
   async #refresh(old: PageRow, page: Incoming): Promise<Status> {
     const stored = await this.#writer.analysis(old.key);
-    const isSame = (['title', 'lang', 'summary', 'truncated'] as const).every(
+    const isSame = (['title', 'lang', 'summary', 'linkShare', 'truncated'] as const).every(
       (field) => stored[field] === page.analysis[field],
     );
     if (!isSame || old.stale === Stale.Analysis)

@@ -43,7 +43,8 @@ export async function rederiveSome(catalog: Catalog): Promise<boolean> {
 
 interface Outdated extends Arrival {
   key: number;
-  truncated: boolean;
+  /** What only the page as it was sent could tell. */
+  known: Partial<Analysis>;
 }
 
 async function takeStep({ store, analyst, texts }: Catalog, name: string): Promise<void> {
@@ -57,13 +58,13 @@ async function takeStep({ store, analyst, texts }: Catalog, name: string): Promi
     if (collection === undefined || derivationKey(settingsOf(collection)) !== derivationKey(settings)) return;
     const editor = new Editor(writer, texts, collection.key);
     for (const [i, page] of (await underSettings(analyst, pages, settingsOf(collection))).entries()) {
-      const { key, truncated } = outdated[i];
+      const { key, known } = outdated[i];
       // A page that was stored again or deleted meanwhile is newer than what was read of it.
       const current = await writer.page(collection.key, page.id);
       if (current?.key !== key || current.stale !== Stale.Analysis) continue;
       const { stated } = await writer.source(key);
       const { publishedAt, views } = current;
-      await editor.store({ ...page, publishedAt, views, stated, analysis: { ...page.analysis, truncated } });
+      await editor.store({ ...page, publishedAt, views, stated, analysis: { ...page.analysis, ...known } });
       await pace();
     }
     await editor.settle();
@@ -84,12 +85,20 @@ async function nextOutdated(reader: Reader, collection: number): Promise<Outdate
 
 function arrivalOf(row: PageRow, analysis: Analysis, { stated, html }: KeptSource): Outdated {
   const { key, id, url, publishedAt, views } = row;
-  const { text, title, summary, lang, truncated } = analysis;
+  const { text, title, summary, lang, linkShare, truncated } = analysis;
   // Without its HTML, a page keeps the text, title and summary that were taken from it.
   const extracted = stated.format === 'html' ? { title: title ?? undefined, description: summary, lang } : {};
   const source =
     html === undefined
       ? { ...stated, ...extracted, content: text, format: 'text' as const }
       : { ...stated, content: html };
-  return { key, id, url, publishedAt, views, truncated, source };
+  return {
+    key,
+    id,
+    url,
+    publishedAt,
+    views,
+    source,
+    known: html === undefined ? { linkShare, truncated } : { truncated },
+  };
 }

@@ -48,8 +48,9 @@ export async function search(
   const { pages, omitted } = await findCandidates(reader, collection, subject, searched.shingles, rule, limit);
   const compared: (Found & { matched: Stretch[] })[] = [];
   for (const page of await reader.pageRows(pages)) {
-    const { comparison, matched } = compare(own, comparable(await reader.analysis(page.key), page.mask), rule);
-    if (isMatch(comparison)) compared.push({ page, comparison, matched });
+    const theirs = await reader.analysis(page.key);
+    const { comparison, matched } = compare(own, comparable(theirs, page.mask), rule);
+    if (isMatch(comparison, subject.analysis, theirs)) compared.push({ page, comparison, matched });
     await pace();
   }
   const kept = await withoutFormulas(compared, subject.url, new Kin(reader, texts));

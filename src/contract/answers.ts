@@ -17,6 +17,7 @@ export const Analysis = z
     title: z.string().nullable(),
     lang: z.string().describe('The shortest ISO 639 code, or `und`.'),
     words: count.describe('In scripts without spaces, each character counts.'),
+    linkShare: share.describe('How much of the main text is in links. Above a half, the page is an index.'),
     truncated: z.boolean().describe('Whether content past 15 MB was ignored.'),
     text: z.string().describe('The main text, a block a line.'),
     ignored: stretches.describe('Where `text` has phrases to ignore, in UTF-16 offsets. They are not among its words.'),

@@ -6,6 +6,8 @@ import type { Metadata } from './metadata.js';
 import { decodeModel } from './model/model.js';
 import { TRAINED } from './model/trained.js';
 import { outlineOf } from './outline.js';
+import { linkShareOf } from './prose.js';
+import { isKept } from './reasons.js';
 import type { Selection } from './selection.js';
 
 export { BLOCK_REASONS, type BlockReason } from './reasons.js';
@@ -20,6 +22,8 @@ export interface Extraction extends Metadata {
   text: string;
   /** Every block of the page in order, kept or not. */
   blocks: ExplainedBlock[];
+  /** The share of the main text that is in links. */
+  linkShare: number;
   truncated: boolean;
   /** The HTML without its scripts, styles, comments and data URIs: enough to extract the text again. */
   leanHtml?: string;
@@ -32,9 +36,10 @@ export interface Extraction extends Metadata {
 export function extract(content: string, format: Format, selection?: Selection, explain = false): Extraction {
   const read = firstBytes(content, READ_LIMIT_BYTES);
   const truncated = read.length < content.length;
-  if (format === 'text') return { text: read, blocks: explainLines(read), truncated };
+  if (format === 'text') return { text: read, blocks: explainLines(read), linkShare: 0, truncated };
   const outline = outlineOf(read, selection);
-  const blocks = explainBlocks(outline, judgeBlocks(outline, MODEL), explain);
+  const reasons = judgeBlocks(outline, MODEL);
+  const blocks = explainBlocks(outline, reasons, explain);
   const headline = [...outline.blocks, ...outline.setAside].find(
     (block) => outline.containers[block.container].name === 'h1',
   );
@@ -46,6 +51,7 @@ export function extract(content: string, format: Format, selection?: Selection, 
       .map((block) => block.text)
       .join('\n'),
     blocks,
+    linkShare: linkShareOf(outline.blocks.filter((_, index) => isKept(reasons[index]))),
     truncated,
     leanHtml: outline.leanHtml,
   };

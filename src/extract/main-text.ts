@@ -61,11 +61,22 @@ function keptByModel(outline: Outline, ruling: Ruling, model: Model): boolean[] 
   const chances = chancesOf(survey, model);
   const least = leastChance(survey.lengths, chances);
   const kept = survey.lengths.map((_, index) => chances[index] > least);
+  dropFooter(outline, ruling, kept);
   const length = survey.lengths.reduce((sum, own, index) => (kept[index] ? sum + own : sum), 0);
   if (length < LEAST_TEXT) return kept.map((isKept, index) => isKept || ruling.reasons[index] === 'content');
   trimAroundStory(survey, kept);
   fillGaps(survey, kept);
   return kept;
+}
+
+/** On a page with little other prose, the model is drawn to its footer's. A copyright line beside it leaves no doubt. */
+function dropFooter({ blocks }: Outline, { reasons }: Ruling, kept: boolean[]): void {
+  const withNotice = new Set(
+    blocks.filter((_, index) => reasons[index] === 'notice').map(({ container }) => container),
+  );
+  blocks.forEach(({ container }, index) => {
+    if (reasons[index] === 'navigation' && withNotice.has(container)) kept[index] = false;
+  });
 }
 
 /** A block is kept if it is more likely main text than not. A page in doubt asks less, and keeps its likeliest text. */

@@ -9,6 +9,12 @@ const LABEL_WEIGHT = 0.25;
 
 export const isMostlyLinks = (block: Block): boolean => block.linkShare > 0.6;
 
+/** The share of the blocks' text that is in links, to two places. */
+export function linkShareOf(blocks: Block[]): number {
+  const linked = blocks.reduce((sum, { length, linkShare }) => sum + length * linkShare, 0);
+  return linked === 0 ? 0 : Math.round((100 * linked) / blocks.reduce((sum, { length }) => sum + length, 0)) / 100;
+}
+
 /** How much running text a block holds. */
 export function proseOf(block: Block): number {
   const length = isMostlyLinks(block) ? 0 : block.length * (1 - block.linkShare);

@@ -46,6 +46,7 @@ export interface Analysis {
   title: string | null;
   lang: string;
   words: number;
+  linkShare: number;
   truncated: boolean;
   text: string;
   /** Where the text has phrases to ignore. They are not among its words. */
@@ -65,7 +66,11 @@ export interface AnalysedPage {
 }
 
 export function analyze(source: Source, derivation: Derivation): AnalysedPage {
-  const { text, truncated, leanHtml, ...metadata } = extract(source.content, source.format, selectionOf(derivation));
+  const { text, linkShare, truncated, leanHtml, ...metadata } = extract(
+    source.content,
+    source.format,
+    selectionOf(derivation),
+  );
   const written = splitWords(text);
   const ignored = findPhrases(written, derivation.ignorePhrases);
   const counted = blanked({ text, ignored });
@@ -81,6 +86,7 @@ export function analyze(source: Source, derivation: Derivation): AnalysedPage {
     title: title === undefined ? null : firstCharacters(title, LONGEST_TITLE),
     lang,
     words: words.hashes.length,
+    linkShare,
     truncated,
     text,
     ignored,

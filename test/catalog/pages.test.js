@@ -170,6 +170,20 @@ describe('storing', () => {
   });
 });
 
+test('a table of contents does not overlap with the page whose headings it lists, unless it has its prose', async () => {
+  const { store, call } = await startService();
+  const headings = Array.from({ length: 40 }, (_, i) => paragraph(`h${i}`, 7));
+  const index = (intro) =>
+    `<h1>Contents</h1>${intro}<ul>${headings.map((text) => `<li><a href="/g">${text}</a></li>`).join('')}</ul>`;
+  const guide = { id: 'guide', text: [...headings.slice(0, 3), article(1, 2), paragraph('intro', 35)].join('\n') };
+  await store([guide, { id: 'contents', html: index('') }]);
+  const verdictOf = async (page) => (await call('POST', `${DEFAULT}/check`, page)).verdict;
+  expect(await verdictOf(guide)).toBe('unique');
+  expect(await verdictOf({ id: 'contents', html: index('') })).toBe('unique');
+  expect(await verdictOf({ id: 'contents', html: index(`<p>${paragraph('intro', 35)}</p>`) })).toBe('overlap');
+  expect(await verdictOf({ html: index('') })).toBe('duplicate');
+});
+
 describe('a batch', () => {
   test('loses only its bad lines, and names them', async () => {
     const { batch } = await startService();

@@ -180,3 +180,11 @@ test('the HTML that is kept gives the same blocks, with or without selectors', (
     }),
   );
 });
+
+test("a footer's prose stays out of an index that has no other", () => {
+  const entries = ['The', 'Old', 'New', 'Near the'].map((word) => `<td>${links(word)}</td>`).join('');
+  const html = `<html><body><div><h1>Index</h1><table><tr>${entries}</tr></table></div>
+    <div class="footer">© 2026 Hill Notes.<br>${STORY.slice(3).join('<br>')}</div></body></html>`;
+  const { text, linkShare } = extract(html, 'html');
+  expect([text.includes('Old harbour'), text.includes('frost'), linkShare > 0.9]).toEqual([true, false, true]);
+});

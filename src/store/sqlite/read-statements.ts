@@ -3,7 +3,7 @@ import type { Pair } from '../store.js';
 import { eachOf, given, item, most, type Db } from './parameters.js';
 import { collections, contents, pages, pairs, shingles, signatures } from './schema.js';
 
-const { collection: _collection, ...pageRow } = getTableColumns(pages);
+const { collection: _collection, linkShare: _linkShare, ...pageRow } = getTableColumns(pages);
 
 const collection = given('collection');
 const page = given('page');
@@ -69,6 +69,7 @@ export function prepareReads(db: Db) {
         title: pages.title,
         lang: pages.lang,
         words: pages.words,
+        linkShare: pages.linkShare,
         truncated: contents.truncated,
         text: contents.text,
         ignored: contents.ignored,

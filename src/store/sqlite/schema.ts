@@ -32,6 +32,7 @@ export const pages = sqliteTable(
     sampled: integer('sampled', { mode: 'boolean' }).notNull().default(false),
     stale: integer('stale').$type<Staleness>().notNull().default(0),
     mask: text('mask', { mode: 'json' }).$type<Mask>(),
+    linkShare: real('link_share').notNull().default(0),
   },
   (table) => [
     uniqueIndex('pages_by_id').on(table.collection, table.id),

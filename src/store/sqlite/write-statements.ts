@@ -52,7 +52,20 @@ export function prepareWrites(db: Db) {
 
     insertPage: db
       .insert(pages)
-      .values(parametersNamed('collection', 'id', 'url', 'title', 'lang', 'words', 'publishedAt', 'views', 'digest'))
+      .values(
+        parametersNamed(
+          'collection',
+          'id',
+          'url',
+          'title',
+          'lang',
+          'words',
+          'publishedAt',
+          'views',
+          'digest',
+          'linkShare',
+        ),
+      )
       .prepare(),
     insertContent: db
       .insert(contents)
@@ -75,7 +88,11 @@ export function prepareWrites(db: Db) {
       .prepare(),
     refreshPage: db.update(pages).set(parametersNamed('publishedAt', 'views')).where(isPage).prepare(),
     refreshContent: db.update(contents).set(parametersNamed('stated', 'html')).where(isContent).prepare(),
-    reanalysePage: db.update(pages).set(parametersNamed('title', 'lang')).where(isPage).prepare(),
+    reanalysePage: db
+      .update(pages)
+      .set(parametersNamed('title', 'lang', 'linkShare'))
+      .where(isPage)
+      .prepare(),
     reanalyseContent: db
       .update(contents)
       .set(parametersNamed('keywords', 'summary', 'truncated'))

@@ -54,9 +54,9 @@ export class SqliteWriter extends SqliteReader implements Writer {
 
   async insertPage(collection: number, newPage: NewPage): Promise<{ row: PageRow; repeats: Repeat[] }> {
     const { analysis, shingles, sentenceKeys, id, url, publishedAt, views, digest } = newPage;
-    const { title, lang, words } = analysis;
+    const { title, lang, words, linkShare } = analysis;
     const row = { id, url, title, lang, words, publishedAt, views, digest };
-    const page = Number(this.#writes.insertPage.run({ collection, ...row }).lastInsertRowid);
+    const page = Number(this.#writes.insertPage.run({ collection, linkShare, ...row }).lastInsertRowid);
     this.#writes.insertContent.run({
       page,
       segmentCount: signaturesOf(analysis, 'segment').length,
@@ -84,7 +84,7 @@ export class SqliteWriter extends SqliteReader implements Writer {
   async replaceAnalysis(collection: number, page: number, analysis: Analysis): Promise<void> {
     this.#index('deleteSignatures', collection, page, await this.analysis(page), VARIANT_KINDS);
     this.#index('insertSignatures', collection, page, analysis, VARIANT_KINDS);
-    this.#writes.reanalysePage.run({ page, title: analysis.title, lang: analysis.lang });
+    this.#writes.reanalysePage.run({ page, title: analysis.title, lang: analysis.lang, linkShare: analysis.linkShare });
     this.#writes.reanalyseContent.run({ page, ...analysisColumns(analysis) });
     this.#writes.noteChange.run({ collection, added: 0 });
   }

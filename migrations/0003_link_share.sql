@@ -1,0 +1,1 @@
+ALTER TABLE `pages` ADD `link_share` real DEFAULT 0 NOT NULL;
