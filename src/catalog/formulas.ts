@@ -16,58 +16,40 @@ const WORN_SHARE = 2 / 3;
 
 const MOST_TRIED = 16;
 
-export interface Found {
+/** A stored page that was compared with the subject, whether it matches or not. */
+export interface Traced {
   page: PageRow;
-  comparison: Comparison;
+  traces: Stretch[];
 }
 
-/** Leaves out the matches that have nothing in common with the subject but their site's formulas. */
-export async function withoutFormulas<Match extends Found>(
-  matches: Match[],
-  url: string | null,
+/** Gives a test of whether a match has nothing in common with the subject but its site's formulas. */
+export function formulaTest(
+  compared: Traced[],
+  subjectUrl: string | null,
   kin: Kin,
-): Promise<Match[]> {
-  const bySite = new Map<string | null, Match[]>();
-  for (const match of matches) appendTo(bySite, siteOf(match.page.url), match);
-  const kept: Match[] = [];
-  for (const [site, ofSite] of bySite) {
+): (page: PageRow, comparison: Comparison) => Promise<boolean> {
+  const bySite = new Map<string | null, Traced[]>();
+  for (const one of compared) appendTo(bySite, siteOf(one.page.url), one);
+  const pages = new Map(compared.map(({ page }) => [page.key, page]));
+  const countDistinct = oncePerList(async (keys) => {
+    const holders = keys.flatMap((key) => pages.get(key) ?? []);
+    return (await kin.largestSet(holders, TEMPLATE_PAGES)).length;
+  });
+  return async (page, { duplicate, passages }) => {
+    if (duplicate || passages.some(({ start, end }) => end - start > LONGEST_FORMULA)) return false;
+    const site = siteOf(page.url);
     // A page of the site is itself one of the pages that use the phrase.
-    const needed = TEMPLATE_PAGES - Number(url !== null && site === siteOf(url));
-    const isFormula = formulaTest(ofSite, needed, kin);
-    for (const match of ofSite) {
-      if (ofSite.length < needed || !(await hasOnlyFormulas(match.comparison, isFormula))) kept.push(match);
+    const needed = TEMPLATE_PAGES - Number(subjectUrl !== null && site === siteOf(subjectUrl));
+    for (const passage of passages) {
+      const holders = (bySite.get(site) ?? []).filter(({ traces }) => shareIn(traces, passage) >= WORN_SHARE);
+      const keys = holders.slice(0, MOST_TRIED).map((holder) => holder.page.key);
+      if (keys.length < needed || (await countDistinct(keys)) < needed) return false;
     }
-  }
-  return kept;
-}
-
-type Test = (passage: Stretch) => Promise<boolean>;
-
-async function hasOnlyFormulas({ duplicate, passages }: Comparison, isFormula: Test): Promise<boolean> {
-  if (duplicate || passages.some(({ start, end }) => end - start > LONGEST_FORMULA)) return false;
-  for (const passage of passages) if (!(await isFormula(passage))) return false;
-  return true;
-}
-
-function formulaTest(matches: Found[], needed: number, kin: Kin): Test {
-  const pages = new Map(matches.map(({ page }) => [page.key, page]));
-  const areDistinct = oncePerList(
-    async (keys) =>
-      (
-        await kin.largestSet(
-          keys.flatMap((key) => pages.get(key) ?? []),
-          needed,
-        )
-      ).length === needed,
-  );
-  return ({ start, end }) => {
-    const shareIn = ({ comparison }: Found): number =>
-      comparison.passages.reduce(
-        (sum, other) => sum + Math.max(0, Math.min(end, other.end) - Math.max(start, other.start)),
-        0,
-      ) /
-      (end - start);
-    const holders = matches.filter((match) => shareIn(match) >= WORN_SHARE).map(({ page }) => page.key);
-    return holders.length < needed ? Promise.resolve(false) : areDistinct(holders.slice(0, MOST_TRIED));
+    return true;
   };
+}
+
+function shareIn(traces: Stretch[], { start, end }: Stretch): number {
+  const overlap = (trace: Stretch): number => Math.max(0, Math.min(end, trace.end) - Math.max(start, trace.start));
+  return traces.reduce((sum, trace) => sum + overlap(trace), 0) / (end - start);
 }

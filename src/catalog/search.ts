@@ -4,16 +4,17 @@ import { sentencesOf } from '../fingerprint/sentences.js';
 import { signaturesOf } from '../fingerprint/signatures.js';
 import type { Stretch } from '../fingerprint/stretches.js';
 import { rankCandidates } from '../match/candidates.js';
-import { comparable, compare } from '../match/compare.js';
+import { comparable, compare, type Comparable, type Comparison } from '../match/compare.js';
 import { INDEX_OF_METHOD, type Rule } from '../match/methods.js';
 import { originalityOf } from '../match/similarity.js';
 import { templateIn } from '../match/template.js';
+import { tracesOf } from '../match/traces.js';
 import { isMatch, verdictOf } from '../match/verdict.js';
-import type { Holders, NewPage, Reader } from '../store/store.js';
+import type { Holders, NewPage, PageRow, Reader } from '../store/store.js';
 import { byCodePoint } from '../text/strings.js';
 import { splitWords } from '../text/words.js';
 import { CROWD } from './crowds.js';
-import { withoutFormulas, type Found } from './formulas.js';
+import { formulaTest, type Traced } from './formulas.js';
 import { Kin } from './kin.js';
 import { currentMask } from './masks.js';
 import { pace } from './pace.js';
@@ -46,22 +47,12 @@ export async function search(
   const own = comparable(subject.analysis, mask, words);
   const { searched } = own.counted;
   const { pages, omitted } = await findCandidates(reader, collection, subject, searched.shingles, rule, limit);
-  const compared: (Found & { matched: Stretch[] })[] = [];
-  for (const page of await reader.pageRows(pages)) {
-    const theirs = await reader.analysis(page.key);
-    const { comparison, matched } = compare(own, comparable(theirs, page.mask), rule);
-    if (isMatch(comparison, subject.analysis, theirs)) compared.push({ page, comparison, matched });
-    await pace();
-  }
-  const kept = await withoutFormulas(compared, subject.url, new Kin(reader, texts));
-  const matches = kept.map(({ page: { id, url, title }, comparison }): Match => ({ id, url, title, ...comparison }));
+  const found = await matchesAmong(reader, texts, await reader.pageRows(pages), own, subject.url, rule);
+  const matches = found.map(({ page: { id, url, title }, comparison }): Match => ({ id, url, title, ...comparison }));
+  const matched = found.flatMap((match) => match.matched);
   return {
     verdict: verdictOf(subject.analysis.words, matches),
-    originality: originalityOf(
-      own.counted,
-      kept.flatMap(({ matched }) => matched),
-      words.hashes.length,
-    ),
+    originality: originalityOf(own.counted, matched, words.hashes.length),
     template: templateIn(mask, words),
     page: describePage(subject),
     matches: matches.sort(bestFirst).slice(0, limit),
@@ -71,6 +62,34 @@ export async function search(
       stalePages: await reader.countStale(collection),
     },
   };
+}
+
+interface Found {
+  page: PageRow;
+  comparison: Comparison;
+  matched: Stretch[];
+}
+
+async function matchesAmong(
+  reader: Reader,
+  texts: TextCache,
+  pages: PageRow[],
+  own: Comparable,
+  url: string | null,
+  rule: Rule,
+): Promise<Found[]> {
+  const [compared, found]: [Traced[], Found[]] = [[], []];
+  for (const page of pages) {
+    const theirs = comparable(await reader.analysis(page.key), page.mask);
+    const { comparison, matched } = compare(own, theirs, rule);
+    compared.push({ page, traces: tracesOf(own, theirs) });
+    if (isMatch(comparison, own.analysis, theirs.analysis)) found.push({ page, comparison, matched });
+    await pace();
+  }
+  const isFormula = formulaTest(compared, url, new Kin(reader, texts));
+  const kept: Found[] = [];
+  for (const match of found) if (!(await isFormula(match.page, match.comparison))) kept.push(match);
+  return kept;
 }
 
 const bestFirst = (a: Match, b: Match): number =>

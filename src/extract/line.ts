@@ -10,6 +10,8 @@ export interface Block {
   /** The share of its characters that are in links. */
   linkShare: number;
   links: number;
+  /** Whether it is a linked term or header. That is no navigation, but a table of contents is often made of them. */
+  isLinkedLabel: boolean;
   /** The share of its characters that are italic or small. */
   italicShare: number;
   /** Whether it lies in a link that began before it, as the lines of a teaser or a product's card do. */
@@ -42,6 +44,7 @@ export class Line {
   openLinks = 0;
   openItalic = 0;
   openNaming = UNNAMED;
+  isLinkedLabel = false;
   #text = '';
   #linkText = '';
   #isAllLinked = true;
@@ -95,7 +98,7 @@ export class Line {
     const block = text === '' ? undefined : this.#blockOf(text, container);
     this.#text = this.#linkText = '';
     this.#links = this.#italic = 0;
-    this.#offersTranslation = false;
+    this.#offersTranslation = this.isLinkedLabel = false;
     this.#isAllLinked = true;
     return block;
   }
@@ -107,6 +110,7 @@ export class Line {
       length: lengthOf(text),
       linkShare: Math.min(1, linked / text.length),
       links: this.#links,
+      isLinkedLabel: this.isLinkedLabel,
       italicShare: Math.min(1, this.#italic / text.length),
       isInCard: this.#isInCard,
       inlineTerms: this.#inlineNaming.terms,

@@ -229,7 +229,9 @@ class OutlineReader implements HtmlHandler {
 
   #enterInline({ name, isItalic }: Tag, attributes: Attributes): number {
     const line = this.#line;
-    const isLink = name === 'a' && attributes.has('href') && !this.#isLabel(attributes);
+    const hasTarget = name === 'a' && attributes.has('href');
+    const isLink = hasTarget && !this.#isLabel(attributes);
+    line.isLinkedLabel ||= hasTarget && !isLink;
     const classes = line.hasText || line.openNaming !== UNNAMED ? undefined : attributes.get('class');
     if (isLink) line.startLink(attributes);
     if (isItalic) line.openItalic += 1;

@@ -11,7 +11,7 @@ export const isMostlyLinks = (block: Block): boolean => block.linkShare > 0.6;
 
 /** The share of the blocks' text that is in links, to two places. */
 export function linkShareOf(blocks: Block[]): number {
-  const linked = blocks.reduce((sum, { length, linkShare }) => sum + length * linkShare, 0);
+  const linked = blocks.reduce((sum, block) => sum + block.length * (block.isLinkedLabel ? 1 : block.linkShare), 0);
   return linked === 0 ? 0 : Math.round((100 * linked) / blocks.reduce((sum, { length }) => sum + length, 0)) / 100;
 }
 

@@ -282,6 +282,17 @@ describe('a check', () => {
     expect([await matchesOf('formula'), await matchesOf('claim'), await matchesOf('quote')]).toEqual([0, 5, 5]);
   });
 
+  test("passes over a site's phrase that only a word beside it makes long enough for a passage", async () => {
+    const { store, call } = await startService();
+    const around = (seed, beside) =>
+      [words(`a${seed}`, 40), words('formula', 11), beside, words(`b${seed}`, 40)].flat().join(' ');
+    const verdict = async () => (await call('POST', `${DEFAULT}/check`, { text: around('draft', 'chance') })).verdict;
+    await store([at('first', around('first', 'chance'))]);
+    expect(await verdict()).toBe('overlap');
+    await store(times(8, (i) => at(`manual${i}`, around(i, []))));
+    expect(await verdict()).toBe('unique');
+  });
+
   test("compare and analyze use a collection's template only when it is named", async () => {
     const { store, call, send } = await startService();
     await store(products(5));

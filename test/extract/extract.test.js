@@ -215,3 +215,11 @@ test.each([
 ])('%s are main text', (_, part) => {
   expect(textOf(webPage(`<main><h1>Pears</h1>${ORCHARD.map(part).join('')}</main>`))).toBe(`Pears\n${TEXT}`);
 });
+
+test('a table of contents made of terms is all links', () => {
+  const terms = ORCHARD.map((text) => `<dt><a href="/a">${text}</a></dt>`).join('');
+  expect([extract(`<dl>${terms}</dl>`, 'html'), extract(STORY, 'html')]).toMatchObject([
+    { text: TEXT, linkShare: 1 },
+    { linkShare: 0 },
+  ]);
+});
