@@ -17,7 +17,9 @@ export const CollectionName = z
 const MOST_SELECTORS = 100;
 const LONGEST_SELECTOR = 1000;
 const MOST_PHRASES = 1000;
-const LONGEST_PHRASE = 10_000;
+
+/** Each analysis builds a search for all the phrases. */
+const ALL_PHRASES_LENGTH = 100_000;
 
 const Selector = z
   .string()
@@ -29,8 +31,13 @@ const Selector = z
 
 const Phrase = z
   .string()
-  .max(LONGEST_PHRASE, { abort: true })
+  .max(ALL_PHRASES_LENGTH, { abort: true })
   .refine((phrase) => splitWords(phrase).hashes.length > 0, 'must hold a word');
+
+const phrases = z
+  .array(Phrase)
+  .max(MOST_PHRASES)
+  .refine((list) => list.join('').length <= ALL_PHRASES_LENGTH, 'must have at most 100,000 characters in all');
 
 const selectors = z.array(Selector).max(MOST_SELECTORS);
 
@@ -43,7 +50,7 @@ export const Settings = z
     keywordCount: z.int().min(1).max(100).describe('How many keywords a page has.'),
     includeSelectors: selectors.describe('CSS selectors. Where one matches, only those elements are the main text.'),
     excludeSelectors: selectors.describe('CSS selectors of elements that are never main text.'),
-    ignorePhrases: z.array(Phrase).max(MOST_PHRASES).describe('Not counted, whatever their case and punctuation.'),
+    ignorePhrases: phrases.describe('Not counted, whatever their case and punctuation.'),
     keepHtml: z.boolean().describe("Whether a page's HTML is stored beside its text, without scripts and styles."),
   })
   .meta({ id: 'Settings' });

@@ -147,7 +147,8 @@ test.each([
   [{ includeSelectors: ['[unclosed'] }, /includeSelectors\.0/],
   [{ includeSelectors: 'main' }, /includeSelectors/],
   [{ ignorePhrases: ['…'] }, /ignorePhrases\.0: must hold a word/],
-])('%j is refused with its cause', async (settings, cause) => {
+  [{ ignorePhrases: ['a '.repeat(30_000), 'b '.repeat(30_000)] }, /ignorePhrases: .*100,000 characters/],
+])('bad settings are refused with their cause, case %#', async (settings, cause) => {
   const { send } = await startService();
   const { status, body } = await send('PUT', DEFAULT, { settings });
   expect([status, body.detail]).toEqual([422, expect.stringMatching(cause)]);
