@@ -3,6 +3,7 @@ import { LONGEST_DESCRIPTION, LONGEST_TITLE } from '../extract/metadata.js';
 import { normaliseUrl } from '../text/url.js';
 
 const LONGEST_ID = 2048;
+const MOST_PREVIOUS_URLS = 100;
 
 /** Exports and CMSs write a missing value as null or as an empty string. */
 const optional = <Schema extends z.ZodType>(schema: Schema): z.ZodPreprocess<z.ZodOptional<Schema>> =>
@@ -65,6 +66,9 @@ export const Page = z
     html: z.string().nullish().describe("A whole document or a CMS's fragment."),
     text: z.string().nullish().describe('Plain text, used as it is.'),
     ...pageFields,
+    previousUrls: optional(z.array(Url).max(MOST_PREVIOUS_URLS)).describe(
+      'Its earlier addresses. What a scan stored under one of them is this page.',
+    ),
   })
   .refine(({ html, text }) => typeof html === 'string' || typeof text === 'string', 'needs `html` or `text`')
   .refine(({ html, text }) => !(html && text), 'takes `html` or `text`, not both')

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { selectorProblem } from '../extract/selector.js';
 import { METHODS } from '../match/methods.js';
+import { DECISIONS } from '../match/policy.js';
 import { SIMILARITY_FLOOR } from '../match/similarity.js';
 import { splitWords } from '../text/words.js';
 import { numeric } from './page.js';
@@ -52,6 +53,11 @@ export const Settings = z
     excludeSelectors: selectors.describe('CSS selectors of elements that are never main text.'),
     ignorePhrases: phrases.describe('Not counted, whatever their case and punctuation.'),
     keepHtml: z.boolean().describe("Whether a page's HTML is stored beside its text, without scripts and styles."),
+    onDuplicate: z.enum(DECISIONS).describe('For `prepublish`: the decision on a duplicate.'),
+    minOriginality: z.number().min(0).max(1).describe('For `prepublish`: originality below this is low.'),
+    onLowOriginality: z.enum(DECISIONS).describe('For `prepublish`: the decision on low originality.'),
+    onOther: z.enum(DECISIONS).describe('For `prepublish`: the decision on any other draft.'),
+    warnOnly: z.boolean().describe('For `prepublish`: whether every `block` becomes `warn`.'),
   })
   .meta({ id: 'Settings' });
 
@@ -67,6 +73,11 @@ export const DEFAULT_SETTINGS: Settings = {
   excludeSelectors: [],
   ignorePhrases: [],
   keepHtml: true,
+  onDuplicate: 'block',
+  minOriginality: 0.7,
+  onLowOriginality: 'warn',
+  onOther: 'allow',
+  warnOnly: false,
 };
 
 export const SettingsChange = z.strictObject({ settings: Settings.partial().default({}) });

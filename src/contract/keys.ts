@@ -1,0 +1,59 @@
+import { z } from 'zod';
+import { CollectionName } from './settings.js';
+
+/** Each may do all that those before it may. */
+export const ROLES = ['check', 'write', 'admin'] as const;
+export type Role = (typeof ROLES)[number];
+
+export const EVERY_COLLECTION = '*';
+
+export const DEFAULT_RATE_LIMIT = 600;
+
+const MOST_GRANTS = 100;
+
+export const Access = z
+  .record(z.union([z.literal(EVERY_COLLECTION), CollectionName]), z.enum(ROLES))
+  .refine((access) => Object.keys(access).length > 0, 'must name a collection, or "*" for all')
+  .refine((access) => Object.keys(access).length <= MOST_GRANTS, `must name at most ${MOST_GRANTS} collections`)
+  .describe('The role in each collection. "*" stands for all of them.');
+
+const rateLimit = z.int().min(1).max(1_000_000).describe('Requests a minute.');
+
+export const KeyRequest = z
+  .strictObject({
+    name: z
+      .string()
+      .regex(/^[^\p{Cc}\p{Cs}]{1,100}$/u, 'must be 1 to 100 characters on one line')
+      .describe('What the key is for.'),
+    access: Access,
+    rateLimit: rateLimit.default(DEFAULT_RATE_LIMIT),
+  })
+  .meta({ id: 'KeyRequest', example: { name: 'wordpress', access: { blog: 'write', shop: 'check' } } });
+
+export const Key = z
+  .object({
+    id: z.string(),
+    name: z.string(),
+    access: Access,
+    rateLimit,
+    createdAt: z.string(),
+    revokedAt: z.string().nullable(),
+  })
+  .meta({ id: 'Key' });
+
+export const NewKey = Key.extend({ key: z.string().describe('The key itself, which is shown only this once.') });
+
+export const Caller = z
+  .object({
+    name: z.string().nullable().describe('Null for PAGEPRINT_API_KEY, and where no key is needed.'),
+    access: Access,
+    rateLimit: rateLimit.nullable(),
+  })
+  .meta({ id: 'Caller' });
+
+export type Access = z.infer<typeof Access>;
+export type KeyInput = z.input<typeof KeyRequest>;
+export type KeyRequest = z.output<typeof KeyRequest>;
+export type Key = z.infer<typeof Key>;
+export type NewKey = z.infer<typeof NewKey>;
+export type Caller = z.infer<typeof Caller>;

@@ -1,0 +1,34 @@
+import { z } from 'zod';
+import { DECISIONS } from '../match/policy.js';
+import { Check, Match } from './answers.js';
+import { CollectionName } from './settings.js';
+
+const MOST_SISTERS = 20;
+
+/** The other collections to check against, as a query string carries them. */
+export const sisterCollections = z
+  .string()
+  .transform((names) => [...new Set(names.split(',').map((name) => name.trim()))].filter((name) => name !== ''))
+  .pipe(z.array(CollectionName).max(MOST_SISTERS))
+  .optional()
+  .describe('Other collections to check against too, separated by commas.');
+
+export const Source = Match.pick({ id: true, url: true, title: true })
+  .extend({
+    collection: z.string(),
+    share: z.number().min(0).max(1).describe('How much of the draft is on this page.'),
+  })
+  .meta({ id: 'Source' });
+
+export const Judgement = z
+  .object({
+    decision: z.enum(DECISIONS).describe("By the collection's policy."),
+    message: z.string().describe('For an editor, as plain text.'),
+    sources: z.array(Source).describe('The pages that `message` names, for links. Empty if it names none.'),
+    ...Check.shape,
+    matches: z.array(Match.extend({ collection: z.string() })).describe('Best first.'),
+  })
+  .meta({ id: 'Judgement' });
+
+export type Source = z.infer<typeof Source>;
+export type Judgement = z.infer<typeof Judgement>;
