@@ -70,7 +70,7 @@ function pageOf(line: JsonLine): Page {
 function storeGroup(catalog: Catalog, name: string, pages: Incoming[], result: BatchResult): Promise<void> {
   return editing(catalog, name, writableCollection, async (editor, _writer, collection) => {
     for (const page of await underSettings(catalog.analyst, pages, settingsOf(collection))) {
-      const status = await editor.store(page);
+      const { status } = await editor.submit(page);
       result[status] += 1;
       result.stored += 1;
       await pace();

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { isEmptyMask, maskKey } from '../match/template.js';
 import { View } from '../match/view.js';
 import { Stale, type PageRow, type Repeat, type Writer } from '../store/store.js';
+import { namelessVersions } from './identity.js';
 import type { Incoming } from './intake.js';
 import { Linker } from './linker.js';
 import { currentMask } from './masks.js';
@@ -36,6 +37,24 @@ export class Editor {
     this.#texts = texts;
     this.#linker = new Linker(writer, texts, collection);
     this.#learner = new TemplateLearner(writer, texts, collection);
+  }
+
+  /** Stores a page that a user sent, in place of what a scan stored under its present or earlier addresses. */
+  async submit(page: Incoming): Promise<{ status: Status; page: Incoming }> {
+    const stored = await this.#writer.page(this.#collection, page.id);
+    const versions = await namelessVersions(this.#writer, this.#collection, page, stored);
+    let merged = page;
+    for (const { views, publishedAt } of versions)
+      merged = { ...merged, views: merged.views ?? views, publishedAt: merged.publishedAt ?? publishedAt };
+    for (const version of versions) await this.withdraw(version);
+    const status = await this.store(merged);
+    return { status: versions.length > 0 ? 'updated' : status, page: merged };
+  }
+
+  /** Deletes a page at a user's word. With its fetch record, the next scan would look for it and store it again. */
+  async withdraw(page: PageRow): Promise<void> {
+    await this.delete(page);
+    if (page.url !== null) await this.#writer.scans.deleteFetchRecord(this.#collection, page.url);
   }
 
   async store(page: Incoming): Promise<Status> {

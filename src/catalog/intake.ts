@@ -11,6 +11,7 @@ import type { Analyst } from './analyst.js';
 /** A page that is yet to be analysed. */
 export interface Arrival extends Pick<NewPage, 'id' | 'url' | 'publishedAt' | 'views'> {
   source: Source;
+  previousUrls?: string[];
 }
 
 /** A page that has been analysed and can be checked or stored. */
@@ -38,8 +39,8 @@ export function sourceOf({ html, text, title, description, lang, url }: Page): S
 
 export function takeIn(analyst: Analyst, pages: Page[], settings: Derivation): Promise<Incoming[]> {
   const arrivals = pages.map((page) => {
-    const { id, url = null, publishedAt = null, views = null } = page;
-    return { id: id ?? url ?? randomUUID(), url, publishedAt, views, source: sourceOf(page) };
+    const { id, url = null, publishedAt = null, views = null, previousUrls } = page;
+    return { id: id ?? url ?? randomUUID(), url, publishedAt, views, previousUrls, source: sourceOf(page) };
   });
   return analysed(analyst, arrivals, settings);
 }
@@ -51,12 +52,12 @@ export async function analysed(analyst: Analyst, arrivals: Arrival[], settings: 
     settings,
   );
   return results.map(({ leanHtml, ...page }, i) => {
-    const { id, url, publishedAt, views, source } = arrivals[i];
+    const { id, url, publishedAt, views, previousUrls, source } = arrivals[i];
     const { content: _content, url: _url, ...stated } = source;
     const { text, ignored } = page.analysis;
     return {
       ...page,
-      ...{ id, url, publishedAt, views, source, stated, derivation },
+      ...{ id, url, publishedAt, views, previousUrls, source, stated, derivation },
       digest: md5(`${METHOD_VERSION} ${JSON.stringify(ignored)} ${text}`),
       sentenceKeys: sentenceKeys(page.sentences),
       html: leanHtml,

@@ -6,6 +6,7 @@ import type { PageRow, Reader, StoredCollection } from '../store/store.js';
 import type { Catalog } from './catalog.js';
 import { existingCollection, settingsOf, writableCollection } from './collections.js';
 import { editing } from './editing.js';
+import { namelessVersions } from './identity.js';
 import { takeIn, underSettings, type Incoming } from './intake.js';
 import { keyAfter, listed, type Paging } from './paging.js';
 import { describePage, search } from './search.js';
@@ -35,9 +36,9 @@ export async function addPage(catalog: Catalog, name: string, page: Page, option
   return editing(catalog, name, writableCollection, async (editor, writer, collection) => {
     const settings = settingsOf(collection, options);
     const [incoming] = await underSettings(catalog.analyst, analysed, settings);
-    const status = await editor.store(incoming);
+    const { status, page: stored } = await editor.submit(incoming);
     await editor.settle();
-    return { status, ...(await search(writer, catalog.texts, collection.key, incoming, settings, options.limit)) };
+    return { status, ...(await search(writer, catalog.texts, collection.key, stored, settings, options.limit)) };
   });
 }
 
@@ -64,11 +65,12 @@ export function listPages({ store }: Catalog, name: string, paging: Paging): Pro
   });
 }
 
-export function deletePage(catalog: Catalog, name: string, id: string): Promise<void> {
+/** With `url`, what a scan stored under that address goes too. */
+export function deletePage(catalog: Catalog, name: string, id: string, url?: string): Promise<void> {
   return editing(catalog, name, existingCollection, async (editor, writer, collection) => {
-    const page = await existingPage(writer, collection, id);
-    await editor.delete(page);
-    // Else the next scan would look for it, and store it again.
-    if (page.url !== null) await writer.scans.deleteFetchRecord(collection.key, page.url);
+    const scanned = await namelessVersions(writer, collection.key, { id, url: url ?? null }, undefined);
+    for (const page of scanned) await editor.withdraw(page);
+    const page = await (scanned.length > 0 ? writer.page(collection.key, id) : existingPage(writer, collection, id));
+    if (page !== undefined) await editor.withdraw(page);
   });
 }

@@ -24,7 +24,7 @@ export const Judgement = z
   .object({
     decision: z.enum(DECISIONS).describe("By the collection's policy."),
     message: z.string().describe('For an editor, as plain text.'),
-    sources: z.array(Source).describe('The pages that `message` names, for links. Empty if it names none.'),
+    sources: z.array(Source).describe('Up to 20 pages that `message` speaks of, the largest share first.'),
     ...Check.shape,
     matches: z.array(Match.extend({ collection: z.string() })).describe('Best first.'),
   })

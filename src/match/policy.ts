@@ -1,3 +1,4 @@
+import type { Shares } from './similarity.js';
 import type { Verdict } from './verdict.js';
 
 export const DECISIONS = ['allow', 'warn', 'block'] as const;
@@ -28,3 +29,22 @@ export function decide({ verdict, originality }: Standing, policy: Policy): Deci
   const decision = applying.length === 0 ? policy.onOther : strictest(applying);
   return policy.warnOnly && decision === 'block' ? 'warn' : decision;
 }
+
+/** Keys rise in the order of storing. */
+interface Dated {
+  key: number;
+  publishedAt: string | null;
+}
+
+/** An edit may take in this much more of a page than the published version held, as by undoing an earlier edit. */
+const GROWTH = 0.1;
+
+/** A page without a date came from a scan, and may be the post's own print version or its place in an archive. */
+function cameFirst(other: Dated, own: Dated): boolean {
+  if (other.publishedAt === own.publishedAt) return other.key < own.key;
+  return other.publishedAt !== null && (own.publishedAt === null || other.publishedAt < own.publishedAt);
+}
+
+/** Whether a draft's match with `other` is one that its published version has already, and is not the post's fault. */
+export const isInherited = (own: Dated, other: Dated, before: Shares | undefined, now: Shares): boolean =>
+  before !== undefined && !cameFirst(other, own) && now.matchCoverage <= before.matchCoverage + GROWTH;

@@ -30,8 +30,14 @@ export const isEmptyMask = ({ learned, ruled }: Mask): boolean => learned.length
 /** Equal masks have equal keys. */
 export const maskKey = (mask: Mask): string => (isEmptyMask(mask) ? '' : JSON.stringify(mask));
 
-export const maskedStretches = ({ learned, ruled }: Mask): Stretch[] =>
-  joined([...learned, ...ruled].sort((a, b) => a.start - b.start));
+const united = (lists: Stretch[][]): Stretch[] => joined(lists.flat().sort((a, b) => a.start - b.start));
+
+export const maskedStretches = ({ learned, ruled }: Mask): Stretch[] => united([learned, ruled]);
+
+export const unitedMasks = (masks: Mask[]): Mask => ({
+  learned: united(masks.map(({ learned }) => learned)),
+  ruled: united(masks.map(({ ruled }) => ruled)),
+});
 
 /** Where the template stands in a text, in UTF-16 units. */
 export const templateIn = (mask: Mask, words: WordSequence): Stretch[] =>

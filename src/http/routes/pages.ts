@@ -3,8 +3,10 @@ import { addBatch } from '../../catalog/batch.js';
 import type { Catalog } from '../../catalog/catalog.js';
 import { checkPage, checkStoredPage } from '../../catalog/check.js';
 import { addPage, deletePage, getPage, listPages } from '../../catalog/pages.js';
+import { prepublish } from '../../catalog/prepublish.js';
 import { AnalysedPage, BatchResult, Check, PageSummary, StoredCheck, listOf } from '../../contract/answers.js';
 import { pageFields } from '../../contract/page.js';
+import { Judgement, sisterCollections } from '../../contract/prepublish.js';
 import { answer, type Api } from '../api.js';
 import { batchBody, pageBody } from '../bodies.js';
 import { COLLECTION_PATH, checkOptions, inCollection, paging } from './parameters.js';
@@ -32,6 +34,19 @@ export function pageRoutes(api: Api, catalog: Catalog): void {
       responses: { 200: answer('The verdict and its evidence.', Check) },
     },
     async (c, { params, query, body }) => c.json(await checkPage(catalog, params.collection, body, query)),
+  );
+
+  api.route(
+    {
+      ...all,
+      ...sent,
+      path: `${COLLECTION_PATH}/prepublish`,
+      operationId: 'prepublish',
+      summary: "Judges a draft by the collection's policy. Stores nothing.",
+      query: { ...sent.query, also: sisterCollections },
+      responses: { 200: answer('The decision, whichever it is, and its evidence.', Judgement) },
+    },
+    async (c, { params, query, body }) => c.json(await prepublish(catalog, params.collection, body, query)),
   );
 
   api.route(
@@ -95,10 +110,11 @@ export function pageRoutes(api: Api, catalog: Catalog): void {
       method: 'delete',
       operationId: 'deletePage',
       summary: 'Deletes a page.',
+      query: { url: pageFields.url.describe("The page's address, to delete what a scan stored there too.") },
       responses: { 204: { description: 'It is gone.' } },
     },
-    async (c, { params }) => {
-      await deletePage(catalog, params.collection, params.id);
+    async (c, { params, query }) => {
+      await deletePage(catalog, params.collection, params.id, query.url);
       return c.body(null, 204);
     },
   );

@@ -1,0 +1,93 @@
+import type { Page } from '../contract/page.js';
+import type { Judgement } from '../contract/prepublish.js';
+import type { Settings } from '../contract/settings.js';
+import { messageFor, sourcesAmong } from '../match/message.js';
+import type { Rule } from '../match/methods.js';
+import { decide, isInherited } from '../match/policy.js';
+import type { PageRow, Reader, StoredCollection } from '../store/store.js';
+import type { Catalog } from './catalog.js';
+import { withAnalysed } from './check.js';
+import { existingCollection } from './collections.js';
+import { addressesOf, ownVersions } from './identity.js';
+import type { CheckOptions } from './pages.js';
+import { Search, bestFirst, matchOf, type Found, type Subject } from './search.js';
+import type { TextCache } from './text-cache.js';
+
+const MOST_SOURCES = 20;
+
+export interface PrepublishOptions extends CheckOptions {
+  also?: string[];
+}
+
+/** Judges a draft by a collection's policy, and stores nothing. */
+export function prepublish(catalog: Catalog, name: string, page: Page, options: PrepublishOptions): Promise<Judgement> {
+  return withAnalysed(catalog, name, page, options, async (reader, home, draft, settings) => {
+    const sisters: StoredCollection[] = [];
+    for (const other of options.also ?? []) if (other !== name) sisters.push(await existingCollection(reader, other));
+    return judge({ reader, texts: catalog.texts, home, sisters, limit: options.limit }, draft, settings);
+  });
+}
+
+interface Scope {
+  reader: Reader;
+  texts: TextCache;
+  home: StoredCollection;
+  sisters: StoredCollection[];
+  limit: number;
+}
+
+async function judge(scope: Scope, draft: Subject, settings: Settings): Promise<Judgement> {
+  const { reader, home, sisters, limit } = scope;
+  const stored = await reader.page(home.key, draft.id);
+  const selves = await ownVersions(reader, home.key, draft, stored);
+  const versions = new Map([[home, selves]]);
+  for (const sister of sisters)
+    versions.set(sister, await ownVersions(reader, sister.key, addressesOf(draft, stored), undefined));
+
+  const search = await searchAll(scope, draft, settings, versions);
+  const inherited = await inheritedAmong(scope, search.found, selves.at(0), draft, settings, versions);
+  const fresh = search.found.filter((found) => !inherited.has(found));
+  const standing = search.standing(fresh);
+  const names = new Map([home, ...sisters].map(({ key, name }) => [key, name]));
+  const named = (found: Found): Judgement['matches'][number] => ({
+    collection: names.get(found.collection) ?? home.name,
+    ...matchOf(found),
+  });
+  const sources = sourcesAmong((fresh.length > 0 ? fresh : search.found).map(named));
+  const isEdit = fresh.length === 0 && inherited.size > 0;
+  return {
+    decision: decide(standing, settings),
+    message: messageFor({ ...standing, sources, url: draft.url, isEdit }),
+    sources: sources.slice(0, MOST_SOURCES),
+    ...search.check(),
+    matches: search.found.toSorted(bestFirst).slice(0, limit).map(named),
+  };
+}
+
+async function searchAll(
+  { reader, texts, limit }: Scope,
+  subject: Subject,
+  rule: Rule,
+  versions: Map<StoredCollection, PageRow[]>,
+): Promise<Search> {
+  const places = [...versions].map(([{ key }, selves]) => ({ collection: key, selves }));
+  return Search.run(reader, texts, places, subject, rule, limit);
+}
+
+/** The matches that the published version has too, with pages that may have copied it. They do not hold up an edit. */
+async function inheritedAmong(
+  scope: Scope,
+  found: Found[],
+  published: PageRow | undefined,
+  draft: Subject,
+  rule: Rule,
+  versions: Map<StoredCollection, PageRow[]>,
+): Promise<Set<Found>> {
+  if (published === undefined || found.length === 0) return new Set();
+  const live = { ...published, analysis: await scope.reader.analysis(published.key) };
+  const before = new Map((await searchAll(scope, live, rule, versions)).found.map((old) => [old.page.key, old]));
+  const own = { key: published.key, publishedAt: published.publishedAt ?? draft.publishedAt };
+  return new Set(
+    found.filter(({ page, comparison }) => isInherited(own, page, before.get(page.key)?.comparison, comparison)),
+  );
+}
