@@ -5,7 +5,10 @@ import { dirname, join, sep } from 'node:path';
 import ts from 'typescript';
 
 const PURE = ['text', 'extract', 'fingerprint', 'match'];
-const LAYERS = [...PURE, 'contract', 'store', 'catalog', 'crawl', 'http', 'client', 'cli'];
+const LAYERS = [...PURE, 'contract', 'store', 'catalog', 'crawl', 'http', 'client', 'payload', 'cli'];
+
+/** These run in other people's programs. */
+const EMBEDDED = ['client', 'payload'];
 
 /** Node's modules that reach nothing outside the process; `node:module` loads the stemmers. */
 const PURE_BUILTINS = ['node:buffer', 'node:crypto', 'node:module'];
@@ -19,8 +22,15 @@ function faultOf(file, specifier, source) {
     const [target] = join(dirname(file), specifier).split(sep);
     if (!LAYERS.includes(target) || LAYERS.indexOf(target) > LAYERS.indexOf(layer))
       return `${target} is not above ${layer}`;
-    const isTypeOnly = source.match(/^import type [^;]*;/gm)?.some((statement) => statement.includes(specifier));
+    const isTypeOnly = source
+      .match(/^(?:import|export) type [^;]*;/gm)
+      ?.some((statement) => statement.includes(specifier));
     if (layer === 'client' && target !== 'client' && !isTypeOnly) return 'the client may import only types';
+    if (layer === 'payload' && !EMBEDDED.includes(target)) return 'the plugin may import only the client';
+  } else if (layer === 'client') {
+    return 'the client has no dependencies';
+  } else if (layer === 'payload' && specifier !== 'payload' && !specifier.startsWith('node:')) {
+    return 'the plugin depends only on Payload';
   }
   if (SQL_PACKAGES.test(specifier) && layer !== 'store') return 'only the store speaks SQL';
   if (PURE.includes(layer) && specifier.startsWith('node:') && !PURE_BUILTINS.includes(specifier))

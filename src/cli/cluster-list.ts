@@ -1,4 +1,5 @@
-import type { Client, Query } from '../client/client.js';
+import type { Client } from '../client/client.js';
+import type { ClusterQuery, ClustersQuery } from '../client/inputs.js';
 import type { Cluster, ClusterList, ClusterPage } from '../contract/answers.js';
 import { counted, labelOf, percent } from './print.js';
 import { Progress } from './progress.js';
@@ -10,8 +11,8 @@ const PAGES_AT_ONCE = 1000;
 export async function fetchClusters(
   client: Client,
   collection: string,
-  rule: Query,
-  filter: Query,
+  rule: ClusterQuery,
+  filter: ClustersQuery,
   limit = Infinity,
 ): Promise<ClusterList> {
   const progress = new Progress();
@@ -27,7 +28,12 @@ export async function fetchClusters(
   return { ...list, items };
 }
 
-async function withAllPages(client: Client, collection: string, cluster: Cluster, rule: Query): Promise<Cluster> {
+async function withAllPages(
+  client: Client,
+  collection: string,
+  cluster: Cluster,
+  rule: ClusterQuery,
+): Promise<Cluster> {
   if (cluster.pages.length === cluster.size) return cluster;
   const pages: Cluster['pages'] = [];
   for (let cursor: string | null = ''; cursor !== null;) {

@@ -25,7 +25,10 @@ export async function openDatabase(db: string, { threads }: { threads: boolean }
   return openCatalog(await openSqliteStore(db), threads ? threadedAnalyst() : inlineAnalyst);
 }
 
-export const remoteClient = (url: string): Client => new Client({ url, apiKey: apiKeys().at(0) });
+/** A command waits as long as its work takes: whoever runs it can interrupt it. */
+const timeoutMs = Infinity;
+
+export const remoteClient = (url: string): Client => new Client({ url, apiKey: apiKeys().at(0), timeoutMs });
 
 /**
  * Runs `work` against a service, or against the same routes in this process, so that both give the same answers.
@@ -58,7 +61,7 @@ export async function withClient<Result>(
   });
   try {
     await catchUp(catalog);
-    const client = new Client({ url: 'http://localhost', fetch: createApp(catalog).fetch });
+    const client = new Client({ url: 'http://localhost', fetch: createApp(catalog).fetch, timeoutMs });
     const result = await work(client, () => catchUp(catalog), catalog);
     await catchUp(catalog);
     return result;

@@ -1,4 +1,4 @@
-import { ServiceError } from '../client/client.js';
+import { ServiceError } from '../client/errors.js';
 import { Problem } from '../contract/problem.js';
 
 /** As with diff and grep, 1 is an answer and anything above it is trouble. */

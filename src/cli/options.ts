@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import type { Query } from '../client/client.js';
+import type { RuleQuery } from '../client/inputs.js';
 import { Problem } from '../contract/problem.js';
 import { DEFAULT_COLLECTION } from '../contract/settings.js';
 import { METHODS } from '../match/methods.js';
@@ -66,12 +66,11 @@ export function addRuleOptions(command: Command): Command {
     );
 }
 
-export const ruleQuery = ({ method, threshold, minSegments, maxWeightDistance }: RuleOptions): Query => ({
-  method,
-  threshold,
-  minSegments,
-  maxWeightDistance,
-});
+/** Flags as they were typed stand for a query's values: both travel as text, and the API names what is wrong. */
+export const asTyped = <Query>(flags: { [Name in keyof Query]?: string }): Query => flags as Query;
+
+export const ruleQuery = ({ method, threshold, minSegments, maxWeightDistance }: RuleOptions): RuleQuery =>
+  asTyped<RuleQuery>({ method, threshold, minSegments, maxWeightDistance });
 
 /** Keys have no flag, because other users of the machine can read a command line. Several let one be replaced. */
 export function apiKeys(): string[] {

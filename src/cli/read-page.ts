@@ -1,6 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { extname, resolve } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
+import type { PageInput } from '../client/inputs.js';
 import { jsonEncoding, parseJson, startsAsJson } from '../contract/json.js';
 import { readBounded, refuseBinary } from '../contract/limits.js';
 import { Page } from '../contract/page.js';
@@ -72,9 +73,9 @@ function pageOf(path: string, bytes: Uint8Array): Page {
 }
 
 /** The same, for a command that stops at a bad file and must say which. */
-export async function readOrFail(path: string, names: Names = {}): Promise<Page> {
+export async function readOrFail(path: string, names: Names = {}): Promise<Page & PageInput> {
   try {
-    return await readPage(path, names);
+    return (await readPage(path, names)) as Page & PageInput;
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
     const advice = /^https?:\/\//.test(path)

@@ -1,4 +1,5 @@
 import type {
+  AnalysedPage,
   BatchResult,
   ChangedCollection,
   Check,
@@ -8,168 +9,261 @@ import type {
   Comparison,
   FullAnalysis,
   List,
+  PageSummary,
   RepeatedBlock,
   RepeatedBlockList,
+  StoredCheck,
 } from '../contract/answers.js';
-import type { Page } from '../contract/page.js';
-import type { ProblemDocument } from '../contract/problem.js';
-import type { RobotsTest, RobotsVerdict } from '../contract/robots.js';
+import type { Caller, Key, KeyInput, NewKey } from '../contract/keys.js';
+import type { Judgement } from '../contract/prepublish.js';
+import type { RobotsVerdict } from '../contract/robots.js';
 import type { Scan, ScanInput, ScannedUrl } from '../contract/scan.js';
+import type { Settings } from '../contract/settings.js';
+import type { Delivery, NewWebhook, Webhook, WebhookInput } from '../contract/webhooks.js';
+import { sendInGroups, type Pages } from './batches.js';
+import type {
+  AnalyzeQuery,
+  CallOptions,
+  CheckQuery,
+  ClientOptions,
+  ClusterQuery,
+  ClustersQuery,
+  CompareQuery,
+  DeletePageQuery,
+  ExportFormat,
+  ListQuery,
+  PageId,
+  PageInput,
+  PrepublishQuery,
+  RepeatedBlocksQuery,
+  RobotsInput,
+  ScanUrlsQuery,
+} from './inputs.js';
+import { Transport, type Call } from './transport.js';
 
-export type Query = Record<string, string | number | undefined>;
+const within = (collection: string, ...rest: Call['path']): Call['path'] => ['v1', 'collections', collection, ...rest];
 
-export type ExportFormat = 'csv' | 'ndjson';
-
-export interface ClientOptions {
-  url: string;
-  apiKey?: string;
-  fetch?: (request: Request) => Response | Promise<Response>;
-}
-
-/** The service refused a request, or did not answer as pageprint does. */
-export class ServiceError extends Error {
-  readonly code: ProblemDocument['code'] | 'unreachable';
-
-  constructor(code: ServiceError['code'], detail: string, options?: ErrorOptions) {
-    super(detail, options);
-    this.code = code;
-  }
-}
-
-const collectionPath = (name: string): string => `v1/collections/${encodeURIComponent(name)}`;
-const blockPath = (collection: string, id: string): string =>
-  `${collectionPath(collection)}/template/${encodeURIComponent(id)}`;
-const scanPath = (collection: string, id: string): string =>
-  `${collectionPath(collection)}/scans/${encodeURIComponent(id)}`;
-
-/** The calls that the command line makes, on plain `fetch`. */
+/** The whole API, on plain `fetch`. A call that fails rejects with a ServiceError, and is not tried again. */
 export class Client {
-  readonly #base: URL;
-  readonly #options: ClientOptions;
+  readonly #transport: Transport;
 
   constructor(options: ClientOptions) {
-    this.#base = new URL(options.url.replace(/\/*$/, '/'));
-    this.#options = options;
+    this.#transport = new Transport(options);
   }
 
-  analyze(page: Page, query: Query = {}): Promise<FullAnalysis> {
-    return this.#json('POST', 'v1/analyze', query, JSON.stringify(page));
+  /** Needs no key. */
+  health(options?: CallOptions): Promise<{ status: 'ok'; version: string }> {
+    return this.#transport.json({ method: 'GET', path: ['healthz'], options });
   }
 
-  compare(a: Page, b: Page, query: Query = {}): Promise<Comparison> {
-    return this.#json('POST', 'v1/compare', query, JSON.stringify({ a, b }));
+  /** A page's main text and fingerprints. Stores nothing. */
+  analyze(page: PageInput, query?: AnalyzeQuery, options?: CallOptions): Promise<FullAnalysis> {
+    return this.#transport.json({ method: 'POST', path: ['v1', 'analyze'], query, json: page, options });
   }
 
-  collection(name: string): Promise<Collection> {
-    return this.#json('GET', collectionPath(name));
+  /** Stores nothing. */
+  compare(a: PageInput, b: PageInput, query?: CompareQuery, options?: CallOptions): Promise<Comparison> {
+    return this.#transport.json({ method: 'POST', path: ['v1', 'compare'], query, json: { a, b }, options });
   }
 
-  putCollection(name: string, settings: Record<string, unknown>): Promise<ChangedCollection> {
-    return this.#json('PUT', collectionPath(name), {}, JSON.stringify({ settings }));
+  listCollections(query?: ListQuery, options?: CallOptions): Promise<List<Collection>> {
+    return this.#transport.json({ method: 'GET', path: ['v1', 'collections'], query, options });
   }
 
-  repeatedBlocks(collection: string, query: Query = {}): Promise<RepeatedBlockList> {
-    return this.#json('GET', `${collectionPath(collection)}/template`, query);
+  collection(collection: string, options?: CallOptions): Promise<Collection> {
+    return this.#transport.json({ method: 'GET', path: within(collection), options });
   }
 
-  ruleOnBlock(collection: string, id: string, template: boolean): Promise<RepeatedBlock> {
-    return this.#json('PUT', blockPath(collection, id), {}, JSON.stringify({ template }));
+  /** Creates a collection, or changes the settings that are named. */
+  putCollection(
+    collection: string,
+    settings: Partial<Settings> = {},
+    options?: CallOptions,
+  ): Promise<ChangedCollection> {
+    return this.#transport.json({ method: 'PUT', path: within(collection), json: { settings }, options });
   }
 
-  async withdrawRuling(collection: string, id: string): Promise<void> {
-    await this.#send('DELETE', blockPath(collection, id), {});
+  /** Deletes its pages too. */
+  deleteCollection(collection: string, options?: CallOptions): Promise<void> {
+    return this.#transport.nothing({ method: 'DELETE', path: within(collection), options });
   }
 
-  check(collection: string, page: Page, query: Query = {}): Promise<Check> {
-    return this.#json('POST', `${collectionPath(collection)}/check`, query, JSON.stringify(page));
+  /** Stores nothing. */
+  check(collection: string, page: PageInput, query?: CheckQuery, options?: CallOptions): Promise<Check> {
+    return this.#transport.json({ method: 'POST', path: within(collection, 'check'), query, json: page, options });
   }
 
-  /** Each of `lines` is a Page as JSON. */
-  addBatch(collection: string, lines: string[]): Promise<BatchResult> {
-    return this.#json(
-      'POST',
-      `${collectionPath(collection)}/pages/batch`,
-      {},
-      lines.join('\n'),
-      'application/x-ndjson',
-    );
+  /** Judges a draft by the collection's policy. Stores nothing. */
+  prepublish(collection: string, page: PageInput, query?: PrepublishQuery, options?: CallOptions): Promise<Judgement> {
+    const path = within(collection, 'prepublish');
+    return this.#transport.json({ method: 'POST', path, query, json: page, options });
   }
 
-  clusters(collection: string, query: Query = {}): Promise<ClusterList> {
-    return this.#json('GET', `${collectionPath(collection)}/clusters`, query);
+  /** Checks a page and stores it, as one step. */
+  addPage(collection: string, page: PageInput, query?: CheckQuery, options?: CallOptions): Promise<StoredCheck> {
+    return this.#transport.json({ method: 'POST', path: within(collection, 'pages'), query, json: page, options });
   }
 
-  cluster(collection: string, id: string, query: Query = {}): Promise<ClusterDetail> {
-    return this.#json('GET', `${collectionPath(collection)}/clusters/${encodeURIComponent(id)}`, query);
+  /** Stores any number of pages. An error's `line` is its page's place, from 1. A `timeoutMs` is for each request. */
+  addBatch(collection: string, pages: Pages, options?: CallOptions): Promise<BatchResult> {
+    const path = within(collection, 'pages', 'batch');
+    const patient = { ...options, timeoutMs: options?.timeoutMs ?? Infinity };
+    return sendInGroups(pages, (ndjson) => this.#transport.json({ method: 'POST', path, ndjson, options: patient }));
   }
 
-  exportClusters(collection: string, format: ExportFormat, query: Query = {}): Promise<ReadableStream<Uint8Array>> {
-    return this.#export(`${collectionPath(collection)}/clusters`, format, query);
+  listPages(collection: string, query?: ListQuery, options?: CallOptions): Promise<List<PageSummary>> {
+    return this.#transport.json({ method: 'GET', path: within(collection, 'pages'), query, options });
   }
 
-  startScan(collection: string, request: ScanInput): Promise<Scan> {
-    return this.#json('POST', `${collectionPath(collection)}/scans`, {}, JSON.stringify(request));
+  getPage(collection: string, id: PageId, options?: CallOptions): Promise<AnalysedPage> {
+    const path = within(collection, 'pages', id);
+    return this.#transport.json({ method: 'GET', path, options });
   }
 
-  scan(collection: string, id: string): Promise<Scan> {
-    return this.#json('GET', scanPath(collection, id));
+  deletePage(collection: string, id: PageId, query?: DeletePageQuery, options?: CallOptions): Promise<void> {
+    const path = within(collection, 'pages', id);
+    return this.#transport.nothing({ method: 'DELETE', path, query, options });
   }
 
-  cancelScan(collection: string, id: string): Promise<Scan> {
-    return this.#json('DELETE', scanPath(collection, id));
+  /** Checks a stored page against the others. */
+  getMatches(collection: string, id: PageId, query?: CheckQuery, options?: CallOptions): Promise<Check> {
+    const path = within(collection, 'pages', id, 'matches');
+    return this.#transport.json({ method: 'GET', path, query, options });
   }
 
-  scanUrls(collection: string, id: string, query: Query = {}): Promise<List<ScannedUrl>> {
-    return this.#json('GET', `${scanPath(collection, id)}/urls`, query);
+  /** Largest first. */
+  clusters(collection: string, query?: ClustersQuery & ListQuery, options?: CallOptions): Promise<ClusterList> {
+    return this.#transport.json({ method: 'GET', path: within(collection, 'clusters'), query, options });
   }
 
-  exportScanUrls(collection: string, id: string, format: ExportFormat): Promise<ReadableStream<Uint8Array>> {
-    return this.#export(`${scanPath(collection, id)}/urls`, format, {});
+  /** `items` and `next` page through all its pages. */
+  cluster(
+    collection: string,
+    id: string,
+    query?: ClusterQuery & ListQuery,
+    options?: CallOptions,
+  ): Promise<ClusterDetail> {
+    const path = within(collection, 'clusters', id);
+    return this.#transport.json({ method: 'GET', path, query, options });
   }
 
-  testRobots(test: RobotsTest): Promise<RobotsVerdict> {
-    return this.#json('POST', 'v1/robots/test', {}, JSON.stringify(test));
+  /** Every cluster, a row a page. */
+  exportClusters(
+    collection: string,
+    format: ExportFormat,
+    query?: ClustersQuery,
+    options?: CallOptions,
+  ): Promise<ReadableStream<Uint8Array>> {
+    return this.#transport.stream({ method: 'GET', path: within(collection, 'clusters'), query, options }, format);
   }
 
-  async #export(path: string, format: ExportFormat, query: Query): Promise<ReadableStream<Uint8Array>> {
-    const response = await this.#send('GET', path, { ...query, format });
-    if (response.body === null || !response.headers.get('content-type')?.includes(format))
-      throw this.#strange(response);
-    return response.body;
+  /** The blocks that a site's pages repeat, the commonest first. */
+  repeatedBlocks(
+    collection: string,
+    query?: RepeatedBlocksQuery & ListQuery,
+    options?: CallOptions,
+  ): Promise<RepeatedBlockList> {
+    return this.#transport.json({ method: 'GET', path: within(collection, 'template'), query, options });
   }
 
-  async #json<Answer>(method: string, path: string, query: Query = {}, body?: string, type?: string): Promise<Answer> {
-    const response = await this.#send(method, path, query, body, type);
-    if (!response.headers.get('content-type')?.startsWith('application/json')) throw this.#strange(response);
-    return (await response.json()) as Answer;
+  /** Says whether a repeated block is template. */
+  ruleOnBlock(collection: string, id: string, template: boolean, options?: CallOptions): Promise<RepeatedBlock> {
+    const path = within(collection, 'template', id);
+    return this.#transport.json({ method: 'PUT', path, json: { template }, options });
   }
 
-  async #send(method: string, path: string, query: Query, body?: string, type = 'application/json'): Promise<Response> {
-    const url = new URL(path, this.#base);
-    for (const [name, value] of Object.entries(query))
-      if (value !== undefined) url.searchParams.set(name, String(value));
-    const { apiKey, fetch: send = fetch } = this.#options;
-    const headers = {
-      ...(body !== undefined && { 'content-type': type }),
-      ...(apiKey !== undefined && { authorization: `Bearer ${apiKey}` }),
-    };
-    let response: Response;
-    try {
-      response = await send(new Request(url, { method, headers, body }));
-    } catch (error) {
-      const reason = error instanceof Error && error.cause instanceof Error ? error.cause.message : String(error);
-      throw new ServiceError('unreachable', `No answer from ${this.#base.origin}: ${reason}`, { cause: error });
-    }
-    if (response.ok) return response;
-    if (!response.headers.get('content-type')?.startsWith('application/problem+json')) throw this.#strange(response);
-    const problem = (await response.json()) as ProblemDocument;
-    throw new ServiceError(problem.code, problem.detail);
+  /** Lets the pages decide again whether a block is template. */
+  withdrawRuling(collection: string, id: string, options?: CallOptions): Promise<void> {
+    const path = within(collection, 'template', id);
+    return this.#transport.nothing({ method: 'DELETE', path, options });
   }
 
-  #strange(response: Response): ServiceError {
-    return new ServiceError(
-      'unreachable',
-      `${this.#base.origin} answered ${response.status}, and not as pageprint does. Is it the right address?`,
-    );
+  startScan(collection: string, input: ScanInput, options?: CallOptions): Promise<Scan> {
+    return this.#transport.json({ method: 'POST', path: within(collection, 'scans'), json: input, options });
+  }
+
+  /** The newest first. */
+  listScans(collection: string, query?: ListQuery, options?: CallOptions): Promise<List<Scan>> {
+    return this.#transport.json({ method: 'GET', path: within(collection, 'scans'), query, options });
+  }
+
+  /** A scan's status and progress. */
+  scan(collection: string, id: string, options?: CallOptions): Promise<Scan> {
+    const path = within(collection, 'scans', id);
+    return this.#transport.json({ method: 'GET', path, options });
+  }
+
+  cancelScan(collection: string, id: string, options?: CallOptions): Promise<Scan> {
+    const path = within(collection, 'scans', id);
+    return this.#transport.json({ method: 'DELETE', path, options });
+  }
+
+  scanUrls(
+    collection: string,
+    id: string,
+    query?: ScanUrlsQuery & ListQuery,
+    options?: CallOptions,
+  ): Promise<List<ScannedUrl>> {
+    const path = within(collection, 'scans', id, 'urls');
+    return this.#transport.json({ method: 'GET', path, query, options });
+  }
+
+  exportScanUrls(
+    collection: string,
+    id: string,
+    format: ExportFormat,
+    query?: ScanUrlsQuery,
+    options?: CallOptions,
+  ): Promise<ReadableStream<Uint8Array>> {
+    const path = within(collection, 'scans', id, 'urls');
+    return this.#transport.stream({ method: 'GET', path, query, options }, format);
+  }
+
+  /** Whether a robots.txt allows a URL. Fetches nothing. */
+  testRobots(input: RobotsInput, options?: CallOptions): Promise<RobotsVerdict> {
+    return this.#transport.json({ method: 'POST', path: ['v1', 'robots', 'test'], json: input, options });
+  }
+
+  /** What this client's key may do. */
+  getCaller(options?: CallOptions): Promise<Caller> {
+    return this.#transport.json({ method: 'GET', path: ['v1', 'key'], options });
+  }
+
+  /** Only this answer holds the key itself. */
+  createKey(input: KeyInput, options?: CallOptions): Promise<NewKey> {
+    return this.#transport.json({ method: 'POST', path: ['v1', 'keys'], json: input, options });
+  }
+
+  listKeys(query?: ListQuery, options?: CallOptions): Promise<List<Key>> {
+    return this.#transport.json({ method: 'GET', path: ['v1', 'keys'], query, options });
+  }
+
+  revokeKey(id: string, options?: CallOptions): Promise<Key> {
+    return this.#transport.json({ method: 'DELETE', path: ['v1', 'keys', id], options });
+  }
+
+  /** Only this answer holds the signing secret. */
+  createWebhook(collection: string, input: WebhookInput, options?: CallOptions): Promise<NewWebhook> {
+    return this.#transport.json({ method: 'POST', path: within(collection, 'webhooks'), json: input, options });
+  }
+
+  listWebhooks(collection: string, query?: ListQuery, options?: CallOptions): Promise<List<Webhook>> {
+    return this.#transport.json({ method: 'GET', path: within(collection, 'webhooks'), query, options });
+  }
+
+  deleteWebhook(collection: string, id: string, options?: CallOptions): Promise<void> {
+    const path = within(collection, 'webhooks', id);
+    return this.#transport.nothing({ method: 'DELETE', path, options });
+  }
+
+  listDeliveries(collection: string, id: string, query?: ListQuery, options?: CallOptions): Promise<List<Delivery>> {
+    const path = within(collection, 'webhooks', id, 'deliveries');
+    return this.#transport.json({ method: 'GET', path, query, options });
+  }
+
+  /** Queues a `webhook.test` event. */
+  testWebhook(collection: string, id: string, options?: CallOptions): Promise<Delivery> {
+    const path = within(collection, 'webhooks', id, 'test');
+    return this.#transport.json({ method: 'POST', path, options });
   }
 }

@@ -14,6 +14,10 @@ test('the import rule reports each kind of fault, and nothing else', async () =>
     'catalog/sql.ts': "import { sql } from 'drizzle-orm';",
     'client/types.ts': "import type { A } from '../contract/a.js';",
     'client/values.ts': "import { A } from '../contract/a.js';",
+    'client/builtin.ts': "import { a } from 'node:fs';",
+    'payload/fine.ts': "import { A } from '../client/a.js'; import { B } from 'payload';",
+    'payload/server.ts': "import { A } from '../store/a.js';",
+    'payload/package.ts': "import { z } from 'zod';",
     'utils/unplaced.ts': '',
   };
   for (const [path, source] of Object.entries(files)) {
@@ -23,6 +27,6 @@ test('the import rule reports each kind of fault, and nothing else', async () =>
   const { code, stdout } = await run([root], { script: 'scripts/import-rule.js' });
   expect([code, stdout.match(/\w+(?=\.ts:)/g).sort()]).toEqual([
     1,
-    ['clock', 'disk', 'downward', 'sql', 'unplaced', 'values'],
+    ['builtin', 'clock', 'disk', 'downward', 'package', 'server', 'sql', 'unplaced', 'values'],
   ]);
 });

@@ -1,5 +1,6 @@
 import { Command, Option } from 'commander';
 import type { Client } from '../../client/client.js';
+import type { PageInput } from '../../client/inputs.js';
 import type { BatchResult } from '../../contract/answers.js';
 import { Problem, type ProblemCode } from '../../contract/problem.js';
 import { withClient } from '../connect.js';
@@ -72,14 +73,14 @@ async function add(paths: string[], options: Options, command: Command): Promise
 async function send(client: Client, inputs: Input[], options: Options): Promise<Outcome> {
   const outcome: Outcome = { stored: 0, created: 0, updated: 0, unchanged: 0, failed: 0, errors: [] };
   const progress = new Progress();
-  let pending: { source: string; line: string }[] = [];
+  let pending: { source: string; page: PageInput }[] = [];
   let characters = 0;
 
   async function flush(): Promise<void> {
     if (pending.length === 0) return;
     const result = await client.addBatch(
       options.collection,
-      pending.map(({ line }) => line),
+      pending.map(({ page }) => page),
     );
     for (const count of ['stored', 'created', 'updated', 'unchanged', 'failed'] as const)
       outcome[count] += result[count];
@@ -96,9 +97,9 @@ async function send(client: Client, inputs: Input[], options: Options): Promise<
           outcome.errors.push({ source: entry.source, code: entry.problem.code, detail: entry.problem.message });
           continue;
         }
-        const line = JSON.stringify(entry.page);
-        pending.push({ source: entry.source, line });
-        characters += line.length;
+        // A line of a file may hold anything. The API says what is wrong with it.
+        pending.push({ source: entry.source, page: entry.page as PageInput });
+        characters += JSON.stringify(entry.page).length;
         progress.show(`Reading file ${index + 1} of ${inputs.length}, ${counted(outcome.stored, 'page')} stored`);
         if (pending.length >= REQUEST_PAGES || characters >= REQUEST_CHARACTERS) await flush();
       }

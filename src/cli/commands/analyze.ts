@@ -33,7 +33,7 @@ export const analyzeCommand = (): Command =>
 async function analyze(file: string, options: Options, command: Command): Promise<void> {
   const { collection, includeSelectors, excludeSelectors, blocks } = options;
   const page = await readOrFail(file);
-  const query = { collection, includeSelectors, excludeSelectors, blocks: blocks ? 'true' : undefined };
+  const query = { collection, includeSelectors, excludeSelectors, blocks };
   const analysis = await withClient(command, collection === undefined ? 'none' : 'read', (client) =>
     client.analyze(page, query),
   );

@@ -1,9 +1,11 @@
 import { Command, Option } from 'commander';
+import type { CheckQuery } from '../../client/inputs.js';
 import type { Check, Match } from '../../contract/answers.js';
 import { withClient } from '../connect.js';
 import { EXIT } from '../exit.js';
 import {
   addRuleOptions,
+  asTyped,
   collectionOption,
   dbOption,
   jsonOption,
@@ -44,7 +46,10 @@ async function check(file: string, options: Options, command: Command): Promise<
   const result = await withClient(command, 'read', async (client) => {
     const { pages } = await client.collection(options.collection);
     if (pages === 0) warn(`The collection "${options.collection}" is empty, so nothing can match.`);
-    return client.check(options.collection, page, { ...ruleQuery(options), limit: options.limit });
+    return client.check(options.collection, page, {
+      ...ruleQuery(options),
+      ...asTyped<CheckQuery>({ limit: options.limit }),
+    });
   });
   if (result.verdict === 'duplicate') process.exitCode = EXIT.duplicate;
   if (options.json) printJson(result);

@@ -44,7 +44,7 @@ export const clustersCommand = (): Command =>
 
 async function clusters(client: Client, options: Options): Promise<void> {
   const { collection, format, limit, unresolved = false } = options;
-  const [rule, filter] = [ruleQuery(options), { resolved: unresolved ? 'false' : undefined }];
+  const [rule, filter] = [ruleQuery(options), { resolved: unresolved ? false : undefined }];
   if (format !== undefined)
     return writeToStdout(await client.exportClusters(collection, format, { ...rule, ...filter }));
   const list = await fetchClusters(client, collection, rule, filter, limit);

@@ -1,9 +1,10 @@
 import { Argument, Command } from 'commander';
+import type { ListQuery } from '../../client/inputs.js';
 import type { RepeatedBlock, RepeatedBlockList } from '../../contract/answers.js';
 import { Problem } from '../../contract/problem.js';
 import { collapseWhitespace, firstCharacters } from '../../text/strings.js';
 import { withClient } from '../connect.js';
-import { collectionOption, dbOption, jsonOption, option, serverOption } from '../options.js';
+import { asTyped, collectionOption, dbOption, jsonOption, option, serverOption } from '../options.js';
 import { counted, print, printJson } from '../print.js';
 
 const SHOWN_LENGTH = 200;
@@ -44,7 +45,7 @@ async function template(
     throw new Problem('invalid_request', "After a block's id, say yes, no or auto.");
   await withClient(command, 'read', async (client) => {
     if (id === undefined) {
-      const list = await client.repeatedBlocks(collection, { site, limit });
+      const list = await client.repeatedBlocks(collection, { site, ...asTyped<ListQuery>({ limit }) });
       return json ? printJson(list) : print(...listLines(list));
     }
     if (ruling === 'auto') {

@@ -68,7 +68,7 @@ export async function report(
     return EXIT.unavailable;
   }
 
-  const open = await fetchClusters(client, collection, { ...ruleQuery(options), scan: scan.id }, { resolved: 'false' });
+  const open = await fetchClusters(client, collection, { ...ruleQuery(options), scan: scan.id }, { resolved: false });
   const fresh = baseline === undefined ? undefined : newClusters(open.items, baseline);
   if (format !== undefined) await exportClusters(client, scan, format, fresh, options);
   const isPiped = format !== undefined && output === undefined;
@@ -105,7 +105,7 @@ async function exportClusters(
   options: ReportOptions,
 ): Promise<void> {
   const { collection, output, unresolved } = options;
-  const [rule, filter] = [{ ...ruleQuery(options), scan: scan.id }, { resolved: unresolved ? 'false' : undefined }];
+  const [rule, filter] = [{ ...ruleQuery(options), scan: scan.id }, { resolved: unresolved ? false : undefined }];
   async function asJson(): Promise<string[]> {
     const { items: clusters } = await fetchClusters(client, collection, rule, filter);
     return [JSON.stringify({ scan, clusters, newClusters: fresh?.map(({ id }) => id) }, null, 2), '\n'];

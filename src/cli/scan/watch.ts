@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ServiceError, type Client } from '../../client/client.js';
+import type { Client } from '../../client/client.js';
+import { ServiceError } from '../../client/errors.js';
 import { isUnfinished, type Scan } from '../../contract/scan.js';
 import { counted, warn } from '../print.js';
 import { Progress } from '../progress.js';

@@ -1,0 +1,31 @@
+// `pageprint/client`. Whatever is exported here is public.
+export { Client } from './client.js';
+export { ServiceError, type ErrorCode } from './errors.js';
+export { paginate } from './paginate.js';
+export type * from './inputs.js';
+export type {
+  AnalysedPage,
+  BatchResult,
+  ChangedCollection,
+  Check,
+  Cluster,
+  ClusterDetail,
+  ClusterList,
+  ClusterPage,
+  ClusterRow,
+  Collection,
+  Comparison,
+  FullAnalysis,
+  List,
+  Match,
+  PageSummary,
+  RepeatedBlock,
+  RepeatedBlockList,
+  StoredCheck,
+} from '../contract/answers.js';
+export type { Access, Caller, Key, KeyInput, NewKey, Role } from '../contract/keys.js';
+export type { Judgement, Source } from '../contract/prepublish.js';
+export type { RobotsVerdict } from '../contract/robots.js';
+export type { Outcome, Scan, ScanInput, ScanStatus, ScannedUrl } from '../contract/scan.js';
+export type { Settings } from '../contract/settings.js';
+export type { Delivery, EventType, NewWebhook, Webhook, WebhookEvent, WebhookInput } from '../contract/webhooks.js';
