@@ -44,9 +44,19 @@ export function getCollection({ store }: Catalog, name: string): Promise<Collect
   return store.read(async (reader) => described(reader, await existingCollection(reader, name)));
 }
 
-export function listCollections({ store }: Catalog, paging: Paging): Promise<List<Collection>> {
+export function listCollections(
+  { store }: Catalog,
+  paging: Paging,
+  isShown: (name: string) => boolean,
+): Promise<List<Collection>> {
   return store.read(async (reader) => {
-    const following = await reader.collections(keyAfter(paging), paging.limit + 1);
+    const following: StoredCollection[] = [];
+    for (let after = keyAfter(paging); following.length <= paging.limit;) {
+      const some = await reader.collections(after, paging.limit + 1);
+      if (some.length === 0) break;
+      following.push(...some.filter(({ name }) => isShown(name)));
+      after = some[some.length - 1].name;
+    }
     return listed(await Promise.all(following.map((one) => described(reader, one))), paging, ({ name }) => name);
   });
 }

@@ -21,7 +21,13 @@ export const WebhookRequest = z
   .meta({ id: 'WebhookRequest', example: { url: 'https://example.com/hooks/pageprint' } });
 
 export const Webhook = z
-  .object({ id: z.string(), url: z.string(), events, createdAt: z.string() })
+  .object({
+    id: z.string(),
+    url: z.string(),
+    events,
+    active: z.boolean().describe('False once its receiver has answered 410 Gone.'),
+    createdAt: z.string(),
+  })
   .meta({ id: 'Webhook' });
 
 export const NewWebhook = Webhook.extend({

@@ -1,8 +1,10 @@
 import { OpenAPIRegistry, OpenApiGeneratorV31, type ResponseConfig } from '@asteasolutions/zod-to-openapi';
 import { Hono, type Context } from 'hono';
 import { z } from 'zod';
+import { EVERY_COLLECTION, type Role } from '../contract/keys.js';
 import { Problem, ProblemDocument, parse } from '../contract/problem.js';
 import { VERSION } from '../contract/version.js';
+import { requireRole } from './access.js';
 import type { Body } from './bodies.js';
 
 type Shape = Record<string, z.ZodType>;
@@ -15,6 +17,8 @@ interface Route<Params extends Shape, Query extends Shape, Value> {
   operationId: string;
   tag: string;
   summary: string;
+  /** The role that a key needs: in the path's collection, or else in every collection. */
+  role: Role | 'any';
   params?: Params;
   query?: Query;
   body?: Body<Value>;
@@ -46,7 +50,7 @@ export class Api {
     route: Route<Params, Query, Value>,
     handler: Handler<Params, Query, Value>,
   ): void {
-    const { method, path, operationId, tag, summary, body } = route;
+    const { method, path, operationId, tag, summary, role, body } = route;
     const params = z.object(route.params ?? ({} as Params));
     // A mistyped parameter is refused: ignoring it would answer another question than was asked.
     const query = z.strictObject(route.query ?? ({} as Query));
@@ -55,6 +59,7 @@ export class Api {
       path,
       operationId,
       summary,
+      description: role === 'any' ? 'Any key will do.' : `Needs the role \`${role}\`.`,
       tags: [tag],
       request: {
         params,
@@ -66,6 +71,7 @@ export class Api {
     const pattern = path.replace(/\{(\w+)\}/g, ':$1');
     this.#methodsOfPath.set(pattern, [...(this.#methodsOfPath.get(pattern) ?? []), method.toUpperCase()]);
     this.app.on(method, pattern, async (context) => {
+      if (role !== 'any') requireRole(context, role, context.req.param('collection') ?? EVERY_COLLECTION);
       const input = {
         params: parse(params, context.req.param(), 'path'),
         query: parse(query, context.req.query(), 'query string'),
@@ -88,7 +94,7 @@ export class Api {
     const key = {
       type: 'http',
       scheme: 'bearer',
-      description: 'Needed if the service has PAGEPRINT_API_KEY set.',
+      description: 'Needed if the service has PAGEPRINT_API_KEY set, or once a key has been made.',
     } as const;
     const generator = new OpenApiGeneratorV31([
       ...this.#registry.definitions,

@@ -6,12 +6,13 @@ import { Problem } from '../contract/problem.js';
 import { DEFAULT_COLLECTION } from '../contract/settings.js';
 import { VERSION } from '../contract/version.js';
 import type { Scanner } from '../crawl/scanner.js';
+import { asOwner } from './access.js';
 import { Api } from './api.js';
 import { docsRoutes } from './docs.js';
-import { requireKey } from './guards.js';
 import { analysisRoutes } from './routes/analysis.js';
 import { clusterRoutes } from './routes/clusters.js';
 import { collectionRoutes } from './routes/collections.js';
+import { keyRoutes } from './routes/keys.js';
 import { pageRoutes } from './routes/pages.js';
 import { robotsRoutes } from './routes/robots.js';
 import { scanRoutes } from './routes/scans.js';
@@ -22,12 +23,13 @@ export const PROBLEM_TYPE = { 'Content-Type': 'application/problem+json' };
 export interface AppOptions {
   /** Runs before every route. */
   middleware?: MiddlewareHandler[];
-  keys?: string[];
+  /** Tells who is calling. Without it, everyone is the owner. */
+  identify?: MiddlewareHandler;
   /** Without it, a scan waits in the store for a service. */
   scanner?: Scanner;
 }
 
-export function createApp(catalog: Catalog, { middleware = [], keys = [], scanner }: AppOptions = {}): Hono {
+export function createApp(catalog: Catalog, { middleware = [], identify = asOwner, scanner }: AppOptions = {}): Hono {
   const api = new Api();
   const { app } = api;
   for (const handler of middleware) app.use(handler);
@@ -35,7 +37,7 @@ export function createApp(catalog: Catalog, { middleware = [], keys = [], scanne
     c.header('X-Content-Type-Options', 'nosniff');
     await next();
   });
-  if (keys.length > 0) app.use('/v1/*', requireKey(keys));
+  app.use('/v1/*', identify);
 
   app.get('/healthz', async (c) => {
     await getCollection(catalog, DEFAULT_COLLECTION);
@@ -46,6 +48,7 @@ export function createApp(catalog: Catalog, { middleware = [], keys = [], scanne
     addRoutes(api, catalog);
   robotsRoutes(api);
   scanRoutes(api, catalog, scanner);
+  keyRoutes(api, catalog);
   api.refuseOtherMethods();
 
   app.notFound((c) =>

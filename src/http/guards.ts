@@ -1,4 +1,3 @@
-import { createHash, timingSafeEqual } from 'node:crypto';
 import { BlockList, isIP } from 'node:net';
 import type { MiddlewareHandler } from 'hono';
 import { Problem } from '../contract/problem.js';
@@ -37,30 +36,6 @@ export function localOnly(publicUrl: URL | undefined): MiddlewareHandler {
       (origin.origin === publicUrl?.origin || (isLoopback(origin.hostname) && origin.port === host.port));
     if (stated !== undefined && !isOwn)
       throw new Problem('foreign_origin', 'Origin: requests from the pages of other sites are refused.');
-    await next();
-  };
-}
-
-// Digests have one length, so the comparison tells nothing of a key's length either.
-const digestOf = (key: string): Buffer => createHash('sha256').update(key).digest();
-
-/**
- * Requires `Authorization: Bearer KEY` with one of `keys`.
- *
- * @example app.use('/v1/*', requireKey(['a-long-random-key']))
- */
-export function requireKey(keys: string[]): MiddlewareHandler {
-  const digests = keys.map(digestOf);
-  return async (c, next) => {
-    const key = /^Bearer +(\S+)$/i.exec(c.req.header('authorization') ?? '')?.[1];
-    const digest = digestOf(key ?? '');
-    if (digests.filter((known) => timingSafeEqual(known, digest)).length === 0) {
-      c.header('WWW-Authenticate', 'Bearer');
-      throw new Problem(
-        'unauthorized',
-        `Authorization: ${key === undefined ? 'send the API key as "Bearer KEY"' : 'the API key is wrong'}.`,
-      );
-    }
     await next();
   };
 }

@@ -4,8 +4,10 @@ import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import type { Logger } from 'pino';
 import type { Catalog } from '../catalog/catalog.js';
+import { hasKeys } from '../catalog/keys.js';
 import { Problem } from '../contract/problem.js';
 import type { Scanner } from '../crawl/scanner.js';
+import { byKey } from './access.js';
 import { PROBLEM_TYPE, createApp } from './app.js';
 import { isLoopback, localOnly } from './guards.js';
 import { requestLog } from './request-log.js';
@@ -22,6 +24,7 @@ const LONGEST_HEAD = 256 * 1024;
 export interface ServerOptions {
   host: string;
   port: number;
+  /** Keys that may do everything, beside the stored ones. */
   keys: string[];
   publicUrl?: URL;
   log: Logger;
@@ -34,21 +37,19 @@ export interface RunningServer {
   stop(): Promise<void>;
 }
 
-/** Call it before any other work, so that a start that is refused leaves nothing behind. */
-export function assertSafeToListen({ host, keys }: Pick<ServerOptions, 'host' | 'keys'>): void {
-  if (!isLoopback(host) && keys.length === 0) {
-    throw new Problem(
-      'invalid_request',
-      `Others can reach "${host}", so an API key is needed: set PAGEPRINT_API_KEY, or listen on 127.0.0.1.`,
-    );
-  }
+export function assertSafeToListen(host: string, needsKey: boolean): void {
+  if (isLoopback(host) || needsKey) return;
+  throw new Problem(
+    'invalid_request',
+    `Others can reach "${host}", so an API key is needed: set PAGEPRINT_API_KEY, make one with "pageprint keys create", or listen on 127.0.0.1.`,
+  );
 }
 
 export async function startServer(catalog: Catalog, options: ServerOptions): Promise<RunningServer> {
-  assertSafeToListen(options);
   const { host, port, keys, publicUrl, log, scanner } = options;
+  assertSafeToListen(host, keys.length > 0 || (await hasKeys(catalog)));
   const app = createApp(catalog, {
-    keys,
+    identify: byKey(catalog, keys),
     scanner,
     middleware: [requestLog(log), ...(isLoopback(host) ? [localOnly(publicUrl)] : [])],
   });

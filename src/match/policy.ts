@@ -36,7 +36,7 @@ interface Dated {
   publishedAt: string | null;
 }
 
-/** An edit may take in this much more of a page than the published version held, as by undoing an earlier edit. */
+/** An edit may share this much more with a page than the published version does, as by cutting its own text. */
 const GROWTH = 0.1;
 
 /** A page without a date came from a scan, and may be the post's own print version or its place in an archive. */
@@ -47,4 +47,6 @@ function cameFirst(other: Dated, own: Dated): boolean {
 
 /** Whether a draft's match with `other` is one that its published version has already, and is not the post's fault. */
 export const isInherited = (own: Dated, other: Dated, before: Shares | undefined, now: Shares): boolean =>
-  before !== undefined && !cameFirst(other, own) && now.matchCoverage <= before.matchCoverage + GROWTH;
+  before !== undefined &&
+  !cameFirst(other, own) &&
+  Math.max(now.coverage - before.coverage, now.matchCoverage - before.matchCoverage) <= GROWTH;

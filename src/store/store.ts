@@ -5,7 +5,9 @@ import type { SignatureKind } from '../fingerprint/signatures.js';
 import type { Hit } from '../match/candidates.js';
 import type { Holder } from '../match/signature-clusters.js';
 import type { Mask, Standing } from '../match/template.js';
+import type { KeyReader, KeyWriter } from './keys.js';
 import type { ScanReader, ScanWriter } from './scans.js';
+import type { WebhookReader, WebhookWriter } from './webhooks.js';
 
 /** Where pages and their fingerprints are kept. It is asynchronous so that a database server can stand behind it. */
 export interface Store {
@@ -106,6 +108,8 @@ export interface Pair {
 /** Collections and pages are named by their keys, except in the look-ups that find those. */
 export interface Reader {
   readonly scans: ScanReader;
+  readonly keys: KeyReader;
+  readonly webhooks: WebhookReader;
 
   collection(name: string): Promise<StoredCollection | undefined>;
   collections(afterName: string, limit: number): Promise<StoredCollection[]>;
@@ -160,6 +164,8 @@ export interface Reader {
 
 export interface Writer extends Reader {
   readonly scans: ScanWriter;
+  readonly keys: KeyWriter;
+  readonly webhooks: WebhookWriter;
 
   createCollection(name: string): Promise<StoredCollection>;
   setSettings(collection: number, settings: Partial<Settings>): Promise<void>;

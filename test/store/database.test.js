@@ -4,8 +4,10 @@ import Database from 'better-sqlite3';
 import { generateSQLiteDrizzleJson, generateSQLiteMigration } from 'drizzle-kit/api';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { migrate, readMigrations } from '../../src/store/sqlite/migrate.js';
+import * as keySchema from '../../src/store/sqlite/key-schema.js';
 import * as scanSchema from '../../src/store/sqlite/scan-schema.js';
 import * as schema from '../../src/store/sqlite/schema.js';
+import * as webhookSchema from '../../src/store/sqlite/webhook-schema.js';
 import { openSqliteStore } from '../../src/store/sqlite/sqlite-store.js';
 import { inProject } from '../support/program.js';
 import { DEFAULT, startService, temporaryFolder } from '../support/service.js';
@@ -68,7 +70,10 @@ describe('migrations', () => {
       .at(-1);
     const migrated = JSON.parse(readFileSync(inProject(`migrations/meta/${last}`), 'utf8'));
     expect(
-      await generateSQLiteMigration(migrated, await generateSQLiteDrizzleJson({ ...schema, ...scanSchema })),
+      await generateSQLiteMigration(
+        migrated,
+        await generateSQLiteDrizzleJson({ ...schema, ...scanSchema, ...keySchema, ...webhookSchema }),
+      ),
     ).toEqual([]);
   });
 

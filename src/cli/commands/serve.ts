@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { Command, InvalidArgumentError } from 'commander';
 import { Problem } from '../../contract/problem.js';
 import { VERSION } from '../../contract/version.js';
@@ -16,7 +17,9 @@ interface Options {
 export const serveCommand = (): Command =>
   new Command('serve')
     .summary('run the HTTP service')
-    .description('Run the HTTP service. On any address but loopback it needs a key in PAGEPRINT_API_KEY.')
+    .description(
+      'Run the HTTP service. On any address but loopback it needs a key: in PAGEPRINT_API_KEY, or from "pageprint keys".',
+    )
     .addOption(option('-p, --port <port>', 'the port; 0 picks a free one').default(8080).argParser(port))
     .addOption(option('--host <address>', 'the address to listen on').default('127.0.0.1'))
     .addOption(dbOption())
@@ -54,7 +57,8 @@ async function serve({ host, port, db, publicUrl, allowHost = [], logLevel }: Op
       import('../../crawl/scanner.js'),
     ]);
   const keys = apiKeys();
-  assertSafeToListen({ host, keys });
+  // A start that is refused must leave no database behind.
+  if (!existsSync(db)) assertSafeToListen(host, keys.length > 0);
   const network = new Network(new AddressRule(allowHost));
   const log = pino({
     level: logLevel,
@@ -67,6 +71,7 @@ async function serve({ host, port, db, publicUrl, allowHost = [], logLevel }: Op
   try {
     const server = await startServer(catalog, { host, port, keys, publicUrl, log, scanner }).catch(
       (error: NodeJS.ErrnoException) => {
+        if (error instanceof Problem) throw error;
         const cause = error.code === 'EADDRINUSE' ? 'the port is in use. Choose another with --port.' : error.message;
         throw new Problem('internal_error', `Cannot listen on ${host}:${port}: ${cause}`);
       },

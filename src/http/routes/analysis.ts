@@ -4,6 +4,7 @@ import type { Catalog } from '../../catalog/catalog.js';
 import { Comparison, FullAnalysis } from '../../contract/answers.js';
 import { PagePair, pageFields } from '../../contract/page.js';
 import { derivationOverrides, ruleOverrides } from '../../contract/settings.js';
+import { requireRole } from '../access.js';
 import { answer, type Api } from '../api.js';
 import { jsonBody, pageBody } from '../bodies.js';
 
@@ -17,13 +18,17 @@ export function analysisRoutes(api: Api, catalog: Catalog): void {
       method: 'post',
       path: '/v1/analyze',
       operationId: 'analyze',
+      role: 'any',
       tag,
       summary: "A page's main text and fingerprints. Stores nothing.",
       query: { ...pageFields, ...derivationOverrides, blocks },
       body: pageBody,
       responses: { 200: answer('The analysis.', FullAnalysis) },
     },
-    async (c, { query, body }) => c.json(await analyzePage(catalog, body, query)),
+    async (c, { query, body }) => {
+      if (query.collection !== undefined) requireRole(c, 'check', query.collection);
+      return c.json(await analyzePage(catalog, body, query));
+    },
   );
 
   api.route(
@@ -31,12 +36,16 @@ export function analysisRoutes(api: Api, catalog: Catalog): void {
       method: 'post',
       path: '/v1/compare',
       operationId: 'compare',
+      role: 'any',
       tag,
       summary: 'Compares two pages. Stores nothing.',
       query: { ...ruleOverrides, ...derivationOverrides },
       body: jsonBody(PagePair, 'The two pages.'),
       responses: { 200: answer('The comparison of `a` with `b`.', Comparison) },
     },
-    async (c, { query, body }) => c.json(await comparePages(catalog, body.a, body.b, query)),
+    async (c, { query, body }) => {
+      if (query.collection !== undefined) requireRole(c, 'check', query.collection);
+      return c.json(await comparePages(catalog, body.a, body.b, query));
+    },
   );
 }

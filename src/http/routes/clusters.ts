@@ -34,6 +34,7 @@ export function clusterRoutes(api: Api, catalog: Catalog): void {
       method: 'get',
       path: `${COLLECTION_PATH}/clusters`,
       operationId: 'listClusters',
+      role: 'write',
       tag,
       summary: 'Lists the clusters of two pages or more, largest first.',
       params: inCollection,
@@ -52,6 +53,7 @@ export function clusterRoutes(api: Api, catalog: Catalog): void {
       method: 'get',
       path: `${COLLECTION_PATH}/clusters/{id}`,
       operationId: 'getCluster',
+      role: 'write',
       tag,
       summary:
         'One cluster, with all its pages as a list. Pass the method, thresholds and scan under which it was listed.',

@@ -2,6 +2,7 @@ import type { Catalog } from '../../catalog/catalog.js';
 import { deleteCollection, getCollection, listCollections, putCollection } from '../../catalog/collections.js';
 import { ChangedCollection, Collection, listOf } from '../../contract/answers.js';
 import { SettingsChange } from '../../contract/settings.js';
+import { hasRole, requireRole } from '../access.js';
 import { answer, type Api } from '../api.js';
 import { jsonBody } from '../bodies.js';
 import { COLLECTION_PATH, inCollection, paging } from './parameters.js';
@@ -15,12 +16,14 @@ export function collectionRoutes(api: Api, catalog: Catalog): void {
       method: 'get',
       path: '/v1/collections',
       operationId: 'listCollections',
+      role: 'any',
       tag,
-      summary: 'Lists the collections, by name.',
+      summary: 'Lists the collections in which the key has a role, by name.',
       query: paging,
       responses: { 200: answer('The collections.', listOf(Collection)) },
     },
-    async (c, { query }) => c.json(await listCollections(catalog, query)),
+    async (c, { query }) =>
+      c.json(await listCollections(catalog, query, (name) => hasRole(c.get('caller'), 'check', name))),
   );
 
   api.route(
@@ -28,6 +31,7 @@ export function collectionRoutes(api: Api, catalog: Catalog): void {
       ...one,
       method: 'get',
       operationId: 'getCollection',
+      role: 'check',
       summary: "A collection's size, settings, and the progress of deriving its pages again.",
       responses: { 200: answer('The collection.', Collection) },
     },
@@ -39,7 +43,8 @@ export function collectionRoutes(api: Api, catalog: Catalog): void {
       ...one,
       method: 'put',
       operationId: 'putCollection',
-      summary: 'Creates a collection, or changes its settings.',
+      role: 'write',
+      summary: 'Creates a collection, or changes its settings, which needs the role `admin`.',
       body: jsonBody(SettingsChange, 'The settings to change. The others stay as they are.'),
       responses: {
         200: answer('It was changed.', ChangedCollection),
@@ -47,6 +52,7 @@ export function collectionRoutes(api: Api, catalog: Catalog): void {
       },
     },
     async (c, { params, body }) => {
+      if (Object.keys(body.settings).length > 0) requireRole(c, 'admin', params.collection);
       const { created, collection } = await putCollection(catalog, params.collection, body.settings);
       return c.json(collection, created ? 201 : 200);
     },
@@ -57,6 +63,7 @@ export function collectionRoutes(api: Api, catalog: Catalog): void {
       ...one,
       method: 'delete',
       operationId: 'deleteCollection',
+      role: 'admin',
       summary: 'Deletes a collection with its pages. `default` is left empty.',
       responses: { 204: { description: 'It is gone.' } },
     },

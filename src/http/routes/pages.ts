@@ -7,6 +7,7 @@ import { prepublish } from '../../catalog/prepublish.js';
 import { AnalysedPage, BatchResult, Check, PageSummary, StoredCheck, listOf } from '../../contract/answers.js';
 import { pageFields } from '../../contract/page.js';
 import { Judgement, sisterCollections } from '../../contract/prepublish.js';
+import { requireRole } from '../access.js';
 import { answer, type Api } from '../api.js';
 import { batchBody, pageBody } from '../bodies.js';
 import { COLLECTION_PATH, checkOptions, inCollection, paging } from './parameters.js';
@@ -30,6 +31,7 @@ export function pageRoutes(api: Api, catalog: Catalog): void {
       ...sent,
       path: `${COLLECTION_PATH}/check`,
       operationId: 'check',
+      role: 'check',
       summary: 'Checks a page against the collection. Stores nothing.',
       responses: { 200: answer('The verdict and its evidence.', Check) },
     },
@@ -42,11 +44,15 @@ export function pageRoutes(api: Api, catalog: Catalog): void {
       ...sent,
       path: `${COLLECTION_PATH}/prepublish`,
       operationId: 'prepublish',
+      role: 'check',
       summary: "Judges a draft by the collection's policy. Stores nothing.",
       query: { ...sent.query, also: sisterCollections },
       responses: { 200: answer('The decision, whichever it is, and its evidence.', Judgement) },
     },
-    async (c, { params, query, body }) => c.json(await prepublish(catalog, params.collection, body, query)),
+    async (c, { params, query, body }) => {
+      for (const sister of query.also ?? []) requireRole(c, 'check', sister);
+      return c.json(await prepublish(catalog, params.collection, body, query));
+    },
   );
 
   api.route(
@@ -54,6 +60,7 @@ export function pageRoutes(api: Api, catalog: Catalog): void {
       ...all,
       ...sent,
       operationId: 'addPage',
+      role: 'write',
       summary: 'Checks a page and stores it, as one step.',
       responses: {
         200: answer('It was updated or unchanged.', StoredCheck),
@@ -74,6 +81,7 @@ export function pageRoutes(api: Api, catalog: Catalog): void {
       method: 'post',
       path: `${all.path}/batch`,
       operationId: 'addBatch',
+      role: 'write',
       summary: 'Stores any number of pages. A bad line costs only itself.',
       body: batchBody,
       responses: { 200: answer('What was stored, and what was not.', BatchResult) },
@@ -86,6 +94,7 @@ export function pageRoutes(api: Api, catalog: Catalog): void {
       ...all,
       method: 'get',
       operationId: 'listPages',
+      role: 'write',
       summary: 'Lists the pages, by id.',
       query: paging,
       responses: { 200: answer('The pages.', listOf(PageSummary)) },
@@ -98,6 +107,7 @@ export function pageRoutes(api: Api, catalog: Catalog): void {
       ...one,
       method: 'get',
       operationId: 'getPage',
+      role: 'write',
       summary: "A stored page's analysis.",
       responses: { 200: answer('The page.', AnalysedPage) },
     },
@@ -109,6 +119,7 @@ export function pageRoutes(api: Api, catalog: Catalog): void {
       ...one,
       method: 'delete',
       operationId: 'deletePage',
+      role: 'write',
       summary: 'Deletes a page.',
       query: { url: pageFields.url.describe("The page's address, to delete what a scan stored there too.") },
       responses: { 204: { description: 'It is gone.' } },
@@ -125,6 +136,7 @@ export function pageRoutes(api: Api, catalog: Catalog): void {
       method: 'get',
       path: `${one.path}/matches`,
       operationId: 'getMatches',
+      role: 'write',
       summary: 'Checks a stored page against the others.',
       query: checkOptions,
       responses: { 200: answer('The verdict and its evidence.', Check) },

@@ -10,6 +10,7 @@ export function robotsRoutes(api: Api): void {
       method: 'post',
       path: '/v1/robots/test',
       operationId: 'testRobots',
+      role: 'any',
       tag: 'Scans',
       summary: 'Whether a robots.txt allows a URL, and by which rule. Fetches nothing.',
       body: jsonBody(RobotsTest, 'The file, the crawler and the URL.'),

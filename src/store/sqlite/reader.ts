@@ -18,21 +18,27 @@ import type {
   Staleness,
   StoredCollection,
 } from '../store.js';
+import { SqliteKeys } from './key-access.js';
 import { KIND_CODES, type Db } from './parameters.js';
 import { prepareReads, type ReadStatements } from './read-statements.js';
 import { SqliteScanReader } from './scan-access.js';
 import { prepareTemplateReads, type TemplateReads } from './template-statements.js';
+import { SqliteWebhooks } from './webhook-access.js';
 
 /** A page that is not stored sorts after every stored page of its length. */
 const UNSTORED = Number.MAX_SAFE_INTEGER;
 
 export class SqliteReader implements Reader {
   readonly scans: SqliteScanReader;
+  readonly keys: SqliteKeys;
+  readonly webhooks: SqliteWebhooks;
   readonly #reads: ReadStatements;
   readonly #template: TemplateReads;
 
   constructor(db: Db) {
     this.scans = new SqliteScanReader(db);
+    this.keys = new SqliteKeys(db);
+    this.webhooks = new SqliteWebhooks(db);
     this.#reads = prepareReads(db);
     this.#template = prepareTemplateReads(db);
   }

@@ -49,6 +49,7 @@ export class SqliteWriter extends SqliteReader implements Writer {
 
   async deleteCollection(collection: number): Promise<void> {
     this.scans.deleteCollection(collection);
+    for (const { key } of await this.webhooks.of(collection)) await this.webhooks.delete(key);
     for (const statement of this.#writes.deleteCollection) statement.run({ collection });
   }
 

@@ -1,0 +1,43 @@
+// Making, finding and revoking API keys. Only a key's hash is stored.
+import { createHash, randomBytes } from 'node:crypto';
+import type { List } from '../contract/answers.js';
+import type { Key, KeyRequest, NewKey } from '../contract/keys.js';
+import { Problem } from '../contract/problem.js';
+import type { Catalog } from './catalog.js';
+import { keyAfter, listed, type Paging } from './paging.js';
+
+/** A key has 256 random bits, so a slow or salted hash would add nothing. */
+export const digestOf = (key: string): string => createHash('sha256').update(key).digest('hex');
+
+export async function createKey({ store }: Catalog, request: KeyRequest): Promise<NewKey> {
+  const id = randomBytes(6).toString('hex');
+  // The id in it tells whoever finds a key which one to revoke.
+  const secret = `pp_${id}_${randomBytes(32).toString('base64url')}`;
+  const key = { id, ...request, createdAt: new Date().toISOString(), revokedAt: null };
+  await store.write(({ keys }) => keys.create(key, digestOf(secret)));
+  return { ...key, key: secret };
+}
+
+export function listKeys({ store }: Catalog, paging: Paging): Promise<List<Key>> {
+  return store.read(async ({ keys }) =>
+    listed(await keys.list(keyAfter(paging), paging.limit + 1), paging, ({ id }) => id),
+  );
+}
+
+export function revokeKey({ store }: Catalog, id: string): Promise<Key> {
+  return store.write(async ({ keys }) => {
+    const key = await keys.byId(id);
+    // What was given is not repeated, as it may be the key itself.
+    if (key === undefined) throw new Problem('key_not_found', 'There is no key with that id.');
+    const revokedAt = key.revokedAt ?? new Date().toISOString();
+    await keys.revoke(id, revokedAt);
+    return { ...key, revokedAt };
+  });
+}
+
+/** Whether one was ever made. From then on, the service answers no one without a key. */
+export const hasKeys = ({ store }: Catalog): Promise<boolean> =>
+  store.read(async ({ keys }) => (await keys.list('', 1)).length > 0);
+
+export const findKey = ({ store }: Catalog, secret: string): Promise<Key | undefined> =>
+  store.read(({ keys }) => keys.byDigest(digestOf(secret)));

@@ -1,0 +1,18 @@
+const MINUTE_MS = 60_000;
+
+/** A token bucket for each key: a minute's requests may come at once, and they come back evenly. */
+export class RateLimiter {
+  /** For each key, when its bucket will be full again. */
+  readonly #fullAt = new Map<string, number>();
+
+  /** Counts a request and gives 0, or gives how many milliseconds it came too early. */
+  take(key: string, perMinute: number, now: number): number {
+    const owedMs = Math.max(0, (this.#fullAt.get(key) ?? now) - now);
+    const costMs = MINUTE_MS / perMinute;
+    // The margin absorbs the rounding of many small costs.
+    const earlyMs = owedMs + costMs - MINUTE_MS;
+    if (earlyMs > costMs / 100) return earlyMs;
+    this.#fullAt.set(key, now + owedMs + costMs);
+    return 0;
+  }
+}
