@@ -1,5 +1,6 @@
 import type { StoredCollection, Writer } from '../store/store.js';
 import type { Catalog } from './catalog.js';
+import { DuplicateWatch } from './duplicate-watch.js';
 import { Editor } from './editor.js';
 
 /** Runs a change to a collection's pages or template as one transaction, and leaves the background what remains. */
@@ -8,11 +9,15 @@ export async function editing<Result>(
   name: string,
   find: (writer: Writer, name: string) => Promise<StoredCollection>,
   work: (editor: Editor, writer: Writer, collection: StoredCollection) => Promise<Result>,
+  { holdEventsMs = 0 } = {},
 ): Promise<Result> {
   const { result, hasBacklog } = await store.write(async (writer) => {
     const collection = await find(writer, name);
-    const editor = new Editor(writer, texts, collection.key);
-    return { result: await work(editor, writer, collection), hasBacklog: await editor.settle() };
+    const watch = await DuplicateWatch.on(writer, texts, collection);
+    const editor = new Editor(writer, texts, collection.key, watch);
+    const done = { result: await work(editor, writer, collection), hasBacklog: await editor.settle() };
+    await watch?.announce(holdEventsMs);
+    return done;
   });
   if (hasBacklog) background.wake();
   return result;

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { isEmptyMask, maskKey } from '../match/template.js';
 import { View } from '../match/view.js';
 import { Stale, type PageRow, type Repeat, type Writer } from '../store/store.js';
+import type { DuplicateWatch } from './duplicate-watch.js';
 import { namelessVersions } from './identity.js';
 import type { Incoming } from './intake.js';
 import { Linker } from './linker.js';
@@ -25,13 +26,15 @@ export class Editor {
   readonly #texts: TextCache;
   readonly #linker: Linker;
   readonly #learner: TemplateLearner;
+  readonly #watch: DuplicateWatch | undefined;
   /** Sentences that became a site's template or ceased to be. An update of a witness does one and then the other. */
   readonly #turned = new Map<string, number>();
   /** Pages that were given a mask while a sentence had turned, which may turn back. */
   readonly #maskedEarly: number[] = [];
   #masksLeft = MASKS_AT_ONCE;
 
-  constructor(writer: Writer, texts: TextCache, collection: number) {
+  constructor(writer: Writer, texts: TextCache, collection: number, watch?: DuplicateWatch) {
+    this.#watch = watch;
     this.#writer = writer;
     this.#collection = collection;
     this.#texts = texts;
@@ -46,7 +49,10 @@ export class Editor {
     let merged = page;
     for (const { views, publishedAt } of versions)
       merged = { ...merged, views: merged.views ?? views, publishedAt: merged.publishedAt ?? publishedAt };
-    for (const version of versions) await this.withdraw(version);
+    for (const version of versions) {
+      await this.#watch?.storing(page.id, version);
+      await this.withdraw(version);
+    }
     const status = await this.store(merged);
     return { status: versions.length > 0 ? 'updated' : status, page: merged };
   }
@@ -60,6 +66,7 @@ export class Editor {
   async store(page: Incoming): Promise<Status> {
     const old = await this.#writer.page(this.#collection, page.id);
     if (old?.digest === page.digest && old.url === page.url) return this.#refresh(old, page);
+    await this.#watch?.storing(page.id, old);
     if (old !== undefined) await this.delete(old);
     await this.#insert(page);
     return old === undefined ? 'created' : 'updated';

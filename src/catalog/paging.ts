@@ -18,6 +18,13 @@ export function keyAfter({ cursor }: Paging): string {
   return decoded.slice(PREFIX.length);
 }
 
+/** For a list whose newest item, with the highest key, comes first. */
+export function keyBefore(paging: Paging): number {
+  const key = Number(keyAfter(paging) || Number.MAX_SAFE_INTEGER);
+  if (!Number.isSafeInteger(key)) throw new Problem('invalid_request', 'cursor: must be the `next` of this list');
+  return key;
+}
+
 /** One page of a list, from the items that follow the cursor: at least `limit` + 1, if there are that many. */
 export function listed<Item>(following: Item[], { limit }: Paging, keyOf: (item: Item) => string): List<Item> {
   const items = following.slice(0, limit);

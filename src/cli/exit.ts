@@ -15,6 +15,8 @@ Exit codes:
 const UNAVAILABLE = new Set([
   'unreachable',
   'unauthorized',
+  'forbidden',
+  'rate_limited',
   'foreign_host',
   'route_not_found',
   'store_unavailable',

@@ -8,11 +8,13 @@ import { analyzeCommand } from './commands/analyze.js';
 import { checkCommand } from './commands/check.js';
 import { clustersCommand } from './commands/clusters.js';
 import { compareCommand } from './commands/compare.js';
+import { keysCommand } from './commands/keys.js';
 import { robotsCommand } from './commands/robots.js';
 import { scanCommand } from './commands/scan.js';
 import { serveCommand } from './commands/serve.js';
 import { settingsCommand } from './commands/settings.js';
 import { templateCommand } from './commands/template.js';
+import { webhooksCommand } from './commands/webhooks.js';
 import { EXIT, EXIT_HELP, exitCodeOf } from './exit.js';
 import { warn } from './print.js';
 
@@ -55,13 +57,18 @@ for (const command of [
   templateCommand(),
   settingsCommand(),
   robotsCommand(),
+  keysCommand(),
+  webhooksCommand(),
 ]) {
-  program.addCommand(command.copyInheritedSettings(program));
+  program.addCommand(command);
 }
+
+const commands = program.commands.flatMap((command) => [command, ...command.commands]);
+for (const command of commands) command.copyInheritedSettings(program);
 
 // Compose files and CI systems set a variable to nothing where they mean that it is not set,
 // and commander would take any value at all of a switch for yes.
-for (const flag of program.commands.flatMap((command) => command.options)) {
+for (const flag of commands.flatMap((command) => command.options)) {
   const value = process.env[flag.envVar ?? ''];
   if (value === '' || (flag.isBoolean() && /^(0|false|no|off)$/i.test(value ?? '')))
     Reflect.deleteProperty(process.env, flag.envVar ?? '');

@@ -12,7 +12,9 @@ export const DEFAULT_RATE_LIMIT = 600;
 const MOST_GRANTS = 100;
 
 export const Access = z
-  .record(z.union([z.literal(EVERY_COLLECTION), CollectionName]), z.enum(ROLES))
+  .record(z.union([z.literal(EVERY_COLLECTION), CollectionName]), z.enum(ROLES), {
+    error: ({ code }) => (code === 'invalid_key' ? 'must be "*" or a collection name, in lower case' : undefined),
+  })
   .refine((access) => Object.keys(access).length > 0, 'must name a collection, or "*" for all')
   .refine((access) => Object.keys(access).length <= MOST_GRANTS, `must name at most ${MOST_GRANTS} collections`)
   .describe('The role in each collection. "*" stands for all of them.');

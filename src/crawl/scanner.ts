@@ -136,10 +136,10 @@ function keepHolding(job: Job, onLost: (error: unknown) => void): { stop(): Prom
 async function leave(job: Job, reason: unknown): Promise<void> {
   if (reason instanceof Problem && reason.code === 'store_unavailable') throw reason;
   try {
-    await job.change((ledger) => {
+    await job.change(async (ledger) => {
       if (reason instanceof ScanLost) return void (ledger.scan.holder = null);
       ledger.error(null, `pageprint failed: ${reason instanceof Error ? reason.message : String(reason)}`);
-      ledger.end('failed');
+      await ledger.end('failed');
     });
   } catch (error) {
     if (!(error instanceof ScanLost)) throw error;

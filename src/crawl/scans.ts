@@ -4,15 +4,15 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Catalog } from '../catalog/catalog.js';
 import { existingCollection, existingScan, writableCollection } from '../catalog/collections.js';
 import { pace } from '../catalog/pace.js';
-import { keyAfter, listed, type Paging } from '../catalog/paging.js';
+import { keyAfter, keyBefore, listed, type Paging } from '../catalog/paging.js';
 import type { List } from '../contract/answers.js';
-import { Problem } from '../contract/problem.js';
 import { isUnfinished, type Outcome, type Scan, type ScannedUrl, type ScanRequest } from '../contract/scan.js';
 import type { ScanUrl, StoredScan } from '../store/scans.js';
 import type { Reader, Writer } from '../store/store.js';
+import { described } from './scan/described.js';
 import { hold, isUnheld, newHolder } from './scan/lease.js';
 import { Ledger } from './scan/ledger.js';
-import { credentialsOf, foundBy, noProgress, planOf } from './scan/plan.js';
+import { credentialsOf, noProgress, planOf } from './scan/plan.js';
 import { exclusionBy } from './scan/scope.js';
 import type { Scanner } from './scanner.js';
 
@@ -21,18 +21,6 @@ const RECENT_SCANS = 100;
 
 /** What an interrupted command found longer ago than this is too old to be part of today's answer. */
 const RESUMABLE_MS = 2 * 24 * 3600_000;
-
-const instant = (time: number | null): string | null => (time === null ? null : new Date(time).toISOString());
-
-function described({ id, status, plan, progress, createdAt, startedAt, finishedAt }: StoredScan): Scan {
-  const { counts, sitemaps, errors, omittedErrors, notes } = progress;
-  return {
-    ...{ id, status, url: plan.url, found: foundBy(progress), counts, sitemaps, errors, omittedErrors, notes },
-    createdAt: new Date(createdAt).toISOString(),
-    startedAt: instant(startedAt),
-    finishedAt: instant(finishedAt),
-  };
-}
 
 const describedUrl = ({ url, outcome, detail, foundIn }: ScanUrl): ScannedUrl => ({ url, outcome, detail, foundIn });
 
@@ -118,8 +106,7 @@ export function getScan({ store }: Catalog, name: string, id: string): Promise<S
 }
 
 export function listScans({ store }: Catalog, name: string, paging: Paging): Promise<List<Scan>> {
-  const before = Number(keyAfter(paging) || Number.MAX_SAFE_INTEGER);
-  if (!Number.isSafeInteger(before)) throw new Problem('invalid_request', 'cursor: must be the `next` of this list');
+  const before = keyBefore(paging);
   return store.read(async (reader) => {
     const scans = await reader.scans.list((await existingCollection(reader, name)).key, before, paging.limit + 1);
     const { items, next } = listed(scans, paging, ({ key }) => String(key));
@@ -127,8 +114,8 @@ export function listScans({ store }: Catalog, name: string, paging: Paging): Pro
   });
 }
 
-function cancel(writer: Writer, scan: StoredScan): Promise<void> {
-  new Ledger(writer, scan).end('cancelled');
+async function cancel(writer: Writer, scan: StoredScan): Promise<void> {
+  await new Ledger(writer, scan).end('cancelled');
   return writer.scans.save(scan);
 }
 

@@ -80,6 +80,17 @@ export class Api {
     });
   }
 
+  /** Documents a request that the service sends. */
+  outgoing(name: string, summary: string, schema: z.ZodType): void {
+    this.#registry.registerWebhook({
+      method: 'post',
+      path: name,
+      summary,
+      request: { body: { content: { 'application/json': { schema } } } },
+      responses: { '2XX': { description: 'It is taken. After any other answer, it is sent again.' } },
+    });
+  }
+
   /** Answers 405 on the known paths. Call it after the last route. */
   refuseOtherMethods(): void {
     for (const [pattern, methods] of this.#methodsOfPath) {

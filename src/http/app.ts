@@ -17,6 +17,7 @@ import { pageRoutes } from './routes/pages.js';
 import { robotsRoutes } from './routes/robots.js';
 import { scanRoutes } from './routes/scans.js';
 import { templateRoutes } from './routes/template.js';
+import { webhookRoutes } from './routes/webhooks.js';
 
 export const PROBLEM_TYPE = { 'Content-Type': 'application/problem+json' };
 
@@ -49,6 +50,7 @@ export function createApp(catalog: Catalog, { middleware = [], identify = asOwne
   robotsRoutes(api);
   scanRoutes(api, catalog, scanner);
   keyRoutes(api, catalog);
+  webhookRoutes(api, catalog);
   api.refuseOtherMethods();
 
   app.notFound((c) =>

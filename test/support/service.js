@@ -11,6 +11,7 @@ import { Network } from '../../src/crawl/fetch/network.js';
 import { Scanner } from '../../src/crawl/scanner.js';
 import { startServer } from '../../src/http/server.js';
 import { openSqliteStore } from '../../src/store/sqlite/sqlite-store.js';
+import { Dispatcher } from '../../src/webhooks/dispatcher.js';
 
 export const DEFAULT = '/v1/collections/default';
 
@@ -28,22 +29,25 @@ export async function startService({
   file = join(temporaryFolder(), 'pages.db'),
   background = true,
   allowHosts = ['127.0.0.1'],
+  webhooks,
 } = {}) {
   const catalog = await openCatalog(await openSqliteStore(file, { trace }), inlineAnalyst);
   const logged = [];
   const log = pino({ level: 'debug' }, { write: (line) => logged.push(line) });
   const network = new Network(new AddressRule(allowHosts));
   const scanner = new Scanner(catalog, network);
+  const dispatcher = new Dispatcher(catalog, new AddressRule(allowHosts), webhooks);
   const server = await startServer(catalog, { host: '127.0.0.1', port: 0, keys, publicUrl, log, scanner });
-  if (background) for (const worker of [catalog.background, scanner]) worker.start((err) => log.error({ err }));
+  if (background)
+    for (const worker of [catalog.background, scanner, dispatcher]) worker.start((err) => log.error({ err }));
   async function stopAll() {
-    await Promise.all([server.stop(), scanner.stop()]);
+    await Promise.all([server.stop(), scanner.stop(), dispatcher.stop()]);
     await Promise.all([network.close(), closeCatalog(catalog)]);
   }
   let stopped;
   const stop = () => (stopped ??= stopAll());
   onTestFinished(stop);
-  return { ...apiAt(server.url), file, logged, catalog, scanner, stop };
+  return { ...apiAt(server.url), file, logged, catalog, scanner, dispatcher, stop };
 }
 
 export function apiAt(url) {

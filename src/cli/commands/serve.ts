@@ -27,7 +27,9 @@ export const serveCommand = (): Command =>
       option('--public-url <url>', 'the address of a proxy in front of the service on loopback').argParser(webUrl),
     )
     .addOption(
-      option('--allow-host <host-or-cidr...>', 'private hosts that scans may fetch from').argParser(collectCommaList),
+      option('--allow-host <host-or-cidr...>', 'private hosts that scans and webhooks may reach').argParser(
+        collectCommaList,
+      ),
     )
     .addOption(
       option('--log-level <level>', 'the least level to log')
@@ -47,19 +49,28 @@ async function serve({ host, port, db, publicUrl, allowHost = [], logLevel }: Op
   const stopSignal = new Promise<string>((resolve) =>
     ['SIGTERM', 'SIGINT'].forEach((signal) => process.on(signal, resolve)),
   );
-  const [{ pino }, { assertSafeToListen, startServer }, { closeCatalog }, { AddressRule }, { Network }, { Scanner }] =
-    await Promise.all([
-      import('pino'),
-      import('../../http/server.js'),
-      import('../../catalog/catalog.js'),
-      import('../../crawl/fetch/addresses.js'),
-      import('../../crawl/fetch/network.js'),
-      import('../../crawl/scanner.js'),
-    ]);
+  const [
+    { pino },
+    { assertSafeToListen, startServer },
+    { closeCatalog },
+    { AddressRule },
+    { Network },
+    { Scanner },
+    { Dispatcher },
+  ] = await Promise.all([
+    import('pino'),
+    import('../../http/server.js'),
+    import('../../catalog/catalog.js'),
+    import('../../crawl/fetch/addresses.js'),
+    import('../../crawl/fetch/network.js'),
+    import('../../crawl/scanner.js'),
+    import('../../webhooks/dispatcher.js'),
+  ]);
   const keys = apiKeys();
   // A start that is refused must leave no database behind.
   if (!existsSync(db)) assertSafeToListen(host, keys.length > 0);
-  const network = new Network(new AddressRule(allowHost));
+  const rule = new AddressRule(allowHost);
+  const network = new Network(rule);
   const log = pino({
     level: logLevel,
     base: null,
@@ -68,6 +79,7 @@ async function serve({ host, port, db, publicUrl, allowHost = [], logLevel }: Op
   });
   const catalog = await openDatabase(db, { threads: true });
   const scanner = new Scanner(catalog, network);
+  const dispatcher = new Dispatcher(catalog, rule);
   try {
     const server = await startServer(catalog, { host, port, keys, publicUrl, log, scanner }).catch(
       (error: NodeJS.ErrnoException) => {
@@ -78,9 +90,10 @@ async function serve({ host, port, db, publicUrl, allowHost = [], logLevel }: Op
     );
     catalog.background.start((error) => log.error({ err: error }, 'deriving stored pages failed'));
     scanner.start((error) => log.error({ err: error }, 'a scan failed'));
+    dispatcher.start((error) => log.error({ err: error }, 'sending a webhook failed'));
     log.info({ url: server.url, docs: `${server.url}/docs`, db, version: VERSION, keys: keys.length }, 'listening');
     log.info({ signal: await stopSignal }, 'stopping');
-    await Promise.all([server.stop(), scanner.stop()]);
+    await Promise.all([server.stop(), scanner.stop(), dispatcher.stop()]);
   } finally {
     await network.close();
     await closeCatalog(catalog);

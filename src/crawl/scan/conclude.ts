@@ -15,7 +15,7 @@ export async function conclude(ledger: Ledger): Promise<void> {
     progress.notes = [];
     ledger.error(start.url, start.detail ?? 'leads to no page');
   } else if (errors.length === 0) ledger.error(scan.plan.url, 'lists no page');
-  ledger.end('failed');
+  await ledger.end('failed');
 }
 
 /** Names what would make a site look cleaner than it is. */

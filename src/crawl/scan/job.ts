@@ -9,6 +9,9 @@ import { LEASE_MS } from './lease.js';
 import { Ledger } from './ledger.js';
 import { exclusionBy } from './scope.js';
 
+/** A scan's duplicates are announced at its end, when the template is known, or after this long if it was left. */
+const LONGEST_HOLD_MS = 24 * 3600_000;
+
 /** The scan was cancelled, its collection was deleted, or another process has taken it over. */
 export class ScanLost extends Error {}
 
@@ -68,6 +71,7 @@ export class Job {
       this.#collectionName,
       (writer) => this.#ownCollection(writer),
       (editor, writer, collection) => this.#held(writer, (ledger) => work(ledger, editor, settingsOf(collection))),
+      { holdEventsMs: LONGEST_HOLD_MS },
     );
   }
 

@@ -1,7 +1,9 @@
+import { enqueue, listenersOf } from '../../catalog/outbox.js';
 import type { Outcome, ScanStatus } from '../../contract/scan.js';
 import type { ScanProgress, ScanUrl, StoredScan } from '../../store/scans.js';
 import type { Writer } from '../../store/store.js';
 import { firstCharacters } from '../../text/strings.js';
+import { described } from './described.js';
 
 const MOST_ERRORS = 100;
 const MOST_NOTES = 20;
@@ -77,8 +79,16 @@ export class Ledger {
     if (notes.length < MOST_NOTES && !notes.includes(text)) notes.push(text);
   }
 
-  end(status: ScanStatus): void {
+  async end(status: ScanStatus): Promise<void> {
     Object.assign(this.scan, { status, finishedAt: Date.now(), credentials: null, holder: null, heldUntil: 0 });
+    const { writer, scan } = this;
+    for (const hook of await listenersOf(writer, scan.collection, 'duplicate.found'))
+      await writer.webhooks.release(hook.key, Date.now());
+    for (const hook of await listenersOf(writer, scan.collection, 'scan.finished'))
+      await enqueue(writer, hook, {
+        type: 'scan.finished',
+        data: { collection: hook.collectionName, scan: described(scan) },
+      });
   }
 
   #nextPlace(): number {

@@ -1,0 +1,69 @@
+import { Background } from '../catalog/background.js';
+import type { Catalog } from '../catalog/catalog.js';
+import { pace } from '../catalog/pace.js';
+import type { AddressRule } from '../crawl/fetch/addresses.js';
+import type { Hook } from '../store/webhooks.js';
+import { Courier } from './courier.js';
+import { RETRY_DELAYS_MS, claim, prune, putBack, settle } from './queue.js';
+
+const TIMEOUT_MS = 15_000;
+const RECEIVERS_AT_ONCE = 32;
+
+/** Sends what is due: one delivery at a time to each webhook, so that a slow receiver holds up no other. */
+export class Dispatcher {
+  readonly #catalog: Catalog;
+  readonly #courier: Courier;
+  readonly #retryDelaysMs: number[];
+  readonly #background = new Background(() => this.#startDue());
+  readonly #sending = new Map<number, Promise<void>>();
+  #onError: (error: unknown) => void = () => {};
+  #isStopping = false;
+
+  constructor(catalog: Catalog, rule: AddressRule, { retryDelaysMs = RETRY_DELAYS_MS, timeoutMs = TIMEOUT_MS } = {}) {
+    this.#catalog = catalog;
+    this.#courier = new Courier(rule, timeoutMs);
+    this.#retryDelaysMs = retryDelaysMs;
+  }
+
+  start(onError: (error: unknown) => void): void {
+    this.#onError = onError;
+    this.#background.start(onError);
+  }
+
+  /** Looks at the queue now, and not at the next poll. */
+  wake(): void {
+    this.#background.wake();
+  }
+
+  /** Leaves the queue for the next start. */
+  async stop(): Promise<void> {
+    this.#isStopping = true;
+    await this.#background.stop();
+    await Promise.all([this.#courier.close(), ...this.#sending.values()]);
+  }
+
+  async #startDue(): Promise<boolean> {
+    await pace();
+    const { store } = this.#catalog;
+    const waiting = await store.read(({ webhooks }) => webhooks.withDue(Date.now()));
+    for (const hook of waiting.filter(({ key }) => !this.#sending.has(key))) {
+      if (this.#sending.size >= RECEIVERS_AT_ONCE) break;
+      const sending = this.#sendNext(hook).finally(() => this.#sending.delete(hook.key));
+      // After a failure of the store, the next poll is soon enough.
+      this.#sending.set(
+        hook.key,
+        sending.then(() => this.wake(), this.#onError),
+      );
+    }
+    return prune(store);
+  }
+
+  async #sendNext(hook: Hook): Promise<void> {
+    const { store } = this.#catalog;
+    const delivery = await claim(this.#catalog, hook);
+    if (delivery === undefined) return;
+    const receipt = await this.#courier.post(hook, delivery);
+    if (this.#isStopping && receipt.status === undefined) return putBack(store, delivery);
+    await settle(store, delivery, receipt, this.#retryDelaysMs);
+  }
+}

@@ -1,0 +1,207 @@
+import { describe, expect, test } from 'vitest';
+import { DEFAULT, startService } from '../support/service.js';
+import { pageOf, startListedSite } from '../support/site.js';
+import { article, paragraph, paragraphs } from '../support/texts.js';
+
+const at = (path) => `https://sea.example${path}`;
+const TIDES = { id: '1', url: at('/guides/tides'), text: article(1, 2, 3, 4), publishedAt: '2026-01-01' };
+const WINDS = { id: '2', url: at('/guides/winds'), text: article(5, 6, 7, 8), publishedAt: '2026-02-01' };
+
+async function setUp(pages = [TIDES, WINDS]) {
+  const service = await startService();
+  await service.store(pages);
+  const judge = (page, query = '') =>
+    service.call('POST', `${DEFAULT}/prepublish?${query}`, { id: 'draft', url: at('/new'), ...page });
+  const set = (settings) => service.call('PUT', DEFAULT, { settings });
+  const ids = async () => (await service.list(`${DEFAULT}/pages`, 100)).map(({ id }) => id);
+  return { ...service, judge, set, ids };
+}
+
+const DRAFTS = {
+  copy: { text: TIDES.text },
+  stitched: { text: article(1, 2, 5, 'own', 'more') },
+  quoting: { text: article(1, 'a', 'b', 'c', 'd') },
+  original: { text: article('own') },
+  short: { text: 'Back soon.' },
+};
+
+describe('the policy', () => {
+  test('blocks a duplicate, warns below 70% originality, allows the rest, and stores nothing', async () => {
+    const { judge, ids } = await setUp();
+    const answers = await Promise.all(Object.values(DRAFTS).map((draft) => judge(draft)));
+    expect(answers.map(({ decision, message }) => [decision, message])).toEqual([
+      ['block', 'This is a duplicate. 100% of this is already on /guides/tides.'],
+      ['warn', '60% of this is already on other pages: 40% on /guides/tides and 20% on /guides/winds.'],
+      ['allow', '20% of this is already on /guides/tides.'],
+      ['allow', 'No other page has this text.'],
+      ['allow', 'This is too short to compare with other pages.'],
+    ]);
+    expect(answers[1]).toMatchObject({ verdict: 'overlap', originality: 0.4, page: { id: 'draft' } });
+    expect(answers[1].sources).toEqual([
+      { collection: 'default', id: '1', url: TIDES.url, title: null, share: 0.4 },
+      { collection: 'default', id: '2', url: WINDS.url, title: null, share: 0.2 },
+    ]);
+    expect(await ids()).toEqual(['1', '2']);
+  });
+
+  test.each([
+    [{ onDuplicate: 'warn' }, 'warn warn allow allow allow'],
+    [{ onDuplicate: 'allow', onLowOriginality: 'allow' }, 'allow allow allow allow allow'],
+    [{ onLowOriginality: 'block' }, 'block block allow allow allow'],
+    [{ minOriginality: 0.9 }, 'block warn warn allow allow'],
+    [{ minOriginality: 0.4 }, 'block allow allow allow allow'],
+    [{ onOther: 'warn' }, 'block warn warn warn warn'],
+    [{ onLowOriginality: 'block', warnOnly: true }, 'warn warn allow allow allow'],
+  ])('can be %j', async (settings, expected) => {
+    const { judge, set } = await setUp();
+    await set(settings);
+    const answers = await Promise.all(Object.values(DRAFTS).map((draft) => judge(draft)));
+    expect(answers.map(({ decision }) => decision).join(' ')).toBe(expected);
+  });
+
+  test('judges by every match, however few are listed', async () => {
+    const { judge } = await setUp();
+    const { matches, sources, message } = await judge(DRAFTS.stitched, 'limit=1');
+    expect([matches.length, sources.length, message.slice(0, 3)]).toEqual([1, 2, '60%']);
+  });
+
+  test('takes a raw fragment, and refuses an unknown collection', async () => {
+    const { call, send } = await setUp();
+    const html = paragraphs(TIDES.text.split('\n'));
+    const answer = await call('POST', `${DEFAULT}/prepublish`, html, { 'content-type': 'text/html' });
+    expect(answer.message).toBe(`This is a duplicate. 100% of this is already on ${TIDES.url}.`);
+    expect((await send('POST', '/v1/collections/typo/prepublish', DRAFTS.copy)).status).toBe(404);
+  });
+});
+
+describe('a post and its published version', () => {
+  const scanned = { url: TIDES.url, text: TIDES.text, views: 7, publishedAt: '2025-05-05' };
+
+  test.each([
+    ['by id', TIDES, { id: '1', url: TIDES.url }],
+    ['by id, at a new address', TIDES, { id: '1', url: at('/moved') }],
+    ['by address', scanned, { id: '1', url: TIDES.url }],
+    ['by an earlier address', scanned, { id: '1', url: at('/moved'), previousUrls: [at('/first'), TIDES.url] }],
+  ])('do not match %s, and are stored as one page', async (_, published, identity) => {
+    const { judge, call, ids } = await setUp([published]);
+    const post = { ...identity, text: article(1, 2, 3, 'new') };
+    expect(await judge(post)).toMatchObject({ decision: 'allow', verdict: 'unique', matches: [] });
+    expect(await call('POST', `${DEFAULT}/pages`, post)).toMatchObject({ status: 'updated', verdict: 'unique' });
+    expect(await ids()).toEqual(['1']);
+  });
+
+  test('a batch makes one page too, which keeps the views and the date', async () => {
+    const { store, call, ids } = await setUp([scanned]);
+    expect(await store([{ id: '1', url: TIDES.url, text: TIDES.text }])).toMatchObject({ created: 0, updated: 1 });
+    expect(await ids()).toEqual(['1']);
+    expect(await call('GET', `${DEFAULT}/pages/1`)).toMatchObject({
+      views: 7,
+      publishedAt: '2025-05-05T00:00:00.000Z',
+    });
+  });
+
+  test('the address that it is stored under is an earlier one without being named', async () => {
+    const { judge, store, ids } = await setUp([TIDES, scanned]);
+    const moved = { ...TIDES, url: at('/moved') };
+    expect((await judge(moved)).matches).toEqual([]);
+    await store([moved]);
+    expect(await ids()).toEqual(['1']);
+  });
+
+  test('another post that took over an earlier address is not it', async () => {
+    const { judge, store, ids } = await setUp();
+    const post = { id: '3', url: at('/third'), previousUrls: [TIDES.url], text: TIDES.text };
+    expect((await judge(post)).decision).toBe('block');
+    await store([post]);
+    expect(await ids()).toEqual(['1', '2', '3']);
+  });
+
+  test('a real scan before and after the CMS leaves one page, and a deletion by address frees the text', async () => {
+    const { scan, call, send, judge, ids } = await setUp([]);
+    const { origin } = await startListedSite({ '/a': pageOf('a'), '/b': pageOf('b') });
+    await scan({ url: origin });
+    const textAt = async (path) => (await call('GET', `${DEFAULT}/pages/${encodeURIComponent(origin + path)}`)).text;
+    const [a, b] = [await textAt('/a'), await textAt('/b')];
+    await call('POST', `${DEFAULT}/pages`, { id: 'post-a', url: `${origin}/a`, text: a });
+    await scan({ url: origin });
+    expect(await ids()).toEqual([`${origin}/b`, 'post-a']);
+    expect((await judge({ text: b })).decision).toBe('block');
+    const remove = async () => (await send('DELETE', `${DEFAULT}/pages/post-b?url=${origin}/b`)).status;
+    expect([await remove(), await remove()]).toEqual([204, 404]);
+    expect((await judge({ text: b })).decision).toBe('allow');
+  });
+});
+
+describe('an edit', () => {
+  const copy = { id: '3', url: at('/copy'), text: TIDES.text, publishedAt: '2026-03-01' };
+  const edited = (page) => ({ ...page, text: `${page.text}\n${paragraph('added', 20)}` });
+
+  test('is not held up by a later copy, but an edit of that copy is', async () => {
+    const { judge } = await setUp([copy, TIDES]);
+    expect(await judge(edited(TIDES))).toMatchObject({
+      decision: 'allow',
+      verdict: 'duplicate',
+      message: 'This edit copies nothing new. The published version already shares text: 92% on /copy.',
+    });
+    expect((await judge(edited(copy))).decision).toBe('block');
+  });
+
+  test('nor by a scanned archive that shows the post', async () => {
+    const { judge } = await setUp([{ url: at('/category/guides/'), text: article(1, 2, 3, 4, 'other') }, TIDES]);
+    expect((await judge(edited(TIDES))).decision).toBe('allow');
+  });
+
+  test('without dates, the page that was stored first is the original', async () => {
+    const [first, second] = [TIDES, copy].map((page) => ({ ...page, publishedAt: null }));
+    const { judge } = await setUp([first, second]);
+    expect([(await judge(first)).decision, (await judge(second)).decision]).toEqual(['allow', 'block']);
+  });
+
+  test("that takes in a later page's text is judged by it", async () => {
+    const { judge } = await setUp([TIDES, copy, { ...WINDS, text: article(1, 5, 6, 7, 8) }]);
+    expect(await judge({ ...TIDES, text: article(1, 5, 6, 7, 8) })).toMatchObject({
+      decision: 'block',
+      sources: [{ id: '2' }],
+    });
+  });
+});
+
+describe('sister collections', () => {
+  const SHOP = '/v1/collections/shop';
+  const boots = { id: '1', url: 'https://shop.example/boots', text: article('b1', 'b2', 'b3') };
+
+  test('add up, and an id means nothing there', async () => {
+    const { judge, store } = await setUp();
+    await store([boots], SHOP);
+    const draft = { text: article(1, 'b1', 'own', 'more', 'most') };
+    expect((await judge(draft)).decision).toBe('allow');
+    const answer = await judge(draft, 'also=shop,default,shop');
+    expect(answer).toMatchObject({ decision: 'warn', originality: 0.6 });
+    expect(answer.matches.map(({ collection }) => collection)).toEqual(['shop', 'default']);
+    expect(answer.message).toContain('20% on https://shop.example/boots');
+    expect((await judge({ ...TIDES, text: boots.text }, 'also=shop')).decision).toBe('block');
+  });
+
+  test("hold the post's own scanned version harmlessly, also after a move", async () => {
+    const { judge, store } = await setUp();
+    await store([{ url: TIDES.url, text: TIDES.text }], SHOP);
+    expect((await judge({ ...TIDES, url: at('/moved') }, 'also=shop')).matches).toEqual([]);
+    expect((await judge(DRAFTS.copy, 'also=shop')).sources).toHaveLength(1);
+  });
+
+  test("do not count the home site's template", async () => {
+    const posts = [1, 2, 3, 4, 5].map((i) => ({ url: at(`/${i}`), text: article(`own${i}`, 'disclaimer') }));
+    const { judge, store } = await setUp(posts);
+    await store([{ ...boots, text: article('b1', 'disclaimer') }], SHOP);
+    const answer = await judge({ text: article('fresh', 'disclaimer') }, 'also=shop');
+    expect(answer).toMatchObject({ decision: 'allow', originality: 1 });
+  });
+
+  test('must exist', async () => {
+    const { send } = await setUp();
+    const answer = async (also) => (await send('POST', `${DEFAULT}/prepublish?also=${also}`, DRAFTS.copy)).body;
+    expect(await answer('typo')).toMatchObject({ code: 'collection_not_found' });
+    expect((await answer('Not/Valid')).detail).toMatch(/^also/);
+    expect((await answer('')).decision).toBe('block');
+  });
+});
