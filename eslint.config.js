@@ -11,6 +11,10 @@ export default ts.config(
     rules: { eqeqeq: 'error', '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }] },
   },
   {
+    files: ['integrations/wordpress/pageprint/**/*.js'],
+    languageOptions: { sourceType: 'script', globals: { ...globals.browser, wp: 'readonly', ajaxurl: 'readonly' } },
+  },
+  {
     files: ['src/**/*.ts'],
     extends: [ts.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },

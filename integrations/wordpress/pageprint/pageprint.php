@@ -1,0 +1,44 @@
+<?php
+/**
+ * Plugin Name: pageprint
+ * Description: Stops a duplicate before it is published, by asking your own pageprint service.
+ * Version: 0.1.0
+ * Requires at least: 6.1
+ * Requires PHP: 7.4
+ * Text Domain: pageprint
+ * Update URI: false
+ */
+
+namespace Pageprint;
+
+defined('ABSPATH') || exit;
+
+const VERSION = '0.1.0';
+const PLUGIN_FILE = __FILE__;
+
+spl_autoload_register(static function (string $class): void {
+    if (preg_match('/^Pageprint\\\\(\w+)$/', $class, $name) && is_file(__DIR__ . "/src/$name[1].php")) {
+        require __DIR__ . "/src/$name[1].php";
+    }
+});
+
+Override::register();
+Gate::register();
+Schedule::register();
+HeldEdit::register();
+Rest::register();
+Changes::register();
+Sync::register();
+
+if (is_admin()) {
+    BlockEditor::register();
+    ClassicEditor::register();
+    PostList::register();
+    SettingsPage::register();
+    AdminActions::register();
+}
+
+// The queue stays, and is taken up again once the plugin is active.
+register_deactivation_hook(__FILE__, static function (): void {
+    wp_clear_scheduled_hook(Sync::EVENT);
+});

@@ -1,0 +1,33 @@
+<?php
+
+namespace Pageprint;
+
+/** Loads the script that shows reports in the block editor. */
+final class BlockEditor
+{
+    public static function register(): void
+    {
+        add_action('enqueue_block_editor_assets', [self::class, 'enqueue']);
+    }
+
+    public static function enqueue(): void
+    {
+        $post = get_post();
+        if (!$post || !Settings::covers($post->post_type)) {
+            return;
+        }
+        $report = Report::of($post->ID);
+        $held = HeldEdit::of($post->ID);
+        $state = [
+            'postId' => $post->ID,
+            'route' => rest_get_route_for_post($post),
+            'report' => $report ? $report->toArray() : null,
+            'held' => $held ? ['title' => $held->post_title, 'content' => $held->post_content, 'excerpt' => $held->post_excerpt] : null,
+            'canOverride' => current_user_can(Override::CAPABILITY),
+        ];
+        $needs = ['wp-api-fetch', 'wp-blocks', 'wp-data', 'wp-editor', 'wp-i18n', 'wp-notices'];
+        wp_enqueue_script('pageprint-editor', plugins_url('assets/editor.js', PLUGIN_FILE), $needs, VERSION, true);
+        wp_add_inline_script('pageprint-editor', 'window.pageprintEditor = ' . wp_json_encode($state, JSON_HEX_TAG | JSON_HEX_AMP) . ';', 'before');
+        wp_set_script_translations('pageprint-editor', 'pageprint');
+    }
+}

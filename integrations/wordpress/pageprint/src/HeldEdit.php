@@ -1,0 +1,87 @@
+<?php
+
+namespace Pageprint;
+
+/** The refused edit of a published post, kept as its editor's autosave. */
+final class HeldEdit
+{
+    public const FIELDS = ['post_title', 'post_content', 'post_excerpt'];
+
+    /** A row for each user who has one. */
+    private const META = '_pageprint_held';
+
+    public static function register(): void
+    {
+        add_action('post_updated', [self::class, 'afterUpdate'], 20, 3);
+    }
+
+    public static function keep(\WP_Post $draft): void
+    {
+        $user = get_current_user_id();
+        $revision = ['post_author' => $user] + _wp_post_revision_data($draft->to_array(), true);
+        unset($revision['post_date'], $revision['post_date_gmt']);
+        $old = self::autosave($draft->ID, $user);
+        $id = wp_insert_post(wp_slash(['ID' => $old->ID ?? 0] + $revision));
+        if ($id) {
+            self::keepNewer($id, get_post($draft->ID));
+            if (!in_array($user, self::holders($draft->ID), true)) {
+                add_post_meta($draft->ID, self::META, $user);
+            }
+        }
+    }
+
+    /** The current user's. */
+    public static function of(int $postId): ?\WP_Post
+    {
+        $user = get_current_user_id();
+        return in_array($user, self::holders($postId), true) ? self::autosave($postId, $user) : null;
+    }
+
+    /** Only its own editor's next accepted text replaces a held edit. */
+    public static function afterUpdate(int $postId, \WP_Post $post, \WP_Post $before): void
+    {
+        foreach ($post->post_type === 'revision' ? [] : self::holders($postId) as $user) {
+            $autosave = self::autosave($postId, $user);
+            if (!$autosave || ($user === get_current_user_id() && $post->post_content !== $before->post_content)) {
+                delete_post_meta($postId, self::META, (string) $user);
+                if ($autosave) {
+                    self::date($autosave->ID, strtotime("$post->post_modified_gmt UTC"));
+                }
+            } else {
+                self::keepNewer($autosave->ID, $post);
+            }
+        }
+    }
+
+    /** The editors delete an autosave that is not newer than its post, and even saving meta boxes makes the post newer. */
+    private static function keepNewer(int $revisionId, \WP_Post $post): void
+    {
+        self::date($revisionId, max(time(), strtotime("$post->post_modified_gmt UTC") + 1));
+    }
+
+    private static function date(int $revisionId, int $time): void
+    {
+        global $wpdb;
+        $gmt = gmdate('Y-m-d H:i:s', $time);
+        $wpdb->update($wpdb->posts, ['post_modified_gmt' => $gmt, 'post_modified' => get_date_from_gmt($gmt)], ['ID' => $revisionId]);
+        clean_post_cache($revisionId);
+    }
+
+    /** Not wp_get_post_autosave(), which takes user 0, as in cron, to mean anyone. */
+    private static function autosave(int $postId, int $user): ?\WP_Post
+    {
+        global $wpdb;
+        $id = $wpdb->get_var($wpdb->prepare(
+            "SELECT ID FROM $wpdb->posts WHERE post_parent = %d AND post_type = 'revision' AND post_name = %s AND post_author = %d ORDER BY ID DESC",
+            $postId,
+            "$postId-autosave-v1",
+            $user
+        ));
+        return $id ? get_post((int) $id) : null;
+    }
+
+    private static function holders(int $postId): array
+    {
+        return array_map('intval', get_post_meta($postId, self::META));
+    }
+}

@@ -1,0 +1,59 @@
+<?php
+
+namespace Pageprint;
+
+/** A post as the service takes it. */
+final class Page
+{
+    public static function id(int $postId): string
+    {
+        return 'wp-' . Settings::siteId() . "-$postId";
+    }
+
+    /** Whether anyone may read it. No other text is stored, since a check would reveal it to other authors. */
+    public static function isPublic(?\WP_Post $post): bool
+    {
+        return $post && $post->post_status === 'publish' && $post->post_password === '';
+    }
+
+    public static function belongsInIndex(?\WP_Post $post): bool
+    {
+        return self::isPublic($post) && Settings::covers($post->post_type);
+    }
+
+    public static function of(\WP_Post $post): array
+    {
+        $title = html_entity_decode(wp_strip_all_tags($post->post_title), ENT_QUOTES | ENT_HTML5, 'UTF-8');
+        $date = $post->post_date_gmt;
+        $page = [
+            'id' => self::id($post->ID),
+            'url' => Addresses::of($post),
+            'previousUrls' => Addresses::earlier($post),
+            'title' => mb_substr($title, 0, 1000),
+            'html' => Content::html($post->post_content),
+            'publishedAt' => (int) $date > 0 ? str_replace(' ', 'T', $date) . 'Z' : null,
+        ];
+        /** Lets a site add text that it keeps in custom fields, or state `lang`. */
+        return apply_filters('pageprint_page', $page, $post);
+    }
+
+    /** For a check. WordPress lets a page take a post's address, and the service would take that post for the page itself. */
+    public static function ofDraft(\WP_Post $post): array
+    {
+        $page = self::of($post);
+        if (!empty($page['url']) && self::isAnothersAddress($post, $page['url'])) {
+            unset($page['url']);
+        }
+        return $page;
+    }
+
+    private static function isAnothersAddress(\WP_Post $post, string $url): bool
+    {
+        $namesakes = $post->post_name === '' ? [] : get_posts([
+            'post_name__in' => [$post->post_name],
+            'post_type' => Settings::postTypes(),
+            'exclude' => [$post->ID],
+        ]);
+        return in_array($url, array_map([Addresses::class, 'of'], $namesakes), true);
+    }
+}

@@ -1,0 +1,104 @@
+<?php
+
+namespace Pageprint;
+
+/** What an editor is told about the last attempt to publish a post. */
+final class Report
+{
+    private const META = '_pageprint_report';
+
+    /** allowed, warned, blocked, overridden, unchecked (published without a check) or held (not published without one). */
+    public string $outcome;
+    public string $message;
+    /** Each with `url`, `title`, `collection` and `share`. */
+    public array $sources;
+    /** Whether it is about an edit of a published post. */
+    public bool $isEdit = false;
+    /** The status that was asked for. */
+    public string $status = 'publish';
+    /** Tells a new report from one that the editor has seen. */
+    public string $id;
+
+    public function __construct(string $outcome, string $message = '', array $sources = [])
+    {
+        $this->outcome = $outcome;
+        $this->message = $message;
+        $this->sources = $sources;
+        $this->id = wp_generate_uuid4();
+    }
+
+    public static function of(int $postId): ?self
+    {
+        $stored = get_post_meta($postId, self::META, true);
+        if (!is_array($stored)) {
+            return null;
+        }
+        $report = new self($stored['outcome'], $stored['message'], $stored['sources']);
+        ['isEdit' => $report->isEdit, 'status' => $report->status, 'id' => $report->id] = $stored;
+        return $report->stillApplies($postId) ? $report : null;
+    }
+
+    public function save(int $postId): void
+    {
+        if ($this->outcome === 'allowed') {
+            delete_post_meta($postId, self::META);
+        } else {
+            update_post_meta($postId, self::META, wp_slash(get_object_vars($this)));
+        }
+    }
+
+    public function refuses(): bool
+    {
+        return in_array($this->outcome, ['blocked', 'held'], true);
+    }
+
+    public function headline(): string
+    {
+        if ($this->refuses()) {
+            return $this->isEdit
+                ? __('Not updated. The published version is unchanged, and the new text is kept as an autosave.', 'pageprint')
+                : __('Not published. Your text is saved.', 'pageprint');
+        }
+        return [
+            'warned' => __('Saved, with a warning.', 'pageprint'),
+            'overridden' => __('Saved, overriding the duplicate check.', 'pageprint'),
+            'unchecked' => __('Saved without a duplicate check. It will be checked later.', 'pageprint'),
+        ][$this->outcome] ?? '';
+    }
+
+    /** For the REST API and the block editor. All of it is plain text. */
+    public function toArray(): array
+    {
+        $sources = array_map(static fn (array $source): array => $source + ['label' => self::label($source)], $this->sources);
+        return ['sources' => $sources, 'refused' => $this->refuses(), 'headline' => $this->headline()] + get_object_vars($this);
+    }
+
+    public function toHtml(): string
+    {
+        $items = '';
+        foreach ($this->sources as $source) {
+            $label = esc_html(self::label($source));
+            $items .= $source['url'] === ''
+                ? "<li>$label</li>"
+                : '<li><a href="' . esc_url($source['url']) . "\" target=\"_blank\" rel=\"noopener noreferrer\">$label</a></li>";
+        }
+        return '<p><strong>' . esc_html($this->headline()) . '</strong> ' . esc_html($this->message) . '</p>' . ($items === '' ? '' : "<ul>$items</ul>");
+    }
+
+    private static function label(array $source): string
+    {
+        /* translators: 1: a page's title, 2: how much of the post is on that page, in per cent. */
+        return sprintf(__('%1$s (%2$d%%)', 'pageprint'), $source['title'], round(100 * $source['share']));
+    }
+
+    /** A refusal is void once the post went out another way, such as behind a password, and a warning once it is withdrawn. */
+    private function stillApplies(int $postId): bool
+    {
+        $isOut = in_array(get_post_status($postId), ['publish', 'future'], true);
+        if (!$this->refuses() || $this->isEdit) {
+            return $isOut;
+        }
+        // A scheduled post that waits for the service is still scheduled.
+        return !$isOut || ($this->outcome === 'held' && get_post_status($postId) === 'future');
+    }
+}
