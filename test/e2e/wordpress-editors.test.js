@@ -1,0 +1,240 @@
+import { join } from 'node:path';
+import { chromium } from 'playwright-core';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { ORCHARD, paragraph } from '../support/texts.js';
+import { block, blocks, program, startWordPress } from './support/wordpress.js';
+
+vi.setConfig({ testTimeout: 300_000 });
+
+const ORIGINAL = ORCHARD.map(block).join('\n\n');
+const TITLE = 'The <img src=x> orchard & its pears';
+
+let wp, browser;
+beforeAll(async () => {
+  wp = await startWordPress();
+  browser = await chromium.launch({
+    executablePath: process.env.CHROMIUM ?? program('chromium', 'chromium-browser'),
+    args: ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
+  });
+}, 300_000);
+afterAll(async () => {
+  await browser?.close();
+  await wp?.stop();
+});
+
+async function open(user, path) {
+  const context = await browser.newContext({ viewport: { width: 1280, height: 900 } });
+  const errors = [];
+  onTestFinished(async () => {
+    await context.close();
+    expect(errors.filter(({ stack }) => stack.includes('/plugins/pageprint/'))).toEqual([]);
+  });
+  context.setDefaultTimeout(90_000);
+  await context.route(
+    (url) => url.hostname !== '127.0.0.1',
+    (route) => route.abort(),
+  );
+  await context.addCookies(
+    user.cookies.map((cookie) => cookie.split('=')).map(([name, value]) => ({ name, value, url: wp.url })),
+  );
+  const page = await context.newPage();
+  page.on('pageerror', (error) => errors.push(error));
+  page.on('dialog', (dialog) => dialog.accept());
+  await page.goto(`${wp.url}/wp-admin/${path}`);
+  return page;
+}
+
+async function screenshot(page, name) {
+  const folder = process.env.SCREENSHOT_DIR;
+  if (folder) await page.screenshot({ path: join(folder, `wordpress-${name}.png`), fullPage: name === 'settings' });
+}
+
+const button = (scope, name) => scope.getByRole('button', { name, exact: true });
+
+async function publishOriginal() {
+  const title = TITLE.replaceAll('&', '&amp;').replaceAll('<', '&lt;');
+  return wp.author.publish(title, ORIGINAL, { slug: 'orchard', date_gmt: '2020-01-01T00:00:00' });
+}
+
+describe('the block editor', () => {
+  beforeAll(() =>
+    wp.php(`foreach (get_users() as $user)
+      update_user_meta($user->ID, 'wp_persisted_preferences', ['core/edit-post' => ['welcomeGuide' => false], '_modified' => gmdate('c')]);`),
+  );
+
+  const state = (page, selector, ...args) =>
+    page.evaluate(([name, args]) => globalThis.wp.data.select('core/editor')[name](...args), [selector, args]);
+  const notice = (page, status) => page.locator(`.components-notice.is-${status}:has(.pageprint-source)`);
+
+  async function write(page, title, content) {
+    await page.locator('.edit-post-visual-editor').waitFor();
+    await page.evaluate(
+      ([title, content]) => {
+        const editor = globalThis.wp.data.dispatch('core/editor');
+        editor.editPost({ title });
+        editor.resetEditorBlocks(globalThis.wp.blocks.parse(content));
+      },
+      [title, content],
+    );
+  }
+
+  /** Presses a button that saves, and waits for the request for meta boxes that follows. */
+  async function save(page, control) {
+    const followed = page.waitForResponse((it) => it.url().includes('meta-box-loader') && it.status() === 302);
+    await control.click();
+    await followed;
+    await page.waitForFunction(() => !globalThis.wp.data.select('core/edit-post').isSavingMetaBoxes());
+  }
+
+  async function publish(page) {
+    await button(page, 'Publish').click();
+    await save(page, button(page.locator('.editor-post-publish-panel'), 'Publish'));
+  }
+
+  test('shows a refusal with its source, keeps the text, and publishes a reworked one with a warning', async () => {
+    await wp.connect();
+    const original = await publishOriginal();
+    const page = await open(wp.author, 'post-new.php');
+    await write(page, 'A day of picking', ORIGINAL);
+    await publish(page);
+
+    expect(await notice(page, 'error').innerText()).toMatch(/Not published.*\/orchard/);
+    const link = notice(page, 'error').getByRole('link', { name: `${TITLE} (100%)` });
+    expect(await link.getAttribute('href')).toBe(original.link);
+    for (const text of ORCHARD) await page.locator('.wp-block-paragraph', { hasText: text }).waitFor();
+    await screenshot(page, 'refusal');
+    expect(await page.locator('.editor-post-publish-panel, .components-notice img').count()).toBe(0);
+    expect(await button(page, 'Publish anyway').count()).toBe(0);
+    expect(await page.locator('body').innerText()).not.toMatch(/Post published|is now live/);
+    expect(await state(page, 'getEditedPostAttribute', 'status')).toBe('draft');
+    const id = await state(page, 'getCurrentPostId');
+    expect(await wp.author.read(id)).toMatchObject({ status: 'draft', content: { raw: ORIGINAL } });
+
+    const [tab] = await Promise.all([page.context().waitForEvent('page'), link.click()]);
+    await tab.waitForURL(original.link);
+    await tab.close();
+
+    await page.reload();
+    await notice(page, 'error').waitFor();
+    await write(page, 'A day of picking', `${ORCHARD.slice(0, 2).map(block).join('')}${blocks('own')}`);
+    await publish(page);
+    expect(await notice(page, 'warning').innerText()).toMatch(/with a warning.*\d+%/);
+    expect(await notice(page, 'error').count()).toBe(0);
+    expect(await wp.author.read(id)).toMatchObject({ status: 'publish', pageprint: { outcome: 'warned' } });
+  });
+
+  test('lets an editor publish anyway', async () => {
+    const service = await wp.connect();
+    await publishOriginal();
+    const page = await open(wp.editor, 'post-new.php');
+    await write(page, 'Copy', ORIGINAL);
+    await publish(page);
+    await save(page, button(page, 'Publish anyway'));
+    expect(await notice(page, 'warning').innerText()).toContain('overriding');
+    expect(await state(page, 'isCurrentPostPublished')).toBe(true);
+    expect(await service.paths()).toEqual(['/copy/', '/orchard/']);
+  });
+
+  test('keeps a refused edit on screen and across a reload, with the post still online', async () => {
+    await wp.connect();
+    await publishOriginal();
+    const live = await wp.editor.publish('Tides', blocks('t1', 't2'));
+    const page = await open(wp.editor, `post.php?post=${live.id}&action=edit`);
+    await write(page, 'Tides again', ORIGINAL);
+    await save(page, button(page, 'Update'));
+
+    expect(await notice(page, 'error').innerText()).toContain('Not updated');
+    await screenshot(page, 'refused-edit');
+    expect(await page.locator('body').innerText()).not.toContain('Post updated');
+    expect([await state(page, 'getEditedPostContent'), await state(page, 'isEditedPostDirty')]).toEqual([
+      ORIGINAL,
+      true,
+    ]);
+    expect(await (await fetch(live.link)).text()).toContain(paragraph('t1'));
+
+    await page.evaluate(() => globalThis.sessionStorage.clear());
+    await page.reload();
+    await button(page, 'Continue with the refused text').click();
+    expect(await state(page, 'getEditedPostContent')).toBe(ORIGINAL);
+    await save(page, button(page, 'Update anyway'));
+    expect(await wp.editor.read(live.id)).toMatchObject({ title: { raw: 'Tides again' }, content: { raw: ORIGINAL } });
+    await page.reload();
+    await notice(page, 'warning').waitFor();
+    expect(await page.getByText(/refused text|There is an autosave/).count()).toBe(0);
+  });
+
+  test('publishes with a notice while the service is down', async () => {
+    const service = await wp.connect();
+    await service.stop();
+    const page = await open(wp.author, 'post-new.php');
+    await write(page, 'Orchard', ORIGINAL);
+    await publish(page);
+    expect(await page.locator('.components-notice.is-warning').innerText()).toContain('without a duplicate check');
+    expect(await state(page, 'isCurrentPostPublished')).toBe(true);
+  });
+});
+
+describe('the classic editor', () => {
+  async function submit(page) {
+    await Promise.all([page.waitForEvent('load'), page.locator('#publish:not(.disabled)').click()]);
+    return page.locator('#wpbody-content').innerText();
+  }
+
+  test('refuses a copy and an edit, keeps their text in the form, and takes an override', async () => {
+    await wp.connect();
+    const original = await publishOriginal();
+    const live = await wp.editor.publish('Tides', blocks('t1', 't2'));
+    const draft = await wp.editor.publish('Copy', '', { status: 'draft' });
+    await wp.php(`update_option('test_classic', 1);`);
+    const text = `${ORCHARD.join('\n\n')} a\\b &amp; </textarea>`;
+
+    const page = await open(wp.editor, `post.php?post=${draft.id}&action=edit`);
+    await page.locator('#content').fill(text);
+    const refusal = await submit(page);
+    expect(refusal).toContain('Not published');
+    expect(refusal).not.toContain('Post published');
+    expect(await page.locator('.pageprint-report a', { hasText: TITLE }).getAttribute('href')).toBe(original.link);
+    expect(await page.locator('#content').inputValue()).toBe(text);
+    expect((await wp.editor.read(draft.id)).status).toBe('draft');
+
+    await page.goto(`${wp.url}/wp-admin/post.php?post=${live.id}&action=edit`);
+    await page.locator('#title').fill('Tides "again"');
+    await page.locator('#content').fill(text);
+    const edit = await submit(page);
+    await screenshot(page, 'classic');
+    expect(edit).toContain('Not updated');
+    expect(edit).not.toContain('Post updated');
+    expect(await page.locator('#content').inputValue()).toBe(text);
+    expect(await page.locator('#title').inputValue()).toBe('Tides "again"');
+    expect(await wp.editor.read(live.id)).toMatchObject({
+      status: 'publish',
+      title: live.title,
+      content: live.content,
+    });
+
+    await page.getByLabel('Override the duplicate check').check();
+    expect(await submit(page)).toMatch(/Post updated[^]*overriding/);
+    expect(await (await fetch(live.link)).text()).toContain(ORCHARD[0]);
+  });
+});
+
+test('the settings page connects the site and indexes its posts', async () => {
+  const service = await wp.connect({ url: '', key: '', collection: 'default' });
+  await wp.php(
+    `foreach ($in as $i => $text) wp_insert_post(['post_title' => "Old $i", 'post_content' => $text, 'post_status' => 'publish']);`,
+    Array.from({ length: 25 }, (_, i) => blocks(`old${i}`)),
+  );
+  const page = await open(wp.administrator, 'options-general.php?page=pageprint');
+  await page.getByLabel('Service address').fill(service.url);
+  await page.getByLabel('API key').fill(service.key);
+  await page.getByLabel('Collection', { exact: true }).fill('blog');
+  await Promise.all([page.waitForEvent('load'), button(page, 'Save Changes').click()]);
+  expect(await page.content()).not.toContain(service.key);
+
+  await button(page, 'Test the saved settings').click();
+  expect(await page.locator('#pageprint-test-result.notice').innerText()).toMatch(/^Connected/);
+  await button(page, 'Index existing posts').click();
+  await page.locator('#pageprint-index-result.notice-success', { hasText: 'No post is waiting' }).waitFor();
+  await screenshot(page, 'settings');
+  expect(await service.paths()).toHaveLength(25);
+});

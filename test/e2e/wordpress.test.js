@@ -1,0 +1,532 @@
+import { once } from 'node:events';
+import { readdirSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { article, paragraph } from '../support/texts.js';
+import { block, blocks, program, run, startWordPress } from './support/wordpress.js';
+
+const TIDES = blocks('t1', 't2', 't3');
+const PEARS = blocks('p1', 'p2', 'p3');
+const AJAX = '/wp-admin/admin-ajax.php';
+const SETTINGS = '/wp-admin/options-general.php?page=pageprint';
+const LATER = { status: 'future', date_gmt: '2099-01-01T00:00:00' };
+
+let wp, author, editor, administrator;
+beforeAll(async () => {
+  wp = await startWordPress();
+  ({ author, editor, administrator } = wp);
+}, 300_000);
+afterAll(() => wp?.stop());
+
+const fieldIn = (html, name) => new RegExp(`name="${name}" value="(\\w+)"`).exec(html)[1];
+const autosaves = async (id) =>
+  (await editor.call('GET', `/posts/${id}/autosaves?context=edit`)).map(({ content }) => content.raw);
+const online = async (post) => (await fetch(post.link)).text();
+
+/** Lets the time of every scheduled post come. */
+async function publishScheduled() {
+  await wp.php(
+    `$wpdb->query("UPDATE $wpdb->posts SET post_date_gmt = UTC_TIMESTAMP() - INTERVAL 1 MINUTE WHERE post_status = 'future'");`,
+  );
+  return wp.cron('publish_future_post');
+}
+
+/** Stands where the service should be, and lists the requests that it gets. */
+async function impostor(answer) {
+  const requests = [];
+  const server = createServer((request, response) => {
+    requests.push(request.url);
+    answer(response);
+  }).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  onTestFinished(() => server.close().closeAllConnections());
+  return { url: `http://127.0.0.1:${server.address().port}`, requests };
+}
+
+async function bulkPublish(user, posts) {
+  const query = new URLSearchParams({ action: 'edit', bulk_edit: 'Update', post_type: 'post', _status: 'publish' });
+  query.set('_wpnonce', fieldIn((await user.send('/wp-admin/edit.php')).text, '_wpnonce'));
+  for (const { id } of posts) query.append('post[]', id);
+  return (await user.send(`/wp-admin/edit.php?${query}`, { headers: { referer: `${wp.url}/wp-admin/edit.php` } })).text;
+}
+
+test('every PHP file of the installed zip parses', async () => {
+  const folder = join(wp.root, 'wp-content/plugins/pageprint');
+  const files = readdirSync(folder, { recursive: true }).filter((name) => name.endsWith('.php'));
+  expect(files).toEqual(expect.arrayContaining(['pageprint.php', 'uninstall.php', 'src/Gate.php']));
+  for (const file of files)
+    expect((await run(program('php'), ['-l', join(folder, file)])).stdout).toMatch(/^No syntax errors/);
+});
+
+describe('the check', () => {
+  test('publishes an original, refuses its copy, warns of a stitched draft, and passes an edit', async () => {
+    const service = await wp.connect();
+    const original = await author.publish('Tides', TIDES, { date_gmt: '2020-03-01T20:00:00' });
+    expect(original).toMatchObject({ status: 'publish', pageprint: null });
+    expect(await service.pages()).toMatchObject([
+      { url: original.link, title: 'Tides', publishedAt: '2020-03-01T20:00:00.000Z' },
+    ]);
+
+    const text = `${TIDES}\n\n${block('C:\\tides\\ "é" isn\'t 🌊')}`;
+    const copy = await author.publish('Tides', text);
+    expect(copy).toMatchObject({ status: 'draft', slug: '', content: { raw: text } });
+    expect(copy.pageprint).toMatchObject({ outcome: 'blocked', sources: [{ url: original.link, title: 'Tides' }] });
+    expect(copy.pageprint.message).toMatch(/\d+%.*\/tides/);
+    expect(await wp.php('return get_post($in)->post_date_gmt;', copy.id)).toBe('0000-00-00 00:00:00');
+
+    const pears = await author.publish('Pears', PEARS);
+    const stitched = await author.publish('Stitched', blocks('t1', 'p2', 'own'));
+    expect(stitched).toMatchObject({ status: 'publish', pageprint: { outcome: 'warned' } });
+    expect(stitched.pageprint.sources.map(({ url }) => url).sort()).toEqual([pears.link, original.link]);
+
+    const edited = await author.update(original.id, { content: `${TIDES}\n\n${blocks('more')}` });
+    expect(edited).toMatchObject({ status: 'publish', pageprint: null });
+    const [{ id }] = (await service.pages()).filter(({ url }) => url === original.link);
+    expect((await service.call('GET', `/v1/collections/blog/pages/${id}`)).text).toContain(paragraph('more'));
+
+    const rewritten = await author.update(copy.id, { status: 'publish', title: 'New', content: blocks('n1', 'n2') });
+    expect(rewritten).toMatchObject({ status: 'publish', slug: 'new', pageprint: null });
+    expect(await service.paths()).toEqual(['/new/', '/pears/', '/stitched/', '/tides/']);
+    expect(await (await fetch(`${wp.url}/wp-json/wp/v2/posts/${stitched.id}`)).json()).not.toHaveProperty('pageprint');
+  });
+
+  test('a refused edit leaves the live post as it was, and outlasts later saves as an autosave', async () => {
+    await wp.connect();
+    await author.publish('Tides', TIDES);
+    const pears = await author.publish('Pears', PEARS);
+    const text = `${TIDES}\n\n${block('a\\b')}`;
+
+    const refused = await author.rest('POST', `/posts/${pears.id}`, { content: text, slug: 'x', format: 'aside' });
+    expect(refused).toMatchObject({ status: 409, body: { code: 'pageprint_blocked' } });
+    const { content, slug, status, modified, format } = pears;
+    expect(await author.read(pears.id)).toMatchObject({ content, slug, status, modified, format });
+    expect(await online(pears)).toContain(paragraph('p1'));
+
+    await editor.update(pears.id, { content: `${PEARS}\n\n${blocks('p4')}` });
+    await editor.send(`/wp-admin/post.php?post=${pears.id}&action=edit`);
+    expect(await autosaves(pears.id)).toEqual([text]);
+    await author.call('POST', `/posts/${pears.id}/autosaves`, { content: TIDES });
+    expect(await autosaves(pears.id)).toEqual([TIDES]);
+  });
+
+  test("another plugin's calls are checked too", async () => {
+    const service = await wp.connect();
+    await author.publish('Tides', TIDES);
+    const pears = await author.publish('Pears \\ "quoted"', `${PEARS}\n\n${block('a\\b')}`);
+    const id = await wp.php(
+      `wp_update_post(['ID' => $in['id'], 'post_title' => 'Other', 'post_content' => $in['text']]);
+      return wp_insert_post(['post_title' => 'Forced', 'post_content' => $in['text'], 'post_status' => 'publish']);`,
+      { id: pears.id, text: TIDES },
+    );
+    expect(await author.read(pears.id)).toMatchObject({
+      status: 'publish',
+      title: pears.title,
+      content: pears.content,
+    });
+    expect(await editor.read(id)).toMatchObject({ status: 'draft', pageprint: { outcome: 'blocked' } });
+
+    await wp.php('wp_publish_post($in);', id);
+    expect(await editor.read(id)).toMatchObject({ status: 'publish', pageprint: { outcome: 'warned' } });
+    expect(await service.paths()).toContain(new URL((await editor.read(id)).link).pathname);
+  });
+
+  test('a page does not pass as the post whose address it takes', async () => {
+    await wp.connect();
+    await author.publish('Tides', TIDES);
+    const page = await editor.call('POST', '/pages', { title: 'Tides', content: TIDES, status: 'publish' });
+    expect(page).toMatchObject({ status: 'draft', pageprint: { outcome: 'blocked' } });
+  });
+
+  test('a private or protected copy is checked when it goes public, and stays hidden', async () => {
+    const service = await wp.connect();
+    await author.publish('Tides', TIDES);
+    const secret = await author.publish('Secret', TIDES, { status: 'private' });
+    const locked = await author.publish('Locked', TIDES, { password: 'sesame' });
+    expect([secret.status, locked.status]).toEqual(['private', 'publish']);
+
+    expect(await author.update(secret.id, { status: 'publish' })).toMatchObject({ status: 'private' });
+    expect((await author.rest('POST', `/posts/${locked.id}`, { password: '' })).status).toBe(409);
+    expect(await author.read(locked.id)).toMatchObject({ status: 'publish', password: 'sesame' });
+    expect(await service.paths()).toEqual(['/tides/']);
+  });
+
+  test('only those with the capability override it, and only for that text', async () => {
+    const service = await wp.connect();
+    await author.publish('Tides', TIDES, { date_gmt: '2020-01-01T00:00:00' });
+    await author.publish('Pears', PEARS, { date_gmt: '2020-01-01T00:00:00' });
+    const copy = await author.publish('Copy', TIDES);
+    const anyway = { status: 'publish', pageprint_override: true };
+
+    expect((await author.rest('POST', `/posts/${copy.id}`, anyway)).body.code).toBe('pageprint_cannot_override');
+    expect(await editor.update(copy.id, { status: 'publish' })).toMatchObject({ status: 'draft' });
+    const forced = await editor.update(copy.id, anyway);
+    expect(forced).toMatchObject({ status: 'publish', pageprint: { outcome: 'overridden' } });
+    expect(await service.paths()).toContain('/copy/');
+    expect((await author.rest('POST', `/posts/${copy.id}`, { content: PEARS })).status).toBe(409);
+
+    await wp.php(`get_role('editor')->add_cap('pageprint_override', false);`);
+    onTestFinished(() => wp.php(`get_role('editor')->remove_cap('pageprint_override');`));
+    expect((await editor.rest('POST', `/posts/${copy.id}`, { content: PEARS, ...anyway })).status).toBe(403);
+  });
+
+  test('it reads reusable blocks and the text inside shortcodes, and no dynamic block', async () => {
+    const service = await wp.connect();
+    const reusable = await editor.call('POST', '/blocks', { title: 'Shared', content: TIDES, status: 'publish' });
+    const use = `<!-- wp:block {"ref":${reusable.id}} /-->`;
+    const latest = '<!-- wp:latest-posts {"displayPostContent":true,"displayPostContentRadio":"full_post"} /-->';
+    await editor.publish('Pears', PEARS);
+    await editor.publish('Tides', `<!-- wp:group --><div>${use}</div><!-- /wp:group -->${latest}`);
+    const [{ id }] = (await service.pages()).filter(({ title }) => title === 'Tides');
+    const stored = async () => (await service.call('GET', `/v1/collections/blog/pages/${id}`)).text;
+    expect(await stored()).toBe(article('t1', 't2', 't3'));
+
+    const copy = await editor.publish('Copy', `[box size="2"]${article('t1', 't2', 't3')}[/box]`);
+    expect(copy.pageprint).toMatchObject({ outcome: 'blocked', sources: [{ share: 1 }] });
+
+    await editor.call('POST', `/blocks/${reusable.id}`, { content: blocks('r1', 'r2') + use });
+    expect(await stored()).toBe(article('r1', 'r2'));
+  });
+
+  test('sister collections count, and a missing one does not switch the check off', async () => {
+    const service = await wp.connect({ sisters: ['shop'] });
+    const first = await author.publish('Tides', TIDES);
+    expect(first).toMatchObject({ status: 'publish', pageprint: { message: expect.stringMatching(/sister.*shop/) } });
+    expect((await author.publish('Copy', TIDES)).status).toBe('draft');
+
+    const url = 'https://shop.example/pears';
+    await service.call('POST', '/v1/collections/shop/pages', { url, html: PEARS });
+    const copy = await author.publish('Pears', PEARS);
+    expect(copy).toMatchObject({ status: 'draft', pageprint: { sources: [{ collection: 'shop', url }] } });
+  });
+
+  test('Quick Edit and Bulk Edit are checked, and say so with the sources escaped', async () => {
+    await wp.connect();
+    const first = await editor.publish('&lt;img src=x&gt; Tides', TIDES, { status: 'draft' });
+    const second = await editor.publish('Copy', TIDES, { status: 'draft' });
+    const list = await bulkPublish(editor, [first, second]);
+    expect([(await editor.read(first.id)).status, (await editor.read(second.id)).status]).toEqual(['publish', 'draft']);
+    expect(list).toMatch(/notice-error pageprint-report.*Copy.*Not published.*&lt;img src=x&gt; Tides \(100%\)/);
+    expect(list).not.toContain('<img src=x');
+    expect((await editor.send('/wp-admin/edit.php')).text).not.toContain('pageprint-report');
+
+    const third = await editor.publish('Third', TIDES, { status: 'draft' });
+    const row = await editor.form(AJAX, {
+      ...{ action: 'inline-save', _inline_edit: fieldIn(list, '_inline_edit'), screen: 'edit-post', post_view: 'list' },
+      ...{ post_type: 'post', post_ID: third.id, post_title: 'Third', _status: 'publish' },
+    });
+    expect(row.text).toMatch(/status-draft[^]*Not published/);
+    expect(row.text).toContain(`href="${(await editor.read(first.id)).link}"`);
+  });
+});
+
+describe('a scheduled post', () => {
+  test('is checked when it is scheduled, and again when its time comes', async () => {
+    const service = await wp.connect();
+    const embed = `${TIDES}<iframe src="/map"></iframe>`;
+    const overtaken = await editor.publish('Overtaken', embed, LATER);
+    const fine = await editor.publish('Pears', PEARS, LATER);
+    expect([overtaken.status, fine.status, await service.paths()]).toEqual(['future', 'future', []]);
+    const original = await author.publish('Tides', TIDES);
+    const copy = await author.publish('Copy', TIDES, LATER);
+    expect(copy).toMatchObject({ status: 'draft', date_gmt: LATER.date_gmt, pageprint: { status: 'future' } });
+    await editor.publish('Forced', TIDES, { ...LATER, pageprint_override: true });
+
+    expect(await publishScheduled()).toBe(3);
+    expect(await editor.read(overtaken.id)).toMatchObject({
+      ...{ status: 'draft', content: { raw: embed } },
+      pageprint: { outcome: 'blocked' },
+    });
+    expect(await editor.read(fine.id)).toMatchObject({ status: 'publish', pageprint: null });
+    expect(await service.paths()).toEqual(['/forced/', '/pears/', '/tides/']);
+    expect(await wp.php(`return get_option('test_mail');`)).toMatchObject([
+      { to: 'editor@example.com', message: expect.stringContaining(original.link) },
+    ]);
+  });
+
+  test('goes out while the service is down, or waits for it if the site chose so', async () => {
+    const service = await wp.connect();
+    const first = await author.publish('Tides', TIDES, LATER);
+    await service.stop();
+    await publishScheduled();
+    expect(await author.read(first.id)).toMatchObject({ status: 'publish', pageprint: { outcome: 'unchecked' } });
+
+    const second = await author.publish('Pears', PEARS, LATER);
+    await wp.configure({ when_down: 'hold' });
+    await publishScheduled();
+    expect(await author.read(second.id)).toMatchObject({ status: 'future', pageprint: { outcome: 'held' } });
+    await service.restart();
+    expect(await wp.cron('publish_future_post')).toBe(1);
+    expect(await author.read(second.id)).toMatchObject({ status: 'publish', pageprint: null });
+  });
+});
+
+describe('the index', () => {
+  test('follows a post through every state, and a deletion frees its text', async () => {
+    const service = await wp.connect();
+    const { id } = await author.publish('Tides', TIDES);
+    for (const [changes, paths] of [
+      [{ slug: 'moved' }, ['/moved/']],
+      [{ status: 'draft' }, []],
+      [{ status: 'publish' }, ['/moved/']],
+      [{ status: 'private' }, []],
+      [{ status: 'publish' }, ['/moved/']],
+      [{ password: 'sesame' }, []],
+      [{ password: '' }, ['/moved/']],
+    ]) {
+      await author.update(id, changes);
+      expect(await service.paths(), JSON.stringify(changes)).toEqual(paths);
+    }
+    await author.call('DELETE', `/posts/${id}`);
+    expect(await service.paths()).toEqual([]);
+    await wp.php(`add_filter('wp_untrash_post_status', fn () => 'publish'); wp_untrash_post($in);`, id);
+    expect(await service.paths()).toEqual(['/moved/']);
+
+    const copy = await author.publish('Copy', TIDES);
+    expect(copy.status).toBe('draft');
+    await author.call('DELETE', `/posts/${id}?force=true`);
+    expect(await author.update(copy.id, { status: 'publish' })).toMatchObject({ status: 'publish', pageprint: null });
+    expect(await service.paths()).toEqual(['/copy/']);
+  });
+
+  test('takes what a scan stored for the post itself, also when it moves or is trashed', async () => {
+    const service = await wp.connect({ url: '' });
+    const tides = await author.publish('Tides', TIDES);
+    const pears = await author.publish('Pears', PEARS);
+    const parent = await editor.call('POST', '/pages', { title: 'Guides', content: blocks('g'), status: 'publish' });
+    const page = { title: 'Knots', content: blocks('k'), status: 'publish', parent: parent.id };
+    for (const { link, content } of [tides, pears, await editor.call('POST', '/pages', page)])
+      await service.call('POST', '/v1/collections/blog/pages', { url: link, html: content.raw });
+    await wp.configure({ url: service.url });
+
+    const moved = await author.update(tides.id, { slug: 'moved', content: `${TIDES}\n\n${block('More.')}` });
+    expect(moved).toMatchObject({ status: 'publish', pageprint: null });
+    await author.call('DELETE', `/posts/${pears.id}`);
+    await editor.call('POST', `/pages/${parent.id}`, { slug: 'help' });
+    expect(await service.paths()).toEqual(['/help/', '/help/knots/', '/moved/']);
+  });
+
+  test('keeps apart the posts of two sites that share it', async () => {
+    const service = await wp.connect();
+    const { id } = await author.publish('Tides', TIDES);
+    const elsewhere = await wp.php(
+      `add_filter('pre_option_pageprint_site', fn () => '');
+      add_filter('pre_update_option_pageprint_site', fn ($new, $old) => $old, 10, 2);
+      add_filter('pre_option_home', fn () => 'https://other.example');
+      return Pageprint\\Page::id($in);`,
+      id,
+    );
+    const [stored] = await service.pages();
+    for (const pageId of [stored.id, elsewhere]) expect(pageId).toMatch(new RegExp(`^wp-\\w{12}-${id}$`));
+    expect(stored.id).not.toBe(elsewhere);
+  });
+
+  test('drops a post type that is no longer covered, which is then not checked', async () => {
+    const service = await wp.connect({ post_types: ['post', 'page'] });
+    await author.publish('Tides', TIDES);
+    await editor.call('POST', '/pages', { title: 'Pears', content: PEARS, status: 'publish' });
+    await wp.configure({ post_types: ['post'] });
+    await wp.cron('pageprint_sync');
+    const copy = await editor.call('POST', '/pages', { title: 'Copy', content: TIDES, status: 'publish' });
+    expect([copy.status, await service.paths()]).toEqual(['publish', ['/tides/']]);
+  });
+
+  test('takes existing posts in batches, and resumes after a failure', async () => {
+    const service = await wp.connect({ url: '' });
+    await wp.php(
+      `foreach ($in as $i => $text) wp_insert_post(['post_title' => "Old $i", 'post_content' => $text, 'post_status' => $i < 45 ? 'publish' : 'draft']);`,
+      Array.from({ length: 47 }, (_, i) => blocks(`old${i}`)),
+    );
+    await wp.configure({ url: service.url });
+    const nonce = /data-nonce="(\w+)"/.exec((await administrator.send(SETTINGS)).text)[1];
+    const ask = async (action) =>
+      JSON.parse((await administrator.form(AJAX, { action: `pageprint_${action}`, _ajax_nonce: nonce })).text);
+
+    expect(await ask('index')).toMatchObject({ ok: true, total: 45, waiting: 45 });
+    expect(await ask('step')).toMatchObject({ ok: true, total: 45, waiting: 25 });
+    await service.stop();
+    expect(await ask('step')).toMatchObject({ ok: false, waiting: 25, message: expect.stringMatching(/not answer/) });
+    await service.restart();
+    while ((await wp.cron('pageprint_sync')) > 0);
+    expect(await service.paths()).toHaveLength(45);
+  });
+
+  test('a post that the service cannot take is reported, and holds up no other', async () => {
+    const service = await wp.connect();
+    const drafts = [];
+    for (const [title, text] of Object.entries({ Tides: TIDES, Pears: PEARS }))
+      drafts.push((await author.publish(title, text)).id);
+    const waiting = await wp.php(
+      `add_filter('pageprint_page', fn ($page, $post) => $page + ($post->ID === $in[0] ? ['lang' => '?'] : []), 10, 2);
+      foreach ($in as $id) wp_update_post(['ID' => $id, 'post_name' => "new-$id"]);
+      Pageprint\\Sync::sendOwnChanges();
+      return Pageprint\\Queue::size();`,
+      drafts,
+    );
+    expect([waiting, await service.paths()]).toEqual([0, [`/new-${drafts[1]}/`, '/tides/']]);
+    expect((await author.read(drafts[0])).pageprint.message).toMatch(/could not index.*lang/);
+  });
+});
+
+describe('when the service fails', () => {
+  test('publishing goes ahead, and the index and the checks catch up', async () => {
+    const service = await wp.connect();
+    await author.publish('Tides', TIDES);
+    const gone = await author.publish('Gone', blocks('g'));
+    await service.stop();
+
+    const pears = await author.publish('Pears', PEARS);
+    const copy = await author.publish('Copy', TIDES);
+    for (const post of [pears, copy])
+      expect(post).toMatchObject({ status: 'publish', pageprint: { outcome: 'unchecked' } });
+    await author.call('DELETE', `/posts/${gone.id}?force=true`);
+    for (let run = 0; run < 2; run++) expect(await wp.cron('pageprint_sync')).toBe(1);
+
+    await service.restart();
+    while ((await wp.cron('pageprint_sync')) > 0);
+    expect(await service.paths()).toEqual(['/copy/', '/pears/', '/tides/']);
+    expect((await author.read(pears.id)).pageprint).toBeNull();
+    expect(await author.read(copy.id)).toMatchObject({ status: 'publish', pageprint: { outcome: 'warned' } });
+  });
+
+  test('a site may choose not to publish, and an editor may still override', async () => {
+    const service = await wp.connect({ when_down: 'hold' });
+    const live = await author.publish('Tides', TIDES);
+    await service.stop();
+    const held = await author.publish('Pears', PEARS);
+    expect(held).toMatchObject({ status: 'draft', content: { raw: PEARS }, pageprint: { outcome: 'held' } });
+    expect((await author.rest('POST', `/posts/${live.id}`, { content: blocks('new') })).status).toBe(503);
+    expect(await autosaves(live.id)).toEqual([blocks('new')]);
+    expect(await online(live)).toContain(paragraph('t1'));
+    expect((await editor.update(held.id, { status: 'publish', pageprint_override: true })).status).toBe('publish');
+  });
+
+  test('a silent service is waited for once, however many posts are published', async () => {
+    const silent = await impostor(() => {});
+    await wp.connect({ url: silent.url, timeout: 1 });
+    const drafts = [];
+    for (const seed of ['a', 'b', 'c']) drafts.push(await editor.publish(seed, blocks(seed), { status: 'draft' }));
+    await bulkPublish(editor, drafts);
+    expect(silent.requests).toHaveLength(1);
+    for (const { id } of drafts)
+      expect(await editor.read(id)).toMatchObject({ status: 'publish', pageprint: { outcome: 'unchecked' } });
+  });
+
+  test.for([
+    ['a web page', (response) => response.end('<h1>Welcome</h1>'), /not that of a pageprint/],
+    ['other JSON', (response) => response.end('{"decision":"block"}'), /not that of a pageprint/],
+    ['a redirect', (response) => response.writeHead(307, { location: '/elsewhere' }).end(), /307/],
+  ])('%s for an answer costs no post', async ([, answer, reason]) => {
+    const other = await impostor(answer);
+    await wp.connect({ url: other.url });
+    const post = await author.publish('Tides', TIDES);
+    expect(post).toMatchObject({ status: 'publish', pageprint: { message: expect.stringMatching(reason) } });
+    expect(other.requests).toHaveLength(1);
+  });
+
+  test('a refused key costs no post, and the index catches up with the right one', async () => {
+    const service = await wp.connect({ key: 'wrong' });
+    const post = await author.publish('Tides', TIDES);
+    expect(post).toMatchObject({ status: 'publish', pageprint: { message: 'The service refused the key.' } });
+    await wp.configure({ key: service.key });
+    await wp.cron('pageprint_sync');
+    expect(await service.paths()).toEqual(['/tides/']);
+  });
+
+  test('the queue waits as long as a rate limit asks', async () => {
+    const limited = await impostor((response) => response.writeHead(429, { 'retry-after': '3000' }).end('{}'));
+    await wp.connect({ url: limited.url });
+    expect((await author.publish('Tides', TIDES)).status).toBe('publish');
+    expect(await wp.php(`return wp_next_scheduled('pageprint_sync') - time();`)).toBeGreaterThan(2000);
+  });
+});
+
+describe('the settings', () => {
+  async function save(fields) {
+    const nonce = fieldIn((await administrator.send(SETTINGS)).text, '_wpnonce');
+    const named = Object.entries(fields).map(([name, value]) => [`pageprint_settings[${name}]`, value]);
+    const form = { option_page: 'pageprint', action: 'update', _wpnonce: nonce, _wp_http_referer: SETTINGS };
+    return (await administrator.form('/wp-admin/options.php', { ...form, ...Object.fromEntries(named) })).text;
+  }
+  const stored = () => wp.php(`return get_option('pageprint_settings');`);
+
+  async function testConnection() {
+    const nonce = /data-nonce="(\w+)"/.exec((await administrator.send(SETTINGS)).text)[1];
+    return JSON.parse((await administrator.form(AJAX, { action: 'pageprint_test', _ajax_nonce: nonce })).text).message;
+  }
+
+  test('keep the key without printing it, refuse bad values, and drop the key for another address', async () => {
+    const { url, key } = await wp.connect();
+    const page = await save({ url: 'ftp://x', key: '', collection: 'No Good', sisters: 'shop, news', timeout: '7' });
+    expect(page).toMatch(/must start with http[^]*lower-case/);
+    expect(page + (await administrator.send('/wp-admin/options.php')).text).not.toContain(key);
+    expect(await stored()).toMatchObject({ url, key, collection: 'blog', sisters: ['shop', 'news'], timeout: 7 });
+    await save({ url: `${url}/other`, key: '' });
+    expect(await stored()).toMatchObject({ url: `${url}/other`, key: '' });
+  });
+
+  test('yield to constants', async () => {
+    const { url, key } = await wp.connect({ url: '', key: 'wrong' });
+    await wp.php(`update_option('test_constants', $in);`, { PAGEPRINT_URL: url, PAGEPRINT_KEY: key });
+    const { text } = await administrator.send(SETTINGS);
+    expect(text).toContain('Set by PAGEPRINT_KEY');
+    expect(text).not.toContain(key);
+    expect(await testConnection()).toMatch(/^Connected/);
+  });
+
+  test('the connection test names what is wrong', async () => {
+    const service = await wp.connect();
+    for (const [settings, message] of [
+      [{ key: 'wrong' }, /refused the key/],
+      [{ key: await service.makeKey({ blog: 'check' }) }, /may not write to .*blog/],
+      [{ key: service.key, sisters: ['news'] }, /may not check against .*news/],
+      [{ sisters: ['shop'] }, /404.*shop/],
+      [{ sisters: [] }, /^Connected/],
+    ]) {
+      await wp.configure(settings);
+      expect(await testConnection()).toMatch(message);
+    }
+    await service.stop();
+    expect(await testConnection()).toMatch(/did not answer/);
+  });
+
+  test('are for administrators, with a nonce', async () => {
+    await wp.connect();
+    expect((await editor.send(SETTINGS)).status).toBe(403);
+    const cookie = editor.cookies.find((line) => line.startsWith('wordpress_logged_in')).split('=')[1];
+    const nonce = await wp.php(
+      `$_COOKIE[LOGGED_IN_COOKIE] = urldecode($in);
+      wp_set_current_user(0, 'editor');
+      return wp_create_nonce('pageprint-admin');`,
+      cookie,
+    );
+    for (const action of ['pageprint_test', 'pageprint_index', 'pageprint_step']) {
+      expect((await editor.form(AJAX, { action, _ajax_nonce: nonce })).status).toBe(403);
+      expect((await administrator.form(AJAX, { action })).status).toBe(403);
+    }
+  });
+});
+
+test('uninstalling leaves nothing of the plugin in the database, and every post', async () => {
+  await wp.connect();
+  await author.publish('Tides', TIDES);
+  const pears = await author.publish('Pears', PEARS);
+  await author.update(pears.id, { slug: 'moved' });
+  await author.rest('POST', `/posts/${pears.id}`, { content: TIDES });
+  await editor.publish('Copy', TIDES, { pageprint_override: true });
+  const traces = () =>
+    wp.php(`return array_merge(
+      $wpdb->get_col("SHOW TABLES LIKE '%pageprint%'"),
+      $wpdb->get_col("SELECT option_name FROM $wpdb->options WHERE option_name LIKE '%pageprint%' OR (option_name = 'cron' AND option_value LIKE '%pageprint%')"),
+      $wpdb->get_col("SELECT DISTINCT meta_key FROM $wpdb->postmeta WHERE meta_key LIKE '%pageprint%'")
+    );`);
+  expect(await traces()).toEqual(
+    expect.arrayContaining(['wp_pageprint_queue', 'pageprint_settings', '_pageprint_held']),
+  );
+
+  onTestFinished(() => wp.php(`activate_plugin('pageprint/pageprint.php');`));
+  await wp.php(`deactivate_plugins('pageprint/pageprint.php');`);
+  await wp.php(`uninstall_plugin('pageprint/pageprint.php');`);
+  expect(await traces()).toEqual([]);
+  expect(await editor.call('GET', '/posts')).toHaveLength(3);
+});
