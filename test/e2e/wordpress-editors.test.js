@@ -235,6 +235,7 @@ test('the settings page connects the site and indexes its posts', async () => {
   expect(await page.locator('#pageprint-test-result.notice').innerText()).toMatch(/^Connected/);
   await button(page, 'Index existing posts').click();
   await page.locator('#pageprint-index-result.notice-success', { hasText: 'No post is waiting' }).waitFor();
+  await page.evaluate(() => globalThis.scrollTo(0, 0));
   await screenshot(page, 'settings');
   expect(await service.paths()).toHaveLength(25);
 });

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
+import { text as bodyOf } from 'node:stream/consumers';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { article, paragraph } from '../support/texts.js';
 import { block, blocks, program, run, startWordPress } from './support/wordpress.js';
@@ -108,6 +109,14 @@ describe('the check', () => {
     expect(await autosaves(pears.id)).toEqual([text]);
     await author.call('POST', `/posts/${pears.id}/autosaves`, { content: TIDES });
     expect(await autosaves(pears.id)).toEqual([TIDES]);
+
+    await author.rest('POST', `/posts/${pears.id}`, { content: text });
+    const { text: screen } = await author.send(`/wp-admin/post.php?post=${pears.id}&action=edit`);
+    const discard = JSON.parse(/pageprintEditor = (.*);/.exec(screen)[1]).discardUrl.slice(wp.url.length);
+    expect((await editor.send(discard)).status).toBe(403);
+    expect((await author.read(pears.id)).pageprint.outcome).toBe('blocked');
+    await author.send(discard);
+    expect([await autosaves(pears.id), (await author.read(pears.id)).pageprint]).toEqual([[], null]);
   });
 
   test("another plugin's calls are checked too", async () => {
@@ -251,8 +260,8 @@ describe('a scheduled post', () => {
     await publishScheduled();
     expect(await author.read(first.id)).toMatchObject({ status: 'publish', pageprint: { outcome: 'unchecked' } });
 
-    const second = await author.publish('Pears', PEARS, LATER);
     await wp.configure({ when_down: 'hold' });
+    const second = await author.publish('Pears', PEARS, LATER);
     await publishScheduled();
     expect(await author.read(second.id)).toMatchObject({ status: 'future', pageprint: { outcome: 'held' } });
     await service.restart();
@@ -306,19 +315,34 @@ describe('the index', () => {
     expect(await service.paths()).toEqual(['/help/', '/help/knots/', '/moved/']);
   });
 
-  test('keeps apart the posts of two sites that share it', async () => {
+  test('keeps apart the posts of a network whose sites share it', async () => {
     const service = await wp.connect();
     const { id } = await author.publish('Tides', TIDES);
-    const elsewhere = await wp.php(
-      `add_filter('pre_option_pageprint_site', fn () => '');
-      add_filter('pre_update_option_pageprint_site', fn ($new, $old) => $old, 10, 2);
-      add_filter('pre_option_home', fn () => 'https://other.example');
-      return Pageprint\\Page::id($in);`,
-      id,
+    await wp.php(`require ABSPATH . 'wp-admin/includes/upgrade.php';
+      foreach ($wpdb->tables('ms_global') as $name => $table) $wpdb->$name = $table;
+      install_network();
+      populate_network(1, $_SERVER['HTTP_HOST'], 'owner@example.com', 'Hills', '/', false);
+      $GLOBALS['wp_rewrite']->set_permalink_structure('/%postname%/');
+      flush_rewrite_rules(false);`);
+    // Only this process is a network, so the other tests keep their single site.
+    const network = `define('MULTISITE', true); define('SUBDOMAIN_INSTALL', false); $_SERVER['REQUEST_URI'] = '/';`;
+    const result = await wp.php(
+      `$settings = get_option('pageprint_settings');
+      $site = wp_insert_site(['domain' => '127.0.0.1', 'path' => '/second/']);
+      switch_to_blog($site);
+      update_option('pageprint_settings', $settings);
+      $publish = fn ($text, $id) => get_post(wp_insert_post(['import_id' => $id, 'post_content' => $text, 'post_status' => 'publish']));
+      wp_delete_post($in['id'], true);
+      $posts = [$publish($in['own'], $in['id']), $publish($in['copy'], 0)];
+      restore_current_blog();
+      wp_delete_site($site);
+      return [array_column($posts, 'post_status'), $posts[0]->ID, $wpdb->get_col("SHOW TABLES LIKE '%pageprint%'")];`,
+      { id, own: PEARS, copy: TIDES },
+      network,
     );
-    const [stored] = await service.pages();
-    for (const pageId of [stored.id, elsewhere]) expect(pageId).toMatch(new RegExp(`^wp-\\w{12}-${id}$`));
-    expect(stored.id).not.toBe(elsewhere);
+    expect(result).toEqual([['publish', 'draft'], id, ['wp_pageprint_queue']]);
+    const sameNumber = { id: expect.stringMatching(new RegExp(`-${id}$`)) };
+    expect(await service.pages()).toMatchObject([sameNumber, sameNumber]);
   });
 
   test('drops a post type that is no longer covered, which is then not checked', async () => {
@@ -353,18 +377,18 @@ describe('the index', () => {
 
   test('a post that the service cannot take is reported, and holds up no other', async () => {
     const service = await wp.connect();
-    const drafts = [];
+    const ids = [];
     for (const [title, text] of Object.entries({ Tides: TIDES, Pears: PEARS }))
-      drafts.push((await author.publish(title, text)).id);
+      ids.push((await author.publish(title, text)).id);
     const waiting = await wp.php(
       `add_filter('pageprint_page', fn ($page, $post) => $page + ($post->ID === $in[0] ? ['lang' => '?'] : []), 10, 2);
       foreach ($in as $id) wp_update_post(['ID' => $id, 'post_name' => "new-$id"]);
       Pageprint\\Sync::sendOwnChanges();
       return Pageprint\\Queue::size();`,
-      drafts,
+      ids,
     );
-    expect([waiting, await service.paths()]).toEqual([0, [`/new-${drafts[1]}/`, '/tides/']]);
-    expect((await author.read(drafts[0])).pageprint.message).toMatch(/could not index.*lang/);
+    expect([waiting, await service.paths()]).toEqual([0, [`/new-${ids[1]}/`, '/tides/']]);
+    expect((await author.read(ids[0])).pageprint.message).toMatch(/could not index.*lang/);
   });
 });
 
@@ -403,7 +427,7 @@ describe('when the service fails', () => {
 
   test('a silent service is waited for once, however many posts are published', async () => {
     const silent = await impostor(() => {});
-    await wp.connect({ url: silent.url, timeout: 1 });
+    await wp.connect({ url: silent.url, timeout: 3 });
     const drafts = [];
     for (const seed of ['a', 'b', 'c']) drafts.push(await editor.publish(seed, blocks(seed), { status: 'draft' }));
     await bulkPublish(editor, drafts);
@@ -431,6 +455,22 @@ describe('when the service fails', () => {
     await wp.configure({ key: service.key });
     await wp.cron('pageprint_sync');
     expect(await service.paths()).toEqual(['/tides/']);
+  });
+
+  test('a batch that a proxy finds too large is sent in parts', async () => {
+    const sent = [];
+    const proxy = await impostor(async (response) => {
+      const lines = (await bodyOf(response.req)).split('\n');
+      if (lines.length > 2) return response.writeHead(413).end('<h1>Too large</h1>');
+      sent.push(...lines.map((line) => JSON.parse(line).title));
+      response.end(JSON.stringify({ stored: lines.length, errors: [] }));
+    });
+    await wp.connect({ url: '', post_types: [] });
+    const titles = ['a', 'b', 'c', 'd', 'e'];
+    for (const title of titles) await author.publish(title, blocks(title));
+    await wp.configure({ url: proxy.url, post_types: ['post'] });
+    await wp.cron('pageprint_sync');
+    expect(sent).toEqual(titles);
   });
 
   test('the queue waits as long as a rate limit asks', async () => {

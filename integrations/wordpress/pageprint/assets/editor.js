@@ -2,7 +2,7 @@
 (() => {
   const { __ } = wp.i18n;
   const { dispatch, select } = wp.data;
-  const { postId, route, report: firstReport, held, canOverride } = window.pageprintEditor;
+  const { postId, route, report: firstReport, held, discardUrl, canOverride } = window.pageprintEditor;
   const [REPORT, HELD] = ['pageprint-report', 'pageprint-held'];
   let shownId;
   let isOverriding = false;
@@ -45,7 +45,7 @@
   }
 
   function closePublishPanel() {
-    // It moved between stores in WordPress 6.6.
+    // Newer WordPress has it in the first of these stores.
     const store = ['core/editor', 'core/edit-post'].map((name) => dispatch(name)).find((it) => it?.closePublishSidebar);
     store?.closePublishSidebar();
   }
@@ -86,7 +86,10 @@
   if (held) {
     dispatch('core/notices').createInfoNotice(__('You have a refused edit of this post.', 'pageprint'), {
       id: HELD,
-      actions: [{ label: __('Continue with the refused text', 'pageprint'), onClick: loadHeld }],
+      actions: [
+        { label: __('Continue with the refused text', 'pageprint'), onClick: loadHeld },
+        { label: __('Discard it', 'pageprint'), url: discardUrl },
+      ],
     });
   }
 })();

@@ -14,7 +14,7 @@ final class Changes
         add_action('before_delete_post', [self::class, 'before']);
         // Fires on every save, also where the status stays, and in wp_publish_post().
         add_action('transition_post_status', static fn ($status, $oldStatus, \WP_Post $post) => self::after($post, false), 2, 3);
-        add_action('deleted_post', static fn ($postId, \WP_Post $post) => self::after($post, true), 10, 2);
+        add_action('deleted_post', static fn ($postId, $post = null) => $post instanceof \WP_Post && self::after($post, true), 10, 2);
         add_action('update_option_' . Settings::OPTION, [self::class, 'afterSettings'], 10, 2);
         foreach (['permalink_structure', 'home'] as $option) {
             add_action("update_option_$option", static fn () => Sync::queueAll(Settings::postTypes()));

@@ -41,6 +41,9 @@ final class ClassicEditor
             $link = add_query_arg(self::SHOW_HELD, 1, get_edit_post_link($post->ID, 'url'));
             $html .= '<p><a href="' . esc_url($link) . '">' . esc_html__('Continue with the refused text', 'pageprint') . '</a></p>';
         }
+        if ($held) {
+            $html .= '<p><a href="' . esc_url(HeldEdit::discardUrl($post->ID)) . '">' . esc_html__('Discard the refused text', 'pageprint') . '</a></p>';
+        }
         if ($html !== '') {
             printf('<div class="notice inline notice-%s pageprint-report">%s</div>', $report && $report->refuses() ? 'error' : 'warning', $html);
         }

@@ -13,6 +13,7 @@ final class HeldEdit
     public static function register(): void
     {
         add_action('post_updated', [self::class, 'afterUpdate'], 20, 3);
+        add_action('admin_post_pageprint_discard', [self::class, 'discard']);
     }
 
     public static function keep(\WP_Post $draft): void
@@ -35,6 +36,31 @@ final class HeldEdit
     {
         $user = get_current_user_id();
         return in_array($user, self::holders($postId), true) ? self::autosave($postId, $user) : null;
+    }
+
+    public static function anyOf(int $postId): bool
+    {
+        return (bool) array_filter(self::holders($postId), static fn (int $user): bool => (bool) self::autosave($postId, $user));
+    }
+
+    public static function discardUrl(int $postId): string
+    {
+        $query = ['action' => 'pageprint_discard', 'post' => $postId, '_wpnonce' => wp_create_nonce("pageprint-discard-$postId")];
+        return add_query_arg($query, admin_url('admin-post.php'));
+    }
+
+    /** Deletes the current user's, and returns to the editor. */
+    public static function discard(): void
+    {
+        $postId = (int) ($_GET['post'] ?? 0);
+        check_admin_referer("pageprint-discard-$postId");
+        $held = current_user_can('edit_post', $postId) ? self::of($postId) : null;
+        if ($held) {
+            wp_delete_post_revision($held->ID);
+            delete_post_meta($postId, self::META, (string) get_current_user_id());
+        }
+        wp_safe_redirect(get_edit_post_link($postId, 'url') ?: admin_url());
+        exit;
     }
 
     /** Only its own editor's next accepted text replaces a held edit. */

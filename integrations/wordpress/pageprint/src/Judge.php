@@ -15,7 +15,9 @@ final class Judge
             Outage::end();
         } catch (\Throwable $error) {
             Outage::note($error);
-            $report = new Report(Settings::holdsWhenDown() ? 'held' : 'unchecked', Outage::describe($error));
+            // Scheduling need not wait for the service, since the post is checked again before it goes out.
+            $isHeld = Settings::holdsWhenDown() && $draft->post_status !== 'future';
+            $report = new Report($isHeld ? 'held' : 'unchecked', Outage::describe($error));
         }
         if ($report->refuses() && Override::applies($draft)) {
             $report->outcome = $report->outcome === 'held' ? 'unchecked' : 'overridden';

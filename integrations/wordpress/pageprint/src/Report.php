@@ -95,8 +95,11 @@ final class Report
     private function stillApplies(int $postId): bool
     {
         $isOut = in_array(get_post_status($postId), ['publish', 'future'], true);
-        if (!$this->refuses() || $this->isEdit) {
+        if (!$this->refuses()) {
             return $isOut;
+        }
+        if ($this->isEdit) {
+            return $isOut && HeldEdit::anyOf($postId);
         }
         // A scheduled post that waits for the service is still scheduled.
         return !$isOut || ($this->outcome === 'held' && get_post_status($postId) === 'future');

@@ -27,7 +27,7 @@ final class Rest
 
     public static function field(array $post): ?array
     {
-        // Before WordPress 6.3, `_fields` can leave the id out. The controller has set the global post.
+        // `_fields` can leave the id out. The controller has set the global post.
         $id = (int) ($post['id'] ?? get_the_ID());
         $report = current_user_can('edit_post', $id) ? Report::of($id) : null;
         return $report ? $report->toArray() : null;

@@ -20,8 +20,7 @@ final class Schedule
         $post = get_post($postId);
         $isDue = $post && $post->post_status === 'future' && strtotime("$post->post_date_gmt UTC") <= time();
         if ($isDue && Gate::mustCheck($post, null)) {
-            $report = Judge::judge($post);
-            $report->status = 'publish';
+            $report = Judge::judge(new \WP_Post((object) (['post_status' => 'publish'] + get_object_vars($post))));
             if ($report->refuses()) {
                 self::refuse($post, $report);
                 return;

@@ -106,10 +106,15 @@ final class Sync
             }
             $refusals = $pages ? $client->store(array_values($pages)) : [];
         } catch (\Throwable $error) {
-            if (count($left) > 1 || !$error instanceof ServiceError || !$error->isAboutThePage()) {
+            if (!$error instanceof ServiceError || !$error->isAboutThePage()) {
                 Outage::note($error);
                 array_map([Queue::class, 'failed'], $left);
                 return false;
+            }
+            // Such as a batch that is too large for a proxy. Halving it finds the post at fault, if there is one.
+            if (count($left) > 1) {
+                [$first, $second] = array_chunk($left, (int) ceil(count($left) / 2));
+                return self::send($first, $client) && self::send($second, $client);
             }
             $refusals = [$error->getMessage()];
         }
