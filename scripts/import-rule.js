@@ -29,8 +29,8 @@ function faultOf(file, specifier, source) {
     if (layer === 'payload' && !EMBEDDED.includes(target)) return 'the plugin may import only the client';
   } else if (layer === 'client') {
     return 'the client has no dependencies';
-  } else if (layer === 'payload' && specifier !== 'payload' && !specifier.startsWith('node:')) {
-    return 'the plugin depends only on Payload';
+  } else if (layer === 'payload' && !specifier.startsWith('node:')) {
+    return 'the plugin has no dependencies';
   }
   if (SQL_PACKAGES.test(specifier) && layer !== 'store') return 'only the store speaks SQL';
   if (PURE.includes(layer) && specifier.startsWith('node:') && !PURE_BUILTINS.includes(specifier))

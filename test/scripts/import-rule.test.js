@@ -15,7 +15,7 @@ test('the import rule reports each kind of fault, and nothing else', async () =>
     'client/types.ts': "import type { A } from '../contract/a.js';",
     'client/values.ts': "import { A } from '../contract/a.js';",
     'client/builtin.ts': "import { a } from 'node:fs';",
-    'payload/fine.ts': "import { A } from '../client/a.js'; import { B } from 'payload';",
+    'payload/fine.ts': "import { A } from '../client/a.js'; import { B } from 'node:util';",
     'payload/server.ts': "import { A } from '../store/a.js';",
     'payload/package.ts': "import { z } from 'zod';",
     'utils/unplaced.ts': '',

@@ -1,0 +1,124 @@
+// What the plugin uses of Payload. It is described here, so that pageprint builds and installs without Payload;
+// integrations/payload/site/types.ts proves that the real types fit.
+
+export type Id = string | number;
+export type Doc = Record<string, unknown>;
+
+export const isRecord = (value: unknown): value is Doc =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+export const recordsIn = (value: unknown): Doc[] => (Array.isArray(value) ? value.filter(isRecord) : []);
+
+/** A field, a tab or a block. */
+export interface Field {
+  type?: string;
+  name?: string;
+  slug?: string;
+  localized?: boolean;
+  hidden?: boolean;
+  virtual?: boolean | string;
+  access?: { read?: unknown; update?: unknown };
+  admin?: object;
+  fields?: Field[];
+  tabs?: Field[];
+  blocks?: Field[];
+  blockReferences?: (Field | string)[];
+}
+
+export interface Collection {
+  slug: string;
+  fields: Field[];
+  admin?: { useAsTitle?: string };
+  upload?: unknown;
+  versions?: boolean | { drafts?: boolean | { localizeStatus?: boolean } };
+  hooks?: { [Name in keyof Hooks]?: unknown[] };
+}
+
+/** The public functions ask for no more than this, because a site's generated types narrow all the rest. */
+export interface PayloadInstance {
+  config: { custom?: Doc };
+  db: object;
+}
+
+export interface Config {
+  collections?: Collection[];
+  blocks?: Field[];
+  custom?: Doc;
+  onInit?(payload: PayloadInstance): void | Promise<void>;
+}
+
+type TransactionId = Id | Promise<Id>;
+
+/** What a call takes of a request, to run as its user and in its transaction. */
+export interface Scope {
+  transactionID?: TransactionId;
+  context?: Doc;
+}
+
+export interface Request extends Scope {
+  payload: Payload;
+  user: object | null;
+  locale?: string | null;
+  context: Doc;
+  t(key: never, variables?: never): string;
+}
+
+interface Access {
+  collection: string;
+  req?: Scope;
+  locale?: string;
+  fallbackLocale?: false;
+  depth?: number;
+  draft?: boolean;
+}
+
+export interface Payload {
+  config: {
+    serverURL: string;
+    admin: { user: string };
+    blocks?: Field[];
+    custom?: Doc;
+    localization?: false | { defaultLocale: string; localeCodes: string[] };
+  };
+  collections: Record<string, { config: Collection }>;
+  logger: { warn(message: string): void; error(message: string): void };
+  db: {
+    bulkOperationsSingleTransaction?: boolean;
+    rollbackTransaction(id: TransactionId): Promise<void>;
+    count(args: { collection: string }): Promise<{ totalDocs: number }>;
+    create(args: { collection: string; data: Doc; req?: Scope }): Promise<unknown>;
+    deleteMany(args: { collection: string; where: object }): Promise<void>;
+    find(args: { collection: string; where?: object; sort?: unknown; limit?: number }): Promise<{ docs: { id: Id }[] }>;
+  };
+  findByID(args: Access & { id: Id; disableErrors?: boolean }): Promise<object | null>;
+  findVersionByID(args: Access & { id: string }): Promise<{ version: object }>;
+  update(args: Access & { id: Id; data: Doc }): Promise<unknown>;
+  destroy(): Promise<void>;
+}
+
+interface InHook {
+  collection: Collection;
+  req: Request;
+}
+
+export interface Hooks {
+  beforeOperation(hook: InHook & { operation: string; args: object }): void;
+  beforeChange(hook: InHook & { operation: 'create' | 'update'; data: Doc; originalDoc?: Doc }): Promise<Doc>;
+  afterChange(hook: InHook & { doc: { id: Id } }): Promise<void>;
+  beforeDelete(hook: InHook & { id: Id }): Promise<void>;
+  afterDelete(hook: InHook & { id: Id }): Promise<void>;
+  afterOperation<Hook extends InHook & { operation: string; result: unknown }>(hook: Hook): Promise<Hook['result']>;
+  afterError(hook: { error: Error }): { response: { errors: { name: string; message: string; data: Doc }[] } } | void;
+}
+
+export const draftsOf = ({ versions }: Collection): boolean | { localizeStatus?: boolean } =>
+  (typeof versions === 'object' && versions.drafts) ?? false;
+
+/** The Local API changes the locale of a request that it is given, so it gets one of its own. */
+export function scopeOf({ transactionID, user, context }: Request): Scope & Pick<Request, 'user'> {
+  return { transactionID, user, context: { ...context } };
+}
+
+/** Where the database has no transactions, the id is a promise that never gave one. */
+export const inTransaction = ({ transactionID }: Scope): boolean =>
+  typeof transactionID === 'string' || typeof transactionID === 'number';

@@ -1,0 +1,123 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import { ServiceError } from '../client/index.js';
+import { inTransaction, type Payload, type Scope } from './host.js';
+import type { Settings } from './options.js';
+import { PageReader, messageOf, type Page } from './pages.js';
+import { dequeue, queued, type Address, type Change } from './queue.js';
+import { isPagesFault, type Service } from './service.js';
+
+const COMMIT_POLL_MS = 20;
+const COMMIT_PATIENCE_MS = 600_000;
+const LONGEST_PAUSE_MS = 3_600_000;
+
+/** Works off the queue, one change at a time, and comes back to it for as long as that fails. */
+export class Indexer {
+  readonly #payload: Payload;
+  readonly #settings: Settings;
+  readonly #service: Service;
+  readonly #stopping = new AbortController();
+  #latest: Promise<void> = Promise.resolve();
+  #isWaiting = false;
+  #isFailing = false;
+  #retry: NodeJS.Timeout | undefined;
+
+  constructor(payload: Payload, settings: Settings, service: Service) {
+    this.#payload = payload;
+    this.#settings = settings;
+    this.#service = service;
+  }
+
+  /** Resolves after a pass over all that is queued by now. It never rejects. */
+  run(): Promise<void> {
+    if (this.#isWaiting) return this.#latest;
+    this.#isWaiting = true;
+    return (this.#latest = this.#latest.then(() => {
+      this.#isWaiting = false;
+      return this.#pass();
+    }));
+  }
+
+  /** Payload has no hook after a commit, but takes the transaction's id off the request when it ends. */
+  runAfterCommit(req: Scope): void {
+    void (async (): Promise<void> => {
+      for (let waited = 0; inTransaction(req) && waited < COMMIT_PATIENCE_MS; waited += COMMIT_POLL_MS)
+        await sleep(COMMIT_POLL_MS, undefined, { ref: waited < this.#settings.timeoutMs });
+      await this.run();
+    })();
+  }
+
+  /** Waits for the work in hand, but only as long as an editor can be asked to, and not for a failing service. */
+  async settle(): Promise<void> {
+    if (this.#isFailing) return;
+    const done = new AbortController();
+    const patience = sleep(this.#settings.timeoutMs, undefined, { signal: done.signal }).catch(() => {});
+    await Promise.race([this.#latest, patience]);
+    done.abort();
+  }
+
+  async stop(): Promise<void> {
+    this.#stopping.abort();
+    clearTimeout(this.#retry);
+    await this.#latest;
+  }
+
+  async #pass(): Promise<void> {
+    if (this.#stopping.signal.aborted) return;
+    clearTimeout(this.#retry);
+    const failures: unknown[] = [];
+    try {
+      for await (const { id, change } of queued(this.#payload)) {
+        try {
+          await this.#apply(change);
+          await dequeue(this.#payload, id);
+        } catch (error) {
+          if (error instanceof ServiceError || this.#stopping.signal.aborted) throw error;
+          // A document that cannot be read must not hold up the others.
+          failures.push(error);
+        }
+      }
+      this.#isFailing = false;
+    } catch (error) {
+      this.#isFailing = true;
+      failures.unshift(error);
+    }
+    if (failures.length > 0 && !this.#stopping.signal.aborted) this.#retryAfter(failures[0]);
+  }
+
+  #retryAfter(error: unknown): void {
+    this.#payload.logger.warn(`pageprint: the index is behind, and will catch up later. ${messageOf(error)}`);
+    const asked = error instanceof ServiceError ? (error.retryAfter ?? 0) * 1000 : 0;
+    const pause = Math.max(this.#settings.retryMs, Math.min(asked, LONGEST_PAUSE_MS));
+    this.#retry = setTimeout(() => void this.run(), pause).unref();
+  }
+
+  async #apply({ collection, id, before }: Change): Promise<void> {
+    if (!Object.hasOwn(this.#settings.collections, collection)) return this.#send([], before);
+    const reader = new PageReader(this.#payload, this.#settings, collection);
+    const pages = await reader.livePages(id);
+    await this.#send(pages, before);
+    // Another process may have sent a later version meanwhile, which this one has just overwritten.
+    const latest = await reader.livePages(id);
+    if (!isDeepStrictEqual(latest, pages)) await this.#send(latest, pages);
+  }
+
+  async #send(pages: Page[], before: Address[]): Promise<void> {
+    const { signal } = this.#stopping;
+    for (const { id, url } of before)
+      if (!pages.some((page) => page.id === id)) await this.#service.remove(id, url, signal);
+    for (const page of pages) {
+      try {
+        await this.#service.store({ ...page, previousUrls: previousUrlsOf(page, before) }, signal);
+      } catch (error) {
+        if (!isPagesFault(error)) throw error;
+        this.#payload.logger.error(`pageprint: ${page.id} cannot be indexed. ${messageOf(error)}`);
+        // Its earlier text is no longer on the site.
+        await this.#service.remove(page.id, undefined, signal);
+      }
+    }
+  }
+}
+
+export const previousUrlsOf = (page: Page, before: Address[]): string[] =>
+  before.flatMap(({ id, url }) => (id === page.id && url !== undefined && url !== page.url ? [url] : []));

@@ -1,0 +1,59 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Id, Payload, PayloadInstance } from './host.js';
+import { PageReader, type Page } from './pages.js';
+import { enqueue, queueLength } from './queue.js';
+import { siteOf } from './site.js';
+
+const AT_ONCE = 100;
+
+export interface IndexReport {
+  /** Pages: a document has one for each locale with text of its own. */
+  stored: number;
+  errors: { id: string; detail: string }[];
+}
+
+/** By id and not by page number, so that a deletion meanwhile makes it skip none. */
+async function* idsIn(payload: Payload, collection: string): AsyncGenerator<Id[]> {
+  for (let where = {}; ;) {
+    const { docs } = await payload.db.find({ collection, where, sort: 'id', limit: AT_ONCE });
+    yield docs.map(({ id }) => id);
+    if (docs.length < AT_ONCE) return;
+    where = { id: { greater_than: docs[docs.length - 1].id } };
+  }
+}
+
+/** Indexes every published document, without checking any. It is safe to run again, and while editors work. */
+export async function indexExisting(instance: PayloadInstance): Promise<IndexReport> {
+  const { payload, settings, service, indexer } = siteOf(instance);
+  const report: IndexReport = { stored: 0, errors: [] };
+  for (const collection of Object.keys(settings.collections)) {
+    const reader = new PageReader(payload, settings, collection);
+    for await (const ids of idsIn(payload, collection)) {
+      const sent = new Map<Id, Page[]>();
+      for (const id of ids) sent.set(id, await reader.livePages(id));
+      const pages = [...sent.values()].flat();
+      const { stored, errors } = await service.storeAll(pages);
+      report.stored += stored;
+      report.errors.push(...errors.map(({ line, detail }) => ({ id: pages[line - 1].id, detail })));
+      // The batch may have overwritten what an editor published meanwhile.
+      for (const [id, before] of sent) {
+        if (before.length > 0 && !isDeepStrictEqual(await reader.livePages(id), before))
+          await enqueue(payload, { collection, id, before });
+      }
+    }
+  }
+  await indexer.run();
+  return report;
+}
+
+/** Sends the queued changes now, and says how many are still waiting. For hosts that stop idle processes. */
+export async function catchUp(instance: PayloadInstance): Promise<{ waiting: number }> {
+  const { payload, indexer } = siteOf(instance);
+  await indexer.run();
+  return { waiting: await queueLength(payload) };
+}
+
+/** Rejects with a ServiceError unless the service answers, and the key may do all that the plugin needs. */
+export async function testConnection(instance: PayloadInstance): Promise<void> {
+  await siteOf(instance).service.test();
+}
