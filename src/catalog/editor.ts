@@ -47,8 +47,13 @@ export class Editor {
     const stored = await this.#writer.page(this.#collection, page.id);
     const versions = await namelessVersions(this.#writer, this.#collection, page, stored);
     let merged = page;
-    for (const { views, publishedAt } of versions)
-      merged = { ...merged, views: merged.views ?? views, publishedAt: merged.publishedAt ?? publishedAt };
+    for (const { views, publishedAt, firstKey } of versions)
+      merged = {
+        ...merged,
+        views: merged.views ?? views,
+        publishedAt: merged.publishedAt ?? publishedAt,
+        firstKey: Math.min(merged.firstKey ?? firstKey, firstKey),
+      };
     for (const version of versions) {
       await this.#watch?.storing(page.id, version);
       await this.withdraw(version);
@@ -68,7 +73,7 @@ export class Editor {
     if (old?.digest === page.digest && old.url === page.url) return this.#refresh(old, page);
     await this.#watch?.storing(page.id, old);
     if (old !== undefined) await this.delete(old);
-    await this.#insert(page);
+    await this.#insert(old ? { ...page, firstKey: Math.min(page.firstKey ?? old.firstKey, old.firstKey) } : page);
     return old === undefined ? 'created' : 'updated';
   }
 

@@ -1,5 +1,6 @@
 // Which stored pages are a given page itself: as a CMS stored it, by id, or as a scan did, by address.
 import type { PageRow, Reader } from '../store/store.js';
+import { respellings } from '../text/url.js';
 
 export interface Identity {
   id: string;
@@ -47,3 +48,8 @@ export const addressesOf = ({ url, previousUrls = [] }: Identity, stored: PageRo
   url,
   previousUrls: stored?.url ? [...previousUrls, stored.url] : previousUrls,
 });
+
+/** A CMS may spell a post's address otherwise than the site serves it. A page without an id of its own is no post. */
+export function withRespellings({ id, url, previousUrls = [] }: Identity): Identity {
+  return { id, url, previousUrls: url === null || url === id ? previousUrls : [...previousUrls, ...respellings(url)] };
+}

@@ -1,14 +1,15 @@
 import type { Page } from '../contract/page.js';
 import type { Judgement } from '../contract/prepublish.js';
 import type { Settings } from '../contract/settings.js';
+import { isInherited } from '../match/inheritance.js';
 import { messageFor, sourcesAmong } from '../match/message.js';
 import type { Rule } from '../match/methods.js';
-import { decide, isInherited } from '../match/policy.js';
+import { decide } from '../match/policy.js';
 import type { PageRow, Reader, StoredCollection } from '../store/store.js';
 import type { Catalog } from './catalog.js';
 import { withAnalysed } from './check.js';
 import { existingCollection } from './collections.js';
-import { addressesOf, ownVersions } from './identity.js';
+import { addressesOf, ownVersions, withRespellings } from './identity.js';
 import type { CheckOptions } from './pages.js';
 import { Search, bestFirst, matchOf, type Found, type Subject } from './search.js';
 import type { TextCache } from './text-cache.js';
@@ -39,15 +40,16 @@ interface Scope {
 async function judge(scope: Scope, draft: Subject, settings: Settings): Promise<Judgement> {
   const { reader, home, sisters, limit } = scope;
   const stored = await reader.page(home.key, draft.id);
-  const selves = await ownVersions(reader, home.key, draft, stored);
+  const identity = withRespellings(draft);
+  const selves = await ownVersions(reader, home.key, identity, stored);
   const versions = new Map([[home, selves]]);
   for (const sister of sisters)
-    versions.set(sister, await ownVersions(reader, sister.key, addressesOf(draft, stored), undefined));
+    versions.set(sister, await ownVersions(reader, sister.key, addressesOf(identity, stored), undefined));
 
   const search = await searchAll(scope, draft, settings, versions);
   const inherited = await inheritedAmong(scope, search.found, selves.at(0), draft, settings, versions);
   const fresh = search.found.filter((found) => !inherited.has(found));
-  const standing = search.standing(fresh);
+  const standing = { ...search.standing(fresh), words: draft.analysis.words, template: search.templateShare() };
   const names = new Map([home, ...sisters].map(({ key, name }) => [key, name]));
   const named = (found: Found): Judgement['matches'][number] => ({
     collection: names.get(found.collection) ?? home.name,
@@ -85,9 +87,13 @@ async function inheritedAmong(
 ): Promise<Set<Found>> {
   if (published === undefined || found.length === 0) return new Set();
   const live = { ...published, analysis: await scope.reader.analysis(published.key) };
-  const before = new Map((await searchAll(scope, live, rule, versions)).found.map((old) => [old.page.key, old]));
-  const own = { key: published.key, publishedAt: published.publishedAt ?? draft.publishedAt };
+  const { found: foundBefore } = await searchAll(scope, live, rule, versions);
+  const before = new Map(foundBefore.map((old) => [old.page.key, sharedWords(old)]));
+  const publishedAt = published.publishedAt ?? draft.publishedAt;
+  const own = { ...published, publishedAt, words: draft.analysis.words };
   return new Set(
-    found.filter(({ page, comparison }) => isInherited(own, page, before.get(page.key)?.comparison, comparison)),
+    found.filter((one) => isInherited(own, one.page, { before: before.get(one.page.key), now: sharedWords(one) })),
   );
 }
+
+const sharedWords = ({ matched }: Found): number => matched.reduce((sum, { start, end }) => sum + end - start, 0);

@@ -4,10 +4,11 @@ import { sentencesOf } from '../fingerprint/sentences.js';
 import type { Stretch } from '../fingerprint/stretches.js';
 import { comparable, compare, type Comparable, type Comparison } from '../match/compare.js';
 import type { Rule } from '../match/methods.js';
-import { originalityOf } from '../match/similarity.js';
-import { templateIn, unitedMasks, type Mask } from '../match/template.js';
+import type { Standing } from '../match/policy.js';
+import { NEARLY_ALL, originalityOf } from '../match/similarity.js';
+import { isEmptyMask, templateIn, unitedMasks, type Mask } from '../match/template.js';
 import { tracesOf } from '../match/traces.js';
-import { isMatch, verdictOf } from '../match/verdict.js';
+import { ENOUGH_WORDS, isMatch, verdictOf } from '../match/verdict.js';
 import type { NewPage, PageRow, Reader } from '../store/store.js';
 import { byCodePoint } from '../text/strings.js';
 import { splitWords, type WordSequence } from '../text/words.js';
@@ -90,6 +91,15 @@ export class Search {
       verdict: verdictOf(analysis.words, comparisons),
       originality: originalityOf(counted, matched, words.hashes.length),
     };
+  }
+
+  /** How much of the page is its site's template. */
+  templateShare(): Standing['template'] {
+    const { own, whole, isBare } = this.#own.counted;
+    if (isEmptyMask(this.#mask)) return 'none';
+    return isBare && whole.words.length - own.words.length >= Math.max(ENOUGH_WORDS, NEARLY_ALL * whole.words.length)
+      ? 'nearlyAll'
+      : 'some';
   }
 
   check(): Check {

@@ -1,3 +1,4 @@
+import { keepCaptionsAndLinks } from './fragment.js';
 import { chancesOf, type Model } from './model/model.js';
 import { meetingPoints } from './model/series.js';
 import { surveyOf } from './model/survey.js';
@@ -36,6 +37,7 @@ export function judgeBlocks(outline: Outline, model: Model): BlockReason[] {
   const kept = isForModel ? keptByModel(outline, ruling, model) : keptByRules(outline, ruling);
   keepThread(outline, ruling, kept);
   keepIndexLinks(outline, ruling, kept, !isForModel);
+  if (isFragment) keepCaptionsAndLinks(outline, ruling, kept);
   return ruling.reasons.map((reason, index) =>
     kept[index] ? 'content' : reason === 'content' ? 'boilerplate' : reason,
   );

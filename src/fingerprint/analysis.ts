@@ -15,7 +15,7 @@ import type { Stretch } from './stretches.js';
 import { summaryOf, variantHashes, type VariantHashes } from './variants.js';
 
 /** Raise it with any change that gives a page other text or other fingerprints: stored pages are then derived anew. */
-export const METHOD_VERSION = 3;
+export const METHOD_VERSION = 4;
 
 /** A page as it was sent. What the sender states outranks what the HTML says. */
 export interface Source {

@@ -31,9 +31,16 @@ export interface Finding extends Standing {
   isEdit: boolean;
 }
 
-export function messageFor({ verdict, originality, sources, url, isEdit }: Finding): string {
-  if (sources.length === 0)
-    return verdict === 'thin' ? 'This is too short to compare with other pages.' : 'No other page has this text.';
+const TOO_SHORT = 'This is too short to compare with other pages.';
+
+const WITHOUT_SOURCES: Record<Standing['template'], string> = {
+  none: 'No other page has this text.',
+  some: 'No other page has this text, apart from what the site repeats on many pages.',
+  nearlyAll: 'Nearly all of this is text that the site repeats on many pages.',
+};
+
+export function messageFor({ verdict, originality, template, sources, url, isEdit }: Finding): string {
+  if (sources.length === 0) return verdict === 'thin' ? TOO_SHORT : WITHOUT_SOURCES[template];
   const named = sources.slice(0, MOST_NAMED);
   const names = named.map((source) => nameOf(source, url));
   const more = sources.length - named.length;

@@ -1,4 +1,3 @@
-import type { Shares } from './similarity.js';
 import type { Verdict } from './verdict.js';
 
 export const DECISIONS = ['allow', 'warn', 'block'] as const;
@@ -15,38 +14,25 @@ export interface Policy {
 export interface Standing {
   verdict: Verdict;
   originality: number;
+  words: number;
+  /** How much of it is its site's template. With `nearlyAll`, too little else is left to judge it by. */
+  template: 'none' | 'some' | 'nearlyAll';
 }
+
+/** A shorter post is a placeholder or a line above a video, which is rightly the same on many pages. */
+const FEWEST_WORDS_TO_BLOCK = 15;
 
 const strictest = (decisions: Decision[]): Decision =>
   DECISIONS[Math.max(...decisions.map((decision) => DECISIONS.indexOf(decision)))];
 
 /** A duplicate is never treated more mildly than a draft that is merely unoriginal. */
-export function decide({ verdict, originality }: Standing, policy: Policy): Decision {
+export function decide({ verdict, originality, words, template }: Standing, policy: Policy): Decision {
+  const isUnoriginal = (verdict !== 'thin' && originality < policy.minOriginality) || template === 'nearlyAll';
   const applying = [
     ...(verdict === 'duplicate' ? [policy.onDuplicate] : []),
-    ...(verdict !== 'thin' && originality < policy.minOriginality ? [policy.onLowOriginality] : []),
+    ...(isUnoriginal ? [policy.onLowOriginality] : []),
   ];
   const decision = applying.length === 0 ? policy.onOther : strictest(applying);
-  return policy.warnOnly && decision === 'block' ? 'warn' : decision;
+  const mayBlock = !policy.warnOnly && (words >= FEWEST_WORDS_TO_BLOCK || policy.onOther === 'block');
+  return decision === 'block' && !mayBlock ? 'warn' : decision;
 }
-
-/** Keys rise in the order of storing. */
-interface Dated {
-  key: number;
-  publishedAt: string | null;
-}
-
-/** An edit may share this much more with a page than the published version does, as by cutting its own text. */
-const GROWTH = 0.1;
-
-/** A page without a date came from a scan, and may be the post's own print version or its place in an archive. */
-function cameFirst(other: Dated, own: Dated): boolean {
-  if (other.publishedAt === own.publishedAt) return other.key < own.key;
-  return other.publishedAt !== null && (own.publishedAt === null || other.publishedAt < own.publishedAt);
-}
-
-/** Whether a draft's match with `other` is one that its published version has already, and is not the post's fault. */
-export const isInherited = (own: Dated, other: Dated, before: Shares | undefined, now: Shares): boolean =>
-  before !== undefined &&
-  !cameFirst(other, own) &&
-  Math.max(now.coverage - before.coverage, now.matchCoverage - before.matchCoverage) <= GROWTH;

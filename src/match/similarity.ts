@@ -38,7 +38,7 @@ export const RELATIONS = ['exact', 'near', 'contains', 'within', 'passages', 'no
 
 export type Relation = (typeof RELATIONS)[number];
 
-const NEARLY_ALL = 0.9;
+export const NEARLY_ALL = 0.9;
 const CLEARLY_LESS = 0.8;
 
 export interface Shares {

@@ -40,6 +40,8 @@ export type Staleness = (typeof Stale)[keyof typeof Stale];
 /** What is known of a page without reading its text. */
 export interface PageRow {
   key: number;
+  /** The key of its first version. Each new text gets a new key, and keys rise in the order of storing. */
+  firstKey: number;
   id: string;
   url: string | null;
   title: string | null;
@@ -68,6 +70,8 @@ export interface NewPage extends Pick<PageRow, 'id' | 'url' | 'publishedAt' | 'v
   analysis: Analysis;
   shingles: number[];
   sentenceKeys: number[];
+  /** Given if it replaces an earlier version. */
+  firstKey?: number;
 }
 
 /** A sentence that enough pages of one site hold to be template. */

@@ -25,6 +25,15 @@ export function normaliseUrl(address: string): string | undefined {
   return url.origin + rest;
 }
 
+/** A normalised URL with either scheme, with and without `www.`, and with and without a trailing slash. */
+export function respellings(url: string): string[] {
+  const { host, pathname, search } = new URL(url);
+  const [bareHost, barePath] = [host.replace(/^www\./, ''), pathname.replace(/\/$/, '')];
+  const origins = ['https://', 'https://www.', 'http://', 'http://www.'].map((start) => start + bareHost);
+  const paths = barePath === '' ? ['/'] : [barePath, `${barePath}/`];
+  return origins.flatMap((origin) => paths.map((path) => origin + path + search));
+}
+
 /** A message without the `user:password@` of any address in it, however malformed the rest of that is. */
 export const withoutPasswords = (text: string): string =>
   text.replace(/(?<=^|[\s'"=]|\/\/)(?!mailto:)[^\s/'"=:@]*:[^\s/'"]{0,500}@/g, '');

@@ -59,6 +59,31 @@ describe('the policy', () => {
     expect(answers.map(({ decision }) => decision).join(' ')).toBe(expected);
   });
 
+  test('only warns of a placeholder that other pages have too', async () => {
+    const { judge } = await setUp([{ ...TIDES, text: 'Coming soon.' }]);
+    expect(await judge({ text: 'Coming soon.' })).toMatchObject({ decision: 'warn', verdict: 'duplicate' });
+  });
+
+  test('tells two galleries with one introduction apart, and a copy of one', async () => {
+    const gallery = (seed) =>
+      `<p>${paragraph('intro', 20)}</p>` +
+      [1, 2, 3, 4, 5, 6].map((i) => `<figure><figcaption>${paragraph(seed + i, 14)}</figcaption></figure>`).join('');
+    const { judge } = await setUp([{ id: '1', html: gallery('a') }]);
+    const answers = [await judge({ html: gallery('b') }), await judge({ html: gallery('a') })];
+    expect(answers.map(({ decision }) => decision)).toEqual(['allow', 'block']);
+  });
+
+  test("warns of a draft that is nothing but the site's template", async () => {
+    const { judge } = await setUp(
+      [1, 2, 3, 4, 5].map((i) => ({ url: at(`/${i}`), text: article(`own${i}`, 'terms') })),
+    );
+    const answers = [await judge({ text: article('terms') }), await judge({ text: article('fresh', 'terms') })];
+    expect(answers.map(({ decision, message }) => [decision, message])).toEqual([
+      ['warn', 'Nearly all of this is text that the site repeats on many pages.'],
+      ['allow', 'No other page has this text, apart from what the site repeats on many pages.'],
+    ]);
+  });
+
   test('judges by every match, however few are listed', async () => {
     const { judge } = await setUp();
     const { matches, sources, message } = await judge(DRAFTS.stitched, 'limit=1');
@@ -89,6 +114,15 @@ describe('a post and its published version', () => {
     expect(await call('POST', `${DEFAULT}/pages`, post)).toMatchObject({ status: 'updated', verdict: 'unique' });
     expect(await ids()).toEqual(['1']);
   });
+
+  test.each(['https://sea.example/guides/tides/', 'http://www.sea.example/guides/tides'])(
+    'do not match if the site serves it as %s',
+    async (url) => {
+      const { judge } = await setUp([{ ...scanned, url }]);
+      expect((await judge(TIDES)).matches).toEqual([]);
+      expect((await judge({ ...TIDES, id: undefined })).decision).toBe('block');
+    },
+  );
 
   test('a batch makes one page too, which keeps the views and the date', async () => {
     const { store, call, ids } = await setUp([scanned]);
@@ -151,10 +185,29 @@ describe('an edit', () => {
     expect((await judge(edited(TIDES))).decision).toBe('allow');
   });
 
-  test('without dates, the page that was stored first is the original', async () => {
-    const [first, second] = [TIDES, copy].map((page) => ({ ...page, publishedAt: null }));
-    const { judge } = await setUp([first, second]);
+  test.each([null, '2026-01-01'])('with the date %s on both, the first stored stays the original', async (date) => {
+    const [first, second] = [TIDES, copy].map((page) => ({ ...page, publishedAt: date }));
+    const { judge, store } = await setUp([first, second]);
+    await store([edited(first)]);
     expect([(await judge(first)).decision, (await judge(second)).decision]).toEqual(['allow', 'block']);
+  });
+
+  test('may cut the text that a later copy left out', async () => {
+    const part = article(1, 2, 3);
+    const { judge } = await setUp([TIDES, { ...copy, text: part }]);
+    expect(await judge({ ...TIDES, text: part })).toMatchObject({ decision: 'allow', verdict: 'duplicate' });
+  });
+
+  test('is not held up by a page whose canonical it is', async () => {
+    const html = `<link rel="canonical" href="${TIDES.url}">${paragraphs(TIDES.text.split('\n'))}`;
+    const { judge } = await setUp([{ url: at('/print'), html, publishedAt: '2020-01-01' }, TIDES]);
+    expect(await judge(edited(TIDES))).toMatchObject({ decision: 'allow', verdict: 'duplicate' });
+  });
+
+  test('that pastes in a small part of a long, later page is judged by it', async () => {
+    const parts = Array.from({ length: 50 }, (_, i) => `part${i}`);
+    const { judge } = await setUp([TIDES, { ...copy, text: article(1, ...parts) }]);
+    expect((await judge({ ...TIDES, text: article(1, 2, 3, 4, ...parts.slice(0, 3)) })).decision).toBe('warn');
   });
 
   test("that takes in a later page's text is judged by it", async () => {

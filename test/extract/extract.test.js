@@ -92,6 +92,21 @@ describe('is kept', () => {
     expect(textOf(`<h2>Pears</h2><!-- block --><div>${STORY}</div>The end.`)).toBe(`Pears\n${TEXT}\nThe end.`);
   });
 
+  const CAPTIONS = ['A ripe pear on the lowest branch', 'The ladder against the oldest tree'];
+  test.each([
+    ['captions', (text) => `<figure><img src="a.jpg"><figcaption><p>${text}</p></figcaption></figure>`],
+    [
+      'captions by class',
+      (text) => `<div class="wp-caption"><img src="a.jpg"><p class="wp-caption-text">${text}</div>`,
+    ],
+    ['lines of links', (text) => `<ul><li><a href="https://pears.example/">${text}</a></ul>`],
+  ])("a fragment's %s, where they are much of it", (_, markup) => {
+    const items = CAPTIONS.map(markup).join('');
+    const menu = '<nav><a href="/">Home</a></nav>';
+    expect(textOf(`${menu}<p>This week.</p>${items}`)).toBe(['This week.', ...CAPTIONS].join('\n'));
+    expect(textOf(STORY + items)).toBe(TEXT);
+  });
+
   test('plain text, as it is', () => {
     expect(extract(' <b>a</b>\r\n© b ', 'text').text).toBe(' <b>a</b>\r\n© b ');
   });

@@ -9,6 +9,7 @@ const message = (sources, fields) =>
     originality: 0.38,
     url: 'https://a.example/new',
     isEdit: false,
+    template: 'none',
     sources,
     ...fields,
   });

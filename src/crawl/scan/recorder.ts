@@ -1,5 +1,5 @@
 import type { Editor } from '../../catalog/editor.js';
-import { underSettings } from '../../catalog/intake.js';
+import { underSettings, type Incoming } from '../../catalog/intake.js';
 import type { Outcome } from '../../contract/scan.js';
 import type { Settings } from '../../contract/settings.js';
 import { ENOUGH_WORDS } from '../../match/verdict.js';
@@ -87,11 +87,20 @@ export class Recorder {
     }
     const old = await this.#pageAt(url);
     const [page] = await underSettings(catalog.analyst, [answer.page], this.#settings);
+    const isTeaser = old !== undefined && (await this.#isTeaser(page, old));
+    await scans.putFetchRecord(collection, { ...record, basis: basisOf(this.#job, page, this.#settings) });
+    if (isTeaser) return { outcome: 'unchanged', detail: 'shows under half of the text that was sent, which stays' };
     // A page does not tell its id, views or date, so what its owner said of them stays.
     await this.#editor.store(old ? { ...page, id: old.id, views: old.views, publishedAt: old.publishedAt } : page);
-    await scans.putFetchRecord(collection, { ...record, basis: basisOf(this.#job, page, this.#settings) });
     const detail = page.analysis.truncated ? 'only its first 15 MB were read' : null;
     return { outcome: old?.digest === page.digest ? 'unchanged' : 'stored', detail };
+  }
+
+  /** Behind a paywall or a login, a crawler sees less of a post than its CMS sent. */
+  async #isTeaser(page: Incoming, old: PageRow): Promise<boolean> {
+    if (old.id === page.id || 2 * page.analysis.words >= old.words) return false;
+    const last = await this.#ledger.writer.scans.fetchRecord(this.#job.collection, page.id);
+    return last?.basis !== basisOf(this.#job, old, this.#settings);
   }
 
   async #settleRedirect(row: ScanUrl, { trail, hasMoved }: Visit, end: Result): Promise<void> {

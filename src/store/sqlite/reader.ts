@@ -214,8 +214,11 @@ export class SqliteReader implements Reader {
   }
 }
 
-const withMask = (row: Omit<PageRow, 'mask'> & { mask: Mask | null }): PageRow => ({
+const withMask = (
+  row: Omit<PageRow, 'firstKey' | 'mask'> & { firstKey: number | null; mask: Mask | null },
+): PageRow => ({
   ...row,
+  firstKey: row.firstKey ?? row.key,
   mask: row.mask ?? NO_MASK,
 });
 

@@ -36,6 +36,8 @@ export const pages = sqliteTable(
     linkShare: real('link_share').notNull().default(0),
     canonical: text('canonical'),
     noindex: integer('noindex', { mode: 'boolean' }).notNull().default(false),
+    /** Null in a page's first version. */
+    firstKey: integer('first_key'),
   },
   (table) => [
     uniqueIndex('pages_by_id').on(table.collection, table.id),

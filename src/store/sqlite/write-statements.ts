@@ -66,6 +66,7 @@ export function prepareWrites(db: Db) {
           'linkShare',
           'canonical',
           'noindex',
+          'firstKey',
         ),
       )
       .prepare(),

@@ -58,10 +58,11 @@ export class SqliteWriter extends SqliteReader implements Writer {
   }
 
   async insertPage(collection: number, newPage: NewPage): Promise<{ row: PageRow; repeats: Repeat[] }> {
-    const { analysis, shingles, sentenceKeys, id, url, publishedAt, views, digest } = newPage;
+    const { analysis, shingles, sentenceKeys, id, url, publishedAt, views, digest, firstKey = null } = newPage;
     const { title, lang, words, canonical, noindex } = analysis;
     const row = { id, url, title, lang, words, publishedAt, views, digest, canonical, noindex };
-    const page = Number(this.#writes.insertPage.run({ collection, ...row, ...pageColumns(analysis) }).lastInsertRowid);
+    const columns = { collection, firstKey, ...row, ...pageColumns(analysis) };
+    const page = Number(this.#writes.insertPage.run(columns).lastInsertRowid);
     this.#writes.insertContent.run({
       page,
       segmentCount: signaturesOf(analysis, 'segment').length,
@@ -77,7 +78,8 @@ export class SqliteWriter extends SqliteReader implements Writer {
     this.#index('insertSignatures', collection, page, analysis, SIGNATURE_KINDS);
     this.#writes.noteChange.run({ collection, added: 1 });
     const repeats = this.#indexSentences(collection, page, siteKey(siteOf(url)), sentenceKeys);
-    return { row: { key: page, ...row, sampled: false, stale: Stale.Nothing, mask: NO_MASK }, repeats };
+    const keys = { key: page, firstKey: firstKey ?? page };
+    return { row: { ...keys, ...row, sampled: false, stale: Stale.Nothing, mask: NO_MASK }, repeats };
   }
 
   async refreshPage(collection: number, page: number, newPage: NewPage): Promise<void> {

@@ -128,6 +128,20 @@ describe('a stored page', () => {
       { id: '42', words: 120, views: 7, publishedAt: '2026-01-02T00:00:00.000Z' },
     ]);
   });
+
+  test("keeps its owner's text behind a paywall, but not an earlier scan's", async () => {
+    const teaser = paragraphs([paragraph('a', 40)]);
+    const { site, service, again } = await scanned({ '/a': teaser });
+    const words = async () => (await service.call('GET', `${DEFAULT}/pages/42`)).words;
+    await service.store([{ id: '42', url: `${site.origin}/a`, text: paragraph('a', 150) }]);
+    await again();
+    await again();
+    expect(await words()).toBe(150);
+    await again({ '/a': pageOf('a') });
+    expect(await words()).toBe(120);
+    await again({ '/a': teaser });
+    expect(await words()).toBe(40);
+  });
 });
 
 test("the clusters of one scan leave out another site's pages, and what is tied only through them", async () => {

@@ -1,0 +1,1 @@
+ALTER TABLE `pages` ADD `first_key` integer;
