@@ -28,7 +28,8 @@ const online = async (post) => (await fetch(post.link)).text();
 /** Lets the time of every scheduled post come. */
 async function publishScheduled() {
   await wp.php(
-    `$wpdb->query("UPDATE $wpdb->posts SET post_date_gmt = UTC_TIMESTAMP() - INTERVAL 1 MINUTE WHERE post_status = 'future'");`,
+    `$due = gmdate('Y-m-d H:i:s', time() - 60);
+    $wpdb->update($wpdb->posts, ['post_date_gmt' => $due, 'post_date' => get_date_from_gmt($due)], ['post_status' => 'future']);`,
   );
   return wp.cron('publish_future_post');
 }
@@ -267,6 +268,36 @@ describe('a scheduled post', () => {
     await service.restart();
     expect(await wp.cron('publish_future_post')).toBe(1);
     expect(await author.read(second.id)).toMatchObject({ status: 'publish', pageprint: null });
+  });
+
+  test('that waits for the service stays scheduled when it is saved, and is still checked', async () => {
+    const service = await wp.connect({ when_down: 'hold' });
+    await author.publish('Tides', TIDES);
+    const posts = [];
+    for (const seed of ['a', 'b', 'c', 'd', 'e']) posts.push(await author.publish(seed, blocks(seed), LATER));
+    const [retitled, hurried, copied, byPlugin, postponed] = posts.map(({ id }) => id);
+    await service.stop();
+    await publishScheduled();
+
+    const waiting = { status: 'future', pageprint: { outcome: 'held', message: expect.stringMatching(/tried again/) } };
+    expect(await author.update(retitled, { title: 'New' })).toMatchObject({ ...waiting, title: { raw: 'New' } });
+    expect(await author.update(hurried, { status: 'publish' })).toMatchObject(waiting);
+    expect(await author.update(copied, { content: TIDES })).toMatchObject(waiting);
+    await wp.php(`wp_update_post(['ID' => $in, 'post_excerpt' => 'Short']);`, byPlugin);
+    expect(await author.read(byPlugin)).toMatchObject(waiting);
+    const late = await author.publish('f', blocks('f'), { status: 'future', date_gmt: '2020-01-01T00:00:00' });
+    expect(late).toMatchObject(waiting);
+    expect(await author.update(postponed, LATER)).toMatchObject({ status: 'future', pageprint: null });
+    const retriesSoon = await wp.php(
+      `return array_map(fn ($id) => (wp_next_scheduled('publish_future_post', [$id]) ?: INF) <= time() + 300, $in);`,
+      [retitled, hurried, copied, byPlugin, late.id, postponed],
+    );
+    expect(retriesSoon).toEqual([true, true, true, true, true, false]);
+
+    await service.restart();
+    await wp.cron('publish_future_post');
+    expect(await service.paths()).toEqual(['/a/', '/b/', '/d/', '/f/', '/tides/']);
+    expect(await author.read(copied)).toMatchObject({ status: 'draft', pageprint: { outcome: 'blocked' } });
   });
 });
 

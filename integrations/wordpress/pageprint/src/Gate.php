@@ -56,6 +56,11 @@ final class Gate
         if ($isRefusedEdit) {
             return wp_slash(array_intersect_key(get_object_vars($before), $data)) + $data;
         }
+        // WordPress turns any save of a scheduled post that is due into publishing. It sets the event again for `future`.
+        if ($report->outcome === 'held' && in_array('future', [$before->post_status ?? '', $submitted['post_status'] ?? ''], true)) {
+            Schedule::promiseRetry($report);
+            return ['post_status' => 'future'] + $data;
+        }
         return $report->refuses() ? self::unpublished($data, $submitted, $before) : $data;
     }
 

@@ -101,7 +101,8 @@ final class Report
         if ($this->isEdit) {
             return $isOut && HeldEdit::anyOf($postId);
         }
-        // A scheduled post that waits for the service is still scheduled.
-        return !$isOut || ($this->outcome === 'held' && get_post_status($postId) === 'future');
+        // A scheduled post waits for the service only while it is due, which to WordPress is from a minute before.
+        $isDue = get_post_status($postId) === 'future' && get_post_time('U', true, $postId) < time() + MINUTE_IN_SECONDS;
+        return !$isOut || ($this->outcome === 'held' && $isDue);
     }
 }

@@ -30,12 +30,17 @@ final class Schedule
         check_and_publish_future_post($postId);
     }
 
+    public static function promiseRetry(Report $report): void
+    {
+        $report->message .= ' ' . __('Publishing is tried again every five minutes.', 'pageprint');
+    }
+
     private static function refuse(\WP_Post $post, Report $report): void
     {
         $earlier = Report::of($post->ID);
         if ($report->outcome === 'held') {
             wp_schedule_single_event(time() + self::RETRY_SECONDS, 'publish_future_post', [$post->ID]);
-            $report->message .= ' ' . __('Publishing is tried again every five minutes.', 'pageprint');
+            self::promiseRetry($report);
         } else {
             self::makeDraft($post);
         }
