@@ -34,6 +34,10 @@ async function publishScheduled() {
   return wp.cron('publish_future_post');
 }
 
+async function catchUp() {
+  while ((await wp.cron('pageprint_sync')) > 0);
+}
+
 /** Stands where the service should be, and lists the requests that it gets. */
 async function impostor(answer) {
   const requests = [];
@@ -402,7 +406,7 @@ describe('the index', () => {
     await service.stop();
     expect(await ask('step')).toMatchObject({ ok: false, waiting: 25, message: expect.stringMatching(/not answer/) });
     await service.restart();
-    while ((await wp.cron('pageprint_sync')) > 0);
+    await catchUp();
     expect(await service.paths()).toHaveLength(45);
   });
 
@@ -438,10 +442,53 @@ describe('when the service fails', () => {
     for (let run = 0; run < 2; run++) expect(await wp.cron('pageprint_sync')).toBe(1);
 
     await service.restart();
-    while ((await wp.cron('pageprint_sync')) > 0);
+    await catchUp();
     expect(await service.paths()).toEqual(['/copy/', '/pears/', '/tides/']);
     expect((await author.read(pears.id)).pageprint).toBeNull();
     expect(await author.read(copy.id)).toMatchObject({ status: 'publish', pageprint: { outcome: 'warned' } });
+  });
+
+  test.for([0, 4])('of two copies in one outage the later is warned, after %i failed retries', async (retries) => {
+    const service = await wp.connect();
+    // The copies have the lower ids and the earlier dates, so only the order of going out tells them apart.
+    const edited = await author.publish('Edited', blocks('e'), { date_gmt: '2020-01-01T00:00:00' });
+    const copy = await author.publish('Copy', TIDES, { status: 'draft', date_gmt: '2020-01-01T00:00:00' });
+    await service.stop();
+    const tides = await author.publish('Tides', TIDES);
+    const pears = await author.publish('Pears', PEARS);
+    for (let run = 0; run < retries; run++) await wp.cron('pageprint_sync');
+    await author.update(copy.id, { status: 'publish' });
+    await author.update(edited.id, { content: PEARS });
+    await author.update(tides.id, { content: `${TIDES}\n\n${block('Fixed.')}` });
+
+    await service.restart();
+    await author.update(copy.id, { title: 'Saved before cron runs' });
+    await catchUp();
+    const reports = [];
+    for (const { id } of [tides, pears, copy, edited]) reports.push((await author.read(id)).pageprint);
+    expect(reports).toMatchObject([
+      null,
+      null,
+      { outcome: 'warned', sources: [{ url: tides.link }] },
+      { outcome: 'warned', sources: [{ url: pears.link }] },
+    ]);
+    expect(await service.paths()).toEqual(['/copy/', '/edited/', '/pears/', '/tides/']);
+  });
+
+  test('an unchecked post that breaks the service holds up no later one', async () => {
+    const stored = [];
+    const fragile = await impostor(async (response) => {
+      const body = await bodyOf(response.req);
+      if (body.includes('Breaks')) return response.writeHead(500).end('{}');
+      if (response.req.url.endsWith('/batch')) stored.push(JSON.parse(body).title);
+      response.end(JSON.stringify({ access: {}, decision: 'allow', message: '', sources: [], stored: 1, errors: [] }));
+    });
+    await (await wp.connect()).stop();
+    await author.publish('Breaks', TIDES);
+    await author.publish('Pears', PEARS);
+    await wp.configure({ url: fragile.url });
+    for (let run = 0; run < 4; run++) await wp.cron('pageprint_sync');
+    expect(stored).toEqual(['Pears']);
   });
 
   test('a site may choose not to publish, and an editor may still override', async () => {

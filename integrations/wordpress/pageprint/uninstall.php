@@ -13,7 +13,7 @@ defined('WP_UNINSTALL_PLUGIN') || exit;
         foreach (['settings', 'site', 'schema', 'outage', 'indexing'] as $option) {
             delete_option("pageprint_$option");
         }
-        foreach (['report', 'urls', 'held', 'accepted'] as $key) {
+        foreach (['report', 'urls', 'held', 'accepted', 'unchecked'] as $key) {
             delete_post_meta_by_key("_pageprint_$key");
         }
         delete_metadata('user', 0, $wpdb->get_blog_prefix() . 'pageprint_flash', '', true);

@@ -2,7 +2,7 @@
 
 namespace Pageprint;
 
-/** The service's HTTP API. Every method throws ServiceError. */
+/** The service's HTTP API. A request that fails throws ServiceError. */
 final class Client
 {
     private const REST_SECONDS = 30;
@@ -65,6 +65,16 @@ final class Client
         $answer = $this->send('GET', '/v1/key');
         self::expect(is_array($answer['access'] ?? null));
         return $answer['access'];
+    }
+
+    public function isUp(): bool
+    {
+        try {
+            $this->access();
+            return true;
+        } catch (ServiceError $error) {
+            return false;
+        }
     }
 
     /** Changes nothing in a collection that exists. */

@@ -81,6 +81,11 @@ final class Gate
         } elseif ($isOverridden) {
             Override::accept($post);
         }
+        if ($report->outcome === 'unchecked' && $status === 'publish') {
+            Backlog::add($post->ID);
+        } elseif (!$refusedEdit) {
+            Backlog::remove($post->ID);
+        }
         $report->save($post->ID);
         /** Fires after a post was checked, with the report as the REST API gives it. */
         do_action('pageprint_checked', $post->ID, $report->toArray());

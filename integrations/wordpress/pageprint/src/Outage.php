@@ -13,7 +13,7 @@ final class Outage
             error_log("pageprint: {$error->getMessage()} in {$error->getFile()}:{$error->getLine()}");
         } elseif (!$error->isAboutThePage()) {
             $wait = $error->retryAfter > 0 ? min($error->retryAfter, HOUR_IN_SECONDS) : MINUTE_IN_SECONDS;
-            update_option(self::OPTION, ['message' => $error->getMessage(), 'retryAt' => time() + $wait], false);
+            update_option(self::OPTION, ['message' => $error->getMessage(), 'status' => $error->getCode(), 'retryAt' => time() + $wait], false);
         }
     }
 
@@ -30,6 +30,11 @@ final class Outage
     public static function message(): string
     {
         return get_option(self::OPTION)['message'] ?? '';
+    }
+
+    public static function isRateLimit(): bool
+    {
+        return (get_option(self::OPTION)['status'] ?? 0) === 429;
     }
 
     public static function retryAt(): int

@@ -46,6 +46,17 @@ final class Queue
         return $wpdb->get_results('SELECT * FROM ' . self::table() . " $among ORDER BY attempts, is_bulk, post_id LIMIT $limit") ?: [];
     }
 
+    /** The row of the post that is first in the backlog. */
+    public static function oldestUnchecked(): ?object
+    {
+        global $wpdb;
+        return $wpdb->get_row($wpdb->prepare(
+            'SELECT queue.* FROM ' . self::table() . " queue JOIN $wpdb->postmeta meta ON meta.post_id = queue.post_id
+            WHERE meta.meta_key = %s ORDER BY CAST(meta.meta_value AS DECIMAL(20, 6)), queue.post_id LIMIT 1",
+            Backlog::META
+        ));
+    }
+
     public static function done(object $row): void
     {
         global $wpdb;

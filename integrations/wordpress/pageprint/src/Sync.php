@@ -8,6 +8,7 @@ final class Sync
     public const EVENT = 'pageprint_sync';
 
     private const BATCH = 20;
+    private const SUSPECT_ATTEMPTS = 2;
     private const CRON_SECONDS = 20;
     /** No editor waits for cron or for the indexing of existing posts. */
     private const PATIENT_TIMEOUT = 25;
@@ -46,8 +47,20 @@ final class Sync
     {
         $postIds = array_values(self::$own[get_current_blog_id()] ?? []);
         unset(self::$own[get_current_blog_id()]);
-        if ($postIds && Outage::retryAt() <= time()) {
-            self::send(Queue::next(self::BATCH, $postIds), new Client());
+        if (!$postIds || Outage::retryAt() > time()) {
+            return;
+        }
+        $client = new Client();
+        [$checked, $unchecked] = self::split(Queue::next(self::BATCH, $postIds));
+        if ($checked && !Delivery::send($checked, $client)) {
+            return;
+        }
+        // Those behind another request's posts in the backlog are left to cron.
+        for ($turns = count($unchecked); $turns > 0; $turns--) {
+            $row = Queue::oldestUnchecked();
+            if (!$row || !in_array((int) $row->post_id, $postIds, true) || !Delivery::send([$row], $client)) {
+                return;
+            }
         }
     }
 
@@ -73,66 +86,53 @@ final class Sync
     {
         $rows = Queue::next(self::BATCH);
         // After repeated failures posts go singly, so that one which breaks the service holds up no other.
-        if ($rows && $rows[0]->attempts >= 2) {
+        if ($rows && $rows[0]->attempts >= self::SUSPECT_ATTEMPTS) {
             $rows = [$rows[0]];
         }
-        return $rows && self::send($rows, new Client(max(self::PATIENT_TIMEOUT, Settings::timeout())));
+        return $rows && self::sendBatch($rows, new Client(max(self::PATIENT_TIMEOUT, Settings::timeout())));
+    }
+
+    private static function sendBatch(array $rows, Client $client): bool
+    {
+        [$checked, $unchecked] = self::split($rows);
+        if ($checked && !Delivery::send($checked, $client)) {
+            array_map([Queue::class, 'failed'], $unchecked);
+            return false;
+        }
+        // One at a time, so that each meets those before it. The backlog says whose turn it is, not the batch.
+        for ($turns = count($unchecked); $turns > 0; $turns--) {
+            if (!self::sendOldestUnchecked($client)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static function sendOldestUnchecked(Client $client): bool
+    {
+        $row = Queue::oldestUnchecked();
+        $isSuspect = $row && $row->attempts >= self::SUSPECT_ATTEMPTS && $client->isUp();
+        if (!$row || Delivery::send([$row], $client)) {
+            return true;
+        }
+        // An outage or a rate limit keeps the order. A post that fails while the service is up must hold up no other.
+        if ($isSuspect && !Outage::isRateLimit()) {
+            Backlog::moveToEnd((int) $row->post_id);
+        }
+        return false;
+    }
+
+    /** @return array[] The rows that can go together, and those of the backlog. */
+    private static function split(array $rows): array
+    {
+        $unchecked = array_filter($rows, static fn (object $row): bool => Backlog::has((int) $row->post_id));
+        return [array_diff_key($rows, $unchecked), $unchecked];
     }
 
     private static function schedule(): void
     {
         if (!wp_next_scheduled(self::EVENT)) {
             wp_schedule_single_event(max(time() + MINUTE_IN_SECONDS, Outage::retryAt()), self::EVENT);
-        }
-    }
-
-    private static function send(array $rows, Client $client): bool
-    {
-        $left = array_column($rows, null, 'post_id');
-        try {
-            $pages = [];
-            foreach ($left as $id => $row) {
-                // Another request may have changed it since this one read it.
-                wp_cache_delete($id, 'posts');
-                $post = get_post($id);
-                if (Page::belongsInIndex($post)) {
-                    Judge::judgeLate($post, $client);
-                    $pages[$id] = Page::of($post);
-                } else {
-                    $client->delete(Page::id($id), $row->url);
-                    Queue::done($row);
-                    unset($left[$id]);
-                }
-            }
-            $refusals = $pages ? $client->store(array_values($pages)) : [];
-        } catch (\Throwable $error) {
-            if (!$error instanceof ServiceError || !$error->isAboutThePage()) {
-                Outage::note($error);
-                array_map([Queue::class, 'failed'], $left);
-                return false;
-            }
-            // Such as a batch that is too large for a proxy. Halving it finds the post at fault, if there is one.
-            if (count($left) > 1) {
-                [$first, $second] = array_chunk($left, (int) ceil(count($left) / 2));
-                return self::send($first, $client) && self::send($second, $client);
-            }
-            $refusals = [$error->getMessage()];
-        }
-        foreach (array_values($left) as $index => $row) {
-            if (isset($refusals[$index])) {
-                self::reportRefusal((int) $row->post_id, $refusals[$index]);
-            }
-            Queue::done($row);
-        }
-        Outage::end();
-        return true;
-    }
-
-    private static function reportRefusal(int $postId, string $reason): void
-    {
-        if (get_post($postId)) {
-            /* translators: %s: the service's explanation. */
-            (new Report('warned', sprintf(__('The service could not index this post. %s', 'pageprint'), $reason)))->save($postId);
         }
     }
 }
