@@ -38,6 +38,17 @@ async function catchUp() {
   while ((await wp.cron('pageprint_sync')) > 0);
 }
 
+/** Gives a function that does what a button of the settings page does. */
+async function settingsButtons() {
+  const nonce = /data-nonce="(\w+)"/.exec((await administrator.send(SETTINGS)).text)[1];
+  return async (action) =>
+    JSON.parse((await administrator.form(AJAX, { action: `pageprint_${action}`, _ajax_nonce: nonce })).text);
+}
+
+/** Changes a post as an import of the database does, with no hook. */
+const changeUnseen = ({ id }, fields) =>
+  wp.php(`$wpdb->update($wpdb->posts, $in['fields'], ['ID' => $in['id']]);`, { id, fields });
+
 /** Stands where the service should be, and lists the requests that it gets. */
 async function impostor(answer) {
   const requests = [];
@@ -370,12 +381,14 @@ describe('the index', () => {
       wp_delete_post($in['id'], true);
       $posts = [$publish($in['own'], $in['id']), $publish($in['copy'], 0)];
       restore_current_blog();
+      do_action('activate_pageprint/pageprint.php', true);
+      $sweep = get_blog_option($site, 'pageprint_sweep');
       wp_delete_site($site);
-      return [array_column($posts, 'post_status'), $posts[0]->ID, $wpdb->get_col("SHOW TABLES LIKE '%pageprint%'")];`,
+      return [array_column($posts, 'post_status'), $posts[0]->ID, (bool) $sweep, $wpdb->get_col("SHOW TABLES LIKE '%pageprint%'")];`,
       { id, own: PEARS, copy: TIDES },
       network,
     );
-    expect(result).toEqual([['publish', 'draft'], id, ['wp_pageprint_queue']]);
+    expect(result).toEqual([['publish', 'draft'], id, true, ['wp_pageprint_queue']]);
     const sameNumber = { id: expect.stringMatching(new RegExp(`-${id}$`)) };
     expect(await service.pages()).toMatchObject([sameNumber, sameNumber]);
   });
@@ -397,9 +410,7 @@ describe('the index', () => {
       Array.from({ length: 47 }, (_, i) => blocks(`old${i}`)),
     );
     await wp.configure({ url: service.url });
-    const nonce = /data-nonce="(\w+)"/.exec((await administrator.send(SETTINGS)).text)[1];
-    const ask = async (action) =>
-      JSON.parse((await administrator.form(AJAX, { action: `pageprint_${action}`, _ajax_nonce: nonce })).text);
+    const ask = await settingsButtons();
 
     expect(await ask('index')).toMatchObject({ ok: true, total: 45, waiting: 45 });
     expect(await ask('step')).toMatchObject({ ok: true, total: 45, waiting: 25 });
@@ -408,6 +419,48 @@ describe('the index', () => {
     await service.restart();
     await catchUp();
     expect(await service.paths()).toHaveLength(45);
+  });
+
+  test('catches up on activation with what happened while the plugin was inactive', async () => {
+    const service = await wp.connect();
+    const ids = [];
+    for (const seed of ['a', 'b', 'c', 'kept']) ids.push((await author.publish(seed, blocks(seed))).id);
+    await wp.php(`deactivate_plugins('pageprint/pageprint.php');`);
+    try {
+      await author.call('DELETE', `/posts/${ids[0]}?force=true`);
+      await author.update(ids[1], { status: 'draft' });
+      await author.update(ids[2], { password: 'sesame' });
+      await author.publish('New', blocks('new'));
+    } finally {
+      await wp.php(`activate_plugin('pageprint/pageprint.php');`);
+    }
+    expect(await service.paths()).toEqual(['/a/', '/b/', '/c/', '/kept/']);
+    await catchUp();
+    expect(await service.paths()).toEqual(['/kept/', '/new/']);
+  });
+
+  test("is rid of the site's withdrawn posts by indexing, however long the list, and of no other page", async () => {
+    const service = await wp.connect();
+    const gone = await author.publish('Gone', TIDES);
+    const [{ id }] = await service.pages();
+    await changeUnseen(gone, { post_status: 'draft' });
+    const others = [`${id}-1`, `${id}x`, `wp-other-${gone.id}`, ...Array.from({ length: 1000 }, (_, i) => `a${i}`)];
+    await wp.php(
+      `(new Pageprint\\Client())->store(array_map(fn ($id) => ['id' => $id, 'text' => "Page $id"], $in));`,
+      others,
+    );
+    const ask = await settingsButtons();
+
+    expect(await ask('index')).toMatchObject({ ok: true, done: false, waiting: 0 });
+    expect(await ask('step')).toMatchObject({ ok: true, done: false, waiting: 0 });
+    await service.stop();
+    expect(await ask('step')).toMatchObject({ ok: false, done: false, message: expect.stringMatching(/not answer/) });
+    await service.restart();
+    expect(await ask('step')).toMatchObject({ ok: true, done: false, waiting: 1 });
+    expect(await ask('step')).toMatchObject({ ok: true, done: true });
+    const { next } = await service.call('GET', '/v1/collections/blog/pages?limit=1000');
+    const { items } = await service.call('GET', `/v1/collections/blog/pages?cursor=${next}`);
+    expect(items.map((page) => page.id)).toEqual(others.slice(0, 3));
   });
 
   test('a post that the service cannot take is reported, and holds up no other', async () => {
@@ -569,8 +622,8 @@ describe('the settings', () => {
   const stored = () => wp.php(`return get_option('pageprint_settings');`);
 
   async function testConnection() {
-    const nonce = /data-nonce="(\w+)"/.exec((await administrator.send(SETTINGS)).text)[1];
-    return JSON.parse((await administrator.form(AJAX, { action: 'pageprint_test', _ajax_nonce: nonce })).text).message;
+    const ask = await settingsButtons();
+    return (await ask('test')).message;
   }
 
   test('keep the key without printing it, refuse bad values, and drop the key for another address', async () => {

@@ -38,6 +38,19 @@ if (is_admin()) {
     AdminActions::register();
 }
 
+// Posts may have changed while the plugin was inactive.
+register_activation_hook(__FILE__, static function ($isForNetwork): void {
+    if (!$isForNetwork || !is_multisite()) {
+        Sync::reconcile();
+        return;
+    }
+    foreach (get_sites(['fields' => 'ids', 'number' => 0, 'network_id' => get_current_network_id()]) as $site) {
+        switch_to_blog($site);
+        Sync::reconcile();
+        restore_current_blog();
+    }
+});
+
 // The queue stays, and is taken up again once the plugin is active.
 register_deactivation_hook(__FILE__, static function (): void {
     wp_clear_scheduled_hook(Sync::EVENT);

@@ -10,7 +10,7 @@ defined('WP_UNINSTALL_PLUGIN') || exit;
             switch_to_blog($site);
         }
         $wpdb->query("DROP TABLE IF EXISTS {$wpdb->prefix}pageprint_queue");
-        foreach (['settings', 'site', 'schema', 'outage', 'indexing'] as $option) {
+        foreach (['settings', 'site', 'schema', 'outage', 'indexing', 'sweep'] as $option) {
             delete_option("pageprint_$option");
         }
         foreach (['report', 'urls', 'held', 'accepted', 'unchecked'] as $key) {

@@ -28,9 +28,9 @@
       show('index-result', answer);
       if (answer.total > 0)
         Object.assign(element('progress'), { hidden: false, max: answer.total, value: answer.total - answer.waiting });
-    } while (answer.ok && answer.waiting > 0);
+    } while (answer.ok && !answer.done);
     element('index').disabled = false;
-    element('resume').disabled = answer.waiting === 0;
+    element('resume').disabled = answer.done === true;
   }
 
   element('test').addEventListener('click', async () => {

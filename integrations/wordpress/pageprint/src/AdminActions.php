@@ -27,11 +27,13 @@ final class AdminActions
     {
         $waiting = Queue::size();
         $total = max($waiting, (int) get_option(self::TOTAL));
-        $message = $waiting === 0
-            ? __('No post is waiting to be sent.', 'pageprint')
+        $isDone = $waiting === 0 && !Sweep::isUnderWay();
+        $work = $waiting === 0
+            ? __('The index is still to be searched for posts that are no longer published.', 'pageprint')
             /* translators: %s: a number of posts. */
-            : trim(sprintf(_n('%s post is waiting to be sent.', '%s posts are waiting to be sent.', $waiting, 'pageprint'), number_format_i18n($waiting)) . ' ' . Outage::message());
-        return ['ok' => true, 'waiting' => $waiting, 'total' => $total, 'message' => $message];
+            : sprintf(_n('%s post is waiting to be sent.', '%s posts are waiting to be sent.', $waiting, 'pageprint'), number_format_i18n($waiting));
+        $message = $isDone ? __('No post is waiting to be sent.', 'pageprint') : trim("$work " . Outage::message());
+        return ['ok' => true, 'done' => $isDone, 'waiting' => $waiting, 'total' => $total, 'message' => $message];
     }
 
     private static function test(): array
@@ -61,7 +63,7 @@ final class AdminActions
 
     private static function index(): array
     {
-        Sync::queueAll(Settings::postTypes());
+        Sync::reconcile();
         update_option(self::TOTAL, Queue::size(), false);
         return self::progress();
     }
@@ -70,10 +72,10 @@ final class AdminActions
     {
         $isSent = Sync::step();
         $progress = self::progress();
-        if ($progress['waiting'] === 0) {
+        if ($progress['done']) {
             delete_option(self::TOTAL);
         }
-        return ['ok' => $isSent || $progress['waiting'] === 0] + $progress;
+        return ['ok' => $isSent || $progress['done']] + $progress;
     }
 
     private static function failure(string $message): array

@@ -59,6 +59,21 @@ final class Client
         }
     }
 
+    /** @return array The ids in one part of the collection's list, and the next part's cursor or null. */
+    public function pageIds(string $cursor): array
+    {
+        try {
+            $answer = $this->send('GET', self::collection() . '/pages?limit=1000' . ($cursor === '' ? '' : '&cursor=' . rawurlencode($cursor)));
+        } catch (ServiceError $error) {
+            if ($error->problem !== 'collection_not_found') {
+                throw $error;
+            }
+            return [[], null];
+        }
+        self::expect(is_array($answer['items'] ?? null) && is_string($answer['next'] ?? ''));
+        return [array_filter(array_column($answer['items'], 'id'), 'is_string'), $answer['next'] ?? null];
+    }
+
     /** @return string[] The key's role, by collection or "*". */
     public function access(): array
     {

@@ -10,6 +10,13 @@ final class Page
         return 'wp-' . Settings::siteId() . "-$postId";
     }
 
+    /** The post that a page's id stands for, or null if the page is not this site's. */
+    public static function postId(string $id): ?int
+    {
+        $postId = (int) substr((string) strrchr($id, '-'), 1);
+        return $postId > 0 && self::id($postId) === $id ? $postId : null;
+    }
+
     /** Whether anyone may read it. No other text is stored, since a check would reveal it to other authors. */
     public static function isPublic(?\WP_Post $post): bool
     {

@@ -40,10 +40,10 @@ final class SettingsPage
             <div id="pageprint-test-result" role="status"><p></p></div>
 
             <h2><?php esc_html_e('Index', 'pageprint'); ?></h2>
-            <p><?php esc_html_e('New posts are compared with those in the index, so index the existing ones once. If you leave this page, indexing goes on in the background.', 'pageprint'); ?></p>
+            <p><?php esc_html_e('New posts are compared with those in the index, so index the existing ones once. That also removes posts that are no longer published. If you leave this page, indexing goes on in the background.', 'pageprint'); ?></p>
             <p>
                 <button type="button" class="button" id="pageprint-index"><?php esc_html_e('Index existing posts', 'pageprint'); ?></button>
-                <button type="button" class="button" id="pageprint-resume" <?php disabled($progress['waiting'], 0); ?>><?php esc_html_e('Send waiting posts now', 'pageprint'); ?></button>
+                <button type="button" class="button" id="pageprint-resume" <?php disabled($progress['done']); ?>><?php esc_html_e('Send waiting posts now', 'pageprint'); ?></button>
             </p>
             <progress id="pageprint-progress" aria-labelledby="pageprint-index-result" style="width: 25em" max="<?php echo (int) max(1, $progress['total']); ?>" value="<?php echo (int) ($progress['total'] - $progress['waiting']); ?>" <?php echo $progress['waiting'] ? '' : 'hidden'; ?>></progress>
             <div id="pageprint-index-result" role="status"><p><?php echo esc_html($progress['message']); ?></p></div>

@@ -22,7 +22,7 @@ final class Sync
         add_action('shutdown', [self::class, 'sendOwnChanges']);
         // Deactivation clears the event, and concurrent requests can overwrite WordPress's list of events.
         add_action('admin_init', static function (): void {
-            if (!wp_doing_ajax() && Settings::url() !== '' && !wp_next_scheduled(self::EVENT) && Queue::next(1)) {
+            if (!wp_doing_ajax() && Settings::url() !== '' && !wp_next_scheduled(self::EVENT) && self::hasWork()) {
                 self::schedule();
             }
         });
@@ -41,6 +41,21 @@ final class Sync
             Queue::addPublished($postTypes);
             self::schedule();
         }
+    }
+
+    /** For changes that the plugin did not see: every published post is sent, and the site's other pages are deleted. */
+    public static function reconcile(): void
+    {
+        if (Settings::url() !== '') {
+            Queue::addPublished(Settings::postTypes());
+            Sweep::start();
+            self::schedule();
+        }
+    }
+
+    public static function hasWork(): bool
+    {
+        return Sweep::isUnderWay() || Queue::next(1);
     }
 
     public static function sendOwnChanges(): void
@@ -76,12 +91,12 @@ final class Sync
             $isGoingOn = self::step();
         } while ($isGoingOn && time() < $end);
         wp_clear_scheduled_hook(self::EVENT);
-        if (Queue::next(1)) {
+        if (self::hasWork()) {
             self::schedule();
         }
     }
 
-    /** Sends one batch. False if there was none, or if the service failed. */
+    /** Sends one batch, and takes a sweep one step on. False if there was nothing to do, or if the service failed. */
     public static function step(): bool
     {
         $rows = Queue::next(self::BATCH);
@@ -89,7 +104,9 @@ final class Sync
         if ($rows && $rows[0]->attempts >= self::SUSPECT_ATTEMPTS) {
             $rows = [$rows[0]];
         }
-        return $rows && self::sendBatch($rows, new Client(max(self::PATIENT_TIMEOUT, Settings::timeout())));
+        $client = new Client(max(self::PATIENT_TIMEOUT, Settings::timeout()));
+        $isSent = self::sendBatch($rows, $client);
+        return Sweep::isUnderWay() ? Sweep::step($client) && $isSent : $rows && $isSent;
     }
 
     private static function sendBatch(array $rows, Client $client): bool
