@@ -463,6 +463,30 @@ describe('the index', () => {
     expect(items.map((page) => page.id)).toEqual(others.slice(0, 3));
   });
 
+  test('never has a post refused or warned for one that is no longer published', async () => {
+    const service = await wp.connect();
+    for (const [title, text] of Object.entries({ Tides: TIDES, Pears: PEARS }))
+      await changeUnseen(await author.publish(title, text), { post_status: 'draft' });
+    const passed = { status: 'publish', pageprint: null };
+    const again = await author.publish('Again', TIDES);
+    expect(again).toMatchObject(passed);
+    expect(await author.publish('Part', blocks('p1', 'p2', 'own'))).toMatchObject(passed);
+    expect(await service.paths()).toEqual(['/again/', '/part/']);
+
+    await changeUnseen(await editor.publish('Forced', TIDES, { pageprint_override: true }), { post_status: 'trash' });
+    expect((await author.publish('Copy', TIDES)).pageprint).toMatchObject({
+      outcome: 'blocked',
+      sources: [{ url: again.link }],
+    });
+
+    await changeUnseen(again, { post_status: 'draft' });
+    await wp.configure({ key: await service.makeKey({ blog: 'check' }) });
+    expect(await author.publish('Cannot delete', TIDES)).toMatchObject({
+      status: 'publish',
+      pageprint: { outcome: 'unchecked', message: expect.stringMatching(/no longer published.*403/) },
+    });
+  });
+
   test('a post that the service cannot take is reported, and holds up no other', async () => {
     const service = await wp.connect();
     const ids = [];
@@ -526,6 +550,39 @@ describe('when the service fails', () => {
       { outcome: 'warned', sources: [{ url: pears.link }] },
     ]);
     expect(await service.paths()).toEqual(['/copy/', '/edited/', '/pears/', '/tides/']);
+  });
+
+  test('text that was withdrawn during an outage is free at once, and text that stayed is not', async () => {
+    const service = await wp.connect({ url: '' });
+    const scanned = await author.publish('Scanned', blocks('s1', 's2'));
+    await service.call('POST', '/v1/collections/blog/pages', { url: scanned.link, html: scanned.content.raw });
+    await wp.configure({ url: service.url });
+    const trashed = await author.publish('Trashed', TIDES);
+    const rewritten = await author.publish('Rewritten', PEARS);
+    const moved = await author.publish('Moved', blocks('m1', 'm2'));
+    await service.stop();
+    for (const { id } of [trashed, scanned]) await author.call('DELETE', `/posts/${id}`);
+    await author.update(rewritten.id, { content: blocks('r1', 'r2') });
+    const { link } = await author.update(moved.id, { slug: 'elsewhere' });
+
+    await service.restart();
+    for (const [i, { content }] of [trashed, rewritten, scanned].entries())
+      expect(await author.publish(`New ${i}`, content.raw)).toMatchObject({ status: 'publish', pageprint: null });
+    const copy = await author.publish('Copy', moved.content.raw);
+    expect(copy).toMatchObject({ status: 'draft', pageprint: { sources: [{ url: link }] } });
+    expect((await author.read(rewritten.id)).pageprint).toBeNull();
+    expect(await service.paths()).toEqual(['/elsewhere/', '/new-0/', '/new-1/', '/new-2/', '/rewritten/']);
+  });
+
+  test('text that moved to a new post during an outage gets no warning', async () => {
+    const service = await wp.connect();
+    const old = await author.publish('Old', TIDES);
+    await service.stop();
+    const fresh = await author.publish('New', TIDES);
+    await author.update(old.id, { content: PEARS });
+    await service.restart();
+    await catchUp();
+    for (const { id } of [old, fresh]) expect((await author.read(id)).pageprint).toBeNull();
   });
 
   test('an unchecked post that breaks the service holds up no later one', async () => {

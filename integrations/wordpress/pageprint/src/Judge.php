@@ -40,15 +40,18 @@ final class Judge
     private static function ask(\WP_Post $draft, Client $client): Report
     {
         $page = Page::ofDraft($draft);
+        $against = static fn (array $sisters): Report => self::report(
+            StaleSources::askWithout($draft->ID, static fn (): array => $client->prepublish($page, $sisters), $client)
+        );
         try {
-            return self::report($client->prepublish($page, Settings::sisters()));
+            return $against(Settings::sisters());
         } catch (ServiceError $error) {
             if (!Settings::sisters() || !in_array($error->problem, ['collection_not_found', 'forbidden'], true)) {
                 throw $error;
             }
         }
         // One misspelt sister must not switch off the check of the site's own posts.
-        $report = self::report($client->prepublish($page, []));
+        $report = $against([]);
         /* translators: %s: the reason. */
         $note = sprintf(__('The sister collections were not checked. %s', 'pageprint'), $error->getMessage());
         return $report->outcome === 'allowed'

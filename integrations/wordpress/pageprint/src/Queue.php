@@ -46,6 +46,17 @@ final class Queue
         return $wpdb->get_results('SELECT * FROM ' . self::table() . " $among ORDER BY attempts, is_bulk, post_id LIMIT $limit") ?: [];
     }
 
+    /** The rows of these posts, and of those that had one of these addresses. */
+    public static function about(array $postIds, array $urls): array
+    {
+        global $wpdb;
+        $tests = ['post_id IN (' . implode(',', array_map('intval', [0, ...$postIds])) . ')'];
+        foreach ($urls as $url) {
+            $tests[] = $wpdb->prepare('url = %s', $url);
+        }
+        return $wpdb->get_results('SELECT * FROM ' . self::table() . ' WHERE ' . implode(' OR ', $tests) . ' ORDER BY post_id') ?: [];
+    }
+
     /** The row of the post that is first in the backlog. */
     public static function oldestUnchecked(): ?object
     {

@@ -30,8 +30,14 @@ final class Sync
 
     public static function queue(int $postId, string $url = ''): void
     {
-        Queue::add($postId, $url);
+        self::queueForLater($postId, $url);
         self::$own[get_current_blog_id()][$postId] = $postId;
+    }
+
+    /** It is not sent as this request ends. */
+    public static function queueForLater(int $postId, string $url = ''): void
+    {
+        Queue::add($postId, $url);
         self::schedule();
     }
 
