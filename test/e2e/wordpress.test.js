@@ -25,6 +25,12 @@ const autosaves = async (id) =>
   (await editor.call('GET', `/posts/${id}/autosaves?context=edit`)).map(({ content }) => content.raw);
 const online = async (post) => (await fetch(post.link)).text();
 
+/** What the block editor's script is given. */
+async function editorState(user, { id }) {
+  const { text } = await user.send(`/wp-admin/post.php?post=${id}&action=edit`);
+  return JSON.parse(/pageprintEditor = (.*);/.exec(text)[1]);
+}
+
 /** Lets the time of every scheduled post come. */
 async function publishScheduled() {
   await wp.php(
@@ -127,8 +133,8 @@ describe('the check', () => {
     expect(await autosaves(pears.id)).toEqual([TIDES]);
 
     await author.rest('POST', `/posts/${pears.id}`, { content: text });
-    const { text: screen } = await author.send(`/wp-admin/post.php?post=${pears.id}&action=edit`);
-    const discard = JSON.parse(/pageprintEditor = (.*);/.exec(screen)[1]).discardUrl.slice(wp.url.length);
+    expect((await editorState(editor, pears)).held).toBeNull();
+    const discard = (await editorState(author, pears)).discardUrl.slice(wp.url.length);
     expect((await editor.send(discard)).status).toBe(403);
     expect((await author.read(pears.id)).pageprint.outcome).toBe('blocked');
     await author.send(discard);
@@ -154,6 +160,45 @@ describe('the check', () => {
     await wp.php('wp_publish_post($in);', id);
     expect(await editor.read(id)).toMatchObject({ status: 'publish', pageprint: { outcome: 'warned' } });
     expect(await service.paths()).toContain(new URL((await editor.read(id)).link).pathname);
+  });
+
+  test.for([
+    ['no user', ''],
+    ['a user who cannot edit the post', 'author'],
+  ])("a plugin's refused edit with %s is told to the plugin, and offered to the editors", async ([, login]) => {
+    await wp.connect();
+    await author.publish('Tides', TIDES);
+    const pears = await editor.publish('Pears', PEARS);
+    const update = (text) =>
+      wp.php(
+        `wp_set_current_user(get_user_by('login', $in['login'])->ID ?? 0);
+        add_action('pageprint_checked', function ($id, $report) use (&$told) { $told = [$id, $report['refused']]; }, 10, 2);
+        $result = wp_update_post(['ID' => $in['id'], 'post_content' => $in['text']], true);
+        return [$result, $told];`,
+        { id: pears.id, text, login },
+      );
+    const offered = async (user) => (await editorState(user, pears)).held?.content;
+
+    expect(await update(TIDES)).toEqual([pears.id, [pears.id, true]]);
+    expect(await online(pears)).toContain(paragraph('p1'));
+    await editor.update(pears.id, { content: `${PEARS}\n\n${blocks('p4')}` });
+    expect([await offered(editor), await offered(administrator)]).toEqual([TIDES, TIDES]);
+    await wp.php(`update_option('test_classic', 1);`);
+    const classic = await editor.send(`/wp-admin/post.php?post=${pears.id}&action=edit&pageprint-held=1`);
+    expect(/<textarea[^>]*name="content"[^]*?<\/textarea>/.exec(classic.text)[0]).toContain(paragraph('t1'));
+    await wp.php(`delete_option('test_classic');`);
+
+    await editor.send((await editorState(editor, pears)).discardUrl.slice(wp.url.length));
+    expect([await offered(administrator), await autosaves(pears.id)]).toEqual([undefined, []]);
+
+    await update(TIDES);
+    expect(await update(blocks('n1', 'n2'))).toEqual([pears.id, [pears.id, false]]);
+    expect(await offered(editor)).toBeUndefined();
+
+    await update(TIDES);
+    await editor.update(pears.id, { content: await offered(editor), pageprint_override: true });
+    expect(await online(pears)).toContain(paragraph('t1'));
+    expect(await offered(editor)).toBeUndefined();
   });
 
   test('a page does not pass as the post whose address it takes', async () => {

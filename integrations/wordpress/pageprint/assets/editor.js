@@ -84,7 +84,7 @@
   // After a reload the editor holds the published text, which is not what was refused.
   show(firstReport, { mayOverride: canOverride && !firstReport?.isEdit });
   if (held) {
-    dispatch('core/notices').createInfoNotice(__('You have a refused edit of this post.', 'pageprint'), {
+    dispatch('core/notices').createInfoNotice(__('This post has a refused edit.', 'pageprint'), {
       id: HELD,
       actions: [
         { label: __('Continue with the refused text', 'pageprint'), onClick: loadHeld },

@@ -36,7 +36,7 @@ final class ClassicEditor
             foreach (HeldEdit::FIELDS as $field) {
                 $post->$field = sanitize_post_field($field, $held->$field, $post->ID, 'edit');
             }
-            $html .= '<p>' . esc_html__('Below is your new text, not the published version.', 'pageprint') . '</p>';
+            $html .= '<p>' . esc_html__('Below is the new text, not the published version.', 'pageprint') . '</p>';
         } elseif ($held) {
             $link = add_query_arg(self::SHOW_HELD, 1, get_edit_post_link($post->ID, 'url'));
             $html .= '<p><a href="' . esc_url($link) . '">' . esc_html__('Continue with the refused text', 'pageprint') . '</a></p>';

@@ -9,6 +9,8 @@ final class HeldEdit
 
     /** A row for each user who has one. */
     private const META = '_pageprint_held';
+    /** Holds an edit that none of the post's editors made, such as an importer's. Each of them is offered it. */
+    private const NOBODY = 0;
 
     public static function register(): void
     {
@@ -18,7 +20,7 @@ final class HeldEdit
 
     public static function keep(\WP_Post $draft): void
     {
-        $user = get_current_user_id();
+        $user = self::writer($draft->ID);
         $revision = ['post_author' => $user] + _wp_post_revision_data($draft->to_array(), true);
         unset($revision['post_date'], $revision['post_date_gmt']);
         $old = self::autosave($draft->ID, $user);
@@ -31,11 +33,17 @@ final class HeldEdit
         }
     }
 
-    /** The current user's. */
+    /** The one to offer to the current user: their own, else nobody's. */
     public static function of(int $postId): ?\WP_Post
     {
-        $user = get_current_user_id();
-        return in_array($user, self::holders($postId), true) ? self::autosave($postId, $user) : null;
+        $users = current_user_can('edit_post', $postId) ? [get_current_user_id(), self::NOBODY] : [];
+        foreach (array_intersect($users, self::holders($postId)) as $user) {
+            $autosave = self::autosave($postId, $user);
+            if ($autosave) {
+                return $autosave;
+            }
+        }
+        return null;
     }
 
     public static function anyOf(int $postId): bool
@@ -49,26 +57,27 @@ final class HeldEdit
         return add_query_arg($query, admin_url('admin-post.php'));
     }
 
-    /** Deletes the current user's, and returns to the editor. */
+    /** Deletes the one that the current user is offered, and returns to the editor. */
     public static function discard(): void
     {
         $postId = (int) ($_GET['post'] ?? 0);
         check_admin_referer("pageprint-discard-$postId");
-        $held = current_user_can('edit_post', $postId) ? self::of($postId) : null;
+        $held = self::of($postId);
         if ($held) {
             wp_delete_post_revision($held->ID);
-            delete_post_meta($postId, self::META, (string) get_current_user_id());
+            delete_post_meta($postId, self::META, (string) $held->post_author);
         }
         wp_safe_redirect(get_edit_post_link($postId, 'url') ?: admin_url());
         exit;
     }
 
-    /** Only its own editor's next accepted text replaces a held edit. */
+    /** A held edit ends with its own writer's next accepted text, or once anyone has published it. */
     public static function afterUpdate(int $postId, \WP_Post $post, \WP_Post $before): void
     {
         foreach ($post->post_type === 'revision' ? [] : self::holders($postId) as $user) {
             $autosave = self::autosave($postId, $user);
-            if (!$autosave || ($user === get_current_user_id() && $post->post_content !== $before->post_content)) {
+            $isNewText = $post->post_content !== $before->post_content;
+            if (!$autosave || ($isNewText && ($user === self::writer($postId) || $post->post_content === $autosave->post_content))) {
                 delete_post_meta($postId, self::META, (string) $user);
                 if ($autosave) {
                     self::date($autosave->ID, strtotime("$post->post_modified_gmt UTC"));
@@ -104,6 +113,12 @@ final class HeldEdit
             $user
         ));
         return $id ? get_post((int) $id) : null;
+    }
+
+    /** A plugin can also save a post during the request of a visitor, who could never open the editor. */
+    private static function writer(int $postId): int
+    {
+        return current_user_can('edit_post', $postId) ? get_current_user_id() : self::NOBODY;
     }
 
     private static function holders(int $postId): array
