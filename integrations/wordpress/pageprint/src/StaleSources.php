@@ -8,7 +8,7 @@ final class StaleSources
     /** An answer names only so many sources, and more can come up once those are gone. */
     private const ROUNDS = 5;
 
-    /** The pages being judged, as keys. Sending a source can judge it in turn, and it must not send them. */
+    /** The pages being judged, as keys. Sending a source can judge it in turn, and that must not store them. */
     private static array $judging = [];
 
     /**
@@ -48,7 +48,10 @@ final class StaleSources
         $sources = self::inOwnCollection($answer);
         // What a scan stored of a post is known only by its address.
         $rows = Queue::about(self::postIds($sources), array_filter(array_column($sources, 'url')));
-        $free = array_filter($rows, static fn (object $row): bool => !isset(self::$judging[Page::id((int) $row->post_id)]));
+        $free = array_filter($rows, static function (object $row): bool {
+            $postId = (int) $row->post_id;
+            return !isset(self::$judging[Page::id($postId)]) || !Page::belongsInIndex(get_post($postId));
+        });
         return array_column($free, null, 'post_id');
     }
 
