@@ -20,7 +20,7 @@ export async function fetchClusters(
   let list: ClusterList | undefined;
   do {
     const paging = { limit: Math.min(CLUSTERS_AT_ONCE, limit - items.length), cursor: list?.next ?? undefined };
-    list = await client.clusters(collection, { ...rule, ...filter, ...paging });
+    list = await client.listClusters(collection, { ...rule, ...filter, ...paging });
     for (const cluster of list.items) items.push(await withAllPages(client, collection, cluster, rule));
     progress.show(`Reading cluster ${items.length} of ${list.total}`);
   } while (list.next !== null && items.length < limit);
@@ -37,7 +37,7 @@ async function withAllPages(
   if (cluster.pages.length === cluster.size) return cluster;
   const pages: Cluster['pages'] = [];
   for (let cursor: string | null = ''; cursor !== null;) {
-    const { items, next } = await client.cluster(collection, cluster.id, { ...rule, limit: PAGES_AT_ONCE, cursor });
+    const { items, next } = await client.getCluster(collection, cluster.id, { ...rule, limit: PAGES_AT_ONCE, cursor });
     pages.push(...items);
     cursor = next;
   }

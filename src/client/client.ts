@@ -70,7 +70,7 @@ export class Client {
     return this.#transport.json({ method: 'GET', path: ['v1', 'collections'], query, options });
   }
 
-  collection(collection: string, options?: CallOptions): Promise<Collection> {
+  getCollection(collection: string, options?: CallOptions): Promise<Collection> {
     return this.#transport.json({ method: 'GET', path: within(collection), options });
   }
 
@@ -132,12 +132,12 @@ export class Client {
   }
 
   /** Largest first. */
-  clusters(collection: string, query?: ClustersQuery & ListQuery, options?: CallOptions): Promise<ClusterList> {
+  listClusters(collection: string, query?: ClustersQuery & ListQuery, options?: CallOptions): Promise<ClusterList> {
     return this.#transport.json({ method: 'GET', path: within(collection, 'clusters'), query, options });
   }
 
   /** `items` and `next` page through all its pages. */
-  cluster(
+  getCluster(
     collection: string,
     id: string,
     query?: ClusterQuery & ListQuery,
@@ -158,7 +158,7 @@ export class Client {
   }
 
   /** The blocks that a site's pages repeat, the commonest first. */
-  repeatedBlocks(
+  listRepeatedBlocks(
     collection: string,
     query?: RepeatedBlocksQuery & ListQuery,
     options?: CallOptions,
@@ -188,7 +188,7 @@ export class Client {
   }
 
   /** A scan's status and progress. */
-  scan(collection: string, id: string, options?: CallOptions): Promise<Scan> {
+  getScan(collection: string, id: string, options?: CallOptions): Promise<Scan> {
     const path = within(collection, 'scans', id);
     return this.#transport.json({ method: 'GET', path, options });
   }
@@ -198,7 +198,7 @@ export class Client {
     return this.#transport.json({ method: 'DELETE', path, options });
   }
 
-  scanUrls(
+  listScanUrls(
     collection: string,
     id: string,
     query?: ScanUrlsQuery & ListQuery,

@@ -29,12 +29,12 @@ async function usePages(client) {
   expect((await client.prepublish('default', { text: page.text }, { also: ['blog'] })).decision).toBe('block');
   expect((await client.addBatch('blog', [{ id: 7, text: page.text }])).created).toBe(1);
   expect((await client.getMatches('blog', 7)).matches).toMatchObject([{ id }]);
-  const [cluster] = (await client.clusters('blog', { resolved: false })).items;
-  expect((await client.cluster('blog', cluster.id, { limit: 1 })).items).toHaveLength(1);
+  const [cluster] = (await client.listClusters('blog', { resolved: false })).items;
+  expect((await client.getCluster('blog', cluster.id, { limit: 1 })).items).toHaveLength(1);
   expect(await read(await client.exportClusters('blog', 'csv'))).toContain(cluster.id);
   await client.deletePage('blog', id);
   expect((await client.listPages('blog')).items).toMatchObject([{ id: '7' }]);
-  expect((await client.collection('blog')).pages).toBe(1);
+  expect((await client.getCollection('blog')).pages).toBe(1);
   await client.deleteCollection('blog');
   expect((await client.listCollections()).items).toMatchObject([{ name: 'default' }]);
 }
@@ -44,17 +44,17 @@ async function useTemplate(client) {
     'shop',
     [1, 2, 3, 4, 5, 6].map((seed) => ({ id: seed, text: article(seed, seed + 10, 'terms') })),
   );
-  await expect.poll(async () => (await client.repeatedBlocks('shop')).total, { timeout: 60_000 }).toBe(1);
-  const [{ id }] = (await client.repeatedBlocks('shop')).items;
+  await expect.poll(async () => (await client.listRepeatedBlocks('shop')).total, { timeout: 60_000 }).toBe(1);
+  const [{ id }] = (await client.listRepeatedBlocks('shop')).items;
   expect((await client.ruleOnBlock('shop', id, false)).decidedBy).toBe('user');
   await client.withdrawRuling('shop', id);
 }
 
 async function useScans(client, origin) {
   const { id } = await client.startScan('default', { urls: [`${origin}/healthz`], ignoreRobots: true });
-  await expect.poll(async () => (await client.scan('default', id)).finishedAt, { timeout: 60_000 }).not.toBeNull();
+  await expect.poll(async () => (await client.getScan('default', id)).finishedAt, { timeout: 60_000 }).not.toBeNull();
   expect((await client.listScans('default')).items).toMatchObject([{ id }]);
-  expect((await client.scanUrls('default', id)).items).toHaveLength(1);
+  expect((await client.listScanUrls('default', id)).items).toHaveLength(1);
   expect(await read(await client.exportScanUrls('default', id, 'ndjson'))).toContain('/healthz');
   expect((await client.cancelScan('default', id)).id).toBe(id);
   expect((await client.testRobots({ robots: 'User-agent: *\nDisallow: /', url: '/a' })).allowed).toBe(false);
@@ -75,16 +75,31 @@ async function useWebhooks(client, origin) {
   await client.deleteWebhook('default', id);
 }
 
-test('every operation of the OpenAPI document is reached by a method', async () => {
+test('every operation of the OpenAPI document is reached by the method that has its id', async () => {
   const { client, service, requests } = await connect();
-  for (const use of [usePages, useTemplate, useScans, useKeys, useWebhooks]) await use(client, service.url);
+  const sentBy = {};
+  const watched = new Proxy(client, {
+    get:
+      (_, name) =>
+      async (...args) => {
+        const answer = await client[name](...args);
+        sentBy[name] = requests.at(-1);
+        return answer;
+      },
+  });
+  for (const use of [usePages, useTemplate, useScans, useKeys, useWebhooks]) await use(watched, service.url);
   const { paths } = await service.call('GET', '/openapi.json');
-  const operations = Object.entries(paths).flatMap(([path, methods]) =>
-    Object.keys(methods).map((method) => `${method.toUpperCase()} ${path}`),
+  const expected = Object.fromEntries(
+    Object.entries(paths).flatMap(([path, methods]) =>
+      Object.entries(methods).map(([method, { operationId }]) => [
+        operationId,
+        expect.stringMatching(`^${method.toUpperCase()} ${path.replace(/\{\w+\}/g, '[^/]+')}$`),
+      ]),
+    ),
   );
-  const patternOf = (operation) => new RegExp(`^${operation.replace(/\{\w+\}/g, '[^/]+')}$`);
-  expect(operations.length).toBeGreaterThan(30);
-  expect(operations.filter((operation) => !requests.some((sent) => patternOf(operation).test(sent)))).toEqual([]);
+  const exports = { exportClusters: expected.listClusters, exportScanUrls: expected.listScanUrls };
+  expect(sentBy).toEqual({ health: 'GET /healthz', ...expected, ...exports });
+  expect(Object.getOwnPropertyNames(Client.prototype).sort()).toEqual(['constructor', ...Object.keys(sentBy)].sort());
 });
 
 test('a long batch takes several requests, and its pages are listed only as far as they are read', async () => {

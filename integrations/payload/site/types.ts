@@ -37,7 +37,7 @@ export async function useClient(client: Client, error: ServiceError): Promise<Ju
   // @ts-expect-error A page needs `html` or `text`.
   await client.check('blog', { id: 1 });
   // @ts-expect-error There is no such method.
-  await client.clusters('blog', { method: 'guess' });
+  await client.listClusters('blog', { method: 'guess' });
   // @ts-expect-error There is no such role.
   await client.createKey({ name: 'cms', access: { blog: 'owner' } });
   // @ts-expect-error There is no such code.

@@ -44,7 +44,7 @@ export const checkCommand = (): Command =>
 async function check(file: string, options: Options, command: Command): Promise<void> {
   const page = await readOrFail(file, options);
   const result = await withClient(command, 'read', async (client) => {
-    const { pages } = await client.collection(options.collection);
+    const { pages } = await client.getCollection(options.collection);
     if (pages === 0) warn(`The collection "${options.collection}" is empty, so nothing can match.`);
     return client.check(options.collection, page, {
       ...ruleQuery(options),

@@ -50,7 +50,7 @@ async function clusters(client: Client, options: Options): Promise<void> {
   const list = await fetchClusters(client, collection, rule, filter, limit);
   if (options.json) return printJson(list);
   for (const cluster of list.items) for (const line of clusterLines(cluster)) print(line);
-  printSummary(list, (await client.collection(collection)).pages, unresolved);
+  printSummary(list, (await client.getCollection(collection)).pages, unresolved);
 }
 
 function printSummary(list: ClusterList, storedPages: number, isFiltered: boolean): void {

@@ -31,7 +31,7 @@ async function settings(assignments: string[], options: Options, command: Comman
       for (const warning of (await client.putCollection(options.collection, changes)).warnings) warn(warning);
       await catchUp();
     }
-    return client.collection(options.collection);
+    return client.getCollection(options.collection);
   });
   if (options.json) printJson(collection);
   else print(...collectionLines(collection));

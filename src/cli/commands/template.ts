@@ -45,7 +45,7 @@ async function template(
     throw new Problem('invalid_request', "After a block's id, say yes, no or auto.");
   await withClient(command, 'read', async (client) => {
     if (id === undefined) {
-      const list = await client.repeatedBlocks(collection, { site, ...asTyped<ListQuery>({ limit }) });
+      const list = await client.listRepeatedBlocks(collection, { site, ...asTyped<ListQuery>({ limit }) });
       return json ? printJson(list) : print(...listLines(list));
     }
     if (ruling === 'auto') {

@@ -50,7 +50,7 @@ async function scanHere(
     const scan = await watchScan(client, collection, id, Promise.race([ended, interrupted]));
     if (isUnfinished(scan)) await scanner.stop();
     await ended;
-    return await client.scan(collection, id);
+    return await client.getScan(collection, id);
   } finally {
     await scanner.stop();
     await network.close();

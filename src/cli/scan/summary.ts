@@ -22,7 +22,7 @@ export async function troubleLines(
   const unshown = scan.errors.length + scan.omittedErrors - lines.length;
   if (unshown > 0) lines.push(`and ${counted(unshown, 'more error')}`);
   for (const outcome of outcomes.filter((name) => scan.counts[name] > 0)) {
-    const { items } = await client.scanUrls(collection, scan.id, { outcome, limit: SHOWN_URLS });
+    const { items } = await client.listScanUrls(collection, scan.id, { outcome, limit: SHOWN_URLS });
     const unnamed = items.filter(({ url }) => !scan.errors.some((error) => error.url === url));
     lines.push(...unnamed.map(({ url, detail }) => `${outcome}: ${url}: ${detail}`));
     const more = scan.counts[outcome] - items.length;

@@ -48,7 +48,7 @@ export async function watchScan(client: Client, collection: string, id: string, 
   try {
     for (let answeredAt = Date.now(); ; await sleep(POLL_MS, undefined, { signal }).catch(() => {})) {
       const isOver = signal.aborted;
-      const scan = await client.scan(collection, id).catch((error: unknown) => {
+      const scan = await client.getScan(collection, id).catch((error: unknown) => {
         const isPassing = error instanceof ServiceError && error.code === 'unreachable';
         if (!isPassing || isOver || Date.now() - answeredAt > SERVICE_PATIENCE_MS) throw error;
       });
