@@ -1,5 +1,6 @@
+import { randomUUID } from 'node:crypto';
 import type { Write } from './candidates.js';
-import { draftsOf, isRecord, type Doc } from './host.js';
+import { draftsOf, hasStatusByLocale, isRecord, type Doc } from './host.js';
 import { judge } from './judge.js';
 import { announce, mayOverride, type Notice } from './notice.js';
 import { isBulk } from './operation.js';
@@ -7,30 +8,44 @@ import type { Page } from './pages.js';
 import { SAVED_AS_DRAFT, refuse } from './refusal.js';
 import type { Site } from './site.js';
 
-export const NO_NOTICE = { decision: null, message: null, sources: [], liveSince: null };
+export const NO_NOTICE = { decision: null, message: null, sources: [], liveSince: null, uncheckedId: null };
 
 export const noticeIn = (doc: Doc | undefined): Doc => (isRecord(doc?.pageprint) ? doc.pageprint : {});
 
 const saysPublished = ({ _status: status }: Doc): boolean =>
   isRecord(status) ? Object.values(status).includes('published') : status === 'published';
 
-/** Whether the write adds only a version, and leaves alone what readers see. */
-export const isDraftSave = ({ collection, operation: { kind, args }, data }: Write): boolean =>
-  Boolean(draftsOf(collection) && args.draft) && (kind === 'restoreVersion' || data._status !== 'published');
+/**
+ * Whether the write adds only a version, and leaves alone what readers see. Payload settles that by the status that
+ * was sent, whatever access rules and hooks then make of it.
+ */
+export const isDraftSave = ({ collection, operation: { kind, args } }: Write): boolean =>
+  Boolean(draftsOf(collection) && args.draft) &&
+  kind !== 'create' &&
+  (kind === 'restoreVersion' || args.data?._status !== 'published');
 
-export const isPublishing = ({ collection, data }: Write): boolean =>
-  !data.deletedAt && (!draftsOf(collection) || saysPublished(data));
+export function isPublishing({ collection, operation, data }: Write): boolean {
+  // Of a version that is being restored, `data` has the default locale's status alone.
+  const hasOtherStatuses = operation.kind === 'restoreVersion' && hasStatusByLocale(collection);
+  return !data.deletedAt && (!draftsOf(collection) || hasOtherStatuses || saysPublished(data));
+}
 
-async function decide(site: Site, write: Write, live: Page[]): Promise<Notice> {
+async function decide(site: Site, write: Write, live: Page[]): Promise<Notice & { uncheckedId: string | null }> {
   const { req, data } = write;
-  if (req.context.skipPageprintCheck === true) return { decision: 'unchecked', message: null, sources: [] };
+  if (req.context.skipPageprintCheck === true)
+    return { decision: 'unchecked', message: null, sources: [], uncheckedId: null };
   // What was published a moment ago may still be on its way to the index.
   await site.indexer.settle();
   const notice = await judge(site, write, live);
   // The box may have been ticked in a draft by someone else.
   const isOverridden =
     notice.decision === 'block' && noticeIn(data).override === true && (await mayOverride(site.settings, req));
-  return isOverridden ? { ...notice, decision: 'overridden' } : notice;
+  const isUnchecked = notice.decision === 'unchecked' || (isOverridden && write.operation.outage !== undefined);
+  return {
+    ...notice,
+    decision: isOverridden ? 'overridden' : notice.decision,
+    uncheckedId: isUnchecked ? randomUUID() : null,
+  };
 }
 
 /** The data to save for a document that is being published. Rejects if it must stay as it is. */

@@ -1,7 +1,7 @@
 import type { Write } from './candidates.js';
 import { NO_NOTICE, admit, isDraftSave, isPublishing, noticeIn } from './gate.js';
-import { draftsOf, inTransaction, scopeOf, type Doc, type Hooks, type Id, type Request } from './host.js';
-import { WRITES, beginOperation, currentOperation, endOperation } from './operation.js';
+import { inTransaction, scopeOf, type Doc, type Hooks, type Id, type Request } from './host.js';
+import { WRITES, beginOperation, endOperation, operationOn, type Operation } from './operation.js';
 import { PageReader, messageOf, type Page } from './pages.js';
 import { enqueue } from './queue.js';
 import { PublishBlockedError } from './refusal.js';
@@ -12,12 +12,13 @@ const readerOf = ({ payload }: Request, slug: string): PageReader =>
 
 /** Notes a document's pages before they change, since their addresses cannot be worked out afterwards. */
 async function remember(req: Request, slug: string, id: Id): Promise<Page[]> {
-  const { before } = currentOperation(req, slug);
+  const { before } = operationOn(req, slug, id);
+  const scope = scopeOf(req);
   const pages = await readerOf(req, slug)
-    .livePages(id, scopeOf(req))
+    .livePages(id, scope)
     .catch((error: unknown) => {
-      // Payload has rolled the transaction back.
-      if (inTransaction(req)) throw error;
+      // A read that fails inside Payload rolls the transaction back, and takes it off the scope.
+      if (inTransaction(req) && !inTransaction(scope)) throw error;
       req.payload.logger.error(`pageprint: ${slug}:${id} could not be read. ${messageOf(error)}`);
       return [];
     });
@@ -25,10 +26,11 @@ async function remember(req: Request, slug: string, id: Id): Promise<Page[]> {
   return pages;
 }
 
-async function queue(req: Request, slug: string, id: Id, before: Page[]): Promise<void> {
+async function queue(req: Request, operation: Operation, id: Id, before: Page[]): Promise<void> {
+  const { slug } = operation;
   try {
     await enqueue(req.payload, { collection: slug, id, before }, scopeOf(req));
-    currentOperation(req, slug).hasQueued = true;
+    operation.hasQueued = true;
   } catch (error) {
     // A transaction with a failed statement cannot commit, but without one the document is already saved.
     if (inTransaction(req)) throw error;
@@ -46,23 +48,22 @@ export const hooks: Hooks = {
     const id = kind === 'create' ? undefined : (originalDoc?.id as Id);
     // A duplicate of a document must not inherit its notice.
     const data = id === undefined ? { ...sent, pageprint: { ...noticeIn(sent), ...NO_NOTICE } } : sent;
-    const operation = currentOperation(req, slug);
+    const operation = operationOn(req, slug, id);
     const write: Write = { req, collection, operation, reader: readerOf(req, slug), id, data };
     if (isDraftSave(write)) return data;
     const live = id === undefined ? [] : await remember(req, slug, id);
     if (!isPublishing(write)) return data;
     return admit(siteOf(req.payload), write, live, originalDoc).catch((error: unknown) => {
       // The request may go on to write other documents, in an operation that began before this one.
-      if (operation.args.id !== undefined || kind === 'create') endOperation(req, slug);
+      if (operation.args.id !== undefined || kind === 'create') endOperation(req, slug, operation.args);
       throw error;
     });
   },
 
-  async afterChange({ req, collection, doc: { id } }) {
-    const { kind, args, before } = currentOperation(req, collection.slug);
-    const isNew = kind === 'create' && !(args.draft && draftsOf(collection));
-    const pages = isNew ? [] : before.get(String(id));
-    if (pages !== undefined) await queue(req, collection.slug, id, pages);
+  async afterChange({ req, collection: { slug }, operation: kind, doc: { id, _status: status } }) {
+    const operation = operationOn(req, slug, kind === 'create' ? undefined : id);
+    const before = kind === 'create' && status !== 'draft' ? [] : operation.before.get(String(id));
+    if (before !== undefined) await queue(req, operation, id, before);
   },
 
   async beforeDelete({ req, collection, id }) {
@@ -70,12 +71,13 @@ export const hooks: Hooks = {
   },
 
   async afterDelete({ req, collection: { slug }, id }) {
-    await queue(req, slug, id, currentOperation(req, slug).before.get(String(id)) ?? []);
+    const operation = operationOn(req, slug, id);
+    await queue(req, operation, id, operation.before.get(String(id)) ?? []);
   },
 
-  async afterOperation({ req, collection, operation, result }) {
+  async afterOperation({ req, collection, operation, args, result }) {
     if (!WRITES.has(operation)) return result;
-    const { hasQueued, outage, failure } = endOperation(req, collection.slug);
+    const { hasQueued, outage, failure } = endOperation(req, collection.slug, args) ?? {};
     if (failure !== undefined) throw failure;
     if (!hasQueued) return result;
     const { indexer } = siteOf(req.payload);

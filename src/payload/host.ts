@@ -80,15 +80,17 @@ export interface Payload {
     custom?: Doc;
     localization?: false | { defaultLocale: string; localeCodes: string[] };
   };
-  collections: Record<string, { config: Collection }>;
+  collections: Record<string, { config: Collection; customIDType?: string }>;
   logger: { warn(message: string): void; error(message: string): void };
   db: {
     bulkOperationsSingleTransaction?: boolean;
+    defaultIDType: string;
     rollbackTransaction(id: TransactionId): Promise<void>;
-    count(args: { collection: string }): Promise<{ totalDocs: number }>;
+    count(args: { collection: string; req?: Scope }): Promise<{ totalDocs: number }>;
     create(args: { collection: string; data: Doc; req?: Scope }): Promise<unknown>;
     deleteMany(args: { collection: string; where: object }): Promise<void>;
     find(args: { collection: string; where?: object; sort?: unknown; limit?: number }): Promise<{ docs: { id: Id }[] }>;
+    findOne(args: { collection: string; where?: object; req?: Scope }): Promise<object | null>;
   };
   findByID(args: Access & { id: Id; disableErrors?: boolean }): Promise<object | null>;
   findVersionByID(args: Access & { id: string }): Promise<{ version: object }>;
@@ -104,15 +106,28 @@ interface InHook {
 export interface Hooks {
   beforeOperation(hook: InHook & { operation: string; args: object }): void;
   beforeChange(hook: InHook & { operation: 'create' | 'update'; data: Doc; originalDoc?: Doc }): Promise<Doc>;
-  afterChange(hook: InHook & { doc: { id: Id } }): Promise<void>;
+  afterChange(hook: InHook & { operation: 'create' | 'update'; doc: Doc & { id: Id } }): Promise<void>;
   beforeDelete(hook: InHook & { id: Id }): Promise<void>;
   afterDelete(hook: InHook & { id: Id }): Promise<void>;
-  afterOperation<Hook extends InHook & { operation: string; result: unknown }>(hook: Hook): Promise<Hook['result']>;
+  afterOperation<Hook extends InHook & { operation: string; args: object; result: unknown }>(
+    hook: Hook,
+  ): Promise<Hook['result']>;
   afterError(hook: { error: Error }): { response: { errors: { name: string; message: string; data: Doc }[] } } | void;
 }
 
 export const draftsOf = ({ versions }: Collection): boolean | { localizeStatus?: boolean } =>
   (typeof versions === 'object' && versions.drafts) ?? false;
+
+export function hasStatusByLocale(collection: Collection): boolean {
+  const drafts = draftsOf(collection);
+  return typeof drafts === 'object' && drafts.localizeStatus === true;
+}
+
+/** `shared` are the config's blocks, which a field may name by slug. */
+export const blocksOf = (field: Field, shared: Field[]): Field[] =>
+  (field.blockReferences ?? field.blocks ?? []).flatMap((block) =>
+    typeof block === 'string' ? shared.filter(({ slug }) => slug === block) : block,
+  );
 
 /** The Local API changes the locale of a request that it is given, so it gets one of its own. */
 export function scopeOf({ transactionID, user, context }: Request): Scope & Pick<Request, 'user'> {

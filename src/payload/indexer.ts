@@ -1,11 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { ServiceError } from '../client/index.js';
-import { inTransaction, type Payload, type Scope } from './host.js';
-import type { Settings } from './options.js';
+import { inTransaction, type Scope } from './host.js';
+import { judgeLate } from './late.js';
 import { PageReader, messageOf, type Page } from './pages.js';
-import { dequeue, queued, type Address, type Change } from './queue.js';
-import { isPagesFault, type Service } from './service.js';
+import { patiently } from './patience.js';
+import { dequeue, previousUrlsOf, queued, type Address, type Change } from './queue.js';
+import { INDEX_TIMEOUT_MS, isPagesFault } from './service.js';
+import type { Connection } from './site.js';
 
 const COMMIT_POLL_MS = 20;
 const COMMIT_PATIENCE_MS = 600_000;
@@ -13,19 +15,16 @@ const LONGEST_PAUSE_MS = 3_600_000;
 
 /** Works off the queue, one change at a time, and comes back to it for as long as that fails. */
 export class Indexer {
-  readonly #payload: Payload;
-  readonly #settings: Settings;
-  readonly #service: Service;
+  readonly #connection: Connection;
   readonly #stopping = new AbortController();
+  readonly #calls = { signal: this.#stopping.signal, timeoutMs: INDEX_TIMEOUT_MS };
   #latest: Promise<void> = Promise.resolve();
   #isWaiting = false;
   #isFailing = false;
   #retry: NodeJS.Timeout | undefined;
 
-  constructor(payload: Payload, settings: Settings, service: Service) {
-    this.#payload = payload;
-    this.#settings = settings;
-    this.#service = service;
+  constructor(connection: Connection) {
+    this.#connection = connection;
   }
 
   /** Resolves after a pass over all that is queued by now. It never rejects. */
@@ -42,18 +41,19 @@ export class Indexer {
   runAfterCommit(req: Scope): void {
     void (async (): Promise<void> => {
       for (let waited = 0; inTransaction(req) && waited < COMMIT_PATIENCE_MS; waited += COMMIT_POLL_MS)
-        await sleep(COMMIT_POLL_MS, undefined, { ref: waited < this.#settings.timeoutMs });
+        await sleep(COMMIT_POLL_MS, undefined, { ref: waited < this.#connection.settings.timeoutMs });
       await this.run();
     })();
   }
 
   /** Waits for the work in hand, but only as long as an editor can be asked to, and not for a failing service. */
   async settle(): Promise<void> {
-    if (this.#isFailing) return;
-    const done = new AbortController();
-    const patience = sleep(this.#settings.timeoutMs, undefined, { signal: done.signal }).catch(() => {});
-    await Promise.race([this.#latest, patience]);
-    done.abort();
+    if (!this.#isFailing) await patiently(this.#latest, this.#connection.settings.timeoutMs);
+  }
+
+  /** Tries the queue now, for an editor whom the service has just answered. */
+  async hurry(): Promise<void> {
+    await patiently(this.run(), this.#connection.settings.timeoutMs);
   }
 
   async stop(): Promise<void> {
@@ -67,13 +67,13 @@ export class Indexer {
     clearTimeout(this.#retry);
     const failures: unknown[] = [];
     try {
-      for await (const { id, change } of queued(this.#payload)) {
+      for await (const { id, change } of queued(this.#connection.payload)) {
         try {
           await this.#apply(change);
-          await dequeue(this.#payload, id);
+          await dequeue(this.#connection.payload, id);
         } catch (error) {
-          if (error instanceof ServiceError || this.#stopping.signal.aborted) throw error;
-          // A document that cannot be read must not hold up the others.
+          if ((error instanceof ServiceError && error.status !== 500) || this.#stopping.signal.aborted) throw error;
+          // A document that cannot be read, or that breaks the service, must not hold up the others.
           failures.push(error);
         }
       }
@@ -86,16 +86,21 @@ export class Indexer {
   }
 
   #retryAfter(error: unknown): void {
-    this.#payload.logger.warn(`pageprint: the index is behind, and will catch up later. ${messageOf(error)}`);
+    this.#connection.payload.logger.warn(
+      `pageprint: the index is behind, and will catch up later. ${messageOf(error)}`,
+    );
     const asked = error instanceof ServiceError ? (error.retryAfter ?? 0) * 1000 : 0;
-    const pause = Math.max(this.#settings.retryMs, Math.min(asked, LONGEST_PAUSE_MS));
+    const pause = Math.max(this.#connection.settings.retryMs, Math.min(asked, LONGEST_PAUSE_MS));
     this.#retry = setTimeout(() => void this.run(), pause).unref();
   }
 
-  async #apply({ collection, id, before }: Change): Promise<void> {
-    if (!Object.hasOwn(this.#settings.collections, collection)) return this.#send([], before);
-    const reader = new PageReader(this.#payload, this.#settings, collection);
+  async #apply(change: Change): Promise<void> {
+    const { payload, settings } = this.#connection;
+    const { collection, id, before } = change;
+    if (!Object.hasOwn(settings.collections, collection)) return this.#send([], before);
+    const reader = new PageReader(payload, settings, collection);
     const pages = await reader.livePages(id);
+    await judgeLate(this.#connection, change, pages, this.#calls);
     await this.#send(pages, before);
     // Another process may have sent a later version meanwhile, which this one has just overwritten.
     const latest = await reader.livePages(id);
@@ -103,21 +108,18 @@ export class Indexer {
   }
 
   async #send(pages: Page[], before: Address[]): Promise<void> {
-    const { signal } = this.#stopping;
+    const { payload, service } = this.#connection;
     for (const { id, url } of before)
-      if (!pages.some((page) => page.id === id)) await this.#service.remove(id, url, signal);
+      if (!pages.some((page) => page.id === id)) await service.remove(id, url, this.#calls);
     for (const page of pages) {
       try {
-        await this.#service.store({ ...page, previousUrls: previousUrlsOf(page, before) }, signal);
+        await service.store({ ...page, previousUrls: previousUrlsOf(page, before) }, this.#calls);
       } catch (error) {
         if (!isPagesFault(error)) throw error;
-        this.#payload.logger.error(`pageprint: ${page.id} cannot be indexed. ${messageOf(error)}`);
+        payload.logger.error(`pageprint: ${page.id} cannot be indexed. ${messageOf(error)}`);
         // Its earlier text is no longer on the site.
-        await this.#service.remove(page.id, undefined, signal);
+        await service.remove(page.id, undefined, this.#calls);
       }
     }
   }
 }
-
-export const previousUrlsOf = (page: Page, before: Address[]): string[] =>
-  before.flatMap(({ id, url }) => (id === page.id && url !== undefined && url !== page.url ? [url] : []));

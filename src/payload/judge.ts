@@ -1,14 +1,13 @@
-import { ServiceError, type Judgement } from '../client/index.js';
+import { ServiceError } from '../client/index.js';
 import { candidatesOf, type Write } from './candidates.js';
-import { previousUrlsOf } from './indexer.js';
-import { localesOf } from './locales.js';
+import { scopeOf } from './host.js';
+import { inquire, type Question } from './inquiry.js';
 import type { Notice } from './notice.js';
 import { messageOf, type Page } from './pages.js';
-import { hasCode, isPagesFault } from './service.js';
+import { previousUrlsOf, queueLength } from './queue.js';
+import { hasCode, isPagesFault, type Answer } from './service.js';
 import type { Site } from './site.js';
-
-const ALLOWED: Notice = { decision: 'allow', message: null, sources: [] };
-const GRAVEST_FIRST = ['block', 'unchecked', 'warn'];
+import { combined, noticesOf } from './verdict.js';
 
 /** For an editor. The log has the detail, which may name the service's address. */
 function causeOf(error: unknown): string {
@@ -28,13 +27,22 @@ function unchecked({ settings }: Site, { req }: Write, error: unknown, isLive: b
   };
 }
 
+/** An index that is behind misses copies, and holds text that is gone. It catches up once the service has answered. */
+async function askInStep(site: Site, { req, operation }: Write, question: Question): Promise<Answer> {
+  const isBehind = !operation.hasAsked && (await queueLength(site.payload, scopeOf(req))) > 0;
+  operation.hasAsked = true;
+  const answer = await inquire(site, question);
+  if (!isBehind) return answer;
+  await site.indexer.hurry();
+  return inquire(site, question);
+}
+
 /** The checks of a bulk update take turns: all at once, they would run out of time in the service's queue. */
-function ask({ service }: Site, { operation }: Write, page: Page, live: Page[]): Promise<Judgement> {
-  // Only a page that is live can be older than its copy.
-  const publishedAt = live.find(({ id }) => id === page.id)?.publishedAt ?? new Date().toISOString();
+function ask(site: Site, write: Write, question: Question): Promise<Answer> {
+  const { operation } = write;
   const answer = operation.checks.then(() => {
     if (operation.outage instanceof ServiceError) throw operation.outage;
-    return service.judge({ ...page, publishedAt, previousUrls: previousUrlsOf(page, live) });
+    return askInStep(site, write, question);
   });
   operation.checks = answer.catch((error: unknown) => {
     if (!isPagesFault(error)) operation.outage = error;
@@ -42,38 +50,26 @@ function ask({ service }: Site, { operation }: Write, page: Page, live: Page[]):
   return answer;
 }
 
-function noticeOf({ settings }: Site, write: Write, judgement: Judgement, isLive: boolean): Notice {
-  const { decision, message, sources, matches } = judgement;
-  const ownIds = localesOf(write.req.payload).map((locale) => write.reader.pageId(write.id ?? '', locale));
-  const isOwn = (page: { collection: string; id: string }): boolean =>
-    page.collection === settings.collection && ownIds.includes(page.id);
-  // A translation often starts as a copy of another locale.
-  if (decision === 'allow' || (matches.length > 0 && matches.every(isOwn))) return ALLOWED;
-  const duplicates = matches.filter(({ duplicate }) => duplicate);
-  const isHarmless = isLive || (duplicates.length > 0 && duplicates.every(isOwn));
-  const addresses = sources.flatMap(({ url }) => (url === null || message.includes(url) ? [] : [url]));
-  return { decision: isHarmless ? 'warn' : decision, message: [message, ...addresses].join('\n'), sources };
-}
-
 /** Judges each locale that is about to be published. It never rejects. */
 export async function judge(site: Site, write: Write, live: Page[]): Promise<Notice> {
+  const ownIds = write.reader.pageIds(write.id ?? '');
   const notices: Notice[] = [];
   try {
-    for (const { locale, page } of await candidatesOf(write)) {
-      // Refusing a text that readers already see would protect nothing.
-      const isLive = live.some(({ id, text }) => id === page.id && text === page.text);
-      const notice = await ask(site, write, page, live).then(
-        (judgement) => noticeOf(site, write, judgement, isLive),
-        (error: unknown) => unchecked(site, write, error, isLive),
-      );
-      const isElsewhere = locale !== undefined && locale !== write.req.locale && notice.sources.length > 0;
-      notices.push(isElsewhere ? { ...notice, message: `In the locale "${locale}": ${notice.message}` } : notice);
+    for (const { locale, page } of await candidatesOf(write, live)) {
+      const published = live.find(({ id }) => id === page.id);
+      const isLive = published?.text === page.text;
+      const otherLocale = locale === write.req.locale ? undefined : locale;
+      // Only a page that is live can be older than its copy.
+      const publishedAt = published?.publishedAt ?? new Date().toISOString();
+      const question = { page: { ...page, publishedAt, previousUrls: previousUrlsOf(page, live) }, ownIds };
+      try {
+        notices.push(...noticesOf(site.settings, await ask(site, write, question), { ownIds, isLive, otherLocale }));
+      } catch (error) {
+        notices.push(unchecked(site, write, error, isLive));
+      }
     }
   } catch (error) {
     notices.push(unchecked(site, write, error, false));
   }
-  const told = GRAVEST_FIRST.flatMap((decision) => notices.filter((notice) => notice.decision === decision));
-  if (told.length === 0) return ALLOWED;
-  const message = [...new Set(told.map((notice) => notice.message))].join('\n');
-  return { decision: told[0].decision, message, sources: told.flatMap(({ sources }) => sources) };
+  return combined(notices);
 }

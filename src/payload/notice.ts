@@ -1,5 +1,7 @@
 import type { Source } from '../client/index.js';
 import { isRecord, type Doc, type Request } from './host.js';
+import { nobody } from './internal.js';
+import { withLateNotice } from './late-notices.js';
 import type { Settings } from './options.js';
 
 /** How the last attempt to publish a document ended. It is in the document's `pageprint` field. */
@@ -18,7 +20,6 @@ async function mayRead({ canReadNotice }: Settings, { user, payload }: Request):
   return canReadNotice === undefined ? user.collection === payload.config.admin.user : canReadNotice({ user });
 }
 
-const nobody = (): boolean => false;
 const ownedByPlugin = { create: nobody, update: nobody };
 
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- The inferred type is checked against Payload's.
@@ -30,6 +31,7 @@ export function noticeField(settings: Settings) {
     type: 'group' as const,
     label: 'Duplicate check',
     access: { read: ({ req }: { req: Request }) => mayRead(settings, req) },
+    hooks: { afterRead: [withLateNotice] },
     admin: { position: 'sidebar' as const, disableBulkEdit: true },
     fields: [
       {
@@ -47,6 +49,7 @@ export function noticeField(settings: Settings) {
       },
       { name: 'sources', type: 'json' as const, access: ownedByPlugin, admin: { hidden: true } },
       { name: 'liveSince', type: 'date' as const, access: ownedByPlugin, admin: { hidden: true } },
+      { name: 'uncheckedId', type: 'text' as const, access: ownedByPlugin, admin: { hidden: true } },
       {
         name: 'override',
         type: 'checkbox' as const,

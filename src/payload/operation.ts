@@ -5,7 +5,7 @@ import type { Page } from './pages.js';
 export interface Operation {
   slug: string;
   kind: string;
-  args: { id?: Id; draft?: boolean; publishAllLocales?: boolean; publishSpecificLocale?: string };
+  args: { id?: Id; data?: Doc; draft?: boolean; publishAllLocales?: boolean; publishSpecificLocale?: string };
   /** By id, the pages that a document had before. Only the documents whose pages may change are here. */
   before: Map<string, Page[]>;
   /** The check that the next one waits for. */
@@ -14,6 +14,7 @@ export interface Operation {
   outage?: unknown;
   /** What went wrong in the transaction that the other documents share. */
   failure?: Error;
+  hasAsked?: boolean;
   hasQueued?: boolean;
 }
 
@@ -31,13 +32,22 @@ export function beginOperation(req: Request, slug: string, kind: string, args: D
   return operation;
 }
 
-export const currentOperation = (req: Request, slug: string): Operation =>
-  stackOf(req).findLast((operation) => operation.slug === slug) ?? beginOperation(req, slug, 'update', {});
+function covers({ kind, args }: Operation, id: Id | undefined): boolean {
+  if (kind === 'create' || id === undefined) return kind === 'create' && id === undefined;
+  return args.id === undefined || kind === 'restoreVersion' || String(args.id) === String(id);
+}
 
-export function endOperation(req: Request, slug: string): Operation {
-  const operation = currentOperation(req, slug);
-  stackOf(req).splice(stackOf(req).indexOf(operation), 1);
-  return operation;
+/** The write that a document is in, among those that share a request. A new document has no id. */
+export const operationOn = (req: Request, slug: string, id: Id | undefined): Operation =>
+  stackOf(req).findLast((operation) => operation.slug === slug && covers(operation, id)) ??
+  beginOperation(req, slug, id === undefined ? 'create' : 'update', { id });
+
+/** A later plugin's hook may have replaced the arguments that the write began with. */
+export function endOperation(req: Request, slug: string, args: object): Operation | undefined {
+  const operations = stackOf(req).filter((operation) => operation.slug === slug);
+  const ended = operations.findLast((operation) => operation.args === args) ?? operations.at(-1);
+  if (ended !== undefined) stackOf(req).splice(stackOf(req).indexOf(ended), 1);
+  return ended;
 }
 
 export const isBulk = ({ kind, args }: Operation): boolean => kind === 'update' && args.id === undefined;

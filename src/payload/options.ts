@@ -25,7 +25,7 @@ export interface PageprintOptions {
   /** The service's address. */
   url: string;
   /** Needs `write` in `collection`, and `check` in each of `also`. */
-  apiKey?: string;
+  apiKey?: string | undefined;
   /** The service's collection that holds this site: `default` unless set. */
   collection?: string;
   /** The service's collections of sister sites, to check against too. */

@@ -3,10 +3,11 @@ import { localesOf, type Locale } from './locales.js';
 import { optionsFor, type CollectionOptions, type Settings } from './options.js';
 import { proseOf } from './prose.js';
 
-/** The service refuses a page whose title or address is longer, or whose language is no such tag. */
+/** The service refuses a page whose title is longer, or whose language is no such tag. */
 const LONGEST_TITLE = 2000;
-const LONGEST_URL = 2048;
 const LANGUAGE_TAG = /^[a-z]{2,3}([-_][a-z0-9]{1,8}){0,4}$/i;
+/** The service takes 2,048 characters, and a check adds a mark. */
+const LONGEST_URL = 2000;
 
 /** A document in one locale, as the service takes it. */
 export interface Page {
@@ -44,17 +45,22 @@ export class PageReader {
     return [this.#collection.slug, id, ...(this.#isDefault(locale) ? [] : [locale])].join(':');
   }
 
-  /** Undefined if there is nothing to compare. */
-  async pageOf(id: Id, doc: Doc, locale: Locale): Promise<Page | undefined> {
+  /** In the order of the locales. */
+  pageIds(id: Id): string[] {
+    return localesOf(this.#payload).map((locale) => this.pageId(id, locale));
+  }
+
+  /**
+   * Undefined if there is nothing to compare. Only a document's first page holds what its locales share, or each
+   * translation would be a copy of the others.
+   */
+  async pageOf(id: Id, doc: Doc, locale: Locale, isFirst: boolean): Promise<Page | undefined> {
     const { fields, admin } = this.#collection;
     const usualTitle = admin?.useAsTitle === 'id' ? undefined : admin?.useAsTitle;
     const { fields: paths, titleField = usualTitle ?? 'title', isPublic } = this.#options;
     if (isPublic?.({ doc, locale }) === false) return undefined;
     const blocks = this.#payload.config.blocks ?? [];
-    // What the locales share is indexed once, or each translation would be a copy of the others.
-    const text = proseOf(fields, doc, { blocks, paths, titleField, onlyLocalised: !this.#isDefault(locale) }).join(
-      '\n',
-    );
+    const text = proseOf(fields, doc, { blocks, paths, titleField, onlyLocalised: !isFirst }).join('\n');
     if (text === '') return undefined;
     const title = doc[titleField];
     return {
@@ -80,7 +86,7 @@ export class PageReader {
     for (const locale of localesOf(this.#payload)) {
       const doc = await this.read(id, locale, false, req);
       if (doc === null || (draftsOf(this.#collection) && doc._status !== 'published')) continue;
-      const page = await this.pageOf(id, doc, locale);
+      const page = await this.pageOf(id, doc, locale, pages.length === 0);
       if (page !== undefined) pages.push(page);
     }
     return pages;

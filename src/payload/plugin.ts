@@ -1,5 +1,6 @@
 import { hooks } from './hooks.js';
 import type { Collection, Config, Field, Hooks, Payload } from './host.js';
+import { lateNoticeCollection } from './late-notices.js';
 import { noticeField } from './notice.js';
 import { optionsFor, settingsOf, type PageprintOptions, type Settings } from './options.js';
 import { pathsOf } from './prose.js';
@@ -52,7 +53,11 @@ export function pageprintPlugin(options: PageprintOptions): <Given extends objec
     }
     return {
       ...config,
-      collections: [...collections.map((each) => (isGuarded(each) ? guarded(each, settings) : each)), queueCollection],
+      collections: [
+        ...collections.map((each) => (isGuarded(each) ? guarded(each, settings) : each)),
+        queueCollection,
+        lateNoticeCollection,
+      ],
       custom: { ...custom, pageprint: siteFinder(settings) },
       async onInit(payload: Payload): Promise<void> {
         await (config as Config).onInit?.(payload);

@@ -1,4 +1,4 @@
-import { isRecord, recordsIn, type Doc, type Field } from './host.js';
+import { blocksOf, isRecord, recordsIn, type Doc, type Field } from './host.js';
 import { lexicalLines, linesOf } from './lexical.js';
 
 /** By Payload's conventions and those of its plugins, these hold no part of a page's text. */
@@ -26,11 +26,6 @@ function isWanted(field: Field, path: string, { paths, titleField }: Reading): b
   const isInside = paths?.some((wanted) => path.startsWith(`${wanted}.`)) ?? path !== titleField;
   return isInside && looksPublic(field);
 }
-
-const blocksOf = (field: Field, shared: Field[]): Field[] =>
-  (field.blockReferences ?? field.blocks ?? []).flatMap((block) =>
-    typeof block === 'string' ? shared.filter(({ slug }) => slug === block) : block,
-  );
 
 function linesOfField(field: Field, parent: Doc, prefix: string, reading: Reading): string[] {
   const children = field.tabs ?? field.fields ?? [];

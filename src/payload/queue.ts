@@ -1,4 +1,6 @@
+import { randomUUID } from 'node:crypto';
 import type { Id, Payload, Scope } from './host.js';
+import { internalCollection } from './internal.js';
 import type { Page } from './pages.js';
 
 const SLUG = 'pageprint-queue';
@@ -14,36 +16,50 @@ export interface Change {
   before: Address[];
 }
 
-const nobody = (): boolean => false;
+export const previousUrlsOf = (page: Page, before: Address[]): string[] =>
+  before.flatMap(({ id, url }) => (id === page.id && url !== undefined && url !== page.url ? [url] : []));
 
 /** In Payload's own database, so that a change is queued in the transaction that makes it. */
 export const queueCollection = {
-  slug: SLUG,
-  admin: { hidden: true },
-  access: { create: nobody, read: nobody, update: nobody, delete: nobody },
-  endpoints: false as const,
-  graphQL: false as const,
-  lockDocuments: false as const,
-  timestamps: false,
-  fields: [{ name: 'change', type: 'json' as const, required: true }],
+  ...internalCollection(SLUG),
+  fields: [
+    { name: 'position', type: 'text' as const, required: true, index: true },
+    { name: 'change', type: 'json' as const, required: true },
+  ],
 };
+
+interface Entry {
+  id: Id;
+  position: string;
+  change: Change;
+}
+
+let latestTime = 0;
+
+/** Unique, and sorts by time, which a database's ids need not: they may be UUIDs. */
+function nextPosition(): string {
+  latestTime = Math.max(Date.now(), latestTime + 1);
+  return `${latestTime}-${randomUUID()}`;
+}
 
 export async function enqueue(payload: Payload, { collection, id, before }: Change, req?: Scope): Promise<void> {
   const change: Change = { collection, id, before: before.map((page) => ({ id: page.id, url: page.url })) };
-  await payload.db.create({ collection: SLUG, data: { change }, req });
+  await payload.db.create({ collection: SLUG, data: { position: nextPosition(), change }, req });
 }
 
-export async function* queued(payload: Payload): AsyncGenerator<{ id: Id; change: Change }> {
+/** The oldest first. */
+export async function* queued(payload: Payload): AsyncGenerator<Entry> {
   for (let where = {}; ;) {
-    const { docs } = await payload.db.find({ collection: SLUG, where, sort: 'id', limit: AT_ONCE });
-    yield* docs as { id: Id; change: Change }[];
-    if (docs.length < AT_ONCE) return;
-    where = { id: { greater_than: docs[docs.length - 1].id } };
+    const { docs } = await payload.db.find({ collection: SLUG, where, sort: 'position', limit: AT_ONCE });
+    const entries = docs as Entry[];
+    yield* entries;
+    if (entries.length < AT_ONCE) return;
+    where = { position: { greater_than: entries[entries.length - 1].position } };
   }
 }
 
 export const dequeue = (payload: Payload, id: Id): Promise<void> =>
   payload.db.deleteMany({ collection: SLUG, where: { id: { equals: id } } });
 
-export const queueLength = async (payload: Payload): Promise<number> =>
-  (await payload.db.count({ collection: SLUG })).totalDocs;
+export const queueLength = async (payload: Payload, req?: Scope): Promise<number> =>
+  (await payload.db.count({ collection: SLUG, req })).totalDocs;

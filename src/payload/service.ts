@@ -1,15 +1,20 @@
 import {
-  Client,
   ServiceError,
+  paginate,
   type BatchResult,
+  type CallOptions,
+  type Client,
   type ErrorCode,
   type Judgement,
   type PageInput,
 } from '../client/index.js';
+import type { Payload } from './host.js';
 import type { Settings } from './options.js';
 
 /** No editor waits this long: the index is updated in the background if it is slow. */
-const INDEX_TIMEOUT_MS = 60_000;
+export const INDEX_TIMEOUT_MS = 60_000;
+
+export type Answer = Judgement & { isWithoutSisters?: boolean };
 
 export const hasCode = (error: unknown, ...codes: ErrorCode[]): error is ServiceError =>
   error instanceof ServiceError && codes.includes(error.code);
@@ -22,43 +27,67 @@ export const isPagesFault = (error: unknown): boolean =>
 export class Service {
   readonly #client: Client;
   readonly #settings: Settings;
+  readonly #payload: Payload;
 
-  constructor(settings: Settings) {
-    const { url, apiKey, timeoutMs } = settings;
-    this.#client = new Client({ url, apiKey, timeoutMs });
+  constructor(client: Client, payload: Payload, settings: Settings) {
+    this.#client = client;
     this.#settings = settings;
+    this.#payload = payload;
   }
 
-  async judge(page: PageInput): Promise<Judgement> {
-    const { collection, also } = this.#settings;
+  /** One mistyped or forbidden sister must not switch off the check of the site's own pages. */
+  async judge(page: PageInput, options?: CallOptions): Promise<Answer> {
+    const { also = [] } = this.#settings;
     try {
-      return await this.#client.prepublish(collection, page, { also });
+      return await this.#prepublish(page, also, options);
     } catch (error) {
-      if (!hasCode(error, 'collection_not_found')) throw error;
-      await this.#client.putCollection(collection);
-      return this.#client.prepublish(collection, page, { also });
+      if (also.length === 0 || !hasCode(error, 'collection_not_found', 'forbidden', 'invalid_request')) throw error;
+      const judgement = await this.#prepublish(page, [], options);
+      this.#payload.logger.warn(`pageprint: the collections in \`also\` could not be checked. ${error.message}`);
+      return { ...judgement, isWithoutSisters: true };
     }
   }
 
-  async store(page: PageInput, signal: AbortSignal): Promise<void> {
-    await this.#client.addPage(this.#settings.collection, page, { limit: 1 }, { signal, timeoutMs: INDEX_TIMEOUT_MS });
+  async store(page: PageInput, options: CallOptions): Promise<void> {
+    await this.#client.addPage(this.#settings.collection, page, { limit: 1 }, options);
   }
 
   storeAll(pages: PageInput[]): Promise<BatchResult> {
     return this.#client.addBatch(this.#settings.collection, pages);
   }
 
-  async remove(id: string, url: string | undefined, signal: AbortSignal): Promise<void> {
+  async remove(id: string, url: string | undefined, options?: CallOptions): Promise<void> {
     try {
-      await this.#client.deletePage(this.#settings.collection, id, { url }, { signal, timeoutMs: INDEX_TIMEOUT_MS });
+      await this.#client.deletePage(this.#settings.collection, id, { url }, options);
     } catch (error) {
       if (!hasCode(error, 'page_not_found', 'collection_not_found')) throw error;
+    }
+  }
+
+  async *pageIds(options: CallOptions): AsyncGenerator<string> {
+    const { collection } = this.#settings;
+    const pages = paginate((cursor) => this.#client.listPages(collection, { cursor, limit: 1000 }, options));
+    try {
+      for await (const { id } of pages) yield id;
+    } catch (error) {
+      if (!hasCode(error, 'collection_not_found')) throw error;
     }
   }
 
   /** Rejects unless the key can write to the site's collection, and check against it and its sisters. */
   async test(): Promise<void> {
     await this.#client.putCollection(this.#settings.collection);
-    await this.judge({ text: 'A test of the connection.' });
+    await this.#prepublish({ text: 'A test of the connection.' }, this.#settings.also);
+  }
+
+  async #prepublish(page: PageInput, also: string[] | undefined, options?: CallOptions): Promise<Judgement> {
+    const { collection } = this.#settings;
+    try {
+      return await this.#client.prepublish(collection, page, { also }, options);
+    } catch (error) {
+      if (!hasCode(error, 'collection_not_found')) throw error;
+      await this.#client.putCollection(collection, {}, options);
+      return this.#client.prepublish(collection, page, { also }, options);
+    }
   }
 }

@@ -1,22 +1,34 @@
+import { Client } from '../client/index.js';
 import type { Payload, PayloadInstance } from './host.js';
 import { Indexer } from './indexer.js';
 import type { Settings } from './options.js';
 import { Service } from './service.js';
 
-/** The plugin in one running Payload. */
-export interface Site {
+/** One running Payload, and its way to the service. */
+export interface Connection {
   payload: Payload;
   settings: Settings;
   service: Service;
+}
+
+/** The plugin in one running Payload. */
+export interface Site extends Connection {
   indexer: Indexer;
+}
+
+function newSite(payload: Payload, settings: Settings, client: Client): Site {
+  const connection = { payload, settings, service: new Service(client, payload, settings) };
+  return { ...connection, indexer: new Indexer(connection) };
 }
 
 /** Kept in the config, because a bundler may load this module more than once. */
 export function siteFinder(settings: Settings): (payload: Payload) => Site {
-  const service = new Service(settings);
+  const { url, apiKey, timeoutMs } = settings;
+  // Made here, so that a bad address or key is told at start-up, and not to an editor.
+  const client = new Client({ url, apiKey, timeoutMs });
   const sites = new WeakMap<Payload, Site>();
   return (payload) => {
-    const site = sites.get(payload) ?? { payload, settings, service, indexer: new Indexer(payload, settings, service) };
+    const site = sites.get(payload) ?? newSite(payload, settings, client);
     sites.set(payload, site);
     return site;
   };

@@ -2,13 +2,17 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Id, Payload, PayloadInstance } from './host.js';
 import { PageReader, type Page } from './pages.js';
 import { enqueue, queueLength } from './queue.js';
-import { siteOf } from './site.js';
+import { INDEX_TIMEOUT_MS } from './service.js';
+import { siteOf, type Site } from './site.js';
+import { withdrawIfGone } from './stale.js';
 
 const AT_ONCE = 100;
 
 export interface IndexReport {
   /** Pages: a document has one for each locale with text of its own. */
   stored: number;
+  /** Pages of this site's that the index had, and readers no longer see. */
+  removed: number;
   errors: { id: string; detail: string }[];
 }
 
@@ -22,16 +26,29 @@ async function* idsIn(payload: Payload, collection: string): AsyncGenerator<Id[]
   }
 }
 
-/** Indexes every published document, without checking any. It is safe to run again, and while editors work. */
+async function removeStale(site: Site, published: Set<string>): Promise<number> {
+  const options = { timeoutMs: INDEX_TIMEOUT_MS };
+  let removed = 0;
+  for await (const id of site.service.pageIds(options))
+    if (!published.has(id) && (await withdrawIfGone(site, id, options))) removed++;
+  return removed;
+}
+
+/** Makes the index hold what is published, without checking any of it. It is safe to run again, and while editors work. */
 export async function indexExisting(instance: PayloadInstance): Promise<IndexReport> {
-  const { payload, settings, service, indexer } = siteOf(instance);
-  const report: IndexReport = { stored: 0, errors: [] };
+  const site = siteOf(instance);
+  const { payload, settings, service, indexer } = site;
+  const report: IndexReport = { stored: 0, removed: 0, errors: [] };
+  const published = new Set<string>();
+  // What went out unchecked has to be judged before it is stored.
+  await indexer.run();
   for (const collection of Object.keys(settings.collections)) {
     const reader = new PageReader(payload, settings, collection);
     for await (const ids of idsIn(payload, collection)) {
       const sent = new Map<Id, Page[]>();
       for (const id of ids) sent.set(id, await reader.livePages(id));
       const pages = [...sent.values()].flat();
+      for (const { id } of pages) published.add(id);
       const { stored, errors } = await service.storeAll(pages);
       report.stored += stored;
       report.errors.push(...errors.map(({ line, detail }) => ({ id: pages[line - 1].id, detail })));
@@ -42,6 +59,7 @@ export async function indexExisting(instance: PayloadInstance): Promise<IndexRep
       }
     }
   }
+  report.removed = await removeStale(site, published);
   await indexer.run();
   return report;
 }

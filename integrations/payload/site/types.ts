@@ -3,6 +3,7 @@ import { Client, ServiceError, paginate, type Judgement } from 'pageprint/client
 import { catchUp, indexExisting, pageprintPlugin, testConnection } from 'pageprint/payload';
 import type { CollectionConfig, Config, Field, Payload, PayloadRequest, Plugin } from 'payload';
 import type * as Host from '../../../dist/payload/host.js';
+import type { lateNoticeCollection } from '../../../dist/payload/late-notices.js';
 import type { noticeField } from '../../../dist/payload/notice.js';
 import type { queueCollection } from '../../../dist/payload/queue.js';
 
@@ -21,6 +22,7 @@ export const config = (real: Config): Host.Config => real;
 export const request = (real: PayloadRequest): Host.Request => real;
 export const field = (ours: ReturnType<typeof noticeField>): Field => ours;
 export const queue = (ours: typeof queueCollection): CollectionConfig => ours;
+export const notices = (ours: typeof lateNoticeCollection): CollectionConfig => ours;
 
 export const hooks = (ours: Host.Hooks): CollectionConfig['hooks'] => ({
   beforeOperation: [ours.beforeOperation],

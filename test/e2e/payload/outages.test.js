@@ -94,7 +94,7 @@ test('existing documents are indexed as readers see them', async () => {
   await insert({ ...post('trashed', article(201)), deletedAt: new Date().toISOString() });
   await posts.update({ id: 105 }, post('p105', article(202), 'draft'), { draft: true });
 
-  expect(await indexExisting(payload)).toEqual({ stored: 105, errors: [] });
+  expect(await indexExisting(payload)).toEqual({ stored: 105, removed: 0, errors: [] });
   expect(await index()).toMatchObject(expected);
   expect((await posts.create(post('copy', article(99)))).pageprint.decision).toBe('block');
 });

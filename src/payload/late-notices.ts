@@ -1,0 +1,41 @@
+// The notices of documents that were checked after they went out. They are kept apart, and laid over the document's
+// own as it is read, because writing to a document could overwrite what an editor is saving.
+import { isRecord, scopeOf, type Doc, type Payload, type Request } from './host.js';
+import { internalCollection } from './internal.js';
+import type { Notice } from './notice.js';
+
+const SLUG = 'pageprint-notices';
+
+export const lateNoticeCollection = {
+  ...internalCollection(SLUG),
+  fields: [
+    { name: 'document', type: 'text' as const, index: true },
+    { name: 'uncheckedId', type: 'text' as const, index: true },
+    { name: 'notice', type: 'json' as const },
+  ],
+};
+
+/** What names the attempt to publish, for as long as a `pageprint` field waits for its check. */
+export const uncheckedIdIn = (field: unknown): string | undefined =>
+  isRecord(field) && typeof field.uncheckedId === 'string' ? field.uncheckedId : undefined;
+
+export const dropLateNotice = (payload: Payload, document: string): Promise<void> =>
+  payload.db.deleteMany({ collection: SLUG, where: { document: { equals: document } } });
+
+export async function keepLateNotice(
+  payload: Payload,
+  document: string,
+  uncheckedId: string,
+  notice: Notice,
+): Promise<void> {
+  await dropLateNotice(payload, document);
+  await payload.db.create({ collection: SLUG, data: { document, uncheckedId, notice } });
+}
+
+export async function withLateNotice({ value, req }: { value?: unknown; req: Request }): Promise<unknown> {
+  const uncheckedId = uncheckedIdIn(value);
+  if (uncheckedId === undefined) return value;
+  const where = { uncheckedId: { equals: uncheckedId } };
+  const late = (await req.payload.db.findOne({ collection: SLUG, where, req: scopeOf(req) })) as Doc | null;
+  return late === null ? value : { ...(value as Doc), ...(late.notice as Notice), uncheckedId: null };
+}
