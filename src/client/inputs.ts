@@ -1,36 +1,38 @@
 import type { Outcome } from '../contract/scan.js';
 import type { Settings } from '../contract/settings.js';
 
+// Without `| undefined`, a project with `exactOptionalPropertyTypes` could not pass a first `cursor` or an unset key.
+
 export interface ClientOptions {
   /** The service's address, with its path if a proxy gives it one. */
   url: string;
-  apiKey?: string;
+  apiKey?: string | undefined;
   /** The longest that a call may take, its answer's body included: 30,000 unless set. Not for batches and exports. */
-  timeoutMs?: number;
-  fetch?: (request: Request) => Response | Promise<Response>;
+  timeoutMs?: number | undefined;
+  fetch?: ((request: Request) => Response | Promise<Response>) | undefined;
 }
 
 export interface CallOptions {
   /** In place of the client's. `Infinity` sets no limit. */
-  timeoutMs?: number;
+  timeoutMs?: number | undefined;
   /** The call rejects with this signal's reason. */
-  signal?: AbortSignal;
+  signal?: AbortSignal | undefined;
 }
 
 export type PageId = string | number;
 
 interface PageFields {
   /** Defaults to the normalised `url`, else is generated. */
-  id?: PageId | null;
-  url?: string | null;
+  id?: PageId | null | undefined;
+  url?: string | null | undefined;
   /** What a scan stored under one of these is this page. */
-  previousUrls?: readonly string[] | null;
-  title?: string | null;
-  description?: string | null;
+  previousUrls?: readonly string[] | null | undefined;
+  title?: string | null | undefined;
+  description?: string | null | undefined;
   /** Trusted. Without it, the language is detected. */
-  lang?: string | null;
-  publishedAt?: string | Date | null;
-  views?: number | null;
+  lang?: string | null | undefined;
+  publishedAt?: string | Date | null | undefined;
+  views?: number | null | undefined;
 }
 
 export type PageInput = PageFields & ({ html: string; text?: null } | { text: string; html?: null });
@@ -43,9 +45,9 @@ export type ExportFormat = 'csv' | 'ndjson';
 
 export interface ListQuery {
   /** Up to 1,000. */
-  limit?: number;
+  limit?: number | undefined;
   /** The `next` of the answer before. */
-  cursor?: string;
+  cursor?: string | undefined;
 }
 
 /** Overrides, for one call, what makes two pages duplicates. */
@@ -53,49 +55,49 @@ export type RuleQuery = Partial<Pick<Settings, 'method' | 'threshold' | 'minSegm
 
 interface DerivationQuery {
   /** The collection whose settings and template apply. */
-  collection?: string;
-  keywordCount?: number;
-  includeSelectors?: string | readonly string[];
-  excludeSelectors?: string | readonly string[];
+  collection?: string | undefined;
+  keywordCount?: number | undefined;
+  includeSelectors?: string | readonly string[] | undefined;
+  excludeSelectors?: string | readonly string[] | undefined;
 }
 
 export interface AnalyzeQuery extends DerivationQuery {
   /** Lists each block of the page, whether it was kept, and why. */
-  blocks?: boolean;
+  blocks?: boolean | undefined;
 }
 
 export interface CompareQuery extends RuleQuery, DerivationQuery {}
 
 export interface CheckQuery extends RuleQuery {
   /** The most matches to list. */
-  limit?: number;
+  limit?: number | undefined;
 }
 
 export interface PrepublishQuery extends CheckQuery {
   /** Other collections to check against too. */
-  also?: readonly string[];
+  also?: readonly string[] | undefined;
 }
 
 export interface DeletePageQuery {
   /** Also deletes what a scan stored at this address. */
-  url?: string;
+  url?: string | undefined;
 }
 
 export interface ClusterQuery extends RuleQuery {
   /** A scan's id: the clusters among its pages alone. */
-  scan?: string;
+  scan?: string | undefined;
 }
 
 export interface ClustersQuery extends ClusterQuery {
   /** `false` gives only the clusters that need work, and `true` only the others. */
-  resolved?: boolean;
+  resolved?: boolean | undefined;
 }
 
 export interface RepeatedBlocksQuery {
   /** Only the blocks of this host. */
-  site?: string;
+  site?: string | undefined;
 }
 
 export interface ScanUrlsQuery {
-  outcome?: Outcome;
+  outcome?: Outcome | undefined;
 }
