@@ -85,6 +85,12 @@ export interface Payload {
   db: {
     bulkOperationsSingleTransaction?: boolean;
     defaultIDType: string;
+    name: string;
+    transactionOptions?: unknown;
+    /** The open transactions. */
+    sessions?: object;
+    beginTransaction(): Promise<Id | null>;
+    commitTransaction(id: TransactionId): Promise<void>;
     rollbackTransaction(id: TransactionId): Promise<void>;
     count(args: { collection: string; req?: Scope }): Promise<{ totalDocs: number }>;
     create(args: { collection: string; data: Doc; req?: Scope }): Promise<unknown>;

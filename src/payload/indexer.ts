@@ -65,12 +65,13 @@ export class Indexer {
   async #pass(): Promise<void> {
     if (this.#stopping.signal.aborted) return;
     clearTimeout(this.#retry);
+    const { payload, writer } = this.#connection;
     const failures: unknown[] = [];
     try {
-      for await (const { id, change } of queued(this.#connection.payload)) {
+      for await (const { id, change } of queued(payload)) {
         try {
           await this.#apply(change);
-          await dequeue(this.#connection.payload, id);
+          await writer.write(() => dequeue(payload, id));
         } catch (error) {
           if ((error instanceof ServiceError && error.status !== 500) || this.#stopping.signal.aborted) throw error;
           // A document that cannot be read, or that breaks the service, must not hold up the others.

@@ -16,10 +16,10 @@ export async function judgeLate(
   pages: Page[],
   options: CallOptions,
 ): Promise<void> {
-  const { payload, settings } = connection;
+  const { payload, settings, writer } = connection;
   const reader = new PageReader(payload, settings, collection);
   const ownIds = reader.pageIds(id);
-  if (pages.length === 0) return dropLateNotice(payload, ownIds[0]);
+  if (pages.length === 0) return writer.write(() => dropLateNotice(payload, ownIds[0]));
   const locales = localesOf(payload);
   const uncheckedId = uncheckedIdIn((await reader.read(id, locales[0], false))?.pageprint);
   if (uncheckedId === undefined) return;
@@ -37,5 +37,5 @@ export async function judgeLate(
   }
   const notice = combined(notices);
   const message = notice.message === null ? null : `Checked after it was published. ${notice.message}`;
-  await keepLateNotice(payload, ownIds[0], uncheckedId, { ...notice, message });
+  await writer.write(() => keepLateNotice(payload, ownIds[0], uncheckedId, { ...notice, message }));
 }

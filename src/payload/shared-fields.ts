@@ -7,9 +7,7 @@ function sharedValue(field: Field, stored: unknown, written: unknown, blocks: Fi
     return isGroup ? withShared(field.fields ?? [], isRecord(stored) ? stored : {}, written, blocks) : written;
   }
   return recordsIn(written).map((row) => {
-    const { fields = [] } = field.fields
-      ? field
-      : (blocksOf(field, blocks).find(({ slug }) => slug === row.blockType) ?? {});
+    const fields = field.fields ?? blocksOf(field, blocks).find(({ slug }) => slug === row.blockType)?.fields ?? [];
     return withShared(fields, recordsIn(stored).find(({ id }) => id === row.id) ?? {}, row, blocks);
   });
 }
@@ -17,7 +15,7 @@ function sharedValue(field: Field, stored: unknown, written: unknown, blocks: Fi
 const flattened = (fields: Field[]): Field[] =>
   fields.flatMap((field) => (field.name === undefined ? flattened(field.tabs ?? field.fields ?? []) : field));
 
-/** What a write in one locale makes of another: its localised fields stay as `stored`, and the rest are as `written`. */
+/** What a write in one locale makes of another: localised fields stay as `stored`, and the rest are as `written`. */
 export function withShared(fields: Field[], stored: Doc, written: Doc, blocks: Field[]): Doc {
   const doc = { ...written };
   for (const field of flattened(fields)) {

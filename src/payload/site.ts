@@ -3,12 +3,14 @@ import type { Payload, PayloadInstance } from './host.js';
 import { Indexer } from './indexer.js';
 import type { Settings } from './options.js';
 import { Service } from './service.js';
+import { Writer } from './writer.js';
 
 /** One running Payload, and its way to the service. */
 export interface Connection {
   payload: Payload;
   settings: Settings;
   service: Service;
+  writer: Writer;
 }
 
 /** The plugin in one running Payload. */
@@ -17,7 +19,12 @@ export interface Site extends Connection {
 }
 
 function newSite(payload: Payload, settings: Settings, client: Client): Site {
-  const connection = { payload, settings, service: new Service(client, payload, settings) };
+  const connection = {
+    payload,
+    settings,
+    service: new Service(client, payload, settings),
+    writer: new Writer(payload),
+  };
   return { ...connection, indexer: new Indexer(connection) };
 }
 

@@ -28,7 +28,7 @@ async function documentShowing({ payload, settings }: Connection, pageId: string
 
 /** Removes a page of this site's from the index if readers no longer see it, and says whether it did. */
 export async function withdrawIfGone(connection: Connection, pageId: string, options?: CallOptions): Promise<boolean> {
-  const { payload, service } = connection;
+  const { payload, service, writer } = connection;
   if (!isSitePage(payload, pageId)) return false;
   try {
     if ((await documentShowing(connection, pageId)) !== undefined) return false;
@@ -39,6 +39,6 @@ export async function withdrawIfGone(connection: Connection, pageId: string, opt
   await service.remove(pageId, undefined, options);
   // It may have been published again meanwhile.
   const id = await documentShowing(connection, pageId);
-  if (id !== undefined) await enqueue(payload, { collection: slugOf(pageId), id, before: [] });
+  if (id !== undefined) await writer.write(() => enqueue(payload, { collection: slugOf(pageId), id, before: [] }));
   return id === undefined;
 }

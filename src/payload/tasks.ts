@@ -34,10 +34,10 @@ async function removeStale(site: Site, published: Set<string>): Promise<number> 
   return removed;
 }
 
-/** Makes the index hold what is published, without checking any of it. It is safe to run again, and while editors work. */
+/** Makes the index hold what is published, without checking it. It is safe to run again, and while editors work. */
 export async function indexExisting(instance: PayloadInstance): Promise<IndexReport> {
   const site = siteOf(instance);
-  const { payload, settings, service, indexer } = site;
+  const { payload, settings, service, indexer, writer } = site;
   const report: IndexReport = { stored: 0, removed: 0, errors: [] };
   const published = new Set<string>();
   // What went out unchecked has to be judged before it is stored.
@@ -55,7 +55,7 @@ export async function indexExisting(instance: PayloadInstance): Promise<IndexRep
       // The batch may have overwritten what an editor published meanwhile.
       for (const [id, before] of sent) {
         if (before.length > 0 && !isDeepStrictEqual(await reader.livePages(id), before))
-          await enqueue(payload, { collection, id, before });
+          await writer.write(() => enqueue(payload, { collection, id, before }));
       }
     }
   }

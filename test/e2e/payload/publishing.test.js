@@ -14,7 +14,7 @@ describe.each([
   ['without transactions', false],
   ['with transactions', true],
 ])('%s', (_, transactions) => {
-  /** SQLite has one writer, so a test lets the index's update end before it writes again. */
+  /** With transactions the index is updated after the write has answered, so a test waits for that. */
   async function start(options) {
     const site = await startSite({ transactions, ...options });
     for (const name of ['create', 'update', 'delete']) {
