@@ -18,6 +18,7 @@ const MOST_SOURCES = 20;
 
 export interface PrepublishOptions extends CheckOptions {
   also?: string[];
+  idPrefixes?: string[];
 }
 
 /** Judges a draft by a collection's policy, and stores nothing. */
@@ -25,7 +26,8 @@ export function prepublish(catalog: Catalog, name: string, page: Page, options: 
   return withAnalysed(catalog, name, page, options, async (reader, home, draft, settings) => {
     const sisters: StoredCollection[] = [];
     for (const other of options.also ?? []) if (other !== name) sisters.push(await existingCollection(reader, other));
-    return judge({ reader, texts: catalog.texts, home, sisters, limit: options.limit }, draft, settings);
+    const { limit, idPrefixes = [] } = options;
+    return judge({ reader, texts: catalog.texts, home, sisters, limit, idPrefixes }, draft, settings);
   });
 }
 
@@ -35,13 +37,17 @@ interface Scope {
   home: StoredCollection;
   sisters: StoredCollection[];
   limit: number;
+  idPrefixes: string[];
 }
 
 async function judge(scope: Scope, draft: Subject, settings: Settings): Promise<Judgement> {
-  const { reader, home, sisters, limit } = scope;
+  const { reader, home, sisters, limit, idPrefixes } = scope;
   const stored = await reader.page(home.key, draft.id);
   const identity = withRespellings(draft);
-  const selves = await ownVersions(reader, home.key, identity, stored);
+  // Some CMSs let two posts have one address, as when one is made by duplicating the other.
+  const isAnotherPost = ({ id }: PageRow): boolean =>
+    id !== draft.id && idPrefixes.some((start) => id.startsWith(start));
+  const selves = (await ownVersions(reader, home.key, identity, stored)).filter((page) => !isAnotherPost(page));
   const versions = new Map([[home, selves]]);
   for (const sister of sisters)
     versions.set(sister, await ownVersions(reader, sister.key, addressesOf(identity, stored), undefined));

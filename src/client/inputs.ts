@@ -76,6 +76,8 @@ export interface CheckQuery extends RuleQuery {
 export interface PrepublishQuery extends CheckQuery {
   /** Other collections to check against too. */
   also?: readonly string[] | undefined;
+  /** How the CMS's ids begin. Another such page counts even at the draft's `url`. */
+  idPrefixes?: readonly string[] | undefined;
 }
 
 export interface DeletePageQuery {

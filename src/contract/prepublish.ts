@@ -4,14 +4,23 @@ import { Check, Match } from './answers.js';
 import { CollectionName } from './settings.js';
 
 const MOST_SISTERS = 20;
+const MOST_PREFIXES = 100;
 
-/** The other collections to check against, as a query string carries them. */
-export const sisterCollections = z
+const commaSeparated = z
   .string()
-  .transform((names) => [...new Set(names.split(',').map((name) => name.trim()))].filter((name) => name !== ''))
-  .pipe(z.array(CollectionName).max(MOST_SISTERS))
-  .optional()
-  .describe('Other collections to check against too, separated by commas.');
+  .transform((items) => [...new Set(items.split(',').map((item) => item.trim()))].filter((item) => item !== ''));
+
+/** What only this call takes, as a query string carries it. */
+export const prepublishOptions = {
+  also: commaSeparated
+    .pipe(z.array(CollectionName).max(MOST_SISTERS))
+    .optional()
+    .describe('Other collections to check against too, separated by commas.'),
+  idPrefixes: commaSeparated
+    .pipe(z.array(z.string()).max(MOST_PREFIXES))
+    .optional()
+    .describe("How the CMS's ids begin, separated by commas. Another such page counts even at the draft's `url`."),
+};
 
 export const Source = Match.pick({ id: true, url: true, title: true })
   .extend({

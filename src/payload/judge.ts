@@ -61,7 +61,7 @@ export async function judge(site: Site, write: Write, live: Page[]): Promise<Not
       const otherLocale = locale === write.req.locale ? undefined : locale;
       // Only a page that is live can be older than its copy.
       const publishedAt = published?.publishedAt ?? new Date().toISOString();
-      const question = { page: { ...page, publishedAt, previousUrls: previousUrlsOf(page, live) }, ownIds };
+      const question = { ...page, publishedAt, previousUrls: previousUrlsOf(page, live) };
       try {
         notices.push(...noticesOf(site.settings, await ask(site, write, question), { ownIds, isLive, otherLocale }));
       } catch (error) {

@@ -25,7 +25,7 @@ export async function judgeLate(
   if (uncheckedId === undefined) return;
   const notices: Notice[] = [];
   for (const page of pages) {
-    const question = { page: { ...page, previousUrls: previousUrlsOf(page, before) }, ownIds };
+    const question = { ...page, previousUrls: previousUrlsOf(page, before) };
     const otherLocale = page.id === ownIds[0] ? undefined : locales[ownIds.indexOf(page.id)];
     try {
       const answer = await inquire(connection, question, options);

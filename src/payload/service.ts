@@ -81,13 +81,14 @@ export class Service {
   }
 
   async #prepublish(page: PageInput, also: string[] | undefined, options?: CallOptions): Promise<Judgement> {
-    const { collection } = this.#settings;
+    const { collection, collections } = this.#settings;
+    const query = { also, idPrefixes: Object.keys(collections).map((slug) => `${slug}:`) };
     try {
-      return await this.#client.prepublish(collection, page, { also }, options);
+      return await this.#client.prepublish(collection, page, query, options);
     } catch (error) {
       if (!hasCode(error, 'collection_not_found')) throw error;
       await this.#client.putCollection(collection, {}, options);
-      return this.#client.prepublish(collection, page, { also }, options);
+      return this.#client.prepublish(collection, page, query, options);
     }
   }
 }

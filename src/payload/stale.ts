@@ -8,8 +8,7 @@ import type { Connection } from './site.js';
 const slugOf = (pageId: string): string => pageId.slice(0, Math.max(0, pageId.indexOf(':')));
 
 /** Whether the plugin stored it, and not a scan or an import. */
-export const isSitePage = (payload: Payload, pageId: string): boolean =>
-  Object.hasOwn(payload.collections, slugOf(pageId));
+const isSitePage = (payload: Payload, pageId: string): boolean => Object.hasOwn(payload.collections, slugOf(pageId));
 
 /** The id of the document that shows a page now. */
 async function documentShowing({ payload, settings }: Connection, pageId: string): Promise<Id | undefined> {

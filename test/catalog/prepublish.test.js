@@ -150,6 +150,14 @@ describe('a post and its published version', () => {
     expect(await ids()).toEqual(['1', '2', '3']);
   });
 
+  test("another of the CMS's posts at its address is not it, once the CMS says how its ids begin", async () => {
+    const { judge } = await setUp([{ ...TIDES, id: 'post:1' }, { ...TIDES, id: 'imported' }, scanned]);
+    const matched = async (id, query) => (await judge({ ...TIDES, id }, query)).matches.map((match) => match.id);
+    expect(await matched('post:2', '')).toEqual([]);
+    expect(await matched('post:2', 'idPrefixes=page:,post:')).toEqual(['post:1']);
+    expect(await matched('post:1', 'idPrefixes=page:,post:')).toEqual([]);
+  });
+
   test('a real scan before and after the CMS leaves one page, and a deletion by address frees the text', async () => {
     const { scan, call, send, judge, ids } = await setUp([]);
     const { origin } = await startListedSite({ '/a': pageOf('a'), '/b': pageOf('b') });

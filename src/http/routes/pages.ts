@@ -6,7 +6,7 @@ import { addPage, deletePage, getPage, listPages } from '../../catalog/pages.js'
 import { prepublish } from '../../catalog/prepublish.js';
 import { AnalysedPage, BatchResult, Check, PageSummary, StoredCheck, listOf } from '../../contract/answers.js';
 import { pageFields } from '../../contract/page.js';
-import { Judgement, sisterCollections } from '../../contract/prepublish.js';
+import { Judgement, prepublishOptions } from '../../contract/prepublish.js';
 import { requireRole } from '../access.js';
 import { answer, type Api } from '../api.js';
 import { batchBody, pageBody } from '../bodies.js';
@@ -46,7 +46,7 @@ export function pageRoutes(api: Api, catalog: Catalog): void {
       operationId: 'prepublish',
       role: 'check',
       summary: "Judges a draft by the collection's policy. Stores nothing.",
-      query: { ...sent.query, also: sisterCollections },
+      query: { ...sent.query, ...prepublishOptions },
       responses: { 200: answer('The decision, whichever it is, and its evidence.', Judgement) },
     },
     async (c, { params, query, body }) => {

@@ -19,7 +19,7 @@ final class Client
 
     public function prepublish(array $page, array $sisters): array
     {
-        $query = $sisters ? '?also=' . rawurlencode(implode(',', $sisters)) . '&limit=10' : '?limit=10';
+        $query = '?limit=10&idPrefixes=' . rawurlencode(Page::idPrefix()) . '&also=' . rawurlencode(implode(',', $sisters));
         $ask = fn (): array => $this->send('POST', self::collection() . "/prepublish$query", wp_json_encode($page));
         try {
             $answer = $ask();

@@ -39,7 +39,7 @@ final class Judge
 
     private static function ask(\WP_Post $draft, Client $client): Report
     {
-        $page = Page::ofDraft($draft);
+        $page = Page::of($draft);
         $against = static fn (array $sisters): Report => self::report(
             StaleSources::askWithout($draft->ID, static fn (): array => $client->prepublish($page, $sisters), $client)
         );

@@ -5,9 +5,14 @@ namespace Pageprint;
 /** A post as the service takes it. */
 final class Page
 {
+    public static function idPrefix(): string
+    {
+        return 'wp-' . Settings::siteId() . '-';
+    }
+
     public static function id(int $postId): string
     {
-        return 'wp-' . Settings::siteId() . "-$postId";
+        return self::idPrefix() . $postId;
     }
 
     /** The post that a page's id stands for, or null if the page is not this site's. */
@@ -42,25 +47,5 @@ final class Page
         ];
         /** Lets a site add text that it keeps in custom fields, or state `lang`. */
         return apply_filters('pageprint_page', $page, $post);
-    }
-
-    /** For a check. WordPress lets a page take a post's address, and the service would take that post for the page itself. */
-    public static function ofDraft(\WP_Post $post): array
-    {
-        $page = self::of($post);
-        if (!empty($page['url']) && self::isAnothersAddress($post, $page['url'])) {
-            unset($page['url']);
-        }
-        return $page;
-    }
-
-    private static function isAnothersAddress(\WP_Post $post, string $url): bool
-    {
-        $namesakes = $post->post_name === '' ? [] : get_posts([
-            'post_name__in' => [$post->post_name],
-            'post_type' => Settings::postTypes(),
-            'exclude' => [$post->ID],
-        ]);
-        return in_array($url, array_map([Addresses::class, 'of'], $namesakes), true);
     }
 }
