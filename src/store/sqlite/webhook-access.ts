@@ -24,8 +24,8 @@ const isEndedBefore = (createdAt: number): SQL | undefined =>
 /** Only what runs at each write of a page is prepared. */
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- Drizzle infers each statement's type.
 function prepare(db: Db) {
+  // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- As above.
   const hooksWhere = (condition: SQL | undefined) =>
-    // eslint-disable-line @typescript-eslint/explicit-function-return-type
     db
       .select({ ...getTableColumns(webhooks), collectionName: collections.name })
       .from(webhooks)
