@@ -5,7 +5,20 @@ import { dirname, join, sep } from 'node:path';
 import ts from 'typescript';
 
 const PURE = ['text', 'extract', 'fingerprint', 'match'];
-const LAYERS = [...PURE, 'contract', 'store', 'catalog', 'crawl', 'webhooks', 'http', 'client', 'payload', 'cli'];
+const LAYERS = [
+  ...PURE,
+  'contract',
+  'store',
+  'catalog',
+  'crawl',
+  'traffic',
+  'advice',
+  'webhooks',
+  'http',
+  'client',
+  'payload',
+  'cli',
+];
 
 /** These run in other people's programs. */
 const EMBEDDED = ['client', 'payload'];

@@ -3,6 +3,7 @@ import type { Store } from '../store/store.js';
 import type { Analyst } from './analyst.js';
 import { Background } from './background.js';
 import { ClusterCache } from './clustering.js';
+import { LinkGraphCache } from './link-graph.js';
 import { outdateOldVersions, rederiveSome } from './rederive.js';
 import { TextCache } from './text-cache.js';
 
@@ -11,6 +12,7 @@ export interface Catalog {
   store: Store;
   analyst: Analyst;
   texts: TextCache;
+  graphs: LinkGraphCache;
   clusters: ClusterCache;
   /** Derives stale pages again. Whoever opens the catalog starts it, or finishes its work before closing. */
   background: Background;
@@ -24,7 +26,15 @@ export async function openCatalog(store: Store, analyst: Analyst): Promise<Catal
   }
   await outdateOldVersions(store);
   const background = new Background(() => rederiveSome(catalog));
-  const catalog: Catalog = { store, analyst, texts: new TextCache(), clusters: new ClusterCache(), background };
+  const graphs = new LinkGraphCache();
+  const catalog: Catalog = {
+    store,
+    analyst,
+    texts: new TextCache(),
+    graphs,
+    clusters: new ClusterCache(graphs),
+    background,
+  };
   return catalog;
 }
 

@@ -2,12 +2,15 @@ import { LRUCache } from 'lru-cache';
 import { md5 } from '../fingerprint/md5.js';
 import { Components } from '../match/components.js';
 import { INDEX_OF_METHOD, type Rule } from '../match/methods.js';
-import { inOrderOfClaim } from '../match/primary.js';
+import { primaryOf, reasonFor, type Ground } from '../match/primary.js';
 import type { Resolver } from '../match/resolution.js';
 import { signatureClusters, type Clustering } from '../match/signature-clusters.js';
 import type { StoredScan } from '../store/scans.js';
-import type { PageRow, Reader, StoredCollection } from '../store/store.js';
+import type { Reader, StoredCollection } from '../store/store.js';
 import { byCodePoint } from '../text/strings.js';
+import { Choices } from './choices.js';
+import { Importance } from './importance.js';
+import type { LinkGraphCache } from './link-graph.js';
 import { pace } from './pace.js';
 import { resolversOf } from './resolving.js';
 import { withinScan } from './scan-clusters.js';
@@ -17,8 +20,11 @@ const CACHED_RULES = 32;
 
 export interface RankedCluster {
   id: string;
-  /** The keys of its pages, the primary first. */
+  /** The keys of its pages, the primary first and the others by their ids. */
   pages: number[];
+  primaryBy: Ground;
+  reason: string;
+  isPinned: boolean;
   /** Undefined if it is not resolved. */
   resolvedBy: Resolver[] | undefined;
 }
@@ -40,15 +46,24 @@ export class ClusterCache {
     sizeCalculation: ({ clusters }): number => clusters.reduce((sum, { pages }) => sum + pages.length, 1),
   });
 
+  readonly #graphs: LinkGraphCache;
+
+  constructor(graphs: LinkGraphCache) {
+    this.#graphs = graphs;
+  }
+
   /** With `scan`, the clusters among that scan's pages alone. */
-  async of(reader: Reader, { key, revision }: StoredCollection, rule: Rule, scan?: StoredScan): Promise<Ranking> {
+  async of(reader: Reader, collection: StoredCollection, rule: Rule, scan?: StoredScan): Promise<Ranking> {
+    const { key, revision } = collection;
     const view = [key, scan?.key, rule.method, rule.threshold, rule.minSegments, rule.maxWeightDistance].join(' ');
     const state = JSON.stringify([revision, scan?.progress.counts]);
     const cached = this.#rankings.get(view);
     if (cached?.state === state) return cached;
     const all = await cluster(reader, key, rule);
     const groups = scan === undefined ? all.groups : await withinScan(reader, scan, all.groups, rule);
-    const ranking = { ...(await rank(reader, key, { ...all, groups }, scan)), state };
+    const isWeighed = groups.length > 0 && (await reader.sites.hasImportance(key));
+    const importance = isWeighed ? await Importance.of(reader, this.#graphs, collection) : undefined;
+    const ranking = { ...(await rank(reader, key, { ...all, groups }, importance, scan)), state };
     this.#rankings.set(view, ranking);
     return ranking;
   }
@@ -67,15 +82,27 @@ async function rank(
   reader: Reader,
   collection: number,
   { groups, sampledPages }: Clustering,
+  importance: Importance | undefined,
   scan?: StoredScan,
 ): Promise<Ranking> {
+  const choices = await Choices.of(reader, collection);
   const clusters: RankedCluster[] = [];
   for (const group of groups) {
-    const rows = await reader.pageRows(group);
+    const rows = (await reader.pageRows(group)).sort((a, b) => byCodePoint(a.id, b.id));
+    const { page, ground } = primaryOf(
+      rows.map((row) => {
+        const { views = row.views, linkRank = 0 } = importance?.standingOf(row) ?? {};
+        return { ...row, views, linkRank, pin: choices.pinOf(row) };
+      }),
+    );
     clusters.push({
-      id: clusterId(rows),
-      pages: inOrderOfClaim(rows).map(({ key }) => key),
-      resolvedBy: await resolversOf(reader, collection, rows, scan),
+      // From the least id of its pages, so that the same pages give the same cluster id in any database.
+      id: md5(rows[0].id).slice(0, 16),
+      pages: [page.key, ...rows.flatMap(({ key }) => (key === page.key ? [] : key))],
+      primaryBy: ground,
+      reason: reasonFor(page, ground),
+      isPinned: page.pin !== null,
+      resolvedBy: choices.accepts(rows) ? ['accepted'] : await resolversOf(reader, collection, rows, scan),
     });
     await pace();
   }
@@ -83,9 +110,4 @@ async function rank(
     clusters: clusters.sort((a, b) => b.pages.length - a.pages.length || byCodePoint(a.id, b.id)),
     sampledPages,
   };
-}
-
-/** From the least id of its pages, so that the same pages give the same cluster id in any database. */
-function clusterId(rows: PageRow[]): string {
-  return md5(rows.reduce((least, row) => (byCodePoint(row.id, least.id) < 0 ? row : least)).id).slice(0, 16);
 }

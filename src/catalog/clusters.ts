@@ -1,8 +1,17 @@
-import type { Cluster, ClusterDetail, ClusterList, ClusterPage, ClusterRow } from '../contract/answers.js';
+import type {
+  Cluster,
+  ClusterChange,
+  ClusterDetail,
+  ClusterList,
+  ClusterPage,
+  ClusterRow,
+} from '../contract/answers.js';
 import { Problem } from '../contract/problem.js';
 import type { Rule } from '../match/methods.js';
 import type { Reader } from '../store/store.js';
+import { normaliseUrl } from '../text/url.js';
 import type { Catalog } from './catalog.js';
+import { Choices } from './choices.js';
 import { rankOf, type RankedCluster, type Ranking } from './clustering.js';
 import { existingCollection, existingScan, settingsOf } from './collections.js';
 import { pace } from './pace.js';
@@ -62,6 +71,15 @@ export function listClusters(catalog: Catalog, name: string, options: ClusterFil
   });
 }
 
+function existingCluster({ clusters }: Ranking, name: string, id: string): RankedCluster {
+  const cluster = clusters.find((candidate) => candidate.id === id);
+  if (cluster !== undefined) return cluster;
+  throw new Problem(
+    'cluster_not_found',
+    `The collection "${name}" has no cluster "${id}" under this method and threshold.`,
+  );
+}
+
 /** One cluster, with its pages as a list: the primary, then the others in the order in which they were stored. */
 export function getCluster(
   catalog: Catalog,
@@ -71,13 +89,7 @@ export function getCluster(
 ): Promise<ClusterDetail> {
   const after = keyAfter(options);
   return inView(catalog, name, options, async (view) => {
-    const cluster = view.clusters.find((candidate) => candidate.id === id);
-    if (cluster === undefined) {
-      throw new Problem(
-        'cluster_not_found',
-        `The collection "${name}" has no cluster "${id}" under this method and threshold.`,
-      );
-    }
+    const cluster = existingCluster(view, name, id);
     const [primary] = cluster.pages;
     const placeOf = (page: number): number => (page === primary ? 0 : page);
     const following = cluster.pages
@@ -86,6 +98,31 @@ export function getCluster(
     const { items: pages, next } = listed(following, options, (page) => String(placeOf(page)));
     return { ...(await describeCluster(view, cluster)), items: await describePages(view, primary, pages), next };
   });
+}
+
+/** Pins a cluster's primary, or accepts it as intended. What is not named stays as it is. */
+export async function changeCluster(
+  catalog: Catalog,
+  name: string,
+  id: string,
+  options: Omit<ClusterFilter, 'resolved'>,
+  { primary, accepted }: ClusterChange,
+): Promise<Cluster> {
+  const { collection, pages } = await inView(catalog, name, options, async (view) => ({
+    collection: view.collection,
+    pages: await view.reader.pageRows(existingCluster(view, name, id).pages),
+  }));
+  const url = normaliseUrl(primary ?? '');
+  const pinned = pages.find((page) => page.id === primary) ?? pages.find((page) => page.url === url);
+  if (typeof primary === 'string' && pinned === undefined)
+    throw new Problem('invalid_request', `primary: the cluster has no page with the id or URL "${primary}"`);
+  await catalog.store.write(async (writer) => {
+    if ((await existingCollection(writer, name)).key !== collection) return;
+    const choices = await Choices.of(writer, collection);
+    if (primary !== undefined) await choices.pin(writer, pages, pinned);
+    if (accepted !== undefined) await choices.accept(writer, pages, accepted);
+  });
+  return inView(catalog, name, options, (view) => describeCluster(view, existingCluster(view, name, id)));
 }
 
 /**
@@ -123,9 +160,18 @@ export async function exportClusters(
 }
 
 async function describeCluster(view: View, cluster: RankedCluster): Promise<Cluster> {
-  const { id, pages: keys, resolvedBy = [] } = cluster;
+  const { id, pages: keys, primaryBy, reason, resolvedBy = [] } = cluster;
   const pages = await describePages(view, keys[0], keys.slice(0, PREVIEWED_PAGES));
-  return { id, size: keys.length, primary: pages[0].id, resolved: isResolved(cluster), resolvedBy, pages };
+  return {
+    id,
+    size: keys.length,
+    primary: pages[0].id,
+    primaryBy,
+    reason,
+    resolved: isResolved(cluster),
+    resolvedBy,
+    pages,
+  };
 }
 
 /** A page that is tied to the primary only through others has no stored pair with it, and is aligned now. */

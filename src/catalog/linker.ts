@@ -8,6 +8,10 @@ import type { CachedText, TextCache } from './text-cache.js';
 
 const MOST_CANDIDATES = 256;
 
+/** Two pages overlap from this many shared shingles, which is a sentence or two, unless they are copies. */
+const OVERLAP_SHINGLES = 3;
+const COPY_SIMILARITY = 0.8;
+
 /** Keeps the scored pairs from which clusters are read, within one transaction. */
 export class Linker {
   readonly #writer: Writer;
@@ -52,7 +56,7 @@ export class Linker {
 
   async #link(page: PageRow, partners: number[], text?: CachedText): Promise<void> {
     const own = await this.#texts.masked(this.#writer, page, text);
-    const { candidates, sampled } = await this.#candidatesOf(page, own.counted);
+    const { candidates, sharing, sampled } = await this.#candidatesOf(page, own.counted);
     const paired = new Set(partners);
     const pairs: Pair[] = [];
     for (const other of await this.#writer.pageRows(candidates.filter((key) => !paired.has(key)))) {
@@ -64,10 +68,16 @@ export class Linker {
       await pace();
     }
     await this.#writer.addPairs(this.#collection, pairs);
+    for (const { other, similarity } of pairs) if (similarity >= COPY_SIMILARITY) paired.add(other);
+    const overlapping = sharing.filter((key) => !paired.has(key));
+    if (overlapping.length > 0) await this.#writer.sites.addOverlapping(this.#collection, [page.key, ...overlapping]);
     if (sampled !== page.sampled) await this.#writer.setSampled(page.key, sampled);
   }
 
-  async #candidatesOf(page: PageRow, counted: Counted): Promise<{ candidates: number[]; sampled: boolean }> {
+  async #candidatesOf(
+    page: PageRow,
+    counted: Counted,
+  ): Promise<{ candidates: number[]; sharing: number[]; sampled: boolean }> {
     const { shingles } = counted.searched;
     const uncounted = shingles.filter((shingle) => !this.#common.has(shingle));
     const holders = await this.#writer.shingleHolders(this.#collection, uncounted, CROWD, page.key);
@@ -80,9 +90,13 @@ export class Linker {
       ? await new CrowdSampler(this.#writer, this.#texts, this.#collection).sample(page, common)
       : [];
     const fewest = shinglesNeeded(counted.own.shingles.length);
-    const ranked = rankCandidates(holders.hits).filter(({ keys }) => keys.length + common.length >= fewest);
+    const all = rankCandidates(holders.hits);
+    const sharing = all
+      .slice(0, MOST_CANDIDATES)
+      .flatMap((one) => (one.keys.length >= OVERLAP_SHINGLES ? one.page : []));
+    const ranked = all.filter(({ keys }) => keys.length + common.length >= fewest);
     const candidates = new Set([...crowd, ...ranked.slice(0, MOST_CANDIDATES).map((candidate) => candidate.page)]);
-    return { candidates: [...candidates], sampled: isInCrowd || ranked.length > MOST_CANDIDATES };
+    return { candidates: [...candidates], sharing, sampled: isInCrowd || ranked.length > MOST_CANDIDATES };
   }
 }
 

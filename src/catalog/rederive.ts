@@ -62,9 +62,10 @@ async function takeStep({ store, analyst, texts }: Catalog, name: string): Promi
       // A page that was stored again or deleted meanwhile is newer than what was read of it.
       const current = await writer.page(collection.key, page.id);
       if (current?.key !== key || current.stale !== Stale.Analysis) continue;
-      const { stated } = await writer.source(key);
+      const { stated, html } = await writer.source(key);
+      const references = html === undefined ? await writer.sites.references(key) : page.references;
       const { publishedAt, views } = current;
-      await editor.store({ ...page, publishedAt, views, stated, analysis: { ...page.analysis, ...known } });
+      await editor.store({ ...page, publishedAt, views, stated, references, analysis: { ...page.analysis, ...known } });
       await pace();
     }
     await editor.settle();

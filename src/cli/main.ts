@@ -8,12 +8,15 @@ import { analyzeCommand } from './commands/analyze.js';
 import { checkCommand } from './commands/check.js';
 import { clustersCommand } from './commands/clusters.js';
 import { compareCommand } from './commands/compare.js';
+import { findingsCommand } from './commands/findings.js';
 import { keysCommand } from './commands/keys.js';
+import { redirectsCommand } from './commands/redirects.js';
 import { robotsCommand } from './commands/robots.js';
 import { scanCommand } from './commands/scan.js';
 import { serveCommand } from './commands/serve.js';
 import { settingsCommand } from './commands/settings.js';
 import { templateCommand } from './commands/template.js';
+import { trafficCommand } from './commands/traffic.js';
 import { webhooksCommand } from './commands/webhooks.js';
 import { EXIT, EXIT_HELP, exitCodeOf } from './exit.js';
 import { warn } from './print.js';
@@ -53,6 +56,9 @@ for (const command of [
   checkCommand(),
   compareCommand(),
   clustersCommand(),
+  findingsCommand(),
+  redirectsCommand(),
+  trafficCommand(),
   analyzeCommand(),
   templateCommand(),
   settingsCommand(),

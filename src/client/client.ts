@@ -3,6 +3,8 @@ import type {
   BatchResult,
   ChangedCollection,
   Check,
+  Cluster,
+  ClusterChange,
   ClusterDetail,
   ClusterList,
   Collection,
@@ -14,15 +16,19 @@ import type {
   RepeatedBlockList,
   StoredCheck,
 } from '../contract/answers.js';
+import type { FindingList, RedirectFormat } from '../contract/findings.js';
 import type { Caller, Key, KeyInput, NewKey } from '../contract/keys.js';
 import type { Judgement } from '../contract/prepublish.js';
 import type { RobotsVerdict } from '../contract/robots.js';
 import type { Scan, ScanInput, ScannedUrl } from '../contract/scan.js';
 import type { Settings } from '../contract/settings.js';
+import type { TrafficResult } from '../contract/traffic.js';
+import type { BacklogList, Watch, WatchInput } from '../contract/watch.js';
 import type { Delivery, NewWebhook, Webhook, WebhookInput } from '../contract/webhooks.js';
 import { sendInGroups, type Pages } from './batches.js';
 import type {
   AnalyzeQuery,
+  BacklogQuery,
   CallOptions,
   CheckQuery,
   ClientOptions,
@@ -31,13 +37,17 @@ import type {
   CompareQuery,
   DeletePageQuery,
   ExportFormat,
+  FileInput,
+  FindingsQuery,
   ListQuery,
   PageId,
   PageInput,
   PrepublishQuery,
+  RedirectsQuery,
   RepeatedBlocksQuery,
   RobotsInput,
   ScanUrlsQuery,
+  TrafficQuery,
 } from './inputs.js';
 import { Transport, type Call } from './transport.js';
 
@@ -155,6 +165,87 @@ export class Client {
     options?: CallOptions,
   ): Promise<ReadableStream<Uint8Array>> {
     return this.#transport.stream({ method: 'GET', path: within(collection, 'clusters'), query, options }, format);
+  }
+
+  /** Pins the page to keep, or accepts the cluster as intended. */
+  changeCluster(
+    collection: string,
+    id: string,
+    change: ClusterChange,
+    query?: ClusterQuery,
+    options?: CallOptions,
+  ): Promise<Cluster> {
+    const path = within(collection, 'clusters', id);
+    return this.#transport.json({ method: 'PUT', path, query, json: change, options });
+  }
+
+  /** What to fix, the most important first. */
+  listFindings(collection: string, query?: FindingsQuery & ListQuery, options?: CallOptions): Promise<FindingList> {
+    return this.#transport.json({ method: 'GET', path: within(collection, 'findings'), query, options });
+  }
+
+  exportFindings(
+    collection: string,
+    format: ExportFormat,
+    query?: FindingsQuery,
+    options?: CallOptions,
+  ): Promise<ReadableStream<Uint8Array>> {
+    return this.#transport.stream({ method: 'GET', path: within(collection, 'findings'), query, options }, format);
+  }
+
+  /** The advised redirects, as a file for a web server. */
+  exportRedirects(
+    collection: string,
+    format: RedirectFormat,
+    query?: RedirectsQuery,
+    options?: CallOptions,
+  ): Promise<ReadableStream<Uint8Array>> {
+    const path = within(collection, 'redirects');
+    return this.#transport.stream({ method: 'GET', path, query, options }, format, 'text/plain');
+  }
+
+  /** Takes a Search Console export or an access log of any size. Only a `timeoutMs` of its own limits it. */
+  importTraffic(
+    collection: string,
+    file: FileInput,
+    query?: TrafficQuery,
+    options?: CallOptions,
+  ): Promise<TrafficResult> {
+    const patient = { ...options, timeoutMs: options?.timeoutMs ?? Infinity };
+    return this.#transport.json({ method: 'POST', path: within(collection, 'traffic'), query, file, options: patient });
+  }
+
+  /** Forgets all that was imported. */
+  clearTraffic(collection: string, options?: CallOptions): Promise<void> {
+    return this.#transport.nothing({ method: 'DELETE', path: within(collection, 'traffic'), options });
+  }
+
+  /** Starts to keep a collection fresh, or replaces its watch. */
+  putWatch(collection: string, input: WatchInput, options?: CallOptions): Promise<Watch> {
+    return this.#transport.json({ method: 'PUT', path: within(collection, 'watch'), json: input, options });
+  }
+
+  getWatch(collection: string, options?: CallOptions): Promise<Watch> {
+    return this.#transport.json({ method: 'GET', path: within(collection, 'watch'), options });
+  }
+
+  /** The pages stay. */
+  deleteWatch(collection: string, options?: CallOptions): Promise<void> {
+    return this.#transport.nothing({ method: 'DELETE', path: within(collection, 'watch'), options });
+  }
+
+  /** The backlog, the highest priority first. */
+  listUrls(collection: string, query?: BacklogQuery & ListQuery, options?: CallOptions): Promise<BacklogList> {
+    return this.#transport.json({ method: 'GET', path: within(collection, 'urls'), query, options });
+  }
+
+  exportUrls(
+    collection: string,
+    format: ExportFormat,
+    query?: BacklogQuery,
+    options?: CallOptions,
+  ): Promise<ReadableStream<Uint8Array>> {
+    return this.#transport.stream({ method: 'GET', path: within(collection, 'urls'), query, options }, format);
   }
 
   /** The blocks that a site's pages repeat, the commonest first. */

@@ -9,6 +9,7 @@ export type {
   ChangedCollection,
   Check,
   Cluster,
+  ClusterChange,
   ClusterDetail,
   ClusterList,
   ClusterPage,
@@ -23,9 +24,12 @@ export type {
   RepeatedBlockList,
   StoredCheck,
 } from '../contract/answers.js';
+export type { Finding, FindingKind, FindingList, RedirectFormat } from '../contract/findings.js';
 export type { Access, Caller, Key, KeyInput, NewKey, Role } from '../contract/keys.js';
 export type { Judgement, Source } from '../contract/prepublish.js';
 export type { RobotsVerdict } from '../contract/robots.js';
 export type { Outcome, Scan, ScanInput, ScanStatus, ScannedUrl } from '../contract/scan.js';
 export type { Settings } from '../contract/settings.js';
+export type { TrafficResult } from '../contract/traffic.js';
+export type { BacklogList, BacklogUrl, Tier, Wait, Watch, WatchInput } from '../contract/watch.js';
 export type { Delivery, EventType, NewWebhook, Webhook, WebhookEvent, WebhookInput } from '../contract/webhooks.js';

@@ -1,3 +1,4 @@
+import type { FindingKind } from '../contract/findings.js';
 import type { Outcome } from '../contract/scan.js';
 import type { Settings } from '../contract/settings.js';
 
@@ -102,4 +103,25 @@ export interface RepeatedBlocksQuery {
 
 export interface ScanUrlsQuery {
   outcome?: Outcome | undefined;
+}
+
+export type FileInput = string | Uint8Array | Blob | ReadableStream<Uint8Array>;
+
+export interface TrafficQuery {
+  /** The site whose log it is, if the collection has several. */
+  site?: string | undefined;
+}
+
+export interface FindingsQuery {
+  kind?: FindingKind | undefined;
+}
+
+export interface RedirectsQuery {
+  /** `all` also redirects the duplicates whose cure is another. */
+  cures?: 'redirect' | 'all' | undefined;
+}
+
+export interface BacklogQuery {
+  /** Only this URL. */
+  url?: string | undefined;
 }

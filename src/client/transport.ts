@@ -1,7 +1,7 @@
 import type { ProblemDocument } from '../contract/problem.js';
 import { Deadline } from './deadline.js';
 import { ServiceError, circumstancesOf } from './errors.js';
-import type { CallOptions, ClientOptions, ExportFormat } from './inputs.js';
+import type { CallOptions, ClientOptions, FileInput } from './inputs.js';
 
 const DEFAULT_TIMEOUT_MS = 30_000;
 
@@ -12,6 +12,8 @@ export interface Call {
   query?: object;
   json?: object;
   ndjson?: string;
+  /** Sent as it is, and a stream as it is read. */
+  file?: FileInput;
   options?: CallOptions;
 }
 
@@ -49,11 +51,12 @@ export class Transport {
     });
   }
 
-  async stream(call: Call, format: ExportFormat): Promise<ReadableStream<Uint8Array>> {
+  /** `type` is a part of the answer's media type. */
+  async stream(call: Call, format: string, type = format): Promise<ReadableStream<Uint8Array>> {
     const deadline = new Deadline(this.#base.origin, call.options?.timeoutMs ?? Infinity, call.options?.signal);
     try {
       const response = await this.#send({ ...call, query: { ...call.query, format } }, deadline);
-      if (response.body === null || !response.headers.get('content-type')?.includes(format))
+      if (response.body === null || !response.headers.get('content-type')?.includes(type))
         throw this.#strange(response);
       return this.#guarded(response.body.getReader(), deadline);
     } catch (error) {
@@ -109,7 +112,7 @@ export class Transport {
     throw new ServiceError(code, detail, circumstancesOf(response));
   }
 
-  #request({ method, path, query = {}, json, ndjson }: Call, signal: AbortSignal): Request {
+  #request({ method, path, query = {}, json, ndjson, file }: Call, signal: AbortSignal): Request {
     const url = new URL(path.map(encoded).join('/'), this.#base);
     for (const [name, value] of Object.entries(query)) {
       const written = String(value ?? '');
@@ -120,11 +123,13 @@ export class Transport {
     const headers = {
       ...(json !== undefined && { 'content-type': 'application/json' }),
       ...(ndjson !== undefined && { 'content-type': 'application/x-ndjson' }),
+      ...(file !== undefined && { 'content-type': 'application/octet-stream' }),
       ...(apiKey && { authorization: `Bearer ${apiKey}` }),
     };
     // Following a 301 turns a POST into a GET, whose answer would pass for that of a write.
     const redirect = method === 'GET' ? 'follow' : 'manual';
-    return new Request(url, { method, headers, body: ndjson ?? JSON.stringify(json), redirect, signal });
+    const init = { method, headers, body: file ?? ndjson ?? JSON.stringify(json), redirect, signal, duplex: 'half' };
+    return new Request(url, init as RequestInit);
   }
 
   async #parse<Answer>(response: Response, type: string, deadline: Deadline): Promise<Answer> {

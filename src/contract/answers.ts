@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { BLOCK_REASONS } from '../extract/reasons.js';
+import { GROUNDS } from '../match/primary.js';
 import { RESOLVERS } from '../match/resolution.js';
 import { RELATIONS } from '../match/similarity.js';
 import { VERDICTS } from '../match/verdict.js';
@@ -20,7 +21,9 @@ const indexing = {
 
 const resolved = z
   .boolean()
-  .describe('Whether search engines are already told to let at most one page of the cluster compete.');
+  .describe(
+    'Whether search engines are already told to let at most one page of the cluster compete, or a user has accepted it.',
+  );
 
 export const Analysis = z
   .object({
@@ -177,11 +180,21 @@ export const Cluster = z
     id: z.string(),
     size: count,
     primary: z.string().describe('The id of the page to keep.'),
+    primaryBy: z.enum(GROUNDS).describe('What decided for it.'),
+    reason: z.string().describe('The same, in a sentence.'),
     resolved,
     resolvedBy: z.array(z.enum(RESOLVERS)).describe('What resolves it; empty if it is not resolved.'),
     pages: z.array(ClusterPage).describe('The first 100, the primary first.'),
   })
   .meta({ id: 'Cluster' });
+
+export const ClusterChange = z
+  .strictObject({
+    primary: z.string().nullable().optional().describe('The id or URL of the page to pin; null takes the pin away.'),
+    accepted: z.boolean().optional().describe('Whether these pages are meant to be alike.'),
+  })
+  .refine(({ primary, accepted }) => primary !== undefined || accepted !== undefined, 'needs `primary` or `accepted`')
+  .meta({ id: 'ClusterChange' });
 
 export const ClusterRow = z.object({ cluster: z.string(), resolved, ...ClusterPage.shape }).meta({ id: 'ClusterRow' });
 
@@ -221,6 +234,7 @@ export type BatchResult = z.infer<typeof BatchResult>;
 export type Collection = z.infer<typeof Collection>;
 export type ClusterPage = z.infer<typeof ClusterPage>;
 export type Cluster = z.infer<typeof Cluster>;
+export type ClusterChange = z.infer<typeof ClusterChange>;
 export type ClusterRow = z.infer<typeof ClusterRow>;
 export type ClusterList = z.infer<typeof ClusterList>;
 export type ClusterDetail = z.infer<typeof ClusterDetail>;

@@ -15,6 +15,7 @@ export const PROBLEMS = {
   cluster_not_found: 404,
   block_not_found: 404,
   scan_not_found: 404,
+  watch_not_found: 404,
   key_not_found: 404,
   webhook_not_found: 404,
   method_not_allowed: 405,

@@ -47,7 +47,7 @@ const Headers = z
   })
   .meta({ additionalProperties: { type: 'string' } });
 
-const StartUrl = z
+export const StartUrl = z
   .string()
   .max(4096, { abort: true })
   .refine((address) => {
@@ -57,6 +57,30 @@ const StartUrl = z
   .pipe(Url);
 
 const patterns = z.array(z.string().min(1).max(1000)).max(MOST_PATTERNS).default([]);
+
+/** What a scan and a watch both take. */
+export const crawlFields = {
+  concurrency: z.int().min(1).max(32).default(4).describe('The most requests at once to a host.'),
+  followLinks: z.boolean().default(false).describe('Follow links within the site even if it has a sitemap.'),
+  include: patterns.describe('Only URLs that match one of these: `/blog/`, `*.html$`.'),
+  exclude: patterns.describe('No URL that matches one of these.'),
+  userAgent: z
+    .string()
+    .regex(/^[!-~][ -~]{0,499}$/, 'must be 1 to 500 printable ASCII characters')
+    .optional(),
+  headers: Headers.optional().describe('Sent to `origin` only, and never shown.'),
+  basicAuth: z
+    .strictObject({
+      username: z
+        .string()
+        .max(1000)
+        .regex(/^[^:]*$/, 'must not hold a colon'),
+      password: z.string().max(4000),
+    })
+    .optional()
+    .describe('Sent to `origin` only, and never shown.'),
+  ignoreRobots: z.boolean().default(false).describe('Disregard the robots.txt of `origin`, a site of your own.'),
+};
 
 export const ScanRequest = z
   .strictObject({
@@ -69,27 +93,8 @@ export const ScanRequest = z
       .max(2048)
       .optional()
       .describe('Names a list. A later scan of that name looks again at the pages that the list has lost.'),
-    concurrency: z.int().min(1).max(32).default(4).describe('The most requests at once to a host.'),
     maxPages: z.int().min(1).optional().describe('The most URLs to fetch.'),
-    followLinks: z.boolean().default(false).describe('Follow links within the site even if it has a sitemap.'),
-    include: patterns.describe('Only URLs that match one of these: `/blog/`, `*.html$`.'),
-    exclude: patterns.describe('No URL that matches one of these.'),
-    userAgent: z
-      .string()
-      .regex(/^[!-~][ -~]{0,499}$/, 'must be 1 to 500 printable ASCII characters')
-      .optional(),
-    headers: Headers.optional().describe('Sent to `origin` only, and never shown.'),
-    basicAuth: z
-      .strictObject({
-        username: z
-          .string()
-          .max(1000)
-          .regex(/^[^:]*$/, 'must not hold a colon'),
-        password: z.string().max(4000),
-      })
-      .optional()
-      .describe('Sent to `origin` only, and never shown.'),
-    ignoreRobots: z.boolean().default(false).describe('Disregard the robots.txt of `origin`, a site of your own.'),
+    ...crawlFields,
     origin: StartUrl.optional().describe('Defaults to that of `url`, or to the only one in the lists.'),
   })
   .refine(({ url, urls, sitemaps }) => (url ?? urls ?? sitemaps) !== undefined, { path: ['url'], error: 'is required' })

@@ -9,6 +9,7 @@ import { TRAINED } from './model/trained.js';
 import { outlineOf } from './outline.js';
 import { linkShareOf } from './prose.js';
 import { isKept } from './reasons.js';
+import { weighed, type WrittenReferences } from './references.js';
 import type { Selection } from './selection.js';
 
 export { BLOCK_REASONS, type BlockReason } from './reasons.js';
@@ -29,6 +30,7 @@ export interface Extraction extends Metadata {
   /** The HTML without its scripts, styles, comments and data URIs: enough to extract the text again. */
   leanHtml?: string;
   indexingTags?: IndexingTags;
+  references?: WrittenReferences;
 }
 
 /**
@@ -57,5 +59,6 @@ export function extract(content: string, format: Format, selection?: Selection, 
     truncated,
     leanHtml: outline.leanHtml,
     indexingTags: outline.indexingTags,
+    references: weighed(outline.references, reasons),
   };
 }

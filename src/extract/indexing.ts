@@ -56,25 +56,43 @@ export function indexingLink(
   return relations.includes('alternate') && LANGUAGE_CODE.test(lang) ? { href, lang } : undefined;
 }
 
+/** What the page's relative links are resolved against. */
+export const baseOf = <Url extends string | undefined>(tags: IndexingTags | undefined, url: Url): string | Url =>
+  (tags?.base === undefined ? undefined : absolute(tags.base, url)) ?? url;
+
 /** Joins what the HTML and the headers say. Without the page's URL or an absolute base, relative links are lost. */
 export function indexingOf(tags: IndexingTags | undefined, url?: string, headers: IndexingHeaders = {}): Indexing {
-  const base = (tags?.base === undefined ? undefined : absolute(tags.base, url)) ?? url;
-  const links = [
-    ...(tags?.links ?? []).map(({ href, lang }) => ({ lang, url: absolute(href, base) })),
-    ...headerLinks(headers.link ?? []).map(({ href, lang }) => ({ lang, url: absolute(href, url) })),
-  ];
-  const canonicals = new Set<string>();
   const alternates = new Map<string, Alternate>();
-  for (const { lang, url } of links) {
-    if (url === undefined) continue;
-    if (lang === undefined) canonicals.add(url);
-    else if (alternates.size < MOST_ALTERNATES) alternates.set(`${lang} ${url}`, { lang, url });
+  for (const { lang, url: target } of resolved(tags, url, headers)) {
+    if (lang !== undefined && alternates.size < MOST_ALTERNATES)
+      alternates.set(`${lang} ${target}`, { lang, url: target });
   }
+  const canonicals = canonicalsOf(tags, url, headers);
   return {
-    canonical: canonicals.size === 1 ? [...canonicals][0] : null,
+    canonical: canonicals.length === 1 ? canonicals[0] : null,
     noindex: tags?.noindex === true || (headers.robotsTag ?? []).some(headerSaysNoindex),
     hreflang: [...alternates.values()],
   };
+}
+
+/** Each URL that the page names as canonical, once. Search engines heed none of several. */
+export function canonicalsOf(tags: IndexingTags | undefined, url?: string, headers: IndexingHeaders = {}): string[] {
+  const own = tags && { ...tags, links: tags.links.filter(({ lang }) => lang === undefined) };
+  return [
+    ...new Set(resolved(own, url, headers).flatMap(({ lang, url: target }) => (lang === undefined ? target : []))),
+  ];
+}
+
+function resolved(
+  tags: IndexingTags | undefined,
+  url: string | undefined,
+  headers: IndexingHeaders,
+): { lang?: string; url: string }[] {
+  const base = baseOf(tags, url);
+  return [
+    ...(tags?.links ?? []).map(({ href, lang }) => ({ lang, url: absolute(href, base) })),
+    ...headerLinks(headers.link ?? []).map(({ href, lang }) => ({ lang, url: absolute(href, url) })),
+  ].flatMap(({ lang, url: target }) => (target === undefined ? [] : { lang, url: target }));
 }
 
 function headerLinks(values: string[]): IndexingLink[] {

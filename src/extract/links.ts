@@ -2,8 +2,8 @@ import { normaliseUrl } from '../text/url.js';
 import type { Attributes } from './attributes.js';
 import { parseHtml } from './parse.js';
 
-const MOST_LINKS = 50_000;
-const LONGEST_LINK = 2048;
+export const MOST_LINKS = 50_000;
+export const LONGEST_LINK = 2048;
 
 /** A longer wait leaves time to read the page, which then is one in its own right. */
 const INSTANT_REFRESH = /^\s*(?:0*1?|0*\.\d*)\s*[;,]\s*(?:url\s*=\s*)?(?:'([^']*)|"([^"]*)|(.*))/is;

@@ -9,6 +9,7 @@ import { noteMetadata, noteOpenGraph, type Metadata, type OpenGraph } from './me
 import { NameReader, UNNAMED } from './naming.js';
 import { parseHtml, type HtmlHandler } from './parse.js';
 import type { BlockReason } from './reasons.js';
+import { ReferenceReader } from './references.js';
 import { SelectionTracker, type Selection } from './selection.js';
 import { DEEPEST_NESTING, HEADINGS, type Tag } from './tags.js';
 
@@ -26,6 +27,7 @@ export interface Outline {
   metadata: Metadata;
   openGraph: OpenGraph;
   indexingTags: IndexingTags;
+  references: ReferenceReader;
   containers: Container[];
   blocks: Block[];
   setAside: SetAside[];
@@ -65,6 +67,7 @@ class OutlineReader implements HtmlHandler {
   readonly #metadata: Metadata = {};
   readonly #openGraph: OpenGraph = {};
   readonly #indexing = new IndexingReader();
+  readonly #references = new ReferenceReader();
   readonly #elements: Element[] = [
     { name: 'body', attributes: NO_ATTRIBUTES, parent: -1, isInSection: false, images: 0, controls: 0 },
   ];
@@ -95,6 +98,7 @@ class OutlineReader implements HtmlHandler {
     noteMetadata(this.#metadata, tag.name, attributes);
     if (tag.name === 'meta') noteOpenGraph(this.#openGraph, attributes);
     this.#indexing.open(tag, attributes);
+    this.#references.open(tag.name, attributes, this.#blocks.length);
     this.#selection?.open(tag, attributes);
     this.#effects.push(this.#isSkipping ? 0 : this.#enter(tag, attributes));
   }
@@ -144,6 +148,7 @@ class OutlineReader implements HtmlHandler {
       metadata: this.#metadata,
       openGraph: this.#openGraph,
       indexingTags: this.#indexing.tags,
+      references: this.#references,
       containers: this.#elements.map((element) => describe(element, this.#names)),
       blocks: this.#blocks,
       setAside: this.#setAside.map((aside) => ({ ...aside, text: tidy(aside.text) })).filter(({ text }) => text !== ''),

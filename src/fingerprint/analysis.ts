@@ -1,7 +1,8 @@
 import type { Format } from '../extract/decode.js';
 import { extract, type Selection } from '../extract/extract.js';
-import { indexingOf, type Indexing, type IndexingHeaders } from '../extract/indexing.js';
+import { baseOf, canonicalsOf, indexingOf, type Indexing, type IndexingHeaders } from '../extract/indexing.js';
 import { LONGEST_TITLE } from '../extract/metadata.js';
+import { referencesOf, type References } from '../extract/references.js';
 import { UNKNOWN_LANGUAGE, languageOf } from '../text/language-tag.js';
 import { detectLanguage } from '../text/language.js';
 import { firstCharacters } from '../text/strings.js';
@@ -15,7 +16,7 @@ import type { Stretch } from './stretches.js';
 import { summaryOf, variantHashes, type VariantHashes } from './variants.js';
 
 /** Raise it with any change that gives a page other text or other fingerprints: stored pages are then derived anew. */
-export const METHOD_VERSION = 4;
+export const METHOD_VERSION = 5;
 
 /** A page as it was sent. What the sender states outranks what the HTML says. */
 export interface Source {
@@ -67,14 +68,20 @@ export interface AnalysedPage {
   shingles: number[];
   sentences: Sentence[];
   leanHtml: string | undefined;
+  /** Only a page of HTML that has a URL has any. */
+  references: References | undefined;
 }
 
 export function analyze(source: Source, derivation: Derivation): AnalysedPage {
-  const { text, linkShare, truncated, leanHtml, indexingTags, ...metadata } = extract(
-    source.content,
-    source.format,
-    selectionOf(derivation),
-  );
+  const {
+    text,
+    linkShare,
+    truncated,
+    leanHtml,
+    indexingTags,
+    references: unresolved,
+    ...metadata
+  } = extract(source.content, source.format, selectionOf(derivation));
   const written = splitWords(text);
   const ignored = findPhrases(written, derivation.ignorePhrases);
   const counted = blanked({ text, ignored });
@@ -101,5 +108,15 @@ export function analyze(source: Source, derivation: Derivation): AnalysedPage {
     segments: segmentSignatures(words),
   };
   const sentences = sentencesOf(counted, words);
-  return { analysis, wordHashes: words.hashes, shingles: shinglesOf(words.hashes), sentences, leanHtml };
+  const { url, headers } = source;
+  const references =
+    unresolved && url
+      ? referencesOf(
+          unresolved,
+          baseOf(indexingTags, url),
+          canonicalsOf(indexingTags, url, headers),
+          headers?.robotsTag,
+        )
+      : undefined;
+  return { analysis, wordHashes: words.hashes, shingles: shinglesOf(words.hashes), sentences, leanHtml, references };
 }

@@ -12,11 +12,13 @@ import { docsRoutes } from './docs.js';
 import { analysisRoutes } from './routes/analysis.js';
 import { clusterRoutes } from './routes/clusters.js';
 import { collectionRoutes } from './routes/collections.js';
+import { findingRoutes } from './routes/findings.js';
 import { keyRoutes } from './routes/keys.js';
 import { pageRoutes } from './routes/pages.js';
 import { robotsRoutes } from './routes/robots.js';
 import { scanRoutes } from './routes/scans.js';
 import { templateRoutes } from './routes/template.js';
+import { trafficRoutes } from './routes/traffic.js';
 import { webhookRoutes } from './routes/webhooks.js';
 
 export const PROBLEM_TYPE = { 'Content-Type': 'application/problem+json' };
@@ -49,6 +51,8 @@ export function createApp(catalog: Catalog, { middleware = [], identify = asOwne
     addRoutes(api, catalog);
   robotsRoutes(api);
   scanRoutes(api, catalog, scanner);
+  trafficRoutes(api, catalog);
+  findingRoutes(api, catalog);
   keyRoutes(api, catalog);
   webhookRoutes(api, catalog);
   api.refuseOtherMethods();

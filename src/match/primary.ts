@@ -1,38 +1,70 @@
 import { byCodePoint } from '../text/strings.js';
 import { pointsAway, type Directed } from './resolution.js';
+import { untidinessOf } from './tidiness.js';
+
+/** In the order in which they are asked. */
+export const GROUNDS = ['pinned', 'noindex', 'canonical', 'traffic', 'linkRank', 'age', 'tidiness'] as const;
+
+export type Ground = (typeof GROUNDS)[number];
 
 export interface Contender extends Directed {
   id: string;
   views: number | null;
+  linkRank: number;
   /** An ISO 8601 instant in UTC. */
   publishedAt: string | null;
+  /** Of several pins, the highest is the latest. */
+  pin: number | null;
 }
 
-const NEVER = '~';
+/** Link rank differs a little between any two pages, which must not decide. */
+const CLOSE_RANK = 0.9;
 
-const addressOf = ({ id, url }: Contender): string => url ?? id;
-const hasQuery = (page: Contender): number => Number(addressOf(page).includes('?'));
+type Sieve = <Page extends Contender>(left: Page[], cluster: Page[]) => Page[];
 
-/** The page to keep comes first. What the site tells search engines outranks all else. */
-export function inOrderOfClaim<Page extends Contender>(cluster: Page[]): Page[] {
-  const votes = new Map<string | null, number>();
-  for (const { canonical } of cluster.filter(pointsAway)) votes.set(canonical, (votes.get(canonical) ?? 0) + 1);
-  return cluster.toSorted(
-    (a, b) =>
-      Number(a.noindex) - Number(b.noindex) ||
-      Number(pointsAway(a)) - Number(pointsAway(b)) ||
-      (votes.get(b.url) ?? 0) - (votes.get(a.url) ?? 0) ||
-      byStanding(a, b),
-  );
+function highest<Page>(pages: Page[], scoreOf: (page: Page) => number, close = 1): Page[] {
+  const scores = pages.map(scoreOf);
+  const best = scores.reduce((most, score) => Math.max(most, score), -Infinity);
+  return pages.filter((_, i) => scores[i] >= best * close);
 }
 
-/** The most viewed, then the first published, then the tidiest address. */
-function byStanding(a: Contender, b: Contender): number {
-  return (
-    (b.views ?? 0) - (a.views ?? 0) ||
-    byCodePoint(a.publishedAt ?? NEVER, b.publishedAt ?? NEVER) ||
-    hasQuery(a) - hasQuery(b) ||
-    addressOf(a).length - addressOf(b).length ||
-    byCodePoint(a.id, b.id)
-  );
+const SIEVES: Record<Ground, Sieve> = {
+  pinned: (left) => highest(left, ({ pin }) => pin ?? 0),
+  noindex: (left) => highest(left, ({ noindex }) => Number(!noindex)),
+  canonical(left, cluster) {
+    const votes = new Map<string | null, number>();
+    for (const { canonical } of cluster.filter(pointsAway)) votes.set(canonical, (votes.get(canonical) ?? 0) + 1);
+    const standing = highest(left, (page) => Number(!pointsAway(page)));
+    return highest(standing, ({ url }) => votes.get(url) ?? 0);
+  },
+  traffic: (left) => highest(left, ({ views }) => views ?? 0),
+  linkRank: (left) => highest(left, ({ linkRank }) => linkRank, CLOSE_RANK),
+  age: (left) => highest(left, ({ publishedAt }) => (publishedAt === null ? -Infinity : -Date.parse(publishedAt))),
+  tidiness: (left) => highest(left, ({ id, url }) => -untidinessOf(url ?? id)),
+};
+
+/** The page to keep, and the ground on which its last rivals fell away. */
+export function primaryOf<Page extends Contender>(cluster: Page[]): { page: Page; ground: Ground } {
+  let left = cluster;
+  for (const ground of GROUNDS) {
+    left = SIEVES[ground](left, cluster);
+    if (left.length === 1) return { page: left[0], ground };
+  }
+  return {
+    page: left.reduce((first, page) => (byCodePoint(page.id, first.id) < 0 ? page : first)),
+    ground: 'tidiness',
+  };
+}
+
+export function reasonFor({ views, publishedAt }: Contender, ground: Ground): string {
+  const reasons: Record<Ground, string> = {
+    pinned: 'It was pinned.',
+    noindex: 'The others are noindex.',
+    canonical: 'The canonical tags favour it.',
+    traffic: `It has the most views: ${(views ?? 0).toLocaleString('en')}.`,
+    linkRank: "The site's links give it the highest rank.",
+    age: `It has the earliest date of publication: ${publishedAt?.slice(0, 10)}.`,
+    tidiness: 'Nothing else decides, and no other has a tidier address.',
+  };
+  return reasons[ground];
 }

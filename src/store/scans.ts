@@ -49,8 +49,8 @@ export interface StoredScan {
   collection: number;
   id: string;
   status: ScanStatus;
-  /** A service takes up only its own kind: a command has other rights, and may read a folder. */
-  runner: 'service' | 'command';
+  /** A service takes up only its own kind: a command has other rights, and may read a folder. A watch's scan is one round. */
+  runner: 'service' | 'command' | 'watch';
   plan: ScanPlan;
   /** Headers for the plan's origin. A service keeps them until the scan ends; a command never stores them. */
   credentials: Record<string, string> | null;
@@ -71,6 +71,8 @@ export interface ScanUrl extends ScannedUrl {
   via: Via;
   /** The links that were followed to reach it. */
   depth: number;
+  /** When its sitemap says that it last changed. */
+  lastmod: string | null;
 }
 
 export interface ScanSitemap {
@@ -101,7 +103,7 @@ export interface FetchRecord {
 export interface ScanReader {
   find(collection: number, id: string): Promise<StoredScan | undefined>;
   get(scan: number): Promise<StoredScan | undefined>;
-  /** The newest first. */
+  /** The newest first, without the rounds of a watch. */
   list(collection: number, beforeKey: number, limit: number): Promise<StoredScan[]>;
   /** Of every collection, the oldest first. */
   unfinished(runner: StoredScan['runner'], limit: number): Promise<{ scan: StoredScan; collectionName: string }[]>;

@@ -1,5 +1,6 @@
 import type { Settings } from '../contract/settings.js';
 import type { Alternate } from '../extract/indexing.js';
+import type { References } from '../extract/references.js';
 import type { Analysis, Source } from '../fingerprint/analysis.js';
 import type { SignatureKind } from '../fingerprint/signatures.js';
 import type { Hit } from '../match/candidates.js';
@@ -7,6 +8,9 @@ import type { Holder } from '../match/signature-clusters.js';
 import type { Mask, Standing } from '../match/template.js';
 import type { KeyReader, KeyWriter } from './keys.js';
 import type { ScanReader, ScanWriter } from './scans.js';
+import type { SiteReader, SiteWriter } from './sites.js';
+import type { TrafficReader, TrafficWriter } from './traffic.js';
+import type { WatchReader, WatchWriter } from './watches.js';
 import type { WebhookReader, WebhookWriter } from './webhooks.js';
 
 /** Where pages and their fingerprints are kept. It is asynchronous so that a database server can stand behind it. */
@@ -24,7 +28,7 @@ export interface StoredCollection {
   key: number;
   name: string;
   pages: number;
-  /** Rises with every change to its pages. */
+  /** Rises with every change to its pages, its traffic, or what is known of its sites. */
   revision: number;
   /** The version of the method by which its pages are derived, or wait to be. */
   methodVersion: number;
@@ -70,6 +74,7 @@ export interface NewPage extends Pick<PageRow, 'id' | 'url' | 'publishedAt' | 'v
   analysis: Analysis;
   shingles: number[];
   sentenceKeys: number[];
+  references: References | undefined;
   /** Given if it replaces an earlier version. */
   firstKey?: number;
 }
@@ -114,6 +119,9 @@ export interface Reader {
   readonly scans: ScanReader;
   readonly keys: KeyReader;
   readonly webhooks: WebhookReader;
+  readonly sites: SiteReader;
+  readonly traffic: TrafficReader;
+  readonly watches: WatchReader;
 
   collection(name: string): Promise<StoredCollection | undefined>;
   collections(afterName: string, limit: number): Promise<StoredCollection[]>;
@@ -170,6 +178,9 @@ export interface Writer extends Reader {
   readonly scans: ScanWriter;
   readonly keys: KeyWriter;
   readonly webhooks: WebhookWriter;
+  readonly sites: SiteWriter;
+  readonly traffic: TrafficWriter;
+  readonly watches: WatchWriter;
 
   createCollection(name: string): Promise<StoredCollection>;
   setSettings(collection: number, settings: Partial<Settings>): Promise<void>;
@@ -179,7 +190,7 @@ export interface Writer extends Reader {
 
   /** Stores and indexes a page whose id is new, and gives the repeats that it is now counted in. */
   insertPage(collection: number, page: NewPage): Promise<{ row: PageRow; repeats: Repeat[] }>;
-  /** Stores what no index rests on: the page's views, date and source. */
+  /** Stores what no index rests on: the page's views, date, source and references. */
   refreshPage(collection: number, key: number, page: NewPage): Promise<void>;
   /** Stores and indexes another analysis of the same text. */
   replaceAnalysis(collection: number, page: number, analysis: Analysis): Promise<void>;

@@ -69,6 +69,7 @@ export async function answerOf(asker: Asker, url: string): Promise<Answer> {
       first.kind === 'redirect' && isRespelling(first.to, url)
         ? await ask(asker, first.to, { url, settings, known })
         : first;
+    if (answer.kind === 'page') await asker.fetcher.learnRobotsOf(answer.page.references?.resources ?? [], url);
     return answer.kind === 'redirect' ? { ...answer, to: normaliseUrl(answer.to) ?? answer.to } : answer;
   } catch (error) {
     if (!(error instanceof FetchFailure)) throw error;

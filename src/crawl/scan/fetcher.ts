@@ -9,7 +9,7 @@ import { policyFor, type RobotsPolicy } from '../robots/match.js';
 import { parseRobots } from '../robots/parse.js';
 import type { Job } from './job.js';
 import type { Credentials } from './plan.js';
-import { isSameSite, originOf } from './scope.js';
+import { isSameSite, isSubsite, originOf } from './scope.js';
 
 type Manner = Pick<Ask, 'silenceMs' | 'patienceMs'> & { accept: string };
 
@@ -28,6 +28,7 @@ export const AS_ROBOTS: Manner = { ...AS_PAGE, accept: 'text/plain,*/*;q=0.1' };
 const ROBOTS_KEPT_MS = 24 * 3600_000;
 const UNREACHABLE_KEPT_MS = 60_000;
 const KNOWN_ORIGINS = 200;
+const MOST_FILE_HOSTS = 10;
 
 type SiteRules = { policy: RobotsPolicy; sitemaps: string[] } | { failure: FetchFailure };
 
@@ -38,6 +39,7 @@ export class Fetcher {
   readonly #credentials: Credentials;
   readonly #signal: AbortSignal;
   readonly #rules = new LRUCache<string, Promise<SiteRules>>({ max: KNOWN_ORIGINS, ttl: ROBOTS_KEPT_MS });
+  readonly #fileHosts = new Set<string>();
 
   constructor(job: Job, transport: PoliteTransport, credentials: Credentials, signal: AbortSignal) {
     this.#job = job;
@@ -59,6 +61,19 @@ export class Fetcher {
   async sitemapsNamedFor(url: string): Promise<string[]> {
     const rules = await this.#rulesFor(url);
     return 'failure' in rules ? [] : rules.sitemaps;
+  }
+
+  /** Stores the robots.txt of the site's other hosts that serve a page's files. Those of strangers are not its owner's to fix. */
+  async learnRobotsOf(resources: string[], page: string): Promise<void> {
+    for (const url of resources) {
+      const origin = originOf(url);
+      if (origin === originOf(page) || !isSubsite(url, page) || this.#fileHosts.has(origin)) continue;
+      if (this.#fileHosts.size === MOST_FILE_HOSTS) return;
+      this.#fileHosts.add(origin);
+      await this.#robotsAt(url).catch((error: unknown) => {
+        if (!(error instanceof FetchFailure)) throw error;
+      });
+    }
   }
 
   /** What may explain an answer of 401 or 403. */
@@ -98,9 +113,20 @@ export class Fetcher {
     return rules;
   }
 
+  /** A watch has many rounds in a day, which share one reading. */
+  async #robotsAt(url: string): Promise<Uint8Array> {
+    const { catalog, collection, isRound } = this.#job;
+    const origin = originOf(url);
+    const kept = isRound ? await catalog.store.read(({ sites }) => sites.robots(collection, origin)) : undefined;
+    if (kept !== undefined && kept.fetchedAt > Date.now() - ROBOTS_KEPT_MS) return kept.bytes;
+    const { bytes } = await fetchRobots(this.#unruled(AS_ROBOTS, {}), url);
+    await this.#job.change(({ writer }) => writer.sites.putRobots(collection, origin, bytes, Date.now()));
+    return bytes;
+  }
+
   async #loadRules(url: string): Promise<SiteRules> {
     try {
-      const robots = parseRobots((await fetchRobots(this.#unruled(AS_ROBOTS, {}), url)).bytes);
+      const robots = parseRobots(await this.#robotsAt(url));
       const policy = policyFor(robots, this.#job.plan.userAgent);
       const delay = this.#isExempt(url) ? undefined : policy.crawlDelay;
       if (delay !== undefined && delay * 1000 > LONGEST_WAIT_MS)

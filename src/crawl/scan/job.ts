@@ -21,6 +21,8 @@ export class Job {
   readonly key: number;
   readonly collection: number;
   readonly plan: ScanPlan;
+  /** Whether it is a round of a watch. */
+  readonly isRound: boolean;
   /** Why the plan's patterns leave a URL out, if they do. */
   readonly exclusion: (url: string) => string | undefined;
   readonly #collectionName: string;
@@ -34,6 +36,7 @@ export class Job {
     this.key = scan.key;
     this.collection = scan.collection;
     this.plan = scan.plan;
+    this.isRound = scan.runner === 'watch';
     this.exclusion = exclusionBy(scan.plan);
     this.#collectionName = collectionName;
     this.#holder = scan.holder;

@@ -12,6 +12,7 @@ const LONGEST_DETAIL = 3000;
 export type FoundUrl = Pick<ScanUrl, 'url' | 'via' | 'depth' | 'foundIn'> & {
   /** Why it is not to be fetched. */
   refusal?: string;
+  lastmod?: string;
 };
 
 /** Changes a scan's rows within one transaction, and keeps its counts in step. The caller saves `scan`. */
@@ -29,11 +30,13 @@ export class Ledger {
   /** A URL that the scan already knows stays as it is. */
   async add(urls: FoundUrl[]): Promise<void> {
     if (urls.length === 0) return;
-    const rows = urls.map(({ refusal, ...url }): ScanUrl => {
+    const rows = urls.map(({ refusal, lastmod = null, ...url }): ScanUrl => {
       const outcome = refusal === undefined ? 'pending' : 'skipped';
-      return { ...url, place: this.#nextPlace(), outcome, detail: refusal ?? null };
+      return { ...url, lastmod, place: this.#nextPlace(), outcome, detail: refusal ?? null };
     });
     for (const outcome of await this.writer.scans.addUrls(this.scan.key, rows)) this.progress.counts[outcome] += 1;
+    const listed = urls.flatMap(({ url, via }) => (via === 'list' ? url : []));
+    if (listed.length > 0) await this.writer.sites.list(this.scan.collection, listed, this.scan.plan.source ?? '');
   }
 
   row(url: string): Promise<ScanUrl | undefined> {
@@ -84,6 +87,7 @@ export class Ledger {
     const { writer, scan } = this;
     for (const hook of await listenersOf(writer, scan.collection, 'duplicate.found'))
       await writer.webhooks.release(hook.key, Date.now());
+    if (scan.runner === 'watch') return;
     for (const hook of await listenersOf(writer, scan.collection, 'scan.finished'))
       await enqueue(writer, hook, {
         type: 'scan.finished',

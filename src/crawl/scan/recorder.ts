@@ -54,6 +54,7 @@ export class Recorder {
   async #settle(row: ScanUrl, answer: Visit['answer']): Promise<Result> {
     const result = await this.#apply(row.url, answer);
     if (isRead(result)) await this.#tally(row.url);
+    await this.#noteAddress(row, result.outcome, null);
     const isUnlisted = row.via === 'earlierScan' && isRead(result);
     await this.#ledger.settle(
       row,
@@ -61,6 +62,16 @@ export class Recorder {
       isUnlisted ? 'is no longer listed, but still answers' : result.detail,
     );
     return result;
+  }
+
+  async #noteAddress({ url, via }: ScanUrl, outcome: Outcome, redirectsTo: string | null): Promise<void> {
+    const { collection, plan, isRound } = this.#job;
+    const { sites } = this.#ledger.writer;
+    // Whether a text is new is the scan's news, and no change in what is known of the site.
+    await sites.setOutcome(collection, url, outcome === 'unchanged' ? 'stored' : outcome, redirectsTo);
+    // A round reads no sitemap, and so cannot tell what is missing from it.
+    if (via !== 'list' && !isRound)
+      await sites.unlist(collection, url, via === 'earlierScan' ? undefined : (plan.source ?? ''));
   }
 
   async #tally(url: string): Promise<void> {
@@ -108,9 +119,9 @@ export class Recorder {
     const copy = await this.#pageAt(row.url);
     const staysStored = copy !== undefined && !(await this.#isReplaced(row.url, copy, target, hasMoved, end));
     if (!staysStored) await this.#remove(row.url);
-    if (isRead(end)) return this.#ledger.settle(row, 'redirected', target);
-    const outcome = end.outcome === 'gone' && staysStored ? 'failed' : end.outcome;
-    return this.#ledger.settle(row, outcome, `leads to ${target}: ${end.detail}`);
+    const outcome = isRead(end) ? 'redirected' : end.outcome === 'gone' && staysStored ? 'failed' : end.outcome;
+    await this.#noteAddress(row, outcome, target);
+    return this.#ledger.settle(row, outcome, isRead(end) ? target : `leads to ${target}: ${end.detail}`);
   }
 
   async #isReplaced(url: string, copy: PageRow, target: string, hasMoved: boolean, end: Result): Promise<boolean> {

@@ -17,6 +17,9 @@ const siteOf = (url: string): string => url.slice(hostStart(url), pathStart(url)
 /** The scheme and "www." make no other site: their copies of a page are among the duplicates to be found. */
 export const isSameSite = (a: string, b: string): boolean => siteOf(a) === siteOf(b);
 
+/** Whether a URL is on a page's site, or on a host below it such as `static.`. */
+export const isSubsite = (url: string, page: string): boolean => `.${siteOf(url)}`.endsWith(`.${siteOf(page)}`);
+
 export const looksLikeFile = (url: string): boolean => FILES.test(pathOf(url));
 
 /** The folder that a start page stands for, without its last slash. */

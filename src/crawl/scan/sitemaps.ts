@@ -54,11 +54,12 @@ export async function readOneSitemap(job: Job, fetcher: Fetcher, url: string, de
 async function addItems(job: Job, ledger: Ledger, items: SitemapItem[], foundIn: string, depth: number): Promise<void> {
   const { progress } = ledger;
   const { root, sitemaps } = progress;
-  const urlsOf = (kind: 'page' | 'sitemap'): string[] => items.flatMap((item) => (item.kind === kind ? item.url : []));
-  const pages = urlsOf('page').filter((url) => isBelow(url, root?.path ?? ''));
-  progress.listsOwnSite ||= root !== null && pages.some((url) => isSameSite(url, root.url));
-  await ledger.add(pages.map((url) => ({ url, via: 'list', depth: 0, foundIn, refusal: job.exclusion(url) })));
-  const children = urlsOf('sitemap');
+  const pages = items.filter((item) => item.kind === 'page').filter(({ url }) => isBelow(url, root?.path ?? ''));
+  progress.listsOwnSite ||= root !== null && pages.some(({ url }) => isSameSite(url, root.url));
+  await ledger.add(
+    pages.map(({ url, lastmod }) => ({ url, lastmod, via: 'list', depth: 0, foundIn, refusal: job.exclusion(url) })),
+  );
+  const children = items.flatMap((item) => (item.kind === 'sitemap' ? item.url : []));
   if (children.length === 0) return;
   if (depth >= DEEPEST_INDEX) ledger.error(foundIn, `is below ${DEEPEST_INDEX} indexes, so its sitemaps were not read`);
   else if (sitemaps.read + sitemaps.pending >= MOST_SITEMAPS)

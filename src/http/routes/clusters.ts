@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import type { Catalog } from '../../catalog/catalog.js';
-import { exportClusters, getCluster, listClusters } from '../../catalog/clusters.js';
-import { ClusterDetail, ClusterList, ClusterRow } from '../../contract/answers.js';
+import { changeCluster, exportClusters, getCluster, listClusters } from '../../catalog/clusters.js';
+import { Cluster, ClusterChange, ClusterDetail, ClusterList, ClusterRow } from '../../contract/answers.js';
 import { clusterOverrides } from '../../contract/settings.js';
 import { answer, type Api } from '../api.js';
+import { jsonBody } from '../bodies.js';
 import { exportAnswer, exportFormat, exported } from '../exports.js';
 import { COLLECTION_PATH, inCollection, paging } from './parameters.js';
 
@@ -62,5 +63,22 @@ export function clusterRoutes(api: Api, catalog: Catalog): void {
       responses: { 200: answer('The cluster. `items` and `next` page through all its pages.', ClusterDetail) },
     },
     async (c, { params, query }) => c.json(await getCluster(catalog, params.collection, params.id, query)),
+  );
+
+  api.route(
+    {
+      method: 'put',
+      path: `${COLLECTION_PATH}/clusters/{id}`,
+      operationId: 'changeCluster',
+      role: 'admin',
+      tag,
+      summary: "Pins a cluster's primary, or accepts the cluster as intended. Both last across scans.",
+      params: { ...inCollection, id: z.string() },
+      query: { ...clusterOverrides, scan },
+      body: jsonBody(ClusterChange, 'What is not named stays as it is.'),
+      responses: { 200: answer('The cluster.', Cluster) },
+    },
+    async (c, { params, query, body }) =>
+      c.json(await changeCluster(catalog, params.collection, params.id, query, body)),
   );
 }

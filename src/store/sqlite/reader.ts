@@ -22,7 +22,10 @@ import { SqliteKeys } from './key-access.js';
 import { KIND_CODES, type Db } from './parameters.js';
 import { prepareReads, type ReadStatements } from './read-statements.js';
 import { SqliteScanReader } from './scan-access.js';
+import { SqliteSites } from './site-access.js';
 import { prepareTemplateReads, type TemplateReads } from './template-statements.js';
+import { SqliteTraffic } from './traffic-access.js';
+import { SqliteWatches } from './watch-access.js';
 import { SqliteWebhooks } from './webhook-access.js';
 
 /** A page that is not stored sorts after every stored page of its length. */
@@ -32,6 +35,9 @@ export class SqliteReader implements Reader {
   readonly scans: SqliteScanReader;
   readonly keys: SqliteKeys;
   readonly webhooks: SqliteWebhooks;
+  readonly sites: SqliteSites;
+  readonly traffic: SqliteTraffic;
+  readonly watches: SqliteWatches;
   readonly #reads: ReadStatements;
   readonly #template: TemplateReads;
 
@@ -39,6 +45,9 @@ export class SqliteReader implements Reader {
     this.scans = new SqliteScanReader(db);
     this.keys = new SqliteKeys(db);
     this.webhooks = new SqliteWebhooks(db);
+    this.sites = new SqliteSites(db);
+    this.traffic = new SqliteTraffic(db);
+    this.watches = new SqliteWatches(db);
     this.#reads = prepareReads(db);
     this.#template = prepareTemplateReads(db);
   }

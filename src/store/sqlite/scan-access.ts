@@ -84,7 +84,16 @@ export class SqliteScanWriter extends SqliteScanReader implements ScanWriter {
   }
 
   async addUrls(scan: number, urls: ScanUrl[]): Promise<Outcome[]> {
-    const rows = urls.map((row) => [row.url, row.place, row.via, row.depth, row.outcome, row.detail, row.foundIn]);
+    const rows = urls.map((row) => [
+      row.url,
+      row.place,
+      row.via,
+      row.depth,
+      row.outcome,
+      row.detail,
+      row.foundIn,
+      row.lastmod,
+    ]);
     return this.#writes.addUrls.all({ scan, rows: JSON.stringify(rows) }).map(({ outcome }) => outcome);
   }
 

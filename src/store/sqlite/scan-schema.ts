@@ -41,6 +41,7 @@ export const scanUrls = sqliteTable(
     outcome: text('outcome').$type<Outcome>().notNull(),
     detail: text('detail'),
     foundIn: text('found_in'),
+    lastmod: text('lastmod'),
   },
   (table) => [
     primaryKey({ columns: [table.scan, table.url] }),

@@ -1,4 +1,4 @@
-import { and, asc, desc, eq, getTableColumns, gt, inArray, isNull, lt, sql, type SQL } from 'drizzle-orm';
+import { and, asc, desc, eq, getTableColumns, gt, inArray, isNull, lt, ne, sql, type SQL } from 'drizzle-orm';
 import type { Outcome } from '../../contract/scan.js';
 import type { ScanSitemap, ScanUrl } from '../scans.js';
 import { eachOf, given, item, most, parametersNamed, prepareRaw, type Db } from './parameters.js';
@@ -36,7 +36,7 @@ export function prepareScanReads(db: Db) {
     list: db
       .select()
       .from(scans)
-      .where(and(eq(scans.collection, collection), lt(scans.key, given('before'))))
+      .where(and(eq(scans.collection, collection), lt(scans.key, given('before')), ne(scans.runner, 'watch')))
       .orderBy(desc(scans.key))
       .limit(limit)
       .prepare(),
@@ -62,7 +62,7 @@ export function prepareScanReads(db: Db) {
     // Without statistics, the planner would walk all of a scan's rows and sort them.
     pendingUrls: prepareRaw<ScanUrl>(
       db,
-      sql`SELECT url, place, via, depth, outcome, detail, found_in AS foundIn FROM ${scanUrls} INDEXED BY scan_urls_pending
+      sql`SELECT url, place, via, depth, outcome, detail, found_in AS foundIn, lastmod FROM ${scanUrls} INDEXED BY scan_urls_pending
           WHERE scan = ${scan} AND outcome = 'pending' AND place > ${given('after')} ORDER BY place LIMIT ${most}`,
     ),
     nextSitemap: prepareRaw<ScanSitemap>(
@@ -142,8 +142,8 @@ export function prepareScanWrites(db: Db) {
 
     addUrls: prepareRaw<{ outcome: Outcome }>(
       db,
-      sql`INSERT OR IGNORE INTO ${scanUrls} (scan, url, place, via, depth, outcome, detail, found_in)
-          SELECT ${scan}, ${fields(7)} FROM ${eachOf('rows')} RETURNING outcome`,
+      sql`INSERT OR IGNORE INTO ${scanUrls} (scan, url, place, via, depth, outcome, detail, found_in, lastmod)
+          SELECT ${scan}, ${fields(8)} FROM ${eachOf('rows')} RETURNING outcome`,
     ),
     setOutcome: db.update(scanUrls).set(parametersNamed('outcome', 'detail')).where(isUrl).prepare(),
     addSitemaps: prepareRaw<{ place: number }>(

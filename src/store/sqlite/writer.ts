@@ -49,6 +49,9 @@ export class SqliteWriter extends SqliteReader implements Writer {
 
   async deleteCollection(collection: number): Promise<void> {
     this.scans.deleteCollection(collection);
+    this.sites.deleteCollection(collection);
+    await this.traffic.clear(collection);
+    await this.watches.delete(collection);
     for (const { key } of await this.webhooks.of(collection)) await this.webhooks.delete(key);
     for (const statement of this.#writes.deleteCollection) statement.run({ collection });
   }
@@ -74,6 +77,7 @@ export class SqliteWriter extends SqliteReader implements Writer {
       text: packText(analysis.text),
       ...sourceColumns(newPage),
     });
+    if (newPage.references !== undefined) await this.sites.setReferences(collection, page, newPage.references);
     this.#writes.insertShingles.run({ collection, page, words, keys: JSON.stringify(shingles) });
     this.#index('insertSignatures', collection, page, analysis, SIGNATURE_KINDS);
     this.#writes.noteChange.run({ collection, added: 1 });
@@ -85,6 +89,7 @@ export class SqliteWriter extends SqliteReader implements Writer {
   async refreshPage(collection: number, page: number, newPage: NewPage): Promise<void> {
     this.#writes.refreshPage.run({ page, publishedAt: newPage.publishedAt, views: newPage.views });
     this.#writes.refreshContent.run({ page, ...sourceColumns(newPage) });
+    await this.sites.setReferences(collection, page, newPage.references);
     this.#writes.noteChange.run({ collection, added: 0 });
   }
 
@@ -102,6 +107,7 @@ export class SqliteWriter extends SqliteReader implements Writer {
     this.#index('deleteSignatures', collection, page, await this.analysis(page), SIGNATURE_KINDS);
     for (const statement of [...this.#writes.deletePairs, ...this.#writes.deletePage])
       statement.run({ collection, page });
+    this.sites.deletePage(collection, page);
     this.#writes.noteChange.run({ collection, added: -1 });
     const holding = { collection, page, site: siteKey(siteOf(url)), keys: JSON.stringify(sentences) };
     this.#template.deleteSentences.run(holding);

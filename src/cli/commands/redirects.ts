@@ -1,0 +1,3 @@
+import { Command } from 'commander';
+
+export const redirectsCommand = (): Command => new Command('redirects');

@@ -1,0 +1,89 @@
+import { z } from 'zod';
+import { listOf } from './answers.js';
+import { OUTCOMES, ScanError, StartUrl, crawlFields } from './scan.js';
+
+/** From the most often fetched to the least. */
+export const TIERS = [
+  'hourly',
+  'fourHourly',
+  'twiceDaily',
+  'daily',
+  'twiceWeekly',
+  'weekly',
+  'fortnightly',
+  'monthly',
+] as const;
+
+export const WAITS = ['turn', 'tier', 'threshold', 'slowServer', 'budget', 'retry', 'unwatched'] as const;
+
+export type Tier = (typeof TIERS)[number];
+export type Wait = (typeof WAITS)[number];
+
+const count = z.int().min(0);
+
+/** Room for robots.txt, a sitemap, and a page behind a few redirects. */
+const LEAST_BUDGET = 10;
+
+export const WatchRequest = z
+  .strictObject({
+    url: StartUrl.describe("A sitemap, a sitemap index, a feed, a list of URLs, or a site's root."),
+    dailyBudget: z
+      .int()
+      .min(LEAST_BUDGET)
+      .max(10_000_000)
+      .default(1000)
+      .describe('The most requests in a UTC day, those for sitemaps, robots.txt, redirects and retries included.'),
+    ...crawlFields,
+  })
+  .meta({ id: 'WatchRequest', example: { url: 'https://example.com/sitemap.xml' } });
+
+export const Watch = z
+  .object({
+    url: z.string(),
+    dailyBudget: count,
+    followLinks: z.boolean(),
+    include: z.array(z.string()),
+    exclude: z.array(z.string()),
+    spentToday: count.describe('The requests of this UTC day, with those set aside for the round under way.'),
+    urls: count.describe('The URLs in the backlog.'),
+    due: count.describe('Those whose time has come.'),
+    threshold: z.number().describe('URLs of a lower priority wait.'),
+    responseMs: count.describe('How long the server has lately taken to answer.'),
+    lastmodTrust: z
+      .number()
+      .describe("How often the sitemap's `lastmod` has lately proved true. From 0.5 it is heeded."),
+    listedAt: z.string().nullable().describe('When the sitemaps were last read.'),
+    nextListingAt: z.string(),
+    errors: z.array(ScanError).describe('What the last listing could not read.'),
+    notes: z.array(z.string()),
+    createdAt: z.string(),
+  })
+  .meta({ id: 'Watch' });
+
+export const BacklogUrl = z
+  .object({
+    url: z.string(),
+    priority: z.number().describe('From its importance, its chance of change, and the time since its last fetch.'),
+    linkRank: z.number().describe("Its PageRank. Those of a collection's pages add up to 1."),
+    views: z.number().describe("The largest of the Page's `views`, its logged views and its clicks."),
+    tier: z.enum(TIERS),
+    nextFetchAt: z.string().nullable().describe('The earliest time of its next fetch; null if it is not watched.'),
+    waiting: z.enum(WAITS).describe('What it waits for.'),
+    why: z.string().describe('The same, in a sentence.'),
+    clicks: count.nullable(),
+    impressions: count.nullable(),
+    ctr: z.number().nullable().describe('Clicks over impressions.'),
+    googlebotVisits: count,
+    inlinks: count.describe('The pages that link to it.'),
+    outcome: z.enum(OUTCOMES).describe('Of its last fetch.'),
+    fetchedAt: z.string().nullable().describe('When it last answered the watch, or a scan before that.'),
+  })
+  .meta({ id: 'BacklogUrl' });
+
+export const BacklogList = listOf(BacklogUrl).extend({ total: count });
+
+export type WatchInput = z.input<typeof WatchRequest>;
+export type WatchRequest = z.output<typeof WatchRequest>;
+export type Watch = z.infer<typeof Watch>;
+export type BacklogUrl = z.infer<typeof BacklogUrl>;
+export type BacklogList = z.infer<typeof BacklogList>;

@@ -1,0 +1,56 @@
+import type { Outcome } from '../contract/scan.js';
+import type { References } from '../extract/references.js';
+import type { PageRow } from './store.js';
+
+/** What the scans of a collection last learned of a URL, whether it gave a page or not. */
+export interface Address {
+  url: string;
+  /** Whether a sitemap, a list or a folder names it. */
+  listed: boolean;
+  /** `pending` if it was never asked for. */
+  outcome: Outcome;
+  /** Where its redirects end. */
+  redirectsTo: string | null;
+}
+
+/** A user's word on a page in a cluster. It is kept under the page's URL, else its id, and outlives the page's text. */
+export interface Choice {
+  page: string;
+  /** When it was pinned as the primary. */
+  pin: number | null;
+  /** Equal for the pages that were accepted as a cluster together. */
+  acceptance: string | null;
+}
+
+export type PageOutline = Pick<PageRow, 'key' | 'id' | 'url' | 'canonical' | 'views'>;
+
+/** What a collection knows of its sites beside their texts. Each change raises the collection's revision. */
+export interface SiteReader {
+  /** In the order of their URLs. */
+  addresses(collection: number, afterUrl: string, limit: number): Promise<Address[]>;
+  /** In the order of their ids. */
+  outlines(collection: number, afterId: string, limit: number): Promise<PageOutline[]>;
+  /** Of every stored page, and of every address. */
+  knownUrls(collection: number): Promise<string[]>;
+  references(page: number): Promise<References | undefined>;
+  /** Whether any page has references, or any URL has traffic. */
+  hasImportance(collection: number): Promise<boolean>;
+  /** The robots.txt that was last read there: empty if the origin has none. */
+  robots(collection: number, origin: string): Promise<{ bytes: Uint8Array; fetchedAt: number } | undefined>;
+  /** The pages that shared passages with a page that was no copy of them, when the later of the two was stored. */
+  overlapping(collection: number): Promise<number[]>;
+  truncatedPages(collection: number): Promise<number[]>;
+  choices(collection: number): Promise<Choice[]>;
+}
+
+export interface SiteWriter extends SiteReader {
+  /** `source` names the sitemap or the list. */
+  list(collection: number, urls: string[], source: string): Promise<void>;
+  /** With `source`, only if that was the last to list it. */
+  unlist(collection: number, url: string, source?: string): Promise<void>;
+  setOutcome(collection: number, url: string, outcome: Outcome, redirectsTo: string | null): Promise<void>;
+  setReferences(collection: number, page: number, references: References | undefined): Promise<void>;
+  putRobots(collection: number, origin: string, bytes: Uint8Array, fetchedAt: number): Promise<void>;
+  addOverlapping(collection: number, pages: number[]): Promise<void>;
+  putChoice(collection: number, choice: Choice): Promise<void>;
+}

@@ -1,0 +1,190 @@
+import { and, asc, eq, gt, isNotNull, sql, type SQL } from 'drizzle-orm';
+import type { Outcome } from '../../contract/scan.js';
+import type { References } from '../../extract/references.js';
+import { packText, unpackText } from '../packing.js';
+import type { Address, Choice, PageOutline, SiteWriter } from '../sites.js';
+import { eachOf, given, insertRows, item, parametersNamed, prepareRaw, type Db } from './parameters.js';
+import { prepareRevise } from './revision.js';
+import { contents, pages } from './schema.js';
+import { addresses, choices, overlaps, pageReferences, robotsFiles, traffic } from './site-schema.js';
+
+const [collection, url, page] = [given('collection'), given('url'), given('page')];
+const limit = sql.placeholder('limit');
+
+/** Only what runs for each page is prepared. */
+// eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- Drizzle infers each statement's type.
+function prepare(db: Db) {
+  const source = given('source');
+  const fate = parametersNamed('outcome', 'redirectsTo');
+  return {
+    revise: prepareRevise(db),
+    references: db.select().from(pageReferences).where(eq(pageReferences.page, page)).prepare(),
+    putReferences: db
+      .insert(pageReferences)
+      .values(parametersNamed('page', 'collection', 'packed'))
+      .onConflictDoUpdate({
+        target: pageReferences.page,
+        set: parametersNamed('packed'),
+        setWhere: sql`packed <> excluded.packed`,
+      })
+      .prepare(),
+    deleteReferences: db.delete(pageReferences).where(eq(pageReferences.page, page)).prepare(),
+    addOverlapping: insertRows(db, overlaps, sql`${collection}, ${item}`),
+    deleteOverlapping: db
+      .delete(overlaps)
+      .where(and(eq(overlaps.collection, collection), eq(overlaps.page, page)))
+      .prepare(),
+    list: prepareRaw<unknown>(
+      db,
+      sql`INSERT INTO ${addresses} SELECT ${collection}, ${item}, ${source}, 'pending', NULL FROM ${eachOf('urls')} WHERE true
+          ON CONFLICT DO UPDATE SET listed_by = excluded.listed_by WHERE listed_by IS NOT excluded.listed_by RETURNING 1`,
+    ),
+    unlist: db
+      .update(addresses)
+      .set({ listedBy: null })
+      .where(sql`collection = ${collection} AND url = ${url} AND listed_by = coalesce(${source}, listed_by)`)
+      .prepare(),
+    setOutcome: db
+      .insert(addresses)
+      .values({ collection, url, ...fate })
+      .onConflictDoUpdate({
+        target: [addresses.collection, addresses.url],
+        set: fate,
+        setWhere: sql`outcome <> excluded.outcome OR redirects_to IS NOT excluded.redirects_to`,
+      })
+      .prepare(),
+    outlines: db
+      .select({ key: pages.key, id: pages.id, url: pages.url, canonical: pages.canonical, views: pages.views })
+      .from(pages)
+      .where(and(eq(pages.collection, collection), gt(pages.id, given('after'))))
+      .orderBy(asc(pages.id))
+      .limit(limit)
+      .prepare(),
+  };
+}
+
+const isRobots = (key: number, origin: string): SQL | undefined =>
+  and(eq(robotsFiles.collection, key), eq(robotsFiles.origin, origin));
+
+export class SqliteSites implements SiteWriter {
+  readonly #db: Db;
+  readonly #prepared: ReturnType<typeof prepare>;
+
+  constructor(db: Db) {
+    this.#db = db;
+    this.#prepared = prepare(db);
+  }
+
+  async addresses(collection: number, after: string, limit: number): Promise<Address[]> {
+    const { url, listedBy, outcome, redirectsTo } = addresses;
+    return this.#db
+      .select({ url, listed: isNotNull(listedBy).mapWith(Boolean), outcome, redirectsTo })
+      .from(addresses)
+      .where(and(eq(addresses.collection, collection), gt(url, after)))
+      .orderBy(asc(url))
+      .limit(limit)
+      .all();
+  }
+
+  async outlines(collection: number, after: string, limit: number): Promise<PageOutline[]> {
+    return this.#prepared.outlines.all({ collection, after, limit });
+  }
+
+  async knownUrls(collection: number): Promise<string[]> {
+    const query = sql`SELECT url FROM ${pages} WHERE collection = ${collection} AND url IS NOT NULL
+                      UNION SELECT url FROM ${addresses} WHERE collection = ${collection}`;
+    return this.#db.values<[string]>(query).map(([url]) => url);
+  }
+
+  async references(page: number): Promise<References | undefined> {
+    const row = this.#prepared.references.get({ page });
+    return row && (JSON.parse(unpackText(row.packed)) as References);
+  }
+
+  async hasImportance(collection: number): Promise<boolean> {
+    return [pageReferences, traffic].some(
+      (table) => this.#db.values(sql`SELECT 1 FROM ${table} WHERE collection = ${collection} LIMIT 1`).length > 0,
+    );
+  }
+
+  async robots(collection: number, origin: string): ReturnType<SiteWriter['robots']> {
+    const { bytes, fetchedAt } = robotsFiles;
+    return this.#db.select({ bytes, fetchedAt }).from(robotsFiles).where(isRobots(collection, origin)).get();
+  }
+
+  async overlapping(collection: number): Promise<number[]> {
+    const rows = this.#db.select().from(overlaps).where(eq(overlaps.collection, collection)).all();
+    return rows.map(({ page }) => page);
+  }
+
+  async truncatedPages(collection: number): Promise<number[]> {
+    return this.#db
+      .select({ key: pages.key })
+      .from(pages)
+      .innerJoin(contents, eq(contents.page, pages.key))
+      .where(and(eq(pages.collection, collection), eq(contents.truncated, true)))
+      .all()
+      .map(({ key }) => key);
+  }
+
+  async choices(collection: number): Promise<Choice[]> {
+    const { page, pin, acceptance } = choices;
+    return this.#db.select({ page, pin, acceptance }).from(choices).where(eq(choices.collection, collection)).all();
+  }
+
+  async list(collection: number, urls: string[], source: string): Promise<void> {
+    this.#reviseIf(collection, this.#prepared.list.all({ collection, source, urls: JSON.stringify(urls) }).length);
+  }
+
+  async unlist(collection: number, url: string, source?: string): Promise<void> {
+    this.#reviseIf(collection, this.#prepared.unlist.run({ collection, url, source: source ?? null }).changes);
+  }
+
+  async setOutcome(collection: number, url: string, outcome: Outcome, redirectsTo: string | null): Promise<void> {
+    this.#reviseIf(collection, this.#prepared.setOutcome.run({ collection, url, outcome, redirectsTo }).changes);
+  }
+
+  async setReferences(collection: number, page: number, references: References | undefined): Promise<void> {
+    const { changes } =
+      references === undefined
+        ? this.#prepared.deleteReferences.run({ page })
+        : this.#prepared.putReferences.run({ collection, page, packed: packText(JSON.stringify(references)) });
+    this.#reviseIf(collection, changes);
+  }
+
+  async putRobots(collection: number, origin: string, file: Uint8Array, fetchedAt: number): Promise<void> {
+    const [old, bytes] = [await this.robots(collection, origin), Buffer.from(file)];
+    this.#db.delete(robotsFiles).where(isRobots(collection, origin)).run();
+    this.#db.insert(robotsFiles).values({ collection, origin, bytes, fetchedAt }).run();
+    if (old === undefined || !bytes.equals(old.bytes)) this.#prepared.revise(collection);
+  }
+
+  async addOverlapping(collection: number, keys: number[]): Promise<void> {
+    this.#prepared.addOverlapping.run({ collection, keys: JSON.stringify(keys) });
+  }
+
+  async putChoice(collection: number, choice: Choice): Promise<void> {
+    const isChoice = and(eq(choices.collection, collection), eq(choices.page, choice.page));
+    this.#db.delete(choices).where(isChoice).run();
+    if ((choice.pin ?? choice.acceptance) !== null)
+      this.#db
+        .insert(choices)
+        .values({ collection, ...choice })
+        .run();
+    this.#prepared.revise(collection);
+  }
+
+  deletePage(collection: number, page: number): void {
+    this.#prepared.deleteReferences.run({ page });
+    this.#prepared.deleteOverlapping.run({ collection, page });
+  }
+
+  deleteCollection(collection: number): void {
+    for (const table of [addresses, pageReferences, robotsFiles, overlaps, choices])
+      this.#db.delete(table).where(eq(table.collection, collection)).run();
+  }
+
+  #reviseIf(collection: number, changes: number): void {
+    if (changes > 0) this.#prepared.revise(collection);
+  }
+}

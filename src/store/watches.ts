@@ -1,0 +1,99 @@
+import type { Outcome } from '../contract/scan.js';
+import type { Tier } from '../contract/watch.js';
+import type { ScanPlan, ScanProgress, Via } from './scans.js';
+
+// Times are milliseconds since 1970, by the scheduler's clock.
+
+/** What a watch may still spend. */
+export interface Purse {
+  /** The requests that have been saved up; negative after a listing that took more. */
+  credit: number;
+  /** Those of the UTC day of `countedAt`. */
+  spentToday: number;
+  countedAt: number;
+}
+
+export interface WatchState {
+  purse: Purse;
+  /** The priority at which a fetch is worth its share of the budget. */
+  price: number;
+  urls: number;
+  plannedAt: number;
+  plannedRevision: number;
+  /** How long the server has lately taken to answer, and when it last did. */
+  responseMs: number;
+  respondedAt: number;
+  /** How often the sitemap's `lastmod` has lately proved true, from 0 to 1. */
+  lastmodTrust: number;
+  listedAt: number | null;
+  nextListingAt: number;
+  /** What the last listing found out. */
+  site: Pick<ScanProgress, 'root' | 'followsLinks' | 'errors' | 'notes'>;
+}
+
+export interface StoredWatch {
+  collection: number;
+  plan: ScanPlan;
+  credentials: Record<string, string> | null;
+  dailyBudget: number;
+  state: WatchState;
+  /** The key of the scan that is under way for it. */
+  round: number | null;
+  /** When it is next looked at. */
+  dueAt: number;
+  createdAt: number;
+}
+
+/** `claimed`: its `lastmod` tells of a change that was not fetched yet. `owed`: a change was seen that it did not tell of. */
+export type Hint = 'claimed' | 'owed';
+
+/** A watched URL. */
+export interface BacklogEntry {
+  url: string;
+  via: Via;
+  depth: number;
+  /** Of its last fetch. */
+  outcome: Outcome;
+  detail: string | null;
+  /** The fetches in a row that failed. */
+  failures: number;
+  /** When it last answered, or else was found. */
+  since: number;
+  /** The changes seen, and the days in which they were, both fading with age. */
+  changes: number;
+  exposure: number;
+  lastmod: string | null;
+  hint: Hint | null;
+  /** The times in a row that its `lastmod` proved false. */
+  falseHints: number;
+  importance: number;
+  tier: Tier;
+  /** Its priority is `merit` times the days since `since`, or times `headStart` if that is more. */
+  merit: number;
+  headStart: number;
+  dueAt: number;
+}
+
+export interface WatchReader {
+  of(collection: number): Promise<StoredWatch | undefined>;
+  /** Of every collection, the longest due first. */
+  due(now: number, limit: number): Promise<{ watch: StoredWatch; collectionName: string }[]>;
+
+  entry(collection: number, url: string): Promise<BacklogEntry | undefined>;
+  /** In the order of their URLs. */
+  entries(collection: number, afterUrl: string, limit: number): Promise<BacklogEntry[]>;
+  /** The due URLs whose priority reaches `threshold`, the highest first. */
+  urgent(collection: number, now: number, threshold: number, limit: number): Promise<string[]>;
+  /** The due URLs that have waited since before `since`, the longest first. */
+  overdue(collection: number, now: number, since: number, limit: number): Promise<string[]>;
+  countDue(collection: number, now: number): Promise<number>;
+  countVia(collection: number, via: Via): Promise<number>;
+}
+
+export interface WatchWriter extends WatchReader {
+  save(watch: StoredWatch): Promise<void>;
+  /** With its backlog. */
+  delete(collection: number): Promise<void>;
+  putEntry(collection: number, entry: BacklogEntry): Promise<void>;
+  deleteEntry(collection: number, url: string): Promise<void>;
+}
