@@ -16,6 +16,9 @@ export async function pruneScans(store: Store, collection: number): Promise<void
     .filter((scan) => !isUnfinished(scan))
     .slice(KEPT_SCANS)
     .filter(({ finishedAt }) => (finishedAt ?? 0) < Date.now() - KEPT_MS);
-  for (const { key } of old)
-    while (!(await store.write(({ scans }) => scans.deleteSome(key, ROWS_AT_ONCE)))) await pace();
+  for (const { key } of old) await deleteScan(store, key);
+}
+
+export async function deleteScan(store: Store, key: number): Promise<void> {
+  while (!(await store.write(({ scans }) => scans.deleteSome(key, ROWS_AT_ONCE)))) await pace();
 }

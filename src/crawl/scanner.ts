@@ -14,7 +14,7 @@ import { Fetcher } from './scan/fetcher.js';
 import { Job, ScanLost } from './scan/job.js';
 import { RENEWAL_MS, hold, isUnheld, newHolder } from './scan/lease.js';
 import type { Credentials } from './scan/plan.js';
-import { runScan } from './scan/run.js';
+import { runScan, type Means } from './scan/run.js';
 
 const SCANS_AT_ONCE = 4;
 const SCANS_LOOKED_AT = 100;
@@ -23,20 +23,26 @@ const SHARED_TRANSACTION_MS = 50;
 /** More would only wait for the one writer, and cost memory. */
 const MOST_THREADS = 2;
 
+/** What a scan does, and through what it fetches. */
+export interface Course {
+  transport: Transport;
+  run(job: Job, means: Means): Promise<void>;
+}
+
 /** Runs scans. What is left of each is in the store, so any process on that store can go on with it. */
 export class Scanner {
+  readonly transport: Transport;
   readonly #catalog: Catalog;
-  readonly #transport: Transport;
   readonly #gates = new HostGates();
   readonly #share: Share;
   readonly #background = new Background(() => this.#takeUpOne());
-  readonly #running = new Map<number, { halt: AbortController; ended: Promise<void> }>();
+  readonly #running = new Map<number, { halt: AbortController; ended: Promise<void>; isRound: boolean }>();
   #onError: (error: unknown) => void = () => {};
 
   /** A scanner that is not alone in its process leaves a thread to checks, and holds them up only briefly. */
   constructor(catalog: Catalog, transport: Transport, { isAlone = false } = {}) {
     this.#catalog = catalog;
-    this.#transport = transport;
+    this.transport = transport;
     const threads = Math.min(MOST_THREADS, catalog.analyst.threads - Number(!isAlone));
     const turns = Array.from({ length: Math.max(1, threads) }, (_, turn) => turn);
     this.#share = { turns: new Pool(turns), transactionMs: isAlone ? Infinity : SHARED_TRANSACTION_MS };
@@ -71,22 +77,26 @@ export class Scanner {
   }
 
   /** Runs a scan that this process holds, until it ends or is stopped. */
-  run(scan: StoredScan, collectionName: string, credentials: Credentials): Promise<void> {
+  run(
+    scan: StoredScan,
+    collectionName: string,
+    credentials: Credentials,
+    course: Course = { transport: this.transport, run: runScan },
+  ): Promise<void> {
     const halt = new AbortController();
     setMaxListeners(0, halt.signal);
-    const run = this.#runHeld(new Job(this.#catalog, scan, collectionName), credentials, halt).finally(() =>
-      this.#running.delete(scan.key),
-    );
-    this.#running.set(scan.key, { halt, ended: run.catch(() => {}) });
+    const job = new Job(this.#catalog, scan, collectionName);
+    const run = this.#runHeld(job, credentials, course, halt).finally(() => this.#running.delete(scan.key));
+    this.#running.set(scan.key, { halt, ended: run.catch(() => {}), isRound: job.isRound });
     return run;
   }
 
-  async #runHeld(job: Job, credentials: Credentials, halt: AbortController): Promise<void> {
+  async #runHeld(job: Job, credentials: Credentials, course: Course, halt: AbortController): Promise<void> {
     const { signal } = halt;
-    const polite = new PoliteTransport(this.#transport, this.#gates, { concurrency: job.plan.concurrency });
+    const polite = new PoliteTransport(course.transport, this.#gates, { concurrency: job.plan.concurrency });
     const renewal = keepHolding(job, (error) => halt.abort(error));
     try {
-      await runScan(job, new Fetcher(job, polite, credentials, signal), this.#share, signal);
+      await course.run(job, { fetcher: new Fetcher(job, polite, credentials, signal), share: this.#share, signal });
     } catch (thrown) {
       // The first reason counts: what follows an abort is only its echo.
       halt.abort(thrown);
@@ -99,7 +109,7 @@ export class Scanner {
 
   async #takeUpOne(): Promise<boolean> {
     const { store } = this.#catalog;
-    if (this.#running.size >= SCANS_AT_ONCE) return false;
+    if ([...this.#running.values()].filter(({ isRound }) => !isRound).length >= SCANS_AT_ONCE) return false;
     const unfinished = await store.read(({ scans }) => scans.unfinished('service', SCANS_LOOKED_AT));
     const next = unfinished.find(({ scan }) => !this.#running.has(scan.key) && isUnheld(scan));
     if (next === undefined) return false;

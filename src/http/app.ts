@@ -6,6 +6,7 @@ import { Problem } from '../contract/problem.js';
 import { DEFAULT_COLLECTION } from '../contract/settings.js';
 import { VERSION } from '../contract/version.js';
 import type { Scanner } from '../crawl/scanner.js';
+import type { Watcher } from '../crawl/watch/watcher.js';
 import { asOwner } from './access.js';
 import { Api } from './api.js';
 import { docsRoutes } from './docs.js';
@@ -19,6 +20,7 @@ import { robotsRoutes } from './routes/robots.js';
 import { scanRoutes } from './routes/scans.js';
 import { templateRoutes } from './routes/template.js';
 import { trafficRoutes } from './routes/traffic.js';
+import { watchRoutes } from './routes/watches.js';
 import { webhookRoutes } from './routes/webhooks.js';
 
 export const PROBLEM_TYPE = { 'Content-Type': 'application/problem+json' };
@@ -28,11 +30,15 @@ export interface AppOptions {
   middleware?: MiddlewareHandler[];
   /** Tells who is calling. Without it, everyone is the owner. */
   identify?: MiddlewareHandler;
-  /** Without it, a scan waits in the store for a service. */
+  /** Without these, a scan or a watch waits in the store for a service. */
   scanner?: Scanner;
+  watcher?: Watcher;
 }
 
-export function createApp(catalog: Catalog, { middleware = [], identify = asOwner, scanner }: AppOptions = {}): Hono {
+export function createApp(
+  catalog: Catalog,
+  { middleware = [], identify = asOwner, scanner, watcher }: AppOptions = {},
+): Hono {
   const api = new Api();
   const { app } = api;
   for (const handler of middleware) app.use(handler);
@@ -51,6 +57,7 @@ export function createApp(catalog: Catalog, { middleware = [], identify = asOwne
     addRoutes(api, catalog);
   robotsRoutes(api);
   scanRoutes(api, catalog, scanner);
+  watchRoutes(api, catalog, watcher);
   trafficRoutes(api, catalog);
   findingRoutes(api, catalog);
   keyRoutes(api, catalog);

@@ -7,6 +7,7 @@ import type { Catalog } from '../catalog/catalog.js';
 import { hasKeys } from '../catalog/keys.js';
 import { Problem } from '../contract/problem.js';
 import type { Scanner } from '../crawl/scanner.js';
+import type { Watcher } from '../crawl/watch/watcher.js';
 import { byKey } from './access.js';
 import { PROBLEM_TYPE, createApp } from './app.js';
 import { isLoopback, localOnly } from './guards.js';
@@ -29,6 +30,7 @@ export interface ServerOptions {
   publicUrl?: URL;
   log: Logger;
   scanner: Scanner;
+  watcher: Watcher;
 }
 
 export interface RunningServer {
@@ -46,11 +48,12 @@ export function assertSafeToListen(host: string, needsKey: boolean): void {
 }
 
 export async function startServer(catalog: Catalog, options: ServerOptions): Promise<RunningServer> {
-  const { host, port, keys, publicUrl, log, scanner } = options;
+  const { host, port, keys, publicUrl, log, scanner, watcher } = options;
   assertSafeToListen(host, keys.length > 0 || (await hasKeys(catalog)));
   const app = createApp(catalog, {
     identify: byKey(catalog, keys),
     scanner,
+    watcher,
     middleware: [requestLog(log), ...(isLoopback(host) ? [localOnly(publicUrl)] : [])],
   });
   const listener = getRequestListener(app.fetch, { errorHandler: unreadableRequest });

@@ -20,15 +20,21 @@ export interface WatchState {
   urls: number;
   plannedAt: number;
   plannedRevision: number;
+  /** Whether its settings were put anew since the last plan. */
+  isRenewed: boolean;
   /** How long the server has lately taken to answer, and when it last did. */
   responseMs: number;
   respondedAt: number;
+  /** The pace of the last round. */
+  msPerUrl: number;
   /** How often the sitemap's `lastmod` has lately proved true, from 0 to 1. */
   lastmodTrust: number;
   listedAt: number | null;
   nextListingAt: number;
+  /** When a listing was last taken for the whole site. */
+  wholeAt: number;
   /** What the last listing found out. */
-  site: Pick<ScanProgress, 'root' | 'followsLinks' | 'errors' | 'notes'>;
+  site: Pick<ScanProgress, 'root' | 'followsLinks' | 'listsOwnSite' | 'errors' | 'notes'>;
 }
 
 export interface StoredWatch {
@@ -37,15 +43,18 @@ export interface StoredWatch {
   credentials: Record<string, string> | null;
   dailyBudget: number;
   state: WatchState;
-  /** The key of the scan that is under way for it. */
+  /** The key of its last round's scan, which is deleted once it has ended. */
   round: number | null;
   /** When it is next looked at. */
   dueAt: number;
   createdAt: number;
 }
 
-/** `claimed`: its `lastmod` tells of a change that was not fetched yet. `owed`: a change was seen that it did not tell of. */
-export type Hint = 'claimed' | 'owed';
+/**
+ * `claimed`: its `lastmod` tells of a change that was not fetched yet. `owed`: a change was seen that it did not tell
+ * of. `unlisted`: it has left the sitemap since its last fetch.
+ */
+export type Hint = 'claimed' | 'owed' | 'unlisted';
 
 /** A watched URL. */
 export interface BacklogEntry {
@@ -87,7 +96,7 @@ export interface WatchReader {
   /** The due URLs that have waited since before `since`, the longest first. */
   overdue(collection: number, now: number, since: number, limit: number): Promise<string[]>;
   countDue(collection: number, now: number): Promise<number>;
-  countVia(collection: number, via: Via): Promise<number>;
+  countVia(collection: number, via: Via): Promise<{ pending: number; fetched: number }>;
 }
 
 export interface WatchWriter extends WatchReader {

@@ -9,6 +9,7 @@ import { closeCatalog, openCatalog } from '../../src/catalog/catalog.js';
 import { AddressRule } from '../../src/crawl/fetch/addresses.js';
 import { Network } from '../../src/crawl/fetch/network.js';
 import { Scanner } from '../../src/crawl/scanner.js';
+import { Watcher } from '../../src/crawl/watch/watcher.js';
 import { startServer } from '../../src/http/server.js';
 import { openSqliteStore } from '../../src/store/sqlite/sqlite-store.js';
 import { Dispatcher } from '../../src/webhooks/dispatcher.js';
@@ -30,24 +31,27 @@ export async function startService({
   background = true,
   allowHosts = ['127.0.0.1'],
   webhooks,
+  now,
 } = {}) {
   const catalog = await openCatalog(await openSqliteStore(file, { trace }), inlineAnalyst);
   const logged = [];
   const log = pino({ level: 'debug' }, { write: (line) => logged.push(line) });
   const network = new Network(new AddressRule(allowHosts));
   const scanner = new Scanner(catalog, network);
+  const watcher = new Watcher(catalog, scanner, now);
   const dispatcher = new Dispatcher(catalog, new AddressRule(allowHosts), webhooks);
-  const server = await startServer(catalog, { host: '127.0.0.1', port: 0, keys, publicUrl, log, scanner });
-  if (background)
-    for (const worker of [catalog.background, scanner, dispatcher]) worker.start((err) => log.error({ err }));
+  const server = await startServer(catalog, { host: '127.0.0.1', port: 0, keys, publicUrl, log, scanner, watcher });
+  // A test that keeps the clock also runs the rounds.
+  const workers = [catalog.background, scanner, dispatcher, ...(now ? [] : [watcher])];
+  if (background) for (const worker of workers) worker.start((err) => log.error({ err }));
   async function stopAll() {
-    await Promise.all([server.stop(), scanner.stop(), dispatcher.stop()]);
+    await Promise.all([server.stop(), scanner.stop(), watcher.stop(), dispatcher.stop()]);
     await Promise.all([network.close(), closeCatalog(catalog)]);
   }
   let stopped;
   const stop = () => (stopped ??= stopAll());
   onTestFinished(stop);
-  return { ...apiAt(server.url), file, logged, catalog, scanner, dispatcher, stop };
+  return { ...apiAt(server.url), file, logged, catalog, scanner, watcher, dispatcher, stop };
 }
 
 export function apiAt(url) {

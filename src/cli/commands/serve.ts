@@ -56,6 +56,7 @@ async function serve({ host, port, db, publicUrl, allowHost = [], logLevel }: Op
     { AddressRule },
     { Network },
     { Scanner },
+    { Watcher },
     { Dispatcher },
   ] = await Promise.all([
     import('pino'),
@@ -64,6 +65,7 @@ async function serve({ host, port, db, publicUrl, allowHost = [], logLevel }: Op
     import('../../crawl/fetch/addresses.js'),
     import('../../crawl/fetch/network.js'),
     import('../../crawl/scanner.js'),
+    import('../../crawl/watch/watcher.js'),
     import('../../webhooks/dispatcher.js'),
   ]);
   const keys = apiKeys();
@@ -79,9 +81,10 @@ async function serve({ host, port, db, publicUrl, allowHost = [], logLevel }: Op
   });
   const catalog = await openDatabase(db, { threads: true });
   const scanner = new Scanner(catalog, network);
+  const watcher = new Watcher(catalog, scanner);
   const dispatcher = new Dispatcher(catalog, rule);
   try {
-    const server = await startServer(catalog, { host, port, keys, publicUrl, log, scanner }).catch(
+    const server = await startServer(catalog, { host, port, keys, publicUrl, log, scanner, watcher }).catch(
       (error: NodeJS.ErrnoException) => {
         if (error instanceof Problem) throw error;
         const cause = error.code === 'EADDRINUSE' ? 'the port is in use. Choose another with --port.' : error.message;
@@ -90,10 +93,11 @@ async function serve({ host, port, db, publicUrl, allowHost = [], logLevel }: Op
     );
     catalog.background.start((error) => log.error({ err: error }, 'deriving stored pages failed'));
     scanner.start((error) => log.error({ err: error }, 'a scan failed'));
+    watcher.start((error) => log.error({ err: error }, 'a round of a watch failed'));
     dispatcher.start((error) => log.error({ err: error }, 'sending a webhook failed'));
     log.info({ url: server.url, docs: `${server.url}/docs`, db, version: VERSION, keys: keys.length }, 'listening');
     log.info({ signal: await stopSignal }, 'stopping');
-    await Promise.all([server.stop(), scanner.stop(), dispatcher.stop()]);
+    await Promise.all([server.stop(), scanner.stop(), watcher.stop(), dispatcher.stop()]);
   } finally {
     await network.close();
     await closeCatalog(catalog);

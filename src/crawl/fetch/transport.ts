@@ -40,3 +40,6 @@ export class FetchFailure extends Error {
     this.status = status;
   }
 }
+
+/** The request was not made, and its URL is left for later. */
+export class Postponed extends Error {}

@@ -2,7 +2,7 @@ import { EventEmitter, once } from 'node:events';
 import { pace } from '../../catalog/pace.js';
 import type { Pool } from '../../store/pool.js';
 import type { ScanUrl } from '../../store/scans.js';
-import { FetchFailure } from '../fetch/transport.js';
+import { FetchFailure, Postponed } from '../fetch/transport.js';
 import type { Fetcher } from './fetcher.js';
 import { Follower } from './follower.js';
 import type { Job } from './job.js';
@@ -31,6 +31,7 @@ export class Crawl {
   readonly #job: Job;
   readonly #signal: AbortSignal;
   readonly #transactionMs: number;
+  readonly #furthestPlace: number;
   readonly #visitor: Visitor;
   readonly #follower: Follower;
   readonly #changes = new EventEmitter().setMaxListeners(0);
@@ -42,7 +43,15 @@ export class Crawl {
   #allowance: number;
   #failure: { error: unknown } | undefined;
 
-  constructor(job: Job, fetcher: Fetcher, { turns, transactionMs }: Share, signal: AbortSignal) {
+  /** URLs beyond `furthestPlace` stay pending. */
+  constructor(
+    job: Job,
+    fetcher: Fetcher,
+    { turns, transactionMs }: Share,
+    signal: AbortSignal,
+    furthestPlace = Infinity,
+  ) {
+    this.#furthestPlace = furthestPlace;
     this.#job = job;
     this.#signal = signal;
     this.#transactionMs = transactionMs;
@@ -90,7 +99,7 @@ export class Crawl {
     const { catalog, key } = this.#job;
     const rows = await catalog.store.read(({ scans }) => scans.pendingUrls(key, this.#lastPlace, QUEUED_AHEAD));
     this.#lastPlace = rows.at(-1)?.place ?? this.#lastPlace;
-    this.#queued = [...this.#queued, ...rows];
+    this.#queued = [...this.#queued, ...rows.filter(({ place }) => place <= this.#furthestPlace)];
   }
 
   #startVisits(): void {
@@ -114,7 +123,7 @@ export class Crawl {
       if (visit.answer.kind === 'page') this.#groupCharacters += visit.answer.page.source.content.length;
       this.#group.push(visit);
     } catch (error) {
-      this.#failure ??= { error };
+      if (!(error instanceof Postponed)) this.#failure ??= { error };
     }
     this.#open -= 1;
     this.#startVisits();

@@ -19,6 +19,10 @@ const KNOWN_SHAPES = 20_000;
 /** Filters make a new shape of each combination, so the folder that they share has an allowance too. */
 const SHAPES_PER_SECTION = 3;
 
+/** The barren pages that a section may have, on a site with this many others. */
+export const barrenAllowance = (fruitful: number): number =>
+  SHAPES_PER_SECTION * (BARREN_ALLOWANCE + fruitful / PAGES_PER_LIST);
+
 /** The path without the parts that hold a digit, and the query without its values. */
 function shapeOf(url: string): string {
   const path = pathOf(url)
@@ -61,11 +65,11 @@ export class BarrenShapes {
 
   /** Why a link on a barren page is not worth following, if it is not. */
   refusal(url: string): string | undefined {
-    const allowance = BARREN_ALLOWANCE + this.#fruitful / PAGES_PER_LIST;
+    const allowance = barrenAllowance(this.#fruitful);
     const spent = (key: string, most: number): string | undefined =>
       (this.#barren.get(key) ?? 0) < most
         ? undefined
         : `looks endless: hundreds of pages like ${key} had no text of their own`;
-    return spent(shapeOf(url), allowance) ?? spent(sectionOf(url), SHAPES_PER_SECTION * allowance);
+    return spent(shapeOf(url), allowance / SHAPES_PER_SECTION) ?? spent(sectionOf(url), allowance);
   }
 }

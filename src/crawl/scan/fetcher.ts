@@ -113,11 +113,12 @@ export class Fetcher {
     return rules;
   }
 
-  /** A watch has many rounds in a day, which share one reading. */
+  /** A watch has many rounds in a day, which share the reading of its last listing. */
   async #robotsAt(url: string): Promise<Uint8Array> {
-    const { catalog, collection, isRound } = this.#job;
+    const { catalog, collection, isRound, progress } = this.#job;
     const origin = originOf(url);
-    const kept = isRound ? await catalog.store.read(({ sites }) => sites.robots(collection, origin)) : undefined;
+    const mayBeKept = isRound && progress.phase !== 'finding';
+    const kept = mayBeKept ? await catalog.store.read(({ sites }) => sites.robots(collection, origin)) : undefined;
     if (kept !== undefined && kept.fetchedAt > Date.now() - ROBOTS_KEPT_MS) return kept.bytes;
     const { bytes } = await fetchRobots(this.#unruled(AS_ROBOTS, {}), url);
     await this.#job.change(({ writer }) => writer.sites.putRobots(collection, origin, bytes, Date.now()));

@@ -44,8 +44,8 @@ export class Follower {
     const url = trail[trail.length - 1];
     if (!followsLinks || answer.kind === 'other' || row.via === 'earlierScan') return;
     if (row.via !== 'root' && !isSameSite(url, root?.url ?? row.url)) return;
-    const isBarren = await this.#isBarren(ledger.writer, url);
-    this.#shapes.count(url, isBarren, row.via === 'barrenLink');
+    const isBare = await isBarren(ledger.writer, this.#job.collection, url);
+    this.#shapes.count(url, isBare, row.via === 'barrenLink');
     const most = Math.max(MOST_FOUND_BY_LINKS, this.#job.plan.maxPages ?? 0);
     if (foundBy(ledger.progress) >= most)
       return ledger.note(
@@ -54,7 +54,7 @@ export class Follower {
     const links = (answer.fetched.links ?? []).filter(
       (link) => this.#recent.get(link) === undefined && isBelow(link, root?.path ?? ''),
     );
-    const found = { via: isBarren ? 'barrenLink' : 'link', depth: row.depth + 1, foundIn: url } as const;
+    const found = { via: isBare ? 'barrenLink' : 'link', depth: row.depth + 1, foundIn: url } as const;
     for (let start = 0; start < links.length; start += LINKS_AT_ONCE) {
       const some = links.slice(start, start + LINKS_AT_ONCE);
       await ledger.add(some.map((link) => ({ ...found, url: link, refusal: this.#refusalOfLink(link, found.depth) })));
@@ -71,12 +71,11 @@ export class Follower {
     if (endless !== undefined) this.#job.note(ENDLESS_NOTE);
     return endless;
   }
+}
 
-  async #isBarren(reader: Reader, url: string): Promise<boolean> {
-    const { collection } = this.#job;
-    const page = await pageAt(reader, collection, url);
-    if (page === undefined || page.words < ENOUGH_WORDS) return page !== undefined;
-    if (!page.sampled) return false;
-    return (await reader.pairsOf(collection, page.key)).some(({ similarity }) => similarity >= BARREN_SIMILARITY);
-  }
+export async function isBarren(reader: Reader, collection: number, url: string): Promise<boolean> {
+  const page = await pageAt(reader, collection, url);
+  if (page === undefined || page.words < ENOUGH_WORDS) return page !== undefined;
+  if (!page.sampled) return false;
+  return (await reader.pairsOf(collection, page.key)).some(({ similarity }) => similarity >= BARREN_SIMILARITY);
 }

@@ -85,6 +85,8 @@ export class Ledger {
   async end(status: ScanStatus): Promise<void> {
     Object.assign(this.scan, { status, finishedAt: Date.now(), credentials: null, holder: null, heldUntil: 0 });
     const { writer, scan } = this;
+    // An idle round must not release what a scan beside it holds back.
+    if (scan.runner === 'watch' && scan.progress.fetched === 0) return;
     for (const hook of await listenersOf(writer, scan.collection, 'duplicate.found'))
       await writer.webhooks.release(hook.key, Date.now());
     if (scan.runner === 'watch') return;

@@ -1,5 +1,6 @@
 import { pace } from '../../catalog/pace.js';
 import type { Job } from './job.js';
+import { isBelow, isSameSite } from './scope.js';
 
 const ROWS_AT_ONCE = 2000;
 
@@ -19,17 +20,14 @@ export async function skipPending(job: Job, detail: string): Promise<void> {
  * Queues the stored pages that earlier scans fetched and this one has not found. A deleted page drops out of the
  * sitemap, but so does any page for a while, so only its own answer can tell that it is gone.
  */
-export async function queueUnlisted(
-  job: Job,
-  isOfScan: (url: string, source: string | null) => boolean,
-): Promise<void> {
+export async function queueUnlisted(job: Job): Promise<void> {
   for (let after: string | undefined = ''; after !== undefined; await pace()) {
     const from: string = after;
     const { last, unlisted } = await job.catalog.store.read(async ({ scans }) => {
       const fetched = await scans.fetchedUrls(job.collection, from, ROWS_AT_ONCE);
       const urls: string[] = [];
       for (const { url, source } of fetched) {
-        if (isOfScan(url, source) && job.exclusion(url) === undefined && !(await scans.url(job.key, url)))
+        if (isOfScan(job, url, source) && job.exclusion(url) === undefined && !(await scans.url(job.key, url)))
           urls.push(url);
         await pace();
       }
@@ -39,4 +37,10 @@ export async function queueUnlisted(
     if (rows.length > 0) await job.change((ledger) => ledger.add(rows));
     after = last;
   }
+}
+
+/** Whether a page that an earlier scan fetched is one that this scan should have found. */
+function isOfScan({ plan, progress: { root } }: Job, url: string, source: string | null): boolean {
+  if (source !== null && source === plan.source) return true;
+  return root !== null && isSameSite(url, root.url) && isBelow(url, root.path);
 }

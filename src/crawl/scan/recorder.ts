@@ -8,6 +8,7 @@ import type { PageRow } from '../../store/store.js';
 import { basisOf, pageAt } from './answer.js';
 import type { Job } from './job.js';
 import type { Ledger } from './ledger.js';
+import { absorbs } from './trifles.js';
 import type { Visit } from './visitor.js';
 
 /** A temporary redirect may lead to a maintenance page or a login. After this long, it is no passing failure. */
@@ -86,7 +87,7 @@ export class Recorder {
       if (answer.outcome === 'gone') await this.#remove(url);
       return answer;
     }
-    const { collection, plan, catalog, exclusion } = this.#job;
+    const { collection, plan, catalog, exclusion, isRound } = this.#job;
     // A page on the way to the included ones is read only for its links.
     const excluded = exclusion(url);
     if (excluded !== undefined) return { outcome: 'skipped', detail: excluded };
@@ -99,19 +100,30 @@ export class Recorder {
     const old = await this.#pageAt(url);
     const [page] = await underSettings(catalog.analyst, [answer.page], this.#settings);
     const isTeaser = old !== undefined && (await this.#isTeaser(page, old));
-    await scans.putFetchRecord(collection, { ...record, basis: basisOf(this.#job, page, this.#settings) });
+    const isWatched = isRound && old !== undefined && (await this.#isFromLastFetch(url, old));
+    const stays = isWatched && (await absorbs(this.#ledger.writer, collection, old, page));
+    await scans.putFetchRecord(collection, {
+      ...record,
+      basis: basisOf(this.#job, stays ? old : page, this.#settings),
+    });
+    if (stays) return { outcome: 'unchanged', detail: old.digest === page.digest ? null : 'has no significant change' };
     if (isTeaser) return { outcome: 'unchanged', detail: 'shows under half of the text that was sent, which stays' };
     // A page does not tell its id, views or date, so what its owner said of them stays.
     await this.#editor.store(old ? { ...page, id: old.id, views: old.views, publishedAt: old.publishedAt } : page);
     const detail = page.analysis.truncated ? 'only its first 15 MB were read' : null;
-    return { outcome: old?.digest === page.digest ? 'unchanged' : 'stored', detail };
+    return { outcome: old?.digest === page.digest && !isWatched ? 'unchanged' : 'stored', detail };
   }
 
   /** Behind a paywall or a login, a crawler sees less of a post than its CMS sent. */
   async #isTeaser(page: Incoming, old: PageRow): Promise<boolean> {
     if (old.id === page.id || 2 * page.analysis.words >= old.words) return false;
-    const last = await this.#ledger.writer.scans.fetchRecord(this.#job.collection, page.id);
-    return last?.basis !== basisOf(this.#job, old, this.#settings);
+    return !(await this.#isFromLastFetch(page.id, old));
+  }
+
+  /** Whether a crawl stored the page, under the present settings, and nothing else has since. */
+  async #isFromLastFetch(url: string, page: PageRow): Promise<boolean> {
+    const last = await this.#ledger.writer.scans.fetchRecord(this.#job.collection, url);
+    return last?.basis === basisOf(this.#job, page, this.#settings);
   }
 
   async #settleRedirect(row: ScanUrl, { trail, hasMoved }: Visit, end: Result): Promise<void> {

@@ -5,10 +5,16 @@ import { findPages } from './find.js';
 import type { Job } from './job.js';
 import { pagesReadBy } from './plan.js';
 import { queueUnlisted, skipPending } from './queue.js';
-import { isBelow, isSameSite } from './scope.js';
+
+/** What a scan is run with. */
+export interface Means {
+  fetcher: Fetcher;
+  share: Share;
+  signal: AbortSignal;
+}
 
 /** Takes a scan from wherever it stands to its end. */
-export async function runScan(job: Job, fetcher: Fetcher, share: Share, signal: AbortSignal): Promise<void> {
+export async function runScan(job: Job, { fetcher, share, signal }: Means): Promise<void> {
   const { maxPages } = job.plan;
   const crawl = (): Promise<void> => new Crawl(job, fetcher, share, signal).run();
   const enter = (phase: Job['progress']['phase']): Promise<unknown> =>
@@ -24,7 +30,7 @@ export async function runScan(job: Job, fetcher: Fetcher, share: Share, signal: 
   }
   // A site that gave no page at all is down or misconfigured, and is not asked for more.
   if (pagesReadBy(job.progress) > 0 && job.progress.fetched < (maxPages ?? Infinity)) {
-    await queueUnlisted(job, (url, source) => isOfScan(job, url, source));
+    await queueUnlisted(job);
     await crawl();
   }
   if (job.progress.counts.pending > 0) {
@@ -32,10 +38,4 @@ export async function runScan(job: Job, fetcher: Fetcher, share: Share, signal: 
     await skipPending(job, 'is past maxPages');
   }
   await job.change(conclude);
-}
-
-/** Whether a page that an earlier scan fetched is one that this scan should have found. */
-function isOfScan({ plan, progress: { root } }: Job, url: string, source: string | null): boolean {
-  if (source !== null && source === plan.source) return true;
-  return root !== null && isSameSite(url, root.url) && isBelow(url, root.path);
 }

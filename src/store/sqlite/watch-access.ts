@@ -89,9 +89,11 @@ export class SqliteWatches implements WatchWriter {
     return this.#prepared.countDue.all({ collection, now })[0].count;
   }
 
-  async countVia(collection: number, via: Via): Promise<number> {
+  async countVia(collection: number, via: Via): ReturnType<WatchWriter['countVia']> {
     const isVia = and(eq(backlog.collection, collection), eq(backlog.via, via));
-    return this.#db.select({ count: count() }).from(backlog).where(isVia).get()?.count ?? 0;
+    const counts = { all: count(), pending: count(sql`nullif(outcome = 'pending', false)`) };
+    const [{ all, pending }] = this.#db.select(counts).from(backlog).where(isVia).all();
+    return { pending, fetched: all - pending };
   }
 
   async save(watch: StoredWatch): Promise<void> {

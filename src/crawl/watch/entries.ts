@@ -1,0 +1,74 @@
+// What being found, and being fetched, make of a URL's entry in the backlog.
+import type { Outcome } from '../../contract/scan.js';
+import type { ScanUrl, Via } from '../../store/scans.js';
+import type { BacklogEntry, WatchState } from '../../store/watches.js';
+import { NO_HISTORY, observed } from './change-rate.js';
+import { checked, listedWith } from './lastmod.js';
+import { DAY_MS, HOUR_MS } from './time.js';
+
+const FIRST_RETRY_MS = HOUR_MS;
+const LONGEST_RETRY_MS = 7 * DAY_MS;
+
+/** A dead link is remembered for a while, or each page that has it would bring it back as new. */
+const DEAD_LINK_DAYS = 90;
+const MOST_FAILURES = 12;
+
+/** From the weakest reason to watch a URL to the strongest. */
+const CLAIMS: Via[] = ['earlierScan', 'redirect', 'barrenLink', 'link', 'list', 'root'];
+
+/** A sitemap, a link or a redirect names a URL. */
+export type Sighting = Pick<ScanUrl, 'url' | 'via' | 'depth' | 'lastmod'>;
+
+/** `stored` stands for a significant change. */
+export type Result = Pick<ScanUrl, 'url' | 'outcome' | 'detail'>;
+
+export const isPage = (outcome: Outcome): boolean => outcome === 'stored' || outcome === 'unchanged';
+
+const isFailure = (outcome: Outcome): boolean => outcome === 'failed' || outcome === 'blocked';
+
+/** With `fetchedAt` if a scan has stored the page. It is yet to be scheduled. */
+export const newEntry = ({ url, via, depth }: Sighting, now: number, fetchedAt?: number): BacklogEntry => ({
+  ...{ url, via, depth, detail: null, failures: 0, ...NO_HISTORY, lastmod: null, hint: null, falseHints: 0 },
+  ...{ importance: 1, tier: 'daily', merit: 0, headStart: 1, dueAt: now },
+  outcome: fetchedAt === undefined ? 'pending' : 'stored',
+  since: Math.min(now, fetchedAt ?? now),
+});
+
+export function sighted(entry: BacklogEntry, { via, depth, lastmod }: Sighting, state: WatchState): BacklogEntry {
+  const claimed = CLAIMS.indexOf(via) > CLAIMS.indexOf(entry.via) ? { ...entry, via, depth } : entry;
+  return via === 'list' ? listedWith(claimed, lastmod, state) : claimed;
+}
+
+/** A page that leaves the sitemap is often gone, which only its own answer can tell. */
+export const unlisted = (entry: BacklogEntry): BacklogEntry => ({
+  ...entry,
+  via: 'earlierScan',
+  lastmod: null,
+  hint: 'unlisted',
+});
+
+export function fetched(
+  entry: BacklogEntry,
+  { outcome, detail }: Result,
+  state: WatchState,
+  now: number,
+): BacklogEntry {
+  if (isFailure(outcome)) {
+    const dueAt = now + Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 2 ** entry.failures);
+    return { ...entry, outcome, detail, failures: entry.failures + 1, dueAt };
+  }
+  const answered = { ...entry, outcome, detail, failures: 0, since: now };
+  // A page that has never answered is stored for the first time, which is no change.
+  const isFirst = entry.outcome === 'pending' || (isFailure(entry.outcome) && entry.exposure === NO_HISTORY.exposure);
+  if (isFirst) return { ...answered, hint: null };
+  const hasChanged = outcome === 'stored' || (!isPage(outcome) && isPage(entry.outcome));
+  const days = Math.max(0, now - entry.since) / DAY_MS;
+  return { ...answered, ...observed(entry, days, hasChanged), ...checked(entry, hasChanged, state) };
+}
+
+/** Whether a URL of which no page is stored is no longer worth watching. */
+export function isSpent({ via, outcome, failures, exposure }: BacklogEntry): boolean {
+  if (via === 'list' || via === 'root') return false;
+  if (isFailure(outcome)) return failures >= MOST_FAILURES;
+  return via === 'earlierScan' || (!isPage(outcome) && exposure >= DEAD_LINK_DAYS);
+}

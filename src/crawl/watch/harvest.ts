@@ -1,0 +1,55 @@
+// Hands the scheduler what a round's scan has fetched and found.
+import { walk } from '../../catalog/walk.js';
+import type { ScanUrl } from '../../store/scans.js';
+import { MOST_FOUND_BY_LINKS, barrenAllowance } from '../scan/endless.js';
+import { isBarren } from '../scan/follower.js';
+import type { Job } from '../scan/job.js';
+import { isPage } from './entries.js';
+import { drop, type Scheduler } from './scheduler.js';
+
+/** A link that was refused is `skipped` too, but was never asked for. */
+const wasFetched = ({ outcome, foundIn }: ScanUrl): boolean =>
+  outcome !== 'pending' && (outcome !== 'skipped' || foundIn === null);
+
+const isLink = ({ via }: ScanUrl): boolean => via === 'link' || via === 'barrenLink';
+
+/** Gives how many URLs are new to the backlog. `isListing`: the scan has read the sitemaps, and fetched no page. */
+export async function harvest(job: Job, scheduler: Scheduler, { isListing = false } = {}): Promise<number> {
+  const { store } = job.catalog;
+  const following = (after: string, limit: number): Promise<ScanUrl[]> =>
+    store.read(({ scans }) => scans.urls(job.key, after, limit));
+  const isWanted = job.progress.followsLinks ? await linkFilter(job, scheduler) : (): boolean => true;
+  let added = 0;
+  for await (const rows of walk(following, ({ url }) => url)) {
+    const results = rows.filter(wasFetched);
+    if (results.length > 0) await scheduler.report(results);
+    const found = rows.filter((row) => row.outcome === 'pending' && (isListing || row.foundIn !== null));
+    added += await scheduler.sight([...found.filter(isWanted), ...(await fruitfulAmong(job, results))]);
+  }
+  return added;
+}
+
+/** Links on barren pages that led to a text of its own, and so count no longer as barren. */
+function fruitfulAmong({ catalog, collection }: Job, results: ScanUrl[]): Promise<ScanUrl[]> {
+  return catalog.store.read(async (reader) => {
+    const fruitful: ScanUrl[] = [];
+    for (const row of results)
+      if (row.via === 'barrenLink' && isPage(row.outcome) && !(await isBarren(reader, collection, row.url)))
+        fruitful.push({ ...row, via: 'link' });
+    return fruitful;
+  });
+}
+
+/** Bounds a calendar or a set of filters, of which a single round sees too little to tell that it has no end. */
+async function linkFilter(job: Job, scheduler: Scheduler): Promise<(row: ScanUrl) => boolean> {
+  const { urls, barren } = await job.catalog.store.read(async ({ watches }) => ({
+    urls: (await watches.of(job.collection))?.state.urls ?? 0,
+    barren: await watches.countVia(job.collection, 'barrenLink'),
+  }));
+  const isEndless = barren.fetched >= barrenAllowance(urls - barren.fetched - barren.pending);
+  if (isEndless && barren.pending > 0)
+    await scheduler.revise(async ({ url, via, outcome }, watch, writer) => {
+      if (via === 'barrenLink' && outcome === 'pending') await drop(writer, watch, url);
+    });
+  return (row) => !isLink(row) || (urls < MOST_FOUND_BY_LINKS && !(isEndless && row.via === 'barrenLink'));
+}

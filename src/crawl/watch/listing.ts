@@ -1,0 +1,82 @@
+// A round that reads the sitemaps.
+import type { ScanProgress } from '../../store/scans.js';
+import type { StoredWatch } from '../../store/watches.js';
+import { Postponed } from '../fetch/transport.js';
+import type { Fetcher } from '../scan/fetcher.js';
+import { findPages } from '../scan/find.js';
+import type { Job } from '../scan/job.js';
+import { queueUnlisted } from '../scan/queue.js';
+import { unlisted } from './entries.js';
+import { harvest } from './harvest.js';
+import type { Meter } from './meter.js';
+import { scheduled } from './priority.js';
+import { reserve, type Scheduler } from './scheduler.js';
+import { DAY_MS, HOUR_MS, startOfNextDay } from './time.js';
+
+const SHORTEST_PAUSE_MS = HOUR_MS;
+const PAUSE_MS_PER_URL = 100;
+const SHARE_OF_BUDGET = 0.1;
+
+/** What a fault left unread has not left the sitemap. But a fault that lasts this long is how the site is. */
+const LONGEST_FAULT_MS = 7 * DAY_MS;
+
+/** robots.txt and one sitemap. */
+const USUAL_REQUESTS = 2;
+
+const TOO_SMALL = 'The daily budget is too small to read all sitemaps, so some pages are not watched. Raise it.';
+
+export async function list(job: Job, fetcher: Fetcher, meter: Meter, scheduler: Scheduler): Promise<void> {
+  const reservation = await scheduler.change((watch) => reserve(watch, USUAL_REQUESTS));
+  meter.limit = reservation.limit;
+  const isWhole = await findPages(job, fetcher).then(
+    () => true,
+    (error: unknown) => {
+      if (error instanceof Postponed) return false;
+      throw error;
+    },
+  );
+  await scheduler.settle(reservation, meter.requests);
+  if (job.progress.counts.pending > 0) await queueUnlisted(job);
+  const isTelling = await scheduler.change((watch) => noteSite(watch, job.progress, isWhole, scheduler.now()));
+  await harvest(job, scheduler, { isListing: true });
+  if (isTelling) await demoteUnlisted(job, scheduler);
+  await scheduler.change((watch) => {
+    const { state, dailyBudget } = watch;
+    const now = scheduler.now();
+    const mayFitADay = !isWhole && reservation.limit < dailyBudget;
+    if (!isWhole && !mayFitADay) state.site.notes.push(TOO_SMALL);
+    state.listedAt = now;
+    state.nextListingAt = mayFitADay ? startOfNextDay(now) : now + pauseMs(watch, meter.requests);
+    // The price must follow the size of the backlog.
+    state.plannedRevision = -1;
+  });
+}
+
+/** Gives whether the URLs that the listing lacks have left the sitemap. */
+function noteSite({ state, plan }: StoredWatch, progress: ScanProgress, isWhole: boolean, now: number): boolean {
+  const { root, followsLinks, listsOwnSite, counts, notes } = progress;
+  const hasLostSitemap = root !== null && !listsOwnSite && state.site.listsOwnSite;
+  const errors = [...progress.errors];
+  if (isWhole && errors.length === 0 && (counts.pending === 0 || hasLostSitemap))
+    errors.push({ url: plan.url, detail: hasLostSitemap ? 'no longer has a sitemap that answers' : 'lists no page' });
+  const isSettled = errors.length === 0 || now - state.wholeAt > LONGEST_FAULT_MS;
+  const isTelling = isWhole && counts.pending > 0 && isSettled;
+  if (isTelling) state.wholeAt = now;
+  if (counts.pending > 0 && (isTelling || !hasLostSitemap))
+    Object.assign(state.site, { root, followsLinks, listsOwnSite });
+  Object.assign(state.site, { errors, notes: isTelling || !hasLostSitemap ? [...notes] : [] });
+  return isTelling;
+}
+
+const pauseMs = ({ state, dailyBudget }: StoredWatch, requests: number): number =>
+  Math.ceil(
+    Math.max(SHORTEST_PAUSE_MS, state.urls * PAUSE_MS_PER_URL, (requests / (SHARE_OF_BUDGET * dailyBudget)) * DAY_MS),
+  );
+
+function demoteUnlisted(job: Job, scheduler: Scheduler): Promise<void> {
+  return scheduler.revise(async (entry, watch, { scans, sites, watches }) => {
+    if (entry.via !== 'list' || (await scans.url(job.key, entry.url))?.via === 'list') return;
+    await sites.unlist(watch.collection, entry.url);
+    await watches.putEntry(watch.collection, scheduled(unlisted(entry), watch));
+  });
+}

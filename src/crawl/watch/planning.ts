@@ -1,0 +1,70 @@
+// Sets the price at which the tiers fit the budget, and every URL's place by its present importance.
+import type { Catalog } from '../../catalog/catalog.js';
+import { Importance } from '../../catalog/importance.js';
+import { walk } from '../../catalog/walk.js';
+import type { Reader, StoredCollection } from '../../store/store.js';
+import type { BacklogEntry, StoredWatch } from '../../store/watches.js';
+import { needOf, priceFor, scheduled, weightOf, type Need } from './priority.js';
+import { DAY_MS } from './time.js';
+
+/** A plan reads every URL, so a large backlog follows the collection's changes less closely. */
+const ALWAYS_PLANNED_URLS = 1000;
+const PLAN_PAUSE_MS_PER_URL = 40;
+
+const PRICED_SAMPLE = 20_000;
+
+/** Ranks shift a little with each new page, which is not worth a write to every row. */
+const NOTICED_SHIFT = 0.02;
+
+export interface Plan {
+  price: number;
+  weightOf(url: string): number;
+}
+
+export function needsPlan({ state }: StoredWatch, { revision }: StoredCollection, now: number): boolean {
+  const age = Math.abs(now - state.plannedAt);
+  const pause = state.urls <= ALWAYS_PLANNED_URLS ? 0 : state.urls * PLAN_PAUSE_MS_PER_URL;
+  return age >= DAY_MS || (revision !== state.plannedRevision && age >= pause);
+}
+
+/** The `views` that were sent with pages, by their URLs. */
+export async function statedViews({ sites }: Reader, collection: number): Promise<Map<string, number | null>> {
+  const views = new Map<string, number | null>();
+  for await (const pages of walk(sites.outlines.bind(sites, collection), ({ id }) => id))
+    for (const page of pages) if (page.url !== null) views.set(page.url, page.views ?? views.get(page.url) ?? null);
+  return views;
+}
+
+export async function planFor(
+  { graphs }: Catalog,
+  reader: Reader,
+  collection: StoredCollection,
+  watch: StoredWatch,
+): Promise<Plan> {
+  const importance = await Importance.of(reader, graphs, collection);
+  const views = await statedViews(reader, collection.key);
+  const weightAt = (url: string): number => weightOf(importance.standingOf({ url, views: views.get(url) ?? null }));
+  const { watches } = reader;
+  const stride = Math.max(1, Math.ceil(watch.state.urls / PRICED_SAMPLE));
+  const needs: Need[] = [];
+  let urls = 0;
+  for await (const entries of walk(watches.entries.bind(watches, collection.key), ({ url }) => url)) {
+    for (const entry of entries) {
+      // A new page's first fetch comes once, and is no part of the daily demand.
+      const steady = { ...entry, importance: weightAt(entry.url), outcome: 'stored' as const, hint: null };
+      if (urls++ % stride === 0) needs.push(needOf(steady, watch));
+    }
+  }
+  return { price: priceFor(needs, urls, watch.dailyBudget), weightOf: weightAt };
+}
+
+/** The entry under a plan, unless that makes no difference worth storing. */
+export function replanned(entry: BacklogEntry, plan: Plan, watch: StoredWatch): BacklogEntry | undefined {
+  // New credentials or another user agent may be the cure of a failure.
+  const dueAt = watch.state.isRenewed ? entry.since : entry.dueAt;
+  const next = scheduled({ ...entry, dueAt, importance: plan.weightOf(entry.url) }, watch);
+  const hasShifted = (field: 'merit' | 'headStart'): boolean =>
+    Math.abs(next[field] / entry[field] - 1) > NOTICED_SHIFT;
+  const isSame = next.tier === entry.tier && next.dueAt === entry.dueAt;
+  return isSame && !hasShifted('merit') && !hasShifted('headStart') ? undefined : next;
+}

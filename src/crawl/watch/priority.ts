@@ -1,0 +1,83 @@
+// What a URL's fetch is worth, and how often it should come.
+//
+// A page of importance w that changes λ times a day, fetched every t days, is stale for about λt/2 of the time. For a
+// given number of fetches, the sum of wλt over all pages is least where √(wλ)·t is the same for each. So that is the
+// priority, and the value that it reaches at each fetch is the price.
+import type { Standing } from '../../catalog/importance.js';
+import type { BacklogEntry } from '../../store/watches.js';
+import { rateOf } from './change-rate.js';
+import { isHinted, isVouchedFor } from './lastmod.js';
+import { sweepDays, type Terms } from './threshold.js';
+import { TIER_DAYS, nearestTier } from './tiers.js';
+import { DAY_MS } from './time.js';
+
+/** However large the budget, a page of average importance is fetched no more than four times for each change. */
+const FETCHES_PER_CHANGE = 4;
+
+/** The share of a page's changes that a proven sitemap is still feared to miss. */
+const UNTOLD_CHANGES = 1 / 4;
+
+/** A new page has had no time to gather links or views, and counts as an average one on top of what it has. */
+const NEW_PAGE_IMPORTANCE = 1;
+
+const LEAST_HEAD_START_DAYS = 7;
+
+/** The rest is for new pages, hints and sitemaps. */
+const PLANNED_SHARE = 0.9;
+const PRICE_RANGE = [1e-3, 1e6];
+const BISECTIONS = 24;
+
+export interface Need {
+  merit: number;
+  /** The interval below which more fetches are not worth the site's trouble. */
+  leastDays: number;
+}
+
+export const weightOf = ({ importance, appeal }: Standing): number => importance * appeal;
+
+export function needOf(entry: BacklogEntry, { state }: Terms): Need {
+  const weight = entry.importance + (entry.outcome === 'pending' ? NEW_PAGE_IMPORTANCE : 0);
+  const rate = rateOf(entry) * (isVouchedFor(entry, state) && !isHinted(entry, state) ? UNTOLD_CHANGES : 1);
+  // The chance of a change within a day stands for λ: a page that never stands still cannot be kept fresh anyway.
+  return {
+    merit: Math.sqrt(weight * -Math.expm1(-rate)),
+    leastDays: 1 / (FETCHES_PER_CHANGE * rate * Math.sqrt(weight)),
+  };
+}
+
+const idealDays = ({ merit, leastDays }: Need, price: number): number => Math.max(price / merit, leastDays);
+
+/** The entry with its tier, its merit and its due time set anew. One that failed keeps the time of its retry. */
+export function scheduled(entry: BacklogEntry, watch: Terms): BacklogEntry {
+  const need = needOf(entry, watch);
+  const tier = nearestTier(idealDays(need, watch.state.price));
+  const isUrgent = entry.outcome === 'pending' || isHinted(entry, watch.state);
+  const headStart = isUrgent ? Math.max(LEAST_HEAD_START_DAYS, Math.round(sweepDays(watch))) : 1;
+  const dueAt = entry.failures > 0 ? entry.dueAt : entry.since + (isUrgent ? 0 : Math.round(TIER_DAYS[tier] * DAY_MS));
+  return { ...entry, tier, merit: need.merit, headStart, dueAt };
+}
+
+/** The store orders the due URLs by the same formula. */
+export const priorityAt = ({ merit, headStart, since }: BacklogEntry, now: number): number =>
+  merit * Math.max(headStart, (now - since) / DAY_MS);
+
+/** The lowest price at which the tiers ask for no more than the budget gives. `needs` may be a sample of `urls`. */
+export function priceFor(needs: Need[], urls: number, dailyBudget: number): number {
+  const demandAt = (price: number): number => {
+    let fetches = 0;
+    for (const need of needs) {
+      const tierDays = TIER_DAYS[nearestTier(idealDays(need, price))];
+      // Beyond the slowest tier, it is the threshold that holds a page back.
+      fetches += 1 / Math.max(tierDays, price / need.merit / 2);
+    }
+    return (fetches * urls) / needs.length;
+  };
+  let [low, high] = PRICE_RANGE;
+  if (needs.length === 0 || demandAt(low) <= PLANNED_SHARE * dailyBudget) return 0;
+  for (let step = 0; step < BISECTIONS; step += 1) {
+    const middle = Math.sqrt(low * high);
+    if (demandAt(middle) > PLANNED_SHARE * dailyBudget) low = middle;
+    else high = middle;
+  }
+  return high;
+}

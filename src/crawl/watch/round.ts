@@ -1,0 +1,59 @@
+// One round of a watch: a scan that reads the sitemaps, or fetches the URLs whose turn it is.
+import type { Transport } from '../fetch/transport.js';
+import { Crawl } from '../scan/crawl.js';
+import type { Job } from '../scan/job.js';
+import type { Means } from '../scan/run.js';
+import type { Course } from '../scanner.js';
+import { harvest } from './harvest.js';
+import { list } from './listing.js';
+import { Meter } from './meter.js';
+import { leftToday } from './purse.js';
+import { Scheduler } from './scheduler.js';
+import { MINUTE_MS, type Clock } from './time.js';
+
+export const ROUND_PAUSE_MS = 5 * MINUTE_MS;
+
+/** `isLeftOver`: a process stopped in the middle of it. What it fetched is learned from, and the rest is still due. */
+export function roundCourse(inner: Transport, name: string, now: Clock, isLeftOver: boolean): Course {
+  const meter = new Meter(inner);
+  return {
+    transport: meter,
+    async run(job, means): Promise<void> {
+      const scheduler = new Scheduler(job.catalog, name, now, (work) => job.change(({ writer }) => work(writer)));
+      if (isLeftOver) await harvest(job, scheduler);
+      const hasMore = isLeftOver || (await work(job, means, meter, scheduler));
+      await scheduler.plan();
+      await scheduler.change((watch) => (watch.dueAt = now() + (hasMore ? 0 : ROUND_PAUSE_MS)));
+      await job.change((ledger) => ledger.end('done'));
+    },
+  };
+}
+
+/** Gives whether another round should follow at once. */
+async function work(job: Job, { fetcher, share, signal }: Means, meter: Meter, scheduler: Scheduler): Promise<boolean> {
+  const { state, dailyBudget } = await scheduler.change((watch) => watch);
+  if (state.nextListingAt <= scheduler.now() && leftToday(state.purse, dailyBudget) > 0) {
+    await list(job, fetcher, meter, scheduler);
+    return true;
+  }
+  await scheduler.plan();
+  const turn = await scheduler.take();
+  if (turn.entries.length === 0) return false;
+  meter.limit = turn.limit;
+  const { root, followsLinks } = state.site;
+  const lastPlace = await job.change(async (ledger) => {
+    Object.assign(ledger.progress, { root, followsLinks, phase: 'fetching' });
+    await ledger.add(
+      turn.entries.map(({ url, via, depth }) => ({
+        ...{ url, depth, foundIn: null },
+        // A scan follows no link from a page that it has not found itself, but a watch never starts afresh.
+        via: via === 'earlierScan' && followsLinks ? 'link' : via,
+      })),
+    );
+    return ledger.progress.nextPlace - 1;
+  });
+  // The links that it finds go to the backlog, and wait for their own turn.
+  await new Crawl(job, fetcher, share, signal, lastPlace).run();
+  await scheduler.settle(turn, meter.requests, meter.responseTimes);
+  return (await harvest(job, scheduler)) > 0 || turn.isFull;
+}

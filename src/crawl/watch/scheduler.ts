@@ -1,0 +1,180 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Catalog } from '../../catalog/catalog.js';
+import { existingCollection } from '../../catalog/collections.js';
+import { pace } from '../../catalog/pace.js';
+import type { Store, Writer } from '../../store/store.js';
+import type { BacklogEntry, StoredWatch } from '../../store/watches.js';
+import { fetched, isSpent, newEntry, sighted, type Result, type Sighting } from './entries.js';
+import { isHeeded } from './lastmod.js';
+import { needsPlan, planFor, replanned } from './planning.js';
+import { scheduled } from './priority.js';
+import { allowanceOf, charged, leftToday, purseAt } from './purse.js';
+import { longestWaitMs, noteResponses, thresholdAt } from './threshold.js';
+import { MINUTE_MS, startOfNextDay, type Clock } from './time.js';
+
+const ENTRIES_AT_ONCE = 1000;
+
+/** A round ends before long, so that the next can follow what has happened since. */
+const LARGEST_ROUND = 200;
+const SMALLEST_ROUND = 10;
+const LONGEST_ROUND_MS = 5 * MINUTE_MS;
+
+/** Requests that are paid for before they are made, so that a crash cannot lose count of them. */
+export interface Reservation {
+  requests: number;
+  /** The most that the day's budget allows, with redirects and retries. */
+  limit: number;
+  madeAt: number;
+}
+
+export interface Turn extends Reservation {
+  entries: BacklogEntry[];
+  /** Whether more URLs may be waiting for nothing but their turn. */
+  isFull: boolean;
+}
+
+/** Decides what a collection's watch fetches next, and learns from what came of it. It makes no request itself. */
+export class Scheduler {
+  readonly now: Clock;
+  readonly #catalog: Catalog;
+  readonly #name: string;
+  readonly #write: Store['write'];
+
+  /** `write` lets the caller refuse a change once the watch is no longer in its hands. */
+  constructor(catalog: Catalog, name: string, now: Clock, write: Store['write'] = (work) => catalog.store.write(work)) {
+    this.now = now;
+    this.#catalog = catalog;
+    this.#name = name;
+    this.#write = write;
+  }
+
+  /** A transaction on the watch, which is saved as `work` leaves it. */
+  change<Value>(work: (watch: StoredWatch, writer: Writer) => Promise<Value> | Value): Promise<Value> {
+    return this.#write(async (writer) => {
+      const watch = await writer.watches.of((await existingCollection(writer, this.#name)).key);
+      if (watch === undefined) throw new Error(`The collection "${this.#name}" is not watched.`);
+      const { state } = watch;
+      const wasHeeded = isHeeded(state);
+      state.purse = purseAt(state.purse, watch.dailyBudget, this.now());
+      const value = await work(watch, writer);
+      if (isHeeded(state) !== wasHeeded) state.plannedAt = 0;
+      await writer.watches.save(watch);
+      return value;
+    });
+  }
+
+  /** Gives how many of the URLs are new. */
+  sight(sightings: Sighting[]): Promise<number> {
+    return this.change(async (watch, writer) => {
+      const before = watch.state.urls;
+      for (const sighting of sightings) {
+        const old = await writer.watches.entry(watch.collection, sighting.url);
+        const entry = sighted(old ?? (await this.#admit(writer, watch, sighting)), sighting, watch.state);
+        if (!isDeepStrictEqual(entry, old)) await writer.watches.putEntry(watch.collection, scheduled(entry, watch));
+        await pace();
+      }
+      return watch.state.urls - before;
+    });
+  }
+
+  /** Takes the URLs of the next round out of the budget. */
+  take(): Promise<Turn> {
+    return this.change(async (watch, { watches }) => {
+      const { collection, state, dailyBudget } = watch;
+      const now = this.now();
+      const size = Math.min(LARGEST_ROUND, Math.max(SMALLEST_ROUND, Math.floor(LONGEST_ROUND_MS / state.msPerUrl)));
+      const room = Math.min(size, allowanceOf(state.purse, dailyBudget));
+      const overdue = await watches.overdue(collection, now, now - longestWaitMs(watch), room);
+      const urgent = await watches.urgent(collection, now, thresholdAt(state, now), room);
+      // The overdue and the urgent take turns, even in rounds of one URL, so that neither can shut the other out.
+      const first = Math.floor((room + (state.purse.spentToday % 2)) / 2);
+      const urls = [...new Set([...overdue.slice(0, first), ...urgent, ...overdue])].slice(0, room);
+      const entries = await Promise.all(urls.map((url) => watches.entry(collection, url)));
+      return {
+        ...reserve(watch, urls.length),
+        entries: entries.filter((entry) => entry !== undefined),
+        isFull: urls.length === size,
+      };
+    });
+  }
+
+  /** Sets each URL's tier anew. A URL that a redirect led to may be new. */
+  report(results: (Result & Sighting)[]): Promise<void> {
+    return this.change(async (watch, writer) => {
+      const { collection, state } = watch;
+      const { watches, scans } = writer;
+      for (const result of results) {
+        const old = await watches.entry(collection, result.url);
+        if (old === undefined) state.urls += 1;
+        const entry = fetched(old ?? newEntry(result, this.now()), result, state, this.now());
+        if (isSpent(entry) && (await scans.fetchRecord(collection, entry.url)) === undefined)
+          await drop(writer, watch, entry.url);
+        else await watches.putEntry(collection, scheduled(entry, watch));
+        await pace();
+      }
+    });
+  }
+
+  /** Puts the requests that were made in place of those that were reserved. */
+  settle(reservation: Reservation, requests: number, responseTimes: number[] = []): Promise<void> {
+    return this.change(({ state }) => {
+      const now = this.now();
+      state.purse = charged(state.purse, requests - reservation.requests);
+      // Any of them may have been made after midnight.
+      if (startOfNextDay(now) > startOfNextDay(reservation.madeAt)) state.purse.spentToday = requests;
+      noteResponses(state, responseTimes, now);
+      if (responseTimes.length > 0) state.msPerUrl = Math.max(1, (now - reservation.madeAt) / responseTimes.length);
+    });
+  }
+
+  /** Fits the tiers to the budget and to the pages' importance, if either may have changed. */
+  async plan(): Promise<void> {
+    const made = await this.#catalog.store.read(async (reader) => {
+      const collection = await existingCollection(reader, this.#name);
+      const watch = await reader.watches.of(collection.key);
+      if (watch === undefined || !needsPlan(watch, collection, this.now())) return undefined;
+      return { plan: await planFor(this.#catalog, reader, collection, watch), revision: collection.revision };
+    });
+    if (made === undefined) return;
+    await this.change(({ state }) => (state.price = made.plan.price));
+    await this.revise(async (entry, watch, { watches }) => {
+      const next = replanned(entry, made.plan, watch);
+      if (next !== undefined) await watches.putEntry(watch.collection, next);
+    });
+    await this.change(({ state }) =>
+      Object.assign(state, { plannedAt: this.now(), plannedRevision: made.revision, isRenewed: false }),
+    );
+  }
+
+  /** Passes every entry to `work`, some in each transaction. */
+  async revise(work: (entry: BacklogEntry, watch: StoredWatch, writer: Writer) => Promise<void>): Promise<void> {
+    for (let after: string | undefined = ''; after !== undefined; await pace()) {
+      const from: string = after;
+      after = await this.change(async (watch, writer) => {
+        const entries = await writer.watches.entries(watch.collection, from, ENTRIES_AT_ONCE);
+        for (const entry of entries) await work(entry, watch, writer);
+        return entries.at(ENTRIES_AT_ONCE - 1)?.url;
+      });
+    }
+  }
+
+  /** A page that a scan has stored need not be fetched again at once. */
+  async #admit({ scans }: Writer, watch: StoredWatch, sighting: Sighting): Promise<BacklogEntry> {
+    watch.state.urls += 1;
+    const record = await scans.fetchRecord(watch.collection, sighting.url);
+    // Without its links, nothing beyond it would be found.
+    const isEnough = record?.links !== null || !watch.state.site.followsLinks;
+    return newEntry(sighting, this.now(), isEnough ? record?.fetchedAt : undefined);
+  }
+}
+
+export function reserve({ state, dailyBudget }: StoredWatch, requests: number): Reservation {
+  const limit = leftToday(state.purse, dailyBudget);
+  state.purse = charged(state.purse, Math.min(requests, limit));
+  return { requests: Math.min(requests, limit), limit, madeAt: state.purse.countedAt };
+}
+
+export async function drop({ watches }: Writer, watch: StoredWatch, url: string): Promise<void> {
+  await watches.deleteEntry(watch.collection, url);
+  watch.state.urls -= 1;
+}

@@ -1,0 +1,74 @@
+import type { Catalog } from '../../catalog/catalog.js';
+import { Url } from '../../contract/page.js';
+import { BacklogList, BacklogUrl, Watch, WatchRequest } from '../../contract/watch.js';
+import { exportBacklog, listBacklog } from '../../crawl/backlog.js';
+import type { Watcher } from '../../crawl/watch/watcher.js';
+import { deleteWatch, getWatch, putWatch, timeBy } from '../../crawl/watches.js';
+import { answer, type Api } from '../api.js';
+import { jsonBody } from '../bodies.js';
+import { exportAnswer, exportFormat, exported } from '../exports.js';
+import { COLLECTION_PATH, inCollection, paging } from './parameters.js';
+
+const tag = 'Watch';
+const watch = { path: `${COLLECTION_PATH}/watch`, params: inCollection, role: 'admin', tag } as const;
+
+const COLUMNS = BacklogUrl.keyof().options;
+
+export function watchRoutes(api: Api, catalog: Catalog, watcher: Watcher | undefined): void {
+  api.route(
+    {
+      ...watch,
+      method: 'put',
+      operationId: 'putWatch',
+      summary: 'Keeps a collection fresh from a sitemap or a site, within a daily budget of requests.',
+      body: jsonBody(WatchRequest, "It replaces the collection's watch."),
+      responses: { 200: answer('The watch.', Watch) },
+    },
+    async (c, { params, body }) => c.json(await putWatch(catalog, watcher, params.collection, body)),
+  );
+
+  api.route(
+    {
+      ...watch,
+      method: 'get',
+      operationId: 'getWatch',
+      summary: "A collection's watch, and how it stands.",
+      responses: { 200: answer('The watch.', Watch) },
+    },
+    async (c, { params }) => c.json(await getWatch(catalog, watcher, params.collection)),
+  );
+
+  api.route(
+    {
+      ...watch,
+      method: 'delete',
+      operationId: 'deleteWatch',
+      summary: 'Ends a watch. The pages stay.',
+      responses: { 204: { description: 'It has ended.' } },
+    },
+    async (c, { params }) => {
+      await deleteWatch(catalog, watcher, params.collection);
+      return c.body(null, 204);
+    },
+  );
+
+  api.route(
+    {
+      method: 'get',
+      path: `${COLLECTION_PATH}/urls`,
+      operationId: 'listUrls',
+      role: 'write',
+      tag,
+      summary: "Lists a collection's URLs, the highest priority first, with their link rank, traffic and next fetch.",
+      params: inCollection,
+      query: { ...paging, url: Url.optional().describe('Only this URL.'), format: exportFormat },
+      responses: { 200: exportAnswer('The URLs.', BacklogList, BacklogUrl) },
+    },
+    async (c, { params: { collection }, query }) => {
+      const now = timeBy(watcher);
+      if (query.format === 'json') return c.json(await listBacklog(catalog, collection, now, query));
+      const rows = await exportBacklog(catalog, collection, now, query.url);
+      return exported(c, `${collection}-urls`, query.format, COLUMNS, rows);
+    },
+  );
+}

@@ -1,0 +1,138 @@
+// Whether a page has changed in a way that matters, or only in a date, a counter or its template.
+import type { Analysis } from '../fingerprint/analysis.js';
+import { blanked } from '../fingerprint/ignored.js';
+import { sentencesOf } from '../fingerprint/sentences.js';
+import { keyOf } from '../fingerprint/shingles.js';
+import { wordsWorth, type Stretch } from '../fingerprint/stretches.js';
+import { summaryOf } from '../fingerprint/variants.js';
+import { isCharacter, sizeOf, splitWords, type Words } from '../text/words.js';
+import { OWN_WORDS, maskedStretches, type Mask } from './template.js';
+
+/** A change is significant from this share of a page's words, but never needs more words or fewer than these. */
+const SIGNIFICANT = { share: 0.02, fewest: 8, most: 50 };
+
+/** A page of a few words cannot change by `fewest`. A date still takes fewer than these. */
+const TINY = { share: 0.25, fewest: 3 };
+
+/** A counter weighs next to nothing, but a table of new prices adds up. */
+const NUMBER_WEIGHT = 0.1;
+
+/** "days" that turns into "weeks" under every comment is one change. */
+const MOST_REPEATS = 2;
+
+/** New text where template stood is taken for the new template, up to this many times its length. */
+const TEMPLATE_GROWTH = 2;
+
+const DIGIT = /\p{Nd}/u;
+const NUMBERS = /\p{Nd}[\p{Nd}.,]*/gu;
+
+export interface Version {
+  analysis: Analysis;
+  mask: Mask;
+}
+
+interface Line extends Stretch {
+  key: number;
+  isTemplate: boolean;
+}
+
+interface Text {
+  words: Words;
+  lines: Line[];
+  /** The words that count. */
+  size: number;
+}
+
+/** A sentence that the other version lacks, with the key of the last one before it that both have. */
+type Stray = Line & { anchor: number };
+
+/** Its summary is the start of its text unless it has one. */
+export const descriptionOf = ({ summary, text }: Analysis): string | undefined =>
+  summary === summaryOf(text) ? undefined : summary;
+
+export function isSignificant(before: Version, after: Version): boolean {
+  if (declarationsOf(before.analysis) !== declarationsOf(after.analysis)) return true;
+  if (before.analysis.text === after.analysis.text) return false;
+  const [old, current] = [textOf(before), textOf(after)];
+  const [removed, added] = [straysOf(old, current), straysOf(current, old)];
+  const size = Math.max(old.size, current.size);
+  const fewest = Math.min(SIGNIFICANT.fewest, Math.max(TINY.share * size, Math.min(TINY.fewest, size)));
+  const needed = Math.min(SIGNIFICANT.most, Math.max(fewest, SIGNIFICANT.share * size));
+  const lost = removed.filter(({ isTemplate }) => !isTemplate);
+  const gained = withoutNewTemplate(added, removed).filter(({ isTemplate }) => !isTemplate);
+  const weight = Math.max(surplus(old, lost, current, added), surplus(current, gained, old, removed));
+  return weight > 0 && weight >= needed;
+}
+
+/** What a page tells search engines. Findings rest on each of these. */
+function declarationsOf(analysis: Analysis): string {
+  const { title, canonical, noindex, hreflang, truncated } = analysis;
+  const labels = [title, descriptionOf(analysis)].map((label) => label?.replace(NUMBERS, '0'));
+  return JSON.stringify([...labels, canonical, noindex, hreflang, truncated]);
+}
+
+function textOf({ analysis, mask }: Version): Text {
+  const text = blanked(analysis);
+  const words = splitWords(text);
+  const { hashes } = words;
+  const isMasked = new Uint8Array(hashes.length);
+  let size = wordsWorth(hashes);
+  for (const { start, end } of maskedStretches(mask)) {
+    isMasked.fill(1, start, end);
+    size -= wordsWorth(hashes, start, end);
+  }
+  // A page that is next to nothing but template is compared by that template, which then has to stay true.
+  const isBare = size < OWN_WORDS;
+  const lines = sentencesOf(text, words).map(({ start, end }) => ({
+    ...{ start, end, key: keyOf(hashes, start, end - start) },
+    isTemplate: !isBare && isMasked[start] === 1,
+  }));
+  return { words, lines, size: isBare ? wordsWorth(hashes) : size };
+}
+
+function straysOf({ lines }: Text, other: Text): Stray[] {
+  const unpaired = new Map<number, number>();
+  for (const { key } of other.lines) unpaired.set(key, (unpaired.get(key) ?? 0) + 1);
+  const strays: Stray[] = [];
+  let anchor = 0;
+  for (const line of lines) {
+    const count = unpaired.get(line.key) ?? 0;
+    if (count === 0) strays.push({ ...line, anchor });
+    else unpaired.set((anchor = line.key), count - 1);
+  }
+  return strays;
+}
+
+/** A site's new template is not learned before some pages are stored with it, so it is known by its place. */
+function withoutNewTemplate(added: Stray[], removed: Stray[]): Stray[] {
+  const room = new Map<number, number>();
+  for (const { anchor, isTemplate, start, end } of removed)
+    if (isTemplate) room.set(anchor, (room.get(anchor) ?? 0) + TEMPLATE_GROWTH * (end - start));
+  return added.filter(({ anchor, start, end }) => {
+    const left = (room.get(anchor) ?? 0) - (end - start);
+    if (left >= 0) room.set(anchor, left);
+    return left < 0;
+  });
+}
+
+/** The weight of the words in some lines of a text that some lines of another do not make up for. */
+function surplus(text: Text, lines: Stretch[], other: Text, otherLines: Stretch[]): number {
+  const counts = new Map<number, { count: number; weight: number }>();
+  for (const { start, end } of lines) {
+    for (const { hash, written } of text.words.spellings.slice(start, end)) {
+      const word = counts.get(hash) ?? { count: 0, weight: DIGIT.test(written) ? NUMBER_WEIGHT : sizeOf(hash) };
+      word.count += 1;
+      counts.set(hash, word);
+    }
+  }
+  for (const { start, end } of otherLines) {
+    for (const hash of other.words.hashes.subarray(start, end)) {
+      const word = counts.get(hash);
+      if (word !== undefined && word.count > 0) word.count -= 1;
+    }
+  }
+  let sum = 0;
+  for (const [hash, { count, weight }] of counts)
+    sum += weight * (isCharacter(hash) ? count : Math.min(count, MOST_REPEATS));
+  return sum;
+}
