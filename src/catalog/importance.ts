@@ -5,7 +5,7 @@ import type { LinkGraph, LinkGraphCache } from './link-graph.js';
 import { walk } from './walk.js';
 
 /** Where there is traffic it says more than links, which then speak for the pages that are too new to have any. */
-const SHARE_OF_VIEWS = 0.8;
+const SHARE_OF_VIEWS = 0.9;
 
 /** A URL that passes its rank on still needs a look now and then. */
 const LEAST_IMPORTANCE = 0.01;
@@ -54,7 +54,18 @@ export class Importance {
     const allViews = Math.max(this.graph.statedViews, this.#total.views);
     const share = allViews === 0 ? linkRank : (SHARE_OF_VIEWS * views) / allViews + (1 - SHARE_OF_VIEWS) * linkRank;
     const importance = Math.max(LEAST_IMPORTANCE, share * Math.max(1, this.graph.size));
-    return { ...traffic, views, linkRank, inlinks, importance, appeal: this.#appealOf(traffic) };
+    const { clicks, impressions, crawls, variantCrawls } = traffic;
+    return {
+      views,
+      clicks,
+      impressions,
+      crawls,
+      variantCrawls,
+      linkRank,
+      inlinks,
+      importance,
+      appeal: this.#appealOf(traffic),
+    };
   }
 
   /** A redirect's visitors are its target's. Googlebot's visits stay with the URL that it asked for. */

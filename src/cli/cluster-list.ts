@@ -44,15 +44,19 @@ async function withAllPages(
   return { ...cluster, pages };
 }
 
-export function clusterLines({ id, size, pages, resolved, resolvedBy }: Cluster): string[] {
+export function clusterLines({ id, size, pages, reason, resolved, resolvedBy }: Cluster): string[] {
   const ordered = pages.toSorted((a, b) => Number(b.primary) - Number(a.primary) || b.similarity - a.similarity);
   const rankOf = ({ primary, similarity }: ClusterPage): string => (primary ? 'keep' : percent(similarity)).padStart(4);
   return [
-    `Cluster ${id}, ${counted(size, 'page')}${resolved ? `, resolved by ${resolvedBy.join(' and ')}` : ''}`,
+    `Cluster ${id}, ${counted(size, 'page')}${resolved ? `, ${resolutionOf(resolvedBy)}` : ''}`,
     ...ordered.map((page) => `  ${rankOf(page)}  ${labelOf(page.url ?? page.id)}${marksOf(page)}`),
+    `        ${reason}`,
     '',
   ];
 }
+
+const resolutionOf = (resolvers: Cluster['resolvedBy']): string =>
+  resolvers.includes('accepted') ? 'accepted as intended' : `resolved by ${resolvers.join(' and ')}`;
 
 function marksOf({ url, canonical, noindex }: ClusterPage): string {
   const marks = noindex ? ['noindex'] : [];

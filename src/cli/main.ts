@@ -6,6 +6,7 @@ import { withoutPasswords } from '../text/url.js';
 import { addCommand } from './commands/add.js';
 import { analyzeCommand } from './commands/analyze.js';
 import { checkCommand } from './commands/check.js';
+import { acceptCommand, pinCommand } from './commands/choices.js';
 import { clustersCommand } from './commands/clusters.js';
 import { compareCommand } from './commands/compare.js';
 import { findingsCommand } from './commands/findings.js';
@@ -17,6 +18,8 @@ import { serveCommand } from './commands/serve.js';
 import { settingsCommand } from './commands/settings.js';
 import { templateCommand } from './commands/template.js';
 import { trafficCommand } from './commands/traffic.js';
+import { urlsCommand } from './commands/urls.js';
+import { watchCommand } from './commands/watch.js';
 import { webhooksCommand } from './commands/webhooks.js';
 import { EXIT, EXIT_HELP, exitCodeOf } from './exit.js';
 import { warn } from './print.js';
@@ -58,7 +61,11 @@ for (const command of [
   clustersCommand(),
   findingsCommand(),
   redirectsCommand(),
+  pinCommand(),
+  acceptCommand(),
   trafficCommand(),
+  watchCommand(),
+  urlsCommand(),
   analyzeCommand(),
   templateCommand(),
   settingsCommand(),

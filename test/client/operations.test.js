@@ -32,6 +32,9 @@ async function usePages(client) {
   const [cluster] = (await client.listClusters('blog', { resolved: false })).items;
   expect((await client.getCluster('blog', cluster.id, { limit: 1 })).items).toHaveLength(1);
   expect(await read(await client.exportClusters('blog', 'csv'))).toContain(cluster.id);
+  expect((await client.changeCluster('blog', cluster.id, { primary: '7' })).primaryBy).toBe('pinned');
+  expect((await client.listUrls('blog', { url: page.url })).items).toMatchObject([{ url: id, linkRank: 1 }]);
+  expect(await read(await client.exportUrls('blog', 'csv'))).toContain(id);
   await client.deletePage('blog', id);
   expect((await client.listPages('blog')).items).toMatchObject([{ id: '7' }]);
   expect((await client.getCollection('blog')).pages).toBe(1);
@@ -58,6 +61,12 @@ async function useScans(client, origin) {
   expect(await read(await client.exportScanUrls('default', id, 'ndjson'))).toContain('/healthz');
   expect((await client.cancelScan('default', id)).id).toBe(id);
   expect((await client.testRobots({ robots: 'User-agent: *\nDisallow: /', url: '/a' })).allowed).toBe(false);
+}
+
+async function useWatch(client, origin) {
+  await client.putWatch('watched', { url: `${origin}/healthz`, dailyBudget: 10 });
+  expect((await client.getWatch('watched')).dailyBudget).toBe(10);
+  await client.deleteWatch('watched');
 }
 
 async function useKeys(client) {
@@ -87,7 +96,7 @@ test('every operation of the OpenAPI document is reached by the method that has 
         return answer;
       },
   });
-  for (const use of [usePages, useTemplate, useScans, useKeys, useWebhooks]) await use(watched, service.url);
+  for (const use of [usePages, useTemplate, useScans, useWatch, useKeys, useWebhooks]) await use(watched, service.url);
   const { paths } = await service.call('GET', '/openapi.json');
   const expected = Object.fromEntries(
     Object.entries(paths).flatMap(([path, methods]) =>
@@ -97,7 +106,11 @@ test('every operation of the OpenAPI document is reached by the method that has 
       ]),
     ),
   );
-  const exports = { exportClusters: expected.listClusters, exportScanUrls: expected.listScanUrls };
+  const exports = {
+    exportClusters: expected.listClusters,
+    exportScanUrls: expected.listScanUrls,
+    exportUrls: expected.listUrls,
+  };
   expect(sentBy).toEqual({ health: 'GET /healthz', ...expected, ...exports });
   expect(Object.getOwnPropertyNames(Client.prototype).sort()).toEqual(['constructor', ...Object.keys(sentBy)].sort());
 });

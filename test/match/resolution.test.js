@@ -1,13 +1,22 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { inOrderOfClaim } from '../../src/match/primary.js';
+import { primaryOf } from '../../src/match/primary.js';
 import { areAlternates, remainderOf } from '../../src/match/resolution.js';
 
 /** "a>b" names b as its canonical, and "a!" is noindex. */
 const clusterOf = (text) =>
   text.split(' ').map((page) => {
     const [url, canonical = null] = page.replace('!', '').split('>');
-    return { id: url, url, canonical, noindex: page.includes('!'), views: null, publishedAt: null };
+    return {
+      id: url,
+      url,
+      canonical,
+      noindex: page.includes('!'),
+      views: null,
+      publishedAt: null,
+      linkRank: 0,
+      pin: null,
+    };
   });
 
 const leftOf = ({ pages, outside }) => [...pages.map(({ url }) => url), ...outside].sort();
@@ -65,14 +74,14 @@ test('the one page that is left is the primary', () => {
   fc.assert(
     fc.property(clusters, (cluster) => {
       const pages = remainderOf(cluster)?.pages ?? [];
-      if (pages.length === 1) expect(inOrderOfClaim(cluster)[0]).toBe(pages[0]);
+      if (pages.length === 1) expect(primaryOf(cluster).page).toBe(pages[0]);
     }),
   );
 });
 
 test('a page that others name outranks one with more views', () => {
   const cluster = clusterOf('a! b>d c d').map((page, i) => ({ ...page, views: 10 - i }));
-  expect(inOrderOfClaim(cluster).map(({ id }) => id)).toEqual(['d', 'c', 'b', 'a']);
+  expect(primaryOf(cluster)).toMatchObject({ page: { id: 'd' }, ground: 'canonical' });
 });
 
 test.each([

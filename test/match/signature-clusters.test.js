@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { DEFAULT_SETTINGS } from '../../src/contract/settings.js';
-import { inOrderOfClaim } from '../../src/match/primary.js';
 import { signatureClusters } from '../../src/match/signature-clusters.js';
 import { groupsByAllPairs, sortedGroups } from '../support/service.js';
 
@@ -44,16 +43,4 @@ test('a group too large to search in full is reported', () => {
   const rule = { ...DEFAULT_SETTINGS, method: 'keywordSetWeighted' };
   expect(signatureClusters([holders], rule)).toMatchObject({ groups: [{ length: 300 }], sampledPages: 0 });
   expect(signatureClusters([holders], { ...rule, maxWeightDistance: 0 })).toEqual({ groups: [], sampledPages: 44 });
-});
-
-test('the primary is the most viewed, then the oldest, then the tidiest', () => {
-  const ranked = [
-    { url: 'https://a.example/?viewed', views: 5 },
-    { url: 'https://a.example/?old', publishedAt: '2020-01-01T00:00:00.000Z' },
-    { url: 'https://a.example/?new', publishedAt: '2021-01-01T00:00:00.000Z' },
-    { url: 'https://a.example/short' },
-    { url: 'https://a.example/a-longer-one' },
-    { url: 'https://a.example/?q' },
-  ].map((page) => ({ id: page.url, views: null, publishedAt: null, canonical: null, noindex: false, ...page }));
-  expect(inOrderOfClaim(ranked.toReversed())).toEqual(ranked);
 });

@@ -7,6 +7,8 @@ import { migrate, readMigrations } from '../../src/store/sqlite/migrate.js';
 import * as keySchema from '../../src/store/sqlite/key-schema.js';
 import * as scanSchema from '../../src/store/sqlite/scan-schema.js';
 import * as schema from '../../src/store/sqlite/schema.js';
+import * as siteSchema from '../../src/store/sqlite/site-schema.js';
+import * as watchSchema from '../../src/store/sqlite/watch-schema.js';
 import * as webhookSchema from '../../src/store/sqlite/webhook-schema.js';
 import { openSqliteStore } from '../../src/store/sqlite/sqlite-store.js';
 import { inProject } from '../support/program.js';
@@ -72,7 +74,14 @@ describe('migrations', () => {
     expect(
       await generateSQLiteMigration(
         migrated,
-        await generateSQLiteDrizzleJson({ ...schema, ...scanSchema, ...keySchema, ...webhookSchema }),
+        await generateSQLiteDrizzleJson({
+          ...schema,
+          ...scanSchema,
+          ...keySchema,
+          ...webhookSchema,
+          ...siteSchema,
+          ...watchSchema,
+        }),
       ),
     ).toEqual([]);
   });

@@ -33,7 +33,12 @@ export const clustersCommand = (): Command =>
     .addOption(serverOption())
     .addOption(collectionOption())
     .addOption(option('--limit <count>', 'the most clusters to list').argParser(positiveInteger))
-    .addOption(option('--unresolved', 'leave out the clusters that canonical, noindex or hreflang already resolve'))
+    .addOption(
+      option(
+        '--unresolved',
+        'leave out the clusters that are accepted, or that canonical, noindex or hreflang resolve',
+      ),
+    )
     .addOption(
       option('--format <format>', 'export them all, a row a page')
         .choices(['csv', 'ndjson'])

@@ -2,7 +2,6 @@ import { Command, InvalidArgumentError } from 'commander';
 import {
   addRuleOptions,
   allowHostOption,
-  collect,
   collectCommaList,
   collectionOption,
   dbOption,
@@ -12,6 +11,7 @@ import {
   serverOption,
   webUrl,
 } from '../options.js';
+import { addFetchOptions, addScopeOptions } from '../scan/options.js';
 import type { ScanOptions } from '../scan/scan.js';
 
 const FAILURES = ['duplicates', 'errors'];
@@ -23,49 +23,41 @@ Examples:
   pageprint scan urls.csv
   pageprint scan ./public --base-url https://example.com --baseline known.json`;
 
-export const scanCommand = (): Command =>
-  addRuleOptions(
-    new Command('scan')
-      .summary("fetch a site's pages and list its duplicates")
-      .description(
-        "Fetch and store a site's pages, and list its duplicates. An interrupted scan goes on when it is run again.",
+export function scanCommand(): Command {
+  const command = new Command('scan')
+    .summary("fetch a site's pages and list its duplicates")
+    .description(
+      "Fetch and store a site's pages, and list its duplicates. An interrupted scan goes on when it is run again.",
+    )
+    .argument('<site>', 'the address of a site, a sitemap or a feed; a sitemap, list or CSV file, or -; or a folder');
+  addScopeOptions(command)
+    .addOption(option('--max-pages <count>', 'the most URLs to fetch').argParser(positiveInteger))
+    .addOption(option('--base-url <url>', "where a folder is served, or the site of a file's URLs").argParser(webUrl))
+    .addOption(option('--column <name>', "the CSV file's column of URLs, by its name or number"))
+    .addOption(option('--restart', 'start anew, even if the same scan was interrupted'));
+  addFetchOptions(command)
+    .addOption(allowHostOption())
+    .optionsGroup('The result:')
+    .addOption(option('-o, --output <file>', 'export the clusters to a .csv, .json or .ndjson file'))
+    .addOption(option('--format <format>', 'export them in this format').choices(['csv', 'json', 'ndjson']))
+    .addOption(jsonOption().conflicts('format'))
+    .addOption(option('--unresolved', 'export only the clusters that need work'))
+    .addOption(option('--urls <file>', 'export every URL with its outcome to a .csv or .ndjson file'))
+    .addOption(option('--fail-on <kinds>', 'duplicates, errors, or both: sets the exit code').argParser(failures))
+    .addOption(option('--baseline <file>', 'an earlier export; fail only on duplicates that it lacks'));
+  return (
+    addRuleOptions(command)
+      .optionsGroup('Options:')
+      .addOption(dbOption())
+      .addOption(serverOption())
+      .addOption(collectionOption())
+      .addHelpText('after', EXAMPLES)
+      // The crawler is loaded only here, so that the other commands start quickly.
+      .action(async (site: string, options: ScanOptions) =>
+        (await import('../scan/scan.js')).scan(site, options, command),
       )
-      .argument('<site>', 'the address of a site, a sitemap or a feed; a sitemap, list or CSV file, or -; or a folder')
-      .optionsGroup('Which pages:')
-      .addOption(option('--include <pattern>', 'only URLs like this: /blog/, *.html$; repeatable').argParser(collect))
-      .addOption(option('--exclude <pattern>', 'no URL like this; repeatable').argParser(collect))
-      .addOption(option('--max-pages <count>', 'the most URLs to fetch').argParser(positiveInteger))
-      .addOption(option('--follow-links', 'follow links even if there is a sitemap'))
-      .addOption(option('--base-url <url>', "where a folder is served, or the site of a file's URLs").argParser(webUrl))
-      .addOption(option('--column <name>', "the CSV file's column of URLs, by its name or number"))
-      .addOption(option('--restart', 'start anew, even if the same scan was interrupted'))
-      .optionsGroup('Fetching:')
-      .addOption(
-        option('--concurrency <count>', 'the most requests at once to a host (default: 4)').argParser(positiveInteger),
-      )
-      .addOption(option('--user-agent <text>', 'the User-Agent header, and the name for robots.txt'))
-      .addOption(option('-H, --header <line>', '"Name: value", sent to this site only; repeatable').argParser(collect))
-      .addOption(option('--basic-auth <user:password>', 'sent to this site only'))
-      .addOption(option('--ignore-robots', "disregard this site's robots.txt, as on your own staging site"))
-      .addOption(allowHostOption())
-      .optionsGroup('The result:')
-      .addOption(option('-o, --output <file>', 'export the clusters to a .csv, .json or .ndjson file'))
-      .addOption(option('--format <format>', 'export them in this format').choices(['csv', 'json', 'ndjson']))
-      .addOption(jsonOption().conflicts('format'))
-      .addOption(option('--unresolved', 'export only the clusters that need work'))
-      .addOption(option('--urls <file>', 'export every URL with its outcome to a .csv or .ndjson file'))
-      .addOption(option('--fail-on <kinds>', 'duplicates, errors, or both: sets the exit code').argParser(failures))
-      .addOption(option('--baseline <file>', 'an earlier export; fail only on duplicates that it lacks')),
-  )
-    .optionsGroup('Options:')
-    .addOption(dbOption())
-    .addOption(serverOption())
-    .addOption(collectionOption())
-    .addHelpText('after', EXAMPLES)
-    // The crawler is loaded only here, so that the other commands start quickly.
-    .action(async (site: string, options: ScanOptions, command: Command) =>
-      (await import('../scan/scan.js')).scan(site, options, command),
-    );
+  );
+}
 
 function failures(value: string, earlier: string[] | undefined): string[] {
   const kinds = collectCommaList(value, earlier);

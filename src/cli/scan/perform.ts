@@ -9,7 +9,7 @@ import { Scanner } from '../../crawl/scanner.js';
 import { runOwnScan } from '../../crawl/scans.js';
 import { warn } from '../print.js';
 import type { Target } from './target.js';
-import { watchScan } from './watch.js';
+import { watchScan } from './follow.js';
 
 export interface Performance {
   collection: string;

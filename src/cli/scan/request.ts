@@ -1,5 +1,6 @@
 import { Problem, parse } from '../../contract/problem.js';
 import { ScanRequest } from '../../contract/scan.js';
+import type { WatchInput } from '../../contract/watch.js';
 import type { Target } from './target.js';
 
 export interface RequestOptions {
@@ -21,8 +22,9 @@ function splitAtColon(text: string, flag: string, form: string): [string, string
   return [text.slice(0, colon), text.slice(colon + 1)];
 }
 
-export function requestOf({ request, folder }: Target, options: RequestOptions): ScanRequest {
-  const { include, exclude, maxPages, concurrency, followLinks, userAgent, header = [], ignoreRobots } = options;
+/** What a scan and a watch have in common. */
+export function crawlInputOf(options: RequestOptions): Omit<WatchInput, 'url'> {
+  const { include, exclude, concurrency, followLinks, userAgent, header = [], ignoreRobots } = options;
   const headers = new Map<string, string>();
   for (const line of header.flatMap((lines) => lines.split(/\r?\n/)).filter(Boolean)) {
     const [name, value] = splitAtColon(line, '--header', 'Name: value').map((part) => part.trim());
@@ -32,12 +34,19 @@ export function requestOf({ request, folder }: Target, options: RequestOptions):
   }
   const login =
     options.basicAuth === undefined ? undefined : splitAtColon(options.basicAuth, '--basic-auth', 'user:password');
+  return {
+    ...{ include, exclude, concurrency, followLinks, userAgent, ignoreRobots },
+    headers: Object.fromEntries(headers),
+    basicAuth: login && { username: login[0], password: login[1] },
+  };
+}
+
+export function requestOf({ request, folder }: Target, options: RequestOptions): ScanRequest {
+  const { headers, basicAuth = request.basicAuth, followLinks, ...others } = crawlInputOf(options);
   const input = {
-    ...{ include, exclude, maxPages, concurrency, userAgent, ignoreRobots, ...request },
+    ...{ ...others, maxPages: options.maxPages, ...request, headers, basicAuth },
     // Every page of a folder is already listed.
     followLinks: followLinks === true && folder === undefined,
-    headers: Object.fromEntries(headers),
-    basicAuth: login === undefined ? request.basicAuth : { username: login[0], password: login[1] },
   };
   return parse(ScanRequest, input, 'scan');
 }

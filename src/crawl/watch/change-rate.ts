@@ -3,11 +3,11 @@ import type { BacklogEntry } from '../../store/watches.js';
 
 export type History = Pick<BacklogEntry, 'changes' | 'exposure'>;
 
-/** Once a week, believed so weakly that a few fetches overrule it. */
-export const NO_HISTORY: History = { changes: 0.5, exposure: 3.5 };
+/** Once in ten days, believed so weakly that a few fetches overrule it. */
+export const NO_HISTORY: History = { changes: 0.7, exposure: 7 };
 
 /** What a change leaves of the past, so that a page which wakes up is soon noticed. */
-const KEPT_AT_CHANGE = 0.6;
+const KEPT_AT_CHANGE = 0.7;
 const LONGEST_MEMORY_DAYS = 180;
 
 /** Beyond the fastest tier, a higher rate would only take longer to forget. */

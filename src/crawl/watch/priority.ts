@@ -14,6 +14,12 @@ import { DAY_MS } from './time.js';
 /** However large the budget, a page of average importance is fetched no more than four times for each change. */
 const FETCHES_PER_CHANGE = 4;
 
+/**
+ * A page that is out of date again at once cannot be kept fresh. So the rate of an average page counts only up to this
+ * many changes a day, and that of an important one further.
+ */
+const FASTEST_KEPT_RATE = 1 / 4;
+
 /** The share of a page's changes that a proven sitemap is still feared to miss. */
 const UNTOLD_CHANGES = 1 / 4;
 
@@ -38,9 +44,9 @@ export const weightOf = ({ importance, appeal }: Standing): number => importance
 export function needOf(entry: BacklogEntry, { state }: Terms): Need {
   const weight = entry.importance + (entry.outcome === 'pending' ? NEW_PAGE_IMPORTANCE : 0);
   const rate = rateOf(entry) * (isVouchedFor(entry, state) && !isHinted(entry, state) ? UNTOLD_CHANGES : 1);
-  // The chance of a change within a day stands for λ: a page that never stands still cannot be kept fresh anyway.
+  const fastest = FASTEST_KEPT_RATE * Math.sqrt(weight);
   return {
-    merit: Math.sqrt(weight * -Math.expm1(-rate)),
+    merit: Math.sqrt((weight * rate) / (1 + rate / fastest)),
     leastDays: 1 / (FETCHES_PER_CHANGE * rate * Math.sqrt(weight)),
   };
 }

@@ -1,0 +1,65 @@
+import { Command } from 'commander';
+import type { Client } from '../../client/client.js';
+import type { BacklogList, BacklogUrl } from '../../contract/watch.js';
+import { withClient } from '../connect.js';
+import { collectionOption, dbOption, jsonOption, option, positiveInteger, serverOption } from '../options.js';
+import { writeToStdout } from '../output.js';
+import { counted, print, printJson } from '../print.js';
+
+const URLS_AT_ONCE = 1000;
+
+interface Options {
+  collection: string;
+  limit: number;
+  format?: 'csv' | 'ndjson';
+  json?: boolean;
+}
+
+export const urlsCommand = (): Command =>
+  new Command('urls')
+    .summary('list URLs by priority, with link rank and views')
+    .description("List a collection's URLs, the highest priority first, and what each waits for.")
+    .argument('[url]', 'only this one, with the reason in words')
+    .addOption(dbOption())
+    .addOption(serverOption())
+    .addOption(collectionOption())
+    .addOption(option('--limit <count>', 'the most URLs to list').default(50).argParser(positiveInteger))
+    .addOption(option('--format <format>', 'export them all').choices(['csv', 'ndjson']).conflicts(['json', 'limit']))
+    .addOption(jsonOption())
+    .action((url: string | undefined, options: Options, command: Command) =>
+      withClient(command, 'read', (client) => urls(client, url, options)),
+    );
+
+async function urls(client: Client, url: string | undefined, options: Options): Promise<void> {
+  const { collection, format, limit } = options;
+  if (format !== undefined) return writeToStdout(await client.exportUrls(collection, format, { url }));
+  const items: BacklogUrl[] = [];
+  let list: BacklogList | undefined;
+  do {
+    const paging = { limit: Math.min(URLS_AT_ONCE, limit - items.length), cursor: list?.next ?? undefined };
+    list = await client.listUrls(collection, { url, ...paging });
+    items.push(...list.items);
+  } while (list.next !== null && items.length < limit);
+  if (options.json) return printJson({ ...list, items });
+  if (items.length === 0) return print(`"${collection}" has no ${url === undefined ? 'URLs' : `URL ${url}`}.`);
+  print(lineOf(['priority', 'link rank', 'views', 'tier', 'next fetch (UTC)', 'waits for', 'url']));
+  for (const item of items) print(lineOf(cellsOf(item)));
+  if (url !== undefined) print(items[0].why);
+  else if (items.length < list.total) print(`The first ${items.length} of ${counted(list.total, 'URL')}.`);
+}
+
+const cellsOf = ({ priority, linkRank, views, tier, nextFetchAt, waiting, url }: BacklogUrl): string[] => [
+  priority.toFixed(2),
+  `${(100 * linkRank).toFixed(3)}%`,
+  Math.round(views).toLocaleString('en'),
+  tier,
+  nextFetchAt?.slice(0, 16).replace('T', ' ') ?? '-',
+  waiting,
+  url,
+];
+
+/** A negative width aligns its column to the left. */
+const WIDTHS = [8, 9, 10, -11, -16, -10, 0];
+
+const lineOf = (cells: string[]): string =>
+  cells.map((cell, i) => (WIDTHS[i] > 0 ? cell.padStart(WIDTHS[i]) : cell.padEnd(-WIDTHS[i]))).join('  ');
