@@ -51,10 +51,10 @@ export interface StoredWatch {
 }
 
 /**
- * `claimed`: its `lastmod` tells of a change that was not fetched yet. `owed`: a change was seen that it did not tell
- * of. `unlisted`: it has left the sitemap since its last fetch.
+ * `new`: it has never answered. `claimed`: its `lastmod` tells of a change that was not fetched yet. `owed`: a change
+ * was seen that it did not tell of. `unlisted`: it has left the sitemap since its last fetch.
  */
-export type Hint = 'claimed' | 'owed' | 'unlisted';
+export type Hint = 'new' | 'claimed' | 'owed' | 'unlisted';
 
 /** A watched URL. */
 export interface BacklogEntry {

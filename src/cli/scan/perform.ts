@@ -9,7 +9,7 @@ import { Scanner } from '../../crawl/scanner.js';
 import { runOwnScan } from '../../crawl/scans.js';
 import { warn } from '../print.js';
 import type { Target } from './target.js';
-import { watchScan } from './follow.js';
+import { followScan } from './follow.js';
 
 export interface Performance {
   collection: string;
@@ -47,7 +47,7 @@ async function scanHere(
     const mayResume = !restart && target.folder === undefined;
     const { id, isResumed, ended } = await runOwnScan(catalog, scanner, collection, request, { mayResume });
     if (isResumed) warn('Going on with the scan that was interrupted. --restart starts it anew.');
-    const scan = await watchScan(client, collection, id, Promise.race([ended, interrupted]));
+    const scan = await followScan(client, collection, id, Promise.race([ended, interrupted]));
     if (isUnfinished(scan)) await scanner.stop();
     await ended;
     return await client.getScan(collection, id);
@@ -62,6 +62,6 @@ async function scanOnService(client: Client, what: Performance, interrupted: Pro
   if (target.folder !== undefined)
     throw new Problem('invalid_request', 'A service cannot read this folder. Send its pages with "pageprint add".');
   const { id } = await client.startScan(collection, request);
-  const scan = await watchScan(client, collection, id, interrupted);
+  const scan = await followScan(client, collection, id, interrupted);
   return isUnfinished(scan) ? client.cancelScan(collection, id) : scan;
 }

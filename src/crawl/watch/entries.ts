@@ -28,9 +28,10 @@ const isFailure = (outcome: Outcome): boolean => outcome === 'failed' || outcome
 
 /** With `fetchedAt` if a scan has stored the page. It is yet to be scheduled. */
 export const newEntry = ({ url, via, depth }: Sighting, now: number, fetchedAt?: number): BacklogEntry => ({
-  ...{ url, via, depth, detail: null, failures: 0, ...NO_HISTORY, lastmod: null, hint: null, falseHints: 0 },
+  ...{ url, via, depth, detail: null, failures: 0, ...NO_HISTORY, lastmod: null, falseHints: 0 },
   ...{ importance: 1, tier: 'daily', merit: 0, headStart: 1, dueAt: now },
   outcome: fetchedAt === undefined ? 'pending' : 'stored',
+  hint: fetchedAt === undefined ? 'new' : null,
   since: Math.min(now, fetchedAt ?? now),
 });
 
@@ -58,9 +59,8 @@ export function fetched(
     return { ...entry, outcome, detail, failures: entry.failures + 1, dueAt };
   }
   const answered = { ...entry, outcome, detail, failures: 0, since: now };
-  // A page that has never answered is stored for the first time, which is no change.
-  const isFirst = entry.outcome === 'pending' || (isFailure(entry.outcome) && entry.exposure === NO_HISTORY.exposure);
-  if (isFirst) return { ...answered, hint: null };
+  // To be stored for the first time is no change.
+  if (entry.hint === 'new') return { ...answered, hint: null };
   const hasChanged = outcome === 'stored' || (!isPage(outcome) && isPage(entry.outcome));
   const days = Math.max(0, now - entry.since) / DAY_MS;
   return { ...answered, ...observed(entry, days, hasChanged), ...checked(entry, hasChanged, state) };

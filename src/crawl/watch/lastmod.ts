@@ -30,7 +30,8 @@ function judge(trust: Trust, wasTrue: boolean): void {
 
 /** The entry after a listing that named it with this `lastmod`. It changes `trust`. */
 export function listedWith(entry: BacklogEntry, lastmod: string | null, trust: Trust): BacklogEntry {
-  if (lastmod === null || entry.outcome === 'pending') return { ...entry, lastmod, hint: null };
+  if (entry.hint === 'new') return { ...entry, lastmod };
+  if (lastmod === null) return { ...entry, lastmod, hint: null };
   const time = Date.parse(lastmod);
   const isNew = entry.lastmod === null ? time > entry.since : lastmod !== entry.lastmod;
   if (entry.hint !== 'owed') return { ...entry, lastmod, hint: isNew || entry.hint === 'claimed' ? 'claimed' : null };

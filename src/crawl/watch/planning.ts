@@ -51,7 +51,7 @@ export async function planFor(
   for await (const entries of walk(watches.entries.bind(watches, collection.key), ({ url }) => url)) {
     for (const entry of entries) {
       // A new page's first fetch comes once, and is no part of the daily demand.
-      const steady = { ...entry, importance: weightAt(entry.url), outcome: 'stored' as const, hint: null };
+      const steady = { ...entry, importance: weightAt(entry.url), hint: null };
       if (urls++ % stride === 0) needs.push(needOf(steady, watch));
     }
   }

@@ -42,7 +42,7 @@ export interface Need {
 export const weightOf = ({ importance, appeal }: Standing): number => importance * appeal;
 
 export function needOf(entry: BacklogEntry, { state }: Terms): Need {
-  const weight = entry.importance + (entry.outcome === 'pending' ? NEW_PAGE_IMPORTANCE : 0);
+  const weight = entry.importance + (entry.hint === 'new' ? NEW_PAGE_IMPORTANCE : 0);
   const rate = rateOf(entry) * (isVouchedFor(entry, state) && !isHinted(entry, state) ? UNTOLD_CHANGES : 1);
   const fastest = FASTEST_KEPT_RATE * Math.sqrt(weight);
   return {
@@ -57,7 +57,7 @@ const idealDays = ({ merit, leastDays }: Need, price: number): number => Math.ma
 export function scheduled(entry: BacklogEntry, watch: Terms): BacklogEntry {
   const need = needOf(entry, watch);
   const tier = nearestTier(idealDays(need, watch.state.price));
-  const isUrgent = entry.outcome === 'pending' || isHinted(entry, watch.state);
+  const isUrgent = entry.hint === 'new' || isHinted(entry, watch.state);
   const headStart = isUrgent ? Math.max(LEAST_HEAD_START_DAYS, Math.round(sweepDays(watch))) : 1;
   const dueAt = entry.failures > 0 ? entry.dueAt : entry.since + (isUrgent ? 0 : Math.round(TIER_DAYS[tier] * DAY_MS));
   return { ...entry, tier, merit: need.merit, headStart, dueAt };
