@@ -1,5 +1,52 @@
 import { z } from 'zod';
+import { parseWebUrl } from '../text/url.js';
 
-export const TrafficResult = z.object({ matched: z.int(), unmatched: z.int() }).meta({ id: 'TrafficResult' });
+const LONGEST_SITE = 300;
+
+/** A host alone, or the site's root as a browser shows it. */
+function isSite(site: string): boolean {
+  const url = parseWebUrl(site.includes('://') ? site : `http://${site}`);
+  return url !== undefined && url.href === `${url.origin}/`;
+}
+
+export const Site = z.string().refine((site) => site.length <= LONGEST_SITE && isSite(site), {
+  error: 'must be a host such as example.com, or an origin such as https://example.com',
+});
+
+export const trafficOptions = {
+  site: Site.optional()
+    .describe('The site of the paths that the file has without a host. Needed if the collection has several sites.'),
+};
+
+const TrafficErrorCode = z.enum([
+  'unreadable_line',
+  'line_too_long',
+  'invalid_url',
+  'invalid_number',
+  'ambiguous_number',
+  'ambiguous_site',
+  'cut_short',
+]);
+
+export type TrafficErrorCode = z.infer<typeof TrafficErrorCode>;
+
+export const TrafficResult = z
+  .object({
+    kind: z.enum(['export', 'log']).describe('What the file turned out to be.'),
+    matched: z.int().describe("The rows, or the views and Googlebot's visits, whose URL the collection knows."),
+    unmatched: z.int().describe("Those of any other URL. An export's are kept for pages that are stored later."),
+    ignored: z.int().describe("An export's notes and totals; a log's requests that are neither views nor Googlebot's."),
+    failed: z.int().describe('The lines that could not be read.'),
+    repeated: z.int().describe("Those of a log's matched lines that had been counted before."),
+    totals: z
+      .object({ views: z.int(), crawls: z.int(), clicks: z.int(), impressions: z.int() })
+      .describe('What this import stored.'),
+    errors: z
+      .array(z.object({ line: z.int(), code: TrafficErrorCode, detail: z.string() }))
+      .describe('The first 100, after any `cut_short`. Lines count from 1.'),
+    warnings: z.array(z.string()),
+    unmatchedSamples: z.array(z.string()).describe('Up to 10 of the unmatched URLs or paths.'),
+  })
+  .meta({ id: 'TrafficResult' });
 
 export type TrafficResult = z.infer<typeof TrafficResult>;

@@ -1,3 +1,126 @@
-import { Command } from 'commander';
+import { access, constants } from 'node:fs/promises';
+import { Readable } from 'node:stream';
+import { Command, Option } from 'commander';
+import type { Client } from '../../client/client.js';
+import { ServiceError } from '../../client/errors.js';
+import { Problem, parse } from '../../contract/problem.js';
+import { Site, type TrafficResult } from '../../contract/traffic.js';
+import { withClient } from '../connect.js';
+import { EXIT } from '../exit.js';
+import { collectionOption, dbOption, jsonOption, option, serverOption } from '../options.js';
+import { counted, print, printJson, warn } from '../print.js';
+import { Progress } from '../progress.js';
+import { STANDARD_INPUT, chunksOf, nameOf, unreadable } from '../read-page.js';
 
-export const trafficCommand = (): Command => new Command('traffic');
+const SHOWN_ERRORS = 10;
+
+interface Options {
+  collection: string;
+  site?: string;
+  clear?: boolean;
+  json?: boolean;
+}
+
+type Outcome = { file: string } & (TrafficResult | { refused: string });
+
+export const trafficCommand = (): Command =>
+  new Command('traffic')
+    .summary('import a Search Console export or an access log')
+    .description(
+      "Import the Pages.csv of a Search Console export, or access logs of nginx or Apache, plain or gzipped. A file counts once, however often it is imported. No visitor's address is kept.",
+    )
+    .argument('[files...]', 'files, or - for standard input')
+    .addOption(dbOption())
+    .addOption(serverOption())
+    .addOption(collectionOption())
+    .addOption(option('--site <host>', 'the site of a log without hosts, if the collection has several'))
+    .addOption(new Option('--clear', 'first forget all traffic that was imported'))
+    .addOption(jsonOption())
+    .action(traffic);
+
+async function traffic(paths: string[], options: Options, command: Command): Promise<void> {
+  await checkUsage(paths, options);
+  const files = await withClient(command, paths.length > 0 ? 'write' : 'read', async (client) => {
+    if (options.clear) await client.clearTraffic(options.collection);
+    if (options.clear && !options.json) print(`Cleared the traffic of "${options.collection}".`);
+    const outcomes: Outcome[] = [];
+    for (const path of paths) {
+      const outcome = await send(client, path, options);
+      if (!options.json) show(outcome);
+      outcomes.push(outcome);
+    }
+    return outcomes;
+  });
+  if (files.some((file) => 'refused' in file || file.errors.length > 0)) process.exitCode = EXIT.badInput;
+  const sumOf = (count: 'matched' | 'unmatched'): number =>
+    files.reduce((sum, file) => sum + ('refused' in file ? 0 : file[count]), 0);
+  if (options.json) printJson({ matched: sumOf('matched'), unmatched: sumOf('unmatched'), files });
+}
+
+/** Comes before any change, so that a typo does not leave the traffic cleared and nothing imported. */
+async function checkUsage(paths: string[], { clear, site }: Options): Promise<void> {
+  if (paths.length === 0 && !clear)
+    throw new Problem('invalid_request', 'Name a file to import, or - for standard input, or give --clear.');
+  parse(Site.optional(), site, '--site');
+  for (const path of paths.filter((path) => path !== STANDARD_INPUT))
+    await access(path, constants.R_OK).catch((error: unknown) => {
+      throw new Problem('invalid_request', `${path}: ${unreadable(error).message}`);
+    });
+}
+
+async function send(client: Client, path: string, { collection, site }: Options): Promise<Outcome> {
+  const file = nameOf(path);
+  const progress = new Progress();
+  // To the service, a file that cannot be read is only a body that ends early.
+  let readFailure: unknown;
+
+  async function* chunks(): AsyncGenerator<Uint8Array> {
+    let bytes = 0;
+    try {
+      for await (const chunk of chunksOf(path)) {
+        bytes += chunk.length;
+        progress.show(`Reading ${file}, ${Math.round(bytes / 1e6)} MB so far`);
+        yield chunk;
+      }
+    } catch (error) {
+      if (error instanceof Problem) readFailure = error;
+      throw error;
+    }
+  }
+
+  const source = Readable.from(chunks(), { highWaterMark: 1 });
+  try {
+    const body = Readable.toWeb(source) as ReadableStream<Uint8Array>;
+    return { file, ...(await client.importTraffic(collection, body, { site })) };
+  } catch (error) {
+    if (readFailure instanceof Problem) return { file, refused: readFailure.message };
+    if (error instanceof ServiceError && error.code === 'invalid_request') return { file, refused: error.message };
+    throw error;
+  } finally {
+    source.destroy();
+    progress.clear();
+  }
+}
+
+function show(outcome: Outcome): void {
+  if ('refused' in outcome) return warn(`${outcome.file}: ${outcome.refused}`);
+  const { file, errors, warnings, unmatchedSamples } = outcome;
+  for (const { line, detail } of errors.slice(0, SHOWN_ERRORS)) warn(`${file}:${line}: ${detail}`);
+  if (errors.length > SHOWN_ERRORS) warn(`${file}: There are more errors. --json lists the first 100.`);
+  for (const warning of warnings) warn(`${file}: ${warning}`);
+  print(`${file}: ${summaryOf(outcome)}`, ...unmatchedSamples.map((sample) => `  unmatched: ${sample}`));
+}
+
+function summaryOf({ kind, totals, ...counts }: TrafficResult): string {
+  const stored =
+    kind === 'log'
+      ? `${counted(totals.views, 'view')} and ${counted(totals.crawls, 'visit')} of Googlebot`
+      : `${counted(totals.clicks, 'click')} and ${counted(totals.impressions, 'impression')}`;
+  const others = Object.entries({
+    'counted before': counts.repeated,
+    unmatched: counts.unmatched,
+    ignored: counts.ignored,
+    failed: counts.failed,
+  }).flatMap(([name, count]) => (count > 0 ? `, ${count.toLocaleString('en')} ${name}` : []));
+  return `${stored}. ${counted(counts.matched, kind === 'log' ? 'line' : 'row')} matched${others.join('')}.`;
+}

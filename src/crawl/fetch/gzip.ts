@@ -6,7 +6,7 @@ import type { ByteSource } from './byte-source.js';
 /** Deflate packs about 1,000 to 1 at best, so a step unpacks to 8 MB at most. */
 const STEP_BYTES = 8 * 1024;
 /** Enough for a file that was appended to for each of its addresses. An empty member costs time all the same. */
-const MOST_MEMBERS = 100_000;
+export const MOST_MEMBERS = 100_000;
 const HEADER_BYTES = 10;
 const LONGEST_HEADER_TEXT = 4096;
 const TRAILER_BYTES = 8;
@@ -34,9 +34,12 @@ export async function seekGzip(source: ByteSource): Promise<boolean> {
 }
 
 /** Unpacks as much as can be, and returns why that was not all. */
-export async function* gunzip(source: ByteSource): AsyncGenerator<Uint8Array, string | undefined> {
+export async function* gunzip(
+  source: ByteSource,
+  mostMembers = (): number => MOST_MEMBERS,
+): AsyncGenerator<Uint8Array, string | undefined> {
   for (let members = 0; await seekGzip(source); members += 1) {
-    if (members === MOST_MEMBERS) return 'its gzip data has too many parts';
+    if (members >= mostMembers()) return 'its gzip data has too many parts';
     await skipHeader(source);
     const fault = yield* inflateMember(source);
     if (fault !== undefined) return fault;

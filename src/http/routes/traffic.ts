@@ -1,4 +1,60 @@
+import { z } from 'zod';
 import type { Catalog } from '../../catalog/catalog.js';
-import type { Api } from '../api.js';
+import { Problem } from '../../contract/problem.js';
+import { TrafficResult, trafficOptions } from '../../contract/traffic.js';
+import { clearTraffic, importTraffic, type TrafficFile } from '../../traffic/import.js';
+import { answer, type Api } from '../api.js';
+import type { Body } from '../bodies.js';
+import { COLLECTION_PATH, inCollection } from './parameters.js';
 
-export function trafficRoutes(_api: Api, _catalog: Catalog): void {}
+const traffic = { path: `${COLLECTION_PATH}/traffic`, params: inCollection, tag: 'Traffic' };
+
+const fileBody: Body<TrafficFile> = {
+  description: 'A Search Console "Pages" export or an access log, plain or gzipped, of any size. Its content tells.',
+  content: {
+    'text/csv': { schema: z.string() },
+    'text/plain': { schema: z.string() },
+    'application/octet-stream': { schema: z.string().meta({ format: 'binary' }) },
+  },
+  read: async (request) => ({ chunks: chunksOf(request), contentType: request.headers.get('content-type') ?? '' }),
+};
+
+async function* chunksOf(request: Request): AsyncGenerator<Uint8Array> {
+  try {
+    // Cancelling the stream would close the connection before the client has read why.
+    if (request.body !== null) yield* request.body.values({ preventCancel: true });
+  } catch (cause) {
+    throw new Problem('malformed_request', 'The body ended before it was complete.', { cause });
+  }
+}
+
+export function trafficRoutes(api: Api, catalog: Catalog): void {
+  api.route(
+    {
+      ...traffic,
+      method: 'post',
+      operationId: 'importTraffic',
+      role: 'write',
+      summary: "Imports clicks and impressions, or views and Googlebot's visits. A file counts once, however often sent.",
+      query: trafficOptions,
+      body: fileBody,
+      responses: { 200: answer('What was counted, and what was not.', TrafficResult) },
+    },
+    async (c, { params, query, body }) => c.json(await importTraffic(catalog, params.collection, body, query.site)),
+  );
+
+  api.route(
+    {
+      ...traffic,
+      method: 'delete',
+      operationId: 'clearTraffic',
+      role: 'admin',
+      summary: 'Forgets all imported traffic, so that any file counts anew.',
+      responses: { 204: { description: 'It is gone.' } },
+    },
+    async (c, { params }) => {
+      await clearTraffic(catalog, params.collection);
+      return c.body(null, 204);
+    },
+  );
+}

@@ -1,0 +1,122 @@
+import { pace } from '../../catalog/pace.js';
+import { RowSplitter, type Row } from '../../crawl/sitemap/rows.js';
+import { withoutPasswords } from '../../text/url.js';
+import type { Job } from '../job.js';
+import { shown } from '../report.js';
+import { unusable } from '../unusable.js';
+import { placeOf } from './address.js';
+import { figuresOf, type Figures } from './figures.js';
+import { isPageAddress, layoutOf, unwrapped, type Layout } from './layout.js';
+import { isNumber, statesRate } from './numbers.js';
+
+const URLS_A_COMMIT = 2000;
+/** Rows are added up in memory. The known URLs are there anyway, and this bounds the others. */
+const MOST_UNKNOWN_CHARACTERS = 16_000_000;
+const TOTAL = /total|sum|gesamt|razem|toplam|итог|всего|合計|总计|합계/i;
+
+/** Nothing is stored before the whole file is read, because any row may add to a URL's figures. */
+export async function importExport(job: Job): Promise<void> {
+  const { upload, report, write } = job;
+  const layout = layoutOf(job.sample);
+  const sums = new RowSums(layout, job);
+  const splitter = new RowSplitter(layout.delimiter, (row) => sums.add(row));
+  for await (const lines of upload.batches()) {
+    for (const line of lines) {
+      if (line.flaw === 'long') report.failAsTooLong(line.number);
+      else splitter.add(unwrapped(line));
+    }
+    await pace();
+  }
+  splitter.end();
+  const [error] = report.result.errors;
+  if (report.result.matched + report.result.unmatched === 0 && error !== undefined)
+    throw unusable(`has no row that can be read. ${error.detail.replace(/^The line(.*)\.$/s, `Line ${error.line}$1`)}`);
+  for (const warning of warningsOf(layout)) report.warn(warning);
+  const rows = [...sums.byUrl].map(([url, figures]) => ({ url, ...figures }));
+  for (let at = 0; at < rows.length; at += URLS_A_COMMIT) {
+    await write((traffic, collection) => traffic.putSearched(collection, rows.slice(at, at + URLS_A_COMMIT)));
+    await pace();
+  }
+}
+
+function warningsOf({ isComparison, isGuess, clicks, impressions }: Layout): string[] {
+  const read = `Column ${clicks + 1} was read as clicks, and column ${impressions + 1} as impressions.`;
+  if (isGuess) return [`${read} If they are not, head the right ones "Clicks" and "Impressions".`];
+  return isComparison ? [`The export compares two periods. ${read}`] : [];
+}
+
+/** Adds up the rows of each URL, and reports on them. */
+class RowSums {
+  readonly byUrl = new Map<string, Figures>();
+  #unknownCharacters = 0;
+  #hasDoubtedRate = false;
+
+  constructor(
+    private readonly layout: Layout,
+    private readonly job: Job,
+  ) {}
+
+  add(row: Row): void {
+    const { report } = this.job;
+    const address = row.cells[this.layout.url] ?? '';
+    if (row.line <= (this.layout.header?.line ?? 0)) return;
+    const figures = figuresOf(row, this.layout);
+    if (!isPageAddress(address) && this.#isRemark(row, figures)) return void (report.result.ignored += 1);
+    const place = isPageAddress(address) ? placeOf(address, this.job) : { flaw: 'is not an http or https URL' };
+    if ('flaw' in place)
+      return report.fail(row.line, 'invalid_url', `has "${shown(withoutPasswords(address))}", which ${place.flaw}`);
+    if ('code' in figures) return report.fail(row.line, figures.code, figures.detail);
+    this.#checkRate(row, figures);
+    if (place.isKnown) report.result.matched += 1;
+    else this.#miss(address, place.url);
+    if (place.isKnown || this.#hasRoomFor(place.url)) this.#count(place.url, figures);
+  }
+
+  /** A note, a repeated header, or a row of totals under any name. */
+  #isRemark({ cells }: Row, figures: ReturnType<typeof figuresOf>): boolean {
+    if ('code' in figures) return cells.filter(isNumber).length < 2 || cells.some((cell) => TOTAL.test(cell));
+    const { clicks, impressions } = this.job.report.result.totals;
+    const isAboveAll = this.byUrl.size === 0;
+    return (
+      isAboveAll ||
+      (figures.clicks === clicks && figures.impressions === impressions) ||
+      cells.some((cell) => TOTAL.test(cell))
+    );
+  }
+
+  #checkRate({ cells, line }: Row, { clicks, impressions }: Figures): void {
+    const rate = cells[this.layout.rate ?? -1] ?? '';
+    if (this.#hasDoubtedRate || impressions === 0 || !isNumber(rate) || statesRate(rate, clicks / impressions)) return;
+    this.#hasDoubtedRate = true;
+    this.job.report.warn(
+      `Line ${line} was read as ${clicks} clicks and ${impressions} impressions, which do not give its CTR. If a spreadsheet has changed the numbers, import the file as it was exported.`,
+    );
+  }
+
+  #miss(address: string, url: string): void {
+    const { report, upload } = this.job;
+    report.result.unmatched += 1;
+    report.sample(url);
+    if (upload.guessedEncoding !== undefined && /[^ -~]/.test(address))
+      report.warn(
+        `The file is not UTF-8 and was read as ${upload.guessedEncoding}, which may be why URLs with letters outside ASCII are unmatched. Save it as "CSV UTF-8".`,
+      );
+  }
+
+  #hasRoomFor(url: string): boolean {
+    if (this.byUrl.has(url)) return true;
+    this.#unknownCharacters += url.length;
+    if (this.#unknownCharacters <= MOST_UNKNOWN_CHARACTERS) return true;
+    this.job.report.warn('Too many rows are unmatched to store them all. Scan the site, and import the file again.');
+    return false;
+  }
+
+  #count(url: string, { clicks, impressions }: Figures): void {
+    const sum = this.byUrl.get(url) ?? { clicks: 0, impressions: 0 };
+    this.byUrl.set(url, sum);
+    for (const figures of [sum, this.job.report.result.totals]) {
+      figures.clicks = Math.min(figures.clicks + clicks, Number.MAX_SAFE_INTEGER);
+      figures.impressions = Math.min(figures.impressions + impressions, Number.MAX_SAFE_INTEGER);
+    }
+  }
+}

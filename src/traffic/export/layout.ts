@@ -1,0 +1,93 @@
+import { shapeOf } from '../../crawl/sitemap/address.js';
+import { isAddressHeader } from '../../crawl/sitemap/columns.js';
+import { rowsOf, unquoted, type Line, type Row } from '../../crawl/sitemap/rows.js';
+import { unusable } from '../unusable.js';
+import { metricNamed } from './headers.js';
+import { metricsOf, type Metrics } from './metrics.js';
+import { isNumber, threeZerosIn, type ThreeZeros } from './numbers.js';
+
+const DELIMITERS = [',', ';', '\t', '|'];
+const IMPORT_PAGES = 'Import the Pages.csv of the same export, whatever its name is in your language';
+
+export interface Layout extends Metrics {
+  delimiter: string;
+  /** The index of the column of URLs. */
+  url: number;
+  header: Row | undefined;
+  zeros: ThreeZeros;
+}
+
+/** A spreadsheet that expects another delimiter opens a row as one cell, and may save it in quotes. */
+export function unwrapped(line: Line): Line {
+  const cell = /^("[^"]*(?:""[^"]*)*")[,;\t]*$/.exec(line.text)?.[1];
+  return cell === undefined ? line : { ...line, text: unquoted(cell) };
+}
+
+/** "example.com" alone is more likely a query than a page. */
+export const isPageAddress = (cell: string): boolean => cell.includes('/') && shapeOf(cell) !== undefined;
+
+const numbersIn = ({ cells }: Row): number => cells.filter(isNumber).length;
+const namesMetric = ({ cells }: Row): boolean =>
+  cells.some((cell) => /^(?:clicks|impressions)$/.test(metricNamed(cell) ?? ''));
+
+/** Where an export's first lines have their URLs, clicks and impressions. */
+export function layoutOf(sample: Line[]): Layout {
+  const { delimiter, rows } = bestSplit(sample.map(unwrapped));
+  const url = urlColumnOf(rows);
+  const pages = rows.filter((row) => isPageAddress(row.cells[url] ?? '') && numbersIn(row) > 0);
+  const header = headerOf(rows, pages);
+  const figures = rows.filter((row) => numbersIn(row) > 0);
+  // A few of the queries may be URLs.
+  const hasPages = pages.length * 2 >= figures.length || isAddressHeader(header?.cells[url] ?? '');
+  if (pages.length === 0 || !hasPages) throw unusable(whyNoPages(rows));
+  const body = pages.filter(({ line }) => line > (header?.line ?? 0)).map(({ cells }) => cells);
+  const metrics = metricsOf(body, header?.cells ?? []);
+  const isCount = (index: number): boolean => index === metrics.clicks || index === metrics.impressions;
+  const zeros = threeZerosIn(
+    body.flatMap((cells) => cells.filter((_cell, index) => isCount(index))),
+    body.flatMap((cells) => cells.filter((cell, index) => !isCount(index) && isNumber(cell))),
+  );
+  return { ...metrics, delimiter, url, header, zeros };
+}
+
+/** The right delimiter sets the most numbers free. That also makes Excel's "sep=" a title like any other. */
+function bestSplit(lines: Line[]): { delimiter: string; rows: Row[] } {
+  const splits = DELIMITERS.map((delimiter) => {
+    const rows = rowsOf(lines, delimiter);
+    const numbers = rows.reduce((sum, row) => sum + numbersIn(row), 0);
+    return { delimiter, rows, score: numbers + (rows.some(isHeaderLike) ? 0.5 : 0) };
+  });
+  return splits.reduce((best, split) => (split.score > best.score ? split : best));
+}
+
+function urlColumnOf(rows: Row[]): number {
+  const counts = new Map<number, number>();
+  for (const { cells } of rows) {
+    const index = cells.findIndex(isPageAddress);
+    if (index >= 0) counts.set(index, (counts.get(index) ?? 0) + 1);
+  }
+  return [...counts].sort((a, b) => b[1] - a[1]).at(0)?.[0] ?? 0;
+}
+
+const isHeaderLike = (row: Row): boolean =>
+  row.cells.filter(Boolean).length > 1 && numbersIn(row) === 0 && !row.cells.some(isPageAddress);
+
+/** Titles may stand above the header, and units or totals below it. */
+function headerOf(rows: Row[], pages: Row[]): Row | undefined {
+  const first = pages.find((row) => numbersIn(row) > 1) ?? pages.at(0);
+  const above = rows.filter((row) => row.line < (first?.line ?? 0) && isHeaderLike(row));
+  return above.findLast(namesMetric) ?? above.at(-1);
+}
+
+function whyNoPages(rows: Row[]): string {
+  const figures = rows.filter((row) => numbersIn(row) > 1);
+  if (figures.length > 0) {
+    const isDated = figures.every(({ cells }) => /^\d{1,4}[-./]\d\d?[-./]\d{1,4}$/.test(cells[0]));
+    const sheet = isDated ? 'the Dates or Chart sheet' : 'the Queries, Countries or Devices sheet';
+    return `has figures but no column of URLs, like ${sheet} of a Search Console export. ${IMPORT_PAGES}`;
+  }
+  if (rows.some(({ cells }) => cells.some(isPageAddress)))
+    return 'has URLs, but no clicks and impressions after a comma, a semicolon or a tab. Export the Performance report of Search Console, and import its Pages.csv';
+  if (rows.length <= 2 && rows.some(namesMetric)) return 'has a header but no rows. Export a period that has data';
+  return `is neither an access log in the common, combined or JSON format, nor a table of URLs with clicks and impressions. If it is from Search Console: ${IMPORT_PAGES}`;
+}

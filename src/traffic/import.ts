@@ -1,0 +1,46 @@
+import type { Catalog } from '../catalog/catalog.js';
+import { existingCollection, writableCollection } from '../catalog/collections.js';
+import type { TrafficResult } from '../contract/traffic.js';
+import { importExport } from './export/import.js';
+import type { Job } from './job.js';
+import { kindOf } from './kind.js';
+import { KnownUrls } from './known-urls.js';
+import { importLog } from './log/import.js';
+import { Report } from './report.js';
+import { Upload } from './upload.js';
+
+export interface TrafficFile {
+  chunks: AsyncIterable<Uint8Array>;
+  /** Only its charset counts, and only for a file that is not UTF-8. */
+  contentType: string;
+}
+
+/** Imports a Search Console export or an access log, whichever the file turns out to be. */
+export async function importTraffic(
+  { store }: Catalog,
+  name: string,
+  { chunks, contentType }: TrafficFile,
+  site: string | undefined,
+): Promise<TrafficResult> {
+  const urls = await store.read(async (reader) => {
+    const collection = await reader.collection(name);
+    return collection === undefined ? [] : reader.sites.knownUrls(collection.key);
+  });
+  const known = await KnownUrls.of(urls);
+  const write: Job['write'] = (work) =>
+    store.write(async (writer) => work(writer.traffic, (await writableCollection(writer, name)).key));
+  const upload = new Upload(chunks, contentType);
+  try {
+    const sample = await upload.sample();
+    const report = new Report(kindOf(sample));
+    await (report.result.kind === 'log' ? importLog : importExport)({ upload, sample, known, site, report, write });
+    if (upload.fault !== undefined) report.cutAt(upload.lastLine + 1, upload.fault);
+    return report.result;
+  } finally {
+    await upload.close();
+  }
+}
+
+export function clearTraffic({ store }: Catalog, name: string): Promise<void> {
+  return store.write(async (writer) => writer.traffic.clear((await existingCollection(writer, name)).key));
+}

@@ -1,0 +1,18 @@
+import type { Line } from '../crawl/sitemap/rows.js';
+import type { Writer } from '../store/store.js';
+import type { KnownUrls } from './known-urls.js';
+import type { Report } from './report.js';
+import type { Upload } from './upload.js';
+
+/** What the import of either kind of file works with. */
+export interface Job {
+  upload: Upload;
+  /** The file's first lines. */
+  sample: Line[];
+  known: KnownUrls;
+  /** The host of paths that come without one. */
+  site: string | undefined;
+  report: Report;
+  /** One transaction, with the collection's key. */
+  write: (work: (traffic: Writer['traffic'], collection: number) => Promise<void>) => Promise<void>;
+}

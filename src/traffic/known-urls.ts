@@ -1,0 +1,124 @@
+import { pace } from '../catalog/pace.js';
+import { withoutTracking } from '../text/tracking.js';
+import { normaliseUrl, parseWebUrl, respellings } from '../text/url.js';
+
+/** Stands in for the origin that a logged path lacks. */
+const ANY_ORIGIN = 'http://host';
+const URLS_A_STEP = 1000;
+const SEVERAL = Symbol('several sites');
+
+interface Origin {
+  origin: string;
+  hostname: string;
+  port: string;
+  site: string;
+  urls: number;
+}
+
+/** The origins at which to look for a path, the likeliest first. */
+export type Origins = readonly Origin[];
+
+export interface Match {
+  url: string;
+  site: string;
+  /** Whether it matched only without its tracking parameters. */
+  isVariant: boolean;
+}
+
+const siteOfHost = (hostname: string): string => hostname.replace(/^www\./, '').replace(/\.$/, '');
+const portOf = ({ port, protocol }: URL): string => port || (protocol === 'https:' ? '443' : '80');
+const pathStart = (url: string): number => url.indexOf('/', 'https://'.length);
+
+/** A collection's URLs, to be found by the addresses in exports and logs. */
+export class KnownUrls {
+  readonly #urls = new Set<string>();
+  readonly #originsOfSite = new Map<string, Origin[]>();
+  /** Filled only if there are several sites. */
+  readonly #siteOfPath = new Map<string, string | typeof SEVERAL>();
+
+  static async of(urls: string[]): Promise<KnownUrls> {
+    const known = new KnownUrls();
+    const origins = new Map<string, Origin>();
+    for (const [index, url] of urls.entries()) {
+      known.#urls.add(url);
+      const name = url.slice(0, pathStart(url));
+      const origin = origins.get(name) ?? originOf(new URL(url));
+      origin.urls += 1;
+      origins.set(name, origin);
+      if (index % URLS_A_STEP === 0) await pace();
+    }
+    for (const origin of [...origins.values()].sort((a, b) => b.urls - a.urls || (a.origin > b.origin ? -1 : 1))) {
+      const ofSite = known.#originsOfSite.get(origin.site) ?? [];
+      ofSite.push(origin);
+      known.#originsOfSite.set(origin.site, ofSite);
+    }
+    if (known.#originsOfSite.size < 2) return known;
+    for (const [index, url] of urls.entries()) {
+      const [site = '', path] = [origins.get(url.slice(0, pathStart(url)))?.site, url.slice(pathStart(url))];
+      known.#siteOfPath.set(path, (known.#siteOfPath.get(path) ?? site) === site ? site : SEVERAL);
+      if (index % URLS_A_STEP === 0) await pace();
+    }
+    return known;
+  }
+
+  get isEmpty(): boolean {
+    return this.#urls.size === 0;
+  }
+
+  /** The known URL that a normalised one is, or stands for. */
+  like(url: string): string | undefined {
+    if (this.#urls.has(url)) return url;
+    const bare = withoutTracking(url);
+    if (this.#urls.has(bare)) return bare;
+    const spellings = respellings(bare);
+    const path = bare.slice(pathStart(bare));
+    const known = spellings.filter((spelling) => this.#urls.has(spelling));
+    return known.find((spelling) => spelling.slice(pathStart(spelling)) === path) ?? known.at(0);
+  }
+
+  /** Those of the site of a host, which may have a scheme or a port. None if the site is not known. */
+  originsOf(host: string): Origins {
+    const hasScheme = host.includes('://');
+    const url = parseWebUrl(hasScheme ? host : `http://${host}`);
+    if (url === undefined) return [];
+    const port = hasScheme || /:\d+$/.test(host) ? portOf(url) : undefined;
+    const likeness = (origin: Origin): number =>
+      2 * Number(origin.hostname === url.hostname) + Number(origin.port === port);
+    return (this.#originsOfSite.get(siteOfHost(url.hostname)) ?? []).toSorted((a, b) => likeness(b) - likeness(a));
+  }
+
+  /** Finds a path with its query. Without `origins` it may be on any site, but must be on only one. */
+  atPath(path: string, origins: Origins | undefined): Match | 'ambiguous' | undefined {
+    // Most paths are in their normal form already, and parsing them would take much of an import's time.
+    const asWritten = this.#exactly(path, origins, false);
+    if (asWritten !== undefined) return asWritten;
+    const url = normaliseUrl(ANY_ORIGIN + path);
+    if (url === undefined) return undefined;
+    return (
+      this.#exactly(url.slice(ANY_ORIGIN.length), origins, false) ??
+      this.#exactly(withoutTracking(url).slice(ANY_ORIGIN.length), origins, true)
+    );
+  }
+
+  #exactly(path: string, origins: Origins | undefined, isVariant: boolean): Match | 'ambiguous' | undefined {
+    const candidates = origins ?? this.#originsWith(path);
+    if (candidates === SEVERAL) return 'ambiguous';
+    for (const { origin, site } of candidates)
+      if (this.#urls.has(origin + path)) return { url: origin + path, site, isVariant };
+    return undefined;
+  }
+
+  #originsWith(path: string): Origins | typeof SEVERAL {
+    if (this.#originsOfSite.size === 1) return this.#originsOfSite.values().next().value ?? [];
+    const site = this.#siteOfPath.get(path) ?? '';
+    return site === SEVERAL ? site : (this.#originsOfSite.get(site) ?? []);
+  }
+}
+
+const originOf = (url: URL): Origin => ({
+  origin: url.origin,
+  hostname: url.hostname,
+  port: portOf(url),
+  site: siteOfHost(url.hostname),
+  urls: 0,
+});

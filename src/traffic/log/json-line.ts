@@ -1,0 +1,85 @@
+import { orEmpty, percentEscaped, splitRequest, type ParsedLine } from './request.js';
+import { parseTextLine } from './text-line.js';
+import { secondOf } from './time.js';
+
+/** nginx's variables, and then what people commonly call them. */
+const KEYS = {
+  time: ['time_iso8601', 'time_local', 'msec', 'time', 'timestamp', '@timestamp', 'ts'],
+  method: ['request_method', 'method', 'verb'],
+  // $uri is the path after internal redirects, such as /index.php, so it comes last.
+  target: ['request_uri', 'request', 'url', 'uri', 'path'],
+  query: ['args', 'query_string', 'query'],
+  status: ['status', 'status_code', 'response_status', 'response'],
+  size: ['body_bytes_sent', 'bytes_sent', 'bytes', 'size'],
+  referrer: ['http_referer', 'http_referrer', 'referer', 'referrer'],
+  agent: ['http_user_agent', 'user_agent', 'useragent', 'userAgent', 'agent', 'ua'],
+  address: ['remote_addr', 'remote_ip', 'client_ip', 'clientip', 'ip'],
+  host: ['http_host', 'host', 'vhost', 'server_name'],
+  scheme: ['scheme'],
+};
+
+type Entry = Partial<Record<string, unknown>>;
+
+export function parseJsonLine(text: string): ParsedLine {
+  const entry = entryOf(text);
+  if (entry === undefined) return { flaw: 'is not valid JSON' };
+  // Docker wraps each line that a container prints.
+  if (typeof entry.log === 'string' && 'stream' in entry) return parseTextLine(entry.log.trimEnd());
+  const second = secondOf(valueOf(entry, KEYS.time) ?? '');
+  if (second === undefined) return { flaw: 'has no valid "time_local", "time_iso8601" or "msec"' };
+  const status = valueOf(entry, KEYS.status) ?? '';
+  if (!/^\d{1,3}$/.test(status)) return { flaw: 'has no valid "status"' };
+  const request = requestOf(entry);
+  if (request === undefined) return { flaw: 'has neither "request", nor "request_method" and "request_uri"' };
+  return {
+    second,
+    method: request.method,
+    target: request.target,
+    status: Number(status),
+    size: valueOf(entry, KEYS.size) ?? '',
+    referrer: valueOf(entry, KEYS.referrer) ?? '',
+    agent: valueOf(entry, KEYS.agent),
+    address: valueOf(entry, KEYS.address) ?? '',
+    host: hostOf(entry),
+  };
+}
+
+function entryOf(text: string): Entry | undefined {
+  // Without escape=json, nginx writes \xHH, which JSON does not have.
+  const json = text.includes('\\x') ? text.replace(/\\\\|\\x[\da-f]{2}/gi, asJson) : text;
+  try {
+    return JSON.parse(json) as Entry;
+  } catch {
+    return undefined;
+  }
+}
+
+const asJson = (escape: string): string => (escape === '\\\\' ? escape : percentEscaped(escape));
+
+/** The first of these that has a value. Empty if one is there without a value. */
+function valueOf(entry: Entry, keys: string[]): string | undefined {
+  let found: string | undefined;
+  for (const key of keys) {
+    const value = entry[key];
+    if (typeof value === 'string' || typeof value === 'number') found = orEmpty(String(value));
+    if (found) break;
+  }
+  return found;
+}
+
+function requestOf(entry: Entry): { method: string; target: string } | undefined {
+  const line = valueOf(entry, ['request']);
+  const whole = splitRequest(line ?? '');
+  if (whole.method !== '') return whole;
+  const [method, target, query] = [KEYS.method, KEYS.target, KEYS.query].map((keys) => valueOf(entry, keys));
+  if (method === undefined || target === undefined)
+    return line === undefined || line.startsWith('/') ? undefined : whole;
+  return { method, target: query && !target.includes('?') ? `${target}?${query.replace(/^\?/, '')}` : target };
+}
+
+function hostOf(entry: Entry): string | undefined {
+  const [host, scheme] = [valueOf(entry, KEYS.host), valueOf(entry, KEYS.scheme)];
+  // "_" is the usual name of a server for any host.
+  if (!host || host === '_') return undefined;
+  return scheme ? `${scheme}://${host}` : host;
+}

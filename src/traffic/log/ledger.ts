@@ -1,0 +1,30 @@
+import type { Job } from '../job.js';
+import type { Mark } from './marks.js';
+
+export type Counter = 'views' | 'crawls' | 'variantCrawls';
+
+export interface Visit {
+  mark: Mark;
+  url: string;
+  counter: Counter;
+}
+
+/** Counts the visits that no import has counted. Marks and counts are one transaction, so a crash loses both or neither. */
+export function record(visits: Visit[], { write, report: { result } }: Job): Promise<void> {
+  return write(async (traffic, collection) => {
+    const fresh = await traffic.markRequests(
+      collection,
+      visits.map(({ mark }) => mark),
+    );
+    const totals = new Map<string, { url: string } & Record<Counter, number>>();
+    for (const index of fresh) {
+      const { url, counter } = visits[index];
+      const total = totals.get(url) ?? { url, views: 0, crawls: 0, variantCrawls: 0 };
+      total[counter] += 1;
+      totals.set(url, total);
+      result.totals[counter === 'views' ? 'views' : 'crawls'] += 1;
+    }
+    await traffic.addLogged(collection, [...totals.values()]);
+    result.repeated += visits.length - fresh.length;
+  });
+}

@@ -1,0 +1,36 @@
+import { hashString, scramble } from '../../text/hash.js';
+import type { LoggedRequest } from './request.js';
+
+export type Mark = [second: number, hash: number];
+
+/** Enough to tell most visitors of one second apart, and too little to tell who one was. */
+const ADDRESS_BITS = 0xff;
+/** Apache logs when a request began, once it has ended. A longer step back in time is the start of another file. */
+const LATEST_LINE_SECONDS = 60;
+const REMEMBERED_REQUESTS = 50_000;
+
+/** Gives each request of one import a mark, which is the same in whatever file the request comes again. */
+export class Marker {
+  #recent = new Map<number, number>();
+  #older = new Map<number, number>();
+  #lastSecond = 0;
+
+  /** `site` keeps the logs of two sites apart. */
+  markOf({ second, target, status, size, referrer, agent, address }: LoggedRequest, site: string): Mark {
+    const visitor = hashString(address) & ADDRESS_BITS;
+    const hash = hashString([site, target, status, size, referrer, agent, visitor].join('\n'));
+    return [second, scramble(hash + this.#occurrence(second, hash))];
+  }
+
+  /** How many identical requests came before. They share a second, so only the latest need be remembered. */
+  #occurrence(second: number, hash: number): number {
+    if (second < this.#lastSecond - LATEST_LINE_SECONDS) [this.#older, this.#recent] = [new Map(), new Map()];
+    if (this.#recent.size === REMEMBERED_REQUESTS) [this.#older, this.#recent] = [this.#recent, new Map()];
+    this.#lastSecond = second;
+    // 21 bits of the second and 32 of the hash are the most that a number holds.
+    const key = (second % 2 ** 21) * 2 ** 32 + (hash >>> 0);
+    const before = this.#recent.get(key) ?? this.#older.get(key) ?? 0;
+    this.#recent.set(key, before + 1);
+    return before;
+  }
+}

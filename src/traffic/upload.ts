@@ -1,0 +1,80 @@
+import { MOST_MEMBERS } from '../crawl/fetch/gzip.js';
+import { decodeBlocks } from '../crawl/sitemap/decode.js';
+import { NotASitemap } from '../crawl/sitemap/items.js';
+import { Unpacker, type UnpackLimits } from '../crawl/sitemap/unpack.js';
+import { linesOf, type FileLine } from './lines.js';
+import { unusable } from './unusable.js';
+
+/** All of an export from Search Console's own pages, which has 1,000 rows at most. */
+const SAMPLE_LINES = 1100;
+const SAMPLE_LENGTH = 512 * 1024;
+
+/** No limit that one layer of gzip could reach, so that the work is in proportion to what was sent. */
+const LIMITS: UnpackLimits = {
+  bytes: (received) => 1024 * 1024 + 1100 * received,
+  // With `gzip`, nginx's access_log writes a member each time that it empties its buffer.
+  members: (received) => MOST_MEMBERS + received / 50,
+  tooLarge: 'it is gzip within gzip, and unpacks to over 1,100 times its size; the rest was not read',
+};
+
+/** A file of any size as lines of text, unpacked and decoded. */
+export class Upload {
+  /** Set once the file is known to be in a legacy encoding that it does not declare. */
+  guessedEncoding: string | undefined;
+  /** The number of the last line that has been read. */
+  lastLine = 0;
+  readonly #unpacker = new Unpacker(LIMITS);
+  readonly #batches: AsyncGenerator<FileLine[], void>;
+  #sample: FileLine[] = [];
+
+  constructor(chunks: AsyncIterable<Uint8Array>, contentType: string) {
+    const texts = decodeBlocks(this.#unpacker.blocks(chunks), contentType, (encoding) => {
+      this.guessedEncoding = encoding;
+    });
+    this.#batches = linesOf(texts, () => this.#unpacker.isCut);
+  }
+
+  /** Why the file was read only in part. */
+  get fault(): string | undefined {
+    const { fault, hasRemainder } = this.#unpacker;
+    return fault ?? (hasRemainder ? 'something else follows its gzip data; import that part on its own' : undefined);
+  }
+
+  /** The first lines, which tell the file's kind and layout. `batches` gives them again. */
+  async sample(): Promise<FileLine[]> {
+    for (let length = 0; this.#sample.length < SAMPLE_LINES && length < SAMPLE_LENGTH;) {
+      const batch = await this.#next();
+      if (batch === undefined) break;
+      this.#sample = this.#sample.concat(batch);
+      length += batch.reduce((sum, { text }) => sum + text.length, 0);
+    }
+    if (this.#sample.length === 0 && this.#unpacker.isCut)
+      throw unusable('is gzip data that is cut short or damaged within its first line. Copy it again');
+    return this.#sample.slice(0, SAMPLE_LINES);
+  }
+
+  async *batches(): AsyncGenerator<FileLine[]> {
+    yield this.#sample.splice(0);
+    for (let batch = await this.#next(); batch !== undefined; batch = await this.#next()) yield batch;
+  }
+
+  async close(): Promise<void> {
+    await this.#batches.return(undefined);
+  }
+
+  async #next(): Promise<FileLine[] | undefined> {
+    const next = await this.#batches.next().catch((error: unknown) => {
+      throw error instanceof NotASitemap ? unusable(otherFormat(error.message)) : error;
+    });
+    if (next.done && this.#unpacker.failure !== undefined) throw this.#unpacker.failure.error;
+    if (next.done) return undefined;
+    this.lastLine = next.value.at(-1)?.number ?? this.lastLine;
+    return next.value;
+  }
+}
+
+function otherFormat(cause: string): string {
+  if (cause.includes('zip archive'))
+    return "is a ZIP archive or an .xlsx workbook. Unpack Search Console's ZIP and import its Pages.csv, or save the workbook's Pages sheet as CSV";
+  return cause.includes('PDF') ? 'is a PDF. Export the report from Search Console as CSV' : cause;
+}

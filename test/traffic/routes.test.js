@@ -1,0 +1,87 @@
+import { gzipSync } from 'node:zlib';
+import { expect, test } from 'vitest';
+import { TrafficResult } from '../../src/contract/traffic.js';
+import { DEFAULT } from '../support/service.js';
+import { SITE, logLine, logOf, serviceWith } from './support.js';
+
+const METRICS = 'Clicks,Impressions,CTR,Position';
+const EXPORT = `Top pages,${METRICS}\n${SITE}/a,5,50,10%,1.5\n${SITE}/b,1,50,2%,3\n`;
+const bytes = (text) => Buffer.from(text, 'latin1');
+
+const UNUSABLE = [
+  ['is empty', '\n \n'],
+  ['the Queries', `Top queries,${METRICS}\nshoes,5,50,10%,1\nexample.com/a,1,5,20%,2\nboots,1,4,25%,3`],
+  ['the Dates', `Date,${METRICS}\n2026-05-01,5,50,10%,1`],
+  ['header but no rows', `Top pages,${METRICS}\n`],
+  ['no column of impressions', `Top pages,Clicks,Position\n${SITE}/a,5,7`],
+  ['no clicks and impressions', `${SITE}/a\n${SITE}/b`],
+  ['may be thousands', `Top pages;Clicks;Impressions\n${SITE}/a;1,000;2,000`],
+  ['Pages.csv, whatever', 'Filter,Value\nSearch type,Web\nDate,Last 3 months'],
+  ['ZIP archive or an .xlsx', bytes(`PK\x03\x04${'\x01'.repeat(3_000_000)}`)],
+  ['such as .xls', bytes('\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1')],
+  ['other than gzip', bytes('BZh91AY&SY')],
+  ['cut short or damaged', gzipSync(EXPORT).subarray(0, 14)],
+  ['HTML or XML', '<!DOCTYPE html>\n<title>Sign in</title>'],
+  ['is JSON', '{\n"rows": []\n}'],
+  ['error log', '2026/01/01 00:00:00 [error] 7#7: *1 open() failed, request: "GET /a HTTP/1.1"\n'],
+  ['error log', '[Thu Jan 01 00:00:00.123456 2026] [core:error] [pid 7] AH00126: Invalid URI\n'],
+  ['W3C format', '#Version: 1.0\n#Fields: date time cs-method cs-uri-stem\n2026-01-01 00:00:00 GET /a'],
+  ['unknown format', '2026-01-01 GET /a 200 512\n'],
+  ['--data-binary', EXPORT.replaceAll('\n', '')],
+  ['--data-binary', logOf([{}, {}]).replaceAll('\n', '')],
+];
+
+test('an unusable file is refused with its cause, and changes nothing', async () => {
+  const { upload, post, send, searched } = await serviceWith(['/a']);
+  await upload(EXPORT);
+  const before = await searched();
+  for (const [cause, file] of UNUSABLE)
+    expect.soft(await post(file)).toMatchObject({ status: 422, body: { detail: expect.stringContaining(cause) } });
+  expect(await searched()).toEqual(before);
+  expect((await send('POST', '/v1/collections/new/traffic', 'rubbish')).status).toBe(422);
+  expect((await send('GET', '/v1/collections/new')).status).toBe(404);
+});
+
+test.each(['text/csv', 'text/plain', 'application/gzip', 'application/x-www-form-urlencoded'])(
+  'the content tells the kind, also under the type %s',
+  async (type) => {
+    const { upload } = await serviceWith(['/a']);
+    expect(TrafficResult.strict().parse(await upload(EXPORT, '', type))).toMatchObject({ kind: 'export', matched: 1 });
+    expect(await upload(gzipSync(logLine()), '', type)).toMatchObject({ kind: 'log', matched: 1 });
+  },
+);
+
+test('a body with Content-Encoding: gzip is read', async () => {
+  const { call } = await serviceWith(['/a']);
+  const result = await call('POST', `${DEFAULT}/traffic`, gzipSync(EXPORT), { 'content-encoding': 'gzip' });
+  expect(result).toMatchObject({ matched: 1, unmatched: 1 });
+});
+
+test('exports and logs keep their own figures, and after clearing a log counts anew', async () => {
+  const { upload, stored, send } = await serviceWith(['/a']);
+  for (const file of [logLine(), EXPORT, logLine({ second: 1 })]) await upload(file);
+  expect(await stored('views', 'clicks')).toEqual({ '/a': [2, 5], '/b': [0, 1] });
+  expect((await send('DELETE', `${DEFAULT}/traffic`)).status).toBe(204);
+  await upload(logLine());
+  expect(await stored('views', 'clicks')).toEqual({ '/a': [1, null] });
+});
+
+test('an import creates its collection, and clearing does not', async () => {
+  const { send } = await serviceWith([]);
+  expect((await send('DELETE', '/v1/collections/new/traffic')).status).toBe(404);
+  const { body } = await send('POST', '/v1/collections/new/traffic', logLine());
+  expect(body).toMatchObject({ unmatched: 1, warnings: [expect.stringContaining('has no URLs')] });
+  expect((await send('GET', '/v1/collections/new')).status).toBe(200);
+});
+
+test.each(['', 'a b', 'example.com/blog', 'ftp://example.com'])('site=%s is refused', async (site) => {
+  const { post } = await serviceWith([]);
+  const { status, body } = await post(logLine(), `?site=${encodeURIComponent(site)}`);
+  expect({ status, detail: body.detail }).toEqual({ status: 422, detail: expect.stringMatching(/^site: /) });
+});
+
+test('errors are listed up to 100, and all are counted', async () => {
+  const { upload } = await serviceWith(['/a']);
+  const { errors, failed } = await upload(logLine() + 'rubbish\n'.repeat(500));
+  expect([errors.length, failed]).toEqual([100, 500]);
+});
