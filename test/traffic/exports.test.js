@@ -43,6 +43,7 @@ const SAVED = {
   'without a header': csv(PLAIN.slice(1)),
   'with each row in one cell': CLEAN.split('\n').map(quoted).join('\n'),
   'after Excel read it as Windows-1252': CLEAN.replace('é', 'Ã©'),
+  'with decomposed accents': CLEAN.normalize('NFD'),
   'with its columns moved': csv(PLAIN.map((row) => row.toReversed())),
   'with its columns moved, under unknown names': csv([['a', 'b', 'c', 'd', 'e'], ...PLAIN.slice(1).map((row) => row.toReversed())]),
   'with row numbers': csv(PLAIN.map((row, i) => [i === 0 ? '' : String(i), ...row])),
@@ -161,8 +162,9 @@ test('counts that contradict their CTR, and columns that are a guess, bring a wa
   expect((await upload(`${SITE}/,3,40`)).warnings).toEqual([expect.stringContaining('Column 2 was read as clicks')]);
 });
 
-test('a count that a spreadsheet has rounded to an exponent is not taken at its word', async () => {
+test('a count that a spreadsheet has rounded to an exponent brings a warning', async () => {
   const { upload } = await serviceWith(PATHS);
-  const { errors } = await upload(CLEAN.replace('1234567', '1.23E+06'));
-  expect(errors).toMatchObject([{ line: 2, code: 'invalid_number', detail: expect.stringContaining('in full') }]);
+  const warningsOn = async (count) => (await upload(CLEAN.replace('1234567', count))).warnings;
+  expect(await warningsOn('1.23E+06')).toEqual([expect.stringContaining('may be rounded')]);
+  expect(await warningsOn('1.234567E+06')).toEqual([]);
 });

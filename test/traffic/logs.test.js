@@ -91,7 +91,7 @@ test('the common format counts bots as views, and says so', async () => {
 });
 
 test('a log that is imported as it grows, cut at any byte, and again in pieces, counts as if imported whole', async () => {
-  const { upload, post, visited, clear } = await serviceWith(['/a', '/b']);
+  const { upload, visited, clear } = await serviceWith(['/a', '/b']);
   const request = fc.record({
     path: fc.constantFrom('/a', '/b'),
     agent: fc.constantFrom(BROWSER, GOOGLEBOT),
@@ -102,7 +102,8 @@ test('a log that is imported as it grows, cut at any byte, and again in pieces, 
     fc.asyncProperty(fc.array(request, { minLength: 1, maxLength: 25 }), fc.nat(), fc.nat(), async (some, byte, line) => {
       await clear();
       const log = logOf(some);
-      await post(log.slice(0, byte % log.length));
+      // A part of the first line alone could be a whole line of the common format.
+      await upload(log.slice(0, Math.max(log.indexOf('\n'), byte % log.length)));
       await upload(gzipSync(logOf(some.slice(line % some.length))));
       await upload(log);
       const count = (path, agent) => some.filter((one) => one.path === path && one.agent === agent).length;

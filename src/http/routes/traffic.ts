@@ -28,6 +28,11 @@ async function* chunksOf(request: Request): AsyncGenerator<Uint8Array> {
   }
 }
 
+/** Many clients read no answer until they have sent everything, and would see only a broken connection. */
+async function discardRest({ body }: Request): Promise<void> {
+  await body?.pipeTo(new WritableStream()).catch(() => {});
+}
+
 export function trafficRoutes(api: Api, catalog: Catalog): void {
   api.route(
     {
@@ -40,7 +45,7 @@ export function trafficRoutes(api: Api, catalog: Catalog): void {
       body: fileBody,
       responses: { 200: answer('What was counted, and what was not.', TrafficResult) },
     },
-    async (c, { params, query, body }) => c.json(await importTraffic(catalog, params.collection, body, query.site)),
+    async (c, { params, query, body }) => c.json(await importTraffic(catalog, params.collection, body, query.site).finally(() => discardRest(c.req.raw))),
   );
 
   api.route(

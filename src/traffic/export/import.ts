@@ -7,7 +7,7 @@ import { unusable } from '../unusable.js';
 import { placeOf } from './address.js';
 import { figuresOf, type Figures } from './figures.js';
 import { isPageAddress, layoutOf, unwrapped, type Layout } from './layout.js';
-import { isNumber, statesRate } from './numbers.js';
+import { isNumber, isRounded, statesRate } from './numbers.js';
 
 const URLS_A_COMMIT = 2000;
 /** Rows are added up in memory. The known URLs are there anyway, and this bounds the others. */
@@ -67,6 +67,7 @@ class RowSums {
       return report.fail(row.line, 'invalid_url', `has "${shown(withoutPasswords(address))}", which ${place.flaw}`);
     if ('code' in figures) return report.fail(row.line, figures.code, figures.detail);
     this.#checkRate(row, figures);
+    this.#checkRounding(row);
     if (place.isKnown) report.result.matched += 1;
     else this.#miss(address, place.url);
     if (place.isKnown || this.#hasRoomFor(place.url)) this.#count(place.url, figures);
@@ -75,6 +76,7 @@ class RowSums {
   /** A note, a repeated header, or a row of totals under any name. */
   #isRemark({ cells }: Row, figures: ReturnType<typeof figuresOf>): boolean {
     if ('code' in figures) return cells.filter(isNumber).length < 2 || cells.some((cell) => TOTAL.test(cell));
+    if (cells[this.layout.url]?.includes('/')) return false;
     const { clicks, impressions } = this.job.report.result.totals;
     const isAboveAll = this.byUrl.size === 0;
     return (
@@ -90,6 +92,13 @@ class RowSums {
     this.#hasDoubtedRate = true;
     this.job.report.warn(
       `Line ${line} was read as ${clicks} clicks and ${impressions} impressions, which do not give its CTR. If a spreadsheet has changed the numbers, import the file as it was exported.`,
+    );
+  }
+
+  #checkRounding({ cells }: Row): void {
+    if (!isRounded(cells[this.layout.clicks] ?? '') && !isRounded(cells[this.layout.impressions] ?? '')) return;
+    this.job.report.warn(
+      'Some counts have an exponent, as in 1.23E+06, and may be rounded. For exact figures, save the numbers in full.',
     );
   }
 

@@ -7,7 +7,7 @@ import { metricsOf, type Metrics } from './metrics.js';
 import { isNumber, threeZerosIn, type ThreeZeros } from './numbers.js';
 
 const DELIMITERS = [',', ';', '\t', '|'];
-const IMPORT_PAGES = 'Import the Pages.csv of the same export, whatever its name is in your language';
+const IMPORT_PAGES = 'From Search Console, import the Pages.csv, whatever its name is in your language';
 
 export interface Layout extends Metrics {
   delimiter: string;
@@ -84,10 +84,10 @@ function whyNoPages(rows: Row[]): string {
   if (figures.length > 0) {
     const isDated = figures.every(({ cells }) => /^\d{1,4}[-./]\d\d?[-./]\d{1,4}$/.test(cells[0]));
     const sheet = isDated ? 'the Dates or Chart sheet' : 'the Queries, Countries or Devices sheet';
-    return `has figures but no column of URLs, like ${sheet} of a Search Console export. ${IMPORT_PAGES}`;
+    return `has figures but no column of URLs, like ${sheet}. ${IMPORT_PAGES}`;
   }
   if (rows.some(({ cells }) => cells.some(isPageAddress)))
     return 'has URLs, but no clicks and impressions after a comma, a semicolon or a tab. Export the Performance report of Search Console, and import its Pages.csv';
   if (rows.length <= 2 && rows.some(namesMetric)) return 'has a header but no rows. Export a period that has data';
-  return `is neither an access log in the common, combined or JSON format, nor a table of URLs with clicks and impressions. If it is from Search Console: ${IMPORT_PAGES}`;
+  return `is neither an access log in the common, combined or JSON format, nor a table of URLs with clicks and impressions. ${IMPORT_PAGES}`;
 }

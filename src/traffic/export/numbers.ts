@@ -56,6 +56,12 @@ export function countOf(cell: string, zeros: ThreeZeros = 'thousands'): number |
   return Number.isSafeInteger(count) ? count : undefined;
 }
 
+/** Whether a count is written with an exponent, and with fewer digits than it has. */
+export function isRounded(cell: string): boolean {
+  const [, decimals = '', exponent = '0'] = /(?:[.,](\d+))?e\+?(\d+)$/i.exec(plain(cell)) ?? [];
+  return Number(exponent) > decimals.length;
+}
+
 /** Tells by a file's counts, and failing that by the decimal mark of its other numbers. */
 export function threeZerosIn(counts: string[], others: string[]): ThreeZeros {
   const texts = counts.filter((cell) => countOf(cell) !== undefined).map(plain);

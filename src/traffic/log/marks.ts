@@ -16,9 +16,9 @@ export class Marker {
   #lastSecond = 0;
 
   /** `site` keeps the logs of two sites apart. */
-  markOf({ second, target, status, size, referrer, agent, address }: LoggedRequest, site: string): Mark {
+  markOf({ second, target, status, referrer, agent, address }: LoggedRequest, site: string): Mark {
     const visitor = hashString(address) & ADDRESS_BITS;
-    const hash = hashString([site, target, status, size, referrer, agent, visitor].join('\n'));
+    const hash = hashString([site, target, status, referrer, agent, visitor].join('\n'));
     return [second, scramble(hash + this.#occurrence(second, hash))];
   }
 

@@ -7,7 +7,6 @@ export interface LoggedRequest {
   /** A path with its query, or a whole URL. */
   target: string;
   status: number;
-  size: string;
   referrer: string;
   /** Undefined if the format has none. */
   agent: string | undefined;

@@ -5,7 +5,7 @@ import { secondOf } from './time.js';
 
 const TIME = /\[(\d\d?\/\w{3}\/\d{4}[^[\]]{9,30}|\d{4}-\d\d-\d\d[^[\]]{9,30})\]/;
 // A blank must come before each opening quote, which keeps the searches linear.
-const REQUEST = /[ \t]"([^"\\]*(?:\\.[^"\\]*)*)"[ \t]+(\d{3})(?!\S)(?:[ \t]+(\d+|-)(?!\S))?/s;
+const REQUEST = /[ \t]"([^"\\]*(?:\\.[^"\\]*)*)"[ \t]+(\d{3})(?!\S)/s;
 const QUOTED = /[ \t]"([^"\\]*(?:\\.[^"\\]*)*)"/gs;
 
 const NAME = String.raw`(?:localhost|(?:[a-z\d_-]{1,63}\.){1,10}(?:[a-z]{2,24}|xn--[a-z\d-]{1,59}))\.?(?::\d{1,5})?`;
@@ -29,7 +29,6 @@ export function parseTextLine(text: string): ParsedLine {
     method,
     target: percentEscaped(target),
     status: Number(request[2]),
-    size: orEmpty(request[3]),
     referrer: headers.referrer,
     agent: headers.agent,
     address,

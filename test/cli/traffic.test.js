@@ -1,0 +1,65 @@
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { expect, test } from 'vitest';
+import { run } from '../support/program.js';
+import { temporaryFolder } from '../support/service.js';
+import { GOOGLEBOT, SITE, logLine, logOf, pagesAt, serviceWith } from '../traffic/support.js';
+
+const LOG = logOf([{}, { second: 1 }, { agent: GOOGLEBOT }, { path: '/new?token=1' }, { status: 404 }]);
+const EXPORT = `Top pages,Clicks,Impressions,CTR,Position\n${SITE}/a,12,2400,0.5%,3\n`;
+
+function folderWith(files) {
+  const cwd = temporaryFolder();
+  for (const [name, content] of Object.entries(files)) writeFileSync(join(cwd, name), content);
+  return cwd;
+}
+
+test('imports files and standard input into a database, once each, until it is cleared', async () => {
+  const cwd = folderWith({ 'access.log.gz': gzipSync(LOG), 'Pages.csv': EXPORT });
+  await run(['add', '-'], { cwd, input: JSON.stringify(pagesAt(['/a'])[0]) });
+  expect(await run(['traffic', 'access.log.gz', 'Pages.csv', '-'], { cwd, input: LOG })).toEqual({
+    code: 0,
+    stderr: '',
+    stdout: [
+      'access.log.gz: 2 views and 1 visit of Googlebot. 3 lines matched, 1 unmatched, 1 ignored.',
+      '  unmatched: /new?…',
+      'Pages.csv: 12 clicks and 2,400 impressions. 1 row matched.',
+      'standard input: 0 views and 0 visits of Googlebot. 3 lines matched, 3 counted before, 1 unmatched, 1 ignored.',
+      '  unmatched: /new?…',
+      '',
+    ].join('\n'),
+  });
+  const { stdout } = await run(['traffic', '--clear', '--json', 'access.log.gz'], { cwd });
+  expect(JSON.parse(stdout)).toMatchObject({
+    matched: 3,
+    unmatched: 1,
+    files: [{ file: 'access.log.gz', repeated: 0, totals: { views: 2 } }],
+  });
+});
+
+test('with a service, a bad file or line is named, and costs only itself', async () => {
+  const { url, visited } = await serviceWith(['/a', 'https://shop.test/a']);
+  const cwd = folderWith({ 'all.zip': `PK\x03\x04${'x'.repeat(5e6)}`, 'access.log': `${logLine()}rubbish\n` });
+  mkdirSync(join(cwd, 'logs'));
+  const { code, stderr } = await run(['traffic', 'all.zip', 'logs', 'access.log', '--site', 'shop.test', '--server', url], { cwd });
+  expect(code).toBe(2);
+  expect(stderr.trim().split('\n')).toEqual([
+    expect.stringContaining('all.zip: The file is a ZIP archive'),
+    expect.stringMatching(/logs: .*directory/),
+    expect.stringContaining('access.log:2: The line has no time'),
+  ]);
+  expect(await visited()).toEqual({ 'https://shop.test/a': [1, 0, 0] });
+  expect((await run(['traffic', '--clear', '--server', url])).stdout).toBe('Cleared the traffic of "default".\n');
+  expect(await visited()).toEqual({});
+});
+
+test.each([
+  [[], 'Name a file'],
+  [['--clear', 'typo.log'], 'typo.log: no such file'],
+  [['--clear', '--site', 'a b', '-'], '--site: must be a host'],
+])('traffic %j is refused before the database is touched', async (args, cause) => {
+  const cwd = temporaryFolder();
+  expect(await run(['traffic', ...args], { cwd })).toMatchObject({ code: 2, stderr: expect.stringContaining(cause) });
+  expect(existsSync(join(cwd, 'pageprint.db'))).toBe(false);
+});
