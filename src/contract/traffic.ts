@@ -14,8 +14,9 @@ export const Site = z.string().refine((site) => site.length <= LONGEST_SITE && i
 });
 
 export const trafficOptions = {
-  site: Site.optional()
-    .describe('The site of the paths that the file has without a host. Needed if the collection has several sites.'),
+  site: Site.optional().describe(
+    'The site of the paths that the file has without a host. Needed if the collection has several sites.',
+  ),
 };
 
 const TrafficErrorCode = z.enum([

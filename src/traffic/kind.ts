@@ -33,7 +33,8 @@ const OTHER_FILES: [RegExp, string][] = [
 const TELLING_LINES = 20;
 
 /** A second request, a second object, or an address that sticks to the end of the row before. */
-const JOINED_LINES = / HTTP\/[\d.]+" \d{3} .* HTTP\/[\d.]+" \d{3} |\}\{"|[,;\t][^,;\t=]{1,40}(?<=[\p{L}\d])https?:\/\//su;
+const JOINED_LINES =
+  / HTTP\/[\d.]+" \d{3} .* HTTP\/[\d.]+" \d{3} |\}\{"|[,;\t][^,;\t=]{1,40}(?<=[\p{L}\d])https?:\/\//su;
 
 /** Tells by the first lines. Whatever is not a log or a known mistake is tried as an export. */
 export function kindOf(sample: FileLine[]): 'log' | 'export' {

@@ -9,7 +9,7 @@ export interface FileLine extends Line {
 }
 
 /** Pieces of text as batches of the lines that are not blank. If the text is cut, so is its last line, which is dropped. */
-export async function* linesOf(texts: AsyncIterable<string>, isCut: () => boolean): AsyncGenerator<FileLine[]> {
+export async function* linesOf(texts: AsyncIterable<string>, isCut: () => boolean): AsyncGenerator<FileLine[], void> {
   let part = '';
   let number = 1;
   let followsCr = false;

@@ -42,7 +42,10 @@ test('with a service, a bad file or line is named, and costs only itself', async
   const { url, visited } = await serviceWith(['/a', 'https://shop.test/a']);
   const cwd = folderWith({ 'all.zip': `PK\x03\x04${'x'.repeat(5e6)}`, 'access.log': `${logLine()}rubbish\n` });
   mkdirSync(join(cwd, 'logs'));
-  const { code, stderr } = await run(['traffic', 'all.zip', 'logs', 'access.log', '--site', 'shop.test', '--server', url], { cwd });
+  const { code, stderr } = await run(
+    ['traffic', 'all.zip', 'logs', 'access.log', '--site', 'shop.test', '--server', url],
+    { cwd },
+  );
   expect(code).toBe(2);
   expect(stderr.trim().split('\n')).toEqual([
     expect.stringContaining('all.zip: The file is a ZIP archive'),

@@ -28,7 +28,13 @@ const PLAIN = [ENGLISH, ...rowsIn('en').map((row) => row.map((cell, i) => (i > 0
 const CLEAN = csv(PLAIN);
 const GERMAN = csv([['Die häufigsten Seiten', 'Klicks', 'Impressionen', 'CTR', 'Position'], ...rowsIn('de')], ';');
 const compared = (header) =>
-  csv([header, ...PLAIN.slice(1).map(([url, ...cells]) => [url, ...cells.flatMap((cell, i) => [cell, ['2', '8', '25%', '4.5'][i]])])]);
+  csv([
+    header,
+    ...PLAIN.slice(1).map(([url, ...cells]) => [
+      url,
+      ...cells.flatMap((cell, i) => [cell, ['2', '8', '25%', '4.5'][i]]),
+    ]),
+  ]);
 const inPeriods = (metrics, periods) => metrics.flatMap((metric) => periods.map((period) => `${period} ${metric}`));
 
 const SAVED = {
@@ -45,13 +51,19 @@ const SAVED = {
   'after Excel read it as Windows-1252': CLEAN.replace('é', 'Ã©'),
   'with decomposed accents': CLEAN.normalize('NFD'),
   'with its columns moved': csv(PLAIN.map((row) => row.toReversed())),
-  'with its columns moved, under unknown names': csv([['a', 'b', 'c', 'd', 'e'], ...PLAIN.slice(1).map((row) => row.toReversed())]),
+  'with its columns moved, under unknown names': csv([
+    ['a', 'b', 'c', 'd', 'e'],
+    ...PLAIN.slice(1).map((row) => row.toReversed()),
+  ]),
   'with row numbers': csv(PLAIN.map((row, i) => [i === 0 ? '' : String(i), ...row])),
   'with two decimals on every count': CLEAN.replace(/,(\d+),(\d+),/g, ',$1.00,$2.00,'),
   'with three decimals on every count': CLEAN.replace(/,(\d+),(\d+),/g, ',$1.000,$2.000,'),
   gzipped: gzipSync(CLEAN),
   'as a comparison': compared(['Top pages', ...inPeriods(ENGLISH.slice(1), ['Last 3 months', 'Previous 3 months'])]),
-  'as a comparison in an unknown language': compared(['Lapas', ...inPeriods(['Aa', 'Bb', 'Cc', 'Dd'], ['maijs', 'marts'])]),
+  'as a comparison in an unknown language': compared([
+    'Lapas',
+    ...inPeriods(['Aa', 'Bb', 'Cc', 'Dd'], ['maijs', 'marts']),
+  ]),
 };
 
 test.each(Object.keys(SAVED))('an export saved %s gives the same figures', async (way) => {
@@ -71,7 +83,10 @@ const LOCALES = 'en en-IN de de-CH fr es pt-BR pl ru sv tr ja he ar-EG fa bn mr 
 
 test('any figures are read back, in any language, number format and delimiter', async () => {
   const { upload, searched, clear } = await serviceWith(PATHS);
-  const impressions = fc.oneof(fc.integer({ min: 1, max: 9e8 }), fc.integer({ min: 1, max: 999 }).map((n) => n * 1000));
+  const impressions = fc.oneof(
+    fc.integer({ min: 1, max: 9e8 }),
+    fc.integer({ min: 1, max: 999 }).map((n) => n * 1000),
+  );
   const pair = impressions.chain((shown) => fc.tuple(fc.nat(shown), fc.constant(shown)));
   await fc.assert(
     fc.asyncProperty(
@@ -94,7 +109,10 @@ test.each(['1.5', '-3', '1,23', '12.34.56', '1.2K', '5%', '#####', '9'.repeat(20
 
 test('a damaged export is imported or refused, and never fails the service', async () => {
   const { post } = await serviceWith(PATHS);
-  const piece = fc.oneof(fc.constantFrom('', '"', ',', ';', '\n', '%', '\0', '//', '1e99'), fc.string({ unit: 'binary' }));
+  const piece = fc.oneof(
+    fc.constantFrom('', '"', ',', ';', '\n', '%', '\0', '//', '1e99'),
+    fc.string({ unit: 'binary' }),
+  );
   const edits = fc.array(fc.tuple(fc.nat(CLEAN.length), fc.nat(60), piece), { maxLength: 6 });
   await fc.assert(
     fc.asyncProperty(edits, async (some) => {
@@ -136,7 +154,12 @@ test('an unmatched row is kept under the URL that its page later has', async () 
 
 test('a bad row costs only itself, and its error names the line and the value', async () => {
   const { upload, searched } = await serviceWith(PATHS);
-  const bad = [`${SITE}/x,1.2K,9000,1%,1`, `${SITE}/x,y,1,2,50%,1`, 'ftp://example.com/,1,2,50%,1', `${SITE}/????,1,2,50%,1`];
+  const bad = [
+    `${SITE}/x,1.2K,9000,1%,1`,
+    `${SITE}/x,y,1,2,50%,1`,
+    'ftp://example.com/,1,2,50%,1',
+    `${SITE}/????,1,2,50%,1`,
+  ];
   const { errors, matched, failed } = await upload([CLEAN, ...bad].join('\n'));
   expect({ matched, failed }).toEqual({ matched: 4, failed: 4 });
   expect(errors).toEqual([

@@ -39,17 +39,23 @@ await pipeline(seconds(), createWriteStream(log));
 await pipeline(createReadStream(log), createGzip({ level: 1 }), createWriteStream(`${log}.gz`));
 
 const service = spawn(process.execPath, [PROGRAM, 'serve', '--port', '0', '--db', db]);
-const memory = (kind) => megabytes(1024 * readFileSync(`/proc/${service.pid}/status`, 'utf8').match(`${kind}:\\s+(\\d+)`)[1]);
+const memory = (kind) =>
+  megabytes(1024 * readFileSync(`/proc/${service.pid}/status`, 'utf8').match(`${kind}:\\s+(\\d+)`)[1]);
 try {
   const { url } = JSON.parse((await once(createInterface(service.stdout), 'line'))[0]);
   const collection = `${url}/v1/collections/default`;
-  const pages = Array.from({ length: PAGES }, (_, i) => JSON.stringify({ url: `https://example.com/posts/${i}`, text: `Post ${i}.` }));
+  const pages = Array.from({ length: PAGES }, (_, i) =>
+    JSON.stringify({ url: `https://example.com/posts/${i}`, text: `Post ${i}.` }),
+  );
   const headers = { 'content-type': 'application/x-ndjson' };
   await fetch(`${collection}/pages/batch`, { method: 'POST', headers, body: pages.join('\n') });
   console.log(`${LINES} lines, ${megabytes(statSync(log).size)}. Memory before: ${memory('VmRSS')}`);
   const sizeBefore = statSync(db).size;
 
-  for (const [name, file, views] of [['plain', log, Math.ceil(LINES / 2)], ['again, gzipped', `${log}.gz`, 0]]) {
+  for (const [name, file, views] of [
+    ['plain', log, Math.ceil(LINES / 2)],
+    ['again, gzipped', `${log}.gz`, 0],
+  ]) {
     const [start, waits] = [performance.now(), []];
     const upload = request(`${collection}/traffic`, { method: 'POST' });
     createReadStream(file).pipe(upload);

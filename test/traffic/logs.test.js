@@ -19,7 +19,9 @@ const COUNTS = { '/a': [3, 0, 0], '/b': [0, 1, 1], '/caf%C3%A9': [1, 0, 0] };
 
 const eachLine = (change) => LOG.replace(/.+/g, change);
 const asJson = (fields) =>
-  REQUESTS.map((request) => `${JSON.stringify(fields({ second: 0, status: 200, agent: BROWSER, ...request }))}\n`).join('');
+  REQUESTS.map((request) => `${JSON.stringify(fields({ second: 0, status: 200, agent: BROWSER, ...request }))}\n`).join(
+    '',
+  );
 
 const FORMS = {
   combined: LOG,
@@ -43,6 +45,14 @@ const FORMS = {
     uri: path,
     status,
     ua: agent,
+  })),
+  "JSON from Apache's LogFormat": asJson(({ path, second, status, agent }) => ({
+    time: `[01/Jan/2026:00:00:0${second} +0000]`,
+    method: 'GET',
+    request: path.replace(/\?.*/, ''),
+    query: path.replace(/^[^?]*/, ''),
+    status,
+    userAgent: agent,
   })),
   'with CRLF and no last line break': LOG.trim().replaceAll('\n', '\r\n'),
   'in UTF-16': Buffer.from(`\ufeff${LOG}`, 'utf16le'),
@@ -99,17 +109,22 @@ test('a log that is imported as it grows, cut at any byte, and again in pieces, 
     second: fc.nat(3),
   });
   await fc.assert(
-    fc.asyncProperty(fc.array(request, { minLength: 1, maxLength: 25 }), fc.nat(), fc.nat(), async (some, byte, line) => {
-      await clear();
-      const log = logOf(some);
-      // A part of the first line alone could be a whole line of the common format.
-      await upload(log.slice(0, Math.max(log.indexOf('\n'), byte % log.length)));
-      await upload(gzipSync(logOf(some.slice(line % some.length))));
-      await upload(log);
-      const count = (path, agent) => some.filter((one) => one.path === path && one.agent === agent).length;
-      const expected = some.map(({ path }) => [path, [count(path, BROWSER), count(path, GOOGLEBOT), 0]]);
-      expect(await visited()).toEqual(Object.fromEntries(expected));
-    }),
+    fc.asyncProperty(
+      fc.array(request, { minLength: 1, maxLength: 25 }),
+      fc.nat(),
+      fc.nat(),
+      async (some, byte, line) => {
+        await clear();
+        const log = logOf(some);
+        // A part of the first line alone could be a whole line of the common format.
+        await upload(log.slice(0, Math.max(log.indexOf('\n'), byte % log.length)));
+        await upload(gzipSync(logOf(some.slice(line % some.length))));
+        await upload(log);
+        const count = (path, agent) => some.filter((one) => one.path === path && one.agent === agent).length;
+        const expected = some.map(({ path }) => [path, [count(path, BROWSER), count(path, GOOGLEBOT), 0]]);
+        expect(await visited()).toEqual(Object.fromEntries(expected));
+      },
+    ),
     { numRuns: 100 },
   );
 });
@@ -141,7 +156,9 @@ test('among several sites, a path goes to the host of its line, else to `site`, 
   await upload(logLine(), '?site=shop.test');
   await upload(`example.com:443 ${logLine()}other.test:443 ${logLine()}`, '?site=shop.test');
   expect(await visited()).toEqual({ '/a': [1, 0, 0], 'https://shop.test/a': [1, 0, 0] });
-  expect((await upload(logLine(), '?site=typo.test')).warnings).toEqual([expect.stringContaining('no URL on the host')]);
+  expect((await upload(logLine(), '?site=typo.test')).warnings).toEqual([
+    expect.stringContaining('no URL on the host'),
+  ]);
 });
 
 test('a bad line costs only itself', async () => {
@@ -167,6 +184,12 @@ test('gzip data that is cut short counts as far as it goes, and the whole file a
   expect(await visited()).toEqual({ '/a': [2000, 0, 0] });
 });
 
+test('plain lines after gzip data are reported as unread', async () => {
+  const { upload } = await serviceWith(['/a']);
+  const joined = Buffer.concat([gzipSync(logLine()), Buffer.from(logLine({ second: 1 }))]);
+  expect(await upload(joined)).toMatchObject({ matched: 1, errors: [{ line: 2, code: 'cut_short' }] });
+});
+
 test("no visitor's address reaches the database, the service's log or an answer", async () => {
   const { post, stop, file, logged } = await serviceWith(['/a']);
   const addresses = ['203.0.113.77', '2001:db8:85a3::8a2e:370'];
@@ -190,7 +213,8 @@ test("no visitor's address reaches the database, the service's log or an answer"
 
 test('a log over the limit of a body is counted as it comes, while other requests are served', async () => {
   const { upload, visited, store } = await serviceWith(['/a']);
-  const lines = (from) => logOf(Array.from({ length: 10_000 }, (_, i) => ({ second: from + i, referrer: 'x'.repeat(1000) })));
+  const lines = (from) =>
+    logOf(Array.from({ length: 10_000 }, (_, i) => ({ second: from + i, referrer: 'x'.repeat(1000) })));
   const { readable, writable } = new TransformStream();
   const [writer, answer] = [writable.getWriter(), upload(readable)];
   await writer.write(Buffer.from(lines(0)));
@@ -202,7 +226,10 @@ test('a log over the limit of a body is counted as it comes, while other request
   expect(await visited()).toEqual({ '/a': [30_000, 0, 0] });
 });
 
-const header = fc.string({ unit: fc.constantFrom(...'a "\\[]/-', '" 200 1 "', '[01/Jan/2020:00:00:00 +0000]'), minLength: 2 });
+const header = fc.string({
+  unit: fc.constantFrom(...'a "\\[]/-', '" 200 1 "', '[01/Jan/2020:00:00:00 +0000]'),
+  minLength: 2,
+});
 const ESCAPES = {
   nginx: (text) => text.replaceAll('\\', '\\x5C').replaceAll('"', '\\x22'),
   Apache: (text) => text.replace(/["\\]/g, '\\$&'),
@@ -227,7 +254,13 @@ test('a JSON line is read back, whatever its strings hold', () => {
   const text = fc.oneof(header, fc.string({ unit: 'binary', minLength: 2 }), fc.constant('\\x22'));
   fc.assert(
     fc.property(text, text, (path, agent) => {
-      const entry = { msec: '1767225600.123', request_method: 'GET', request_uri: `/${path}`, status: 200, http_user_agent: agent };
+      const entry = {
+        msec: '1767225600.123',
+        request_method: 'GET',
+        request_uri: `/${path}`,
+        status: 200,
+        http_user_agent: agent,
+      };
       expect(parseLogLine(JSON.stringify(entry))).toMatchObject({ second: 1767225600, target: `/${path}`, agent });
     }),
   );

@@ -1,7 +1,8 @@
 import { DEFAULT, startService } from '../support/service.js';
 
 export const SITE = 'https://example.com';
-export const BROWSER = 'Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/131.0 Safari/537.36';
+export const BROWSER =
+  'Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/131.0 Safari/537.36';
 export const GOOGLEBOT = 'Mozilla/5.0 (compatible; Googlebot/2.1; +http://www.google.com/bot.html)';
 
 export const pagesAt = (urls) => urls.map((url, i) => ({ url: new URL(url, SITE).href, text: `Page ${i}.` }));

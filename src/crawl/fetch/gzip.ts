@@ -21,7 +21,7 @@ const enum Flag {
 /** A script that serves the file may print a byte order mark or blank lines first. */
 // eslint-disable-next-line no-control-regex
 const MAGIC = /^(?:\xef\xbb\xbf)?[\t\n\r ]*(?=\x1f\x8b)/;
-const MAGIC_RANGE = 32;
+export const MAGIC_RANGE = 32;
 
 export const CUT_SHORT = 'its gzip data is cut short';
 const DAMAGED = 'its gzip data is damaged';

@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { ByteSource } from '../fetch/byte-source.js';
-import { MOST_MEMBERS, gunzip, seekGzip } from '../fetch/gzip.js';
+import { MAGIC_RANGE, MOST_MEMBERS, gunzip, seekGzip } from '../fetch/gzip.js';
 
 export const SITEMAP_LIMIT_BYTES = 50 * 1024 * 1024;
 export const BLOCK_BYTES = 16 * 1024;
@@ -66,7 +66,7 @@ export class Unpacker {
 
   async *#gunzipped(source: ByteSource): AsyncGenerator<Uint8Array> {
     const fault = yield* gunzip(source, () => this.limits.members(this.#received));
-    if (fault === undefined) this.hasRemainder ||= (await source.peek(BLOCK_BYTES)).some((byte) => byte > 0x20);
+    if (fault === undefined) this.hasRemainder ||= (await source.peek(MAGIC_RANGE)).some((byte) => byte > 0x20);
     if (fault !== undefined && !this.isCut) this.fault = `${fault}; what came before was read`;
   }
 

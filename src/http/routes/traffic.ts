@@ -40,12 +40,14 @@ export function trafficRoutes(api: Api, catalog: Catalog): void {
       method: 'post',
       operationId: 'importTraffic',
       role: 'write',
-      summary: "Imports clicks and impressions, or views and Googlebot's visits. A file counts once, however often sent.",
+      summary:
+        "Imports clicks and impressions, or views and Googlebot's visits. A file counts once, however often sent.",
       query: trafficOptions,
       body: fileBody,
       responses: { 200: answer('What was counted, and what was not.', TrafficResult) },
     },
-    async (c, { params, query, body }) => c.json(await importTraffic(catalog, params.collection, body, query.site).finally(() => discardRest(c.req.raw))),
+    async (c, { params, query, body }) =>
+      c.json(await importTraffic(catalog, params.collection, body, query.site).finally(() => discardRest(c.req.raw))),
   );
 
   api.route(

@@ -12,7 +12,7 @@ const KEYS = {
   status: ['status', 'status_code', 'response_status', 'response'],
   referrer: ['http_referer', 'http_referrer', 'referer', 'referrer'],
   agent: ['http_user_agent', 'user_agent', 'useragent', 'userAgent', 'agent', 'ua'],
-  address: ['remote_addr', 'remote_ip', 'client_ip', 'clientip', 'ip'],
+  address: ['remote_addr', 'remote_ip', 'remoteIP', 'client_ip', 'clientip', 'ip'],
   host: ['http_host', 'host', 'vhost', 'server_name'],
   scheme: ['scheme'],
 };
@@ -24,7 +24,8 @@ export function parseJsonLine(text: string): ParsedLine {
   if (entry === undefined) return { flaw: 'is not valid JSON' };
   // Docker wraps each line that a container prints.
   if (typeof entry.log === 'string' && 'stream' in entry) return parseTextLine(entry.log.trimEnd());
-  const second = secondOf(valueOf(entry, KEYS.time) ?? '');
+  // Apache's %t brings its brackets.
+  const second = secondOf((valueOf(entry, KEYS.time) ?? '').replace(/^\[(.*)\]$/, '$1'));
   if (second === undefined) return { flaw: 'has no valid "time_local", "time_iso8601" or "msec"' };
   const status = valueOf(entry, KEYS.status) ?? '';
   if (!/^\d{1,3}$/.test(status)) return { flaw: 'has no valid "status"' };

@@ -24,8 +24,9 @@ export class Marker {
 
   /** How many identical requests came before. They share a second, so only the latest need be remembered. */
   #occurrence(second: number, hash: number): number {
-    if (second < this.#lastSecond - LATEST_LINE_SECONDS) [this.#older, this.#recent] = [new Map(), new Map()];
-    if (this.#recent.size === REMEMBERED_REQUESTS) [this.#older, this.#recent] = [this.#recent, new Map()];
+    if (second < this.#lastSecond - LATEST_LINE_SECONDS) for (const seen of [this.#older, this.#recent]) seen.clear();
+    if (this.#recent.size === REMEMBERED_REQUESTS)
+      [this.#older, this.#recent] = [this.#recent, new Map<number, number>()];
     this.#lastSecond = second;
     // 21 bits of the second and 32 of the hash are the most that a number holds.
     const key = (second % 2 ** 21) * 2 ** 32 + (hash >>> 0);
