@@ -128,8 +128,10 @@ export class Transport {
     };
     // Following a 301 turns a POST into a GET, whose answer would pass for that of a write.
     const redirect = method === 'GET' ? 'follow' : 'manual';
-    const init = { method, headers, body: file ?? ndjson ?? JSON.stringify(json), redirect, signal, duplex: 'half' };
-    return new Request(url, init as RequestInit);
+    // Under any other terms, Node's fetch keeps a copy of a streamed file, in case it has to send it again.
+    const streaming = file !== undefined && { redirect: 'error', window: null, duplex: 'half' };
+    const body = file ?? ndjson ?? JSON.stringify(json);
+    return new Request(url, { method, headers, body, redirect, signal, ...streaming } as RequestInit);
   }
 
   async #parse<Answer>(response: Response, type: string, deadline: Deadline): Promise<Answer> {

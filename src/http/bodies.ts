@@ -87,7 +87,7 @@ async function readBytes(request: Request): Promise<Uint8Array> {
   return readBounded(chunksOf(request), 'The body');
 }
 
-async function* chunksOf(request: Request): AsyncGenerator<Uint8Array> {
+export async function* chunksOf(request: Request): AsyncGenerator<Uint8Array> {
   try {
     // Cancelling the stream would close the connection before the client has read why.
     if (request.body !== null) yield* request.body.values({ preventCancel: true });

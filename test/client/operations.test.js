@@ -35,6 +35,8 @@ async function usePages(client) {
   expect((await client.changeCluster('blog', cluster.id, { primary: '7' })).primaryBy).toBe('pinned');
   expect((await client.listUrls('blog', { url: page.url })).items).toMatchObject([{ url: id, linkRank: 1 }]);
   expect(await read(await client.exportUrls('blog', 'csv'))).toContain(id);
+  expect((await client.importTraffic('blog', `Page,Clicks,Impressions\n${id},3,40`)).matched).toBe(1);
+  await client.clearTraffic('blog');
   await client.deletePage('blog', id);
   expect((await client.listPages('blog')).items).toMatchObject([{ id: '7' }]);
   expect((await client.getCollection('blog')).pages).toBe(1);

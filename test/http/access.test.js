@@ -40,6 +40,8 @@ describe('every route with every kind of key', () => {
     putWatch: ['admin', 200, { url: 'https://a.example/' }],
     getWatch: ['admin', 200],
     deleteWatch: ['admin', 204],
+    importTraffic: ['write', 200, 'https://example.com/a,1,10'],
+    clearTraffic: ['admin', 204],
     listUrls: ['write', 200],
     listRepeatedBlocks: ['write', 200],
     ruleOnBlock: ['admin', 404, { template: true }],

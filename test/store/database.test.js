@@ -90,8 +90,13 @@ describe('migrations', () => {
     const db = new Database(newFile());
     migrate(db, readMigrations());
     expect(db.prepare('SELECT name FROM pragma_table_list WHERE wr ORDER BY name').pluck().all()).toEqual([
+      'addresses',
+      'backlog',
+      'choices',
+      'overlaps',
       'pairs',
       'repeats',
+      'request_marks',
       'ruled_sentences',
       'rulings',
       'scan_sitemaps',

@@ -1,10 +1,9 @@
 import { z } from 'zod';
 import type { Catalog } from '../../catalog/catalog.js';
-import { Problem } from '../../contract/problem.js';
 import { TrafficResult, trafficOptions } from '../../contract/traffic.js';
 import { clearTraffic, importTraffic, type TrafficFile } from '../../traffic/import.js';
 import { answer, type Api } from '../api.js';
-import type { Body } from '../bodies.js';
+import { chunksOf, type Body } from '../bodies.js';
 import { COLLECTION_PATH, inCollection } from './parameters.js';
 
 const traffic = { path: `${COLLECTION_PATH}/traffic`, params: inCollection, tag: 'Traffic' };
@@ -18,15 +17,6 @@ const fileBody: Body<TrafficFile> = {
   },
   read: async (request) => ({ chunks: chunksOf(request), contentType: request.headers.get('content-type') ?? '' }),
 };
-
-async function* chunksOf(request: Request): AsyncGenerator<Uint8Array> {
-  try {
-    // Cancelling the stream would close the connection before the client has read why.
-    if (request.body !== null) yield* request.body.values({ preventCancel: true });
-  } catch (cause) {
-    throw new Problem('malformed_request', 'The body ended before it was complete.', { cause });
-  }
-}
 
 /** Many clients read no answer until they have sent everything, and would see only a broken connection. */
 async function discardRest({ body }: Request): Promise<void> {

@@ -1,4 +1,4 @@
-// Measures the import of a generated log by a service, on Linux. Usage: node test/traffic/large-log.js [LINES]
+// Measures the import of a generated log by a service, on Linux. Usage: node bench/traffic/large-log.js [LINES]
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
