@@ -104,6 +104,7 @@ describe('migrations', () => {
       'sentences',
       'shingles',
       'signatures',
+      'traffic',
     ]);
   });
 
