@@ -1,3 +1,78 @@
 import { Command } from 'commander';
+import type { Client } from '../../client/client.js';
+import { FINDING_KINDS, type Finding, type FindingKind, type FindingList } from '../../contract/findings.js';
+import { withClient } from '../connect.js';
+import { collectionOption, dbOption, jsonOption, option, positiveInteger, serverOption } from '../options.js';
+import { writeToStdout } from '../output.js';
+import { counted, labelOf, print, printJson } from '../print.js';
 
-export const findingsCommand = (): Command => new Command('findings');
+const USUAL_LIMIT = 20;
+const FINDINGS_AT_ONCE = 1000;
+const PRINTED_URLS = 5;
+
+interface Options {
+  collection: string;
+  kind?: FindingKind;
+  limit?: number;
+  format?: 'csv' | 'ndjson';
+  json?: boolean;
+}
+
+export const findingsCommand = (): Command =>
+  new Command('findings')
+    .summary('list what to fix, the most important first')
+    .description('List what to fix, ranked by the traffic and link rank at stake.')
+    .addOption(dbOption())
+    .addOption(serverOption())
+    .addOption(collectionOption())
+    .addOption(option('--kind <kind>', 'only this kind').choices(FINDING_KINDS))
+    .addOption(
+      option('--limit <count>', `the most to list (default: ${USUAL_LIMIT}, or all with --json)`).argParser(
+        positiveInteger,
+      ),
+    )
+    .addOption(option('--format <format>', 'export them all').choices(['csv', 'ndjson']).conflicts(['json', 'limit']))
+    .addOption(jsonOption())
+    .action((options: Options, command: Command) => withClient(command, 'read', (client) => findings(client, options)));
+
+async function findings(client: Client, options: Options): Promise<void> {
+  const { collection, kind, format, json, limit = json ? Infinity : USUAL_LIMIT } = options;
+  if (format !== undefined) return writeToStdout(await client.exportFindings(collection, format, { kind }));
+  const list = await fetchFindings(client, options, limit);
+  if (json) return printJson(list);
+  list.items.forEach((finding, i) => print(...linesOf(finding, i + 1)));
+  print(...summaryOf(list, kind), ...list.notes);
+}
+
+async function fetchFindings(client: Client, { collection, kind }: Options, limit: number): Promise<FindingList> {
+  const items: Finding[] = [];
+  let list: FindingList | undefined;
+  do {
+    const paging = { limit: Math.min(FINDINGS_AT_ONCE, limit - items.length), cursor: list?.next ?? undefined };
+    list = await client.listFindings(collection, { kind, ...paging });
+    items.push(...list.items);
+  } while (list.next !== null && items.length < limit);
+  return { ...list, items };
+}
+
+function linesOf({ kind, cause, conflict, text, views, urls, omittedUrls, advice }: Finding, place: number): string[] {
+  const detail = cause ?? conflict ?? (text === undefined ? undefined : `"${text}"`);
+  const more = urls.length + omittedUrls - PRINTED_URLS;
+  return [
+    `${place}. ${kind}${detail ? `: ${detail}` : ''}${views > 0 ? `, ${counted(views, 'view')}` : ''}`,
+    `   ${advice}`,
+    ...urls.slice(0, PRINTED_URLS).map((url) => `     ${labelOf(url)}`),
+    ...(more > 0 ? [`     and ${counted(more, 'more page')}`] : []),
+    '',
+  ];
+}
+
+function summaryOf({ items, total, counts }: FindingList, kind: FindingKind | undefined): string[] {
+  const noun = kind === undefined ? 'finding' : `${kind} finding`;
+  if (total === 0) return [`No ${noun}s.`];
+  const kinds = FINDING_KINDS.filter((one) => counts[one] > 0).map(
+    (one) => `${counts[one].toLocaleString('en')} ${one}`,
+  );
+  const all = `${counted(total, noun)}${kind === undefined ? `: ${kinds.join(', ')}` : ''}.`;
+  return items.length < total ? [`The first ${items.length} of ${all}`, '--limit lists more.'] : [all];
+}

@@ -5,6 +5,7 @@ import { isUnfinished, type Scan, type ScanRequest } from '../../contract/scan.j
 import { AddressRule } from '../../crawl/fetch/addresses.js';
 import { Folder } from '../../crawl/fetch/folder.js';
 import { Network } from '../../crawl/fetch/network.js';
+import { recordFolder } from '../../crawl/folder-record.js';
 import { Scanner } from '../../crawl/scanner.js';
 import { runOwnScan } from '../../crawl/scans.js';
 import { warn } from '../print.js';
@@ -50,6 +51,7 @@ async function scanHere(
     const scan = await watchScan(client, collection, id, Promise.race([ended, interrupted]));
     if (isUnfinished(scan)) await scanner.stop();
     await ended;
+    if (target.folder !== undefined) await recordFolder(catalog, collection, target.folder);
     return await client.getScan(collection, id);
   } finally {
     await scanner.stop();

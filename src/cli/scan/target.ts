@@ -1,6 +1,6 @@
 // What the user named: an address, a file that lists pages, or a folder that holds them.
 import { stat } from 'node:fs/promises';
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { Problem } from '../../contract/problem.js';
 import { MOST_LISTED_URLS, type ScanError, type ScanInput } from '../../contract/scan.js';
 import type { ServedFolder } from '../../crawl/fetch/folder.js';
@@ -56,6 +56,7 @@ async function folderTarget(folder: string, { baseUrl }: TargetOptions): Promise
   if (files.size === 0) throw new Problem('invalid_request', `${errors[0].url}: ${errors[0].detail}`);
   const name = `folder ${baseUrl.origin}${baseUrl.pathname.replace(/\/*$/, '/')}`;
   const served = await withCleanUrls(files);
+  if (baseUrl.pathname === '/') served.robots = { origin: baseUrl.origin, path: join(folder, 'robots.txt') };
   return {
     request: { urls: [...served.files.keys()], name, ignoreRobots: true },
     host: undefined,

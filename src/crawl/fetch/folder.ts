@@ -7,6 +7,8 @@ export interface ServedFolder {
   files: Map<string, string>;
   /** The URL of the file that each other spelling leads to. */
   aliases: Map<string, string>;
+  /** Given if the folder is a site's root, the only place where the file counts. It may not exist. */
+  robots?: { origin: string; path: string };
 }
 
 /** Serves a site's built files in place of its server. Any other URL is not found, and nothing reaches the network. */

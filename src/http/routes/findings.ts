@@ -1,4 +1,69 @@
+import { z } from 'zod';
+import { SHEET_COLUMNS, everyFinding, listFindings, sheetRowsOf } from '../../advice/findings.js';
+import { RedirectExports } from '../../advice/redirects/export.js';
+import { reportOf } from '../../advice/report.js';
+import { RevisionCache } from '../../advice/revision-cache.js';
 import type { Catalog } from '../../catalog/catalog.js';
+import { Finding, FindingKind, FindingList, REDIRECT_FORMATS } from '../../contract/findings.js';
 import type { Api } from '../api.js';
+import { exportAnswer, exportFormat, exported } from '../exports.js';
+import { COLLECTION_PATH, inCollection, paging } from './parameters.js';
 
-export function findingRoutes(_api: Api, _catalog: Catalog): void {}
+const tag = 'Findings';
+
+const cures = z
+  .enum(['redirect', 'all'])
+  .default('redirect')
+  .describe('`all` also redirects the duplicates whose cure is another, where that is safe for the site.');
+
+export function findingRoutes(api: Api, catalog: Catalog): void {
+  const [reports, redirects] = [new RevisionCache(catalog, reportOf), new RedirectExports(catalog)];
+
+  api.route(
+    {
+      method: 'get',
+      path: `${COLLECTION_PATH}/findings`,
+      operationId: 'listFindings',
+      role: 'write',
+      tag,
+      summary: 'Lists what to fix, the most important first.',
+      params: inCollection,
+      query: { ...paging, format: exportFormat, kind: FindingKind.optional().describe('Only this kind.') },
+      responses: { 200: exportAnswer('The findings. CSV has a row for each of their URLs.', FindingList, Finding) },
+    },
+    async (c, { params, query }) => {
+      const report = await reports.of(params.collection);
+      if (query.format === 'json') return c.json(listFindings(report, query));
+      const name = `${params.collection}-findings`;
+      return query.format === 'csv'
+        ? exported(c, name, 'csv', SHEET_COLUMNS, everyFinding(report, query.kind, sheetRowsOf))
+        : exported(
+            c,
+            name,
+            'ndjson',
+            [],
+            everyFinding(report, query.kind, (finding) => [finding]),
+          );
+    },
+  );
+
+  api.route(
+    {
+      method: 'get',
+      path: `${COLLECTION_PATH}/redirects`,
+      operationId: 'exportRedirects',
+      role: 'write',
+      tag,
+      summary: 'The advised redirects as a file for a web server, with no chains or loops.',
+      params: inCollection,
+      query: { format: z.enum(REDIRECT_FORMATS).describe('`netlify` and `_redirects` are the same.'), cures },
+      responses: {
+        200: {
+          description: 'The rules. A comment at the top says where they go, and what was left out.',
+          content: { 'text/plain': { schema: z.string() } },
+        },
+      },
+    },
+    async (c, { params, query }) => c.text(await redirects.of(params.collection, query)),
+  );
+}

@@ -1,0 +1,34 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">
+  <url><loc>https://bikes.example/</loc></url>
+  <url><loc>https://bikes.example/puncture.html</loc></url>
+  <url><loc>https://bikes.example/old/puncture.html</loc></url>
+  <url><loc>https://bikes.example/print/puncture.html</loc></url>
+  <url><loc>https://bikes.example/chain.html</loc></url>
+  <url><loc>https://bikes.example/print/chain.html</loc></url>
+  <url><loc>https://bikes.example/brakes.html</loc></url>
+  <url><loc>https://bikes.example/print/brakes.html</loc></url>
+  <url><loc>https://bikes.example/saddle.html</loc></url>
+  <url><loc>https://bikes.example/lights.html</loc></url>
+  <url><loc>https://bikes.example/locks.html</loc></url>
+  <url><loc>https://bikes.example/commuting.html</loc></url>
+  <url><loc>https://bikes.example/winter.html</loc></url>
+  <url><loc>https://bikes.example/gears.html</loc></url>
+  <url><loc>https://bikes.example/wheels.html</loc></url>
+  <url><loc>https://bikes.example/touring.html</loc></url>
+  <url><loc>https://bikes.example/children.html</loc></url>
+  <url><loc>https://bikes.example/helmets.html</loc></url>
+  <url><loc>https://bikes.example/hire.html</loc></url>
+  <url><loc>https://bikes.example/classes.html</loc></url>
+  <url><loc>https://bikes.example/history.html</loc></url>
+  <url><loc>https://bikes.example/tandems.html</loc></url>
+  <url><loc>https://bikes.example/hours.html</loc></url>
+  <url><loc>https://bikes.example/routes.html</loc></url>
+  <url><loc>https://bikes.example/sizes.html</loc></url>
+  <url><loc>https://bikes.example/parts.html</loc></url>
+  <url><loc>https://bikes.example/manuals.html</loc></url>
+  <url><loc>https://bikes.example/sale.html</loc></url>
+  <url><loc>https://bikes.example/pedals.html</loc></url>
+  <url><loc>https://bikes.example/bells.html</loc></url>
+  <url><loc>https://bikes.example/derailleurs.html</loc></url>
+</urlset>

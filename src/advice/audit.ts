@@ -1,0 +1,77 @@
+import type { Catalog } from '../catalog/catalog.js';
+import type { RankedCluster } from '../catalog/clustering.js';
+import { settingsOf } from '../catalog/collections.js';
+import { surveyOf, type Survey } from '../catalog/survey.js';
+import type { TextCache } from '../catalog/text-cache.js';
+import { pointsAway } from '../match/resolution.js';
+import { looksLikeList } from '../match/site.js';
+import type { PageRow, Reader, StoredCollection } from '../store/store.js';
+
+/** With more of its text in links, a page is an index. */
+const LINKS_OF_INDEX = 0.5;
+
+/** What every kind of finding is drawn from: one snapshot of a collection. */
+export interface Audit extends Survey {
+  reader: Reader;
+  texts: TextCache;
+  collection: number;
+  threshold: number;
+  clusters: RankedCluster[];
+  clusterOf(page: number): RankedCluster | undefined;
+  /** In the order of the keys. */
+  rowsOf(keys: number[]): PageRow[];
+  /** What could not be judged. The kinds add to it. */
+  notes: string[];
+}
+
+export async function auditOf(catalog: Catalog, reader: Reader, collection: StoredCollection): Promise<Audit> {
+  const settings = settingsOf(collection);
+  const survey = await surveyOf(catalog, reader, collection);
+  const { clusters } = await catalog.clusters.of(reader, collection, settings);
+  const rows = new Map(survey.pages.map((page) => [page.key, page]));
+  const byPage = new Map<number, RankedCluster>();
+  for (const cluster of clusters) for (const page of cluster.pages) byPage.set(page, cluster);
+  return {
+    ...survey,
+    reader,
+    texts: catalog.texts,
+    collection: collection.key,
+    threshold: settings.threshold,
+    clusters,
+    clusterOf: (page) => byPage.get(page),
+    rowsOf: (keys) => keys.flatMap((key) => rows.get(key) ?? []),
+    notes: [],
+  };
+}
+
+export const nameOf = ({ url, id }: PageRow): string => url ?? id;
+
+/** Whether a page asks to be in search results under its own address. */
+export const competes = (page: PageRow): boolean => !page.noindex && !pointsAway(page);
+
+/** The page that stands for a page and its duplicates. */
+export const primaryKeyOf = (audit: Audit, page: number): number => audit.clusterOf(page)?.pages[0] ?? page;
+
+/** Whether it is a duplicate with advice of its own, which other advice would contradict. */
+export function awaitsCure(audit: Audit, { key }: PageRow): boolean {
+  const cluster = audit.clusterOf(key);
+  return cluster !== undefined && cluster.resolvedBy === undefined && cluster.pages[0] !== key;
+}
+
+export async function isList({ reader }: Audit, { key, url }: PageRow): Promise<boolean> {
+  return (url !== null && looksLikeList(url)) || (await reader.analysis(key)).linkShare > LINKS_OF_INDEX;
+}
+
+/** The other pages that a page names as its language versions. A copy repeats its original's tags, but is not among them. */
+export async function alternatesOf({ reader }: Audit, { key, url }: PageRow): Promise<Set<string | null>> {
+  const named = new Set<string | null>((await reader.hreflang(key)).map((alternate) => alternate.url));
+  named.delete(url);
+  return named;
+}
+
+export function mostImportantFirst(audit: Audit, pages: PageRow[]): PageRow[] {
+  return pages
+    .map((page) => ({ page, ...audit.standingOf(page) }))
+    .sort((a, b) => b.importance - a.importance || b.views - a.views)
+    .map(({ page }) => page);
+}

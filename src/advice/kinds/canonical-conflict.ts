@@ -1,0 +1,127 @@
+import type { RankedCluster } from '../../catalog/clustering.js';
+import { pace } from '../../catalog/pace.js';
+import { MOST_LISTED, type Conflict } from '../../contract/findings.js';
+import { intersection } from '../../match/candidates.js';
+import { pointsAway } from '../../match/resolution.js';
+import { SIMILARITY_FLOOR } from '../../match/similarity.js';
+import { ENOUGH_WORDS } from '../../match/verdict.js';
+import type { PageRow } from '../../store/store.js';
+import { appendTo } from '../../text/lists.js';
+import { byCodePoint } from '../../text/strings.js';
+import { mostImportantFirst, nameOf, primaryKeyOf, type Audit } from '../audit.js';
+import { spellingKey } from '../cause.js';
+import type { Draft } from '../draft.js';
+import { named } from '../wording.js';
+
+/** A longer loop is reported as chains. */
+const MOST_HOPS = 10;
+
+interface Fault {
+  conflict: Conflict;
+  canonicals: string[];
+}
+
+const ADVICE: Record<Conflict, (pages: string, canonicals: string[]) => string> = {
+  several: (pages) =>
+    `Search engines may ignore all the canonical links of ${pages}, which name different URLs. Keep one; a theme and a plugin often add one each.`,
+  loop: (pages) => `The canonical links of ${pages} lead in a loop. Choose one page, and make all name it, itself too.`,
+  chain: (pages, [target, end]) =>
+    `The canonical of ${pages} is ${target}, which names another page in turn. Name ${end} directly.`,
+  gone: (pages, [target]) =>
+    `The canonical of ${pages} is ${target}, which is gone. Name the page itself, or a live page with the same text.`,
+  redirects: (pages, [target, end]) => `The canonical of ${pages} is ${target}, which redirects. Name ${end} instead.`,
+  noindex: (pages, [target]) =>
+    `The canonical of ${pages} is ${target}, which is noindex, so both may leave search results. Remove the noindex, or name the page itself.`,
+  unrelated: (pages, [target]) =>
+    `The canonical of ${pages} is ${target}, which has another text. Name the page itself.`,
+  disagreement: (pages) => `The duplicates ${pages} name different canonicals. Choose one, and make all name it.`,
+};
+
+/** Pages with the same fault are one finding, since one template is usually behind them. */
+export async function canonicalConflicts(audit: Audit): Promise<Draft[]> {
+  const groups = new Map<string, (Fault & { page: PageRow })[]>();
+  const faulty = new Set<PageRow>();
+  for (const page of audit.pages) {
+    const fault = page.noindex ? undefined : await faultOf(audit, page);
+    if (fault !== undefined) {
+      appendTo(groups, `${fault.conflict} ${fault.canonicals.join(' ')}`, { ...fault, page });
+      faulty.add(page);
+    }
+    await pace();
+  }
+  const pagesOf = (group: { page: PageRow }[]): PageRow[] => group.map(({ page }) => page);
+  return [
+    ...[...groups].map(([key, group]) => draftOf(audit, key, pagesOf(group), group[0])),
+    ...audit.clusters.flatMap((cluster) => disagreementIn(audit, cluster, faulty) ?? []),
+  ];
+}
+
+function draftOf(audit: Audit, key: string, faulty: PageRow[], { conflict, canonicals }: Fault): Draft {
+  const pages = mostImportantFirst(audit, faulty);
+  const advice = ADVICE[conflict](named(pages), canonicals);
+  return { key, pages, advice, conflict, canonicals: canonicals.slice(0, MOST_LISTED) };
+}
+
+async function faultOf(audit: Audit, page: PageRow): Promise<Fault | undefined> {
+  const { canonical } = page;
+  if (canonical === null) {
+    const canonicals = (await audit.reader.sites.references(page.key))?.canonicals ?? [];
+    return canonicals.length > 1 ? { conflict: 'several', canonicals } : undefined;
+  }
+  if (!pointsAway(page)) return undefined;
+  const target = audit.pageAt(canonical);
+  if (target === undefined) return faultOfAddress(audit, canonical);
+  if (target.noindex) return { conflict: 'noindex', canonicals: [canonical] };
+  const fault = faultOnward(audit, page, canonical);
+  if (fault !== undefined || (await areRelated(audit, page, target))) return fault;
+  return { conflict: 'unrelated', canonicals: [canonical] };
+}
+
+/** Nothing is known against an address that was never read, or that failed for the moment. */
+function faultOfAddress(audit: Audit, url: string): Fault | undefined {
+  const outcome = audit.addresses.get(url)?.outcome;
+  if (outcome === 'gone') return { conflict: 'gone', canonicals: [url] };
+  const end = audit.destinationOf(url);
+  return outcome === 'redirected' && end !== url ? { conflict: 'redirects', canonicals: [url, end] } : undefined;
+}
+
+/** Follows the canonicals from a page's own. */
+function faultOnward(audit: Audit, page: PageRow, canonical: string): Fault | undefined {
+  const passed = [canonical];
+  for (let url = canonical; passed.length < MOST_HOPS; passed.push(url)) {
+    if (url === page.url) return { conflict: 'loop', canonicals: passed.sort(byCodePoint) };
+    url = audit.destinationOf(audit.pageAt(url)?.canonical ?? url);
+    if (url === passed.at(-1)) break;
+    // The loop that it leads into is a finding of its own, and has no end to name.
+    if (passed.includes(url)) return undefined;
+  }
+  return passed.length === 1 ? undefined : { conflict: 'chain', canonicals: [canonical, passed[passed.length - 1]] };
+}
+
+/** A sorted or filtered list rightly names the plain one, and a chapter the whole book. */
+async function areRelated(audit: Audit, page: PageRow, target: PageRow): Promise<boolean> {
+  if (primaryKeyOf(audit, page.key) === primaryKeyOf(audit, target.key)) return true;
+  if (page.words < ENOUGH_WORDS || namesOwnSpelling(page)) return true;
+  const { reader, texts, collection } = audit;
+  if ((await reader.pairsOf(collection, page.key)).some(({ other }) => other === target.key)) return true;
+  const { shingles } = (await texts.masked(reader, page)).counted.searched;
+  const shared = intersection(shingles, (await texts.of(reader, target)).all.shingles);
+  return shared.length >= SIMILARITY_FLOOR * shingles.length;
+}
+
+const namesOwnSpelling = ({ url, canonical }: PageRow): boolean =>
+  url !== null && canonical !== null && spellingKey(url) === spellingKey(canonical);
+
+/** Where `/red?x` names `/red` and `/green?x` names `/green`, the tags are right and the pages are duplicates. */
+function disagreementIn(audit: Audit, cluster: RankedCluster, faulty: Set<PageRow>): Draft | undefined {
+  if (cluster.resolvedBy !== undefined) return undefined;
+  const members = audit.rowsOf(cluster.pages);
+  const urls = new Set(members.map(({ url }) => url));
+  const pages = members.filter(
+    (page) =>
+      !page.noindex && pointsAway(page) && !faulty.has(page) && !(urls.has(page.canonical) && namesOwnSpelling(page)),
+  );
+  const canonicals = [...new Set(pages.flatMap(({ canonical }) => canonical ?? []))];
+  if (canonicals.length < 2) return undefined;
+  return draftOf(audit, `disagreement ${nameOf(pages[0])}`, pages, { conflict: 'disagreement', canonicals });
+}

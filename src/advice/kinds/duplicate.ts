@@ -1,0 +1,67 @@
+import type { RankedCluster } from '../../catalog/clustering.js';
+import { MOST_LISTED, type Cause } from '../../contract/findings.js';
+import { pointsAway } from '../../match/resolution.js';
+import type { PageRow } from '../../store/store.js';
+import { appendTo } from '../../text/lists.js';
+import { mostImportantFirst, nameOf, type Audit } from '../audit.js';
+import { isDowngrade, isEdition } from '../cure.js';
+import type { Draft } from '../draft.js';
+import { prescriptionsFor, type Prescription } from '../prescriptions.js';
+import { named } from '../wording.js';
+
+const DIAGNOSES: Record<Cause, string> = {
+  parameters: 'The same page is served with other parameters.',
+  slash: 'The same page is served at addresses that differ in a slash or an index file.',
+  case: 'The same page is served at addresses that differ in upper and lower case.',
+  scheme: 'The same page is served over both http and https.',
+  host: 'The same page is served on another host.',
+  print: 'A print view competes with its page.',
+  copy: 'The text is at more than one address.',
+};
+
+/** One finding for each page to keep, cause and cure. */
+export async function duplicates(audit: Audit): Promise<Draft[]> {
+  const drafts: Draft[] = [];
+  for (const cluster of audit.clusters) {
+    const groups = new Map<string, Prescription[]>();
+    for (const one of await prescriptionsFor(audit, cluster))
+      appendTo(groups, `${one.cause} ${one.cure} ${nameOf(one.kept)}`, one);
+    for (const [key, group] of groups) drafts.push({ key, ...described(audit, cluster, group) });
+  }
+  return drafts;
+}
+
+function described(audit: Audit, cluster: RankedCluster, group: Prescription[]): Omit<Draft, 'key'> {
+  const { kept, cause, cure } = group[0];
+  const similarities = new Map(group.map(({ page, similarity }) => [page, similarity]));
+  const pages = mostImportantFirst(audit, [...similarities.keys()]);
+  return {
+    pages: [kept, ...pages],
+    advice: [DIAGNOSES[cause], ...preconditionsOf(kept), instructionFor(group[0], pages)].join(' '),
+    cause,
+    cure,
+    cluster: cluster.id,
+    duplicates: pages
+      .slice(0, MOST_LISTED - 1)
+      .map((page) => ({ url: nameOf(page), similarity: similarities.get(page) ?? 0 })),
+  };
+}
+
+/** Only a pin makes such a page the one to keep. */
+function preconditionsOf(kept: PageRow): string[] {
+  const steps = kept.noindex ? ['remove its noindex'] : [];
+  if (pointsAway(kept)) steps.push('make its canonical name itself');
+  return steps.length === 0 ? [] : [`The pinned page cannot be found as it is: first ${steps.join(' and ')}.`];
+}
+
+function instructionFor({ kept, cause, cure }: Prescription, pages: PageRow[]): string {
+  const [them, target] = [named(pages), nameOf(kept)];
+  if (cure === 'redirect') return `Redirect ${them} to ${target} with a 301, and link only to that.`;
+  if (cure === 'rewrite') return `Rewrite ${them} to say something that ${target} does not, or merge them into one.`;
+  const instruction = `Give ${them} a canonical link to ${target}`;
+  if (pages.some(({ url }) => isDowngrade(url, kept.url)))
+    return `${instruction}; or better, pin the https page and redirect to that.`;
+  if (cause === 'copy' && pages.some((page) => isEdition(page, kept)))
+    return `${instruction}; or, for another language or country, translate the text or link the versions with hreflang.`;
+  return `${instruction}, so that visitors keep both and search engines count one.`;
+}

@@ -1,0 +1,63 @@
+// Distinct pages that search results would show under the same words.
+import { pace } from '../../catalog/pace.js';
+import { summaryOf } from '../../fingerprint/variants.js';
+import { siteOf } from '../../match/site.js';
+import type { PageRow } from '../../store/store.js';
+import { appendTo } from '../../text/lists.js';
+import { collapseWhitespace } from '../../text/strings.js';
+import { alternatesOf, competes, mostImportantFirst, primaryKeyOf, type Audit } from '../audit.js';
+import type { Draft } from '../draft.js';
+import { counted } from '../wording.js';
+
+/** The pages of one list may share a title and a description. */
+const PAGE_NUMBER = /\/page\/\d+\/?(?=\?|$)|[?&]paged?=\d+(?=&|$)/;
+
+type TextOf = (page: PageRow) => Promise<string | undefined>;
+
+export function duplicateTitles(audit: Audit): Promise<Draft[]> {
+  return sharing(audit, audit.pages, 'title', async ({ title }) => collapseWhitespace(title ?? '') || undefined);
+}
+
+export async function duplicateDescriptions(audit: Audit): Promise<Draft[]> {
+  const holders = await audit.reader.sharedSignatures(audit.collection, 'summary');
+  const groups = holders.map((group) => audit.rowsOf(group.map(({ page }) => page)));
+  // Most groups are a cluster, and their texts need not be read.
+  const pages = groups.filter((group) => new Set(group.map(({ key }) => primaryKeyOf(audit, key))).size > 1).flat();
+  return sharing(audit, pages, 'meta description', async ({ key }) => {
+    const { summary, text } = await audit.reader.analysis(key);
+    return summary === summaryOf(text) ? undefined : summary;
+  });
+}
+
+async function sharing(audit: Audit, candidates: PageRow[], what: string, textOf: TextOf): Promise<Draft[]> {
+  const groups = new Map<string, PageRow[]>();
+  for (const page of candidates.filter(competes)) {
+    const text = await textOf(page);
+    if (text !== undefined) appendTo(groups, `${siteOf(page.url)} ${text.toLowerCase()}`, page);
+    await pace();
+  }
+  const drafts: Draft[] = [];
+  for (const [key, group] of groups) {
+    const pages = group.length < 2 ? [] : await distinctAmong(audit, group);
+    if (pages.length < 2) continue;
+    const advice = `${counted(pages.length, 'different page')} have the same ${what}. Give each one that says what only it offers.`;
+    drafts.push({ key, pages, advice, text: await textOf(pages[0]) });
+  }
+  return drafts;
+}
+
+/** One page for each cluster, each set of language versions and each numbered list, the most important first. */
+async function distinctAmong(audit: Audit, group: PageRow[]): Promise<PageRow[]> {
+  const isPrimary = ({ key }: PageRow): number => Number(primaryKeyOf(audit, key) === key);
+  const represented = new Set<number | string | null>();
+  const distinct: PageRow[] = [];
+  for (const page of mostImportantFirst(audit, group).sort((a, b) => isPrimary(b) - isPrimary(a))) {
+    const marks = [primaryKeyOf(audit, page.key), ...(page.url === null ? [] : [page.url, unnumbered(page.url)])];
+    if (!marks.some((mark) => represented.has(mark))) distinct.push(page);
+    for (const mark of [...marks, ...(await alternatesOf(audit, page))]) represented.add(mark);
+    await pace();
+  }
+  return mostImportantFirst(audit, distinct);
+}
+
+const unnumbered = (url: string): string => `list ${url.replace(PAGE_NUMBER, '').replace(/\/?[?&]|\/?$/, '?')}`;

@@ -1,0 +1,147 @@
+// Sharing is mutual, so the work is in telling the borrower from its sources.
+import { CROWD } from '../../catalog/crowds.js';
+import { pace } from '../../catalog/pace.js';
+import { LEAST_MAIN_TEXT_WEIGHT, weightedLinks } from '../../extract/references.js';
+import { cover } from '../../match/align.js';
+import { rankCandidates } from '../../match/candidates.js';
+import { shareOf } from '../../match/similarity.js';
+import type { View } from '../../match/view.js';
+import type { PageRow } from '../../store/store.js';
+import { awaitsCure, competes, isList, nameOf, primaryKeyOf, type Audit } from '../audit.js';
+import type { Draft } from '../draft.js';
+import { patchesOf, type Loan, type Patch } from '../patchwork.js';
+import { named, percent } from '../wording.js';
+
+const LEAST_BORROWED = 1 / 3;
+
+/** A page with fewer of its shingles on other pages is not aligned with them. Edits cost shingles faster than words. */
+const LEAST_SHARED_SHINGLES = 0.15;
+
+const MOST_LENDERS = 24;
+
+interface Suspect {
+  page: PageRow;
+  loans: Loan<PageRow>[];
+  borrowed: number;
+}
+
+const totalOf = (patches: Patch<PageRow>[]): number => patches.reduce((sum, { share }) => sum + share, 0);
+
+const isStitched = (patches: Patch<PageRow>[]): boolean => patches.length >= 2 && totalOf(patches) >= LEAST_BORROWED;
+
+/** The most borrowed page is blamed first. It is then no one's source, and its sources are not blamed. */
+export async function stitchedPages(audit: Audit): Promise<Draft[]> {
+  const [blamed, cleared] = [new Set<number>(), new Set<number>()];
+  const drafts: Draft[] = [];
+  for (const { page, loans } of await suspectsOf(audit)) {
+    const family = primaryKeyOf(audit, page.key);
+    if (blamed.has(family) || cleared.has(family)) continue;
+    const left = loans.filter((loan) => !blamed.has(loan.family));
+    const patches = patchesOf((await ownText(audit, page)).words, left);
+    await pace();
+    if (!isStitched(patches)) continue;
+    blamed.add(family);
+    for (const { source } of patches) cleared.add(primaryKeyOf(audit, source.key));
+    drafts.push(draftOf(page, patches));
+  }
+  return drafts;
+}
+
+async function suspectsOf(audit: Audit): Promise<Suspect[]> {
+  const lists = new ListTest(audit);
+  const suspects: Suspect[] = [];
+  for (const page of audit.rowsOf(await audit.reader.sites.overlapping(audit.collection))) {
+    await pace();
+    if (!competes(page) || awaitsCure(audit, page)) continue;
+    const text = await ownText(audit, page);
+    const lenders = await lendersTo(audit, page, text);
+    if (lenders.length < 2 || (await lists.isList(page))) continue;
+    const loans = await loansOf(audit, text, await lists.sourcesAmong(lenders, page));
+    const patches = patchesOf(text.words, loans);
+    if (isStitched(patches)) suspects.push({ page, loans, borrowed: totalOf(patches) });
+  }
+  return suspects.sort((a, b) => b.borrowed - a.borrowed || b.page.firstKey - a.page.firstKey);
+}
+
+const ownText = async ({ reader, texts }: Audit, page: PageRow): Promise<View> =>
+  (await texts.masked(reader, page)).counted.own;
+
+/** The pages that share shingles with it, other than its duplicates and those known to be younger. */
+async function lendersTo(audit: Audit, page: PageRow, { shingles }: View): Promise<PageRow[]> {
+  const family = primaryKeyOf(audit, page.key);
+  const { hits } = await audit.reader.shingleHolders(audit.collection, shingles, CROWD, page.key);
+  const holders = audit.rowsOf([...new Set(hits.map(([, holder]) => holder))]);
+  const possible = holders.filter((other) => primaryKeyOf(audit, other.key) !== family && !isYounger(other, page));
+  const keys = new Set(possible.map(({ key }) => key));
+  const foreign = hits.filter(([, holder]) => keys.has(holder));
+  if (new Set(foreign.map(([shingle]) => shingle)).size < LEAST_SHARED_SHINGLES * shingles.length) return [];
+  const lenders = rankCandidates(foreign).slice(0, MOST_LENDERS);
+  // A copy's original is named in its place, where that gives as much.
+  return audit
+    .rowsOf([...new Set([...lenders.map((one) => primaryKeyOf(audit, one.page)), ...lenders.map((one) => one.page)])])
+    .filter((other) => !isYounger(other, page));
+}
+
+const isYounger = (a: PageRow, b: PageRow): boolean =>
+  a.publishedAt !== null && b.publishedAt !== null && a.publishedAt > b.publishedAt;
+
+async function loansOf(audit: Audit, text: View, sources: PageRow[]): Promise<Loan<PageRow>[]> {
+  const loans: Loan<PageRow>[] = [];
+  for (const source of sources) {
+    const { spans } = cover(text.alignable, (await ownText(audit, source)).alignable);
+    loans.push({ source, family: primaryKeyOf(audit, source.key), passages: spans });
+    await pace();
+  }
+  return loans;
+}
+
+/** Tells teasers from borrowings, and reads each page for it only once. */
+class ListTest {
+  readonly #audit: Audit;
+  readonly #known = new Map<number, boolean>();
+
+  constructor(audit: Audit) {
+    this.#audit = audit;
+  }
+
+  async isList(page: PageRow): Promise<boolean> {
+    const known = this.#known.get(page.key) ?? (await isList(this.#audit, page));
+    this.#known.set(page.key, known);
+    return known;
+  }
+
+  /** A passage beside a link to where it comes from is a teaser or a quotation, whichever page has it. */
+  async sourcesAmong(lenders: PageRow[], page: PageRow): Promise<PageRow[]> {
+    const cited = await this.#citedBy(page);
+    const sources: PageRow[] = [];
+    for (const lender of lenders) {
+      if (cited.has(primaryKeyOf(this.#audit, lender.key)) || (await this.isList(lender))) continue;
+      if (!(await this.#citedBy(lender)).has(primaryKeyOf(this.#audit, page.key))) sources.push(lender);
+    }
+    return sources;
+  }
+
+  /** The primaries of the pages that its main text links to. */
+  async #citedBy({ key }: PageRow): Promise<Set<number>> {
+    const audit = this.#audit;
+    const references = await audit.reader.sites.references(key);
+    const links = references === undefined ? [] : weightedLinks(references);
+    const targets = links
+      .filter(({ weight }) => weight >= LEAST_MAIN_TEXT_WEIGHT)
+      .flatMap(({ url }) => audit.pageAt(audit.destinationOf(url)) ?? []);
+    await pace();
+    return new Set(targets.map((target) => primaryKeyOf(audit, target.key)));
+  }
+}
+
+function draftOf(page: PageRow, patches: Patch<PageRow>[]): Draft {
+  const [sources, borrowed] = [patches.map(({ source }) => source), Math.min(1, totalOf(patches))];
+  return {
+    key: nameOf(page),
+    pages: [page, ...sources],
+    atStake: [page],
+    advice: `${percent(borrowed)} of its text is put together from passages of ${named(sources)}. Rewrite those passages, or replace them with links to their sources.`,
+    borrowed: shareOf(borrowed, 1),
+    sources: patches.map(({ source, share }) => ({ url: nameOf(source), share: shareOf(share, 1) })),
+  };
+}

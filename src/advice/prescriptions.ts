@@ -1,0 +1,97 @@
+// Which page of a cluster is to give way to which.
+import type { RankedCluster } from '../catalog/clustering.js';
+import { pace } from '../catalog/pace.js';
+import { primaryOf } from '../match/primary.js';
+import type { PageRow } from '../store/store.js';
+import { appendTo } from '../text/lists.js';
+import { alternatesOf, competes, type Audit } from './audit.js';
+import { spellingKey } from './cause.js';
+import { treatmentOf, type Treatment } from './cure.js';
+
+export interface Prescription extends Treatment {
+  page: PageRow;
+  /** The primary; or for another spelling of a page that stays beside the primary, that page. */
+  kept: PageRow;
+  similarity: number;
+}
+
+/** One for each page of a cluster that needs something done. */
+export async function prescriptionsFor(audit: Audit, cluster: RankedCluster): Promise<Prescription[]> {
+  if (cluster.resolvedBy !== undefined) return [];
+  const [primary, ...others] = audit.rowsOf(cluster.pages);
+  // Then every page names another, which is a conflict of canonicals.
+  if (!competes(primary) && !cluster.isPinned) return [];
+  const prescriber = await Prescriber.of(audit, primary);
+  const prescriptions: Prescription[] = [];
+  for (const spellings of await bySpelling(others.filter(({ noindex }) => !noindex)))
+    for (const prescription of await prescriber.forSpellings(spellings))
+      if (!isFollowed(audit, prescription)) prescriptions.push(prescription);
+  return prescriptions;
+}
+
+const keyOf = ({ url, key }: PageRow): string | number => (url === null ? key : spellingKey(url));
+
+async function bySpelling(pages: PageRow[]): Promise<Iterable<PageRow[]>> {
+  const groups = new Map<string | number, PageRow[]>();
+  for (const page of pages) {
+    appendTo(groups, keyOf(page), page);
+    await pace();
+  }
+  return groups.values();
+}
+
+function isFollowed(audit: Audit, { page: { url, canonical }, kept }: Prescription): boolean {
+  return url !== null && (url === kept.url || (canonical !== null && audit.destinationOf(canonical) === kept.url));
+}
+
+class Prescriber {
+  readonly #audit: Audit;
+  readonly #primary: PageRow;
+  readonly #alternates: Set<string | null>;
+  /** The stored similarities to the primary. */
+  readonly #similarities: Map<number, number>;
+
+  private constructor(audit: Audit, primary: PageRow, alternates: Set<string | null>, pairs: Map<number, number>) {
+    this.#audit = audit;
+    this.#primary = primary;
+    this.#alternates = alternates;
+    this.#similarities = pairs;
+  }
+
+  static async of(audit: Audit, primary: PageRow): Promise<Prescriber> {
+    const pairs = await audit.reader.pairsOf(audit.collection, primary.key);
+    const similarities = new Map(pairs.map(({ other, similarity }) => [other, similarity]));
+    return new Prescriber(audit, primary, await alternatesOf(audit, primary), similarities);
+  }
+
+  /** Where the red can stays beside the green one, `/red/` goes to `/red`. */
+  async forSpellings(spellings: PageRow[]): Promise<Prescription[]> {
+    const head = keyOf(spellings[0]) === keyOf(this.#primary) ? undefined : this.#headOf(spellings);
+    const cureOfHead = head && !this.#alternates.has(head.url) ? (await this.#prescribe(head)).cure : undefined;
+    const prescriptions: Prescription[] = [];
+    for (const page of spellings.filter(({ url }) => !this.#alternates.has(url))) {
+      const isBesideHead = head !== undefined && page !== head && cureOfHead !== 'redirect';
+      const toHead = isBesideHead ? await this.#prescribe(page, head) : undefined;
+      // A canonical must not name a page that is itself to name another.
+      const isSound = toHead !== undefined && (toHead.cure === 'redirect' || cureOfHead !== 'canonical');
+      prescriptions.push(isSound ? toHead : await this.#prescribe(page));
+    }
+    return prescriptions;
+  }
+
+  #headOf(spellings: PageRow[]): PageRow | undefined {
+    const contenders = spellings.filter(competes).map((page) => {
+      const { views, linkRank } = this.#audit.standingOf(page);
+      return { ...page, views, linkRank, pin: Number(this.#alternates.has(page.url)), row: page };
+    });
+    return contenders.length === 0 ? undefined : primaryOf(contenders).page.row;
+  }
+
+  async #prescribe(page: PageRow, kept = this.#primary): Promise<Prescription> {
+    const { reader, texts, threshold } = this.#audit;
+    const stored = kept === this.#primary ? this.#similarities.get(page.key) : undefined;
+    const similarity = stored ?? texts.similarity(await texts.masked(reader, kept), await texts.masked(reader, page));
+    await pace();
+    return { page, kept, similarity, ...treatmentOf(page, kept, similarity, threshold) };
+  }
+}

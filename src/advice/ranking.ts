@@ -1,0 +1,51 @@
+import { MOST_LISTED, type Finding, type FindingKind } from '../contract/findings.js';
+import { md5 } from '../fingerprint/md5.js';
+import { nameOf, type Audit } from './audit.js';
+import type { Draft } from './draft.js';
+
+/** How much of a page's standing each kind puts at risk. They are a judgement, not a measurement. */
+const GRAVITY: Record<FindingKind, number> = {
+  duplicate: 1,
+  'canonical-conflict': 1,
+  stitched: 0.7,
+  'over-15mb': 0.5,
+  'blocked-resource': 0.4,
+  'crawl-waste': 0.3,
+  orphan: 0.3,
+  thin: 0.2,
+  'duplicate-title': 0.1,
+  'duplicate-description': 0.03,
+};
+
+const STAKE_UNITS = 1e6;
+
+export function findingOf(audit: Audit, kind: FindingKind, draft: Draft): Finding {
+  const { key, pages, advice, atStake = pages, importance, ...evidence } = draft;
+  const sum = { views: 0, linkRank: 0, importance: 0 };
+  for (const page of atStake) {
+    const standing = audit.standingOf(page);
+    sum.views += standing.views;
+    sum.linkRank += standing.linkRank;
+    sum.importance += standing.importance;
+  }
+  // By the logarithm, a home page with a thousand times the visits counts ten times, and does not bury all else.
+  const stake = GRAVITY[kind] * Math.log2(1 + (importance ?? sum.importance));
+  return {
+    id: md5(`${kind} ${key}`).slice(0, 16),
+    kind,
+    urls: pages.slice(0, MOST_LISTED).map(nameOf),
+    omittedUrls: Math.max(0, pages.length - MOST_LISTED),
+    advice,
+    stake: Math.round(stake * STAKE_UNITS) / STAKE_UNITS,
+    views: sum.views,
+    linkRank: sum.linkRank,
+    ...evidence,
+  };
+}
+
+const descending = (value: number): string =>
+  String(Math.max(0, Number.MAX_SAFE_INTEGER - Math.round(value))).padStart(16, '0');
+
+/** A key that sorts the highest stake first. */
+export const rankOf = ({ stake, views, id }: Finding): string =>
+  `${descending(stake * STAKE_UNITS)} ${descending(views)} ${id}`;

@@ -1,0 +1,43 @@
+import { BEHIND_A_PROXY, PORT_PATTERN, TOO_LONG, exactPattern, type Dialect, type Written } from './dialect.js';
+import type { Redirect } from './plan.js';
+
+/** A line of an .htaccess file has at most 8,190 characters. */
+const LONGEST_LINE = 8000;
+
+/** THE_REQUEST is the request as it was sent, and unlike a rule's own subject is the same in every context. */
+const PREAMBLE = [
+  'RewriteEngine On',
+  'RewriteRule ^ - [E=PAGEPRINT_SCHEME:%{REQUEST_SCHEME},E=!PAGEPRINT_PORT,E=!PAGEPRINT_URL]',
+  'RewriteCond %{HTTPS} !=on',
+  'RewriteCond %{HTTP:X-Forwarded-For}%{HTTP:X-Real-IP}%{HTTP:Forwarded}%{HTTP:Via} .',
+  'RewriteRule ^ - [E=PAGEPRINT_SCHEME:unknown]',
+  'RewriteCond %{HTTP:X-Forwarded-Proto} ^(https?) [NC]',
+  'RewriteRule ^ - [E=PAGEPRINT_SCHEME:%1]',
+  `RewriteCond %{HTTP_HOST} (${PORT_PATTERN})`,
+  'RewriteRule ^ - [E=PAGEPRINT_PORT:%1]',
+  String.raw`RewriteCond "%{HTTP_HOST} %{THE_REQUEST}" "^(\S+?)(?::\d+)? (?:GET|HEAD) (?:https?://[^/]+)?(/\S*)"`,
+  'RewriteRule ^ - [E=PAGEPRINT_URL:%{ENV:PAGEPRINT_SCHEME}://%1%{ENV:PAGEPRINT_PORT}%2]',
+];
+
+export const apache = (): Dialect => ({
+  instructions: [
+    'For Apache 2.4 with mod_rewrite. Save this file as /etc/apache2/pageprint-redirects.conf, and put this line in',
+    'each <VirtualHost> of the site, above other rewrites:',
+    '    Include /etc/apache2/pageprint-redirects.conf',
+    'Then run: apachectl configtest && apachectl graceful',
+    "Or paste it at the top of the .htaccess in the site's root. There it misses folders with rewrites of their own.",
+    ...BEHIND_A_PROXY,
+  ],
+  preamble: PREAMBLE,
+  write,
+});
+
+/** NE keeps the target's escapes as they are, and QSD keeps the source's query off it. */
+function write({ from, to }: Redirect): Written {
+  if (/\?.*&$/.test(to)) return { leftOut: 'Apache would drop the "&" at the end of its target' };
+  const lines = [
+    `RewriteCond %{ENV:PAGEPRINT_URL} "${exactPattern(from)}"`,
+    `RewriteRule ^ "${to.replace(/[\\$%{]/g, '\\$&')}" [R=301,L,NE,QSD]`,
+  ];
+  return lines.some(({ length }) => length > LONGEST_LINE) ? TOO_LONG : lines;
+}

@@ -1,0 +1,63 @@
+// All the findings of a collection.
+import { pace } from '../catalog/pace.js';
+import { FINDING_KINDS, type Finding, type FindingKind, type FindingList } from '../contract/findings.js';
+import type { Audit } from './audit.js';
+import type { Draft } from './draft.js';
+import { blockedResources } from './kinds/blocked-resource.js';
+import { canonicalConflicts } from './kinds/canonical-conflict.js';
+import { crawlWaste } from './kinds/crawl-waste.js';
+import { duplicates } from './kinds/duplicate.js';
+import { orphans } from './kinds/orphan.js';
+import { duplicateDescriptions, duplicateTitles } from './kinds/shared-metadata.js';
+import { oversizedPages, thinPages } from './kinds/size.js';
+import { stitchedPages } from './kinds/stitched.js';
+import { findingOf, rankOf } from './ranking.js';
+import { counted } from './wording.js';
+
+const FINDERS: Record<FindingKind, (audit: Audit) => Promise<Draft[]>> = {
+  duplicate: duplicates,
+  stitched: stitchedPages,
+  'canonical-conflict': canonicalConflicts,
+  'duplicate-title': duplicateTitles,
+  'duplicate-description': duplicateDescriptions,
+  thin: thinPages,
+  orphan: orphans,
+  'over-15mb': oversizedPages,
+  'blocked-resource': blockedResources,
+  'crawl-waste': crawlWaste,
+};
+
+export interface Ranked {
+  rank: string;
+  finding: Finding;
+}
+
+export interface Report extends Pick<FindingList, 'counts' | 'notes'> {
+  /** In the order of their ranks. */
+  ranked: Ranked[];
+}
+
+export async function reportOf(audit: Audit): Promise<Report> {
+  const ranked: Ranked[] = [];
+  const counts = {} as Report['counts'];
+  for (const kind of FINDING_KINDS) {
+    const drafts = await FINDERS[kind](audit);
+    counts[kind] = drafts.length;
+    for (const draft of drafts) {
+      const finding = findingOf(audit, kind, draft);
+      ranked.push({ rank: rankOf(finding), finding });
+      await pace();
+    }
+  }
+  ranked.sort((a, b) => (a.rank < b.rank ? -1 : 1));
+  return { ranked, counts, notes: [...generalNotes(audit), ...audit.notes] };
+}
+
+function generalNotes({ pages }: Audit): string[] {
+  const notes: string[] = [];
+  if (pages.length > 0 && pages.every(({ noindex }) => noindex))
+    notes.push('Every page is noindex, as on a staging site. Most kinds judge only pages that may be indexed.');
+  const stale = pages.filter((page) => page.stale > 0).length;
+  if (stale > 0) notes.push(`The findings may change: the collection has ${counted(stale, 'page')} to derive again.`);
+  return notes;
+}

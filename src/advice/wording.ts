@@ -1,0 +1,11 @@
+import type { PageRow } from '../store/store.js';
+import { nameOf } from './audit.js';
+
+export const counted = (count: number, noun: string): string =>
+  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+
+export const percent = (share: number): string => (share < 0.01 ? 'under 1%' : `${Math.round(share * 100)}%`);
+
+/** Such as "https://a.example/b and 2 more pages". */
+export const named = (pages: PageRow[]): string =>
+  nameOf(pages[0]) + (pages.length === 1 ? '' : ` and ${counted(pages.length - 1, 'more page')}`);
