@@ -59,9 +59,9 @@ function isSafeToRedirect({ url }: Addressed, kept: Addressed): boolean {
 function cureOfCopy(page: Addressed, kept: Addressed, similarity: number): Cure {
   // Pages that say only "Loading" are alike, but are not one page.
   if (Math.min(page.words, kept.words) < ENOUGH_WORDS) return 'rewrite';
-  if (siteOf(page.url) !== siteOf(kept.url) || isEdition(page, kept) || areVariantTitles(page.title, kept.title))
-    return 'canonical';
+  if (siteOf(page.url) !== siteOf(kept.url) || isEdition(page, kept)) return 'canonical';
   if (similarity < CLOSE_TEXT) return 'rewrite';
+  if (areVariantTitles(page.title, kept.title)) return 'canonical';
   const isSame = similarity === 1 || (similarity >= SAME_TEXT && page.title === kept.title);
   return isSame && ![page, kept].some(({ url }) => hasParameters(url) || isOtherView(url)) ? 'redirect' : 'canonical';
 }

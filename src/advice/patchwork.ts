@@ -1,10 +1,21 @@
 // Which few pages account for the most of a text.
-import type { Stretch } from '../fingerprint/stretches.js';
-import { wordsWorth } from '../fingerprint/stretches.js';
+import { wordsWorth, type Stretch } from '../fingerprint/stretches.js';
+import type { Cover } from '../match/align.js';
 
-/** A source gives at least a long sentence, and a twentieth of the page, that no other has given. */
-const LEAST_WORDS = 20;
+/** A source gives at least a short paragraph, and a twentieth of the page, that no other has given. */
+const LEAST_WORDS = 30;
 const LEAST_SHARE = 0.05;
+
+/** Pages that are written to one pattern, as in a reference manual, agree in scraps and differ in every name. */
+const SHORTEST_LIFTED = 12;
+const LEAST_UNEDITED = 0.8;
+
+/** The passages that were taken over as they stand, or nearly. */
+export const liftedIn = (words: Int32Array, { spans, matched }: Cover): Stretch[] =>
+  spans.filter(({ start, end }) => {
+    const unedited = matched.subarray(start, end).reduce((sum, flag) => sum + flag, 0);
+    return wordsWorth(words, start, end) >= SHORTEST_LIFTED && unedited >= LEAST_UNEDITED * (end - start);
+  });
 
 export interface Loan<Source> {
   source: Source;

@@ -5,26 +5,30 @@ import { siteOf } from '../../match/site.js';
 import type { Address } from '../../store/sites.js';
 import type { PageRow } from '../../store/store.js';
 import { appendTo } from '../../text/lists.js';
+import { withoutTracking } from '../../text/tracking.js';
 import { awaitsCure, competes, nameOf, type Audit } from '../audit.js';
 import { isHomePage, spellingKey } from '../cause.js';
 import type { Draft } from '../draft.js';
 import { commonFolder } from '../folders.js';
+import { isServicePage } from '../service-pages.js';
 import { counted } from '../wording.js';
 
 /** With more of a site's listed URLs unread, too many of its links are unknown. */
 const MOST_UNREAD = 0.1;
 
+const UNREAD: Address['outcome'][] = ['pending', 'failed', 'skipped'];
+
 /** From this many pages, a site on which most look orphaned is more likely to be misread. */
 const TELLING_PAGES = 5;
 
 const ADVICE =
-  'It is in the sitemap, but no page links to it. Link to it from a related page, or take it out of the sitemap.';
+  'It is in the sitemap or the scanned folder, but no page links to it. Link to it from a related page, or take it out.';
 
 export async function orphans(audit: Audit): Promise<Draft[]> {
   const listed = await bySite(audit.addresses.values(), ({ url, listed }) => (listed ? url : undefined));
   const unread = await bySite(audit.unreadLinks, (url) => url);
   const drafts: Draft[][] = [];
-  for (const [site, addresses] of listed) drafts.push(await orphansOf(audit, addresses, unread.get(site)?.length ?? 0));
+  for (const [site, addresses] of listed) drafts.push(await orphansOf(audit, addresses, unread.get(site) ?? []));
   return drafts.flat();
 }
 
@@ -42,24 +46,49 @@ async function bySite<Item>(
   return sites;
 }
 
-async function orphansOf(audit: Audit, listed: Address[], unreadLinks: number): Promise<Draft[]> {
+async function orphansOf(audit: Audit, listed: Address[], unreadLinks: string[]): Promise<Draft[]> {
   const pages = listed.flatMap(({ url }) => audit.pageAt(url) ?? []);
-  const isStart = startTest(audit, listed);
-  const found: PageRow[] = [];
-  for (const page of pages) {
-    const isUnlinked = competes(page) && audit.standingOf(page).inlinks === 0;
-    if (isUnlinked && !isStart(nameOf(page)) && !awaitsCure(audit, page)) found.push(page);
-    await pace();
-  }
+  const found = await unlinkedAmong(audit, pages, startTest(audit, listed), unreadLinks);
   if (found.length === 0) return [];
-  const doubt = doubtOfUnread(audit, listed) ?? doubtOfLinks(audit, pages, found.length, unreadLinks);
+  const site = siteOf(listed[0].url);
+  const doubt = doubtOfUnread(audit, listed) ?? doubtOfLinks(audit, pages, found.length, unreadLinks.length);
   if (doubt !== undefined) {
-    audit.notes.push(`Orphans on ${siteOf(listed[0].url)} are not listed: ${doubt}`);
+    audit.notes.push(`Orphans on ${site} are not listed: ${doubt}`);
     return [];
   }
-  const caveat = ` The scan did not read ${counted(unreadLinks, 'linked page')}; one with followLinks makes sure.`;
-  return found.map((page) => ({ key: nameOf(page), pages: [page], advice: ADVICE + (unreadLinks > 0 ? caveat : '') }));
+  const unknown = unreadLinks.length + unreadAmong(audit, listed);
+  if (unknown > 0) {
+    audit.notes.push(
+      `An orphan on ${site} may have a link from the ${counted(unknown, 'page')} that no scan read. A whole scan with followLinks makes sure.`,
+    );
+  }
+  return found.map((page) => ({ key: nameOf(page), pages: [page], advice: ADVICE }));
 }
+
+async function unlinkedAmong(
+  audit: Audit,
+  pages: PageRow[],
+  isStart: (url: string) => boolean,
+  unreadLinks: string[],
+): Promise<PageRow[]> {
+  const unlinked: PageRow[] = [];
+  for (const page of pages) {
+    const isUnlinked = audit.standingOf(page).inlinks === 0 && competes(page) && !isServicePage(page.url);
+    if (isUnlinked && !isStart(nameOf(page)) && !awaitsCure(audit, page)) unlinked.push(page);
+    await pace();
+  }
+  if (unlinked.length === 0) return [];
+  const reached = new Set<string>();
+  for (const url of unreadLinks) {
+    reached.add(looseKey(url));
+    await pace();
+  }
+  return unlinked.filter((page) => !reached.has(looseKey(nameOf(page))));
+}
+
+/** A link that was never followed, such as `/a` or `/a/?utm_source=menu`, most likely leads to `/a/`. */
+const looseKey = (url: string): string =>
+  spellingKey(url).replace(/\.html?$/, '') + new URL(withoutTracking(url)).search;
 
 /** Visitors come in at the home page, at where that redirects, or at the top of a site that lives in a folder. */
 function startTest(audit: Audit, listed: Address[]): (url: string) => boolean {
@@ -69,10 +98,11 @@ function startTest(audit: Audit, listed: Address[]): (url: string) => boolean {
   return (url) => isHomePage(url) || (!url.includes('?') && starts.includes(spellingKey(url)));
 }
 
+const unreadAmong = (audit: Audit, listed: Address[]): number =>
+  listed.filter(({ url, outcome }) => UNREAD.includes(outcome) && audit.pageAt(url) === undefined).length;
+
 function doubtOfUnread(audit: Audit, listed: Address[]): string | undefined {
-  const unread = listed.filter(
-    ({ url, outcome }) => ['pending', 'failed', 'skipped'].includes(outcome) && audit.pageAt(url) === undefined,
-  ).length;
+  const unread = unreadAmong(audit, listed);
   if (unread <= MOST_UNREAD * listed.length) return undefined;
   return `the links of ${unread.toLocaleString('en')} of its ${counted(listed.length, 'listed URL')} were not read. Scan it to the end.`;
 }

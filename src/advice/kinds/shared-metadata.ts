@@ -7,6 +7,7 @@ import { appendTo } from '../../text/lists.js';
 import { collapseWhitespace } from '../../text/strings.js';
 import { alternatesOf, competes, mostImportantFirst, primaryKeyOf, type Audit } from '../audit.js';
 import type { Draft } from '../draft.js';
+import { isServicePage } from '../service-pages.js';
 import { counted } from '../wording.js';
 
 /** The pages of one list may share a title and a description. */
@@ -31,7 +32,7 @@ export async function duplicateDescriptions(audit: Audit): Promise<Draft[]> {
 
 async function sharing(audit: Audit, candidates: PageRow[], what: string, textOf: TextOf): Promise<Draft[]> {
   const groups = new Map<string, PageRow[]>();
-  for (const page of candidates.filter(competes)) {
+  for (const page of candidates.filter((one) => competes(one) && !isServicePage(one.url))) {
     const text = await textOf(page);
     if (text !== undefined) appendTo(groups, `${siteOf(page.url)} ${text.toLowerCase()}`, page);
     await pace();

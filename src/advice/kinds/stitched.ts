@@ -9,7 +9,7 @@ import type { View } from '../../match/view.js';
 import type { PageRow } from '../../store/store.js';
 import { awaitsCure, competes, isList, nameOf, primaryKeyOf, type Audit } from '../audit.js';
 import type { Draft } from '../draft.js';
-import { patchesOf, type Loan, type Patch } from '../patchwork.js';
+import { liftedIn, patchesOf, type Loan, type Patch } from '../patchwork.js';
 import { named, percent } from '../wording.js';
 
 const LEAST_BORROWED = 1 / 3;
@@ -75,11 +75,12 @@ async function lendersTo(audit: Audit, page: PageRow, { shingles }: View): Promi
   const keys = new Set(possible.map(({ key }) => key));
   const foreign = hits.filter(([, holder]) => keys.has(holder));
   if (new Set(foreign.map(([shingle]) => shingle)).size < LEAST_SHARED_SHINGLES * shingles.length) return [];
-  const lenders = rankCandidates(foreign).slice(0, MOST_LENDERS);
+  const lenders = rankCandidates(foreign)
+    .slice(0, MOST_LENDERS)
+    .map((one) => one.page);
   // A copy's original is named in its place, where that gives as much.
-  return audit
-    .rowsOf([...new Set([...lenders.map((one) => primaryKeyOf(audit, one.page)), ...lenders.map((one) => one.page)])])
-    .filter((other) => !isYounger(other, page));
+  const originals = lenders.map((key) => primaryKeyOf(audit, key));
+  return audit.rowsOf([...new Set([...originals, ...lenders])]).filter((other) => !isYounger(other, page));
 }
 
 const isYounger = (a: PageRow, b: PageRow): boolean =>
@@ -88,8 +89,8 @@ const isYounger = (a: PageRow, b: PageRow): boolean =>
 async function loansOf(audit: Audit, text: View, sources: PageRow[]): Promise<Loan<PageRow>[]> {
   const loans: Loan<PageRow>[] = [];
   for (const source of sources) {
-    const { spans } = cover(text.alignable, (await ownText(audit, source)).alignable);
-    loans.push({ source, family: primaryKeyOf(audit, source.key), passages: spans });
+    const passages = liftedIn(text.words, cover(text.alignable, (await ownText(audit, source)).alignable));
+    loans.push({ source, family: primaryKeyOf(audit, source.key), passages });
     await pace();
   }
   return loans;
