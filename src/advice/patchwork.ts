@@ -1,17 +1,17 @@
 // Which few pages account for the most of a text.
 import { wordsWorth, type Stretch } from '../fingerprint/stretches.js';
-import type { Cover } from '../match/align.js';
+import type { Cover, Span } from '../match/align.js';
 
 /** A source gives at least a short paragraph, and a twentieth of the page, that no other has given. */
 const LEAST_WORDS = 30;
 const LEAST_SHARE = 0.05;
 
 /** Pages that are written to one pattern, as in a reference manual, agree in scraps and differ in every name. */
-const SHORTEST_LIFTED = 12;
+const SHORTEST_LIFTED = 20;
 const LEAST_UNEDITED = 0.8;
 
 /** The passages that were taken over as they stand, or nearly. */
-export const liftedIn = (words: Int32Array, { spans, matched }: Cover): Stretch[] =>
+export const liftedIn = (words: Int32Array, { spans, matched }: Cover): Span[] =>
   spans.filter(({ start, end }) => {
     const unedited = matched.subarray(start, end).reduce((sum, flag) => sum + flag, 0);
     return wordsWorth(words, start, end) >= SHORTEST_LIFTED && unedited >= LEAST_UNEDITED * (end - start);
@@ -22,11 +22,10 @@ export interface Loan<Source> {
   /** Equal for sources that are duplicates of each other, of which only one counts. */
   family: number;
   /** Where the text has the source's passages, in words. */
-  passages: Stretch[];
+  passages: Span[];
 }
 
-export interface Patch<Source> {
-  source: Source;
+export interface Patch<Source> extends Loan<Source> {
   /** Of the text, without what a larger patch covers. */
   share: number;
 }
@@ -42,7 +41,7 @@ export function patchesOf<Source>(words: Int32Array, loans: Loan<Source>[]): Pat
     if (most < Math.max(LEAST_WORDS, LEAST_SHARE * all)) break;
     const { source, family, passages } = left[gains.indexOf(most)];
     for (const { start, end } of passages) taken.fill(1, start, end);
-    patches.push({ source, share: most / all });
+    patches.push({ source, family, passages, share: most / all });
     left = left.filter((loan) => loan.family !== family);
   }
   return patches;

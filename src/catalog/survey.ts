@@ -21,14 +21,22 @@ export interface Survey {
 export async function surveyOf({ graphs }: Catalog, reader: Reader, collection: StoredCollection): Promise<Survey> {
   const { sites } = reader;
   const importance = await Importance.of(reader, graphs, collection);
-  const pages = [...(await byKey(reader.pages.bind(reader, collection.key), ({ id }) => id)).values()];
+  const addresses = await byKey(sites.addresses.bind(sites, collection.key), ({ url }) => url);
+  const rows = await byKey(reader.pages.bind(reader, collection.key), ({ id }) => id);
+  const pages = [...rows.values()].map((page) => withPlainCanonical(page, addresses));
   const byUrl = new Map(pages.map((page) => [page.url, page]));
   return {
     pages,
     pageAt: (url) => byUrl.get(url),
-    addresses: await byKey(sites.addresses.bind(sites, collection.key), ({ url }) => url),
+    addresses,
     destinationOf: (url) => importance.graph.destinationOf(url),
     standingOf: (page) => importance.standingOf(page),
     unreadLinks: importance.graph.unread,
   };
+}
+
+/** In a folder, a canonical of `/a/index.html` names the page `/a/`. */
+function withPlainCanonical(page: PageRow, addresses: Map<string, Address>): PageRow {
+  const { outcome, redirectsTo = null } = addresses.get(page.canonical ?? '') ?? {};
+  return outcome === 'stored' && redirectsTo !== null ? { ...page, canonical: redirectsTo } : page;
 }

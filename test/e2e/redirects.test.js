@@ -150,9 +150,10 @@ describe.each([
       .filter(({ cure }) => cure === 'redirect')
       .flatMap(({ urls: [to, ...others] }) => others.map((from) => ({ from, to })));
     expect(advised).toHaveLength(3);
-    const ask = await serve(configure, await service.call('GET', `${DEFAULT}/redirects?format=${format}`));
-    const shortened = { from: `${site.origin}/moved`, to: `${site.origin}/guide` };
-    await expectObeyed(ask, [...advised, shortened], [`${site.origin}/guide?sort=1`, `${site.origin}/alone`]);
+    const file = await service.call('GET', `${DEFAULT}/redirects?format=${format}`);
+    expect(file).toContain(`your own redirect of ${site.origin}/moved at ${site.origin}/guide `);
+    const untouched = ['/guide?sort=1', '/alone', '/moved'].map((path) => site.origin + path);
+    await expectObeyed(await serve(configure, file), advised, untouched);
   });
 
   test('redirects awkward addresses, and none that is only like them', async () => {

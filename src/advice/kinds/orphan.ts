@@ -94,7 +94,7 @@ const looseKey = (url: string): string =>
 function startTest(audit: Audit, listed: Address[]): (url: string) => boolean {
   const { origin } = new URL(listed[0].url);
   const folder = commonFolder(listed.map(({ url }) => `${url.replace(/^\w+:\/\/[^/]+|\?.*/g, '')}/`));
-  const starts = [audit.destinationOf(`${origin}/`), ...(listed.length > 1 ? [origin + folder] : [])].map(spellingKey);
+  const starts = [audit.destinationOf(`${origin}/`), origin + folder].map(spellingKey);
   return (url) => isHomePage(url) || (!url.includes('?') && starts.includes(spellingKey(url)));
 }
 

@@ -1,11 +1,15 @@
 // Pages with too little to index, and with too much.
 import { pace } from '../../catalog/pace.js';
+import { weightedLinks } from '../../extract/references.js';
 import { OWN_WORDS, maskedStretches } from '../../match/template.js';
 import type { PageRow } from '../../store/store.js';
 import { awaitsCure, competes, isList, nameOf, type Audit } from '../audit.js';
 import type { Draft } from '../draft.js';
 import { isServicePage } from '../service-pages.js';
 import { counted } from '../wording.js';
+
+const LEAST_CHAPTERS = 10;
+const MOST_INLINKS_OF_CHAPTER = 8;
 
 const ownWordsOf = ({ words, mask }: PageRow): number =>
   maskedStretches(mask).reduce((left, { start, end }) => left - (end - start), words);
@@ -15,11 +19,20 @@ export async function thinPages(audit: Audit): Promise<Draft[]> {
   for (const page of audit.pages) {
     const words = ownWordsOf(page);
     const isJudged = words < OWN_WORDS && competes(page) && !isServicePage(page.url);
-    if (isJudged && !awaitsCure(audit, page) && !(await isList(audit, page)))
+    if (isJudged && !awaitsCure(audit, page) && !(await isList(audit, page)) && !(await isContents(audit, page)))
       drafts.push({ key: nameOf(page), pages: [page], advice: thinAdvice(page, words), words });
     await pace();
   }
   return drafts;
+}
+
+/** A table of contents may be taken for a menu and left out of the text. A menu's pages are linked from everywhere. */
+async function isContents(audit: Audit, { key }: PageRow): Promise<boolean> {
+  const references = await audit.reader.sites.references(key);
+  const links = references === undefined ? [] : weightedLinks(references);
+  const targets = new Set(links.flatMap(({ url }) => audit.pageAt(audit.destinationOf(url)) ?? []));
+  const chapters = [...targets].filter((target) => audit.standingOf(target).inlinks <= MOST_INLINKS_OF_CHAPTER);
+  return chapters.length >= LEAST_CHAPTERS;
 }
 
 function thinAdvice(page: PageRow, words: number): string {

@@ -1,15 +1,16 @@
 // Sharing is mutual, so the work is in telling the borrower from its sources.
 import { CROWD } from '../../catalog/crowds.js';
 import { pace } from '../../catalog/pace.js';
-import { LEAST_MAIN_TEXT_WEIGHT, weightedLinks } from '../../extract/references.js';
 import { cover } from '../../match/align.js';
 import { rankCandidates } from '../../match/candidates.js';
 import { shareOf } from '../../match/similarity.js';
 import type { View } from '../../match/view.js';
 import type { PageRow } from '../../store/store.js';
-import { awaitsCure, competes, isList, nameOf, primaryKeyOf, type Audit } from '../audit.js';
+import { awaitsCure, competes, nameOf, primaryKeyOf, type Audit } from '../audit.js';
+import { belongingOf } from '../belonging.js';
 import type { Draft } from '../draft.js';
 import { liftedIn, patchesOf, type Loan, type Patch } from '../patchwork.js';
+import { ListTest } from '../teasers.js';
 import { named, percent } from '../wording.js';
 
 const LEAST_BORROWED = 1 / 3;
@@ -19,9 +20,14 @@ const LEAST_SHARED_SHINGLES = 0.15;
 
 const MOST_LENDERS = 24;
 
+/** Passages are a page's own if they belong to it this much, and this many times more than to the other pages. */
+const LEAST_BELONGING = 0.05;
+const CLEARLY_MORE = 1.5;
+
 interface Suspect {
   page: PageRow;
   loans: Loan<PageRow>[];
+  sources: number;
   borrowed: number;
 }
 
@@ -29,7 +35,7 @@ const totalOf = (patches: Patch<PageRow>[]): number => patches.reduce((sum, { sh
 
 const isStitched = (patches: Patch<PageRow>[]): boolean => patches.length >= 2 && totalOf(patches) >= LEAST_BORROWED;
 
-/** The most borrowed page is blamed first. It is then no one's source, and its sources are not blamed. */
+/** The page with the most sources is blamed first. It is then no one's source, and its sources are not blamed. */
 export async function stitchedPages(audit: Audit): Promise<Draft[]> {
   const [blamed, cleared] = [new Set<number>(), new Set<number>()];
   const drafts: Draft[] = [];
@@ -58,9 +64,24 @@ async function suspectsOf(audit: Audit): Promise<Suspect[]> {
     if (lenders.length < 2 || (await lists.isList(page))) continue;
     const loans = await loansOf(audit, text, await lists.sourcesAmong(lenders, page));
     const patches = patchesOf(text.words, loans);
-    if (isStitched(patches)) suspects.push({ page, loans, borrowed: totalOf(patches) });
+    if (isStitched(patches) && !(await isOrigin(audit, page, patches)))
+      suspects.push({ page, loans, sources: patches.length, borrowed: totalOf(patches) });
   }
-  return suspects.sort((a, b) => b.borrowed - a.borrowed || b.page.firstKey - a.page.firstKey);
+  return suspects.sort((a, b) => b.sources - a.sources || b.borrowed - a.borrowed || b.page.firstKey - a.page.firstKey);
+}
+
+/** A page that several others have each copied a part of looks stitched too, but its parts are about one thing. */
+async function isOrigin(audit: Audit, page: PageRow, patches: Patch<PageRow>[]): Promise<boolean> {
+  if (patches.some(({ source }) => isYounger(page, source))) return false;
+  const { words } = await ownText(audit, page);
+  let [here, there] = [0, 0];
+  for (const { source, passages } of patches) {
+    const inSource = passages.map(({ matchStart, matchEnd }) => ({ start: matchStart, end: matchEnd }));
+    const [own, theirs] = [belongingOf(words, passages), belongingOf((await ownText(audit, source)).words, inSource)];
+    if (own !== undefined && theirs !== undefined) [here, there] = [here + own, there + theirs];
+    await pace();
+  }
+  return here > Math.max(LEAST_BELONGING * patches.length, CLEARLY_MORE * there);
 }
 
 const ownText = async ({ reader, texts }: Audit, page: PageRow): Promise<View> =>
@@ -94,45 +115,6 @@ async function loansOf(audit: Audit, text: View, sources: PageRow[]): Promise<Lo
     await pace();
   }
   return loans;
-}
-
-/** Tells teasers from borrowings, and reads each page for it only once. */
-class ListTest {
-  readonly #audit: Audit;
-  readonly #known = new Map<number, boolean>();
-
-  constructor(audit: Audit) {
-    this.#audit = audit;
-  }
-
-  async isList(page: PageRow): Promise<boolean> {
-    const known = this.#known.get(page.key) ?? (await isList(this.#audit, page));
-    this.#known.set(page.key, known);
-    return known;
-  }
-
-  /** A passage beside a link to where it comes from is a teaser or a quotation, whichever page has it. */
-  async sourcesAmong(lenders: PageRow[], page: PageRow): Promise<PageRow[]> {
-    const cited = await this.#citedBy(page);
-    const sources: PageRow[] = [];
-    for (const lender of lenders) {
-      if (cited.has(primaryKeyOf(this.#audit, lender.key)) || (await this.isList(lender))) continue;
-      if (!(await this.#citedBy(lender)).has(primaryKeyOf(this.#audit, page.key))) sources.push(lender);
-    }
-    return sources;
-  }
-
-  /** The primaries of the pages that its main text links to. */
-  async #citedBy({ key }: PageRow): Promise<Set<number>> {
-    const audit = this.#audit;
-    const references = await audit.reader.sites.references(key);
-    const links = references === undefined ? [] : weightedLinks(references);
-    const targets = links
-      .filter(({ weight }) => weight >= LEAST_MAIN_TEXT_WEIGHT)
-      .flatMap(({ url }) => audit.pageAt(audit.destinationOf(url)) ?? []);
-    await pace();
-    return new Set(targets.map((target) => primaryKeyOf(audit, target.key)));
-  }
 }
 
 function draftOf(page: PageRow, patches: Patch<PageRow>[]): Draft {

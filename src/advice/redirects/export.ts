@@ -4,7 +4,7 @@ import type { Audit } from '../audit.js';
 import { prescriptionsFor } from '../prescriptions.js';
 import { RevisionCache } from '../revision-cache.js';
 import { redirectFile } from './file.js';
-import { straightened, type Redirect } from './plan.js';
+import { planOf, type Redirect } from './plan.js';
 
 /** `all` also redirects the duplicates whose cure is another, where that is safe for the site. */
 type Cures = 'redirect' | 'all';
@@ -25,7 +25,8 @@ export class RedirectExports {
 
   async of(collection: string, { format, cures }: { format: RedirectFormat; cures: Cures }): Promise<string> {
     const { advised, existing, pages } = await this.#plans.of(collection);
-    return redirectFile(format === '_redirects' ? 'netlify' : format, straightened(advised[cures], existing), pages);
+    const { redirects, lengthened } = planOf(advised[cures], existing);
+    return redirectFile(format === '_redirects' ? 'netlify' : format, redirects, pages, lengthened);
   }
 }
 
@@ -39,9 +40,7 @@ async function plansOf(audit: Audit): Promise<Plans> {
     }
   }
   const existing: Redirect[] = [];
-  // A stored page whose address led away for a moment is still that page.
   for (const { url, outcome, redirectsTo } of audit.addresses.values())
-    if (redirectsTo !== null && outcome !== 'stored' && audit.pageAt(url) === undefined)
-      existing.push({ from: url, to: redirectsTo });
+    if (redirectsTo !== null && outcome !== 'stored') existing.push({ from: url, to: redirectsTo });
   return { advised, existing, pages: audit.pages.flatMap(({ url }) => url ?? []) };
 }

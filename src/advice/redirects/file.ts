@@ -18,6 +18,7 @@ export async function redirectFile(
   format: keyof typeof DIALECTS,
   redirects: Redirect[],
   pages: string[],
+  lengthened: Redirect[] = [],
 ): Promise<string> {
   const dialect = DIALECTS[format](redirects, pages);
   const [rules, omissions]: string[][] = [[], []];
@@ -30,9 +31,14 @@ export async function redirectFile(
   }
   const tally = `Redirects from pageprint: ${rules.length} written, ${omissions.length} left out.`;
   const head = [tally, ...dialect.instructions].map((line) => `# ${line}`);
-  const parts = [head, omissions, rules.length > 0 ? dialect.preamble : [], rules].filter(({ length }) => length > 0);
+  const parts = [head, omissions, lengthened.map(reminderOf), rules.length > 0 ? dialect.preamble : [], rules].filter(
+    ({ length }) => length > 0,
+  );
   return `${parts.map((lines) => lines.join('\n')).join('\n\n')}\n`;
 }
+
+const reminderOf = ({ from, to }: Redirect): string =>
+  `# Point your own redirect of ${inComment(from)} at ${inComment(to)} to save a second hop.`;
 
 function faultOf({ from, to }: Redirect): Written | undefined {
   if (!ORDINARY_URL.test(from) || !ORDINARY_URL.test(to)) return { leftOut: 'a host is not a valid name' };

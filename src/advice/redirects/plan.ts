@@ -1,5 +1,4 @@
 import { byCodePoint } from '../../text/strings.js';
-import { isHomePage } from '../cause.js';
 
 /** Both are normalised URLs. */
 export interface Redirect {
@@ -7,23 +6,27 @@ export interface Redirect {
   to: string;
 }
 
-/**
- * The advised redirects, each straight to where it ends, and in place of each of the site's own that would now lead
- * to one of them, a direct one. A redirect that would never end is dropped.
- */
-export function straightened(advised: Redirect[], existing: Redirect[]): Redirect[] {
-  const next = new Map([...advised, ...existing].map(({ from, to }) => [from, to]));
-  const already = new Map(existing.map(({ from, to }) => [from, to]));
-  const [endOf, endedAt] = [endFinder(next), endFinder(already)];
-  const sources = [
-    ...new Set(advised.map(({ from }) => from).filter((from) => !already.has(from))),
-    // A home page often leads on by the visitor's language, which a 301 would fix for all.
-    ...[...already.keys()].filter((from) => !isHomePage(from) && endOf(from) !== endedAt(from)),
-  ];
-  return sources.sort(byCodePoint).flatMap((from) => {
+export interface Plan {
+  redirects: Redirect[];
+  /** Where the site's own redirects should now lead. One may be a login's or a language's, so it gets no rule. */
+  lengthened: Redirect[];
+}
+
+/** The advised redirects, each straight to where it ends, without those that loop or meet one of the site's own. */
+export function planOf(advised: Redirect[], existing: Redirect[]): Plan {
+  const moved = new Set(existing.map(({ from }) => from));
+  const next = new Map(advised.filter(({ from }) => !moved.has(from)).map(({ from, to }) => [from, to]));
+  const endOf = endFinder(next);
+  const redirects = [...next.keys()].sort(byCodePoint).flatMap((from) => {
     const to = endOf(from);
-    return to === undefined ? [] : { from, to };
+    return to === undefined || moved.has(to) ? [] : { from, to };
   });
+  const ends = new Map(redirects.map(({ from, to }) => [from, to]));
+  const lengthened = existing.flatMap(({ from, to }) => {
+    const end = ends.get(to);
+    return end === undefined ? [] : { from, to: end };
+  });
+  return { redirects, lengthened };
 }
 
 /** Gives the URL at which the redirects from one end; undefined in a loop. Each is followed only once. */
