@@ -5,8 +5,6 @@ import { isParticular } from '../text/common-words.js';
 /** Less than this beside a passage says nothing of a page's subject. */
 const TELLING_WORDS = 15;
 
-type Bag = Map<number, number>;
-
 /**
  * How alike in their telling words some passages are to the rest of their page: a cosine, from 0 to 1. It is undefined
  * if there is too little else.
@@ -14,7 +12,7 @@ type Bag = Map<number, number>;
 export function belongingOf(words: Int32Array, passages: Stretch[]): number | undefined {
   const isInside = new Uint8Array(words.length);
   for (const { start, end } of passages) isInside.fill(1, start, end);
-  const [rest, inside]: Bag[] = [new Map(), new Map()];
+  const [rest, inside] = [new Map<number, number>(), new Map<number, number>()];
   words.forEach((word, i) => {
     const bag = isInside[i] === 1 ? inside : rest;
     if (isParticular(word)) bag.set(word, (bag.get(word) ?? 0) + 1);
@@ -26,4 +24,4 @@ export function belongingOf(words: Int32Array, passages: Stretch[]): number | un
   return product / Math.sqrt(sizeOf(inside) * sizeOf(rest));
 }
 
-const sizeOf = (bag: Bag): number => [...bag.values()].reduce((sum, count) => sum + count, 0);
+const sizeOf = (bag: Map<number, number>): number => [...bag.values()].reduce((sum, count) => sum + count, 0);

@@ -30,8 +30,8 @@ test("a folder's files count as listed, and its robots.txt is read", async () =>
   expect(await report()).toMatchObject({
     items: [
       { kind: 'blocked-resource', allow: ['Allow: /js/app.js$'] },
-      { kind: 'thin', urls: ['https://site.example/docs/'] },
       { kind: 'orphan', urls: ['https://site.example/lost.html'] },
+      { kind: 'thin', urls: ['https://site.example/docs/'] },
     ],
     notes: [],
   });

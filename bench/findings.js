@@ -1,0 +1,46 @@
+// Times the findings and the redirects of a large collection, and the longest that they keep other requests waiting.
+// Usage: node bench/findings.js DB [PAGES]. If there is no such file, a generated site is scanned into it first.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { monitorEventLoopDelay } from 'node:perf_hooks';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import { closeCatalog } from '../dist/catalog/catalog.js';
+import { openDatabase } from '../dist/cli/connect.js';
+import { createApp } from '../dist/http/app.js';
+import { startSite } from './scan/site.js';
+
+const [db, pages = 100_000] = process.argv.slice(2);
+
+if (!existsSync(db)) {
+  const site = await startSite(Number(pages));
+  const program = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
+  await once(
+    spawn(process.execPath, [program, 'scan', site.origin, '--db', db], { stdio: ['ignore', 'ignore', 'inherit'] }),
+    'close',
+  );
+  site.stop();
+}
+
+const catalog = await openDatabase(db, { threads: false });
+const app = createApp(catalog);
+for (const path of ['findings', 'findings', 'findings?format=csv', 'redirects?format=nginx&cures=all']) {
+  const delays = monitorEventLoopDelay();
+  delays.enable();
+  await sleep(30);
+  const start = performance.now();
+  const response = await app.request(`/v1/collections/default/${path}`);
+  const body = await response.text();
+  const seconds = (performance.now() - start) / 1000;
+  await sleep(30);
+  delays.disable();
+  if (!response.ok) throw new Error(body);
+  const [longest, usual] = [delays.max, delays.percentile(99)].map((delay) => Math.round(delay / 1e6));
+  const size = path === 'findings' ? `${JSON.parse(body).total} findings` : `${body.split('\n').length} lines`;
+  console.log(
+    `${path}: ${size} in ${seconds.toFixed(2)} s; others waited ${longest} ms at most, ${usual} ms at the 99th percentile`,
+  );
+}
+console.log(`Peak resident memory: ${Math.round(process.resourceUsage().maxRSS / 1000)} MB`);
+await closeCatalog(catalog);
