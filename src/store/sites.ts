@@ -39,7 +39,8 @@ export interface SiteReader {
   robots(collection: number, origin: string): Promise<{ bytes: Uint8Array; fetchedAt: number } | undefined>;
   /** The pages that shared passages with a page that was no copy of them, when the later of the two was stored. */
   overlapping(collection: number): Promise<number[]>;
-  truncatedPages(collection: number): Promise<number[]>;
+  /** Those of the pages of which only the first 15 MB were read. */
+  truncatedAmong(pages: number[]): Promise<number[]>;
   choices(collection: number): Promise<Choice[]>;
 }
 

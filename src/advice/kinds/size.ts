@@ -8,6 +8,8 @@ import type { Draft } from '../draft.js';
 import { isServicePage } from '../service-pages.js';
 import { counted } from '../wording.js';
 
+const PAGES_AT_ONCE = 500;
+
 const LEAST_CHAPTERS = 10;
 const MOST_INLINKS_OF_CHAPTER = 8;
 
@@ -43,7 +45,12 @@ function thinAdvice(page: PageRow, words: number): string {
 }
 
 export async function oversizedPages(audit: Audit): Promise<Draft[]> {
-  const pages = audit.rowsOf(await audit.reader.sites.truncatedPages(audit.collection));
+  const pages: PageRow[] = [];
+  for (let start = 0; start < audit.pages.length; start += PAGES_AT_ONCE) {
+    const keys = audit.pages.slice(start, start + PAGES_AT_ONCE).map(({ key }) => key);
+    pages.push(...audit.rowsOf(await audit.reader.sites.truncatedAmong(keys)));
+    await pace();
+  }
   const advice =
     'Its HTML is over 15 MB, and search engines ignore what comes after that. Move inline images, scripts and data into files of their own, or split the page.';
   return pages.map((page) => ({ key: nameOf(page), pages: [page], advice }));

@@ -53,6 +53,12 @@ function prepare(db: Db) {
         setWhere: sql`outcome <> excluded.outcome OR redirects_to IS NOT excluded.redirects_to`,
       })
       .prepare(),
+    truncated: db
+      .select({ page: contents.page })
+      .from(eachOf('keys'))
+      .crossJoin(contents)
+      .where(and(eq(contents.page, item), eq(contents.truncated, true)))
+      .prepare(),
     outlines: db
       .select({ key: pages.key, id: pages.id, url: pages.url, canonical: pages.canonical, views: pages.views })
       .from(pages)
@@ -117,14 +123,8 @@ export class SqliteSites implements SiteWriter {
     return rows.map(({ page }) => page);
   }
 
-  async truncatedPages(collection: number): Promise<number[]> {
-    return this.#db
-      .select({ key: pages.key })
-      .from(pages)
-      .innerJoin(contents, eq(contents.page, pages.key))
-      .where(and(eq(pages.collection, collection), eq(contents.truncated, true)))
-      .all()
-      .map(({ key }) => key);
+  async truncatedAmong(keys: number[]): Promise<number[]> {
+    return this.#prepared.truncated.all({ keys: JSON.stringify(keys) }).map(({ page }) => page);
   }
 
   async choices(collection: number): Promise<Choice[]> {
