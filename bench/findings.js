@@ -6,10 +6,14 @@ import { existsSync } from 'node:fs';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
+import { setFlagsFromString } from 'node:v8';
 import { closeCatalog } from '../dist/catalog/catalog.js';
 import { openDatabase } from '../dist/cli/connect.js';
 import { createApp } from '../dist/http/app.js';
 import { startSite } from './scan/site.js';
+
+// As the program does.
+setFlagsFromString('--heap-growing-percent=40');
 
 const [db, pages = 100_000] = process.argv.slice(2);
 

@@ -1,6 +1,8 @@
 import type { Catalog } from '../catalog/catalog.js';
 import type { RankedCluster } from '../catalog/clustering.js';
 import { settingsOf } from '../catalog/collections.js';
+import type { Standing } from '../catalog/importance.js';
+import { pace } from '../catalog/pace.js';
 import { surveyOf, type Survey } from '../catalog/survey.js';
 import type { TextCache } from '../catalog/text-cache.js';
 import { pointsAway } from '../match/resolution.js';
@@ -31,8 +33,15 @@ export async function auditOf(catalog: Catalog, reader: Reader, collection: Stor
   const rows = new Map(survey.pages.map((page) => [page.key, page]));
   const byPage = new Map<number, RankedCluster>();
   for (const cluster of clusters) for (const page of cluster.pages) byPage.set(page, cluster);
+  // One finding may rank and sum every page, with no pause.
+  const standings = new Map<object, Standing>();
+  for (const page of survey.pages) {
+    standings.set(page, survey.standingOf(page));
+    await pace();
+  }
   return {
     ...survey,
+    standingOf: (page) => standings.get(page) ?? survey.standingOf(page),
     reader,
     texts: catalog.texts,
     collection: collection.key,
@@ -71,7 +80,7 @@ export async function alternatesOf({ reader }: Audit, { key, url }: PageRow): Pr
 
 export function mostImportantFirst(audit: Audit, pages: PageRow[]): PageRow[] {
   return pages
-    .map((page) => ({ page, ...audit.standingOf(page) }))
-    .sort((a, b) => b.importance - a.importance || b.views - a.views)
+    .map((page) => ({ page, standing: audit.standingOf(page) }))
+    .sort(({ standing: a }, { standing: b }) => b.importance - a.importance || b.views - a.views)
     .map(({ page }) => page);
 }

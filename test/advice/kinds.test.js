@@ -118,6 +118,12 @@ describe('orphan', () => {
     expect(await adviser.report('kind=orphan')).toMatchObject({ items: [], notes: [expect.stringContaining(note)] });
   });
 
+  test('where most pages of a site are orphans, they are one finding', async () => {
+    const posts = Object.fromEntries(Array.from({ length: 22 }, (_, i) => [`/post-${i}`, html([i])]));
+    const adviser = await scanning({ '/': html([99], { links: ['/post-0'] }), ...posts });
+    expect((await adviser.urls('orphan')).map(({ length }) => length)).toEqual([21]);
+  });
+
   test('a page that was only sent is in no sitemap', async () => {
     expect(await (await storing({ '/a': html([1], { links: ['/b'] }), '/b': html([2]) })).report()).toMatchObject({
       items: [],

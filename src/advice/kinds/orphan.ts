@@ -6,7 +6,7 @@ import type { Address } from '../../store/sites.js';
 import type { PageRow } from '../../store/store.js';
 import { appendTo } from '../../text/lists.js';
 import { withoutTracking } from '../../text/tracking.js';
-import { awaitsCure, competes, nameOf, type Audit } from '../audit.js';
+import { awaitsCure, competes, mostImportantFirst, nameOf, type Audit } from '../audit.js';
 import { isHomePage, spellingKey } from '../cause.js';
 import type { Draft } from '../draft.js';
 import { commonFolder } from '../folders.js';
@@ -20,6 +20,9 @@ const UNREAD: Address['outcome'][] = ['pending', 'failed', 'skipped'];
 
 /** From this many pages, a site on which most look orphaned is more likely to be misread. */
 const TELLING_PAGES = 5;
+
+/** More orphans than this, if they are most of a site, have one cause and are one finding. */
+const MOST_TOLD_APART = 20;
 
 const ADVICE =
   'It is in the sitemap or the scanned folder, but no page links to it. Link to it from a related page, or take it out.';
@@ -61,6 +64,10 @@ async function orphansOf(audit: Audit, listed: Address[], unreadLinks: string[])
     audit.notes.push(
       `An orphan on ${site} may have a link from the ${counted(unknown, 'page')} that no scan read. A whole scan with followLinks makes sure.`,
     );
+  }
+  if (found.length > Math.max(MOST_TOLD_APART, pages.length / 2)) {
+    const advice = `The site's HTML has no link to ${found.length.toLocaleString('en')} of its ${counted(pages.length, 'listed page')}. If a script writes their lists, render those on the server.`;
+    return [{ key: `most of ${site}`, pages: mostImportantFirst(audit, found), advice }];
   }
   return found.map((page) => ({ key: nameOf(page), pages: [page], advice: ADVICE }));
 }
