@@ -6,6 +6,7 @@ import { shown } from '../report.js';
 import { unusable } from '../unusable.js';
 import { placeOf } from './address.js';
 import { figuresOf, type Figures } from './figures.js';
+import { metricNamed } from './headers.js';
 import { isPageAddress, layoutOf, unwrapped, type Layout } from './layout.js';
 import { isNumber, isRounded, statesRate } from './numbers.js';
 
@@ -60,6 +61,7 @@ class RowSums {
     const { report } = this.job;
     const address = row.cells[this.layout.url] ?? '';
     if (row.line <= (this.layout.header?.line ?? 0)) return;
+    if (!isPageAddress(address)) this.#checkHeader(row);
     const figures = figuresOf(row, this.layout);
     if (!isPageAddress(address) && this.#isRemark(row, figures)) return void (report.result.ignored += 1);
     const place = isPageAddress(address) ? placeOf(address, this.job) : { flaw: 'is not an http or https URL' };
@@ -84,6 +86,15 @@ class RowSums {
       (figures.clicks === clicks && figures.impressions === impressions) ||
       cells.some((cell) => TOTAL.test(cell))
     );
+  }
+
+  /** Below such a header, the rows would be read by the columns of the first. */
+  #checkHeader({ cells, line }: Row): void {
+    if (cells.some(isNumber)) return;
+    const named = cells.map(metricNamed);
+    if (!named.includes('clicks') || !named.includes('impressions')) return;
+    if (named[this.layout.clicks] !== 'clicks' || named[this.layout.impressions] !== 'impressions')
+      throw unusable(`has a second table from line ${line}, with its columns in another order. Import each on its own`);
   }
 
   #checkRate({ cells, line }: Row, { clicks, impressions }: Figures): void {

@@ -1,5 +1,4 @@
 import { orEmpty, percentEscaped, splitRequest, type ParsedLine } from './request.js';
-import { parseTextLine } from './text-line.js';
 import { secondOf } from './time.js';
 
 /** nginx's variables, and then what people commonly call them. */
@@ -11,7 +10,7 @@ const KEYS = {
   query: ['args', 'query_string', 'query'],
   status: ['status', 'status_code', 'response_status', 'response'],
   referrer: ['http_referer', 'http_referrer', 'referer', 'referrer'],
-  agent: ['http_user_agent', 'user_agent', 'useragent', 'userAgent', 'agent', 'ua'],
+  agent: ['http_user_agent', 'user_agent', 'user-agent', 'useragent', 'userAgent', 'agent', 'ua'],
   address: ['remote_addr', 'remote_ip', 'remoteIP', 'client_ip', 'clientip', 'ip'],
   host: ['http_host', 'host', 'vhost', 'server_name'],
   scheme: ['scheme'],
@@ -19,11 +18,12 @@ const KEYS = {
 
 type Entry = Partial<Record<string, unknown>>;
 
-export function parseJsonLine(text: string): ParsedLine {
+/** `parseWrapped` reads a line that this one only carries. */
+export function parseJsonLine(text: string, parseWrapped: (line: string) => ParsedLine): ParsedLine {
   const entry = entryOf(text);
   if (entry === undefined) return { flaw: 'is not valid JSON' };
   // Docker wraps each line that a container prints.
-  if (typeof entry.log === 'string' && 'stream' in entry) return parseTextLine(entry.log.trimEnd());
+  if (typeof entry.log === 'string' && 'stream' in entry) return parseWrapped(entry.log.trimEnd());
   // Apache's %t brings its brackets.
   const second = secondOf((valueOf(entry, KEYS.time) ?? '').replace(/^\[(.*)\]$/, '$1'));
   if (second === undefined) return { flaw: 'has no valid "time_local", "time_iso8601" or "msec"' };

@@ -3,11 +3,19 @@ import type { ParsedLine } from './request.js';
 import { parseTextLine } from './text-line.js';
 
 const FIRST_CELL = /^"[^"]*(?:""[^"]*)+"([,;\t]|$)/;
+/** What syslog and Docker Compose put before a line. */
+const BEFORE_JSON = /^[^{"]{1,200}[:|] +(?=\{\s*")/;
 
 /** Each line is read on its own, because a log's format may have been changed while it was written. */
 export function parseLogLine(line: string): ParsedLine {
   const text = line.startsWith('"') ? outOfCells(line) : line;
-  return /^\s*\{/.test(text) ? parseJsonLine(text) : parseTextLine(text);
+  if (/^\s*\{/.test(text)) return parseJsonLine(text, parseLogLine);
+  const parsed = parseTextLine(text);
+  if (!('flaw' in parsed)) return parsed;
+  if (text.startsWith('\x1f') && text[2] === '\b')
+    return { flaw: 'starts gzip data. Import plain and gzipped files one by one, or join them with "zcat -f"' };
+  const prefix = BEFORE_JSON.exec(text);
+  return prefix === null ? parsed : parseJsonLine(text.slice(prefix[0].length), parseLogLine);
 }
 
 /** A spreadsheet splits a line at its commas or semicolons, and saves the parts that hold a quote in quotes. */
