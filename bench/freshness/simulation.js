@@ -46,7 +46,8 @@ async function watch(catalog, pages, days, dailyBudget) {
     const before = visit.seen;
     while (visit.changes[visit.seen] <= day) visit.seen += 1;
     visit.fetches.push(day);
-    return { ...sightingOf(url), outcome: visit.seen > before ? 'stored' : 'unchanged', detail: null };
+    const hasChanged = visit.seen > before;
+    return { ...sightingOf(url), outcome: hasChanged ? 'stored' : 'unchanged', detail: null, hasChanged };
   };
   await putWatch(catalog, { now, changed() {} }, 'default', WatchRequest.parse({ url: SITEMAP, dailyBudget }));
   const scheduler = new Scheduler(catalog, 'default', now);

@@ -33,7 +33,7 @@ export class Choices {
   /** Without a page, takes the cluster's pins away. */
   async pin(writer: Writer, cluster: PageRow[], primary: PageRow | undefined): Promise<void> {
     const pin = Date.now();
-    await this.#change(writer, cluster, (page) => ({ pin: page === primary ? pin : null }));
+    await this.#change(writer, cluster, (page) => ({ pin: primary && nameOf(page) === nameOf(primary) ? pin : null }));
   }
 
   async accept(writer: Writer, cluster: PageRow[], isAccepted: boolean): Promise<void> {

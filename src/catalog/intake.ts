@@ -20,6 +20,8 @@ export interface Incoming extends NewPage, Arrival {
   derivation: string;
   wordHashes: Int32Array;
   sentences: Sentence[];
+  /** The date that its HTML states. */
+  published: string | undefined;
 }
 
 export function sourceOf({ html, text, title, description, lang, url }: Page): Source {

@@ -105,6 +105,8 @@ export class LinkGraph {
 
   async #readLinks({ sites }: Reader, asked: Set<string>): Promise<(Outlinks | undefined)[]> {
     const outlinks = new Array<Outlinks | undefined>(this.size).fill(undefined);
+    // The links of a page that names another as canonical are that page's: the second page of a list leads on.
+    const inherited = new Map<number, Map<number, number>>();
     const targets = new Targets((url) => this.#nodes.get(this.destinationOf(url)));
     for (const node of this.#nodes.values()) {
       const references = node.page === undefined ? undefined : await sites.references(node.page);
@@ -121,16 +123,31 @@ export class LinkGraph {
       weights.delete(node.heir ?? node);
       for (const reached of weights.keys()) reached.inlinks += 1;
       const passing = [...weights].filter(([reached, weight]) => weight > 0 && reached.heir === reached);
-      if (node.heir === node && passing.length > 0) outlinks[node.index] = packed(passing);
+      const { index } = node.heir ?? node;
+      const links = passing.map(([reached, weight]): Link => [reached.index, weight]);
+      if (index === node.index) outlinks[index] = links.length > 0 ? packed(links) : undefined;
+      else inherited.set(index, withHeaviest(inherited.get(index) ?? new Map(), links));
       await pace();
+    }
+    for (const [index, links] of inherited) {
+      const own = outlinks[index];
+      const ownLinks = Array.from(own?.targets ?? [], (target, i): Link => [target, own?.weights[i] ?? 0]);
+      outlinks[index] = packed([...withHeaviest(links, ownLinks)]);
     }
     return outlinks;
   }
 }
 
-function packed(links: [Node, number][]): Outlinks {
+type Link = [target: number, weight: number];
+
+function withHeaviest(weights: Map<number, number>, links: Link[]): Map<number, number> {
+  for (const [target, weight] of links) weights.set(target, Math.max(weight, weights.get(target) ?? 0));
+  return weights;
+}
+
+function packed(links: Link[]): Outlinks {
   const [targets, weights] = [new Uint32Array(links.length), new Uint8Array(links.length)];
-  links.forEach(([{ index }, weight], i) => ([targets[i], weights[i]] = [index, weight]));
+  links.forEach((link, i) => ([targets[i], weights[i]] = link));
   return { targets, weights };
 }
 

@@ -23,9 +23,10 @@ const SHARED_TRANSACTION_MS = 50;
 /** More would only wait for the one writer, and cost memory. */
 const MOST_THREADS = 2;
 
-/** What a scan does, and through what it fetches. */
+/** What a scan does, through what it fetches, and by which clock. */
 export interface Course {
   transport: Transport;
+  now: () => number;
   run(job: Job, means: Means): Promise<void>;
 }
 
@@ -81,11 +82,11 @@ export class Scanner {
     scan: StoredScan,
     collectionName: string,
     credentials: Credentials,
-    course: Course = { transport: this.transport, run: runScan },
+    course: Course = { transport: this.transport, now: Date.now, run: runScan },
   ): Promise<void> {
     const halt = new AbortController();
     setMaxListeners(0, halt.signal);
-    const job = new Job(this.#catalog, scan, collectionName);
+    const job = new Job(this.#catalog, scan, collectionName, course.now);
     const run = this.#runHeld(job, credentials, course, halt).finally(() => this.#running.delete(scan.key));
     this.#running.set(scan.key, { halt, ended: run.catch(() => {}), isRound: job.isRound });
     return run;

@@ -22,7 +22,7 @@ export const timeBy = (watcher: Watcher | undefined): number => (watcher?.now ??
 const scopeOf = ({ url, include, exclude, followLinks }: ScanPlan): unknown => [url, include, exclude, followLinks];
 
 const firstState = (purse: Purse): WatchState => ({
-  ...{ purse, price: 0, urls: 0, plannedAt: 0, plannedRevision: -1, isRenewed: false },
+  ...{ purse, price: 0, urls: 0, plannedAt: 0, plannedRevision: -1, mayBeCured: false },
   ...{ responseMs: 0, respondedAt: 0, msPerUrl: 1, lastmodTrust: FIRST_TRUST, listedAt: null, nextListingAt: 0 },
   wholeAt: 0,
   site: { root: null, followsLinks: false, listsOwnSite: false, errors: [], notes: [] },
@@ -80,7 +80,7 @@ export async function putWatch(
     if (kept === undefined) await writer.watches.delete(collection);
     const spentToday = old === undefined ? 0 : purseAt(old.state.purse, old.dailyBudget, now).spentToday;
     const purse = { ...fullPurse(Math.max(0, dailyBudget - spentToday), now), spentToday };
-    const state = { ...(kept?.state ?? firstState(purse)), purse, plannedAt: 0, nextListingAt: now, isRenewed: true };
+    const state = { ...(kept?.state ?? firstState(purse)), purse, plannedAt: 0, nextListingAt: now, mayBeCured: true };
     const stored = {
       ...{ collection, plan, credentials, dailyBudget, state },
       ...{ round: old?.round ?? null, dueAt: now, createdAt: kept?.createdAt ?? now },

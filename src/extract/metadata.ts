@@ -10,6 +10,8 @@ export interface Metadata {
   description?: string;
   /** The page's own language tag. */
   lang?: string;
+  /** Its date of publication, as it is written. */
+  published?: string;
 }
 
 /** What a page tells social networks of itself, by the Open Graph protocol. */
@@ -34,5 +36,7 @@ export function noteMetadata(metadata: Metadata, name: string, attributes: Attri
   if (name === 'html') metadata.lang ??= value('lang') ?? value('xml:lang');
   if (name !== 'meta') return;
   if (value('name')?.toLowerCase() === 'description') metadata.description ??= value('content');
+  if ((value('property') ?? value('name')) === 'article:published_time' || value('itemprop') === 'datePublished')
+    metadata.published ??= value('content');
   if (value('http-equiv')?.toLowerCase() === 'content-language') metadata.lang ??= value('content');
 }

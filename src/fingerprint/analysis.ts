@@ -70,6 +70,8 @@ export interface AnalysedPage {
   leanHtml: string | undefined;
   /** Only a page of HTML that has a URL has any. */
   references: References | undefined;
+  /** The date that its HTML states. */
+  published: string | undefined;
 }
 
 export function analyze(source: Source, derivation: Derivation): AnalysedPage {
@@ -118,5 +120,7 @@ export function analyze(source: Source, derivation: Derivation): AnalysedPage {
           headers?.robotsTag,
         )
       : undefined;
-  return { analysis, wordHashes: words.hashes, shingles: shinglesOf(words.hashes), sentences, leanHtml, references };
+  const { hashes: wordHashes } = words;
+  const { published } = metadata;
+  return { analysis, wordHashes, shingles: shinglesOf(wordHashes), sentences, leanHtml, references, published };
 }

@@ -37,7 +37,11 @@ const SIEVES: Record<Ground, Sieve> = {
     const standing = highest(left, (page) => Number(!pointsAway(page)));
     return highest(standing, ({ url }) => votes.get(url) ?? 0);
   },
-  traffic: (left) => highest(left, ({ views }) => views ?? 0),
+  traffic(left) {
+    // A count of n varies by √n from chance alone.
+    const most = highest(left, ({ views }) => views ?? 0)[0].views ?? 0;
+    return left.filter(({ views }) => (views ?? 0) >= most - Math.sqrt(most));
+  },
   linkRank: (left) => highest(left, ({ linkRank }) => linkRank, CLOSE_RANK),
   age: (left) => highest(left, ({ publishedAt }) => (publishedAt === null ? -Infinity : -Date.parse(publishedAt))),
   tidiness: (left) => highest(left, ({ id, url }) => -untidinessOf(url ?? id)),

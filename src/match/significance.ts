@@ -23,8 +23,14 @@ const MOST_REPEATS = 2;
 /** New text where template stood is taken for the new template, up to this many times its length. */
 const TEMPLATE_GROWTH = 2;
 
+/** Beyond this share of a page's own words, a wrong guess at a new template could hide a duplicate. */
+const LARGEST_GUESS = 1 / 2;
+
 const DIGIT = /\p{Nd}/u;
 const NUMBERS = /\p{Nd}[\p{Nd}.,]*/gu;
+
+/** `doubtful`: much new text stands where template stood. It may be a new template, or the page's own. */
+export type Significance = 'trifle' | 'doubtful' | 'significant';
 
 export interface Version {
   analysis: Analysis;
@@ -50,18 +56,25 @@ type Stray = Line & { anchor: number };
 export const descriptionOf = ({ summary, text }: Analysis): string | undefined =>
   summary === summaryOf(text) ? undefined : summary;
 
-export function isSignificant(before: Version, after: Version): boolean {
-  if (declarationsOf(before.analysis) !== declarationsOf(after.analysis)) return true;
-  if (before.analysis.text === after.analysis.text) return false;
+export function significanceOf(before: Version, after: Version): Significance {
+  if (declarationsOf(before.analysis) !== declarationsOf(after.analysis)) return 'significant';
+  if (before.analysis.text === after.analysis.text) return 'trifle';
   const [old, current] = [textOf(before), textOf(after)];
   const [removed, added] = [straysOf(old, current), straysOf(current, old)];
   const size = Math.max(old.size, current.size);
   const fewest = Math.min(SIGNIFICANT.fewest, Math.max(TINY.share * size, Math.min(TINY.fewest, size)));
   const needed = Math.min(SIGNIFICANT.most, Math.max(fewest, SIGNIFICANT.share * size));
-  const lost = removed.filter(({ isTemplate }) => !isTemplate);
-  const gained = withoutNewTemplate(added, removed).filter(({ isTemplate }) => !isTemplate);
-  const weight = Math.max(surplus(old, lost, current, added), surplus(current, gained, old, removed));
-  return weight > 0 && weight >= needed;
+  const weightOf = (text: Text, strays: Stray[], other: Text, otherStrays: Stray[]): number =>
+    surplus(
+      text,
+      strays.filter(({ isTemplate }) => !isTemplate),
+      other,
+      otherStrays,
+    );
+  const unexplained = weightOf(current, withoutNewTemplate(added, removed), old, removed);
+  const weight = Math.max(weightOf(old, removed, current, added), unexplained);
+  if (weight > 0 && weight >= needed) return 'significant';
+  return weightOf(current, added, old, removed) > Math.max(needed, old.size * LARGEST_GUESS) ? 'doubtful' : 'trifle';
 }
 
 /** What a page tells search engines. Findings rest on each of these. */

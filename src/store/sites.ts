@@ -54,4 +54,6 @@ export interface SiteWriter extends SiteReader {
   putRobots(collection: number, origin: string, bytes: Uint8Array, fetchedAt: number): Promise<void>;
   addOverlapping(collection: number, pages: number[]): Promise<void>;
   putChoice(collection: number, choice: Choice): Promise<void>;
+  /** Unless `to` has a choice of its own. */
+  moveChoice(collection: number, from: string, to: string): Promise<void>;
 }

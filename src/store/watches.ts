@@ -20,8 +20,8 @@ export interface WatchState {
   urls: number;
   plannedAt: number;
   plannedRevision: number;
-  /** Whether its settings were put anew since the last plan. */
-  isRenewed: boolean;
+  /** Whether the next plan makes the failed URLs due: the settings are new, or the site is back. */
+  mayBeCured: boolean;
   /** How long the server has lately taken to answer, and when it last did. */
   responseMs: number;
   respondedAt: number;

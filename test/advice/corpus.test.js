@@ -2,6 +2,7 @@ import { readFileSync, readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { FINDING_KINDS } from '../../src/contract/findings.js';
 import { inProject } from '../support/program.js';
+import { DEFAULT } from '../support/service.js';
 import { startSite } from '../support/site.js';
 import { SITE, startAdviser } from './support.js';
 
@@ -23,19 +24,12 @@ async function serveCorpus() {
   return site;
 }
 
-function countsOfLog() {
-  const counts = {};
-  for (const line of read('findings/access.log').trim().split('\n'))
-    (counts[line.split(' ')[6]] ??= { views: 0, crawls: 0 })[line.includes('Googlebot') ? 'crawls' : 'views'] += 1;
-  return counts;
-}
-
 test('the bicycle shop raises each kind of finding, and its near misses raise none', async () => {
   const site = await serveCorpus();
   const adviser = await startAdviser(site.origin);
   const { outcomes } = await adviser.scan({ url: `${site.origin}/` });
   await adviser.settled();
-  await adviser.log(countsOfLog());
+  await adviser.call('POST', `${DEFAULT}/traffic`, read('findings/access.log'), { 'content-type': 'text/plain' });
   const { items, notes } = await adviser.report();
 
   const comparable = (findings) =>

@@ -51,6 +51,16 @@ describe('link rank', () => {
     expect(ranks['/original']).toBeGreaterThan(ranks['/none']);
     expect(ranks).toMatchObject({ '/copy': 0, '/x': ranks['/none'] });
   });
+
+  test('passes on through the links of a page that names another as canonical', async () => {
+    const ranks = await ranksOf({
+      '/blog': home(inText(a('/first'), a('/blog/2'))),
+      '/blog/2': home(inText(a('/second')), '<link rel="canonical" href="/blog">'),
+      ...leaves('/first', '/second', '/none'),
+    });
+    expect(ranks['/second']).toBe(ranks['/first']);
+    expect(ranks['/second']).toBeGreaterThan(ranks['/none']);
+  });
 });
 
 describe('the list of URLs', () => {
@@ -108,6 +118,14 @@ describe("a user's choice", () => {
     expect((await change({ primary: `${site.origin}/` })).body.detail).toContain('has no page');
   });
 
+  test('follows a page that moves for good', async () => {
+    const { site, cluster, change, rescan } = await setUp();
+    await change({ primary: `${site.origin}/b`, accepted: true });
+    Object.assign(site.files, { '/b': redirect('/b/'), '/b/': pageOf(1) });
+    await rescan();
+    expect(await cluster()).toMatchObject({ primary: `${site.origin}/b/`, resolvedBy: ['accepted'] });
+  });
+
   test('to accept a cluster lasts until another page joins it', async () => {
     const { site, cluster, change, rescan } = await setUp();
     await change({ accepted: true });
@@ -118,4 +136,18 @@ describe("a user's choice", () => {
     await rescan();
     expect(await cluster()).toMatchObject({ size: 3, resolved: false });
   });
+});
+
+test('of scanned pages, the one that states the earliest date is kept', async () => {
+  const dated = (date) => pageOf(1, { head: `<meta property="article:published_time" content="${date}">` });
+  const site = await startListedSite({
+    '/copy': dated('2026-01-05'),
+    '/none': dated('1970-01-01T00:00:00Z'),
+    '/original-story': dated('2019-03-04T10:00:00+02:00'),
+  });
+  const { scan, call } = await startService();
+  await scan({ url: site.sitemap });
+  expect((await call('GET', `${DEFAULT}/clusters`)).items).toMatchObject([
+    { primary: `${site.origin}/original-story`, reason: expect.stringContaining('2019-03-04') },
+  ]);
 });

@@ -30,7 +30,7 @@ test('add, clusters and check work on a database file', async () => {
     stdout: 'Stored 3 pages in "default": 3 new, 0 updated, 0 unchanged.\n',
   });
   expect((await pageprint('clusters')).stdout).toMatch(
-    /^Cluster \w+, 2 pages\n {2}keep {2}site\/index.html\n {2}100% {2}site\/old\/what\?.HTM\n\n1 cluster, with 2 of 3 pages.\n$/,
+    /^Cluster \w+, 2 pages\n {2}keep {2}site\/index.html\n {2}100% {2}site\/old\/what\?.HTM\n.*tidier address.\n\n1 cluster, with 2 of 3 pages.\n$/,
   );
   expect(await pageprint('check draft.txt')).toMatchObject({
     code: 1,

@@ -18,6 +18,7 @@ test('clusters marks what is resolved, and --unresolved leaves it out', async ()
     '  keep  https://site.example/a.html  (canonical: itself)',
     '  100%  https://site.example/b.html  (canonical: https://site.example/a.html)',
     '  100%  https://site.example/c.html  (noindex)',
+    '        The canonical tags favour it.',
     '',
     '1 cluster, with 3 of 3 pages.',
     '--unresolved leaves out the 1 resolved cluster.',

@@ -37,6 +37,9 @@ async function usePages(client) {
   expect(await read(await client.exportUrls('blog', 'csv'))).toContain(id);
   expect((await client.importTraffic('blog', `Page,Clicks,Impressions\n${id},3,40`)).matched).toBe(1);
   await client.clearTraffic('blog');
+  expect((await client.listFindings('blog')).items).toMatchObject([{ kind: 'duplicate' }]);
+  expect(await read(await client.exportFindings('blog', 'csv'))).toContain('duplicate');
+  expect(await read(await client.exportRedirects('blog', 'nginx'))).toContain('pageprint');
   await client.deletePage('blog', id);
   expect((await client.listPages('blog')).items).toMatchObject([{ id: '7' }]);
   expect((await client.getCollection('blog')).pages).toBe(1);
@@ -112,6 +115,7 @@ test('every operation of the OpenAPI document is reached by the method that has 
     exportClusters: expected.listClusters,
     exportScanUrls: expected.listScanUrls,
     exportUrls: expected.listUrls,
+    exportFindings: expected.listFindings,
   };
   expect(sentBy).toEqual({ health: 'GET /healthz', ...expected, ...exports });
   expect(Object.getOwnPropertyNames(Client.prototype).sort()).toEqual(['constructor', ...Object.keys(sentBy)].sort());

@@ -42,6 +42,8 @@ describe('every route with every kind of key', () => {
     deleteWatch: ['admin', 204],
     importTraffic: ['write', 200, 'https://example.com/a,1,10'],
     clearTraffic: ['admin', 204],
+    listFindings: ['write', 200],
+    exportRedirects: ['write', 422],
     listUrls: ['write', 200],
     listRepeatedBlocks: ['write', 200],
     ruleOnBlock: ['admin', 404, { template: true }],

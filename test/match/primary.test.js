@@ -54,3 +54,13 @@ test('the order of the pages makes no difference', () => {
     }),
   );
 });
+
+test.each([
+  [1, 0, 'tidiness'],
+  [105, 100, 'tidiness'],
+  [2, 0, 'traffic'],
+  [120, 100, 'traffic'],
+])('%i views of a print view against %i are decided by %s', (views, tidyViews, ground) => {
+  const pages = [pageAt('https://a.example/a?print=1', { views }), pageAt('https://a.example/a', { views: tidyViews })];
+  expect(primaryOf(pages).ground).toBe(ground);
+});

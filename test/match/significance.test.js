@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { DEFAULT_SETTINGS } from '../../src/contract/settings.js';
 import { analyze } from '../../src/fingerprint/analysis.js';
-import { isSignificant } from '../../src/match/significance.js';
+import { significanceOf } from '../../src/match/significance.js';
 import { maskOf } from '../../src/match/template.js';
 import { article, paragraph, words } from '../support/texts.js';
 
@@ -17,7 +17,7 @@ function versionOf(page) {
   return { analysis, mask: maskOf(wordHashes, sentences, LEARNED) };
 }
 
-const differs = (before, after) => isSignificant(versionOf(before), versionOf(after));
+const judged = (before, after) => significanceOf(versionOf(before), versionOf(after));
 const lines = (count, lineOf) => Array.from({ length: count }, (_, i) => lineOf(i)).join('\n');
 const ideographs = (from, count) => String.fromCodePoint(...Array.from({ length: count }, (_, i) => 0x4e00 + from + i));
 
@@ -37,7 +37,7 @@ test.each([
   ['a template that comes', BODY, `${TERMS}\n${BODY}`],
   ['a number in the title', { text: BODY, title: 'Tides (9)' }, { text: BODY, title: 'Tides (1,010)' }],
   ['a date in Chinese', `${ideographs(0, 300)}。十月三十一日`, `${ideographs(0, 300)}。十一月一日`],
-])('is not significant: %s', (_, before, after) => expect(differs(before, after)).toBe(false));
+])('is not significant: %s', (_, before, after) => expect(judged(before, after)).toBe('trifle'));
 
 test.each([
   ['a new sentence', BODY, `${BODY}\n${paragraph('new', 10)}`],
@@ -51,13 +51,13 @@ test.each([
   ['the title', { text: BODY, title: 'Tides' }, { text: BODY, title: 'Tides today' }],
   ['the description', { text: BODY, description: 'Tides' }, BODY],
   ['a sentence in Chinese', `${ideographs(0, 300)}。`, `${ideographs(0, 300)}。${ideographs(500, 20)}。`],
-])('is significant: %s', (_, before, after) => expect(differs(before, after)).toBe(true));
+])('is significant: %s', (_, before, after) => expect(judged(before, after)).toBe('significant'));
 
 test.each(['<link rel="canonical" href="https://a.example/b">', '<meta name="robots" content="noindex">'])(
   'is significant: %s',
   (tag) => {
     const page = (head) => ({ text: `<head>${head}</head><p>${BODY}`, format: 'html', url: 'https://a.example/a' });
-    expect(differs(page(''), page(tag))).toBe(true);
+    expect(judged(page(''), page(tag))).toBe('significant');
   },
 );
 
@@ -66,8 +66,11 @@ test('without a template, a change is as significant as its undoing, and no text
   const textOf = (parts) => parts.map(([seed, count]) => paragraph(seed, count)).join('\n');
   fc.assert(
     fc.property(texts, texts, (a, b) => {
-      expect(differs(textOf(a), textOf(b))).toBe(differs(textOf(b), textOf(a)));
-      expect(differs(textOf(a), `${textOf(a)}\n`)).toBe(false);
+      expect(judged(textOf(a), textOf(b))).toBe(judged(textOf(b), textOf(a)));
+      expect(judged(textOf(a), `${textOf(a)}\n`)).toBe('trifle');
     }),
   );
 });
+
+test("much new text in the template's place is not taken on trust", () =>
+  expect(judged(`${paragraph(1)}\n${TERMS}`, `${paragraph(1)}\n${paragraph('rewritten', 80)}`)).toBe('doubtful'));

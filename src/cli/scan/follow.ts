@@ -37,7 +37,12 @@ export function progressLine(scan: Scan, pace: number): string {
 }
 
 /** Shows a scan's progress until it has ended or `over` has settled, and gives its last state. */
-export async function followScan(client: Client, collection: string, id: string, over: Promise<unknown>): Promise<Scan> {
+export async function followScan(
+  client: Client,
+  collection: string,
+  id: string,
+  over: Promise<unknown>,
+): Promise<Scan> {
   const progress = new Progress();
   const waking = new AbortController();
   const { signal } = waking;

@@ -12,6 +12,7 @@ import type { PageRow, Reader } from '../../store/store.js';
 import { normaliseUrl } from '../../text/url.js';
 import { answered, isPermanent, locationOf, readStart } from '../fetch/replies.js';
 import { FetchFailure, type Reply } from '../fetch/transport.js';
+import { instantOf } from '../sitemap/instant.js';
 import { AS_PAGE, type Fetcher } from './fetcher.js';
 import type { Job } from './job.js';
 import { isSameSite } from './scope.js';
@@ -36,6 +37,10 @@ const HTML_TYPES = ['text/html', 'application/xhtml+xml'];
 const UNKNOWN_TYPES = ['', 'application/octet-stream', 'binary/octet-stream'];
 const STARTS_AS_HTML = /^\s*<(?:!doctype html|!--|html|head|body)/i;
 const SITEMAP_ADVICE = '; a sitemap is read only if it is scanned itself, or listed in an index';
+
+/** A template that lacks a date often prints the year 1 or 1970. */
+const EARLIEST_DATE = '1971';
+
 const SENDABLE = /^[ -~]{1,500}$/;
 
 export const without = (outcome: Outcome, detail: string | null, wasAsked = true): Answer => ({
@@ -53,6 +58,9 @@ export async function pageAt(reader: Reader, collection: number, url: string): P
 
 export const basisOf = (job: Job, { digest }: { digest: string }, settings: Settings): string =>
   md5(`${digest} ${derivationKey(settings)} ${settings.keepHtml} ${job.plan.userAgent}`);
+
+/** The basis of a fetch whose change a watch did not index. Only the watch may take a 304 for an answer to it. */
+export const behind = (basis: string): string => `${basis} behind`;
 
 export async function answerOf(asker: Asker, url: string): Promise<Answer> {
   const { job } = asker;
@@ -85,7 +93,9 @@ async function stillKnown(job: Job, reader: Reader, url: string, settings: Setti
   if (record === undefined || (record.etag ?? record.lastModified) === null) return undefined;
   const page = await pageAt(reader, job.collection, url);
   const hasLinks = record.links !== null || !job.progress.followsLinks;
-  return page !== undefined && hasLinks && record.basis === basisOf(job, page, settings) ? record : undefined;
+  if (page === undefined || !hasLinks) return undefined;
+  const basis = basisOf(job, page, settings);
+  return record.basis === basis || (job.isRound && record.basis === behind(basis)) ? record : undefined;
 }
 
 interface Question {
@@ -158,6 +168,8 @@ async function pageOf(asker: Asker, reply: Reply, { url, settings }: Question): 
       directives: directivesOf(reply),
       links: wantsLinks ? followed : null,
     };
-    return { kind: 'page', page, fetched };
+    const date = instantOf(page.published ?? '');
+    const publishedAt = date !== undefined && date >= EARLIEST_DATE ? date : null;
+    return { kind: 'page', page: { ...page, publishedAt }, fetched };
   });
 }

@@ -23,6 +23,7 @@ export class Job {
   readonly plan: ScanPlan;
   /** Whether it is a round of a watch. */
   readonly isRound: boolean;
+  readonly now: () => number;
   /** Why the plan's patterns leave a URL out, if they do. */
   readonly exclusion: (url: string) => string | undefined;
   readonly #collectionName: string;
@@ -31,7 +32,8 @@ export class Job {
   readonly #errors = new Map<string, string>();
   #progress: ScanProgress;
 
-  constructor(catalog: Catalog, scan: StoredScan, collectionName: string) {
+  constructor(catalog: Catalog, scan: StoredScan, collectionName: string, now: () => number) {
+    this.now = now;
     this.catalog = catalog;
     this.key = scan.key;
     this.collection = scan.collection;

@@ -5,14 +5,17 @@ import type { Settings } from '../../contract/settings.js';
 import { ENOUGH_WORDS } from '../../match/verdict.js';
 import type { ScanUrl } from '../../store/scans.js';
 import type { PageRow } from '../../store/store.js';
-import { basisOf, pageAt } from './answer.js';
+import { basisOf, behind, pageAt } from './answer.js';
 import type { Job } from './job.js';
 import type { Ledger } from './ledger.js';
-import { absorbs } from './trifles.js';
+import { absorb, changeOf } from './trifles.js';
 import type { Visit } from './visitor.js';
 
 /** A temporary redirect may lead to a maintenance page or a login. After this long, it is no passing failure. */
 const LONGEST_ABSENCE_MS = 7 * 24 * 3600_000;
+
+/** Nobody looks on while a watch runs, and a bad deployment answers 404 to everything. */
+const LONGEST_MISHAP_MS = 6 * 3600_000;
 
 interface Result {
   outcome: Outcome;
@@ -53,7 +56,7 @@ export class Recorder {
   }
 
   async #settle(row: ScanUrl, answer: Visit['answer']): Promise<Result> {
-    const result = await this.#apply(row.url, answer);
+    const result = await this.#apply(row, answer);
     if (isRead(result)) await this.#tally(row.url);
     await this.#noteAddress(row, result.outcome, null);
     const isUnlisted = row.via === 'earlierScan' && isRead(result);
@@ -82,11 +85,17 @@ export class Recorder {
     if (page !== undefined && page.words < ENOUGH_WORDS) progress.thin += 1;
   }
 
-  async #apply(url: string, answer: Visit['answer']): Promise<Result> {
-    if (answer.kind === 'other') {
-      if (answer.outcome === 'gone') await this.#remove(url);
-      return answer;
-    }
+  async #applyGone({ url, via }: ScanUrl, gone: Result): Promise<Result> {
+    const isDoubted = this.#job.isRound && via !== 'earlierScan';
+    if (isDoubted && ((await this.#absence(url)) ?? Infinity) < LONGEST_MISHAP_MS)
+      return { outcome: 'failed', detail: `${gone.detail}, and is deleted if that lasts` };
+    await this.#remove(url);
+    return gone;
+  }
+
+  async #apply(row: ScanUrl, answer: Visit['answer']): Promise<Result> {
+    if (answer.kind === 'other') return answer.outcome === 'gone' ? this.#applyGone(row, answer) : answer;
+    const { url } = row;
     const { collection, plan, catalog, exclusion, isRound } = this.#job;
     // A page on the way to the included ones is read only for its links.
     const excluded = exclusion(url);
@@ -100,18 +109,34 @@ export class Recorder {
     const old = await this.#pageAt(url);
     const [page] = await underSettings(catalog.analyst, [answer.page], this.#settings);
     const isTeaser = old !== undefined && (await this.#isTeaser(page, old));
+    const { writer } = this.#ledger;
     const isWatched = isRound && old !== undefined && (await this.#isFromLastFetch(url, old));
-    const stays = isWatched && (await absorbs(this.#ledger.writer, collection, old, page));
-    await scans.putFetchRecord(collection, {
-      ...record,
-      basis: basisOf(this.#job, stays ? old : page, this.#settings),
-    });
-    if (stays) return { outcome: 'unchanged', detail: old.digest === page.digest ? null : 'has no significant change' };
+    const change = isWatched ? await changeOf(writer, collection, old, page) : undefined;
+    if (old !== undefined && change === 'trifle') {
+      await absorb(writer, collection, old, page);
+      const basis = basisOf(this.#job, old, this.#settings);
+      const isSame = old.digest === page.digest;
+      await scans.putFetchRecord(collection, { ...record, basis: isSame ? basis : behind(basis) });
+      return { outcome: 'unchanged', detail: null };
+    }
+    await scans.putFetchRecord(collection, { ...record, basis: basisOf(this.#job, page, this.#settings) });
     if (isTeaser) return { outcome: 'unchanged', detail: 'shows under half of the text that was sent, which stays' };
-    // A page does not tell its id, views or date, so what its owner said of them stays.
-    await this.#editor.store(old ? { ...page, id: old.id, views: old.views, publishedAt: old.publishedAt } : page);
+    // What its owner said of a page's id, views and date stays.
+    const publishedAt = old?.publishedAt ?? page.publishedAt;
+    await this.#editor.store(old ? { ...page, id: old.id, views: old.views, publishedAt } : page);
+    const hasChanged = change === undefined ? old?.digest !== page.digest : change === 'significant';
     const detail = page.analysis.truncated ? 'only its first 15 MB were read' : null;
-    return { outcome: old?.digest === page.digest && !isWatched ? 'unchanged' : 'stored', detail };
+    return { outcome: hasChanged ? 'stored' : 'unchanged', detail };
+  }
+
+  /** Notes that a stored page does not answer as itself, and gives for how long it has not. */
+  async #absence(url: string): Promise<number | undefined> {
+    const { scans } = this.#ledger.writer;
+    const record = await scans.fetchRecord(this.#job.collection, url);
+    if (record === undefined) return undefined;
+    const awaySince = record.awaySince ?? this.#job.now();
+    await scans.putFetchRecord(this.#job.collection, { ...record, awaySince });
+    return this.#job.now() - awaySince;
   }
 
   /** Behind a paywall or a login, a crawler sees less of a post than its CMS sent. */
@@ -123,7 +148,8 @@ export class Recorder {
   /** Whether a crawl stored the page, under the present settings, and nothing else has since. */
   async #isFromLastFetch(url: string, page: PageRow): Promise<boolean> {
     const last = await this.#ledger.writer.scans.fetchRecord(this.#job.collection, url);
-    return last?.basis === basisOf(this.#job, page, this.#settings);
+    const basis = basisOf(this.#job, page, this.#settings);
+    return last?.basis === basis || last?.basis === behind(basis);
   }
 
   async #settleRedirect(row: ScanUrl, { trail, hasMoved }: Visit, end: Result): Promise<void> {
@@ -131,6 +157,8 @@ export class Recorder {
     const copy = await this.#pageAt(row.url);
     const staysStored = copy !== undefined && !(await this.#isReplaced(row.url, copy, target, hasMoved, end));
     if (!staysStored) await this.#remove(row.url);
+    if (copy !== undefined && hasMoved && isRead(end))
+      await this.#ledger.writer.sites.moveChoice(this.#job.collection, row.url, target);
     const outcome = isRead(end) ? 'redirected' : end.outcome === 'gone' && staysStored ? 'failed' : end.outcome;
     await this.#noteAddress(row, outcome, target);
     return this.#ledger.settle(row, outcome, isRead(end) ? target : `leads to ${target}: ${end.detail}`);
@@ -139,12 +167,7 @@ export class Recorder {
   async #isReplaced(url: string, copy: PageRow, target: string, hasMoved: boolean, end: Result): Promise<boolean> {
     if (end.outcome === 'failed' || end.outcome === 'blocked') return false;
     if (hasMoved || (isRead(end) && (await this.#isDuplicate(copy, await this.#pageAt(target))))) return true;
-    const { scans } = this.#ledger.writer;
-    const record = await scans.fetchRecord(this.#job.collection, url);
-    if (record === undefined) return false;
-    const awaySince = record.awaySince ?? Date.now();
-    await scans.putFetchRecord(this.#job.collection, { ...record, awaySince });
-    return Date.now() - awaySince > LONGEST_ABSENCE_MS;
+    return ((await this.#absence(url)) ?? 0) > LONGEST_ABSENCE_MS;
   }
 
   async #isDuplicate(page: PageRow, other: PageRow | undefined): Promise<boolean> {

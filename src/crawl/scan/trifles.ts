@@ -1,16 +1,27 @@
 // A watch leaves a page as it is indexed while its changes are trifles. They add up, as each is measured against that.
 import type { Incoming } from '../../catalog/intake.js';
 import { currentMask } from '../../catalog/masks.js';
-import { descriptionOf, isSignificant } from '../../match/significance.js';
+import { descriptionOf, significanceOf, type Significance } from '../../match/significance.js';
 import { Stale, type PageRow, type Writer } from '../../store/store.js';
 
-/** Gives whether the stored page stands for the fetched one. Its links, title and description are then brought up to date. */
-export async function absorbs(writer: Writer, collection: number, old: PageRow, page: Incoming): Promise<boolean> {
-  if (old.stale === Stale.Analysis) return false;
-  const [stored, { analysis }] = [await writer.analysis(old.key), page];
+export async function changeOf(
+  writer: Writer,
+  collection: number,
+  old: PageRow,
+  page: Incoming,
+): Promise<Significance> {
+  if (old.stale === Stale.Analysis) return 'doubtful';
   const mask =
     old.digest === page.digest ? old.mask : await currentMask(writer, collection, page.wordHashes, page.sentences);
-  if (isSignificant({ analysis: stored, mask: old.mask }, { analysis, mask })) return false;
+  return significanceOf(
+    { analysis: await writer.analysis(old.key), mask: old.mask },
+    { analysis: page.analysis, mask },
+  );
+}
+
+/** Keeps the stored text, and brings the page's links, title and description up to date. */
+export async function absorb(writer: Writer, collection: number, old: PageRow, page: Incoming): Promise<void> {
+  const [stored, { analysis }] = [await writer.analysis(old.key), page];
   await writer.sites.setReferences(collection, old.key, page.references);
   // A number may be all that tells two titles apart.
   const hasNewDescription = descriptionOf(analysis) !== descriptionOf(stored);
@@ -21,5 +32,4 @@ export async function absorbs(writer: Writer, collection: number, old: PageRow, 
       fingerprints: { ...stored.fingerprints, summary: fingerprints.summary },
     });
   }
-  return true;
 }

@@ -7,7 +7,9 @@ import { checked, listedWith } from './lastmod.js';
 import { DAY_MS, HOUR_MS } from './time.js';
 
 const FIRST_RETRY_MS = HOUR_MS;
-const LONGEST_RETRY_MS = 7 * DAY_MS;
+
+/** A forbidden URL costs no request, and a page that is gone seldom comes back. */
+const LONGEST_RETRY_MS: Partial<Record<Outcome, number>> = { blocked: DAY_MS, failed: 7 * DAY_MS, gone: 30 * DAY_MS };
 
 /** A dead link is remembered for a while, or each page that has it would bring it back as new. */
 const DEAD_LINK_DAYS = 90;
@@ -19,12 +21,18 @@ const CLAIMS: Via[] = ['earlierScan', 'redirect', 'barrenLink', 'link', 'list', 
 /** A sitemap, a link or a redirect names a URL. */
 export type Sighting = Pick<ScanUrl, 'url' | 'via' | 'depth' | 'lastmod'>;
 
-/** `stored` stands for a significant change. */
-export type Result = Pick<ScanUrl, 'url' | 'outcome' | 'detail'>;
+export interface Result extends Pick<ScanUrl, 'url' | 'outcome' | 'detail'> {
+  /** Whether the page at its end had a significant change, or led to new URLs. */
+  hasChanged: boolean;
+}
 
 export const isPage = (outcome: Outcome): boolean => outcome === 'stored' || outcome === 'unchanged';
 
-const isFailure = (outcome: Outcome): boolean => outcome === 'failed' || outcome === 'blocked';
+/** A page that the site still names may be missing only for a while. */
+const isSetback = ({ via, hint, outcome: before, failures }: BacklogEntry, outcome: Outcome): boolean =>
+  outcome === 'gone'
+    ? via !== 'earlierScan' && (isPage(before) || failures > 0 || (via === 'list' && hint === 'new'))
+    : outcome === 'failed' || outcome === 'blocked';
 
 /** With `fetchedAt` if a scan has stored the page. It is yet to be scheduled. */
 export const newEntry = ({ url, via, depth }: Sighting, now: number, fetchedAt?: number): BacklogEntry => ({
@@ -46,22 +54,20 @@ export const unlisted = (entry: BacklogEntry): BacklogEntry => ({
   via: 'earlierScan',
   lastmod: null,
   hint: 'unlisted',
+  dueAt: entry.since,
 });
 
-export function fetched(
-  entry: BacklogEntry,
-  { outcome, detail }: Result,
-  state: WatchState,
-  now: number,
-): BacklogEntry {
-  if (isFailure(outcome)) {
-    const dueAt = now + Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 2 ** entry.failures);
+export function fetched(entry: BacklogEntry, result: Result, state: WatchState, now: number): BacklogEntry {
+  const { outcome, detail } = result;
+  if (isSetback(entry, outcome)) {
+    const dueAt = now + Math.min(LONGEST_RETRY_MS[outcome] ?? Infinity, FIRST_RETRY_MS * 2 ** entry.failures);
     return { ...entry, outcome, detail, failures: entry.failures + 1, dueAt };
   }
   const answered = { ...entry, outcome, detail, failures: 0, since: now };
   // To be stored for the first time is no change.
   if (entry.hint === 'new') return { ...answered, hint: null };
-  const hasChanged = outcome === 'stored' || (!isPage(outcome) && isPage(entry.outcome));
+  // A redirect to an ever new address gives a new page each time.
+  const hasChanged = result.hasChanged && !(outcome === 'redirected' && detail !== entry.detail);
   const days = Math.max(0, now - entry.since) / DAY_MS;
   return { ...answered, ...observed(entry, days, hasChanged), ...checked(entry, hasChanged, state) };
 }
@@ -69,6 +75,6 @@ export function fetched(
 /** Whether a URL of which no page is stored is no longer worth watching. */
 export function isSpent({ via, outcome, failures, exposure }: BacklogEntry): boolean {
   if (via === 'list' || via === 'root') return false;
-  if (isFailure(outcome)) return failures >= MOST_FAILURES;
+  if (failures > 0) return failures >= MOST_FAILURES;
   return via === 'earlierScan' || (!isPage(outcome) && exposure >= DEAD_LINK_DAYS);
 }

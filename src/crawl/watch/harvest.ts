@@ -19,13 +19,27 @@ export async function harvest(job: Job, scheduler: Scheduler, { isListing = fals
   const following = (after: string, limit: number): Promise<ScanUrl[]> =>
     store.read(({ scans }) => scans.urls(job.key, after, limit));
   const isWanted = job.progress.followsLinks ? await linkFilter(job, scheduler) : (): boolean => true;
+  const fetched: ScanUrl[] = [];
+  const finders = new Set<string | null>();
   let added = 0;
   for await (const rows of walk(following, ({ url }) => url)) {
-    const results = rows.filter(wasFetched);
-    if (results.length > 0) await scheduler.report(results);
+    fetched.push(...rows.filter(wasFetched));
     const found = rows.filter((row) => row.outcome === 'pending' && (isListing || row.foundIn !== null));
-    added += await scheduler.sight([...found.filter(isWanted), ...(await fruitfulAmong(job, results))]);
+    for (const { foundIn } of await scheduler.sight(found.filter(isWanted))) {
+      finders.add(foundIn);
+      added += 1;
+    }
   }
+  const byUrl = new Map<string | null, ScanUrl>(fetched.map((row) => [row.url, row]));
+  const hasChanged = (row: ScanUrl | undefined): boolean =>
+    row !== undefined && (row.outcome === 'stored' || (row.via !== 'barrenLink' && finders.has(row.url)));
+  await scheduler.report(
+    fetched.map((row) => ({
+      ...row,
+      hasChanged: hasChanged(row.outcome === 'redirected' ? byUrl.get(row.detail) : row),
+    })),
+  );
+  await scheduler.sight(await fruitfulAmong(job, fetched));
   return added;
 }
 

@@ -30,6 +30,9 @@ function judge(trust: Trust, wasTrue: boolean): void {
 
 /** The entry after a listing that named it with this `lastmod`. It changes `trust`. */
 export function listedWith(entry: BacklogEntry, lastmod: string | null, trust: Trust): BacklogEntry {
+  // The first news of a URL that fails is worth a try. An ever new `lastmod` is not.
+  const isNews = lastmod !== null && lastmod !== entry.lastmod && entry.hint !== 'claimed' && isHeeded(trust);
+  if (entry.failures > 0 && isNews) return { ...entry, lastmod, hint: 'claimed', dueAt: entry.since };
   if (entry.hint === 'new') return { ...entry, lastmod };
   if (lastmod === null) return { ...entry, lastmod, hint: null };
   const time = Date.parse(lastmod);

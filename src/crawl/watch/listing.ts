@@ -10,24 +10,22 @@ import { unlisted } from './entries.js';
 import { harvest } from './harvest.js';
 import type { Meter } from './meter.js';
 import { scheduled } from './priority.js';
-import { reserve, type Scheduler } from './scheduler.js';
+import type { Scheduler } from './scheduler.js';
 import { DAY_MS, HOUR_MS, startOfNextDay } from './time.js';
 
 const SHORTEST_PAUSE_MS = HOUR_MS;
 const PAUSE_MS_PER_URL = 100;
-const SHARE_OF_BUDGET = 0.1;
+const SHARE_OF_BUDGET = { usual: 0.1, afterFailure: 0.5 };
 
 /** What a fault left unread has not left the sitemap. But a fault that lasts this long is how the site is. */
 const LONGEST_FAULT_MS = 7 * DAY_MS;
 
-/** robots.txt and one sitemap. */
-const USUAL_REQUESTS = 2;
-
 const TOO_SMALL = 'The daily budget is too small to read all sitemaps, so some pages are not watched. Raise it.';
 
 export async function list(job: Job, fetcher: Fetcher, meter: Meter, scheduler: Scheduler): Promise<void> {
-  const reservation = await scheduler.change((watch) => reserve(watch, USUAL_REQUESTS));
-  meter.limit = reservation.limit;
+  const hasWholeDay = await scheduler.change(({ state }) => state.purse.spentToday === 0);
+  const reservation = await scheduler.reserveMore();
+  meter.drawOn(scheduler, reservation);
   const isWhole = await findPages(job, fetcher).then(
     () => true,
     (error: unknown) => {
@@ -41,12 +39,13 @@ export async function list(job: Job, fetcher: Fetcher, meter: Meter, scheduler: 
   await harvest(job, scheduler, { isListing: true });
   if (isTelling) await demoteUnlisted(job, scheduler);
   await scheduler.change((watch) => {
-    const { state, dailyBudget } = watch;
+    const { state } = watch;
     const now = scheduler.now();
-    const mayFitADay = !isWhole && reservation.limit < dailyBudget;
+    const mayFitADay = !isWhole && !hasWholeDay;
     if (!isWhole && !mayFitADay) state.site.notes.push(TOO_SMALL);
+    const share = SHARE_OF_BUDGET[isWhole && job.progress.counts.pending === 0 ? 'afterFailure' : 'usual'];
     state.listedAt = now;
-    state.nextListingAt = mayFitADay ? startOfNextDay(now) : now + pauseMs(watch, meter.requests);
+    state.nextListingAt = mayFitADay ? startOfNextDay(now) : now + pauseMs(watch, meter.requests / share);
     // The price must follow the size of the backlog.
     state.plannedRevision = -1;
   });
@@ -62,16 +61,15 @@ function noteSite({ state, plan }: StoredWatch, progress: ScanProgress, isWhole:
   const isSettled = errors.length === 0 || now - state.wholeAt > LONGEST_FAULT_MS;
   const isTelling = isWhole && counts.pending > 0 && isSettled;
   if (isTelling) state.wholeAt = now;
+  if (errors.length === 0 && state.site.errors.length > 0) Object.assign(state, { mayBeCured: true, plannedAt: 0 });
   if (counts.pending > 0 && (isTelling || !hasLostSitemap))
     Object.assign(state.site, { root, followsLinks, listsOwnSite });
   Object.assign(state.site, { errors, notes: isTelling || !hasLostSitemap ? [...notes] : [] });
   return isTelling;
 }
 
-const pauseMs = ({ state, dailyBudget }: StoredWatch, requests: number): number =>
-  Math.ceil(
-    Math.max(SHORTEST_PAUSE_MS, state.urls * PAUSE_MS_PER_URL, (requests / (SHARE_OF_BUDGET * dailyBudget)) * DAY_MS),
-  );
+const pauseMs = ({ state, dailyBudget }: StoredWatch, cost: number): number =>
+  Math.ceil(Math.max(SHORTEST_PAUSE_MS, state.urls * PAUSE_MS_PER_URL, (cost / dailyBudget) * DAY_MS));
 
 function demoteUnlisted(job: Job, scheduler: Scheduler): Promise<void> {
   return scheduler.revise(async (entry, watch, { scans, sites, watches }) => {

@@ -49,19 +49,15 @@ export async function planFor(
   const needs: Need[] = [];
   let urls = 0;
   for await (const entries of walk(watches.entries.bind(watches, collection.key), ({ url }) => url)) {
-    for (const entry of entries) {
-      // A new page's first fetch comes once, and is no part of the daily demand.
-      const steady = { ...entry, importance: weightAt(entry.url), hint: null };
-      if (urls++ % stride === 0) needs.push(needOf(steady, watch));
-    }
+    for (const entry of entries)
+      if (urls++ % stride === 0) needs.push(needOf({ ...entry, importance: weightAt(entry.url) }, watch));
   }
   return { price: priceFor(needs, urls, watch.dailyBudget), weightOf: weightAt };
 }
 
 /** The entry under a plan, unless that makes no difference worth storing. */
 export function replanned(entry: BacklogEntry, plan: Plan, watch: StoredWatch): BacklogEntry | undefined {
-  // New credentials or another user agent may be the cure of a failure.
-  const dueAt = watch.state.isRenewed ? entry.since : entry.dueAt;
+  const dueAt = watch.state.mayBeCured ? entry.since : entry.dueAt;
   const next = scheduled({ ...entry, dueAt, importance: plan.weightOf(entry.url) }, watch);
   const hasShifted = (field: 'merit' | 'headStart'): boolean =>
     Math.abs(next[field] / entry[field] - 1) > NOTICED_SHIFT;

@@ -23,8 +23,11 @@ const FASTEST_KEPT_RATE = 1 / 4;
 /** The share of a page's changes that a proven sitemap is still feared to miss. */
 const UNTOLD_CHANGES = 1 / 4;
 
-/** A new page has had no time to gather links or views, and counts as an average one on top of what it has. */
-const NEW_PAGE_IMPORTANCE = 1;
+/** A fetch that is sure to bring news counts as one of an average page on top of what the URL has. */
+const URGENT_IMPORTANCE = 1;
+
+/** Where links are followed, new pages turn up on the start page. */
+const LONGEST_ROOT_DAYS = 1;
 
 const LEAST_HEAD_START_DAYS = 7;
 
@@ -41,14 +44,13 @@ export interface Need {
 
 export const weightOf = ({ importance, appeal }: Standing): number => importance * appeal;
 
+const meritOf = (weight: number, rate: number): number =>
+  Math.sqrt(weight / (1 / rate + 1 / (FASTEST_KEPT_RATE * Math.sqrt(weight))));
+
 export function needOf(entry: BacklogEntry, { state }: Terms): Need {
-  const weight = entry.importance + (entry.hint === 'new' ? NEW_PAGE_IMPORTANCE : 0);
-  const rate = rateOf(entry) * (isVouchedFor(entry, state) && !isHinted(entry, state) ? UNTOLD_CHANGES : 1);
-  const fastest = FASTEST_KEPT_RATE * Math.sqrt(weight);
-  return {
-    merit: Math.sqrt((weight * rate) / (1 + rate / fastest)),
-    leastDays: 1 / (FETCHES_PER_CHANGE * rate * Math.sqrt(weight)),
-  };
+  const rate = rateOf(entry) * (isVouchedFor(entry, state) ? UNTOLD_CHANGES : 1);
+  const { importance } = entry;
+  return { merit: meritOf(importance, rate), leastDays: 1 / (FETCHES_PER_CHANGE * rate * Math.sqrt(importance)) };
 }
 
 const idealDays = ({ merit, leastDays }: Need, price: number): number => Math.max(price / merit, leastDays);
@@ -56,11 +58,15 @@ const idealDays = ({ merit, leastDays }: Need, price: number): number => Math.ma
 /** The entry with its tier, its merit and its due time set anew. One that failed keeps the time of its retry. */
 export function scheduled(entry: BacklogEntry, watch: Terms): BacklogEntry {
   const need = needOf(entry, watch);
-  const tier = nearestTier(idealDays(need, watch.state.price));
-  const isUrgent = entry.hint === 'new' || isHinted(entry, watch.state);
-  const headStart = isUrgent ? Math.max(LEAST_HEAD_START_DAYS, Math.round(sweepDays(watch))) : 1;
-  const dueAt = entry.failures > 0 ? entry.dueAt : entry.since + (isUrgent ? 0 : Math.round(TIER_DAYS[tier] * DAY_MS));
-  return { ...entry, tier, merit: need.merit, headStart, dueAt };
+  const isRoot = entry.via === 'root';
+  const tier = nearestTier(Math.min(idealDays(need, watch.state.price), isRoot ? LONGEST_ROOT_DAYS : Infinity));
+  const isDueNow = entry.hint === 'new' || isHinted(entry, watch.state);
+  const dueAt = entry.failures > 0 ? entry.dueAt : entry.since + (isDueNow ? 0 : Math.round(TIER_DAYS[tier] * DAY_MS));
+  // A page that is gone has lost its rank, and would never get its retry.
+  const isMissed = entry.outcome === 'gone' && entry.failures > 0;
+  if (!isDueNow && !isRoot && !isMissed) return { ...entry, tier, merit: need.merit, headStart: 1, dueAt };
+  const headStart = Math.max(LEAST_HEAD_START_DAYS, Math.round(sweepDays(watch)));
+  return { ...entry, tier, merit: meritOf(entry.importance + URGENT_IMPORTANCE, Infinity), headStart, dueAt };
 }
 
 /** The store orders the due URLs by the same formula. */

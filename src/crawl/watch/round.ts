@@ -18,6 +18,7 @@ export function roundCourse(inner: Transport, name: string, now: Clock, isLeftOv
   const meter = new Meter(inner);
   return {
     transport: meter,
+    now,
     async run(job, means): Promise<void> {
       const scheduler = new Scheduler(job.catalog, name, now, (work) => job.change(({ writer }) => work(writer)));
       if (isLeftOver) await harvest(job, scheduler);
@@ -39,21 +40,35 @@ async function work(job: Job, { fetcher, share, signal }: Means, meter: Meter, s
   await scheduler.plan();
   const turn = await scheduler.take();
   if (turn.entries.length === 0) return false;
-  meter.limit = turn.limit;
+  meter.drawOn(scheduler, turn);
   const { root, followsLinks } = state.site;
   const lastPlace = await job.change(async (ledger) => {
     Object.assign(ledger.progress, { root, followsLinks, phase: 'fetching' });
     await ledger.add(
-      turn.entries.map(({ url, via, depth }) => ({
+      turn.entries.map(({ url, via, depth, hint }) => ({
         ...{ url, depth, foundIn: null },
         // A scan follows no link from a page that it has not found itself, but a watch never starts afresh.
-        via: via === 'earlierScan' && followsLinks ? 'link' : via,
+        via: via === 'earlierScan' && followsLinks && hint !== 'unlisted' ? 'link' : via,
       })),
     );
     return ledger.progress.nextPlace - 1;
   });
   // The links that it finds go to the backlog, and wait for their own turn.
   await new Crawl(job, fetcher, share, signal, lastPlace).run();
-  await scheduler.settle(turn, meter.requests, meter.responseTimes);
+  await giveUpCutOff(job, meter);
+  // A URL that was broken before says nothing of the server.
+  for (const { url, failures } of turn.entries) if (failures > 0) meter.responseTimes.delete(url);
+  await scheduler.settle(turn, meter.requests, [...meter.responseTimes.values()]);
   return (await harvest(job, scheduler)) > 0 || turn.isFull;
+}
+
+/** A long chain of redirects would otherwise start anew each day, and take all of a small budget. */
+function giveUpCutOff(job: Job, { responseTimes }: Meter): Promise<void> {
+  return job.change(async (ledger) => {
+    for (const url of responseTimes.keys()) {
+      const row = await ledger.row(url);
+      if (row?.outcome === 'pending' && row.foundIn === null)
+        await ledger.settle(row, 'failed', "needed more requests than were left of the day's budget");
+    }
+  });
 }

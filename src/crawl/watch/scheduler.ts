@@ -19,11 +19,12 @@ const LARGEST_ROUND = 200;
 const SMALLEST_ROUND = 10;
 const LONGEST_ROUND_MS = 5 * MINUTE_MS;
 
+/** What a crash can lose of the budget beyond its round's URLs. */
+const RESERVED_SHARE = 1 / 50;
+
 /** Requests that are paid for before they are made, so that a crash cannot lose count of them. */
 export interface Reservation {
   requests: number;
-  /** The most that the day's budget allows, with redirects and retries. */
-  limit: number;
   madeAt: number;
 }
 
@@ -63,17 +64,18 @@ export class Scheduler {
     });
   }
 
-  /** Gives how many of the URLs are new. */
-  sight(sightings: Sighting[]): Promise<number> {
+  /** Gives those whose URLs are new. */
+  sight<Seen extends Sighting>(sightings: Seen[]): Promise<Seen[]> {
     return this.change(async (watch, writer) => {
-      const before = watch.state.urls;
+      const added: Seen[] = [];
       for (const sighting of sightings) {
         const old = await writer.watches.entry(watch.collection, sighting.url);
+        if (old === undefined) added.push(sighting);
         const entry = sighted(old ?? (await this.#admit(writer, watch, sighting)), sighting, watch.state);
         if (!isDeepStrictEqual(entry, old)) await writer.watches.putEntry(watch.collection, scheduled(entry, watch));
         await pace();
       }
-      return watch.state.urls - before;
+      return added;
     });
   }
 
@@ -98,6 +100,13 @@ export class Scheduler {
     });
   }
 
+  /** For requests whose number is not known beforehand. It gives none once the day's budget is spent. */
+  reserveMore(): Promise<Reservation> {
+    return this.change((watch) =>
+      reserve(watch, Math.min(LARGEST_ROUND, Math.ceil(watch.dailyBudget * RESERVED_SHARE))),
+    );
+  }
+
   /** Sets each URL's tier anew. A URL that a redirect led to may be new. */
   report(results: (Result & Sighting)[]): Promise<void> {
     return this.change(async (watch, writer) => {
@@ -115,7 +124,7 @@ export class Scheduler {
     });
   }
 
-  /** Puts the requests that were made in place of those that were reserved. */
+  /** Gives back what was reserved and not used. */
   settle(reservation: Reservation, requests: number, responseTimes: number[] = []): Promise<void> {
     return this.change(({ state }) => {
       const now = this.now();
@@ -142,7 +151,7 @@ export class Scheduler {
       if (next !== undefined) await watches.putEntry(watch.collection, next);
     });
     await this.change(({ state }) =>
-      Object.assign(state, { plannedAt: this.now(), plannedRevision: made.revision, isRenewed: false }),
+      Object.assign(state, { plannedAt: this.now(), plannedRevision: made.revision, mayBeCured: false }),
     );
   }
 
@@ -168,10 +177,10 @@ export class Scheduler {
   }
 }
 
-export function reserve({ state, dailyBudget }: StoredWatch, requests: number): Reservation {
-  const limit = leftToday(state.purse, dailyBudget);
-  state.purse = charged(state.purse, Math.min(requests, limit));
-  return { requests: Math.min(requests, limit), limit, madeAt: state.purse.countedAt };
+function reserve({ state, dailyBudget }: StoredWatch, wanted: number): Reservation {
+  const requests = Math.min(wanted, leftToday(state.purse, dailyBudget));
+  state.purse = charged(state.purse, requests);
+  return { requests, madeAt: state.purse.countedAt };
 }
 
 export async function drop({ watches }: Writer, watch: StoredWatch, url: string): Promise<void> {

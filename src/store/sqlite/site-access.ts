@@ -174,6 +174,11 @@ export class SqliteSites implements SiteWriter {
     this.#prepared.revise(collection);
   }
 
+  async moveChoice(collection: number, from: string, to: string): Promise<void> {
+    const move = sql`UPDATE OR IGNORE ${choices} SET page = ${to} WHERE collection = ${collection} AND page = ${from}`;
+    this.#reviseIf(collection, this.#db.run(move).changes);
+  }
+
   deletePage(collection: number, page: number): void {
     this.#prepared.deleteReferences.run({ page });
     this.#prepared.deleteOverlapping.run({ collection, page });

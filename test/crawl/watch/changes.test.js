@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { TIERS } from '../../../src/contract/watch.js';
-import { pageOf, startListedSite } from '../../support/site.js';
+import { pageOf, redirect, startListedSite } from '../../support/site.js';
 import { article, paragraph, paragraphs, words } from '../../support/texts.js';
 import { DAY, HOUR, startWatched } from '../../support/watch.js';
 
@@ -60,6 +60,20 @@ describe('a change that is not significant', () => {
     expect(urls['/a']).toMatchObject({ tier: urls['/still'].tier, outcome: 'unchanged' });
   });
 
+  test('is stored by a scan', async () => {
+    const site = await startListedSite({ '/a': withText(`${article(1, 2)} 10 euros`) });
+    const watched = await startWatched(site);
+    await watched.pass();
+    site.files['/a'] = withText(`${article(1, 2)} 12 euros`);
+    for (const status of [200, 304]) {
+      await refetch(watched, '/a');
+      expect(site.asked('/a').at(-1).status).toBe(status);
+    }
+    expect((await watched.page('/a')).text).toContain('10 euros');
+    await watched.scan({ url: site.sitemap });
+    expect((await watched.page('/a')).text).toContain('12 euros');
+  });
+
   test('adds up with the next ones', async () => {
     const site = await startListedSite({ '/a': withText(article(1, 2)) });
     const watched = await startWatched(site);
@@ -86,6 +100,20 @@ describe('a change that is not significant', () => {
   });
 });
 
+test("a copy that takes the place of a site's shared text is found", async () => {
+  const pageWith = (i, shared) => withText(`${paragraph(i, 50)}\n${shared}`);
+  const [shared, copied] = [article('a', 'b'), article('c', 'd', 'e', 'f')];
+  const site = await startListedSite(
+    Object.fromEntries([1, 2, 3, 4, 5, 6, 7].map((i) => [`/${i}`, pageWith(i, shared)])),
+  );
+  const watched = await startWatched(site);
+  await watched.pass();
+  expect(await watched.clusters()).toEqual([]);
+  for (const i of [1, 2]) site.files[`/${i}`] = pageWith(i, copied);
+  await watched.pass(4 * DAY);
+  expect(await watched.clusters()).toEqual([[`${site.origin}/1`, `${site.origin}/2`]]);
+});
+
 describe('lastmod', () => {
   async function setUp(count) {
     const paths = Array.from({ length: count }, (_, i) => `/${i}`);
@@ -99,7 +127,7 @@ describe('lastmod', () => {
     await watched.pass();
     const touch = (path) => (lastmods[path] = watched.clock.time + 1);
     const edit = (path) => (site.files[path] = pageOf(path + watched.clock.time));
-    return { watched, paths, touch, edit };
+    return { watched, site, paths, touch, edit };
   }
 
   test('that is true brings a change in within the hour, and then spares the other pages', async () => {
@@ -111,6 +139,28 @@ describe('lastmod', () => {
     }
     expect((await watched.watch()).lastmodTrust).toBeGreaterThan(0.9);
     expect(TIERS.indexOf((await watched.urls())['/0'].tier)).toBeGreaterThan(before);
+  });
+
+  test('is judged by the page to which its URL redirects', async () => {
+    const { watched, site, touch, edit } = await setUp(1);
+    Object.assign(site.files, { '/0': redirect('/0/'), '/0/': pageOf(0) });
+    await watched.pass(4 * DAY);
+    for (let hour = 0; hour < 5; hour += 1) {
+      touch('/0');
+      edit('/0/');
+      expect(await watched.pass(HOUR)).toContain('/0/');
+    }
+    expect((await watched.watch()).lastmodTrust).toBeGreaterThan(0.7);
+  });
+
+  test('brings in a page that has long stood still, and ends the pause of one that fails', async () => {
+    const { watched, site, paths, touch, edit } = await setUp(2);
+    await watched.pass(200 * DAY, 40 * DAY);
+    site.files['/1'] = { status: 403 };
+    await watched.pass(40 * DAY);
+    await watched.pass(4 * DAY, DAY / 2);
+    for (const step of [touch, edit]) paths.forEach(step);
+    expect((await watched.pass(HOUR)).sort()).toEqual(paths);
   });
 
   test('that is always the present is soon ignored', async () => {

@@ -29,9 +29,7 @@ test('URLs under the threshold wait and say so, but none for ever, however much 
     await scheduler.plan();
     const { entries } = await scheduler.take();
     for (const { url } of entries) fetches.set(url, fetches.get(url) + 1);
-    await scheduler.report(
-      entries.map((one) => ({ ...one, outcome: busy.includes(one.url) ? 'stored' : 'unchanged' })),
-    );
+    await scheduler.report(entries.map((one) => ({ ...one, outcome: 'stored', hasChanged: busy.includes(one.url) })));
     if (step % 100 === 0) for (const { waiting } of await list(`${DEFAULT}/urls`, 1000)) waits.add(waiting);
   }
   const counts = [...fetches.values()];

@@ -48,6 +48,21 @@ describe('with no further call', () => {
     expect(site.asked('/dead').length).toBeLessThan(3);
   });
 
+  test('a start page that gains only links is fetched ever more often', async () => {
+    const links = [];
+    const site = await startSite({
+      '/': () => pageOf('home', { links }),
+      '*': ({ url }) => (url.startsWith('/post') ? pageOf(url) : undefined),
+    });
+    const watched = await startWatched(site, { url: site.origin });
+    await watched.pass(120 * DAY, 20 * DAY);
+    for (let day = 0; day < 12; day += 1) {
+      links.push(`/post${day}`);
+      expect(await watched.pass(DAY)).toContain(links.at(-1));
+    }
+    expect((await watched.urls())['/'].tier).not.toBe('daily');
+  });
+
   test('a calendar without end does not take the budget', async () => {
     const days = (path) => [1, 2, 3, 4, 5].map((i) => `/day/${5 * Number(path.slice(5)) + i}`);
     const site = await startSite({
@@ -114,6 +129,30 @@ describe('the daily budget', () => {
     expect(await watched.paths()).toHaveLength(20);
   });
 
+  test('counts the requests of a round that was cut off', async () => {
+    const gate = barrier();
+    const moved = Object.fromEntries(Object.keys(numbered(12)).map((path) => [`/old${path}`, redirect(path)]));
+    const site = await startListedSite(moved, { ...numbered(11), '/11': gate.behind(pageOf(11)) });
+    const watched = await startWatched(site, { dailyBudget: 40 });
+    const round = watched.pass();
+    await expect.poll(() => site.requests.length, PATIENCE).toBe(26);
+    expect((await watched.put()).spentToday).toBeGreaterThanOrEqual(26);
+    gate.open();
+    await round;
+    expect(site.requests.length).toBeLessThanOrEqual(40);
+  });
+
+  test('is not left to a chain of redirects', async () => {
+    const site = await startListedSite(
+      { '/to': redirect('/to/'), ...numbered(3) },
+      { '*': ({ url }) => (url.startsWith('/to') ? redirect(`${url}x`) : undefined) },
+    );
+    const watched = await startWatched(site, { dailyBudget: 10 });
+    await watched.pass(30 * DAY, DAY);
+    expect(site.asked('/to').length).toBeLessThan(13);
+    expect(await watched.paths()).toHaveLength(3);
+  });
+
   test('goes first to the pages with the most views', async () => {
     const site = await startListedSite(numbered(30));
     const viewed = ['/17', '/23', '/9'];
@@ -151,6 +190,31 @@ describe('trouble at the site', () => {
     expect(await watched.pass()).toEqual(['/0']);
   });
 
+  test('a listed page is deleted only once its 404 has lasted, and soon comes back', async () => {
+    const site = await startListedSite(numbered(1));
+    const watched = await startWatched(site);
+    await watched.pass();
+    site.files['/0'] = { status: 404 };
+    await watched.pass(4 * DAY);
+    await watched.pass(4 * HOUR, HOUR);
+    expect(await watched.paths()).toEqual(['/0']);
+    await watched.pass(4 * HOUR, HOUR);
+    expect(await watched.paths()).toEqual([]);
+    site.files['/0'] = pageOf(0);
+    await watched.pass(8 * HOUR);
+    expect(await watched.paths()).toEqual(['/0']);
+  });
+
+  test('failed pages are tried as soon as the sitemap answers again', async () => {
+    const site = await startListedSite(numbered(1));
+    const [watched, files] = [await startWatched(site), { ...site.files }];
+    await watched.pass();
+    for (const path of Object.keys(files)) site.files[path] = { status: 403 };
+    await watched.pass(12 * DAY, DAY / 2);
+    Object.assign(site.files, files);
+    expect(await watched.pass(HOUR)).toEqual(['/0']);
+  });
+
   test.each(['/sitemap.xml', '/'])('a sitemap that is missing for a while unlists nothing, from %s', async (start) => {
     const site = await startListedSite(numbered(3), { '/': pageOf('home') });
     const watched = await startWatched(site, { url: site.origin + start });
@@ -172,7 +236,7 @@ describe('trouble at the site', () => {
   });
 
   test('an overloaded server raises the threshold, until it has had a rest', async () => {
-    const busy = Object.fromEntries(Object.keys(numbered(3)).map((path) => [path, { status: 503 }]));
+    const busy = Object.fromEntries(Object.keys(numbered(8)).map((path) => [path, { status: 503 }]));
     const site = await startListedSite(busy, { '/new': pageOf('new') });
     const watched = await startWatched(site);
     const { threshold } = await watched.watch();
@@ -183,7 +247,7 @@ describe('trouble at the site', () => {
     expect(await watched.pass()).toEqual([]);
     const { waiting, nextFetchAt } = (await watched.urls())['/new'];
     expect(waiting).toBe('slowServer');
-    Object.assign(site.files, numbered(3));
+    Object.assign(site.files, numbered(8));
     expect(await watched.pass(Date.parse(nextFetchAt) - watched.clock.time + 1000)).toContain('/new');
   });
 });
