@@ -126,7 +126,7 @@ export class LinkGraph {
       const { index } = node.heir ?? node;
       const links = passing.map(([reached, weight]): Link => [reached.index, weight]);
       if (index === node.index) outlinks[index] = links.length > 0 ? packed(links) : undefined;
-      else inherited.set(index, withHeaviest(inherited.get(index) ?? new Map(), links));
+      else inherited.set(index, withHeaviest(inherited.get(index) ?? new Map<number, number>(), links));
       await pace();
     }
     for (const [index, links] of inherited) {

@@ -52,6 +52,18 @@ describe('link rank', () => {
     expect(ranks).toMatchObject({ '/copy': 0, '/x': ranks['/none'] });
   });
 
+  test.each([true, false])('outlasts a new derivation of the pages, with keepHtml %s', async (keepHtml) => {
+    const { store, call, list, settled } = await startService();
+    await call('PUT', DEFAULT, { settings: { keepHtml } });
+    const pages = { '/': home(inText(a('/a'), a('/b', 'nofollow')), linksTo('/c')), ...leaves('/a', '/b', '/c') };
+    await store(Object.entries(pages).map(([path, html]) => ({ url: `https://a.example${path}`, html })));
+    const before = await list(`${DEFAULT}/urls`, 10);
+    await call('PUT', DEFAULT, { settings: { keywordCount: 5 } });
+    await settled();
+    expect(before[0].url).toBe('https://a.example/a');
+    expect(await list(`${DEFAULT}/urls`, 10)).toEqual(before);
+  });
+
   test('passes on through the links of a page that names another as canonical', async () => {
     const ranks = await ranksOf({
       '/blog': home(inText(a('/first'), a('/blog/2'))),
