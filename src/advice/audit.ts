@@ -5,6 +5,7 @@ import type { Standing } from '../catalog/importance.js';
 import { pace } from '../catalog/pace.js';
 import { surveyOf, type Survey } from '../catalog/survey.js';
 import type { TextCache } from '../catalog/text-cache.js';
+import type { Settings } from '../contract/settings.js';
 import { pointsAway } from '../match/resolution.js';
 import { looksLikeList } from '../match/site.js';
 import type { PageRow, Reader, StoredCollection } from '../store/store.js';
@@ -17,7 +18,10 @@ export interface Audit extends Survey {
   reader: Reader;
   texts: TextCache;
   collection: number;
+  method: Settings['method'];
   threshold: number;
+  /** Whether any page has views. */
+  hasTraffic: boolean;
   clusters: RankedCluster[];
   clusterOf(page: number): RankedCluster | undefined;
   /** In the order of the keys. */
@@ -45,7 +49,9 @@ export async function auditOf(catalog: Catalog, reader: Reader, collection: Stor
     reader,
     texts: catalog.texts,
     collection: collection.key,
+    method: settings.method,
     threshold: settings.threshold,
+    hasTraffic: [...standings.values()].some(({ views }) => views > 0),
     clusters,
     clusterOf: (page) => byPage.get(page),
     rowsOf: (keys) => keys.flatMap((key) => rows.get(key) ?? []),

@@ -53,7 +53,7 @@ export const SHEET_COLUMNS: (keyof SheetRow)[] = [
 export const sheetRowsOf = (finding: Finding): SheetRow[] =>
   finding.urls.map((url, i) => ({ ...finding, finding: finding.id, url, role: roleOf(finding, i) }));
 
-function roleOf({ cluster, sources }: Finding, place: number): SheetRow['role'] {
-  if (place === 0) return cluster === undefined ? 'fix' : 'keep';
+function roleOf({ cluster, original, sources }: Finding, place: number): SheetRow['role'] {
+  if (place === 0) return (cluster ?? original) === undefined ? 'fix' : 'keep';
   return sources === undefined ? 'fix' : 'source';
 }

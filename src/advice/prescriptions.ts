@@ -6,11 +6,17 @@ import type { PageRow } from '../store/store.js';
 import { appendTo } from '../text/lists.js';
 import { alternatesOf, competes, type Audit } from './audit.js';
 import { spellingKey } from './cause.js';
-import { treatmentOf, type Treatment } from './cure.js';
+import { showsPost, treatmentOf, type Treatment } from './cure.js';
+
+/** A page that is less alike than this has no quarrel with the page to keep, only with a third that is like both. */
+const STRANGER = 0.1;
+
+/** Each further page to keep is compared with all that are left, so a long chain of look-alikes is cut short. */
+const MOST_KEPT = 4;
 
 export interface Prescription extends Treatment {
   page: PageRow;
-  /** The primary; or for another spelling of a page that stays beside the primary, that page. */
+  /** The primary, or a page that stays beside it. */
   kept: PageRow;
   similarity: number;
 }
@@ -21,12 +27,37 @@ export async function prescriptionsFor(audit: Audit, cluster: RankedCluster): Pr
   const [primary, ...others] = audit.rowsOf(cluster.pages);
   // Then every page names another, which is a conflict of canonicals.
   if (!competes(primary) && !cluster.isPinned) return [];
-  const prescriber = await Prescriber.of(audit, primary);
   const prescriptions: Prescription[] = [];
-  for (const spellings of await bySpelling(others.filter(({ noindex }) => !noindex)))
-    for (const prescription of await prescriber.forSpellings(spellings))
-      if (!isFollowed(audit, prescription)) prescriptions.push(prescription);
-  return prescriptions;
+  let left = [primary, ...others.filter(({ noindex }) => !noindex)];
+  let kept = cluster.isPinned ? primary : orItsPost(audit, primary, left);
+  for (let round = 1; ; round += 1) {
+    const prescriber = await Prescriber.of(audit, kept);
+    const strangers: PageRow[][] = [];
+    for (const spellings of await bySpelling(left.filter((page) => page !== kept))) {
+      if (audit.method === 'passages' && round < MOST_KEPT && (await prescriber.areStrangers(spellings)))
+        strangers.push(spellings);
+      else
+        for (const one of await prescriber.forSpellings(spellings))
+          if (!isFollowed(audit, one)) prescriptions.push(one);
+    }
+    left = strangers.flat();
+    const next = bestOf(audit, left);
+    if (next === undefined) return prescriptions;
+    kept = orItsPost(audit, next, left);
+  }
+}
+
+function bestOf(audit: Audit, pages: PageRow[], favoured = new Set<string | null>()): PageRow | undefined {
+  const contenders = pages.filter(competes).map((page) => {
+    const { views, linkRank } = audit.standingOf(page);
+    return { ...page, views, linkRank, pin: Number(favoured.has(page.url)), row: page };
+  });
+  return contenders.length === 0 ? undefined : primaryOf(contenders).page.row;
+}
+
+function orItsPost(audit: Audit, best: PageRow, pages: PageRow[]): PageRow {
+  const posts = pages.filter((page) => showsPost(best, page));
+  return bestOf(audit, posts) ?? best;
 }
 
 const keyOf = ({ url, key }: PageRow): string | number => (url === null ? key : spellingKey(url));
@@ -48,7 +79,7 @@ class Prescriber {
   readonly #audit: Audit;
   readonly #primary: PageRow;
   readonly #alternates: Set<string | null>;
-  /** The stored similarities to the primary. */
+  /** The known similarities to the primary. */
   readonly #similarities: Map<number, number>;
 
   private constructor(audit: Audit, primary: PageRow, alternates: Set<string | null>, pairs: Map<number, number>) {
@@ -64,9 +95,16 @@ class Prescriber {
     return new Prescriber(audit, primary, await alternatesOf(audit, primary), similarities);
   }
 
+  async areStrangers(spellings: PageRow[]): Promise<boolean> {
+    if (keyOf(spellings[0]) === keyOf(this.#primary)) return false;
+    for (const page of spellings) if ((await this.#prescribe(page)).similarity >= STRANGER) return false;
+    return true;
+  }
+
   /** Where the red can stays beside the green one, `/red/` goes to `/red`. */
   async forSpellings(spellings: PageRow[]): Promise<Prescription[]> {
-    const head = keyOf(spellings[0]) === keyOf(this.#primary) ? undefined : this.#headOf(spellings);
+    const head =
+      keyOf(spellings[0]) === keyOf(this.#primary) ? undefined : bestOf(this.#audit, spellings, this.#alternates);
     const cureOfHead = head && !this.#alternates.has(head.url) ? (await this.#prescribe(head)).cure : undefined;
     const prescriptions: Prescription[] = [];
     for (const page of spellings.filter(({ url }) => !this.#alternates.has(url))) {
@@ -79,18 +117,11 @@ class Prescriber {
     return prescriptions;
   }
 
-  #headOf(spellings: PageRow[]): PageRow | undefined {
-    const contenders = spellings.filter(competes).map((page) => {
-      const { views, linkRank } = this.#audit.standingOf(page);
-      return { ...page, views, linkRank, pin: Number(this.#alternates.has(page.url)), row: page };
-    });
-    return contenders.length === 0 ? undefined : primaryOf(contenders).page.row;
-  }
-
   async #prescribe(page: PageRow, kept = this.#primary): Promise<Prescription> {
     const { reader, texts, threshold } = this.#audit;
     const stored = kept === this.#primary ? this.#similarities.get(page.key) : undefined;
     const similarity = stored ?? texts.similarity(await texts.masked(reader, kept), await texts.masked(reader, page));
+    if (kept === this.#primary) this.#similarities.set(page.key, similarity);
     await pace();
     return { page, kept, similarity, ...treatmentOf(page, kept, similarity, threshold) };
   }

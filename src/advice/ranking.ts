@@ -14,7 +14,7 @@ const GRAVITY: Record<FindingKind, number> = {
   orphan: 0.3,
   thin: 0.2,
   'duplicate-title': 0.1,
-  'duplicate-description': 0.03,
+  'duplicate-description': 0.05,
 };
 
 const STAKE_UNITS = 1e6;
@@ -28,8 +28,7 @@ export function findingOf(audit: Audit, kind: FindingKind, draft: Draft): Findin
     sum.linkRank += standing.linkRank;
     sum.importance += standing.importance;
   }
-  // By the logarithm, a home page with a thousand times the visits counts ten times, and does not bury all else.
-  const stake = GRAVITY[kind] * Math.log2(1 + (importance ?? sum.importance));
+  const stake = GRAVITY[kind] * (importance ?? sum.importance);
   return {
     id: md5(`${kind} ${key}`).slice(0, 16),
     kind,

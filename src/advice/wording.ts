@@ -6,6 +6,8 @@ export const counted = (count: number, noun: string): string =>
 
 export const percent = (share: number): string => (share < 0.01 ? 'under 1%' : `${Math.round(share * 100)}%`);
 
-/** Such as "https://a.example/b and 2 more pages". */
+/** One or two pages by name, or such as "https://a.example/b and 2 more pages". */
 export const named = (pages: PageRow[]): string =>
-  nameOf(pages[0]) + (pages.length === 1 ? '' : ` and ${counted(pages.length - 1, 'more page')}`);
+  pages.length <= 2
+    ? pages.map(nameOf).join(' and ')
+    : `${nameOf(pages[0])} and ${counted(pages.length - 1, 'more page')}`;

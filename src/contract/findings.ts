@@ -27,7 +27,17 @@ export const FindingKind = z.enum(FINDING_KINDS);
 
 const Cause = z.enum(['parameters', 'slash', 'case', 'scheme', 'host', 'print', 'copy']);
 const Cure = z.enum(['redirect', 'canonical', 'rewrite']);
-const Conflict = z.enum(['several', 'loop', 'chain', 'gone', 'redirects', 'noindex', 'unrelated', 'disagreement']);
+const Conflict = z.enum([
+  'several',
+  'loop',
+  'chain',
+  'gone',
+  'redirects',
+  'noindex',
+  'unrelated',
+  'unlisted',
+  'disagreement',
+]);
 
 /** What only some kinds have. */
 const Evidence = z
@@ -50,6 +60,7 @@ const Evidence = z
     allow: strings.describe('Of `blocked-resource`: the lines to add above it.'),
     resources: strings.describe('Of `blocked-resource`: the first 1,000 files.'),
     omittedResources: count.describe('Of `blocked-resource`: the files beyond those.'),
+    original: z.string().describe('Of `crawl-waste`: the page to keep, if the visits went to the duplicates of one.'),
     wastedCrawls: count.describe("Of `crawl-waste`: Googlebot's visits to the duplicates."),
     crawlShare: share.describe('Of `crawl-waste`: their share of all its logged visits.'),
   })

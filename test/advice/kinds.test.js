@@ -166,11 +166,11 @@ describe('blocked-resource', () => {
 describe('crawl-waste', () => {
   test('counts visits to duplicates until they are accepted', async () => {
     const adviser = await storing({ '/a': html([1]), '/a/': html([1]), '/a?x': html([1]), '/b': html([2]) });
-    await adviser.log({ '/a': { crawls: 10 }, '/a/': { crawls: 2 }, '/b': { crawls: 5 } });
+    await adviser.log({ '/a': { crawls: 10 }, '/a/': { crawls: 2 }, '/b': { crawls: 10 } });
     expect(await adviser.findings('crawl-waste')).toEqual([]);
     await adviser.log({ '/a?x': { crawls: 3 } });
     expect(await adviser.findings('crawl-waste')).toMatchObject([
-      { urls: ['/a', '/a?x', '/a/'], wastedCrawls: 5, crawlShare: 0.25 },
+      { urls: ['/a', '/a?x', '/a/'], wastedCrawls: 5, crawlShare: 0.2 },
     ]);
     await adviser.changeCluster({ accepted: true });
     expect(await adviser.findings('crawl-waste')).toEqual([]);

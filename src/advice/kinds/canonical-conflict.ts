@@ -4,17 +4,23 @@ import { MOST_LISTED, type Conflict } from '../../contract/findings.js';
 import { intersection } from '../../match/candidates.js';
 import { pointsAway } from '../../match/resolution.js';
 import { SIMILARITY_FLOOR } from '../../match/similarity.js';
+import { siteOf } from '../../match/site.js';
 import { ENOUGH_WORDS } from '../../match/verdict.js';
 import type { PageRow } from '../../store/store.js';
 import { appendTo } from '../../text/lists.js';
 import { byCodePoint } from '../../text/strings.js';
-import { mostImportantFirst, nameOf, primaryKeyOf, type Audit } from '../audit.js';
+import { competes, mostImportantFirst, nameOf, primaryKeyOf, type Audit } from '../audit.js';
 import { spellingKey } from '../cause.js';
 import type { Draft } from '../draft.js';
-import { named } from '../wording.js';
+import { areOtherPagesOfList } from '../numbered.js';
+import { prescriptionsFor } from '../prescriptions.js';
+import { counted, named } from '../wording.js';
 
 /** A longer loop is reported as chains. */
 const MOST_HOPS = 10;
+
+/** The share of an average page's importance that is link rank, where there is traffic. */
+const LEAST_AT_STAKE = 0.1;
 
 interface Fault {
   conflict: Conflict;
@@ -34,7 +40,10 @@ const ADVICE: Record<Conflict, (pages: string, canonicals: string[]) => string> 
     `The canonical of ${pages} is ${target}, which is noindex, so both may leave search results. Remove the noindex, or name the page itself.`,
   unrelated: (pages, [target]) =>
     `The canonical of ${pages} is ${target}, which has another text. Name the page itself.`,
-  disagreement: (pages) => `The duplicates ${pages} name different canonicals. Choose one, and make all name it.`,
+  unlisted: (pages, [target]) =>
+    `The sitemap or the scanned folder has ${pages}, but not the canonical, such as ${target}. If that is the right address, list it instead; else name the page itself. A scan with followLinks tells whether it exists.`,
+  disagreement: (pages) =>
+    `The duplicates ${pages} name different canonicals. Choose one, and make all name it. A template may be giving each address itself as canonical.`,
 };
 
 /** Pages with the same fault are one finding, since one template is usually behind them. */
@@ -44,22 +53,60 @@ export async function canonicalConflicts(audit: Audit): Promise<Draft[]> {
   for (const page of audit.pages) {
     const fault = page.noindex ? undefined : await faultOf(audit, page);
     if (fault !== undefined) {
-      appendTo(groups, `${fault.conflict} ${fault.canonicals.join(' ')}`, { ...fault, page });
+      appendTo(groups, groupOf(page, fault), { ...fault, page });
       faulty.add(page);
     }
     await pace();
   }
+  noteUnread(audit, faulty);
+  const disagreements: Draft[] = [];
+  for (const cluster of audit.clusters) {
+    const draft = await disagreementIn(audit, cluster, faulty);
+    if (draft !== undefined) disagreements.push(draft);
+    await pace();
+  }
   const pagesOf = (group: { page: PageRow }[]): PageRow[] => group.map(({ page }) => page);
-  return [
-    ...[...groups].map(([key, group]) => draftOf(audit, key, pagesOf(group), group[0])),
-    ...audit.clusters.flatMap((cluster) => disagreementIn(audit, cluster, faulty) ?? []),
-  ];
+  return [...[...groups].map(([key, group]) => draftOf(audit, key, pagesOf(group), joined(group))), ...disagreements];
+}
+
+const joined = (faults: Fault[]): Fault =>
+  faults[0].conflict === 'unlisted'
+    ? { conflict: 'unlisted', canonicals: [...new Set(faults.flatMap(({ canonicals }) => canonicals))] }
+    : faults[0];
+
+const groupOf = ({ url }: PageRow, { conflict, canonicals }: Fault): string =>
+  `${conflict} ${conflict === 'unlisted' ? siteOf(url) : canonicals.join(' ')}`;
+
+/** A whole site that names its staging host, or the other way round, shows only here. */
+function noteUnread(audit: Audit, faulty: Set<PageRow>): void {
+  const pages = audit.pages.filter(
+    (page) => !page.noindex && !faulty.has(page) && pointsAway(page) && isUnread(audit, page.canonical ?? ''),
+  );
+  if (pages.length === 0) return;
+  audit.notes.push(
+    `The canonical of ${counted(pages.length, 'page')} was not checked, because it names a URL that was not read: ${nameOf(pages[0])} names ${pages[0].canonical}.`,
+  );
+}
+
+const isUnread = (audit: Audit, url: string): boolean => audit.pageAt(url) === undefined && !audit.addresses.has(url);
+
+/** A page has passed its link rank and its clicks to its canonical, so its own no longer tell what the fault costs. */
+function importanceOf(audit: Audit, pages: PageRow[]): number {
+  const least = (page: PageRow): number => (pointsAway(page) ? (audit.hasTraffic ? LEAST_AT_STAKE : 1) : 0);
+  return pages.reduce((sum, page) => sum + Math.max(least(page), audit.standingOf(page).importance), 0);
 }
 
 function draftOf(audit: Audit, key: string, faulty: PageRow[], { conflict, canonicals }: Fault): Draft {
   const pages = mostImportantFirst(audit, faulty);
   const advice = ADVICE[conflict](named(pages), canonicals);
-  return { key, pages, advice, conflict, canonicals: canonicals.slice(0, MOST_LISTED) };
+  return {
+    key,
+    pages,
+    advice,
+    importance: importanceOf(audit, pages),
+    conflict,
+    canonicals: canonicals.slice(0, MOST_LISTED),
+  };
 }
 
 async function faultOf(audit: Audit, page: PageRow): Promise<Fault | undefined> {
@@ -70,15 +117,18 @@ async function faultOf(audit: Audit, page: PageRow): Promise<Fault | undefined> 
   }
   if (!pointsAway(page)) return undefined;
   const target = audit.pageAt(canonical);
-  if (target === undefined) return faultOfAddress(audit, canonical);
+  if (target === undefined) return faultOfAddress(audit, page, canonical);
   if (target.noindex) return { conflict: 'noindex', canonicals: [canonical] };
   const fault = faultOnward(audit, page, canonical);
   if (fault !== undefined || (await areRelated(audit, page, target))) return fault;
   return { conflict: 'unrelated', canonicals: [canonical] };
 }
 
-/** Nothing is known against an address that was never read, or that failed for the moment. */
-function faultOfAddress(audit: Audit, url: string): Fault | undefined {
+/** Nothing is known against an address that failed for the moment. One that was never read may gainsay the sitemap. */
+function faultOfAddress(audit: Audit, page: PageRow, url: string): Fault | undefined {
+  const isListed = audit.addresses.get(page.url ?? '')?.listed === true;
+  if (isListed && isUnread(audit, url) && siteOf(url) === siteOf(page.url))
+    return { conflict: 'unlisted', canonicals: [url] };
   const outcome = audit.addresses.get(url)?.outcome;
   if (outcome === 'gone') return { conflict: 'gone', canonicals: [url] };
   const end = audit.destinationOf(url);
@@ -101,7 +151,7 @@ function faultOnward(audit: Audit, page: PageRow, canonical: string): Fault | un
 /** A sorted or filtered list rightly names the plain one, and a chapter the whole book. */
 async function areRelated(audit: Audit, page: PageRow, target: PageRow): Promise<boolean> {
   if (primaryKeyOf(audit, page.key) === primaryKeyOf(audit, target.key)) return true;
-  if (page.words < ENOUGH_WORDS || namesOwnSpelling(page)) return true;
+  if (page.words < ENOUGH_WORDS || (namesOwnSpelling(page) && !areOtherPagesOfList(page.url, target.url))) return true;
   const { reader, texts, collection } = audit;
   if ((await reader.pairsOf(collection, page.key)).some(({ other }) => other === target.key)) return true;
   const { shingles } = (await texts.masked(reader, page)).counted.searched;
@@ -113,15 +163,34 @@ const namesOwnSpelling = ({ url, canonical }: PageRow): boolean =>
   url !== null && canonical !== null && spellingKey(url) === spellingKey(canonical);
 
 /** Where `/red?x` names `/red` and `/green?x` names `/green`, the tags are right and the pages are duplicates. */
-function disagreementIn(audit: Audit, cluster: RankedCluster, faulty: Set<PageRow>): Draft | undefined {
+async function disagreementIn(audit: Audit, cluster: RankedCluster, faulty: Set<PageRow>): Promise<Draft | undefined> {
   if (cluster.resolvedBy !== undefined) return undefined;
   const members = audit.rowsOf(cluster.pages);
   const urls = new Set(members.map(({ url }) => url));
-  const pages = members.filter(
+  const pointing = members.filter(
     (page) =>
       !page.noindex && pointsAway(page) && !faulty.has(page) && !(urls.has(page.canonical) && namesOwnSpelling(page)),
   );
+  const copies = await claimantsIn(audit, cluster, members);
+  const isChallenged = copies.length > 0 || pointing.some(({ canonical }) => !urls.has(canonical));
+  const pages = [...(isChallenged && namesItself(members[0]) ? [members[0]] : []), ...copies, ...pointing];
   const canonicals = [...new Set(pages.flatMap(({ canonical }) => canonical ?? []))];
   if (canonicals.length < 2) return undefined;
-  return draftOf(audit, `disagreement ${nameOf(pages[0])}`, pages, { conflict: 'disagreement', canonicals });
+  const draft = draftOf(audit, `disagreement ${nameOf(pages[0])}`, pages, { conflict: 'disagreement', canonicals });
+  // The primary's stake is counted in the duplicate's finding, which is to come first.
+  const others = pages.filter(({ key }) => key !== cluster.pages[0]);
+  return { ...draft, importance: importanceOf(audit, others) };
+}
+
+const namesItself = (page: PageRow): boolean => page.canonical !== null && competes(page);
+
+/** The copies that name themselves as their primary does, though they are to give way to it. */
+async function claimantsIn(audit: Audit, cluster: RankedCluster, [primary, ...others]: PageRow[]): Promise<PageRow[]> {
+  if (!namesItself(primary)) return [];
+  const prescriptions = others.some(namesItself) ? await prescriptionsFor(audit, cluster) : [];
+  const copies = prescriptions.filter(
+    ({ page, kept, cause, cure }) =>
+      kept === primary && namesItself(page) && cure !== 'rewrite' && (cause !== 'copy' || cure === 'redirect'),
+  );
+  return copies.map(({ page }) => page);
 }

@@ -1,28 +1,41 @@
-import type { RankedCluster } from '../../catalog/clustering.js';
 import { pace } from '../../catalog/pace.js';
 import { walk } from '../../catalog/walk.js';
+import { pointsAway } from '../../match/resolution.js';
 import { shareOf } from '../../match/similarity.js';
 import { siteOf } from '../../match/site.js';
 import type { PageRow } from '../../store/store.js';
 import { appendTo } from '../../text/lists.js';
-import { alternatesOf, nameOf, type Audit } from '../audit.js';
+import { alternatesOf, competes, nameOf, type Audit } from '../audit.js';
+import { spellingKey } from '../cause.js';
 import type { Draft } from '../draft.js';
+import { areOtherPagesOfList } from '../numbered.js';
 import { counted, named, percent } from '../wording.js';
+import { adviceFor } from './duplicate.js';
 
 /** Googlebot looks at any address that it has heard of now and then. */
 const STRAY_VISITS = 2;
+
+/** In a short log, even so few count if they are this much of all. */
+const TELLING_SHARE = 0.1;
 
 interface Waste {
   page: PageRow;
   crawls: number;
 }
 
-/** One finding for each cluster, and one for each site's tracking parameters. */
+/** One finding for each page with duplicates; and for each site, one for the scattered rest and one for tracking. */
 export async function crawlWaste(audit: Audit): Promise<Draft[]> {
   const all = await allCrawls(audit);
   if (all === 0) return [];
   const drafts: (Draft | undefined)[] = [];
-  for (const cluster of audit.clusters) drafts.push(await ofCluster(audit, cluster, all));
+  const scattered = new Map<string | null, Waste[]>();
+  for (const [original, wastes] of await wastesByOriginal(audit)) {
+    const draft = ofOriginal(audit, original, wastes, all);
+    if (draft !== undefined) drafts.push(draft);
+    else for (const waste of wastes) appendTo(scattered, siteOf(waste.page.url), waste);
+    await pace();
+  }
+  for (const [site, wastes] of scattered) drafts.push(ofScattered(audit, site, wastes, all));
   const variants = new Map<string | null, Waste[]>();
   for (const page of audit.pages) {
     const crawls = audit.standingOf(page).variantCrawls;
@@ -40,22 +53,67 @@ async function allCrawls({ reader: { traffic }, collection }: Audit): Promise<nu
   return sum;
 }
 
-async function ofCluster(audit: Audit, cluster: RankedCluster, all: number): Promise<Draft | undefined> {
-  if (cluster.resolvedBy?.includes('accepted')) return undefined;
-  const [primary, ...others] = audit.rowsOf(cluster.pages);
-  const alternates = await alternatesOf(audit, primary);
-  await pace();
-  const copies = others.filter(({ url }) => !alternates.has(url));
-  const wastes = copies.map((page) => ({ page, crawls: audit.standingOf(page).crawls }));
+async function wastesByOriginal(audit: Audit): Promise<Map<PageRow, Waste[]>> {
+  const wastes = new Map<PageRow, Waste[]>();
+  const alternates = new Map<PageRow, Set<string | null>>();
+  const advised = await advisedOriginals(audit);
+  for (const page of audit.pages) {
+    await pace();
+    const { crawls } = audit.standingOf(page);
+    const original = crawls === 0 ? undefined : competes(page) ? advised.get(page) : originalOf(audit, page);
+    if (original === undefined) continue;
+    if (!alternates.has(original)) alternates.set(original, await alternatesOf(audit, original));
+    if (!alternates.get(original)?.has(page.url)) appendTo(wastes, original, { page, crawls });
+  }
+  return wastes;
+}
+
+/** The page that each duplicate is to give way to, in the clusters that Googlebot visited. */
+async function advisedOriginals(audit: Audit): Promise<Map<PageRow, PageRow>> {
+  const originals = new Map<PageRow, PageRow>();
+  for (const cluster of audit.clusters) {
+    if (audit.rowsOf(cluster.pages).some((page) => audit.standingOf(page).crawls > 0))
+      for (const { page, kept } of await adviceFor(audit, cluster)) originals.set(page, kept);
+    await pace();
+  }
+  return originals;
+}
+
+/** Of a page that does not compete. A sorted or filtered list that names the plain one is a duplicate whatever it shows. */
+function originalOf(audit: Audit, page: PageRow): PageRow | undefined {
+  const cluster = audit.clusterOf(page.key);
+  if (cluster?.resolvedBy?.includes('accepted')) return undefined;
+  if (cluster !== undefined && cluster.pages[0] !== page.key) return audit.rowsOf([cluster.pages[0]])[0];
+  const { url, canonical } = page;
+  const isView = url !== null && canonical !== null && pointsAway(page) && spellingKey(url) === spellingKey(canonical);
+  return isView && !areOtherPagesOfList(url, canonical) ? audit.pageAt(canonical) : undefined;
+}
+
+function ofOriginal(audit: Audit, original: PageRow, wastes: Waste[], all: number): Draft | undefined {
   const tally = tallied(audit, wastes, all);
   if (tally === undefined) return undefined;
   const { pages, visits, ...figures } = tally;
-  const remedy =
-    cluster.resolvedBy === undefined
-      ? 'Cure the duplicate, and link only to the page to keep.'
-      : 'Canonical and noindex do not stop the visits: take such addresses out of your links and sitemaps, or redirect them.';
-  const advice = `${visits} on duplicates of ${nameOf(primary)}: ${named(pages)}. ${remedy}`;
-  return { key: nameOf(primary), pages: [primary, ...pages], advice, cluster: cluster.id, ...figures };
+  const remedy = pages.some(competes)
+    ? 'Follow the duplicate finding for these pages, and link only to the page to keep.'
+    : 'Canonical and noindex do not stop the visits: take such addresses out of your sitemaps, and out of the links that visitors do not need.';
+  const advice = `${visits} on duplicates of ${nameOf(original)}: ${named(pages)}. ${remedy}`;
+  const cluster = audit.clusterOf(original.key)?.id;
+  return {
+    key: nameOf(original),
+    pages: [original, ...pages],
+    advice,
+    cluster,
+    original: nameOf(original),
+    ...figures,
+  };
+}
+
+function ofScattered(audit: Audit, site: string | null, wastes: Waste[], all: number): Draft | undefined {
+  const tally = tallied(audit, wastes, all);
+  if (tally === undefined) return undefined;
+  const { pages, visits, ...figures } = tally;
+  const advice = `${visits} on duplicates of different pages, one or two on each: ${named(pages)}. Look for the link or the sitemap that makes such addresses, and give the address of the page to keep there.`;
+  return { key: `scattered ${site}`, pages, advice, ...figures };
 }
 
 function ofVariants(audit: Audit, site: string | null, wastes: Waste[], all: number): Draft | undefined {
@@ -70,7 +128,8 @@ type Tally = Pick<Draft, 'pages' | 'wastedCrawls' | 'crawlShare' | 'importance'>
 
 function tallied(audit: Audit, wastes: Waste[], all: number): Tally | undefined {
   const wastedCrawls = wastes.reduce((sum, { crawls }) => sum + crawls, 0);
-  if (wastedCrawls <= STRAY_VISITS) return undefined;
+  if (wastedCrawls <= STRAY_VISITS && (wastedCrawls < STRAY_VISITS || wastedCrawls < TELLING_SHARE * all))
+    return undefined;
   const visited = wastes.filter(({ crawls }) => crawls > 0).sort((a, b) => b.crawls - a.crawls);
   return {
     pages: visited.map(({ page }) => page),

@@ -16,6 +16,9 @@ import { counted } from '../wording.js';
 /** With more of a site's listed URLs unread, too many of its links are unknown. */
 const MOST_UNREAD = 0.1;
 
+/** One download or one failure is over a tenth of a small site, and tells little against its other pages. */
+const FEW_UNREAD = 2;
+
 const UNREAD: Address['outcome'][] = ['pending', 'failed', 'skipped'];
 
 /** From this many pages, a site on which most look orphaned is more likely to be misread. */
@@ -25,7 +28,9 @@ const TELLING_PAGES = 5;
 const MOST_TOLD_APART = 20;
 
 const ADVICE =
-  'It is in the sitemap or the scanned folder, but no page links to it. Link to it from a related page, or take it out.';
+  'It is in the sitemap or the scanned folder, but no page links to it. Link to it from a related page; or, if no one needs to find it, take it out of the sitemap.';
+
+const HOME_UNREAD = 'The home page was not read, so first see whether that links to it.';
 
 export async function orphans(audit: Audit): Promise<Draft[]> {
   const listed = await bySite(audit.addresses.values(), ({ url, listed }) => (listed ? url : undefined));
@@ -69,7 +74,8 @@ async function orphansOf(audit: Audit, listed: Address[], unreadLinks: string[])
     const advice = `The site's HTML has no link to ${found.length.toLocaleString('en')} of its ${counted(pages.length, 'listed page')}. If a script writes their lists, render those on the server.`;
     return [{ key: `most of ${site}`, pages: mostImportantFirst(audit, found), advice }];
   }
-  return found.map((page) => ({ key: nameOf(page), pages: [page], advice: ADVICE }));
+  const advice = unreadLinks.some(isHomePage) ? `${ADVICE} ${HOME_UNREAD}` : ADVICE;
+  return found.map((page) => ({ key: nameOf(page), pages: [page], advice }));
 }
 
 async function unlinkedAmong(
@@ -110,12 +116,13 @@ const unreadAmong = (audit: Audit, listed: Address[]): number =>
 
 function doubtOfUnread(audit: Audit, listed: Address[]): string | undefined {
   const unread = unreadAmong(audit, listed);
-  if (unread <= MOST_UNREAD * listed.length) return undefined;
+  if (unread <= Math.max(MOST_UNREAD * listed.length, Math.min(FEW_UNREAD, listed.length / 3))) return undefined;
   return `the links of ${unread.toLocaleString('en')} of its ${counted(listed.length, 'listed URL')} were not read. Scan it to the end.`;
 }
 
 function doubtOfLinks(audit: Audit, pages: PageRow[], orphaned: number, unreadLinks: number): string | undefined {
-  if (pages.length < TELLING_PAGES || orphaned <= pages.length / 2) return undefined;
+  const isTelling = pages.length >= TELLING_PAGES || (orphaned === pages.length && unreadLinks > 0);
+  if (!isTelling || orphaned <= pages.length / 2) return undefined;
   if (unreadLinks > 0)
     return `most of its pages would be, and the scan did not read ${counted(unreadLinks, 'linked page')}. Scan it with followLinks.`;
   const hasLinks = pages.some((page) => audit.standingOf(page).inlinks > 0);

@@ -1,17 +1,15 @@
 // Distinct pages that search results would show under the same words.
 import { pace } from '../../catalog/pace.js';
 import { summaryOf } from '../../fingerprint/variants.js';
-import { siteOf } from '../../match/site.js';
+import { editionless, siteOf } from '../../match/site.js';
 import type { PageRow } from '../../store/store.js';
 import { appendTo } from '../../text/lists.js';
 import { collapseWhitespace } from '../../text/strings.js';
 import { alternatesOf, competes, mostImportantFirst, primaryKeyOf, type Audit } from '../audit.js';
 import type { Draft } from '../draft.js';
+import { numberingOf } from '../numbered.js';
 import { isServicePage } from '../service-pages.js';
 import { counted } from '../wording.js';
-
-/** The pages of one list may share a title and a description. */
-const PAGE_NUMBER = /\/page\/\d+\/?(?=\?|$)|[?&]paged?=\d+(?=&|$)/;
 
 type TextOf = (page: PageRow) => Promise<string | undefined>;
 
@@ -41,19 +39,19 @@ async function sharing(audit: Audit, candidates: PageRow[], what: string, textOf
   for (const [key, group] of groups) {
     const pages = group.length < 2 ? [] : await distinctAmong(audit, group);
     if (pages.length < 2) continue;
-    const advice = `${counted(pages.length, 'different page')} have the same ${what}. Give each one that says what only it offers.`;
+    const advice = `${counted(pages.length, 'different page')} have the same ${what}. Give each its own, which says what only that page offers.`;
     drafts.push({ key, pages, advice, text: await textOf(pages[0]) });
   }
   return drafts;
 }
 
-/** One page for each cluster, each set of language versions and each numbered list, the most important first. */
+/** One page for each cluster, each set of languages or releases, and each numbered list, the most important first. */
 async function distinctAmong(audit: Audit, group: PageRow[]): Promise<PageRow[]> {
   const isPrimary = ({ key }: PageRow): number => Number(primaryKeyOf(audit, key) === key);
   const represented = new Set<number | string | null>();
   const distinct: PageRow[] = [];
   for (const page of mostImportantFirst(audit, group).sort((a, b) => isPrimary(b) - isPrimary(a))) {
-    const marks = [primaryKeyOf(audit, page.key), ...(page.url === null ? [] : [page.url, unnumbered(page.url)])];
+    const marks = [primaryKeyOf(audit, page.key), ...(page.url === null ? [] : [page.url, seriesOf(page.url)])];
     if (!marks.some((mark) => represented.has(mark))) distinct.push(page);
     for (const mark of [...marks, ...(await alternatesOf(audit, page))]) represented.add(mark);
     await pace();
@@ -61,4 +59,4 @@ async function distinctAmong(audit: Audit, group: PageRow[]): Promise<PageRow[]>
   return mostImportantFirst(audit, distinct);
 }
 
-const unnumbered = (url: string): string => `list ${url.replace(PAGE_NUMBER, '').replace(/\/?[?&]|\/?$/, '?')}`;
+const seriesOf = (url: string): string => `series ${editionless(numberingOf(url).list)}`;

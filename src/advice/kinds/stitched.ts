@@ -4,11 +4,14 @@ import { pace } from '../../catalog/pace.js';
 import { cover } from '../../match/align.js';
 import { rankCandidates } from '../../match/candidates.js';
 import { shareOf } from '../../match/similarity.js';
+import { editionless } from '../../match/site.js';
 import type { View } from '../../match/view.js';
 import type { PageRow } from '../../store/store.js';
 import { awaitsCure, competes, nameOf, primaryKeyOf, type Audit } from '../audit.js';
 import { belongingOf } from '../belonging.js';
+import { spellingKey } from '../cause.js';
 import type { Draft } from '../draft.js';
+import { Families } from '../families.js';
 import { liftedIn, patchesOf, type Loan, type Patch } from '../patchwork.js';
 import { ListTest } from '../teasers.js';
 import { named, percent } from '../wording.js';
@@ -17,6 +20,8 @@ const LEAST_BORROWED = 1 / 3;
 
 /** A page with fewer of its shingles on other pages is not aligned with them. Edits cost shingles faster than words. */
 const LEAST_SHARED_SHINGLES = 0.15;
+
+const MOST_FROM_DUPLICATE = 0.75;
 
 const MOST_LENDERS = 24;
 
@@ -35,40 +40,57 @@ const totalOf = (patches: Patch<PageRow>[]): number => patches.reduce((sum, { sh
 
 const isStitched = (patches: Patch<PageRow>[]): boolean => patches.length >= 2 && totalOf(patches) >= LEAST_BORROWED;
 
+const drafted = new WeakMap<Audit, Promise<Map<PageRow, Draft>>>();
+
+export const stitchedPages = async (audit: Audit): Promise<Draft[]> => [...(await stitchedByPage(audit)).values()];
+
+/** Other kinds ask for them too, so they are found only once. */
+export function stitchedByPage(audit: Audit): Promise<Map<PageRow, Draft>> {
+  const drafts = drafted.get(audit) ?? blame(audit);
+  drafted.set(audit, drafts);
+  return drafts;
+}
+
 /** The page with the most sources is blamed first. It is then no one's source, and its sources are not blamed. */
-export async function stitchedPages(audit: Audit): Promise<Draft[]> {
+async function blame(audit: Audit): Promise<Map<PageRow, Draft>> {
+  const families = await Families.of(audit);
   const [blamed, cleared] = [new Set<number>(), new Set<number>()];
-  const drafts: Draft[] = [];
-  for (const { page, loans } of await suspectsOf(audit)) {
-    const family = primaryKeyOf(audit, page.key);
+  const drafts = new Map<PageRow, Draft>();
+  for (const { page, loans } of await suspectsOf(audit, families)) {
+    const family = families.headOf(page.key);
     if (blamed.has(family) || cleared.has(family)) continue;
     const left = loans.filter((loan) => !blamed.has(loan.family));
     const patches = patchesOf((await ownText(audit, page)).words, left);
     await pace();
     if (!isStitched(patches)) continue;
     blamed.add(family);
-    for (const { source } of patches) cleared.add(primaryKeyOf(audit, source.key));
-    drafts.push(draftOf(page, patches));
+    for (const { source } of patches) cleared.add(families.headOf(source.key));
+    drafts.set(page, draftOf(page, patches));
   }
   return drafts;
 }
 
-async function suspectsOf(audit: Audit): Promise<Suspect[]> {
+async function suspectsOf(audit: Audit, families: Families): Promise<Suspect[]> {
   const lists = new ListTest(audit);
   const suspects: Suspect[] = [];
-  for (const page of audit.rowsOf(await audit.reader.sites.overlapping(audit.collection))) {
+  const sharing = new Set([...(await audit.reader.sites.overlapping(audit.collection)), ...families.rivals]);
+  for (const page of audit.rowsOf([...sharing])) {
     await pace();
-    if (!competes(page) || awaitsCure(audit, page)) continue;
+    if (!competes(page) || (awaitsCure(audit, page) && families.headOf(page.key) !== page.key)) continue;
     const text = await ownText(audit, page);
-    const lenders = await lendersTo(audit, page, text);
+    const lenders = await lendersTo(audit, families, page, text);
     if (lenders.length < 2 || (await lists.isList(page))) continue;
-    const loans = await loansOf(audit, text, await lists.sourcesAmong(lenders, page));
+    const loans = await loansOf(audit, families, text, await lists.sourcesAmong(lenders, page));
     const patches = patchesOf(text.words, loans);
-    if (isStitched(patches) && !(await isOrigin(audit, page, patches)))
+    if (isStitched(patches) && !isCopy(audit, page, patches) && !(await isOrigin(audit, page, patches)))
       suspects.push({ page, loans, sources: patches.length, borrowed: totalOf(patches) });
   }
   return suspects.sort((a, b) => b.sources - a.sources || b.borrowed - a.borrowed || b.page.firstKey - a.page.firstKey);
 }
+
+/** A page that is mostly one of its duplicates has the advice of its cluster. */
+const isCopy = (audit: Audit, page: PageRow, [{ source, share }]: Patch<PageRow>[]): boolean =>
+  share > MOST_FROM_DUPLICATE && primaryKeyOf(audit, source.key) === primaryKeyOf(audit, page.key);
 
 /** A page that several others have each copied a part of looks stitched too, but its parts are about one thing. */
 async function isOrigin(audit: Audit, page: PageRow, patches: Patch<PageRow>[]): Promise<boolean> {
@@ -87,12 +109,12 @@ async function isOrigin(audit: Audit, page: PageRow, patches: Patch<PageRow>[]):
 const ownText = async ({ reader, texts }: Audit, page: PageRow): Promise<View> =>
   (await texts.masked(reader, page)).counted.own;
 
-/** The pages that share shingles with it, other than its duplicates and those known to be younger. */
-async function lendersTo(audit: Audit, page: PageRow, { shingles }: View): Promise<PageRow[]> {
-  const family = primaryKeyOf(audit, page.key);
+/** The pages that share shingles with it, other than its versions and those known to be younger. */
+async function lendersTo(audit: Audit, families: Families, page: PageRow, { shingles }: View): Promise<PageRow[]> {
+  const family = families.headOf(page.key);
   const { hits } = await audit.reader.shingleHolders(audit.collection, shingles, CROWD, page.key);
   const holders = audit.rowsOf([...new Set(hits.map(([, holder]) => holder))]);
-  const possible = holders.filter((other) => primaryKeyOf(audit, other.key) !== family && !isYounger(other, page));
+  const possible = holders.filter((other) => families.headOf(other.key) !== family && mayLend(other, page));
   const keys = new Set(possible.map(({ key }) => key));
   const foreign = hits.filter(([, holder]) => keys.has(holder));
   if (new Set(foreign.map(([shingle]) => shingle)).size < LEAST_SHARED_SHINGLES * shingles.length) return [];
@@ -100,18 +122,26 @@ async function lendersTo(audit: Audit, page: PageRow, { shingles }: View): Promi
     .slice(0, MOST_LENDERS)
     .map((one) => one.page);
   // A copy's original is named in its place, where that gives as much.
-  const originals = lenders.map((key) => primaryKeyOf(audit, key));
-  return audit.rowsOf([...new Set([...originals, ...lenders])]).filter((other) => !isYounger(other, page));
+  const originals = lenders.map((key) => families.headOf(key));
+  return audit.rowsOf([...new Set([...originals, ...lenders])]).filter((other) => mayLend(other, page));
+}
+
+const mayLend = (other: PageRow, page: PageRow): boolean => !isYounger(other, page) && !areOnePage(other, page);
+
+/** A page does not borrow from itself in another release or language, nor a list from itself under another filter. */
+function areOnePage({ url: a, title }: PageRow, { url: b, title: otherTitle }: PageRow): boolean {
+  if (a === null || b === null) return false;
+  return editionless(a) === editionless(b) || (title === otherTitle && spellingKey(a) === spellingKey(b));
 }
 
 const isYounger = (a: PageRow, b: PageRow): boolean =>
   a.publishedAt !== null && b.publishedAt !== null && a.publishedAt > b.publishedAt;
 
-async function loansOf(audit: Audit, text: View, sources: PageRow[]): Promise<Loan<PageRow>[]> {
+async function loansOf(audit: Audit, families: Families, text: View, sources: PageRow[]): Promise<Loan<PageRow>[]> {
   const loans: Loan<PageRow>[] = [];
   for (const source of sources) {
     const passages = liftedIn(text.words, cover(text.alignable, (await ownText(audit, source)).alignable));
-    loans.push({ source, family: primaryKeyOf(audit, source.key), passages });
+    loans.push({ source, family: families.headOf(source.key), passages });
     await pace();
   }
   return loans;
