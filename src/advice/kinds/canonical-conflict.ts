@@ -40,8 +40,8 @@ const ADVICE: Record<Conflict, (pages: string, canonicals: string[]) => string> 
     `The canonical of ${pages} is ${target}, which is noindex, so both may leave search results. Remove the noindex, or name the page itself.`,
   unrelated: (pages, [target]) =>
     `The canonical of ${pages} is ${target}, which has another text. Name the page itself.`,
-  unlisted: (pages, [target]) =>
-    `The sitemap or the scanned folder has ${pages}, but not the canonical, such as ${target}. If that is the right address, list it instead; else name the page itself. A scan with followLinks tells whether it exists.`,
+  unlisted: (pages, [target, ...more]) =>
+    `The sitemap or the scanned folder has ${pages}, but not the canonical${more.length > 0 ? 's, such as' : ''} ${target}. If that is the right address, list it instead; else name the page itself. A scan with followLinks tells whether it exists.`,
   disagreement: (pages) =>
     `The duplicates ${pages} name different canonicals. Choose one, and make all name it. A template may be giving each address itself as canonical.`,
 };
