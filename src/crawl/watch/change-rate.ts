@@ -3,8 +3,11 @@ import type { BacklogEntry } from '../../store/watches.js';
 
 export type History = Pick<BacklogEntry, 'changes' | 'exposure'>;
 
-/** Once in ten days, believed so weakly that a few fetches overrule it. */
-export const NO_HISTORY: History = { changes: 0.7, exposure: 7 };
+/**
+ * Once in five days. A guess that is too high corrects itself in a few fetches, while a page that is wrongly thought
+ * quiet is seldom fetched, and so stays misjudged.
+ */
+export const NO_HISTORY: History = { changes: 1.5, exposure: 7.5 };
 
 /** What a change leaves of the past, so that a page which wakes up is soon noticed. */
 const KEPT_AT_CHANGE = 0.7;
