@@ -50,3 +50,7 @@ export function causeOf(url: string | null, kept: string | null): Cause {
   if (a.protocol !== b.protocol) return 'scheme';
   return pathA === pathB ? 'slash' : 'case';
 }
+
+/** Whether a page's canonical is its own address, however spelled. */
+export const namesOwnSpelling = ({ url, canonical }: { url: string | null; canonical: string | null }): boolean =>
+  url !== null && canonical !== null && spellingKey(url) === spellingKey(canonical);

@@ -7,12 +7,15 @@ import { appendTo } from '../text/lists.js';
 import { alternatesOf, competes, type Audit } from './audit.js';
 import { spellingKey } from './cause.js';
 import { showsPost, treatmentOf, type Treatment } from './cure.js';
+import { oncePerAudit } from './once.js';
 
 /** A page that is less alike than this has no quarrel with the page to keep, only with a third that is like both. */
 const STRANGER = 0.1;
 
 /** Each further page to keep is compared with all that are left, so a long chain of look-alikes is cut short. */
 const MOST_KEPT = 4;
+
+const prescribed = oncePerAudit(() => new Map<RankedCluster, readonly Prescription[]>());
 
 export interface Prescription extends Treatment {
   page: PageRow;
@@ -22,7 +25,13 @@ export interface Prescription extends Treatment {
 }
 
 /** One for each page of a cluster that needs something done. */
-export async function prescriptionsFor(audit: Audit, cluster: RankedCluster): Promise<Prescription[]> {
+export async function prescriptionsFor(audit: Audit, cluster: RankedCluster): Promise<readonly Prescription[]> {
+  const prescriptions = prescribed(audit).get(cluster) ?? (await prescribeFor(audit, cluster));
+  prescribed(audit).set(cluster, prescriptions);
+  return prescriptions;
+}
+
+async function prescribeFor(audit: Audit, cluster: RankedCluster): Promise<Prescription[]> {
   if (cluster.resolvedBy !== undefined) return [];
   const [primary, ...others] = audit.rowsOf(cluster.pages);
   // Then every page names another, which is a conflict of canonicals.

@@ -10,7 +10,7 @@ import type { PageRow } from '../../store/store.js';
 import { appendTo } from '../../text/lists.js';
 import { byCodePoint } from '../../text/strings.js';
 import { competes, mostImportantFirst, nameOf, primaryKeyOf, type Audit } from '../audit.js';
-import { spellingKey } from '../cause.js';
+import { namesOwnSpelling } from '../cause.js';
 import type { Draft } from '../draft.js';
 import { areOtherPagesOfList } from '../numbered.js';
 import { prescriptionsFor } from '../prescriptions.js';
@@ -158,9 +158,6 @@ async function areRelated(audit: Audit, page: PageRow, target: PageRow): Promise
   const shared = intersection(shingles, (await texts.of(reader, target)).all.shingles);
   return shared.length >= SIMILARITY_FLOOR * shingles.length;
 }
-
-const namesOwnSpelling = ({ url, canonical }: PageRow): boolean =>
-  url !== null && canonical !== null && spellingKey(url) === spellingKey(canonical);
 
 /** Where `/red?x` names `/red` and `/green?x` names `/green`, the tags are right and the pages are duplicates. */
 async function disagreementIn(audit: Audit, cluster: RankedCluster, faulty: Set<PageRow>): Promise<Draft | undefined> {

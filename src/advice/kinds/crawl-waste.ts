@@ -6,7 +6,7 @@ import { siteOf } from '../../match/site.js';
 import type { PageRow } from '../../store/store.js';
 import { appendTo } from '../../text/lists.js';
 import { alternatesOf, competes, nameOf, type Audit } from '../audit.js';
-import { spellingKey } from '../cause.js';
+import { namesOwnSpelling } from '../cause.js';
 import type { Draft } from '../draft.js';
 import { areOtherPagesOfList } from '../numbered.js';
 import { counted, named, percent } from '../wording.js';
@@ -30,19 +30,19 @@ export async function crawlWaste(audit: Audit): Promise<Draft[]> {
   const drafts: (Draft | undefined)[] = [];
   const scattered = new Map<string | null, Waste[]>();
   for (const [original, wastes] of await wastesByOriginal(audit)) {
-    const draft = ofOriginal(audit, original, wastes, all);
+    const draft = draftOf(audit, wastes, all, ofOriginal(audit, original));
     if (draft !== undefined) drafts.push(draft);
     else for (const waste of wastes) appendTo(scattered, siteOf(waste.page.url), waste);
     await pace();
   }
-  for (const [site, wastes] of scattered) drafts.push(ofScattered(audit, site, wastes, all));
+  for (const [site, wastes] of scattered) drafts.push(draftOf(audit, wastes, all, ofScattered(site)));
   const variants = new Map<string | null, Waste[]>();
   for (const page of audit.pages) {
     const crawls = audit.standingOf(page).variantCrawls;
     if (crawls > 0) appendTo(variants, siteOf(page.url), { page, crawls });
     await pace();
   }
-  for (const [site, wastes] of variants) drafts.push(ofVariants(audit, site, wastes, all));
+  for (const [site, wastes] of variants) drafts.push(draftOf(audit, wastes, all, ofVariants(site)));
   return drafts.flatMap((draft) => draft ?? []);
 }
 
@@ -85,55 +85,46 @@ function originalOf(audit: Audit, page: PageRow): PageRow | undefined {
   if (cluster?.resolvedBy?.includes('accepted')) return undefined;
   if (cluster !== undefined && cluster.pages[0] !== page.key) return audit.rowsOf([cluster.pages[0]])[0];
   const { url, canonical } = page;
-  const isView = url !== null && canonical !== null && pointsAway(page) && spellingKey(url) === spellingKey(canonical);
+  const isView = canonical !== null && pointsAway(page) && namesOwnSpelling(page);
   return isView && !areOtherPagesOfList(url, canonical) ? audit.pageAt(canonical) : undefined;
 }
 
-function ofOriginal(audit: Audit, original: PageRow, wastes: Waste[], all: number): Draft | undefined {
-  const tally = tallied(audit, wastes, all);
-  if (tally === undefined) return undefined;
-  const { pages, visits, ...figures } = tally;
-  const remedy = pages.some(competes)
-    ? 'Follow the duplicate finding for these pages, and link only to the page to keep.'
-    : 'Canonical and noindex do not stop the visits: take such addresses out of your sitemaps, and out of the links that visitors do not need.';
-  const advice = `${visits} on duplicates of ${nameOf(original)}: ${named(pages)}. ${remedy}`;
-  const cluster = audit.clusterOf(original.key)?.id;
-  return {
-    key: nameOf(original),
-    pages: [original, ...pages],
-    advice,
-    cluster,
-    original: nameOf(original),
-    ...figures,
+/** `visits` is the start of a sentence, and `pages` are those visited, the most visited first. */
+type Wording = (visits: string, pages: PageRow[]) => Draft;
+
+function ofOriginal(audit: Audit, original: PageRow): Wording {
+  const key = nameOf(original);
+  return (visits, pages) => {
+    const remedy = pages.some(competes)
+      ? 'Follow the duplicate finding for these pages, and link only to the page to keep.'
+      : 'Canonical and noindex do not stop the visits: take such addresses out of your sitemaps, and out of the links that visitors do not need.';
+    const advice = `${visits} on duplicates of ${key}: ${named(pages)}. ${remedy}`;
+    return { key, pages: [original, ...pages], advice, cluster: audit.clusterOf(original.key)?.id, original: key };
   };
 }
 
-function ofScattered(audit: Audit, site: string | null, wastes: Waste[], all: number): Draft | undefined {
-  const tally = tallied(audit, wastes, all);
-  if (tally === undefined) return undefined;
-  const { pages, visits, ...figures } = tally;
-  const advice = `${visits} on duplicates of different pages, one or two on each: ${named(pages)}. Look for the link or the sitemap that makes such addresses, and give the address of the page to keep there.`;
-  return { key: `scattered ${site}`, pages, advice, ...figures };
+function ofScattered(site: string | null): Wording {
+  return (visits, pages) => {
+    const advice = `${visits} on duplicates of different pages, one or two on each: ${named(pages)}. Look for the link or the sitemap that makes such addresses, and give the address of the page to keep there.`;
+    return { key: `scattered ${site}`, pages, advice };
+  };
 }
 
-function ofVariants(audit: Audit, site: string | null, wastes: Waste[], all: number): Draft | undefined {
-  const tally = tallied(audit, wastes, all);
-  if (tally === undefined) return undefined;
-  const { pages, visits, ...figures } = tally;
-  const advice = `${visits} on ${named(pages)} with tracking or session parameters. Take those out of the site's own links, sitemaps and feeds, and give each page a canonical link to its plain address.`;
-  return { key: `parameters ${site}`, pages, advice, cause: 'parameters', ...figures };
+function ofVariants(site: string | null): Wording {
+  return (visits, pages) => {
+    const advice = `${visits} on ${named(pages)} with tracking or session parameters. Take those out of the site's own links, sitemaps and feeds, and give each page a canonical link to its plain address.`;
+    return { key: `parameters ${site}`, pages, advice, cause: 'parameters' };
+  };
 }
 
-type Tally = Pick<Draft, 'pages' | 'wastedCrawls' | 'crawlShare' | 'importance'> & { visits: string };
-
-function tallied(audit: Audit, wastes: Waste[], all: number): Tally | undefined {
+function draftOf(audit: Audit, wastes: Waste[], all: number, wording: Wording): Draft | undefined {
   const wastedCrawls = wastes.reduce((sum, { crawls }) => sum + crawls, 0);
   if (wastedCrawls <= STRAY_VISITS && (wastedCrawls < STRAY_VISITS || wastedCrawls < TELLING_SHARE * all))
     return undefined;
-  const visited = wastes.filter(({ crawls }) => crawls > 0).sort((a, b) => b.crawls - a.crawls);
+  const pages = wastes.toSorted((a, b) => b.crawls - a.crawls).map(({ page }) => page);
+  const visits = `Googlebot spent ${counted(wastedCrawls, 'visit')}, ${percent(wastedCrawls / all)} of all,`;
   return {
-    pages: visited.map(({ page }) => page),
-    visits: `Googlebot spent ${counted(wastedCrawls, 'visit')}, ${percent(wastedCrawls / all)} of all,`,
+    ...wording(visits, pages),
     wastedCrawls,
     crawlShare: shareOf(wastedCrawls, all),
     // As many pages as get this many visits on average.

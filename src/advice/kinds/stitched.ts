@@ -12,6 +12,7 @@ import { belongingOf } from '../belonging.js';
 import { spellingKey } from '../cause.js';
 import type { Draft } from '../draft.js';
 import { Families } from '../families.js';
+import { oncePerAudit } from '../once.js';
 import { liftedIn, patchesOf, type Loan, type Patch } from '../patchwork.js';
 import { ListTest } from '../teasers.js';
 import { named, percent } from '../wording.js';
@@ -40,16 +41,9 @@ const totalOf = (patches: Patch<PageRow>[]): number => patches.reduce((sum, { sh
 
 const isStitched = (patches: Patch<PageRow>[]): boolean => patches.length >= 2 && totalOf(patches) >= LEAST_BORROWED;
 
-const drafted = new WeakMap<Audit, Promise<Map<PageRow, Draft>>>();
+export const stitchedByPage = oncePerAudit(blame);
 
 export const stitchedPages = async (audit: Audit): Promise<Draft[]> => [...(await stitchedByPage(audit)).values()];
-
-/** Other kinds ask for them too, so they are found only once. */
-export function stitchedByPage(audit: Audit): Promise<Map<PageRow, Draft>> {
-  const drafts = drafted.get(audit) ?? blame(audit);
-  drafted.set(audit, drafts);
-  return drafts;
-}
 
 /** The page with the most sources is blamed first. It is then no one's source, and its sources are not blamed. */
 async function blame(audit: Audit): Promise<Map<PageRow, Draft>> {
