@@ -1,14 +1,14 @@
 import type { Catalog } from '../catalog/catalog.js';
 import type { RankedCluster } from '../catalog/clustering.js';
-import { settingsOf } from '../catalog/collections.js';
 import type { Standing } from '../catalog/importance.js';
 import { pace } from '../catalog/pace.js';
+import type { Scope } from '../catalog/scope.js';
 import { surveyOf, type Survey } from '../catalog/survey.js';
 import type { TextCache } from '../catalog/text-cache.js';
 import type { Settings } from '../contract/settings.js';
 import { pointsAway } from '../match/resolution.js';
 import { looksLikeList } from '../match/site.js';
-import type { PageRow, Reader, StoredCollection } from '../store/store.js';
+import type { PageRow, Reader } from '../store/store.js';
 
 /** With more of its text in links, a page is an index. */
 const LINKS_OF_INDEX = 0.5;
@@ -30,10 +30,10 @@ export interface Audit extends Survey {
   notes: string[];
 }
 
-export async function auditOf(catalog: Catalog, reader: Reader, collection: StoredCollection): Promise<Audit> {
-  const settings = settingsOf(collection);
-  const survey = await surveyOf(catalog, reader, collection);
-  const { clusters } = await catalog.clusters.of(reader, collection, settings);
+export async function auditOf(catalog: Catalog, reader: Reader, scope: Scope): Promise<Audit> {
+  const { collection, settings } = scope;
+  const survey = await surveyOf(catalog, reader, scope);
+  const { clusters } = await catalog.clusters.of(reader, scope);
   const rows = new Map(survey.pages.map((page) => [page.key, page]));
   const byPage = new Map<number, RankedCluster>();
   for (const cluster of clusters) for (const page of cluster.pages) byPage.set(page, cluster);

@@ -1,5 +1,5 @@
 import { pace } from '../catalog/pace.js';
-import { keyAfter, listed, type Paging } from '../catalog/paging.js';
+import { pageOf, type Paging } from '../catalog/paging.js';
 import type { Finding, FindingKind, FindingList } from '../contract/findings.js';
 import type { Ranked, Report } from './report.js';
 
@@ -9,11 +9,8 @@ const ofKind = ({ ranked }: Report, kind: FindingKind | undefined): Ranked[] =>
   kind === undefined ? ranked : ranked.filter(({ finding }) => finding.kind === kind);
 
 export function listFindings(report: Report, options: Paging & { kind?: FindingKind }): FindingList {
-  const after = keyAfter(options);
   const wanted = ofKind(report, options.kind);
-  const first = wanted.findIndex(({ rank }) => rank > after);
-  const following = first < 0 ? [] : wanted.slice(first, first + options.limit + 1);
-  const { items, next } = listed(following, options, ({ rank }) => rank);
+  const { items, next } = pageOf(wanted, options);
   const { counts, notes } = report;
   return { items: items.map(({ finding }) => finding), next, total: wanted.length, counts, notes };
 }

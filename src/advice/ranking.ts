@@ -1,3 +1,4 @@
+import { descending } from '../catalog/paging.js';
 import { MOST_LISTED, type Finding, type FindingKind } from '../contract/findings.js';
 import { md5 } from '../fingerprint/md5.js';
 import { nameOf, type Audit } from './audit.js';
@@ -41,9 +42,6 @@ export function findingOf(audit: Audit, kind: FindingKind, draft: Draft): Findin
     ...evidence,
   };
 }
-
-const descending = (value: number): string =>
-  String(Math.max(0, Number.MAX_SAFE_INTEGER - Math.round(value))).padStart(16, '0');
 
 /** A key that sorts the highest stake first. */
 export const rankOf = ({ stake, views, id }: Finding): string =>

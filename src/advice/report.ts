@@ -1,6 +1,7 @@
 // All the findings of a collection.
 import { pace } from '../catalog/pace.js';
 import { FINDING_KINDS, type Finding, type FindingKind, type FindingList } from '../contract/findings.js';
+import { counted } from '../text/figures.js';
 import type { Audit } from './audit.js';
 import type { Draft } from './draft.js';
 import { blockedResources } from './kinds/blocked-resource.js';
@@ -12,7 +13,6 @@ import { duplicateDescriptions, duplicateTitles } from './kinds/shared-metadata.
 import { oversizedPages, thinPages } from './kinds/size.js';
 import { stitchedPages } from './kinds/stitched.js';
 import { findingOf, rankOf } from './ranking.js';
-import { counted } from './wording.js';
 
 const FINDERS: Record<FindingKind, (audit: Audit) => Promise<Draft[]>> = {
   duplicate: duplicates,

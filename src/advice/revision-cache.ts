@@ -1,16 +1,23 @@
 import { LRUCache } from 'lru-cache';
 import type { Catalog } from '../catalog/catalog.js';
-import { existingCollection } from '../catalog/collections.js';
+import { cacheKeysOf, scopeOf, type Scope, type ScopeQuery } from '../catalog/scope.js';
 import type { Reader } from '../store/store.js';
 import { auditOf, type Audit } from './audit.js';
 
-const CACHED_COLLECTIONS = 8;
+const CACHED_SCOPES = 8;
+
+interface LookedUp<Value> {
+  scope: Scope;
+  key: string;
+  state: string;
+  kept: Value | undefined;
+}
 
 /** What is drawn from a collection's audit, kept until the collection changes. */
 export class RevisionCache<Value> {
   readonly #catalog: Catalog;
   readonly #draw: (audit: Audit) => Promise<Value>;
-  readonly #kept = new LRUCache<number, { state: string; value: Value }>({ max: CACHED_COLLECTIONS });
+  readonly #kept = new LRUCache<string, { state: string; value: Value }>({ max: CACHED_SCOPES });
   #last: Promise<unknown> = Promise.resolve();
 
   constructor(catalog: Catalog, draw: (audit: Audit) => Promise<Value>) {
@@ -19,11 +26,11 @@ export class RevisionCache<Value> {
   }
 
   /** Audits take turns. Each holds a reader for long, and during a scan every call would start another. */
-  async of(name: string): Promise<Value> {
+  async of(name: string, query: ScopeQuery = {}): Promise<Value> {
     const { store } = this.#catalog;
-    const { kept } = await store.read((reader) => this.#lookUp(reader, name));
+    const { kept } = await store.read((reader) => this.#lookUp(reader, name, query));
     if (kept !== undefined) return kept;
-    const value = this.#last.then(() => store.read((reader) => this.#fresh(reader, name)));
+    const value = this.#last.then(() => store.read((reader) => this.#fresh(reader, name, query)));
     this.#last = value.then(
       () => {},
       () => {},
@@ -31,19 +38,19 @@ export class RevisionCache<Value> {
     return value;
   }
 
-  async #fresh(reader: Reader, name: string): Promise<Value> {
-    const { state, kept } = await this.#lookUp(reader, name);
+  async #fresh(reader: Reader, name: string, query: ScopeQuery): Promise<Value> {
+    const { scope, key, state, kept } = await this.#lookUp(reader, name, query);
     if (kept !== undefined) return kept;
-    const collection = await existingCollection(reader, name);
-    const value = await this.#draw(await auditOf(this.#catalog, reader, collection));
-    this.#kept.set(collection.key, { state, value });
+    const value = await this.#draw(await auditOf(this.#catalog, reader, scope));
+    this.#kept.set(key, { state, value });
     return value;
   }
 
-  async #lookUp(reader: Reader, name: string): Promise<{ state: string; kept: Value | undefined }> {
-    const { key, revision, settings } = await existingCollection(reader, name);
-    const state = JSON.stringify([revision, settings, await reader.countStale(key)]);
+  async #lookUp(reader: Reader, name: string, query: ScopeQuery): Promise<LookedUp<Value>> {
+    const scope = await scopeOf(reader, name, query);
+    const { key, state: revision } = cacheKeysOf(scope);
+    const state = JSON.stringify([revision, scope.settings, await reader.countStale(scope.collection.key)]);
     const entry = this.#kept.get(key);
-    return { state, kept: entry?.state === state ? entry.value : undefined };
+    return { scope, key, state, kept: entry?.state === state ? entry.value : undefined };
   }
 }

@@ -1,8 +1,6 @@
 import type { PageRow } from '../store/store.js';
+import { counted } from '../text/figures.js';
 import { nameOf } from './audit.js';
-
-export const counted = (count: number, noun: string): string =>
-  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 
 export const percent = (share: number): string => (share < 0.01 ? 'under 1%' : `${Math.round(share * 100)}%`);
 

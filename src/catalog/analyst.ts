@@ -8,9 +8,11 @@ import {
   analyzeAll,
   compareTwo,
   explainOne,
+  markTwo,
   readFetched,
   type FetchedBytes,
   type FetchedHtml,
+  type Marked,
   type MaskedAnalysis,
 } from './tasks.js';
 
@@ -22,6 +24,7 @@ export interface Analyst {
   analyze(sources: Source[], settings: Derivation): Promise<AnalysedPage[]>;
   explain(source: Source, settings: Derivation): Promise<ExplainedBlock[]>;
   compare(a: MaskedAnalysis, b: MaskedAnalysis, settings: Settings): Promise<Comparison>;
+  mark(a: MaskedAnalysis, b: MaskedAnalysis, settings: Settings): Promise<Marked>;
   close(): Promise<void>;
 }
 
@@ -32,6 +35,7 @@ export const inlineAnalyst: Analyst = {
   analyze: async (sources, settings) => analyzeAll({ sources, settings }),
   explain: async (source, settings) => explainOne({ source, settings }),
   compare: async (a, b, settings) => compareTwo({ a, b, settings }),
+  mark: async (a, b, settings) => markTwo({ a, b, settings }),
   close: async () => {},
 };
 
@@ -60,6 +64,7 @@ export function threadedAnalyst(): Analyst {
     explain: (source, settings) =>
       pool.run({ source, settings }, { name: explainOne.name }) as Promise<ExplainedBlock[]>,
     compare: (a, b, settings) => pool.run({ a, b, settings }, { name: compareTwo.name }) as Promise<Comparison>,
+    mark: (a, b, settings) => pool.run({ a, b, settings }, { name: markTwo.name }) as Promise<Marked>,
     close: () => pool.destroy(),
   };
 }

@@ -55,7 +55,7 @@ async function collectionOf({ store }: Catalog, { collection }: Context): Promis
   return collection === undefined ? undefined : store.read((reader) => existingCollection(reader, collection));
 }
 
-async function masked(
+export async function masked(
   { store, analyst }: Catalog,
   page: Page,
   collection: StoredCollection | undefined,

@@ -6,7 +6,7 @@ import { primaryOf, reasonFor, type Ground } from '../match/primary.js';
 import type { Resolver } from '../match/resolution.js';
 import { signatureClusters, type Clustering } from '../match/signature-clusters.js';
 import type { StoredScan } from '../store/scans.js';
-import type { Reader, StoredCollection } from '../store/store.js';
+import type { Reader } from '../store/store.js';
 import { byCodePoint } from '../text/strings.js';
 import { Choices } from './choices.js';
 import { Importance } from './importance.js';
@@ -14,6 +14,7 @@ import type { LinkGraphCache } from './link-graph.js';
 import { pace } from './pace.js';
 import { resolversOf } from './resolving.js';
 import { withinScan } from './scan-clusters.js';
+import { cacheKeysOf, type Scope } from './scope.js';
 
 const CACHED_PAGES = 4_000_000;
 const CACHED_RULES = 32;
@@ -22,6 +23,10 @@ export interface RankedCluster {
   id: string;
   /** The keys of its pages, the primary first and the others by their ids. */
   pages: number[];
+  /** The primary's URL, else its id. */
+  name: string;
+  views: number;
+  linkRank: number;
   primaryBy: Ground;
   reason: string;
   isPinned: boolean;
@@ -30,13 +35,10 @@ export interface RankedCluster {
 }
 
 export interface Ranking {
-  /** In the order of `rankOf`. */
+  /** The largest first. */
   clusters: RankedCluster[];
   sampledPages: number;
 }
-
-/** A key that sorts the largest cluster first. */
-export const rankOf = ({ id, pages }: RankedCluster): string => `${1e10 - 1 - pages.length} ${id}`;
 
 /** The clusters of a collection under each rule, kept until its pages change, so that paging costs no new query. */
 export class ClusterCache {
@@ -46,25 +48,30 @@ export class ClusterCache {
     sizeCalculation: ({ clusters }): number => clusters.reduce((sum, { pages }) => sum + pages.length, 1),
   });
 
+  /** Calls that ask the same at once share the work. */
+  readonly #underWay = new Map<string, Promise<Ranking>>();
   readonly #graphs: LinkGraphCache;
 
   constructor(graphs: LinkGraphCache) {
     this.#graphs = graphs;
   }
 
-  /** With `scan`, the clusters among that scan's pages alone. */
-  async of(reader: Reader, collection: StoredCollection, rule: Rule, scan?: StoredScan): Promise<Ranking> {
-    const { key, revision } = collection;
-    const view = [key, scan?.key, rule.method, rule.threshold, rule.minSegments, rule.maxWeightDistance].join(' ');
-    const state = JSON.stringify([revision, scan?.progress.counts]);
-    const cached = this.#rankings.get(view);
+  async of(reader: Reader, scope: Scope): Promise<Ranking> {
+    const { key, state } = cacheKeysOf(scope);
+    const cached = this.#rankings.get(key);
     if (cached?.state === state) return cached;
-    const all = await cluster(reader, key, rule);
-    const groups = scan === undefined ? all.groups : await withinScan(reader, scan, all.groups, rule);
-    const isWeighed = groups.length > 0 && (await reader.sites.hasImportance(key));
+    const work = this.#underWay.get(key + state) ?? this.#rank(reader, scope, key, state);
+    this.#underWay.set(key + state, work);
+    return work.finally(() => this.#underWay.delete(key + state));
+  }
+
+  async #rank(reader: Reader, { collection, settings, scan }: Scope, key: string, state: string): Promise<Ranking> {
+    const all = await cluster(reader, collection.key, settings);
+    const groups = scan === undefined ? all.groups : await withinScan(reader, scan, all.groups, settings);
+    const isWeighed = groups.length > 0 && (await reader.sites.hasImportance(collection.key));
     const importance = isWeighed ? await Importance.of(reader, this.#graphs, collection) : undefined;
-    const ranking = { ...(await rank(reader, key, { ...all, groups }, importance, scan)), state };
-    this.#rankings.set(view, ranking);
+    const ranking = { ...(await rank(reader, collection.key, { ...all, groups }, importance, scan)), state };
+    this.#rankings.set(key, ranking);
     return ranking;
   }
 }
@@ -89,16 +96,18 @@ async function rank(
   const clusters: RankedCluster[] = [];
   for (const group of groups) {
     const rows = (await reader.pageRows(group)).sort((a, b) => byCodePoint(a.id, b.id));
-    const { page, ground } = primaryOf(
-      rows.map((row) => {
-        const { views = row.views, linkRank = 0 } = importance?.standingOf(row) ?? {};
-        return { ...row, views, linkRank, pin: choices.pinOf(row) };
-      }),
-    );
+    const contenders = rows.map((row) => {
+      const { views = row.views, linkRank = 0 } = importance?.standingOf(row) ?? {};
+      return { ...row, views, linkRank, pin: choices.pinOf(row) };
+    });
+    const { page, ground } = primaryOf(contenders);
     clusters.push({
       // From the least id of its pages, so that the same pages give the same cluster id in any database.
       id: md5(rows[0].id).slice(0, 16),
       pages: [page.key, ...rows.flatMap(({ key }) => (key === page.key ? [] : key))],
+      name: page.url ?? page.id,
+      views: contenders.reduce((sum, { views }) => sum + (views ?? 0), 0),
+      linkRank: contenders.reduce((sum, { linkRank }) => sum + linkRank, 0),
       primaryBy: ground,
       reason: reasonFor(page, ground),
       isPinned: page.pin !== null,

@@ -7,34 +7,24 @@ import type {
   ClusterRow,
 } from '../contract/answers.js';
 import { Problem } from '../contract/problem.js';
-import type { Rule } from '../match/methods.js';
 import type { Reader } from '../store/store.js';
 import { normaliseUrl } from '../text/url.js';
 import type { Catalog } from './catalog.js';
 import { Choices } from './choices.js';
-import { rankOf, type RankedCluster, type Ranking } from './clustering.js';
-import { existingCollection, existingScan, settingsOf } from './collections.js';
+import { isResolved, listedClusters, type ClusterFilter } from './cluster-list.js';
+import type { RankedCluster, Ranking } from './clustering.js';
+import { existingCollection } from './collections.js';
 import { pace } from './pace.js';
-import { keyAfter, listed, type Paging } from './paging.js';
+import { keyAfter, listed, pageOf, type Paging } from './paging.js';
+import { scopeOf, type ScopeQuery } from './scope.js';
 import type { TextCache } from './text-cache.js';
 
 const PREVIEWED_PAGES = 100;
 const EXPORTED_AT_ONCE = 500;
 
-export interface ClusterFilter extends Partial<Rule> {
-  /** Only the clusters that are resolved, or only those that are not. */
-  resolved?: boolean;
-  /** A scan's id: the clusters among its pages alone. */
-  scan?: string;
-}
-
-const isResolved = ({ resolvedBy }: RankedCluster): boolean => resolvedBy !== undefined;
-
-const filtered = ({ clusters }: Ranking, { resolved }: ClusterFilter): RankedCluster[] =>
-  resolved === undefined ? clusters : clusters.filter((cluster) => isResolved(cluster) === resolved);
-
 /** A collection's clusters under one rule, and what is needed to describe their pages. */
-interface View extends Ranking {
+interface View {
+  ranking: Ranking;
   reader: Reader;
   texts: TextCache;
   collection: number;
@@ -43,36 +33,33 @@ interface View extends Ranking {
 function inView<Result>(
   catalog: Catalog,
   name: string,
-  overrides: ClusterFilter,
+  query: ScopeQuery,
   work: (view: View) => Promise<Result>,
 ): Promise<Result> {
   return catalog.store.read(async (reader) => {
-    const collection = await existingCollection(reader, name);
-    const scan = overrides.scan === undefined ? undefined : await existingScan(reader, collection, overrides.scan);
-    const ranking = await catalog.clusters.of(reader, collection, settingsOf(collection, overrides), scan);
-    return work({ ...ranking, reader, texts: catalog.texts, collection: collection.key });
+    const scope = await scopeOf(reader, name, query);
+    const ranking = await catalog.clusters.of(reader, scope);
+    return work({ ranking, reader, texts: catalog.texts, collection: scope.collection.key });
   });
 }
 
-export function listClusters(catalog: Catalog, name: string, options: ClusterFilter & Paging): Promise<ClusterList> {
-  const after = keyAfter(options);
+export function listClusters(
+  catalog: Catalog,
+  name: string,
+  options: ScopeQuery & ClusterFilter & Paging,
+): Promise<ClusterList> {
   return inView(catalog, name, options, async (view) => {
-    const wanted = filtered(view, options);
-    const first = wanted.findIndex((cluster) => rankOf(cluster) > after);
-    const { items: clusters, next } = listed(
-      first < 0 ? [] : wanted.slice(first, first + options.limit + 1),
-      options,
-      rankOf,
-    );
+    const wanted = await listedClusters(view, options);
+    const { items: placed, next } = pageOf(wanted, options);
     const items: Cluster[] = [];
-    for (const cluster of clusters) items.push(await describeCluster(view, cluster));
-    const resolvedClusters = view.clusters.filter(isResolved).length;
-    return { items, next, total: wanted.length, resolvedClusters, sampledPages: view.sampledPages };
+    for (const { cluster } of placed) items.push(await describeCluster(view, cluster));
+    const { clusters, sampledPages } = view.ranking;
+    return { items, next, total: wanted.length, resolvedClusters: clusters.filter(isResolved).length, sampledPages };
   });
 }
 
-function existingCluster({ clusters }: Ranking, name: string, id: string): RankedCluster {
-  const cluster = clusters.find((candidate) => candidate.id === id);
+function existingCluster({ ranking }: View, name: string, id: string): RankedCluster {
+  const cluster = ranking.clusters.find((candidate) => candidate.id === id);
   if (cluster !== undefined) return cluster;
   throw new Problem(
     'cluster_not_found',
@@ -85,7 +72,7 @@ export function getCluster(
   catalog: Catalog,
   name: string,
   id: string,
-  options: Omit<ClusterFilter, 'resolved'> & Paging,
+  options: ScopeQuery & Paging,
 ): Promise<ClusterDetail> {
   const after = keyAfter(options);
   return inView(catalog, name, options, async (view) => {
@@ -105,7 +92,7 @@ export async function changeCluster(
   catalog: Catalog,
   name: string,
   id: string,
-  options: Omit<ClusterFilter, 'resolved'>,
+  options: ScopeQuery,
   { primary, accepted }: ClusterChange,
 ): Promise<Cluster> {
   const { collection, pages } = await inView(catalog, name, options, async (view) => ({
@@ -132,11 +119,14 @@ export async function changeCluster(
 export async function exportClusters(
   catalog: Catalog,
   name: string,
-  options: ClusterFilter,
+  options: ScopeQuery & ClusterFilter,
 ): Promise<AsyncGenerator<ClusterRow[]>> {
-  const view = await inView(catalog, name, options, async (current) => current);
+  const { view, wanted } = await inView(catalog, name, options, async (view) => ({
+    view,
+    wanted: await listedClusters(view, options),
+  }));
   async function* rows(): AsyncGenerator<ClusterRow[]> {
-    for (const ranked of filtered(view, options)) {
+    for (const { cluster: ranked } of wanted) {
       const { id: cluster, pages } = ranked;
       const resolved = isResolved(ranked);
       for (let start = 0; start < pages.length; start += EXPORTED_AT_ONCE) {
@@ -160,7 +150,7 @@ export async function exportClusters(
 }
 
 async function describeCluster(view: View, cluster: RankedCluster): Promise<Cluster> {
-  const { id, pages: keys, primaryBy, reason, resolvedBy = [] } = cluster;
+  const { id, pages: keys, primaryBy, reason, views, resolvedBy = [] } = cluster;
   const pages = await describePages(view, keys[0], keys.slice(0, PREVIEWED_PAGES));
   return {
     id,
@@ -168,6 +158,7 @@ async function describeCluster(view: View, cluster: RankedCluster): Promise<Clus
     primary: pages[0].id,
     primaryBy,
     reason,
+    views,
     resolved: isResolved(cluster),
     resolvedBy,
     pages,

@@ -15,6 +15,9 @@ const MOST_HOPS = 10;
 /** A collection of more pages than this is ranked again only after changes to a hundredth of them. */
 const ALWAYS_EXACT_PAGES = 10_000;
 
+/** Of the pages that link to a page, this many are remembered. */
+const KEPT_LINKERS = 10;
+
 /** A stored page's URL, or one that waits to be fetched. */
 interface Node {
   url: string;
@@ -26,6 +29,7 @@ interface Node {
   /** Among the nodes that are their own heirs. */
   index: number;
   inlinks: number;
+  linkers: string[];
 }
 
 export class LinkGraph {
@@ -63,6 +67,10 @@ export class LinkGraph {
     return this.#nodes.get(url ?? '')?.inlinks ?? 0;
   }
 
+  someLinkersOf(url: string | null): string[] {
+    return this.#nodes.get(url ?? '')?.linkers ?? [];
+  }
+
   /** Where a URL's redirects end, as far as they are known. */
   destinationOf(url: string): string {
     let end = url;
@@ -73,7 +81,16 @@ export class LinkGraph {
   /** Gives the URLs that were asked for, and gave no page. */
   async #readNodes({ sites }: Reader, collection: number): Promise<Set<string>> {
     const add = (url: string, page?: number, canonical: string | null = null): unknown =>
-      this.#nodes.set(url, { url, site: siteOf(url), page, canonical, heir: undefined, index: -1, inlinks: 0 });
+      this.#nodes.set(url, {
+        url,
+        site: siteOf(url),
+        page,
+        canonical,
+        heir: undefined,
+        index: -1,
+        inlinks: 0,
+        linkers: [],
+      });
     for await (const pages of walk(sites.outlines.bind(sites, collection), ({ id }) => id)) {
       for (const { key, url, canonical, views } of pages) {
         if (url !== null) add(url, key, canonical);
@@ -121,7 +138,10 @@ export class LinkGraph {
       }
       // That a print view links to its original does not make either reachable.
       weights.delete(node.heir ?? node);
-      for (const reached of weights.keys()) reached.inlinks += 1;
+      for (const reached of weights.keys()) {
+        reached.inlinks += 1;
+        if (reached.inlinks <= KEPT_LINKERS) reached.linkers.push(node.url);
+      }
       const passing = [...weights].filter(([reached, weight]) => weight > 0 && reached.heir === reached);
       const { index } = node.heir ?? node;
       const links = passing.map(([reached, weight]): Link => [reached.index, weight]);

@@ -3,6 +3,7 @@ import type { Page } from '../contract/page.js';
 import { Problem } from '../contract/problem.js';
 import type { Rule } from '../match/methods.js';
 import type { PageRow, Reader, StoredCollection } from '../store/store.js';
+import { searchFor, searchable } from '../text/search.js';
 import type { Catalog } from './catalog.js';
 import { existingCollection, settingsOf, writableCollection } from './collections.js';
 import { editing } from './editing.js';
@@ -10,6 +11,7 @@ import { namelessVersions } from './identity.js';
 import { takeIn, underSettings, type Incoming } from './intake.js';
 import { keyAfter, listed, type Paging } from './paging.js';
 import { describePage, search } from './search.js';
+import { walk } from './walk.js';
 
 export interface CheckOptions extends Partial<Rule> {
   limit: number;
@@ -21,6 +23,9 @@ export async function existingPage(reader: Reader, collection: StoredCollection,
     throw new Problem('page_not_found', `The collection "${collection.name}" has no page with the id "${id}".`);
   return page;
 }
+
+export const pageAt = async (reader: Reader, collection: number, url: string): Promise<PageRow | undefined> =>
+  (await reader.pageRows(await reader.pagesAt(collection, url))).at(0);
 
 /** Analyses pages for a collection that need not exist yet. */
 export async function takeInFor({ store, analyst }: Catalog, name: string, pages: Page[]): Promise<Incoming[]> {
@@ -49,9 +54,17 @@ export function getPage({ store }: Catalog, name: string, id: string): Promise<A
   });
 }
 
-export function listPages({ store }: Catalog, name: string, paging: Paging): Promise<List<PageSummary>> {
+export function listPages(
+  { store }: Catalog,
+  name: string,
+  paging: Paging & { search?: string },
+): Promise<List<PageSummary>> {
   return store.read(async (reader) => {
-    const rows = await reader.pages((await existingCollection(reader, name)).key, keyAfter(paging), paging.limit + 1);
+    const { key } = await existingCollection(reader, name);
+    const [after, most] = [keyAfter(paging), paging.limit + 1];
+    const rows = await (paging.search
+      ? pagesLike(reader, key, paging.search, after, most)
+      : reader.pages(key, after, most));
     const summaries = rows.map(({ id, url, title, lang, words, publishedAt, views }) => ({
       id,
       url,
@@ -63,6 +76,21 @@ export function listPages({ store }: Catalog, name: string, paging: Paging): Pro
     }));
     return listed(summaries, paging, ({ id }) => id);
   });
+}
+
+async function pagesLike(
+  reader: Reader,
+  collection: number,
+  query: string,
+  after: string,
+  most: number,
+): Promise<PageRow[]> {
+  const [{ sites }, isSought, keys] = [reader, searchFor(query), [] as number[]];
+  for await (const pages of walk(sites.outlines.bind(sites, collection), ({ id }) => id, after)) {
+    for (const page of pages) if (isSought(searchable(page))) keys.push(page.key);
+    if (keys.length >= most) break;
+  }
+  return reader.pageRows(keys.slice(0, most));
 }
 
 /** With `url`, what a scan stored under that address goes too. */

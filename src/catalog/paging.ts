@@ -4,6 +4,8 @@ import { Problem } from '../contract/problem.js';
 export interface Paging {
   limit: number;
   cursor?: string;
+  /** How many items to pass over, in the lists that are kept whole. */
+  offset?: number;
 }
 
 // A cursor holds the sort key of the last item, not a position, so that a write between two calls skips nothing.
@@ -31,3 +33,15 @@ export function listed<Item>(following: Item[], { limit }: Paging, keyOf: (item:
   const next = following.length > limit ? Buffer.from(PREFIX + keyOf(items[limit - 1])).toString('base64url') : null;
   return { items, next };
 }
+
+/** One page of a list that is kept whole, in the order of its ranks. */
+export function pageOf<Item extends { rank: string }>(all: Item[], paging: Paging): List<Item> {
+  const after = keyAfter(paging);
+  const first = all.findIndex(({ rank }) => rank > after);
+  const start = first < 0 ? all.length : first + (paging.offset ?? 0);
+  return listed(all.slice(start, start + paging.limit + 1), paging, ({ rank }) => rank);
+}
+
+/** A part of a rank that sorts the highest number first. */
+export const descending = (value: number): string =>
+  String(Math.max(0, Number.MAX_SAFE_INTEGER - Math.round(value))).padStart(16, '0');

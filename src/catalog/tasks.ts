@@ -12,6 +12,7 @@ import {
   type Source,
 } from '../fingerprint/analysis.js';
 import { comparable, compare, type Comparison } from '../match/compare.js';
+import { markingsOf, type Markings } from '../match/markings.js';
 import type { Mask } from '../match/template.js';
 
 export interface MaskedAnalysis {
@@ -44,14 +45,28 @@ export function explainOne({ source, settings }: { source: Source; settings: Der
   return extract(source.content, source.format, selectionOf(settings), true).blocks;
 }
 
-export function compareTwo({
-  a,
-  b,
-  settings,
-}: {
+interface Two {
   a: MaskedAnalysis;
   b: MaskedAnalysis;
   settings: Settings;
-}): Comparison {
+}
+
+export function compareTwo({ a, b, settings }: Two): Comparison {
   return compare(comparable(a.analysis, a.mask), comparable(b.analysis, b.mask), settings).comparison;
+}
+
+export interface Marked {
+  comparison: Comparison;
+  ofA: Markings;
+  ofB: Markings;
+}
+
+export function markTwo({ a, b, settings }: Two): Marked {
+  const [left, right] = [a, b].map(({ analysis, mask }) => comparable(analysis, mask));
+  const forth = compare(left, right, settings);
+  return {
+    comparison: forth.comparison,
+    ofA: markingsOf(left, a.mask, forth),
+    ofB: markingsOf(right, b.mask, compare(right, left, settings)),
+  };
 }

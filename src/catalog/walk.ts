@@ -6,8 +6,9 @@ const ROWS_AT_ONCE = 2000;
 export async function* walk<Row>(
   following: (after: string, limit: number) => Promise<Row[]>,
   keyOf: (row: Row) => string,
+  after = '',
 ): AsyncGenerator<Row[]> {
-  let rows = await following('', ROWS_AT_ONCE);
+  let rows = await following(after, ROWS_AT_ONCE);
   while (rows.length > 0) {
     yield rows;
     await pace();

@@ -1,7 +1,8 @@
 import type { Client } from '../client/client.js';
 import type { ClusterQuery, ClustersQuery } from '../client/inputs.js';
 import type { Cluster, ClusterList, ClusterPage } from '../contract/answers.js';
-import { counted, labelOf, percent } from './print.js';
+import { counted, percent } from '../text/figures.js';
+import { labelOf } from './print.js';
 import { Progress } from './progress.js';
 
 const CLUSTERS_AT_ONCE = 200;

@@ -1,5 +1,6 @@
 import { isAbsolute, relative } from 'node:path';
 import type { Comparison } from '../contract/answers.js';
+import { counted } from '../text/figures.js';
 import { collapseWhitespace, firstCharacters } from '../text/strings.js';
 import { withoutPasswords } from '../text/url.js';
 
@@ -13,12 +14,6 @@ export const print = (...lines: string[]): void => console.log(lines.map(inert).
 export const printJson = (value: unknown): void => console.log(JSON.stringify(value, null, 2));
 
 export const warn = (message: string): void => console.error(`pageprint: ${inert(withoutPasswords(message))}`);
-
-/** Rounded down, so that 100% means all. */
-export const percent = (share: number): string => `${Math.floor(share * 100 + 1e-9)}%`;
-
-export const counted = (count: number, noun: string): string =>
-  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 
 /** A page's id, or for a file below the working folder, its path from there. */
 export function labelOf(id: string): string {

@@ -16,6 +16,7 @@ import type {
   RepeatedBlockList,
   StoredCheck,
 } from '../contract/answers.js';
+import type { Overview, PageBlocks, PageLinks, SideBySide } from '../contract/evidence.js';
 import type { FindingList, RedirectFormat } from '../contract/findings.js';
 import type { Caller, Key, KeyInput, NewKey } from '../contract/keys.js';
 import type { Judgement } from '../contract/prepublish.js';
@@ -29,6 +30,7 @@ import { sendInGroups, type Pages } from './batches.js';
 import type {
   AnalyzeQuery,
   BacklogQuery,
+  BlocksQuery,
   CallOptions,
   CheckQuery,
   ClientOptions,
@@ -40,12 +42,15 @@ import type {
   FileInput,
   FindingsQuery,
   ListQuery,
+  OffsetQuery,
   PageId,
   PageInput,
+  PagesQuery,
   PrepublishQuery,
   RedirectsQuery,
   RepeatedBlocksQuery,
   RobotsInput,
+  RuleQuery,
   ScanUrlsQuery,
   TrafficQuery,
 } from './inputs.js';
@@ -121,7 +126,7 @@ export class Client {
     return sendInGroups(pages, (ndjson) => this.#transport.json({ method: 'POST', path, ndjson, options: patient }));
   }
 
-  listPages(collection: string, query?: ListQuery, options?: CallOptions): Promise<List<PageSummary>> {
+  listPages(collection: string, query?: PagesQuery & ListQuery, options?: CallOptions): Promise<List<PageSummary>> {
     return this.#transport.json({ method: 'GET', path: within(collection, 'pages'), query, options });
   }
 
@@ -141,8 +146,34 @@ export class Client {
     return this.#transport.json({ method: 'GET', path, query, options });
   }
 
-  /** Largest first. */
-  listClusters(collection: string, query?: ClustersQuery & ListQuery, options?: CallOptions): Promise<ClusterList> {
+  /** Each block of a stored page, whether it is kept, and why. */
+  getBlocks(collection: string, id: PageId, query?: BlocksQuery, options?: CallOptions): Promise<PageBlocks> {
+    return this.#transport.json({ method: 'GET', path: within(collection, 'pages', id, 'blocks'), query, options });
+  }
+
+  getLinks(collection: string, id: PageId, options?: CallOptions): Promise<PageLinks> {
+    return this.#transport.json({ method: 'GET', path: within(collection, 'pages', id, 'links'), options });
+  }
+
+  /** Marks what is shared, changed and template in two pages. A string is a stored page's id or URL. */
+  sideBySide(
+    collection: string,
+    a: string | PageInput,
+    b: string | PageInput,
+    query?: RuleQuery,
+    options?: CallOptions,
+  ): Promise<SideBySide> {
+    const path = within(collection, 'side-by-side');
+    return this.#transport.json({ method: 'POST', path, query, json: { a, b }, options });
+  }
+
+  /** How much is unique, duplicated and template. */
+  getOverview(collection: string, query?: ClusterQuery, options?: CallOptions): Promise<Overview> {
+    return this.#transport.json({ method: 'GET', path: within(collection, 'overview'), query, options });
+  }
+
+  /** By default, the largest first. */
+  listClusters(collection: string, query?: ClustersQuery & OffsetQuery, options?: CallOptions): Promise<ClusterList> {
     return this.#transport.json({ method: 'GET', path: within(collection, 'clusters'), query, options });
   }
 
@@ -180,7 +211,7 @@ export class Client {
   }
 
   /** What to fix, the most important first. */
-  listFindings(collection: string, query?: FindingsQuery & ListQuery, options?: CallOptions): Promise<FindingList> {
+  listFindings(collection: string, query?: FindingsQuery & OffsetQuery, options?: CallOptions): Promise<FindingList> {
     return this.#transport.json({ method: 'GET', path: within(collection, 'findings'), query, options });
   }
 

@@ -12,6 +12,7 @@ export type {
   ClusterChange,
   ClusterDetail,
   ClusterList,
+  ClusterOrder,
   ClusterPage,
   ClusterRow,
   Collection,
@@ -24,6 +25,7 @@ export type {
   RepeatedBlockList,
   StoredCheck,
 } from '../contract/answers.js';
+export type { Overview, PageBlocks, PageLinks, Side, SideBySide } from '../contract/evidence.js';
 export type { Finding, FindingKind, FindingList, RedirectFormat } from '../contract/findings.js';
 export type { Access, Caller, Key, KeyInput, NewKey, Role } from '../contract/keys.js';
 export type { Judgement, Source } from '../contract/prepublish.js';

@@ -1,3 +1,4 @@
+import type { ClusterOrder } from '../contract/answers.js';
 import type { FindingKind } from '../contract/findings.js';
 import type { Outcome } from '../contract/scan.js';
 import type { Settings } from '../contract/settings.js';
@@ -87,11 +88,29 @@ export interface DeletePageQuery {
 }
 
 export interface ClusterQuery extends RuleQuery {
-  /** A scan's id: the clusters among its pages alone. */
+  /** A scan's id: its pages alone. */
   scan?: string | undefined;
 }
 
-export interface ClustersQuery extends ClusterQuery {
+export interface PagesQuery {
+  /** Words that must all be in a page's id, URL or title. */
+  search?: string | undefined;
+}
+
+export interface BlocksQuery {
+  /** Selectors to try beside the collection's. */
+  include?: string | readonly string[] | undefined;
+  exclude?: string | readonly string[] | undefined;
+}
+
+export interface OffsetQuery extends ListQuery {
+  /** How many items to pass over. */
+  offset?: number | undefined;
+}
+
+export interface ClustersQuery extends ClusterQuery, PagesQuery {
+  minSize?: number | undefined;
+  sort?: ClusterOrder | undefined;
   /** `false` gives only the clusters that need work, and `true` only the others. */
   resolved?: boolean | undefined;
 }
@@ -112,7 +131,7 @@ export interface TrafficQuery {
   site?: string | undefined;
 }
 
-export interface FindingsQuery {
+export interface FindingsQuery extends ClusterQuery {
   kind?: FindingKind | undefined;
 }
 

@@ -8,10 +8,10 @@ import { ProblemDocument } from './problem.js';
 import { Settings } from './settings.js';
 
 const share = z.number().min(0).max(1);
-const count = z.int().min(0);
+export const count = z.int().min(0);
 const md5 = z.string().regex(/^[0-9a-f]{32}$/);
 
-const stretches = z.array(z.object({ start: count, end: count }));
+export const stretches = z.array(z.object({ start: count, end: count }));
 const template = stretches.describe("Where the page's `text` is template, in UTF-16 offsets.");
 
 const indexing = {
@@ -182,11 +182,18 @@ export const Cluster = z
     primary: z.string().describe('The id of the page to keep.'),
     primaryBy: z.enum(GROUNDS).describe('What decided for it.'),
     reason: z.string().describe('The same, in a sentence.'),
+    views: z.number().describe('Of all its pages.'),
     resolved,
     resolvedBy: z.array(z.enum(RESOLVERS)).describe('What resolves it; empty if it is not resolved.'),
     pages: z.array(ClusterPage).describe('The first 100, the primary first.'),
   })
   .meta({ id: 'Cluster' });
+
+export const ClusterOrder = z
+  .enum(['size', 'similarity', 'traffic', 'address'])
+  .describe(
+    "The largest first; the closest copy of its primary; the most views, then link rank; or the primary's URL.",
+  );
 
 export const ClusterChange = z
   .strictObject({
@@ -207,8 +214,8 @@ export const listOf = <Item extends z.ZodType>(
   });
 
 export const ClusterList = listOf(Cluster).extend({
-  total: count.describe('The clusters that pass the `resolved` filter.'),
-  resolvedClusters: count.describe('The resolved clusters, whatever that filter says.'),
+  total: count.describe('The clusters that pass the filters.'),
+  resolvedClusters: count.describe('The resolved clusters, whatever the filters say.'),
   sampledPages: count.describe('Pages that were compared with only a sample of the many that share their text.'),
 });
 
@@ -234,6 +241,7 @@ export type BatchResult = z.infer<typeof BatchResult>;
 export type Collection = z.infer<typeof Collection>;
 export type ClusterPage = z.infer<typeof ClusterPage>;
 export type Cluster = z.infer<typeof Cluster>;
+export type ClusterOrder = z.infer<typeof ClusterOrder>;
 export type ClusterChange = z.infer<typeof ClusterChange>;
 export type ClusterRow = z.infer<typeof ClusterRow>;
 export type ClusterList = z.infer<typeof ClusterList>;

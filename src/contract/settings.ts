@@ -93,7 +93,7 @@ export const ruleOverrides = {
 
 export const clusterOverrides = { ...ruleOverrides, threshold: numeric(Settings.shape.threshold.optional()) };
 
-const selectorList = Selector.transform((selector) => [selector]).optional();
+export const selectorList = Selector.transform((selector) => [selector]).optional();
 
 /** What `analyze` and `compare` take, to try settings before a collection is given them. */
 export const derivationOverrides = {

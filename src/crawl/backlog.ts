@@ -50,11 +50,17 @@ class Backlog {
     this.#now = now;
   }
 
-  static async of({ graphs }: Catalog, reader: Reader, name: string, now: number): Promise<Backlog> {
+  static async of(
+    { graphs }: Catalog,
+    reader: Reader,
+    name: string,
+    now: number,
+    only: string | undefined,
+  ): Promise<Backlog> {
     const collection = await existingCollection(reader, name);
     const { key } = collection;
     const importance = await Importance.of(reader, graphs, collection);
-    return new Backlog(key, await reader.watches.of(key), importance, await statedViews(reader, key), now);
+    return new Backlog(key, await reader.watches.of(key), importance, await statedViews(reader, key, only), now);
   }
 
   async order({ watches }: Reader, only: string | undefined): Promise<Place[]> {
@@ -68,7 +74,7 @@ class Backlog {
       if (entry !== undefined) add(entry);
     }
     for (const url of this.#views.keys()) {
-      if (priorities.has(url) || url !== (only ?? url)) continue;
+      if (priorities.has(url)) continue;
       add(this.#unwatched(url));
       await pace();
     }
@@ -129,7 +135,7 @@ export function listBacklog(
 ): Promise<BacklogList> {
   const { at, after } = cursorOf(options, now);
   return catalog.store.read(async (reader) => {
-    const backlog = await Backlog.of(catalog, reader, name, at);
+    const backlog = await Backlog.of(catalog, reader, name, at, options.url);
     const order = await backlog.order(reader, options.url);
     const following = after === undefined ? order : order.filter((place) => byPriority(place, after) > 0);
     const { items, next } = listed(following, options, ({ url, priority }) => `${at} ${priority} ${url}`);
@@ -146,7 +152,7 @@ export async function exportBacklog(
 ): Promise<AsyncGenerator<BacklogUrl[]>> {
   const { store } = catalog;
   const { backlog, order } = await store.read(async (reader) => {
-    const backlog = await Backlog.of(catalog, reader, name, now);
+    const backlog = await Backlog.of(catalog, reader, name, now, only);
     return { backlog, order: await backlog.order(reader, only) };
   });
   async function* rows(): AsyncGenerator<BacklogUrl[]> {

@@ -1,6 +1,7 @@
 import { hashRuns } from '../text/hash.js';
 import type { Words } from '../text/words.js';
 import { md5 } from './md5.js';
+import type { Stretch } from './stretches.js';
 
 /** A segment starts at three words whose hash is below that of any others within this many words. */
 const RADIUS = 15;
@@ -11,16 +12,21 @@ const MARK_LENGTH = 3;
  * so an edit leaves distant segments as they were. Segments are over 15 words long, and 31 on average.
  */
 export function segmentSignatures({ hashes, spellings }: Words): string[] {
-  if (hashes.length === 0) return [];
-  const starts = [0, ...localMinima(hashRuns(hashes, MARK_LENGTH))];
-  return starts.map((start, i) =>
+  return segmentStretches(hashes).map(({ start, end }) =>
     md5(
       spellings
-        .slice(start, starts[i + 1])
+        .slice(start, end)
         .map((word) => word.folded)
         .join(' '),
     ),
   );
+}
+
+/** The words of each segment. */
+export function segmentStretches(hashes: Int32Array): Stretch[] {
+  if (hashes.length === 0) return [];
+  const starts = [0, ...localMinima(hashRuns(hashes, MARK_LENGTH))];
+  return starts.map((start, i) => ({ start, end: starts.at(i + 1) ?? hashes.length }));
 }
 
 function localMinima(values: Int32Array): number[] {

@@ -13,6 +13,7 @@ import { docsRoutes } from './docs.js';
 import { analysisRoutes } from './routes/analysis.js';
 import { clusterRoutes } from './routes/clusters.js';
 import { collectionRoutes } from './routes/collections.js';
+import { evidenceRoutes } from './routes/evidence.js';
 import { findingRoutes } from './routes/findings.js';
 import { keyRoutes } from './routes/keys.js';
 import { pageRoutes } from './routes/pages.js';
@@ -53,7 +54,7 @@ export function createApp(
     return c.json({ status: 'ok', version: VERSION });
   });
   docsRoutes(app, () => api.document());
-  for (const addRoutes of [analysisRoutes, collectionRoutes, pageRoutes, clusterRoutes, templateRoutes])
+  for (const addRoutes of [analysisRoutes, collectionRoutes, pageRoutes, clusterRoutes, evidenceRoutes, templateRoutes])
     addRoutes(api, catalog);
   robotsRoutes(api);
   scanRoutes(api, catalog, scanner);

@@ -22,7 +22,7 @@ export interface Choice {
   acceptance: string | null;
 }
 
-export type PageOutline = Pick<PageRow, 'key' | 'id' | 'url' | 'canonical' | 'views'>;
+export type PageOutline = Pick<PageRow, 'key' | 'id' | 'url' | 'title' | 'canonical' | 'views'>;
 
 /** What a collection knows of its sites beside their texts. Each change raises the collection's revision. */
 export interface SiteReader {

@@ -37,3 +37,13 @@ export function respellings(url: string): string[] {
 /** A message without the `user:password@` of any address in it, however malformed the rest of that is. */
 export const withoutPasswords = (text: string): string =>
   text.replace(/(?<=^|[\s'"=]|\/\/)(?!mailto:)[^\s/'"=:@]*:[^\s/'"]{0,500}@/g, '');
+
+/** An address as a browser shows it, with its letters in place of their escapes. Invisible characters stay escaped. */
+export const readableUrl = (url: string): string =>
+  url.replace(/(?:%[89a-f][\da-f])+/gi, (escapes) => {
+    try {
+      return decodeURIComponent(escapes).replace(/[\p{C}\p{Z}]/gu, encodeURIComponent);
+    } catch {
+      return escapes;
+    }
+  });

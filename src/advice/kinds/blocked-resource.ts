@@ -4,10 +4,10 @@ import { policyFor, type RobotsPolicy } from '../../crawl/robots/match.js';
 import { parseRobots } from '../../crawl/robots/parse.js';
 import { originOf } from '../../crawl/scan/scope.js';
 import type { PageRow } from '../../store/store.js';
+import { counted } from '../../text/figures.js';
 import { allowLines } from '../allow-lines.js';
 import { mostImportantFirst, type Audit } from '../audit.js';
 import type { Draft } from '../draft.js';
-import { counted } from '../wording.js';
 
 /** Cloudflare adds these scripts itself, and advises disallowing them. */
 const NEEDLESS = /^https?:\/\/[^/]+\/cdn-cgi\//;

@@ -7,6 +7,7 @@ import { SIMILARITY_FLOOR } from '../../match/similarity.js';
 import { siteOf } from '../../match/site.js';
 import { ENOUGH_WORDS } from '../../match/verdict.js';
 import type { PageRow } from '../../store/store.js';
+import { counted } from '../../text/figures.js';
 import { appendTo } from '../../text/lists.js';
 import { byCodePoint } from '../../text/strings.js';
 import { competes, mostImportantFirst, nameOf, primaryKeyOf, type Audit } from '../audit.js';
@@ -14,7 +15,7 @@ import { namesOwnSpelling } from '../cause.js';
 import type { Draft } from '../draft.js';
 import { areOtherPagesOfList } from '../numbered.js';
 import { prescriptionsFor } from '../prescriptions.js';
-import { counted, named } from '../wording.js';
+import { named } from '../wording.js';
 
 /** A longer loop is reported as chains. */
 const MOST_HOPS = 10;

@@ -4,12 +4,13 @@ import { pointsAway } from '../../match/resolution.js';
 import { shareOf } from '../../match/similarity.js';
 import { siteOf } from '../../match/site.js';
 import type { PageRow } from '../../store/store.js';
+import { counted } from '../../text/figures.js';
 import { appendTo } from '../../text/lists.js';
 import { alternatesOf, competes, nameOf, type Audit } from '../audit.js';
 import { namesOwnSpelling } from '../cause.js';
 import type { Draft } from '../draft.js';
 import { areOtherPagesOfList } from '../numbered.js';
-import { counted, named, percent } from '../wording.js';
+import { named, percent } from '../wording.js';
 import { adviceFor } from './duplicate.js';
 
 /** Googlebot looks at any address that it has heard of now and then. */

@@ -4,6 +4,7 @@ import { looksLikeFile } from '../../crawl/scan/scope.js';
 import { siteOf } from '../../match/site.js';
 import type { Address } from '../../store/sites.js';
 import type { PageRow } from '../../store/store.js';
+import { counted } from '../../text/figures.js';
 import { appendTo } from '../../text/lists.js';
 import { withoutTracking } from '../../text/tracking.js';
 import { awaitsCure, competes, mostImportantFirst, nameOf, type Audit } from '../audit.js';
@@ -11,7 +12,6 @@ import { isHomePage, spellingKey } from '../cause.js';
 import type { Draft } from '../draft.js';
 import { commonFolder } from '../folders.js';
 import { isServicePage } from '../service-pages.js';
-import { counted } from '../wording.js';
 
 /** With more of a site's listed URLs unread, too many of its links are unknown. */
 const MOST_UNREAD = 0.1;

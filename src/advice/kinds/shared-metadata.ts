@@ -3,13 +3,13 @@ import { pace } from '../../catalog/pace.js';
 import { summaryOf } from '../../fingerprint/variants.js';
 import { editionless, siteOf } from '../../match/site.js';
 import type { PageRow } from '../../store/store.js';
+import { counted } from '../../text/figures.js';
 import { appendTo } from '../../text/lists.js';
 import { collapseWhitespace } from '../../text/strings.js';
 import { alternatesOf, competes, mostImportantFirst, primaryKeyOf, type Audit } from '../audit.js';
 import type { Draft } from '../draft.js';
 import { numberingOf } from '../numbered.js';
 import { isServicePage } from '../service-pages.js';
-import { counted } from '../wording.js';
 
 type TextOf = (page: PageRow) => Promise<string | undefined>;
 

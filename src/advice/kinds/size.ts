@@ -3,10 +3,10 @@ import { pace } from '../../catalog/pace.js';
 import { weightedLinks } from '../../extract/references.js';
 import { OWN_WORDS, maskedStretches } from '../../match/template.js';
 import type { PageRow } from '../../store/store.js';
+import { counted } from '../../text/figures.js';
 import { awaitsCure, competes, isList, nameOf, type Audit } from '../audit.js';
 import type { Draft } from '../draft.js';
 import { isServicePage } from '../service-pages.js';
-import { counted } from '../wording.js';
 
 const PAGES_AT_ONCE = 500;
 

@@ -3,11 +3,12 @@ import type { Client } from '../../client/client.js';
 import type { PageInput } from '../../client/inputs.js';
 import type { BatchResult } from '../../contract/answers.js';
 import { Problem, type ProblemCode } from '../../contract/problem.js';
+import { counted } from '../../text/figures.js';
 import { withClient } from '../connect.js';
 import { EXIT } from '../exit.js';
 import { entriesOf, findInputs, type Input } from '../inputs.js';
 import { collectionOption, dbOption, jsonOption, option, serverOption, webUrl } from '../options.js';
-import { counted, print, printJson, warn } from '../print.js';
+import { print, printJson, warn } from '../print.js';
 import { Progress } from '../progress.js';
 import { PAGE_EXTENSIONS } from '../read-page.js';
 

@@ -1,9 +1,10 @@
 import { Command } from 'commander';
 import type { FullAnalysis } from '../../contract/answers.js';
+import { counted } from '../../text/figures.js';
 import { collapseWhitespace, firstCharacters } from '../../text/strings.js';
 import { withClient } from '../connect.js';
 import { dbOption, jsonOption, option, serverOption } from '../options.js';
-import { counted, print, printJson } from '../print.js';
+import { print, printJson } from '../print.js';
 import { readOrFail } from '../read-page.js';
 
 const SHOWN_LENGTH = 100;

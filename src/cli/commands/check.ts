@@ -1,6 +1,7 @@
 import { Command, Option } from 'commander';
 import type { CheckQuery } from '../../client/inputs.js';
 import type { Check, Match } from '../../contract/answers.js';
+import { counted, percent } from '../../text/figures.js';
 import { withClient } from '../connect.js';
 import { EXIT } from '../exit.js';
 import {
@@ -14,7 +15,7 @@ import {
   serverOption,
   type RuleOptions,
 } from '../options.js';
-import { counted, labelOf, passageLines, percent, print, printJson, warn } from '../print.js';
+import { labelOf, passageLines, print, printJson, warn } from '../print.js';
 import { readOrFail } from '../read-page.js';
 
 const PASSAGES_OF_MATCH = 3;

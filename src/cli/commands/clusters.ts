@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import type { Client } from '../../client/client.js';
 import type { ClusterList } from '../../contract/answers.js';
+import { counted } from '../../text/figures.js';
 import { clusterLines, fetchClusters, samplingLine } from '../cluster-list.js';
 import { withClient } from '../connect.js';
 import {
@@ -15,7 +16,7 @@ import {
   type RuleOptions,
 } from '../options.js';
 import { writeToStdout } from '../output.js';
-import { counted, print, printJson } from '../print.js';
+import { print, printJson } from '../print.js';
 
 interface Options extends RuleOptions {
   collection: string;

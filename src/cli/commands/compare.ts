@@ -4,10 +4,11 @@ import type { Comparison } from '../../contract/answers.js';
 import type { Page } from '../../contract/page.js';
 import { Problem, parse } from '../../contract/problem.js';
 import { ruleOverrides } from '../../contract/settings.js';
+import { percent } from '../../text/figures.js';
 import { remoteClient } from '../connect.js';
 import { EXIT } from '../exit.js';
 import { addRuleOptions, dbOption, jsonOption, ruleQuery, serverOption, type RuleOptions } from '../options.js';
-import { passageLines, percent, print, printJson } from '../print.js';
+import { passageLines, print, printJson } from '../print.js';
 import { STANDARD_INPUT, nameOf, readOrFail } from '../read-page.js';
 
 const PASSAGES = 10;

@@ -1,10 +1,11 @@
 import { Command } from 'commander';
 import type { Client } from '../../client/client.js';
 import { FINDING_KINDS, type Finding, type FindingKind, type FindingList } from '../../contract/findings.js';
+import { counted } from '../../text/figures.js';
 import { withClient } from '../connect.js';
 import { collectionOption, dbOption, jsonOption, option, positiveInteger, serverOption } from '../options.js';
 import { writeToStdout } from '../output.js';
-import { counted, labelOf, print, printJson } from '../print.js';
+import { labelOf, print, printJson } from '../print.js';
 
 const USUAL_LIMIT = 20;
 const FINDINGS_AT_ONCE = 1000;

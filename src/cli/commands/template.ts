@@ -2,10 +2,11 @@ import { Argument, Command } from 'commander';
 import type { ListQuery } from '../../client/inputs.js';
 import type { RepeatedBlock, RepeatedBlockList } from '../../contract/answers.js';
 import { Problem } from '../../contract/problem.js';
+import { counted } from '../../text/figures.js';
 import { collapseWhitespace, firstCharacters } from '../../text/strings.js';
 import { withClient } from '../connect.js';
 import { asTyped, collectionOption, dbOption, jsonOption, option, serverOption } from '../options.js';
-import { counted, print, printJson } from '../print.js';
+import { print, printJson } from '../print.js';
 
 const SHOWN_LENGTH = 200;
 

@@ -5,10 +5,11 @@ import type { Client } from '../../client/client.js';
 import { ServiceError } from '../../client/errors.js';
 import { Problem, parse } from '../../contract/problem.js';
 import { Site, type TrafficResult } from '../../contract/traffic.js';
+import { counted } from '../../text/figures.js';
 import { withClient } from '../connect.js';
 import { EXIT } from '../exit.js';
 import { collectionOption, dbOption, jsonOption, option, serverOption } from '../options.js';
-import { counted, print, printJson, warn } from '../print.js';
+import { print, printJson, warn } from '../print.js';
 import { Progress } from '../progress.js';
 import { STANDARD_INPUT, chunksOf, nameOf, unreadable } from '../read-page.js';
 

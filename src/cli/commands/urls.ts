@@ -1,10 +1,11 @@
 import { Command } from 'commander';
 import type { Client } from '../../client/client.js';
 import type { BacklogList, BacklogUrl } from '../../contract/watch.js';
+import { counted } from '../../text/figures.js';
 import { withClient } from '../connect.js';
 import { collectionOption, dbOption, jsonOption, option, positiveInteger, serverOption } from '../options.js';
 import { writeToStdout } from '../output.js';
-import { counted, print, printJson } from '../print.js';
+import { print, printJson } from '../print.js';
 
 const URLS_AT_ONCE = 1000;
 

@@ -1,12 +1,13 @@
 import { Command } from 'commander';
 import { Problem } from '../../contract/problem.js';
 import type { Watch } from '../../contract/watch.js';
+import { counted } from '../../text/figures.js';
 import { withClient } from '../connect.js';
 import { collectionOption, dbOption, jsonOption, option, positiveInteger, serverOption } from '../options.js';
-import { counted, print, printJson, warn } from '../print.js';
+import { print, printJson, warn } from '../print.js';
 import { addFetchOptions, addScopeOptions } from '../scan/options.js';
 import type { RequestOptions } from '../scan/request.js';
-import { loginOf, typedUrl } from '../typed-url.js';
+import { loginOf, typedUrl } from '../../text/typed-url.js';
 
 interface Options extends RequestOptions {
   collection: string;

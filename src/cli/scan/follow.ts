@@ -2,7 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client } from '../../client/client.js';
 import { ServiceError } from '../../client/errors.js';
 import { isUnfinished, type Scan } from '../../contract/scan.js';
-import { counted, warn } from '../print.js';
+import { counted } from '../../text/figures.js';
+import { warn } from '../print.js';
 import { Progress } from '../progress.js';
 
 const POLL_MS = 250;

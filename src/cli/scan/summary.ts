@@ -1,8 +1,8 @@
 import type { Client } from '../../client/client.js';
 import type { ClusterList } from '../../contract/answers.js';
 import { OUTCOMES, type Outcome, type Scan } from '../../contract/scan.js';
+import { counted } from '../../text/figures.js';
 import { samplingLine } from '../cluster-list.js';
-import { counted } from '../print.js';
 
 const SHOWN_ERRORS = 10;
 const SHOWN_URLS = 3;

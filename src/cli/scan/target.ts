@@ -8,7 +8,7 @@ import { NotASitemap, readSitemap } from '../../crawl/sitemap/read.js';
 import { normaliseUrl } from '../../text/url.js';
 import { findInputs } from '../inputs.js';
 import { STANDARD_INPUT, chunksOf, nameOf } from '../read-page.js';
-import { loginOf, typedUrl } from '../typed-url.js';
+import { loginOf, typedUrl } from '../../text/typed-url.js';
 import { withCleanUrls } from './clean-urls.js';
 
 const HTML_EXTENSIONS = ['html', 'htm', 'xhtml'];

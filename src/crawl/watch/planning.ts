@@ -27,10 +27,18 @@ export function needsPlan({ state }: StoredWatch, { revision }: StoredCollection
   return age >= DAY_MS || (revision !== state.plannedRevision && age >= pause);
 }
 
-/** The `views` that were sent with pages, by their URLs. */
-export async function statedViews({ sites }: Reader, collection: number): Promise<Map<string, number | null>> {
-  const views = new Map<string, number | null>();
-  for await (const pages of walk(sites.outlines.bind(sites, collection), ({ id }) => id))
+/** The `views` that were sent with pages, by their URLs: of all, or of one. */
+export async function statedViews(
+  reader: Reader,
+  collection: number,
+  only?: string,
+): Promise<Map<string, number | null>> {
+  const [{ sites }, views] = [reader, new Map<string, number | null>()];
+  const groups =
+    only === undefined
+      ? walk(sites.outlines.bind(sites, collection), ({ id }) => id)
+      : [await reader.pageRows(await reader.pagesAt(collection, only))];
+  for await (const pages of groups)
     for (const page of pages) if (page.url !== null) views.set(page.url, page.views ?? views.get(page.url) ?? null);
   return views;
 }

@@ -1,12 +1,19 @@
 import { z } from 'zod';
 import type { Catalog } from '../../catalog/catalog.js';
 import { changeCluster, exportClusters, getCluster, listClusters } from '../../catalog/clusters.js';
-import { Cluster, ClusterChange, ClusterDetail, ClusterList, ClusterRow } from '../../contract/answers.js';
-import { clusterOverrides } from '../../contract/settings.js';
+import {
+  Cluster,
+  ClusterChange,
+  ClusterDetail,
+  ClusterList,
+  ClusterOrder,
+  ClusterRow,
+} from '../../contract/answers.js';
+import { numeric } from '../../contract/page.js';
 import { answer, type Api } from '../api.js';
 import { jsonBody } from '../bodies.js';
 import { exportAnswer, exportFormat, exported } from '../exports.js';
-import { COLLECTION_PATH, inCollection, paging } from './parameters.js';
+import { COLLECTION_PATH, inCollection, offset, paging, scope, search } from './parameters.js';
 
 const tag = 'Clusters';
 
@@ -22,12 +29,17 @@ const COLUMNS: (keyof ClusterRow)[] = [
   'title',
 ];
 
-const scan = z.string().optional().describe("A scan's id: the clusters among its pages alone.");
-
 const resolved = z
   .stringbool()
   .optional()
   .describe('`false` gives only the clusters that need work, and `true` only the others.');
+
+const filter = {
+  resolved,
+  search,
+  minSize: numeric(z.int().min(2).optional()).describe('The fewest pages.'),
+  sort: ClusterOrder.optional(),
+};
 
 export function clusterRoutes(api: Api, catalog: Catalog): void {
   api.route(
@@ -37,9 +49,9 @@ export function clusterRoutes(api: Api, catalog: Catalog): void {
       operationId: 'listClusters',
       role: 'write',
       tag,
-      summary: 'Lists the clusters of two pages or more, largest first.',
+      summary: 'Lists the clusters of two pages or more, by default the largest first.',
       params: inCollection,
-      query: { ...clusterOverrides, ...paging, format: exportFormat, resolved, scan },
+      query: { ...scope, ...filter, ...paging, offset, format: exportFormat },
       responses: { 200: exportAnswer('The clusters. An export has a row for each page.', ClusterList, ClusterRow) },
     },
     async (c, { params, query }) => {
@@ -59,7 +71,7 @@ export function clusterRoutes(api: Api, catalog: Catalog): void {
       summary:
         'One cluster, with all its pages as a list. Pass the method, thresholds and scan under which it was listed.',
       params: { ...inCollection, id: z.string() },
-      query: { ...clusterOverrides, ...paging, scan },
+      query: { ...scope, ...paging },
       responses: { 200: answer('The cluster. `items` and `next` page through all its pages.', ClusterDetail) },
     },
     async (c, { params, query }) => c.json(await getCluster(catalog, params.collection, params.id, query)),
@@ -74,7 +86,7 @@ export function clusterRoutes(api: Api, catalog: Catalog): void {
       tag,
       summary: "Pins a cluster's primary, or accepts the cluster as intended. Both last across scans.",
       params: { ...inCollection, id: z.string() },
-      query: { ...clusterOverrides, scan },
+      query: scope,
       body: jsonBody(ClusterChange, 'What is not named stays as it is.'),
       responses: { 200: answer('The cluster.', Cluster) },
     },

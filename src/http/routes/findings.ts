@@ -7,7 +7,7 @@ import type { Catalog } from '../../catalog/catalog.js';
 import { Finding, FindingKind, FindingList, REDIRECT_FORMATS } from '../../contract/findings.js';
 import type { Api } from '../api.js';
 import { exportAnswer, exportFormat, exported } from '../exports.js';
-import { COLLECTION_PATH, inCollection, paging } from './parameters.js';
+import { COLLECTION_PATH, inCollection, offset, paging, scope } from './parameters.js';
 
 const tag = 'Findings';
 
@@ -28,11 +28,17 @@ export function findingRoutes(api: Api, catalog: Catalog): void {
       tag,
       summary: 'Lists what to fix, the most important first.',
       params: inCollection,
-      query: { ...paging, format: exportFormat, kind: FindingKind.optional().describe('Only this kind.') },
+      query: {
+        ...scope,
+        ...paging,
+        offset,
+        format: exportFormat,
+        kind: FindingKind.optional().describe('Only this kind.'),
+      },
       responses: { 200: exportAnswer('The findings. CSV has a row for each of their URLs.', FindingList, Finding) },
     },
     async (c, { params, query }) => {
-      const report = await reports.of(params.collection);
+      const report = await reports.of(params.collection, query);
       if (query.format === 'json') return c.json(listFindings(report, query));
       const name = `${params.collection}-findings`;
       return query.format === 'csv'

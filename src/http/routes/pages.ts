@@ -1,4 +1,3 @@
-import { z } from 'zod';
 import { addBatch } from '../../catalog/batch.js';
 import type { Catalog } from '../../catalog/catalog.js';
 import { checkPage, checkStoredPage } from '../../catalog/check.js';
@@ -10,18 +9,14 @@ import { Judgement, prepublishOptions } from '../../contract/prepublish.js';
 import { requireRole } from '../access.js';
 import { answer, type Api } from '../api.js';
 import { batchBody, pageBody } from '../bodies.js';
-import { COLLECTION_PATH, checkOptions, inCollection, paging } from './parameters.js';
+import { COLLECTION_PATH, PAGE_PATH, checkOptions, inCollection, inPage, paging, search } from './parameters.js';
 
 /** Proxies and clients refuse an answer whose headers are much longer. */
 const LONGEST_LOCATION = 3000;
 
 const tag = 'Pages';
 const all = { path: `${COLLECTION_PATH}/pages`, params: inCollection, tag };
-const one = {
-  path: `${all.path}/{id}`,
-  params: { ...inCollection, id: z.string().describe('Percent-encoded; it may be a whole URL.') },
-  tag,
-};
+const one = { path: PAGE_PATH, params: inPage, tag };
 const sent = { method: 'post', query: { ...pageFields, ...checkOptions }, body: pageBody } as const;
 
 export function pageRoutes(api: Api, catalog: Catalog): void {
@@ -96,7 +91,7 @@ export function pageRoutes(api: Api, catalog: Catalog): void {
       operationId: 'listPages',
       role: 'write',
       summary: 'Lists the pages, by id.',
-      query: paging,
+      query: { ...paging, search },
       responses: { 200: answer('The pages.', listOf(PageSummary)) },
     },
     async (c, { params, query }) => c.json(await listPages(catalog, params.collection, query)),

@@ -1,10 +1,24 @@
 import { z } from 'zod';
 import { numeric } from '../../contract/page.js';
-import { CollectionName, ruleOverrides } from '../../contract/settings.js';
+import { CollectionName, clusterOverrides, ruleOverrides } from '../../contract/settings.js';
 
 export const COLLECTION_PATH = '/v1/collections/{collection}';
 
 export const inCollection = { collection: CollectionName };
+
+export const PAGE_PATH = `${COLLECTION_PATH}/pages/{id}`;
+
+export const inPage = { ...inCollection, id: z.string().describe('Percent-encoded; it may be a whole URL.') };
+
+export const scope = { ...clusterOverrides, scan: z.string().optional().describe("A scan's id: its pages alone.") };
+
+export const search = z
+  .string()
+  .max(2048)
+  .optional()
+  .describe("Words that must all be in a page's id, URL or title, whatever their case and accents.");
+
+export const offset = numeric(z.int().min(0).optional()).describe('How many items to pass over.');
 
 const limit = (usual: number): z.ZodType<number> => numeric(z.int().min(1).max(1000).default(usual));
 

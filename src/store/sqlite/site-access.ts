@@ -60,7 +60,14 @@ function prepare(db: Db) {
       .where(and(eq(contents.page, item), eq(contents.truncated, true)))
       .prepare(),
     outlines: db
-      .select({ key: pages.key, id: pages.id, url: pages.url, canonical: pages.canonical, views: pages.views })
+      .select({
+        key: pages.key,
+        id: pages.id,
+        url: pages.url,
+        title: pages.title,
+        canonical: pages.canonical,
+        views: pages.views,
+      })
       .from(pages)
       .where(and(eq(pages.collection, collection), gt(pages.id, given('after'))))
       .orderBy(asc(pages.id))

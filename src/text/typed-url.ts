@@ -1,4 +1,4 @@
-import { parseWebUrl } from '../text/url.js';
+import { parseWebUrl } from './url.js';
 
 const HOST_FIRST = /^(?:localhost|\[[\da-f:]+\]|[\p{L}\d-]+(?:\.[\p{L}\d-]+)+)(?::\d+)?(?:\/|$)/iu;
 const FILE_NAME = /^[^/]*\.(?:xml|gz|txt|csv|tsv|xlsx?|json|html?|rss|atom)$/i;

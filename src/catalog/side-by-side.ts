@@ -1,0 +1,51 @@
+import type { SideBySide, SideBySideRequest } from '../contract/evidence.js';
+import type { Page } from '../contract/page.js';
+import type { Settings } from '../contract/settings.js';
+import type { Rule } from '../match/methods.js';
+import type { PageRow, Reader, StoredCollection } from '../store/store.js';
+import { normaliseUrl } from '../text/url.js';
+import { masked } from './analyze.js';
+import type { Catalog } from './catalog.js';
+import { existingCollection, settingsOf } from './collections.js';
+import { existingPage, pageAt } from './pages.js';
+import type { MaskedAnalysis } from './tasks.js';
+
+interface Taken extends MaskedAnalysis {
+  names: Pick<SideBySide['a'], 'id' | 'url' | 'publishedAt' | 'views'>;
+}
+
+/** Two pages, stored or sent, with all that a comparison saw in them. */
+export async function sideBySide(
+  catalog: Catalog,
+  name: string,
+  request: SideBySideRequest,
+  overrides: Partial<Rule>,
+): Promise<SideBySide> {
+  const collection = await catalog.store.read((reader) => existingCollection(reader, name));
+  const settings = settingsOf(collection, overrides);
+  const [a, b] = await Promise.all([request.a, request.b].map((page) => taken(catalog, collection, settings, page)));
+  const { comparison, ofA, ofB } = await catalog.analyst.mark(a, b, settings);
+  return { a: { ...a.names, ...a.analysis, ...ofA }, b: { ...b.names, ...b.analysis, ...ofB }, comparison };
+}
+
+async function taken(
+  catalog: Catalog,
+  collection: StoredCollection,
+  settings: Settings,
+  page: string | Page,
+): Promise<Taken> {
+  if (typeof page !== 'string') {
+    const { url = null, publishedAt = null, views = null } = page;
+    return { names: { id: null, url, publishedAt, views }, ...(await masked(catalog, page, collection, settings)) };
+  }
+  return catalog.store.read(async (reader) => {
+    const { key, id, url, publishedAt, views, mask } = await pageNamed(reader, collection, page);
+    return { names: { id, url, publishedAt, views }, analysis: await reader.analysis(key), mask };
+  });
+}
+
+async function pageNamed(reader: Reader, collection: StoredCollection, idOrUrl: string): Promise<PageRow> {
+  const page =
+    (await reader.page(collection.key, idOrUrl)) ?? (await pageAt(reader, collection.key, normaliseUrl(idOrUrl) ?? ''));
+  return page ?? existingPage(reader, collection, idOrUrl);
+}

@@ -1,0 +1,73 @@
+import type { Catalog } from '../../catalog/catalog.js';
+import { getBlocks, getLinks } from '../../catalog/inspect.js';
+import { getOverview } from '../../catalog/overview.js';
+import { sideBySide } from '../../catalog/side-by-side.js';
+import { Overview, PageBlocks, PageLinks, SideBySide, SideBySideRequest } from '../../contract/evidence.js';
+import { ruleOverrides, selectorList } from '../../contract/settings.js';
+import { requireRole } from '../access.js';
+import { answer, type Api } from '../api.js';
+import { jsonBody } from '../bodies.js';
+import { COLLECTION_PATH, PAGE_PATH, inCollection, inPage, scope } from './parameters.js';
+
+const tag = 'Evidence';
+const ofPage = { method: 'get', role: 'write', params: inPage, tag } as const;
+const tried = selectorList.describe("CSS selectors to try beside the collection's, separated by commas.");
+
+export function evidenceRoutes(api: Api, catalog: Catalog): void {
+  api.route(
+    {
+      method: 'get',
+      path: `${COLLECTION_PATH}/overview`,
+      operationId: 'getOverview',
+      role: 'write',
+      tag,
+      summary: 'How much of a collection is unique, duplicated and template, and how similar its pages are.',
+      params: inCollection,
+      query: scope,
+      responses: { 200: answer('The figures.', Overview) },
+    },
+    async (c, { params, query }) => c.json(await getOverview(catalog, params.collection, query)),
+  );
+
+  api.route(
+    {
+      method: 'post',
+      path: `${COLLECTION_PATH}/side-by-side`,
+      operationId: 'sideBySide',
+      role: 'check',
+      tag,
+      summary: 'Compares two pages, and marks what is shared, changed and template in both. Stores nothing.',
+      params: inCollection,
+      query: ruleOverrides,
+      body: jsonBody(SideBySideRequest, 'The two pages.'),
+      responses: { 200: answer('Both pages, and the comparison of `a` with `b`.', SideBySide) },
+    },
+    async (c, { params, query, body }) => {
+      if (typeof body.a === 'string' || typeof body.b === 'string') requireRole(c, 'write', params.collection);
+      return c.json(await sideBySide(catalog, params.collection, body, query));
+    },
+  );
+
+  api.route(
+    {
+      ...ofPage,
+      path: `${PAGE_PATH}/blocks`,
+      operationId: 'getBlocks',
+      summary: 'Each block of a stored page, whether it is kept, and why.',
+      query: { include: tried, exclude: tried },
+      responses: { 200: answer('The blocks.', PageBlocks) },
+    },
+    async (c, { params, query }) => c.json(await getBlocks(catalog, params.collection, params.id, query)),
+  );
+
+  api.route(
+    {
+      ...ofPage,
+      path: `${PAGE_PATH}/links`,
+      operationId: 'getLinks',
+      summary: 'Where a stored page links to, and which pages link to it.',
+      responses: { 200: answer('The links.', PageLinks) },
+    },
+    async (c, { params }) => c.json(await getLinks(catalog, params.collection, params.id)),
+  );
+}

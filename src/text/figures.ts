@@ -1,0 +1,6 @@
+export const grouped = (count: number): string => count.toLocaleString('en');
+
+export const counted = (count: number, noun: string): string => `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;
+
+/** Rounded down, so that 100% means all. */
+export const percent = (share: number): string => `${Math.floor(share * 100 + 1e-9)}%`;
