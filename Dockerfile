@@ -14,6 +14,8 @@ WORKDIR /app
 COPY --from=build /app/package.json ./
 COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/dist dist
+COPY assets assets
+COPY corpus corpus
 COPY migrations migrations
 RUN ln -s /app/dist/cli/main.js /usr/local/bin/pageprint && mkdir /data && chown node:node /data
 # On 0.0.0.0 the service starts only with PAGEPRINT_API_KEY set.

@@ -15,7 +15,7 @@ export default ts.config(
     languageOptions: { sourceType: 'script', globals: { ...globals.browser, wp: 'readonly', ajaxurl: 'readonly' } },
   },
   {
-    files: ['src/**/*.ts'],
+    files: ['src/**/*.{ts,tsx}'],
     extends: [ts.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {

@@ -14,9 +14,10 @@ const LAYERS = [
   'traffic',
   'advice',
   'webhooks',
-  'http',
   'client',
   'payload',
+  'ui',
+  'http',
   'cli',
 ];
 
@@ -39,6 +40,7 @@ function faultOf(file, specifier, source) {
       .match(/^(?:import|export) type [^;]*;/gm)
       ?.some((statement) => statement.includes(specifier));
     if (layer === 'client' && target !== 'client' && !isTypeOnly) return 'the client may import only types';
+    if (layer === 'ui' && ![...PURE, 'contract', 'client', 'ui'].includes(target)) return 'the web page calls the API';
     if (layer === 'payload' && !EMBEDDED.includes(target)) return 'the plugin may import only the client';
   } else if (layer === 'client') {
     return 'the client has no dependencies';

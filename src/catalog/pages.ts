@@ -4,6 +4,7 @@ import { Problem } from '../contract/problem.js';
 import type { Rule } from '../match/methods.js';
 import type { PageRow, Reader, StoredCollection } from '../store/store.js';
 import { searchFor, searchable } from '../text/search.js';
+import { byCodePoint } from '../text/strings.js';
 import type { Catalog } from './catalog.js';
 import { existingCollection, settingsOf, writableCollection } from './collections.js';
 import { editing } from './editing.js';
@@ -54,17 +55,11 @@ export function getPage({ store }: Catalog, name: string, id: string): Promise<A
   });
 }
 
-export function listPages(
-  { store }: Catalog,
-  name: string,
-  paging: Paging & { search?: string },
-): Promise<List<PageSummary>> {
+type PageFilter = Paging & { search?: string; url?: string };
+
+export function listPages({ store }: Catalog, name: string, paging: PageFilter): Promise<List<PageSummary>> {
   return store.read(async (reader) => {
-    const { key } = await existingCollection(reader, name);
-    const [after, most] = [keyAfter(paging), paging.limit + 1];
-    const rows = await (paging.search
-      ? pagesLike(reader, key, paging.search, after, most)
-      : reader.pages(key, after, most));
+    const rows = await pagesFollowing(reader, (await existingCollection(reader, name)).key, paging);
     const summaries = rows.map(({ id, url, title, lang, words, publishedAt, views }) => ({
       id,
       url,
@@ -78,14 +73,15 @@ export function listPages(
   });
 }
 
-async function pagesLike(
-  reader: Reader,
-  collection: number,
-  query: string,
-  after: string,
-  most: number,
-): Promise<PageRow[]> {
-  const [{ sites }, isSought, keys] = [reader, searchFor(query), [] as number[]];
+async function pagesFollowing(reader: Reader, collection: number, filter: PageFilter): Promise<PageRow[]> {
+  const [after, most, isSought] = [keyAfter(filter), filter.limit + 1, searchFor(filter.search ?? '')];
+  if (filter.url !== undefined) {
+    return (await reader.pageRows(await reader.pagesAt(collection, filter.url)))
+      .filter((page) => byCodePoint(page.id, after) > 0 && isSought(searchable(page)))
+      .sort((a, b) => byCodePoint(a.id, b.id));
+  }
+  if (!filter.search) return reader.pages(collection, after, most);
+  const [{ sites }, keys] = [reader, [] as number[]];
   for await (const pages of walk(sites.outlines.bind(sites, collection), ({ id }) => id, after)) {
     for (const page of pages) if (isSought(searchable(page))) keys.push(page.key);
     if (keys.length >= most) break;

@@ -6,23 +6,14 @@ import { jsonEncoding, parseJson, startsAsJson } from '../contract/json.js';
 import { readBounded, refuseBinary } from '../contract/limits.js';
 import { Page } from '../contract/page.js';
 import { Problem, parse } from '../contract/problem.js';
-import { decodePage, type Format } from '../extract/decode.js';
+import { decodePage } from '../extract/decode.js';
 import { READ_LIMIT_BYTES } from '../extract/extract.js';
+import { FORMAT_OF_EXTENSION, formatOfFile } from '../extract/format.js';
 import { firstBytes } from '../text/strings.js';
 
 export const STANDARD_INPUT = '-';
 
-const FORMAT_OF_EXTENSION = new Map<string, Format>([
-  ['html', 'html'],
-  ['htm', 'html'],
-  ['xhtml', 'html'],
-  ['txt', 'text'],
-  ['md', 'text'],
-]);
-
 export const PAGE_EXTENSIONS = [...FORMAT_OF_EXTENSION.keys()];
-
-const MARKUP = /^\s*<[a-z!?]|<\/(?:p|div|h[1-6]|li|body)>|<br ?\/?>/i;
 
 export const extensionOf = (path: string): string => extname(path).slice(1).toLowerCase();
 
@@ -63,9 +54,7 @@ function pageOf(path: string, bytes: Uint8Array): Page {
   if (extensionOf(path) === 'json' || (!FORMAT_OF_EXTENSION.has(extensionOf(path)) && startsAsJson(bytes))) {
     return parse(Page, parseJson(bytes, jsonEncoding(bytes), 'The file'), 'page');
   }
-  const format =
-    FORMAT_OF_EXTENSION.get(extensionOf(path)) ??
-    (MARKUP.test(decodePage(bytes.subarray(0, 4096), 'text')) ? 'html' : 'text');
+  const format = formatOfFile(extensionOf(path), bytes);
   // One character past the limit is sent, by which the analysis knows that the page was cut.
   const content = firstBytes(decodePage(bytes, format), READ_LIMIT_BYTES + 4);
   refuseBinary(content, 'The file');

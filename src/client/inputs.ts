@@ -92,9 +92,14 @@ export interface ClusterQuery extends RuleQuery {
   scan?: string | undefined;
 }
 
-export interface PagesQuery {
+export interface SearchQuery {
   /** Words that must all be in a page's id, URL or title. */
   search?: string | undefined;
+}
+
+export interface PagesQuery extends SearchQuery {
+  /** Only the pages at this URL. */
+  url?: string | undefined;
 }
 
 export interface BlocksQuery {
@@ -108,7 +113,7 @@ export interface OffsetQuery extends ListQuery {
   offset?: number | undefined;
 }
 
-export interface ClustersQuery extends ClusterQuery, PagesQuery {
+export interface ClustersQuery extends ClusterQuery, SearchQuery {
   minSize?: number | undefined;
   sort?: ClusterOrder | undefined;
   /** `false` gives only the clusters that need work, and `true` only the others. */

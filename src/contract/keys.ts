@@ -9,6 +9,9 @@ export const EVERY_COLLECTION = '*';
 
 export const DEFAULT_RATE_LIMIT = 600;
 
+/** How long a browser stays signed in. */
+export const SESSION_SECONDS = 14 * 24 * 3600;
+
 const MOST_GRANTS = 100;
 
 export const Access = z
@@ -52,6 +55,12 @@ export const Caller = z
     rateLimit: rateLimit.nullable(),
   })
   .meta({ id: 'Caller' });
+
+export function hasRole({ access }: Caller, role: Role, collection: string): boolean {
+  return [collection, EVERY_COLLECTION].some(
+    (name) => Object.hasOwn(access, name) && ROLES.indexOf(access[name]) >= ROLES.indexOf(role),
+  );
+}
 
 export type Access = z.infer<typeof Access>;
 export type KeyInput = z.input<typeof KeyRequest>;

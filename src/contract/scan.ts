@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { parseWebUrl } from '../text/url.js';
 import { Url } from './page.js';
+import { Problem } from './problem.js';
 
 export const OUTCOMES = [
   'pending',
@@ -46,6 +47,19 @@ const Headers = z
     if (fault !== undefined) context.addIssue(fault);
   })
   .meta({ additionalProperties: { type: 'string' } });
+
+/** Headers as people type them, one a line. `field` is what the lines are called, since a refusal quotes none. */
+export function headersFrom(lines: string[], field: string): Record<string, string> {
+  const headers = new Map<string, string>();
+  for (const line of lines) {
+    const colon = line.indexOf(':');
+    if (colon < 0) throw new Problem('invalid_request', `${field}: must be written as "Name: value".`);
+    const [name, value] = [line.slice(0, colon).trim().toLowerCase(), line.slice(colon + 1).trim()];
+    const earlier = headers.get(name);
+    headers.set(name, earlier === undefined ? value : earlier + (name === 'cookie' ? '; ' : ', ') + value);
+  }
+  return Object.fromEntries(headers);
+}
 
 export const StartUrl = z
   .string()

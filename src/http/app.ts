@@ -2,12 +2,13 @@ import type { Context, Hono, MiddlewareHandler } from 'hono';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import type { Catalog } from '../catalog/catalog.js';
 import { getCollection } from '../catalog/collections.js';
+import type { Caller } from '../contract/keys.js';
 import { Problem } from '../contract/problem.js';
 import { DEFAULT_COLLECTION } from '../contract/settings.js';
 import { VERSION } from '../contract/version.js';
 import type { Scanner } from '../crawl/scanner.js';
 import type { Watcher } from '../crawl/watch/watcher.js';
-import { asOwner } from './access.js';
+import { OWNER, innerCaller } from './access.js';
 import { Api } from './api.js';
 import { docsRoutes } from './docs.js';
 import { analysisRoutes } from './routes/analysis.js';
@@ -29,8 +30,8 @@ export const PROBLEM_TYPE = { 'Content-Type': 'application/problem+json' };
 export interface AppOptions {
   /** Runs before every route. */
   middleware?: MiddlewareHandler[];
-  /** Tells who is calling. Without it, everyone is the owner. */
-  identify?: MiddlewareHandler;
+  /** Tells who is calling. Without it, everyone is the owner, as is a command that can read the database file. */
+  identify?: (c: Context) => Promise<Caller>;
   /** Without these, a scan or a watch waits in the store for a service. */
   scanner?: Scanner;
   watcher?: Watcher;
@@ -38,7 +39,7 @@ export interface AppOptions {
 
 export function createApp(
   catalog: Catalog,
-  { middleware = [], identify = asOwner, scanner, watcher }: AppOptions = {},
+  { middleware = [], identify = async () => OWNER, scanner, watcher }: AppOptions = {},
 ): Hono {
   const api = new Api();
   const { app } = api;
@@ -47,7 +48,10 @@ export function createApp(
     c.header('X-Content-Type-Options', 'nosniff');
     await next();
   });
-  app.use('/v1/*', identify);
+  app.use('/v1/*', async (c, next) => {
+    c.set('caller', innerCaller(c) ?? (await identify(c)));
+    await next();
+  });
 
   app.get('/healthz', async (c) => {
     await getCollection(catalog, DEFAULT_COLLECTION);
@@ -82,5 +86,6 @@ export function createApp(
 
 function respond(context: Context, problem: Problem): Response {
   const document = problem.toDocument();
+  if (problem.code === 'unauthorized') context.header('WWW-Authenticate', 'Bearer');
   return context.body(JSON.stringify(document), document.status as ContentfulStatusCode, PROBLEM_TYPE);
 }

@@ -28,7 +28,6 @@ const POLICY = "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsa
 
 /** Serves the OpenAPI document, and Swagger UI from the installed package, with nothing from another host. */
 export function docsRoutes(app: Hono, document: () => object): void {
-  app.get('/', (c) => c.redirect('docs'));
   app.get('/openapi.json', (c) => c.json(document()));
   app.get('/docs', (c) => c.html(PAGE, 200, { 'Content-Security-Policy': POLICY }));
   app.get('/docs/start.js', (c) => c.body(START, 200, { 'Content-Type': 'text/javascript; charset=utf-8' }));

@@ -2,6 +2,7 @@ import { BlockList, isIP } from 'node:net';
 import type { MiddlewareHandler } from 'hono';
 import { Problem } from '../contract/problem.js';
 import { parseWebUrl } from '../text/url.js';
+import { innerCaller } from './access.js';
 
 const LOOPBACK = new BlockList();
 LOOPBACK.addSubnet('127.0.0.0', 8, 'ipv4');
@@ -22,6 +23,7 @@ export function isLoopback(host: string): boolean {
  */
 export function localOnly(publicUrl: URL | undefined): MiddlewareHandler {
   return async (c, next) => {
+    if (innerCaller(c) !== undefined) return next();
     const host = parseWebUrl(`http://${c.req.header('host') ?? ''}`);
     if (host === undefined || !(isLoopback(host.hostname) || host.hostname === publicUrl?.hostname)) {
       throw new Problem(
@@ -36,6 +38,6 @@ export function localOnly(publicUrl: URL | undefined): MiddlewareHandler {
       (origin.origin === publicUrl?.origin || (isLoopback(origin.hostname) && origin.port === host.port));
     if (stated !== undefined && !isOwn)
       throw new Problem('foreign_origin', 'Origin: requests from the pages of other sites are refused.');
-    await next();
+    return next();
   };
 }

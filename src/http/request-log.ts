@@ -2,6 +2,7 @@ import type { MiddlewareHandler } from 'hono';
 import { routePath } from 'hono/route';
 import type { Logger } from 'pino';
 import { Problem } from '../contract/problem.js';
+import { innerCaller } from './access.js';
 
 /**
  * Logs a line for each request. It names the route and not the address, which may hold users' URLs or a misplaced key.
@@ -22,6 +23,6 @@ export function requestLog(log: Logger): MiddlewareHandler {
       ms: Math.round(performance.now() - start),
     };
     if (status >= 500) log.error({ ...entry, err: c.error }, 'request failed');
-    else log[c.req.path === '/healthz' ? 'debug' : 'info'](entry, 'request');
+    else if (innerCaller(c) === undefined) log[c.req.path === '/healthz' ? 'debug' : 'info'](entry, 'request');
   };
 }

@@ -8,8 +8,9 @@ import { hasKeys } from '../catalog/keys.js';
 import { Problem } from '../contract/problem.js';
 import type { Scanner } from '../crawl/scanner.js';
 import type { Watcher } from '../crawl/watch/watcher.js';
-import { byKey } from './access.js';
+import { webPage } from '../ui/app.js';
 import { PROBLEM_TYPE, createApp } from './app.js';
+import { Doorkeeper } from './doorkeeper.js';
 import { isLoopback, localOnly } from './guards.js';
 import { requestLog } from './request-log.js';
 
@@ -50,12 +51,14 @@ export function assertSafeToListen(host: string, needsKey: boolean): void {
 export async function startServer(catalog: Catalog, options: ServerOptions): Promise<RunningServer> {
   const { host, port, keys, publicUrl, log, scanner, watcher } = options;
   assertSafeToListen(host, keys.length > 0 || (await hasKeys(catalog)));
+  const door = new Doorkeeper(catalog, keys);
   const app = createApp(catalog, {
-    identify: byKey(catalog, keys),
+    identify: (c) => door.byHeader(c),
     scanner,
     watcher,
     middleware: [requestLog(log), ...(isLoopback(host) ? [localOnly(publicUrl)] : [])],
   });
+  app.route('/', webPage({ door, publicUrl, fetch: (request, caller) => app.fetch(request, { caller }) }));
   const listener = getRequestListener(app.fetch, { errorHandler: unreadableRequest });
   // A batch may take longer to send than Node's five minutes for a whole request.
   const server = createServer(

@@ -20,7 +20,7 @@ test('/docs shows the API and calls it, with nothing from another host', async (
   page.on('request', (request) => origins.add(new URL(request.url()).origin));
   page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
 
-  await page.goto(url);
+  await page.goto(`${url}/docs`);
   await page.getByText('/v1/analyze').click();
   await page.getByRole('button', { name: 'Try it out' }).click();
   const answered = page.waitForResponse(/\/v1\/analyze/);

@@ -20,6 +20,7 @@ const EXAMPLES = `
 Examples:
   pageprint scan https://example.com
   pageprint scan https://example.com/sitemap.xml --exclude /tag/ --output duplicates.csv
+  pageprint scan https://example.com --report report.html
   pageprint scan urls.csv
   pageprint scan ./public --base-url https://example.com --baseline known.json`;
 
@@ -42,6 +43,7 @@ export function scanCommand(): Command {
     .addOption(option('--format <format>', 'export them in this format').choices(['csv', 'json', 'ndjson']))
     .addOption(jsonOption().conflicts('format'))
     .addOption(option('--unresolved', 'export only the clusters that need work'))
+    .addOption(option('--report <file>', 'write the overview, findings and comparisons as one .html file'))
     .addOption(option('--urls <file>', 'export every URL with its outcome to a .csv or .ndjson file'))
     .addOption(option('--fail-on <kinds>', 'duplicates, errors, or both: sets the exit code').argParser(failures))
     .addOption(option('--baseline <file>', 'an earlier export; fail only on duplicates that it lacks'));

@@ -3,6 +3,7 @@ import type { Cluster } from '../../contract/answers.js';
 import { Problem } from '../../contract/problem.js';
 import type { Scan } from '../../contract/scan.js';
 import { counted } from '../../text/figures.js';
+import { htmlReport } from '../../ui/report/report.js';
 import { clusterLines, fetchClusters } from '../cluster-list.js';
 import { EXIT } from '../exit.js';
 import { ruleQuery, type RuleOptions } from '../options.js';
@@ -20,6 +21,7 @@ export interface ReportOptions extends RuleOptions {
   json?: boolean;
   output?: string;
   urls?: string;
+  report?: string;
   unresolved?: boolean;
   failOn?: string[];
 }
@@ -72,6 +74,8 @@ export async function report(
   const open = await fetchClusters(client, collection, { ...ruleQuery(options), scan: scan.id }, { resolved: false });
   const fresh = baseline === undefined ? undefined : newClusters(open.items, baseline);
   if (format !== undefined) await exportClusters(client, scan, format, fresh, options);
+  if (options.report !== undefined)
+    await writeToFile(options.report, [await htmlReport(client, collection, ruleQuery(options), scan)]);
   const isPiped = format !== undefined && output === undefined;
   const say = isPiped ? (...lines: string[]): void => console.error(lines.map(inert).join('\n')) : print;
   for (const cluster of fresh ?? (format === undefined ? open.items : []))
@@ -81,6 +85,7 @@ export async function report(
   if (fresh !== undefined)
     say(`New since the baseline: ${fresh.length === 0 ? 'none' : counted(fresh.length, 'cluster')}.`);
   if (output !== undefined) say(`The clusters are in ${output}.`);
+  if (options.report !== undefined) say(`The report is in ${options.report}.`);
 
   if ((fresh ?? (failOn.includes('duplicates') ? open.items : [])).length > 0) return EXIT.duplicate;
   if (failOn.includes('errors') && scan.errors.length + scan.counts.failed > 0) return EXIT.unavailable;

@@ -1,5 +1,5 @@
 import { Problem, parse } from '../../contract/problem.js';
-import { ScanRequest } from '../../contract/scan.js';
+import { ScanRequest, headersFrom } from '../../contract/scan.js';
 import type { WatchInput } from '../../contract/watch.js';
 import type { Target } from './target.js';
 
@@ -16,28 +16,19 @@ export interface RequestOptions {
 }
 
 /** Commander would quote a value that it refuses, so the flags that hold secrets are checked here. */
-function splitAtColon(text: string, flag: string, form: string): [string, string] {
+function loginFrom(text: string): { username: string; password: string } {
   const colon = text.indexOf(':');
-  if (colon < 0) throw new Problem('invalid_request', `${flag}: must be written as "${form}".`);
-  return [text.slice(0, colon), text.slice(colon + 1)];
+  if (colon < 0) throw new Problem('invalid_request', '--basic-auth: must be written as "user:password".');
+  return { username: text.slice(0, colon), password: text.slice(colon + 1) };
 }
 
 /** What a scan and a watch have in common. */
 export function crawlInputOf(options: RequestOptions): Omit<WatchInput, 'url'> {
-  const { include, exclude, concurrency, followLinks, userAgent, header = [], ignoreRobots } = options;
-  const headers = new Map<string, string>();
-  for (const line of header.flatMap((lines) => lines.split(/\r?\n/)).filter(Boolean)) {
-    const [name, value] = splitAtColon(line, '--header', 'Name: value').map((part) => part.trim());
-    const earlier = headers.get(name.toLowerCase());
-    const separator = name.toLowerCase() === 'cookie' ? '; ' : ', ';
-    headers.set(name.toLowerCase(), earlier === undefined ? value : earlier + separator + value);
-  }
-  const login =
-    options.basicAuth === undefined ? undefined : splitAtColon(options.basicAuth, '--basic-auth', 'user:password');
+  const { include, exclude, concurrency, followLinks, userAgent, header = [], basicAuth, ignoreRobots } = options;
   return {
     ...{ include, exclude, concurrency, followLinks, userAgent, ignoreRobots },
-    headers: Object.fromEntries(headers),
-    basicAuth: login && { username: login[0], password: login[1] },
+    headers: headersFrom(header.flatMap((lines) => lines.split(/\r?\n/)).filter(Boolean), '--header'),
+    basicAuth: basicAuth === undefined ? undefined : loginFrom(basicAuth),
   };
 }
 

@@ -46,8 +46,16 @@ export async function scan(site: string, options: ScanOptions, command: Command)
 async function checkReportOptions(options: ReportOptions): Promise<void> {
   formatOf(options);
   if (options.urls !== undefined) urlsFormatOf(options.urls);
-  if (options.urls !== undefined && resolve(options.urls) === resolve(options.output ?? ''))
-    throw new Problem('invalid_request', '--urls: must name another file than --output.');
-  for (const path of [options.output, options.urls]) if (path !== undefined) await assertWritable(path);
+  if (options.report !== undefined && !/\.html?$/i.test(options.report))
+    throw new Problem('invalid_request', '--report: name an .html file.');
+  const flagOfFile = new Map<string, string>();
+  for (const flag of ['output', 'urls', 'report'] as const) {
+    const path = options[flag];
+    if (path === undefined) continue;
+    const rival = flagOfFile.get(resolve(path));
+    if (rival !== undefined) throw new Problem('invalid_request', `--${flag}: must name another file than --${rival}.`);
+    flagOfFile.set(resolve(path), flag);
+    await assertWritable(path);
+  }
   parse(z.object({ collection: CollectionName, ...clusterOverrides }), options, 'options');
 }

@@ -1,8 +1,9 @@
 import type { Catalog } from '../../catalog/catalog.js';
 import { deleteCollection, getCollection, listCollections, putCollection } from '../../catalog/collections.js';
 import { ChangedCollection, Collection, listOf } from '../../contract/answers.js';
+import { hasRole } from '../../contract/keys.js';
 import { SettingsChange } from '../../contract/settings.js';
-import { hasRole, requireRole } from '../access.js';
+import { requireRole } from '../access.js';
 import { answer, type Api } from '../api.js';
 import { jsonBody } from '../bodies.js';
 import { COLLECTION_PATH, inCollection, paging } from './parameters.js';

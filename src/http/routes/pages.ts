@@ -91,7 +91,7 @@ export function pageRoutes(api: Api, catalog: Catalog): void {
       operationId: 'listPages',
       role: 'write',
       summary: 'Lists the pages, by id.',
-      query: { ...paging, search },
+      query: { ...paging, search, url: pageFields.url.describe('Only the pages at this URL.') },
       responses: { 200: answer('The pages.', listOf(PageSummary)) },
     },
     async (c, { params, query }) => c.json(await listPages(catalog, params.collection, query)),

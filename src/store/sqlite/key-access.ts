@@ -1,7 +1,7 @@
-import { asc, eq, getTableColumns, gt, sql } from 'drizzle-orm';
+import { asc, eq, getTableColumns, gt, lt, sql } from 'drizzle-orm';
 import type { Key } from '../../contract/keys.js';
-import type { KeyWriter } from '../keys.js';
-import { apiKeys } from './key-schema.js';
+import type { KeyWriter, Session } from '../keys.js';
+import { apiKeys, sessions } from './key-schema.js';
 import { given, type Db } from './parameters.js';
 
 const { digest: _digest, ...keyRow } = getTableColumns(apiKeys);
@@ -53,5 +53,21 @@ export class SqliteKeys implements KeyWriter {
 
   async revoke(id: string, revokedAt: string): Promise<void> {
     this.#db.update(apiKeys).set({ revokedAt }).where(eq(apiKeys.id, id)).run();
+  }
+
+  async session(digest: string): Promise<Session | undefined> {
+    return this.#db.select().from(sessions).where(eq(sessions.digest, digest)).get();
+  }
+
+  async createSession(session: Session): Promise<void> {
+    this.#db.insert(sessions).values(session).run();
+  }
+
+  async deleteSession(digest: string): Promise<void> {
+    this.#db.delete(sessions).where(eq(sessions.digest, digest)).run();
+  }
+
+  async deleteSessionsBefore(expiresAt: number): Promise<void> {
+    this.#db.delete(sessions).where(lt(sessions.expiresAt, expiresAt)).run();
   }
 }

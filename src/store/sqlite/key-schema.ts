@@ -16,3 +16,9 @@ export const apiKeys = sqliteTable(
   },
   (table) => [uniqueIndex('api_keys_by_digest').on(table.digest)],
 );
+
+export const sessions = sqliteTable('sessions', {
+  digest: text('digest').primaryKey(),
+  holder: text('holder').notNull(),
+  expiresAt: integer('expires_at').notNull(),
+});

@@ -1,0 +1,39 @@
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import type { Hono } from 'hono';
+
+const STYLE_SHEETS = ['theme', 'layout', 'controls', 'content', 'evidence'].map((name) => `assets/${name}.css`);
+
+const ASSETS = {
+  'pageprint.css': { type: 'text/css', files: STYLE_SHEETS },
+  'pageprint.js': { type: 'text/javascript', files: ['dist/ui/browser/enhance.js'] },
+  'icon.svg': { type: 'image/svg+xml', files: ['assets/icon.svg'] },
+};
+
+type Name = keyof typeof ASSETS;
+
+const loaded = new Map<Name, { content: string; version: string }>();
+
+export function asset(name: Name): { content: string; version: string } {
+  const known = loaded.get(name);
+  if (known !== undefined) return known;
+  const parts = ASSETS[name].files.map((file) => readFileSync(new URL(`../../${file}`, import.meta.url), 'utf8'));
+  // The report's policy has the style sheet's hash, which a browser takes after it has made line ends alike.
+  const content = parts.join('\n').replaceAll('\r\n', '\n');
+  loaded.set(name, { content, version: createHash('sha256').update(content).digest('hex').slice(0, 12) });
+  return asset(name);
+}
+
+/** It changes with the content, so that browsers may keep the file. */
+export const assetPath = (name: Name): string => `assets/${name}?v=${asset(name).version}`;
+
+export function assetRoutes(app: Hono): void {
+  for (const name of Object.keys(ASSETS) as Name[]) {
+    app.get(`/assets/${name}`, (c) =>
+      c.body(asset(name).content, 200, {
+        'Content-Type': `${ASSETS[name].type}; charset=utf-8`,
+        'Cache-Control': c.req.query('v') === asset(name).version ? 'max-age=31536000, immutable' : 'no-cache',
+      }),
+    );
+  }
+}

@@ -1,0 +1,115 @@
+import type { Child } from 'hono/jsx';
+import type { RuleQuery } from '../../client/inputs.js';
+import type { Side, SideBySide } from '../../contract/evidence.js';
+import { counted, percent } from '../../text/figures.js';
+import { marked } from '../pieces.js';
+import { RELATIONS, ruleInWords } from '../wording.js';
+import { Badge, type Part } from './basics.js';
+import { Strip } from './charts.js';
+import { LONGEST_TEXT, Legend, MarkedText } from './marked-text.js';
+import { PageName } from './names.js';
+import { Signals } from './signals.js';
+
+interface ComparisonProps {
+  sides: SideBySide;
+  rule: Required<RuleQuery>;
+  /** Sets its anchors apart, where a document has several. */
+  prefix?: string;
+  /** For one among several: less text, and no table of the segments. */
+  brief?: { longest: number };
+}
+
+export function Comparison({ sides, rule, prefix = '', brief }: ComparisonProps): Part {
+  const { a, b, comparison } = sides;
+  const { duplicate, similarity, relation, passages, omittedPassages } = comparison;
+  const longest = brief?.longest ?? LONGEST_TEXT;
+  const flagsOf = (own: 'A' | 'B', other: 'A' | 'B'): [number, Child][] =>
+    passages.map(({ start, matchStart }, i) => {
+      const offsets = { A: start, B: matchStart };
+      const href = offsets[other] < longest ? `#${prefix}${other}${i + 1}` : undefined;
+      const label = href && `Passage ${i + 1}: show it in ${other}`;
+      return [
+        offsets[own],
+        <a class="flag" id={`${prefix}${own}${i + 1}`} href={href} aria-label={label} title={label}>
+          {i + 1}
+        </a>,
+      ];
+    });
+  return (
+    <>
+      <div class="verdict">
+        <p class="score">
+          {percent(similarity)} <small>similar</small>
+        </p>
+        <div>
+          <p class="ruling">
+            <Badge tone={duplicate ? 'bad' : 'good'}>{duplicate ? 'Duplicates' : 'Not duplicates'}</Badge>{' '}
+            {RELATIONS[relation]}
+          </p>
+          <p class="hint">
+            {counted(passages.length + omittedPassages, 'shared passage')}
+            {omittedPassages > 0 && ', the longest of them marked'}. Two pages are duplicates if {ruleInWords(rule)}.
+          </p>
+        </div>
+        <Legend
+          items={[
+            ['shared', 'Shared'],
+            ['changed', 'Changed'],
+            ['template', 'Template, not counted'],
+            [undefined, 'Its own'],
+          ]}
+        />
+      </div>
+      <div class="panes">
+        <Pane
+          name="A"
+          side={a}
+          note={`${percent(comparison.coverage)} found in B`}
+          flags={flagsOf('A', 'B')}
+          longest={longest}
+        />
+        <Pane
+          name="B"
+          side={b}
+          note={`${percent(comparison.matchCoverage)} found in A`}
+          flags={flagsOf('B', 'A')}
+          longest={longest}
+        />
+      </div>
+      <Signals sides={sides} isBrief={brief !== undefined} />
+    </>
+  );
+}
+
+interface PaneProps {
+  name: string;
+  side: Side;
+  note: string;
+  flags: [number, Child][];
+  longest: number;
+}
+
+/** More stretches than this could not be told apart in a strip. */
+const MOST_IN_STRIP = 1000;
+
+function Pane({ name, side, note, flags, longest }: PaneProps): Part {
+  const marks = [
+    ...marked('changed' as const, side.changed),
+    ...marked('shared' as const, side.shared),
+    ...marked('template' as const, [...side.template, ...side.ignored]),
+  ];
+  const drawn = marks.length > MOST_IN_STRIP ? marks.filter(({ kind }) => kind === 'shared') : marks;
+  return (
+    <div class="pane">
+      <div class="pane-head">
+        <span class="letter">{name}</span>
+        <PageName page={side} />
+        <p class="hint">
+          {counted(side.words, 'word')}, {note}
+        </p>
+        <Strip look="map" length={side.text.length} marks={drawn.toReversed()} />
+      </div>
+      <MarkedText page={side} label={`Text ${name}`} marks={marks} flags={flags} longest={longest} />
+    </div>
+  );
+}

@@ -1,0 +1,84 @@
+// What the forms of a scan and of a watch have in common.
+import { headersFrom } from '../../contract/scan.js';
+import type { Watch, WatchInput } from '../../contract/watch.js';
+import { loginOf, typedUrl } from '../../text/typed-url.js';
+import { normaliseUrl } from '../../text/url.js';
+import { invalid, type Sent } from '../sent.js';
+import type { Visit } from '../visit.js';
+import type { Part } from './basics.js';
+import { Checkbox, Input, TextArea } from './forms.js';
+
+export const SiteField = ({ value }: { value?: string }): Part => (
+  <Input
+    name="url"
+    label="The site’s address"
+    value={value}
+    placeholder="example.com"
+    inputmode="url"
+    hint="Or that of a sitemap, a feed or a list of URLs."
+    required
+  />
+);
+
+export const CrawlFields = ({ watch }: { watch?: Watch }): Part => (
+  <>
+    <TextArea
+      name="include"
+      label="Only URLs like these"
+      value={watch?.include.join('\n')}
+      hint="One a line, such as /blog/ or *.html$"
+      rows={2}
+      isCode
+    />
+    <TextArea
+      name="exclude"
+      label="No URL like these"
+      value={watch?.exclude.join('\n')}
+      hint="One a line, such as /tag/"
+      rows={2}
+      isCode
+    />
+    <Input name="concurrency" label="Requests at once" type="number" min={1} max={32} placeholder="4" />
+    <Input name="userAgent" label="User-Agent" placeholder="pageprint" />
+    <Input name="username" label="User name, for a staging site" autocomplete="off" />
+    <Input name="password" label="Its password" type="password" autocomplete="new-password" />
+    <TextArea
+      name="headers"
+      label="Headers"
+      hint="“Name: value”, one a line. Sent to this site only."
+      rows={2}
+      isCode
+    />
+    <div class="stack">
+      <Checkbox name="followLinks" label="Follow links even if there is a sitemap" value={watch?.followLinks} />
+      <Checkbox name="ignoreRobots" label="Disregard robots.txt: the site is mine" />
+    </div>
+  </>
+);
+
+export const MaxPagesField = (): Part => (
+  <Input name="maxPages" label="The most pages" type="number" min={1} placeholder="All" />
+);
+
+export function crawlInputOf(sent: Sent): Omit<WatchInput, 'dailyBudget'> {
+  const url = typedUrl(sent.text('url') ?? '');
+  if (url === undefined) throw invalid('url', 'must be a web address, such as example.com');
+  const [username, password] = [sent.text('username') ?? '', sent.typed('password')];
+  return {
+    url: normaliseUrl(url.href) ?? '',
+    include: sent.lines('include'),
+    exclude: sent.lines('exclude'),
+    concurrency: sent.number('concurrency'),
+    userAgent: sent.text('userAgent'),
+    basicAuth: username || password ? { username, password } : loginOf(url),
+    headers: headersFrom(sent.lines('headers'), 'headers'),
+    followLinks: sent.isTicked('followLinks'),
+    ignoreRobots: sent.isTicked('ignoreRobots'),
+  };
+}
+
+/** Gives the address at which to watch it. */
+export async function startScan({ client, places }: Visit, collection: string, sent: Sent): Promise<string> {
+  const { id } = await client.startScan(collection, { ...crawlInputOf(sent), maxPages: sent.number('maxPages') });
+  return places.of(collection, `scans/${id}`);
+}

@@ -1,0 +1,179 @@
+// Forms and their fields. A form that was refused comes back as it was filled in, with the cause at its field.
+import { createContext, useContext, type Child, type PropsWithChildren } from 'hono/jsx';
+import { SIMILARITY_FLOOR } from '../../match/similarity.js';
+import { percent } from '../../text/figures.js';
+import { searchOf } from '../places.js';
+import { useVisit, type Refusal } from '../visit.js';
+import type { Part } from './basics.js';
+
+const FormContext = createContext<{ action: string; refusal?: Refusal }>({ action: 'filter' });
+
+interface FormProps {
+  action: string;
+  /** The view that takes it, if not this one. */
+  to?: string;
+  /** Fields that the visitor does not see. */
+  values?: Record<string, string>;
+  confirm?: string;
+  hasFile?: boolean;
+  look?: string;
+}
+
+export function Form({
+  action,
+  to,
+  values = {},
+  confirm,
+  hasFile,
+  look,
+  children,
+}: PropsWithChildren<FormProps>): Part {
+  const { places, refusal } = useVisit();
+  return (
+    <form
+      method="post"
+      action={to === undefined ? places.here({ do: action }) : to + searchOf({ do: action })}
+      enctype={hasFile ? 'multipart/form-data' : undefined}
+      class={look}
+      data-confirm={confirm}
+    >
+      <HiddenFields values={values} />
+      <FormContext.Provider value={{ action, refusal: refusal?.action === action ? refusal : undefined }}>
+        {children}
+      </FormContext.Provider>
+    </form>
+  );
+}
+
+export const HiddenFields = ({ values }: { values: Record<string, string | number> }): Part => (
+  <>
+    {Object.entries(values).map(([name, value]) => (
+      <input type="hidden" name={name} value={value} />
+    ))}
+  </>
+);
+
+interface Labelled {
+  name: string;
+  label: Child;
+  hint?: Child;
+}
+
+interface Control {
+  attributes: Record<string, string | boolean | undefined>;
+  /** What the refused form held. */
+  typed: string | undefined;
+  wrap: (control: Child) => Part;
+}
+
+/** The API names the field at fault, such as `settings.excludeSelectors.2: …`. */
+function faultAt(name: string, cause = ''): string | undefined {
+  for (const part of cause.split(/; (?=[\w.]+: )/)) {
+    const [, path = '', fault] = /^([\w.]+): (.*)$/s.exec(part) ?? [];
+    const [field, entry] = path.replace(/^settings\./, '').split('.');
+    if (field === name) return /^\d+$/.test(entry) ? `Entry ${Number(entry) + 1}: ${fault}` : fault;
+  }
+  return undefined;
+}
+
+function useControl({ name, label, hint }: Labelled): Control {
+  const { action, refusal } = useContext(FormContext);
+  const id = `${action}-${name}`;
+  const fault = faultAt(name, refusal?.cause);
+  const describedBy = [hint && `${id}-hint`, fault && `${id}-fault`].filter(Boolean).join(' ');
+  return {
+    attributes: {
+      ...{ id, name, 'aria-describedby': describedBy || undefined },
+      ...(fault !== undefined && { 'aria-invalid': 'true', autofocus: true }),
+    },
+    typed: refusal?.sent.typed(name),
+    wrap: (control) => (
+      <div class="field" data-field={name}>
+        <label for={id}>{label}</label>
+        {control}
+        {hint && (
+          <p class="hint" id={`${id}-hint`}>
+            {hint}
+          </p>
+        )}
+        {fault && (
+          <p class="fault" id={`${id}-fault`}>
+            {fault}
+          </p>
+        )}
+      </div>
+    ),
+  };
+}
+
+interface InputProps extends Labelled {
+  value?: string | number;
+  type?: 'text' | 'search' | 'number' | 'password' | 'file';
+  inputmode?: 'url';
+  placeholder?: string;
+  autocomplete?: string;
+  required?: boolean;
+  multiple?: boolean;
+  min?: number;
+  max?: number;
+  step?: 'any';
+}
+
+export function Input({ name, label, hint, value, type = 'text', ...others }: InputProps): Part {
+  const { attributes, typed, wrap } = useControl({ name, label, hint });
+  const shown = type === 'password' || type === 'file' ? undefined : (typed ?? value);
+  return wrap(<input type={type} value={shown} autocapitalize="off" spellcheck={false} {...attributes} {...others} />);
+}
+
+type TextAreaProps = Labelled & { value?: string; rows?: number; placeholder?: string; isCode?: boolean };
+
+export function TextArea({ value = '', rows = 3, placeholder, isCode, ...labelled }: TextAreaProps): Part {
+  const { attributes, typed, wrap } = useControl(labelled);
+  const look = isCode ? { class: 'code', spellcheck: false, autocapitalize: 'off' as const } : { dir: 'auto' };
+  // HTML drops a line end that follows the start tag.
+  return wrap(
+    <textarea rows={rows} placeholder={placeholder} {...look} {...attributes}>{`\n${typed ?? value}`}</textarea>,
+  );
+}
+
+export function Select({ value = '', options, ...labelled }: Labelled & { value?: string; options: string[][] }): Part {
+  const { attributes, typed, wrap } = useControl(labelled);
+  return wrap(
+    <select {...attributes}>
+      {options.map(([option, text]) => (
+        <option value={option} selected={option === (typed ?? value)}>
+          {text}
+        </option>
+      ))}
+    </select>,
+  );
+}
+
+export function Checkbox({ value = false, ...labelled }: Labelled & { value?: boolean }): Part {
+  const { attributes, typed, wrap } = useControl(labelled);
+  return wrap(<input type="checkbox" checked={typed === undefined ? value : typed !== ''} {...attributes} />);
+}
+
+export function ThresholdSlider({ value }: { value: number }): Part {
+  const { attributes, typed, wrap } = useControl({ name: 'threshold', label: 'Least similarity' });
+  const shown = Number(typed || value);
+  // A slider would move a finer threshold, set through the API, to its nearest step.
+  const step = Number(shown.toFixed(2)) === shown ? 0.01 : 0.0001;
+  return wrap(
+    <div class="slider">
+      <input type="range" min={SIMILARITY_FLOOR} max={1} step={step} value={shown} {...attributes} />
+      <output aria-hidden="true">{percent(shown)}</output>
+    </div>,
+  );
+}
+
+/** Fields that few need. They are open after a refusal, which may be theirs. */
+export function More({ label, children }: PropsWithChildren<{ label: string }>): Part {
+  const { refusal } = useContext(FormContext);
+  return (
+    <details class="more" open={refusal !== undefined && !refusal.cause.startsWith('url:')}>
+      <summary>{label}</summary>
+      <div class="fields">{children}</div>
+    </details>
+  );
+}

@@ -1,0 +1,67 @@
+import { Readable } from 'node:stream';
+import type { ReadableStream as NodeStream } from 'node:stream/web';
+import { Busboy, type BusboyInstance } from '@fastify/busboy';
+import { Problem } from '../contract/problem.js';
+
+const LIMITS = { fields: 10, fieldSize: 4096, files: 1000 };
+
+export interface Upload {
+  name: string;
+  content: ReadableStream<Uint8Array>;
+  /** Those that stand before it in the form. */
+  fields: ReadonlyMap<string, string>;
+}
+
+/** Gives each file of a form to `take` as it arrives, one at a time, so that a file may be of any size. */
+export async function eachUpload(request: Request, take: (upload: Upload) => Promise<void>): Promise<void> {
+  const parser = parserFor(request);
+  const fields = new Map<string, string>();
+  const files: Readable[] = [];
+  let taken = Promise.resolve();
+  parser.on('field', (name, value) => fields.set(name, value));
+  parser.on('file', (_field, file, name) => {
+    files.push(file.on('error', () => {}));
+    if (!name) return void file.resume();
+    taken = taken.then(() => take({ name, content: webStreamOf(file), fields })).finally(() => file.resume());
+    taken.catch(() => {});
+  });
+  try {
+    await new Promise((resolve, reject) => {
+      parser.on('finish', resolve).on('error', reject);
+      Readable.fromWeb(request.body as NodeStream)
+        .on('error', reject)
+        .pipe(parser);
+    });
+  } catch (cause) {
+    for (const file of files) file.destroy(cause as Error);
+    await taken.catch(() => {});
+    throw broken(cause);
+  }
+  await taken;
+}
+
+/** Nothing is read until it is asked for, and what is left unread can still be drained. */
+function webStreamOf(file: Readable): ReadableStream<Uint8Array> {
+  const chunks = file.iterator({ destroyOnReturn: false }) as AsyncIterator<Uint8Array, undefined>;
+  return new ReadableStream(
+    {
+      async pull(controller): Promise<void> {
+        const { done, value } = await chunks.next();
+        if (done) controller.close();
+        else controller.enqueue(value);
+      },
+      cancel: async (): Promise<void> => void (await chunks.return?.()),
+    },
+    { highWaterMark: 0 },
+  );
+}
+
+const broken = (cause: unknown): Problem => new Problem('malformed_request', 'The upload arrived broken.', { cause });
+
+function parserFor({ headers }: Request): BusboyInstance {
+  try {
+    return Busboy({ headers: { 'content-type': headers.get('content-type') ?? '' }, limits: LIMITS });
+  } catch (cause) {
+    throw broken(cause);
+  }
+}

@@ -1,0 +1,103 @@
+import type { ClusterChange, ClusterDetail } from '../../contract/answers.js';
+import { counted } from '../../text/figures.js';
+import { Card, Hidden, type Part } from '../parts/basics.js';
+import { ClusterStatus, Members } from '../parts/cluster-parts.js';
+import { Form } from '../parts/forms.js';
+import { Awaited, CursorPager } from '../parts/lists.js';
+import { Address, PageName, titleOf } from '../parts/names.js';
+import { TrialNotice } from '../parts/rule-fields.js';
+import { useVisit, type View, type Visit } from '../visit.js';
+import type { DONE } from '../wording.js';
+
+const AT_ONCE = 50;
+
+const idOf = ({ http }: Visit): string => http.req.param('id') ?? '';
+
+async function change(visit: Visit, what: ClusterChange, done: keyof typeof DONE): Promise<string> {
+  await visit.client.changeCluster(visit.name, idOf(visit), what, visit.rule);
+  return visit.places.here({ done, cursor: null });
+}
+
+export const clusterView: View = {
+  path: '/c/:collection/clusters/:id',
+  section: 'clusters',
+  role: 'write',
+  async show(visit) {
+    const { client, name, rule, places } = visit;
+    const [id, query] = [idOf(visit), { ...rule, limit: AT_ONCE, cursor: visit.query.cursor }];
+    const cluster = await visit.latest(['cluster', id, query], () => client.getCluster(name, id, query));
+    return {
+      title: cluster.value === undefined ? 'Cluster' : titleOf(cluster.value.pages[0]),
+      parent: { label: 'Clusters', href: places.underRule('clusters') },
+      body: (
+        <>
+          <TrialNotice />
+          <Awaited latest={cluster} what="the cluster" show={(value) => <Detail cluster={value} />} />
+        </>
+      ),
+    };
+  },
+  actions: {
+    pin: (visit, sent) => change(visit, { primary: sent.typed('page') }, 'pinned'),
+    unpin: (visit) => change(visit, { primary: null }, 'unpinned'),
+    accept: (visit) => change(visit, { accepted: true }, 'accepted'),
+    reopen: (visit) => change(visit, { accepted: false }, 'reopened'),
+  },
+};
+
+function Detail({ cluster }: { cluster: ClusterDetail }): Part {
+  const mayChoose = useVisit().may('admin');
+  const isAccepted = cluster.resolvedBy.includes('accepted');
+  return (
+    <>
+      <div class="columns">
+        <Card title="The page to keep">
+          <PageName page={cluster.pages[0]} />
+          <p>
+            <strong>Why:</strong> {cluster.reason}
+          </p>
+          {mayChoose && cluster.primaryBy === 'pinned' && (
+            <Form action="unpin">
+              <button>Take the pin away</button>
+            </Form>
+          )}
+        </Card>
+        <Card title="Status" tools={<ClusterStatus cluster={cluster} />}>
+          <p>
+            {isAccepted
+              ? 'These pages are meant to be alike. A new copy opens the cluster again.'
+              : cluster.resolved
+                ? 'Search engines are already told which of these pages to show.'
+                : 'These pages compete with each other in search. Fix the duplicates, or accept them if they are meant to be alike.'}
+          </p>
+          {mayChoose && (isAccepted || !cluster.resolved) && (
+            <Form action={isAccepted ? 'reopen' : 'accept'}>
+              <button>{isAccepted ? 'Withdraw the acceptance' : 'Accept as intended'}</button>
+            </Form>
+          )}
+        </Card>
+      </div>
+      <Card title={counted(cluster.size, 'page')}>
+        <Members
+          cluster={cluster}
+          pages={cluster.items}
+          toolsOf={({ id, url, primary }) =>
+            mayChoose &&
+            !(primary && cluster.primaryBy === 'pinned') && (
+              <Form action="pin" values={{ page: id }}>
+                <button class="small">
+                  Pin as primary
+                  <Hidden>
+                    : <Address url={url ?? id} />
+                  </Hidden>
+                </button>
+              </Form>
+            )
+          }
+        />
+        <CursorPager next={cluster.next} />
+        <p class="hint">Similarity is to the primary. A page with a low one is tied to it through the others.</p>
+      </Card>
+    </>
+  );
+}

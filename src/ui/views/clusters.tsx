@@ -1,0 +1,141 @@
+import type { ClustersQuery } from '../../client/inputs.js';
+import type { Cluster, ClusterList, ClusterOrder } from '../../contract/answers.js';
+import { counted, grouped, percent } from '../../text/figures.js';
+import { Empty, Table, type Part } from '../parts/basics.js';
+import { ClusterStatus } from '../parts/cluster-parts.js';
+import { Form, Input, Select } from '../parts/forms.js';
+import { Awaited, Filters, NoPages, NumberedPager, numberedPage } from '../parts/lists.js';
+import { CompareLink, PageName } from '../parts/names.js';
+import { RuleFields } from '../parts/rule-fields.js';
+import { SamplingNotice } from '../parts/summary.js';
+import { useVisit, type View, type Visit } from '../visit.js';
+import { ruleInWords } from '../wording.js';
+
+const AT_ONCE = 25;
+
+const ORDERS: Record<ClusterOrder, string> = {
+  size: 'Most pages',
+  similarity: 'Most similar',
+  traffic: 'Most traffic',
+  address: 'Address',
+};
+
+const STATUSES = [
+  ['', 'All'],
+  ['false', 'Need work'],
+  ['true', 'Resolved'],
+];
+
+/** The API refuses a value that is none of its own. */
+export function clusterFilterOf({ query: { search, resolved, minSize, sort }, rule }: Visit): ClustersQuery {
+  return { ...rule, ...({ search, resolved, minSize, sort } as ClustersQuery) };
+}
+
+export const clustersView: View = {
+  path: '/c/:collection/clusters',
+  section: 'clusters',
+  role: 'write',
+  async show(visit) {
+    const { client, name, places, query } = visit;
+    if (visit.collection.pages === 0) return { title: 'Clusters', body: <NoPages /> };
+    const asked = { ...clusterFilterOf(visit), ...numberedPage(visit, AT_ONCE) };
+    const clusters = await visit.latest(['clusters', asked], () => client.listClusters(name, asked));
+    return {
+      title: 'Clusters',
+      lead: 'Each is a group of duplicates, under the page to keep. Another method or threshold needs no new scan.',
+      body: (
+        <>
+          <Filters to={places.to('clusters')}>
+            <RuleFields rule={visit.ruleInForce} />
+            <Input
+              name="search"
+              label="Search"
+              type="search"
+              value={query.search}
+              placeholder="A title or an address"
+            />
+            <Select name="resolved" label="Show" value={query.resolved} options={STATUSES} />
+            <Input name="minSize" label="Fewest pages" type="number" min={2} value={query.minSize} placeholder="2" />
+            <Select name="sort" label="Sort by" value={query.sort} options={Object.entries(ORDERS)} />
+          </Filters>
+          <Awaited latest={clusters} what="the clusters" show={(list) => <Results list={list} />} />
+        </>
+      ),
+    };
+  },
+  actions: {
+    async adopt({ client, name, rule, places }) {
+      await client.putCollection(name, rule);
+      return places.here({ done: 'saved' });
+    },
+  },
+};
+
+function Results({ list: { items, total, sampledPages } }: { list: ClusterList }): Part {
+  const visit = useVisit();
+  return (
+    <>
+      <section class="card">
+        <header>
+          <div>
+            <h2 data-announce>{counted(total, 'cluster')}</h2>
+            <p class="hint">Two pages are duplicates if {ruleInWords(visit.ruleInForce)}.</p>
+          </div>
+          <div class="tools">
+            {Object.keys(visit.rule).length > 0 && visit.may('admin') && (
+              <Form action="adopt">
+                <button class="small">Save as the collection’s rule</button>
+              </Form>
+            )}
+            <a class="button small" href={visit.places.to('exports/clusters.csv', { ...clusterFilterOf(visit) })}>
+              Export as CSV
+            </a>
+          </div>
+        </header>
+        {items.length > 0 ? (
+          <ClusterTable clusters={items} />
+        ) : (
+          <Empty title="No cluster matches">
+            <p>Lower the least similarity, choose another method, or clear the filters.</p>
+          </Empty>
+        )}
+        <NumberedPager total={total} limit={AT_ONCE} />
+      </section>
+      <SamplingNotice pages={sampledPages} />
+    </>
+  );
+}
+
+function ClusterTable({ clusters }: { clusters: Cluster[] }): Part {
+  const { places } = useVisit();
+  const closest = ({ pages }: Cluster): string =>
+    pages.slice(1).reduce((best, page) => (page.similarity > best.similarity ? page : best)).id;
+  return (
+    <Table
+      caption="Clusters"
+      rows={clusters}
+      columns={[
+        {
+          head: 'Primary',
+          look: 'main',
+          cell: ({ id, pages }) => <PageName page={pages[0]} href={places.cluster(id)} />,
+        },
+        { head: 'Pages', look: 'number', cell: ({ size }) => grouped(size) },
+        { head: 'Similarity', look: 'number', cell: similaritiesIn },
+        clusters.some(({ views }) => views > 0) && {
+          head: 'Views',
+          look: 'number',
+          cell: ({ views }) => grouped(Math.round(views)),
+        },
+        { head: 'Status', cell: (cluster) => <ClusterStatus cluster={cluster} /> },
+        { head: 'Actions', look: 'tools', cell: (cluster) => <CompareLink a={cluster.primary} b={closest(cluster)} /> },
+      ]}
+    />
+  );
+}
+
+function similaritiesIn({ pages }: Cluster): string {
+  const all = pages.slice(1).map(({ similarity }) => similarity);
+  const [least, most] = [percent(Math.min(...all)), percent(Math.max(...all))];
+  return least === most ? most : `${least.slice(0, -1)}–${most}`;
+}

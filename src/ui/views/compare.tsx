@@ -1,0 +1,89 @@
+import type { SideBySide } from '../../contract/evidence.js';
+import { failureOf } from '../failure.js';
+import { Card, Notice, type Part } from '../parts/basics.js';
+import { Comparison } from '../parts/comparison.js';
+import { draftOf, pageOf } from '../parts/draft-fields.js';
+import { Form, Input, TextArea } from '../parts/forms.js';
+import { TrialNotice } from '../parts/rule-fields.js';
+import { useVisit, type Screen, type View, type Visit } from '../visit.js';
+
+export const compareView: View = {
+  path: '/c/:collection/compare',
+  section: 'compare',
+  role: 'check',
+  async show(visit) {
+    const { client, name, rule, places, http } = visit;
+    const { a, b } = visit.query;
+    if (a === undefined || b === undefined) return choosing();
+    try {
+      const sides = await client.sideBySide(name, a, b, rule);
+      const swap = (
+        <a class="button" href={places.compare(b, a)}>
+          Swap A and B
+        </a>
+      );
+      return { ...compared(visit, sides), tools: swap };
+    } catch (error) {
+      const { status, cause } = failureOf(error);
+      if (status !== 404) throw error;
+      http.status(status);
+      return choosing(cause);
+    }
+  },
+  actions: {
+    async texts(visit, sent) {
+      const [a, b] = [await draftOf(sent, 'a'), await draftOf(sent, 'b')];
+      return compared(visit, await visit.client.sideBySide(visit.name, pageOf(a), pageOf(b), visit.rule));
+    },
+    async draft(visit, sent) {
+      const draft = pageOf(await draftOf(sent));
+      return compared(visit, await visit.client.sideBySide(visit.name, draft, sent.typed('source'), visit.rule));
+    },
+  },
+};
+
+const compared = ({ ruleInForce }: Visit, sides: SideBySide): Screen => ({
+  title: 'Compare',
+  body: (
+    <>
+      <TrialNotice />
+      <Comparison sides={sides} rule={ruleInForce} />
+    </>
+  ),
+});
+
+const choosing = (cause?: string): Screen => ({
+  title: 'Compare',
+  lead: 'See two texts side by side, with what they share. Each cluster and finding also leads here.',
+  body: (
+    <>
+      {cause && <Notice tone="bad">{cause}</Notice>}
+      <StoredPair />
+      <Card title="Two texts">
+        <Form action="texts" hasFile>
+          <div class="columns">
+            <TextArea name="a" label="Text A" rows={10} />
+            <TextArea name="b" label="Text B" rows={10} />
+          </div>
+          <button class="primary">Compare the texts</button>
+        </Form>
+      </Card>
+    </>
+  ),
+});
+
+function StoredPair(): Part {
+  const visit = useVisit();
+  if (!visit.may('write')) return <></>;
+  return (
+    <Card title="Two stored pages">
+      <form method="get" action={visit.places.to('compare')}>
+        <div class="columns">
+          <Input name="a" label="Address or id of page A" value={visit.query.a} inputmode="url" required />
+          <Input name="b" label="Address or id of page B" value={visit.query.b} inputmode="url" required />
+        </div>
+        <button class="primary">Compare the pages</button>
+      </form>
+    </Card>
+  );
+}

@@ -1,0 +1,56 @@
+// The API's exports as downloads. A browser has no key to ask the API for them itself.
+import type { ExportFormat, FindingsQuery, RedirectsQuery, ScanUrlsQuery } from '../../client/inputs.js';
+import { Problem } from '../../contract/problem.js';
+import { htmlReport } from '../report/report.js';
+import type { View, Visit } from '../visit.js';
+import { clusterFilterOf } from './clusters.js';
+
+interface Download {
+  content: ReadableStream<Uint8Array> | string;
+  type: string;
+  name: string;
+}
+
+const ROW_TYPES = { csv: 'text/csv; charset=utf-8', ndjson: 'application/x-ndjson' };
+
+const REDIRECT_FILES = {
+  nginx: 'pageprint-redirects.nginx.conf',
+  apache: 'pageprint-redirects.apache.conf',
+  netlify: '_redirects',
+};
+
+const ROWS: Record<string, (visit: Visit, format: ExportFormat) => Promise<ReadableStream<Uint8Array>>> = {
+  clusters: (visit, format) => visit.client.exportClusters(visit.name, format, clusterFilterOf(visit)),
+  findings: ({ client, name, rule, query: { kind } }, format) =>
+    client.exportFindings(name, format, { ...rule, kind } as FindingsQuery),
+  urls: ({ client, name }, format) => client.exportUrls(name, format),
+  scan: ({ client, name, query: { scan = '', outcome } }, format) =>
+    client.exportScanUrls(name, scan, format, { outcome } as ScanUrlsQuery),
+};
+
+const isKeyOf = <Table extends object>(table: Table, key: PropertyKey): key is keyof Table => Object.hasOwn(table, key);
+
+export const downloadView: View = {
+  path: '/c/:collection/exports/:file',
+  role: 'write',
+  async show(visit) {
+    const { content, type, name } = await downloadOf(visit, visit.http.req.param('file') ?? '');
+    const headers = { 'Content-Type': type, 'Content-Disposition': `attachment; filename="${name}"` };
+    return visit.http.newResponse(content, 200, headers);
+  },
+};
+
+async function downloadOf(visit: Visit, file: string): Promise<Download> {
+  const { client, name, rule, query } = visit;
+  const [what, format] = file.split('.');
+  if (file === 'report.html')
+    return { content: await htmlReport(client, name, rule), type: 'text/html; charset=utf-8', name: `${name}-${file}` };
+  if (what === 'redirects' && isKeyOf(REDIRECT_FILES, format)) {
+    const content = await client.exportRedirects(name, format, { cures: query.cures } as RedirectsQuery);
+    // To a plain text without an extension, browsers would add ".txt".
+    return { content, type: 'application/octet-stream', name: REDIRECT_FILES[format] };
+  }
+  if (isKeyOf(ROWS, what) && isKeyOf(ROW_TYPES, format))
+    return { content: await ROWS[what](visit, format), type: ROW_TYPES[format], name: `${name}-${what}.${format}` };
+  throw new Problem('route_not_found', 'There is no such export.');
+}

@@ -1,0 +1,84 @@
+import type { Child } from 'hono/jsx';
+import { Card, Hidden, type Part } from '../parts/basics.js';
+import { NoPages } from '../parts/lists.js';
+import { TrialNotice } from '../parts/rule-fields.js';
+import type { View } from '../visit.js';
+
+type Download = [label: string, href: string];
+
+export const exportsView: View = {
+  path: '/c/:collection/exports',
+  section: 'exports',
+  role: 'write',
+  async show(visit) {
+    const { client, name, places } = visit;
+    if (visit.collection.pages === 0) return { title: 'Exports', body: <NoPages /> };
+    const scan = visit.may('admin') ? (await client.listScans(name, { limit: 1 })).items.at(0) : undefined;
+    const rows = (file: string, query = {}): Download[] =>
+      ['CSV', 'NDJSON'].map((format) => [format, places.underRule(`exports/${file}.${format.toLowerCase()}`, query)]);
+    const redirects = (cures?: string): Download[] =>
+      Object.entries({ nginx: 'redirects.nginx', Apache: 'redirects.apache', _redirects: 'redirects.netlify' }).map(
+        ([label, file]) => [label, places.to(`exports/${file}`, { cures })],
+      );
+    return {
+      title: 'Exports',
+      lead: 'Each CSV file opens in Excel and Google Sheets.',
+      body: (
+        <>
+          <TrialNotice />
+          <Card title="For people">
+            <ul class="exports">
+              <Export name="Report" downloads={[['HTML', places.underRule('exports/report.html')]]}>
+                The overview, findings and comparisons in one file, which opens offline and can be mailed.
+              </Export>
+              <Export name="Findings" downloads={rows('findings')}>
+                What to fix, with a row for each URL.
+              </Export>
+              <Export name="Clusters" downloads={rows('clusters')}>
+                A row for each page of each cluster, with its similarity to the primary.
+              </Export>
+              <Export name="Clusters that need work" downloads={rows('clusters', { resolved: false })}>
+                Without those that are accepted, or resolved by canonical, noindex or hreflang.
+              </Export>
+              <Export name="URLs" downloads={rows('urls')}>
+                Every URL with its link rank, traffic, tier and next fetch.
+              </Export>
+              {scan && (
+                <Export name="The last scan" downloads={rows('scan', { scan: scan.id })}>
+                  Every URL that it found, with its outcome.
+                </Export>
+              )}
+            </ul>
+          </Card>
+          <Card title="For the web server">
+            <ul class="exports">
+              <Export name="Advised redirects" downloads={redirects()}>
+                For the duplicates whose cure is a redirect. A comment at the top says where the file goes.
+              </Export>
+              <Export name="All safe redirects" downloads={redirects('all')}>
+                Also for duplicates whose cure is a canonical or a rewrite. Read this one before you use it.
+              </Export>
+            </ul>
+          </Card>
+        </>
+      ),
+    };
+  },
+};
+
+const Export = ({ name, downloads, children }: { name: string; downloads: Download[]; children: Child }): Part => (
+  <li>
+    <div>
+      <strong>{name}</strong>
+      <p class="hint">{children}</p>
+    </div>
+    <div class="tools">
+      {downloads.map(([label, href]) => (
+        <a class="button small" href={href}>
+          <Hidden>{name} as </Hidden>
+          {label}
+        </a>
+      ))}
+    </div>
+  </li>
+);

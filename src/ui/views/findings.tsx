@@ -1,0 +1,60 @@
+import { FINDING_KINDS, type FindingKind, type FindingList } from '../../contract/findings.js';
+import { Card, Empty, Notes, type Part } from '../parts/basics.js';
+import { Findings, NothingToFix } from '../parts/findings.js';
+import { Awaited, Choices, NoPages, NumberedPager, numberedPage } from '../parts/lists.js';
+import { TrialNotice } from '../parts/rule-fields.js';
+import type { View } from '../visit.js';
+import { KIND_NAMES } from '../wording.js';
+
+const AT_ONCE = 25;
+
+export const findingsView: View = {
+  path: '/c/:collection/findings',
+  section: 'findings',
+  role: 'write',
+  async show(visit) {
+    const { client, name, rule, places } = visit;
+    if (visit.collection.pages === 0) return { title: 'Findings', body: <NoPages /> };
+    const query = { ...rule, ...numberedPage(visit, AT_ONCE), kind: visit.query.kind as FindingKind | undefined };
+    const findings = await visit.latest(['findings', query], () => client.listFindings(name, query));
+    return {
+      title: 'Findings',
+      lead: 'What to fix, ranked by the traffic and link rank at stake.',
+      tools: (
+        <a class="button" href={places.underRule('exports/findings.csv', { kind: query.kind })}>
+          Export as CSV
+        </a>
+      ),
+      body: (
+        <>
+          <TrialNotice />
+          <Awaited latest={findings} what="the findings" show={(list) => <List list={list} {...query} />} />
+        </>
+      ),
+    };
+  },
+};
+
+function List({ list, kind, offset }: { list: FindingList; kind: FindingKind | undefined; offset: number }): Part {
+  const { items, total, counts, notes } = list;
+  const all = Object.values(counts).reduce((sum, count) => sum + count, 0);
+  const kinds = FINDING_KINDS.filter((one) => counts[one] > 0 || one === kind);
+  if (all === 0) return <>{[<NothingToFix />, <Notes notes={notes} />]}</>;
+  return (
+    <>
+      <Choices
+        label="Kinds of finding"
+        name="kind"
+        options={[
+          ['', 'All', all],
+          ...kinds.map((one): [string, string, number] => [one, KIND_NAMES[one], counts[one]]),
+        ]}
+      />
+      <Card title={kind === undefined ? 'Most important first' : KIND_NAMES[kind]}>
+        {items.length === 0 ? <Empty title="There are none here" /> : <Findings findings={items} offset={offset} />}
+        <NumberedPager total={total} limit={AT_ONCE} />
+      </Card>
+      <Notes notes={notes} />
+    </>
+  );
+}

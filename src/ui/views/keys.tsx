@@ -1,0 +1,157 @@
+import { paginate } from '../../client/paginate.js';
+import { DEFAULT_RATE_LIMIT, EVERY_COLLECTION, type Access, type Key, type NewKey } from '../../contract/keys.js';
+import { grouped } from '../../text/figures.js';
+import { Badge, Card, Hidden, Notice, Table, Time, type Part } from '../parts/basics.js';
+import { Form, Input, Select } from '../parts/forms.js';
+import { invalid, type Sent } from '../sent.js';
+import type { Screen, View, Visit } from '../visit.js';
+
+const GRANT = 'role-in-';
+
+const ROLE_CHOICES = [
+  ['', 'No access'],
+  ['check', 'Check: check drafts'],
+  ['write', 'Write: also store pages and see the results'],
+  ['admin', 'Admin: also scan, pin and change settings'],
+];
+
+export const keysView: View = {
+  path: '/keys',
+  section: 'keys',
+  role: 'admin',
+  show: (visit) => screenOf(visit),
+  actions: {
+    async create(visit, sent) {
+      // The first key closes the service. Were it a lesser one, no one could make another here.
+      const access = visit.isSignedIn ? accessIn(sent) : { [EVERY_COLLECTION]: 'admin' as const };
+      const key = await visit.client.createKey({
+        name: sent.text('name') ?? '',
+        access,
+        rateLimit: sent.number('rateLimit'),
+      });
+      if (!visit.isSignedIn) await visit.session.open(key.key);
+      visit.isSignedIn = true;
+      return screenOf(visit, key);
+    },
+    async revoke({ client, places }, sent) {
+      await client.revokeKey(sent.typed('id'));
+      return places.here({ done: 'revoked' });
+    },
+  },
+};
+
+function accessIn(sent: Sent): Access {
+  const grants = sent.namesFrom(GRANT).map((field) => [field.slice(GRANT.length), sent.text(field)]);
+  grants.push([sent.text('other')?.toLowerCase(), sent.text('otherRole')]);
+  const given = grants.filter(([collection, role]) => collection !== undefined && role !== undefined);
+  if (given.length === 0) throw invalid(GRANT + EVERY_COLLECTION, 'choose a role, here or in one collection');
+  return Object.fromEntries(given) as Access;
+}
+
+async function screenOf({ client, isSignedIn }: Visit, made?: NewKey): Promise<Screen> {
+  const keys: Key[] = [];
+  for await (const key of paginate((cursor) => client.listKeys({ cursor }))) keys.push(key);
+  const { items: collections } = await client.listCollections({ limit: 50 });
+  return {
+    title: 'Keys',
+    lead: 'A key lets a colleague sign in here, or a CMS call the API, with the rights that you give it.',
+    body: (
+      <>
+        {made && (
+          <Notice tone="good">
+            <p>
+              <strong>
+                The key for <bdi>{made.name}</bdi> is made.
+              </strong>{' '}
+              Copy it now: it is shown only this once.
+            </p>
+            <code class="secret">{made.key}</code>
+          </Notice>
+        )}
+        {keys.length > 0 && <Keys keys={keys.sort((a, b) => b.createdAt.localeCompare(a.createdAt))} />}
+        <Card title={isSignedIn ? 'Make a key' : 'Make the first key'}>
+          {!isSignedIn && (
+            <p>
+              Anyone who can reach this service may now do everything. Once there is a key, everyone needs one, for
+              good. The first is yours: it may do everything, and this browser is signed in with it.
+            </p>
+          )}
+          <Form action="create">
+            <div class="fields">
+              <Input name="name" label="Who or what it is for" placeholder="WordPress" autocomplete="off" required />
+              <Input name="rateLimit" label="Requests a minute" type="number" min={1} value={DEFAULT_RATE_LIMIT} />
+              {isSignedIn && <Grants collections={collections.map(({ name }) => name)} />}
+            </div>
+            <button class="primary">Make the key</button>
+          </Form>
+        </Card>
+      </>
+    ),
+  };
+}
+
+const Grants = ({ collections }: { collections: string[] }): Part => (
+  <>
+    <Select
+      name={GRANT + EVERY_COLLECTION}
+      label="Role in every collection"
+      options={ROLE_CHOICES}
+      hint="An admin of every collection also manages keys."
+    />
+    {collections.map((name) => (
+      <Select name={GRANT + name} label={`Role in ${name}`} options={ROLE_CHOICES} />
+    ))}
+    <div class="pair">
+      <Input name="other" label="Another collection" hint="It need not exist yet." />
+      <Select name="otherRole" label="Role in that one" options={ROLE_CHOICES} />
+    </div>
+  </>
+);
+
+const Keys = ({ keys }: { keys: Key[] }): Part => (
+  <div class="card">
+    <Table
+      caption="Keys, the newest first"
+      rows={keys}
+      columns={[
+        {
+          head: 'Key',
+          look: 'main',
+          cell: ({ id, name, access }) => (
+            <div class="page-name">
+              <strong>
+                <bdi>{name}</bdi>
+              </strong>
+              <small>
+                <code>{id}</code>{' '}
+                {Object.entries(access)
+                  .map(([where, role]) => `${role} in ${where === EVERY_COLLECTION ? 'every collection' : where}`)
+                  .join(', ')}
+              </small>
+            </div>
+          ),
+        },
+        { head: 'A minute', look: 'number', cell: ({ rateLimit }) => grouped(rateLimit) },
+        { head: 'Made', cell: ({ createdAt }) => <Time at={createdAt} /> },
+        {
+          head: 'Actions',
+          look: 'tools',
+          cell: ({ id, name, revokedAt }) =>
+            revokedAt === null ? (
+              <Form
+                action="revoke"
+                values={{ id }}
+                confirm={`Revoke the key for ${name}? Whoever uses it, you too, is shut out at once.`}
+              >
+                <button class="danger small">
+                  Revoke<Hidden> the key for {name}</Hidden>
+                </button>
+              </Form>
+            ) : (
+              <Badge>Revoked</Badge>
+            ),
+        },
+      ]}
+    />
+  </div>
+);

@@ -1,0 +1,85 @@
+import { isUnfinished, type Scan } from '../../contract/scan.js';
+import { counted } from '../../text/figures.js';
+import { Card, Notes, Notice, Time, type Part } from '../parts/basics.js';
+import { Findings, NothingToFix } from '../parts/findings.js';
+import { Awaited, NoPages } from '../parts/lists.js';
+import { TrialNotice } from '../parts/rule-fields.js';
+import { Summary } from '../parts/summary.js';
+import { useVisit, type View } from '../visit.js';
+
+const FIRST_FINDINGS = 8;
+
+export const overviewView: View = {
+  path: '/c/:collection',
+  section: '',
+  role: 'write',
+  async show(visit) {
+    const { client, name, rule, places } = visit;
+    const scan = visit.may('admin') ? (await client.listScans(name, { limit: 1 })).items.at(0) : undefined;
+    if (visit.collection.pages === 0) return { title: 'Overview', body: [<ScanNotice scan={scan} />, <NoPages />] };
+    const [overview, findings] = await Promise.all([
+      visit.latest(['overview'], () => client.getOverview(name, rule)),
+      visit.latest(['first findings'], () => client.listFindings(name, { ...rule, limit: FIRST_FINDINGS })),
+    ]);
+    const clustersFrom = (threshold: number): string => places.to('clusters', { method: 'passages', threshold });
+    return {
+      title: 'Overview',
+      lead: scan?.finishedAt && (
+        <>
+          Last scanned <Time at={scan.finishedAt} />.
+        </>
+      ),
+      tools: (
+        <>
+          <a class="button" href={places.underRule('exports/report.html')}>
+            Download the report
+          </a>
+          <a class="button primary" href={places.underRule('clusters')}>
+            See the clusters
+          </a>
+        </>
+      ),
+      body: (
+        <>
+          <ScanNotice scan={scan} />
+          <TrialNotice />
+          <Awaited
+            id="summary"
+            latest={overview}
+            what="the figures"
+            show={(value) => <Summary overview={value} rule={visit.ruleInForce} clustersFrom={clustersFrom} />}
+          />
+          <Card title="What to fix first">
+            <Awaited
+              latest={findings}
+              what="the findings"
+              show={({ items, total, notes }) => (
+                <>
+                  {total === 0 ? <NothingToFix /> : <Findings findings={items} />}
+                  <Notes notes={notes} />
+                  {total > 0 && (
+                    <a class="onward" href={places.underRule('findings')}>
+                      {total > items.length ? `All ${counted(total, 'finding')}` : 'The findings by kind'}
+                    </a>
+                  )}
+                </>
+              )}
+            />
+          </Card>
+        </>
+      ),
+    };
+  },
+};
+
+function ScanNotice({ scan }: { scan: Scan | undefined }): Part {
+  const { places } = useVisit();
+  if (scan === undefined || (scan.status === 'done' && scan.errors.length + scan.counts.failed === 0)) return <></>;
+  const endings = { done: 'could not read everything', failed: 'failed', cancelled: 'was cancelled' };
+  return (
+    <Notice tone={isUnfinished(scan) ? 'plain' : 'warn'}>
+      {isUnfinished(scan) ? 'A scan is under way' : `The last scan ${endings[scan.status as keyof typeof endings]}`}, so
+      pages may be missing here. <a href={places.to(`scans/${scan.id}`)}>See the scan</a>
+    </Notice>
+  );
+}

@@ -1,0 +1,160 @@
+import { ServiceError } from '../../client/errors.js';
+import type { AnalysedPage, Check } from '../../contract/answers.js';
+import type { BacklogUrl } from '../../contract/watch.js';
+import { counted, grouped, percent } from '../../text/figures.js';
+import { Badge, Card, Empty, Facts, Figures, Notice, Table, Time, type Part } from '../parts/basics.js';
+import { BlocksCard, addSelector, triedBlocks } from '../parts/blocks.js';
+import { Meter } from '../parts/charts.js';
+import { Form } from '../parts/forms.js';
+import { LinkLists } from '../parts/link-lists.js';
+import { Awaited } from '../parts/lists.js';
+import { Address, CompareLink, PageLink, PageName, WebLink, titleOf } from '../parts/names.js';
+import { TrialNotice } from '../parts/rule-fields.js';
+import { Keywords } from '../parts/signals.js';
+import type { View, Visit } from '../visit.js';
+import { TIER_NAMES, languageName, rankInWords } from '../wording.js';
+
+export const pageView: View = {
+  path: '/c/:collection/page',
+  section: 'pages',
+  role: 'write',
+  async show(visit) {
+    const { client, name, rule, places } = visit;
+    if (visit.query.id === undefined) return places.to('pages');
+    const page = await pageNamed(visit, visit.query.id);
+    const { id, url } = page;
+    const [check, blocks, standing, links] = await Promise.all([
+      visit.latest(['matches', id], () => client.getMatches(name, id, rule)),
+      triedBlocks(visit, id),
+      visit.latest(['standing', url], async () => (url === null ? [] : (await client.listUrls(name, { url })).items)),
+      visit.latest(['links', id], () => client.getLinks(name, id)),
+    ]);
+    return {
+      title: titleOf(page),
+      parent: { label: 'Pages', href: places.to('pages') },
+      lead: url === null ? <Address url={id} /> : <WebLink url={url} />,
+      tools: (
+        <Form
+          action="delete"
+          values={{ id }}
+          confirm="Delete this page from the collection? The site itself is not touched."
+        >
+          <button class="danger">Delete</button>
+        </Form>
+      ),
+      body: (
+        <>
+          <TrialNotice />
+          {page.truncated && <Notice tone="warn">Only its first 15 MB were read.</Notice>}
+          <Awaited latest={check} what="its matches" show={(value) => <Matches check={value} />} />
+          <div class="columns">
+            <Card title="About it">
+              <About page={page} />
+              <Awaited
+                id="standing"
+                latest={standing}
+                what="its standing"
+                show={(rows) => rows.map((row) => <Standing row={row} />)}
+              />
+            </Card>
+            <Card title="Keywords">
+              <Keywords pages={{ Weight: page }} />
+            </Card>
+          </div>
+          <BlocksCard page={page} blocks={blocks} template={check.value?.template ?? []} />
+          <Awaited id="links" latest={links} what="its links" show={(value) => <LinkLists links={value} />} />
+        </>
+      ),
+    };
+  },
+  actions: {
+    selector: addSelector,
+    async delete({ client, name, places }, sent) {
+      await client.deletePage(name, sent.typed('id'));
+      return places.to('pages', { done: 'removed' });
+    },
+  },
+};
+
+/** Findings and scans name a page by its URL, even if its CMS gave it an id. */
+async function pageNamed({ client, name }: Visit, idOrUrl: string): Promise<AnalysedPage> {
+  try {
+    return await client.getPage(name, idOrUrl);
+  } catch (error) {
+    if (!(error instanceof ServiceError && error.code === 'page_not_found')) throw error;
+    const { items } = await client.listPages(name, { url: idOrUrl }).catch(() => ({ items: [] }));
+    if (items.length === 0) throw error;
+    return client.getPage(name, items[0].id);
+  }
+}
+
+function Matches({ check: { page, matches, originality, omitted } }: { check: Check }): Part {
+  const duplicates = matches.filter(({ duplicate }) => duplicate).length;
+  const isCapped = omitted.matches > 0 && duplicates === matches.length;
+  return (
+    <>
+      <Figures
+        items={[
+          ['Words', grouped(page.words), 'in its main text'],
+          ['Originality', percent(originality), 'found on no other page'],
+          ['Duplicates', `${duplicates}${isCapped ? '+' : ''}`, 'of this page'],
+          ['Matches', grouped(matches.length + omitted.matches), 'share passages or are duplicates'],
+        ]}
+      />
+      <Card title="Matches">
+        {matches.length === 0 ? (
+          <Empty title="It shares no passage with another page" />
+        ) : (
+          <Table
+            caption="Matches"
+            rows={matches}
+            columns={[
+              { head: 'Page', look: 'main', cell: (match) => <PageName page={match} /> },
+              { head: 'Similarity', cell: ({ similarity }) => <Meter share={similarity} /> },
+              {
+                head: 'Verdict',
+                cell: ({ duplicate }) => (duplicate ? <Badge tone="bad">Duplicate</Badge> : <Badge>Overlap</Badge>),
+              },
+              { head: 'Actions', look: 'tools', cell: ({ id }) => <CompareLink a={page.id} b={id} /> },
+            ]}
+          />
+        )}
+        {omitted.matches > 0 && <p class="hint">And {counted(omitted.matches, 'more page')}, no closer than these.</p>}
+      </Card>
+    </>
+  );
+}
+
+const About = ({
+  page: { id, url, lang, canonical, noindex, hreflang, publishedAt },
+}: {
+  page: AnalysedPage;
+}): Part => (
+  <Facts
+    items={[
+      id !== url && ['Id', <Address url={id} />],
+      ['Language', languageName(lang)],
+      ['Canonical', canonical === null ? 'None' : canonical === url ? 'Itself' : <PageLink id={canonical} />],
+      ['In search results', noindex ? 'No: it is noindex' : 'Allowed'],
+      hreflang.length > 0 && ['Language versions', grouped(hreflang.length)],
+      publishedAt !== null && ['Published', <Time at={publishedAt} />],
+    ]}
+  />
+);
+
+function Standing({ row }: { row: BacklogUrl }): Part {
+  const { fetchedAt, tier, waiting, why, nextFetchAt, linkRank, views, clicks, impressions, googlebotVisits } = row;
+  return (
+    <Facts
+      items={[
+        ['Last fetch', <Time at={fetchedAt} otherwise="Never: it was sent, not scanned" />],
+        ['Tier', TIER_NAMES[tier], waiting === 'unwatched' ? 'It would start there. No watch covers it.' : why],
+        nextFetchAt !== null && ['Next fetch', <Time at={nextFetchAt} />],
+        ['Link rank', `${rankInWords(linkRank)} of the collection’s`],
+        ['Views', grouped(Math.round(views))],
+        clicks !== null && ['Clicks', `${grouped(clicks)} of ${counted(impressions ?? 0, 'impression')}`],
+        googlebotVisits > 0 && ['Googlebot’s visits', grouped(googlebotVisits)],
+      ]}
+    />
+  );
+}

@@ -1,0 +1,168 @@
+import type { List } from '../../contract/answers.js';
+import { OUTCOMES, isUnfinished, type Outcome, type Scan, type ScannedUrl } from '../../contract/scan.js';
+import { counted, grouped } from '../../text/figures.js';
+import { Badge, Card, Empty, Notes, Table, Time, type Part, type Tone } from '../parts/basics.js';
+import { FetchErrors } from '../parts/fetch-errors.js';
+import { Form } from '../parts/forms.js';
+import { Choices, CursorPager, Live } from '../parts/lists.js';
+import { Address, PageLink, WebLink } from '../parts/names.js';
+import { useVisit, type View } from '../visit.js';
+import { capitalised } from '../wording.js';
+
+const AT_ONCE = 50;
+
+const TONES: Partial<Record<Outcome | Scan['status'], Tone>> = {
+  done: 'good',
+  stored: 'good',
+  unchanged: 'good',
+  failed: 'bad',
+  cancelled: 'warn',
+  blocked: 'warn',
+  gone: 'warn',
+};
+
+export const ScanStatus = ({ scan: { status } }: { scan: Scan }): Part => (
+  <Badge tone={TONES[status]}>{capitalised(status)}</Badge>
+);
+
+export const ScanSource = ({ scan: { url } }: { scan: Scan }): Part =>
+  url === null ? <>A list or a folder</> : <Address url={url} />;
+
+export const scanView: View = {
+  path: '/c/:collection/scans/:id',
+  section: 'scans',
+  role: 'admin',
+  async show({ client, name, query, places, http }) {
+    const scan = await client.getScan(name, http.req.param('id') ?? '');
+    const outcome = query.outcome as Outcome | undefined;
+    const urls = await client.listScanUrls(name, scan.id, { outcome, limit: AT_ONCE, cursor: query.cursor });
+    return {
+      title: 'Scan',
+      parent: { label: 'Scans', href: places.to('scans') },
+      lead: <ScanSource scan={scan} />,
+      body: (
+        <Live>
+          <Progress scan={scan} />
+          <FetchErrors errors={scan.errors} omitted={scan.omittedErrors} />
+          <Notes notes={scan.notes} />
+          {scan.found > 0 && <Urls scan={scan} urls={urls} outcome={outcome} />}
+        </Live>
+      ),
+    };
+  },
+  actions: {
+    async cancel({ client, name, places, http }) {
+      await client.cancelScan(name, http.req.param('id') ?? '');
+      return places.here();
+    },
+  },
+};
+
+function Progress({ scan }: { scan: Scan }): Part {
+  const { places } = useVisit();
+  const { found, counts, status, createdAt, finishedAt } = scan;
+  const [visited, read] = [found - counts.pending, counts.stored + counts.unchanged];
+  if (isUnfinished(scan)) {
+    return (
+      <Card
+        title={found === 0 ? 'Looking for pages' : `${grouped(visited)} of ${counted(found, 'URL')}`}
+        tools={<ScanStatus scan={scan} />}
+      >
+        <progress
+          aria-label="URLs visited"
+          max={Math.max(1, found)}
+          value={found === 0 ? undefined : visited}
+          data-pending={places.here()}
+        />
+        <Form action="cancel" look="inline">
+          <button>Cancel the scan</button>
+          <span class="hint">
+            It goes on if you leave this view. <noscript>Reload it to see how far it is.</noscript>
+          </span>
+        </Form>
+      </Card>
+    );
+  }
+  const title =
+    status === 'done'
+      ? `The scan read ${counted(read, 'page')}`
+      : status === 'failed'
+        ? 'The scan failed'
+        : 'The scan was cancelled';
+  return (
+    <Card title={<span data-announce>{title}</span>} tools={<ScanStatus scan={scan} />}>
+      <p class="hint">
+        From <Time at={createdAt} /> to <Time at={finishedAt} />.
+      </p>
+      <div class="tools">
+        {read > 0 && (
+          <>
+            <a class="button primary" href={places.to()}>
+              See the results
+            </a>
+            <a class="button" href={places.to('clusters')}>
+              See the clusters
+            </a>
+          </>
+        )}
+        <a class="button" href={places.to('scans')}>
+          Scan again
+        </a>
+      </div>
+    </Card>
+  );
+}
+
+function Urls({ scan, urls, outcome }: { scan: Scan; urls: List<ScannedUrl>; outcome: Outcome | undefined }): Part {
+  const { places } = useVisit();
+  const outcomes = OUTCOMES.filter((one) => scan.counts[one] > 0 || one === outcome);
+  const isRead = (row: ScannedUrl): boolean => row.outcome === 'stored' || row.outcome === 'unchanged';
+  const download = (
+    <a class="button small" href={places.to('exports/scan.csv', { scan: scan.id, outcome })}>
+      Export as CSV
+    </a>
+  );
+  return (
+    <Card title="URLs" tools={download}>
+      <Choices
+        label="Outcomes"
+        name="outcome"
+        options={[
+          ['', 'All', scan.found],
+          ...outcomes.map((one): [string, string, number] => [one, capitalised(one), scan.counts[one]]),
+        ]}
+      />
+      {urls.items.length === 0 ? (
+        <Empty title="There are none here" />
+      ) : (
+        <Table
+          caption="The URLs of the scan"
+          rows={urls.items}
+          columns={[
+            {
+              head: 'URL',
+              look: 'main',
+              cell: (row) => (
+                <div class="page-name">
+                  {isRead(row) ? <PageLink id={row.url} /> : <WebLink url={row.url} />}
+                  {row.detail !== null && (
+                    <small>
+                      {row.outcome === 'redirected' ? ['To ', <Address url={row.detail} />] : <bdi>{row.detail}</bdi>}
+                    </small>
+                  )}
+                  {!isRead(row) && row.outcome !== 'pending' && row.foundIn !== null && (
+                    <small>
+                      Found in <WebLink url={row.foundIn} />
+                    </small>
+                  )}
+                </div>
+              ),
+            },
+            { head: 'Outcome', cell: (row) => <Badge tone={TONES[row.outcome]}>{capitalised(row.outcome)}</Badge> },
+          ]}
+        />
+      )}
+      <CursorPager next={urls.next} />
+    </Card>
+  );
+}

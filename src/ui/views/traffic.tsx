@@ -1,0 +1,127 @@
+import type { TrafficResult } from '../../contract/traffic.js';
+import { counted, grouped } from '../../text/figures.js';
+import { failureOf } from '../failure.js';
+import { Card, Figures, Notes, Notice, type Part } from '../parts/basics.js';
+import { Form, Input } from '../parts/forms.js';
+import { Address, shortened } from '../parts/names.js';
+import { invalid } from '../sent.js';
+import { eachUpload } from '../upload.js';
+import { useVisit, type Screen, type View } from '../visit.js';
+
+const LISTED_ERRORS = 10;
+
+interface Imported {
+  file: string;
+  /** A string is why the file was refused. */
+  result: TrafficResult | string;
+}
+
+export const trafficView: View = {
+  path: '/c/:collection/traffic',
+  section: 'traffic',
+  role: 'write',
+  show: async () => screenOf([]),
+  streams: 'import',
+  actions: {
+    async import({ client, name, http }) {
+      const imports: Imported[] = [];
+      await eachUpload(http.req.raw, async ({ name: file, content, fields }) => {
+        const site = fields.get('site')?.trim() || undefined;
+        const result = await client
+          .importTraffic(name, content, { site })
+          .catch((error: unknown) => failureOf(error).cause);
+        imports.push({ file, result });
+      });
+      if (imports.length === 0) throw invalid('file', 'choose a file');
+      if (imports.every(({ result }) => typeof result === 'string')) http.status(422);
+      return screenOf(imports);
+    },
+    async clear({ client, name, places }) {
+      await client.clearTraffic(name);
+      return places.here({ done: 'cleared' });
+    },
+  },
+};
+
+const screenOf = (imports: Imported[]): Screen => ({
+  title: 'Traffic',
+  lead: 'With traffic, findings are ranked by the visitors at stake, and the page to keep is the one that people visit.',
+  body: [...imports.map((imported) => <Result {...imported} />), <Forms />],
+});
+
+function Forms(): Part {
+  const visit = useVisit();
+  return (
+    <div class="columns">
+      <Card title="Import">
+        <Form action="import" hasFile>
+          <Input
+            name="site"
+            label="Site"
+            placeholder="example.com"
+            hint="Needed only for a log, in a collection of several sites."
+          />
+          <Input name="file" label="Files" type="file" hint="Choose them, or drop them here." multiple required />
+          <button class="primary">Import</button>
+        </Form>
+      </Card>
+      <Card title="What it takes">
+        <p>
+          <strong>Search Console:</strong> export the Performance report as CSV, unpack the ZIP, and import{' '}
+          <code>Pages.csv</code>. Any interface language will do.
+        </p>
+        <p>
+          <strong>Access logs</strong> of nginx or Apache, plain or gzipped, of any size. No visitor’s address is kept.
+        </p>
+        <p>
+          A file counts once, however often you import it. The views of each URL are{' '}
+          <a href={visit.places.to('watch')}>listed with the watch</a>.
+        </p>
+        {visit.may('admin') && (
+          <Form action="clear" confirm="Forget all the traffic that was imported into this collection?">
+            <button class="danger">Forget all traffic</button>
+          </Form>
+        )}
+      </Card>
+    </div>
+  );
+}
+
+function Result({ file, result }: Imported): Part {
+  const name = <bdi>{shortened(file)}</bdi>;
+  if (typeof result === 'string') {
+    return (
+      <Notice tone="bad">
+        <strong>{name} was not imported.</strong> {result}
+      </Notice>
+    );
+  }
+  const { kind, matched, unmatched, failed, repeated, totals, errors, warnings, unmatchedSamples } = result;
+  return (
+    <Card title={<>{name} is imported</>}>
+      <Figures
+        items={[
+          ['Matched', grouped(matched), repeated > 0 ? `${grouped(repeated)} were counted before` : 'at known URLs'],
+          ['Unmatched', grouped(unmatched), 'at other URLs'],
+          kind === 'log'
+            ? ['New views', grouped(totals.views), `and ${counted(totals.crawls, 'visit')} of Googlebot`]
+            : ['Clicks', grouped(totals.clicks), `of ${counted(totals.impressions, 'impression')}`],
+          ['Unreadable lines', grouped(failed)],
+        ]}
+      />
+      <Notes notes={warnings} />
+      <ul class="plain">
+        {errors.slice(0, LISTED_ERRORS).map(({ line, detail }) => (
+          <li>
+            Line {grouped(line)}: <bdi>{detail}</bdi>
+          </li>
+        ))}
+        {unmatchedSamples.map((url) => (
+          <li>
+            Unmatched: <Address url={url} />
+          </li>
+        ))}
+      </ul>
+    </Card>
+  );
+}

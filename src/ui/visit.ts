@@ -1,0 +1,136 @@
+import type { Context } from 'hono';
+import { createContext, useContext, type Child } from 'hono/jsx';
+import { z } from 'zod';
+import { Client } from '../client/client.js';
+import type { RuleQuery } from '../client/inputs.js';
+import type { Collection } from '../contract/answers.js';
+import { EVERY_COLLECTION, hasRole, type Caller, type Role } from '../contract/keys.js';
+import { parse } from '../contract/problem.js';
+import { clusterOverrides } from '../contract/settings.js';
+import { Places } from './places.js';
+import type { Sent } from './sent.js';
+import type { Service } from './service.js';
+import { Session } from './session.js';
+import type { Latest, SlowAnswers } from './slow-answers.js';
+
+const NOBODY: Caller = { name: null, access: {}, rateLimit: null };
+
+/** A bookmark of a view that was waiting must not bring back its old answer. */
+const LONGEST_WAIT_MS = 10 * 60_000;
+
+export interface Screen {
+  title: string;
+  lead?: Child;
+  /** Beside the title. */
+  tools?: Child;
+  parent?: { label: string; href: string };
+  body: Child;
+}
+
+/** A string is the address to go on to. */
+export type Outcome = Screen | Response | string;
+
+export interface View {
+  path: string;
+  /** The entry of the menu under which it stands. */
+  section?: string;
+  /** In the path's collection, or else in every collection. `none` needs no sign-in. */
+  role: Role | 'any' | 'none';
+  show(visit: Visit): Promise<Outcome>;
+  /** Its forms, by the `do` of their address. */
+  actions?: Record<string, (visit: Visit, sent: Sent) => Promise<Outcome>>;
+  /** The one of those that reads its own request. */
+  streams?: string;
+}
+
+/** A form that was refused, to be shown again as it was filled in. */
+export interface Refusal {
+  action: string;
+  sent: Sent;
+  cause: string;
+}
+
+/** One request of one visitor. */
+export class Visit {
+  readonly http: Context;
+  readonly session: Session;
+  readonly client: Client;
+  readonly query: Partial<Record<string, string>>;
+  /** The collection's; empty outside one. */
+  readonly name: string;
+  /** When the visitor first asked for this view, which may have kept them waiting since. */
+  readonly since: number;
+  places: Places;
+  rule: RuleQuery = {};
+  caller = NOBODY;
+  isSignedIn = false;
+  refusal: Refusal | undefined;
+  #collection: Collection | undefined;
+  readonly #slow: SlowAnswers;
+
+  constructor(c: Context, service: Service, slow: SlowAnswers) {
+    this.http = c;
+    this.session = new Session(c, service);
+    this.client = new Client({
+      url: 'http://localhost',
+      timeoutMs: Infinity,
+      fetch: (request) => service.fetch(request, this.caller),
+    });
+    this.query = Object.fromEntries(Object.entries(c.req.query()).filter(([, value]) => value !== ''));
+    this.name = c.req.param('collection') ?? '';
+    const [asked, now] = [Number(this.query.since), Date.now()];
+    this.since = asked > now - LONGEST_WAIT_MS && asked < now ? asked : now;
+    this.places = new Places(new URL(c.req.url), this.name, {});
+    this.#slow = slow;
+  }
+
+  /** False for a visitor who must sign in first. */
+  async identify(): Promise<boolean> {
+    const caller = await this.session.caller();
+    this.caller = caller ?? NOBODY;
+    this.isSignedIn = caller !== undefined && (await this.session.isNeeded());
+    return caller !== undefined;
+  }
+
+  async enterCollection(): Promise<void> {
+    this.#collection = await this.client.getCollection(this.name);
+    const { settings } = this.#collection;
+    const overrides = Object.entries(parse(z.object(clusterOverrides), this.query, 'address'));
+    this.rule = Object.fromEntries(
+      overrides.filter(([name, value]) => value !== undefined && value !== settings[name as keyof RuleQuery]),
+    );
+    this.places = new Places(new URL(this.http.req.url), this.name, this.rule);
+  }
+
+  get isInCollection(): boolean {
+    return this.#collection !== undefined;
+  }
+
+  get collection(): Collection {
+    if (this.#collection === undefined) throw new Error('This view is outside any collection.');
+    return this.#collection;
+  }
+
+  /** What makes two pages duplicates in this view. */
+  get ruleInForce(): Required<RuleQuery> {
+    const { method, threshold, minSegments, maxWeightDistance } = this.collection.settings;
+    return { method, threshold, minSegments, maxWeightDistance, ...this.rule };
+  }
+
+  may(role: Role, collection = this.name || EVERY_COLLECTION): boolean {
+    return hasRole(this.caller, role, collection);
+  }
+
+  /** For an answer that takes long in a large collection. Visitors share it, so the view must need the role that it does. */
+  latest<Value>(question: unknown[], ask: () => Promise<Value>): Promise<Latest<Value>> {
+    return this.#slow.get(JSON.stringify([this.name, this.rule, question]), this.since, ask);
+  }
+}
+
+export const VisitContext = createContext<Visit | undefined>(undefined);
+
+export function useVisit(): Visit {
+  const visit = useContext(VisitContext);
+  if (visit === undefined) throw new Error('This part cannot stand in a report.');
+  return visit;
+}

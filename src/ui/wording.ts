@@ -1,0 +1,126 @@
+// The API's codes in the words of an editor.
+import type { RuleQuery } from '../client/inputs.js';
+import type { Comparison } from '../contract/answers.js';
+import type { Cause, Cure, FindingKind } from '../contract/findings.js';
+import type { Tier } from '../contract/watch.js';
+import type { BlockReason } from '../extract/reasons.js';
+import type { Method } from '../match/methods.js';
+import { counted, percent } from '../text/figures.js';
+
+export const METHOD_NAMES: Record<Method, string> = {
+  passages: 'Shared passages',
+  segments: 'Equal segments',
+  summary: 'Same summary',
+  keywordOrder: 'Same keywords, in order',
+  keywordSet: 'Same keywords, in any order',
+  keywordOrderWeighted: 'Same keywords and weights, in order',
+  keywordSetWeighted: 'Same keywords and weights, in any order',
+};
+
+/** Completes "Two pages are duplicates if". */
+export function ruleInWords({ method, threshold, minSegments, maxWeightDistance }: Required<RuleQuery>): string {
+  const closeWeights = `and the distance of their weights is below ${maxWeightDistance}`;
+  return {
+    passages: `${percent(threshold)} or more of their words are in shared passages`,
+    segments: `they share ${counted(minSegments, 'segment')}, or all of the shorter page's`,
+    summary: 'their summaries are the same',
+    keywordOrder: 'they have the same keywords in the same order',
+    keywordSet: 'they have the same keywords',
+    keywordOrderWeighted: `they have the same keywords in the same order, ${closeWeights}`,
+    keywordSetWeighted: `they have the same keywords, ${closeWeights}`,
+  }[method];
+}
+
+export const RELATIONS: Record<Comparison['relation'], string> = {
+  exact: 'The words are the same.',
+  near: 'They are nearly the same text.',
+  contains: 'A has nearly all of B, and more.',
+  within: 'B has nearly all of A, and more.',
+  passages: 'They share some passages.',
+  none: 'They share no passage.',
+};
+
+export const KIND_NAMES: Record<FindingKind, string> = {
+  duplicate: 'Duplicate',
+  stitched: 'Stitched together',
+  'canonical-conflict': 'Canonical conflict',
+  'duplicate-title': 'Duplicate title',
+  'duplicate-description': 'Duplicate description',
+  thin: 'Thin page',
+  orphan: 'Orphan',
+  'over-15mb': 'Over 15 MB',
+  'blocked-resource': 'Blocked resource',
+  'crawl-waste': 'Crawl waste',
+};
+
+export const CAUSES: Record<Cause, string> = {
+  parameters: 'parameters',
+  slash: 'trailing slash',
+  case: 'letter case',
+  scheme: 'http and https',
+  host: 'another host',
+  print: 'print view',
+  copy: 'copied text',
+};
+
+export const CURES: Record<Cure, string> = { redirect: 'Redirect', canonical: 'Set a canonical', rewrite: 'Rewrite' };
+
+export const REASONS: Record<BlockReason, string> = {
+  content: 'main text',
+  included: 'by your selector',
+  excluded: 'by your selector',
+  notIncluded: 'outside your selectors',
+  navigation: 'navigation',
+  links: 'mostly links',
+  notice: 'a notice',
+  comments: 'comments',
+  hidden: 'hidden',
+  boilerplate: 'boilerplate',
+  outsideContent: 'outside the main text',
+};
+
+export const TIER_NAMES: Record<Tier, string> = {
+  hourly: 'Hourly',
+  fourHourly: 'Every four hours',
+  twiceDaily: 'Twice a day',
+  daily: 'Daily',
+  twiceWeekly: 'Twice a week',
+  weekly: 'Weekly',
+  fortnightly: 'Every two weeks',
+  monthly: 'Monthly',
+};
+
+/** What a view says after a form, by the `done` of its address. No text of a link's own is ever shown. */
+export const DONE = {
+  pinned: 'The page is pinned as the one to keep.',
+  unpinned: 'The pin is gone, and the primary is chosen as usual.',
+  accepted: 'The cluster is accepted as intended, and has left the findings.',
+  reopened: 'The cluster is no longer accepted.',
+  saved: 'The settings are saved.',
+  sample: 'The sample site is loaded. Open a finding, and compare its pages.',
+  deleted: 'The collection is deleted.',
+  removed: 'The page is deleted from the collection.',
+  watching: 'The watch is set.',
+  unwatched: 'The watch has ended. The pages stay.',
+  cleared: 'The imported traffic is forgotten.',
+  ruled: 'The template is changed.',
+  revoked: 'The key is revoked.',
+  signedOut: 'You are signed out.',
+};
+
+export const capitalised = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
+
+/** Rounded to the nearest, for parts of a whole. A part that is there never shows as nothing, nor as everything. */
+export function portion(part: number, whole: number): string {
+  if (part === 0 || part === whole) return part === 0 ? '0%' : '100%';
+  const rounded = Math.round((100 * part) / whole);
+  return rounded === 0 ? '<1%' : rounded === 100 ? '>99%' : `${rounded}%`;
+}
+
+/** A link rank as a share of the site's. */
+export const rankInWords = (linkRank: number): string =>
+  `${(linkRank * 100).toLocaleString('en', { maximumSignificantDigits: 2 })}%`;
+
+const LANGUAGES = new Intl.DisplayNames('en', { type: 'language' });
+
+export const languageName = (lang: string): string => (lang === 'und' ? 'Unknown' : (LANGUAGES.of(lang) ?? lang));
