@@ -4,9 +4,17 @@ import type { Hono } from 'hono';
 
 const STYLE_SHEETS = ['theme', 'layout', 'controls', 'content', 'evidence'].map((name) => `assets/${name}.css`);
 
+const script = (name: string): { type: string; files: string[] } => ({
+  type: 'text/javascript',
+  files: [`dist/ui/browser/${name}`],
+});
+
 const ASSETS = {
   'pageprint.css': { type: 'text/css', files: STYLE_SHEETS },
-  'pageprint.js': { type: 'text/javascript', files: ['dist/ui/browser/enhance.js'] },
+  'enhance.js': script('enhance.js'),
+  'forms.js': script('forms.js'),
+  'live.js': script('live.js'),
+  'panes.js': script('panes.js'),
   'icon.svg': { type: 'image/svg+xml', files: ['assets/icon.svg'] },
 };
 

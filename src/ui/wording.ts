@@ -117,6 +117,8 @@ export function portion(part: number, whole: number): string {
   return rounded === 0 ? '<1%' : rounded === 100 ? '>99%' : `${rounded}%`;
 }
 
+export const shareInWords = (share: number): string => (share > 0 && share < 0.01 ? '<1%' : percent(share));
+
 /** A link rank as a share of the site's. */
 export const rankInWords = (linkRank: number): string =>
   `${(linkRank * 100).toLocaleString('en', { maximumSignificantDigits: 2 })}%`;

@@ -1,6 +1,7 @@
 // Sizes are attributes of SVG, because the Content-Security-Policy allows no style attribute.
-import { grouped, percent } from '../../text/figures.js';
+import { grouped } from '../../text/figures.js';
 import type { Mark } from '../pieces.js';
+import { shareInWords } from '../wording.js';
 import { Hidden, type Part } from './basics.js';
 
 const ofAll = (share: number): string => `${(100 * (share || 0)).toFixed(2)}%`;
@@ -14,7 +15,7 @@ export const Strip = ({ marks, length, look }: { marks: Mark<string>[]; length: 
   </svg>
 );
 
-export const Meter = ({ share, text = percent(share) }: { share: number; text?: string }): Part => (
+export const Meter = ({ share, text = shareInWords(share) }: { share: number; text?: string }): Part => (
   <span class="meter">
     <Strip look="short" length={1} marks={[{ kind: 'filled', start: 0, end: share }]} />
     <span>{text}</span>

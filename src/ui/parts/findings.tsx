@@ -23,11 +23,16 @@ export const NothingToFix = (): Part => (
   </Empty>
 );
 
+/** Whether its pages have a role or a share to show. */
+const isGraded = ({ duplicates, sources, original }: Finding): boolean =>
+  (duplicates ?? sources ?? original) !== undefined;
+
 function FindingItem({ finding, place }: { finding: Finding; place: number }): Part {
   const { kind, urls, omittedUrls, advice, cause, cure, views, linkRank } = finding;
   const cluster = finding.cluster === undefined ? undefined : useContext(LinksContext).cluster(finding.cluster);
   const rows = urls.slice(0, LISTED_URLS).map((url, i) => <UrlRow finding={finding} url={url} isFirst={i === 0} />);
   const [all, stakes] = [urls.length + omittedUrls, [] as string[]];
+  const look = isGraded(finding) ? 'urls graded' : 'urls';
   if (views > 0) stakes.push(counted(Math.round(views), 'view'));
   if (linkRank > 0) stakes.push(`${rankInWords(linkRank)} of link rank`);
   return (
@@ -46,11 +51,11 @@ function FindingItem({ finding, place }: { finding: Finding; place: number }): P
         </header>
         <p class="advice">{advice}</p>
         <Evidence finding={finding} />
-        <ul class="urls">{rows.slice(0, OPEN_URLS)}</ul>
+        <ul class={look}>{rows.slice(0, OPEN_URLS)}</ul>
         {all > OPEN_URLS && (
           <details>
             <summary>{counted(all - OPEN_URLS, 'more page')}</summary>
-            <ul class="urls">{rows.slice(OPEN_URLS)}</ul>
+            <ul class={look}>{rows.slice(OPEN_URLS)}</ul>
             {all > LISTED_URLS && (
               <p class="hint">And {counted(all - LISTED_URLS, 'other')}. See the findings’ CSV export.</p>
             )}
@@ -74,7 +79,7 @@ function UrlRow({ finding, url, isFirst }: { finding: Finding; url: string; isFi
   const label = isKept ? <Badge tone="good">Keep</Badge> : share !== undefined && percent(share);
   return (
     <li>
-      {(duplicates ?? sources ?? original) !== undefined && <span class="role">{label}</span>}
+      {isGraded(finding) && <span class="role">{label}</span>}
       <span class="url">
         <PageLink id={url} />
       </span>

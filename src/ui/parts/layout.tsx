@@ -38,7 +38,7 @@ export function Layout({ screen, section }: { screen: Screen; section: string | 
     <>
       <link rel="icon" href={places.top(assetPath('icon.svg'))} />
       <link rel="stylesheet" href={places.top(assetPath('pageprint.css'))} />
-      <script type="module" src={places.top(assetPath('pageprint.js'))} />
+      <script type="module" src={places.top(assetPath('enhance.js'))} />
     </>
   );
   return (

@@ -1,26 +1,14 @@
-import type { Child } from 'hono/jsx';
-import type { Check } from '../../contract/answers.js';
-import { counted, percent } from '../../text/figures.js';
-import { Badge, Card, Empty, Hidden, Notice, type Part, type Tone } from '../parts/basics.js';
-import { Meter } from '../parts/charts.js';
+import { counted } from '../../text/figures.js';
+import { Card, type Part } from '../parts/basics.js';
 import { DraftFields, draftOf, pageOf, type Draft } from '../parts/draft-fields.js';
+import { DraftResult } from '../parts/draft-result.js';
 import { Form, Input, More, Select } from '../parts/forms.js';
 import { NoPages } from '../parts/lists.js';
-import { Legend, MarkedText, type Kind } from '../parts/marked-text.js';
-import { PageName } from '../parts/names.js';
-import { marked, uncovered, type Mark } from '../pieces.js';
 import { SAMPLE_COLLECTION, sampleDraft } from '../sample.js';
 import { useVisit, type Screen, type View, type Visit } from '../visit.js';
 
-/** As many as the style sheet has. The numbers tell further sources apart. */
-const COLOURS = 6;
-
-const VERDICTS: Record<Check['verdict'], [Tone, string, string]> = {
-  duplicate: ['bad', 'Duplicate', 'A stored page has much the same text.'],
-  overlap: ['warn', 'Overlap', 'It shares passages with stored pages.'],
-  unique: ['good', 'Unique', 'It shares no passage with any stored page.'],
-  thin: ['plain', 'Too short to judge', 'Nothing was found, but it has under 30 words.'],
-};
+/** So many, that the copies of one source do not crowd out another. */
+const MOST_MATCHES = 200;
 
 const FORMATS = [
   ['', 'Whichever it looks like'],
@@ -44,9 +32,9 @@ export const draftView: View = {
 };
 
 async function checked({ client, name, rule, collection }: Visit, draft: Draft): Promise<Screen> {
-  const check = await client.check(name, pageOf(draft), rule);
+  const check = await client.check(name, pageOf(draft), { ...rule, limit: MOST_MATCHES });
   // "Unique" would mean nothing here.
-  const result = collection.pages === 0 ? <NoPages /> : <Result check={check} draft={draft} />;
+  const result = collection.pages === 0 ? <NoPages /> : <DraftResult check={check} draft={draft} />;
   return { title: 'Check a draft', body: [result, <DraftForm title="Edit and check again" draft={draft} />] };
 }
 
@@ -75,95 +63,5 @@ function DraftForm({ title, draft }: { title: string; draft?: Draft }): Part {
         </Form>
       )}
     </Card>
-  );
-}
-
-const kindOf = (source: number): Kind => `source source-${(source % COLOURS) + 1}`;
-
-function Result({ check, draft }: { check: Check; draft: Draft }): Part {
-  const { verdict, originality, page, template, omitted } = check;
-  const sources = check.matches.toSorted((a, b) => b.coverage - a.coverage);
-  const [tone, label, meaning] = VERDICTS[verdict];
-  // A passage that several sources have goes to the one that gave the most.
-  const passages = uncovered(
-    page.text,
-    sources.flatMap(({ passages }, i) => marked(i, passages)),
-  );
-  const marks: Mark<Kind>[] = passages.map((passage) => ({ ...passage, kind: kindOf(passage.kind) }));
-  const flags = passages.map(({ start, kind }): [number, Child] => [
-    start,
-    <a class="flag" href={`#source-${kind + 1}`} aria-label={`From source ${kind + 1}`}>
-      {kind + 1}
-    </a>,
-  ]);
-  return (
-    <>
-      <div class="verdict">
-        <p class="score">
-          {percent(originality)} <small>original</small>
-        </p>
-        <div>
-          <p class="ruling">
-            <Badge tone={tone}>{label}</Badge> {meaning}
-          </p>
-          <p class="hint">
-            {counted(page.words, 'word')}, read as {draft.format === 'html' ? 'HTML' : 'plain text'}.
-          </p>
-        </div>
-        <Legend
-          items={[
-            [kindOf(0), 'From a source, by its number'],
-            ['template', 'Template, not counted'],
-            [undefined, 'Original'],
-          ]}
-        />
-      </div>
-      {omitted.stalePages > 0 && (
-        <Notice tone="warn">
-          {counted(omitted.stalePages, 'stored page')} wait to be read again, and may have been missed.
-        </Notice>
-      )}
-      {page.truncated && <Notice tone="warn">Only its first 15 MB were read.</Notice>}
-      <div class="columns uneven">
-        <div class="pane whole">
-          <MarkedText
-            page={page}
-            label="The draft"
-            marks={[...marks, ...marked('template' as const, [...template, ...page.ignored])]}
-            flags={flags}
-          />
-        </div>
-        <Card title={sources.length === 0 ? 'Sources' : counted(sources.length + omitted.matches, 'source')}>
-          {sources.length === 0 ? <Empty title="None was found" /> : <Sources sources={sources} draft={draft} />}
-          {omitted.matches > 0 && <p class="hint">The {sources.length} closest are listed.</p>}
-        </Card>
-      </div>
-    </>
-  );
-}
-
-function Sources({ sources, draft }: { sources: Check['matches']; draft: Draft }): Part {
-  const visit = useVisit();
-  const mayRead = visit.may('write');
-  const values = { text: draft.content, format: draft.format };
-  return (
-    <Form action="draft" to={visit.places.to('compare')} values={mayRead ? values : {}} hasFile>
-      <ol class="sources">
-        {sources.map((source, i) => (
-          <li id={`source-${i + 1}`} class={kindOf(i)}>
-            <span class="flag">{i + 1}</span>
-            <PageName page={mayRead || source.url === null ? source : { ...source, id: null }} />
-            <div class="tools">
-              <Meter share={source.coverage} text={`${percent(source.coverage)} of the draft`} />
-              {mayRead && (
-                <button class="small" name="source" value={source.id}>
-                  Compare<Hidden> with source {i + 1}</Hidden>
-                </button>
-              )}
-            </div>
-          </li>
-        ))}
-      </ol>
-    </Form>
   );
 }

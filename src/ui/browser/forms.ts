@@ -1,0 +1,43 @@
+export function showShare(slider: HTMLInputElement): void {
+  const show = (): void => {
+    const text = `${Math.round(slider.valueAsNumber * 100)}%`;
+    slider.setAttribute('aria-valuetext', text);
+    slider.parentElement?.querySelector('output')?.replaceChildren(text);
+  };
+  slider.addEventListener('input', show);
+  window.addEventListener('pageshow', show);
+}
+
+export function takeDrops(form: HTMLFormElement): void {
+  const input = form.querySelector<HTMLInputElement>('input[type=file]');
+  form.addEventListener('dragover', (event) => {
+    if (!event.dataTransfer?.types.includes('Files')) return;
+    event.preventDefault();
+    form.classList.add('dropping');
+  });
+  form.addEventListener('dragleave', () => form.classList.remove('dropping'));
+  form.addEventListener('drop', (event) => {
+    if (input === null || !event.dataTransfer?.files.length) return;
+    event.preventDefault();
+    form.classList.remove('dropping');
+    input.files = event.dataTransfer.files;
+    form.requestSubmit();
+  });
+}
+
+function freeForms(): void {
+  for (const form of document.forms) form.removeAttribute('aria-busy');
+}
+
+/** Asks before what cannot be undone, and sends no form twice: a second click would start a second scan. */
+export function guardForms(): void {
+  document.addEventListener('submit', (event) => {
+    const form = event.target as HTMLFormElement;
+    const question = form.dataset.confirm;
+    if (form.hasAttribute('aria-busy') || (question !== undefined && !confirm(question))) return event.preventDefault();
+    if (form.method === 'post') form.setAttribute('aria-busy', 'true');
+  });
+  // After going back to the page, or stopping its form.
+  window.addEventListener('pageshow', freeForms);
+  document.addEventListener('input', freeForms);
+}

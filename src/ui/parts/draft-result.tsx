@@ -1,0 +1,122 @@
+import type { Child } from 'hono/jsx';
+import type { Check } from '../../contract/answers.js';
+import { counted, percent } from '../../text/figures.js';
+import { marked, type Mark } from '../pieces.js';
+import { attributed, type Source } from '../sources.js';
+import { useVisit } from '../visit.js';
+import { shareInWords } from '../wording.js';
+import { Badge, Card, Empty, Hidden, Notice, type Part, type Tone } from './basics.js';
+import { Meter } from './charts.js';
+import type { Draft } from './draft-fields.js';
+import { Form } from './forms.js';
+import { Legend, MarkedText, type Kind } from './marked-text.js';
+import { PageLink, PageName, WebLink } from './names.js';
+
+/** As many as the style sheet has. The numbers tell further sources apart. */
+const COLOURS = 6;
+
+const VERDICTS: Record<Check['verdict'], [Tone, string, string]> = {
+  duplicate: ['bad', 'Duplicate', 'A stored page has much the same text.'],
+  overlap: ['warn', 'Overlap', 'It shares passages with stored pages.'],
+  unique: ['good', 'Unique', 'It shares no passage with any stored page.'],
+  thin: ['plain', 'Too short to judge', 'Nothing was found, but it has under 30 words.'],
+};
+
+const kindOf = (source: number): Kind => `source source-${(source % COLOURS) + 1}`;
+
+export function DraftResult({ check, draft }: { check: Check; draft: Draft }): Part {
+  const { verdict, originality, page, template, omitted } = check;
+  const { sources, passages } = attributed(page.text, check.matches);
+  const [tone, label, meaning] = VERDICTS[verdict];
+  const marks: Mark<Kind>[] = passages.map((passage) => ({ ...passage, kind: kindOf(passage.kind) }));
+  const flags = passages.map(({ start, kind }): [number, Child] => [
+    start,
+    <a class="flag" href={`#source-${kind + 1}`} aria-label={`From source ${kind + 1}`}>
+      {kind + 1}
+    </a>,
+  ]);
+  return (
+    <>
+      <div class="verdict">
+        <p class="score">
+          {percent(originality)} <small>original</small>
+        </p>
+        <div>
+          <p class="ruling">
+            <Badge tone={tone}>{label}</Badge> {meaning}
+          </p>
+          <p class="hint">
+            {counted(page.words, 'word')}, read as {draft.format === 'html' ? 'HTML' : 'plain text'}.
+          </p>
+        </div>
+        <Legend
+          items={[
+            [kindOf(0), 'From a source, by its number'],
+            ['template', 'Template, not counted'],
+            [undefined, 'Original'],
+          ]}
+        />
+      </div>
+      {omitted.stalePages > 0 && (
+        <Notice tone="warn">
+          {counted(omitted.stalePages, 'stored page')} wait to be read again, and may have been missed.
+        </Notice>
+      )}
+      {page.truncated && <Notice tone="warn">Only its first 15 MB were read.</Notice>}
+      <div class="columns uneven">
+        <div class="pane whole">
+          <MarkedText
+            page={page}
+            label="The draft"
+            marks={[...marks, ...marked('template' as const, [...template, ...page.ignored])]}
+            flags={flags}
+          />
+        </div>
+        <Card title={sources.length === 0 ? 'Sources' : counted(sources.length, 'source')}>
+          {sources.length === 0 ? <Empty title="None was found" /> : <Sources sources={sources} draft={draft} />}
+          {omitted.matches > 0 && (
+            <p class="hint">{counted(omitted.matches, 'more page')} with its passages are not listed.</p>
+          )}
+        </Card>
+      </div>
+    </>
+  );
+}
+
+function Sources({ sources, draft }: { sources: Source[]; draft: Draft }): Part {
+  const visit = useVisit();
+  const mayRead = visit.may('write');
+  const values = { text: draft.content, format: draft.format };
+  return (
+    <Form action="draft" to={visit.places.to('compare')} values={mayRead ? values : {}} hasFile>
+      <ol class="sources">
+        {sources.map(({ match: source, others }, i) => (
+          <li id={`source-${i + 1}`} class={kindOf(i)}>
+            <span class="flag">{i + 1}</span>
+            <PageName
+              page={mayRead ? source : { ...source, id: null, title: source.title ?? source.url ?? source.id }}
+            />
+            <div class="tools">
+              <Meter share={source.coverage} text={`${shareInWords(source.coverage)} of the draft`} />
+              {mayRead && (
+                <button class="small" name="source" value={source.id}>
+                  Compare<Hidden> with source {i + 1}</Hidden>
+                </button>
+              )}
+            </div>
+            {others.length > 0 && (
+              <details>
+                <summary>Also on {counted(others.length, 'other page')}</summary>
+                <ul class="urls">
+                  {others.map(({ id, url }) => (
+                    <li>{mayRead ? <PageLink id={id} url={url ?? id} /> : <WebLink url={url ?? id} />}</li>
+                  ))}
+                </ul>
+              </details>
+            )}
+          </li>
+        ))}
+      </ol>
+    </Form>
+  );
+}
