@@ -1,31 +1,19 @@
 // Times the findings and the redirects of a large collection, and the longest that they keep other requests waiting.
 // Usage: node bench/findings.js DB [PAGES]. If there is no such file, a generated site is scanned into it first.
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { existsSync } from 'node:fs';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { fileURLToPath } from 'node:url';
 import { setFlagsFromString } from 'node:v8';
 import { closeCatalog } from '../dist/catalog/catalog.js';
 import { openDatabase } from '../dist/cli/connect.js';
 import { createApp } from '../dist/http/app.js';
-import { startSite } from './scan/site.js';
+import { scanOnce } from './scan/database.js';
 
 // As the program does.
 setFlagsFromString('--heap-growing-percent=40');
 
 const [db, pages = 100_000] = process.argv.slice(2);
 
-if (!existsSync(db)) {
-  const site = await startSite(Number(pages));
-  const program = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
-  await once(
-    spawn(process.execPath, [program, 'scan', site.origin, '--db', db], { stdio: ['ignore', 'ignore', 'inherit'] }),
-    'close',
-  );
-  site.stop();
-}
+await scanOnce(db, Number(pages));
 
 const catalog = await openDatabase(db, { threads: false });
 const app = createApp(catalog);

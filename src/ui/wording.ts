@@ -117,7 +117,23 @@ export function portion(part: number, whole: number): string {
   return rounded === 0 ? '<1%' : rounded === 100 ? '>99%' : `${rounded}%`;
 }
 
+/** The parts of one whole. The largest takes what rounding leaves over, so that they add up to 100%. */
+export function portions(parts: number[]): string[] {
+  const whole = parts.reduce((sum, part) => sum + part, 0);
+  const over = parts.reduce((sum, part) => sum + Math.round((100 * part) / whole), -100);
+  const largest = parts.indexOf(Math.max(...parts));
+  return parts.map((part, i) =>
+    i === largest && whole > 0 && over !== 0 ? `${Math.round((100 * part) / whole) - over}%` : portion(part, whole),
+  );
+}
+
 export const shareInWords = (share: number): string => (share > 0 && share < 0.01 ? '<1%' : percent(share));
+
+export function durationInWords(from: string, to: string): string {
+  const seconds = Math.max(1, Math.round((Date.parse(to) - Date.parse(from)) / 1000));
+  if (seconds < 120) return counted(seconds, 'second');
+  return seconds < 7200 ? counted(Math.round(seconds / 60), 'minute') : counted(Math.round(seconds / 3600), 'hour');
+}
 
 /** A link rank as a share of the site's. */
 export const rankInWords = (linkRank: number): string =>

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { ORCHARD, paragraph } from '../support/texts.js';
-import { block, blocks, program, startWordPress } from './support/wordpress.js';
+import { launchChromium } from './support/browser.js';
+import { block, blocks, startWordPress } from './support/wordpress.js';
 
 vi.setConfig({ testTimeout: 300_000 });
 
@@ -12,10 +12,7 @@ const TITLE = 'The <img src=x> orchard & its pears';
 let wp, browser;
 beforeAll(async () => {
   wp = await startWordPress();
-  browser = await chromium.launch({
-    executablePath: process.env.CHROMIUM ?? program('chromium', 'chromium-browser'),
-    args: ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
-  });
+  browser = await launchChromium();
 }, 300_000);
 afterAll(async () => {
   await browser?.close();

@@ -5,7 +5,8 @@ import { join } from 'node:path';
 import { text as bodyOf } from 'node:stream/consumers';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { article, paragraph } from '../support/texts.js';
-import { block, blocks, program, run, startWordPress } from './support/wordpress.js';
+import { program } from './support/installed.js';
+import { block, blocks, run, startWordPress } from './support/wordpress.js';
 
 const TIDES = blocks('t1', 't2', 't3');
 const PEARS = blocks('p1', 'p2', 'p3');

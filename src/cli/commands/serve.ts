@@ -96,6 +96,8 @@ async function serve({ host, port, db, publicUrl, allowHost = [], logLevel }: Op
     watcher.start((error) => log.error({ err: error }, 'a round of a watch failed'));
     dispatcher.start((error) => log.error({ err: error }, 'sending a webhook failed'));
     log.info({ url: server.url, docs: `${server.url}/docs`, db, version: VERSION, keys: keys.length }, 'listening');
+    // The log is for programs. A person at a terminal needs only this.
+    if (process.stderr.isTTY) process.stderr.write(`\nOpen ${publicUrl?.href ?? `${server.url}/`} in a browser.\n\n`);
     log.info({ signal: await stopSignal }, 'stopping');
     await Promise.all([server.stop(), scanner.stop(), watcher.stop(), dispatcher.stop()]);
   } finally {

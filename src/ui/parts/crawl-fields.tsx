@@ -21,7 +21,7 @@ export const SiteField = ({ value }: { value?: string }): Part => (
 );
 
 export const CrawlFields = ({ watch }: { watch?: Watch }): Part => (
-  <>
+  <div class="fields">
     <TextArea
       name="include"
       label="Only URLs like these"
@@ -53,7 +53,7 @@ export const CrawlFields = ({ watch }: { watch?: Watch }): Part => (
       <Checkbox name="followLinks" label="Follow links even if there is a sitemap" value={watch?.followLinks} />
       <Checkbox name="ignoreRobots" label="Disregard robots.txt: the site is mine" />
     </div>
-  </>
+  </div>
 );
 
 export const MaxPagesField = (): Part => (

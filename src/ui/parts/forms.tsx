@@ -2,8 +2,10 @@
 import { createContext, useContext, type Child, type PropsWithChildren } from 'hono/jsx';
 import { SIMILARITY_FLOOR } from '../../match/similarity.js';
 import { percent } from '../../text/figures.js';
+import { faultsIn } from '../failure.js';
 import { searchOf } from '../places.js';
 import { useVisit, type Refusal } from '../visit.js';
+import { capitalised } from '../wording.js';
 import type { Part } from './basics.js';
 
 const FormContext = createContext<{ action: string; refusal?: Refusal }>({ action: 'filter' });
@@ -66,20 +68,10 @@ interface Control {
   wrap: (control: Child) => Part;
 }
 
-/** The API names the field at fault, such as `settings.excludeSelectors.2: …`. */
-function faultAt(name: string, cause = ''): string | undefined {
-  for (const part of cause.split(/; (?=[\w.]+: )/)) {
-    const [, path = '', fault] = /^([\w.]+): (.*)$/s.exec(part) ?? [];
-    const [field, entry] = path.replace(/^settings\./, '').split('.');
-    if (field === name) return /^\d+$/.test(entry) ? `Entry ${Number(entry) + 1}: ${fault}` : fault;
-  }
-  return undefined;
-}
-
 function useControl({ name, label, hint }: Labelled): Control {
   const { action, refusal } = useContext(FormContext);
   const id = `${action}-${name}`;
-  const fault = faultAt(name, refusal?.cause);
+  const fault = faultsIn(refusal?.cause ?? '').find(({ field }) => field === name)?.fault;
   const describedBy = [hint && `${id}-hint`, fault && `${id}-fault`].filter(Boolean).join(' ');
   return {
     attributes: {
@@ -98,7 +90,7 @@ function useControl({ name, label, hint }: Labelled): Control {
         )}
         {fault && (
           <p class="fault" id={`${id}-fault`}>
-            {fault}
+            {capitalised(fault)}
           </p>
         )}
       </div>

@@ -1,6 +1,7 @@
 import { EVERY_COLLECTION, type Role } from '../../contract/keys.js';
 import { counted, grouped } from '../../text/figures.js';
 import { assetPath } from '../assets.js';
+import { inWordsOfForm } from '../failure.js';
 import { useVisit, type Screen } from '../visit.js';
 import { DONE } from '../wording.js';
 import { Notice, type Part } from './basics.js';
@@ -73,7 +74,7 @@ export function Layout({ screen, section }: { screen: Screen; section: string | 
           {done && <Notice tone="good">{done}</Notice>}
           {refusal && (
             <Notice tone="bad">
-              <strong>That did not work.</strong> {refusal.cause}
+              <strong>That did not work.</strong> {inWordsOfForm(refusal.cause)}
             </Notice>
           )}
           {visit.isInCollection && <Rederiving />}

@@ -1,7 +1,7 @@
 import type { RuleQuery } from '../../client/inputs.js';
 import type { Overview } from '../../contract/evidence.js';
 import { counted, grouped, percent } from '../../text/figures.js';
-import { portion } from '../wording.js';
+import { portion, portions } from '../wording.js';
 import { Card, Figures, Notice, type Part } from './basics.js';
 import { Histogram, Strip, type Bar } from './charts.js';
 
@@ -39,7 +39,7 @@ export function Summary({ overview, rule, clustersFrom }: SummaryProps): Part {
           [
             'Clusters that need work',
             grouped(clusters.total - clusters.resolved),
-            `${grouped(clusters.resolved)} more resolved`,
+            clusters.resolved === 0 ? 'none is resolved yet' : `besides ${grouped(clusters.resolved)} resolved`,
           ],
         ]}
       />
@@ -63,14 +63,15 @@ export function Summary({ overview, rule, clustersFrom }: SummaryProps): Part {
 function Composition({ words }: { words: Overview['words'] }): Part {
   let end = 0;
   const marks = PARTS.map(([kind]) => ({ kind, start: end, end: (end += words[kind]) }));
+  const shares = portions(PARTS.map(([kind]) => words[kind]));
   return (
     <>
       <Strip look="tall" length={words.total} marks={marks} />
       <dl class="composition">
-        {PARTS.map(([kind, name, meaning]) => (
+        {PARTS.map(([kind, name, meaning], i) => (
           <div class={kind}>
             <dt>{name}</dt>
-            <dd class="share">{portion(words[kind], words.total)}</dd>
+            <dd class="share">{shares[i]}</dd>
             <dd class="note">
               {counted(words[kind], 'word')} {meaning}
             </dd>

@@ -22,7 +22,7 @@ export const exportsView: View = {
       );
     return {
       title: 'Exports',
-      lead: 'Each CSV file opens in Excel and Google Sheets.',
+      lead: 'CSV is for spreadsheets, and NDJSON for scripts.',
       body: (
         <>
           <TrialNotice />

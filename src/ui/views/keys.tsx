@@ -78,7 +78,13 @@ async function screenOf({ client, isSignedIn }: Visit, made?: NewKey): Promise<S
           )}
           <Form action="create">
             <div class="fields">
-              <Input name="name" label="Who or what it is for" placeholder="WordPress" autocomplete="off" required />
+              <Input
+                name="name"
+                label="Who or what it is for"
+                placeholder={isSignedIn ? 'WordPress' : 'Your name'}
+                autocomplete="off"
+                required
+              />
               <Input name="rateLimit" label="Requests a minute" type="number" min={1} value={DEFAULT_RATE_LIMIT} />
               {isSignedIn && <Grants collections={collections.map(({ name }) => name)} />}
             </div>
@@ -131,7 +137,7 @@ const Keys = ({ keys }: { keys: Key[] }): Part => (
             </div>
           ),
         },
-        { head: 'A minute', look: 'number', cell: ({ rateLimit }) => grouped(rateLimit) },
+        { head: 'Requests a minute', look: 'number', cell: ({ rateLimit }) => grouped(rateLimit) },
         { head: 'Made', cell: ({ createdAt }) => <Time at={createdAt} /> },
         {
           head: 'Actions',

@@ -7,7 +7,7 @@ import { Form } from '../parts/forms.js';
 import { Choices, CursorPager, Live } from '../parts/lists.js';
 import { Address, PageLink, WebLink } from '../parts/names.js';
 import { useVisit, type View } from '../visit.js';
-import { capitalised } from '../wording.js';
+import { capitalised, durationInWords } from '../wording.js';
 
 const AT_ONCE = 50;
 
@@ -92,7 +92,7 @@ function Progress({ scan }: { scan: Scan }): Part {
   return (
     <Card title={<span data-announce>{title}</span>} tools={<ScanStatus scan={scan} />}>
       <p class="hint">
-        From <Time at={createdAt} /> to <Time at={finishedAt} />.
+        It started on <Time at={createdAt} />, and took {durationInWords(createdAt, finishedAt ?? createdAt)}.
       </p>
       <div class="tools">
         {read > 0 && (

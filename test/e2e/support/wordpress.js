@@ -4,26 +4,20 @@ import { once } from 'node:events';
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { tmpdir, userInfo } from 'node:os';
-import { delimiter, join } from 'node:path';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { expect, onTestFinished } from 'vitest';
 import { inProject } from '../../support/program.js';
 import { startService } from '../../support/service.js';
 import { paragraph } from '../../support/texts.js';
+import { program } from './installed.js';
 
 export const run = promisify(execFile);
 
 const ROLES = ['administrator', 'editor', 'author'];
 const PASSWORD = 'only-for-tests';
 const MASTER_KEY = 'the-master-key-of-these-tests';
-
-export function program(...names) {
-  const folders = [...process.env.PATH.split(delimiter), '/usr/sbin'];
-  const found = names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
-  if (found === undefined) throw new Error(`Install ${names[0]}; .ci/run names the packages.`);
-  return found;
-}
 
 export const block = (text) => `<!-- wp:paragraph -->\n<p>${text}</p>\n<!-- /wp:paragraph -->`;
 
