@@ -10,9 +10,12 @@ const LONGEST_NAME = 300;
 export const shortened = (text: string, length = LONGEST_NAME): string =>
   text.length <= length ? text : `${firstCharacters(text, length)}…`;
 
+/** A line breaks after a slash of its path, rather than within a word. */
 export const Address = ({ url }: { url: string }): Part => (
   <bdi class="address" dir="ltr">
-    {shortened(readableUrl(url))}
+    {shortened(readableUrl(url))
+      .split(/(?<=[^:/]\/)(?!$)/)
+      .map((part, i) => (i === 0 ? part : [<wbr />, part]))}
   </bdi>
 );
 

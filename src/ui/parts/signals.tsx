@@ -47,7 +47,10 @@ export function Keywords({ pages }: { pages: Record<string, Pick<Side, 'keywords
   if (terms.length === 0) return <p class="hint">There are no keywords.</p>;
   const cellOf = (weight: number | undefined): Child =>
     weight === undefined ? (
-      <span class="hint">not a keyword</span>
+      <span class="hint">
+        <span aria-hidden="true">–</span>
+        <Hidden>not a keyword</Hidden>
+      </span>
     ) : (
       <Meter share={weight / heaviest} text={`${(weight * 100).toFixed(1)}%`} />
     );

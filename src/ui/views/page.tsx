@@ -14,6 +14,8 @@ import { Keywords } from '../parts/signals.js';
 import type { View, Visit } from '../visit.js';
 import { TIER_NAMES, languageName, rankInWords } from '../wording.js';
 
+const OPEN_MATCHES = 5;
+
 export const pageView: View = {
   path: '/c/:collection/page',
   section: 'pages',
@@ -105,25 +107,35 @@ function Matches({ check: { page, matches, originality, omitted } }: { check: Ch
         {matches.length === 0 ? (
           <Empty title="It shares no passage with another page" />
         ) : (
-          <Table
-            caption="Matches"
-            rows={matches}
-            columns={[
-              { head: 'Page', look: 'main', cell: (match) => <PageName page={match} /> },
-              { head: 'Similarity', cell: ({ similarity }) => <Meter share={similarity} /> },
-              {
-                head: 'Verdict',
-                cell: ({ duplicate }) => (duplicate ? <Badge tone="bad">Duplicate</Badge> : <Badge>Overlap</Badge>),
-              },
-              { head: 'Actions', look: 'tools', cell: ({ id }) => <CompareLink a={page.id} b={id} /> },
-            ]}
-          />
+          <MatchTable of={page.id} matches={matches.slice(0, OPEN_MATCHES)} />
         )}
-        {omitted.matches > 0 && <p class="hint">And {counted(omitted.matches, 'more page')}, no closer than these.</p>}
+        {matches.length > OPEN_MATCHES && (
+          <details>
+            <summary>{counted(matches.length + omitted.matches - OPEN_MATCHES, 'more page')}</summary>
+            <MatchTable of={page.id} matches={matches.slice(OPEN_MATCHES)} />
+            {omitted.matches > 0 && <p class="hint">And {counted(omitted.matches, 'other')}, no closer than these.</p>}
+          </details>
+        )}
       </Card>
     </>
   );
 }
+
+const MatchTable = ({ of, matches }: { of: string; matches: Check['matches'] }): Part => (
+  <Table
+    caption="Matches"
+    rows={matches}
+    columns={[
+      { head: 'Page', look: 'main', cell: (match) => <PageName page={match} /> },
+      { head: 'Similarity', cell: ({ similarity }) => <Meter share={similarity} /> },
+      {
+        head: 'Verdict',
+        cell: ({ duplicate }) => (duplicate ? <Badge tone="bad">Duplicate</Badge> : <Badge>Overlap</Badge>),
+      },
+      { head: 'Actions', look: 'tools', cell: ({ id }) => <CompareLink a={of} b={id} /> },
+    ]}
+  />
+);
 
 const About = ({
   page: { id, url, lang, canonical, noindex, hreflang, publishedAt },
