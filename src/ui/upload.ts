@@ -5,6 +5,8 @@ import { Problem } from '../contract/problem.js';
 
 const LIMITS = { fields: 10, fieldSize: 4096, files: 1000 };
 
+type Chunks = AsyncIterator<Uint8Array, undefined>;
+
 export interface Upload {
   name: string;
   content: ReadableStream<Uint8Array>;
@@ -22,7 +24,15 @@ export async function eachUpload(request: Request, take: (upload: Upload) => Pro
   parser.on('file', (_field, file, name) => {
     files.push(file.on('error', () => {}));
     if (!name) return void file.resume();
-    taken = taken.then(() => take({ name, content: webStreamOf(file), fields })).finally(() => file.resume());
+    const chunks = file.iterator({ destroyOnReturn: false }) as Chunks;
+    const upload = { name, content: webStreamOf(chunks), fields: new Map(fields) };
+    taken = taken
+      .then(() => take(upload))
+      .finally(async () => {
+        // What is left unread stands before the next file, and does not flow while an iterator is open.
+        await chunks.return?.();
+        file.resume();
+      });
     taken.catch(() => {});
   });
   try {
@@ -40,9 +50,8 @@ export async function eachUpload(request: Request, take: (upload: Upload) => Pro
   await taken;
 }
 
-/** Nothing is read until it is asked for, and what is left unread can still be drained. */
-function webStreamOf(file: Readable): ReadableStream<Uint8Array> {
-  const chunks = file.iterator({ destroyOnReturn: false }) as AsyncIterator<Uint8Array, undefined>;
+/** Nothing is read until it is asked for. */
+function webStreamOf(chunks: Chunks): ReadableStream<Uint8Array> {
   return new ReadableStream(
     {
       async pull(controller): Promise<void> {
@@ -50,7 +59,6 @@ function webStreamOf(file: Readable): ReadableStream<Uint8Array> {
         if (done) controller.close();
         else controller.enqueue(value);
       },
-      cancel: async (): Promise<void> => void (await chunks.return?.()),
     },
     { highWaterMark: 0 },
   );
