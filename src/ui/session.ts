@@ -31,6 +31,9 @@ export class Session {
 
   async open(key: string): Promise<void> {
     const token = await this.#door.signIn(this.#c, key);
+    // Once its cookie is replaced, signing out could no longer end it.
+    const earlier = getCookie(this.#c, COOKIE);
+    if (earlier !== undefined) await this.#door.signOut(earlier);
     setCookie(this.#c, COOKIE, token, { ...this.#options, maxAge: SESSION_SECONDS });
   }
 
