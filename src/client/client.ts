@@ -155,11 +155,11 @@ export class Client {
     return this.#transport.json({ method: 'GET', path: within(collection, 'pages', id, 'links'), options });
   }
 
-  /** Marks what is shared, changed and template in two pages. A string is a stored page's id or URL. */
+  /** Marks what is shared, changed and template in two pages. A stored one is named by its id or URL. */
   sideBySide(
     collection: string,
-    a: string | PageInput,
-    b: string | PageInput,
+    a: PageId | PageInput,
+    b: PageId | PageInput,
     query?: RuleQuery,
     options?: CallOptions,
   ): Promise<SideBySide> {

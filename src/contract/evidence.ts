@@ -1,7 +1,7 @@
 // The answers that show why: a collection's figures, two texts side by side, and what was made of a stored page.
 import { z } from 'zod';
 import { AnalysedPage, Block, Comparison, count, stretches } from './answers.js';
-import { Page, PageId } from './page.js';
+import { Page, SentId } from './page.js';
 
 export const Overview = z
   .object({
@@ -26,9 +26,11 @@ export const Overview = z
   })
   .meta({ id: 'Overview' });
 
+const StoredOrSent = z.union([SentId, Page], "must be a page, or a stored page's id or URL");
+
 export const SideBySideRequest = z.object({
-  a: z.union([PageId, Page]).describe("A Page, or a stored page's id or URL, which needs the role `write`."),
-  b: z.union([PageId, Page]),
+  a: StoredOrSent.describe("A Page, or a stored page's id or URL, which needs the role `write`."),
+  b: StoredOrSent,
 });
 
 const Side = AnalysedPage.extend({

@@ -22,6 +22,9 @@ export const PageId = z
   .refine((id) => !/[\p{Cc}\p{Cs}]/u.test(id), 'must not hold control characters')
   .refine((id) => id !== '.' && id !== '..', 'must not be "." or "..", which no URL path can carry');
 
+/** In JSON, an id may also be a CMS's number. */
+export const SentId = z.preprocess((id) => (Number.isSafeInteger(id) ? String(id) : id), PageId);
+
 export const Url = z.string().transform((address, context) => {
   // Parsing a long international host takes quadratic time.
   const url = address.length > LONGEST_ID ? address : normaliseUrl(address);
@@ -48,9 +51,7 @@ const Instant = z.string().transform((written, context) => {
 
 /** All that can be said of a page besides its content. With a raw body, these travel in the query string. */
 export const pageFields = {
-  id: optional(z.preprocess((id) => (Number.isSafeInteger(id) ? String(id) : id), PageId)).describe(
-    'Defaults to the normalised `url`, else is generated.',
-  ),
+  id: optional(SentId).describe('Defaults to the normalised `url`, else is generated.'),
   url: optional(Url).describe('An absolute http or https URL.'),
   title: optional(z.string().max(LONGEST_TITLE)),
   description: optional(z.string().max(LONGEST_DESCRIPTION)).describe('Stands in for the meta description.'),

@@ -66,8 +66,18 @@ export class Problem extends Error {
 const MOST_ISSUES = 5;
 const LONGEST_ISSUE = 300;
 
+/** Of a union, the faults in the one alternative that has the input's type. Zod itself says only "Invalid input". */
+function specific(issue: z.core.$ZodIssue): z.core.$ZodIssue[] {
+  if (issue.code !== 'invalid_union') return [issue];
+  const meant = issue.errors.filter(
+    (all) => !all.some(({ code, path }) => code === 'invalid_type' && path.length === 0),
+  );
+  return meant.length === 1 ? meant[0].map((inner) => ({ ...inner, path: [...issue.path, ...inner.path] })) : [issue];
+}
+
 function invalid(error: z.ZodError, whole: string): Problem {
   const causes = error.issues
+    .flatMap(specific)
     .slice(0, MOST_ISSUES)
     .map(({ path, message }) => `${path.join('.') || whole}: ${message}`);
   return new Problem('invalid_request', causes.map((cause) => cause.slice(0, LONGEST_ISSUE)).join('; '));
