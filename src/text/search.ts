@@ -16,7 +16,7 @@ const plain = (text: string): string =>
 
 /** What a search looks through: a page's id, address and title. */
 export const searchable = ({ id, url, title }: Labelled): string =>
-  plain([id === url ? '' : readableUrl(id), readableUrl(url ?? ''), title ?? ''].join(' '));
+  plain(readableUrl([id === url ? '' : id, url ?? '', title ?? ''].join(' ')));
 
 /** A test of `searchable` texts: each word of the query is a part of it, whatever its case, accents and escapes. */
 export function searchFor(query: string): (text: string) => boolean {
