@@ -29,6 +29,10 @@ async function usePages(client) {
   expect((await client.prepublish('default', { text: page.text }, { also: ['blog'] })).decision).toBe('block');
   expect((await client.addBatch('blog', [{ id: 7, text: page.text }])).created).toBe(1);
   expect((await client.getMatches('blog', 7)).matches).toMatchObject([{ id }]);
+  expect((await client.getBlocks('blog', id, { exclude: ['nav', 'aside'] })).blocks).toHaveLength(2);
+  expect((await client.getLinks('blog', id)).inlinks).toBe(0);
+  expect((await client.sideBySide('blog', id, { text: page.text })).comparison.relation).toBe('exact');
+  expect((await client.getOverview('blog', { threshold: 0.9 })).pages.duplicates).toBe(1);
   const [cluster] = (await client.listClusters('blog', { resolved: false })).items;
   expect((await client.getCluster('blog', cluster.id, { limit: 1 })).items).toHaveLength(1);
   expect(await read(await client.exportClusters('blog', 'csv'))).toContain(cluster.id);

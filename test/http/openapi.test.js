@@ -1,6 +1,7 @@
 import { Validator } from '@seriousme/openapi-schema-validator';
 import { expect, test } from 'vitest';
 import * as answers from '../../src/contract/answers.js';
+import * as evidence from '../../src/contract/evidence.js';
 import { DEFAULT, startService } from '../support/service.js';
 import { article } from '../support/texts.js';
 
@@ -36,6 +37,10 @@ test('answers have exactly the documented fields', async () => {
     [answers.AnalysedPage, await call('GET', `${DEFAULT}/pages/a`)],
     [answers.listOf(answers.PageSummary), await call('GET', `${DEFAULT}/pages`)],
     [answers.Collection, await call('GET', DEFAULT)],
+    [evidence.Overview, await call('GET', `${DEFAULT}/overview`)],
+    [evidence.SideBySide, await call('POST', `${DEFAULT}/side-by-side`, { a: 'a', b: page })],
+    [evidence.PageBlocks, await call('GET', `${DEFAULT}/pages/a/blocks`)],
+    [evidence.PageLinks, await call('GET', `${DEFAULT}/pages/a/links`)],
   ]) {
     expect(schema.parse(answer)).toEqual(answer);
   }

@@ -1,0 +1,38 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { formatOfFile, formatOfText } from '../../src/extract/format.js';
+
+const SAMPLES = [
+  ['<!doctype html><title>Tides</title>', 'html'],
+  [' \n<H1>Tides', 'html'],
+  ['<?xml version="1.0"?><html/>', 'html'],
+  ['High water</P>', 'html'],
+  ['High<br />water', 'html'],
+  ['', 'text'],
+  ['<3 the sea', 'text'],
+  ['If a < b and b > c, write to <tides@example.com>.', 'text'],
+  ['A paragraph starts with <p>.', 'text'],
+];
+
+test.each(SAMPLES)('%j is %s, also as a file in UTF-8 or UTF-16', (text, format) => {
+  const files = [Buffer.from(text), Buffer.from(`\ufeff${text}`), Buffer.from(`\ufeff${text}`, 'utf16le')];
+  expect([formatOfText(text), ...files.map((bytes) => formatOfFile('', bytes))]).toEqual(Array(4).fill(format));
+});
+
+test('a text without an angle bracket is plain', () => {
+  fc.assert(fc.property(fc.string({ unit: 'binary' }), (text) => formatOfText(text.replaceAll('<', '')) === 'text'));
+});
+
+test('only the start of a text tells', () => {
+  expect([4000, 5000].map((length) => formatOfText(`${'a'.repeat(length)}</p>`))).toEqual(['html', 'text']);
+});
+
+test('a known extension decides, whatever the bytes, and any other leaves it to them', () => {
+  const bytes = fc.oneof(fc.uint8Array(), fc.constantFrom(...SAMPLES.map(([text]) => Buffer.from(text))));
+  fc.assert(
+    fc.property(bytes, (content) => {
+      const formats = ['html', 'htm', 'xhtml', 'txt', 'md', 'constructor'].map((name) => formatOfFile(name, content));
+      expect(formats).toEqual(['html', 'html', 'html', 'text', 'text', formatOfFile('', content)]);
+    }),
+  );
+});
