@@ -18,6 +18,8 @@ test('the import rule reports each kind of fault, and nothing else', async () =>
     'payload/fine.ts': "import { A } from '../client/a.js'; import { B } from 'node:util';",
     'payload/server.ts': "import { A } from '../store/a.js';",
     'payload/package.ts': "import { z } from 'zod';",
+    'ui/calling.tsx': "import { A } from '../client/a.js'; import { B } from '../text/a.js';",
+    'ui/bypassing.tsx': "import { A } from '../catalog/a.js';",
     'utils/unplaced.ts': '',
   };
   for (const [path, source] of Object.entries(files)) {
@@ -25,8 +27,8 @@ test('the import rule reports each kind of fault, and nothing else', async () =>
     writeFileSync(join(root, path), source);
   }
   const { code, stdout } = await run([root], { script: 'scripts/import-rule.js' });
-  expect([code, stdout.match(/\w+(?=\.ts:)/g).sort()]).toEqual([
+  expect([code, stdout.match(/\w+(?=\.tsx?:)/g).sort()]).toEqual([
     1,
-    ['builtin', 'clock', 'disk', 'downward', 'package', 'server', 'sql', 'unplaced', 'values'],
+    ['builtin', 'bypassing', 'clock', 'disk', 'downward', 'package', 'server', 'sql', 'unplaced', 'values'],
   ]);
 });
