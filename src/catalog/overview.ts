@@ -42,8 +42,11 @@ async function overviewOf(reader: Reader, scope: Scope, { clusters, sampledPages
     if (!closest.has(page) || !closest.has(other)) continue;
     for (const key of [page, other]) closest.set(key, Math.max(similarity, closest.get(key) ?? 0));
   }
-  const similarity = BANDS.map((from) => ({ from, pages: 0 }));
-  for (const value of closest.values()) similarity[BANDS.findLastIndex((from) => from <= value)].pages += 1;
+  const { method, threshold } = scope.settings;
+  // No band may hold both duplicates and others.
+  const bands = [...new Set(method === 'passages' ? [...BANDS, threshold] : BANDS)].sort((a, b) => a - b);
+  const similarity = bands.map((from) => ({ from, pages: 0 }));
+  for (const value of closest.values()) similarity[bands.findLastIndex((from) => from <= value)].pages += 1;
   return {
     pages: {
       total: closest.size,

@@ -96,6 +96,16 @@ export const crawlFields = {
   ignoreRobots: z.boolean().default(false).describe('Disregard the robots.txt of `origin`, a site of your own.'),
 };
 
+/** Those that are no secret, as a scan or a watch shows them. */
+export const CrawlOptions = z.object({
+  concurrency: z.int(),
+  followLinks: z.boolean(),
+  include: z.array(z.string()),
+  exclude: z.array(z.string()),
+  userAgent: z.string().nullable().describe("Null for pageprint's own."),
+  ignoreRobots: z.boolean(),
+});
+
 export const ScanRequest = z
   .strictObject({
     url: StartUrl.optional().describe("A sitemap, a sitemap index, a feed, a list of URLs, or a site's root."),
@@ -126,6 +136,8 @@ export const Scan = z
     id: z.string(),
     status: z.enum(SCAN_STATUSES),
     url: z.string().nullable().describe('Where it starts; null for a list.'),
+    maxPages: z.int().nullable(),
+    ...CrawlOptions.shape,
     found: count.describe('The page URLs found so far: the sum of `counts`.'),
     counts: z.record(z.enum(OUTCOMES), count),
     sitemaps: z.object({ read: count, pending: count }),
@@ -147,6 +159,7 @@ export const ScannedUrl = z
   })
   .meta({ id: 'ScannedUrl' });
 
+export type CrawlOptions = z.infer<typeof CrawlOptions>;
 export type ScanInput = z.input<typeof ScanRequest>;
 export type ScanRequest = z.output<typeof ScanRequest>;
 export type ScanError = z.infer<typeof ScanError>;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { listOf } from './answers.js';
-import { OUTCOMES, ScanError, StartUrl, crawlFields } from './scan.js';
+import { CrawlOptions, OUTCOMES, ScanError, StartUrl, crawlFields } from './scan.js';
 
 /** From the most often fetched to the least. */
 export const TIERS = [
@@ -41,9 +41,7 @@ export const Watch = z
   .object({
     url: z.string(),
     dailyBudget: count,
-    followLinks: z.boolean(),
-    include: z.array(z.string()),
-    exclude: z.array(z.string()),
+    ...CrawlOptions.shape,
     spentToday: count.describe('The requests of this UTC day, with those set aside for the round under way.'),
     urls: count.describe('The URLs in the backlog.'),
     due: count.describe('Those whose time has come.'),

@@ -9,6 +9,7 @@ import type { Reader, Writer } from '../store/store.js';
 import type { Purse, StoredWatch, WatchState } from '../store/watches.js';
 import { deleteScan } from './prune.js';
 import { Ledger } from './scan/ledger.js';
+import { optionsOf } from './scan/described.js';
 import { credentialsOf, planOf } from './scan/plan.js';
 import { FIRST_TRUST } from './watch/lastmod.js';
 import { fullPurse, purseAt } from './watch/purse.js';
@@ -39,9 +40,7 @@ async function described({ watches }: Reader, watch: StoredWatch, now: number): 
   return {
     url: plan.url ?? '',
     dailyBudget,
-    followLinks: plan.followLinks,
-    include: plan.include,
-    exclude: plan.exclude,
+    ...optionsOf(plan),
     spentToday: purseAt(state.purse, dailyBudget, now).spentToday,
     urls: state.urls,
     due: await watches.countDue(watch.collection, now),

@@ -48,7 +48,7 @@ export function createApp(
     c.header('X-Content-Type-Options', 'nosniff');
     await next();
   });
-  app.use('/v1/*', async (c, next) => {
+  app.use('/v1/*', async (c: Context, next) => {
     c.set('caller', innerCaller(c) ?? (await identify(c)));
     await next();
   });

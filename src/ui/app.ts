@@ -55,6 +55,8 @@ export function webPage(service: Service): Hono {
   }
   app.get('*', async (c, next) => {
     if (c.req.path.startsWith('/v1/') || !c.req.header('accept')?.includes('text/html')) return next();
+    const { pathname, search } = new URL(c.req.url);
+    if (/^\/c\/.*[^/]\/$/.test(pathname)) return c.redirect(visitOf(c).places.top(pathname.slice(1, -1)) + search, 308);
     return strictHeaders(c, async () => {
       await visitOf(c).identify();
       throw new Problem('route_not_found', 'There is nothing at this address.');

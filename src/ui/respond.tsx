@@ -2,7 +2,7 @@
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { Problem } from '../contract/problem.js';
 import { failureOf } from './failure.js';
-import { Empty } from './parts/basics.js';
+import { failureScreen, signedOutScreen } from './parts/failure.js';
 import { Layout } from './parts/layout.js';
 import { LinksContext } from './places.js';
 import { Sent } from './sent.js';
@@ -10,38 +10,60 @@ import { VisitContext, type Outcome, type View, type Visit } from './visit.js';
 
 /** Anyone may send these forms, so they are read only if they are small. */
 const LARGEST_OPEN_FORM = 16 * 1024;
+const LARGEST_RESCUED_FORM = 1024 * 1024;
 
-const FAILURE_TITLES: Partial<Record<number, string>> = {
-  403: 'Not allowed',
-  404: 'Not found',
-  429: 'Too many requests',
-  500: 'Something went wrong',
-  503: 'The database is not available',
-};
+const lengthOf = ({ headers }: Request): number =>
+  Number(headers.get('content-length') ?? (headers.get('transfer-encoding') ? Infinity : 0));
 
 export async function respond(visit: Visit, view: View): Promise<Response> {
+  try {
+    if (view.role === 'none') await visit.identify().catch(unlessRateLimited);
+    else if (!(await visit.identify())) return await askToSignIn(visit, view);
+    if (visit.name !== '') await visit.enterCollection();
+    if (view.role !== 'none' && view.role !== 'any' && !visit.may(view.role)) {
+      const where = visit.name === '' ? 'every collection' : 'this collection';
+      throw new Problem('forbidden', `This view needs a key with the role "${view.role}" in ${where}.`);
+    }
+    if (visit.http.req.method === 'POST') return await act(visit, view);
+    return await render(visit, await view.show(visit), view.section);
+  } catch (error) {
+    if (view.drafts === undefined || failureOf(error).status === 500) throw error;
+    return renderFailure(visit, error, await draftsIn(visit, view));
+  }
+}
+
+/** A key that has used up its requests must still let its holder sign out, or in with another. */
+function unlessRateLimited(error: unknown): void {
+  if (failureOf(error).status !== 429) throw error;
+}
+
+async function askToSignIn(visit: Visit, view: View): Promise<Response> {
   const { http, places } = visit;
-  if (!(await visit.identify()) && view.role !== 'none') {
-    const next = places.here().slice(places.top().length);
-    return http.redirect(places.top('sign-in', { next }), 303);
-  }
-  if (visit.name !== '') await visit.enterCollection();
-  if (view.role !== 'none' && view.role !== 'any' && !visit.may(view.role)) {
-    const where = visit.name === '' ? 'every collection' : 'this collection';
-    throw new Problem('forbidden', `This view needs a key with the role "${view.role}" in ${where}.`);
-  }
-  return http.req.method === 'POST' ? act(visit, view) : render(visit, await view.show(visit), view.section);
+  const signIn = places.top('sign-in', { next: places.here().slice(places.top().length) });
+  const typed = await draftsIn(visit, view);
+  return typed.length === 0
+    ? http.redirect(signIn, 303)
+    : render(visit, signedOutScreen(signIn, typed), undefined, 403);
+}
+
+async function draftsIn({ http: { req }, refusal }: Visit, { drafts = [] }: View): Promise<string[]> {
+  if (req.method !== 'POST' || drafts.length === 0) return [];
+  const isReadable = refusal === undefined && lengthOf(req.raw) <= LARGEST_RESCUED_FORM;
+  const sent = isReadable ? await Sent.from(req.raw).catch(() => undefined) : refusal?.sent;
+  return drafts.flatMap((field) => sent?.typed(field) || []);
 }
 
 async function act(visit: Visit, view: View): Promise<Response> {
   const { actions = {}, section } = view;
   const [action, { req }] = [visit.query.do ?? '', visit.http];
   if (!Object.hasOwn(actions, action)) throw new Problem('route_not_found', 'This view has no such form.');
-  const length = Number(req.header('content-length') ?? (req.header('transfer-encoding') ? Infinity : 0));
-  if (view.role === 'none' && length > LARGEST_OPEN_FORM) throw new Problem('too_large', 'The form is too large.');
+  if (view.role === 'none' && lengthOf(req.raw) > LARGEST_OPEN_FORM)
+    throw new Problem('too_large', 'The form is too large.');
+  // The result has no address of its own, so the browser must keep it for its Back button.
+  if (view.drafts !== undefined) visit.http.header('Cache-Control', 'private, no-cache');
   let sent = new Sent();
   try {
-    if (action !== view.streams) sent = await Sent.from(req);
+    if (action !== view.streams) sent = await Sent.from(req.raw);
     return await render(visit, await actions[action](visit, sent), section);
   } catch (error) {
     const { status, cause } = failureOf(error);
@@ -51,17 +73,9 @@ async function act(visit: Visit, view: View): Promise<Response> {
   }
 }
 
-export function renderFailure(visit: Visit, error: unknown): Promise<Response> {
-  const { status, cause } = failureOf(error);
-  const body = (
-    <Empty>
-      <p dir="auto">{cause}</p>
-      <a class="button" href={visit.isInCollection ? visit.places.to() : visit.places.top()}>
-        {visit.isInCollection ? 'Back to the collection' : 'Back to the start'}
-      </a>
-    </Empty>
-  );
-  return render(visit, { title: FAILURE_TITLES[status] ?? 'That did not work', body }, undefined, status);
+export function renderFailure(visit: Visit, error: unknown, typed: string[] = []): Promise<Response> {
+  visit.refusal = undefined;
+  return render(visit, failureScreen(visit, error, typed), undefined, failureOf(error).status);
 }
 
 async function render(visit: Visit, outcome: Outcome, section: string | undefined, status?: number): Promise<Response> {

@@ -1,4 +1,3 @@
-import type { HonoRequest } from 'hono';
 import { LARGEST_PAGE_BYTES, readBounded, tooLarge } from '../contract/limits.js';
 import { Problem } from '../contract/problem.js';
 
@@ -12,7 +11,7 @@ export class Sent {
     this.#fields = fields;
   }
 
-  static async from({ raw }: HonoRequest): Promise<Sent> {
+  static async from(raw: Request): Promise<Sent> {
     if (Number(raw.headers.get('content-length')) > LARGEST_PAGE_BYTES) throw tooLarge('What you sent');
     if (raw.body === null) return new Sent();
     try {

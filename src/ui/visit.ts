@@ -6,6 +6,7 @@ import type { RuleQuery } from '../client/inputs.js';
 import type { Collection } from '../contract/answers.js';
 import { EVERY_COLLECTION, hasRole, type Caller, type Role } from '../contract/keys.js';
 import { parse } from '../contract/problem.js';
+import type { Scan } from '../contract/scan.js';
 import { clusterOverrides } from '../contract/settings.js';
 import { Places } from './places.js';
 import type { Sent } from './sent.js';
@@ -14,9 +15,6 @@ import { Session } from './session.js';
 import type { Latest, SlowAnswers } from './slow-answers.js';
 
 const NOBODY: Caller = { name: null, access: {}, rateLimit: null };
-
-/** A bookmark of a view that was waiting must not bring back its old answer. */
-const LONGEST_WAIT_MS = 10 * 60_000;
 
 export interface Screen {
   title: string;
@@ -41,6 +39,8 @@ export interface View {
   actions?: Record<string, (visit: Visit, sent: Sent) => Promise<Outcome>>;
   /** The one of those that reads its own request. */
   streams?: string;
+  /** The fields in which people type long texts, which no failure may lose. */
+  drafts?: string[];
 }
 
 /** A form that was refused, to be shown again as it was filled in. */
@@ -79,7 +79,7 @@ export class Visit {
     this.query = Object.fromEntries(Object.entries(c.req.query()).filter(([, value]) => value !== ''));
     this.name = c.req.param('collection') ?? '';
     const [asked, now] = [Number(this.query.since), Date.now()];
-    this.since = asked > now - LONGEST_WAIT_MS && asked < now ? asked : now;
+    this.since = asked < now ? asked : now;
     this.places = new Places(new URL(c.req.url), this.name, {});
     this.#slow = slow;
   }
@@ -119,6 +119,11 @@ export class Visit {
 
   may(role: Role, collection = this.name || EVERY_COLLECTION): boolean {
     return hasRole(this.caller, role, collection);
+  }
+
+  /** The newest, for a visitor who may see scans. */
+  async lastScan(): Promise<Scan | undefined> {
+    return this.may('admin') ? (await this.client.listScans(this.name, { limit: 1 })).items.at(0) : undefined;
   }
 
   /** For an answer that takes long in a large collection. Visitors share it, so the view must need the role that it does. */

@@ -80,7 +80,9 @@ test('every view and form sends a visitor without a session to sign in', async (
   const visitor = visitorOf(url);
   expect(writes.splice(0)).not.toEqual([]);
   for (const { address, action } of [...views, ...forms].filter(({ need }) => need !== 'none')) {
-    const { status, to } = await (action ? visitor.post(address, action, fields) : visitor.get(address));
+    const { status, to } = await (action
+      ? visitor.post(address, action, { ...fields, text: '' })
+      : visitor.get(address));
     expect([status, to.split('?')[0]], `${address} ${action}`).toEqual([303, '/sign-in']);
   }
   expect(writes).toEqual([]);

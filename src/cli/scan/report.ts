@@ -75,7 +75,9 @@ export async function report(
   const fresh = baseline === undefined ? undefined : newClusters(open.items, baseline);
   if (format !== undefined) await exportClusters(client, scan, format, fresh, options);
   if (options.report !== undefined)
-    await writeToFile(options.report, [await htmlReport(client, collection, ruleQuery(options), scan)]);
+    await writeToFile(options.report, [
+      await htmlReport(client, collection, { ...ruleQuery(options), scan: scan.id }, scan),
+    ]);
   const isPiped = format !== undefined && output === undefined;
   const say = isPiped ? (...lines: string[]): void => console.error(lines.map(inert).join('\n')) : print;
   for (const cluster of fresh ?? (format === undefined ? open.items : []))

@@ -1,3 +1,4 @@
+import { counted } from '../../text/figures.js';
 import { conclude } from './conclude.js';
 import { Crawl, type Share } from './crawl.js';
 import type { Fetcher } from './fetcher.js';
@@ -34,7 +35,7 @@ export async function runScan(job: Job, { fetcher, share, signal }: Means): Prom
     await crawl();
   }
   if (job.progress.counts.pending > 0) {
-    job.note(`The scan stopped at maxPages, ${maxPages?.toLocaleString('en')}.`);
+    job.note(`The scan stopped at its limit of ${counted(maxPages ?? 0, 'page')}.`);
     await skipPending(job, 'is past maxPages');
   }
   await job.change(conclude);

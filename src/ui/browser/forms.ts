@@ -25,6 +25,14 @@ export function takeDrops(form: HTMLFormElement): void {
   });
 }
 
+/** A wrong value in a field that another method has hidden would stop the form, and no one could see why. */
+export function resetHiddenFaults(rule: Element): void {
+  rule.addEventListener('input', () => {
+    for (const input of rule.querySelectorAll<HTMLInputElement>('input:invalid'))
+      if (input.offsetParent === null) input.value = input.defaultValue;
+  });
+}
+
 function freeForms(): void {
   for (const form of document.forms) form.removeAttribute('aria-busy');
 }
@@ -33,7 +41,7 @@ function freeForms(): void {
 export function guardForms(): void {
   document.addEventListener('submit', (event) => {
     const form = event.target as HTMLFormElement;
-    const question = form.dataset.confirm;
+    const question = (form.querySelector<HTMLElement>('[data-confirm]:not(:checked)') ?? form).dataset.confirm;
     if (form.hasAttribute('aria-busy') || (question !== undefined && !confirm(question))) return event.preventDefault();
     if (form.method === 'post') form.setAttribute('aria-busy', 'true');
   });

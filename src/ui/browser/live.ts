@@ -47,8 +47,10 @@ export function filterAsTyped(form: HTMLFormElement): void {
     window.clearTimeout(timer);
     request?.abort();
     timer = window.setTimeout(() => {
-      if (!form.checkValidity()) return;
-      const fields = [...new FormData(form)].filter(([, value]) => value !== '') as [string, string][];
+      const data = new FormData(form);
+      // A number may be half typed. Its field is marked, and the others still apply.
+      for (const { name } of form.querySelectorAll<HTMLInputElement>('input:invalid')) data.delete(name);
+      const fields = [...data].filter(([, value]) => value !== '') as [string, string][];
       const address = `${form.action}?${new URLSearchParams(fields).toString()}`;
       history.replaceState(null, '', address);
       document.getElementById('results')?.setAttribute('aria-busy', 'true');

@@ -33,9 +33,17 @@ function trialOf({ query }: Visit): { selector?: string; use: 'include' | 'exclu
   };
 }
 
-export function triedBlocks(visit: Visit, id: string): Promise<PageBlocks> {
+/** `changed` is how many blocks the selector on trial moves between kept and stripped. */
+type Tried = PageBlocks & { changed: number };
+
+export async function triedBlocks(visit: Visit, id: string): Promise<Tried> {
   const { selector, use, problem } = trialOf(visit);
-  return visit.client.getBlocks(visit.name, id, problem === undefined ? { [use]: selector } : {});
+  const usual = await visit.client.getBlocks(visit.name, id);
+  if (selector === undefined || problem !== undefined) return { ...usual, changed: 0 };
+  const tried = await visit.client.getBlocks(visit.name, id, { [use]: selector });
+  const fateOf = ({ kept, text }: Block): string => `${kept} ${text}`;
+  const before = new Set(usual.blocks.map(fateOf));
+  return { ...tried, changed: tried.blocks.filter((block) => !before.has(fateOf(block))).length };
 }
 
 export async function addSelector({ client, name, collection, places }: Visit, sent: Sent): Promise<string> {
@@ -46,9 +54,9 @@ export async function addSelector({ client, name, collection, places }: Visit, s
   return places.here({ selector: null, use: null, done: 'saved' });
 }
 
-export function BlocksCard(props: { page: AnalysedPage; blocks: PageBlocks; template: Stretch[] }): Part {
+export function BlocksCard(props: { page: AnalysedPage; blocks: Tried; template: Stretch[] }): Part {
   const { page, template } = props;
-  const { blocks, hasHtml } = props.blocks;
+  const { blocks, hasHtml, changed } = props.blocks;
   const kept = blocks.filter((block) => block.kept).length;
   const marks = marked('template' as const, joined([...template, ...page.ignored].sort((a, b) => a.start - b.start)));
   const text = (
@@ -74,7 +82,7 @@ export function BlocksCard(props: { page: AnalysedPage; blocks: PageBlocks; temp
         </span>
       }
     >
-      <Trial id={page.id} />
+      <Trial id={page.id} changed={changed} />
       <ol class="blocks" tabindex={0} aria-label="The blocks of the page">
         {runsOf(blocks.slice(0, MOST_BLOCKS)).map((run) => (
           <Run run={run} lang={langOf(page)} />
@@ -137,13 +145,13 @@ function Run({ run, lang }: { run: Block[]; lang: string | undefined }): Part {
   );
 }
 
-function Trial({ id }: { id: string }): Part {
+function Trial({ id, changed }: { id: string; changed: number }): Part {
   const visit = useVisit();
   const { selector, use, problem } = trialOf(visit);
   return (
     <>
       <form method="get" action={`${visit.places.to('page')}#blocks`} class="one-line">
-        <HiddenFields values={{ id }} />
+        <HiddenFields values={{ ...visit.rule, id }} />
         <Input name="selector" label="Try a CSS selector" value={selector} placeholder=".related-posts" />
         <Select name="use" label="What to do with it" value={use} options={USES} />
         <button>Try it</button>
@@ -152,7 +160,9 @@ function Trial({ id }: { id: string }): Part {
       {selector !== undefined && problem === undefined && (
         <Notice>
           <p>
-            This is how the page would be read with <code>{selector}</code>. Nothing is saved yet.
+            <code>{selector}</code> changes{' '}
+            {changed === 0 ? 'nothing on this page' : `${counted(changed, 'block')}, as shown below`}. Nothing is saved
+            yet.
           </p>
           {visit.may('admin') && (
             <Form action="selector" values={{ selector, use }}>

@@ -1,6 +1,6 @@
 // What the forms of a scan and of a watch have in common.
-import { headersFrom } from '../../contract/scan.js';
-import type { Watch, WatchInput } from '../../contract/watch.js';
+import { headersFrom, type CrawlOptions } from '../../contract/scan.js';
+import type { WatchInput } from '../../contract/watch.js';
 import { loginOf, typedUrl } from '../../text/typed-url.js';
 import { normaliseUrl } from '../../text/url.js';
 import { invalid, type Sent } from '../sent.js';
@@ -20,12 +20,21 @@ export const SiteField = ({ value }: { value?: string }): Part => (
   />
 );
 
-export const CrawlFields = ({ watch }: { watch?: Watch }): Part => (
+const USUAL_CONCURRENCY = 4;
+
+/** Options that are taken over must be in sight. */
+export const areUnusual = (options: (CrawlOptions & { maxPages?: number | null }) | undefined): boolean =>
+  options !== undefined &&
+  (options.concurrency !== USUAL_CONCURRENCY ||
+    options.include.length + options.exclude.length > 0 ||
+    [options.followLinks, options.ignoreRobots, options.userAgent, options.maxPages].some(Boolean));
+
+export const CrawlFields = ({ options }: { options?: CrawlOptions }): Part => (
   <div class="fields">
     <TextArea
       name="include"
       label="Only URLs like these"
-      value={watch?.include.join('\n')}
+      value={options?.include.join('\n')}
       hint="One a line, such as /blog/ or *.html$"
       rows={2}
       isCode
@@ -33,13 +42,20 @@ export const CrawlFields = ({ watch }: { watch?: Watch }): Part => (
     <TextArea
       name="exclude"
       label="No URL like these"
-      value={watch?.exclude.join('\n')}
+      value={options?.exclude.join('\n')}
       hint="One a line, such as /tag/"
       rows={2}
       isCode
     />
-    <Input name="concurrency" label="Requests at once" type="number" min={1} max={32} placeholder="4" />
-    <Input name="userAgent" label="User-Agent" placeholder="pageprint" />
+    <Input
+      name="concurrency"
+      label="Requests at once"
+      type="number"
+      min={1}
+      max={32}
+      value={options?.concurrency ?? USUAL_CONCURRENCY}
+    />
+    <Input name="userAgent" label="User-Agent" value={options?.userAgent ?? undefined} placeholder="pageprint" />
     <Input name="username" label="User name, for a staging site" autocomplete="off" />
     <Input name="password" label="Its password" type="password" autocomplete="new-password" />
     <TextArea
@@ -50,14 +66,14 @@ export const CrawlFields = ({ watch }: { watch?: Watch }): Part => (
       isCode
     />
     <div class="stack">
-      <Checkbox name="followLinks" label="Follow links even if there is a sitemap" value={watch?.followLinks} />
-      <Checkbox name="ignoreRobots" label="Disregard robots.txt: the site is mine" />
+      <Checkbox name="followLinks" label="Follow links even if there is a sitemap" value={options?.followLinks} />
+      <Checkbox name="ignoreRobots" label="Disregard robots.txt: the site is mine" value={options?.ignoreRobots} />
     </div>
   </div>
 );
 
-export const MaxPagesField = (): Part => (
-  <Input name="maxPages" label="The most pages" type="number" min={1} placeholder="All" />
+export const MaxPagesField = ({ value }: { value?: number | null }): Part => (
+  <Input name="maxPages" label="The most pages" type="number" min={1} value={value ?? undefined} placeholder="All" />
 );
 
 export function crawlInputOf(sent: Sent): Omit<WatchInput, 'dailyBudget'> {

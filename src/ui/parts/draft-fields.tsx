@@ -11,6 +11,8 @@ import { Input, TextArea } from './forms.js';
 export interface Draft {
   content: string;
   format: Format;
+  /** The format, if the visitor named it. */
+  chosen?: string;
   url?: string;
 }
 
@@ -37,7 +39,7 @@ export async function draftOf(sent: Sent, field = 'text'): Promise<Draft> {
   const content = file ? decodePage(file.bytes, format) : sent.typed(field);
   if (content.trim() === '') throw invalid(file ? 'file' : field, file ? 'it is empty' : 'paste a text here');
   refuseBinary(content, file ? 'file: it' : `${field}: it`);
-  return { content, format, url: address && (typedUrl(address)?.href ?? address) };
+  return { content, format, chosen, url: address && (typedUrl(address)?.href ?? address) };
 }
 
 export const pageOf = ({ content, format, url }: Draft): PageInput =>

@@ -141,16 +141,30 @@ export function Select({ value = '', options, ...labelled }: Labelled & { value?
   );
 }
 
-export function Checkbox({ value = false, ...labelled }: Labelled & { value?: boolean }): Part {
+/** `confirm` is asked if the form is sent with the box no longer ticked. */
+export function Checkbox({
+  value = false,
+  confirm,
+  ...labelled
+}: Labelled & { value?: boolean; confirm?: string }): Part {
   const { attributes, typed, wrap } = useControl(labelled);
-  return wrap(<input type="checkbox" checked={typed === undefined ? value : typed !== ''} {...attributes} />);
+  return wrap(
+    <input
+      type="checkbox"
+      checked={typed === undefined ? value : typed !== ''}
+      data-confirm={value ? confirm : undefined}
+      {...attributes}
+    />,
+  );
 }
+
+export const FINEST_THRESHOLD_STEP = 0.0001;
 
 export function ThresholdSlider({ value }: { value: number }): Part {
   const { attributes, typed, wrap } = useControl({ name: 'threshold', label: 'Least similarity' });
   const shown = Number(typed || value);
   // A slider would move a finer threshold, set through the API, to its nearest step.
-  const step = Number(shown.toFixed(2)) === shown ? 0.01 : 0.0001;
+  const step = Number(shown.toFixed(2)) === shown ? 0.01 : FINEST_THRESHOLD_STEP;
   return wrap(
     <div class="slider">
       <input type="range" min={SIMILARITY_FLOOR} max={1} step={step} value={shown} {...attributes} />
@@ -160,10 +174,10 @@ export function ThresholdSlider({ value }: { value: number }): Part {
 }
 
 /** Fields that few need. They are open after a refusal, which may be theirs. */
-export function More({ label, children }: PropsWithChildren<{ label: string }>): Part {
+export function More({ label, isOpen, children }: PropsWithChildren<{ label: string; isOpen?: boolean }>): Part {
   const { refusal } = useContext(FormContext);
   return (
-    <details class="more" open={refusal !== undefined && !refusal.cause.startsWith('url:')}>
+    <details class="more" open={isOpen === true || (refusal !== undefined && !refusal.cause.startsWith('url:'))}>
       <summary>{label}</summary>
       <div class="fields">{children}</div>
     </details>

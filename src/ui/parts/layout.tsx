@@ -29,6 +29,9 @@ const COLLECTION_MENUS: Record<string, Entry[]> = {
   ],
 };
 
+/** A method or threshold that is on trial goes along to these. */
+const UNDER_RULE = ['', 'findings', 'clusters', 'pages', 'exports'];
+
 export function Layout({ screen, section }: { screen: Screen; section: string | undefined }): Part {
   const visit = useVisit();
   const { places, query, refusal } = visit;
@@ -112,7 +115,11 @@ function Menu({ section }: { section: string | undefined }): Part {
           </p>
         )}
         {menus.map(({ name, entries }) => (
-          <ul aria-label={name}>{entries.map(([path, label]) => item(path, places.to(path), label))}</ul>
+          <ul aria-label={name} id={`menu-${name}`} data-live>
+            {entries.map(([path, label]) =>
+              item(path, UNDER_RULE.includes(path) ? places.underRule(path) : places.to(path), label),
+            )}
+          </ul>
         ))}
         <ul aria-label="Tools">
           {item('robots', places.top('robots'), 'robots.txt tester')}

@@ -70,6 +70,17 @@ export function numberedPage({ query }: Visit, limit: number): { limit: number; 
   return { limit, offset: (/^[1-9]\d{0,8}$/.test(query.page ?? '') ? Number(query.page) - 1 : 0) * limit };
 }
 
+/** The address of a list's last page, if a later one was asked for: the list may have shrunk. */
+export function pastTheEnd(
+  visit: Visit,
+  { value, isPending }: Latest<{ total: number }>,
+  limit: number,
+): string | undefined {
+  const last = Math.max(1, Math.ceil((value?.total ?? 0) / limit));
+  const isPast = !isPending && numberedPage(visit, limit).offset >= last * limit;
+  return isPast ? visit.places.here({ page: last === 1 ? null : last }) : undefined;
+}
+
 export function NumberedPager({ total, limit }: { total: number; limit: number }): Part {
   const visit = useVisit();
   const [current, last] = [numberedPage(visit, limit).offset / limit + 1, Math.max(1, Math.ceil(total / limit))];

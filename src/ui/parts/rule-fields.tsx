@@ -37,7 +37,7 @@ export function TrialNotice(): Part {
   return (
     <Notice>
       On trial here, and not saved: two pages are duplicates if {ruleInWords(ruleInForce)}.{' '}
-      <a href={own}>Go back to the collection’s settings</a>
+      <a href={own}>End the trial</a>
     </Notice>
   );
 }

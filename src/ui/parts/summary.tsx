@@ -23,7 +23,7 @@ export function Summary({ overview, rule, clustersFrom }: SummaryProps): Part {
   const bars = similarity.map(({ from, pages: count }, i): Bar => {
     const to = similarity.at(i + 1)?.from;
     return {
-      label: from === 0 ? `<${percent(to ?? 1)}` : to === undefined ? percent(from) : `${percent(from)}+`,
+      label: bandName(from, to),
       count,
       isMarked: rule.method === 'passages' && from >= rule.threshold,
       href: from === 0 ? undefined : clustersFrom?.(from),
@@ -35,11 +35,15 @@ export function Summary({ overview, rule, clustersFrom }: SummaryProps): Part {
         items={[
           ['Pages', grouped(pages.total), `with ${counted(overview.words.total, 'word')}`],
           ['Unique pages', grouped(pages.unique), `${portion(pages.unique, pages.total)} have no duplicate`],
-          ['Duplicates', grouped(pages.duplicates), `${portion(pages.duplicates, pages.total)} repeat a page to keep`],
+          [
+            'Duplicates',
+            grouped(pages.duplicates),
+            `${portion(pages.duplicates, pages.total)} repeat ${clusters.total > 1 ? `one of ${grouped(clusters.total)} pages` : 'a page'} to keep`,
+          ],
           [
             'Clusters that need work',
             grouped(clusters.total - clusters.resolved),
-            clusters.resolved === 0 ? 'none is resolved yet' : `besides ${grouped(clusters.resolved)} resolved`,
+            `of ${grouped(clusters.total)} in all`,
           ],
         ]}
       />
@@ -50,7 +54,7 @@ export function Summary({ overview, rule, clustersFrom }: SummaryProps): Part {
         <Card title="How similar the pages are">
           <Histogram bars={bars} unit="pages" />
           <p class="hint">
-            Pages by their similarity to the closest other page.
+            Pages by their similarity to the closest other page, in percent.
             {rule.method === 'passages' && ` From ${percent(rule.threshold)}, they are duplicates.`}
           </p>
         </Card>
@@ -58,6 +62,11 @@ export function Summary({ overview, rule, clustersFrom }: SummaryProps): Part {
       <SamplingNotice pages={sampledPages} />
     </>
   );
+}
+
+function bandName(from: number, to: number | undefined): string {
+  const [first, last] = [Math.round(100 * from), Math.round(100 * (to ?? 0)) - 1];
+  return last > first ? `${first}–${last}` : String(first);
 }
 
 function Composition({ words }: { words: Overview['words'] }): Part {

@@ -37,9 +37,9 @@ export async function contentsOf(
   client: Client,
   collection: string,
   query: ClusterQuery,
-  scan?: Scan,
+  scan: Scan | undefined,
 ): Promise<Contents> {
-  const { scan: _scan, ...rule } = query;
+  const { scan: scope, ...rule } = query;
   const { settings } = await client.getCollection(collection);
   const findings = await client.listFindings(collection, { ...query, limit: MOST_FINDINGS });
   const comparisons: Compared[] = [];
@@ -52,7 +52,7 @@ export async function contentsOf(
     }
   }
   return {
-    subject: await subjectOf(client, collection, scan),
+    subject: await subjectOf(client, collection, scope === undefined ? undefined : scan),
     madeAt: new Date().toISOString(),
     scan,
     rule: overridden(settings, rule),

@@ -1,18 +1,19 @@
 // The overview, findings and comparisons as one file. It has no script, and loads nothing.
 import { createHash } from 'node:crypto';
 import type { Client } from '../../client/client.js';
-import type { RuleQuery } from '../../client/inputs.js';
+import type { ClusterQuery } from '../../client/inputs.js';
 import type { ClusterList } from '../../contract/answers.js';
 import { FINDING_KINDS, type FindingList } from '../../contract/findings.js';
 import type { Scan } from '../../contract/scan.js';
 import { counted, grouped, percent } from '../../text/figures.js';
 import { asset } from '../assets.js';
-import { Card, Notes, Notice, Time, type Part } from '../parts/basics.js';
+import { Card, Notes, Time, type Part } from '../parts/basics.js';
 import { Members } from '../parts/cluster-parts.js';
 import { Comparison } from '../parts/comparison.js';
 import { Document, Logo } from '../parts/document.js';
 import { Findings, NothingToFix } from '../parts/findings.js';
 import { Address, titleOf } from '../parts/names.js';
+import { ScanGaps } from '../parts/scan-gaps.js';
 import { Summary } from '../parts/summary.js';
 import { LinksContext, type Links } from '../places.js';
 import { KIND_NAMES, ruleInWords } from '../wording.js';
@@ -20,9 +21,17 @@ import { LONGEST_COMPARED, contentsOf, type Contents } from './contents.js';
 
 const LISTED_MEMBERS = 20;
 
-/** With `scan`, it is of that scan's pages alone, and names no other site that the collection holds. */
-export async function htmlReport(client: Client, collection: string, rule: RuleQuery, scan?: Scan): Promise<string> {
-  const contents = await contentsOf(client, collection, { ...rule, scan: scan?.id }, scan);
+/**
+ * With `query.scan`, it is of that scan's pages alone, and names no other site that the collection holds. It says
+ * what `lastScan` left out.
+ */
+export async function htmlReport(
+  client: Client,
+  collection: string,
+  query: ClusterQuery,
+  lastScan: Scan | undefined,
+): Promise<string> {
+  const contents = await contentsOf(client, collection, query, lastScan);
   const report = await (
     <LinksContext.Provider value={linksWithin(contents)}>
       <Report contents={contents} />
@@ -57,7 +66,6 @@ function Report({ contents }: { contents: Contents }): Part {
       <style dangerouslySetInnerHTML={{ __html: styles }} />
     </>
   );
-  const unread = scan === undefined ? 0 : scan.counts.failed + scan.counts.blocked;
   return (
     <Document title={`Duplicate content on ${subject}`} head={head}>
       <main class="report">
@@ -77,13 +85,7 @@ function Report({ contents }: { contents: Contents }): Part {
             {clusters.total > 0 && <a href="#clusters">Clusters</a>}
           </nav>
         </header>
-        {unread > 0 && (
-          <Notice tone="warn">The scan could not read {counted(unread, 'URL')}: they failed or were blocked.</Notice>
-        )}
-        {scan !== undefined && scan.errors.length > 0 && (
-          <Notice tone="warn">The scan could not read all of the site’s lists of pages, so some may be missing.</Notice>
-        )}
-        <Notes notes={scan?.notes ?? []} />
+        <ScanGaps scan={scan} />
         <Summary overview={overview} rule={rule} />
         <FindingsCard findings={findings} />
         {comparisons.length > 0 && <Comparisons contents={contents} />}

@@ -1,6 +1,7 @@
+import { ServiceError } from '../../client/errors.js';
 import type { ClusterChange, ClusterDetail } from '../../contract/answers.js';
 import { counted } from '../../text/figures.js';
-import { Card, Hidden, type Part } from '../parts/basics.js';
+import { Card, Empty, Hidden, type Part } from '../parts/basics.js';
 import { ClusterStatus, Members } from '../parts/cluster-parts.js';
 import { Form } from '../parts/forms.js';
 import { Awaited, CursorPager } from '../parts/lists.js';
@@ -25,7 +26,15 @@ export const clusterView: View = {
   async show(visit) {
     const { client, name, rule, places } = visit;
     const [id, query] = [idOf(visit), { ...rule, limit: AT_ONCE, cursor: visit.query.cursor }];
-    const cluster = await visit.latest(['cluster', id, query], () => client.getCluster(name, id, query));
+    const cluster = await visit
+      .latest(['cluster', id, query], () => client.getCluster(name, id, query))
+      .catch((error: unknown) => {
+        if (!(error instanceof ServiceError && error.code === 'cluster_not_found')) throw error;
+      });
+    if (cluster === undefined) {
+      visit.http.status(404);
+      return { title: 'No such cluster', body: <Gone /> };
+    }
     return {
       title: cluster.value === undefined ? 'Cluster' : titleOf(cluster.value.pages[0]),
       parent: { label: 'Clusters', href: places.underRule('clusters') },
@@ -44,6 +53,15 @@ export const clusterView: View = {
     reopen: (visit) => change(visit, { accepted: false }, 'reopened'),
   },
 };
+
+const Gone = (): Part => (
+  <Empty>
+    <p>Its pages have changed, or are grouped otherwise under this method and threshold.</p>
+    <a class="button" href={useVisit().places.underRule('clusters')}>
+      See the clusters
+    </a>
+  </Empty>
+);
 
 function Detail({ cluster }: { cluster: ClusterDetail }): Part {
   const mayChoose = useVisit().may('admin');

@@ -4,7 +4,7 @@ import { counted, grouped, percent } from '../../text/figures.js';
 import { Empty, Table, type Part } from '../parts/basics.js';
 import { ClusterStatus } from '../parts/cluster-parts.js';
 import { Form, Input, Select } from '../parts/forms.js';
-import { Awaited, Filters, NoPages, NumberedPager, numberedPage } from '../parts/lists.js';
+import { Awaited, Filters, NoPages, NumberedPager, numberedPage, pastTheEnd } from '../parts/lists.js';
 import { CompareLink, PageName } from '../parts/names.js';
 import { RuleFields } from '../parts/rule-fields.js';
 import { SamplingNotice } from '../parts/summary.js';
@@ -40,28 +40,30 @@ export const clustersView: View = {
     if (visit.collection.pages === 0) return { title: 'Clusters', body: <NoPages /> };
     const asked = { ...clusterFilterOf(visit), ...numberedPage(visit, AT_ONCE) };
     const clusters = await visit.latest(['clusters', asked], () => client.listClusters(name, asked));
-    return {
-      title: 'Clusters',
-      lead: 'Each is a group of duplicates, under the page to keep. Another method or threshold needs no new scan.',
-      body: (
-        <>
-          <Filters to={places.to('clusters')}>
-            <RuleFields rule={visit.ruleInForce} />
-            <Input
-              name="search"
-              label="Search"
-              type="search"
-              value={query.search}
-              placeholder="A title or an address"
-            />
-            <Select name="resolved" label="Show" value={query.resolved} options={STATUSES} />
-            <Input name="minSize" label="Fewest pages" type="number" min={2} value={query.minSize} placeholder="2" />
-            <Select name="sort" label="Sort by" value={query.sort} options={Object.entries(ORDERS)} />
-          </Filters>
-          <Awaited latest={clusters} what="the clusters" show={(list) => <Results list={list} />} />
-        </>
-      ),
-    };
+    return (
+      pastTheEnd(visit, clusters, AT_ONCE) ?? {
+        title: 'Clusters',
+        lead: 'Each is a group of duplicates, under the page to keep. Another method or threshold needs no new scan.',
+        body: (
+          <>
+            <Filters to={places.to('clusters')}>
+              <RuleFields rule={visit.ruleInForce} />
+              <Input
+                name="search"
+                label="Search"
+                type="search"
+                value={query.search}
+                placeholder="A title or an address"
+              />
+              <Select name="resolved" label="Show" value={query.resolved} options={STATUSES} />
+              <Input name="minSize" label="Fewest pages" type="number" min={2} value={query.minSize} placeholder="2" />
+              <Select name="sort" label="Sort by" value={query.sort} options={Object.entries(ORDERS)} />
+            </Filters>
+            <Awaited latest={clusters} what="the clusters" show={(list) => <Results list={list} />} />
+          </>
+        ),
+      }
+    );
   },
   actions: {
     async adopt({ client, name, rule, places }) {
@@ -134,8 +136,9 @@ function ClusterTable({ clusters }: { clusters: Cluster[] }): Part {
   );
 }
 
-function similaritiesIn({ pages }: Cluster): string {
+function similaritiesIn({ pages, size }: Cluster): string {
   const all = pages.slice(1).map(({ similarity }) => similarity);
   const [least, most] = [percent(Math.min(...all)), percent(Math.max(...all))];
-  return least === most ? most : `${least.slice(0, -1)}–${most}`;
+  const range = least === most ? most : `${least.slice(0, -1)}–${most}`;
+  return size > pages.length ? `${range} in the first ${pages.length}` : range;
 }

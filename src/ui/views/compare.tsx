@@ -11,6 +11,7 @@ export const compareView: View = {
   path: '/c/:collection/compare',
   section: 'compare',
   role: 'check',
+  drafts: ['a', 'b', 'text'],
   async show(visit) {
     const { client, name, rule, places, http } = visit;
     const { a, b } = visit.query;
@@ -33,7 +34,11 @@ export const compareView: View = {
   actions: {
     async texts(visit, sent) {
       const [a, b] = [await draftOf(sent, 'a'), await draftOf(sent, 'b')];
-      return compared(visit, await visit.client.sideBySide(visit.name, pageOf(a), pageOf(b), visit.rule));
+      const { title, body } = compared(
+        visit,
+        await visit.client.sideBySide(visit.name, pageOf(a), pageOf(b), visit.rule),
+      );
+      return { title, body: [body, <TwoTexts title="Edit and compare again" a={a.content} b={b.content} />] };
     },
     async draft(visit, sent) {
       const draft = pageOf(await draftOf(sent));
@@ -59,18 +64,25 @@ const choosing = (cause?: string): Screen => ({
     <>
       {cause && <Notice tone="bad">{cause}</Notice>}
       <StoredPair />
-      <Card title="Two texts">
-        <Form action="texts" hasFile>
-          <div class="columns">
-            <TextArea name="a" label="Text A" rows={10} />
-            <TextArea name="b" label="Text B" rows={10} />
-          </div>
-          <button class="primary">Compare the texts</button>
-        </Form>
-      </Card>
+      <TwoTexts title="Two texts" />
     </>
   ),
 });
+
+function TwoTexts({ title, a, b }: { title: string; a?: string; b?: string }): Part {
+  const { refusal } = useVisit();
+  return (
+    <Card title={title}>
+      <Form action="texts" hasFile>
+        <div class="columns">
+          <TextArea name="a" label="Text A" value={a ?? refusal?.sent.typed('text')} rows={10} />
+          <TextArea name="b" label="Text B" value={b} rows={10} />
+        </div>
+        <button class="primary">Compare the texts</button>
+      </Form>
+    </Card>
+  );
+}
 
 function StoredPair(): Part {
   const visit = useVisit();

@@ -44,7 +44,11 @@ async function downloadOf(visit: Visit, file: string): Promise<Download> {
   const { client, name, rule, query } = visit;
   const [what, format] = file.split('.');
   if (file === 'report.html')
-    return { content: await htmlReport(client, name, rule), type: 'text/html; charset=utf-8', name: `${name}-${file}` };
+    return {
+      content: await htmlReport(client, name, rule, await visit.lastScan()),
+      type: 'text/html; charset=utf-8',
+      name: `${name}-${file}`,
+    };
   if (what === 'redirects' && isKeyOf(REDIRECT_FILES, format)) {
     const content = await client.exportRedirects(name, format, { cures: query.cures } as RedirectsQuery);
     // To a plain text without an extension, browsers would add ".txt".

@@ -20,6 +20,7 @@ export const draftView: View = {
   path: '/c/:collection/check',
   section: 'check',
   role: 'check',
+  drafts: ['text'],
   show: async ({ collection }) => ({
     title: 'Check a draft',
     lead: `See which of its passages are already on one of ${counted(collection.pages, 'stored page')}. The draft is not stored.`,
@@ -44,7 +45,7 @@ function DraftForm({ title, draft }: { title: string; draft?: Draft }): Part {
     <Card title={title}>
       <Form action="check" to={places.to('check')} hasFile>
         <DraftFields value={draft?.content} rows={12} />
-        <More label="Options">
+        <More label="Options" isOpen={Boolean(draft?.url ?? draft?.chosen)}>
           <Input
             name="url"
             label="Its address, if it is already published"
@@ -52,7 +53,7 @@ function DraftForm({ title, draft }: { title: string; draft?: Draft }): Part {
             inputmode="url"
             hint="The page at this address is then not counted as a source."
           />
-          <Select name="format" label="Read it as" options={FORMATS} />
+          <Select name="format" label="Read it as" value={draft?.chosen} options={FORMATS} />
         </More>
         <button class="primary">Check the draft</button>
       </Form>

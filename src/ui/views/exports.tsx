@@ -11,9 +11,9 @@ export const exportsView: View = {
   section: 'exports',
   role: 'write',
   async show(visit) {
-    const { client, name, places } = visit;
+    const { places } = visit;
     if (visit.collection.pages === 0) return { title: 'Exports', body: <NoPages /> };
-    const scan = visit.may('admin') ? (await client.listScans(name, { limit: 1 })).items.at(0) : undefined;
+    const scan = await visit.lastScan();
     const rows = (file: string, query = {}): Download[] =>
       ['CSV', 'NDJSON'].map((format) => [format, places.underRule(`exports/${file}.${format.toLowerCase()}`, query)]);
     const redirects = (cures?: string): Download[] =>
@@ -51,6 +51,9 @@ export const exportsView: View = {
             </ul>
           </Card>
           <Card title="For the web server">
+            {Object.keys(visit.rule).length > 0 && (
+              <p class="hint">Redirects follow the saved rule, not the one on trial.</p>
+            )}
             <ul class="exports">
               <Export name="Advised redirects" downloads={redirects()}>
                 For the duplicates whose cure is a redirect. A comment at the top says where the file goes.

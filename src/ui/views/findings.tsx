@@ -1,7 +1,7 @@
 import { FINDING_KINDS, type FindingKind, type FindingList } from '../../contract/findings.js';
 import { Card, Empty, Notes, type Part } from '../parts/basics.js';
 import { Findings, NothingToFix } from '../parts/findings.js';
-import { Awaited, Choices, NoPages, NumberedPager, numberedPage } from '../parts/lists.js';
+import { Awaited, Choices, NoPages, NumberedPager, numberedPage, pastTheEnd } from '../parts/lists.js';
 import { TrialNotice } from '../parts/rule-fields.js';
 import type { View } from '../visit.js';
 import { KIND_NAMES } from '../wording.js';
@@ -17,21 +17,23 @@ export const findingsView: View = {
     if (visit.collection.pages === 0) return { title: 'Findings', body: <NoPages /> };
     const query = { ...rule, ...numberedPage(visit, AT_ONCE), kind: visit.query.kind as FindingKind | undefined };
     const findings = await visit.latest(['findings', query], () => client.listFindings(name, query));
-    return {
-      title: 'Findings',
-      lead: 'What to fix, ranked by the traffic and link rank at stake.',
-      tools: (
-        <a class="button" href={places.underRule('exports/findings.csv', { kind: query.kind })}>
-          Export as CSV
-        </a>
-      ),
-      body: (
-        <>
-          <TrialNotice />
-          <Awaited latest={findings} what="the findings" show={(list) => <List list={list} {...query} />} />
-        </>
-      ),
-    };
+    return (
+      pastTheEnd(visit, findings, AT_ONCE) ?? {
+        title: 'Findings',
+        lead: 'What to fix, ranked by the traffic and link rank at stake.',
+        tools: (
+          <a class="button" href={places.underRule('exports/findings.csv', { kind: query.kind })}>
+            Export as CSV
+          </a>
+        ),
+        body: (
+          <>
+            <TrialNotice />
+            <Awaited latest={findings} what="the findings" show={(list) => <List list={list} {...query} />} />
+          </>
+        ),
+      }
+    );
   },
 };
 

@@ -1,9 +1,10 @@
-import { isUnfinished, type Scan } from '../../contract/scan.js';
+import type { Scan } from '../../contract/scan.js';
 import { counted } from '../../text/figures.js';
-import { Card, Notes, Notice, Time, type Part } from '../parts/basics.js';
+import { Card, Notes, Time, type Part } from '../parts/basics.js';
 import { Findings, NothingToFix } from '../parts/findings.js';
 import { Awaited, NoPages } from '../parts/lists.js';
 import { TrialNotice } from '../parts/rule-fields.js';
+import { ScanGaps } from '../parts/scan-gaps.js';
 import { Summary } from '../parts/summary.js';
 import { useVisit, type View } from '../visit.js';
 
@@ -15,7 +16,7 @@ export const overviewView: View = {
   role: 'write',
   async show(visit) {
     const { client, name, rule, places } = visit;
-    const scan = visit.may('admin') ? (await client.listScans(name, { limit: 1 })).items.at(0) : undefined;
+    const scan = await visit.lastScan();
     if (visit.collection.pages === 0) return { title: 'Overview', body: [<ScanNotice scan={scan} />, <NoPages />] };
     const [overview, findings] = await Promise.all([
       visit.latest(['overview'], () => client.getOverview(name, rule)),
@@ -72,14 +73,8 @@ export const overviewView: View = {
   },
 };
 
-function ScanNotice({ scan }: { scan: Scan | undefined }): Part {
-  const { places } = useVisit();
-  if (scan === undefined || (scan.status === 'done' && scan.errors.length + scan.counts.failed === 0)) return <></>;
-  const endings = { done: 'could not read everything', failed: 'failed', cancelled: 'was cancelled' };
-  return (
-    <Notice tone={isUnfinished(scan) ? 'plain' : 'warn'}>
-      {isUnfinished(scan) ? 'A scan is under way' : `The last scan ${endings[scan.status as keyof typeof endings]}`}, so
-      pages may be missing here. <a href={places.to(`scans/${scan.id}`)}>See the scan</a>
-    </Notice>
-  );
-}
+const ScanNotice = ({ scan }: { scan: Scan | undefined }): Part => (
+  <ScanGaps scan={scan}>
+    <a href={useVisit().places.to(`scans/${scan?.id}`)}>See the scan</a>
+  </ScanGaps>
+);

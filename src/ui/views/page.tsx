@@ -8,7 +8,7 @@ import { Meter } from '../parts/charts.js';
 import { Form } from '../parts/forms.js';
 import { LinkLists } from '../parts/link-lists.js';
 import { Awaited } from '../parts/lists.js';
-import { Address, CompareLink, PageLink, PageName, WebLink, titleOf } from '../parts/names.js';
+import { Address, CompareLink, PageName, WebLink, titleOf } from '../parts/names.js';
 import { TrialNotice } from '../parts/rule-fields.js';
 import { Keywords } from '../parts/signals.js';
 import type { View, Visit } from '../visit.js';
@@ -146,7 +146,7 @@ const About = ({
     items={[
       id !== url && ['Id', <Address url={id} />],
       ['Language', languageName(lang)],
-      ['Canonical', canonical === null ? 'None' : canonical === url ? 'Itself' : <PageLink id={canonical} />],
+      ['Canonical', canonical === null ? 'None' : canonical === url ? 'Itself' : <WebLink url={canonical} />],
       ['In search results', noindex ? 'No: it is noindex' : 'Allowed'],
       hreflang.length > 0 && ['Language versions', grouped(hreflang.length)],
       publishedAt !== null && ['Published', <Time at={publishedAt} />],

@@ -1,5 +1,6 @@
 import type { RobotsVerdict } from '../../contract/robots.js';
 import { typedUrl } from '../../text/typed-url.js';
+import { failureOf, faultsIn } from '../failure.js';
 import { Badge, Card, Hidden, Notes, Table, type Part } from '../parts/basics.js';
 import { Form, Input, TextArea } from '../parts/forms.js';
 import { Address, shortened } from '../parts/names.js';
@@ -25,6 +26,7 @@ export const robotsView: View = {
   path: '/robots',
   section: 'robots',
   role: 'any',
+  drafts: ['robots'],
   show: async () => screenOf({ robots: '', userAgent: 'Googlebot', verdicts: [] }),
   actions: { test: async (visit, sent) => screenOf(await testOf(visit, sent)) },
 };
@@ -37,8 +39,15 @@ async function testOf({ client }: Visit, sent: Sent): Promise<Test> {
   const [urls, userAgent] = [sent.lines('url'), sent.text('userAgent') ?? 'Googlebot'];
   if (urls.length === 0 || urls.length > MOST_URLS) throw invalid('url', `must be 1 to ${MOST_URLS} lines`);
   const [robotsBase64, verdicts] = [bytes.toString('base64'), [] as Test['verdicts']];
-  for (const url of urls)
-    verdicts.push({ url, ...(await client.testRobots({ robotsBase64, userAgent, url: typedUrl(url)?.href ?? url })) });
+  for (const url of urls) {
+    const verdict = await client
+      .testRobots({ robotsBase64, userAgent, url: typedUrl(url)?.href ?? url })
+      .catch((error: unknown) => {
+        const [{ field, fault }] = faultsIn(failureOf(error).cause);
+        throw field === 'url' ? invalid('url', `“${shortened(url)}” ${fault}`) : error;
+      });
+    verdicts.push({ url, ...verdict });
+  }
   return { robots: new TextDecoder().decode(bytes), userAgent, verdicts };
 }
 

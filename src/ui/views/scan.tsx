@@ -105,7 +105,7 @@ function Progress({ scan }: { scan: Scan }): Part {
             </a>
           </>
         )}
-        <a class="button" href={places.to('scans')}>
+        <a class="button" href={places.to('scans', { like: scan.id })}>
           Scan again
         </a>
       </div>

@@ -1,6 +1,6 @@
 import { grouped } from '../../text/figures.js';
 import { Card, Empty, Table, Time } from '../parts/basics.js';
-import { CrawlFields, MaxPagesField, SiteField, startScan } from '../parts/crawl-fields.js';
+import { CrawlFields, MaxPagesField, SiteField, areUnusual, startScan } from '../parts/crawl-fields.js';
 import { Form, More } from '../parts/forms.js';
 import { CursorPager } from '../parts/lists.js';
 import type { View } from '../visit.js';
@@ -12,6 +12,7 @@ export const scansView: View = {
   role: 'admin',
   async show({ client, name, query, places }) {
     const { items, next } = await client.listScans(name, { limit: 25, cursor: query.cursor });
+    const like = query.like === undefined ? items.at(0) : await client.getScan(name, query.like);
     return {
       title: 'Scans',
       lead: 'A scan fetches a site’s pages into this collection. Another one fetches only what has changed.',
@@ -20,12 +21,12 @@ export const scansView: View = {
           <Card title="New scan">
             <Form action="scan">
               <div class="one-line">
-                <SiteField value={items.at(0)?.url ?? undefined} />
+                <SiteField value={like?.url ?? undefined} />
                 <button class="primary">Scan</button>
               </div>
-              <More label="Options">
-                <MaxPagesField />
-                <CrawlFields />
+              <More label="Options" isOpen={areUnusual(like)}>
+                <MaxPagesField value={like?.maxPages} />
+                <CrawlFields options={like} />
               </More>
             </Form>
           </Card>

@@ -1,9 +1,8 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { Settings } from '../../contract/settings.js';
 import { DECISIONS } from '../../match/policy.js';
 import { counted } from '../../text/figures.js';
 import { Card, Notice, type Part } from '../parts/basics.js';
-import { Checkbox, Form, Input, Select, TextArea } from '../parts/forms.js';
+import { Checkbox, FINEST_THRESHOLD_STEP, Form, HiddenFields, Input, Select, TextArea } from '../parts/forms.js';
 import { RuleFields } from '../parts/rule-fields.js';
 import { invalid, type Sent } from '../sent.js';
 import { useVisit, type Screen, type View } from '../visit.js';
@@ -32,15 +31,35 @@ export const settingsView: View = {
   },
 };
 
-/** A setting that was left as it is goes on following its default. The API judges the values. */
+const SHOWN = 'shown.';
+
+/** A setting as its field sends it. */
+const asTyped = (value: Settings[keyof Settings]): string =>
+  Array.isArray(value) ? asLines(value).join('\n') : typeof value === 'boolean' ? (value ? 'on' : '') : String(value);
+
+/**
+ * Only what differs from the form as it was shown: the other settings go on following their defaults, and keep what
+ * someone has set since. The API judges the values.
+ */
 function changesIn(sent: Sent, current: Settings): Partial<Settings> {
-  const changes = Object.entries(current).flatMap(([name, old]): [string, unknown][] => {
-    if (Array.isArray(old)) return isDeepStrictEqual(sent.lines(name), asLines(old)) ? [] : [[name, sent.lines(name)]];
-    const value =
-      typeof old === 'boolean' ? sent.isTicked(name) : typeof old === 'number' ? sent.number(name) : sent.text(name);
-    return value === undefined || value === old ? [] : [[name, value]];
+  const changes = Object.entries(current).flatMap(([name, kind]): [string, unknown][] => {
+    const [typed, shown] = [sent.lines(name).join('\n'), sent.typed(SHOWN + name)];
+    const isRounded = name === 'threshold' && Math.abs(Number(typed) - Number(shown)) < FINEST_THRESHOLD_STEP;
+    if (typed === shown || isRounded) return [];
+    if (Array.isArray(kind)) return [[name, sent.lines(name)]];
+    if (typeof kind === 'boolean') return [[name, sent.isTicked(name)]];
+    return typed === '' ? [] : [[name, typeof kind === 'number' ? sent.number(name) : typed]];
   });
   return Object.fromEntries(changes);
+}
+
+function Shown({ settings }: { settings: Settings }): Part {
+  const { refusal } = useVisit();
+  const values = Object.entries(settings).map(([name, value]): [string, string] => [
+    SHOWN + name,
+    refusal?.action === 'save' ? refusal.sent.typed(SHOWN + name) : asTyped(value),
+  ]);
+  return <HiddenFields values={Object.fromEntries(values)} />;
 }
 
 const screenOf = (settings: Settings, warnings: string[]): Screen => ({
@@ -52,6 +71,7 @@ const screenOf = (settings: Settings, warnings: string[]): Screen => ({
         <Notice tone="warn">The settings are saved. {warning}</Notice>
       ))}
       <Form action="save">
+        <Shown settings={settings} />
         <Card title="What makes two pages duplicates">
           <RuleFields rule={settings} />
           <div class="fields">
@@ -104,6 +124,7 @@ const MainText = ({ settings }: { settings: Settings }): Part => (
       label="Keep each page’s HTML"
       value={settings.keepHtml}
       hint="Selectors need it. Unticking this deletes the HTML that is stored."
+      confirm="Delete the stored HTML of every page? Selectors cannot be applied without it."
     />
   </Card>
 );

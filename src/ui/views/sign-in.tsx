@@ -6,7 +6,9 @@ import type { View, Visit } from '../visit.js';
 /** Only a view of this service, so that no link can send a visitor elsewhere after signing in. */
 const OWN_VIEW = /^(?:c\/[a-z\d][\w.-]*(?:\/[\w-][\w.-]*)*|keys|robots)(?:\?[!-~]*)?$/;
 
-const onward = ({ places, query: { next = '' } }: Visit): string => places.top(OWN_VIEW.test(next) ? next : '');
+/** A download would leave the form on the screen, so the way leads to the list of them. */
+const onward = ({ places, query: { next = '' } }: Visit): string =>
+  places.top(OWN_VIEW.test(next) ? next.replace(/^(c\/[^/]+\/exports)\/.*/, '$1') : '');
 
 export const signInView: View = {
   path: '/sign-in',

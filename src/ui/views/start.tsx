@@ -17,6 +17,7 @@ export const startView: View = {
   path: '/',
   section: 'start',
   role: 'any',
+  drafts: ['text'],
   async show(visit) {
     const { items, next } = await visit.client.listCollections({
       limit: LISTED_COLLECTIONS,
@@ -108,7 +109,10 @@ function Collections({ collections }: { collections: Collection[] }): Part {
     return (
       <Empty title="Nothing is stored yet">
         <p>
-          A collection holds the pages that are compared with each other. Scan a site to make one, or try the sample.
+          A collection holds the pages that are compared with each other.{' '}
+          {administered(visit).length > 0
+            ? 'Scan a site to make one.'
+            : 'Those of your key show here once they have pages.'}
         </p>
       </Empty>
     );

@@ -25,8 +25,9 @@ export const trafficView: View = {
   actions: {
     async import({ client, name, http }) {
       const imports: Imported[] = [];
+      let site: string | undefined;
       await eachUpload(http.req.raw, async ({ name: file, content, fields }) => {
-        const site = fields.get('site')?.trim() || undefined;
+        site = fields.get('site')?.trim() || undefined;
         const result = await client
           .importTraffic(name, content, { site })
           .catch((error: unknown) => failureOf(error).cause);
@@ -34,7 +35,7 @@ export const trafficView: View = {
       });
       if (imports.length === 0) throw invalid('file', 'choose a file');
       if (imports.every(({ result }) => typeof result === 'string')) http.status(422);
-      return screenOf(imports);
+      return screenOf(imports, site);
     },
     async clear({ client, name, places }) {
       await client.clearTraffic(name);
@@ -43,13 +44,13 @@ export const trafficView: View = {
   },
 };
 
-const screenOf = (imports: Imported[]): Screen => ({
+const screenOf = (imports: Imported[], site?: string): Screen => ({
   title: 'Traffic',
   lead: 'With traffic, findings are ranked by the visitors at stake, and the page to keep is the one that people visit.',
-  body: [...imports.map((imported) => <Result {...imported} />), <Forms />],
+  body: [...imports.map((imported) => <Result {...imported} />), <Forms site={site} />],
 });
 
-function Forms(): Part {
+function Forms({ site }: { site: string | undefined }): Part {
   const visit = useVisit();
   return (
     <div class="columns">
@@ -58,6 +59,7 @@ function Forms(): Part {
           <Input
             name="site"
             label="Site"
+            value={site}
             placeholder="example.com"
             hint="Needed only for a log, in a collection of several sites."
           />

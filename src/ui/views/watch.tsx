@@ -2,7 +2,7 @@ import { ServiceError } from '../../client/errors.js';
 import type { BacklogList, Watch } from '../../contract/watch.js';
 import { counted, grouped } from '../../text/figures.js';
 import { Card, Empty, Figures, Notes, Table, Time, type Part } from '../parts/basics.js';
-import { CrawlFields, SiteField, crawlInputOf } from '../parts/crawl-fields.js';
+import { CrawlFields, SiteField, areUnusual, crawlInputOf } from '../parts/crawl-fields.js';
 import { FetchErrors } from '../parts/fetch-errors.js';
 import { Form, Input, More } from '../parts/forms.js';
 import { Awaited, CursorPager } from '../parts/lists.js';
@@ -21,8 +21,7 @@ export const watchView: View = {
       watchOf(visit),
       visit.latest(['urls', query], () => client.listUrls(name, query)),
     ]);
-    const site =
-      watch?.url ?? (visit.may('admin') ? (await client.listScans(name, { limit: 1 })).items.at(0)?.url : null);
+    const site = watch?.url ?? (await visit.lastScan())?.url;
     const download = (
       <a class="button small" href={places.to('exports/urls.csv')}>
         Export as CSV
@@ -96,14 +95,10 @@ function WatchForm({ watch, site }: { watch: Watch | undefined; site: string | u
           <Input name="dailyBudget" label="Requests a day" type="number" min={10} value={watch?.dailyBudget ?? 1000} />
           <button class="primary">{watch ? 'Replace the watch' : 'Watch'}</button>
         </div>
-        <More label="Options">
-          <CrawlFields watch={watch} />
+        <More label="Options" isOpen={areUnusual(watch)}>
+          <CrawlFields options={watch} />
         </More>
-        {watch && (
-          <p class="hint">
-            A new watch has only the options that stand here. Enter a login, headers or a User-Agent again.
-          </p>
-        )}
+        {watch && <p class="hint">A login and headers are never shown. If the site needs them, enter them again.</p>}
       </Form>
     </Card>
   );

@@ -80,9 +80,11 @@ test('the slider, the method and the search change the clusters in place, and ea
   await page.getByLabel('Least similarity').press('Home');
   await listed('2 clusters');
   expect(await page.evaluate('document.activeElement.name')).toBe('threshold');
+  expect(await page.getByRole('link', { name: 'Exports' }).getAttribute('href')).toContain('threshold=0.2');
   await page.reload();
   await listed('2 clusters');
 
+  await page.getByLabel('Fewest pages').fill('1');
   await page.getByLabel('Search').fill('plums');
   await listed('1 cluster');
   expect(await textOf(page, 'tbody')).toContain('plums');
@@ -124,6 +126,9 @@ test('a pasted draft is coloured by its sources, and leads to a comparison', asy
   expect((await draft.locator('mark.source-2').innerText()).trim()).toContain(paragraph('c').slice(0, -1));
   await press(page, 'Compare with source 2');
   expect(await textOf(page, '.pane + .pane')).toContain('Second source');
+  await page.goBack();
+  await press(page, 'Compare with source 1');
+  expect(await textOf(page, '.pane + .pane')).toContain('First source');
 });
 
 test('a file that is dropped on the form is checked', async () => {
@@ -181,6 +186,24 @@ test('a selector is tried on a page, used for all, and changes the clusters', as
   await selectors.fill('');
   await press(page, 'Save the settings');
   expect(await clusters()).toEqual([['a', 'b']]);
+});
+
+test('saving the settings changes only what was edited, and asks before it deletes the HTML', async () => {
+  const { url, call } = await startService();
+  await call('PUT', DEFAULT, { settings: { threshold: 2 / 3, ignorePhrases: ['two\nlines', 'one'] } });
+  const page = await open(`${url}/c/default/settings`);
+  const { settings } = await call('PUT', DEFAULT, { settings: { excludeSelectors: ['.set-meanwhile'] } });
+
+  await page.getByLabel('Method').selectOption('Equal segments');
+  await page.getByLabel('Equal segments needed').fill('0');
+  await page.getByLabel('Method').selectOption('Shared passages');
+  await page.getByLabel('Keep each page’s HTML').uncheck();
+  const questions = [];
+  page.on('dialog', (dialog) => questions.push(dialog.message()) && dialog.accept());
+  await press(page, 'Save the settings');
+
+  expect(questions).toEqual([expect.stringContaining('Delete the stored HTML')]);
+  expect((await call('GET', DEFAULT)).settings).toEqual({ ...settings, keepHtml: false });
 });
 
 test('signing in leads on to the view that was asked for, and signing out closes it', async () => {

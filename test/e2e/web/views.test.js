@@ -107,7 +107,7 @@ const statesOf = ({ scan, cluster, page: stored }) => [
     },
   ],
   ['/c/default/exports', []],
-  [`/c/default/clusters/${encodeURIComponent(NAME)}`, [NAME]],
+  [`/c/default/scans/${encodeURIComponent(NAME)}`, [NAME]],
   ['/nowhere', []],
 ];
 
