@@ -1,10 +1,11 @@
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Command } from 'commander';
 import type { Catalog } from '../catalog/catalog.js';
 import { Client } from '../client/client.js';
 import { Problem } from '../contract/problem.js';
+import { assertChangeable, assertExisting, assertPath } from './database-file.js';
 import { apiKeys } from './options.js';
 import { warn } from './print.js';
 
@@ -13,16 +14,22 @@ export interface Target {
   server?: string;
 }
 
+interface Use {
+  /** Worth their start for a process that stores pages. */
+  threads: boolean;
+  serves?: boolean;
+}
+
 /** Opens a database file. The server's code is loaded only here, so that `--help` and `--server` start quickly. */
-export async function openDatabase(db: string, { threads }: { threads: boolean }): Promise<Catalog> {
-  if (/^[a-z][a-z0-9+]+:\/\//i.test(db))
-    throw new Problem('invalid_request', '--db: must be the path of a SQLite file, not a URL.');
+export async function openDatabase(db: string, { threads, serves = false }: Use): Promise<Catalog> {
+  assertPath(db);
+  if (threads) assertChangeable(db);
   const [{ openSqliteStore }, { openCatalog }, { inlineAnalyst, threadedAnalyst }] = await Promise.all([
     import('../store/sqlite/sqlite-store.js'),
     import('../catalog/catalog.js'),
     import('../catalog/analyst.js'),
   ]);
-  return openCatalog(await openSqliteStore(db), threads ? threadedAnalyst() : inlineAnalyst);
+  return openCatalog(await openSqliteStore(db), threads ? threadedAnalyst({ serves }) : inlineAnalyst);
 }
 
 /** A command waits as long as its work takes: whoever runs it can interrupt it. */
@@ -44,13 +51,7 @@ export async function withClient<Result>(
   const isTyped = (name: string): boolean => command.getOptionValueSource(name) === 'cli';
   if (isTyped('db') && isTyped('server')) throw new Problem('invalid_request', 'Give --db or --server, not both.');
   if (server !== undefined && !isTyped('db')) return work(remoteClient(server), async () => {});
-  // An empty database would call every page unique.
-  if (access === 'read' && !existsSync(db) && !db.includes('://')) {
-    throw new Problem(
-      'store_unavailable',
-      `There is no database at ${db}. Store pages with "pageprint add", or name another with --db.`,
-    );
-  }
+  if (access === 'read') assertExisting(db);
   const [{ createApp }, { closeCatalog }] = await Promise.all([
     import('../http/app.js'),
     import('../catalog/catalog.js'),

@@ -17,6 +17,7 @@ const UNAVAILABLE = new Set([
   'unauthorized',
   'forbidden',
   'rate_limited',
+  'overloaded',
   'foreign_host',
   'route_not_found',
   'store_unavailable',

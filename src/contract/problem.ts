@@ -19,12 +19,15 @@ export const PROBLEMS = {
   key_not_found: 404,
   webhook_not_found: 404,
   method_not_allowed: 405,
+  collection_not_empty: 409,
   too_large: 413,
   unsupported_media_type: 415,
   invalid_request: 422,
   not_text: 422,
+  too_costly: 422,
   rate_limited: 429,
   internal_error: 500,
+  overloaded: 503,
   store_unavailable: 503,
 } as const;
 

@@ -1,11 +1,13 @@
 import { OpenAPIRegistry, OpenApiGeneratorV31, type ResponseConfig } from '@asteasolutions/zod-to-openapi';
 import { Hono, type Context } from 'hono';
 import { z } from 'zod';
+import type { Analyst } from '../catalog/analyst.js';
 import { EVERY_COLLECTION, type Role } from '../contract/keys.js';
 import { Problem, ProblemDocument, parse } from '../contract/problem.js';
 import { VERSION } from '../contract/version.js';
 import { requireRole } from './access.js';
-import type { Body } from './bodies.js';
+import type { Admission } from './admission.js';
+import type { Arrival, Body } from './bodies.js';
 
 type Shape = Record<string, z.ZodType>;
 type Parsed<Fields extends Shape> = z.output<z.ZodObject<Fields>>;
@@ -27,7 +29,7 @@ interface Route<Params extends Shape, Query extends Shape, Value> {
 
 type Handler<Params extends Shape, Query extends Shape, Value> = (
   context: Context,
-  input: { params: Parsed<Params>; query: Parsed<Query>; body: Value },
+  input: { params: Parsed<Params>; query: Parsed<Query>; body: Value; arrival: Arrival },
 ) => Promise<Response>;
 
 export const answer = (description: string, schema: z.ZodType): ResponseConfig => ({
@@ -45,6 +47,13 @@ export class Api {
   readonly app = new Hono();
   readonly #registry = new OpenAPIRegistry();
   readonly #methodsOfPath = new Map<string, string[]>();
+  readonly #analyst: Analyst;
+  readonly #admission: Admission;
+
+  constructor(analyst: Analyst, admission: Admission) {
+    this.#analyst = analyst;
+    this.#admission = admission;
+  }
 
   route<Params extends Shape, Query extends Shape, Value>(
     route: Route<Params, Query, Value>,
@@ -70,13 +79,22 @@ export class Api {
     });
     const pattern = path.replace(/\{(\w+)\}/g, ':$1');
     this.#methodsOfPath.set(pattern, [...(this.#methodsOfPath.get(pattern) ?? []), method.toUpperCase()]);
+    const onlyReads = method === 'get' || role === 'any' || role === 'check';
     this.app.on(method, pattern, async (context) => {
       if (role !== 'any') requireRole(context, role, context.req.param('collection') ?? EVERY_COLLECTION);
       const input = {
         params: parse(params, context.req.param(), 'path'),
         query: parse(query, context.req.query(), 'query string'),
       };
-      return handler(context, { ...input, body: (await body?.read(context.req.raw, input.query)) as Value });
+      const ticket = this.#admission.ticket();
+      try {
+        const arrival = { request: context.req.raw, query: input.query, ticket, analyst: this.#analyst };
+        const value = (await body?.read(arrival)) as Value;
+        ticket.begin(onlyReads ? 'reads' : 'writes');
+        return await handler(context, { ...input, body: value, arrival });
+      } finally {
+        ticket.leave();
+      }
     });
   }
 

@@ -9,6 +9,7 @@ import { VERSION } from '../contract/version.js';
 import type { Scanner } from '../crawl/scanner.js';
 import type { Watcher } from '../crawl/watch/watcher.js';
 import { OWNER, innerCaller } from './access.js';
+import { Admission } from './admission.js';
 import { Api } from './api.js';
 import { docsRoutes } from './docs.js';
 import { analysisRoutes } from './routes/analysis.js';
@@ -27,6 +28,8 @@ import { webhookRoutes } from './routes/webhooks.js';
 
 export const PROBLEM_TYPE = { 'Content-Type': 'application/problem+json' };
 
+const RETRY_SECONDS = 2;
+
 export interface AppOptions {
   /** Runs before every route. */
   middleware?: MiddlewareHandler[];
@@ -35,13 +38,14 @@ export interface AppOptions {
   /** Without these, a scan or a watch waits in the store for a service. */
   scanner?: Scanner;
   watcher?: Watcher;
+  admission?: Admission;
 }
 
 export function createApp(
   catalog: Catalog,
-  { middleware = [], identify = async () => OWNER, scanner, watcher }: AppOptions = {},
+  { middleware = [], identify = async () => OWNER, scanner, watcher, admission = new Admission() }: AppOptions = {},
 ): Hono {
-  const api = new Api();
+  const api = new Api(catalog.analyst, admission);
   const { app } = api;
   for (const handler of middleware) app.use(handler);
   app.use(async (c, next) => {
@@ -87,5 +91,6 @@ export function createApp(
 function respond(context: Context, problem: Problem): Response {
   const document = problem.toDocument();
   if (problem.code === 'unauthorized') context.header('WWW-Authenticate', 'Bearer');
+  if (document.status === 503) context.header('Retry-After', String(RETRY_SECONDS));
   return context.body(JSON.stringify(document), document.status as ContentfulStatusCode, PROBLEM_TYPE);
 }

@@ -1,11 +1,13 @@
 import type { ZodContentObject } from '@asteasolutions/zod-to-openapi';
 import { z } from 'zod';
+import type { Analyst } from '../catalog/analyst.js';
+import { PAGE_SCHEMAS, type PageSchemaName, type SentBody, type ValueOf } from '../catalog/body-tasks.js';
 import { jsonEncoding, parseJson } from '../contract/json.js';
-import { LARGEST_PAGE_BYTES, readBounded, tooLarge } from '../contract/limits.js';
+import { LARGEST_PAGE_BYTES, tooLarge } from '../contract/limits.js';
 import { readJsonLines, type JsonLine } from '../contract/ndjson.js';
 import { Page } from '../contract/page.js';
 import { Problem, parse } from '../contract/problem.js';
-import { decodePage } from '../extract/decode.js';
+import type { Ticket } from './admission.js';
 
 /**
  * A kind of request body: how it is documented, and how it is read and validated.
@@ -14,7 +16,14 @@ import { decodePage } from '../extract/decode.js';
 export interface Body<Value> {
   description: string;
   content: ZodContentObject;
-  read(request: Request, query: object): Promise<Value>;
+  read(arrival: Arrival): Promise<Value>;
+}
+
+export interface Arrival {
+  request: Request;
+  query: object;
+  ticket: Ticket;
+  analyst: Analyst;
 }
 
 const JSON_TYPE = 'application/json';
@@ -25,45 +34,59 @@ export function jsonBody<Schema extends z.ZodType>(schema: Schema, description: 
   return {
     description,
     content: { [JSON_TYPE]: { schema } },
-    async read(request): Promise<z.output<Schema>> {
-      // A request with nothing to say, such as a PUT that only creates, need not send "{}".
-      if (!request.headers.has('content-type') && (await readBytes(request)).length === 0)
-        return parse(schema, {}, 'body');
-      mediaTypeOf(request, [JSON_TYPE]);
-      return parse(schema, await readJson(request), 'body');
+    async read(arrival): Promise<z.output<Schema>> {
+      const bytes = await readJsonBytes(arrival);
+      return parse(schema, parseJson(bytes, jsonEncoding(bytes, contentTypeOf(arrival.request)), 'The body'), 'body');
     },
+  };
+}
+
+/** JSON that holds several pages. */
+export function pagesBody<Name extends PageSchemaName>(schema: Name, description: string): Body<ValueOf<Name>> {
+  return {
+    description,
+    content: { [JSON_TYPE]: { schema: PAGE_SCHEMAS[schema] } },
+    read: async (arrival) =>
+      pagesIn(arrival, { schema, bytes: await readJsonBytes(arrival), format: 'json', fields: {} }),
   };
 }
 
 export const pageBody: Body<Page> = {
   description: 'A Page as JSON, or raw HTML or text in any web encoding with the other fields in the query string.',
   content: { [JSON_TYPE]: { schema: Page }, 'text/html': { schema: z.string() }, 'text/plain': { schema: z.string() } },
-  async read(request, query) {
-    const type = mediaTypeOf(request, [JSON_TYPE, ...HTML_TYPES, 'text/plain']);
-    if (type === JSON_TYPE) {
-      const json = await readJson(request);
-      const isObject = typeof json === 'object' && json !== null && !Array.isArray(json);
-      return parse(Page, isObject ? { ...query, ...json } : json, 'body');
-    }
-    const format = HTML_TYPES.includes(type) ? 'html' : 'text';
-    return parse(
-      Page,
-      { ...query, [format]: decodePage(await readBytes(request), format, contentTypeOf(request)) },
-      'body',
-    );
+  async read(arrival) {
+    const type = mediaTypeOf(arrival.request, [JSON_TYPE, ...HTML_TYPES, 'text/plain']);
+    const format = type === JSON_TYPE ? 'json' : HTML_TYPES.includes(type) ? 'html' : 'text';
+    return pagesIn(arrival, { schema: 'Page', bytes: await readBytes(arrival), format, fields: arrival.query });
   },
 };
 
 export const batchBody: Body<AsyncIterable<JsonLine>> = {
   description: 'A Page a line. A line may have 32 MiB; the batch has no limit.',
   content: { [NDJSON_TYPES[0]]: { schema: Page } },
-  async read(request) {
-    mediaTypeOf(request, NDJSON_TYPES);
-    return readJsonLines(chunksOf(request), contentTypeOf(request));
+  async read(arrival) {
+    mediaTypeOf(arrival.request, NDJSON_TYPES);
+    return readJsonLines(streamOf(arrival), contentTypeOf(arrival.request));
   },
 };
 
-const contentTypeOf = (request: Request): string => request.headers.get('content-type') ?? '';
+/** A body of any size, which is worked on as it arrives. */
+export function streamOf({ request, ticket }: Arrival): AsyncGenerator<Uint8Array> {
+  ticket.enter('streams');
+  return chunksOf(request, ticket);
+}
+
+/** Many clients read no answer until they have sent everything, and would see only a broken connection. */
+export async function discardRest({ request, ticket }: Arrival): Promise<void> {
+  const chunks = chunksOf(request, ticket);
+  try {
+    while (!(await chunks.next()).done);
+  } catch {
+    // The answer is already known, and whoever has stopped sending can read it.
+  }
+}
+
+export const contentTypeOf = (request: Request): string => request.headers.get('content-type') ?? '';
 
 function mediaTypeOf(request: Request, accepted: string[]): string {
   const coding = request.headers.get('content-encoding') ?? 'identity';
@@ -77,21 +100,48 @@ function mediaTypeOf(request: Request, accepted: string[]): string {
   );
 }
 
-async function readJson(request: Request): Promise<unknown> {
-  const bytes = await readBytes(request);
-  return parseJson(bytes, jsonEncoding(bytes, contentTypeOf(request)), 'The body');
+async function pagesIn<Name extends PageSchemaName>(
+  { request, analyst }: Arrival,
+  body: Omit<SentBody<Name>, 'contentType'>,
+): Promise<ValueOf<Name>> {
+  const read = await analyst.readBody({ ...body, contentType: contentTypeOf(request) });
+  if ('code' in read) throw new Problem(read.code, read.detail);
+  return read.value as ValueOf<Name>;
 }
 
-async function readBytes(request: Request): Promise<Uint8Array> {
+async function readJsonBytes(arrival: Arrival): Promise<Uint8Array> {
+  // A request with nothing to say, such as a PUT that only creates, need not send "{}".
+  if (!arrival.request.headers.has('content-type') && (await readBytes(arrival)).length === 0) return Buffer.from('{}');
+  mediaTypeOf(arrival.request, [JSON_TYPE]);
+  return readBytes(arrival);
+}
+
+async function readBytes({ request, ticket }: Arrival): Promise<Uint8Array> {
   if (Number(request.headers.get('content-length')) > LARGEST_PAGE_BYTES) throw tooLarge('The body');
-  return readBounded(chunksOf(request), 'The body');
+  let parts: Uint8Array[] | undefined = [];
+  let bytes = 0;
+  for await (const chunk of chunksOf(request, ticket)) {
+    bytes += chunk.length;
+    if (bytes > LARGEST_PAGE_BYTES) throw tooLarge('The body');
+    // A body that finds no room is still read to its end, so that its sender gets to see the refusal.
+    if (parts !== undefined && ticket.holdBody(bytes)) parts.push(chunk);
+    else parts = undefined;
+  }
+  if (parts === undefined) throw ticket.refusal('bodies');
+  return Buffer.concat(parts);
 }
 
-export async function* chunksOf(request: Request): AsyncGenerator<Uint8Array> {
+async function* chunksOf(request: Request, ticket: Ticket): AsyncGenerator<Uint8Array> {
+  // The stream is never cancelled: that would close the connection before the client has read why.
+  const reader = request.body?.getReader();
+  if (reader === undefined) return;
   try {
-    // Cancelling the stream would close the connection before the client has read why.
-    if (request.body !== null) yield* request.body.values({ preventCancel: true });
+    for (let next = await ticket.fromClient(reader.read()); !next.done; next = await ticket.fromClient(reader.read()))
+      yield next.value;
   } catch (cause) {
+    if (cause instanceof Problem) throw cause;
     throw new Problem('malformed_request', 'The body ended before it was complete.', { cause });
+  } finally {
+    reader.releaseLock();
   }
 }

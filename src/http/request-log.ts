@@ -22,7 +22,8 @@ export function requestLog(log: Logger): MiddlewareHandler {
       code,
       ms: Math.round(performance.now() - start),
     };
-    if (status >= 500) log.error({ ...entry, err: c.error }, 'request failed');
+    if (code === 'overloaded') log.warn(entry, 'request refused');
+    else if (status >= 500) log.error({ ...entry, err: c.error }, 'request failed');
     else if (innerCaller(c) === undefined) log[c.req.path === '/healthz' ? 'debug' : 'info'](entry, 'request');
   };
 }

@@ -9,6 +9,7 @@ import { Problem } from '../contract/problem.js';
 import type { Scanner } from '../crawl/scanner.js';
 import type { Watcher } from '../crawl/watch/watcher.js';
 import { webPage } from '../ui/app.js';
+import { Admission } from './admission.js';
 import { PROBLEM_TYPE, createApp } from './app.js';
 import { Doorkeeper } from './doorkeeper.js';
 import { isLoopback, localOnly } from './guards.js';
@@ -32,6 +33,7 @@ export interface ServerOptions {
   log: Logger;
   scanner: Scanner;
   watcher: Watcher;
+  admission?: Admission;
 }
 
 export interface RunningServer {
@@ -49,13 +51,14 @@ export function assertSafeToListen(host: string, needsKey: boolean): void {
 }
 
 export async function startServer(catalog: Catalog, options: ServerOptions): Promise<RunningServer> {
-  const { host, port, keys, publicUrl, log, scanner, watcher } = options;
+  const { host, port, keys, publicUrl, log, scanner, watcher, admission = new Admission() } = options;
   assertSafeToListen(host, keys.length > 0 || (await hasKeys(catalog)));
   const door = new Doorkeeper(catalog, keys);
   const app = createApp(catalog, {
     identify: (c) => door.byHeader(c),
     scanner,
     watcher,
+    admission,
     middleware: [requestLog(log), ...(isLoopback(host) ? [localOnly(publicUrl)] : [])],
   });
   app.route('/', webPage({ door, publicUrl, fetch: (request, caller) => app.fetch(request, { caller }) }));

@@ -14,7 +14,7 @@ function causeOf(error: unknown): string {
   if (hasCode(error, 'timeout')) return 'pageprint did not answer in time';
   if (hasCode(error, 'unreachable')) return 'pageprint cannot be reached';
   if (hasCode(error, 'unauthorized', 'forbidden')) return "pageprint refused this site's key";
-  if (hasCode(error, 'rate_limited')) return 'pageprint is busy';
+  if (hasCode(error, 'rate_limited', 'overloaded')) return 'pageprint is busy';
   return "the server's log has the cause";
 }
 

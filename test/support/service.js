@@ -32,15 +32,26 @@ export async function startService({
   allowHosts = ['127.0.0.1'],
   webhooks,
   now,
+  admission,
+  lockPatienceMs,
 } = {}) {
-  const catalog = await openCatalog(await openSqliteStore(file, { trace }), inlineAnalyst);
+  const catalog = await openCatalog(await openSqliteStore(file, { trace, lockPatienceMs }), inlineAnalyst);
   const logged = [];
   const log = pino({ level: 'debug' }, { write: (line) => logged.push(line) });
   const network = new Network(new AddressRule(allowHosts));
   const scanner = new Scanner(catalog, network);
   const watcher = new Watcher(catalog, scanner, now);
   const dispatcher = new Dispatcher(catalog, new AddressRule(allowHosts), webhooks);
-  const server = await startServer(catalog, { host: '127.0.0.1', port: 0, keys, publicUrl, log, scanner, watcher });
+  const server = await startServer(catalog, {
+    host: '127.0.0.1',
+    port: 0,
+    keys,
+    publicUrl,
+    log,
+    scanner,
+    watcher,
+    admission,
+  });
   // A test that keeps the clock also runs the rounds.
   const workers = [catalog.background, scanner, dispatcher, ...(now ? [] : [watcher])];
   if (background) for (const worker of workers) worker.start((err) => log.error({ err }));

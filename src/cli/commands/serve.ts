@@ -79,7 +79,7 @@ async function serve({ host, port, db, publicUrl, allowHost = [], logLevel }: Op
     timestamp: pino.stdTimeFunctions.isoTime,
     formatters: { level: (level) => ({ level }) },
   });
-  const catalog = await openDatabase(db, { threads: true });
+  const catalog = await openDatabase(db, { threads: true, serves: true });
   const scanner = new Scanner(catalog, network);
   const watcher = new Watcher(catalog, scanner);
   const dispatcher = new Dispatcher(catalog, rule);

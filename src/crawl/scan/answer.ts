@@ -1,5 +1,6 @@
 // What one URL answers, without following it anywhere.
 import { analysed, type Incoming } from '../../catalog/intake.js';
+import { Problem } from '../../contract/problem.js';
 import type { Outcome } from '../../contract/scan.js';
 import type { Settings } from '../../contract/settings.js';
 import { looksBinary } from '../../extract/decode.js';
@@ -80,6 +81,7 @@ export async function answerOf(asker: Asker, url: string): Promise<Answer> {
     if (answer.kind === 'page') await asker.fetcher.learnRobotsOf(answer.page.references?.resources ?? [], url);
     return answer.kind === 'redirect' ? { ...answer, to: normaliseUrl(answer.to) ?? answer.to } : answer;
   } catch (error) {
+    if (error instanceof Problem && error.code === 'too_costly') return without('failed', 'is too costly to analyse');
     if (!(error instanceof FetchFailure)) throw error;
     return without(error.kind === 'blocked' ? 'blocked' : 'failed', error.message, error.kind !== 'blocked');
   }
@@ -148,7 +150,7 @@ async function pageOf(asker: Asker, reply: Reply, { url, settings }: Question): 
   if (bytes.length === 0) return without('failed', 'answered with an empty page');
   return asker.inTurn(async () => {
     const wantsLinks = progress.followsLinks;
-    const { html, links, refresh } = await catalog.analyst.read({ bytes, contentType, url, wantsLinks });
+    const { html, links, refresh } = await catalog.analyst.bulk.read({ bytes, contentType, url, wantsLinks });
     if (looksBinary(html) || !(HTML_TYPES.includes(type) || STARTS_AS_HTML.test(html.slice(0, 1024))))
       return without('skipped', 'is no web page, by its content');
     // A refresh does not say whether it is meant to last.
@@ -156,7 +158,7 @@ async function pageOf(asker: Asker, reply: Reply, { url, settings }: Question): 
     const headers = { link: reply.header('link'), robotsTag: reply.header('x-robots-tag') };
     const source = { content: html, format: 'html' as const, headers };
     const [page] = await analysed(
-      catalog.analyst,
+      catalog.analyst.bulk,
       [{ id: url, url, publishedAt: null, views: null, source }],
       settings,
     );

@@ -2,11 +2,11 @@ import { z } from 'zod';
 import { analyzePage, comparePages } from '../../catalog/analyze.js';
 import type { Catalog } from '../../catalog/catalog.js';
 import { Comparison, FullAnalysis } from '../../contract/answers.js';
-import { PagePair, pageFields } from '../../contract/page.js';
+import { pageFields } from '../../contract/page.js';
 import { derivationOverrides, ruleOverrides } from '../../contract/settings.js';
 import { requireRole } from '../access.js';
 import { answer, type Api } from '../api.js';
-import { jsonBody, pageBody } from '../bodies.js';
+import { pageBody, pagesBody } from '../bodies.js';
 
 const tag = 'Analysis';
 
@@ -40,7 +40,7 @@ export function analysisRoutes(api: Api, catalog: Catalog): void {
       tag,
       summary: 'Compares two pages. Stores nothing.',
       query: { ...ruleOverrides, ...derivationOverrides },
-      body: jsonBody(PagePair, 'The two pages.'),
+      body: pagesBody('PagePair', 'The two pages.'),
       responses: { 200: answer('The comparison of `a` with `b`.', Comparison) },
     },
     async (c, { query, body }) => {

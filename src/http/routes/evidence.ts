@@ -2,11 +2,11 @@ import type { Catalog } from '../../catalog/catalog.js';
 import { getBlocks, getLinks } from '../../catalog/inspect.js';
 import { getOverview } from '../../catalog/overview.js';
 import { sideBySide } from '../../catalog/side-by-side.js';
-import { Overview, PageBlocks, PageLinks, SideBySide, SideBySideRequest } from '../../contract/evidence.js';
+import { Overview, PageBlocks, PageLinks, SideBySide } from '../../contract/evidence.js';
 import { ruleOverrides, selectorList } from '../../contract/settings.js';
 import { requireRole } from '../access.js';
 import { answer, type Api } from '../api.js';
-import { jsonBody } from '../bodies.js';
+import { pagesBody } from '../bodies.js';
 import { COLLECTION_PATH, PAGE_PATH, inCollection, inPage, scope } from './parameters.js';
 
 const tag = 'Evidence';
@@ -39,7 +39,7 @@ export function evidenceRoutes(api: Api, catalog: Catalog): void {
       summary: 'Compares two pages, and marks what is shared, changed and template in both. Stores nothing.',
       params: inCollection,
       query: ruleOverrides,
-      body: jsonBody(SideBySideRequest, 'The two pages.'),
+      body: pagesBody('SideBySideRequest', 'The two pages.'),
       responses: { 200: answer('Both pages, and the comparison of `a` with `b`.', SideBySide) },
     },
     async (c, { params, query, body }) => {

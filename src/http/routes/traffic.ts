@@ -3,7 +3,7 @@ import type { Catalog } from '../../catalog/catalog.js';
 import { TrafficResult, trafficOptions } from '../../contract/traffic.js';
 import { clearTraffic, importTraffic, type TrafficFile } from '../../traffic/import.js';
 import { answer, type Api } from '../api.js';
-import { chunksOf, type Body } from '../bodies.js';
+import { contentTypeOf, discardRest, streamOf, type Body } from '../bodies.js';
 import { COLLECTION_PATH, inCollection } from './parameters.js';
 
 const traffic = { path: `${COLLECTION_PATH}/traffic`, params: inCollection, tag: 'Traffic' };
@@ -15,13 +15,8 @@ const fileBody: Body<TrafficFile> = {
     'text/plain': { schema: z.string() },
     'application/octet-stream': { schema: z.string().meta({ format: 'binary' }) },
   },
-  read: async (request) => ({ chunks: chunksOf(request), contentType: request.headers.get('content-type') ?? '' }),
+  read: async (arrival) => ({ chunks: streamOf(arrival), contentType: contentTypeOf(arrival.request) }),
 };
-
-/** Many clients read no answer until they have sent everything, and would see only a broken connection. */
-async function discardRest({ body }: Request): Promise<void> {
-  await body?.pipeTo(new WritableStream()).catch(() => {});
-}
 
 export function trafficRoutes(api: Api, catalog: Catalog): void {
   api.route(
@@ -36,8 +31,8 @@ export function trafficRoutes(api: Api, catalog: Catalog): void {
       body: fileBody,
       responses: { 200: answer('What was counted, and what was not.', TrafficResult) },
     },
-    async (c, { params, query, body }) =>
-      c.json(await importTraffic(catalog, params.collection, body, query.site).finally(() => discardRest(c.req.raw))),
+    async (c, { params, query, body, arrival }) =>
+      c.json(await importTraffic(catalog, params.collection, body, query.site).finally(() => discardRest(arrival))),
   );
 
   api.route(

@@ -11,6 +11,8 @@ import { SqliteReader } from './reader.js';
 import { SqliteWriter } from './writer.js';
 
 const READERS = 4;
+/** Exports, findings and huge pages hold a reader for long. A check does not wait for them. */
+const MORE_READERS = { most: 16, afterMs: 20 };
 const WRITER_CACHE_KIB = 48 * 1024;
 const WAL_KEPT_BYTES = 64 * 1024 * 1024;
 
@@ -26,10 +28,14 @@ interface Connection<Access> {
 export interface SqliteOptions {
   /** Called with each statement as it runs, its parameters filled in. */
   trace?: (statement: string) => void;
+  lockPatienceMs?: number;
 }
 
 /** Opens the database in `path`, creating it or bringing its format up to date as needed. */
-export async function openSqliteStore(path: string, { trace }: SqliteOptions = {}): Promise<Store> {
+export async function openSqliteStore(
+  path: string,
+  { trace, lockPatienceMs = LOCK_PATIENCE_MS }: SqliteOptions = {},
+): Promise<Store> {
   // An absolute path is never one of SQLite's special names, which would give each connection a database of its own.
   const file = resolve(path);
   const opened: Database.Database[] = [];
@@ -43,9 +49,13 @@ export async function openSqliteStore(path: string, { trace }: SqliteOptions = {
     refuseForeign(file, migrations.length);
     mkdirSync(dirname(file), { recursive: true });
     const writer = open();
-    await whenUnlocked(() => prepareWriter(writer, migrations));
-    const readers = Array.from({ length: READERS }, open).map((db) => ({ db, access: new SqliteReader(drizzle(db)) }));
-    return new SqliteStore({ db: writer, access: new SqliteWriter(drizzle(writer)) }, readers);
+    await whenUnlocked(() => prepareWriter(writer, migrations), Date.now() + lockPatienceMs);
+    const make = (): Connection<Reader> => {
+      const db = open();
+      return { db, access: new SqliteReader(drizzle(db)) };
+    };
+    const readers = new Pool(Array.from({ length: READERS }, make), { make, ...MORE_READERS });
+    return new SqliteStore({ db: writer, access: new SqliteWriter(drizzle(writer)) }, readers, lockPatienceMs);
   } catch (error) {
     for (const db of opened) db.close();
     throw explained(error, file);
@@ -77,8 +87,8 @@ function prepareWriter(db: Database.Database, migrations: string[][]): void {
   migrate(db, migrations);
 }
 
-async function whenUnlocked(attempt: () => void): Promise<void> {
-  for (const deadline = Date.now() + LOCK_PATIENCE_MS; ; await sleep(LOCK_RETRY_MS)) {
+async function whenUnlocked(attempt: () => void, deadline: number): Promise<void> {
+  for (; ; await sleep(LOCK_RETRY_MS)) {
     try {
       return attempt();
     } catch (error) {
@@ -91,21 +101,32 @@ async function whenUnlocked(attempt: () => void): Promise<void> {
 class SqliteStore implements Store {
   readonly #writer: Pool<Connection<Writer>>;
   readonly #readers: Pool<Connection<Reader>>;
+  readonly #lockPatienceMs: number;
+  #lastLockedAt = 0;
 
-  constructor(writer: Connection<Writer>, readers: Connection<Reader>[]) {
+  constructor(writer: Connection<Writer>, readers: Pool<Connection<Reader>>, lockPatienceMs: number) {
     this.#writer = new Pool([writer]);
-    this.#readers = new Pool(readers);
+    this.#readers = readers;
+    this.#lockPatienceMs = lockPatienceMs;
   }
 
   read<Result>(work: (reader: Reader) => Promise<Result>): Promise<Result> {
-    return this.#readers.lend((connection) => inTransaction(connection, 'BEGIN', work));
+    return this.#readers.lend((connection) =>
+      inTransaction(connection, 'BEGIN', work, Date.now() + this.#lockPatienceMs),
+    );
   }
 
   write<Result>(work: (writer: Writer) => Promise<Result>): Promise<Result> {
-    return this.#writer.lend((connection) => inTransaction(connection, 'BEGIN IMMEDIATE', work));
+    const askedAt = Date.now();
+    const noted = (writer: Writer): Promise<Result> => work(writer).finally(() => (this.#lastLockedAt = Date.now()));
+    // The writes in the queue wait for another process's lock together, and not each in its turn.
+    return this.#writer.lend((connection) =>
+      inTransaction(connection, 'BEGIN IMMEDIATE', noted, Math.max(askedAt, this.#lastLockedAt) + this.#lockPatienceMs),
+    );
   }
 
   async close(): Promise<void> {
+    this.#readers.stopGrowing();
     for (const { db } of [...this.#readers.items, ...this.#writer.items]) db.close();
   }
 }
@@ -114,9 +135,10 @@ async function inTransaction<Access, Result>(
   { db, access }: Connection<Access>,
   begin: string,
   work: (access: Access) => Promise<Result>,
+  deadline: number,
 ): Promise<Result> {
   try {
-    await whenUnlocked(() => db.exec(begin));
+    await whenUnlocked(() => db.exec(begin), deadline);
     const result = await work(access);
     db.exec('COMMIT');
     return result;
