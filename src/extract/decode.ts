@@ -1,9 +1,13 @@
 import { getBOMEncoding, isomorphicDecode, legacyHookDecode, normalizeEncoding } from '@exodus/bytes/encoding.js';
 import { isUtf8 } from 'node:buffer';
-import chardet from 'chardet';
-import { Parser } from 'htmlparser2';
+import { createRequire } from 'node:module';
+import type Chardet from 'chardet';
+import { parseHtml } from './parse.js';
+
+const require = createRequire(import.meta.url);
 
 /** The standard's prescan stops at 1,024 bytes, but a browser also obeys a meta tag that its parser meets later. */
+const PRESCAN_RANGE = 1024;
 const META_RANGE = 64 * 1024;
 const GUESS_SAMPLE = 16 * 1024;
 const CONFIDENT_GUESS = 30;
@@ -28,9 +32,11 @@ export function charsetOf(contentType: string): string | undefined {
 }
 
 function declaredEncoding(bytes: Uint8Array): string | undefined {
-  const head = isomorphicDecode(bytes.subarray(0, META_RANGE));
+  const start = (length: number): string => isomorphicDecode(bytes.subarray(0, length));
+  const head = start(PRESCAN_RANGE);
   const xmlLabel = /^<\?xml[^>]{0,100}encoding\s*=\s*["']([^"']+)/.exec(head)?.[1];
-  const encoding = metaEncoding(head) ?? normalizeEncoding(xmlLabel ?? '') ?? undefined;
+  const encoding =
+    metaEncoding(head) ?? metaEncoding(start(META_RANGE)) ?? normalizeEncoding(xmlLabel ?? '') ?? undefined;
   // A declaration that could be read as ASCII is not in UTF-16, whatever it says.
   if (encoding?.startsWith('utf-16')) return 'utf-8';
   return encoding === 'x-user-defined' ? WEB_DEFAULT : encoding;
@@ -38,16 +44,19 @@ function declaredEncoding(bytes: Uint8Array): string | undefined {
 
 function metaEncoding(head: string): string | undefined {
   let encoding: string | undefined;
-  const parser: Parser = new Parser({
-    onopentag(name, attributes: Partial<Record<string, string>>) {
-      if (name !== 'meta') return;
-      const isPragma = attributes['http-equiv']?.toLowerCase() === 'content-type';
-      encoding ??=
-        normalizeEncoding(attributes.charset ?? '') ?? (isPragma ? charsetOf(attributes.content ?? '') : undefined);
-      if (encoding !== undefined) parser.pause();
+  parseHtml(head, {
+    open({ name }, attributes) {
+      if (name !== 'meta' || encoding !== undefined) return;
+      const isPragma = attributes.get('http-equiv')?.toLowerCase() === 'content-type';
+      encoding =
+        normalizeEncoding(attributes.get('charset') ?? '') ??
+        (isPragma ? charsetOf(attributes.get('content') ?? '') : undefined);
     },
+    close() {},
+    release() {},
+    text() {},
+    ballast() {},
   });
-  parser.write(head);
   return encoding;
 }
 
@@ -59,6 +68,8 @@ export function guessEncoding(bytes: Uint8Array): string {
   const foreignRuns = isomorphicDecode(bytes)
     .split(/[<>]/)
     .filter((run) => /[\x80-\xff]/.test(run));
+  // Loaded on first use, since few pages need a guess.
+  const chardet = require('chardet') as typeof Chardet;
   const guess = chardet.analyse(Buffer.from(foreignRuns.join(' ').slice(0, GUESS_SAMPLE), 'latin1')).at(0);
   const encoding = guess !== undefined && guess.confidence >= CONFIDENT_GUESS ? normalizeEncoding(guess.name) : null;
   return encoding === null || encoding.startsWith('utf') ? WEB_DEFAULT : encoding;

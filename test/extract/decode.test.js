@@ -22,6 +22,8 @@ describe('the order of the HTML standard', () => {
     ['a tag past the first kilobyte', `<style>${' '.repeat(5000)}</style><meta charset=latin5>`],
     ['a tag after one in a comment', '<!-- <meta charset=koi8-r> --><meta charset=iso-8859-9>'],
     ['a tag after one in a script', '<script>"<meta charset=koi8-r>"</script><meta charset=iso-8859-9>'],
+    ['a tag that the first kilobyte ends in', `${' '.repeat(1000)}<meta charset=iso-8859-9>`],
+    ['a tag after thousands of unclosed ones', `${'<b>'.repeat(9000)}${'</i>'.repeat(9000)}<meta charset=latin5>`],
     ['an XML declaration', '<?xml version="1.0" encoding="ISO-8859-9"?>'],
   ])('obeys %s', (_, head) => expect(decodePage(latin1(`${head}\xfe`), 'html')).toMatch(/ş$/));
 
