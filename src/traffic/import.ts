@@ -19,7 +19,7 @@ export interface TrafficFile {
 export async function importTraffic(
   { store }: Catalog,
   name: string,
-  { chunks, contentType }: TrafficFile,
+  file: TrafficFile,
   site: string | undefined,
 ): Promise<TrafficResult> {
   const urls = await store.read(async (reader) => {
@@ -29,6 +29,14 @@ export async function importTraffic(
   const known = await KnownUrls.of(urls);
   const write: Job['write'] = (work) =>
     store.write(async (writer) => work(writer.traffic, (await writableCollection(writer, name)).key));
+  return readTraffic(file, { known, site, write });
+}
+
+/** The part of an import that needs no catalog. */
+export async function readTraffic(
+  { chunks, contentType }: TrafficFile,
+  { known, site, write }: Pick<Job, 'known' | 'site' | 'write'>,
+): Promise<TrafficResult> {
   const upload = new Upload(chunks, contentType);
   try {
     const sample = await upload.sample();

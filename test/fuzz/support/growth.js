@@ -1,0 +1,37 @@
+import { pumpOf } from './cases.js';
+import { Random } from './random.js';
+
+/** Each is under one of the readers' caps on a tag, a line or a file, beyond which any cost looks linear. */
+const LARGE_SIZES = [15_000, 60_000, 120_000, 120_000, 450_000];
+
+/** Shorter times are mostly noise. */
+const TELLING_MS = 25;
+
+/** Four times the input takes four times as long if the cost is linear, and sixteen if it is quadratic. */
+const STEP = 4;
+const MOST_GROWTH = 8;
+const REPEATS = 4;
+
+/** Throws if a pumped case's CPU time outgrows its size over two steps in a row, which no single threshold explains. */
+export async function checkGrowth(fuzzer, seed, number) {
+  const pump = pumpOf(fuzzer, seed, number);
+  const size = new Random('size', seed, number).pick(LARGE_SIZES);
+  const timeAt = async (length) => {
+    const bytes = pump.bytesAt(length);
+    const start = process.cpuUsage();
+    await fuzzer.read(bytes, new Random('options', seed, number));
+    const { user, system } = process.cpuUsage(start);
+    return (user + system) / 1000;
+  };
+  const least = [Infinity, Infinity, Infinity];
+  for (let round = 0; round < REPEATS; round += 1) {
+    least[0] = Math.min(least[0], await timeAt(size));
+    if (least[0] < TELLING_MS) return;
+    least[1] = Math.min(least[1], await timeAt(size / STEP));
+    if (least[0] < MOST_GROWTH * least[1]) return;
+    least[2] = Math.min(least[2], await timeAt(size / STEP ** 2));
+  }
+  if (least[0] < STEP * MOST_GROWTH * 1.5 * least[2]) return;
+  const times = least.map((ms, i) => `${ms.toFixed(1)} ms at ${Math.round(size / STEP ** i)}`).join(', ');
+  throw new Error(`grows faster than its input: ${times} characters of ${pump.description}`);
+}
