@@ -12,14 +12,11 @@ const MARK_LENGTH = 3;
  * so an edit leaves distant segments as they were. Segments are over 15 words long, and 31 on average.
  */
 export function segmentSignatures({ hashes, spellings }: Words): string[] {
-  return segmentStretches(hashes).map(({ start, end }) =>
-    md5(
-      spellings
-        .slice(start, end)
-        .map((word) => word.folded)
-        .join(' '),
-    ),
-  );
+  return segmentStretches(hashes).map(({ start, end }) => {
+    let words = spellings[start].folded;
+    for (let i = start + 1; i < end; i += 1) words += ` ${spellings[i].folded}`;
+    return md5(words);
+  });
 }
 
 /** The words of each segment. */

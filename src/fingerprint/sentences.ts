@@ -1,5 +1,5 @@
 import type { WordSequence } from '../text/words.js';
-import { keyOf } from './shingles.js';
+import { distinctInOrder, keyOf } from './shingles.js';
 import { wordsWorth, type Stretch } from './stretches.js';
 
 /** A sentence of this many words, up to the next number, is known by its two ends and not as a whole. */
@@ -31,9 +31,9 @@ export function sentencesOf(text: string, { hashes, starts, ends }: WordSequence
 
 /** Each key once, in ascending order. */
 export function sentenceKeys(sentences: Sentence[]): number[] {
-  const all = new Set<number>();
-  for (const { keys } of sentences) for (const key of keys) all.add(key);
-  return Array.from(Float64Array.from(all).sort());
+  const all: number[] = [];
+  for (const { keys } of sentences) for (const key of keys) all.push(key);
+  return distinctInOrder(all);
 }
 
 const isBreak = (text: string, from: number, to: number): boolean =>
@@ -42,7 +42,8 @@ const isBreak = (text: string, from: number, to: number): boolean =>
 function keysOf(hashes: Int32Array, start: number, end: number): number[] {
   const worth = wordsWorth(hashes, start, end);
   if (worth < SHORTEST_WITH_ENDS || worth > LONGEST_WITH_ENDS) return [keyOf(hashes, start, end - start)];
-  let [head, tail] = [END_WORDS, END_WORDS];
+  let head = END_WORDS;
+  let tail = END_WORDS;
   while (wordsWorth(hashes, start, start + head) < END_WORDS) head += 1;
   while (wordsWorth(hashes, end - tail, end) < END_WORDS) tail += 1;
   return [keyOf(hashes, start, head), keyOf(hashes, end - tail, tail)];

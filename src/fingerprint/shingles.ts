@@ -20,15 +20,22 @@ export const GUARANTEED_RUN = SHINGLE_SIZE + WINDOW - 1;
  */
 export function shinglesOf(words: Int32Array, hidden: Stretch[] = []): number[] {
   if (words.length === 0) return [];
-  const keys = new Set<number>();
+  const keys = [keyOf(words, 0, words.length)];
   let next = 0;
   for (const start of winnow(ranksOf(words))) {
     const length = lengthAt(words, start);
     while (next < hidden.length && hidden[next].end <= start) next += 1;
-    if (next === hidden.length || hidden[next].start >= start + length) keys.add(keyOf(words, start, length));
+    if (next === hidden.length || hidden[next].start >= start + length) keys.push(keyOf(words, start, length));
   }
-  keys.add(keyOf(words, 0, words.length));
-  return [...keys].sort((a, b) => a - b);
+  return distinctInOrder(keys);
+}
+
+/** Each key once, in ascending order. A typed array sorts without calling back. */
+export function distinctInOrder(keys: number[]): number[] {
+  const sorted = new Float64Array(keys).sort();
+  const distinct: number[] = [];
+  for (let i = 0; i < sorted.length; i += 1) if (i === 0 || sorted[i] !== sorted[i - 1]) distinct.push(sorted[i]);
+  return distinct;
 }
 
 /** How many hashes the shingle at `start` takes, or 0 if the text ends first. */

@@ -35,7 +35,11 @@ const APOSTROPHES = new RegExp(APOSTROPHE, 'gu');
 /** Invisible characters, and what `jointLength` lets into a word. */
 const FILLERS = /[\p{Default_Ignorable_Code_Point}\-‐.,\s]/gu;
 
+/** Common letters, of which no run has another normal form. */
+const SETTLED = /^[a-zA-Z0-9À-ÖØ-öø-ıĴ-ľŁ-ňŊ-žΆΈ-ΊΌΎ-ΡΣ-ώЀ-џぁ-ゖァ-ヺー一-鿿가-힣]*$/;
+
 /** The word as a reader sees it: in one piece, without invisible characters, composed, with one kind of apostrophe. */
 export function visibleForm(word: string): string {
+  if (SETTLED.test(word)) return word;
   return word.replace(FILLERS, '').replace(APOSTROPHES, "'").normalize('NFKC');
 }

@@ -39,12 +39,24 @@ const IMITATING_SCRIPTS = /[\u0370-\u058f]/;
 const respell = (word: string, table: Map<string, string>): string =>
   word.replace(/[^a-zA-Z]/g, (letter) => table.get(letter) ?? letter);
 
+/** In a word of one of these alphabets, no letter's folding depends on its neighbours. */
+const ONE_ALPHABET = /^(?:[a-zA-Z0-9À-ÖØ-öø-ž]+|[ΆΈ-ΊΌΎ-ΡΣ-ώЀ-џ]+)$/;
+
+const foldedLetters = new Array<string | undefined>('џ'.charCodeAt(0) + 1).fill(undefined);
+
 /**
  * The form in which a word is matched: the same whatever its case, accents, width or look-alike letters.
  * It takes no language, because a page's language tag is often wrong.
  */
 export function fold(word: string): string {
   if (PLAIN_ASCII.test(word)) return word.toLowerCase();
+  if (!ONE_ALPHABET.test(word)) return foldAny(word);
+  const letters: string[] = [];
+  for (let i = 0; i < word.length; i += 1) letters.push((foldedLetters[word.charCodeAt(i)] ??= foldAny(word[i])));
+  return letters.join('');
+}
+
+function foldAny(word: string): string {
   // Before compatibility forms, which would turn the lunate sigma into a plain one.
   const decomposed = word.normalize('NFD');
   const isMasked = /[a-z]/i.test(decomposed) && IMITATING_SCRIPTS.test(decomposed);

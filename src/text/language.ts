@@ -1,9 +1,8 @@
-import { francAll } from 'franc';
-import { data } from 'franc/data.js';
-import { expressions } from 'franc/expressions.js';
 import { appendTo } from './lists.js';
 import { UNKNOWN_LANGUAGE, languageOf, resourceLanguage } from './language-tag.js';
+import { once } from './once.js';
 import { STOP_WORDS, listedForm } from './stop-words.js';
+import { guessableCodes, trigramScores } from './trigrams.js';
 import type { Words } from './words.js';
 
 /** Under this many words, any guess is less reliable than even a doubtful tag. */
@@ -24,18 +23,23 @@ const TELLING_WORDS = 3;
 const SAMPLE_PIECES = 8;
 const PIECE_LENGTH = 100;
 
-const languagesOfStopWord = new Map<string, string[]>();
-for (const [language, words] of STOP_WORDS) {
-  // Single letters are list labels and variables as often as words.
-  for (const word of words) if (word.length > 1) appendTo(languagesOfStopWord, word, language);
-}
+const LISTED_LANGUAGES = [...STOP_WORDS.keys()];
+const NO_LANGUAGES: readonly number[] = [];
+
+/** The numbers of the languages that list each word. */
+const stopWordIndex = once(() => {
+  const index = new Map<string, number[]>();
+  [...STOP_WORDS.values()].forEach((words, language) => {
+    // Single letters are list labels and variables as often as words.
+    for (const word of words) if (word.length > 1) appendTo(index, word, language);
+  });
+  return index;
+});
+
+const languagesListing = (word: string): readonly number[] => stopWordIndex().get(listedForm(word)) ?? NO_LANGUAGES;
 
 /** franc cannot guess any other, such as Basque, Irish or Welsh, and names the nearest that it knows. */
-const TRIGRAM_LANGUAGES = new Set(
-  [...Object.values(data), expressions]
-    .flatMap((byCode) => Object.keys(byCode))
-    .map((code) => resourceLanguage(languageOf(code) ?? '')),
-);
+const trigramLanguages = once(() => new Set(guessableCodes().map((code) => resourceLanguage(languageOf(code) ?? ''))));
 
 /** How many of a text's words are stop words of one language. */
 interface Tally {
@@ -51,11 +55,10 @@ export function detectLanguage(text: string, words: Words, hint?: string): strin
   const sample = sampleOf(text);
   // A dotted capital İ shows that a plain I stands for the dotless ı.
   const isTurkic = sample.includes('İ');
-  const lowerCase = (part: string): string => (isTurkic ? part.toLocaleLowerCase('tr') : part.toLowerCase());
-  const tallies = tallyStopWords(words, lowerCase);
+  const tallies = tallyStopWords(words, isTurkic);
   const { length } = words.hashes;
   const guess = (): string | undefined => {
-    const guesses = trigramGuesses(lowerCase(sample));
+    const guesses = trigramGuesses(isTurkic ? sample.toLocaleLowerCase('tr') : sample.toLowerCase());
     return likeliest([...guesses, ...guessesBeyondTrigrams(guesses, tallies, length, hinted)], tallies, hinted);
   };
   const detected = clearWinner(tallies, length) ?? guess();
@@ -65,17 +68,24 @@ export function detectLanguage(text: string, words: Words, hint?: string): strin
 }
 
 /** The highest first. */
-function tallyStopWords({ vocabulary }: Words, lowerCase: (word: string) => string): Tally[] {
-  const tallies = new Map<string, Tally>();
-  for (const { written, count } of vocabulary) {
-    for (const language of languagesOfStopWord.get(listedForm(lowerCase(written))) ?? []) {
-      const tally = tallies.get(language) ?? { language, words: 0, distinct: 0 };
-      tally.words += count;
+function tallyStopWords({ vocabulary, counts }: Words, isTurkic: boolean): Tally[] {
+  const tallies: Tally[] = [];
+  const byLanguage = new Array<Tally | undefined>(LISTED_LANGUAGES.length).fill(undefined);
+  for (let i = 0; i < vocabulary.length; i += 1) {
+    const spelling = vocabulary[i];
+    const languages =
+      isTurkic && /[Iİ]/.test(spelling.written)
+        ? languagesListing(spelling.written.toLocaleLowerCase('tr'))
+        : (spelling.stopLanguages ??= languagesListing(spelling.written.toLowerCase()));
+    for (const number of languages) {
+      let tally = byLanguage[number];
+      if (tally === undefined)
+        tallies.push((tally = byLanguage[number] = { language: LISTED_LANGUAGES[number], words: 0, distinct: 0 }));
+      tally.words += counts[i];
       tally.distinct += 1;
-      tallies.set(language, tally);
     }
   }
-  return [...tallies.values()].sort((a, b) => b.words - a.words);
+  return tallies.sort((a, b) => b.words - a.words);
 }
 
 /** Most prose is settled here, at a fraction of the cost of trigrams. */
@@ -89,7 +99,7 @@ function clearWinner(tallies: Tally[], words: number): string | undefined {
 
 /** The languages whose trigrams fit, the best first. */
 function trigramGuesses(sample: string): string[] {
-  return francAll(withMainScript(sample))
+  return trigramScores(withMainScript(sample))
     .filter(([, score]) => score >= 1 - TRIGRAM_TOLERANCE)
     .flatMap(([code]) => languageOf(code) ?? []);
 }
@@ -105,7 +115,7 @@ function guessesBeyondTrigrams(
   const guesses = telling.map(({ language }) => language);
   const isAnyClear = telling.some((tally) => tally.words >= CLEAR_SHARE * words);
   if (hinted !== undefined && !isAnyClear && isWrittenLike(hinted, byTrigrams.at(0))) guesses.push(hinted);
-  return guesses.filter((language) => !TRIGRAM_LANGUAGES.has(resourceLanguage(language)));
+  return guesses.filter((language) => !trigramLanguages().has(resourceLanguage(language)));
 }
 
 /** Whether a tag names a real language in the script of another. Many, such as "ua" and "cn", name a country. */
@@ -136,5 +146,6 @@ const LATIN_WORD = /[a-z]+/g;
 /** franc picks the script with the most letters, so a few Latin terms would outvote Chinese, Japanese or Korean. */
 function withMainScript(sample: string): string {
   const count = (pattern: RegExp): number => sample.match(pattern)?.length ?? 0;
-  return count(DENSE_SCRIPT) > count(LATIN_WORD) ? sample.replace(LATIN_WORD, '') : sample;
+  const dense = count(DENSE_SCRIPT);
+  return dense > 0 && dense > count(LATIN_WORD) ? sample.replace(LATIN_WORD, '') : sample;
 }

@@ -1,5 +1,7 @@
 import { createRequire } from 'node:module';
+import { englishStem } from './english-stem.js';
 import { resourceLanguage } from './language-tag.js';
+import { detached } from './strings.js';
 
 interface Stemmer {
   stem(word: string): string;
@@ -24,7 +26,6 @@ const LOADERS = new Map([
   ['cs', snowball('czech')],
   ['da', snowball('danish')],
   ['de', natural('porter_stemmer_de')],
-  ['en', natural('porter_stemmer')],
   ['es', natural('porter_stemmer_es')],
   ['eu', snowball('basque')],
   ['fa', natural('porter_stemmer_fa')],
@@ -56,6 +57,7 @@ const stemmers = new Map<string, Stem>();
 
 /** Stems lower-case words of a language. Where there is no stemmer, a word is its own stem. */
 export function stemmerOf(language: string): Stem {
+  if (language === 'en') return englishStem;
   const load = LOADERS.get(resourceLanguage(language));
   if (load === undefined) return (word) => word;
   const stem = stemmers.get(language) ?? cached(load());
@@ -69,8 +71,7 @@ function cached(stemmer: Stemmer): Stem {
     let stem = stems.get(word);
     if (stem === undefined) {
       if (stems.size >= CACHED_STEMS) stems.clear();
-      // A slice would keep its whole page in memory for as long as it is cached.
-      const copy = [...word].join('');
+      const copy = detached(word);
       stems.set(copy, (stem = stemmer.stem(copy) || copy));
     }
     return stem;

@@ -4,7 +4,7 @@ import { EXTRA_STOP_WORDS } from './extra-stop-words.js';
 import { languageOf, resourceLanguage } from './language-tag.js';
 
 /** Letters that have one form: most words are made of them, and need no work. */
-const PLAIN_WORD = /^[a-zа-я\u3041-\u3096\u4e00-\u9fff]*$/;
+const PLAIN_WORD = /^[a-z0-9ß-öø-ıĵ-ľł-ňŋ-žа-я\u3041-\u3096\u4e00-\u9fff\uac00-\ud7a3]*$/;
 
 // Hebrew points, Arabic vowel signs and tatweel, and the accents of Greek, whose list has none.
 // eslint-disable-next-line no-misleading-character-class
@@ -52,6 +52,7 @@ export function stopWordTest(languages: string[]): (word: string) => boolean {
   const chosen = [...new Set(languages)].flatMap((language) => lists.get(resourceLanguage(language)) ?? []);
   return (word) => {
     const form = listedForm(word);
-    return chosen.some((list) => list.has(form));
+    for (const list of chosen) if (list.has(form)) return true;
+    return false;
   };
 }

@@ -19,3 +19,10 @@ export function byCodePoint(a: string, b: string): number {
   while (i < length && a.charCodeAt(i) === b.charCodeAt(i)) i += 1;
   return (a.codePointAt(i) ?? -1) - (b.codePointAt(i) ?? -1);
 }
+
+/** V8 copies a shorter slice, and lets a longer one point into its source. */
+const SHORTEST_SHARED_SLICE = 13;
+
+/** The same text, which no longer keeps the page that it was cut from in memory. */
+export const detached = (slice: string): string =>
+  slice.length < SHORTEST_SHARED_SLICE ? slice : [slice[0], slice.slice(1)].join('');

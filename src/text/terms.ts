@@ -1,5 +1,6 @@
 import { visibleForm } from './characters.js';
 import { withoutClitics } from './clitics.js';
+import type { Spelling } from './spellings.js';
 import { stemmerOf } from './stems.js';
 import { stopWordTest } from './stop-words.js';
 import { unspacedWords } from './unspaced-words.js';
@@ -8,46 +9,85 @@ import { isCharacter, type Words } from './words.js';
 /** How often a text must have the word "the" to count as partly English. */
 const LEAST_ARTICLES = 3;
 
-/** A stem, with how often each of its forms occurs. */
+/** A stem, with its forms in order of appearance. Two ways of writing a form, as in two cases, are listed apart. */
 export interface Term {
   term: string;
   count: number;
-  forms: Map<string, number>;
+  forms: { form: string; count: number }[];
+}
+
+/** How the words of one language become terms. */
+interface Rules {
+  number: number;
+  language: string;
+  stem: (word: string) => string;
+  isStopWord: (word: string) => boolean;
 }
 
 /** The stems of a text's words, without stop words, numbers and lone letters. */
 export function countTerms(text: string, words: Words, language: string): Term[] {
-  const stem = stemmerOf(language);
-  const isStopWord = stopWordTest(quotesEnglish(words) ? [language, 'en'] : [language]);
+  const rules = rulesOf(language, quotesEnglish(words));
   const terms = new Map<string, Term>();
-  for (const [written, count] of dictionaryWords(text, words, isStopWord)) {
-    const whole = lowerCase(written, language);
-    if (isStopWord(whole)) continue;
-    const word = withoutClitics(whole, language, isStopWord);
-    if ((word !== whole && isStopWord(word)) || !isMeaningful(word)) continue;
-    const stemmed = stem(word);
-    const term = terms.get(stemmed) ?? { term: stemmed, count: 0, forms: new Map<string, number>() };
-    term.count += count;
-    term.forms.set(word, (term.forms.get(word) ?? 0) + count);
-    terms.set(stemmed, term);
+  const { vocabulary, counts } = words;
+  let hasCharacters = false;
+  for (let i = 0; i < vocabulary.length; i += 1) {
+    const spelling = vocabulary[i];
+    if (isCharacter(spelling.hash)) {
+      hasCharacters = true;
+      continue;
+    }
+    if (spelling.termRules !== rules.number) noteTerm(spelling, rules);
+    if (spelling.form !== '') add(terms, spelling.term, spelling.form, counts[i]);
+  }
+  for (const [written, count] of hasCharacters ? countsOf(unspacedWords(text, words, rules.isStopWord)) : []) {
+    const form = formOf(written, rules);
+    if (form !== '') add(terms, rules.stem(form), form, count);
   }
   return [...terms.values()];
 }
 
-/** Pages in any language have untranslated parts, and "the" would be their first keyword. */
-const quotesEnglish = ({ vocabulary }: Words): boolean =>
-  vocabulary.some(({ written, count }) => count >= LEAST_ARTICLES && written === 'the');
+function add(terms: Map<string, Term>, term: string, form: string, count: number): void {
+  const known = terms.get(term);
+  if (known === undefined) return void terms.set(term, { term, count, forms: [{ form, count }] });
+  known.count += count;
+  known.forms.push({ form, count });
+}
 
-/** Each word with its count, the characters of unspaced scripts joined into words. */
-function* dictionaryWords(
-  text: string,
-  words: Words,
-  isStopWord: (word: string) => boolean,
-): Iterable<[string, number]> {
-  for (const { written, hash, count } of words.vocabulary) if (!isCharacter(hash)) yield [written, count];
+function countsOf(words: string[]): Map<string, number> {
   const counts = new Map<string, number>();
-  for (const word of unspacedWords(text, words, isStopWord)) counts.set(word, (counts.get(word) ?? 0) + 1);
-  yield* counts;
+  for (const word of words) counts.set(word, (counts.get(word) ?? 0) + 1);
+  return counts;
+}
+
+/** Pages in any language have untranslated parts, and "the" would be their first keyword. */
+const quotesEnglish = ({ vocabulary, counts }: Words): boolean =>
+  counts.some((count, i) => count >= LEAST_ARTICLES && vocabulary[i].written === 'the');
+
+const knownRules = new Map<string, Rules>();
+
+function rulesOf(language: string, withEnglish: boolean): Rules {
+  const languages = withEnglish && language !== 'en' ? [language, 'en'] : [language];
+  const name = languages.join();
+  let rules = knownRules.get(name);
+  if (rules === undefined) {
+    rules = { number: knownRules.size + 1, language, stem: stemmerOf(language), isStopWord: stopWordTest(languages) };
+    knownRules.set(name, rules);
+  }
+  return rules;
+}
+
+function noteTerm(spelling: Spelling, rules: Rules): void {
+  spelling.termRules = rules.number;
+  spelling.form = formOf(spelling.written, rules);
+  spelling.term = spelling.form && rules.stem(spelling.form);
+}
+
+/** Empty for a word that is no keyword. */
+function formOf(written: string, { language, isStopWord }: Rules): string {
+  const whole = lowerCase(written, language);
+  if (isStopWord(whole)) return '';
+  const word = withoutClitics(whole, language, isStopWord);
+  return (word !== whole && isStopWord(word)) || !isMeaningful(word) ? '' : word;
 }
 
 function lowerCase(written: string, language: string): string {

@@ -1,21 +1,11 @@
 import { Role, roleOf } from './characters.js';
-import { fold } from './fold.js';
-import { hashString } from './hash.js';
 import { jointLength } from './joints.js';
+import { limitSpellings, spellingAt, type Spelling } from './spellings.js';
+
+export type { Spelling };
 
 /** A longer run of letters is cut, since normalising and stemming are not linear in a word's length. */
 const LONGEST_WORD = 128;
-
-const LONGEST_SHORT_WORD = 4;
-const IDEOGRAPH = /\p{sc=Han}/u;
-
-/** One way that a word is written in a text. */
-export interface Spelling {
-  written: string;
-  folded: string;
-  hash: number;
-  count: number;
-}
 
 /** A text's words as they are matched. In scripts without spaces, each character is a word. */
 export interface WordSequence {
@@ -31,6 +21,8 @@ export interface Words extends WordSequence {
   spellings: Spelling[];
   /** Each spelling once, in order of appearance. */
   vocabulary: Spelling[];
+  /** How often each of those occurs. */
+  counts: number[];
 }
 
 /** Whether a word's hash is that of a single character of an unspaced script. The lowest bit carries this. */
@@ -45,11 +37,14 @@ export const sizeOf = (hash: number): number => (!isCharacter(hash) ? 1 : (hash 
 /** Whether a word has under five letters, as most function words do. The second bit of its hash carries this. */
 export const isShortWord = (hash: number): boolean => (hash & 3) === 2;
 
+let textNumber = 0;
+
 export function splitWords(text: string): Words {
-  const starts: number[] = [];
-  const ends: number[] = [];
+  textNumber += 1;
   const spellings: Spelling[] = [];
-  const known = new Map<string, Spelling>();
+  const vocabulary: Spelling[] = [];
+  const counts: number[] = [];
+  const offsets: number[] = [];
   for (let start = 0; start < text.length;) {
     const first = codePointAt(text, start);
     const role = roleOf(first);
@@ -57,30 +52,41 @@ export function splitWords(text: string): Words {
       start += width(first);
       continue;
     }
-    const end = endOfWord(text, start, role === Role.Letter);
-    const written = text.slice(start, end);
-    let spelling = known.get(written);
-    if (spelling === undefined) known.set(written, (spelling = spell(written, role === Role.Unspaced)));
-    spelling.count += 1;
+    const end = endOfWord(text, start, start + width(first), role === Role.Letter);
+    const spelling = spellingAt(text, start, end, role === Role.Unspaced);
+    if (spelling.lastText === textNumber) counts[spelling.place] += 1;
+    else {
+      spelling.lastText = textNumber;
+      spelling.place = vocabulary.length;
+      vocabulary.push(spelling);
+      counts.push(1);
+    }
     spellings.push(spelling);
-    starts.push(start);
-    ends.push(end);
+    offsets.push(start, end);
     start = end;
   }
-  const hashes = new Int32Array(spellings.length);
-  spellings.forEach((spelling, i) => (hashes[i] = spelling.hash));
-  return {
-    hashes,
-    starts: new Uint32Array(starts),
-    ends: new Uint32Array(ends),
-    spellings,
-    vocabulary: [...known.values()],
-  };
+  limitSpellings();
+  const { hashes, starts, ends } = sequenceOf(spellings, offsets);
+  return { hashes, starts, ends, spellings, vocabulary, counts };
 }
 
-function endOfWord(text: string, start: number, takesLetters: boolean): number {
-  let end = start + width(codePointAt(text, start));
+function sequenceOf(spellings: Spelling[], offsets: number[]): WordSequence {
+  const hashes = new Int32Array(spellings.length);
+  const starts = new Uint32Array(spellings.length);
+  const ends = new Uint32Array(spellings.length);
+  for (let i = 0; i < spellings.length; i += 1) {
+    hashes[i] = spellings[i].hash;
+    starts[i] = offsets[2 * i];
+    ends[i] = offsets[2 * i + 1];
+  }
+  return { hashes, starts, ends };
+}
+
+function endOfWord(text: string, start: number, second: number, takesLetters: boolean): number {
+  let end = second;
   const last = Math.min(text.length, end + LONGEST_WORD - 1);
+  // Most words are nothing but letters.
+  if (takesLetters) while (end < last && roleOf(text.charCodeAt(end)) === Role.Letter) end += 1;
   while (end < last) {
     const codePoint = codePointAt(text, end);
     const role = roleOf(codePoint);
@@ -93,12 +99,10 @@ function endOfWord(text: string, start: number, takesLetters: boolean): number {
   return end;
 }
 
-function spell(written: string, isUnspaced: boolean): Spelling {
-  const folded = fold(written);
-  const isSmall = isUnspaced ? !IDEOGRAPH.test(folded) : folded.length <= LONGEST_SHORT_WORD;
-  return { written, folded, hash: (hashString(folded) & ~3) | (Number(isSmall) << 1) | Number(isUnspaced), count: 0 };
+function codePointAt(text: string, index: number): number {
+  const unit = index < text.length ? text.charCodeAt(index) : 0;
+  return unit < 0xd800 ? unit : (text.codePointAt(index) ?? 0);
 }
 
-const codePointAt = (text: string, index: number): number => text.codePointAt(index) ?? 0;
 const width = (codePoint: number): number => (codePoint > 0xffff ? 2 : 1);
 const startsWithLetter = (text: string, index: number): boolean => roleOf(codePointAt(text, index)) === Role.Letter;
