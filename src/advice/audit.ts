@@ -1,5 +1,5 @@
 import type { Catalog } from '../catalog/catalog.js';
-import type { RankedCluster } from '../catalog/clustering.js';
+import type { RankedCluster } from '../catalog/ranked-cluster.js';
 import type { Standing } from '../catalog/importance.js';
 import { pace } from '../catalog/pace.js';
 import type { Scope } from '../catalog/scope.js';

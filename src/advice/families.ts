@@ -1,5 +1,5 @@
 // A page that is made of two others is in one cluster with both, and is still a copy of neither.
-import type { RankedCluster } from '../catalog/clustering.js';
+import type { RankedCluster } from '../catalog/ranked-cluster.js';
 import { pace } from '../catalog/pace.js';
 import { competes, type Audit } from './audit.js';
 

@@ -10,7 +10,7 @@ const ofKind = ({ ranked }: Report, kind: FindingKind | undefined): Ranked[] =>
 
 export function listFindings(report: Report, options: Paging & { kind?: FindingKind }): FindingList {
   const wanted = ofKind(report, options.kind);
-  const { items, next } = pageOf(wanted, options);
+  const { items, next } = pageOf(wanted, options, ({ rank }) => rank);
   const { counts, notes } = report;
   return { items: items.map(({ finding }) => finding), next, total: wanted.length, counts, notes };
 }

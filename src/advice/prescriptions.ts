@@ -1,5 +1,5 @@
 // Which page of a cluster is to give way to which.
-import type { RankedCluster } from '../catalog/clustering.js';
+import type { RankedCluster } from '../catalog/ranked-cluster.js';
 import { pace } from '../catalog/pace.js';
 import { primaryOf } from '../match/primary.js';
 import type { PageRow } from '../store/store.js';

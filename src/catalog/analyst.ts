@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import type { Settings } from '../contract/settings.js';
 import type { ExplainedBlock } from '../extract/extract.js';
-import type { AnalysedPage, Derivation, Source } from '../fingerprint/analysis.js';
+import type { Derivation, Source } from '../fingerprint/analysis.js';
 import type { Comparison } from '../match/compare.js';
 import { readBody, type ReadBody, type SentBody } from './body-tasks.js';
 import { Lane, type LaneLoad } from './lane.js';
@@ -15,6 +15,7 @@ import {
   type FetchedHtml,
   type Marked,
   type MaskedAnalysis,
+  type PreparedPage,
 } from './tasks.js';
 
 /** Does the work that needs no store. */
@@ -26,7 +27,7 @@ export interface Analyst {
   /** The bytes are gone afterwards. */
   readBody(body: SentBody): Promise<ReadBody>;
   read(fetched: FetchedBytes): Promise<FetchedHtml>;
-  analyze(sources: Source[], settings: Derivation): Promise<AnalysedPage[]>;
+  analyze(sources: Source[], settings: Derivation): Promise<PreparedPage[]>;
   explain(source: Source, settings: Derivation): Promise<ExplainedBlock[]>;
   compare(a: MaskedAnalysis, b: MaskedAnalysis, settings: Settings): Promise<Comparison>;
   mark(a: MaskedAnalysis, b: MaskedAnalysis, settings: Settings): Promise<Marked>;

@@ -3,7 +3,6 @@ import { rankCandidates } from '../match/candidates.js';
 import type { Comparable } from '../match/compare.js';
 import { INDEX_OF_METHOD, type Rule } from '../match/methods.js';
 import type { Holders, PageRow, Reader } from '../store/store.js';
-import { CROWD } from './crowds.js';
 
 /** At least this many candidates are compared from each index, however few matches are asked for. */
 const LEAST_CANDIDATES = 200;
@@ -37,7 +36,7 @@ export async function findCandidates(
   const most = Math.max(LEAST_CANDIDATES, 2 * limit);
   const reach =
     Math.max(2, Math.min(limit, Math.floor(NEIGHBOUR_ROWS / 2 / shingles.length))) + Math.max(1, selves.size);
-  const { hits: rare, common } = await reader.shingleHolders(collection, shingles, CROWD, stored?.key);
+  const { hits: rare, common } = await reader.shingleHolders(collection, shingles, stored?.key);
   const neighbours = await reader.shingleNeighbours(
     collection,
     common,

@@ -2,9 +2,9 @@
 import type { ClusterOrder } from '../contract/answers.js';
 import type { Reader } from '../store/store.js';
 import { searchFor, searchable } from '../text/search.js';
-import type { RankedCluster, Ranking } from './clustering.js';
 import { pace } from './pace.js';
 import { descending } from './paging.js';
+import { isResolved, type RankedCluster, type Ranking } from './ranked-cluster.js';
 
 export interface ClusterFilter {
   /** Only the clusters that are resolved, or only those that are not. */
@@ -14,10 +14,10 @@ export interface ClusterFilter {
   sort?: ClusterOrder;
 }
 
-export interface Placed {
-  cluster: RankedCluster;
-  /** The list is in the order of these. */
-  rank: string;
+export interface Ordered {
+  clusters: readonly RankedCluster[];
+  /** They are in the order of these. */
+  rankOf: (cluster: RankedCluster) => string;
 }
 
 interface Listing {
@@ -26,8 +26,10 @@ interface Listing {
   ranking: Ranking;
 }
 
-const RANK_KEYS: Record<ClusterOrder, (cluster: RankedCluster, listing: Listing) => Promise<string>> = {
-  size: async ({ pages }) => descending(pages.length),
+const RANK_KEYS: Record<
+  Exclude<ClusterOrder, 'size'>,
+  (cluster: RankedCluster, listing: Listing) => Promise<string>
+> = {
   traffic: async ({ views, linkRank }) => `${descending(views)} ${descending(linkRank * 1e12)}`,
   address: async ({ name }) => name,
   async similarity({ pages }, { reader, collection }) {
@@ -37,37 +39,39 @@ const RANK_KEYS: Record<ClusterOrder, (cluster: RankedCluster, listing: Listing)
   },
 };
 
-// These last as long as their ranking is cached.
-const orders = new WeakMap<Ranking, Partial<Record<ClusterOrder, Placed[]>>>();
+// These last as long as their ranking, or their cluster, is cached.
+const orders = new WeakMap<Ranking, Partial<Record<ClusterOrder, Ordered>>>();
 const searchables = new WeakMap<RankedCluster, string[]>();
 
-export const isResolved = ({ resolvedBy }: RankedCluster): boolean => resolvedBy !== undefined;
-
-export async function listedClusters(listing: Listing, filter: ClusterFilter): Promise<Placed[]> {
+export async function listedClusters(listing: Listing, filter: ClusterFilter): Promise<Ordered> {
   const { resolved, search = '', minSize = 0, sort = 'size' } = filter;
-  const wanted = (await sorted(listing, sort)).filter(
-    ({ cluster }) => cluster.pages.length >= minSize && (resolved ?? isResolved(cluster)) === isResolved(cluster),
-  );
-  if (search.trim() === '') return wanted;
-  const [isSought, found] = [searchFor(search), [] as Placed[]];
-  for (const placed of wanted) {
-    const { cluster } = placed;
+  const { clusters, rankOf } = await sorted(listing, sort);
+  const isWanted = (cluster: RankedCluster): boolean =>
+    cluster.pages.length >= minSize && (resolved ?? isResolved(cluster)) === isResolved(cluster);
+  const wanted = resolved === undefined && minSize === 0 ? clusters : clusters.filter(isWanted);
+  if (search.trim() === '') return { clusters: wanted, rankOf };
+  const [isSought, found] = [searchFor(search), [] as RankedCluster[]];
+  for (const cluster of wanted) {
     const texts = searchables.get(cluster) ?? (await listing.reader.pageRows(cluster.pages)).map(searchable);
     searchables.set(cluster, texts);
-    if (texts.some(isSought)) found.push(placed);
+    if (texts.some(isSought)) found.push(cluster);
     await pace();
   }
-  return found;
+  return { clusters: found, rankOf };
 }
 
-async function sorted(listing: Listing, order: ClusterOrder): Promise<Placed[]> {
-  const known = orders.get(listing.ranking) ?? {};
-  orders.set(listing.ranking, known);
+async function sorted(listing: Listing, order: ClusterOrder): Promise<Ordered> {
+  const { ranking } = listing;
+  if (order === 'size')
+    return { clusters: ranking.clusters, rankOf: ({ id, pages }) => `${descending(pages.length)} ${id}` };
+  const known = orders.get(ranking) ?? {};
+  orders.set(ranking, known);
   if (known[order] !== undefined) return known[order];
-  const placed: Placed[] = [];
-  for (const cluster of listing.ranking.clusters) {
-    placed.push({ cluster, rank: `${await RANK_KEYS[order](cluster, listing)} ${cluster.id}` });
+  const ranks = new Map<RankedCluster, string>();
+  for (const cluster of ranking.clusters) {
+    ranks.set(cluster, `${await RANK_KEYS[order](cluster, listing)} ${cluster.id}`);
     await pace();
   }
-  return (known[order] = placed.sort((a, b) => (a.rank < b.rank ? -1 : 1)));
+  const clusters = [...ranks].sort((a, b) => (a[1] < b[1] ? -1 : 1)).map(([cluster]) => cluster);
+  return (known[order] = { clusters, rankOf: (cluster) => ranks.get(cluster) ?? '' });
 }

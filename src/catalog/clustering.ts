@@ -1,55 +1,42 @@
 import { LRUCache } from 'lru-cache';
-import { md5 } from '../fingerprint/md5.js';
 import { Components } from '../match/components.js';
 import { INDEX_OF_METHOD, type Rule } from '../match/methods.js';
-import { primaryOf, reasonFor, type Ground } from '../match/primary.js';
-import type { Resolver } from '../match/resolution.js';
 import { signatureClusters, type Clustering } from '../match/signature-clusters.js';
-import type { StoredScan } from '../store/scans.js';
+import { pace } from '../store/pace.js';
 import type { Reader } from '../store/store.js';
-import { byCodePoint } from '../text/strings.js';
-import { Choices } from './choices.js';
+import { ClusterSet } from './cluster-set.js';
 import { Importance } from './importance.js';
 import type { LinkGraphCache } from './link-graph.js';
-import { pace } from './pace.js';
-import { resolversOf } from './resolving.js';
+import { isResolved, largestFirst, rankGroups, type Ranking } from './ranked-cluster.js';
 import { withinScan } from './scan-clusters.js';
 import { cacheKeysOf, type Scope } from './scope.js';
 
-const CACHED_PAGES = 4_000_000;
+/** Some 150 bytes each. The last ranking is kept whatever its size. */
+const CACHED_PAGES = 1_000_000;
 const CACHED_RULES = 32;
+const PAIRS_PER_TURN = 4096;
 
-export interface RankedCluster {
-  id: string;
-  /** The keys of its pages, the primary first and the others by their ids. */
-  pages: number[];
-  /** The primary's URL, else its id. */
-  name: string;
-  views: number;
-  linkRank: number;
-  primaryBy: Ground;
-  reason: string;
-  isPinned: boolean;
-  /** Undefined if it is not resolved. */
-  resolvedBy: Resolver[] | undefined;
+interface Cached {
+  state: string;
+  revision: number;
+  ranking: Ranking;
+  /** The one before, for a reader whose snapshot began just before a write. */
+  earlier?: Pick<Cached, 'state' | 'ranking'>;
+  /** Only for a ranking that can be mended. */
+  set?: ClusterSet;
+  pages: number;
 }
 
-export interface Ranking {
-  /** The largest first. */
-  clusters: RankedCluster[];
-  sampledPages: number;
-}
-
-/** The clusters of a collection under each rule, kept until its pages change, so that paging costs no new query. */
+/** The clusters of a collection under each rule, so that paging costs no new query and a write only its own share. */
 export class ClusterCache {
-  readonly #rankings = new LRUCache<string, Ranking & { state: string }>({
+  readonly #cached = new LRUCache<string, Cached>({
     max: CACHED_RULES,
     maxSize: CACHED_PAGES,
-    sizeCalculation: ({ clusters }): number => clusters.reduce((sum, { pages }) => sum + pages.length, 1),
+    sizeCalculation: ({ pages }): number => Math.min(CACHED_PAGES, pages + 1),
   });
 
-  /** Calls that ask the same at once share the work. */
-  readonly #underWay = new Map<string, Promise<Ranking>>();
+  /** Calls that ask the same take turns, and so share the work. */
+  readonly #turns = new Map<string, Promise<unknown>>();
   readonly #graphs: LinkGraphCache;
 
   constructor(graphs: LinkGraphCache) {
@@ -58,21 +45,58 @@ export class ClusterCache {
 
   async of(reader: Reader, scope: Scope): Promise<Ranking> {
     const { key, state } = cacheKeysOf(scope);
-    const cached = this.#rankings.get(key);
-    if (cached?.state === state) return cached;
-    const work = this.#underWay.get(key + state) ?? this.#rank(reader, scope, key, state);
-    this.#underWay.set(key + state, work);
-    return work.finally(() => this.#underWay.delete(key + state));
+    const known = this.#known(key, state);
+    if (known !== undefined) return known;
+    const work = (): Ranking | Promise<Ranking> => this.#known(key, state) ?? this.#renew(reader, scope, key, state);
+    const turn = (this.#turns.get(key) ?? Promise.resolve()).then(work, work);
+    this.#turns.set(key, turn);
+    return turn.finally(() => this.#turns.get(key) === turn && this.#turns.delete(key));
   }
 
-  async #rank(reader: Reader, { collection, settings, scan }: Scope, key: string, state: string): Promise<Ranking> {
-    const all = await cluster(reader, collection.key, settings);
-    const groups = scan === undefined ? all.groups : await withinScan(reader, scan, all.groups, settings);
+  #known(key: string, state: string): Ranking | undefined {
+    const cached = this.#cached.get(key);
+    return [cached, cached?.earlier].find((one) => one?.state === state)?.ranking;
+  }
+
+  async #renew(reader: Reader, scope: Scope, key: string, state: string): Promise<Ranking> {
+    const { revision } = scope.collection;
+    const old = this.#cached.get(key);
+    const isBehind = old !== undefined && revision < old.revision;
+    const mended = isBehind ? undefined : await this.#mended(reader, scope, old?.set);
+    if (old !== undefined && mended !== undefined) {
+      const earlier = { state: old.state, ranking: old.ranking };
+      this.#cached.set(key, { ...old, state, revision, ranking: mended, earlier });
+      return mended;
+    }
+    const { ranking, set, pages } = await this.#ranked(reader, scope);
+    if (!isBehind) this.#cached.set(key, { state, revision, ranking, set, pages });
+    return ranking;
+  }
+
+  /** A new link graph gives every page another rank. */
+  async #mended(reader: Reader, scope: Scope, set: ClusterSet | undefined): Promise<Ranking | undefined> {
+    if (set === undefined) return undefined;
+    const { collection } = scope;
+    const isWeighed = await reader.sites.hasImportance(collection.key);
+    if (isWeighed !== (set.importance !== undefined)) return undefined;
+    if (isWeighed && (await this.#graphs.of(reader, collection)) !== set.importance?.graph) return undefined;
+    return set.mended(reader, scope);
+  }
+
+  async #ranked(reader: Reader, scope: Scope): Promise<Pick<Cached, 'ranking' | 'set' | 'pages'>> {
+    const { collection, settings, scan } = scope;
+    const { groups: all, sampledPages } = await cluster(reader, collection.key, settings);
+    const groups = scan === undefined ? all : await withinScan(reader, scan, all, settings);
     const isWeighed = groups.length > 0 && (await reader.sites.hasImportance(collection.key));
     const importance = isWeighed ? await Importance.of(reader, this.#graphs, collection) : undefined;
-    const ranking = { ...(await rank(reader, collection.key, { ...all, groups }, importance, scan)), state };
-    this.#rankings.set(key, ranking);
-    return ranking;
+    const clusters = (await rankGroups(reader, scope, groups, importance)).sort(largestFirst);
+    const ranking = { clusters, resolvedClusters: clusters.filter(isResolved).length, sampledPages };
+    const canBeMended = scan === undefined && settings.method === 'passages';
+    return {
+      ranking,
+      set: canBeMended ? new ClusterSet(ranking, await reader.lastChange(), importance) : undefined,
+      pages: groups.reduce((sum, { length }) => sum + length, 0),
+    };
   }
 }
 
@@ -81,42 +105,9 @@ async function cluster(reader: Reader, collection: number, rule: Rule): Promise<
     return signatureClusters(await reader.sharedSignatures(collection, INDEX_OF_METHOD[rule.method]), rule);
   }
   const components = new Components();
-  for (const { page, other } of await reader.pairsFrom(collection, rule.threshold)) components.join(page, other);
-  return { groups: components.groups(), sampledPages: await reader.countSampled(collection) };
-}
-
-async function rank(
-  reader: Reader,
-  collection: number,
-  { groups, sampledPages }: Clustering,
-  importance: Importance | undefined,
-  scan?: StoredScan,
-): Promise<Ranking> {
-  const choices = await Choices.of(reader, collection);
-  const clusters: RankedCluster[] = [];
-  for (const group of groups) {
-    const rows = (await reader.pageRows(group)).sort((a, b) => byCodePoint(a.id, b.id));
-    const contenders = rows.map((row) => {
-      const { views = row.views, linkRank = 0 } = importance?.standingOf(row) ?? {};
-      return { ...row, views, linkRank, pin: choices.pinOf(row) };
-    });
-    const { page, ground } = primaryOf(contenders);
-    clusters.push({
-      // From the least id of its pages, so that the same pages give the same cluster id in any database.
-      id: md5(rows[0].id).slice(0, 16),
-      pages: [page.key, ...rows.flatMap(({ key }) => (key === page.key ? [] : key))],
-      name: page.url ?? page.id,
-      views: contenders.reduce((sum, { views }) => sum + (views ?? 0), 0),
-      linkRank: contenders.reduce((sum, { linkRank }) => sum + linkRank, 0),
-      primaryBy: ground,
-      reason: reasonFor(page, ground),
-      isPinned: page.pin !== null,
-      resolvedBy: choices.accepts(rows) ? ['accepted'] : await resolversOf(reader, collection, rows, scan),
-    });
-    await pace();
+  for (const [i, { page, other }] of (await reader.pairsFrom(collection, rule.threshold)).entries()) {
+    components.join(page, other);
+    if (i % PAIRS_PER_TURN === 0) await pace();
   }
-  return {
-    clusters: clusters.sort((a, b) => b.pages.length - a.pages.length || byCodePoint(a.id, b.id)),
-    sampledPages,
-  };
+  return { groups: components.groups(), sampledPages: await reader.countSampled(collection) };
 }

@@ -11,11 +11,11 @@ import type { Reader } from '../store/store.js';
 import { normaliseUrl } from '../text/url.js';
 import type { Catalog } from './catalog.js';
 import { Choices } from './choices.js';
-import { isResolved, listedClusters, type ClusterFilter } from './cluster-list.js';
-import type { RankedCluster, Ranking } from './clustering.js';
+import { listedClusters, type ClusterFilter } from './cluster-list.js';
 import { existingCollection } from './collections.js';
 import { pace } from './pace.js';
 import { keyAfter, listed, pageOf, type Paging } from './paging.js';
+import { isResolved, type RankedCluster, type Ranking } from './ranked-cluster.js';
 import { scopeOf, type ScopeQuery } from './scope.js';
 import type { TextCache } from './text-cache.js';
 
@@ -49,12 +49,12 @@ export function listClusters(
   options: ScopeQuery & ClusterFilter & Paging,
 ): Promise<ClusterList> {
   return inView(catalog, name, options, async (view) => {
-    const wanted = await listedClusters(view, options);
-    const { items: placed, next } = pageOf(wanted, options);
+    const { clusters, rankOf } = await listedClusters(view, options);
+    const { items: shown, next } = pageOf(clusters, options, rankOf);
     const items: Cluster[] = [];
-    for (const { cluster } of placed) items.push(await describeCluster(view, cluster));
-    const { clusters, sampledPages } = view.ranking;
-    return { items, next, total: wanted.length, resolvedClusters: clusters.filter(isResolved).length, sampledPages };
+    for (const cluster of shown) items.push(await describeCluster(view, cluster));
+    const { resolvedClusters, sampledPages } = view.ranking;
+    return { items, next, total: clusters.length, resolvedClusters, sampledPages };
   });
 }
 
@@ -126,7 +126,7 @@ export async function exportClusters(
     wanted: await listedClusters(view, options),
   }));
   async function* rows(): AsyncGenerator<ClusterRow[]> {
-    for (const { cluster: ranked } of wanted) {
+    for (const ranked of wanted.clusters) {
       const { id: cluster, pages } = ranked;
       const resolved = isResolved(ranked);
       for (let start = 0; start < pages.length; start += EXPORTED_AT_ONCE) {
@@ -149,9 +149,13 @@ export async function exportClusters(
   return rows();
 }
 
+/** A change to any of a cluster's pages makes it another object, so this needs no clearing. */
+const previews = new WeakMap<RankedCluster, ClusterPage[]>();
+
 async function describeCluster(view: View, cluster: RankedCluster): Promise<Cluster> {
   const { id, pages: keys, primaryBy, reason, views, resolvedBy = [] } = cluster;
-  const pages = await describePages(view, keys[0], keys.slice(0, PREVIEWED_PAGES));
+  const pages = previews.get(cluster) ?? (await describePages(view, keys[0], keys.slice(0, PREVIEWED_PAGES)));
+  previews.set(cluster, pages);
   return {
     id,
     size: keys.length,

@@ -2,9 +2,6 @@ import { intersection, rankCandidates, type Hit } from '../match/candidates.js';
 import type { PageRow, Reader } from '../store/store.js';
 import type { TextCache } from './text-cache.js';
 
-/** Up to this many holders of a shingle are all compared with each other. With more, the shingle is common. */
-export const CROWD = 64;
-
 const NEIGHBOURS = 2;
 const MOST_NEIGHBOURS = 256;
 

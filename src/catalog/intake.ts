@@ -2,9 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { refuseBinary } from '../contract/limits.js';
 import type { Page } from '../contract/page.js';
 import type { Settings } from '../contract/settings.js';
-import { METHOD_VERSION, derivationKey, type Derivation, type Source } from '../fingerprint/analysis.js';
-import { md5 } from '../fingerprint/md5.js';
-import { sentenceKeys, type Sentence } from '../fingerprint/sentences.js';
+import { derivationKey, type Derivation, type Source } from '../fingerprint/analysis.js';
+import type { Sentence } from '../fingerprint/sentences.js';
 import type { NewPage } from '../store/store.js';
 import type { Analyst } from './analyst.js';
 
@@ -53,17 +52,10 @@ export async function analysed(analyst: Analyst, arrivals: Arrival[], settings: 
     arrivals.map(({ source, url }) => ({ ...source, url: url ?? undefined })),
     settings,
   );
-  return results.map(({ leanHtml, ...page }, i) => {
+  return results.map((page, i) => {
     const { id, url, publishedAt, views, previousUrls, source } = arrivals[i];
     const { content: _content, url: _url, ...stated } = source;
-    const { text, ignored } = page.analysis;
-    return {
-      ...page,
-      ...{ id, url, publishedAt, views, previousUrls, source, stated, derivation },
-      digest: md5(`${METHOD_VERSION} ${JSON.stringify(ignored)} ${text}`),
-      sentenceKeys: sentenceKeys(page.sentences),
-      html: leanHtml,
-    };
+    return { ...page, id, url, publishedAt, views, previousUrls, source, stated, derivation };
   });
 }
 
@@ -73,5 +65,7 @@ export async function underSettings(analyst: Analyst, pages: Incoming[], setting
   const current = pages.every(({ derivation }) => derivation === key)
     ? pages
     : await analysed(analyst, pages, settings);
-  return settings.keepHtml ? current : current.map((page) => ({ ...page, html: undefined }));
+  return settings.keepHtml
+    ? current
+    : current.map((page) => ({ ...page, packed: { ...page.packed, html: undefined } }));
 }

@@ -2,7 +2,7 @@ import { intersection, rankCandidates, shinglesNeeded } from '../match/candidate
 import type { Counted } from '../match/counted.js';
 import { SIMILARITY_FLOOR } from '../match/similarity.js';
 import type { PageRow, Pair, Writer } from '../store/store.js';
-import { CROWD, CrowdSampler, MOST_FOLLOWERS } from './crowds.js';
+import { CrowdSampler, MOST_FOLLOWERS } from './crowds.js';
 import { pace } from './pace.js';
 import type { CachedText, TextCache } from './text-cache.js';
 
@@ -71,7 +71,7 @@ export class Linker {
     for (const { other, similarity } of pairs) if (similarity >= COPY_SIMILARITY) paired.add(other);
     const overlapping = sharing.filter((key) => !paired.has(key));
     if (overlapping.length > 0) await this.#writer.sites.addOverlapping(this.#collection, [page.key, ...overlapping]);
-    if (sampled !== page.sampled) await this.#writer.setSampled(page.key, sampled);
+    if (sampled !== page.sampled) await this.#writer.setSampled(this.#collection, page.key, sampled);
   }
 
   async #candidatesOf(
@@ -80,7 +80,7 @@ export class Linker {
   ): Promise<{ candidates: number[]; sharing: number[]; sampled: boolean }> {
     const { shingles } = counted.searched;
     const uncounted = shingles.filter((shingle) => !this.#common.has(shingle));
-    const holders = await this.#writer.shingleHolders(this.#collection, uncounted, CROWD, page.key);
+    const holders = await this.#writer.shingleHolders(this.#collection, uncounted, page.key);
     for (const shingle of holders.common) this.#common.add(shingle);
     const common = shingles.filter((shingle) => this.#common.has(shingle));
     const needed = shinglesNeeded(shingles.length);

@@ -4,8 +4,7 @@ import { SIMILARITY_FLOOR } from '../match/similarity.js';
 import { maskedStretches } from '../match/template.js';
 import type { Reader } from '../store/store.js';
 import type { Catalog } from './catalog.js';
-import { isResolved } from './cluster-list.js';
-import type { Ranking } from './clustering.js';
+import type { Ranking } from './ranked-cluster.js';
 import { inScope, scopeOf, type Scope, type ScopeQuery } from './scope.js';
 import { walk } from './walk.js';
 
@@ -24,7 +23,8 @@ export function getOverview(catalog: Catalog, name: string, query: ScopeQuery): 
   });
 }
 
-async function overviewOf(reader: Reader, scope: Scope, { clusters, sampledPages }: Ranking): Promise<Overview> {
+async function overviewOf(reader: Reader, scope: Scope, ranking: Ranking): Promise<Overview> {
+  const { clusters, resolvedClusters, sampledPages } = ranking;
   const { key: collection } = scope.collection;
   const duplicates = new Set(clusters.flatMap(({ pages }) => pages.slice(1)));
   const words = { total: 0, unique: 0, duplicated: 0, template: 0 };
@@ -54,7 +54,7 @@ async function overviewOf(reader: Reader, scope: Scope, { clusters, sampledPages
       duplicates: duplicates.size,
     },
     words,
-    clusters: { total: clusters.length, resolved: clusters.filter(isResolved).length },
+    clusters: { total: clusters.length, resolved: resolvedClusters },
     similarity,
     sampledPages,
   };

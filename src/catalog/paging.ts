@@ -1,5 +1,6 @@
 import type { List } from '../contract/answers.js';
 import { Problem } from '../contract/problem.js';
+import { firstWhere } from '../text/lists.js';
 
 export interface Paging {
   limit: number;
@@ -35,11 +36,10 @@ export function listed<Item>(following: Item[], { limit }: Paging, keyOf: (item:
 }
 
 /** One page of a list that is kept whole, in the order of its ranks. */
-export function pageOf<Item extends { rank: string }>(all: Item[], paging: Paging): List<Item> {
+export function pageOf<Item>(all: readonly Item[], paging: Paging, rankOf: (item: Item) => string): List<Item> {
   const after = keyAfter(paging);
-  const first = all.findIndex(({ rank }) => rank > after);
-  const start = first < 0 ? all.length : first + (paging.offset ?? 0);
-  return listed(all.slice(start, start + paging.limit + 1), paging, ({ rank }) => rank);
+  const start = firstWhere(all, (item) => rankOf(item) > after) + (paging.offset ?? 0);
+  return listed(all.slice(start, start + paging.limit + 1), paging, rankOf);
 }
 
 /** A part of a rank that sorts the highest number first. */

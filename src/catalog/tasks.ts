@@ -4,6 +4,7 @@ import { decodePage } from '../extract/decode.js';
 import { extract, type ExplainedBlock } from '../extract/extract.js';
 import { linksOf, type Links } from '../extract/links.js';
 import {
+  METHOD_VERSION,
   analyze,
   selectionOf,
   type AnalysedPage,
@@ -11,9 +12,12 @@ import {
   type Derivation,
   type Source,
 } from '../fingerprint/analysis.js';
+import { md5 } from '../fingerprint/md5.js';
+import { sentenceKeys } from '../fingerprint/sentences.js';
 import { comparable, compare, type Comparison } from '../match/compare.js';
 import { markingsOf, type Markings } from '../match/markings.js';
 import type { Mask } from '../match/template.js';
+import { packTexts, type PackedTexts } from '../store/packing.js';
 
 export interface MaskedAnalysis {
   analysis: Analysis;
@@ -37,8 +41,24 @@ export function readFetched({ bytes, contentType, url, wantsLinks }: FetchedByte
   return { html, ...(needsParsing ? linksOf(html, url) : { links: [], refresh: undefined }) };
 }
 
-export function analyzeAll({ sources, settings }: { sources: Source[]; settings: Derivation }): AnalysedPage[] {
-  return sources.map((source) => analyze(source, settings));
+/** An analysed page with all that storing it takes, so that the thread which writes has the least to do. */
+export interface PreparedPage extends Omit<AnalysedPage, 'leanHtml'> {
+  digest: string;
+  sentenceKeys: number[];
+  packed: PackedTexts;
+}
+
+export function analyzeAll({ sources, settings }: { sources: Source[]; settings: Derivation }): PreparedPage[] {
+  return sources.map((source) => {
+    const { leanHtml, ...page } = analyze(source, settings);
+    const { text, ignored } = page.analysis;
+    return {
+      ...page,
+      digest: md5(`${METHOD_VERSION} ${JSON.stringify(ignored)} ${text}`),
+      sentenceKeys: sentenceKeys(page.sentences),
+      packed: packTexts(page.analysis, leanHtml),
+    };
+  });
 }
 
 export function explainOne({ source, settings }: { source: Source; settings: Derivation }): ExplainedBlock[] {

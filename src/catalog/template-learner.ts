@@ -1,6 +1,5 @@
 import { TEMPLATE_PAGES } from '../match/template.js';
-import type { PageRow, Repeat, Writer } from '../store/store.js';
-import { CROWD } from './crowds.js';
+import { CROWD, type PageRow, type Repeat, type Writer } from '../store/store.js';
 import { Kin, oncePerList } from './kin.js';
 import { pace } from './pace.js';
 import type { TextCache } from './text-cache.js';

@@ -10,7 +10,28 @@ export const packText = (text: string): Buffer =>
     text,
     text.length < SHORT_TEXT ? { level: 3, windowBits: 13, memLevel: 5, chunkSize: 4096 } : { level: 3 },
   );
-export const unpackText = (packed: Buffer): string => inflateRawSync(packed).toString();
+export const unpackText = (packed: Uint8Array): string => inflateRawSync(packed).toString();
+
+/** A page's texts as a store keeps them. Packing is costly, so the thread that analyses the page does it. */
+export interface PackedTexts {
+  /** Its summary and then its text. */
+  text: Uint8Array;
+  html: Uint8Array | undefined;
+}
+
+export function packTexts({ summary, text }: { summary: string; text: string }, html: string | undefined): PackedTexts {
+  // A copy, since a message between threads would carry the whole of zlib's buffer.
+  const tight = (packed: Buffer): Uint8Array => new Uint8Array(packed);
+  return {
+    text: tight(packText(summary.toWellFormed() + text)),
+    html: html === undefined ? undefined : tight(packText(html)),
+  };
+}
+
+export function unpackTexts(packed: Uint8Array, summaryBytes: number): { summary: string; text: string } {
+  const both = inflateRawSync(packed);
+  return { summary: both.toString('utf8', 0, summaryBytes), text: both.toString('utf8', summaryBytes) };
+}
 
 export const packSignatures = (signatures: string[]): Buffer => Buffer.from(signatures.join(''), 'hex');
 export const unpackSignatures = (packed: Buffer): string[] => packed.toString('hex').match(/.{32}/g) ?? [];

@@ -7,11 +7,15 @@ import type { Hit } from '../match/candidates.js';
 import type { Holder } from '../match/signature-clusters.js';
 import type { Mask, Standing } from '../match/template.js';
 import type { KeyReader, KeyWriter } from './keys.js';
+import type { PackedTexts } from './packing.js';
 import type { ScanReader, ScanWriter } from './scans.js';
 import type { SiteReader, SiteWriter } from './sites.js';
 import type { TrafficReader, TrafficWriter } from './traffic.js';
 import type { WatchReader, WatchWriter } from './watches.js';
 import type { WebhookReader, WebhookWriter } from './webhooks.js';
+
+/** Up to this many holders of a shingle are all compared with each other. With more, the shingle is common. */
+export const CROWD = 64;
 
 /** Where pages and their fingerprints are kept. It is asynchronous so that a database server can stand behind it. */
 export interface Store {
@@ -70,7 +74,9 @@ export interface KeptSource {
   html: string | undefined;
 }
 
-export interface NewPage extends Pick<PageRow, 'id' | 'url' | 'publishedAt' | 'views' | 'digest'>, KeptSource {
+export interface NewPage extends Pick<PageRow, 'id' | 'url' | 'publishedAt' | 'views' | 'digest'> {
+  stated: KeptSource['stated'];
+  packed: PackedTexts;
   analysis: Analysis;
   shingles: number[];
   sentenceKeys: number[];
@@ -143,11 +149,11 @@ export interface Reader {
   /** How many pages came as HTML that is not kept. It reads every page. */
   countWithoutHtml(collection: number): Promise<number>;
 
-  /** The holders, other than `except`, of each shingle that at most `most` pages hold. Common ones give no hits. */
-  shingleHolders(collection: number, shingles: number[], most: number, except?: number): Promise<Holders<number>>;
-  /** For each shingle, up to `reach` holders on each side of a place. */
+  /** The holders, other than `except`, of each shingle that is not common. */
+  shingleHolders(collection: number, shingles: number[], except?: number): Promise<Holders<number>>;
+  /** For each common shingle, up to `reach` holders on each side of a place. */
   shingleNeighbours(collection: number, shingles: number[], place: Place, reach: number): Promise<Hit<number>[]>;
-  /** For each shingle, the `most` shortest holders that have at least this many words. */
+  /** For each common shingle, the `most` shortest holders that have at least this many words. */
   shortestHolders(collection: number, shingles: number[], words: number, most: number): Promise<Hit<number>[]>;
   /** Up to `most` holders of each signature. */
   signatureHolders(
@@ -172,6 +178,11 @@ export interface Reader {
   pairsOf(collection: number, page: number): Promise<Pair[]>;
   pairsFrom(collection: number, threshold: number): Promise<Pair[]>;
   countSampled(collection: number): Promise<number>;
+
+  /** Rises with each change to a page or to its pairs, in any collection. */
+  lastChange(): Promise<number>;
+  /** The pages that have changed since, or gone. Undefined if all may have, or if that is too long ago to tell. */
+  changedPages(collection: number, since: number): Promise<number[] | undefined>;
 }
 
 export interface Writer extends Reader {
@@ -211,5 +222,5 @@ export interface Writer extends Reader {
   replaceMask(collection: number, page: number, mask: Mask): Promise<void>;
 
   addPairs(collection: number, pairs: Pair[]): Promise<void>;
-  setSampled(page: number, sampled: boolean): Promise<void>;
+  setSampled(collection: number, page: number, sampled: boolean): Promise<void>;
 }

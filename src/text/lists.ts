@@ -3,3 +3,14 @@ export function appendTo<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: 
   if (list === undefined) lists.set(key, [value]);
   else list.push(value);
 }
+
+/** In a list where all items that pass a test come last: the place of the first of them, or the list's length. */
+export function firstWhere<Item>(items: readonly Item[], passes: (item: Item) => boolean): number {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (passes(items[middle])) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}

@@ -1,4 +1,4 @@
-import type { RankedCluster } from '../../catalog/clustering.js';
+import type { RankedCluster } from '../../catalog/ranked-cluster.js';
 import { pace } from '../../catalog/pace.js';
 import { MOST_LISTED, type Conflict } from '../../contract/findings.js';
 import { intersection } from '../../match/candidates.js';

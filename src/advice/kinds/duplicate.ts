@@ -1,4 +1,4 @@
-import type { RankedCluster } from '../../catalog/clustering.js';
+import type { RankedCluster } from '../../catalog/ranked-cluster.js';
 import { MOST_LISTED, type Cause } from '../../contract/findings.js';
 import { pointsAway } from '../../match/resolution.js';
 import { looksLikeList } from '../../match/site.js';

@@ -1,5 +1,4 @@
 // Sharing is mutual, so the work is in telling the borrower from its sources.
-import { CROWD } from '../../catalog/crowds.js';
 import { pace } from '../../catalog/pace.js';
 import { cover } from '../../match/align.js';
 import { rankCandidates } from '../../match/candidates.js';
@@ -106,7 +105,7 @@ const ownText = async ({ reader, texts }: Audit, page: PageRow): Promise<View> =
 /** The pages that share shingles with it, other than its versions and those known to be younger. */
 async function lendersTo(audit: Audit, families: Families, page: PageRow, { shingles }: View): Promise<PageRow[]> {
   const family = families.headOf(page.key);
-  const { hits } = await audit.reader.shingleHolders(audit.collection, shingles, CROWD, page.key);
+  const { hits } = await audit.reader.shingleHolders(audit.collection, shingles, page.key);
   const holders = audit.rowsOf([...new Set(hits.map(([, holder]) => holder))]);
   const possible = holders.filter((other) => families.headOf(other.key) !== family && mayLend(other, page));
   const keys = new Set(possible.map(({ key }) => key));

@@ -1,3 +1,4 @@
+import type { RunResult } from 'better-sqlite3';
 import { fillPlaceholders, sql, type SQL } from 'drizzle-orm';
 import type { drizzle } from 'drizzle-orm/better-sqlite3';
 import { SQLiteSyncDialect, type SQLiteTable } from 'drizzle-orm/sqlite-core';
@@ -20,7 +21,8 @@ export const parametersNamed = <Name extends string>(...names: Name[]): Record<N
 export const most = sql`${given('limit')} + 0`;
 
 export interface RawStatement<Row> {
-  run(parameters: Record<string, unknown>): void;
+  run(parameters: Record<string, unknown>): RunResult;
+  get(parameters: Record<string, unknown>): Row | undefined;
   all(parameters: Record<string, unknown>): Row[];
 }
 
@@ -29,7 +31,8 @@ export function prepareRaw<Row>(db: Db, query: SQL): RawStatement<Row> {
   const { sql: text, params } = new SQLiteSyncDialect().sqlToQuery(query);
   const statement = db.$client.prepare<unknown[], Row>(text);
   return {
-    run: (parameters) => void statement.run(...fillPlaceholders(params, parameters)),
+    run: (parameters) => statement.run(...fillPlaceholders(params, parameters)),
+    get: (parameters) => statement.get(...fillPlaceholders(params, parameters)),
     all: (parameters) => statement.all(...fillPlaceholders(params, parameters)),
   };
 }

@@ -76,7 +76,7 @@ export function prepareReads(db: Db) {
         hreflang: contents.hreflang,
         text: contents.text,
         ignored: contents.ignored,
-        summary: contents.summary,
+        summaryBytes: contents.summaryBytes,
         keywords: contents.keywords,
         segments: contents.segments,
       })
@@ -87,11 +87,6 @@ export function prepareReads(db: Db) {
     hreflang: db.select({ hreflang: contents.hreflang }).from(contents).where(eq(contents.page, page)).prepare(),
     source: db
       .select({ stated: contents.stated, html: contents.html })
-      .from(contents)
-      .where(eq(contents.page, page))
-      .prepare(),
-    indexed: db
-      .select({ shingles: contents.shingles, sentences: contents.sentences })
       .from(contents)
       .where(eq(contents.page, page))
       .prepare(),
@@ -164,6 +159,7 @@ export function prepareReads(db: Db) {
         page: pages.key,
         id: pages.id,
         url: pages.url,
+        words: pages.words,
         keywords: contents.keywords,
         segmentCount: contents.segmentCount,
       })

@@ -5,7 +5,8 @@ import { variantHashes } from '../../fingerprint/variants.js';
 import type { Hit } from '../../match/candidates.js';
 import type { Holder } from '../../match/signature-clusters.js';
 import { NO_MASK, type Mask, type Standing } from '../../match/template.js';
-import { unpackKeys, unpackSignatures, unpackText } from '../packing.js';
+import { siteKey, siteOf } from '../../match/site.js';
+import { unpackSignatures, unpackText, unpackTexts } from '../packing.js';
 import type {
   Holders,
   KeptSource,
@@ -18,8 +19,14 @@ import type {
   Staleness,
   StoredCollection,
 } from '../store.js';
+import { CROWD } from '../store.js';
+import { ChangeLog } from './change-log.js';
+import { unpackKeywords } from './content-columns.js';
+import { FingerprintReader, type Found } from './fingerprint-reader.js';
 import { SqliteKeys } from './key-access.js';
 import { KIND_CODES, type Db } from './parameters.js';
+import { sentenceKeys, shingleKeys } from './posting-keys.js';
+import type { Postings } from './postings/postings.js';
 import { prepareReads, type ReadStatements } from './read-statements.js';
 import { SqliteScanReader } from './scan-access.js';
 import { SqliteSites } from './site-access.js';
@@ -38,10 +45,14 @@ export class SqliteReader implements Reader {
   readonly sites: SqliteSites;
   readonly traffic: SqliteTraffic;
   readonly watches: SqliteWatches;
+  protected readonly fingerprints: FingerprintReader;
+  protected readonly changes: ChangeLog;
   readonly #reads: ReadStatements;
   readonly #template: TemplateReads;
 
-  constructor(db: Db) {
+  constructor(db: Db, postings: Postings) {
+    this.fingerprints = new FingerprintReader(db, postings, (page) => this.analysis(page));
+    this.changes = new ChangeLog(db);
     this.scans = new SqliteScanReader(db);
     this.keys = new SqliteKeys(db);
     this.webhooks = new SqliteWebhooks(db);
@@ -77,14 +88,17 @@ export class SqliteReader implements Reader {
   }
 
   async analysis(page: number): Promise<Analysis> {
-    const row = stored(this.#reads.analysis.get({ page }), page);
-    const fingerprints = variantHashes(row.summary, row.keywords);
+    const { summaryBytes, ...row } = stored(this.#reads.analysis.get({ page }), page);
+    const { summary, text } = unpackTexts(row.text, summaryBytes);
+    const keywords = unpackKeywords(row.keywords, row.words);
     return {
       ...row,
-      text: unpackText(row.text),
+      text,
+      summary,
+      keywords,
       ignored: row.ignored ?? [],
       hreflang: row.hreflang ?? [],
-      fingerprints,
+      fingerprints: variantHashes(summary, keywords),
       segments: unpackSignatures(row.segments),
     };
   }
@@ -96,11 +110,6 @@ export class SqliteReader implements Reader {
   async source(page: number): Promise<KeptSource> {
     const { stated, html } = stored(this.#reads.source.get({ page }), page);
     return { stated, html: html === null ? undefined : unpackText(html) };
-  }
-
-  protected indexedKeys(page: number): { shingles: number[]; sentences: number[] } {
-    const { shingles, sentences } = stored(this.#reads.indexed.get({ page }), page);
-    return { shingles: unpackKeys(shingles), sentences: sentences === null ? [] : unpackKeys(sentences) };
   }
 
   async staleCollections(): Promise<string[]> {
@@ -119,17 +128,20 @@ export class SqliteReader implements Reader {
     return this.#reads.countWithoutHtml.get({ collection })?.count ?? 0;
   }
 
-  async shingleHolders(
-    collection: number,
-    shingles: number[],
-    most: number,
-    page = UNSTORED,
-  ): Promise<Holders<number>> {
-    const shared = this.#reads.sharedShingles.all({ collection, page, limit: most, keys: JSON.stringify(shingles) });
+  async shingleHolders(collection: number, shingles: number[], page = UNSTORED): Promise<Holders<number>> {
+    const found = await this.fingerprints.find(collection, shingles, shingleKeys(collection), page);
+    if (found.crowded.length === 0) return { hits: postedHits(found), common: [] };
+    const shared = this.#reads.sharedShingles.all({
+      collection,
+      page,
+      limit: CROWD,
+      keys: JSON.stringify(found.crowded),
+    });
     const rare = shared.filter(({ isCommon }) => !isCommon).map(({ hash }) => hash);
     const holders =
       rare.length === 0 ? [] : this.#reads.shingleHolders.all({ collection, page, keys: JSON.stringify(rare) });
-    return { hits: hitsOf(rare, holders), common: shared.filter(({ isCommon }) => isCommon).map(({ hash }) => hash) };
+    const common = shared.filter(({ isCommon }) => isCommon).map(({ hash }) => hash);
+    return { hits: postedHits(found).concat(hitsOf(rare, holders)), common };
   }
 
   async shingleNeighbours(collection: number, shingles: number[], place: Place, reach: number): Promise<Hit<number>[]> {
@@ -158,17 +170,19 @@ export class SqliteReader implements Reader {
     signatures: string[],
     most: number,
   ): Promise<Holders<string>> {
-    const parameters = { collection, kind: KIND_CODES[kind], keys: JSON.stringify(signatures), limit: most + 1 };
+    const found = await this.fingerprints.findSignatures(collection, kind, signatures);
+    const { crowded } = found;
+    const parameters = { collection, kind: KIND_CODES[kind], keys: JSON.stringify(crowded), limit: most + 1 };
     const holders = this.#reads.signatureHolders.all(parameters);
-    const common = signatures.filter((_, i) => holders[i].pages.length > most);
+    const common = crowded.filter((_, i) => holders[i].pages.length > most);
     for (const { pages } of holders) pages.splice(most);
-    return { hits: hitsOf(signatures, holders), common };
+    return { hits: postedHits(found).concat(hitsOf(crowded, holders)), common };
   }
 
   async sharedSignatures(collection: number, kind: SignatureKind): Promise<Holder[][]> {
     const holders = new Map<number, Holder>();
     const holderOf = (page: number): Holder => {
-      const holder = holders.get(page) ?? stored(this.#reads.holder.get({ page }), page);
+      const holder = holders.get(page) ?? this.#holder(page);
       holders.set(page, holder);
       return holder;
     };
@@ -188,11 +202,14 @@ export class SqliteReader implements Reader {
   }
 
   async sentenceHolders(collection: number, site: number, sentence: number, limit: number): Promise<number[]> {
+    const posted = await this.#postedHolders(collection, site, sentence);
+    if (posted !== undefined) return posted.sort((a, b) => b - a).slice(0, limit);
     return this.#template.holders.all({ collection, site, sentence, limit }).map(({ page }) => page);
   }
 
   async countHolders(collection: number, site: number, sentence: number): Promise<number> {
-    return this.#template.countHolders.get({ collection, site, sentence })?.count ?? 0;
+    const posted = await this.#postedHolders(collection, site, sentence);
+    return posted?.length ?? this.#template.countHolders.get({ collection, site, sentence })?.count ?? 0;
   }
 
   async repeats(collection: number, site: number, sentences: number[]): Promise<Repeat[]> {
@@ -221,6 +238,32 @@ export class SqliteReader implements Reader {
   async countSampled(collection: number): Promise<number> {
     return this.#reads.countSampled.get({ collection })?.count ?? 0;
   }
+
+  async lastChange(): Promise<number> {
+    return this.changes.last();
+  }
+
+  async changedPages(collection: number, since: number): Promise<number[] | undefined> {
+    return this.changes.pagesSince(collection, since);
+  }
+
+  #holder(page: number): Holder {
+    const { words, keywords, ...holder } = stored(this.#reads.holder.get({ page }), page);
+    return { ...holder, keywords: unpackKeywords(keywords, words) };
+  }
+
+  /** Undefined for a crowded sentence. */
+  async #postedHolders(collection: number, site: number, sentence: number): Promise<number[] | undefined> {
+    const { crowded, posted } = await this.fingerprints.find(collection, [sentence], sentenceKeys(collection));
+    if (crowded.length > 0) return undefined;
+    return (posted.get(sentence)?.holders ?? []).flatMap(({ key, url }) => (siteKey(siteOf(url)) === site ? key : []));
+  }
+}
+
+function postedHits<Hash>({ posted }: Found<Hash>): Hit<Hash>[] {
+  const hits: Hit<Hash>[] = [];
+  for (const [hash, { holders }] of posted) for (const { key } of holders) hits.push([hash, key]);
+  return hits;
 }
 
 const withMask = (

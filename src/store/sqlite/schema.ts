@@ -3,10 +3,10 @@ import { sql } from 'drizzle-orm';
 import { blob, index, integer, primaryKey, real, sqliteTable, text, uniqueIndex } from 'drizzle-orm/sqlite-core';
 import type { Settings } from '../../contract/settings.js';
 import type { Alternate } from '../../extract/indexing.js';
-import type { Keyword } from '../../fingerprint/keywords.js';
 import type { Stretch } from '../../fingerprint/stretches.js';
 import type { Mask } from '../../match/template.js';
 import type { NewPage, Staleness } from '../store.js';
+import type { PackedKeyword } from './content-columns.js';
 
 export const collections = sqliteTable('collections', {
   key: integer('key').primaryKey({ autoIncrement: true }),
@@ -58,20 +58,55 @@ export const contents = sqliteTable('contents', {
   page: integer('page').primaryKey(),
   truncated: integer('truncated', { mode: 'boolean' }).notNull(),
   segmentCount: integer('segment_count').notNull(),
-  keywords: text('keywords', { mode: 'json' }).$type<Keyword[]>().notNull(),
+  keywords: text('keywords', { mode: 'json' }).$type<PackedKeyword[]>().notNull(),
   stated: text('stated', { mode: 'json' }).$type<NewPage['stated']>().notNull(),
-  summary: text('summary').notNull(),
   segments: blob('segments', { mode: 'buffer' }).notNull(),
-  // Kept, not derived again, so that a page's index rows can be deleted whatever version made them.
+  /** Those under which it has rows, like `sentences`. Kept so that the rows can be deleted whatever version made them. */
   shingles: blob('shingles', { mode: 'buffer' }).notNull(),
+  /** Its summary and then its text, deflated together: a summary mostly repeats the text's start. */
   text: blob('text', { mode: 'buffer' }).notNull(),
   html: blob('html', { mode: 'buffer' }),
   ignored: text('ignored', { mode: 'json' }).$type<Stretch[]>(),
   sentences: blob('sentences', { mode: 'buffer' }),
   hreflang: text('hreflang', { mode: 'json' }).$type<Alternate[]>(),
+  summaryBytes: integer('summary_bytes').notNull().default(0),
 });
 
-/** A shingle's holders are in order of length, so that near-identical pages are neighbours among thousands. */
+/** The postings that some shard has in no run yet: the keys that a page holds, and those that it made crowded. */
+export const postingLog = sqliteTable('posting_log', {
+  key: integer('key').primaryKey(),
+  page: integer('page').notNull(),
+  held: blob('held', { mode: 'buffer' }).notNull(),
+  crowded: blob('crowded', { mode: 'buffer' }).notNull(),
+});
+
+export const postingRuns = sqliteTable('posting_runs', {
+  key: integer('key').primaryKey(),
+  /** The log's last entry when it was written. */
+  lastEntry: integer('last_entry').notNull(),
+  size: integer('size').notNull(),
+  /** How many pages had ever been deleted when it was last free of deleted ones. */
+  deletions: integer('deletions').notNull(),
+  /** The first key of each block. */
+  fences: blob('fences', { mode: 'buffer' }).notNull(),
+  filter: blob('filter', { mode: 'buffer' }).notNull(),
+});
+
+export const postingBlocks = sqliteTable('posting_blocks', {
+  /** Its run's key times 2^24, plus its place in the run. */
+  key: integer('key').primaryKey(),
+  bytes: blob('bytes', { mode: 'buffer' }).notNull(),
+});
+
+/** The latest changes to pages, by which cached clusters are brought up to date. */
+export const changes = sqliteTable('changes', {
+  key: integer('key').primaryKey(),
+  collection: integer('collection').notNull(),
+  /** Null for a change that bears on every page. */
+  page: integer('page'),
+});
+
+/** The holders of crowded shingles. A shingle's holders are in order of length, so that near-identical pages are neighbours among thousands. */
 export const shingles = sqliteTable(
   'shingles',
   {
@@ -83,7 +118,7 @@ export const shingles = sqliteTable(
   (table) => [primaryKey({ columns: [table.collection, table.hash, table.words, table.page] })],
 );
 
-/** The MD5s of the variants and the segments. */
+/** The MD5s of the variants and the segments that pages share. */
 export const signatures = sqliteTable(
   'signatures',
   {
@@ -111,7 +146,7 @@ export const pairs = sqliteTable(
   ],
 );
 
-/** Which pages of which site hold each sentence. */
+/** Which pages of which site hold each crowded sentence. */
 export const sentences = sqliteTable(
   'sentences',
   {

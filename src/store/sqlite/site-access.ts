@@ -3,6 +3,7 @@ import type { Outcome } from '../../contract/scan.js';
 import type { References } from '../../extract/references.js';
 import { packText, unpackText } from '../packing.js';
 import type { Address, Choice, PageOutline, SiteWriter } from '../sites.js';
+import { ChangeLog } from './change-log.js';
 import { eachOf, given, insertRows, item, parametersNamed, prepareRaw, type Db } from './parameters.js';
 import { prepareRevise } from './revision.js';
 import { contents, pages } from './schema.js';
@@ -18,6 +19,7 @@ function prepare(db: Db) {
   const fate = parametersNamed('outcome', 'redirectsTo');
   return {
     revise: prepareRevise(db),
+    changes: new ChangeLog(db),
     references: db.select().from(pageReferences).where(eq(pageReferences.page, page)).prepare(),
     putReferences: db
       .insert(pageReferences)
@@ -179,11 +181,14 @@ export class SqliteSites implements SiteWriter {
         .values({ collection, ...choice })
         .run();
     this.#prepared.revise(collection);
+    this.#prepared.changes.addNamed(collection, choice.page);
   }
 
   async moveChoice(collection: number, from: string, to: string): Promise<void> {
     const move = sql`UPDATE OR IGNORE ${choices} SET page = ${to} WHERE collection = ${collection} AND page = ${from}`;
-    this.#reviseIf(collection, this.#db.run(move).changes);
+    if (this.#db.run(move).changes === 0) return;
+    this.#prepared.revise(collection);
+    for (const name of [from, to]) this.#prepared.changes.addNamed(collection, name);
   }
 
   deletePage(collection: number, page: number): void {

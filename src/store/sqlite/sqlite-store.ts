@@ -7,6 +7,9 @@ import { Pool } from '../pool.js';
 import type { Reader, Store, Writer } from '../store.js';
 import { explained, isBusy } from './failures.js';
 import { formatOf, migrate, readMigrations } from './migrate.js';
+import type { Db } from './parameters.js';
+import { PostingMemory } from './postings/memory.js';
+import { Postings } from './postings/postings.js';
 import { SqliteReader } from './reader.js';
 import { SqliteWriter } from './writer.js';
 
@@ -23,18 +26,21 @@ const LOCK_RETRY_MS = 5;
 interface Connection<Access> {
   db: Database.Database;
   access: Access;
+  postings: Postings;
 }
 
 export interface SqliteOptions {
   /** Called with each statement as it runs, its parameters filled in. */
   trace?: (statement: string) => void;
   lockPatienceMs?: number;
+  /** How many pages the posting index takes between two of its runs. Tests lower it, to reach its merges. */
+  entriesPerRun?: number;
 }
 
 /** Opens the database in `path`, creating it or bringing its format up to date as needed. */
 export async function openSqliteStore(
   path: string,
-  { trace, lockPatienceMs = LOCK_PATIENCE_MS }: SqliteOptions = {},
+  { trace, lockPatienceMs = LOCK_PATIENCE_MS, entriesPerRun }: SqliteOptions = {},
 ): Promise<Store> {
   // An absolute path is never one of SQLite's special names, which would give each connection a database of its own.
   const file = resolve(path);
@@ -50,12 +56,17 @@ export async function openSqliteStore(
     mkdirSync(dirname(file), { recursive: true });
     const writer = open();
     await whenUnlocked(() => prepareWriter(writer, migrations), Date.now() + lockPatienceMs);
-    const make = (): Connection<Reader> => {
-      const db = open();
-      return { db, access: new SqliteReader(drizzle(db)) };
+    const memory = new PostingMemory();
+    const connect = <Access>(
+      db: Database.Database,
+      Of: new (db: Db, postings: Postings) => Access,
+    ): Connection<Access> => {
+      const postings = new Postings(drizzle(db), memory, entriesPerRun);
+      return { db, postings, access: new Of(drizzle(db), postings) };
     };
+    const make = (): Connection<Reader> => connect(open(), SqliteReader);
     const readers = new Pool(Array.from({ length: READERS }, make), { make, ...MORE_READERS });
-    return new SqliteStore({ db: writer, access: new SqliteWriter(drizzle(writer)) }, readers, lockPatienceMs);
+    return new SqliteStore(connect(writer, SqliteWriter), readers, lockPatienceMs);
   } catch (error) {
     for (const db of opened) db.close();
     throw explained(error, file);
@@ -77,6 +88,8 @@ function refuseForeign(file: string, newest: number): void {
 function prepareWriter(db: Database.Database, migrations: string[][]): void {
   // SQLite's own wait for a lock would stop the whole thread.
   db.pragma('busy_timeout = 0');
+  // It counts for a new file only. Two pages' rows of `contents` would leave much of a smaller one empty.
+  db.pragma('page_size = 8192');
   db.pragma('journal_mode = WAL');
   // In WAL mode, only FULL syncs the log at every commit.
   db.pragma('synchronous = FULL');
@@ -132,7 +145,7 @@ class SqliteStore implements Store {
 }
 
 async function inTransaction<Access, Result>(
-  { db, access }: Connection<Access>,
+  { db, access, postings }: Connection<Access>,
   begin: string,
   work: (access: Access) => Promise<Result>,
   deadline: number,
@@ -141,8 +154,10 @@ async function inTransaction<Access, Result>(
     await whenUnlocked(() => db.exec(begin), deadline);
     const result = await work(access);
     db.exec('COMMIT');
+    postings.release(true);
     return result;
   } catch (error) {
+    postings.release(false);
     if (db.inTransaction) db.exec('ROLLBACK');
     throw explained(error, 'The database');
   }

@@ -6,7 +6,6 @@ import { pages, repeats, ruledSentences, rulings, sentences } from './schema.js'
 
 const collection = given('collection');
 const site = given('site');
-const page = given('page');
 
 const hashIsGiven = sql`collection = ${collection} AND hash IN (SELECT ${item} FROM ${eachOf('keys')})`;
 const holdersOf = (hash: SQL): SQL =>
@@ -65,11 +64,6 @@ export function prepareTemplateReads(db: Db) {
 export function prepareTemplateWrites(db: Db) {
   const isRepeat = and(eq(repeats.collection, collection), eq(repeats.hash, given('sentence')), eq(repeats.site, site));
   return {
-    insertSentences: insertRows(db, sentences, sql`${collection}, ${item}, ${site}, ${page}`),
-    deleteSentences: db
-      .delete(sentences)
-      .where(and(hashIsGiven, eq(sentences.site, site), eq(sentences.page, page)))
-      .prepare(),
     // RETURNING and IN each build a temporary table, which costs more than the look-ups of a whole page.
     repeated: db
       .select({
@@ -99,6 +93,11 @@ export function prepareTemplateWrites(db: Db) {
       .update(pages)
       .set({ stale: Stale.Mask })
       .where(sql`key IN (SELECT page FROM ${sentences} WHERE ${hashIsGiven}) AND stale = ${constant(Stale.Nothing)}`)
+      .prepare(),
+    outdatePages: db
+      .update(pages)
+      .set({ stale: Stale.Mask })
+      .where(sql`key IN (SELECT ${item} FROM ${eachOf('keys')}) AND stale = ${constant(Stale.Nothing)}`)
       .prepare(),
 
     insertRuling: db

@@ -1,5 +1,6 @@
 import { and, asc, eq, getTableColumns, gt, sql } from 'drizzle-orm';
 import type { Logged, RequestMark, Searched, Traffic, TrafficWriter } from '../traffic.js';
+import { ChangeLog } from './change-log.js';
 import { given, parametersNamed, type Db } from './parameters.js';
 import { prepareRevise } from './revision.js';
 import { requestMarks, traffic } from './site-schema.js';
@@ -16,6 +17,7 @@ function prepare(db: Db) {
   };
   return {
     revise: prepareRevise(db),
+    changes: new ChangeLog(db),
     of: db
       .select(trafficRow)
       .from(traffic)
@@ -60,16 +62,21 @@ export class SqliteTraffic implements TrafficWriter {
 
   async addLogged(collection: number, counts: Logged[]): Promise<void> {
     for (const count of counts) this.#prepared.addLogged.run({ collection, ...count });
-    if (counts.length > 0) this.#prepared.revise(collection);
+    if (counts.length > 0) this.#revise(collection);
   }
 
   async putSearched(collection: number, rows: Searched[]): Promise<void> {
     for (const row of rows) this.#prepared.putSearched.run({ collection, ...row });
-    if (rows.length > 0) this.#prepared.revise(collection);
+    if (rows.length > 0) this.#revise(collection);
   }
 
   async clear(collection: number): Promise<void> {
     for (const table of [traffic, requestMarks]) this.#db.delete(table).where(eq(table.collection, collection)).run();
+    this.#revise(collection);
+  }
+
+  #revise(collection: number): void {
     this.#prepared.revise(collection);
+    this.#prepared.changes.add(collection, null);
   }
 }

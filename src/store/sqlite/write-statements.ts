@@ -1,6 +1,6 @@
 import { and, eq, inArray, sql } from 'drizzle-orm';
 import { Stale } from '../store.js';
-import { eachOf, given, insertRows, item, parametersNamed, type Db } from './parameters.js';
+import { given, parametersNamed, type Db } from './parameters.js';
 import {
   collections,
   contents,
@@ -79,7 +79,7 @@ export function prepareWrites(db: Db) {
           'segmentCount',
           'keywords',
           'stated',
-          'summary',
+          'summaryBytes',
           'segments',
           'shingles',
           'text',
@@ -99,7 +99,7 @@ export function prepareWrites(db: Db) {
       .prepare(),
     reanalyseContent: db
       .update(contents)
-      .set(parametersNamed('keywords', 'summary', 'truncated', 'hreflang'))
+      .set(parametersNamed('keywords', 'summaryBytes', 'text', 'truncated', 'hreflang'))
       .where(isContent)
       .prepare(),
     setSampled: db.update(pages).set(parametersNamed('sampled')).where(isPage).prepare(),
@@ -114,20 +114,6 @@ export function prepareWrites(db: Db) {
     ),
     deletePage: [db.delete(contents).where(isContent).prepare(), db.delete(pages).where(isPage).prepare()],
 
-    insertShingles: insertRows(db, shingles, sql`${collection}, ${item}, ${given('words')}, ${page}`),
-    deleteShingles: db
-      .delete(shingles)
-      .where(
-        sql`collection = ${collection} AND hash IN (SELECT ${item} FROM ${eachOf('keys')}) AND words = ${given('words')} AND page = ${page}`,
-      )
-      .prepare(),
-    insertSignatures: insertRows(db, signatures, sql`${collection}, ${given('kind')}, unhex(${item}), ${page}`),
-    deleteSignatures: db
-      .delete(signatures)
-      .where(
-        sql`collection = ${collection} AND kind = ${given('kind')} AND hash IN (SELECT unhex(${item}) FROM ${eachOf('keys')}) AND page = ${page}`,
-      )
-      .prepare(),
     insertPair: db
       .insert(pairs)
       .values(parametersNamed('collection', 'low', 'high', 'similarity'))

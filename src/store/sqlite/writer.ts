@@ -3,7 +3,7 @@ import { METHOD_VERSION, type Analysis } from '../../fingerprint/analysis.js';
 import { SIGNATURE_KINDS, signaturesOf, type SignatureKind } from '../../fingerprint/signatures.js';
 import { siteKey, siteOf } from '../../match/site.js';
 import { NO_MASK, TEMPLATE_PAGES, maskKey, type Mask } from '../../match/template.js';
-import { packKeys, packSignatures, packText } from '../packing.js';
+import { packKeys, packSignatures, packTexts } from '../packing.js';
 import {
   Stale,
   type NewPage,
@@ -15,7 +15,11 @@ import {
   type StoredCollection,
   type Writer,
 } from '../store.js';
-import { KIND_CODES, type Db } from './parameters.js';
+import { analysisColumns } from './content-columns.js';
+import { FingerprintWriter } from './fingerprint-writer.js';
+import type { Db } from './parameters.js';
+import { sentenceKeys } from './posting-keys.js';
+import type { Postings } from './postings/postings.js';
 import { SqliteReader } from './reader.js';
 import { SqliteScanWriter } from './scan-access.js';
 import { prepareTemplateWrites, type TemplateWrites } from './template-statements.js';
@@ -27,9 +31,11 @@ export class SqliteWriter extends SqliteReader implements Writer {
   override readonly scans: SqliteScanWriter;
   readonly #writes: WriteStatements;
   readonly #template: TemplateWrites;
+  readonly #fingerprints: FingerprintWriter;
 
-  constructor(db: Db) {
-    super(db);
+  constructor(db: Db, postings: Postings) {
+    super(db, postings);
+    this.#fingerprints = new FingerprintWriter(db, postings, this.fingerprints);
     this.scans = new SqliteScanWriter(db);
     this.#writes = prepareWrites(db);
     this.#template = prepareTemplateWrites(db);
@@ -61,27 +67,43 @@ export class SqliteWriter extends SqliteReader implements Writer {
   }
 
   async insertPage(collection: number, newPage: NewPage): Promise<{ row: PageRow; repeats: Repeat[] }> {
-    const { analysis, shingles, sentenceKeys, id, url, publishedAt, views, digest, firstKey = null } = newPage;
+    const {
+      analysis,
+      shingles,
+      sentenceKeys: sentences,
+      id,
+      url,
+      publishedAt,
+      views,
+      digest,
+      firstKey = null,
+    } = newPage;
     const { title, lang, words, canonical, noindex } = analysis;
     const row = { id, url, title, lang, words, publishedAt, views, digest, canonical, noindex };
     const columns = { collection, firstKey, ...row, ...pageColumns(analysis) };
     const page = Number(this.#writes.insertPage.run(columns).lastInsertRowid);
+    this.#noteChange(collection, page, 1);
+    const hashes = { shingles, sentences };
+    const inRows = await this.#fingerprints.add(
+      collection,
+      { key: page, words, url },
+      hashes,
+      analysis,
+      SIGNATURE_KINDS,
+    );
     this.#writes.insertContent.run({
       page,
       segmentCount: signaturesOf(analysis, 'segment').length,
-      ...analysisColumns(analysis),
+      ...analysisColumns(analysis, newPage.packed.text),
       segments: packSignatures(analysis.segments),
-      shingles: packKeys(shingles),
-      sentences: packKeys(sentenceKeys),
+      shingles: packKeys(inRows.shingles),
+      sentences: packKeys(inRows.sentences),
       ignored: analysis.ignored.length === 0 ? null : JSON.stringify(analysis.ignored),
-      text: packText(analysis.text),
       ...sourceColumns(newPage),
     });
     if (newPage.references !== undefined) await this.sites.setReferences(collection, page, newPage.references);
-    this.#writes.insertShingles.run({ collection, page, words, keys: JSON.stringify(shingles) });
-    this.#index('insertSignatures', collection, page, analysis, SIGNATURE_KINDS);
-    this.#writes.noteChange.run({ collection, added: 1 });
-    const repeats = this.#indexSentences(collection, page, siteKey(siteOf(url)), sentenceKeys);
+    const repeats =
+      inRows.sentences.length === 0 ? [] : this.#countIn(collection, siteKey(siteOf(url)), inRows.sentences);
     const keys = { key: page, firstKey: firstKey ?? page };
     return { row: { ...keys, ...row, sampled: false, stale: Stale.Nothing, mask: NO_MASK }, repeats };
   }
@@ -90,28 +112,27 @@ export class SqliteWriter extends SqliteReader implements Writer {
     this.#writes.refreshPage.run({ page, publishedAt: newPage.publishedAt, views: newPage.views });
     this.#writes.refreshContent.run({ page, ...sourceColumns(newPage) });
     await this.sites.setReferences(collection, page, newPage.references);
-    this.#writes.noteChange.run({ collection, added: 0 });
+    this.#noteChange(collection, page);
   }
 
   async replaceAnalysis(collection: number, page: number, analysis: Analysis): Promise<void> {
-    this.#index('deleteSignatures', collection, page, await this.analysis(page), VARIANT_KINDS);
-    this.#index('insertSignatures', collection, page, analysis, VARIANT_KINDS);
+    this.#fingerprints.deleteSignatures(collection, page, await this.analysis(page), VARIANT_KINDS);
+    await this.#fingerprints.addSignatures(collection, page, analysis, VARIANT_KINDS);
     this.#writes.reanalysePage.run({ page, ...pageColumns(analysis) });
-    this.#writes.reanalyseContent.run({ page, ...analysisColumns(analysis) });
-    this.#writes.noteChange.run({ collection, added: 0 });
+    this.#writes.reanalyseContent.run({ page, ...analysisColumns(analysis, packTexts(analysis, undefined).text) });
+    this.#noteChange(collection, page);
   }
 
-  async deletePage(collection: number, { key: page, url, words }: PageRow): Promise<Repeat[]> {
-    const { shingles, sentences } = this.indexedKeys(page);
-    this.#writes.deleteShingles.run({ collection, page, words, keys: JSON.stringify(shingles) });
-    this.#index('deleteSignatures', collection, page, await this.analysis(page), SIGNATURE_KINDS);
+  async deletePage(collection: number, row: PageRow): Promise<Repeat[]> {
+    const page = row.key;
+    this.#fingerprints.deleteSignatures(collection, page, await this.analysis(page), SIGNATURE_KINDS);
+    const sentences = this.#fingerprints.deleteRows(collection, row);
     for (const statement of [...this.#writes.deletePairs, ...this.#writes.deletePage])
       statement.run({ collection, page });
     this.sites.deletePage(collection, page);
-    this.#writes.noteChange.run({ collection, added: -1 });
-    const holding = { collection, page, site: siteKey(siteOf(url)), keys: JSON.stringify(sentences) };
-    this.#template.deleteSentences.run(holding);
-    return this.#template.countOut.all(holding);
+    this.#noteChange(collection, page, -1);
+    if (sentences.length === 0) return [];
+    return this.#template.countOut.all({ collection, site: siteKey(siteOf(row.url)), keys: JSON.stringify(sentences) });
   }
 
   async setWitnesses(collection: number, { sentence, site, witnesses }: Repeat, isTemplate: boolean): Promise<void> {
@@ -140,7 +161,10 @@ export class SqliteWriter extends SqliteReader implements Writer {
   }
 
   async outdateHolders(collection: number, sentences: number[]): Promise<void> {
-    this.#template.outdateHolders.run({ collection, keys: JSON.stringify(sentences) });
+    const { crowded, posted } = await this.fingerprints.find(collection, sentences, sentenceKeys(collection));
+    const holders = [...posted.values()].flatMap((one) => one.holders.map(({ key }) => key));
+    this.#template.outdateHolders.run({ collection, keys: JSON.stringify(crowded) });
+    this.#template.outdatePages.run({ keys: JSON.stringify(holders) });
   }
 
   async setStale(page: number, stale: Staleness): Promise<void> {
@@ -150,22 +174,28 @@ export class SqliteWriter extends SqliteReader implements Writer {
   async replaceMask(collection: number, page: number, mask: Mask): Promise<void> {
     this.#writes.setMask.run({ page, mask: maskKey(mask) || null });
     for (const statement of this.#writes.deletePairs) statement.run({ collection, page });
-    this.#writes.noteChange.run({ collection, added: 0 });
+    this.#noteChange(collection, page);
   }
 
   async addPairs(collection: number, pairs: Pair[]): Promise<void> {
     for (const { page, other, similarity } of pairs) {
       this.#writes.insertPair.run({ collection, low: Math.min(page, other), high: Math.max(page, other), similarity });
     }
+    for (const page of new Set(pairs.map((pair) => pair.page))) this.changes.add(collection, page);
   }
 
-  async setSampled(page: number, sampled: boolean): Promise<void> {
+  async setSampled(collection: number, page: number, sampled: boolean): Promise<void> {
+    this.changes.add(collection, page);
     this.#writes.setSampled.run({ page, sampled: Number(sampled) });
   }
 
-  #indexSentences(collection: number, page: number, site: number, sentences: number[]): Repeat[] {
-    const holding = { collection, page, site, keys: JSON.stringify(sentences) };
-    this.#template.insertSentences.run(holding);
+  #noteChange(collection: number, page: number, added = 0): void {
+    this.#writes.noteChange.run({ collection, added });
+    this.changes.add(collection, page);
+  }
+
+  #countIn(collection: number, site: number, sentences: number[]): Repeat[] {
+    const holding = { collection, site, keys: JSON.stringify(sentences) };
     const repeated = this.#template.repeated.all(holding);
     if (repeated.length > 0)
       this.#template.countIn.run({ ...holding, keys: JSON.stringify(repeated.map(({ sentence }) => sentence)) });
@@ -176,23 +206,6 @@ export class SqliteWriter extends SqliteReader implements Writer {
       witnesses: witnesses ?? [],
     }));
   }
-
-  #index(
-    change: 'insertSignatures' | 'deleteSignatures',
-    collection: number,
-    page: number,
-    analysis: Analysis,
-    kinds: readonly SignatureKind[],
-  ): void {
-    for (const kind of kinds) {
-      this.#writes[change].run({
-        collection,
-        page,
-        kind: KIND_CODES[kind],
-        keys: JSON.stringify(signaturesOf(analysis, kind)),
-      });
-    }
-  }
 }
 
 type Columns = Record<string, string | number | null>;
@@ -201,15 +214,6 @@ function pageColumns({ title, lang, linkShare, canonical, noindex }: Analysis): 
   return { title, lang, linkShare, canonical, noindex: Number(noindex) };
 }
 
-function analysisColumns({ keywords, summary, truncated, hreflang }: Analysis): Columns {
-  return {
-    keywords: JSON.stringify(keywords),
-    summary,
-    truncated: Number(truncated),
-    hreflang: hreflang.length === 0 ? null : JSON.stringify(hreflang),
-  };
-}
-
-function sourceColumns({ stated, html }: NewPage): { stated: string; html: Buffer | null } {
-  return { stated: JSON.stringify(stated), html: html === undefined ? null : packText(html) };
+function sourceColumns({ stated, packed }: NewPage): { stated: string; html: Uint8Array | null } {
+  return { stated: JSON.stringify(stated), html: packed.html ?? null };
 }

@@ -1,0 +1,126 @@
+// A map from 48-bit keys to pages, as a log-structured merge tree in SQLite. docs/development.md has its design.
+import { packKeys } from '../../packing.js';
+import { pace } from '../../pace.js';
+import type { Db } from '../parameters.js';
+import { Probe } from './filter.js';
+import { LivePages } from './live-pages.js';
+import { CROWD_MARK, SHARDS, markLoaded, newShard, post, shardOf } from './memory.js';
+import type { PostingMemory, Snapshot } from './memory.js';
+import { merge, runsToMerge } from './merge.js';
+import { RunWriter } from './run.js';
+import { PostingTables } from './tables.js';
+
+/** A shard's fresh postings become a run in turn, one shard for this many entries. */
+export const ENTRIES_PER_RUN = 128;
+
+/** Very long pages bring that forward. */
+const MOST_FRESH = 32_000;
+const MOST_KNOWN_CROWDS = 200_000;
+const KEYS_PER_TURN = 4096;
+
+export const CROWDED = 'crowded';
+
+const NO_PAGES: readonly number[] = [];
+
+/** The index through one connection. */
+export class Postings {
+  readonly #tables: PostingTables;
+  readonly #memory: PostingMemory;
+  readonly #entriesPerRun: number;
+  readonly #probe = new Probe();
+  #found: number[] = [];
+  #snapshot: Snapshot | undefined;
+  /** The last run before this transaction's first change; undefined while it has made none. */
+  #lastCommittedRun: number | undefined;
+  #live: LivePages | undefined;
+
+  constructor(db: Db, memory: PostingMemory, entriesPerRun = ENTRIES_PER_RUN) {
+    this.#tables = new PostingTables(db);
+    this.#memory = memory;
+    this.#entriesPerRun = entriesPerRun;
+  }
+
+  /** Call it when a transaction has ended. */
+  release(isCommitted: boolean): void {
+    if (!isCommitted && this.#lastCommittedRun !== undefined) {
+      this.#memory.forget();
+      this.#live = undefined;
+    }
+    this.#snapshot = this.#lastCommittedRun = undefined;
+  }
+
+  /** The pages that were posted under a key. Some may have been deleted since. */
+  find(key: number): readonly number[] | typeof CROWDED {
+    const { shards, lastEntry } = this.#current();
+    const { crowded } = this.#memory;
+    if (crowded.size > 0 && (crowded.get(key) ?? Infinity) <= lastEntry) return CROWDED;
+    const { fresh, runs } = shards[shardOf(key)];
+    const pages = this.#found;
+    fresh.collect(key, lastEntry, pages);
+    const probe = this.#probe.aimAt(key);
+    try {
+      for (const run of runs) if (run.filter.mayHold(probe)) run.collect(this.#tables, key, pages);
+    } finally {
+      if (pages.length > 0) this.#found = [];
+    }
+    if (pages.length === 0) return NO_PAGES;
+    if (!pages.includes(CROWD_MARK)) return pages;
+    if (crowded.size >= MOST_KNOWN_CROWDS) crowded.clear();
+    crowded.set(key, lastEntry);
+    return CROWDED;
+  }
+
+  /** Posts a page under the keys that it holds, and marks others as crowded. */
+  async add(page: number, held: number[], crowded: number[]): Promise<void> {
+    if (held.length + crowded.length === 0) return;
+    const snapshot = this.#current();
+    const { shards } = snapshot;
+    this.#lastCommittedRun ??= snapshot.lastRun;
+    const entry = (snapshot.lastEntry += 1);
+    this.#tables.addEntry({ key: entry, page, held: packKeys(held), crowded: packKeys(crowded) });
+    for (let start = 0; start < held.length; start += KEYS_PER_TURN) {
+      if (start > 0) await pace();
+      post(shards, entry, page, held.slice(start, start + KEYS_PER_TURN));
+    }
+    post(shards, entry, CROWD_MARK, crowded);
+    markLoaded(shards, entry);
+    while (
+      entry - shards[shardOf(snapshot.lastRun)].settled >= this.#entriesPerRun ||
+      shards[shardOf(snapshot.lastRun + 1)].fresh.size > MOST_FRESH
+    )
+      await this.#writeRun(snapshot, this.#lastCommittedRun);
+  }
+
+  #current(): Snapshot {
+    return (this.#snapshot ??= this.#memory.snapshotOf(this.#tables));
+  }
+
+  async #writeRun(snapshot: Snapshot, lastCommittedRun: number): Promise<void> {
+    const [tables, key, { shards, lastEntry }] = [this.#tables, snapshot.lastRun + 1, snapshot];
+    const { runs, fresh } = shards[shardOf(key)];
+    const { live, deletions } = tables.census();
+    // Once the deletions since its oldest run come to half of the pages, a shard is written anew without them.
+    const purges = deletions - (runs.at(-1)?.deletions ?? deletions) > live / 2;
+    if (purges && deletions - (this.#live?.deletions ?? -Infinity) > live / 8)
+      this.#live = await LivePages.read(tables);
+    const kept = purges ? this.#live : undefined;
+    const merged = purges ? runs : runs.slice(0, runsToMerge(runs, fresh.size));
+    const mostPostings = merged.reduce((sum, { size }) => sum + size, fresh.size);
+    const writer = new RunWriter(tables, key, mostPostings);
+    await merge(
+      [fresh.sorted(), ...merged.map((run) => run.sorted(tables))],
+      (page) => kept?.has(page) ?? true,
+      writer,
+    );
+    const run = writer.end(lastEntry, kept?.deletions ?? merged.at(-1)?.deletions ?? deletions);
+    for (const old of merged) {
+      await pace();
+      tables.deleteRun(old.key);
+    }
+    shards[shardOf(key)] = newShard([run, ...runs.slice(merged.length)], lastEntry);
+    snapshot.lastRun = key;
+    this.#memory.shards.set(key, shards[shardOf(key)]);
+    if (key - SHARDS > lastCommittedRun) this.#memory.shards.delete(key - SHARDS);
+    tables.trimLog(shards[shardOf(key + 1)].settled);
+  }
+}

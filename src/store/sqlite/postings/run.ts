@@ -1,0 +1,81 @@
+import { packKeys, unpackKeys } from '../../packing.js';
+import { BlockReader, BlockWriter, type Cursor } from './block.js';
+import { Filter, Probe } from './filter.js';
+import type { PostingTables, RunRow } from './tables.js';
+
+/** Eight such blocks fill a page of the file. A look-up decodes half of one. */
+const BLOCK_BYTES = 985;
+
+/** Postings in order of their keys, which never change. Its filter and its blocks' first keys stay in memory. */
+export class Run {
+  readonly key: number;
+  readonly size: number;
+  readonly deletions: number;
+  readonly filter: Filter;
+  readonly #fences: Float64Array;
+
+  constructor({ key, size, deletions, filter, fences }: RunRow) {
+    this.key = key;
+    this.size = size;
+    this.deletions = deletions;
+    this.filter = new Filter(filter);
+    this.#fences = Float64Array.from(unpackKeys(fences));
+  }
+
+  /** Appends the key's pages to `pages`. */
+  collect(tables: PostingTables, key: number, pages: number[]): void {
+    let [low, high] = [0, this.#fences.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if (this.#fences[middle] <= key) low = middle + 1;
+      else high = middle;
+    }
+    if (low === 0) return;
+    for (const block = new BlockReader(tables.block(this.key, low - 1)); block.key <= key; block.advance())
+      if (block.key === key) pages.push(block.page);
+  }
+
+  sorted(tables: PostingTables): Cursor {
+    let next = 0;
+    return new BlockReader(new Uint8Array(), () =>
+      next < this.#fences.length ? tables.block(this.key, next++) : undefined,
+    );
+  }
+}
+
+export class RunWriter {
+  readonly #tables: PostingTables;
+  readonly #key: number;
+  readonly #filter: Filter;
+  readonly #probe = new Probe();
+  readonly #block = new BlockWriter();
+  readonly #fences: number[] = [];
+  #size = 0;
+
+  constructor(tables: PostingTables, key: number, mostPostings: number) {
+    this.#tables = tables;
+    this.#key = key;
+    this.#filter = Filter.withRoomFor(mostPostings);
+  }
+
+  /** Keys come in ascending order, each once. All of a key's pages go in one block. */
+  add(key: number, pages: number[], count: number): void {
+    if (this.#block.length === 0) this.#fences.push(key);
+    for (let i = 0; i < count; i += 1) this.#block.add(key, pages[i]);
+    this.#size += count;
+    this.#filter.add(this.#probe.aimAt(key));
+    if (this.#block.length >= BLOCK_BYTES) this.#endBlock();
+  }
+
+  end(lastEntry: number, deletions: number): Run {
+    if (this.#block.length > 0) this.#endBlock();
+    const [key, size, filter, fences] = [this.#key, this.#size, this.#filter.bytes, packKeys(this.#fences)];
+    const row = { key, lastEntry, size, deletions, filter, fences };
+    this.#tables.addRun(row);
+    return new Run(row);
+  }
+
+  #endBlock(): void {
+    this.#tables.addBlock(this.#key, this.#fences.length - 1, this.#block.take());
+  }
+}

@@ -1,0 +1,120 @@
+import { sql } from 'drizzle-orm';
+import { Problem } from '../../../contract/problem.js';
+import { given, most, prepareRaw, type Db } from '../parameters.js';
+import { collections, pages, postingBlocks, postingLog, postingRuns } from '../schema.js';
+
+export type RunRow = typeof postingRuns.$inferSelect;
+export type LogEntry = typeof postingLog.$inferSelect;
+
+const BLOCKS_PER_RUN = 2 ** 24;
+
+const [key, after] = [given('key'), given('after')];
+
+// eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- Each statement states its own type.
+function prepare(db: Db) {
+  return {
+    position: prepareRaw<{ lastRun: number; lastEntry: number }>(
+      db,
+      sql`SELECT coalesce((SELECT max(key) FROM ${postingRuns}), 0) AS lastRun,
+                 coalesce((SELECT max(key) FROM ${postingLog}), 0) AS lastEntry`,
+    ),
+    census: prepareRaw<{ lastPage: number; live: number }>(
+      db,
+      sql`SELECT coalesce((SELECT seq FROM sqlite_sequence WHERE name = 'pages'), 0) AS lastPage,
+                 (SELECT total(pages) FROM ${collections}) AS live`,
+    ),
+    pageKeys: prepareRaw<{ keys: string }>(
+      db,
+      sql`SELECT json_group_array(key) AS keys FROM (SELECT key FROM ${pages} WHERE key > ${after} ORDER BY key LIMIT ${most})`,
+    ),
+    entries: prepareRaw<LogEntry>(db, sql`SELECT * FROM ${postingLog} WHERE key > ${after} ORDER BY key LIMIT ${most}`),
+    addEntry: prepareRaw(
+      db,
+      sql`INSERT INTO ${postingLog} VALUES (${key}, ${given('page')}, ${given('held')}, ${given('crowded')})`,
+    ),
+    trimLog: prepareRaw(db, sql`DELETE FROM ${postingLog} WHERE key < ${key}`),
+    runs: prepareRaw<Pick<RunRow, 'key' | 'lastEntry'>>(
+      db,
+      sql`SELECT key, last_entry AS lastEntry FROM ${postingRuns} ORDER BY key DESC`,
+    ),
+    run: prepareRaw<RunRow>(
+      db,
+      sql`SELECT key, last_entry AS lastEntry, size, deletions, fences, filter FROM ${postingRuns} WHERE key = ${key}`,
+    ),
+    addRun: prepareRaw(
+      db,
+      sql`INSERT INTO ${postingRuns} VALUES (${key}, ${given('lastEntry')}, ${given('size')}, ${given('deletions')},
+          ${given('fences')}, ${given('filter')})`,
+    ),
+    deleteRun: prepareRaw(db, sql`DELETE FROM ${postingRuns} WHERE key = ${key}`),
+    block: prepareRaw<{ bytes: Buffer }>(db, sql`SELECT bytes FROM ${postingBlocks} WHERE key = ${key}`),
+    addBlock: prepareRaw(db, sql`INSERT INTO ${postingBlocks} VALUES (${key}, ${given('bytes')})`),
+    deleteBlocks: prepareRaw(db, sql`DELETE FROM ${postingBlocks} WHERE key >= ${key} AND key < ${given('end')}`),
+  };
+}
+
+/** The three tables of the posting index, through one connection. */
+export class PostingTables {
+  readonly #prepared: ReturnType<typeof prepare>;
+
+  constructor(db: Db) {
+    this.#prepared = prepare(db);
+  }
+
+  position(): { lastRun: number; lastEntry: number } {
+    return this.#prepared.position.all({})[0];
+  }
+
+  /** Page keys are never used again, so those that were given out and are not there count the deletions. */
+  census(): { lastPage: number; live: number; deletions: number } {
+    const [{ lastPage, live }] = this.#prepared.census.all({});
+    return { lastPage, live, deletions: lastPage - live };
+  }
+
+  pageKeys(after: number, limit: number): number[] {
+    return JSON.parse(this.#prepared.pageKeys.all({ after, limit })[0].keys) as number[];
+  }
+
+  entries(after: number, limit: number): LogEntry[] {
+    return this.#prepared.entries.all({ after, limit });
+  }
+
+  addEntry(entry: LogEntry): void {
+    this.#prepared.addEntry.run(entry);
+  }
+
+  trimLog(before: number): void {
+    this.#prepared.trimLog.run({ key: before });
+  }
+
+  /** The newest first. */
+  runs(): Pick<RunRow, 'key' | 'lastEntry'>[] {
+    return this.#prepared.runs.all({});
+  }
+
+  run(key: number): RunRow {
+    return present(this.#prepared.run.get({ key }));
+  }
+
+  addRun(row: RunRow): void {
+    this.#prepared.addRun.run(row);
+  }
+
+  deleteRun(run: number): void {
+    this.#prepared.deleteRun.run({ key: run });
+    this.#prepared.deleteBlocks.run({ key: run * BLOCKS_PER_RUN, end: (run + 1) * BLOCKS_PER_RUN });
+  }
+
+  block(run: number, index: number): Buffer {
+    return present(this.#prepared.block.get({ key: run * BLOCKS_PER_RUN + index })).bytes;
+  }
+
+  addBlock(run: number, index: number, bytes: Buffer): void {
+    this.#prepared.addBlock.run({ key: run * BLOCKS_PER_RUN + index, bytes });
+  }
+}
+
+function present<Row>(row: Row | undefined): Row {
+  if (row !== undefined) return row;
+  throw new Problem('store_unavailable', 'The database is damaged: a part of its index is missing.');
+}
