@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { CROWD } from '../../src/catalog/crowds.js';
+import { CROWD } from '../../src/store/store.js';
 import { DEFAULT_SETTINGS } from '../../src/contract/settings.js';
 import { comparable, compare } from '../../src/match/compare.js';
 import { METHODS } from '../../src/match/methods.js';

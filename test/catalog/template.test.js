@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { CROWD } from '../../src/catalog/crowds.js';
+import { CROWD } from '../../src/store/store.js';
 import { MASKS_AT_ONCE } from '../../src/catalog/editor.js';
 import { DEFAULT, sortedGroups, startService } from '../support/service.js';
 import { article, paragraph, words } from '../support/texts.js';

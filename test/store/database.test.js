@@ -1,5 +1,6 @@
 import { cpSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { deflateRawSync } from 'node:zlib';
 import Database from 'better-sqlite3';
 import { generateSQLiteDrizzleJson, generateSQLiteMigration } from 'drizzle-kit/api';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -11,6 +12,7 @@ import * as siteSchema from '../../src/store/sqlite/site-schema.js';
 import * as watchSchema from '../../src/store/sqlite/watch-schema.js';
 import * as webhookSchema from '../../src/store/sqlite/webhook-schema.js';
 import { openSqliteStore } from '../../src/store/sqlite/sqlite-store.js';
+import { CROWD } from '../../src/store/store.js';
 import { inProject } from '../support/program.js';
 import { DEFAULT, startService, temporaryFolder } from '../support/service.js';
 import { article } from '../support/texts.js';
@@ -109,21 +111,33 @@ describe('migrations', () => {
   });
 
   test('keep the pages of the first format, which then learn their template', async () => {
-    const first = await startService();
-    await first.store([1, 2, 3, 4, 5].map((i) => ({ id: `p${i}`, text: article(i, 'a', 'b', 'c'), views: i })));
-    const before = await first.call('GET', `${DEFAULT}/pages/p2`);
-    await first.stop();
+    const pages = [1, 2, 3, 4, 5].map((i) => ({ id: `p${i}`, text: `Café ${article(i, 'a', 'b', 'c')}`, views: i }));
+    const fresh = await startService();
+    await fresh.store(pages);
+    const before = await fresh.call('GET', `${DEFAULT}/pages/p2`);
     const file = newFile();
     const db = new Database(file);
     migrate(db, readMigrations().slice(0, 1));
-    db.prepare('ATTACH ? AS newer').run(first.file);
-    const columnsOf = db.prepare("SELECT name FROM pragma_table_info(?, 'main')").pluck();
-    for (const table of ['collections', 'pages', 'contents', 'shingles', 'signatures']) {
-      const values = columnsOf.all(table).map((name) => ({ method_version: 1, digest: 'id' })[name] ?? `"${name}"`);
-      db.exec(`INSERT INTO main.${table} SELECT ${values} FROM newer.${table}`);
+    db.exec("INSERT INTO collections VALUES (1, 'default', 5, 5, '{}')");
+    for (const { id, text, views } of pages) {
+      const { lang, words, keywords, summary, segments } = await fresh.call('GET', `${DEFAULT}/pages/${id}`);
+      db.prepare('INSERT INTO pages VALUES (?, 1, ?, NULL, NULL, ?, ?, NULL, ?, ?, 0)').run(
+        views,
+        id,
+        lang,
+        words,
+        views,
+        id,
+      );
+      db.prepare(`INSERT INTO contents VALUES (?, 1, 0, ?, ?, '{"format":"text"}', ?, unhex(?), x'', ?, NULL)`).run(
+        ...[views, segments.length, JSON.stringify(keywords), summary, segments.join(''), deflateRawSync(text)],
+      );
     }
     db.close();
 
+    const waiting = await startService({ file, background: false });
+    expect(await waiting.call('GET', `${DEFAULT}/pages/p2`)).toEqual(before);
+    await waiting.stop();
     const { call, settled } = await startService({ file });
     await settled();
     expect(await call('GET', `${DEFAULT}/pages/p2`)).toEqual(before);
@@ -187,7 +201,7 @@ describe('what is stored', () => {
     onTestFinished(() => db.close());
     return db.prepare(query).pluck().get();
   };
-  const pages = ['a', 'b', 'c', 'd', 'e'].map((id) => ({ id, html: `<p>${article(1, 2)}` }));
+  const pages = Array.from({ length: CROWD + 1 }, (_, i) => ({ id: `p${i}`, html: `<p>${article(1, 2)}` }));
 
   test.each([
     ['its pages', pages.map(({ id }) => `${DEFAULT}/pages/${id}`)],

@@ -12,7 +12,7 @@ function scansOf(db, statement) {
     .all()
     .map(({ detail }) => detail);
   const isScan = (step) =>
-    /^SCAN (pages|contents|shingles|signatures|pairs|sentences|repeats|ruled_sentences|scan_urls|scan_sitemaps|fetches)\b/.test(
+    /^SCAN (pages|contents|shingles|signatures|pairs|sentences|repeats|ruled_sentences|posting_blocks|changes|scan_urls|scan_sitemaps|fetches)\b/.test(
       step,
     ) || /AUTOMATIC/.test(step);
   // The partial indexes hold only the sampled or stale pages.
@@ -57,6 +57,7 @@ test('no check, write or cluster query scans the pages', async () => {
 test('no step of a scan reads all its URLs or pages', async () => {
   const statements = [];
   const { scan, clusters, file } = await startService({ trace: (statement) => statements.push(statement) });
+  statements.length = 0;
   const site = await startListedSite(
     { '/a': pageOf('a', { links: ['/b'] }), '/old': redirect('/a') },
     { '/b': pageOf('a') },

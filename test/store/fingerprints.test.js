@@ -1,0 +1,232 @@
+import { join } from 'node:path';
+import Database from 'better-sqlite3';
+import fc from 'fast-check';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { md5 } from '../../src/fingerprint/md5.js';
+import { siteKey, siteOf } from '../../src/match/site.js';
+import { packTexts } from '../../src/store/packing.js';
+import { BlockReader, BlockWriter } from '../../src/store/sqlite/postings/block.js';
+import { Filter, Probe } from '../../src/store/sqlite/postings/filter.js';
+import { openSqliteStore } from '../../src/store/sqlite/sqlite-store.js';
+import { CROWD, Stale } from '../../src/store/store.js';
+import { temporaryFolder } from '../support/service.js';
+import { analysisOf } from '../support/texts.js';
+
+const times = (count, make) => Array.from({ length: count }, (_, i) => make(i));
+const ascending = (numbers) => numbers.toSorted((a, b) => a - b);
+const hashOf = (number) => parseInt(md5(String(number)).slice(0, 11), 16) * 8 + (number % 8);
+const key48 = fc.bigInt(0n, 2n ** 48n - 1n).map(Number);
+
+const ANALYSIS = analysisOf('A page that stands for any.');
+const URLS = ['https://a.example/', 'https://b.example/'];
+
+function newPage(id, numbers, url = URLS[0]) {
+  const hashes = ascending([...new Set(numbers)].map(hashOf));
+  const analysis = { ...ANALYSIS, segments: hashes.map((hash) => md5(String(hash))) };
+  const page = { id, url, publishedAt: null, views: null, digest: id, stated: { format: 'text' } };
+  return { ...page, analysis, packed: packTexts(analysis), shingles: hashes, sentenceKeys: hashes };
+}
+
+/** Every page starts a run, so that a few hundred reach each kind of merge. */
+async function open(file = join(temporaryFolder(), 'pages.db'), entriesPerRun = 1) {
+  const store = await openSqliteStore(file, { entriesPerRun });
+  onTestFinished(() => store.close());
+  const create = (name) => store.write(async (writer) => (await writer.createCollection(name)).key);
+  return { store, file, create };
+}
+
+function valueOf(file, query) {
+  const db = new Database(file, { readonly: true });
+  onTestFinished(() => db.close());
+  return db.prepare(query).pluck().get();
+}
+
+const holdersOf = async (reader, collection, number) =>
+  ascending((await reader.shingleHolders(collection, [hashOf(number)])).hits.map(([, page]) => page));
+
+describe('the parts of the posting index', () => {
+  test('a block gives back its postings', () => {
+    fc.assert(
+      fc.property(fc.array(fc.tuple(key48, fc.nat(2 ** 31)), { size: 'large' }), (postings) => {
+        const sorted = postings.toSorted((a, b) => a[0] - b[0]);
+        const writer = new BlockWriter();
+        for (const [key, page] of sorted) writer.add(key, page);
+        const read = [];
+        for (const block = new BlockReader(writer.take()); block.key < Infinity; block.advance())
+          read.push([block.key, block.page]);
+        expect(read).toEqual(sorted);
+      }),
+    );
+  });
+
+  test('a filter passes every key that it holds, and about one in a hundred others', () => {
+    const [filter, probe] = [Filter.withRoomFor(20_000), new Probe()];
+    const [held, others] = [0, 1e6].map((from) => times(20_000, (i) => Math.floor(hashOf(from + i) / 64) * 64));
+    for (const key of held) filter.add(probe.aimAt(key));
+    const stored = new Filter(Buffer.from(filter.bytes));
+    const passing = (keys) => keys.filter((key) => stored.mayHold(probe.aimAt(key))).length;
+    expect(passing(held)).toBe(held.length);
+    expect(passing(others) / others.length).toBeLessThan(0.015);
+  });
+});
+
+describe('the holders of a fingerprint', () => {
+  const NUMBERS = 400;
+  // Low numbers are on many pages, and high ones on few.
+  const number = fc.nat(999).map((draw) => Math.floor(NUMBERS ** (draw / 1000)) - 1);
+  const step = fc.record({
+    process: fc.nat(1),
+    collection: fc.nat(1),
+    added: fc.array(fc.tuple(fc.array(number, { maxLength: 12 }), fc.constantFrom(...URLS)), { maxLength: 12 }),
+    deleted: fc.array(fc.nat(), { maxLength: 7 }),
+    fails: fc.nat(7).map((draw) => draw === 0),
+  });
+
+  async function expectAsModel(reader, collection, model) {
+    for (let sought = 0; sought < NUMBERS; sought += 1) {
+      const [hash, signature] = [hashOf(sought), md5(String(hashOf(sought)))];
+      const holding = model.filter(({ numbers }) => numbers.includes(sought)).map(({ row }) => row);
+      const keys = holding.map(({ key }) => key);
+      const onSite = holding.filter(({ url }) => url === URLS[0]).map(({ key }) => key);
+      const site = siteKey(siteOf(URLS[0]));
+      const segments = await reader.signatureHolders(collection, 'segment', [signature], 1000);
+      expect({
+        shingle: await holdersOf(reader, collection, sought),
+        common: (await reader.shingleHolders(collection, [hash])).common,
+        segment: ascending(segments.hits.map(([, page]) => page)),
+        sentence: await reader.sentenceHolders(collection, site, hash, 1000),
+        count: await reader.countHolders(collection, site, hash),
+      }).toEqual({
+        shingle: keys.length > CROWD ? [] : keys,
+        common: keys.length > CROWD ? [hash] : [],
+        segment: keys,
+        sentence: onSite.toReversed(),
+        count: onSite.length,
+      });
+    }
+    const shared = times(NUMBERS, (sought) => model.filter(({ numbers }) => numbers.includes(sought)))
+      .filter(({ length }) => length > 1)
+      .map((pages) => pages.map(({ row }) => row.key).join());
+    const groups = await reader.sharedSignatures(collection, 'segment');
+    expect(groups.map((group) => ascending(group.map(({ page }) => page)).join()).sort()).toEqual(shared.sort());
+  }
+
+  test('are those of a plain list, through writes, deletions and rollbacks by two processes', async () => {
+    const steps = fc.sample(step, { numRuns: 400, unbiased: true });
+    const first = await open();
+    const stores = [first.store, (await open(first.file)).store];
+    const collections = [await first.create('one'), await first.create('two')];
+    const models = [[], []];
+    for (const [i, { process, collection, added, deleted, fails }] of steps.entries()) {
+      const model = [...models[collection]];
+      const write = stores[process].write(async (writer) => {
+        for (const [j, [numbers, url]] of added.entries()) {
+          const { row } = await writer.insertPage(collections[collection], newPage(`${i} ${j}`, numbers, url));
+          model.push({ row, numbers });
+        }
+        for (const draw of deleted.slice(0, model.length))
+          await writer.deletePage(collections[collection], model.splice(draw % model.length, 1)[0].row);
+        if (fails) throw new Error('undone');
+      });
+      if (fails) await expect(write).rejects.toThrow('undone');
+      else models[collection] = await write.then(() => model);
+      if (i % 50 === 49)
+        await stores[(i / 50) & 1].read((reader) => expectAsModel(reader, collections[collection], models[collection]));
+    }
+    const { store: restarted } = await open(first.file);
+    for (const [i, collection] of collections.entries())
+      await restarted.read((reader) => expectAsModel(reader, collection, models[i]));
+    expect(valueOf(first.file, 'SELECT count(*) FROM shingles')).toBeGreaterThan(CROWD);
+    expect(valueOf(first.file, 'SELECT count(*) * 4 < max(key) FROM posting_runs')).toBe(1);
+  });
+
+  test.each([true, false])(
+    'stay as they were for a reader while runs are merged (looked before: %s)',
+    async (looked) => {
+      const { store, create } = await open();
+      const collection = await create('one');
+      const add = (from, count) =>
+        store.write(async (writer) => {
+          for (let i = from; i < from + count; i += 1) await writer.insertPage(collection, newPage(`${i}`, [0, 1 + i]));
+        });
+      await add(0, CROWD);
+      const before = times(CROWD, (i) => i + 1);
+      await store.read(async (reader) => {
+        await (looked ? holdersOf(reader, collection, 0) : reader.collection('one'));
+        for (let from = CROWD; from < 500; from += 50) await add(from, 50);
+        expect(await store.read((later) => later.shingleHolders(collection, [hashOf(0)]))).toMatchObject({ hits: [] });
+        expect(await holdersOf(reader, collection, 0)).toEqual(before);
+        for (const page of before) expect(await holdersOf(reader, collection, page)).toEqual([page]);
+        expect(await holdersOf(reader, collection, 300)).toEqual([]);
+      });
+    },
+  );
+
+  test('of a very long page are found, and do not wait in memory', async () => {
+    const { store, create, file } = await open(undefined, 1000);
+    const collection = await create('one');
+    const shingles = times(2_200_000, (i) => i * 1_000_003);
+    await store.write((writer) => writer.insertPage(collection, { ...newPage('long', []), shingles }));
+    const sought = shingles.filter((_, i) => i % 997 === 0);
+    const { hits } = await (await open(file)).store.read((reader) => reader.shingleHolders(collection, sought));
+    expect(hits).toEqual(sought.map((shingle) => [shingle, 1]));
+    expect(valueOf(file, 'SELECT sum(size) FROM posting_runs')).toBeGreaterThanOrEqual(shingles.length);
+  });
+
+  test('lose a summary that a new analysis replaced', async () => {
+    const { store, create } = await open();
+    const collection = await create('one');
+    const other = analysisOf(ANALYSIS.text, { description: 'Another summary' });
+    const found = await store.write(async (writer) => {
+      await writer.replaceAnalysis(collection, (await writer.insertPage(collection, newPage('a', []))).row.key, other);
+      await writer.insertPage(collection, newPage('b', []));
+      const summaries = [ANALYSIS, other].map(({ fingerprints }) => fingerprints.summary);
+      return [
+        await writer.signatureHolders(collection, 'summary', summaries, 9),
+        await writer.sharedSignatures(collection, 'summary'),
+      ];
+    });
+    expect(found[0].hits).toEqual([
+      [ANALYSIS.fingerprints.summary, 2],
+      [other.fingerprints.summary, 1],
+    ]);
+    expect(found[1]).toEqual([]);
+  });
+
+  test('are outdated by a ruling, however few they are', async () => {
+    const { store, create } = await open();
+    const collection = await create('one');
+    const stale = await store.write(async (writer) => {
+      for (const [i, numbers] of [[1], [2], ...times(6, () => [3])].entries())
+        await writer.insertPage(collection, newPage(`${i}`, numbers));
+      await writer.outdateHolders(collection, [1, 3].map(hashOf));
+      return writer.stalePages(collection, Stale.Mask, 100);
+    });
+    expect(stale.map(({ id }) => id)).toEqual(['0', '2', '3', '4', '5', '6', '7']);
+  });
+});
+
+test('the index does not grow while pages are only replaced', async () => {
+  const { store, create, file } = await open();
+  const collection = await create('one');
+  const rows = [];
+  await store.write(async (writer) => {
+    for (let i = 0; i < 2000; i += 1) {
+      rows.push(
+        (
+          await writer.insertPage(
+            collection,
+            newPage(
+              `${i}`,
+              times(10, (j) => 10 * i + j),
+            ),
+          )
+        ).row,
+      );
+      if (rows.length > 100) await writer.deletePage(collection, rows.shift());
+    }
+  });
+  const postingsOfLivePages = 100 * 3 * 10;
+  expect(valueOf(file, 'SELECT sum(size) FROM posting_runs')).toBeLessThan(2 * postingsOfLivePages);
+  expect(valueOf(file, 'SELECT count(*) FROM posting_log')).toBeLessThanOrEqual(65);
+});
