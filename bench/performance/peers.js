@@ -1,0 +1,30 @@
+import { spawnSync } from 'node:child_process';
+import { createRequire } from 'node:module';
+import { fileURLToPath } from 'node:url';
+
+const beside = (path) => fileURLToPath(new URL(path, import.meta.url));
+
+function run(program, args) {
+  const { status, stdout, stderr, error } = spawnSync(program, args, { encoding: 'utf8' });
+  if (status !== 0) throw new Error(`${args[0]} failed: ${error?.message ?? stderr}`);
+  return JSON.parse(stdout);
+}
+
+/** What to do to get the peers that are missing. */
+export function missingPeers(python) {
+  const missing = {};
+  if (spawnSync(python, ['-c', 'import datasketch']).status !== 0)
+    missing.datasketch = 'install datasketch (conda-forge has it), and name its interpreter with --python';
+  try {
+    createRequire(beside('../accuracy/')).resolve('linkedom');
+  } catch {
+    missing.readability = 'run: npm install --prefix bench/accuracy';
+  }
+  return missing;
+}
+
+/** Clusters a file of `{text}` lines. Gives `{seconds, cpuSeconds, clusters}`. */
+export const datasketch = (python, file) => run(python, [beside('minhash.py'), file]);
+
+/** Turns a file of `{html}` lines into one of `{text}` lines. Gives `{cpuSeconds}`. */
+export const readability = (from, to) => run(process.execPath, [beside('readability.js'), from, to]);
