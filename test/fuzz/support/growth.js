@@ -7,10 +7,10 @@ const LARGE_SIZES = [15_000, 60_000, 120_000, 120_000, 450_000];
 /** Shorter times are mostly noise. */
 const TELLING_MS = 25;
 
-/** Four times the input takes four times as long if the cost is linear, and sixteen if it is quadratic. */
-const STEP = 4;
-const MOST_GROWTH = 8;
-const REPEATS = 4;
+/** Twice the input takes twice as long if the cost is linear, and four times if it is quadratic. */
+const STEP = 2;
+const MOST_GROWTH = 2.8;
+const REPEATS = 6;
 
 /** Throws if a pumped case's CPU time outgrows its size over two steps in a row, which no single threshold explains. */
 export async function checkGrowth(fuzzer, seed, number) {
@@ -30,8 +30,8 @@ export async function checkGrowth(fuzzer, seed, number) {
     least[1] = Math.min(least[1], await timeAt(size / STEP));
     if (least[0] < MOST_GROWTH * least[1]) return;
     least[2] = Math.min(least[2], await timeAt(size / STEP ** 2));
+    if (round > 0 && least[1] < MOST_GROWTH * least[2]) return;
   }
-  if (least[0] < STEP * MOST_GROWTH * 1.5 * least[2]) return;
   const times = least.map((ms, i) => `${ms.toFixed(1)} ms at ${Math.round(size / STEP ** i)}`).join(', ');
   throw new Error(`grows faster than its input: ${times} characters of ${pump.description}`);
 }
