@@ -55,7 +55,7 @@ class LineSplitter {
     const whole = bytes.length - (bytes.length % this.#width);
     this.#odd = bytes.subarray(whole);
     let from = 0;
-    for (let at = this.#nextBreak(bytes, 0, whole); at < whole; at = this.#nextBreak(bytes, from, whole)) {
+    for (const at of this.#breaksIn(bytes.subarray(0, whole))) {
       this.#keep(bytes.subarray(from, at));
       const unit = bytes[at + this.#low];
       if (unit === CR || !this.#isAfterCr || this.#bytes > 0) yield* this.#endLine();
@@ -70,13 +70,20 @@ class LineSplitter {
     yield* this.#endLine();
   }
 
-  #nextBreak(bytes: Uint8Array, from: number, end: number): number {
-    const [width, low] = [this.#width, this.#low];
-    for (let at = from; at < end; at += width) {
-      const unit = bytes[at + low];
-      if ((unit === LF || unit === CR) && (width === 1 || bytes[at + 1 - low] === 0)) return at;
+  /** Where the units that are CR or LF start. Native searches jump there, each over any byte only once. */
+  *#breaksIn(chunk: Uint8Array): Generator<number> {
+    const bytes = Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length);
+    const next = (byte: number, from: number): number => {
+      const at = bytes.indexOf(byte, from);
+      return at < 0 ? bytes.length : at;
+    };
+    let [cr, lf] = [next(CR, 0), next(LF, 0)];
+    for (let at = Math.min(cr, lf); at < bytes.length; at = Math.min(cr, lf)) {
+      if (at === cr) cr = next(CR, at + 1);
+      else lf = next(LF, at + 1);
+      // In UTF-16, such a byte may be half of another character.
+      if (this.#width === 1 || (at % 2 === this.#low && bytes[at ^ 1] === 0)) yield at - this.#low;
     }
-    return end;
   }
 
   #keep(part: Uint8Array): void {
