@@ -1,11 +1,12 @@
 import type { Attributes } from './attributes.js';
 import { semanticHint, type Hint } from './hints.js';
 import type { NameReader } from './naming.js';
-import { HEADINGS } from './tags.js';
 
 /** An element that holds blocks of text, as the pass over the page leaves it. */
 export interface Element {
   name: string;
+  isHeading: boolean;
+  isCustom: boolean;
   attributes: Attributes;
   /** An index into the containers, where a parent always comes before its children. The root's is -1. */
   parent: number;
@@ -17,7 +18,7 @@ export interface Element {
 }
 
 /** Such an element with what its attributes say. */
-export interface Container extends Omit<Element, 'attributes' | 'isInSection'> {
+export interface Container extends Omit<Element, 'attributes' | 'isInSection' | 'isCustom'> {
   id: string;
   classes: string;
   /** The terms of its classes; and of its id, its role, its microdata and a custom name. */
@@ -29,23 +30,23 @@ export interface Container extends Omit<Element, 'attributes' | 'isInSection'> {
 }
 
 export function describe(
-  { name, attributes, parent, isInSection, images, controls }: Element,
+  { name, isHeading, isCustom, attributes, parent, isInSection, images, controls }: Element,
   names: NameReader,
 ): Container {
   const id = attributes.get('id') ?? '';
   const classes = attributes.get('class') ?? '';
   const byClass = names.read(classes);
   const byId = names.read(id);
-  const role =
-    attributes.get('role') ?? attributes.get('itemprop') ?? typeOf(attributes) ?? (name.includes('-') ? name : '');
+  const role = attributes.get('role') ?? attributes.get('itemprop') ?? typeOf(attributes) ?? (isCustom ? name : '');
   // A header is the site's banner only outside any section (HTML-AAM); inside one, it holds the headline.
   const semantic = name === 'header' && !isInSection ? 'furniture' : semanticHint(name, attributes);
-  const isSettled = (semantic !== undefined && semantic !== 'suspect') || HEADINGS.has(name);
+  const isSettled = (semantic !== undefined && semantic !== 'suspect') || isHeading;
   const isIdSure = byId.hint === 'furniture' || byId.hint === 'notice';
   const hint = isSettled ? semantic : isIdSure ? byId.hint : (byClass.hint ?? semantic ?? byId.hint);
   const isByIdAlone = hint !== undefined && hint !== 'content' && byClass.hint === undefined && semantic === undefined;
   return {
     name,
+    isHeading,
     parent,
     images,
     controls,

@@ -1,3 +1,5 @@
+import { once } from '../text/once.js';
+import { withScratch } from '../text/scratch.js';
 import { firstBytes } from '../text/strings.js';
 import type { Format } from './decode.js';
 import { explainBlocks, explainLines, type ExplainedBlock } from './explain.js';
@@ -6,7 +8,7 @@ import { judgeBlocks } from './main-text.js';
 import type { Metadata } from './metadata.js';
 import { decodeModel } from './model/model.js';
 import { TRAINED } from './model/trained.js';
-import { outlineOf } from './outline.js';
+import { outlineOf, type Outline } from './outline.js';
 import { linkShareOf } from './prose.js';
 import { isKept } from './reasons.js';
 import { weighed, type WrittenReferences } from './references.js';
@@ -18,7 +20,7 @@ export type { ExplainedBlock, Selection };
 /** How much of a page is read, counted in UTF-8 so that its encoding makes no difference. */
 export const READ_LIMIT_BYTES = 15 * 1024 * 1024;
 
-const MODEL = decodeModel(TRAINED);
+const model = once(() => decodeModel(TRAINED));
 
 export interface Extraction extends Metadata {
   text: string;
@@ -38,27 +40,41 @@ export interface Extraction extends Metadata {
  * `explain` fills in each block's `element`. A selector that `selectorProblem` refuses throws a SyntaxError.
  */
 export function extract(content: string, format: Format, selection?: Selection, explain = false): Extraction {
+  const { listBlocks, ...page } = readPage(content, format, selection);
+  return { ...page, blocks: listBlocks(explain) };
+}
+
+/** An extraction whose blocks are listed only on demand, since analysis needs none. */
+export interface ReadPage extends Omit<Extraction, 'blocks'> {
+  listBlocks: (withElements: boolean) => ExplainedBlock[];
+}
+
+export function readPage(content: string, format: Format, selection?: Selection): ReadPage {
   const read = firstBytes(content, READ_LIMIT_BYTES);
   const truncated = read.length < content.length;
-  if (format === 'text') return { text: read, blocks: explainLines(read), linkShare: 0, truncated };
-  const outline = outlineOf(read, selection);
-  const reasons = judgeBlocks(outline, MODEL);
-  const blocks = explainBlocks(outline, reasons, explain);
-  const headline = [...outline.blocks, ...outline.setAside].find(
-    (block) => outline.containers[block.container].name === 'h1',
-  );
+  if (format === 'text') return { text: read, listBlocks: () => explainLines(read), linkShare: 0, truncated };
+  return withScratch(() => readHtml(read, truncated, selection));
+}
+
+function readHtml(html: string, truncated: boolean, selection: Selection | undefined): ReadPage {
+  const outline = outlineOf(html, selection);
+  const reasons = judgeBlocks(outline, model());
+  const kept = outline.blocks.filter((_, index) => isKept(reasons[index]));
+  const { title, description, lang, published } = outline.metadata;
   return {
-    ...outline.metadata,
-    title: outline.metadata.title ?? headline?.text,
-    text: blocks
-      .filter((block) => block.kept)
-      .map((block) => block.text)
-      .join('\n'),
-    blocks,
-    linkShare: linkShareOf(outline.blocks.filter((_, index) => isKept(reasons[index]))),
+    title: title ?? headlineOf(outline),
+    description,
+    lang,
+    published,
+    text: kept.map((block) => block.text).join('\n'),
+    listBlocks: (withElements) => explainBlocks(outline, reasons, withElements),
+    linkShare: linkShareOf(kept),
     truncated,
     leanHtml: outline.leanHtml,
     indexingTags: outline.indexingTags,
     references: weighed(outline.references, reasons),
   };
 }
+
+const headlineOf = ({ blocks, setAside, containers }: Outline): string | undefined =>
+  [...blocks, ...setAside].find(({ container }) => containers[container].name === 'h1')?.text;

@@ -1,8 +1,7 @@
 import type { Hint } from './hints.js';
 import type { Block } from './line.js';
 import type { Outline } from './outline.js';
-import { HEADINGS } from './tags.js';
-import { subtreeSums } from './prose.js';
+import { measured, subtreeEnd, subtreeSums } from './prose.js';
 
 /** What inside a container speaks for it: an element marked as content, the page's headline, or nothing. */
 type Mark = 'content' | 'headline' | 'none';
@@ -31,15 +30,17 @@ const LEAST_PROSE_OF_BOX = 120;
 const LEAST_SHARE_OF_CONTENT = 0.15;
 
 /** For each container, the hint that makes it furniture, such as navigation or a banner: its own or an ancestor's. */
-export function findFurniture(outline: Outline, blockProse: number[]): (Hint | undefined)[] {
+export function findFurniture(outline: Outline, blockProse: Float64Array): (Hint | undefined)[] {
   const { containers, blocks } = outline;
-  const furniture = containers.map((): Hint | undefined => undefined);
+  const furniture = new Array<Hint | undefined>(containers.length).fill(undefined);
   const misnamed = new Set([...sectionAnchors(outline), ...insetBoxes(outline, blockProse)]);
+  const hinted = hintedContainers(outline);
   for (const [hint, overruledFrom] of OVERRULED_FROM) {
-    if (!containers.some((container) => container.hint === hint)) continue;
+    const candidates = hinted.filter((index) => containers[index].hint === hint && !misnamed.has(index));
+    if (candidates.length === 0) continue;
     const prose = subtreeSums(
       outline,
-      blocks.map((block, i) => (furniture[block.container] ? 0 : blockProse[i])),
+      measured(blocks, (block, i) => (furniture[block.container] ? 0 : blockProse[i])),
     );
     let marks: Mark[] | undefined;
     const wrapsContent = (index: number): boolean => {
@@ -47,12 +48,19 @@ export function findFurniture(outline: Outline, blockProse: number[]): (Hint | u
       const mark = (marks ??= marksOf(outline, prose))[index];
       return prose[index] >= Math.max(LEAST_PROSE[mark], overruledFrom[mark] * prose[0]);
     };
-    for (let index = 1; index < containers.length; index += 1) {
-      const isHinted = containers[index].hint === hint && !misnamed.has(index);
-      furniture[index] ??= furniture[containers[index].parent] ?? (isHinted && !wrapsContent(index) ? hint : undefined);
+    for (const index of candidates) {
+      if (furniture[index] !== undefined || wrapsContent(index)) continue;
+      for (let inner = subtreeEnd(outline, index) - 1; inner >= index; inner -= 1) furniture[inner] ??= hint;
     }
   }
   return furniture;
+}
+
+function hintedContainers({ containers }: Outline): number[] {
+  const hinted: number[] = [];
+  for (let index = 1; index < containers.length; index += 1)
+    if (containers[index].hint !== undefined) hinted.push(index);
+  return hinted;
 }
 
 function marksOf({ containers }: Outline, prose: Float64Array): Mark[] {
@@ -76,27 +84,28 @@ function sectionAnchors({ containers, blocks }: Outline): Set<number> {
     id !== undefined && id.length <= LONGEST_ANCHOR && /[-_.]/.test(id) && letters(heading.text) === letters(id);
   const anchors = new Set<number>();
   for (const block of blocks) {
-    const { name, parent } = containers[block.container];
-    if (HEADINGS.has(name) && isAnchorOf(containers[parent].hintedBy, block)) anchors.add(parent);
+    const { isHeading, parent } = containers[block.container];
+    if (isHeading && isAnchorOf(containers[parent].hintedBy, block)) anchors.add(parent);
   }
   return anchors;
 }
 
 /** Books and manuals call a box among a section's paragraphs a "sidebar". It has prose, where a column has links. */
-function insetBoxes(outline: Outline, blockProse: number[]): number[] {
+function insetBoxes(outline: Outline, blockProse: Float64Array): number[] {
   const { containers, blocks } = outline;
-  const boxes = [...containers.keys()].filter(
-    (index) => containers[index].classes === 'sidebar' && containers[index].parent > 0,
-  );
+  const boxes: number[] = [];
+  containers.forEach(({ classes, parent }, index) => {
+    if (classes === 'sidebar' && parent > 0) boxes.push(index);
+  });
   if (boxes.length === 0) return boxes;
   const counts = subtreeSums(
     outline,
-    blocks.map(() => 1),
+    measured(blocks, () => 1),
   );
   const prose = subtreeSums(outline, blockProse);
   const linked = subtreeSums(
     outline,
-    blocks.map(({ length, linkShare }) => length * linkShare),
+    measured(blocks, ({ length, linkShare }) => length * linkShare),
   );
   const holdsParagraph = new Set<number>();
   containers.forEach(({ name, classes, parent }, index) => {

@@ -44,10 +44,10 @@ function isMarkedHidden(attributes: Attributes): boolean {
 /** The hint of an element's name or role, which mean what the standards say. */
 export function semanticHint(name: string, attributes: Attributes): Hint | undefined {
   if (name === 'noscript' || isHidden(attributes)) return 'hidden';
-  const role = attributes.get('role') ?? '';
+  const role = attributes.get('role');
   if (name === 'main' || role === 'main' || attributes.get('itemprop') === 'articleBody') return 'content';
   if (name === 'dialog' || role === 'dialog' || role === 'alertdialog') return 'notice';
-  if (FURNITURE_TAGS.has(name) || FURNITURE_ROLES.has(role)) return 'furniture';
+  if (FURNITURE_TAGS.has(name) || (role !== undefined && FURNITURE_ROLES.has(role))) return 'furniture';
   return SUSPECT_TAGS.has(name) || role === 'complementary' ? 'suspect' : undefined;
 }
 

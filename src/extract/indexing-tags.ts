@@ -6,14 +6,17 @@ import type { Tag } from './tags.js';
 /** Counted apart, so that no number of alternates hides a canonical. The repeats among them are dropped later. */
 const MOST_LINKS_OF_A_KIND = 4 * MOST_ALTERNATES;
 
+/** Deeper than any page goes, and unlike Infinity a small integer. */
+const OUTSIDE_TEMPLATES = 1 << 29;
+
 /** Follows a page's parse for its canonical, hreflang, base and robots tags. */
 export class IndexingReader {
-  readonly tags: IndexingTags = { links: [], noindex: false };
+  readonly tags: IndexingTags = { base: undefined, links: [], noindex: false };
   readonly #counts = { canonical: 0, alternate: 0 };
   #isInHead = true;
   #depth = 0;
   /** The depth of the outermost open `<template>`, whose content is no part of the page. */
-  #templateDepth = Infinity;
+  #templateDepth = OUTSIDE_TEMPLATES;
 
   open(tag: Tag, attributes: Attributes): void {
     const { name } = tag;
@@ -28,7 +31,7 @@ export class IndexingReader {
   }
 
   close(): void {
-    if (this.#depth === this.#templateDepth) this.#templateDepth = Infinity;
+    if (this.#depth === this.#templateDepth) this.#templateDepth = OUTSIDE_TEMPLATES;
     this.#depth -= 1;
   }
 

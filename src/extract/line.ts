@@ -1,4 +1,4 @@
-import { collapseWhitespace } from '../text/strings.js';
+import { collapseWhitespace, isBlank } from '../text/strings.js';
 import type { Attributes } from './attributes.js';
 import { UNNAMED } from './naming.js';
 
@@ -29,11 +29,12 @@ export interface Block {
 /** Around its links, a list of a page's translations has no more than a label and separators. */
 const LONGEST_SWITCH_LABEL = 80;
 
-const DENSE_CHARACTERS = /[\u3040-\u9fff\uac00-\ud7af]+/g;
+const DENSE_CHARACTER = /[\u3040-\u9fff\uac00-\ud7af]/;
+const DENSE_RUNS = new RegExp(`${DENSE_CHARACTER.source}+`, 'g');
 
 /** A text's length, where a Chinese, Japanese or Korean character counts as the three letters that it is worth. */
 const lengthOf = (text: string): number =>
-  text.search(DENSE_CHARACTERS) < 0 ? text.length : 3 * text.length - 2 * text.replace(DENSE_CHARACTERS, '').length;
+  DENSE_CHARACTER.test(text) ? 3 * text.length - 2 * text.replace(DENSE_RUNS, '').length : text.length;
 
 /** Most of a line's white space is at its ends, where trimming is the cheaper way to be rid of it. */
 export const tidy = (text: string): string =>
@@ -79,7 +80,7 @@ export class Line {
 
   add(text: string): void {
     if (!this.hasText) {
-      if (!/\S/.test(text)) return;
+      if (isBlank(text)) return;
       this.#isInCard = this.openLinks > 0 && this.#links === 0;
       this.#inlineNaming = this.openNaming;
       this.#tagsBefore = this.#tags;
@@ -88,7 +89,7 @@ export class Line {
     this.#tags = this.#images = 0;
     this.#text += text;
     if (this.openLinks > 0) this.#linkText += text;
-    else if (this.#isAllLinked) this.#isAllLinked = !/\S/.test(text);
+    else if (this.#isAllLinked) this.#isAllLinked = isBlank(text);
     if (this.openItalic > 0) this.#italic += text.trim().length;
   }
 

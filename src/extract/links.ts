@@ -26,6 +26,11 @@ export function resolveLink(reference: string, base: string): string | undefined
   }
 }
 
+export function withoutFragment(reference: string): string {
+  const start = reference.indexOf('#');
+  return start < 0 ? reference : reference.slice(0, start);
+}
+
 export const saysNofollow = (directives: string): boolean => /(?:^|,)\s*(?:nofollow|none)\s*(?:,|$)/i.test(directives);
 
 /** The pages that an HTML page at `url` leads to. */
@@ -46,7 +51,7 @@ export function linksOf(html: string, url: string): Links {
           page.refresh ??= INSTANT_REFRESH.exec(content.trim().replace(/\s+/g, ' '))?.slice(1).join('');
       }
       const reference = referenceOf(name, attributes);
-      if (reference !== undefined && references.size < MOST_LINKS) references.add(reference.split('#', 1)[0]);
+      if (reference !== undefined && references.size < MOST_LINKS) references.add(withoutFragment(reference));
     },
     close() {
       if (open.pop() === 'noscript') inNoscript -= 1;

@@ -3,11 +3,10 @@ import { chancesOf, type Model } from './model/model.js';
 import { meetingPoints } from './model/series.js';
 import { surveyOf } from './model/survey.js';
 import type { Outline } from './outline.js';
-import { isMostlyLinks, subtreeEnd, subtreeSums } from './prose.js';
+import { isMostlyLinks, keptSum, measured, subtreeEnd, subtreeSums } from './prose.js';
 import { isFurniture, type BlockReason } from './reasons.js';
 import { applyRules, bestContainer, type Ruling } from './rules.js';
 import { fillGaps, trimAroundStory } from './story.js';
-import { HEADINGS } from './tags.js';
 
 /** The model learned from whole pages of real sites. With fewer blocks the rules leave no doubt; more cost too much. */
 const FEWEST_BLOCKS_FOR_MODEL = 25;
@@ -48,7 +47,7 @@ function keptByRules(outline: Outline, { reasons, root }: Ruling): boolean[] {
   const { blocks, containers } = outline;
   const headline = blocks.findIndex(
     ({ container }, index) =>
-      HEADINGS.has(containers[container].name) && !isFurniture(reasons[index]) && reasons[index] !== 'links',
+      containers[container].isHeading && !isFurniture(reasons[index]) && reasons[index] !== 'links',
   );
   const holder = headline < 0 ? 0 : meetingPoints(outline, root)[blocks[headline].container];
   const end = holder === 0 ? 0 : subtreeEnd(outline, holder);
@@ -62,10 +61,10 @@ function keptByModel(outline: Outline, ruling: Ruling, model: Model): boolean[] 
   const survey = surveyOf(outline, ruling);
   const chances = chancesOf(survey, model);
   const least = leastChance(survey.lengths, chances);
-  const kept = survey.lengths.map((_, index) => chances[index] > least);
+  const kept = outline.blocks.map((_, index) => chances[index] > least);
   dropFooter(outline, ruling, kept);
-  const length = survey.lengths.reduce((sum, own, index) => (kept[index] ? sum + own : sum), 0);
-  if (length < LEAST_TEXT) return kept.map((isKept, index) => isKept || ruling.reasons[index] === 'content');
+  if (keptSum(survey.lengths, kept) < LEAST_TEXT)
+    return kept.map((isKept, index) => isKept || ruling.reasons[index] === 'content');
   trimAroundStory(survey, kept);
   fillGaps(survey, kept);
   return kept;
@@ -82,17 +81,15 @@ function dropFooter({ blocks }: Outline, { reasons }: Ruling, kept: boolean[]): 
 }
 
 /** A block is kept if it is more likely main text than not. A page in doubt asks less, and keeps its likeliest text. */
-function leastChance(lengths: number[], chances: Float64Array): number {
-  const best = lengths.reduce(
-    (most, length, index) => (length > LONGEST_LABEL ? Math.max(most, chances[index]) : most),
-    0,
-  );
+function leastChance(lengths: Float64Array, chances: Float64Array): number {
+  let best = 0;
+  for (let i = 0; i < lengths.length; i += 1) if (lengths[i] > LONGEST_LABEL) best = Math.max(best, chances[i]);
   return (best * best) / 2;
 }
 
 /** Where a page has next to nothing but comments, it is a forum's thread, and they are its text. */
 function keepThread({ blocks }: Outline, { reasons, prose }: Ruling, kept: boolean[]): void {
-  if (prose.reduce((sum, own, index) => (kept[index] ? sum + own : sum), 0) >= LEAST_TEXT) return;
+  if (keptSum(prose, kept) >= LEAST_TEXT) return;
   const posts = [...blocks.keys()].filter((index) => reasons[index] === 'comments' && !isMostlyLinks(blocks[index]));
   if (posts.reduce((sum, index) => sum + prose[index], 0) >= PROSE_OF_THREAD)
     for (const index of posts) kept[index] = true;
@@ -104,7 +101,7 @@ function keepThread({ blocks }: Outline, { reasons, prose }: Ruling, kept: boole
  */
 function keepIndexLinks(outline: Outline, { reasons, prose }: Ruling, kept: boolean[], mayBeAnywhere: boolean): void {
   const { containers, blocks } = outline;
-  const keptProse = prose.reduce((sum, own, index) => (kept[index] ? sum + own : sum), 0);
+  const keptProse = keptSum(prose, kept);
   if (keptProse >= PROSE_OF_INDEX) return;
   const holder = mayBeAnywhere || keptProse < LEAST_TEXT ? 0 : holderOf(outline, kept);
   const end = subtreeEnd(outline, holder);
@@ -112,7 +109,7 @@ function keepIndexLinks(outline: Outline, { reasons, prose }: Ruling, kept: bool
     (index) => blocks[index].container >= holder && blocks[index].container < end && !isFurniture(reasons[index]),
   );
   const heading = candidates.findIndex(
-    (index) => HEADINGS.has(containers[blocks[index].container].name) && reasons[index] !== 'links',
+    (index) => containers[blocks[index].container].isHeading && reasons[index] !== 'links',
   );
   const listed = heading < 0 ? [] : candidates.slice(heading);
   if (listed.filter((index) => reasons[index] === 'links').length < LINKS_OF_INDEX) return;
@@ -121,7 +118,7 @@ function keepIndexLinks(outline: Outline, { reasons, prose }: Ruling, kept: bool
 
 /** The innermost container that holds all the kept ones. */
 function holderOf(outline: Outline, kept: boolean[]): number {
-  const keptIn = subtreeSums(outline, kept.map(Number));
+  const keptIn = subtreeSums(outline, measured(kept, Number));
   return bestContainer(
     outline,
     keptIn.map((count) => Number(count === keptIn[0])),

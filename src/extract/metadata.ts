@@ -30,13 +30,19 @@ export function noteOpenGraph(graph: OpenGraph, meta: Attributes): void {
 
 /** Notes what a start tag says about the whole page. The first statement of each kind counts. */
 export function noteMetadata(metadata: Metadata, name: string, attributes: Attributes): void {
-  if (name !== 'html' && name !== 'meta') return;
-  const value = (attribute: string): string | undefined =>
-    collapseWhitespace(attributes.get(attribute) ?? '') || undefined;
-  if (name === 'html') metadata.lang ??= value('lang') ?? value('xml:lang');
-  if (name !== 'meta') return;
-  if (value('name')?.toLowerCase() === 'description') metadata.description ??= value('content');
-  if ((value('property') ?? value('name')) === 'article:published_time' || value('itemprop') === 'datePublished')
-    metadata.published ??= value('content');
-  if (value('http-equiv')?.toLowerCase() === 'content-language') metadata.lang ??= value('content');
+  if (name === 'html') metadata.lang ??= tidied(attributes, 'lang') ?? tidied(attributes, 'xml:lang');
+  else if (name === 'meta') noteMeta(metadata, attributes);
+}
+
+function noteMeta(metadata: Metadata, meta: Attributes): void {
+  const name = tidied(meta, 'name');
+  if (name?.toLowerCase() === 'description') metadata.description ??= tidied(meta, 'content');
+  if ((tidied(meta, 'property') ?? name) === 'article:published_time' || tidied(meta, 'itemprop') === 'datePublished')
+    metadata.published ??= tidied(meta, 'content');
+  if (tidied(meta, 'http-equiv')?.toLowerCase() === 'content-language') metadata.lang ??= tidied(meta, 'content');
+}
+
+function tidied(attributes: Attributes, name: string): string | undefined {
+  const value = attributes.get(name);
+  return (value && collapseWhitespace(value)) || undefined;
 }

@@ -1,4 +1,5 @@
 // What a class list or an id says about the text inside its element.
+import { HashTable } from '../text/hash-table.js';
 import type { Hint } from './hints.js';
 import { NameWords } from './shape.js';
 import { names } from './tags.js';
@@ -12,6 +13,10 @@ export interface Naming {
 export const UNNAMED: Naming = { terms: [], hint: undefined };
 
 const MOST_TERMS = 12;
+const USUAL_WORDS = 255;
+
+/** Terms are gathered here and then copied, since a list that grows leaves its smaller selves behind. */
+const gathered = Array.from({ length: MOST_TERMS }, () => 0);
 
 const enum Sense {
   Furniture = 1,
@@ -27,6 +32,8 @@ const enum Sense {
   /** A class that tells of a state or of the post's topics ("has-sidebar", "tag-cookies") does not name its element. */
   Describes = 512,
   DescribesIfFirst = 1024,
+  /** Every word has this, so that none has a sense of 0. */
+  Any = 2048,
 }
 
 const CONTENT_FIRST = 'article entry post story main page';
@@ -59,16 +66,18 @@ for (const [sense, words] of WORDS) for (const word of names(words)) SENSES.set(
 
 /** Also found inside a name that is written as one word, such as "pagefooter" or "leftsidebar". */
 const SUSPECT_PARTS = /footer|sidebar|navigation|breadcrumb|navheader|(?:main|top|sub)nav|(?:main|top)menu|newsletter/;
+const SHORTEST_PART = 'footer'.length;
 
 const senseOf = (word: string): number =>
+  Sense.Any |
   (SENSES.get(word) ?? 0) |
-  (SUSPECT_PARTS.test(word) ? Sense.Suspect : 0) |
+  (word.length >= SHORTEST_PART && SUSPECT_PARTS.test(word) ? Sense.Suspect : 0) |
   (word.startsWith('cookie') ? Sense.Cookie : 0);
 
 /** Reads the names of one page, which repeats the same few lists and words many times. */
 export class NameReader {
   readonly #namings = new Map<string, Naming>();
-  readonly #senses = new Map<number, number>();
+  readonly #senses = new HashTable(USUAL_WORDS);
 
   read(list: string): Naming {
     if (list === '') return UNNAMED;
@@ -78,31 +87,46 @@ export class NameReader {
   }
 
   #readAnew(list: string): Naming {
-    const naming: Naming = { terms: [], hint: undefined };
-    let senses: number[] = [];
+    let terms = 0;
+    let hint: Hint | undefined;
+    // Of the class that is being read: its number of words, the senses of its first and last, and those of all.
+    let count = 0;
+    let first = 0;
+    let last = 0;
+    let all = 0;
     const words = new NameWords(list);
     while (words.next()) {
-      const { term } = words;
-      if (words.startsName && senses.length > 0) {
-        naming.hint = surer(naming.hint, hintOf(senses));
-        senses = [];
+      if (words.startsName && count > 0) {
+        hint = surer(hint, hintOf(count, first, last, all));
+        count = all = 0;
       }
-      if (naming.terms.length < MOST_TERMS && !naming.terms.includes(term)) naming.terms.push(term);
-      let sense = this.#senses.get(term);
-      if (sense === undefined) this.#senses.set(term, (sense = senseOf(words.word.toLowerCase())));
-      senses.push(words.isQualified ? Sense.Describes : sense);
+      if (terms < MOST_TERMS && !isGathered(words.term, terms)) gathered[terms++] = words.term;
+      const sense = this.#senseOf(words);
+      last = words.isQualified ? Sense.Describes : sense;
+      if (count === 0) first = last;
+      all |= last;
+      count += 1;
     }
-    if (senses.length > 0) naming.hint = surer(naming.hint, hintOf(senses));
-    return naming;
+    return { terms: gathered.slice(0, terms), hint: surer(hint, hintOf(count, first, last, all)) };
+  }
+
+  #senseOf(words: NameWords): number {
+    let sense = this.#senses.get(words.term);
+    if (sense === 0) this.#senses.set(words.term, (sense = senseOf(words.word.toLowerCase())));
+    return sense;
   }
 }
 
+function isGathered(term: number, count: number): boolean {
+  for (let i = 0; i < count; i += 1) if (gathered[i] === term) return true;
+  return false;
+}
+
 /** The hint of one class, from the senses of its words. */
-function hintOf(senses: number[]): Hint | undefined {
-  const all = senses.reduce((union, sense) => union | sense);
-  if (all & Sense.Describes || (senses.length > 1 && senses[0] & Sense.DescribesIfFirst)) return undefined;
-  if (senses.length === 1 && all & Sense.Content) return 'content';
-  if (senses.length === 2 && senses[0] & Sense.ContentFirst && senses[1] & Sense.ContentSecond) return 'content';
+function hintOf(words: number, first: number, last: number, all: number): Hint | undefined {
+  if (all & Sense.Describes || (words > 1 && first & Sense.DescribesIfFirst)) return undefined;
+  if (words === 1 && all & Sense.Content) return 'content';
+  if (words === 2 && first & Sense.ContentFirst && last & Sense.ContentSecond) return 'content';
   if (all & Sense.Consent || (all & Sense.Cookie && all & Sense.Notice)) return 'notice';
   if (all & Sense.Furniture) return 'furniture';
   if (all & Sense.Comments) return 'comments';

@@ -11,7 +11,7 @@ import { parseHtml, type HtmlHandler } from './parse.js';
 import type { BlockReason } from './reasons.js';
 import { ReferenceReader } from './references.js';
 import { SelectionTracker, type Selection } from './selection.js';
-import { DEEPEST_NESTING, HEADINGS, type Tag } from './tags.js';
+import { DEEPEST_NESTING, type Tag } from './tags.js';
 
 /** Text that a selection took out of its line. The automatic choice never sees it. */
 export interface SetAside {
@@ -64,12 +64,22 @@ export function outlineOf(html: string, selection?: Selection): Outline {
 
 class OutlineReader implements HtmlHandler {
   readonly #html: string;
-  readonly #metadata: Metadata = {};
-  readonly #openGraph: OpenGraph = {};
+  // With all their properties from the start, these have one shape on every page, and optimised code stays valid.
+  readonly #metadata: Metadata = { title: undefined, description: undefined, lang: undefined, published: undefined };
+  readonly #openGraph: OpenGraph = { type: undefined, title: undefined, isDated: false };
   readonly #indexing = new IndexingReader();
   readonly #references = new ReferenceReader();
   readonly #elements: Element[] = [
-    { name: 'body', attributes: NO_ATTRIBUTES, parent: -1, isInSection: false, images: 0, controls: 0 },
+    {
+      name: 'body',
+      isHeading: false,
+      isCustom: false,
+      attributes: NO_ATTRIBUTES,
+      parent: -1,
+      isInSection: false,
+      images: 0,
+      controls: 0,
+    },
   ];
   readonly #names = new NameReader();
   readonly #line = new Line();
@@ -115,17 +125,20 @@ class OutlineReader implements HtmlHandler {
   }
 
   #undo(effects: number): void {
+    if (effects === 0) return;
     if (effects & LINE) this.#endLine();
     if (effects & LINK) this.#line.openLinks -= 1;
     if (effects & ITALIC) this.#line.openItalic -= 1;
     if (effects & CLASSED) this.#line.openNaming = UNNAMED;
     if (effects & SECTION) this.#sections -= 1;
     if (effects & SKIPPED) this.#isSkipping = false;
-    if (effects & TITLE) {
-      this.#metadata.title ??= collapseWhitespace(this.#title ?? '') || undefined;
-      this.#title = undefined;
-    }
+    if (effects & TITLE) this.#endTitle();
     if (effects & CONTAINER) this.#leaveContainer();
+  }
+
+  #endTitle(): void {
+    this.#metadata.title ??= collapseWhitespace(this.#title ?? '') || undefined;
+    this.#title = undefined;
   }
 
   text(text: string): void {
@@ -143,13 +156,15 @@ class OutlineReader implements HtmlHandler {
 
   finish(): Outline {
     this.#flushLine();
+    const containers: Container[] = [];
+    for (const element of this.#elements) containers.push(describe(element, this.#names));
     const leanHtml = this.#leanParts.join('') + this.#html.slice(this.#leanUpTo);
     return {
       metadata: this.#metadata,
       openGraph: this.#openGraph,
       indexingTags: this.#indexing.tags,
       references: this.#references,
-      containers: this.#elements.map((element) => describe(element, this.#names)),
+      containers,
       blocks: this.#blocks,
       setAside: this.#setAside.map((aside) => ({ ...aside, text: tidy(aside.text) })).filter(({ text }) => text !== ''),
       firstIncluded: this.#selection?.hasIncluded ? (this.#firstIncluded ?? this.#blocks.length) : undefined,
@@ -202,6 +217,8 @@ class OutlineReader implements HtmlHandler {
     if (isInLine && !tag.isCustom) return this.#enterInline(tag, attributes);
     const element = {
       name,
+      isHeading: tag.isHeading,
+      isCustom: tag.isCustom,
       attributes,
       parent: this.#container,
       isInSection: this.#sections > 0,
@@ -254,8 +271,8 @@ class OutlineReader implements HtmlHandler {
 
   /** A link that is a term, a row's header, or a heading's own anchor names the text beside it, and is no navigation. */
   #isLabel(link: Attributes): boolean {
-    const { name } = this.#elements[this.#container];
-    return name === 'dt' || name === 'th' || (HEADINGS.has(name) && (link.get('href') ?? '').startsWith('#'));
+    const { name, isHeading } = this.#elements[this.#container];
+    return name === 'dt' || name === 'th' || (isHeading && (link.get('href') ?? '').startsWith('#'));
   }
 
   #endLine(): void {

@@ -60,7 +60,7 @@ class TreeBuilder implements TokenHandler {
     const { current } = this.#open;
     if (current?.name === name) return this.closeFrom(this.#open.depth - 1);
     const tag = this.#tags.get(name);
-    const depth = HEADINGS.includes(tag) ? this.#open.innermostOf(HEADINGS) : this.#open.innermost(tag);
+    const depth = tag.isHeading ? this.#open.innermostOf(HEADINGS) : this.#open.innermost(tag);
     if (depth >= 0 && this.#canClose(tag, depth)) this.#end(tag, depth);
     else if (tag === PARAGRAPH || tag.name === 'br') {
       this.#handler.open(tag, NO_ATTRIBUTES);

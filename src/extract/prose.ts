@@ -1,3 +1,4 @@
+import { floats } from '../text/scratch.js';
 import type { Block } from './line.js';
 import type { Outline } from './outline.js';
 
@@ -21,10 +22,24 @@ export function proseOf(block: Block): number {
   return Math.max(LABEL_WEIGHT * length, length - LABEL_LENGTH);
 }
 
+/** A number for each block or container. */
+export function measured<Item>(items: Item[], measure: (item: Item, index: number) => number): Float64Array {
+  const values = floats(items.length);
+  for (let index = 0; index < items.length; index += 1) values[index] = measure(items[index], index);
+  return values;
+}
+
+/** The sum of the values of the kept blocks. */
+export function keptSum(values: Float64Array, kept: boolean[]): number {
+  let sum = 0;
+  for (let index = 0; index < values.length; index += 1) if (kept[index]) sum += values[index];
+  return sum;
+}
+
 /** For each container, the sum of `values` over the blocks inside it at any depth. */
-export function subtreeSums(outline: Outline, values: number[]): Float64Array {
+export function subtreeSums(outline: Outline, values: Float64Array): Float64Array {
   const { containers, blocks } = outline;
-  const sums = new Float64Array(containers.length);
+  const sums = floats(containers.length);
   for (let index = 0; index < blocks.length; index += 1) sums[blocks[index].container] += values[index];
   return addUpwards(outline, sums);
 }

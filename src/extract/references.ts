@@ -1,6 +1,6 @@
 // What a page points to: other pages, and the files that it needs to be shown.
 import type { Attributes } from './attributes.js';
-import { LONGEST_LINK, MOST_LINKS, resolveLink, saysNofollow } from './links.js';
+import { LONGEST_LINK, MOST_LINKS, resolveLink, saysNofollow, withoutFragment } from './links.js';
 import { isFurniture, isKept, type BlockReason } from './reasons.js';
 
 const MOST_RESOURCES = 200;
@@ -55,9 +55,10 @@ export class ReferenceReader {
 
   #noteLink(written: string | undefined, attributes: Attributes, block: number): void {
     if (written === undefined || written.length > LONGEST_LINK || this.links.length === MOST_LINKS) return;
-    const href = written.split('#', 1)[0];
-    if (!LEADS_NOWHERE.test(href))
-      this.links.push({ href, block, isEndorsed: !UNENDORSED.test(attributes.get('rel') ?? '') });
+    const href = withoutFragment(written);
+    if (LEADS_NOWHERE.test(href)) return;
+    const relations = attributes.get('rel');
+    this.links.push({ href, block, isEndorsed: relations === undefined || !UNENDORSED.test(relations) });
   }
 
   #noteResource(href: string | undefined): void {

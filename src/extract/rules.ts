@@ -3,7 +3,7 @@ import { findFurniture } from './furniture.js';
 import { isNotice, type Hint } from './hints.js';
 import type { Block } from './line.js';
 import type { Outline } from './outline.js';
-import { isMostlyLinks, proseOf, subtreeEnd, subtreeSums } from './prose.js';
+import { isMostlyLinks, measured, proseOf, subtreeEnd, subtreeSums } from './prose.js';
 import type { BlockReason } from './reasons.js';
 import { names } from './tags.js';
 
@@ -12,7 +12,7 @@ export interface Ruling {
   /** The container with the most prose and the least of anything else. */
   root: number;
   /** How much running text each block holds. */
-  prose: number[];
+  prose: Float64Array;
 }
 
 /** What a character of links, or of furniture, costs the container that takes it in. A character of prose earns 1. */
@@ -35,10 +35,11 @@ const REASON_OF_HINT: Record<Hint, BlockReason> = {
 };
 
 export function applyRules(outline: Outline): Ruling {
-  const prose = outline.blocks.map(proseOf);
+  const prose = measured(outline.blocks, proseOf);
   const furniture = findFurniture(outline, prose);
-  const reasons = outline.blocks.map((block) => reasonOf(block, furniture[block.container]));
-  const worth = outline.blocks.map((block, index) => {
+  const reasons: BlockReason[] = [];
+  for (const block of outline.blocks) reasons.push(reasonOf(block, furniture[block.container]));
+  const worth = measured(outline.blocks, (block, index) => {
     if (reasons[index] === 'content') return prose[index];
     return -(reasons[index] === 'links' ? LINK_COST : FURNITURE_COST) * block.length;
   });

@@ -1,4 +1,5 @@
 // What a text looks like, in terms that hold in any language.
+import { unitAt } from '../text/strings.js';
 
 export interface Shape {
   /** The hashes of its first words, without case or numbers. In Chinese and Japanese, of each pair of characters. */
@@ -68,8 +69,11 @@ const mix = (hash: number, code: number): number => Math.imul(hash ^ code, 0x010
 /** 25 bits, which the lexicon stores as five digits of base 32. */
 const termOf = (hash: number): number => Math.imul(hash ^ (hash >>> 15), 0x85ebca6b) >>> 7;
 
+/** Terms are gathered here and then copied, since a list that grows leaves its smaller selves behind. */
+const gathered = Array.from({ length: MOST_TERMS }, () => 0);
+
 export function shapeOf(text: string): Shape {
-  const terms: number[] = [];
+  let terms = 0;
   let digits = 0;
   let capitals = 0;
   let stops = 0;
@@ -77,16 +81,16 @@ export function shapeOf(text: string): Shape {
   let hash = TEXT_SEED;
   const end = Math.min(text.length, SAMPLE_LENGTH);
   for (let i = 0; i <= end; i += 1) {
-    const code = i < end ? text.charCodeAt(i) : 32;
+    const code = i < end ? unitAt(text, i) : 32;
     const kind = kindOf(code);
     if (kind === Kind.Letter || kind === Kind.Capital) {
       if (kind === Kind.Capital) capitals += 1;
       hash = mix(hash, lowerCase[code]);
       continue;
     }
-    if (kind === Kind.Ideograph) hash = mix(mix(TEXT_SEED, code), i + 1 < end ? text.charCodeAt(i + 1) : 0);
+    if (kind === Kind.Ideograph) hash = mix(mix(TEXT_SEED, code), i + 1 < end ? unitAt(text, i + 1) : 0);
     if (hash !== TEXT_SEED) {
-      if (terms.length < MOST_TERMS) terms.push(termOf(hash));
+      if (terms < MOST_TERMS) gathered[terms++] = termOf(hash);
       hash = TEXT_SEED;
     }
     if (kind === Kind.Space || kind === Kind.Ideograph || kind === Kind.Comma) continue;
@@ -94,13 +98,14 @@ export function shapeOf(text: string): Shape {
     else if (kind >= Kind.Question) stops += 1;
     else {
       symbols += 1;
-      if (terms.length < MOST_TERMS) terms.push(termOf(mix(TEXT_SEED, kind === Kind.Currency ? 36 : code)));
+      if (terms < MOST_TERMS) gathered[terms++] = termOf(mix(TEXT_SEED, kind === Kind.Currency ? 36 : code));
     }
   }
-  const ending = text.endsWith('...') ? Kind.Ellipsis : kindOf(text === '' ? 32 : text.charCodeAt(text.length - 1));
+  const last = text === '' ? 32 : unitAt(text, text.length - 1);
+  const ending = last === 46 && text.endsWith('...') ? Kind.Ellipsis : kindOf(last);
   const scale = Math.max(1, text.length / SAMPLE_LENGTH);
   return {
-    terms,
+    terms: gathered.slice(0, terms),
     digits: digits * scale,
     capitals: capitals * scale,
     stops: stops * scale,
@@ -108,6 +113,8 @@ export function shapeOf(text: string): Shape {
     ending,
   };
 }
+
+const [COLON, HYPHEN, BRACKET] = [...':-['].map((sign) => sign.charCodeAt(0));
 
 /** Steps through the words of a class list or an id. A word ends at anything but a letter, or before a capital. */
 export class NameWords {
@@ -133,21 +140,23 @@ export class NameWords {
     const { length } = list;
     let hash = NAME_SEED;
     let previous = Kind.Space;
+    let start = length;
     let at = this.#end;
     this.startsName = at === 0;
-    this.#start = length;
     for (; at < length; at += 1) {
-      const code = list.charCodeAt(at);
+      const code = unitAt(list, at);
       const kind = kindOf(code);
       if (kind === Kind.Letter || (kind === Kind.Capital && previous !== Kind.Letter)) {
-        if (this.#start === length) this.#start = at;
+        if (start === length) start = at;
         hash = mix(hash, lowerCase[code]);
         previous = kind;
-      } else if (this.#start < length) break;
+      } else if (start < length) break;
       else if (kind === Kind.Space) this.startsName = true;
     }
+    this.#start = start;
     this.#end = at;
-    this.isQualified = at < length && (list[at] === ':' || list.startsWith('-[', at));
+    const next = at < length ? unitAt(list, at) : 0;
+    this.isQualified = next === COLON || (next === HYPHEN && at + 1 < length && unitAt(list, at + 1) === BRACKET);
     this.term = termOf(hash);
     return this.#start < length;
   }

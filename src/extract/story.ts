@@ -4,7 +4,7 @@ import { meetingPoints } from './model/series.js';
 import type { Survey } from './model/survey.js';
 import { subtreeEnd } from './prose.js';
 import { isFurniture } from './reasons.js';
-import { HEADINGS, names } from './tags.js';
+import { names } from './tags.js';
 
 const LEAST_PARAGRAPH = 80;
 
@@ -46,8 +46,7 @@ export function trimAroundStory(survey: Survey, kept: boolean[]): void {
     headline.titleLikeness[headline.block] >= LIKENESS_OF_SURE_HEADLINE;
   const teasers = new Set<number>();
   for (const { container, linkShare } of blocks) {
-    if (linkShare === 1 && items[container] > 0 && HEADINGS.has(containers[container].name))
-      teasers.add(items[container]);
+    if (linkShare === 1 && items[container] > 0 && containers[container].isHeading) teasers.add(items[container]);
   }
   blocks.forEach(({ container }, index) => {
     if (!kept[index] || (container >= holder && container < end)) return;

@@ -1,11 +1,14 @@
 // What the HTML standard's parsing and rendering rules say of each element, as far as text is concerned.
 
-export const names = (list: string): ReadonlySet<string> => new Set(list.trim().split(/\s+/));
+/** A property's name is the one copy that V8 shares with the literals in the code, and compares by its address. */
+const interned = (name: string): string => Object.keys({ [name]: true, __proto__: null })[0];
+
+export const names = (list: string): ReadonlySet<string> => new Set(list.trim().split(/\s+/).map(interned));
 
 /** Chromium stops nesting elements here. */
 export const DEEPEST_NESTING = 512;
 
-export const HEADINGS = names('h1 h2 h3 h4 h5 h6');
+const HEADINGS = names('h1 h2 h3 h4 h5 h6');
 
 const ENDS_PARAGRAPH = `address article aside blockquote center dd details dialog dir div dl dt fieldset figcaption
   figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr li listing main menu nav ol p pre search section summary table
@@ -33,26 +36,45 @@ const TRAITS = {
 };
 
 /** An element's name with its traits, so that one look-up a tag answers every question. */
-export interface Tag extends Record<keyof typeof TRAITS, boolean> {
-  name: string;
-  /** Small, and different for each name in a page. */
-  number: number;
-  isCustom: boolean;
+export class Tag implements Record<keyof typeof TRAITS, boolean> {
+  readonly name: string;
+  readonly isCustom: boolean;
+  readonly isHeading: boolean;
+  readonly isVoid: boolean;
+  readonly isFrame: boolean;
+  readonly isHeadContent: boolean;
+  readonly endsParagraph: boolean;
+  readonly isBlock: boolean;
+  readonly isUnread: boolean;
+  readonly isControl: boolean;
+  readonly holdsRawText: boolean;
+  readonly endsForeign: boolean;
+  readonly isTablePart: boolean;
+  readonly holdsCells: boolean;
+  readonly isItalic: boolean;
+
+  constructor(
+    name: string,
+    /** Small, and different for each name in a page. */
+    readonly number: number,
+  ) {
+    this.name = interned(name);
+    this.isCustom = name.includes('-');
+    this.isHeading = HEADINGS.has(name);
+    this.isVoid = TRAITS.isVoid.has(name);
+    this.isFrame = TRAITS.isFrame.has(name);
+    this.isHeadContent = TRAITS.isHeadContent.has(name);
+    this.endsParagraph = TRAITS.endsParagraph.has(name);
+    this.isBlock = TRAITS.isBlock.has(name);
+    this.isUnread = TRAITS.isUnread.has(name);
+    this.isControl = TRAITS.isControl.has(name);
+    this.holdsRawText = TRAITS.holdsRawText.has(name);
+    this.endsForeign = TRAITS.endsForeign.has(name);
+    this.isTablePart = TRAITS.isTablePart.has(name);
+    this.holdsCells = TRAITS.holdsCells.has(name);
+    this.isItalic = TRAITS.isItalic.has(name);
+  }
 }
-
-const NO_TRAITS = traitsOf('');
-
-function traitsOf(name: string): Record<keyof typeof TRAITS, boolean> {
-  const entries = Object.entries(TRAITS).map(([trait, holders]) => [trait, holders.has(name)]);
-  return Object.fromEntries(entries) as Record<keyof typeof TRAITS, boolean>;
-}
-
-const tagOf = (name: string, number: number, traits = NO_TRAITS): Tag => ({
-  name,
-  number,
-  isCustom: name.includes('-'),
-  ...traits,
-});
 
 const OTHER_KNOWN = names(
   'a b code desc font foreignobject g label math mtext option path rb ruby span strong time use',
@@ -61,7 +83,7 @@ const OTHER_KNOWN = names(
 const KNOWN = new Map(
   [...new Set([...Object.values(TRAITS), OTHER_KNOWN].flatMap((holders) => [...holders]))].map((name, number) => [
     name,
-    tagOf(name, number, traitsOf(name)),
+    new Tag(name, number),
   ]),
 );
 
@@ -88,7 +110,7 @@ export class TagTable {
     let tag = KNOWN.get(name) ?? this.#unknown.get(name);
     if (tag !== undefined) return tag;
     if (this.#unknown.size >= MOST_UNKNOWN_TAGS && name !== '') return this.#getRare('');
-    tag = tagOf(name, KNOWN.size + this.#unknown.size);
+    tag = new Tag(name, KNOWN.size + this.#unknown.size);
     this.#unknown.set(name, tag);
     return tag;
   }

@@ -1,7 +1,8 @@
 // The HTML standard's tokenizer, for a source that is all in memory. It jumps over text, values and code with native
 // searches, where htmlparser2's steps through each character.
 import { decodeHTML } from 'entities/decode';
-import { Attributes, NO_ATTRIBUTES, lowerCase } from './attributes.js';
+import { unitAt } from '../text/strings.js';
+import { AttributeWriter, lowerCase, type Attributes } from './attributes.js';
 import { scriptEnd } from './script-end.js';
 
 export interface TokenHandler {
@@ -20,6 +21,7 @@ const enum Code {
   DoubleQuote = 34,
   SingleQuote = 39,
   Slash = 47,
+  Open = 60,
   Equals = 61,
   Close = 62,
   Question = 63,
@@ -44,23 +46,28 @@ const endsName = (code: Code): boolean =>
 const decode = (text: string): string => (text.includes('&') ? decodeHTML(text) : text);
 
 export function tokenize(html: string, handler: TokenHandler): void {
+  const attributes = new AttributeWriter(html);
   let textStart = 0;
-  for (let at = html.indexOf('<'); at >= 0 && at + 1 < html.length; at = html.indexOf('<', at)) {
-    const next: Code = html.charCodeAt(at + 1);
+  for (let at = nextMarkup(html, 0); at >= 0 && at + 1 < html.length; at = nextMarkup(html, at)) {
+    const next: Code = unitAt(html, at + 1);
     const isEnd = next === Code.Slash && at + 2 < html.length;
     if (!isEnd && !isLetter(next) && next !== Code.Exclamation && next !== Code.Question) {
       at += 1;
       continue;
     }
     if (at > textStart) handler.text(decode(html.slice(textStart, at)));
-    if (isLetter(next)) at = readTag(html, at + 1, false, handler);
-    else if (isEnd && isLetter(html.charCodeAt(at + 2))) at = readTag(html, at + 2, true, handler);
+    if (isLetter(next)) at = readTag(html, at + 1, false, attributes, handler);
+    else if (isEnd && isLetter(unitAt(html, at + 2))) at = readTag(html, at + 2, true, attributes, handler);
     else if (html.startsWith('<!--', at)) at = readComment(html, at + 4, handler);
     else at = after(html, html.startsWith('<![CDATA[', at) && handler.allowsCdata() ? ']]>' : '>', at);
     textStart = at;
   }
   if (textStart < html.length) handler.text(decode(html.slice(textStart)));
 }
+
+/** Tags often follow each other, and a search is not worth its call for those. */
+const nextMarkup = (html: string, from: number): number =>
+  codeAt(html, from) === Code.Open ? from : html.indexOf('<', from);
 
 function after(html: string, mark: string, from: number): number {
   const at = html.indexOf(mark, from);
@@ -76,37 +83,43 @@ function readComment(html: string, start: number, handler: TokenHandler): number
 }
 
 /** Reads from a tag's name to its end, and any raw text after it. A tag that the source ends in is dropped. */
-function readTag(html: string, start: number, isEnd: boolean, handler: TokenHandler): number {
+function readTag(
+  html: string,
+  start: number,
+  isEnd: boolean,
+  attributes: AttributeWriter,
+  handler: TokenHandler,
+): number {
   let at = start + 1;
-  while (at < html.length && !endsName(html.charCodeAt(at))) at += 1;
+  while (at < html.length && !endsName(unitAt(html, at))) at += 1;
   const name = html.slice(start, at);
-  let ranges: number[] | undefined;
   let hasSlash = false;
   while (at < html.length) {
-    const code: Code = html.charCodeAt(at);
+    const code: Code = unitAt(html, at);
     if (code === Code.Close) break;
     hasSlash = code === Code.Slash;
-    at = hasSlash || isSpace(code) ? at + 1 : readAttribute(html, at, (ranges ??= []), handler);
+    at = hasSlash || isSpace(code) ? at + 1 : readAttribute(html, at, attributes, handler);
   }
   if (at >= html.length) return html.length;
+  const read = attributes.take();
   if (isEnd) {
     handler.endTag(name);
     return at + 1;
   }
-  const rawName = handler.startTag(name, ranges === undefined ? NO_ATTRIBUTES : new Attributes(html, ranges), hasSlash);
+  const rawName = handler.startTag(name, read, hasSlash);
   return rawName === undefined ? at + 1 : readRawText(html, at + 1, rawName, handler);
 }
 
-function readAttribute(html: string, start: number, ranges: number[], handler: TokenHandler): number {
+function readAttribute(html: string, start: number, attributes: AttributeWriter, handler: TokenHandler): number {
   let at = start + 1;
   for (; at < html.length; at += 1) {
-    const code: Code = html.charCodeAt(at);
+    const code: Code = unitAt(html, at);
     if (code === Code.Equals || endsName(code)) break;
   }
   const nameEnd = at;
   at = afterSpaces(html, at);
   if (codeAt(html, at) !== Code.Equals) {
-    ranges.push(start, nameEnd, at, at);
+    attributes.add(start, nameEnd, at, at);
     return at;
   }
   at = afterSpaces(html, at + 1);
@@ -114,17 +127,17 @@ function readAttribute(html: string, start: number, ranges: number[], handler: T
   const isQuoted = quote === Code.DoubleQuote || quote === Code.SingleQuote;
   const valueStart = isQuoted ? at + 1 : at;
   if (isQuoted) at = html.indexOf(quote === Code.DoubleQuote ? '"' : "'", valueStart);
-  else while (at < html.length && codeAt(html, at) !== Code.Close && !isSpace(html.charCodeAt(at))) at += 1;
+  else while (at < html.length && codeAt(html, at) !== Code.Close && !isSpace(unitAt(html, at))) at += 1;
   if (at < 0) return html.length;
   // Selectors must see of a data URI just what they will see in the HTML that is kept.
   const valueEnd = isDataUri(html, valueStart) ? valueStart + 'data:'.length : at;
   if (valueEnd < at) handler.ballast(valueEnd, at);
-  ranges.push(start, nameEnd, valueStart, valueEnd);
+  attributes.add(start, nameEnd, valueStart, valueEnd);
   return isQuoted ? at + 1 : at;
 }
 
 /** Reading past the end would make V8 drop its optimised code. */
-const codeAt = (html: string, at: number): Code => (at < html.length ? html.charCodeAt(at) : Code.Close);
+const codeAt = (html: string, at: number): Code => (at < html.length ? unitAt(html, at) : Code.Close);
 
 function afterSpaces(html: string, from: number): number {
   while (isSpace(codeAt(html, from))) from += 1;

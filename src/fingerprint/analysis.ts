@@ -1,10 +1,11 @@
 import type { Format } from '../extract/decode.js';
-import { extract, type Selection } from '../extract/extract.js';
+import { readPage, type Selection } from '../extract/extract.js';
 import { baseOf, canonicalsOf, indexingOf, type Indexing, type IndexingHeaders } from '../extract/indexing.js';
 import { LONGEST_TITLE } from '../extract/metadata.js';
 import { referencesOf, type References } from '../extract/references.js';
 import { UNKNOWN_LANGUAGE, languageOf } from '../text/language-tag.js';
 import { detectLanguage } from '../text/language.js';
+import { withScratch } from '../text/scratch.js';
 import { firstCharacters } from '../text/strings.js';
 import { splitWords } from '../text/words.js';
 import { blanked, findPhrases } from './ignored.js';
@@ -75,33 +76,33 @@ export interface AnalysedPage {
 }
 
 export function analyze(source: Source, derivation: Derivation): AnalysedPage {
-  const {
-    text,
-    linkShare,
-    truncated,
-    leanHtml,
-    indexingTags,
-    references: unresolved,
-    ...metadata
-  } = extract(source.content, source.format, selectionOf(derivation));
+  return withScratch(() => analysed(source, derivation));
+}
+
+function analysed(source: Source, derivation: Derivation): AnalysedPage {
+  const page = readPage(source.content, source.format, selectionOf(derivation));
+  const { text, linkShare, truncated, leanHtml, indexingTags, published, references: unresolved } = page;
   const written = splitWords(text);
   const ignored = findPhrases(written, derivation.ignorePhrases);
   const counted = blanked({ text, ignored });
   const words = ignored.length === 0 ? written : splitWords(counted);
-  const title = source.title ?? metadata.title;
+  const title = source.title ?? page.title;
   const lang =
     source.lang === undefined
-      ? detectLanguage(counted, words, metadata.lang)
+      ? detectLanguage(counted, words, page.lang)
       : (languageOf(source.lang) ?? UNKNOWN_LANGUAGE);
-  const summary = summaryOf(text, source.description ?? metadata.description);
+  const summary = summaryOf(text, source.description ?? page.description);
   const keywords = topKeywords(counted, words, lang, derivation.keywordCount);
+  const { canonical, noindex, hreflang } = indexingOf(indexingTags, source.url, source.headers);
   const analysis = {
     title: title === undefined ? null : firstCharacters(title, LONGEST_TITLE),
     lang,
     words: words.hashes.length,
     linkShare,
     truncated,
-    ...indexingOf(indexingTags, source.url, source.headers),
+    canonical,
+    noindex,
+    hreflang,
     text,
     ignored,
     summary,
@@ -121,6 +122,5 @@ export function analyze(source: Source, derivation: Derivation): AnalysedPage {
         )
       : undefined;
   const { hashes: wordHashes } = words;
-  const { published } = metadata;
   return { analysis, wordHashes, shingles: shinglesOf(wordHashes), sentences, leanHtml, references, published };
 }

@@ -2,6 +2,7 @@ import { hashRuns } from '../text/hash.js';
 import type { Words } from '../text/words.js';
 import { md5 } from './md5.js';
 import type { Stretch } from './stretches.js';
+import { WordLine } from './word-line.js';
 
 /** A segment starts at three words whose hash is below that of any others within this many words. */
 const RADIUS = 15;
@@ -13,9 +14,9 @@ const MARK_LENGTH = 3;
  */
 export function segmentSignatures({ hashes, spellings }: Words): string[] {
   return segmentStretches(hashes).map(({ start, end }) => {
-    let words = spellings[start].folded;
-    for (let i = start + 1; i < end; i += 1) words += ` ${spellings[i].folded}`;
-    return md5(words);
+    const line = new WordLine();
+    for (let i = start; i < end; i += 1) line.add(spellings[i].folded);
+    return md5(line.bytes);
   });
 }
 

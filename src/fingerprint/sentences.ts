@@ -1,3 +1,4 @@
+import { unitAt } from '../text/strings.js';
 import type { WordSequence } from '../text/words.js';
 import { distinctInOrder, keyOf } from './shingles.js';
 import { wordsWorth, type Stretch } from './stretches.js';
@@ -7,6 +8,7 @@ const SHORTEST_WITH_ENDS = 11;
 const LONGEST_WITH_ENDS = 40;
 const END_WORDS = 7;
 
+const SPACE = 0x20;
 const BREAK = /[\n\r\u2028\u2029。！？।॥။។]|[.!?…;؟۔։።]\S{0,3}\s/;
 
 /** Plain text is often wrapped, at other words in each page: a long line that goes on in lower case has not ended. */
@@ -37,7 +39,7 @@ export function sentenceKeys(sentences: Sentence[]): number[] {
 }
 
 const isBreak = (text: string, from: number, to: number): boolean =>
-  to > from && (to > from + 1 || text[from] !== ' ') && BREAK.test(text.slice(from, to));
+  to > from && (to > from + 1 || unitAt(text, from) !== SPACE) && BREAK.test(text.slice(from, to));
 
 function keysOf(hashes: Int32Array, start: number, end: number): number[] {
   const worth = wordsWorth(hashes, start, end);

@@ -1,6 +1,7 @@
 // Winnowing, after Schleimer, Wilkerson and Aiken, "Winnowing: Local Algorithms for Document Fingerprinting", 2003.
 import { hashRun } from '../text/hash.js';
-import { isShortWord, sizeOf } from '../text/words.js';
+import { floats, integers } from '../text/scratch.js';
+import { isCharacter, isShortWord, sizeOf } from '../text/words.js';
 import type { Stretch } from './stretches.js';
 
 /** In words. A character of an unspaced script counts as part of one. */
@@ -32,7 +33,9 @@ export function shinglesOf(words: Int32Array, hidden: Stretch[] = []): number[] 
 
 /** Each key once, in ascending order. A typed array sorts without calling back. */
 export function distinctInOrder(keys: number[]): number[] {
-  const sorted = new Float64Array(keys).sort();
+  const sorted = floats(keys.length);
+  sorted.set(keys);
+  sorted.sort();
   const distinct: number[] = [];
   for (let i = 0; i < sorted.length; i += 1) if (i === 0 || sorted[i] !== sorted[i - 1]) distinct.push(sorted[i]);
   return distinct;
@@ -40,6 +43,7 @@ export function distinctInOrder(keys: number[]): number[] {
 
 /** How many hashes the shingle at `start` takes, or 0 if the text ends first. */
 function lengthAt(words: Int32Array, start: number): number {
+  if (start + SHINGLE_SIZE <= words.length && !hasCharacter(words, start)) return SHINGLE_SIZE;
   for (let end = start, size = 0; end < words.length; end += 1) {
     size += sizeOf(words[end]);
     if (size >= SHINGLE_SIZE) return end + 1 - start;
@@ -47,13 +51,16 @@ function lengthAt(words: Int32Array, start: number): number {
   return 0;
 }
 
+const hasCharacter = (words: Int32Array, start: number): boolean =>
+  isCharacter(words[start] | words[start + 1] | words[start + 2] | words[start + 3]);
+
 /** Each shingle's place in the order of picking. It depends on the shingle alone, which keeps the guarantee. */
 function ranksOf(words: Int32Array): Int32Array {
-  const ranks = new Int32Array(words.length);
+  const ranks = integers(words.length);
   let start = 0;
   for (let length; (length = lengthAt(words, start)) > 0; start += 1) {
     let long = 0;
-    for (let i = start; i < start + length; i += 1) if (!isShortWord(words[i])) long += 1;
+    for (let i = start; i < start + length; i += 1) long += +!isShortWord(words[i]);
     ranks[start] = (Math.max(0, LONG_WORDS - long) << 29) | (hashRun(words, start, length) >>> 3);
   }
   return ranks.subarray(0, start);

@@ -1,5 +1,6 @@
 // Porter's stemmer ("An algorithm for suffix stripping", 1980), with the same results as that of the natural package,
 // oddities included: stored fingerprints hold its stems. That one builds a regular expression for each suffix.
+import { unitAt } from './strings.js';
 
 type Rule = [suffix: string, replacement: string];
 
@@ -11,7 +12,7 @@ function rulesOf(list: string): (Rule[] | undefined)[] {
   return rules;
 }
 
-const lastCode = (word: string): number => Math.min(word.charCodeAt(word.length - 1), 127);
+const lastCode = (word: string): number => Math.min(unitAt(word, word.length - 1), 127);
 
 const DOUBLE_SUFFIXES = rulesOf(`ational>ate tional>tion enci>ence anci>ance izer>ize abli>able bli>ble alli>al
   entli>ent eli>e ousli>ous ization>ize ation>ate ator>ate alism>al iveness>ive fulness>ful ousness>ous aliti>al
@@ -77,16 +78,16 @@ function withoutFinalE(word: string): string {
 function endsIn(word: string, suffix: string): boolean {
   const start = word.length - suffix.length;
   if (start < 0) return false;
-  for (let i = suffix.length - 1; i >= 0; i -= 1) if (word.charCodeAt(start + i) !== suffix.charCodeAt(i)) return false;
+  for (let i = suffix.length - 1; i >= 0; i -= 1) if (unitAt(word, start + i) !== unitAt(suffix, i)) return false;
   return true;
 }
 
 const isPlainVowel = (code: number): boolean => code === A || code === E || code === I || code === O || code === U;
 
 function isVowelAt(word: string, index: number): boolean {
-  const code = word.charCodeAt(index);
+  const code = unitAt(word, index);
   if (code !== Y) return isPlainVowel(code);
-  return index > 0 && word.charCodeAt(index - 1) !== Y && !isPlainVowel(word.charCodeAt(index - 1));
+  return index > 0 && unitAt(word, index - 1) !== Y && !isPlainVowel(unitAt(word, index - 1));
 }
 
 function hasVowel(word: string, length: number): boolean {
@@ -108,7 +109,7 @@ function measure(word: string, length: number): number {
   let wasVowel = false;
   for (let i = 0; i < length; i += 1) {
     const isVowel = isVowelAt(word, i);
-    if (isVowel !== wasVowel || (isVowel && word.charCodeAt(i - 1) === Y)) runs += 1;
+    if (isVowel !== wasVowel || (isVowel && unitAt(word, i - 1) === Y)) runs += 1;
     wasVowel = isVowel;
   }
   return (runs - Number(wasVowel)) / 2;

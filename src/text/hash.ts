@@ -1,3 +1,9 @@
+import { integers } from './scratch.js';
+import { unitAt } from './strings.js';
+
+/** For tables in memory. It is unknown outside, so that no page can be written to crowd a slot. No result depends on it. */
+export const TABLE_SEED = (Math.random() * 2 ** 32) | 0;
+
 /** Spreads every bit of a 32-bit value over all the others (the finaliser of MurmurHash3). */
 export function scramble(value: number): number {
   value = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
@@ -7,24 +13,34 @@ export function scramble(value: number): number {
 
 /** A 32-bit hash of a string (FNV-1a over its UTF-16 units). */
 export function hashString(text: string): number {
-  let hash = 0x811c9dc5;
-  for (let i = 0; i < text.length; i += 1) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
+  let hash = 0x811c9dc5 | 0;
+  for (let i = 0, { length } = text; i < length; i += 1) hash = Math.imul(hash ^ unitAt(text, i), 0x01000193);
   return scramble(hash);
+}
+
+/** Takes one more value into a hash. */
+export function stir(hash: number, value: number): number {
+  const mixed = Math.imul(hash ^ value, 0x9e3779b1);
+  return mixed ^ (mixed >>> 15);
+}
+
+/** A string's key in a table in memory. It differs from one process to the next. */
+export function tableKeyOf(text: string): number {
+  let key = TABLE_SEED;
+  for (let i = 0, { length } = text; i < length; i += 1) key = stir(key, unitAt(text, i));
+  return key;
 }
 
 /** A 32-bit hash of `length` word hashes from `start` on. Different seeds give independent hashes. */
 export function hashRun(words: Int32Array, start: number, length: number, seed = 0): number {
   let hash = seed;
-  for (let i = start; i < start + length; i += 1) {
-    hash = Math.imul(hash ^ words[i], 0x9e3779b1);
-    hash ^= hash >>> 15;
-  }
+  for (let i = start; i < start + length; i += 1) hash = stir(hash, words[i]);
   return scramble(hash);
 }
 
 /** The hash of every run of `length` words, by its start. */
 export function hashRuns(words: Int32Array, length: number): Int32Array {
-  const hashes = new Int32Array(Math.max(0, words.length - length + 1));
+  const hashes = integers(Math.max(0, words.length - length + 1));
   for (let start = 0; start < hashes.length; start += 1) hashes[start] = hashRun(words, start, length);
   return hashes;
 }

@@ -52,12 +52,12 @@ interface Tally {
 export function detectLanguage(text: string, words: Words, hint?: string): string {
   const hinted = hint === undefined ? undefined : languageOf(hint);
   if (hinted !== undefined && words.hashes.length < ENOUGH_WORDS) return hinted;
-  const sample = sampleOf(text);
   // A dotted capital İ shows that a plain I stands for the dotless ı.
-  const isTurkic = sample.includes('İ');
+  const isTurkic = text.includes('İ') && sampleOf(text).includes('İ');
   const tallies = tallyStopWords(words, isTurkic);
   const { length } = words.hashes;
   const guess = (): string | undefined => {
+    const sample = sampleOf(text);
     const guesses = trigramGuesses(isTurkic ? sample.toLocaleLowerCase('tr') : sample.toLowerCase());
     return likeliest([...guesses, ...guessesBeyondTrigrams(guesses, tallies, length, hinted)], tallies, hinted);
   };
@@ -77,7 +77,9 @@ function tallyStopWords({ vocabulary, counts }: Words, isTurkic: boolean): Tally
       isTurkic && /[Iİ]/.test(spelling.written)
         ? languagesListing(spelling.written.toLocaleLowerCase('tr'))
         : (spelling.stopLanguages ??= languagesListing(spelling.written.toLowerCase()));
-    for (const number of languages) {
+    if (languages === NO_LANGUAGES) continue;
+    for (let at = 0; at < languages.length; at += 1) {
+      const number = languages[at];
       let tally = byLanguage[number];
       if (tally === undefined)
         tallies.push((tally = byLanguage[number] = { language: LISTED_LANGUAGES[number], words: 0, distinct: 0 }));

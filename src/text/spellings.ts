@@ -1,7 +1,8 @@
 // Most words of a page have been met on earlier ones, so what is worked out about a word is kept.
+import { Role, roleOf } from './characters.js';
 import { fold } from './fold.js';
-import { hashString } from './hash.js';
-import { detached } from './strings.js';
+import { TABLE_SEED, hashString, stir } from './hash.js';
+import { detached, unitAt } from './strings.js';
 
 const LONGEST_SHORT_WORD = 4;
 const IDEOGRAPH = /\p{sc=Han}/u;
@@ -11,13 +12,19 @@ const MOST_BYTES = 32 * 1024 * 1024;
 const BYTES_OF_SPELLING = 170;
 const BYTES_OF_LETTER = 6;
 
-const FIRST_SLOTS = 1 << 14;
+const FIRST_BUCKETS = 1 << 15;
+const MOST_KEPT_BUCKETS = 1 << 19;
 
-/** Unknown outside, so that no page can be written to crowd one slot. No result depends on it. */
-const SEED = (Math.random() * 2 ** 32) | 0;
+/** So many words are looked up together, which stay in the processor's cache meanwhile. */
+const BATCH = 256;
 
 /** One way that a word is written. All texts that have it share the object. */
 export class Spelling {
+  /** Its key in the table of spellings, and the next one in its bucket. */
+  readonly key: number;
+  next: Spelling | undefined = undefined;
+
+  readonly written: string;
   readonly folded: string;
   readonly hash: number;
 
@@ -32,78 +39,104 @@ export class Spelling {
   termRules = 0;
   form = '';
   term = '';
+  termKey = 0;
 
-  constructor(
-    readonly written: string,
-    isUnspaced: boolean,
-  ) {
+  constructor(written: string, key: number) {
+    const isUnspaced = roleOf(written.codePointAt(0) ?? 0) === Role.Unspaced;
     const folded = fold(written);
     const isSmall = isUnspaced ? !IDEOGRAPH.test(folded) : folded.length <= LONGEST_SHORT_WORD;
+    this.key = key;
+    this.written = written;
     this.folded = folded;
     this.hash = (hashString(folded) & ~3) | (Number(isSmall) << 1) | Number(isUnspaced);
   }
 }
 
+/** Heads an empty bucket, so that the first step of a look-up need not branch. */
+const NONE = new Spelling('', 0);
+
 // A hash table of its own, because a Map would need each word cut out of its text first.
-let slots = emptySlots(FIRST_SLOTS);
-let keys = new Int32Array(FIRST_SLOTS);
+let buckets = emptyBuckets(FIRST_BUCKETS);
 let count = 0;
 let bytes = 0;
 
-function emptySlots(length: number): (Spelling | undefined)[] {
-  return new Array<Spelling | undefined>(length).fill(undefined);
+const keys = new Int32Array(BATCH);
+const isLikely = new Uint8Array(BATCH);
+
+function emptyBuckets(length: number): Spelling[] {
+  return new Array<Spelling>(length).fill(NONE);
 }
 
-/** The spelling of the word from `start` to `end`. */
-export function spellingAt(text: string, start: number, end: number, isUnspaced: boolean): Spelling {
-  const key = keyOf(text, start, end);
-  const mask = slots.length - 1;
-  let slot = key & mask;
-  for (let known = slots[slot]; known !== undefined; known = slots[(slot = (slot + 1) & mask)]) {
-    if (keys[slot] === key && standsAt(known.written, text, start, end)) return known;
+/** The spelling of each word of a text, given the text's units too. */
+export function spellingsOf(text: string, units: Uint16Array, starts: Uint32Array, ends: Uint32Array): Spelling[] {
+  const spellings = new Array<Spelling>(starts.length);
+  for (let first = 0; first < starts.length; first += BATCH) {
+    const last = Math.min(starts.length, first + BATCH);
+    for (let i = first; i < last; i += 1) keys[i - first] = keyOf(units, starts[i], ends[i]);
+    // A rare word lies far off in memory. In short loops without branches, the waits for many words overlap.
+    for (let i = first; i < last; i += 1) spellings[i] = buckets[keys[i - first] & (buckets.length - 1)];
+    for (let i = first; i < last; i += 1) isLikely[i - first] = +(spellings[i].written.length === ends[i] - starts[i]);
+    for (let i = first; i < last; i += 1) {
+      if (isLikely[i - first] === 1 && standsAt(spellings[i].written, units, starts[i])) continue;
+      const key = keys[i - first];
+      spellings[i] = find(key, units, starts[i], ends[i]) ?? add(detached(text.slice(starts[i], ends[i])), key);
+    }
   }
-  const spelling = new Spelling(detached(text.slice(start, end)), isUnspaced);
-  slots[slot] = spelling;
-  keys[slot] = key;
-  count += 1;
-  bytes += BYTES_OF_SPELLING + BYTES_OF_LETTER * (end - start);
-  if (2 * count > slots.length) grow();
-  return spelling;
+  // Only between texts, since within one a word must keep its object.
+  if (bytes > MOST_BYTES) forgetAll();
+  return spellings;
 }
 
-/** To be called between texts only, since within one a word must keep its object. */
-export function limitSpellings(): void {
-  if (bytes <= MOST_BYTES) return;
-  slots = emptySlots(FIRST_SLOTS);
-  keys = new Int32Array(FIRST_SLOTS);
-  count = bytes = 0;
-}
-
-function keyOf(text: string, start: number, end: number): number {
-  let key = SEED;
-  for (let i = start; i < end; i += 1) {
-    key = Math.imul(key ^ text.charCodeAt(i), 0x9e3779b1);
-    key ^= key >>> 15;
-  }
+function keyOf(units: Uint16Array, start: number, end: number): number {
+  let key = TABLE_SEED;
+  for (let i = start; i < end; i += 1) key = stir(key, units[i]);
   return key;
 }
 
-function standsAt(word: string, text: string, start: number, end: number): boolean {
-  if (word.length !== end - start) return false;
-  for (let i = 0; i < word.length; i += 1) if (word.charCodeAt(i) !== text.charCodeAt(start + i)) return false;
+function standsAt(word: string, units: Uint16Array, start: number): boolean {
+  for (let i = 0, { length } = word; i < length; i += 1) if (unitAt(word, i) !== units[start + i]) return false;
   return true;
 }
 
+function find(key: number, units: Uint16Array, start: number, end: number): Spelling | undefined {
+  for (let known: Spelling | undefined = buckets[key & (buckets.length - 1)]; known !== undefined; known = known.next)
+    if (known.key === key && known.written.length === end - start && standsAt(known.written, units, start))
+      return known;
+  return undefined;
+}
+
+function add(written: string, key: number): Spelling {
+  const spelling = new Spelling(written, key);
+  append(spelling);
+  count += 1;
+  bytes += BYTES_OF_SPELLING + BYTES_OF_LETTER * written.length;
+  if (2 * count > buckets.length) grow();
+  return spelling;
+}
+
+/** At the end of its bucket, since the words that were met first are the commonest. */
+function append(spelling: Spelling): void {
+  const bucket = spelling.key & (buckets.length - 1);
+  let last = buckets[bucket];
+  if (last === NONE) return void (buckets[bucket] = spelling);
+  while (last.next !== undefined) last = last.next;
+  last.next = spelling;
+}
+
 function grow(): void {
-  const [oldSlots, oldKeys] = [slots, keys];
-  slots = emptySlots(2 * oldSlots.length);
-  keys = new Int32Array(slots.length);
-  const mask = slots.length - 1;
-  for (let old = 0; old < oldSlots.length; old += 1) {
-    if (oldSlots[old] === undefined) continue;
-    let slot = oldKeys[old] & mask;
-    while (slots[slot] !== undefined) slot = (slot + 1) & mask;
-    slots[slot] = oldSlots[old];
-    keys[slot] = oldKeys[old];
+  const old = buckets;
+  buckets = emptyBuckets(4 * old.length);
+  for (const head of old) {
+    for (let spelling: Spelling | undefined = head; spelling !== undefined && spelling !== NONE;) {
+      const next: Spelling | undefined = spelling.next;
+      spelling.next = undefined;
+      append(spelling);
+      spelling = next;
+    }
   }
+}
+
+function forgetAll(): void {
+  buckets = emptyBuckets(Math.min(buckets.length, MOST_KEPT_BUCKETS));
+  count = bytes = 0;
 }

@@ -1,4 +1,11 @@
-export const collapseWhitespace = (text: string): string => text.replace(/\s{2,}|[^\S ]/g, ' ').trim();
+/** `charCodeAt` for a loop that meets strings of many origins, where V8 would look the method up at each call. */
+export const unitAt = (text: string, index: number): number => String.prototype.charCodeAt.call(text, index);
+
+/** Most texts have nothing to collapse, and a test is far cheaper than a replacement. */
+const UNTIDY = /[^\S ]| {2}/;
+
+export const collapseWhitespace = (text: string): string =>
+  (UNTIDY.test(text) ? text.replace(/\s{2,}|[^\S ]/g, ' ') : text).trim();
 
 /** The longest run of whole characters from the start that takes at most `bytes` in UTF-8. */
 export function firstBytes(text: string, bytes: number): string {
@@ -16,8 +23,8 @@ export function firstCharacters(text: string, length: number): string {
 export function byCodePoint(a: string, b: string): number {
   const length = Math.min(a.length, b.length);
   let i = 0;
-  while (i < length && a.charCodeAt(i) === b.charCodeAt(i)) i += 1;
-  return (a.codePointAt(i) ?? -1) - (b.codePointAt(i) ?? -1);
+  while (i < length && unitAt(a, i) === unitAt(b, i)) i += 1;
+  return i === length ? a.length - b.length : (a.codePointAt(i) ?? 0) - (b.codePointAt(i) ?? 0);
 }
 
 /** V8 copies a shorter slice, and lets a longer one point into its source. */
@@ -26,3 +33,12 @@ const SHORTEST_SHARED_SLICE = 13;
 /** The same text, which no longer keeps the page that it was cut from in memory. */
 export const detached = (slice: string): string =>
   slice.length < SHORTEST_SHARED_SLICE ? slice : [slice[0], slice.slice(1)].join('');
+
+/** Whether it is all white space. The white space between tags is mostly a few spaces, tabs and line ends. */
+export function isBlank(text: string): boolean {
+  for (let i = 0, { length } = text; i < length; i += 1) {
+    const code = unitAt(text, i);
+    if (code !== 32 && (code < 9 || code > 13)) return code > 127 && !/\S/.test(text);
+  }
+  return true;
+}

@@ -1,20 +1,15 @@
 import { visibleForm } from './characters.js';
 import { withoutClitics } from './clitics.js';
+import { tableKeyOf } from './hash.js';
 import type { Spelling } from './spellings.js';
 import { stemmerOf } from './stems.js';
 import { stopWordTest } from './stop-words.js';
+import { TermCounter, type Term } from './term-counter.js';
 import { unspacedWords } from './unspaced-words.js';
 import { isCharacter, type Words } from './words.js';
 
 /** How often a text must have the word "the" to count as partly English. */
 const LEAST_ARTICLES = 3;
-
-/** A stem, with its forms in order of appearance. Two ways of writing a form, as in two cases, are listed apart. */
-export interface Term {
-  term: string;
-  count: number;
-  forms: { form: string; count: number }[];
-}
 
 /** How the words of one language become terms. */
 interface Rules {
@@ -24,34 +19,30 @@ interface Rules {
   isStopWord: (word: string) => boolean;
 }
 
-/** The stems of a text's words, without stop words, numbers and lone letters. */
-export function countTerms(text: string, words: Words, language: string): Term[] {
-  const rules = rulesOf(language, quotesEnglish(words));
-  const terms = new Map<string, Term>();
+/** The most frequent stems of a text's words, without stop words, numbers and lone letters. */
+export function commonestTerms(text: string, words: Words, language: string, wanted: number): Term[] {
+  const rules = rulesOf(language, language !== 'en' && quotesEnglish(words));
   const { vocabulary, counts } = words;
-  let hasCharacters = false;
+  const unspaced = countsOf(unspacedWords(text, words, rules.isStopWord));
+  const counter = new TermCounter(vocabulary.length + unspaced.size);
   for (let i = 0; i < vocabulary.length; i += 1) {
     const spelling = vocabulary[i];
-    if (isCharacter(spelling.hash)) {
-      hasCharacters = true;
-      continue;
-    }
+    if (isCharacter(spelling.hash)) continue;
     if (spelling.termRules !== rules.number) noteTerm(spelling, rules);
-    if (spelling.form !== '') add(terms, spelling.term, spelling.form, counts[i]);
+    if (spelling.termKey !== NO_TERM) counter.add(spelling, counts[i]);
   }
-  for (const [written, count] of hasCharacters ? countsOf(unspacedWords(text, words, rules.isStopWord)) : []) {
+  unspaced.forEach((count, written) => {
     const form = formOf(written, rules);
-    if (form !== '') add(terms, rules.stem(form), form, count);
-  }
-  return [...terms.values()];
+    const term = form && rules.stem(form);
+    if (form !== '') counter.add({ form, term, termKey: keyOf(term) }, count);
+  });
+  return counter.commonest(wanted);
 }
 
-function add(terms: Map<string, Term>, term: string, form: string, count: number): void {
-  const known = terms.get(term);
-  if (known === undefined) return void terms.set(term, { term, count, forms: [{ form, count }] });
-  known.count += count;
-  known.forms.push({ form, count });
-}
+/** Tells a word that is no keyword without a look at any string. Other keys are odd. */
+const NO_TERM = 0;
+
+const keyOf = (term: string): number => tableKeyOf(term) | 1;
 
 function countsOf(words: string[]): Map<string, number> {
   const counts = new Map<string, number>();
@@ -66,7 +57,7 @@ const quotesEnglish = ({ vocabulary, counts }: Words): boolean =>
 const knownRules = new Map<string, Rules>();
 
 function rulesOf(language: string, withEnglish: boolean): Rules {
-  const languages = withEnglish && language !== 'en' ? [language, 'en'] : [language];
+  const languages = withEnglish ? [language, 'en'] : [language];
   const name = languages.join();
   let rules = knownRules.get(name);
   if (rules === undefined) {
@@ -80,6 +71,7 @@ function noteTerm(spelling: Spelling, rules: Rules): void {
   spelling.termRules = rules.number;
   spelling.form = formOf(spelling.written, rules);
   spelling.term = spelling.form && rules.stem(spelling.form);
+  spelling.termKey = spelling.form === '' ? NO_TERM : keyOf(spelling.term);
 }
 
 /** Empty for a word that is no keyword. */

@@ -15,6 +15,9 @@ interface TrigramIndex {
   holders: Map<string, number[]>;
 }
 
+const SCRIPTS = Object.keys(expressions);
+
+const scriptsByCodePoint = new Map<number, number[]>();
 const indexes = new Map<string, TrigramIndex>();
 
 /** The ISO 639-3 codes of all languages that can be guessed. */
@@ -42,14 +45,24 @@ export function trigramScores(text: string): [code: string, score: number][] {
 }
 
 function mainScriptOf(sample: string): string | undefined {
-  if (!/[^\0-\x7f]/.test(sample)) return /[a-z]/i.test(sample) ? 'Latin' : undefined;
-  let main: string | undefined;
-  let most = 0;
-  for (const [script, letters] of Object.entries(expressions)) {
-    const count = sample.match(letters)?.length ?? 0;
-    if (count > most) [main, most] = [script, count];
+  const counts = SCRIPTS.map(() => 0);
+  for (let at = 0; at < sample.length; at += 1) {
+    const codePoint = sample.codePointAt(at) ?? 0;
+    if (codePoint > 0xffff) at += 1;
+    for (const script of scriptsOf(codePoint)) counts[script] += 1;
   }
-  return main;
+  const most = Math.max(...counts);
+  return most === 0 ? undefined : SCRIPTS[counts.indexOf(most)];
+}
+
+/** Japanese and Chinese share their ideographs, so there may be two. */
+function scriptsOf(codePoint: number): number[] {
+  let scripts = scriptsByCodePoint.get(codePoint);
+  if (scripts !== undefined) return scripts;
+  const character = String.fromCodePoint(codePoint);
+  scripts = [...SCRIPTS.keys()].filter((script) => character.search(expressions[SCRIPTS[script]]) >= 0);
+  if (codePoint <= 0xffff) scriptsByCodePoint.set(codePoint, scripts);
+  return scripts;
 }
 
 function countTrigrams(sample: string): Map<string, number> {

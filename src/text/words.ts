@@ -1,11 +1,18 @@
 import { Role, roleOf } from './characters.js';
 import { jointLength } from './joints.js';
-import { limitSpellings, spellingAt, type Spelling } from './spellings.js';
+import { integers, unitsOf, withScratch } from './scratch.js';
+import { spellingsOf, type Spelling } from './spellings.js';
 
 export type { Spelling };
 
 /** A longer run of letters is cut, since normalising and stemming are not linear in a word's length. */
 const LONGEST_WORD = 128;
+
+/** Few texts have more words than one to so many characters. */
+const SHORT_WORD_WITH_SPACE = 5;
+
+const SPACE = 0x20;
+const LAST_DIGIT = 0x39;
 
 /** A text's words as they are matched. In scripts without spaces, each character is a word. */
 export interface WordSequence {
@@ -37,60 +44,79 @@ export const sizeOf = (hash: number): number => (!isCharacter(hash) ? 1 : (hash 
 /** Whether a word has under five letters, as most function words do. The second bit of its hash carries this. */
 export const isShortWord = (hash: number): boolean => (hash & 3) === 2;
 
-let textNumber = 0;
-
 export function splitWords(text: string): Words {
-  textNumber += 1;
-  const spellings: Spelling[] = [];
-  const vocabulary: Spelling[] = [];
-  const counts: number[] = [];
-  const offsets: number[] = [];
-  for (let start = 0; start < text.length;) {
-    const first = codePointAt(text, start);
+  return withScratch(() => {
+    const units = unitsOf(text);
+    const { starts, ends } = separated(boundsOf(text, units));
+    return counted(spellingsOf(text, units, starts, ends), starts, ends);
+  });
+}
+
+/** The start and the end of each word in turn. */
+function boundsOf(text: string, units: Uint16Array): Int32Array {
+  let bounds = integers(2 * Math.ceil(text.length / SHORT_WORD_WITH_SPACE));
+  let count = 0;
+  for (let start = 0, { length } = text; start < length;) {
+    const first = codePointAt(units, start);
     const role = roleOf(first);
     if (role !== Role.Letter && role !== Role.Unspaced) {
       start += width(first);
       continue;
     }
-    const end = endOfWord(text, start, start + width(first), role === Role.Letter);
-    const spelling = spellingAt(text, start, end, role === Role.Unspaced);
-    if (spelling.lastText === textNumber) counts[spelling.place] += 1;
+    if (count === bounds.length) bounds = doubled(bounds);
+    bounds[count++] = start;
+    bounds[count++] = start = endOfWord(text, units, start, start + width(first), role === Role.Letter);
+  }
+  return bounds.subarray(0, count);
+}
+
+function doubled(values: Int32Array): Int32Array {
+  const larger = integers(2 * values.length);
+  larger.set(values);
+  return larger;
+}
+
+function separated(bounds: Int32Array): Pick<WordSequence, 'starts' | 'ends'> {
+  const both = new Uint32Array(bounds.length);
+  const count = bounds.length >> 1;
+  for (let i = 0; i < count; i += 1) {
+    both[i] = bounds[2 * i];
+    both[count + i] = bounds[2 * i + 1];
+  }
+  return { starts: both.subarray(0, count), ends: both.subarray(count) };
+}
+
+let texts = 0;
+
+function counted(spellings: Spelling[], starts: Uint32Array, ends: Uint32Array): Words {
+  const text = (texts += 1);
+  const hashes = new Int32Array(spellings.length);
+  const vocabulary: Spelling[] = [];
+  const counts: number[] = [];
+  for (let i = 0; i < spellings.length; i += 1) {
+    const spelling = spellings[i];
+    hashes[i] = spelling.hash;
+    if (spelling.lastText === text) counts[spelling.place] += 1;
     else {
-      spelling.lastText = textNumber;
+      spelling.lastText = text;
       spelling.place = vocabulary.length;
       vocabulary.push(spelling);
       counts.push(1);
     }
-    spellings.push(spelling);
-    offsets.push(start, end);
-    start = end;
   }
-  limitSpellings();
-  const { hashes, starts, ends } = sequenceOf(spellings, offsets);
   return { hashes, starts, ends, spellings, vocabulary, counts };
 }
 
-function sequenceOf(spellings: Spelling[], offsets: number[]): WordSequence {
-  const hashes = new Int32Array(spellings.length);
-  const starts = new Uint32Array(spellings.length);
-  const ends = new Uint32Array(spellings.length);
-  for (let i = 0; i < spellings.length; i += 1) {
-    hashes[i] = spellings[i].hash;
-    starts[i] = offsets[2 * i];
-    ends[i] = offsets[2 * i + 1];
-  }
-  return { hashes, starts, ends };
-}
-
-function endOfWord(text: string, start: number, second: number, takesLetters: boolean): number {
+function endOfWord(text: string, units: Uint16Array, start: number, second: number, takesLetters: boolean): number {
   let end = second;
-  const last = Math.min(text.length, end + LONGEST_WORD - 1);
-  // Most words are nothing but letters.
-  if (takesLetters) while (end < last && roleOf(text.charCodeAt(end)) === Role.Letter) end += 1;
+  const last = Math.min(units.length - 1, end + LONGEST_WORD - 1);
+  // Most words are nothing but letters, and end at a space that follows no digit.
+  if (takesLetters) while (end < last && roleOf(units[end]) === Role.Letter) end += 1;
+  if (units[end] === SPACE && units[end - 1] > LAST_DIGIT) return end;
   while (end < last) {
-    const codePoint = codePointAt(text, end);
+    const codePoint = codePointAt(units, end);
     const role = roleOf(codePoint);
-    const isLetter = role === Role.Letter || (role === Role.Apostrophe && startsWithLetter(text, end + 1));
+    const isLetter = role === Role.Letter || (role === Role.Apostrophe && startsWithLetter(units, end + 1));
     const belongs = isLetter ? takesLetters : role === Role.Attached;
     const step = belongs ? width(codePoint) : takesLetters ? jointLength(text, start, end) : 0;
     if (step === 0) break;
@@ -99,10 +125,12 @@ function endOfWord(text: string, start: number, second: number, takesLetters: bo
   return end;
 }
 
-function codePointAt(text: string, index: number): number {
-  const unit = index < text.length ? text.charCodeAt(index) : 0;
-  return unit < 0xd800 ? unit : (text.codePointAt(index) ?? 0);
+function codePointAt(units: Uint16Array, index: number): number {
+  const unit = units[index];
+  const isPair = unit >> 10 === 0xd800 >> 10 && units[index + 1] >> 10 === 0xdc00 >> 10;
+  return isPair ? 0x10000 + ((unit & 0x3ff) << 10) + (units[index + 1] & 0x3ff) : unit;
 }
 
 const width = (codePoint: number): number => (codePoint > 0xffff ? 2 : 1);
-const startsWithLetter = (text: string, index: number): boolean => roleOf(codePointAt(text, index)) === Role.Letter;
+const startsWithLetter = (units: Uint16Array, index: number): boolean =>
+  roleOf(codePointAt(units, index)) === Role.Letter;

@@ -238,3 +238,9 @@ test('a table of contents made of terms is all links', () => {
     { linkShare: 0 },
   ]);
 });
+
+test('attributes are found however many a tag and a page have', () => {
+  const many = Array.from({ length: 5000 }, (_, i) => ` a${i}="${i}"`).join('');
+  const html = `<p${many} HIDDEN>Gone</p>${'<i a b c></i>'.repeat(3000)}<p${many}>Here<b${many} hidden>Gone</b></p>`;
+  expect(extract(html, 'html').text).toBe('Here');
+});

@@ -1,14 +1,15 @@
 // What the model's second look sees: how its first look judged a block, and the blocks around it.
+import { floats, integers } from '../../text/scratch.js';
 import { subtreeSums } from '../prose.js';
 import { bestContainer } from '../rules.js';
 import { combine, type Features } from './row.js';
-import { RangeSums, groupSums, highest, meetingPoints, share, valueAt } from './series.js';
+import { RangeSums, groupSums, highest, meetingPoints, products, share, valueAt } from './series.js';
 import { parentOf, type Survey } from './survey.js';
 
 /** A block's mass is the length of main text that it is expected to hold. */
 interface FirstLook {
   chances: Float64Array;
-  masses: number[];
+  masses: Float64Array;
   mass: RangeSums;
   massIn: Float64Array;
   massOnPath: Float64Array;
@@ -22,7 +23,7 @@ const FULL_PARAGRAPH = 250;
 const HALVING_MASS = 1000;
 
 export function contextFeatures(survey: Survey, chances: Float64Array): Features {
-  const masses = survey.lengths.map((length, i) => length * chances[i]);
+  const masses = products(survey.lengths, chances);
   const first = {
     chances,
     masses,
@@ -55,7 +56,7 @@ function neighbourFeatures({ lengths }: Survey, { chances, mass }: FirstLook): F
 function kinFeatures(survey: Survey, { masses, mass, massIn, massOnPath }: FirstLook): Features {
   const { outline, lengths, lengthIn, pathGroups, wider } = survey;
   const lengthOnPath = groupSums(pathGroups, lengths);
-  const worth = new Float64Array(massIn.length);
+  const worth = floats(massIn.length);
   for (let index = 0; index < worth.length; index += 1)
     worth[index] = massIn[index] - UNLIKELY_CHANCE * lengthIn[index];
   const likeliest = bestContainer(outline, worth);
@@ -75,12 +76,12 @@ function kinFeatures(survey: Survey, { masses, mass, massIn, massOnPath }: First
 /** The text opens soon after the headline. What lies far from there, or looks unlike it, is often another text. */
 function openingFeatures(survey: Survey, { chances, mass, massIn, massOnPath }: FirstLook): Features {
   const { outline, headline, lengths, lengthIn, pathGroups } = survey;
-  const opening = highest(
-    lengths.map((length, i) => {
-      const distance = Math.abs(mass.between(headline.block, i)) + (i < headline.block ? 2 * HALVING_MASS : 0);
-      return (chances[i] * chances[i] * Math.min(length, FULL_PARAGRAPH)) / (HALVING_MASS + distance);
-    }),
-  );
+  const claims = floats(lengths.length);
+  for (let i = 0; i < lengths.length; i += 1) {
+    const distance = Math.abs(mass.between(headline.block, i)) + (i < headline.block ? 2 * HALVING_MASS : 0);
+    claims[i] = (chances[i] * chances[i] * Math.min(lengths[i], FULL_PARAGRAPH)) / (HALVING_MASS + distance);
+  }
+  const opening = highest(claims);
   const withOpening = meetingPoints(outline, outline.blocks[opening].container);
   const likely = new RangeSums(chances);
   return (i, row) => {
@@ -97,16 +98,14 @@ function openingFeatures(survey: Survey, { chances, mass, massIn, massOnPath }: 
 
 /** A stretch is a run of blocks that no series of unlikely ones interrupts. */
 function stretchFeatures(_survey: Survey, { chances, masses }: FirstLook): Features {
-  let [start, unlikely] = [0, 0];
-  const stretches = masses.map((_, i) => {
+  const stretches = integers(masses.length);
+  for (let i = 0, start = 0, unlikely = 0; i < masses.length; i += 1) {
     unlikely = chances[i] < UNLIKELY_CHANCE ? unlikely + 1 : 0;
-    return unlikely >= GAP_BLOCKS ? (start = i) : start;
-  });
+    if (unlikely >= GAP_BLOCKS) start = i;
+    stretches[i] = start;
+  }
   const mass = groupSums(stretches, masses);
-  const sureMass = groupSums(
-    stretches,
-    masses.map((amount, i) => amount * chances[i]),
-  );
+  const sureMass = groupSums(stretches, products(masses, chances));
   const best = highest(sureMass);
   return (i, row) => {
     const stretch = stretches[i];

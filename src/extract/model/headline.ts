@@ -1,5 +1,6 @@
+import { HashTable } from '../../text/hash-table.js';
+import { floats } from '../../text/scratch.js';
 import type { Outline } from '../outline.js';
-import { HEADINGS } from '../tags.js';
 import { highest, share } from './series.js';
 import { shapeOf, type Shape } from '../shape.js';
 
@@ -9,27 +10,37 @@ export interface Headline {
   block: number;
   lead: number;
   /** By block: how alike it is to each, from 0 to 1. */
-  titleLikeness: number[];
-  descriptionLikeness: number[];
+  titleLikeness: Float64Array;
+  descriptionLikeness: Float64Array;
 }
 
+/** Nearly every term that is looked up is missing, which an empty slot tells at once. */
+const SPARSE = 8;
+
 export function findHeadline({ blocks, containers, metadata, openGraph }: Outline, shapes: Shape[]): Headline {
-  const title = termsOf(openGraph.title || metadata.title);
-  const description = termsOf(metadata.description);
-  const titleLikeness = shapes.map((shape) => likeness(title, shape));
-  const descriptionLikeness = shapes.map((shape) => likeness(description, shape));
-  const claims = blocks.map(({ container, linkShare }, i) => {
-    const { name } = containers[container];
+  const titleLikeness = likenesses(openGraph.title || metadata.title, shapes);
+  const descriptionLikeness = likenesses(metadata.description, shapes);
+  const claims = floats(blocks.length);
+  for (let i = 0; i < blocks.length; i += 1) {
+    const { container, linkShare } = blocks[i];
+    const { name, isHeading } = containers[container];
     const asHeading = name === 'h1' && shapes[i].terms.length > 0 ? 0.4 : 0;
-    return asHeading + titleLikeness[i] * (HEADINGS.has(name) ? 1.5 : 1) * (1 - linkShare / 3);
-  });
+    claims[i] = asHeading + titleLikeness[i] * (isHeading ? 1.5 : 1) * (1 - linkShare / 3);
+  }
   return { block: highest(claims), lead: highest(descriptionLikeness), titleLikeness, descriptionLikeness };
 }
 
-const termsOf = (text = ''): Set<number> => new Set(shapeOf(text).terms);
-
-function likeness(wanted: Set<number>, { terms }: Shape): number {
-  let shared = 0;
-  if (wanted.size > 0) for (const term of terms) if (wanted.has(term)) shared += 1;
-  return share(Math.min(shared, wanted.size), Math.max(terms.length, wanted.size));
+function likenesses(text: string | undefined, shapes: Shape[]): Float64Array {
+  const values = floats(shapes.length);
+  const distinct = new Set(shapeOf(text ?? '').terms);
+  if (distinct.size === 0) return values;
+  const wanted = new HashTable(SPARSE * distinct.size);
+  for (const term of distinct) wanted.set(term, 1);
+  for (let i = 0; i < shapes.length; i += 1) {
+    const { terms } = shapes[i];
+    let shared = 0;
+    for (let at = 0; at < terms.length; at += 1) shared += wanted.get(terms[at]);
+    values[i] = share(Math.min(shared, distinct.size), Math.max(terms.length, distinct.size));
+  }
+  return values;
 }

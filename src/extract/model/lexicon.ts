@@ -1,11 +1,14 @@
 // What the words of a block, and of its elements' classes and ids, have been found to mean.
+import { floats } from '../../text/scratch.js';
 import { subtreeSums } from '../prose.js';
 import type { Features } from './row.js';
 import { share, valueAt } from './series.js';
 import type { Survey } from './survey.js';
 
 /** For the hash of a word, what it adds to the log-odds of main text. */
-export type Lexicon = ReadonlyMap<number, number>;
+export interface Lexicon {
+  get(term: number): number | undefined;
+}
 
 /** How much each of so many terms counts, so that a long list does not outweigh a short one. */
 export const termWeight = (terms: number[]): number => 1 / Math.sqrt(Math.max(1, terms.length));
@@ -19,16 +22,20 @@ export function nameWeight({ proseIn }: Survey, container: number): number {
 export function lexiconFeatures(survey: Survey, lexicon: Lexicon): Features {
   const { outline, shapes, blocksIn, wider, headings } = survey;
   const { blocks, containers } = outline;
-  const [sums, worst, best, innermost] = [[0], [0], [0], [0]];
+  const sums = floats(containers.length);
+  const worst = floats(containers.length);
+  const best = floats(containers.length);
+  const innermost = floats(containers.length);
   for (let index = 1; index < containers.length; index += 1) {
     const { parent, classTerms, otherTerms } = containers[index];
     const score = (scoreOf(classTerms, lexicon) + scoreOf(otherTerms, lexicon)) * nameWeight(survey, index);
-    sums.push(sums[parent] + score);
-    worst.push(Math.min(worst[parent], score));
-    best.push(Math.max(best[parent], score));
-    innermost.push(score + innermost[parent] / 2);
+    sums[index] = sums[parent] + score;
+    worst[index] = Math.min(worst[parent], score);
+    best[index] = Math.max(best[parent], score);
+    innermost[index] = score + innermost[parent] / 2;
   }
-  const wordings = shapes.map(({ terms }) => scoreOf(terms, lexicon));
+  const wordings = floats(shapes.length);
+  for (let i = 0; i < shapes.length; i += 1) wordings[i] = scoreOf(shapes[i].terms, lexicon);
   const wordingIn = subtreeSums(outline, wordings);
   return (i, row) => {
     const { container, inlineTerms } = blocks[i];
@@ -48,6 +55,6 @@ export function lexiconFeatures(survey: Survey, lexicon: Lexicon): Features {
 
 function scoreOf(terms: number[], lexicon: Lexicon): number {
   let sum = 0;
-  for (const term of terms) sum += lexicon.get(term) ?? 0;
+  for (let i = 0; i < terms.length; i += 1) sum += lexicon.get(terms[i]) ?? 0;
   return sum === 0 ? 0 : sum * termWeight(terms);
 }

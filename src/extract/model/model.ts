@@ -1,9 +1,11 @@
+import { floats } from '../../text/scratch.js';
 import { contextFeatures } from './context-features.js';
 import { decodeForest, predict, type Forest } from './forest.js';
 import { lexiconFeatures, type Lexicon } from './lexicon.js';
 import { pageFeatures } from './page-features.js';
 import { Table, combine, type Features } from './row.js';
 import type { Survey } from './survey.js';
+import { TermWeights } from './term-weights.js';
 
 /** Two looks at a page: the first judges each block, and the second judges it again among its judged neighbours. */
 export interface Model {
@@ -26,11 +28,14 @@ export interface StoredModel {
 /** Less likely blocks, which are most of a page, get no second look. */
 export const LEAST_CHANCE_FOR_SECOND_LOOK = 0.04;
 
+/** Fresh memory is slow to touch, so all pages but the largest fill the same table. */
+const sharedTable = new Table(1 << 18);
+
 export function decodeModel({ features, lexicon, first, second }: StoredModel): Model {
   const entries = lexicon.match(/\S+/g) ?? [];
   return {
     width: features.split(' ').length,
-    lexicon: new Map(entries.map((entry) => [parseInt(entry.slice(0, 5), 32), Number(entry.slice(5)) / 100])),
+    lexicon: new TermWeights(entries.map((entry) => [parseInt(entry.slice(0, 5), 32), Number(entry.slice(5)) / 100])),
     first: decodeForest(first),
     second: decodeForest(second),
   };
@@ -42,9 +47,10 @@ export const firstFeatures = (survey: Survey, lexicon: Lexicon): Features =>
 /** For each block, the probability that it is main text. */
 export function chancesOf(survey: Survey, { width, lexicon, first, second }: Model): Float64Array {
   const { open, outline } = survey;
-  const table = new Table(open.length * width);
+  const size = open.length * width;
+  const table = size <= sharedTable.values.length ? sharedTable : new Table(size);
   const addFirst = firstFeatures(survey, lexicon);
-  const firstChances = new Float64Array(outline.blocks.length);
+  const firstChances = floats(outline.blocks.length);
   let firstWidth = 0;
   for (let row = 0; row < open.length; row += 1) {
     table.cursor = row * width;
@@ -53,7 +59,7 @@ export function chancesOf(survey: Survey, { width, lexicon, first, second }: Mod
     firstChances[open[row]] = predict(first, table.values, row * width);
   }
   const addContext = contextFeatures(survey, firstChances);
-  const chances = new Float64Array(outline.blocks.length);
+  const chances = floats(outline.blocks.length);
   for (let row = 0; row < open.length; row += 1) {
     if (firstChances[open[row]] < LEAST_CHANCE_FOR_SECOND_LOOK) continue;
     table.cursor = row * width + firstWidth;

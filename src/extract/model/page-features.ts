@@ -1,9 +1,9 @@
 // What the model sees of a block before any block has been judged.
-import { addUpwards, subtreeSums } from '../prose.js';
+import { floats, integers } from '../../text/scratch.js';
+import { addUpwards } from '../prose.js';
 import { isFurniture } from '../reasons.js';
-import { HEADINGS } from '../tags.js';
 import { combine, type Features } from './row.js';
-import { RangeSums, groupSums, groupsOf, highest, meetingPoints, share, valueAt } from './series.js';
+import { RangeSums, groupSizes, groupSums, groupsOfTexts, highest, meetingPoints, share, valueAt } from './series.js';
 import { parentOf, type Survey } from './survey.js';
 
 /** Ancestors that each hold more than the one before. */
@@ -29,13 +29,14 @@ export function pageFeatures(survey: Survey): Features {
   return combine(...groups.map((group) => group(survey)));
 }
 
-function ownFeatures({ outline: { blocks, containers }, shapes, lengths }: Survey): Features {
-  const texts = groupsOf(blocks.map(({ text }) => text));
-  const copies = groupSums(texts);
+function ownFeatures({ outline, shapes, lengths }: Survey): Features {
+  const { blocks, containers } = outline;
+  const texts = groupsOfTexts(outline);
+  const copies = groupSizes(texts);
   return (i, row) => {
     const block = blocks[i];
     const shape = shapes[i];
-    const { name, classes } = containers[block.container];
+    const { name, isHeading, classes } = containers[block.container];
     row.add('length', block.length);
     row.add('linkShare', block.linkShare);
     row.add('links', block.links);
@@ -52,7 +53,7 @@ function ownFeatures({ outline: { blocks, containers }, shapes, lengths }: Surve
     row.add('previousEnding', i > 0 ? shapes[i - 1].ending : 0);
     row.add('nextLength', valueAt(lengths, i + 1));
     row.add('element', name === 'div' ? -1 : name === 'p' ? 1 : name === 'pre' ? 2 : 0);
-    row.add('headingRank', HEADINGS.has(name) ? 7 - Number(name[1]) : 0);
+    row.add('headingRank', isHeading ? 7 - Number(name[1]) : 0);
     row.add('hasClass', Number(classes !== ''));
     row.add('copies', copies[texts[i]]);
     row.add('isLaterCopy', Number(texts[i] < i));
@@ -62,21 +63,23 @@ function ownFeatures({ outline: { blocks, containers }, shapes, lengths }: Surve
 function ancestorFeatures(survey: Survey): Features {
   const { outline, lengthIn, proseIn, blocksIn, shapes, wider } = survey;
   const { blocks, containers } = outline;
-  const linked = subtreeSums(
-    outline,
-    blocks.map(({ length, linkShare }) => length * linkShare),
-  );
-  const stops = subtreeSums(
-    outline,
-    shapes.map((shape) => shape.stops),
-  );
+  const linked = floats(containers.length);
+  const stops = floats(containers.length);
   // The dates and counts that come with each comment and teaser.
-  const stamps = subtreeSums(
-    outline,
-    blocks.map(({ length }, i) => Number(length < 100 && shapes[i].digits >= 4)),
-  );
-  const images = addUpwards(outline, new Float64Array(containers.map((container) => container.images)));
-  const controls = addUpwards(outline, new Float64Array(containers.map((container) => container.controls)));
+  const stamps = floats(containers.length);
+  for (let i = 0; i < blocks.length; i += 1) {
+    const { container, length, linkShare } = blocks[i];
+    linked[container] += length * linkShare;
+    stops[container] += shapes[i].stops;
+    if (length < 100 && shapes[i].digits >= 4) stamps[container] += 1;
+  }
+  const images = floats(containers.length);
+  const controls = floats(containers.length);
+  for (let index = 0; index < containers.length; index += 1) {
+    images[index] = containers[index].images;
+    controls[index] = containers[index].controls;
+  }
+  for (const sums of [linked, stops, stamps, images, controls]) addUpwards(outline, sums);
   return (i, row) => {
     row.add('pageLinkShare', linked[0] / lengthIn[0]);
     for (let level = 0, at = parentOf(survey, i); level < LEVELS; level += 1, at = wider[at]) {
@@ -94,34 +97,38 @@ function ancestorFeatures(survey: Survey): Features {
 
 /** The share of the page's prose in the innermost enclosure of each kind. */
 function enclosureFeatures({ outline: { blocks, containers }, proseIn }: Survey): Features {
-  const shares = [ENCLOSURES.map(() => NOT_ENCLOSED)];
+  const kinds = ENCLOSURES.length;
+  const shares = floats(kinds * containers.length).fill(NOT_ENCLOSED, 0, kinds);
+  // Where each container's shares start. One that encloses nothing anew has its parent's.
+  const starts = integers(containers.length);
   let largestContent = 0;
-  for (let index = 1; index < containers.length; index += 1) {
+  for (let index = 1, free = kinds; index < containers.length; index += 1) {
     const { name, hint, parent } = containers[index];
-    const byName = ENCLOSURE_NUMBERS.get(name);
-    const byHint = hint && ENCLOSURE_NUMBERS.get(hint);
-    const own = byName === undefined && byHint === undefined ? shares[parent] : shares[parent].slice();
+    const byName = ENCLOSURE_NUMBERS.get(name) ?? -1;
+    const byHint = hint === undefined ? -1 : (ENCLOSURE_NUMBERS.get(hint) ?? -1);
+    starts[index] = starts[parent];
+    if (byName < 0 && byHint < 0) continue;
     const proseShare = share(proseIn[index], proseIn[0]);
-    if (byName !== undefined) own[byName] = proseShare;
-    if (byHint !== undefined) own[byHint] = proseShare;
+    for (let kind = 0; kind < kinds; kind += 1)
+      shares[free + kind] = kind === byName || kind === byHint ? proseShare : shares[starts[parent] + kind];
+    starts[index] = free;
+    free += kinds;
     if (hint === 'content' || name === 'article') largestContent = Math.max(largestContent, proseShare);
-    shares.push(own);
   }
   return (i, row) => {
     row.add('largestContent', largestContent);
-    const own = shares[blocks[i].container];
-    for (let kind = 0; kind < ENCLOSURES.length; kind += 1) row.add(ENCLOSURES[kind], own[kind]);
+    const start = starts[blocks[i].container];
+    for (let kind = 0; kind < kinds; kind += 1) row.add(ENCLOSURES[kind], shares[start + kind]);
   };
 }
 
 /** An article's paragraphs share one path and stand together. Teasers and comments share one too, but are scattered. */
 function pathFeatures({ pathGroups, ruling, proseIn }: Survey): Features {
   const prose = groupSums(pathGroups, ruling.prose);
-  const blocks = groupSums(pathGroups);
-  const runs = groupSums(
-    pathGroups,
-    pathGroups.map((group, i) => Number(group !== valueAt(pathGroups, i - 1))),
-  );
+  const blocks = groupSizes(pathGroups);
+  const runs = floats(pathGroups.length);
+  for (let i = 0; i < pathGroups.length; i += 1)
+    if (i === 0 || pathGroups[i] !== pathGroups[i - 1]) runs[pathGroups[i]] += 1;
   const mostProse = prose[highest(prose)];
   return (i, row) => {
     const path = pathGroups[i];
@@ -135,7 +142,7 @@ function pathFeatures({ pathGroups, ruling, proseIn }: Survey): Features {
 }
 
 function listFeatures({ outline: { blocks }, lists, items, proseIn, blocksIn }: Survey): Features {
-  const sizes = groupSums(lists);
+  const sizes = groupSizes(lists);
   const prose = groupSums(lists, proseIn);
   return (i, row) => {
     const item = items[blocks[i].container];
@@ -146,12 +153,11 @@ function listFeatures({ outline: { blocks }, lists, items, proseIn, blocksIn }: 
   };
 }
 
-function placeFeatures({ outline, ruling, proseIn, lengthIn, headline, headings }: Survey): Features {
+function placeFeatures({ outline, ruling, proseIn, lengthIn, linkShares, headline, headings }: Survey): Features {
   const { blocks, openGraph } = outline;
   const withHeadline = meetingPoints(outline, blocks[headline.block].container);
   const withLead = meetingPoints(outline, blocks[headline.lead].container);
   const prose = new RangeSums(ruling.prose);
-  const linkShares = blocks.map(({ linkShare }) => linkShare);
   const links = new RangeSums(linkShares);
   const hasLead = headline.descriptionLikeness[headline.lead] >= 0.5;
   const type = DECLARED_TYPES.findIndex((name) => openGraph.type?.includes(name));
@@ -179,7 +185,9 @@ function placeFeatures({ outline, ruling, proseIn, lengthIn, headline, headings 
 
 function rulingFeatures({ outline, ruling: { reasons, root, prose }, proseIn, lengthIn }: Survey): Features {
   const withRoot = meetingPoints(outline, root);
-  const kept = new RangeSums(prose.map((amount, i) => (reasons[i] === 'content' ? amount : 0)));
+  const keptProse = floats(prose.length);
+  for (let i = 0; i < prose.length; i += 1) if (reasons[i] === 'content') keptProse[i] = prose[i];
+  const kept = new RangeSums(keptProse);
   return (i, row) => {
     const reason = reasons[i];
     row.add('ruledContent', Number(reason === 'content'));

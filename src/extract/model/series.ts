@@ -1,28 +1,37 @@
 // Computations over a page's blocks and containers that many features share. Each is one pass.
+import { HashTable } from '../../text/hash-table.js';
+import { floats, integers } from '../../text/scratch.js';
 import type { Outline } from '../outline.js';
 
 export const share = (part: number, whole: number): number => (whole > 0 ? part / whole : 0);
 
 /** The value that stands at an index, or -1 past the ends. */
-export const valueAt = (values: ArrayLike<number>, index: number): number =>
+export const valueAt = (values: Float64Array, index: number): number =>
   index >= 0 && index < values.length ? values[index] : -1;
 
 /** The index of the first of the greatest values. */
-export function highest(values: ArrayLike<number>): number {
+export function highest(values: Float64Array): number {
   let best = 0;
   for (let i = 1; i < values.length; i += 1) if (values[i] > values[best]) best = i;
   return best;
 }
 
+export function products(left: Float64Array, right: Float64Array): Float64Array {
+  const values = floats(left.length);
+  for (let i = 0; i < left.length; i += 1) values[i] = left[i] * right[i];
+  return values;
+}
+
 /** The sum of any range of values, in constant time. */
 export class RangeSums {
   readonly total: number;
-  readonly #sums = [0];
+  readonly #sums: Float64Array;
 
-  constructor(values: ArrayLike<number>) {
-    let sum = 0;
-    for (let i = 0; i < values.length; i += 1) this.#sums.push((sum += values[i]));
-    this.total = sum;
+  constructor(values: Float64Array) {
+    const sums = floats(values.length + 1);
+    for (let i = 0; i < values.length; i += 1) sums[i + 1] = sums[i] + values[i];
+    this.#sums = sums;
+    this.total = sums[values.length];
   }
 
   /** Negative if `end` comes before `start`. */
@@ -32,21 +41,46 @@ export class RangeSums {
 }
 
 /** For each key, the index of the first one that equals it, which stands for their group. */
-export function groupsOf<Key>(keys: Key[]): number[] {
-  const firsts = new Map<Key, number>();
-  return keys.map((key, index) => firsts.get(key) ?? (firsts.set(key, index), index));
+export function groupsOf(keys: Int32Array): Int32Array {
+  // One more than the index, as the table holds no zeros.
+  const ends = new HashTable(keys.length >> 1);
+  const groups = integers(keys.length);
+  for (let i = 0; i < keys.length; i += 1) {
+    const end = ends.get(keys[i]);
+    if (end === 0) ends.set(keys[i], i + 1);
+    groups[i] = end === 0 ? i : end - 1;
+  }
+  return groups;
 }
 
-/** By group, the sum of its members' values, or else their number. */
-export function groupSums(groups: number[], values?: ArrayLike<number>): Float64Array {
-  const sums = new Float64Array(groups.length);
-  for (let i = 0; i < groups.length; i += 1) sums[groups[i]] += values === undefined ? 1 : values[i];
+/** The same for the texts of blocks. */
+export function groupsOfTexts({ blocks }: Outline): Int32Array {
+  const firsts = new Map<string, number>();
+  const groups = integers(blocks.length);
+  for (let i = 0; i < blocks.length; i += 1) {
+    const first = firsts.get(blocks[i].text);
+    if (first === undefined) firsts.set(blocks[i].text, i);
+    groups[i] = first ?? i;
+  }
+  return groups;
+}
+
+/** By group, the sum of its members' values. */
+export function groupSums(groups: Int32Array, values: Float64Array): Float64Array {
+  const sums = floats(groups.length);
+  for (let i = 0; i < groups.length; i += 1) sums[groups[i]] += values[i];
   return sums;
 }
 
+export function groupSizes(groups: Int32Array): Float64Array {
+  const sizes = floats(groups.length);
+  for (let i = 0; i < groups.length; i += 1) sizes[groups[i]] += 1;
+  return sizes;
+}
+
 /** For each container, the innermost ancestor that it has in common with `target`. */
-export function meetingPoints({ containers }: Outline, target: number): number[] {
-  const points = new Array<number>(containers.length).fill(0);
+export function meetingPoints({ containers }: Outline, target: number): Int32Array {
+  const points = integers(containers.length);
   for (let index = target; index > 0; index = containers[index].parent) points[index] = index;
   for (let index = 1; index < containers.length; index += 1) points[index] ||= points[containers[index].parent];
   return points;

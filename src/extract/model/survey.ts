@@ -1,14 +1,14 @@
 // The measurements of a page that several groups of features draw on.
 import { hashString } from '../../text/hash.js';
+import { floats, integers } from '../../text/scratch.js';
 import type { Block } from '../line.js';
 import type { Outline } from '../outline.js';
 import { isMostlyLinks, subtreeSums } from '../prose.js';
 import type { BlockReason } from '../reasons.js';
 import type { Ruling } from '../rules.js';
 import { shapeOf, type Shape } from '../shape.js';
-import { HEADINGS } from '../tags.js';
 import { findHeadline, type Headline } from './headline.js';
-import { groupSums, groupsOf } from './series.js';
+import { groupSizes, groupsOf } from './series.js';
 
 export interface Survey {
   outline: Outline;
@@ -18,21 +18,22 @@ export interface Survey {
   open: number[];
   /** Of each block. */
   shapes: Shape[];
-  lengths: number[];
+  lengths: Float64Array;
+  linkShares: Float64Array;
   /** The nearest heading before it, or -1. */
-  headings: number[];
+  headings: Int32Array;
   /** Its group: the blocks whose elements have the same names and first classes all the way up. */
-  pathGroups: number[];
+  pathGroups: Int32Array;
   /** Of each container: the sums over all the blocks inside. */
   lengthIn: Float64Array;
   proseIn: Float64Array;
   blocksIn: Float64Array;
   /** Its nearest ancestor that holds more blocks than it does, so that mere wrappers do not count. */
-  wider: number[];
+  wider: Int32Array;
   /** Its group: the containers of several blocks that have the same path. */
-  lists: number[];
+  lists: Int32Array;
   /** The outermost member of a list that it lies in, such as a card, a comment or a post; or 0. */
-  items: number[];
+  items: Int32Array;
 }
 
 const NO_SHAPE = shapeOf('');
@@ -42,30 +43,23 @@ const LONGEST_MENU_ENTRY = 30;
 export function surveyOf(outline: Outline, ruling: Ruling): Survey {
   const { blocks, containers } = outline;
   const open: number[] = [];
-  const shapes = blocks.map((block, index) => {
-    if (isSurelyFurniture(block, ruling.reasons[index])) return NO_SHAPE;
-    open.push(index);
-    return shapeOf(block.text);
-  });
-  const lengths = blocks.map(({ length }) => length);
-  const blocksIn = subtreeSums(
-    outline,
-    blocks.map(() => 1),
-  );
-  const [wider, paths] = [[0], [0]];
-  for (let index = 1; index < containers.length; index += 1) {
-    const { name, parent, classTerms } = containers[index];
-    const kind = hashString(name) ^ (classTerms.at(0) ?? 0) ^ ((classTerms.at(1) ?? 0) << 3);
-    wider.push(blocksIn[parent] > blocksIn[index] ? parent : wider[parent]);
-    paths.push((Math.imul(paths[parent], 31) + kind) >> 1);
+  const shapes: Shape[] = [];
+  const lengths = floats(blocks.length);
+  const linkShares = floats(blocks.length);
+  const headings = integers(blocks.length);
+  for (let index = 0, heading = -1; index < blocks.length; index += 1) {
+    const block = blocks[index];
+    const isOpen = !isSurelyFurniture(block, ruling.reasons[index]);
+    if (isOpen) open.push(index);
+    shapes.push(isOpen ? shapeOf(block.text) : NO_SHAPE);
+    lengths[index] = block.length;
+    linkShares[index] = block.linkShare;
+    headings[index] = heading;
+    if (containers[block.container].isHeading) heading = index;
   }
-  const lists = groupsOf(paths.map((path, index) => (blocksIn[index] > 1 ? path : -1)));
-  let latest = -1;
-  const headings = blocks.map(({ container }, index) => {
-    const before = latest;
-    if (HEADINGS.has(containers[container].name)) latest = index;
-    return before;
-  });
+  const blocksIn = subtreeSums(outline, floats(blocks.length).fill(1));
+  const paths = pathsOf(outline);
+  const lists = listsOf(paths, blocksIn);
   return {
     outline,
     ruling,
@@ -73,23 +67,57 @@ export function surveyOf(outline: Outline, ruling: Ruling): Survey {
     open,
     shapes,
     lengths,
+    linkShares,
     headings,
-    pathGroups: groupsOf(blocks.map(({ container }) => paths[container])),
+    pathGroups: pathGroupsOf(outline, paths),
     lengthIn: subtreeSums(outline, lengths),
     proseIn: subtreeSums(outline, ruling.prose),
     blocksIn,
-    wider,
+    wider: widerOf(outline, blocksIn),
     lists,
     items: itemsOf(outline, lists, blocksIn),
   };
 }
 
-function itemsOf({ containers }: Outline, lists: number[], blocksIn: Float64Array): number[] {
-  const sizes = groupSums(lists);
-  const items = [0];
+/** For each container, a hash of the names and first classes from the root down to it. */
+function pathsOf({ containers }: Outline): Int32Array {
+  const paths = integers(containers.length);
+  for (let index = 1; index < containers.length; index += 1) {
+    const { name, parent, classTerms } = containers[index];
+    const first = classTerms.length > 0 ? classTerms[0] : 0;
+    const second = classTerms.length > 1 ? classTerms[1] : 0;
+    paths[index] = (Math.imul(paths[parent], 31) + (hashString(name) ^ first ^ (second << 3))) >> 1;
+  }
+  return paths;
+}
+
+function pathGroupsOf({ blocks }: Outline, paths: Int32Array): Int32Array {
+  const keys = integers(blocks.length);
+  for (let index = 0; index < blocks.length; index += 1) keys[index] = paths[blocks[index].container];
+  return groupsOf(keys);
+}
+
+function listsOf(paths: Int32Array, blocksIn: Float64Array): Int32Array {
+  const keys = integers(paths.length);
+  for (let index = 0; index < paths.length; index += 1) keys[index] = blocksIn[index] > 1 ? paths[index] : -1;
+  return groupsOf(keys);
+}
+
+function widerOf({ containers }: Outline, blocksIn: Float64Array): Int32Array {
+  const wider = integers(containers.length);
+  for (let index = 1; index < containers.length; index += 1) {
+    const { parent } = containers[index];
+    wider[index] = blocksIn[parent] > blocksIn[index] ? parent : wider[parent];
+  }
+  return wider;
+}
+
+function itemsOf({ containers }: Outline, lists: Int32Array, blocksIn: Float64Array): Int32Array {
+  const sizes = groupSizes(lists);
+  const items = integers(containers.length);
   for (let index = 1; index < containers.length; index += 1) {
     const isItem = blocksIn[index] > 1 && sizes[lists[index]] >= FEWEST_ITEMS;
-    items.push(items[containers[index].parent] || (isItem ? index : 0));
+    items[index] = items[containers[index].parent] || (isItem ? index : 0);
   }
   return items;
 }
