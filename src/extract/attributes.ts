@@ -1,8 +1,12 @@
 import { decodeHTMLAttribute } from 'entities/decode';
 import { integers } from '../text/scratch.js';
 import { unitAt } from '../text/strings.js';
+import type { Source } from './source.js';
 
 const RANGES_A_CHUNK = 4096;
+
+/** Among the marks of names, says that some value may have a character reference. */
+const ESCAPED = 1 << 29;
 
 /** A start tag's attributes. Few are ever asked for, so they stay ranges of the source until they are. */
 export class Attributes {
@@ -43,7 +47,7 @@ export class Attributes {
     const at = this.#find(name);
     if (at < 0) return undefined;
     const value = this.#html.slice(this.#ranges[at + 2], this.#ranges[at + 3]);
-    return value.includes('&') ? decodeHTMLAttribute(value) : value;
+    return this.#marks & ESCAPED && value.includes('&') ? decodeHTMLAttribute(value) : value;
   }
 
   #find(name: string): number {
@@ -63,14 +67,14 @@ export const NO_ATTRIBUTES = new Attributes('', new Int32Array(), 0, 0, 0);
 
 /** Gathers the attributes of one tag after another, in arrays that many tags share. */
 export class AttributeWriter {
-  readonly #html: string;
+  readonly #source: Source;
   #ranges = integers(RANGES_A_CHUNK);
   #start = 0;
   #end = 0;
   #marks = 0;
 
-  constructor(html: string) {
-    this.#html = html;
+  constructor(source: Source) {
+    this.#source = source;
   }
 
   add(nameStart: number, nameEnd: number, valueStart: number, valueEnd: number): void {
@@ -82,13 +86,14 @@ export class AttributeWriter {
     ranges[at + 2] = valueStart;
     ranges[at + 3] = valueEnd;
     this.#end = at + 4;
-    this.#marks |= markOf(unitAt(this.#html, nameStart), nameEnd - nameStart);
+    this.#marks |= markOf(unitAt(this.#source.html, nameStart), nameEnd - nameStart);
+    if (this.#source.hasAmpersand(valueStart, valueEnd)) this.#marks |= ESCAPED;
   }
 
   /** Those that were added since the last call. */
   take(): Attributes {
     if (this.#start === this.#end) return NO_ATTRIBUTES;
-    const attributes = new Attributes(this.#html, this.#ranges, this.#start, this.#end, this.#marks);
+    const attributes = new Attributes(this.#source.html, this.#ranges, this.#start, this.#end, this.#marks);
     this.#start = this.#end;
     this.#marks = 0;
     return attributes;
@@ -103,7 +108,7 @@ export class AttributeWriter {
   }
 }
 
-/** One of 30 bits, whatever the case of the first letter. */
-const markOf = (firstUnit: number, length: number): number => 1 << (((firstUnit & 31) + 7 * length) % 30);
+/** One of 29 bits, whatever the case of the first letter. */
+const markOf = (firstUnit: number, length: number): number => 1 << (((firstUnit & 31) + 7 * length) % 29);
 
 export const lowerCase = (code: number): number => (code >= 65 && code <= 90 ? code + 32 : code);

@@ -21,7 +21,9 @@ const SUSPECT_TAGS = names('aside form figcaption address');
 const FURNITURE_ROLES = names('navigation banner contentinfo search menu menubar toolbar tooltip');
 
 const HIDDEN_STYLE = /display\s*:\s*none|visibility\s*:\s*hidden/i;
-const HIDDEN_CLASS = /(?:^|\s)(?:sr-only|visually-?hidden|screen-reader-text|headerlink|permalink)(?:\s|$)/;
+/** A search for the bare words can skip ahead, which one for whole classes cannot. */
+const HIDDEN_WORD = /sr-only|visually-?hidden|screen-reader-text|headerlink|permalink/;
+const HIDDEN_CLASS = new RegExp(String.raw`(?:^|\s)(?:${HIDDEN_WORD.source})(?:\s|$)`);
 
 /** React sends the slower parts of a page last, hidden under such ids, and moves them into place at once. */
 const STREAMED_ID = /^S:[\da-f]+$/;
@@ -29,21 +31,22 @@ const STREAMED_ID = /^S:[\da-f]+$/;
 /** The closed panels of tabs and accordions are a click away, and which one is open differs from page to page. */
 const PANEL_ROLES = names('tabpanel region');
 
-export function isHidden(attributes: Attributes): boolean {
-  return !attributes.isEmpty && isMarkedHidden(attributes) && !PANEL_ROLES.has(attributes.get('role') ?? '');
+export function isHidden(attributes: Attributes, classes = attributes.get('class') ?? ''): boolean {
+  return !attributes.isEmpty && isMarkedHidden(attributes, classes) && !PANEL_ROLES.has(attributes.get('role') ?? '');
 }
 
-function isMarkedHidden(attributes: Attributes): boolean {
+function isMarkedHidden(attributes: Attributes, classes: string): boolean {
   const hidden = attributes.get('hidden');
   if (hidden !== undefined && hidden !== 'until-found' && !STREAMED_ID.test(attributes.get('id') ?? '')) return true;
   const style = attributes.get('style');
-  const classes = attributes.get('class');
-  return (style !== undefined && HIDDEN_STYLE.test(style)) || (classes !== undefined && HIDDEN_CLASS.test(classes));
+  return (style !== undefined && HIDDEN_STYLE.test(style)) || (classes !== '' && hasHiddenClass(classes));
 }
 
+const hasHiddenClass = (classes: string): boolean => HIDDEN_WORD.test(classes) && HIDDEN_CLASS.test(classes);
+
 /** The hint of an element's name or role, which mean what the standards say. */
-export function semanticHint(name: string, attributes: Attributes): Hint | undefined {
-  if (name === 'noscript' || isHidden(attributes)) return 'hidden';
+export function semanticHint(name: string, attributes: Attributes, classes: string): Hint | undefined {
+  if (name === 'noscript' || isHidden(attributes, classes)) return 'hidden';
   const role = attributes.get('role');
   if (name === 'main' || role === 'main' || attributes.get('itemprop') === 'articleBody') return 'content';
   if (name === 'dialog' || role === 'dialog' || role === 'alertdialog') return 'notice';

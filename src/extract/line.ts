@@ -3,27 +3,31 @@ import type { Attributes } from './attributes.js';
 import { UNNAMED } from './naming.js';
 
 /** A line of text between the edges of block elements. */
-export interface Block {
-  text: string;
+export class Block {
+  readonly text: string;
   /** As `lengthOf` counts it. */
-  length: number;
+  length = 0;
   /** The share of its characters that are in links. */
-  linkShare: number;
-  links: number;
+  linkShare = 0;
+  links = 0;
   /** Whether it is a linked term or header. That is no navigation, but a table of contents is often made of them. */
-  isLinkedLabel: boolean;
+  isLinkedLabel = false;
   /** The share of its characters that are italic or small. */
-  italicShare: number;
+  italicShare = 0;
   /** Whether it lies in a link that began before it, as the lines of a teaser or a product's card do. */
-  isInCard: boolean;
+  isInCard = false;
   /** The terms of the classes of the inline element that it starts in. */
-  inlineTerms: number[];
+  inlineTerms = UNNAMED.terms;
   /** The numbers of start tags, and of images, between the previous block's text and its own. */
-  tagsBefore: number;
-  imagesBefore: number;
-  container: number;
+  tagsBefore = 0;
+  imagesBefore = 0;
+  container = 0;
   /** Whether it lists the page's translations. */
-  isLanguageSwitch: boolean;
+  isLanguageSwitch = false;
+
+  constructor(text: string) {
+    this.text = text;
+  }
 }
 
 /** Around its links, a list of a page's translations has no more than a label and separators. */
@@ -39,6 +43,9 @@ const lengthOf = (text: string): number =>
 /** Most of a line's white space is at its ends, where trimming is the cheaper way to be rid of it. */
 export const tidy = (text: string): string =>
   collapseWhitespace((text.includes('\0') ? text.replaceAll('\0', '') : text).trim());
+
+/** One search tells that a line, like most, has nothing for `tidy` or `lengthOf` to do. */
+const NEEDS_CARE = /[^!-~\xa1-\u167f\u2010-\u2027\u2030-\u205e ]| {2}/;
 
 /** Gathers the text of one block after another, and what the inline elements say of it. */
 export class Line {
@@ -95,8 +102,7 @@ export class Line {
 
   /** Ends the line, which is a block unless it is blank. */
   finish(container: number): Block | undefined {
-    const text = this.hasText ? tidy(this.#text) : '';
-    const block = text === '' ? undefined : this.#blockOf(text, container);
+    const block = this.hasText ? this.#blockOf(container) : undefined;
     this.#text = this.#linkText = '';
     this.#links = this.#italic = 0;
     this.#offersTranslation = this.isLinkedLabel = false;
@@ -104,21 +110,25 @@ export class Line {
     return block;
   }
 
-  #blockOf(text: string, container: number): Block {
-    const linked = this.#linkText === '' ? 0 : this.#isAllLinked ? text.length : tidy(this.#linkText).length;
-    return {
-      text,
-      length: lengthOf(text),
-      linkShare: Math.min(1, linked / text.length),
-      links: this.#links,
-      isLinkedLabel: this.isLinkedLabel,
-      italicShare: Math.min(1, this.#italic / text.length),
-      isInCard: this.#isInCard,
-      inlineTerms: this.#inlineNaming.terms,
-      tagsBefore: this.#tagsBefore,
-      imagesBefore: this.#imagesBefore,
-      container,
-      isLanguageSwitch: this.#offersTranslation && text.length - linked < LONGEST_SWITCH_LABEL,
-    };
+  #blockOf(container: number): Block | undefined {
+    const trimmed = this.#text.trim();
+    const isPlain = !NEEDS_CARE.test(trimmed);
+    const text = isPlain ? trimmed : tidy(trimmed);
+    if (text === '') return undefined;
+    const { length } = text;
+    const linked = this.#linkText === '' ? 0 : this.#isAllLinked ? length : tidy(this.#linkText).length;
+    const block = new Block(text);
+    block.length = isPlain ? length : lengthOf(text);
+    block.linkShare = Math.min(1, linked / length);
+    block.links = this.#links;
+    block.isLinkedLabel = this.isLinkedLabel;
+    block.italicShare = Math.min(1, this.#italic / length);
+    block.isInCard = this.#isInCard;
+    block.inlineTerms = this.#inlineNaming.terms;
+    block.tagsBefore = this.#tagsBefore;
+    block.imagesBefore = this.#imagesBefore;
+    block.container = container;
+    block.isLanguageSwitch = this.#offersTranslation && length - linked < LONGEST_SWITCH_LABEL;
+    return block;
   }
 }

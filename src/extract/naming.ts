@@ -4,19 +4,21 @@ import type { Hint } from './hints.js';
 import { NameWords } from './shape.js';
 import { names } from './tags.js';
 
-export interface Naming {
-  /** The hashes of its first words: "relatedPosts" and "related-posts_2" have the same two. */
-  terms: number[];
-  hint: Hint | undefined;
+export class Naming {
+  constructor(
+    /** The hashes of its first words: "relatedPosts" and "related-posts_2" have the same two. */
+    readonly terms: number[],
+    readonly hint: Hint | undefined,
+  ) {}
 }
 
-export const UNNAMED: Naming = { terms: [], hint: undefined };
+export const UNNAMED = new Naming([], undefined);
 
 const MOST_TERMS = 12;
 const USUAL_WORDS = 255;
 
 /** Terms are gathered here and then copied, since a list that grows leaves its smaller selves behind. */
-const gathered = Array.from({ length: MOST_TERMS }, () => 0);
+const gathered = [...new Int32Array(MOST_TERMS)];
 
 const enum Sense {
   Furniture = 1,
@@ -107,7 +109,7 @@ export class NameReader {
       all |= last;
       count += 1;
     }
-    return { terms: gathered.slice(0, terms), hint: surer(hint, hintOf(count, first, last, all)) };
+    return new Naming(gathered.slice(0, terms), surer(hint, hintOf(count, first, last, all)));
   }
 
   #senseOf(words: NameWords): number {

@@ -1,6 +1,6 @@
 import { collapseWhitespace } from '../text/strings.js';
 import { NO_ATTRIBUTES, type Attributes } from './attributes.js';
-import { describe, type Container, type Element } from './container.js';
+import { Container, Element } from './container.js';
 import { isHidden } from './hints.js';
 import { IndexingReader } from './indexing-tags.js';
 import type { IndexingTags } from './indexing.js';
@@ -11,7 +11,7 @@ import { parseHtml, type HtmlHandler } from './parse.js';
 import type { BlockReason } from './reasons.js';
 import { ReferenceReader } from './references.js';
 import { SelectionTracker, type Selection } from './selection.js';
-import { DEEPEST_NESTING, type Tag } from './tags.js';
+import { DEEPEST_NESTING, knownTag, type Tag } from './tags.js';
 
 /** Text that a selection took out of its line. The automatic choice never sees it. */
 export interface SetAside {
@@ -69,18 +69,7 @@ class OutlineReader implements HtmlHandler {
   readonly #openGraph: OpenGraph = { type: undefined, title: undefined, isDated: false };
   readonly #indexing = new IndexingReader();
   readonly #references = new ReferenceReader();
-  readonly #elements: Element[] = [
-    {
-      name: 'body',
-      isHeading: false,
-      isCustom: false,
-      attributes: NO_ATTRIBUTES,
-      parent: -1,
-      isInSection: false,
-      images: 0,
-      controls: 0,
-    },
-  ];
+  readonly #elements = [new Element(knownTag('body'), NO_ATTRIBUTES, -1, false)];
   readonly #names = new NameReader();
   readonly #line = new Line();
   readonly #blocks: Block[] = [];
@@ -157,7 +146,7 @@ class OutlineReader implements HtmlHandler {
   finish(): Outline {
     this.#flushLine();
     const containers: Container[] = [];
-    for (const element of this.#elements) containers.push(describe(element, this.#names));
+    for (const element of this.#elements) containers.push(new Container(element, this.#names));
     const leanHtml = this.#leanParts.join('') + this.#html.slice(this.#leanUpTo);
     return {
       metadata: this.#metadata,
@@ -215,18 +204,9 @@ class OutlineReader implements HtmlHandler {
       return SKIPPED | TITLE;
     }
     if (isInLine && !tag.isCustom) return this.#enterInline(tag, attributes);
-    const element = {
-      name,
-      isHeading: tag.isHeading,
-      isCustom: tag.isCustom,
-      attributes,
-      parent: this.#container,
-      isInSection: this.#sections > 0,
-      images: 0,
-      controls: 0,
-    };
+    const element = new Element(tag, attributes, this.#container, this.#sections > 0);
     // A custom element is inline unless styled, so it starts a block only when it is marked as something.
-    if (isInLine && describe(element, this.#names).hint === undefined) return this.#enterInline(tag, attributes);
+    if (isInLine && new Container(element, this.#names).hint === undefined) return this.#enterInline(tag, attributes);
     return this.#enterContainer(element);
   }
 
@@ -234,13 +214,14 @@ class OutlineReader implements HtmlHandler {
     this.#endLine();
     if (this.#depth === DEEPEST_NESTING || this.#elements.length === MOST_CONTAINERS) {
       // Without a container of its own, an element's hint cannot be weighed later, so a sure one is believed now.
-      const { hint } = describe(element, this.#names);
+      const { hint } = new Container(element, this.#names);
       this.#isSkipping = hint === 'furniture' || hint === 'notice' || hint === 'hidden';
       return this.#isSkipping ? SKIPPED : LINE;
     }
     this.#container = this.#elements.push(element) - 1;
     this.#depth += 1;
-    if (element.name !== 'article' && element.name !== 'main' && element.name !== 'section') return LINE | CONTAINER;
+    const { name } = element.tag;
+    if (name !== 'article' && name !== 'main' && name !== 'section') return LINE | CONTAINER;
     this.#sections += 1;
     return LINE | CONTAINER | SECTION;
   }
@@ -271,7 +252,7 @@ class OutlineReader implements HtmlHandler {
 
   /** A link that is a term, a row's header, or a heading's own anchor names the text beside it, and is no navigation. */
   #isLabel(link: Attributes): boolean {
-    const { name, isHeading } = this.#elements[this.#container];
+    const { name, isHeading } = this.#elements[this.#container].tag;
     return name === 'dt' || name === 'th' || (isHeading && (link.get('href') ?? '').startsWith('#'));
   }
 

@@ -30,11 +30,13 @@ export interface References {
   canonicals: string[];
 }
 
-interface SeenLink {
-  href: string;
-  /** The block that holds it, or else the next. */
-  block: number;
-  isEndorsed: boolean;
+class SeenLink {
+  constructor(
+    readonly href: string,
+    /** The block that holds it, or else the next. */
+    readonly block: number,
+    readonly isEndorsed: boolean,
+  ) {}
 }
 
 /** Follows a page's parse for its links, scripts and style sheets. */
@@ -58,7 +60,7 @@ export class ReferenceReader {
     const href = withoutFragment(written);
     if (LEADS_NOWHERE.test(href)) return;
     const relations = attributes.get('rel');
-    this.links.push({ href, block, isEndorsed: relations === undefined || !UNENDORSED.test(relations) });
+    this.links.push(new SeenLink(href, block, relations === undefined || !UNENDORSED.test(relations)));
   }
 
   #noteResource(href: string | undefined): void {
@@ -75,7 +77,7 @@ export function weighed(seen: ReferenceReader, reasons: BlockReason[]): WrittenR
   seen.links.forEach(({ href, block, isEndorsed }, order) => {
     const lateness = order / seen.links.length;
     const weight = isEndorsed && !seen.isNofollow ? Math.round(weightIn(reasons.at(block)) * (1 - lateness / 2)) : 0;
-    weights.set(href, Math.max(weight, weights.get(href) ?? 0));
+    if (weight > (weights.get(href) ?? -1)) weights.set(href, weight);
   });
   return { links: [...weights.keys()], weights: [...weights.values()], resources: [...seen.resources] };
 }

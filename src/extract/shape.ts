@@ -1,15 +1,17 @@
 // What a text looks like, in terms that hold in any language.
 import { unitAt } from '../text/strings.js';
 
-export interface Shape {
-  /** The hashes of its first words, without case or numbers. In Chinese and Japanese, of each pair of characters. */
-  terms: number[];
-  digits: number;
-  capitals: number;
-  stops: number;
-  symbols: number;
-  /** The kind of its last character. */
-  ending: Kind;
+export class Shape {
+  constructor(
+    /** The hashes of its first words, without case or numbers. In Chinese and Japanese, of each pair of characters. */
+    readonly terms: number[],
+    readonly digits: number,
+    readonly capitals: number,
+    readonly stops: number,
+    readonly symbols: number,
+    /** The kind of its last character. */
+    readonly ending: Kind,
+  ) {}
 }
 
 const enum Kind {
@@ -70,7 +72,7 @@ const mix = (hash: number, code: number): number => Math.imul(hash ^ code, 0x010
 const termOf = (hash: number): number => Math.imul(hash ^ (hash >>> 15), 0x85ebca6b) >>> 7;
 
 /** Terms are gathered here and then copied, since a list that grows leaves its smaller selves behind. */
-const gathered = Array.from({ length: MOST_TERMS }, () => 0);
+const gathered = [...new Int32Array(MOST_TERMS)];
 
 export function shapeOf(text: string): Shape {
   let terms = 0;
@@ -104,14 +106,7 @@ export function shapeOf(text: string): Shape {
   const last = text === '' ? 32 : unitAt(text, text.length - 1);
   const ending = last === 46 && text.endsWith('...') ? Kind.Ellipsis : kindOf(last);
   const scale = Math.max(1, text.length / SAMPLE_LENGTH);
-  return {
-    terms: gathered.slice(0, terms),
-    digits: digits * scale,
-    capitals: capitals * scale,
-    stops: stops * scale,
-    symbols: symbols * scale,
-    ending,
-  };
+  return new Shape(gathered.slice(0, terms), digits * scale, capitals * scale, stops * scale, symbols * scale, ending);
 }
 
 const [COLON, HYPHEN, BRACKET] = [...':-['].map((sign) => sign.charCodeAt(0));

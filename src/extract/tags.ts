@@ -1,7 +1,5 @@
 // What the HTML standard's parsing and rendering rules say of each element, as far as text is concerned.
-
-/** A property's name is the one copy that V8 shares with the literals in the code, and compares by its address. */
-const interned = (name: string): string => Object.keys({ [name]: true, __proto__: null })[0];
+import { interned } from '../text/strings.js';
 
 export const names = (list: string): ReadonlySet<string> => new Set(list.trim().split(/\s+/).map(interned));
 

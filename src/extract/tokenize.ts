@@ -1,9 +1,9 @@
 // The HTML standard's tokenizer, for a source that is all in memory. It jumps over text, values and code with native
 // searches, where htmlparser2's steps through each character.
-import { decodeHTML } from 'entities/decode';
 import { unitAt } from '../text/strings.js';
 import { AttributeWriter, lowerCase, type Attributes } from './attributes.js';
 import { scriptEnd } from './script-end.js';
+import { Source } from './source.js';
 
 export interface TokenHandler {
   /** Gets the name as it is written. Returns the name in lower case if what follows is raw text up to its end tag. */
@@ -43,10 +43,10 @@ const isSpace = (code: Code | number): boolean =>
 const isLetter = (code: number): boolean => lowerCase(code) >= 97 && lowerCase(code) <= 122;
 const endsName = (code: Code): boolean =>
   code <= Code.Close && (code === Code.Close || code === Code.Slash || isSpace(code));
-const decode = (text: string): string => (text.includes('&') ? decodeHTML(text) : text);
 
 export function tokenize(html: string, handler: TokenHandler): void {
-  const attributes = new AttributeWriter(html);
+  const source = new Source(html);
+  const attributes = new AttributeWriter(source);
   let textStart = 0;
   for (let at = nextMarkup(html, 0); at >= 0 && at + 1 < html.length; at = nextMarkup(html, at)) {
     const next: Code = unitAt(html, at + 1);
@@ -55,14 +55,14 @@ export function tokenize(html: string, handler: TokenHandler): void {
       at += 1;
       continue;
     }
-    if (at > textStart) handler.text(decode(html.slice(textStart, at)));
-    if (isLetter(next)) at = readTag(html, at + 1, false, attributes, handler);
-    else if (isEnd && isLetter(unitAt(html, at + 2))) at = readTag(html, at + 2, true, attributes, handler);
+    if (at > textStart) handler.text(source.text(textStart, at));
+    if (isLetter(next)) at = readTag(source, at + 1, false, attributes, handler);
+    else if (isEnd && isLetter(unitAt(html, at + 2))) at = readTag(source, at + 2, true, attributes, handler);
     else if (html.startsWith('<!--', at)) at = readComment(html, at + 4, handler);
     else at = after(html, html.startsWith('<![CDATA[', at) && handler.allowsCdata() ? ']]>' : '>', at);
     textStart = at;
   }
-  if (textStart < html.length) handler.text(decode(html.slice(textStart)));
+  if (textStart < html.length) handler.text(source.text(textStart, html.length));
 }
 
 /** Tags often follow each other, and a search is not worth its call for those. */
@@ -84,15 +84,16 @@ function readComment(html: string, start: number, handler: TokenHandler): number
 
 /** Reads from a tag's name to its end, and any raw text after it. A tag that the source ends in is dropped. */
 function readTag(
-  html: string,
+  source: Source,
   start: number,
   isEnd: boolean,
   attributes: AttributeWriter,
   handler: TokenHandler,
 ): number {
+  const { html } = source;
   let at = start + 1;
   while (at < html.length && !endsName(unitAt(html, at))) at += 1;
-  const name = html.slice(start, at);
+  const name = source.name(start, at);
   let hasSlash = false;
   while (at < html.length) {
     const code: Code = unitAt(html, at);
@@ -107,7 +108,7 @@ function readTag(
     return at + 1;
   }
   const rawName = handler.startTag(name, read, hasSlash);
-  return rawName === undefined ? at + 1 : readRawText(html, at + 1, rawName, handler);
+  return rawName === undefined ? at + 1 : readRawText(source, at + 1, rawName, handler);
 }
 
 function readAttribute(html: string, start: number, attributes: AttributeWriter, handler: TokenHandler): number {
@@ -150,11 +151,12 @@ function isDataUri(html: string, at: number): boolean {
   return DATA_URI.test(html);
 }
 
-function readRawText(html: string, start: number, name: string, handler: TokenHandler): number {
+function readRawText(source: Source, start: number, name: string, handler: TokenHandler): number {
+  const { html } = source;
   const endTag = RAW_TEXT_ENDS.get(name);
   if (endTag !== undefined) endTag.lastIndex = start;
   const end = name === 'script' ? scriptEnd(html, start) : (endTag?.exec(html)?.index ?? html.length);
   if (name === 'script' || name === 'style') handler.ballast(start, end);
-  else handler.text(name === 'title' || name === 'textarea' ? decode(html.slice(start, end)) : html.slice(start, end));
+  else handler.text(name === 'title' || name === 'textarea' ? source.text(start, end) : html.slice(start, end));
   return end;
 }

@@ -42,3 +42,6 @@ export function isBlank(text: string): boolean {
   }
   return true;
 }
+
+/** A property's name is the one copy that V8 shares with the literals in the code, and compares by its address. */
+export const interned = (name: string): string => Object.keys({ [name]: true, __proto__: null })[0];

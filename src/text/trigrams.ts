@@ -17,7 +17,9 @@ interface TrigramIndex {
 
 const SCRIPTS = Object.keys(expressions);
 
-const scriptsByCodePoint = new Map<number, number[]>();
+const NO_SCRIPTS = 1;
+
+const scriptsOfUnit = new Int32Array(0x10000);
 const indexes = new Map<string, TrigramIndex>();
 
 /** The ISO 639-3 codes of all languages that can be guessed. */
@@ -49,19 +51,21 @@ function mainScriptOf(sample: string): string | undefined {
   for (let at = 0; at < sample.length; at += 1) {
     const codePoint = sample.codePointAt(at) ?? 0;
     if (codePoint > 0xffff) at += 1;
-    for (const script of scriptsOf(codePoint)) counts[script] += 1;
+    for (let scripts = scriptsOf(codePoint); scripts > NO_SCRIPTS; scripts >>= 8) counts[scripts & 0xff] += 1;
   }
   const most = Math.max(...counts);
   return most === 0 ? undefined : SCRIPTS[counts.indexOf(most)];
 }
 
-/** Japanese and Chinese share their ideographs, so there may be two. */
-function scriptsOf(codePoint: number): number[] {
-  let scripts = scriptsByCodePoint.get(codePoint);
-  if (scripts !== undefined) return scripts;
+/** Their numbers, a byte each, after a leading 1. Japanese and Chinese share their ideographs, so there may be two. */
+function scriptsOf(codePoint: number): number {
+  if (codePoint <= 0xffff && scriptsOfUnit[codePoint] !== 0) return scriptsOfUnit[codePoint];
   const character = String.fromCodePoint(codePoint);
-  scripts = [...SCRIPTS.keys()].filter((script) => character.search(expressions[SCRIPTS[script]]) >= 0);
-  if (codePoint <= 0xffff) scriptsByCodePoint.set(codePoint, scripts);
+  const scripts = SCRIPTS.reduce(
+    (found, script, number) => (character.search(expressions[script]) < 0 ? found : (found << 8) | number),
+    NO_SCRIPTS,
+  );
+  if (codePoint <= 0xffff) scriptsOfUnit[codePoint] = scripts;
   return scripts;
 }
 

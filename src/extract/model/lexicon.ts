@@ -1,5 +1,5 @@
 // What the words of a block, and of its elements' classes and ids, have been found to mean.
-import { floats } from '../../text/scratch.js';
+import { floats, integers } from '../../text/scratch.js';
 import { subtreeSums } from '../prose.js';
 import type { Features } from './row.js';
 import { share, valueAt } from './series.js';
@@ -26,7 +26,9 @@ export function lexiconFeatures(survey: Survey, lexicon: Lexicon): Features {
   const worst = floats(containers.length);
   const best = floats(containers.length);
   const innermost = floats(containers.length);
+  const isNeeded = holdersOfOpenBlocks(survey);
   for (let index = 1; index < containers.length; index += 1) {
+    if (isNeeded[index] === 0) continue;
     const { parent, classTerms, otherTerms } = containers[index];
     const score = (scoreOf(classTerms, lexicon) + scoreOf(otherTerms, lexicon)) * nameWeight(survey, index);
     sums[index] = sums[parent] + score;
@@ -51,6 +53,14 @@ export function lexiconFeatures(survey: Survey, lexicon: Lexicon): Features {
     row.add('innermostNames', innermost[container] + inline);
     row.add('namingAndWording', sums[container] + inline + wordings[i]);
   };
+}
+
+/** 1 for each container with a block in it that the model judges. Most are in menus, and have none. */
+function holdersOfOpenBlocks({ outline: { blocks, containers }, open }: Survey): Int32Array {
+  const holders = integers(containers.length);
+  for (const block of open)
+    for (let at = blocks[block].container; at > 0 && holders[at] === 0; at = containers[at].parent) holders[at] = 1;
+  return holders;
 }
 
 function scoreOf(terms: number[], lexicon: Lexicon): number {

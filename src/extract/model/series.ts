@@ -1,6 +1,7 @@
 // Computations over a page's blocks and containers that many features share. Each is one pass.
 import { HashTable } from '../../text/hash-table.js';
 import { floats, integers } from '../../text/scratch.js';
+import { unitAt } from '../../text/strings.js';
 import type { Outline } from '../outline.js';
 
 export const share = (part: number, whole: number): number => (whole > 0 ? part / whole : 0);
@@ -53,11 +54,18 @@ export function groupsOf(keys: Int32Array): Int32Array {
   return groups;
 }
 
-/** The same for the texts of blocks. */
+/** The same for the texts of blocks. Only those that look alike at a glance are read in full. */
 export function groupsOfTexts({ blocks }: Outline): Int32Array {
-  const firsts = new Map<string, number>();
-  const groups = integers(blocks.length);
+  const glances = integers(blocks.length);
   for (let i = 0; i < blocks.length; i += 1) {
+    const { text, length } = blocks[i];
+    glances[i] = (length << 20) ^ (unitAt(text, 0) << 10) ^ unitAt(text, length >> 2);
+  }
+  const groups = groupsOf(glances);
+  const sizes = groupSizes(groups);
+  const firsts = new Map<string, number>();
+  for (let i = 0; i < blocks.length; i += 1) {
+    if (sizes[groups[i]] === 1) continue;
     const first = firsts.get(blocks[i].text);
     if (first === undefined) firsts.set(blocks[i].text, i);
     groups[i] = first ?? i;
