@@ -14,6 +14,7 @@ const LAYERS = [
   'traffic',
   'advice',
   'webhooks',
+  'transfer',
   'client',
   'payload',
   'ui',

@@ -11,6 +11,13 @@ import { outdateCollection } from './rulings.js';
 export const settingsOf = (collection: StoredCollection | undefined, overrides: Partial<Settings> = {}): Settings =>
   overridden({ ...DEFAULT_SETTINGS, ...collection?.settings }, overrides);
 
+const STAGING = ' (being imported)';
+
+/** Where an import gathers a collection. No user can give or reach such a name. */
+export const stagingName = (name: string): string => name + STAGING;
+export const isStaging = (name: string): boolean => name.endsWith(STAGING);
+export const stagingTarget = (name: string): string => name.slice(0, -STAGING.length);
+
 /** An unknown collection is an error, so that a typo never passes for "unique". */
 export async function existingCollection(reader: Reader, name: string): Promise<StoredCollection> {
   const collection = await reader.collection(name);
@@ -54,7 +61,7 @@ export function listCollections(
     for (let after = keyAfter(paging); following.length <= paging.limit;) {
       const some = await reader.collections(after, paging.limit + 1);
       if (some.length === 0) break;
-      following.push(...some.filter(({ name }) => isShown(name)));
+      following.push(...some.filter(({ name }) => !isStaging(name) && isShown(name)));
       after = some[some.length - 1].name;
     }
     return listed(await Promise.all(following.map((one) => described(reader, one))), paging, ({ name }) => name);

@@ -1,13 +1,7 @@
 // Derives stored pages again from what was kept of them, after a change of settings, template or method.
+import type { Indexing } from '../extract/indexing.js';
 import { METHOD_VERSION, derivationKey, type Analysis } from '../fingerprint/analysis.js';
-import {
-  Stale,
-  type KeptSource,
-  type PageRow,
-  type Reader,
-  type Store,
-  type StoredCollection,
-} from '../store/store.js';
+import { Stale, type KeptSource, type Reader, type Store, type StoredCollection } from '../store/store.js';
 import type { Catalog } from './catalog.js';
 import { settingsOf } from './collections.js';
 import { Editor } from './editor.js';
@@ -41,11 +35,12 @@ export async function rederiveSome(catalog: Catalog): Promise<boolean> {
   return waiting.length > 0;
 }
 
-interface Outdated extends Arrival {
-  key: number;
+interface Kept extends Arrival {
   /** What only the page as it was sent could tell. */
   known: Partial<Analysis>;
 }
+
+type Outdated = Kept & { key: number };
 
 async function takeStep({ store, analyst, texts }: Catalog, name: string): Promise<void> {
   const { settings, outdated } = await store.read(async (reader) => {
@@ -77,15 +72,20 @@ async function nextOutdated(reader: Reader, collection: number): Promise<Outdate
   let characters = 0;
   for (const row of await reader.stalePages(collection, Stale.Analysis, STEP_PAGES)) {
     const page = arrivalOf(row, await reader.analysis(row.key), await reader.source(row.key));
-    outdated.push(page);
+    outdated.push({ ...page, key: row.key });
     characters += page.source.content.length;
     if (characters >= STEP_CHARACTERS) break;
   }
   return outdated;
 }
 
-function arrivalOf(row: PageRow, analysis: Analysis, { stated, html }: KeptSource): Outdated {
-  const { key, id, url, publishedAt, views } = row;
+/** A page as it can be analysed again, from what was kept of it. */
+export function arrivalOf(
+  row: Omit<Arrival, 'source'>,
+  analysis: Pick<Analysis, 'text' | 'title' | 'summary' | 'lang' | 'linkShare' | 'truncated' | keyof Indexing>,
+  { stated, html }: KeptSource,
+): Kept {
+  const { id, url, publishedAt, views } = row;
   const { text, title, summary, lang, linkShare, truncated, canonical, noindex, hreflang } = analysis;
   // Without its HTML, a page keeps the text, title and summary that were taken from it.
   const extracted = stated.format === 'html' ? { title: title ?? undefined, description: summary, lang } : {};
@@ -94,7 +94,6 @@ function arrivalOf(row: PageRow, analysis: Analysis, { stated, html }: KeptSourc
       ? { ...stated, ...extracted, content: text, format: 'text' as const }
       : { ...stated, content: html };
   return {
-    key,
     id,
     url,
     publishedAt,

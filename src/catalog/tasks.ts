@@ -48,13 +48,15 @@ export interface PreparedPage extends Omit<AnalysedPage, 'leanHtml'> {
   packed: PackedTexts;
 }
 
+export const digestOf = ({ text, ignored }: Analysis): string =>
+  md5(`${METHOD_VERSION} ${JSON.stringify(ignored)} ${text}`);
+
 export function analyzeAll({ sources, settings }: { sources: Source[]; settings: Derivation }): PreparedPage[] {
   return sources.map((source) => {
     const { leanHtml, ...page } = analyze(source, settings);
-    const { text, ignored } = page.analysis;
     return {
       ...page,
-      digest: md5(`${METHOD_VERSION} ${JSON.stringify(ignored)} ${text}`),
+      digest: digestOf(page.analysis),
       sentenceKeys: sentenceKeys(page.sentences),
       packed: packTexts(page.analysis, leanHtml),
     };

@@ -2,12 +2,20 @@ import { ServiceError } from '../client/errors.js';
 import { Problem } from '../contract/problem.js';
 
 /** As with diff and grep, 1 is an answer and anything above it is trouble. */
-export const EXIT = { ok: 0, duplicate: 1, forbidden: 1, badInput: 2, unavailable: 3, interrupted: 130 } as const;
+export const EXIT = {
+  ok: 0,
+  duplicate: 1,
+  forbidden: 1,
+  damaged: 1,
+  badInput: 2,
+  unavailable: 3,
+  interrupted: 130,
+} as const;
 
 export const EXIT_HELP = `
 Exit codes:
     0  done; for check and compare, no duplicate
-    1  check, compare or scan --fail-on found a duplicate, or robots a forbidden URL
+    1  check, compare or scan --fail-on found a duplicate, robots a forbidden URL, or doctor damage
     2  bad usage or input, or some pages could not be added
     3  the database, the service or the site could not be used
   130  a scan was interrupted`;

@@ -5,11 +5,15 @@ import { VERSION } from '../contract/version.js';
 import { withoutPasswords } from '../text/url.js';
 import { addCommand } from './commands/add.js';
 import { analyzeCommand } from './commands/analyze.js';
+import { backupCommand } from './commands/backup.js';
 import { checkCommand } from './commands/check.js';
 import { acceptCommand, pinCommand } from './commands/choices.js';
 import { clustersCommand } from './commands/clusters.js';
 import { compareCommand } from './commands/compare.js';
+import { doctorCommand } from './commands/doctor.js';
+import { exportCommand } from './commands/export.js';
 import { findingsCommand } from './commands/findings.js';
+import { importCommand } from './commands/import.js';
 import { keysCommand } from './commands/keys.js';
 import { redirectsCommand } from './commands/redirects.js';
 import { robotsCommand } from './commands/robots.js';
@@ -72,6 +76,10 @@ for (const command of [
   robotsCommand(),
   keysCommand(),
   webhooksCommand(),
+  backupCommand(),
+  exportCommand(),
+  importCommand(),
+  doctorCommand(),
 ]) {
   program.addCommand(command);
 }

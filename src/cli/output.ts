@@ -3,6 +3,7 @@ import { constants, createWriteStream } from 'node:fs';
 import { access, realpath, rename, rm, stat } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { ServiceError } from '../client/errors.js';
 import { Problem } from '../contract/problem.js';
 import { unreadable } from './read-page.js';
 
@@ -25,15 +26,15 @@ export async function writeToStdout(content: Content): Promise<void> {
 }
 
 /** A file is replaced whole or not at all, because the old one may be a baseline. */
-export async function writeToFile(path: string, content: Content): Promise<void> {
+export async function writeToFile(path: string, content: Content, mode?: number): Promise<void> {
   const isDevice = (await stat(path).catch(() => undefined))?.isFile() === false;
   const target = await realpath(path).catch(() => path);
   const draft = isDevice ? path : `${target}.${process.pid}.tmp`;
   try {
-    await pipeline(content, createWriteStream(draft));
+    await pipeline(content, createWriteStream(draft, { mode, flush: !isDevice }));
     if (!isDevice) await rename(draft, target);
   } catch (error) {
     if (!isDevice) await rm(draft, { force: true });
-    throw unwritable(path, error);
+    throw error instanceof ServiceError ? error : unwritable(path, error);
   }
 }

@@ -24,6 +24,7 @@ import type { RobotsVerdict } from '../contract/robots.js';
 import type { Scan, ScanInput, ScannedUrl } from '../contract/scan.js';
 import type { Settings } from '../contract/settings.js';
 import type { TrafficResult } from '../contract/traffic.js';
+import type { ImportResult } from '../contract/transfer.js';
 import type { BacklogList, Watch, WatchInput } from '../contract/watch.js';
 import type { Delivery, NewWebhook, Webhook, WebhookInput } from '../contract/webhooks.js';
 import { sendInGroups, type Pages } from './batches.js';
@@ -71,6 +72,11 @@ export class Client {
     return this.#transport.json({ method: 'GET', path: ['healthz'], options });
   }
 
+  /** In the text format of Prometheus. */
+  getMetrics(options?: CallOptions): Promise<string> {
+    return this.#transport.text({ method: 'GET', path: ['metrics'], options });
+  }
+
   /** A page's main text and fingerprints. Stores nothing. */
   analyze(page: PageInput, query?: AnalyzeQuery, options?: CallOptions): Promise<FullAnalysis> {
     return this.#transport.json({ method: 'POST', path: ['v1', 'analyze'], query, json: page, options });
@@ -101,6 +107,30 @@ export class Client {
   /** Deletes its pages too. */
   deleteCollection(collection: string, options?: CallOptions): Promise<void> {
     return this.#transport.nothing({ method: 'DELETE', path: within(collection), options });
+  }
+
+  /** Its pages, settings, decisions and traffic, as they are at one moment. */
+  exportCollection(
+    collection: string,
+    query?: { secrets?: boolean },
+    options?: CallOptions,
+  ): Promise<ReadableStream<Uint8Array>> {
+    return this.#transport.stream(
+      { method: 'GET', path: within(collection, 'export'), query, options },
+      undefined,
+      'ndjson',
+    );
+  }
+
+  /** Makes an export this collection, whole or not at all. Only a `timeoutMs` of its own limits it. */
+  importCollection(
+    collection: string,
+    file: FileInput,
+    query?: { replace?: boolean },
+    options?: CallOptions,
+  ): Promise<ImportResult> {
+    const patient = { ...options, timeoutMs: options?.timeoutMs ?? Infinity };
+    return this.#transport.json({ method: 'POST', path: within(collection, 'import'), query, file, options: patient });
   }
 
   /** Stores nothing. */

@@ -33,5 +33,6 @@ export type { RobotsVerdict } from '../contract/robots.js';
 export type { Outcome, Scan, ScanInput, ScanStatus, ScannedUrl } from '../contract/scan.js';
 export type { Settings } from '../contract/settings.js';
 export type { TrafficResult } from '../contract/traffic.js';
+export type { ExportRecord, ImportResult } from '../contract/transfer.js';
 export type { BacklogList, BacklogUrl, Tier, Wait, Watch, WatchInput } from '../contract/watch.js';
 export type { Delivery, EventType, NewWebhook, Webhook, WebhookEvent, WebhookInput } from '../contract/webhooks.js';

@@ -45,6 +45,13 @@ export class Transport {
     return this.#whole(call, (response, deadline) => this.#parse<Answer>(response, 'application/json', deadline));
   }
 
+  text(call: Call): Promise<string> {
+    return this.#whole(call, async (response, deadline) => {
+      if (!hasType(response, 'text/plain')) throw this.#strange(response);
+      return this.#overNetwork(deadline, () => response.text());
+    });
+  }
+
   nothing(call: Call): Promise<void> {
     return this.#whole(call, async (response) => {
       if (response.status !== 204) throw this.#strange(response);
@@ -52,7 +59,7 @@ export class Transport {
   }
 
   /** `type` is a part of the answer's media type. */
-  async stream(call: Call, format: string, type = format): Promise<ReadableStream<Uint8Array>> {
+  async stream(call: Call, format: string | undefined, type = format ?? ''): Promise<ReadableStream<Uint8Array>> {
     const deadline = new Deadline(this.#base.origin, call.options?.timeoutMs ?? Infinity, call.options?.signal);
     try {
       const response = await this.#send({ ...call, query: { ...call.query, format } }, deadline);

@@ -64,27 +64,37 @@ async function cutOff(writer: Writer, { round }: StoredWatch, { cancels }: { can
 }
 
 /** A watch of the same URLs keeps what it has learned of them. The day's spending is kept in any case. */
+export async function saveWatch(
+  writer: Writer,
+  collection: number,
+  request: WatchRequest,
+  now: number,
+): Promise<StoredWatch> {
+  const [plan, credentials, { dailyBudget }] = [planOf(request), credentialsOf(request), request];
+  const old = await writer.watches.of(collection);
+  const kept = old !== undefined && isDeepStrictEqual(scopeOf(old.plan), scopeOf(plan)) ? old : undefined;
+  if (old !== undefined) await cutOff(writer, old, { cancels: kept === undefined });
+  if (kept === undefined) await writer.watches.delete(collection);
+  const spentToday = old === undefined ? 0 : purseAt(old.state.purse, old.dailyBudget, now).spentToday;
+  const purse = { ...fullPurse(Math.max(0, dailyBudget - spentToday), now), spentToday };
+  const state = { ...(kept?.state ?? firstState(purse)), purse, plannedAt: 0, nextListingAt: now, mayBeCured: true };
+  const stored = {
+    ...{ collection, plan, credentials, dailyBudget, state },
+    ...{ round: old?.round ?? null, dueAt: now, createdAt: kept?.createdAt ?? now },
+  };
+  await writer.watches.save(stored);
+  return stored;
+}
+
 export async function putWatch(
   { store }: Catalog,
   watcher: Watcher | undefined,
   name: string,
   request: WatchRequest,
 ): Promise<Watch> {
-  const [plan, credentials, { dailyBudget }, now] = [planOf(request), credentialsOf(request), request, timeBy(watcher)];
+  const now = timeBy(watcher);
   const { watch, round } = await store.write(async (writer) => {
-    const { key: collection } = await writableCollection(writer, name);
-    const old = await writer.watches.of(collection);
-    const kept = old !== undefined && isDeepStrictEqual(scopeOf(old.plan), scopeOf(plan)) ? old : undefined;
-    if (old !== undefined) await cutOff(writer, old, { cancels: kept === undefined });
-    if (kept === undefined) await writer.watches.delete(collection);
-    const spentToday = old === undefined ? 0 : purseAt(old.state.purse, old.dailyBudget, now).spentToday;
-    const purse = { ...fullPurse(Math.max(0, dailyBudget - spentToday), now), spentToday };
-    const state = { ...(kept?.state ?? firstState(purse)), purse, plannedAt: 0, nextListingAt: now, mayBeCured: true };
-    const stored = {
-      ...{ collection, plan, credentials, dailyBudget, state },
-      ...{ round: old?.round ?? null, dueAt: now, createdAt: kept?.createdAt ?? now },
-    };
-    await writer.watches.save(stored);
+    const stored = await saveWatch(writer, (await writableCollection(writer, name)).key, request, now);
     return { watch: await described(writer, stored, now), round: stored.round };
   });
   await watcher?.changed(round);

@@ -21,6 +21,8 @@ interface Route<Params extends Shape, Query extends Shape, Value> {
   summary: string;
   /** The role that a key needs: in the path's collection, or else in every collection. */
   role: Role | 'any';
+  /** For a route that must answer while the service is overloaded. */
+  isAlwaysAdmitted?: boolean;
   params?: Params;
   query?: Query;
   body?: Body<Value>;
@@ -90,7 +92,7 @@ export class Api {
       try {
         const arrival = { request: context.req.raw, query: input.query, ticket, analyst: this.#analyst };
         const value = (await body?.read(arrival)) as Value;
-        ticket.begin(onlyReads ? 'reads' : 'writes');
+        if (!route.isAlwaysAdmitted) ticket.begin(onlyReads ? 'reads' : 'writes');
         return await handler(context, { ...input, body: value, arrival });
       } finally {
         ticket.leave();

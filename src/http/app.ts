@@ -18,11 +18,13 @@ import { collectionRoutes } from './routes/collections.js';
 import { evidenceRoutes } from './routes/evidence.js';
 import { findingRoutes } from './routes/findings.js';
 import { keyRoutes } from './routes/keys.js';
+import { metricsRoutes, type MetricsSource } from './routes/metrics.js';
 import { pageRoutes } from './routes/pages.js';
 import { robotsRoutes } from './routes/robots.js';
 import { scanRoutes } from './routes/scans.js';
 import { templateRoutes } from './routes/template.js';
 import { trafficRoutes } from './routes/traffic.js';
+import { transferRoutes } from './routes/transfer.js';
 import { watchRoutes } from './routes/watches.js';
 import { webhookRoutes } from './routes/webhooks.js';
 
@@ -39,11 +41,19 @@ export interface AppOptions {
   scanner?: Scanner;
   watcher?: Watcher;
   admission?: Admission;
+  metrics?: MetricsSource;
 }
 
 export function createApp(
   catalog: Catalog,
-  { middleware = [], identify = async () => OWNER, scanner, watcher, admission = new Admission() }: AppOptions = {},
+  {
+    middleware = [],
+    identify = async () => OWNER,
+    scanner,
+    watcher,
+    admission = new Admission(),
+    metrics,
+  }: AppOptions = {},
 ): Hono {
   const api = new Api(catalog.analyst, admission);
   const { app } = api;
@@ -52,10 +62,11 @@ export function createApp(
     c.header('X-Content-Type-Options', 'nosniff');
     await next();
   });
-  app.use('/v1/*', async (c: Context, next) => {
-    c.set('caller', innerCaller(c) ?? (await identify(c)));
-    await next();
-  });
+  for (const path of ['/v1/*', '/metrics'])
+    app.use(path, async (c: Context, next) => {
+      c.set('caller', innerCaller(c) ?? (await identify(c)));
+      await next();
+    });
 
   app.get('/healthz', async (c) => {
     await getCollection(catalog, DEFAULT_COLLECTION);
@@ -71,6 +82,8 @@ export function createApp(
   findingRoutes(api, catalog);
   keyRoutes(api, catalog);
   webhookRoutes(api, catalog);
+  transferRoutes(api, catalog, admission);
+  if (metrics !== undefined) metricsRoutes(api, metrics);
   api.refuseOtherMethods();
 
   app.notFound((c) =>

@@ -24,6 +24,7 @@ export function requestLog(log: Logger): MiddlewareHandler {
     };
     if (code === 'overloaded') log.warn(entry, 'request refused');
     else if (status >= 500) log.error({ ...entry, err: c.error }, 'request failed');
-    else if (innerCaller(c) === undefined) log[c.req.path === '/healthz' ? 'debug' : 'info'](entry, 'request');
+    else if (innerCaller(c) === undefined)
+      log[['/healthz', '/metrics'].includes(c.req.path) ? 'debug' : 'info'](entry, 'request');
   };
 }

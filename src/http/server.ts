@@ -13,6 +13,7 @@ import { Admission } from './admission.js';
 import { PROBLEM_TYPE, createApp } from './app.js';
 import { Doorkeeper } from './doorkeeper.js';
 import { isLoopback, localOnly } from './guards.js';
+import { Metrics } from './metrics.js';
 import { requestLog } from './request-log.js';
 
 /** Within the ten seconds that Docker waits before it kills. */
@@ -54,12 +55,14 @@ export async function startServer(catalog: Catalog, options: ServerOptions): Pro
   const { host, port, keys, publicUrl, log, scanner, watcher, admission = new Admission() } = options;
   assertSafeToListen(host, keys.length > 0 || (await hasKeys(catalog)));
   const door = new Doorkeeper(catalog, keys);
+  const metrics = new Metrics(catalog, admission);
   const app = createApp(catalog, {
     identify: (c) => door.byHeader(c),
     scanner,
     watcher,
     admission,
-    middleware: [requestLog(log), ...(isLoopback(host) ? [localOnly(publicUrl)] : [])],
+    metrics,
+    middleware: [requestLog(log), metrics.middleware, ...(isLoopback(host) ? [localOnly(publicUrl)] : [])],
   });
   app.route('/', webPage({ door, publicUrl, fetch: (request, caller) => app.fetch(request, { caller }) }));
   const listener = getRequestListener(app.fetch, { errorHandler: unreadableRequest });

@@ -7,6 +7,8 @@ export interface Address {
   url: string;
   /** Whether a sitemap, a list or a folder names it. */
   listed: boolean;
+  /** The one that last did. */
+  listedBy: string | null;
   /** `pending` if it was never asked for. */
   outcome: Outcome;
   /** Where its redirects end. */
@@ -37,6 +39,7 @@ export interface SiteReader {
   hasImportance(collection: number): Promise<boolean>;
   /** The robots.txt that was last read there: empty if the origin has none. */
   robots(collection: number, origin: string): Promise<{ bytes: Uint8Array; fetchedAt: number } | undefined>;
+  robotsOrigins(collection: number): Promise<string[]>;
   /** The pages that shared passages with a page that was no copy of them, when the later of the two was stored. */
   overlapping(collection: number): Promise<number[]>;
   /** Those of the pages of which only the first 15 MB were read. */

@@ -194,6 +194,7 @@ export interface Writer extends Reader {
   readonly watches: WatchWriter;
 
   createCollection(name: string): Promise<StoredCollection>;
+  renameCollection(collection: number, name: string): Promise<void>;
   setSettings(collection: number, settings: Partial<Settings>): Promise<void>;
   setMethodVersion(collection: number, version: number): Promise<void>;
   deleteCollection(collection: number): Promise<void>;

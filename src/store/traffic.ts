@@ -26,6 +26,8 @@ export interface TrafficReader {
   of(collection: number, url: string): Promise<Traffic | undefined>;
   /** In the order of their URLs. */
   all(collection: number, afterUrl: string, limit: number): Promise<Traffic[]>;
+  /** The requests that were counted, in order. */
+  marks(collection: number, after: RequestMark | undefined, limit: number): Promise<RequestMark[]>;
 }
 
 /** Each change of the figures raises the collection's revision. */

@@ -44,6 +44,9 @@ async function usePages(client) {
   expect((await client.listFindings('blog')).items).toMatchObject([{ kind: 'duplicate' }]);
   expect(await read(await client.exportFindings('blog', 'csv'))).toContain('duplicate');
   expect(await read(await client.exportRedirects('blog', 'nginx'))).toContain('pageprint');
+  expect((await client.importCollection('copy', await client.exportCollection('blog'))).pages).toBe(2);
+  await client.deleteCollection('copy');
+  expect(await client.getMetrics()).toContain('pageprint_pages 2');
   await client.deletePage('blog', id);
   expect((await client.listPages('blog')).items).toMatchObject([{ id: '7' }]);
   expect((await client.getCollection('blog')).pages).toBe(1);

@@ -24,6 +24,7 @@ describe('every route with every kind of key', () => {
     analyze: ['any', 200, page],
     compare: ['any', 200, { a: page, b: page }],
     testRobots: ['any', 200, { robots: '', userAgent: 'bot', url: 'https://a.example/' }],
+    getMetrics: ['everywhere', 200],
     getCollection: ['check', 200],
     check: ['check', 200, page],
     prepublish: ['check', 200, page],
@@ -52,6 +53,8 @@ describe('every route with every kind of key', () => {
     listRepeatedBlocks: ['write', 200],
     ruleOnBlock: ['admin', 404, { template: true }],
     withdrawRuling: ['admin', 404],
+    exportCollection: ['admin', 200],
+    importCollection: ['admin', 422, '{}'],
     deleteCollection: ['admin', 204],
     // Nothing runs the scan, as the service has no background here.
     startScan: ['admin', 202, { url: 'https://a.example/' }],
@@ -87,12 +90,12 @@ describe('every route with every kind of key', () => {
     ['check', made({ blog: 'check' }), 'any check'],
     ['write', made({ blog: 'write' }), 'any check write'],
     ['admin', made({ blog: 'admin' }), 'any check write admin'],
-    ['check everywhere', made({ '*': 'check' }), 'any check'],
-    ['write everywhere', made({ '*': 'write' }), 'any check write'],
-    ['admin everywhere', made({ '*': 'admin' }), 'any check write admin service'],
+    ['check everywhere', made({ '*': 'check' }), 'any check everywhere'],
+    ['write everywhere', made({ '*': 'write' }), 'any check write everywhere'],
+    ['admin everywhere', made({ '*': 'admin' }), 'any check write admin service everywhere'],
     ['check here, and admin in another', made({ blog: 'check', shop: 'admin' }), 'any check'],
-    ['admin here, and check everywhere', made({ blog: 'admin', '*': 'check' }), 'any check write admin'],
-    ['PAGEPRINT_API_KEY', given('owner-secret'), 'any check write admin service'],
+    ['admin here, and check everywhere', made({ blog: 'admin', '*': 'check' }), 'any check write admin everywhere'],
+    ['PAGEPRINT_API_KEY', given('owner-secret'), 'any check write admin service everywhere'],
   ])('%s', async (_, keyFor, rights) => {
     const service = await setUp();
     const { call, send } = service;

@@ -5,9 +5,9 @@ import { Problem } from '../../contract/problem.js';
 const CAUSES = new Map([
   ['BUSY', 'is locked by another process'],
   ['CANTOPEN', 'cannot be opened: check that it is a file and that this user may write to its folder'],
-  ['CORRUPT', 'is damaged'],
+  ['CORRUPT', 'is damaged: see what "pageprint doctor" finds, and restore a backup'],
   ['FULL', 'is on a disk that is full'],
-  ['IOERR', 'cannot be read or written'],
+  ['IOERR', 'cannot be read or written: its disk may be full or failing'],
   ['NOTADB', 'is not a SQLite database'],
   ['READONLY', 'is read-only'],
 ]);
@@ -15,6 +15,10 @@ const CAUSES = new Map([
 const resultCode = (error: unknown): string => (error instanceof Database.SqliteError ? error.code.split('_')[1] : '');
 
 export const isBusy = (error: unknown): boolean => resultCode(error) === 'BUSY';
+
+/** Whether a failure that was explained says that the file's content is broken. */
+export const isDamage = (error: unknown): error is Problem =>
+  error instanceof Problem && ['CORRUPT', 'NOTADB'].includes(resultCode(error.cause));
 
 /** A Problem that names the cause, or else the error as it was. */
 export function explained(error: unknown, subject: string): unknown {

@@ -93,7 +93,7 @@ export class SqliteSites implements SiteWriter {
   async addresses(collection: number, after: string, limit: number): Promise<Address[]> {
     const { url, listedBy, outcome, redirectsTo } = addresses;
     return this.#db
-      .select({ url, listed: isNotNull(listedBy).mapWith(Boolean), outcome, redirectsTo })
+      .select({ url, listed: isNotNull(listedBy).mapWith(Boolean), listedBy, outcome, redirectsTo })
       .from(addresses)
       .where(and(eq(addresses.collection, collection), gt(url, after)))
       .orderBy(asc(url))
@@ -125,6 +125,17 @@ export class SqliteSites implements SiteWriter {
   async robots(collection: number, origin: string): ReturnType<SiteWriter['robots']> {
     const { bytes, fetchedAt } = robotsFiles;
     return this.#db.select({ bytes, fetchedAt }).from(robotsFiles).where(isRobots(collection, origin)).get();
+  }
+
+  async robotsOrigins(collection: number): Promise<string[]> {
+    const { origin } = robotsFiles;
+    const rows = this.#db
+      .select({ origin })
+      .from(robotsFiles)
+      .where(eq(robotsFiles.collection, collection))
+      .orderBy(asc(origin))
+      .all();
+    return rows.map((row) => row.origin);
   }
 
   async overlapping(collection: number): Promise<number[]> {

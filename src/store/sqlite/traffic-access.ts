@@ -56,6 +56,14 @@ export class SqliteTraffic implements TrafficWriter {
     return this.#db.select(trafficRow).from(traffic).where(follows).orderBy(asc(traffic.url)).limit(limit).all();
   }
 
+  async marks(collection: number, after: RequestMark | undefined, limit: number): Promise<RequestMark[]> {
+    const [second, hash] = after ?? [Number.MIN_SAFE_INTEGER, 0];
+    return this.#db.values<RequestMark>(
+      sql`SELECT second, hash FROM ${requestMarks} WHERE collection = ${collection} AND (second, hash) > (${second}, ${hash})
+          ORDER BY second, hash LIMIT ${limit}`,
+    );
+  }
+
   async markRequests(collection: number, marks: RequestMark[]): Promise<number[]> {
     return [...marks.keys()].filter((i) => this.#prepared.mark.run(collection, marks[i][0], marks[i][1]).changes > 0);
   }

@@ -34,6 +34,7 @@ export function prepareWrites(db: Db) {
       .values({ ...parametersNamed('name', 'methodVersion'), settings: {} })
       .returning()
       .prepare(),
+    renameCollection: db.update(collections).set(parametersNamed('name')).where(isCollection).prepare(),
     setSettings: db.update(collections).set(parametersNamed('settings')).where(isCollection).prepare(),
     setMethodVersion: db.update(collections).set(parametersNamed('methodVersion')).where(isCollection).prepare(),
     noteChange: db

@@ -45,6 +45,10 @@ export class SqliteWriter extends SqliteReader implements Writer {
     return this.#writes.createCollection.all({ name, methodVersion: METHOD_VERSION })[0];
   }
 
+  async renameCollection(collection: number, name: string): Promise<void> {
+    this.#writes.renameCollection.run({ collection, name });
+  }
+
   async setSettings(collection: number, settings: Partial<Settings>): Promise<void> {
     this.#writes.setSettings.run({ collection, settings: JSON.stringify(settings) });
   }

@@ -1,0 +1,165 @@
+// Verifies, through the store's interface, that what was derived from the pages agrees with them.
+import { Problem } from '../contract/problem.js';
+import { METHOD_VERSION, type Analysis } from '../fingerprint/analysis.js';
+import { sentenceKeys } from '../fingerprint/sentences.js';
+import { SIGNATURE_KINDS, signaturesOf } from '../fingerprint/signatures.js';
+import { rankCandidates, type Hit } from '../match/candidates.js';
+import { siteKey, siteOf } from '../match/site.js';
+import { CROWD, Stale, type PageRow, type Pair, type Reader, type StoredCollection } from '../store/store.js';
+import { digestOf } from './tasks.js';
+import { TextCache } from './text-cache.js';
+import { walk } from './walk.js';
+
+const PAGE_FAULTS = {
+  unreadable: 'cannot be read',
+  altered: 'have another text than was stored',
+  unindexed: 'are not found by their own fingerprints',
+  dangling: 'are linked to a page that is not in the collection',
+  misscored: 'have a link whose similarity is wrong',
+  unlinked: 'are not linked to a copy',
+};
+
+type PageFault = keyof typeof PAGE_FAULTS;
+
+const MOST_EXAMPLES = 5;
+
+/** Pages this similar are always linked, unless one of them was compared with only a sample. */
+const COPY_SIMILARITY = 0.9;
+const COPIES_TRIED = 3;
+
+/** A pair's similarity is stored as it was computed. */
+const ROUNDING = 1e-9;
+
+export interface Fault {
+  kind: PageFault | 'miscounted';
+  detail: string;
+  /** The ids of the first pages that have it. */
+  examples: string[];
+}
+
+export interface CollectionReport {
+  name: string;
+  pages: number;
+  /** The pages that wait to be derived again. They are read, but their fingerprints and links are not judged. */
+  stalePages: number;
+  faults: Fault[];
+}
+
+/** Reads every page of a collection, and changes nothing. `onPages` is told how many are done. */
+export async function examineCollection(
+  reader: Reader,
+  collection: StoredCollection,
+  onPages: (done: number) => void,
+): Promise<CollectionReport> {
+  const examiner = new Examiner(reader, collection);
+  const found = new Map<PageFault, { pages: number; examples: string[] }>();
+  let [pages, stalePages] = [0, 0];
+  for await (const rows of walk(reader.pages.bind(reader, collection.key), ({ id }) => id)) {
+    for (const page of rows) {
+      if (!examiner.isDerived(page)) stalePages += 1;
+      const kind = await examiner.faultOf(page);
+      if (kind === undefined) continue;
+      const { pages = 0, examples = [] } = found.get(kind) ?? {};
+      found.set(kind, { pages: pages + 1, examples: [...examples, page.id].slice(0, MOST_EXAMPLES) });
+    }
+    onPages((pages += rows.length));
+  }
+  const faults = [...found].map(([kind, { pages, examples }]): Fault => {
+    return { kind, detail: `Pages that ${PAGE_FAULTS[kind]}: ${pages}.`, examples };
+  });
+  if (pages !== collection.pages)
+    faults.push({ kind: 'miscounted', detail: `It counts ${collection.pages} pages, but has ${pages}.`, examples: [] });
+  return { name: collection.name, pages, stalePages, faults };
+}
+
+class Examiner {
+  readonly #reader: Reader;
+  readonly #collection: StoredCollection;
+  readonly #texts = new TextCache();
+
+  constructor(reader: Reader, collection: StoredCollection) {
+    this.#reader = reader;
+    this.#collection = collection;
+  }
+
+  isDerived({ stale }: PageRow): boolean {
+    return stale !== Stale.Analysis && this.#collection.methodVersion === METHOD_VERSION;
+  }
+
+  /** The first that is found, since one fault brings on others. */
+  async faultOf(page: PageRow): Promise<PageFault | undefined> {
+    const analysis = await this.#read(page);
+    if (analysis === undefined) return 'unreadable';
+    if (!this.isDerived(page)) return undefined;
+    if (digestOf(analysis) !== page.digest) return 'altered';
+    const hits = await this.#lookUp(page, analysis).catch(undefinedIfDamaged);
+    if (hits === undefined) return 'unindexed';
+    // A partner that cannot be read is reported in its own turn.
+    return this.#linkFault(page, hits).catch(undefinedIfDamaged);
+  }
+
+  async #read({ key }: PageRow): Promise<Analysis | undefined> {
+    const reader = this.#reader;
+    const parts = Promise.all([reader.analysis(key), reader.source(key), reader.sites.references(key)]);
+    return (await parts.catch(undefinedIfDamaged))?.[0];
+  }
+
+  /** The holders of its shingles, if each of its fingerprints leads to it or is too common to tell. */
+  async #lookUp(page: PageRow, analysis: Analysis): Promise<Hit<number>[] | undefined> {
+    const [reader, { key }] = [this.#reader, this.#collection];
+    const leadsHere = <Key>(keys: Key[], hits: Hit<Key>[], common: Key[]): boolean => {
+      const held = new Set([...common, ...hits.flatMap(([one, holder]) => (holder === page.key ? [one] : []))]);
+      return keys.every((one) => held.has(one));
+    };
+    const { all, sentences } = await this.#texts.of(reader, page);
+    const { hits, common } = await reader.shingleHolders(key, all.shingles);
+    if (!leadsHere(all.shingles, hits, common)) return undefined;
+    const justAfter = { words: page.words, key: page.key + 1 };
+    if (!leadsHere(common, await reader.shingleNeighbours(key, common, justAfter, 1), [])) return undefined;
+    for (const kind of SIGNATURE_KINDS) {
+      const signatures = signaturesOf(analysis, kind);
+      const holders = await reader.signatureHolders(key, kind, signatures, CROWD);
+      if (!leadsHere(signatures, holders.hits, holders.common)) return undefined;
+    }
+    const site = siteKey(siteOf(page.url));
+    for (const sentence of sentenceKeys(sentences)) {
+      const holders = await reader.sentenceHolders(key, site, sentence, CROWD);
+      if (holders.length < CROWD && !holders.includes(page.key)) return undefined;
+    }
+    return hits;
+  }
+
+  async #linkFault(page: PageRow, hits: Hit<number>[]): Promise<PageFault | undefined> {
+    const pairs = await this.#reader.pairsOf(this.#collection.key, page.key);
+    const partners = new Map((await this.#reader.pageRows(pairs.map(({ other }) => other))).map((p) => [p.key, p]));
+    for (const pair of pairs) {
+      const partner = partners.get(pair.other);
+      if (partner === undefined || (await this.#reader.page(this.#collection.key, partner.id))?.key !== partner.key)
+        return 'dangling';
+      if (partner.key > page.key && !(await this.#isScoredRight(pair, page, partner))) return 'misscored';
+    }
+    if (page.sampled) return undefined;
+    const strangers = rankCandidates(hits.filter(([, holder]) => holder !== page.key && !partners.has(holder)));
+    for (const other of await this.#reader.pageRows(strangers.slice(0, COPIES_TRIED).map((one) => one.page))) {
+      if (other.sampled || (other.url !== null && other.url === page.url)) continue;
+      if (((await this.#similarity(page, other)) ?? 0) >= COPY_SIMILARITY) return 'unlinked';
+    }
+    return undefined;
+  }
+
+  async #isScoredRight({ similarity }: Pair, page: PageRow, partner: PageRow): Promise<boolean> {
+    return Math.abs(((await this.#similarity(page, partner)) ?? similarity) - similarity) < ROUNDING;
+  }
+
+  /** Undefined while the links of either page wait to be renewed. */
+  async #similarity(a: PageRow, b: PageRow): Promise<number | undefined> {
+    if (a.stale !== Stale.Nothing || b.stale !== Stale.Nothing) return undefined;
+    return this.#texts.similarity(await this.#texts.masked(this.#reader, a), await this.#texts.masked(this.#reader, b));
+  }
+}
+
+/** Damaged bytes fail in whatever unpacks them. A store that cannot be reached says nothing of the page. */
+function undefinedIfDamaged(error: unknown): undefined {
+  if (error instanceof Problem) throw error;
+  return undefined;
+}

@@ -1,0 +1,110 @@
+// The export of a collection: a JSON object a line. It holds what users sent and decided, and no fingerprint or key of
+// a store, so any store and any later method can read it.
+import { z } from 'zod';
+import { PageId } from './page.js';
+import { OUTCOMES } from './scan.js';
+import { CollectionName, Settings } from './settings.js';
+import { WatchRequest } from './watch.js';
+import { WebhookRequest } from './webhooks.js';
+
+export const EXPORT_FORMAT = 'pageprint-export';
+
+/** Raise it with any record or field that an earlier release would refuse or lose. */
+export const EXPORT_VERSION = 1;
+
+const count = z.int().min(0);
+const texts = z.array(z.string());
+const instant = z.iso.datetime();
+
+/** As it was stored: normalising it again could make it another page's. */
+const url = z.string().refine((address) => URL.canParse(address), 'must be an absolute URL');
+
+const record = <Type extends string, Shape extends z.ZodRawShape>(
+  type: Type,
+  shape: Shape,
+): z.ZodObject<{ type: z.ZodLiteral<Type> } & Shape, z.core.$strict> =>
+  z.strictObject({ type: z.literal(type), ...shape });
+
+const page = record('page', {
+  id: PageId,
+  url: url.nullable(),
+  publishedAt: instant.nullable(),
+  views: z.number().min(0).nullable(),
+  stated: z
+    .object({
+      format: z.enum(['html', 'text']),
+      title: z.string().optional(),
+      description: z.string().optional(),
+      lang: z.string().optional(),
+      headers: z.object({ link: texts.optional(), robotsTag: texts.optional() }).optional(),
+    })
+    .describe('What its sender said of it.'),
+  extracted: z
+    .object({
+      title: z.string().nullable(),
+      summary: z.string(),
+      lang: z.string(),
+      linkShare: z.number(),
+      truncated: z.boolean(),
+      canonical: z.string().nullable(),
+      noindex: z.boolean(),
+      hreflang: z.array(z.object({ lang: z.string(), url: z.string() })),
+    })
+    .describe('What cannot be learned again without its HTML.'),
+  references: z
+    .object({ base: z.string(), links: texts, weights: z.array(z.number()), resources: texts, canonicals: texts })
+    .refine(({ links, weights }) => links.length === weights.length, 'must have a weight for each link')
+    .optional(),
+  hasHtml: z.boolean().describe('Whether `content` is its kept HTML, or else its text.'),
+  content: z.string(),
+});
+
+export const ExportRecord = z
+  .discriminatedUnion('type', [
+    record('header', { format: z.literal(EXPORT_FORMAT), version: z.int().min(1), release: z.string() }),
+    record('collection', { name: CollectionName, settings: Settings.partial() }),
+    record('ruling', { id: z.string(), isTemplate: z.boolean(), site: z.string().nullable(), text: z.string() }),
+    record('part', { content: z.string().describe("Goes before the next page's, so that no line is too long.") }),
+    page,
+    record('choice', { page: z.string(), pin: count.nullable(), acceptance: z.string().nullable() }),
+    record('traffic', {
+      ...{ url, views: count, crawls: count, variantCrawls: count },
+      ...{ clicks: count.nullable(), impressions: count.nullable() },
+    }),
+    record('requests', { marks: z.array(z.tuple([z.int(), z.int()])).describe('The log lines that were counted.') }),
+    record('address', {
+      ...{ url: z.string(), listedBy: z.string().nullable() },
+      ...{ outcome: z.enum(OUTCOMES), redirectsTo: z.string().nullable() },
+    }),
+    record('robots', { origin: z.string(), base64: z.base64(), fetchedAt: count }),
+    record('fetch', {
+      ...{ url, source: z.string().nullable(), etag: z.string().nullable(), lastModified: z.string().nullable() },
+      ...{ basis: z.string(), directives: z.string(), links: texts.nullable() },
+      ...{ fetchedAt: count, awaySince: count.nullable() },
+    }),
+    record('watch', { request: WatchRequest, lacksSecrets: z.boolean() }),
+    record('webhook', {
+      ...WebhookRequest.shape,
+      ...{ id: z.string().min(1), active: z.boolean(), createdAt: count },
+      secret: z.string().startsWith('whsec_').nullable(),
+    }),
+    record('end', { records: count.describe('How many came before this one.') }),
+  ])
+  .meta({ id: 'ExportRecord' });
+
+export const ImportResult = z
+  .object({
+    collection: z.string(),
+    pages: count,
+    rulings: count,
+    choices: count.describe('The pages that are pinned or accepted.'),
+    traffic: count.describe('The URLs that have traffic.'),
+    webhooks: count,
+    watch: z.boolean(),
+    warnings: texts,
+  })
+  .meta({ id: 'ImportResult' });
+
+export type ExportRecord = z.output<typeof ExportRecord>;
+export type RecordOf<Type extends ExportRecord['type']> = Extract<ExportRecord, { type: Type }>;
+export type ImportResult = z.infer<typeof ImportResult>;

@@ -1,0 +1,68 @@
+import { z } from 'zod';
+import type { Catalog } from '../../catalog/catalog.js';
+import { EVERY_COLLECTION } from '../../contract/keys.js';
+import { ExportRecord, ImportResult } from '../../contract/transfer.js';
+import { exportCollection } from '../../transfer/export.js';
+import { importCollection } from '../../transfer/import.js';
+import { requireRole } from '../access.js';
+import type { Admission } from '../admission.js';
+import { answer, type Api } from '../api.js';
+import { discardRest, streamOf, type Body } from '../bodies.js';
+import { pushed } from '../pushed.js';
+import { COLLECTION_PATH, inCollection } from './parameters.js';
+
+const NDJSON = 'application/x-ndjson';
+
+const common = { params: inCollection, tag: 'Operating', role: 'admin' } as const;
+
+const exportBody: Body<AsyncIterable<Uint8Array>> = {
+  description: 'An export, plain or gzipped, of any size.',
+  content: {
+    [NDJSON]: { schema: ExportRecord },
+    'application/octet-stream': { schema: z.string().meta({ format: 'binary' }) },
+  },
+  read: async (arrival) => streamOf(arrival),
+};
+
+export function transferRoutes(api: Api, catalog: Catalog, admission: Admission): void {
+  api.route(
+    {
+      ...common,
+      method: 'get',
+      path: `${COLLECTION_PATH}/export`,
+      operationId: 'exportCollection',
+      summary: 'The collection as it is at one moment: its pages, settings, decisions and traffic.',
+      query: {
+        secrets: z
+          .stringbool()
+          .default(false)
+          .describe("With the webhooks' secrets and the watch's credentials. Needs `admin` in every collection."),
+      },
+      responses: { 200: { description: 'A record a line.', content: { [NDJSON]: { schema: ExportRecord } } } },
+    },
+    async (c, { params: { collection }, query }) => {
+      if (query.secrets) requireRole(c, 'admin', EVERY_COLLECTION);
+      const body = await pushed(admission, (send) => exportCollection(catalog, collection, query, send));
+      if (c.req.method === 'HEAD') await body.cancel();
+      return c.body(body, 200, {
+        'Content-Type': NDJSON,
+        'Content-Disposition': `attachment; filename="${collection}.pageprint.ndjson"`,
+      });
+    },
+  );
+
+  api.route(
+    {
+      ...common,
+      method: 'post',
+      path: `${COLLECTION_PATH}/import`,
+      operationId: 'importCollection',
+      summary: 'Makes an export this collection, whole or not at all.',
+      query: { replace: z.stringbool().default(false).describe('Delete what the collection has, if all goes well.') },
+      body: exportBody,
+      responses: { 200: answer('What was imported.', ImportResult) },
+    },
+    async (c, { params, query, body, arrival }) =>
+      c.json(await importCollection(catalog, params.collection, body, query).finally(() => discardRest(arrival))),
+  );
+}

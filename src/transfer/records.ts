@@ -1,0 +1,92 @@
+// A collection as the records of an export.
+import { walk } from '../catalog/walk.js';
+import type { ExportRecord, RecordOf } from '../contract/transfer.js';
+import { optionsOf } from '../crawl/scan/described.js';
+import type { PageRow, Reader, StoredCollection } from '../store/store.js';
+import type { StoredWatch } from '../store/watches.js';
+
+const PAGES_AT_ONCE = 500;
+const MARKS_IN_RECORD = 2000;
+
+/** JSON writes a character as up to six bytes, and a line may have 32 MiB. */
+const PART_CHARACTERS = 1024 * 1024;
+
+type Records = AsyncGenerator<ExportRecord>;
+
+/** Settings and rulings come first, so that each page is derived only once. */
+export async function* recordsOf(reader: Reader, collection: StoredCollection, secrets: boolean): Records {
+  const { key, name, settings } = collection;
+  yield { type: 'collection', name, settings };
+  for (const { id, isTemplate, site, text } of await reader.rulings(key))
+    yield { type: 'ruling', id, isTemplate, site, text };
+  const keys = await keysAsFirstSeen(reader, key);
+  for (let i = 0; i < keys.length; i += PAGES_AT_ONCE)
+    for (const row of await reader.pageRows(keys.slice(i, i + PAGES_AT_ONCE))) yield* pageRecords(reader, row);
+  for (const choice of await reader.sites.choices(key)) yield { type: 'choice', ...choice };
+  yield* trafficRecords(reader, key);
+  yield* siteRecords(reader, key);
+  const watch = await reader.watches.of(key);
+  if (watch !== undefined) yield watchRecord(watch, secrets);
+  for (const { id, url, events, active, createdAt, secret } of await reader.webhooks.of(key))
+    yield { type: 'webhook', id, url, events, active, createdAt, secret: secrets ? secret : null };
+}
+
+/** Storing the pages in this order tells again which of two was there first. */
+async function keysAsFirstSeen(reader: Reader, collection: number): Promise<number[]> {
+  const [keys, firstKeys]: number[][] = [[], []];
+  for await (const rows of walk(reader.pages.bind(reader, collection), ({ id }) => id)) {
+    keys.push(...rows.map(({ key }) => key));
+    firstKeys.push(...rows.map(({ firstKey }) => firstKey));
+  }
+  return [...keys.keys()].sort((a, b) => firstKeys[a] - firstKeys[b]).map((place) => keys[place]);
+}
+
+async function* pageRecords(reader: Reader, { key, id, url, publishedAt, views }: PageRow): Records {
+  const { stated, html } = await reader.source(key);
+  const { text, title, summary, lang, linkShare, truncated, canonical, noindex, hreflang } = await reader.analysis(key);
+  let content = html ?? text;
+  for (; content.length > PART_CHARACTERS; content = content.slice(PART_CHARACTERS))
+    yield { type: 'part', content: content.slice(0, PART_CHARACTERS) };
+  yield {
+    ...{ type: 'page', id, url, publishedAt, views, stated },
+    extracted: { title, summary, lang, linkShare, truncated, canonical, noindex, hreflang },
+    references: html === undefined ? await reader.sites.references(key) : undefined,
+    hasHtml: html !== undefined,
+    content,
+  };
+}
+
+async function* trafficRecords({ traffic }: Reader, collection: number): Records {
+  for await (const rows of walk(traffic.all.bind(traffic, collection), ({ url }) => url))
+    for (const row of rows) yield { type: 'traffic', ...row };
+  let marks = await traffic.marks(collection, undefined, MARKS_IN_RECORD);
+  for (; marks.length > 0; marks = await traffic.marks(collection, marks.at(-1), MARKS_IN_RECORD))
+    yield { type: 'requests', marks };
+}
+
+async function* siteRecords({ sites, scans }: Reader, collection: number): Records {
+  for await (const rows of walk(sites.addresses.bind(sites, collection), ({ url }) => url))
+    for (const { url, listedBy, outcome, redirectsTo } of rows)
+      yield { type: 'address', url, listedBy, outcome, redirectsTo };
+  for (const origin of await sites.robotsOrigins(collection)) {
+    const file = await sites.robots(collection, origin);
+    if (file !== undefined)
+      yield { type: 'robots', origin, base64: Buffer.from(file.bytes).toString('base64'), fetchedAt: file.fetchedAt };
+  }
+  for await (const rows of walk(scans.fetchedUrls.bind(scans, collection), ({ url }) => url)) {
+    for (const { url } of rows) {
+      const fetched = await scans.fetchRecord(collection, url);
+      if (fetched !== undefined) yield { type: 'fetch', ...fetched };
+    }
+  }
+}
+
+function watchRecord({ plan, credentials, dailyBudget }: StoredWatch, secrets: boolean): RecordOf<'watch'> {
+  const { userAgent, ...options } = optionsOf(plan);
+  const headers = secrets ? (credentials ?? undefined) : undefined;
+  return {
+    type: 'watch',
+    request: { url: plan.url ?? '', dailyBudget, ...options, userAgent: userAgent ?? undefined, headers },
+    lacksSecrets: credentials !== null && !secrets,
+  };
+}

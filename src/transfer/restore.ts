@@ -1,0 +1,35 @@
+// Stores the records of an export that are no pages.
+import { putRuling } from '../catalog/rulings.js';
+import type { RecordOf } from '../contract/transfer.js';
+import type { StoredCollection, Writer } from '../store/store.js';
+
+export type Fact = RecordOf<'ruling' | 'choice' | 'traffic' | 'requests' | 'address' | 'robots' | 'fetch'>;
+
+export async function restore(writer: Writer, collection: StoredCollection, fact: Fact): Promise<void> {
+  const { key } = collection;
+  switch (fact.type) {
+    case 'ruling': {
+      const { type: _type, ...ruling } = fact;
+      return writer.outdateHolders(key, await putRuling(writer, collection, ruling));
+    }
+    case 'choice':
+      return writer.sites.putChoice(key, { page: fact.page, pin: fact.pin, acceptance: fact.acceptance });
+    case 'traffic': {
+      const { url, views, crawls, variantCrawls, clicks, impressions } = fact;
+      await writer.traffic.addLogged(key, [{ url, views, crawls, variantCrawls }]);
+      if (clicks !== null) await writer.traffic.putSearched(key, [{ url, clicks, impressions: impressions ?? 0 }]);
+      return;
+    }
+    case 'requests':
+      return void (await writer.traffic.markRequests(key, fact.marks));
+    case 'address':
+      if (fact.listedBy !== null) await writer.sites.list(key, [fact.url], fact.listedBy);
+      return writer.sites.setOutcome(key, fact.url, fact.outcome, fact.redirectsTo);
+    case 'robots':
+      return writer.sites.putRobots(key, fact.origin, Buffer.from(fact.base64, 'base64'), fact.fetchedAt);
+    case 'fetch': {
+      const { type: _type, ...fetched } = fact;
+      return writer.scans.putFetchRecord(key, fetched);
+    }
+  }
+}

@@ -1,0 +1,107 @@
+import type { Catalog } from '../catalog/catalog.js';
+import { settingsOf, stagingName } from '../catalog/collections.js';
+import { editing } from '../catalog/editing.js';
+import { analysed, underSettings, type Incoming } from '../catalog/intake.js';
+import { pace } from '../catalog/pace.js';
+import { arrivalOf } from '../catalog/rederive.js';
+import { Problem } from '../contract/problem.js';
+import type { Settings } from '../contract/settings.js';
+import type { RecordOf } from '../contract/transfer.js';
+import type { Reader, StoredCollection, Writer } from '../store/store.js';
+import { refusal } from './read.js';
+import { restore, type Fact } from './restore.js';
+
+/**
+ * The hidden collection that an import fills. It takes the target's place in one transaction, so that an import which
+ * fails or is killed has changed nothing that anyone sees.
+ */
+export class Staging {
+  readonly #catalog: Catalog;
+  readonly #target: string;
+  readonly #replaces: boolean;
+  readonly #collection: StoredCollection;
+
+  private constructor(catalog: Catalog, target: string, replaces: boolean, collection: StoredCollection) {
+    this.#catalog = catalog;
+    this.#target = target;
+    this.#replaces = replaces;
+    this.#collection = collection;
+  }
+
+  /** It clears away what a killed import left. An import that is still under way fails by that. */
+  static open(catalog: Catalog, target: string, settings: Partial<Settings>, replaces: boolean): Promise<Staging> {
+    return catalog.store.write(async (writer) => {
+      if (!replaces) await assertVacant(writer, target);
+      const left = await writer.collection(stagingName(target));
+      if (left !== undefined) await writer.deleteCollection(left.key);
+      const collection = await writer.createCollection(stagingName(target));
+      await writer.setSettings(collection.key, settings);
+      return new Staging(catalog, target, replaces, { ...collection, settings });
+    });
+  }
+
+  async analyse(pages: RecordOf<'page'>[]): Promise<Incoming[]> {
+    const [analyst, settings] = [this.#catalog.analyst.bulk, settingsOf(this.#collection)];
+    const arrivals = pages.map(({ content, hasHtml, extracted, ...page }) =>
+      arrivalOf(page, { ...extracted, text: content }, { stated: page.stated, html: hasHtml ? content : undefined }),
+    );
+    const derived = await underSettings(analyst, await analysed(analyst, arrivals, settings), settings);
+    return derived.map((page, i) => ({
+      ...page,
+      stated: pages[i].stated,
+      references: pages[i].hasHtml ? page.references : pages[i].references,
+      analysis: { ...page.analysis, ...arrivals[i].known },
+    }));
+  }
+
+  store(facts: Fact[], pages: Incoming[]): Promise<void> {
+    const find = (writer: Writer): Promise<StoredCollection> => this.#stillOwn(writer);
+    return editing(this.#catalog, this.#collection.name, find, async (editor, writer, collection) => {
+      for (const fact of facts) {
+        await restore(writer, collection, fact);
+        await pace();
+      }
+      for (const page of pages) {
+        if ((await editor.store(page)) !== 'created') throw refusal(`The export has the page "${page.id}" twice.`);
+        await pace();
+      }
+    });
+  }
+
+  /** `last` runs in the same transaction. */
+  publish(last: (writer: Writer, collection: number) => Promise<void>): Promise<void> {
+    return this.#catalog.store.write(async (writer) => {
+      const { key } = await this.#stillOwn(writer);
+      if (!this.#replaces) await assertVacant(writer, this.#target);
+      const old = await writer.collection(this.#target);
+      if (old !== undefined) await writer.deleteCollection(old.key);
+      await writer.renameCollection(key, this.#target);
+      await last(writer, key);
+    });
+  }
+
+  discard(): Promise<void> {
+    const { key, name } = this.#collection;
+    return this.#catalog.store.write(async (writer) => {
+      if ((await writer.collection(name))?.key === key) await writer.deleteCollection(key);
+    });
+  }
+
+  async #stillOwn(reader: Reader): Promise<StoredCollection> {
+    const collection = await reader.collection(this.#collection.name);
+    if (collection?.key === this.#collection.key) return collection;
+    throw new Problem('collection_not_empty', `A later import into "${this.#target}" has taken this one's place.`);
+  }
+}
+
+async function assertVacant(reader: Reader, name: string): Promise<void> {
+  const collection = await reader.collection(name);
+  if (collection === undefined) return;
+  const { key, pages } = collection;
+  const isConnected = (await reader.watches.of(key)) !== undefined || (await reader.webhooks.of(key)).length > 0;
+  if (pages === 0 && !isConnected) return;
+  throw new Problem(
+    'collection_not_empty',
+    `The collection "${name}" already has ${pages > 0 ? 'pages' : 'a watch or webhooks'}. Import under another name, or ask to replace it.`,
+  );
+}
