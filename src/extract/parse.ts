@@ -1,6 +1,6 @@
 import { NO_ATTRIBUTES, type Attributes } from './attributes.js';
 import { OpenElements } from './open-elements.js';
-import { IMPLIED_ENDS, TagTable, knownTag, knownTags, type Tag } from './tags.js';
+import { TagTable, impliedEndOf, knownTag, knownTags, type Tag } from './tags.js';
 import { tokenize, type TokenHandler } from './tokenize.js';
 
 /** Receives a document as balanced events: each `open` gets its `close`. */
@@ -12,8 +12,9 @@ export interface HtmlHandler extends Pick<TokenHandler, 'text' | 'ballast'> {
 }
 
 const [BUTTON, PARAGRAPH, TABLE, TABLE_BODY, ROW] = ['button', 'p', 'table', 'tbody', 'tr'].map(knownTag);
+const [SVG, MATH] = ['svg', 'math'].map(knownTag);
 const HEADINGS = knownTags('h1 h2 h3 h4 h5 h6');
-const FOREIGN = knownTags('svg math');
+const FOREIGN = [SVG, MATH];
 
 /** HTML inside them is at home, although they are in SVG or MathML. */
 const HTML_ISLANDS = knownTags('foreignobject desc title mtext annotation-xml');
@@ -88,7 +89,7 @@ class TreeBuilder implements TokenHandler {
   }
 
   #isInForeign(): boolean {
-    const depth = this.#open.innermostOf(FOREIGN);
+    const depth = Math.max(this.#open.innermost(SVG), this.#open.innermost(MATH));
     return depth >= 0 && depth > this.#open.innermostOf(HTML_ISLANDS);
   }
 
@@ -113,7 +114,7 @@ class TreeBuilder implements TokenHandler {
 
   #closeImplied(tag: Tag): void {
     if (tag.endsForeign && this.#isInForeign()) this.closeFrom(this.#open.innermostOf(FOREIGN));
-    const implied = IMPLIED_ENDS.get(tag);
+    const implied = impliedEndOf(tag);
     if (implied !== undefined) {
       for (const closed of implied.closes) {
         const depth = this.#open.innermost(closed);

@@ -53,6 +53,7 @@ const SAMPLE_LENGTH = 200;
 // Filled on first sight of each character, which keeps regular expressions off the hot path.
 const kinds = new Uint8Array(0x10000);
 const lowerCase = new Uint16Array(0x10000);
+const isSmallLetter = new Uint8Array(0x10000);
 
 function kindOf(code: number): Kind {
   return kinds[code] || classify(code);
@@ -61,7 +62,9 @@ function kindOf(code: number): Kind {
 function classify(code: number): Kind {
   const character = String.fromCharCode(code);
   lowerCase[code] = character.toLowerCase().charCodeAt(0);
-  return (kinds[code] = KIND_PATTERNS.find(([, pattern]) => pattern.test(character))?.[0] ?? Kind.Symbol);
+  const kind = KIND_PATTERNS.find(([, pattern]) => pattern.test(character))?.[0] ?? Kind.Symbol;
+  isSmallLetter[code] = Number(kind === Kind.Letter && lowerCase[code] === code);
+  return (kinds[code] = kind);
 }
 
 const TEXT_SEED = 0x811c9dc5 | 0;
@@ -83,7 +86,12 @@ export function shapeOf(text: string): Shape {
   let hash = TEXT_SEED;
   const end = Math.min(text.length, SAMPLE_LENGTH);
   for (let i = 0; i <= end; i += 1) {
-    const code = i < end ? unitAt(text, i) : 32;
+    let code = i < end ? unitAt(text, i) : 32;
+    // Most characters are small letters, and one table tells those.
+    for (; isSmallLetter[code] === 1; code = i < end ? unitAt(text, i) : 32) {
+      hash = mix(hash, code);
+      i += 1;
+    }
     const kind = kindOf(code);
     if (kind === Kind.Letter || kind === Kind.Capital) {
       if (kind === Kind.Capital) capitals += 1;

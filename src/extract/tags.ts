@@ -121,7 +121,7 @@ interface ImpliedEnd {
 }
 
 /** The open elements that a start tag closes, because their end tags may be left out. */
-export const IMPLIED_ENDS = new Map<Tag, ImpliedEnd>(
+const IMPLIED_ENDS = new Map<Tag, ImpliedEnd>(
   [
     { starts: 'a', closes: 'a', within: 'table' },
     { starts: 'button', closes: 'button', within: 'table' },
@@ -136,3 +136,8 @@ export const IMPLIED_ENDS = new Map<Tag, ImpliedEnd>(
     knownTags(starts).map((tag) => [tag, { closes: knownTags(closes), within: knownTags(within) }] as const),
   ),
 );
+
+const IMPLIED_ENDS_BY_NUMBER = [...KNOWN.values()].map((tag) => IMPLIED_ENDS.get(tag));
+
+export const impliedEndOf = ({ number }: Tag): ImpliedEnd | undefined =>
+  number < IMPLIED_ENDS_BY_NUMBER.length ? IMPLIED_ENDS_BY_NUMBER[number] : undefined;

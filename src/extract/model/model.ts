@@ -1,6 +1,6 @@
-import { floats } from '../../text/scratch.js';
+import { floats, integers } from '../../text/scratch.js';
 import { contextFeatures } from './context-features.js';
-import { decodeForest, predict, type Forest } from './forest.js';
+import { decodeForest, predictRows, type Forest } from './forest.js';
 import { lexiconFeatures, type Lexicon } from './lexicon.js';
 import { pageFeatures } from './page-features.js';
 import { Table, combine, type Features } from './row.js';
@@ -49,22 +49,22 @@ export function chancesOf(survey: Survey, { width, lexicon, first, second }: Mod
   const { open, outline } = survey;
   const size = open.length * width;
   const table = size <= sharedTable.values.length ? sharedTable : new Table(size);
-  const addFirst = firstFeatures(survey, lexicon);
-  const firstChances = floats(outline.blocks.length);
-  let firstWidth = 0;
-  for (let row = 0; row < open.length; row += 1) {
-    table.cursor = row * width;
-    addFirst(open[row], table);
-    firstWidth = table.cursor - row * width;
-    firstChances[open[row]] = predict(first, table.values, row * width);
-  }
-  const addContext = contextFeatures(survey, firstChances);
-  const chances = floats(outline.blocks.length);
-  for (let row = 0; row < open.length; row += 1) {
-    if (firstChances[open[row]] < LEAST_CHANCE_FOR_SECOND_LOOK) continue;
-    table.cursor = row * width + firstWidth;
-    addContext(open[row], table);
-    chances[open[row]] = predict(second, table.values, row * width);
-  }
-  return chances;
+  /** Fills in the features of some rows from a column on, and gives their chances by block. */
+  const look = (forest: Forest, features: Features, rows: number[], column: number): Float64Array => {
+    const starts = integers(rows.length);
+    for (let i = 0; i < rows.length; i += 1) {
+      starts[i] = rows[i] * width;
+      table.cursor = starts[i] + column;
+      features(open[rows[i]], table);
+    }
+    const predicted = predictRows(forest, table.values, starts);
+    const chances = floats(outline.blocks.length);
+    for (let i = 0; i < rows.length; i += 1) chances[open[rows[i]]] = predicted[i];
+    return chances;
+  };
+  const all = [...open.keys()];
+  const firstChances = look(first, firstFeatures(survey, lexicon), all, 0);
+  const firstWidth = table.cursor % width;
+  const likely = all.filter((row) => firstChances[open[row]] >= LEAST_CHANCE_FOR_SECOND_LOOK);
+  return look(second, contextFeatures(survey, firstChances), likely, firstWidth);
 }
