@@ -32,6 +32,7 @@ export class Lane {
   /** Tasks wait here and not in Piscina, which can strand its queue when its last thread dies. */
   readonly #turns: Pool<number>;
   readonly #longestTaskMs: number;
+  #isClosed = false;
 
   constructor({ module, standing, most, niceness, longestTaskMs = LONGEST_TASK_MS }: LaneOptions) {
     this.#longestTaskMs = longestTaskMs;
@@ -60,6 +61,7 @@ export class Lane {
     { module, moved }: { module?: URL; moved?: ArrayBuffer[] } = {},
   ): Promise<Output> {
     return this.#turns.lend(async () => {
+      if (this.#isClosed) throw new Error('The service is stopping.');
       const overdue = new AbortController();
       const timer = setTimeout(() => overdue.abort(), this.#longestTaskMs).unref();
       try {
@@ -76,6 +78,7 @@ export class Lane {
   }
 
   close(): Promise<void> {
+    this.#isClosed = true;
     return this.#workers.destroy();
   }
 }

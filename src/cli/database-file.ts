@@ -1,5 +1,5 @@
 // What a command asks of the path in --db before it opens it.
-import { accessSync, constants, existsSync } from 'node:fs';
+import { accessSync, chmodSync, constants, existsSync, statSync } from 'node:fs';
 import { Problem } from '../contract/problem.js';
 
 export function assertPath(db: string): void {
@@ -17,14 +17,26 @@ export function assertExisting(db: string): void {
   );
 }
 
-/** SQLite would open such a file without a word, and refuse every write even after its rights were mended. */
+/** SQLite would open a read-only file without a word, and refuse every write even after its rights were mended. */
 export function assertChangeable(db: string): void {
-  for (const file of [db, `${db}-wal`, `${db}-shm`]) {
+  const refusal = (file: string): Problem =>
+    new Problem('store_unavailable', `${file} is read-only: let this user write to it.`);
+  if (isReadOnly(db)) throw refusal(db);
+  // Reading a database while it was read-only leaves these behind, with the rights that it had then.
+  for (const file of [`${db}-wal`, `${db}-shm`].filter(isReadOnly)) {
     try {
-      accessSync(file, constants.W_OK);
-    } catch (cause) {
-      if (!['EACCES', 'EPERM', 'EROFS'].includes((cause as NodeJS.ErrnoException).code ?? '')) continue;
-      throw new Problem('store_unavailable', `${file} is read-only: let this user write to it.`, { cause });
+      chmodSync(file, statSync(db).mode);
+    } catch {
+      throw refusal(file);
     }
+  }
+}
+
+function isReadOnly(file: string): boolean {
+  try {
+    accessSync(file, constants.W_OK);
+    return false;
+  } catch (error) {
+    return ['EACCES', 'EPERM', 'EROFS'].includes((error as NodeJS.ErrnoException).code ?? '');
   }
 }

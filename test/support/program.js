@@ -7,8 +7,10 @@ import { apiAt } from './service.js';
 
 export const inProject = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 
-export function start(args, { cwd, env, script = 'dist/cli/main.js' }) {
-  const child = spawn(process.execPath, [inProject(script), ...args], { cwd, env: { ...process.env, ...env } });
+/** `under` is a command that runs the program in its own place, with other limits or rights. */
+export function start(args, { cwd, env, script = 'dist/cli/main.js', under = [] }) {
+  const [command, ...rest] = [...under, process.execPath, inProject(script), ...args];
+  const child = spawn(command, rest, { cwd, env: { ...process.env, ...env } });
   onTestFinished(() => child.kill('SIGKILL'));
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr']) child[name].setEncoding('utf8').on('data', (text) => (output[name] += text));

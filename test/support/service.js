@@ -34,8 +34,12 @@ export async function startService({
   now,
   admission,
   lockPatienceMs,
+  entriesPerRun,
 } = {}) {
-  const catalog = await openCatalog(await openSqliteStore(file, { trace, lockPatienceMs }), inlineAnalyst);
+  const catalog = await openCatalog(
+    await openSqliteStore(file, { trace, lockPatienceMs, entriesPerRun }),
+    inlineAnalyst,
+  );
   const logged = [];
   const log = pino({ level: 'debug' }, { write: (line) => logged.push(line) });
   const network = new Network(new AddressRule(allowHosts));

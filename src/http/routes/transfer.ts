@@ -43,11 +43,12 @@ export function transferRoutes(api: Api, catalog: Catalog, admission: Admission)
     async (c, { params: { collection }, query }) => {
       if (query.secrets) requireRole(c, 'admin', EVERY_COLLECTION);
       const body = await pushed(admission, (send) => exportCollection(catalog, collection, query, send));
-      if (c.req.method === 'HEAD') await body.cancel();
-      return c.body(body, 200, {
-        'Content-Type': NDJSON,
-        'Content-Disposition': `attachment; filename="${collection}.pageprint.ndjson"`,
-      });
+      c.header('Content-Type', NDJSON);
+      c.header('Content-Disposition', `attachment; filename="${collection}.pageprint.ndjson"`);
+      if (c.req.method !== 'HEAD') return c.body(body);
+      // Hono would drop the body unread, and its snapshot would be held.
+      await body.cancel();
+      return c.body(null);
     },
   );
 

@@ -12,7 +12,13 @@ const CAUSES = new Map([
   ['READONLY', 'is read-only'],
 ]);
 
-const resultCode = (error: unknown): string => (error instanceof Database.SqliteError ? error.code.split('_')[1] : '');
+function resultCode(error: unknown): string {
+  if (error instanceof Database.SqliteError) return error.code.split('_')[1];
+  // SQLite keeps no checksums, so damage within a packed text shows only when that is unpacked.
+  return ['Z_DATA_ERROR', 'Z_BUF_ERROR'].includes((error as NodeJS.ErrnoException | undefined)?.code ?? '')
+    ? 'CORRUPT'
+    : '';
+}
 
 export const isBusy = (error: unknown): boolean => resultCode(error) === 'BUSY';
 

@@ -5,7 +5,7 @@ import Database from 'better-sqlite3';
 import { drizzle } from 'drizzle-orm/better-sqlite3';
 import { Pool } from '../pool.js';
 import type { Reader, Store, Writer } from '../store.js';
-import { explained, isBusy } from './failures.js';
+import { explained, isBusy, isDamage } from './failures.js';
 import { formatOf, migrate, readMigrations } from './migrate.js';
 import type { Db } from './parameters.js';
 import { PostingMemory } from './postings/memory.js';
@@ -159,6 +159,9 @@ async function inTransaction<Access, Result>(
   } catch (error) {
     postings.release(false);
     if (db.inTransaction) db.exec('ROLLBACK');
-    throw explained(error, 'The database');
+    const failure = explained(error, 'The database');
+    // Damaged pages would otherwise stay in the connection's cache after the disk gives sound ones again.
+    if (isDamage(failure)) db.pragma('shrink_memory');
+    throw failure;
   }
 }

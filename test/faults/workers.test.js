@@ -1,0 +1,62 @@
+import { join } from 'node:path';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { Lane } from '../../src/catalog/lane.js';
+import { serve } from '../support/program.js';
+import { DEFAULT, temporaryFolder } from '../support/service.js';
+import { pageOf, startListedSite } from '../support/site.js';
+import { article } from '../support/texts.js';
+import { dieLater, echo, exit, spin } from './failing-tasks.js';
+
+describe('a lane', () => {
+  function laneWith(options) {
+    const module = new URL('./failing-tasks.js', import.meta.url);
+    const lane = new Lane({ module, standing: 0, most: 1, niceness: 0, ...options });
+    onTestFinished(() => lane.close());
+    return lane;
+  }
+
+  test('goes on with its queue after its only thread has crashed', async () => {
+    const lane = laneWith();
+    const results = await Promise.allSettled([lane.run(echo, 1), lane.run(exit), lane.run(echo, 2), lane.run(echo, 3)]);
+    expect(results.map(({ value, status }) => value ?? status)).toEqual([1, 'rejected', 2, 3]);
+  });
+
+  test('outlives a thread that dies between tasks', async () => {
+    const lane = laneWith();
+    await lane.run(dieLater);
+    await vi.waitFor(async () => expect(await lane.run(echo, 1)).toBe(1), { timeout: 60_000 });
+  });
+
+  test('ends a task that would never end, and frees its place', async () => {
+    const lane = laneWith({ longestTaskMs: 500 });
+    await expect(lane.run(spin)).rejects.toMatchObject({ code: 'too_costly' });
+    expect(lane.load).toEqual({ threads: 0, running: 0, waiting: 0 });
+  });
+});
+
+test('a page that exhausts its thread costs only itself, in a request and in a scan', async () => {
+  const db = join(temporaryFolder(), 'pages.db');
+  const { send, call, store, scan } = await serve(['--db', db, '--allow-host', '127.0.0.1'], {
+    env: { NODE_OPTIONS: '--max-old-space-size=120' },
+  });
+  const costly = '<p>a</p><p>b</p>'.repeat(700_000);
+  await store([{ id: 'a', text: article(1) }]);
+  let refusal;
+  void send('POST', `${DEFAULT}/pages`, { html: costly }).then((answer) => (refusal = answer));
+  while (refusal === undefined)
+    expect((await call('POST', `${DEFAULT}/check`, { text: article(1) })).verdict).toBe('duplicate');
+  expect([refusal.status, refusal.body.code]).toEqual([422, 'too_costly']);
+
+  const site = await startListedSite({ '/costly': costly, '/plain': pageOf(1) });
+  expect(await scan({ url: site.sitemap })).toMatchObject({
+    status: 'done',
+    outcomes: { '/costly': 'failed', '/plain': 'stored' },
+  });
+
+  // Large bodies are read in the lane whose thread died, and refused as small ones are.
+  const padding = `<!--${' '.repeat(3_000_000)}-->`;
+  const large = { html: `${padding}<p>${article(1)}` };
+  expect((await call('POST', `${DEFAULT}/check`, large)).verdict).toBe('duplicate');
+  expect((await send('POST', '/v1/compare', { a: large })).body).toMatchObject({ code: 'invalid_request' });
+  expect((await send('POST', `${DEFAULT}/check`, JSON.stringify(large).slice(0, -1))).body.code).toBe('malformed_json');
+});
