@@ -1,7 +1,10 @@
 import { decodeHTMLAttribute } from 'entities/decode';
 import { integers } from '../text/scratch.js';
-import { unitAt } from '../text/strings.js';
+import * as strings from '../text/strings.js';
 import type { Source } from './source.js';
+
+// Bound here, since V8 would fetch and check an import at each use in a loop.
+const { unitAt } = strings;
 
 const RANGES_A_CHUNK = 4096;
 
@@ -111,4 +114,4 @@ export class AttributeWriter {
 /** One of 29 bits, whatever the case of the first letter. */
 const markOf = (firstUnit: number, length: number): number => 1 << (((firstUnit & 31) + 7 * length) % 29);
 
-export const lowerCase = (code: number): number => (code >= 65 && code <= 90 ? code + 32 : code);
+const lowerCase = (code: number): number => (code >= 65 && code <= 90 ? code + 32 : code);

@@ -2,18 +2,21 @@ import { collapseWhitespace, isBlank } from '../text/strings.js';
 import type { Attributes } from './attributes.js';
 import { UNNAMED } from './naming.js';
 
+/** A field that held only whole numbers changes its object's shape at the first fraction, and voids optimised code. */
+const FRACTION = 0.5;
+
 /** A line of text between the edges of block elements. */
 export class Block {
   readonly text: string;
   /** As `lengthOf` counts it. */
   length = 0;
   /** The share of its characters that are in links. */
-  linkShare = 0;
+  linkShare = FRACTION;
   links = 0;
   /** Whether it is a linked term or header. That is no navigation, but a table of contents is often made of them. */
   isLinkedLabel = false;
   /** The share of its characters that are italic or small. */
-  italicShare = 0;
+  italicShare = FRACTION;
   /** Whether it lies in a link that began before it, as the lines of a teaser or a product's card do. */
   isInCard = false;
   /** The terms of the classes of the inline element that it starts in. */

@@ -20,23 +20,25 @@ const USUAL_WORDS = 255;
 /** Terms are gathered here and then copied, since a list that grows leaves its smaller selves behind. */
 const gathered = [...new Int32Array(MOST_TERMS)];
 
-const enum Sense {
-  Furniture = 1,
-  Comments = 2,
-  Suspect = 4,
-  Consent = 8,
-  Cookie = 16,
-  Notice = 32,
+const Sense = {
+  Furniture: 1,
+  Comments: 2,
+  Suspect: 4,
+  Consent: 8,
+  Cookie: 16,
+  Notice: 32,
   /** It names the content on its own, or as the first or the second of two words. */
-  Content = 64,
-  ContentFirst = 128,
-  ContentSecond = 256,
+  Content: 64,
+  ContentFirst: 128,
+  ContentSecond: 256,
   /** A class that tells of a state or of the post's topics ("has-sidebar", "tag-cookies") does not name its element. */
-  Describes = 512,
-  DescribesIfFirst = 1024,
+  Describes: 512,
+  DescribesIfFirst: 1024,
   /** Every word has this, so that none has a sense of 0. */
-  Any = 2048,
-}
+  Any: 2048,
+} as const;
+
+type Sense = (typeof Sense)[keyof typeof Sense];
 
 const CONTENT_FIRST = 'article entry post story main page';
 const CONTENT_SECOND = 'content body text';

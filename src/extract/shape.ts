@@ -1,5 +1,8 @@
 // What a text looks like, in terms that hold in any language.
-import { unitAt } from '../text/strings.js';
+import * as strings from '../text/strings.js';
+
+// Bound here, since V8 would fetch and check an import at each use in a loop.
+const { unitAt } = strings;
 
 export class Shape {
   constructor(
@@ -14,21 +17,23 @@ export class Shape {
   ) {}
 }
 
-const enum Kind {
-  Space = 1,
-  Symbol,
-  Currency,
-  Ellipsis,
-  Digit,
-  Capital,
-  Letter,
-  Ideograph,
-  Comma,
-  Colon,
-  Quote,
-  Question,
-  Stop,
-}
+const Kind = {
+  Space: 1,
+  Symbol: 2,
+  Currency: 3,
+  Ellipsis: 4,
+  Digit: 5,
+  Capital: 6,
+  Letter: 7,
+  Ideograph: 8,
+  Comma: 9,
+  Colon: 10,
+  Quote: 11,
+  Question: 12,
+  Stop: 13,
+} as const;
+
+type Kind = (typeof Kind)[keyof typeof Kind];
 
 const KIND_PATTERNS: [Kind, RegExp][] = [
   [Kind.Space, /\s/],
@@ -56,7 +61,7 @@ const lowerCase = new Uint16Array(0x10000);
 const isSmallLetter = new Uint8Array(0x10000);
 
 function kindOf(code: number): Kind {
-  return kinds[code] || classify(code);
+  return (kinds[code] as Kind | 0) || classify(code);
 }
 
 function classify(code: number): Kind {
@@ -142,7 +147,7 @@ export class NameWords {
     const list = this.#list;
     const { length } = list;
     let hash = NAME_SEED;
-    let previous = Kind.Space;
+    let previous: Kind = Kind.Space;
     let start = length;
     let at = this.#end;
     this.startsName = at === 0;

@@ -1,5 +1,8 @@
 import { decodeHTML } from 'entities/decode';
-import { interned, unitAt } from '../text/strings.js';
+import * as strings from '../text/strings.js';
+
+// Bound here, since V8 would fetch and check an import at each use in a loop.
+const { interned, unitAt } = strings;
 
 /** A name of up to this many ASCII characters fits in a small integer. */
 const LONGEST_PACKED_NAME = 4;

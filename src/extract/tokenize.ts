@@ -1,9 +1,12 @@
 // The HTML standard's tokenizer, for a source that is all in memory. It jumps over text, values and code with native
 // searches, where htmlparser2's steps through each character.
-import { unitAt } from '../text/strings.js';
-import { AttributeWriter, lowerCase, type Attributes } from './attributes.js';
+import * as strings from '../text/strings.js';
+import { AttributeWriter, type Attributes } from './attributes.js';
 import { scriptEnd } from './script-end.js';
 import { Source } from './source.js';
+
+// Bound here, since V8 would fetch and check an import at each use in a loop.
+const { unitAt } = strings;
 
 export interface TokenHandler {
   /** Gets the name as it is written. Returns the name in lower case if what follows is raw text up to its end tag. */
@@ -16,17 +19,18 @@ export interface TokenHandler {
   allowsCdata(): boolean;
 }
 
-const enum Code {
-  Exclamation = 33,
-  DoubleQuote = 34,
-  SingleQuote = 39,
-  Slash = 47,
-  Open = 60,
-  Equals = 61,
-  Close = 62,
-  Question = 63,
-  LetterD = 100,
-}
+/** Not an enum, which compiles to a variable that V8 cannot take for constant. */
+const Code = {
+  Exclamation: 33,
+  DoubleQuote: 34,
+  SingleQuote: 39,
+  Slash: 47,
+  Open: 60,
+  Equals: 61,
+  Close: 62,
+  Question: 63,
+  LetterD: 100,
+} as const;
 
 const RAW_TEXT_ENDS = new Map(
   ['iframe', 'noembed', 'noframes', 'style', 'textarea', 'title', 'xmp'].map((name) => [
@@ -38,10 +42,9 @@ const RAW_TEXT_ENDS = new Map(
 const COMMENT_END = /--!?>/g;
 const DATA_URI = /data:[\w/+.;=-]*,/y;
 
-const isSpace = (code: Code | number): boolean =>
-  code === 32 || code === 10 || code === 9 || code === 13 || code === 12;
-const isLetter = (code: number): boolean => lowerCase(code) >= 97 && lowerCase(code) <= 122;
-const endsName = (code: Code): boolean =>
+const isSpace = (code: number): boolean => code === 32 || code === 10 || code === 9 || code === 13 || code === 12;
+const isLetter = (code: number): boolean => (code | 32) >= 97 && (code | 32) <= 122;
+const endsName = (code: number): boolean =>
   code <= Code.Close && (code === Code.Close || code === Code.Slash || isSpace(code));
 
 export function tokenize(html: string, handler: TokenHandler): void {
@@ -49,7 +52,7 @@ export function tokenize(html: string, handler: TokenHandler): void {
   const attributes = new AttributeWriter(source);
   let textStart = 0;
   for (let at = nextMarkup(html, 0); at >= 0 && at + 1 < html.length; at = nextMarkup(html, at)) {
-    const next: Code = unitAt(html, at + 1);
+    const next = unitAt(html, at + 1);
     const isEnd = next === Code.Slash && at + 2 < html.length;
     if (!isEnd && !isLetter(next) && next !== Code.Exclamation && next !== Code.Question) {
       at += 1;
@@ -96,7 +99,7 @@ function readTag(
   const name = source.name(start, at);
   let hasSlash = false;
   while (at < html.length) {
-    const code: Code = unitAt(html, at);
+    const code = unitAt(html, at);
     if (code === Code.Close) break;
     hasSlash = code === Code.Slash;
     at = hasSlash || isSpace(code) ? at + 1 : readAttribute(html, at, attributes, handler);
@@ -114,7 +117,7 @@ function readTag(
 function readAttribute(html: string, start: number, attributes: AttributeWriter, handler: TokenHandler): number {
   let at = start + 1;
   for (; at < html.length; at += 1) {
-    const code: Code = unitAt(html, at);
+    const code = unitAt(html, at);
     if (code === Code.Equals || endsName(code)) break;
   }
   const nameEnd = at;
@@ -138,7 +141,7 @@ function readAttribute(html: string, start: number, attributes: AttributeWriter,
 }
 
 /** Reading past the end would make V8 drop its optimised code. */
-const codeAt = (html: string, at: number): Code => (at < html.length ? unitAt(html, at) : Code.Close);
+const codeAt = (html: string, at: number): number => (at < html.length ? unitAt(html, at) : Code.Close);
 
 function afterSpaces(html: string, from: number): number {
   while (isSpace(codeAt(html, from))) from += 1;

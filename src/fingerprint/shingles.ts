@@ -1,8 +1,12 @@
 // Winnowing, after Schleimer, Wilkerson and Aiken, "Winnowing: Local Algorithms for Document Fingerprinting", 2003.
-import { hashRun } from '../text/hash.js';
+import * as hashing from '../text/hash.js';
 import { floats, integers } from '../text/scratch.js';
-import { isCharacter, isShortWord, sizeOf } from '../text/words.js';
+import * as wordBits from '../text/words.js';
 import type { Stretch } from './stretches.js';
+
+// Bound here, since V8 would fetch and check an import at each use in a loop.
+const { hashRun } = hashing;
+const { isCharacter, isShortWord, sizeOf } = wordBits;
 
 /** In words. A character of an unspaced script counts as part of one. */
 const SHINGLE_SIZE = 4;

@@ -1,4 +1,8 @@
-import { sizeOf, type WordSequence } from '../text/words.js';
+import * as wordBits from '../text/words.js';
+import type { WordSequence } from '../text/words.js';
+
+// Bound here, since V8 would fetch and check an import at each use in a loop.
+const { sizeOf } = wordBits;
 
 /** A part of a text, in words or in UTF-16 units, the end excluded. */
 export interface Stretch {

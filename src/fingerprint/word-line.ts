@@ -1,4 +1,7 @@
-import { unitAt } from '../text/strings.js';
+import * as strings from '../text/strings.js';
+
+// Bound here, since V8 would fetch and check an import at each use in a loop.
+const { unitAt } = strings;
 
 const SPACE = 0x20;
 

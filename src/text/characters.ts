@@ -1,14 +1,16 @@
 /** What a code point does in a word. */
-export const enum Role {
-  Separator = 1,
-  Letter,
+export const Role = {
+  Separator: 1,
+  Letter: 2,
   /** A letter of a script that is written without spaces: it is matched on its own. */
-  Unspaced,
+  Unspaced: 3,
   /** A mark or an invisible character: it belongs to the letter before it. */
-  Attached,
+  Attached: 4,
   /** It joins two letters ("won't") and is a separator anywhere else. */
-  Apostrophe,
-}
+  Apostrophe: 5,
+} as const;
+
+export type Role = (typeof Role)[keyof typeof Role];
 
 const APOSTROPHE = /['’‘‛ʼʻ`´′＇׳]/u;
 const ATTACHED = /[\p{M}\p{Grapheme_Extend}\p{Default_Ignorable_Code_Point}]/u;
@@ -21,7 +23,7 @@ const UNSPACED_SCRIPT = /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Thai}
 const roles = new Uint8Array(0x110000);
 
 export function roleOf(codePoint: number): Role {
-  return (roles[codePoint] ||= classify(String.fromCodePoint(codePoint)));
+  return (roles[codePoint] ||= classify(String.fromCodePoint(codePoint))) as Role;
 }
 
 function classify(character: string): Role {

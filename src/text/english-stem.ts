@@ -1,6 +1,9 @@
 // Porter's stemmer ("An algorithm for suffix stripping", 1980), with the same results as that of the natural package,
 // oddities included: stored fingerprints hold its stems. That one builds a regular expression for each suffix.
-import { unitAt } from './strings.js';
+import * as strings from './strings.js';
+
+// Bound here, since V8 would fetch and check an import at each use in a loop.
+const { unitAt } = strings;
 
 type Rule = [suffix: string, replacement: string];
 

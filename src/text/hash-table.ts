@@ -1,5 +1,8 @@
-import { TABLE_SEED, stir } from './hash.js';
+import * as hashing from './hash.js';
 import { integers } from './scratch.js';
+
+// Bound here, since V8 would fetch and check an import at each use in a loop.
+const { TABLE_SEED, stir } = hashing;
 
 /** A map from 32-bit keys to positive integers, in two typed arrays. It allocates nothing for an entry, as a Map does. */
 export class HashTable {

@@ -1,5 +1,8 @@
 import { integers } from './scratch.js';
-import { unitAt } from './strings.js';
+import * as strings from './strings.js';
+
+// Bound here, since V8 would fetch and check an import at each use in a loop.
+const { unitAt } = strings;
 
 /** For tables in memory. It is unknown outside, so that no page can be written to crowd a slot. No result depends on it. */
 export const TABLE_SEED = (Math.random() * 2 ** 32) | 0;
@@ -19,22 +22,24 @@ export function hashString(text: string): number {
 }
 
 /** Takes one more value into a hash. */
-export function stir(hash: number, value: number): number {
+const stirred = (hash: number, value: number): number => {
   const mixed = Math.imul(hash ^ value, 0x9e3779b1);
   return mixed ^ (mixed >>> 15);
-}
+};
+
+export const stir = stirred;
 
 /** A string's key in a table in memory. It differs from one process to the next. */
 export function tableKeyOf(text: string): number {
   let key = TABLE_SEED;
-  for (let i = 0, { length } = text; i < length; i += 1) key = stir(key, unitAt(text, i));
+  for (let i = 0, { length } = text; i < length; i += 1) key = stirred(key, unitAt(text, i));
   return key;
 }
 
 /** A 32-bit hash of `length` word hashes from `start` on. Different seeds give independent hashes. */
 export function hashRun(words: Int32Array, start: number, length: number, seed = 0): number {
   let hash = seed;
-  for (let i = start; i < start + length; i += 1) hash = stir(hash, words[i]);
+  for (let i = start; i < start + length; i += 1) hash = stirred(hash, words[i]);
   return scramble(hash);
 }
 

@@ -1,8 +1,13 @@
 // Most words of a page have been met on earlier ones, so what is worked out about a word is kept.
-import { Role, roleOf } from './characters.js';
+import * as characters from './characters.js';
 import { fold } from './fold.js';
-import { TABLE_SEED, hashString, stir } from './hash.js';
-import { detached, unitAt } from './strings.js';
+import * as hashing from './hash.js';
+import * as strings from './strings.js';
+
+// Bound here, since V8 would fetch and check an import at each use in a loop.
+const { Role, roleOf } = characters;
+const { TABLE_SEED, hashString, stir } = hashing;
+const { detached, unitAt } = strings;
 
 const LONGEST_SHORT_WORD = 4;
 const IDEOGRAPH = /\p{sc=Han}/u;

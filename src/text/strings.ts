@@ -37,7 +37,7 @@ export const detached = (slice: string): string =>
 /** Whether it is all white space. The white space between tags is mostly a few spaces, tabs and line ends. */
 export function isBlank(text: string): boolean {
   for (let i = 0, { length } = text; i < length; i += 1) {
-    const code = unitAt(text, i);
+    const code = String.prototype.charCodeAt.call(text, i);
     if (code !== 32 && (code < 9 || code > 13)) return code > 127 && !/\S/.test(text);
   }
   return true;

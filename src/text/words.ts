@@ -1,7 +1,11 @@
-import { Role, roleOf } from './characters.js';
+import * as characters from './characters.js';
 import { jointLength } from './joints.js';
 import { integers, unitsOf, withScratch } from './scratch.js';
 import { spellingsOf, type Spelling } from './spellings.js';
+
+// Bound here, since V8 would fetch and check an import at each use in a loop.
+const { roleOf } = characters;
+const { Letter: LETTER, Unspaced: UNSPACED, Apostrophe: APOSTROPHE, Attached: ATTACHED } = characters.Role;
 
 export type { Spelling };
 
@@ -59,13 +63,13 @@ function boundsOf(text: string, units: Uint16Array): Int32Array {
   for (let start = 0, { length } = text; start < length;) {
     const first = codePointAt(units, start);
     const role = roleOf(first);
-    if (role !== Role.Letter && role !== Role.Unspaced) {
+    if (role !== LETTER && role !== UNSPACED) {
       start += width(first);
       continue;
     }
     if (count === bounds.length) bounds = doubled(bounds);
     bounds[count++] = start;
-    bounds[count++] = start = endOfWord(text, units, start, start + width(first), role === Role.Letter);
+    bounds[count++] = start = endOfWord(text, units, start, start + width(first), role === LETTER);
   }
   return bounds.subarray(0, count);
 }
@@ -111,13 +115,13 @@ function endOfWord(text: string, units: Uint16Array, start: number, second: numb
   let end = second;
   const last = Math.min(units.length - 1, end + LONGEST_WORD - 1);
   // Most words are nothing but letters, and end at a space that follows no digit.
-  if (takesLetters) while (end < last && roleOf(units[end]) === Role.Letter) end += 1;
+  if (takesLetters) while (end < last && roleOf(units[end]) === LETTER) end += 1;
   if (units[end] === SPACE && units[end - 1] > LAST_DIGIT) return end;
   while (end < last) {
     const codePoint = codePointAt(units, end);
     const role = roleOf(codePoint);
-    const isLetter = role === Role.Letter || (role === Role.Apostrophe && startsWithLetter(units, end + 1));
-    const belongs = isLetter ? takesLetters : role === Role.Attached;
+    const isLetter = role === LETTER || (role === APOSTROPHE && startsWithLetter(units, end + 1));
+    const belongs = isLetter ? takesLetters : role === ATTACHED;
     const step = belongs ? width(codePoint) : takesLetters ? jointLength(text, start, end) : 0;
     if (step === 0) break;
     end += step;
@@ -132,5 +136,4 @@ function codePointAt(units: Uint16Array, index: number): number {
 }
 
 const width = (codePoint: number): number => (codePoint > 0xffff ? 2 : 1);
-const startsWithLetter = (units: Uint16Array, index: number): boolean =>
-  roleOf(codePointAt(units, index)) === Role.Letter;
+const startsWithLetter = (units: Uint16Array, index: number): boolean => roleOf(codePointAt(units, index)) === LETTER;

@@ -37,23 +37,34 @@ export const predict = (forest: Forest, table: Float32Array, start: number): num
 
 /** The same for many rows. They go through each tree together, which so is fetched from memory only once. */
 export function predictRows(forest: Forest, table: Float32Array, starts: Int32Array): Float64Array {
-  const { roots, columns, values, secondChildren } = forest;
   const logOdds = floats(starts.length);
   const unsettled = integers(starts.length);
   for (let row = 0; row < starts.length; row += 1) unsettled[row] = row;
-  for (let tree = 0, count = starts.length; tree < roots.length && count > 0; tree += 1) {
-    const asked = count;
-    count = 0;
-    for (let i = 0; i < asked; i += 1) {
-      const row = unsettled[i];
-      const start = starts[row];
-      let node = roots[tree];
-      for (let column = columns[node]; column >= 0; column = columns[node])
-        node = table[start + column] < values[node] ? node + 1 : secondChildren[node];
-      logOdds[row] += values[node];
-      if (Math.abs(logOdds[row]) < SETTLED_LOG_ODDS) unsettled[count++] = row;
-    }
-  }
+  for (let tree = 0, count = starts.length; tree < forest.roots.length && count > 0; tree += 1)
+    count = askTree(forest, tree, table, starts, logOdds, unsettled, count);
   for (let row = 0; row < starts.length; row += 1) logOdds[row] = 1 / (1 + Math.exp(-logOdds[row]));
   return logOdds;
+}
+
+/** Adds a tree's answer for the first `count` unsettled rows. Gives how many of those remain, at the list's start. */
+function askTree(
+  { roots, columns, values, secondChildren }: Forest,
+  tree: number,
+  table: Float32Array,
+  starts: Int32Array,
+  logOdds: Float64Array,
+  unsettled: Int32Array,
+  count: number,
+): number {
+  let remaining = 0;
+  for (let i = 0; i < count; i += 1) {
+    const row = unsettled[i];
+    const start = starts[row];
+    let node = roots[tree];
+    for (let column = columns[node]; column >= 0; column = columns[node])
+      node = table[start + column] < values[node] ? node + 1 : secondChildren[node];
+    logOdds[row] += values[node];
+    if (Math.abs(logOdds[row]) < SETTLED_LOG_ODDS) unsettled[remaining++] = row;
+  }
+  return remaining;
 }

@@ -3,8 +3,11 @@ import { floats, integers } from '../../text/scratch.js';
 import { addUpwards } from '../prose.js';
 import { isFurniture } from '../reasons.js';
 import { combine, type Features } from './row.js';
-import { RangeSums, groupSizes, groupSums, groupsOfTexts, highest, meetingPoints, share, valueAt } from './series.js';
+import * as series from './series.js';
 import { parentOf, type Survey } from './survey.js';
+
+// Bound here, since V8 would fetch and check an import at each use in a loop.
+const { RangeSums, groupSizes, groupSums, groupsOfTexts, highest, meetingPoints, share, valueAt } = series;
 
 /** Ancestors that each hold more than the one before. */
 const LEVELS = 3;
