@@ -5,6 +5,7 @@ import type { Derivation, Source } from '../fingerprint/analysis.js';
 import type { Comparison } from '../match/compare.js';
 import { readBody, type ReadBody, type SentBody } from './body-tasks.js';
 import { Lane, type LaneLoad } from './lane.js';
+import { unwrap, type PreparedPage } from './parcel.js';
 import {
   analyzeAll,
   compareTwo,
@@ -15,7 +16,6 @@ import {
   type FetchedHtml,
   type Marked,
   type MaskedAnalysis,
-  type PreparedPage,
 } from './tasks.js';
 
 /** Does the work that needs no store. */
@@ -27,7 +27,8 @@ export interface Analyst {
   /** The bytes are gone afterwards. */
   readBody(body: SentBody): Promise<ReadBody>;
   read(fetched: FetchedBytes): Promise<FetchedHtml>;
-  analyze(sources: Source[], settings: Derivation): Promise<PreparedPage[]>;
+  /** Each page takes up its memory only when its turn comes. */
+  analyze(sources: Source[], settings: Derivation): Promise<Iterable<PreparedPage>>;
   explain(source: Source, settings: Derivation): Promise<ExplainedBlock[]>;
   compare(a: MaskedAnalysis, b: MaskedAnalysis, settings: Settings): Promise<Comparison>;
   mark(a: MaskedAnalysis, b: MaskedAnalysis, settings: Settings): Promise<Marked>;
@@ -44,7 +45,7 @@ export const inlineAnalyst: Analyst = {
   },
   readBody: async (body) => readBody(body),
   read: async (fetched) => readFetched(fetched),
-  analyze: async (sources, settings) => analyzeAll({ sources, settings }),
+  analyze: async (sources, settings) => unwrap(analyzeAll({ sources, settings })),
   explain: async (source, settings) => explainOne({ source, settings }),
   compare: async (a, b, settings) => compareTwo({ a, b, settings }),
   mark: async (a, b, settings) => markTwo({ a, b, settings }),
@@ -109,7 +110,9 @@ export function threadedAnalyst({ serves = false } = {}): Analyst {
       },
       read: (fetched) => laneFor({ format: 'html', length: fetched.bytes.length }).run(readFetched, fetched),
       analyze: async (sources, settings) =>
-        sources.length === 0 ? [] : laneFor(...sources.map(sizeOfSource)).run(analyzeAll, { sources, settings }),
+        sources.length === 0
+          ? []
+          : unwrap(await laneFor(...sources.map(sizeOfSource)).run(analyzeAll, { sources, settings })),
       explain: (source, settings) => laneFor(sizeOfSource(source)).run(explainOne, { source, settings }),
       compare: (a, b, settings) => laneFor(sizeOfText(a), sizeOfText(b)).run(compareTwo, { a, b, settings }),
       mark: (a, b, settings) => laneFor(sizeOfText(a), sizeOfText(b)).run(markTwo, { a, b, settings }),

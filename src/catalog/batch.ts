@@ -2,12 +2,12 @@ import type { BatchResult } from '../contract/answers.js';
 import type { JsonLine } from '../contract/ndjson.js';
 import { Page } from '../contract/page.js';
 import { Problem, parse } from '../contract/problem.js';
+import { derivationKey } from '../fingerprint/analysis.js';
 import type { Catalog } from './catalog.js';
 import { settingsOf, writableCollection } from './collections.js';
 import { editing } from './editing.js';
-import { sourceOf, underSettings, type Incoming } from './intake.js';
+import { analysedInTurn, arrivalOf, asKept, type Arrival, type Incoming } from './intake.js';
 import { pace } from './pace.js';
-import { takeInFor } from './pages.js';
 
 /** Pages are analysed and committed in groups, which bounds the memory of a batch of any size. */
 const GROUP_PAGES = 250;
@@ -23,8 +23,8 @@ export async function addBatch(catalog: Catalog, name: string, lines: AsyncItera
   try {
     for await (const group of groupsOf(lines, result)) {
       // Later groups are analysed while earlier ones are written.
-      const commit = Promise.all([takeInFor(catalog, name, group), commits.at(-1)]).then(([pages]) =>
-        storeGroup(catalog, name, pages, result),
+      const commit = Promise.all([analyseGroup(catalog, name, group), commits.at(-1)]).then(([analysed]) =>
+        storeGroup(catalog, name, analysed, result),
       );
       // A failure surfaces where the commit is awaited, which may be later than it happens.
       commit.catch(() => {});
@@ -38,13 +38,14 @@ export async function addBatch(catalog: Catalog, name: string, lines: AsyncItera
   return result;
 }
 
-async function* groupsOf(lines: AsyncIterable<JsonLine>, result: BatchResult): AsyncGenerator<Page[]> {
-  let group: Page[] = [];
+async function* groupsOf(lines: AsyncIterable<JsonLine>, result: BatchResult): AsyncGenerator<Arrival[]> {
+  let group: Arrival[] = [];
   let bytes = 0;
   for await (const line of lines) {
     await pace();
     try {
-      group.push(pageOf(line));
+      if ('problem' in line) throw line.problem;
+      group.push(arrivalOf(parse(Page, line.value, 'page')));
       bytes += line.bytes;
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
@@ -59,18 +60,23 @@ async function* groupsOf(lines: AsyncIterable<JsonLine>, result: BatchResult): A
   if (group.length > 0) yield group;
 }
 
-function pageOf(line: JsonLine): Page {
-  if ('problem' in line) throw line.problem;
-  const page = parse(Page, line.value, 'page');
-  // Binary content is refused here, where it costs one line and not its group.
-  sourceOf(page);
-  return page;
+interface Group {
+  arrivals: Arrival[];
+  derivation: string;
+  pages: Iterable<Incoming>;
 }
 
-function storeGroup(catalog: Catalog, name: string, pages: Incoming[], result: BatchResult): Promise<void> {
+async function analyseGroup({ store, analyst }: Catalog, name: string, arrivals: Arrival[]): Promise<Group> {
+  const settings = settingsOf(await store.read((reader) => reader.collection(name)));
+  return { arrivals, derivation: derivationKey(settings), pages: await analysedInTurn(analyst, arrivals, settings) };
+}
+
+function storeGroup(catalog: Catalog, name: string, group: Group, result: BatchResult): Promise<void> {
   return editing(catalog, name, writableCollection, async (editor, _writer, collection) => {
-    for (const page of await underSettings(catalog.analyst, pages, settingsOf(collection))) {
-      const { status } = await editor.submit(page);
+    const settings = settingsOf(collection);
+    const isCurrent = group.derivation === derivationKey(settings);
+    for (const page of isCurrent ? group.pages : await analysedInTurn(catalog.analyst, group.arrivals, settings)) {
+      const { status } = await editor.submit(asKept(page, settings));
       result[status] += 1;
       result.stored += 1;
       await pace();

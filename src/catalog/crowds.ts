@@ -9,6 +9,12 @@ const MOST_NEIGHBOURS = 256;
 export const MOST_FOLLOWERS = 1000;
 const CLEARLY_LONGER = 1.1;
 
+export interface Glance {
+  neighbours: Hit<number>[];
+  shortest: Hit<number>[];
+  reach: number;
+}
+
 /**
  * Picks the few of a crowd that a page must be compared with, so that the crowd costs linear time. Near-identical
  * pages are neighbours in length, and form a chain. Pages that add their own text to a shared one are most similar
@@ -25,11 +31,15 @@ export class CrowdSampler {
     this.#collection = collection;
   }
 
-  async sample(page: PageRow, common: number[]): Promise<number[]> {
+  /** The holders of one of its common shingles that are nearest to a page, and the shortest of them. */
+  async glance(page: PageRow, common: number[]): Promise<Glance> {
     // Pages at its own URL never match it, so they must not use up its neighbours.
     const atItsUrl = page.url === null ? 1 : (await this.#reader.pagesAt(this.#collection, page.url)).length;
     const reach = Math.min(MOST_NEIGHBOURS, NEIGHBOURS + atItsUrl - 1);
-    const first = await this.#lookUp(page, common.slice(0, 1), reach);
+    return { ...(await this.#lookUp(page, common.slice(0, 1), reach)), reach };
+  }
+
+  async sample(page: PageRow, common: number[], { reach, ...first }: Glance): Promise<number[]> {
     const rest = await this.#lookUp(
       page,
       await this.#notHeldByAll([...first.neighbours, ...first.shortest], common),

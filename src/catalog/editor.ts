@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isEmptyMask, maskKey } from '../match/template.js';
+import { isEmptyMask, maskKey, maskOf } from '../match/template.js';
 import { View } from '../match/view.js';
 import { Stale, type PageRow, type Repeat, type Writer } from '../store/store.js';
 import type { DuplicateWatch } from './duplicate-watch.js';
@@ -58,7 +58,7 @@ export class Editor {
       await this.#watch?.storing(page.id, version);
       await this.withdraw(version);
     }
-    const status = await this.store(merged);
+    const status = await (versions.length > 0 ? this.store(merged) : this.#storeOver(stored, merged));
     return { status: versions.length > 0 ? 'updated' : status, page: merged };
   }
 
@@ -69,7 +69,10 @@ export class Editor {
   }
 
   async store(page: Incoming): Promise<Status> {
-    const old = await this.#writer.page(this.#collection, page.id);
+    return this.#storeOver(await this.#writer.page(this.#collection, page.id), page);
+  }
+
+  async #storeOver(old: PageRow | undefined, page: Incoming): Promise<Status> {
     if (old?.digest === page.digest && old.url === page.url) return this.#refresh(old, page);
     await this.#watch?.storing(page.id, old);
     if (old !== undefined) await this.delete(old);
@@ -102,13 +105,16 @@ export class Editor {
 
   async #insert(page: Incoming): Promise<void> {
     const { digest, wordHashes, shingles, sentences } = page;
-    const text = this.#texts.add({ digest, all: new View(wordHashes, [], shingles), sentences });
-    const { row, repeats } = await this.#writer.insertPage(this.#collection, page);
+    const text = this.#texts.known(digest) ?? { digest, all: new View(wordHashes, [], shingles), sentences };
+    const inserted = await this.#writer.insertPage(this.#collection, page);
+    const { row, repeats } = inserted;
+    // Most pages are never compared, and keeping each for a while would only burden the garbage collector.
+    if (repeats.length > 0) this.#texts.add(text);
     this.#turn(await this.#learner.added(row, repeats));
-    const mask = await currentMask(this.#writer, this.#collection, wordHashes, sentences);
-    if (!isEmptyMask(mask)) await this.#writer.replaceMask(this.#collection, row.key, mask);
+    row.mask = maskOf(wordHashes, sentences, await inserted.standings());
+    if (!isEmptyMask(row.mask)) await this.#writer.setMask(row.key, row.mask);
     if (this.#turned.size > 0) this.#maskedEarly.push(row.key);
-    await this.#linker.linkNew({ ...row, mask }, text);
+    await this.#linker.linkNew(inserted, text);
   }
 
   /** A page whose text and URL are the same keeps its shingles and pairs. */

@@ -38,26 +38,42 @@ export function sourceOf({ html, text, title, description, lang, url }: Page): S
   };
 }
 
-export function takeIn(analyst: Analyst, pages: Page[], settings: Derivation): Promise<Incoming[]> {
-  const arrivals = pages.map((page) => {
-    const { id, url = null, publishedAt = null, views = null, previousUrls } = page;
-    return { id: id ?? url ?? randomUUID(), url, publishedAt, views, previousUrls, source: sourceOf(page) };
-  });
-  return analysed(analyst, arrivals, settings);
+export function arrivalOf(page: Page): Arrival {
+  const { id, url = null, publishedAt = null, views = null, previousUrls } = page;
+  return { id: id ?? url ?? randomUUID(), url, publishedAt, views, previousUrls, source: sourceOf(page) };
 }
 
-export async function analysed(analyst: Analyst, arrivals: Arrival[], settings: Derivation): Promise<Incoming[]> {
+export const takeIn = (analyst: Analyst, pages: Page[], settings: Derivation): Promise<Incoming[]> =>
+  analysed(analyst, pages.map(arrivalOf), settings);
+
+export const analysed = async (analyst: Analyst, arrivals: Arrival[], settings: Derivation): Promise<Incoming[]> => [
+  ...(await analysedInTurn(analyst, arrivals, settings)),
+];
+
+/** The pages can be gone through once, and each takes up its memory only then. */
+export async function analysedInTurn(
+  analyst: Analyst,
+  arrivals: Arrival[],
+  settings: Derivation,
+): Promise<Iterable<Incoming>> {
   const derivation = derivationKey(settings);
   const results = await analyst.analyze(
     arrivals.map(({ source, url }) => ({ ...source, url: url ?? undefined })),
     settings,
   );
-  return results.map((page, i) => {
-    const { id, url, publishedAt, views, previousUrls, source } = arrivals[i];
-    const { content: _content, url: _url, ...stated } = source;
-    return { ...page, id, url, publishedAt, views, previousUrls, source, stated, derivation };
-  });
+  function* pages(): Generator<Incoming> {
+    let next = 0;
+    for (const page of results) {
+      const { id, url, publishedAt, views, previousUrls, source } = arrivals[next++];
+      const { content: _content, url: _url, ...stated } = source;
+      yield Object.assign(page, { id, url, publishedAt, views, previousUrls, source, stated, derivation });
+    }
+  }
+  return pages();
 }
+
+export const asKept = (page: Incoming, { keepHtml }: Settings): Incoming =>
+  keepHtml ? page : { ...page, packed: { ...page.packed, html: undefined } };
 
 /** Analysis runs outside any transaction, so the settings that it ran under may have changed since. */
 export async function underSettings(analyst: Analyst, pages: Incoming[], settings: Settings): Promise<Incoming[]> {
@@ -65,7 +81,5 @@ export async function underSettings(analyst: Analyst, pages: Incoming[], setting
   const current = pages.every(({ derivation }) => derivation === key)
     ? pages
     : await analysed(analyst, pages, settings);
-  return settings.keepHtml
-    ? current
-    : current.map((page) => ({ ...page, packed: { ...page.packed, html: undefined } }));
+  return current.map((page) => asKept(page, settings));
 }

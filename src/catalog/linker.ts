@@ -1,16 +1,34 @@
-import { intersection, rankCandidates, shinglesNeeded } from '../match/candidates.js';
+import { intersection, rankCandidates, shinglesNeeded, type Candidate } from '../match/candidates.js';
 import type { Counted } from '../match/counted.js';
 import { SIMILARITY_FLOOR } from '../match/similarity.js';
-import type { PageRow, Pair, Writer } from '../store/store.js';
+import type { Inserted, PageRow, Pair, Writer } from '../store/store.js';
 import { CrowdSampler, MOST_FOLLOWERS } from './crowds.js';
 import { pace } from './pace.js';
-import type { CachedText, TextCache } from './text-cache.js';
+import type { CachedText, MaskedText, TextCache } from './text-cache.js';
 
 const MOST_CANDIDATES = 256;
 
 /** Two pages overlap from this many shared shingles, which is a sentence or two, unless they are copies. */
 const OVERLAP_SHINGLES = 3;
 const COPY_SIMILARITY = 0.8;
+
+/**
+ * A new page of a crowd that is this similar to so many of its nearest pages is compared with no more: those are tied
+ * to whatever else it would find. Should one of them go, it is linked again in full.
+ */
+const TWIN_SIMILARITY = 0.95;
+const ENOUGH_TWINS = 2;
+
+type LookUp = Inserted['shingleHolders'];
+
+interface Candidates {
+  /** The pages that share rare shingles with it, the likeliest first. */
+  ranked: Candidate<number>[];
+  /** Those that share enough to overlap. */
+  sharing: number[];
+  /** Its common shingles, if they are enough to make a pair. */
+  crowd: number[] | undefined;
+}
 
 /** Keeps the scored pairs from which clusters are read, within one transaction. */
 export class Linker {
@@ -27,13 +45,14 @@ export class Linker {
   }
 
   /** Scores a page that was just inserted. */
-  linkNew(page: PageRow, text: CachedText): Promise<void> {
-    return this.#link(page, [], text);
+  async linkNew({ row, shingleHolders }: Inserted, text: CachedText): Promise<void> {
+    await this.#link(row, [], await this.#texts.masked(this.#writer, row, text), shingleHolders, text);
   }
 
   /** Scores the pairs that a page lacks. */
   async link(page: PageRow): Promise<void> {
-    await this.#link(page, await this.#partnersOf(page));
+    const lookUp: LookUp = (shingles) => this.#writer.shingleHolders(this.#collection, shingles, page.key);
+    await this.#link(page, await this.#partnersOf(page), await this.#texts.masked(this.#writer, page), lookUp);
   }
 
   /**
@@ -54,49 +73,63 @@ export class Linker {
     return (await this.#writer.pairsOf(this.#collection, page.key)).map(({ other }) => other);
   }
 
-  async #link(page: PageRow, partners: number[], text?: CachedText): Promise<void> {
-    const own = await this.#texts.masked(this.#writer, page, text);
-    const { candidates, sharing, sampled } = await this.#candidatesOf(page, own.counted);
-    const paired = new Set(partners);
+  /** `fresh` is the text of a page that was just inserted. */
+  async #link(page: PageRow, partners: number[], own: MaskedText, lookUp: LookUp, fresh?: CachedText): Promise<void> {
+    const { ranked, sharing, crowd } = await this.#candidatesOf(own.counted, lookUp);
+    const [tried, pairs] = [new Set(partners), [] as Pair[]];
+    const score = async (candidates: number[]): Promise<void> => {
+      const untried = candidates.filter((key) => !tried.has(key) && tried.add(key));
+      if (untried.length > 0) pairs.push(...(await this.#pairsAmong(page, own, untried)));
+    };
+    let rest = ranked.slice(0, MOST_CANDIDATES);
+    if (crowd !== undefined) {
+      const sampler = new CrowdSampler(this.#writer, this.#texts, this.#collection);
+      if (fresh !== undefined) this.#texts.add(fresh);
+      const glance = await sampler.glance(page, crowd);
+      const closest = rest.filter(({ keys }, i) => i === 0 || keys.length >= OVERLAP_SHINGLES);
+      await score([...glance.neighbours.map(([, key]) => key), ...closest.map((one) => one.page)]);
+      const isShortest = glance.shortest.some(([, key]) => key === page.key);
+      const twins = pairs.filter(({ similarity }) => similarity >= TWIN_SIMILARITY).length;
+      if (fresh !== undefined && twins >= ENOUGH_TWINS && !isShortest) rest = [];
+      else await score(await sampler.sample(page, crowd, glance));
+    }
+    await score(rest.map((one) => one.page));
+    if (pairs.length > 0) await this.#writer.addPairs(this.#collection, pairs);
+    const copies = new Set(partners);
+    for (const { other, similarity } of pairs) if (similarity >= COPY_SIMILARITY) copies.add(other);
+    const overlapping = sharing.filter((key) => !copies.has(key));
+    if (overlapping.length > 0) await this.#writer.sites.addOverlapping(this.#collection, [page.key, ...overlapping]);
+    const sampled = crowd !== undefined || ranked.length > MOST_CANDIDATES;
+    if (sampled !== page.sampled) await this.#writer.setSampled(this.#collection, page.key, sampled);
+    if (fresh !== undefined && pairs.length > 0) this.#texts.add(fresh);
+  }
+
+  async #pairsAmong(page: PageRow, own: MaskedText, candidates: number[]): Promise<Pair[]> {
     const pairs: Pair[] = [];
-    for (const other of await this.#writer.pageRows(candidates.filter((key) => !paired.has(key)))) {
+    for (const other of await this.#writer.pageRows(candidates)) {
       if (page.url !== null && other.url === page.url) continue;
       const theirs = await this.#texts.masked(this.#writer, other);
-      if (!isWorthAligning(own.counted, theirs.counted)) continue;
-      const similarity = this.#texts.similarity(own, theirs);
+      const similarity = isWorthAligning(own.counted, theirs.counted) ? this.#texts.similarity(own, theirs) : 0;
       if (similarity >= SIMILARITY_FLOOR) pairs.push({ page: page.key, other: other.key, similarity });
       await pace();
     }
-    await this.#writer.addPairs(this.#collection, pairs);
-    for (const { other, similarity } of pairs) if (similarity >= COPY_SIMILARITY) paired.add(other);
-    const overlapping = sharing.filter((key) => !paired.has(key));
-    if (overlapping.length > 0) await this.#writer.sites.addOverlapping(this.#collection, [page.key, ...overlapping]);
-    if (sampled !== page.sampled) await this.#writer.setSampled(this.#collection, page.key, sampled);
+    return pairs;
   }
 
-  async #candidatesOf(
-    page: PageRow,
-    counted: Counted,
-  ): Promise<{ candidates: number[]; sharing: number[]; sampled: boolean }> {
+  async #candidatesOf(counted: Counted, lookUp: LookUp): Promise<Candidates> {
     const { shingles } = counted.searched;
-    const uncounted = shingles.filter((shingle) => !this.#common.has(shingle));
-    const holders = await this.#writer.shingleHolders(this.#collection, uncounted, page.key);
-    for (const shingle of holders.common) this.#common.add(shingle);
-    const common = shingles.filter((shingle) => this.#common.has(shingle));
-    const needed = shinglesNeeded(shingles.length);
-    // With fewer common shingles than a pair needs, every pair also shares a rare one.
-    const isInCrowd = common.length >= needed;
-    const crowd = isInCrowd
-      ? await new CrowdSampler(this.#writer, this.#texts, this.#collection).sample(page, common)
-      : [];
+    const known = this.#common;
+    const holders = await lookUp(known.size === 0 ? shingles : shingles.filter((shingle) => !known.has(shingle)));
+    for (const shingle of holders.common) known.add(shingle);
+    const common = known.size === 0 ? [] : shingles.filter((shingle) => known.has(shingle));
     const fewest = shinglesNeeded(counted.own.shingles.length);
     const all = rankCandidates(holders.hits);
-    const sharing = all
-      .slice(0, MOST_CANDIDATES)
-      .flatMap((one) => (one.keys.length >= OVERLAP_SHINGLES ? one.page : []));
-    const ranked = all.filter(({ keys }) => keys.length + common.length >= fewest);
-    const candidates = new Set([...crowd, ...ranked.slice(0, MOST_CANDIDATES).map((candidate) => candidate.page)]);
-    return { candidates: [...candidates], sharing, sampled: isInCrowd || ranked.length > MOST_CANDIDATES };
+    return {
+      ranked: all.filter(({ keys }) => keys.length + common.length >= fewest),
+      sharing: all.slice(0, MOST_CANDIDATES).flatMap((one) => (one.keys.length >= OVERLAP_SHINGLES ? one.page : [])),
+      // With fewer common shingles than a pair needs, every pair also shares a rare one.
+      crowd: common.length >= shinglesNeeded(shingles.length) ? common : undefined,
+    };
   }
 }
 

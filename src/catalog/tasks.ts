@@ -7,7 +7,6 @@ import {
   METHOD_VERSION,
   analyze,
   selectionOf,
-  type AnalysedPage,
   type Analysis,
   type Derivation,
   type Source,
@@ -17,7 +16,8 @@ import { sentenceKeys } from '../fingerprint/sentences.js';
 import { comparable, compare, type Comparison } from '../match/compare.js';
 import { markingsOf, type Markings } from '../match/markings.js';
 import type { Mask } from '../match/template.js';
-import { packTexts, type PackedTexts } from '../store/packing.js';
+import { packTexts } from '../store/packing.js';
+import { wrap, type Parcel, type PreparedPage } from './parcel.js';
 
 export interface MaskedAnalysis {
   analysis: Analysis;
@@ -41,26 +41,18 @@ export function readFetched({ bytes, contentType, url, wantsLinks }: FetchedByte
   return { html, ...(needsParsing ? linksOf(html, url) : { links: [], refresh: undefined }) };
 }
 
-/** An analysed page with all that storing it takes, so that the thread which writes has the least to do. */
-export interface PreparedPage extends Omit<AnalysedPage, 'leanHtml'> {
-  digest: string;
-  sentenceKeys: number[];
-  packed: PackedTexts;
-}
-
 export const digestOf = ({ text, ignored }: Analysis): string =>
   md5(`${METHOD_VERSION} ${JSON.stringify(ignored)} ${text}`);
 
-export function analyzeAll({ sources, settings }: { sources: Source[]; settings: Derivation }): PreparedPage[] {
-  return sources.map((source) => {
-    const { leanHtml, ...page } = analyze(source, settings);
-    return {
-      ...page,
-      digest: digestOf(page.analysis),
-      sentenceKeys: sentenceKeys(page.sentences),
-      packed: packTexts(page.analysis, leanHtml),
-    };
-  });
+export function analyzeAll({ sources, settings }: { sources: Source[]; settings: Derivation }): Parcel {
+  function* prepared(): Generator<PreparedPage> {
+    for (const source of sources) {
+      const { leanHtml, ...page } = analyze(source, settings);
+      const digest = digestOf(page.analysis);
+      yield { ...page, digest, sentenceKeys: sentenceKeys(page.sentences), packed: packTexts(page.analysis, leanHtml) };
+    }
+  }
+  return wrap(prepared());
 }
 
 export function explainOne({ source, settings }: { source: Source; settings: Derivation }): ExplainedBlock[] {

@@ -50,6 +50,10 @@ export class TextCache {
     return this.add({ digest: page.digest, all: new View(words.hashes, []), sentences: sentencesOf(text, words) });
   }
 
+  known(digest: string): CachedText | undefined {
+    return this.#texts.get(digest);
+  }
+
   add(text: CachedText): CachedText {
     const cached = this.#texts.get(text.digest) ?? text;
     this.#texts.set(text.digest, cached);

@@ -20,12 +20,7 @@ export interface PackedTexts {
 }
 
 export function packTexts({ summary, text }: { summary: string; text: string }, html: string | undefined): PackedTexts {
-  // A copy, since a message between threads would carry the whole of zlib's buffer.
-  const tight = (packed: Buffer): Uint8Array => new Uint8Array(packed);
-  return {
-    text: tight(packText(summary.toWellFormed() + text)),
-    html: html === undefined ? undefined : tight(packText(html)),
-  };
+  return { text: packText(summary.toWellFormed() + text), html: html === undefined ? undefined : packText(html) };
 }
 
 export function unpackTexts(packed: Uint8Array, summaryBytes: number): { summary: string; text: string } {
@@ -38,7 +33,11 @@ export const unpackSignatures = (packed: Buffer): string[] => packed.toString('h
 
 export function packKeys(keys: number[]): Buffer {
   const packed = Buffer.allocUnsafe(keys.length * KEY_BYTES);
-  keys.forEach((key, i) => packed.writeUIntBE(key, i * KEY_BYTES, KEY_BYTES));
+  const view = new DataView(packed.buffer, packed.byteOffset, packed.length);
+  for (let i = 0; i < keys.length; i += 1) {
+    view.setUint16(i * KEY_BYTES, keys[i] / 2 ** 32);
+    view.setUint32(i * KEY_BYTES + 2, keys[i]);
+  }
   return packed;
 }
 

@@ -108,6 +108,17 @@ export interface Holders<Key> {
   common: Key[];
 }
 
+/** A page that was just inserted. Its look-ups use what indexing it found, and hold until another page comes or goes. */
+export interface Inserted {
+  row: PageRow;
+  /** Those that it is now counted in and that are not template. */
+  repeats: Repeat[];
+  /** Of its sentences. */
+  standings: () => Promise<Map<number, Standing>>;
+  /** Of some of its shingles, in ascending order. */
+  shingleHolders: (shingles: number[]) => Promise<Holders<number>>;
+}
+
 /** A place among a shingle's holders, which are in order of length. Without a key, it follows all of its length. */
 export interface Place {
   words: number;
@@ -200,8 +211,8 @@ export interface Writer extends Reader {
   deleteCollection(collection: number): Promise<void>;
   dropHtml(collection: number): Promise<void>;
 
-  /** Stores and indexes a page whose id is new, and gives the repeats that it is now counted in. */
-  insertPage(collection: number, page: NewPage): Promise<{ row: PageRow; repeats: Repeat[] }>;
+  /** Stores and indexes a page whose id is new. */
+  insertPage(collection: number, page: NewPage): Promise<Inserted>;
   /** Stores what no index rests on: the page's views, date, source and references. */
   refreshPage(collection: number, key: number, page: NewPage): Promise<void>;
   /** Stores and indexes another analysis of the same text. */
@@ -219,6 +230,8 @@ export interface Writer extends Reader {
   /** The pages of any site that hold one of the sentences wait for a new mask. */
   outdateHolders(collection: number, sentences: number[]): Promise<void>;
   setStale(page: number, stale: Staleness): Promise<void>;
+  /** For a page that was just inserted. */
+  setMask(page: number, mask: Mask): Promise<void>;
   /** Stores a page's new mask, and removes the pairs that were scored under its old one. */
   replaceMask(collection: number, page: number, mask: Mask): Promise<void>;
 

@@ -6,7 +6,7 @@ import { md5 } from '../../src/fingerprint/md5.js';
 import { siteKey, siteOf } from '../../src/match/site.js';
 import { packTexts } from '../../src/store/packing.js';
 import { BlockReader, BlockWriter } from '../../src/store/sqlite/postings/block.js';
-import { Filter, Probe } from '../../src/store/sqlite/postings/filter.js';
+import { Probe, newFilter, packFilter, unpackFilter } from '../../src/store/sqlite/postings/filter.js';
 import { openSqliteStore } from '../../src/store/sqlite/sqlite-store.js';
 import { CROWD, Stale } from '../../src/store/store.js';
 import { temporaryFolder } from '../support/service.js';
@@ -59,14 +59,14 @@ describe('the parts of the posting index', () => {
     );
   });
 
-  test('a filter passes every key that it holds, and about one in a hundred others', () => {
-    const [filter, probe] = [Filter.withRoomFor(20_000), new Probe()];
+  test('a filter passes every key that it holds, and under one in a hundred others', () => {
+    const [filter, probe] = [newFilter(20_000), new Probe()];
     const [held, others] = [0, 1e6].map((from) => times(20_000, (i) => Math.floor(hashOf(from + i) / 64) * 64));
-    for (const key of held) filter.add(probe.aimAt(key));
-    const stored = new Filter(Buffer.from(filter.bytes));
-    const passing = (keys) => keys.filter((key) => stored.mayHold(probe.aimAt(key))).length;
+    for (const key of held) probe.aimAt(key).addTo(filter);
+    const stored = unpackFilter(Buffer.from(packFilter(filter)));
+    const passing = (keys) => keys.filter((key) => probe.aimAt(key).passes(stored)).length;
     expect(passing(held)).toBe(held.length);
-    expect(passing(others) / others.length).toBeLessThan(0.015);
+    expect(passing(others) / others.length).toBeLessThan(0.01);
   });
 });
 

@@ -5,8 +5,8 @@ import { sql } from 'drizzle-orm';
 import { signaturesOf, type SignatureKind, type Signed } from '../../fingerprint/signatures.js';
 import { pace } from '../pace.js';
 import { eachOf, given, item, prepareRaw, type Db, type RawStatement } from './parameters.js';
-import { signatureKeys, type KeyOf } from './posting-keys.js';
-import { CROWDED, type Postings } from './postings/postings.js';
+import { sentenceKeys, shingleKeys, signatureKeys } from './posting-keys.js';
+import { CROWDED, type Posted, type Postings } from './postings/postings.js';
 import { pages } from './schema.js';
 
 const KEYS_PER_TURN = 1024;
@@ -17,15 +17,26 @@ export interface HoldingPage {
   url: string | null;
 }
 
+export interface Holding {
+  /** The hash's place among those that were sought. */
+  index: number;
+  /** How often it was ever posted. */
+  postings: number;
+  /** The pages that are still there. */
+  holders: HoldingPage[];
+}
+
 export interface Found<Hash> {
+  /** The key of each hash that was sought. */
+  keys: number[];
   crowded: Hash[];
-  /** The other hashes that were ever posted: how often, and the pages that are still there. */
-  posted: Map<Hash, { postings: number; holders: HoldingPage[] }>;
+  /** The other hashes that were ever posted. */
+  posted: Map<Hash, Holding>;
 }
 
 export class FingerprintReader {
   readonly #postings: Postings;
-  readonly #pages: RawStatement<HoldingPage>;
+  readonly #pages: RawStatement<[key: number, words: number, url: string | null]>;
   readonly #signedOf: (page: number) => Promise<Signed>;
 
   constructor(db: Db, postings: Postings, signedOf: (page: number) => Promise<Signed>) {
@@ -35,22 +46,16 @@ export class FingerprintReader {
       db,
       sql`SELECT pages.key, words, url FROM ${eachOf('keys')} CROSS JOIN ${pages}
           WHERE pages.key = ${item} AND +collection = ${given('collection')}`,
+      { asArrays: true },
     );
   }
 
-  async find<Hash>(collection: number, hashes: Hash[], keyOf: KeyOf<Hash>, except?: number): Promise<Found<Hash>> {
-    const found: Found<Hash> = { crowded: [], posted: new Map() };
-    for (let start = 0; start < hashes.length; start += KEYS_PER_TURN) {
-      if (start > 0) await pace();
-      const posted = new Map<Hash, readonly number[]>();
-      for (let i = start; i < hashes.length && i < start + KEYS_PER_TURN; i += 1) {
-        const holders = this.#postings.find(keyOf(hashes[i]));
-        if (holders === CROWDED) found.crowded.push(hashes[i]);
-        else if (holders.length > 1 || (holders.length === 1 && holders[0] !== except)) posted.set(hashes[i], holders);
-      }
-      if (posted.size > 0) this.#addLive(collection, posted, except, found);
-    }
-    return found;
+  findShingles(collection: number, shingles: number[], except?: number): Promise<Found<number>> {
+    return this.#find(collection, shingles, shingleKeys(collection, shingles), except);
+  }
+
+  findSentences(collection: number, sentences: number[]): Promise<Found<number>> {
+    return this.#find(collection, sentences, sentenceKeys(collection, sentences));
   }
 
   /** A posting has a part of the MD5 only, and outlasts a new analysis of its page, so each holder is looked at. */
@@ -60,7 +65,7 @@ export class FingerprintReader {
     hashes: string[],
     except?: number,
   ): Promise<Found<string>> {
-    const found = await this.find(collection, hashes, signatureKeys(collection, kind), except);
+    const found = await this.#find(collection, hashes, signatureKeys(collection, kind, hashes), except);
     const held = new Map<number, Set<string>>();
     for (const [hash, posted] of found.posted) {
       for (const { key } of posted.holders)
@@ -70,17 +75,44 @@ export class FingerprintReader {
     return found;
   }
 
-  #addLive<Hash>(collection: number, posted: Map<Hash, readonly number[]>, except = 0, found: Found<Hash>): void {
-    const keys = new Set<number>();
-    for (const holders of posted.values()) for (const page of holders) if (page !== except) keys.add(page);
-    const live = new Map(this.#pages.all({ collection, keys: JSON.stringify([...keys]) }).map((one) => [one.key, one]));
-    for (const [hash, postings] of posted) {
-      const holders: HoldingPage[] = [];
-      for (const key of postings) {
-        const page = live.get(key);
-        if (page !== undefined && !holders.includes(page)) holders.push(page);
+  async #find<Hash>(collection: number, hashes: Hash[], keys: number[], except?: number): Promise<Found<Hash>> {
+    const found: Found<Hash> = { keys, crowded: [], posted: new Map() };
+    // A page is the same object under each of its hashes.
+    const live = new Map<number, HoldingPage | undefined>([[except ?? 0, undefined]]);
+    for (let start = 0; start < keys.length; start += KEYS_PER_TURN) {
+      if (start > 0) await pace();
+      const posted = this.#postings.find(keys.slice(start, start + KEYS_PER_TURN));
+      this.#readPages(collection, posted.values(), live);
+      for (const [i, pages] of posted) {
+        if (pages === CROWDED) found.crowded.push(hashes[start + i]);
+        else
+          found.posted.set(hashes[start + i], {
+            index: start + i,
+            postings: pages.length,
+            holders: among(live, pages),
+          });
       }
-      found.posted.set(hash, { postings: postings.length, holders });
     }
+    return found;
   }
+
+  #readPages(collection: number, posted: Iterable<Posted>, live: Map<number, HoldingPage | undefined>): void {
+    const unknown: number[] = [];
+    for (const pages of posted) {
+      if (pages === CROWDED) continue;
+      for (const page of pages) if (!live.has(page) && live.set(page, undefined)) unknown.push(page);
+    }
+    if (unknown.length === 0) return;
+    for (const [key, words, url] of this.#pages.all({ collection, keys: JSON.stringify(unknown) }))
+      live.set(key, { key, words, url });
+  }
+}
+
+function among(live: Map<number, HoldingPage | undefined>, keys: number[]): HoldingPage[] {
+  const pages: HoldingPage[] = [];
+  for (const key of keys) {
+    const page = live.get(key);
+    if (page !== undefined && !pages.includes(page)) pages.push(page);
+  }
+  return pages;
 }

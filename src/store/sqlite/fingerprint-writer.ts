@@ -9,7 +9,6 @@ import { packKeys, unpackKeys } from '../packing.js';
 import { CROWD } from '../store.js';
 import type { FingerprintReader, Found, HoldingPage } from './fingerprint-reader.js';
 import { KIND_CODES, eachOf, given, insertRows, item, parametersNamed, type Db } from './parameters.js';
-import { sentenceKeys, shingleKeys, signatureKeys, type KeyOf } from './posting-keys.js';
 import type { Postings } from './postings/postings.js';
 import { contents, sentences, shingles, signatures } from './schema.js';
 
@@ -55,6 +54,12 @@ export interface RowKeys {
   sentences: number[];
 }
 
+export interface Indexed {
+  inRows: RowKeys;
+  /** What a look-up of its shingles would find now, but for the page itself. */
+  shingles: Found<number>;
+}
+
 /** What a page adds to the posting index. */
 interface Entry {
   held: number[];
@@ -72,20 +77,19 @@ export class FingerprintWriter {
     this.#prepared = prepare(db);
   }
 
-  /** Indexes a new page. The caller keeps what this gives with the page's contents. */
+  /** Indexes a new page. The caller keeps `inRows` with the page's contents. */
   async add(
     collection: number,
     page: HoldingPage,
     hashes: RowKeys,
     signed: Signed,
     kinds: readonly SignatureKind[],
-  ): Promise<RowKeys> {
+  ): Promise<Indexed> {
     const entry: Entry = { held: [], crowded: [] };
-    const [ofShingle, ofSentence] = [shingleKeys(collection), sentenceKeys(collection)];
-    const foundShingles = await this.#reader.find(collection, hashes.shingles, ofShingle);
-    const foundSentences = await this.#reader.find(collection, hashes.sentences, ofSentence);
-    const byShingle = divide(hashes.shingles, foundShingles, CROWDED_FROM.shingle, ofShingle, entry);
-    const bySentence = divide(hashes.sentences, foundSentences, CROWDED_FROM.sentence, ofSentence, entry);
+    const foundShingles = await this.#reader.findShingles(collection, hashes.shingles);
+    const foundSentences = await this.#reader.findSentences(collection, hashes.sentences);
+    const byShingle = divide(hashes.shingles, foundShingles, CROWDED_FROM.shingle, entry);
+    const bySentence = divide(hashes.sentences, foundSentences, CROWDED_FROM.sentence, entry);
     for (const [holder, keys] of byShingle.others)
       await this.#addTo(collection, holder, { shingles: keys, sentences: [] });
     for (const [holder, keys] of bySentence.others)
@@ -94,7 +98,7 @@ export class FingerprintWriter {
     this.#insertRows(collection, page, own);
     await this.#addSignatures(collection, page.key, signed, kinds, entry);
     await this.#postings.add(page.key, entry.held, entry.crowded);
-    return own;
+    return { inRows: own, shingles: { ...foundShingles, crowded: own.shingles } };
   }
 
   async addSignatures(
@@ -138,7 +142,7 @@ export class FingerprintWriter {
     for (const kind of kinds) {
       const hashes = signaturesOf(signed, kind);
       const found = await this.#reader.findSignatures(collection, kind, hashes, page);
-      const { own, others } = divide(hashes, found, CROWDED_FROM.signature, signatureKeys(collection, kind), entry);
+      const { own, others } = divide(hashes, found, CROWDED_FROM.signature, entry);
       const insert = (holder: number, keys: string[]): unknown =>
         this.#prepared.insertSignatures.run({
           collection,
@@ -175,23 +179,27 @@ export class FingerprintWriter {
   }
 }
 
-/** Puts a page's rare keys in `entry`. Gives the rows to insert: its own, and those of the keys that it makes crowded. */
+/**
+ * Puts a page's rare keys in `entry`, and takes those that it makes crowded out of `posted`. Gives the rows to insert:
+ * its own, and those of the other holders.
+ */
 function divide<Hash>(
   hashes: Hash[],
-  { crowded, posted }: Found<Hash>,
+  { keys, crowded, posted }: Found<Hash>,
   crowdedFrom: number,
-  keyOf: KeyOf<Hash>,
   entry: Entry,
 ): { own: Hash[]; others: Map<HoldingPage, Hash[]> } {
   const [own, others] = [[...crowded], new Map<HoldingPage, Hash[]>()];
-  for (const [hash, { postings, holders }] of posted) {
+  for (const [hash, { index, postings, holders }] of posted) {
     // A page that is often stored anew would leave ever more postings to step over.
     if (holders.length + 1 < crowdedFrom && postings < CROWD) continue;
+    posted.delete(hash);
     own.push(hash);
-    entry.crowded.push(keyOf(hash));
+    entry.crowded.push(keys[index]);
     for (const holder of holders) appendTo(others, holder, hash);
   }
   const inRows = own.length === 0 ? undefined : new Set(own);
-  if (own.length < hashes.length) for (const hash of hashes) if (!inRows?.has(hash)) entry.held.push(keyOf(hash));
+  for (let i = 0; i < hashes.length; i += 1)
+    if (inRows === undefined || !inRows.has(hashes[i])) entry.held.push(keys[i]);
   return { own, others };
 }

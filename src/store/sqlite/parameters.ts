@@ -1,5 +1,5 @@
 import type { RunResult } from 'better-sqlite3';
-import { fillPlaceholders, sql, type SQL } from 'drizzle-orm';
+import { Placeholder, sql, type SQL, type SQLWrapper } from 'drizzle-orm';
 import type { drizzle } from 'drizzle-orm/better-sqlite3';
 import { SQLiteSyncDialect, type SQLiteTable } from 'drizzle-orm/sqlite-core';
 import type { SignatureKind } from '../../fingerprint/signatures.js';
@@ -26,14 +26,21 @@ export interface RawStatement<Row> {
   all(parameters: Record<string, unknown>): Row[];
 }
 
-/** Prepares a statement that Drizzle's builder cannot express. */
-export function prepareRaw<Row>(db: Db, query: SQL): RawStatement<Row> {
-  const { sql: text, params } = new SQLiteSyncDialect().sqlToQuery(query);
-  const statement = db.$client.prepare<unknown[], Row>(text);
+/**
+ * Prepares a statement that Drizzle's builder cannot express, or one that runs for every page: Drizzle's own prepared
+ * statements take longer to fill in their parameters than SQLite takes to run them.
+ */
+export function prepareRaw<Row>(db: Db, query: SQLWrapper, { asArrays = false } = {}): RawStatement<Row> {
+  const { sql: text, params } = new SQLiteSyncDialect().sqlToQuery(query.getSQL());
+  const statement = db.$client.prepare<[unknown[]], Row>(text);
+  if (asArrays) statement.raw();
+  const names = params.map((param) => (param instanceof Placeholder ? String(param.name) : undefined));
+  const valuesOf = (parameters: Record<string, unknown>): unknown[] =>
+    names.map((name, i) => (name === undefined ? params[i] : parameters[name]));
   return {
-    run: (parameters) => statement.run(...fillPlaceholders(params, parameters)),
-    get: (parameters) => statement.get(...fillPlaceholders(params, parameters)),
-    all: (parameters) => statement.all(...fillPlaceholders(params, parameters)),
+    run: (parameters) => statement.run(valuesOf(parameters)),
+    get: (parameters) => statement.get(valuesOf(parameters)),
+    all: (parameters) => statement.all(valuesOf(parameters)),
   };
 }
 

@@ -5,17 +5,20 @@ import { KIND_CODES } from './parameters.js';
 
 const RANGE = 2 ** 46;
 
-export type KeyOf<Hash> = (hash: Hash) => number;
-
-function keysIn(range: number, collection: number): KeyOf<number> {
+function keysOf(range: number, collection: number, hashes: number[]): number[] {
   const shift = (Math.imul(collection, 0x9e3779b1) >>> 0) * 12_289;
-  return (hash) => hash + shift + (range - Math.floor((hash + shift) / RANGE)) * RANGE;
+  const keys: number[] = [];
+  for (let i = 0; i < hashes.length; i += 1) {
+    const shifted = hashes[i] + shift;
+    keys.push(shifted + (range - Math.floor(shifted / RANGE)) * RANGE);
+  }
+  return keys;
 }
 
-export const shingleKeys = (collection: number): KeyOf<number> => keysIn(0, collection);
-export const sentenceKeys = (collection: number): KeyOf<number> => keysIn(1, collection);
+export const shingleKeys = (collection: number, shingles: number[]): number[] => keysOf(0, collection, shingles);
+export const sentenceKeys = (collection: number, sentences: number[]): number[] => keysOf(1, collection, sentences);
 
-export function signatureKeys(collection: number, kind: SignatureKind): KeyOf<string> {
-  const [keyOf, code] = [keysIn(2, collection), KIND_CODES[kind]];
-  return (signature) => keyOf(parseInt(signature.slice(0, 12), 16) + code);
+export function signatureKeys(collection: number, kind: SignatureKind, signatures: string[]): number[] {
+  const hashes = signatures.map((signature) => parseInt(signature.slice(0, 12), 16) + KIND_CODES[kind]);
+  return keysOf(2, collection, hashes);
 }

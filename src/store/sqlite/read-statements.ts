@@ -1,9 +1,8 @@
-import { and, asc, count, eq, getTableColumns, gt, gte, inArray, isNull, sql, type SQL } from 'drizzle-orm';
+import { and, asc, count, eq, gt, gte, isNull, sql, type SQL } from 'drizzle-orm';
 import type { Pair } from '../store.js';
-import { eachOf, given, item, most, type Db } from './parameters.js';
+import { preparePageQuery } from './page-rows.js';
+import { eachOf, given, item, most, prepareRaw, type Db, type RawStatement } from './parameters.js';
 import { collections, contents, pages, pairs, shingles, signatures } from './schema.js';
-
-const { collection: _collection, linkShare: _linkShare, ...pageRow } = getTableColumns(pages);
 
 const collection = given('collection');
 const page = given('page');
@@ -24,12 +23,11 @@ export type ReadStatements = ReturnType<typeof prepareReads>;
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- Drizzle infers each statement's type.
 export function prepareReads(db: Db) {
   const inCollection = eq(pages.collection, collection);
-  const pairsWhere = (condition: SQL): { all(parameters: Record<string, unknown>): Pair[] } =>
-    db
-      .select({ page: pairs.low, other: pairs.high, similarity: pairs.similarity })
-      .from(pairs)
-      .where(and(eq(pairs.collection, collection), condition))
-      .prepare();
+  const pairsWhere = (condition: SQL): RawStatement<Pair> =>
+    prepareRaw(
+      db,
+      sql`SELECT low AS page, high AS other, similarity FROM ${pairs} WHERE collection = ${collection} AND ${condition}`,
+    );
   const ofKind = and(eq(signatures.collection, collection), eq(signatures.kind, given('kind')));
 
   return {
@@ -46,24 +44,14 @@ export function prepareReads(db: Db) {
       .limit(limit)
       .prepare(),
 
-    page: db
-      .select(pageRow)
-      .from(pages)
-      .where(and(inCollection, eq(pages.id, given('id'))))
-      .prepare(),
-    pages: db
-      .select(pageRow)
-      .from(pages)
-      .where(and(inCollection, gt(pages.id, given('after'))))
-      .orderBy(asc(pages.id))
-      .limit(limit)
-      .prepare(),
+    page: preparePageQuery(db, sql`${inCollection} AND id = ${given('id')}`),
+    pages: preparePageQuery(db, sql`${inCollection} AND id > ${given('after')} ORDER BY id LIMIT ${most}`),
     pagesAt: db
       .select({ key: pages.key })
       .from(pages)
       .where(and(inCollection, eq(pages.url, given('url'))))
       .prepare(),
-    pageRows: db.select(pageRow).from(eachOf('pages')).crossJoin(pages).where(eq(pages.key, item)).prepare(),
+    pageRows: preparePageQuery(db, eq(pages.key, item), sql`${eachOf('pages')} CROSS JOIN ${pages}`),
     analysis: db
       .select({
         title: pages.title,
@@ -96,16 +84,10 @@ export function prepareReads(db: Db) {
       .from(collections)
       .where(sql`EXISTS (SELECT 1 FROM ${pages} WHERE collection = collections.key AND stale > 0)`)
       .prepare(),
-    stalePages: db
-      .select(pageRow)
-      .from(pages)
-      .where(
-        inArray(
-          pages.key,
-          sql`(SELECT key FROM ${pages} WHERE collection = ${collection} AND stale > 0 AND stale = ${given('stale')} + 0 LIMIT ${most})`,
-        ),
-      )
-      .prepare(),
+    stalePages: preparePageQuery(
+      db,
+      sql`key IN (SELECT key FROM ${pages} WHERE collection = ${collection} AND stale > 0 AND stale = ${given('stale')} + 0 LIMIT ${most})`,
+    ),
     countStale: db
       .select({ count: count() })
       .from(pages)

@@ -4,7 +4,7 @@ import type { SignatureKind } from '../../fingerprint/signatures.js';
 import { variantHashes } from '../../fingerprint/variants.js';
 import type { Hit } from '../../match/candidates.js';
 import type { Holder } from '../../match/signature-clusters.js';
-import { NO_MASK, type Mask, type Standing } from '../../match/template.js';
+import type { Standing } from '../../match/template.js';
 import { siteKey, siteOf } from '../../match/site.js';
 import { unpackSignatures, unpackText, unpackTexts } from '../packing.js';
 import type {
@@ -25,7 +25,6 @@ import { unpackKeywords } from './content-columns.js';
 import { FingerprintReader, type Found } from './fingerprint-reader.js';
 import { SqliteKeys } from './key-access.js';
 import { KIND_CODES, type Db } from './parameters.js';
-import { sentenceKeys, shingleKeys } from './posting-keys.js';
 import type { Postings } from './postings/postings.js';
 import { prepareReads, type ReadStatements } from './read-statements.js';
 import { SqliteScanReader } from './scan-access.js';
@@ -72,11 +71,11 @@ export class SqliteReader implements Reader {
   }
 
   async page(collection: number, id: string): Promise<PageRow | undefined> {
-    return this.#reads.page.all({ collection, id }).map(withMask).at(0);
+    return this.#reads.page({ collection, id }).at(0);
   }
 
   async pages(collection: number, after: string, limit: number): Promise<PageRow[]> {
-    return this.#reads.pages.all({ collection, after, limit }).map(withMask);
+    return this.#reads.pages({ collection, after, limit });
   }
 
   async pagesAt(collection: number, url: string): Promise<number[]> {
@@ -84,7 +83,7 @@ export class SqliteReader implements Reader {
   }
 
   async pageRows(pages: number[]): Promise<PageRow[]> {
-    return this.#reads.pageRows.all({ pages: JSON.stringify(pages) }).map(withMask);
+    return this.#reads.pageRows({ pages: JSON.stringify(pages) });
   }
 
   async analysis(page: number): Promise<Analysis> {
@@ -117,7 +116,7 @@ export class SqliteReader implements Reader {
   }
 
   async stalePages(collection: number, stale: Staleness, limit: number): Promise<PageRow[]> {
-    return this.#reads.stalePages.all({ collection, stale, limit }).map(withMask);
+    return this.#reads.stalePages({ collection, stale, limit });
   }
 
   async countStale(collection: number): Promise<number> {
@@ -129,7 +128,10 @@ export class SqliteReader implements Reader {
   }
 
   async shingleHolders(collection: number, shingles: number[], page = UNSTORED): Promise<Holders<number>> {
-    const found = await this.fingerprints.find(collection, shingles, shingleKeys(collection), page);
+    return this.holdersIn(collection, await this.fingerprints.findShingles(collection, shingles, page), page);
+  }
+
+  protected holdersIn(collection: number, found: Omit<Found<number>, 'keys'>, page: number): Holders<number> {
     if (found.crowded.length === 0) return { hits: postedHits(found), common: [] };
     const shared = this.#reads.sharedShingles.all({
       collection,
@@ -191,10 +193,17 @@ export class SqliteReader implements Reader {
   }
 
   async standings(collection: number, sentences: number[]): Promise<Map<number, Standing>> {
-    const parameters = { collection, keys: JSON.stringify(sentences) };
+    return this.standingsOf(collection, sentences, sentences);
+  }
+
+  /** `repeated` holds all of the sentences that may have been learned. */
+  protected standingsOf(collection: number, sentences: number[], repeated: number[]): Map<number, Standing> {
     const standings = new Map<number, Standing>();
-    for (const { sentence } of this.#template.learned.all(parameters)) standings.set(sentence, 'learned');
-    for (const { sentence, isTemplate } of this.#template.ruled.all(parameters)) {
+    const learned =
+      repeated.length === 0 ? [] : this.#template.learned.all({ collection, keys: JSON.stringify(repeated) });
+    for (const [sentence] of learned) standings.set(sentence, 'learned');
+    if (this.#template.anyRuling.get({ collection }) === undefined) return standings;
+    for (const { sentence, isTemplate } of this.#template.ruled.all({ collection, keys: JSON.stringify(sentences) })) {
       if (standings.get(sentence) !== 'ruledContent')
         standings.set(sentence, isTemplate ? 'ruledTemplate' : 'ruledContent');
     }
@@ -254,25 +263,17 @@ export class SqliteReader implements Reader {
 
   /** Undefined for a crowded sentence. */
   async #postedHolders(collection: number, site: number, sentence: number): Promise<number[] | undefined> {
-    const { crowded, posted } = await this.fingerprints.find(collection, [sentence], sentenceKeys(collection));
+    const { crowded, posted } = await this.fingerprints.findSentences(collection, [sentence]);
     if (crowded.length > 0) return undefined;
     return (posted.get(sentence)?.holders ?? []).flatMap(({ key, url }) => (siteKey(siteOf(url)) === site ? key : []));
   }
 }
 
-function postedHits<Hash>({ posted }: Found<Hash>): Hit<Hash>[] {
+function postedHits<Hash>({ posted }: Pick<Found<Hash>, 'posted'>): Hit<Hash>[] {
   const hits: Hit<Hash>[] = [];
   for (const [hash, { holders }] of posted) for (const { key } of holders) hits.push([hash, key]);
   return hits;
 }
-
-const withMask = (
-  row: Omit<PageRow, 'firstKey' | 'mask'> & { firstKey: number | null; mask: Mask | null },
-): PageRow => ({
-  ...row,
-  firstKey: row.firstKey ?? row.key,
-  mask: row.mask ?? NO_MASK,
-});
 
 const hitsOf = <Key>(keys: Key[], holders: { pages: number[] }[]): Hit<Key>[] =>
   holders.flatMap(({ pages }, i) => pages.map((page): Hit<Key> => [keys[i], page]));

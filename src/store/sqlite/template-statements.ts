@@ -20,11 +20,13 @@ export type TemplateWrites = ReturnType<typeof prepareTemplateWrites>;
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- Drizzle infers each statement's type.
 export function prepareTemplateReads(db: Db) {
   return {
-    learned: db
-      .select({ sentence: sql<number>`${item}` })
-      .from(eachOf('keys'))
-      .where(sql`EXISTS (SELECT 1 FROM ${repeats} WHERE collection = ${collection} AND hash = ${item} AND is_template)`)
-      .prepare(),
+    learned: prepareRaw<[sentence: number]>(
+      db,
+      sql`SELECT ${item} FROM ${eachOf('keys')}
+          WHERE EXISTS (SELECT 1 FROM ${repeats} WHERE collection = ${collection} AND hash = ${item} AND is_template)`,
+      { asArrays: true },
+    ),
+    anyRuling: prepareRaw(db, sql`SELECT 1 FROM ${rulings} WHERE collection = ${collection} LIMIT 1`),
     ruled: db
       .select({ sentence: ruledSentences.hash, isTemplate: ruledSentences.isTemplate })
       .from(eachOf('keys'))
@@ -64,22 +66,19 @@ export function prepareTemplateReads(db: Db) {
 export function prepareTemplateWrites(db: Db) {
   const isRepeat = and(eq(repeats.collection, collection), eq(repeats.hash, given('sentence')), eq(repeats.site, site));
   return {
-    // RETURNING and IN each build a temporary table, which costs more than the look-ups of a whole page.
-    repeated: db
-      .select({
-        sentence: sql<number>`${item}`,
-        pages: repeats.pages,
-        witnesses: repeats.witnesses,
-      })
-      .from(eachOf('keys'))
-      .leftJoin(repeats, and(eq(repeats.collection, collection), eq(repeats.hash, item), eq(repeats.site, site)))
-      .where(sql`${repeats.pages} OR (SELECT 1 ${holdersOf(item)} LIMIT 1 OFFSET ${constant(TEMPLATE_PAGES - 1)})`)
-      .prepare(),
     countIn: prepareRaw<never>(
       db,
       sql`INSERT OR IGNORE INTO ${repeats}
-          SELECT ${collection}, ${item}, ${site}, ${constant(TEMPLATE_PAGES)}, 0, '[]' FROM ${eachOf('keys')} WHERE true
+          SELECT ${collection}, ${item}, ${site}, ${constant(TEMPLATE_PAGES)}, 0, '[]' FROM ${eachOf('keys')}
+          WHERE (SELECT 1 ${holdersOf(item)} LIMIT 1 OFFSET ${constant(TEMPLATE_PAGES - 1)})
           ON CONFLICT DO UPDATE SET pages = pages + 1`,
+    ),
+    // RETURNING and IN each build a temporary table, which costs more than the look-ups of a whole page.
+    undecided: prepareRaw<[sentence: number, pages: number, witnesses: string]>(
+      db,
+      sql`SELECT hash, pages, witnesses FROM ${eachOf('keys')} CROSS JOIN ${repeats}
+          WHERE collection = ${collection} AND hash = ${item} AND site = ${site} AND NOT is_template`,
+      { asArrays: true },
     ),
     countOut: db
       .update(repeats)

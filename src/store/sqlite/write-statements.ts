@@ -1,6 +1,6 @@
 import { and, eq, inArray, sql } from 'drizzle-orm';
 import { Stale } from '../store.js';
-import { given, parametersNamed, type Db } from './parameters.js';
+import { given, parametersNamed, prepareRaw, type Db } from './parameters.js';
 import {
   collections,
   contents,
@@ -37,11 +37,13 @@ export function prepareWrites(db: Db) {
     renameCollection: db.update(collections).set(parametersNamed('name')).where(isCollection).prepare(),
     setSettings: db.update(collections).set(parametersNamed('settings')).where(isCollection).prepare(),
     setMethodVersion: db.update(collections).set(parametersNamed('methodVersion')).where(isCollection).prepare(),
-    noteChange: db
-      .update(collections)
-      .set({ pages: sql`pages + ${given('added')}`, revision: sql`revision + 1` })
-      .where(isCollection)
-      .prepare(),
+    noteChange: prepareRaw(
+      db,
+      db
+        .update(collections)
+        .set({ pages: sql`pages + ${given('added')}`, revision: sql`revision + 1` })
+        .where(isCollection),
+    ),
     deleteCollection: [
       db.delete(contents).where(isInCollection).prepare(),
       ...[pairs, signatures, shingles, sentences, repeats, rulings, ruledSentences, pages].map((table) =>
@@ -51,46 +53,50 @@ export function prepareWrites(db: Db) {
     ],
     dropHtml: db.update(contents).set({ html: null }).where(isInCollection).prepare(),
 
-    insertPage: db
-      .insert(pages)
-      .values(
-        parametersNamed(
-          'collection',
-          'id',
-          'url',
-          'title',
-          'lang',
-          'words',
-          'publishedAt',
-          'views',
-          'digest',
-          'linkShare',
-          'canonical',
-          'noindex',
-          'firstKey',
+    insertPage: prepareRaw(
+      db,
+      db
+        .insert(pages)
+        .values(
+          parametersNamed(
+            'collection',
+            'id',
+            'url',
+            'title',
+            'lang',
+            'words',
+            'publishedAt',
+            'views',
+            'digest',
+            'linkShare',
+            'canonical',
+            'noindex',
+            'firstKey',
+          ),
         ),
-      )
-      .prepare(),
-    insertContent: db
-      .insert(contents)
-      .values(
-        parametersNamed(
-          'page',
-          'truncated',
-          'segmentCount',
-          'keywords',
-          'stated',
-          'summaryBytes',
-          'segments',
-          'shingles',
-          'text',
-          'html',
-          'ignored',
-          'sentences',
-          'hreflang',
+    ),
+    insertContent: prepareRaw(
+      db,
+      db
+        .insert(contents)
+        .values(
+          parametersNamed(
+            'page',
+            'truncated',
+            'segmentCount',
+            'keywords',
+            'stated',
+            'summaryBytes',
+            'segments',
+            'shingles',
+            'text',
+            'html',
+            'ignored',
+            'sentences',
+            'hreflang',
+          ),
         ),
-      )
-      .prepare(),
+    ),
     refreshPage: db.update(pages).set(parametersNamed('publishedAt', 'views')).where(isPage).prepare(),
     refreshContent: db.update(contents).set(parametersNamed('stated', 'html')).where(isContent).prepare(),
     reanalysePage: db
@@ -106,7 +112,7 @@ export function prepareWrites(db: Db) {
     setSampled: db.update(pages).set(parametersNamed('sampled')).where(isPage).prepare(),
     setStale: db.update(pages).set(parametersNamed('stale')).where(isPage).prepare(),
     outdateAll: db.update(pages).set({ stale: Stale.Analysis }).where(eq(pages.collection, collection)).prepare(),
-    setMask: db.update(pages).set(parametersNamed('mask')).where(isPage).prepare(),
+    setMask: prepareRaw(db, db.update(pages).set(parametersNamed('mask')).where(isPage)),
     deletePairs: [pairs.low, pairs.high].map((side) =>
       db
         .delete(pairs)
@@ -115,9 +121,6 @@ export function prepareWrites(db: Db) {
     ),
     deletePage: [db.delete(contents).where(isContent).prepare(), db.delete(pages).where(isPage).prepare()],
 
-    insertPair: db
-      .insert(pairs)
-      .values(parametersNamed('collection', 'low', 'high', 'similarity'))
-      .prepare(),
+    insertPair: prepareRaw(db, db.insert(pairs).values(parametersNamed('collection', 'low', 'high', 'similarity'))),
   };
 }

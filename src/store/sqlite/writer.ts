@@ -2,10 +2,12 @@ import type { Settings } from '../../contract/settings.js';
 import { METHOD_VERSION, type Analysis } from '../../fingerprint/analysis.js';
 import { SIGNATURE_KINDS, signaturesOf, type SignatureKind } from '../../fingerprint/signatures.js';
 import { siteKey, siteOf } from '../../match/site.js';
-import { NO_MASK, TEMPLATE_PAGES, maskKey, type Mask } from '../../match/template.js';
+import { NO_MASK, maskKey, type Mask } from '../../match/template.js';
+import { firstWhere } from '../../text/lists.js';
 import { packKeys, packSignatures, packTexts } from '../packing.js';
 import {
   Stale,
+  type Inserted,
   type NewPage,
   type PageRow,
   type Pair,
@@ -16,9 +18,9 @@ import {
   type Writer,
 } from '../store.js';
 import { analysisColumns } from './content-columns.js';
+import type { Found } from './fingerprint-reader.js';
 import { FingerprintWriter } from './fingerprint-writer.js';
 import type { Db } from './parameters.js';
-import { sentenceKeys } from './posting-keys.js';
 import type { Postings } from './postings/postings.js';
 import { SqliteReader } from './reader.js';
 import { SqliteScanWriter } from './scan-access.js';
@@ -70,7 +72,7 @@ export class SqliteWriter extends SqliteReader implements Writer {
     this.#writes.dropHtml.run({ collection });
   }
 
-  async insertPage(collection: number, newPage: NewPage): Promise<{ row: PageRow; repeats: Repeat[] }> {
+  async insertPage(collection: number, newPage: NewPage): Promise<Inserted> {
     const {
       analysis,
       shingles,
@@ -84,11 +86,11 @@ export class SqliteWriter extends SqliteReader implements Writer {
     } = newPage;
     const { title, lang, words, canonical, noindex } = analysis;
     const row = { id, url, title, lang, words, publishedAt, views, digest, canonical, noindex };
-    const columns = { collection, firstKey, ...row, ...pageColumns(analysis) };
+    const columns = { collection, firstKey, id, url, words, publishedAt, views, digest, ...pageColumns(analysis) };
     const page = Number(this.#writes.insertPage.run(columns).lastInsertRowid);
     this.#noteChange(collection, page, 1);
     const hashes = { shingles, sentences };
-    const inRows = await this.#fingerprints.add(
+    const { inRows, shingles: found } = await this.#fingerprints.add(
       collection,
       { key: page, words, url },
       hashes,
@@ -108,8 +110,12 @@ export class SqliteWriter extends SqliteReader implements Writer {
     if (newPage.references !== undefined) await this.sites.setReferences(collection, page, newPage.references);
     const repeats =
       inRows.sentences.length === 0 ? [] : this.#countIn(collection, siteKey(siteOf(url)), inRows.sentences);
-    const keys = { key: page, firstKey: firstKey ?? page };
-    return { row: { ...keys, ...row, sampled: false, stale: Stale.Nothing, mask: NO_MASK }, repeats };
+    return {
+      row: { key: page, firstKey: firstKey ?? page, ...row, sampled: false, stale: Stale.Nothing, mask: NO_MASK },
+      repeats,
+      standings: async () => this.standingsOf(collection, sentences, inRows.sentences),
+      shingleHolders: async (sought) => this.holdersIn(collection, narrowed(found, sought), page),
+    };
   }
 
   async refreshPage(collection: number, page: number, newPage: NewPage): Promise<void> {
@@ -165,7 +171,7 @@ export class SqliteWriter extends SqliteReader implements Writer {
   }
 
   async outdateHolders(collection: number, sentences: number[]): Promise<void> {
-    const { crowded, posted } = await this.fingerprints.find(collection, sentences, sentenceKeys(collection));
+    const { crowded, posted } = await this.fingerprints.findSentences(collection, sentences);
     const holders = [...posted.values()].flatMap((one) => one.holders.map(({ key }) => key));
     this.#template.outdateHolders.run({ collection, keys: JSON.stringify(crowded) });
     this.#template.outdatePages.run({ keys: JSON.stringify(holders) });
@@ -175,8 +181,12 @@ export class SqliteWriter extends SqliteReader implements Writer {
     this.#writes.setStale.run({ page, stale });
   }
 
-  async replaceMask(collection: number, page: number, mask: Mask): Promise<void> {
+  async setMask(page: number, mask: Mask): Promise<void> {
     this.#writes.setMask.run({ page, mask: maskKey(mask) || null });
+  }
+
+  async replaceMask(collection: number, page: number, mask: Mask): Promise<void> {
+    await this.setMask(page, mask);
     for (const statement of this.#writes.deletePairs) statement.run({ collection, page });
     this.#noteChange(collection, page);
   }
@@ -200,16 +210,17 @@ export class SqliteWriter extends SqliteReader implements Writer {
 
   #countIn(collection: number, site: number, sentences: number[]): Repeat[] {
     const holding = { collection, site, keys: JSON.stringify(sentences) };
-    const repeated = this.#template.repeated.all(holding);
-    if (repeated.length > 0)
-      this.#template.countIn.run({ ...holding, keys: JSON.stringify(repeated.map(({ sentence }) => sentence)) });
-    return repeated.map(({ sentence, pages, witnesses }) => ({
-      sentence,
-      site,
-      pages: pages === null ? TEMPLATE_PAGES : pages + 1,
-      witnesses: witnesses ?? [],
-    }));
+    this.#template.countIn.run(holding);
+    return this.#template.undecided
+      .all(holding)
+      .map(([sentence, pages, witnesses]) => ({ sentence, site, pages, witnesses: JSON.parse(witnesses) as number[] }));
   }
+}
+
+/** `sought` is in ascending order. */
+function narrowed({ crowded, posted }: Found<number>, sought: number[]): Omit<Found<number>, 'keys'> {
+  const isSought = (hash: number): boolean => sought[firstWhere(sought, (other) => other >= hash)] === hash;
+  return { crowded: crowded.filter(isSought), posted: new Map([...posted].filter(([hash]) => isSought(hash))) };
 }
 
 type Columns = Record<string, string | number | null>;

@@ -1,9 +1,16 @@
 import type { Cursor } from './block.js';
+import { Probe, newFilter } from './filter.js';
 
 const FIRST_CAPACITY = 64;
 
+/** What a shard usually gathers between two runs. With more, its filter only lets more through. */
+const USUAL_POSTINGS = 10_000;
+
+const probe = new Probe();
+
 /** A shard's postings that are in no run yet: a chained hash table in typed arrays, which only grows. */
 export class FreshPostings {
+  readonly filter = newFilter(USUAL_POSTINGS);
   size = 0;
   #keys = new Float64Array(FIRST_CAPACITY);
   /** For each posting: its page, the log entry that it came with, and 1 + the next posting of its chain. */
@@ -23,6 +30,7 @@ export class FreshPostings {
     this.#fields[3 * at] = page;
     this.#fields[3 * at + 1] = entry - this.#firstEntry;
     this.#chain(at);
+    probe.aimAt(key).addTo(this.filter);
   }
 
   /** Appends the key's pages to `pages`, but for those that came after `lastEntry`. */

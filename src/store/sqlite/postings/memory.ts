@@ -1,4 +1,5 @@
 import { unpackKeys } from '../../packing.js';
+import type { Filter } from './filter.js';
 import { FreshPostings } from './fresh.js';
 import { Run } from './run.js';
 import type { PostingTables } from './tables.js';
@@ -22,6 +23,8 @@ export interface Shard {
   /** The last entry of the log that its runs hold. */
   settled: number;
   fresh: FreshPostings;
+  /** That of `fresh`, and then each run's. */
+  filters: Filter[];
   /** The last entry that `fresh` holds. It may be past a reader's snapshot. */
   loaded: number;
 }
@@ -33,12 +36,10 @@ export interface Snapshot {
   shards: Shard[];
 }
 
-export const newShard = (runs: Run[], settled: number): Shard => ({
-  runs,
-  settled,
-  fresh: new FreshPostings(settled),
-  loaded: settled,
-});
+export function newShard(runs: Run[], settled: number): Shard {
+  const fresh = new FreshPostings(settled);
+  return { runs, settled, fresh, filters: [fresh, ...runs].map(({ filter }) => filter), loaded: settled };
+}
 
 /** What the connections of one process share. All of it can be read again from the tables. */
 export class PostingMemory {
@@ -77,7 +78,8 @@ export class PostingMemory {
 
 /** Gives a log entry to the shards that lack it. */
 export function post(shards: Shard[], entry: number, page: number, keys: number[]): void {
-  for (const key of keys) {
+  for (let i = 0; i < keys.length; i += 1) {
+    const key = keys[i];
     const shard = shards[shardOf(key)];
     if (shard.loaded < entry) shard.fresh.add(key, page, entry);
   }

@@ -11,16 +11,17 @@ import { RunWriter } from './run.js';
 import { PostingTables } from './tables.js';
 
 /** A shard's fresh postings become a run in turn, one shard for this many entries. */
-export const ENTRIES_PER_RUN = 128;
+const ENTRIES_PER_RUN = 64;
 
 /** Very long pages bring that forward. */
 const MOST_FRESH = 32_000;
-const MOST_KNOWN_CROWDS = 200_000;
+const MOST_KNOWN_CROWDS = 100_000;
 const KEYS_PER_TURN = 4096;
 
 export const CROWDED = 'crowded';
 
-const NO_PAGES: readonly number[] = [];
+/** The pages that were posted under a key. Some may have been deleted since. */
+export type Posted = number[] | typeof CROWDED;
 
 /** The index through one connection. */
 export class Postings {
@@ -28,7 +29,6 @@ export class Postings {
   readonly #memory: PostingMemory;
   readonly #entriesPerRun: number;
   readonly #probe = new Probe();
-  #found: number[] = [];
   #snapshot: Snapshot | undefined;
   /** The last run before this transaction's first change; undefined while it has made none. */
   #lastCommittedRun: number | undefined;
@@ -49,25 +49,25 @@ export class Postings {
     this.#snapshot = this.#lastCommittedRun = undefined;
   }
 
-  /** The pages that were posted under a key. Some may have been deleted since. */
-  find(key: number): readonly number[] | typeof CROWDED {
-    const { shards, lastEntry } = this.#current();
-    const { crowded } = this.#memory;
-    if (crowded.size > 0 && (crowded.get(key) ?? Infinity) <= lastEntry) return CROWDED;
-    const { fresh, runs } = shards[shardOf(key)];
-    const pages = this.#found;
-    fresh.collect(key, lastEntry, pages);
-    const probe = this.#probe.aimAt(key);
-    try {
-      for (const run of runs) if (run.filter.mayHold(probe)) run.collect(this.#tables, key, pages);
-    } finally {
-      if (pages.length > 0) this.#found = [];
+  /** What was posted under each key, by its place in the list. Most keys of most pages have nothing. */
+  find(keys: number[]): Map<number, Posted> {
+    const snapshot = this.#current();
+    const probe = this.#probe;
+    // Waiting for the filters' cells is most of the cost, so they are all asked before anything rests on an answer.
+    const passed = new Array<number>(keys.length);
+    for (let i = 0; i < keys.length; i += 1) {
+      const { filters } = snapshot.shards[shardOf(keys[i])];
+      probe.aimAt(keys[i]);
+      let count = 0;
+      for (let j = 0; j < filters.length; j += 1) count += probe.passes(filters[j]);
+      passed[i] = count;
     }
-    if (pages.length === 0) return NO_PAGES;
-    if (!pages.includes(CROWD_MARK)) return pages;
-    if (crowded.size >= MOST_KNOWN_CROWDS) crowded.clear();
-    crowded.set(key, lastEntry);
-    return CROWDED;
+    const found = new Map<number, Posted>();
+    for (let i = 0; i < keys.length; i += 1) {
+      const posted = passed[i] === 0 ? undefined : this.#postedUnder(keys[i], snapshot);
+      if (posted !== undefined) found.set(i, posted);
+    }
+    return found;
   }
 
   /** Posts a page under the keys that it holds, and marks others as crowded. */
@@ -93,6 +93,20 @@ export class Postings {
 
   #current(): Snapshot {
     return (this.#snapshot ??= this.#memory.snapshotOf(this.#tables));
+  }
+
+  #postedUnder(key: number, { shards, lastEntry }: Snapshot): Posted | undefined {
+    const { crowded } = this.#memory;
+    if ((crowded.get(key) ?? Infinity) <= lastEntry) return CROWDED;
+    const { fresh, runs } = shards[shardOf(key)];
+    const pages: number[] = [];
+    const probe = this.#probe.aimAt(key);
+    if (probe.passes(fresh.filter) === 1) fresh.collect(key, lastEntry, pages);
+    for (const run of runs) if (probe.passes(run.filter) === 1) run.collect(this.#tables, key, pages);
+    if (!pages.includes(CROWD_MARK)) return pages.length === 0 ? undefined : pages;
+    if (crowded.size >= MOST_KNOWN_CROWDS) crowded.clear();
+    crowded.set(key, lastEntry);
+    return CROWDED;
   }
 
   async #writeRun(snapshot: Snapshot, lastCommittedRun: number): Promise<void> {

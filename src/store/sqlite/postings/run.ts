@@ -1,6 +1,6 @@
 import { packKeys, unpackKeys } from '../../packing.js';
 import { BlockReader, BlockWriter, type Cursor } from './block.js';
-import { Filter, Probe } from './filter.js';
+import { Probe, newFilter, packFilter, unpackFilter, type Filter } from './filter.js';
 import type { PostingTables, RunRow } from './tables.js';
 
 /** Eight such blocks fill a page of the file. A look-up decodes half of one. */
@@ -18,7 +18,7 @@ export class Run {
     this.key = key;
     this.size = size;
     this.deletions = deletions;
-    this.filter = new Filter(filter);
+    this.filter = unpackFilter(filter);
     this.#fences = Float64Array.from(unpackKeys(fences));
   }
 
@@ -55,7 +55,7 @@ export class RunWriter {
   constructor(tables: PostingTables, key: number, mostPostings: number) {
     this.#tables = tables;
     this.#key = key;
-    this.#filter = Filter.withRoomFor(mostPostings);
+    this.#filter = newFilter(mostPostings);
   }
 
   /** Keys come in ascending order, each once. All of a key's pages go in one block. */
@@ -63,13 +63,13 @@ export class RunWriter {
     if (this.#block.length === 0) this.#fences.push(key);
     for (let i = 0; i < count; i += 1) this.#block.add(key, pages[i]);
     this.#size += count;
-    this.#filter.add(this.#probe.aimAt(key));
+    this.#probe.aimAt(key).addTo(this.#filter);
     if (this.#block.length >= BLOCK_BYTES) this.#endBlock();
   }
 
   end(lastEntry: number, deletions: number): Run {
     if (this.#block.length > 0) this.#endBlock();
-    const [key, size, filter, fences] = [this.#key, this.#size, this.#filter.bytes, packKeys(this.#fences)];
+    const [key, size, filter, fences] = [this.#key, this.#size, packFilter(this.#filter), packKeys(this.#fences)];
     const row = { key, lastEntry, size, deletions, filter, fences };
     this.#tables.addRun(row);
     return new Run(row);

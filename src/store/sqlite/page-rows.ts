@@ -1,0 +1,53 @@
+// Reads rows of `pages`. Every check and write reads several, and Drizzle's mapping costs more than the query.
+import { sql, type SQL } from 'drizzle-orm';
+import { NO_MASK, type Mask } from '../../match/template.js';
+import type { PageRow, Staleness } from '../store.js';
+import { prepareRaw, type Db } from './parameters.js';
+import { pages } from './schema.js';
+
+const COLUMNS = sql.raw(
+  'pages.key, first_key, pages.id, url, title, lang, words, published_at, views, canonical, noindex, digest, sampled, stale, mask',
+);
+
+type Values = [
+  key: number,
+  firstKey: number | null,
+  id: string,
+  url: string | null,
+  title: string | null,
+  lang: string,
+  words: number,
+  publishedAt: string | null,
+  views: number | null,
+  canonical: string | null,
+  noindex: number,
+  digest: string,
+  sampled: number,
+  stale: Staleness,
+  mask: string | null,
+];
+
+const rowOf = (values: Values): PageRow => ({
+  key: values[0],
+  firstKey: values[1] ?? values[0],
+  id: values[2],
+  url: values[3],
+  title: values[4],
+  lang: values[5],
+  words: values[6],
+  publishedAt: values[7],
+  views: values[8],
+  canonical: values[9],
+  noindex: values[10] === 1,
+  digest: values[11],
+  sampled: values[12] === 1,
+  stale: values[13],
+  mask: values[14] === null ? NO_MASK : (JSON.parse(values[14]) as Mask),
+});
+
+export type PageQuery = (parameters: Record<string, unknown>) => PageRow[];
+
+export function preparePageQuery(db: Db, where: SQL, from: SQL = sql`${pages}`): PageQuery {
+  const statement = prepareRaw<Values>(db, sql`SELECT ${COLUMNS} FROM ${from} WHERE ${where}`, { asArrays: true });
+  return (parameters) => statement.all(parameters).map(rowOf);
+}
