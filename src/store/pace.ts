@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 
-const TURN_MS = 10;
+const TURN_MS = 2;
 
 let turnStart = performance.now();
 
