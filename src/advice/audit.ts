@@ -1,7 +1,7 @@
 import type { Catalog } from '../catalog/catalog.js';
 import type { RankedCluster } from '../catalog/ranked-cluster.js';
 import type { Standing } from '../catalog/importance.js';
-import { pace } from '../catalog/pace.js';
+import { pace } from '../store/pace.js';
 import type { Scope } from '../catalog/scope.js';
 import { surveyOf, type Survey } from '../catalog/survey.js';
 import type { TextCache } from '../catalog/text-cache.js';

@@ -1,6 +1,6 @@
 // A page that is made of two others is in one cluster with both, and is still a copy of neither.
 import type { RankedCluster } from '../catalog/ranked-cluster.js';
-import { pace } from '../catalog/pace.js';
+import { pace } from '../store/pace.js';
 import { competes, type Audit } from './audit.js';
 
 /** From this similarity, a page is a version of another, whatever else it has taken in. */

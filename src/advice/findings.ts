@@ -1,4 +1,4 @@
-import { pace } from '../catalog/pace.js';
+import { pace } from '../store/pace.js';
 import { pageOf, type Paging } from '../catalog/paging.js';
 import type { Finding, FindingKind, FindingList } from '../contract/findings.js';
 import type { Ranked, Report } from './report.js';

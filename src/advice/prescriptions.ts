@@ -1,6 +1,6 @@
 // Which page of a cluster is to give way to which.
 import type { RankedCluster } from '../catalog/ranked-cluster.js';
-import { pace } from '../catalog/pace.js';
+import { pace } from '../store/pace.js';
 import { primaryOf } from '../match/primary.js';
 import type { PageRow } from '../store/store.js';
 import { appendTo } from '../text/lists.js';

@@ -1,5 +1,5 @@
 // All the findings of a collection.
-import { pace } from '../catalog/pace.js';
+import { pace } from '../store/pace.js';
 import { FINDING_KINDS, type Finding, type FindingKind, type FindingList } from '../contract/findings.js';
 import { counted } from '../text/figures.js';
 import type { Audit } from './audit.js';

@@ -1,4 +1,4 @@
-import { pace } from '../catalog/pace.js';
+import { pace } from '../store/pace.js';
 import { LEAST_MAIN_TEXT_WEIGHT, weightedLinks } from '../extract/references.js';
 import type { PageRow } from '../store/store.js';
 import { isList, primaryKeyOf, type Audit } from './audit.js';

@@ -5,7 +5,7 @@ import type { Derivation, Source } from '../fingerprint/analysis.js';
 import type { Comparison } from '../match/compare.js';
 import { readBody, type ReadBody, type SentBody } from './body-tasks.js';
 import { Lane, type LaneLoad } from './lane.js';
-import { unwrap, type PreparedPage } from './parcel.js';
+import { unwrap, type Parcel, type PreparedPage } from './parcel.js';
 import {
   analyzeAll,
   compareTwo,
@@ -27,6 +27,7 @@ export interface Analyst {
   /** The bytes are gone afterwards. */
   readBody(body: SentBody): Promise<ReadBody>;
   read(fetched: FetchedBytes): Promise<FetchedHtml>;
+  prepare(sources: Source[], settings: Derivation): Promise<Parcel>;
   /** Each page takes up its memory only when its turn comes. */
   analyze(sources: Source[], settings: Derivation): Promise<Iterable<PreparedPage>>;
   explain(source: Source, settings: Derivation): Promise<ExplainedBlock[]>;
@@ -45,6 +46,7 @@ export const inlineAnalyst: Analyst = {
   },
   readBody: async (body) => readBody(body),
   read: async (fetched) => readFetched(fetched),
+  prepare: async (sources, settings) => analyzeAll({ sources, settings }),
   analyze: async (sources, settings) => unwrap(analyzeAll({ sources, settings })),
   explain: async (source, settings) => explainOne({ source, settings }),
   compare: async (a, b, settings) => compareTwo({ a, b, settings }),
@@ -60,7 +62,7 @@ const FEWEST_THREADS = 2;
 const MOST_THREADS = 8;
 
 /** A third of the weight of the main thread: checks go first, and bulk work still moves on a busy machine. */
-const BULK_NICENESS = 5;
+export const BULK_NICENESS = 5;
 
 /** In characters of text. Most of a page of HTML is markup and scripts, which cost less. */
 const MOST_QUICK_WEIGHT = 256 * 1024;
@@ -97,6 +99,8 @@ export function threadedAnalyst({ serves = false } = {}): Analyst {
       const weight = sizes.reduce((sum, size) => sum + weightOf(size), 0);
       return sizes.length <= MOST_QUICK_PAGES && weight <= MOST_QUICK_WEIGHT ? smallWork : lanes.bulk;
     }
+    const prepare: Analyst['prepare'] = (sources, settings) =>
+      laneFor(...sources.map(sizeOfSource)).run(analyzeAll, { sources, settings });
     return {
       threads,
       get bulk() {
@@ -109,10 +113,8 @@ export function threadedAnalyst({ serves = false } = {}): Analyst {
         return laneFor({ format: 'text', length }).run(readBody, body, { module: BODY_TASKS, moved });
       },
       read: (fetched) => laneFor({ format: 'html', length: fetched.bytes.length }).run(readFetched, fetched),
-      analyze: async (sources, settings) =>
-        sources.length === 0
-          ? []
-          : unwrap(await laneFor(...sources.map(sizeOfSource)).run(analyzeAll, { sources, settings })),
+      prepare,
+      analyze: async (sources, settings) => (sources.length === 0 ? [] : unwrap(await prepare(sources, settings))),
       explain: (source, settings) => laneFor(sizeOfSource(source)).run(explainOne, { source, settings }),
       compare: (a, b, settings) => laneFor(sizeOfText(a), sizeOfText(b)).run(compareTwo, { a, b, settings }),
       mark: (a, b, settings) => laneFor(sizeOfText(a), sizeOfText(b)).run(markTwo, { a, b, settings }),

@@ -7,7 +7,7 @@ import type { Catalog } from './catalog.js';
 import { settingsOf, writableCollection } from './collections.js';
 import { editing } from './editing.js';
 import { analysedInTurn, arrivalOf, asKept, type Arrival, type Incoming } from './intake.js';
-import { pace } from './pace.js';
+import { pace } from '../store/pace.js';
 
 /** Pages are analysed and committed in groups, which bounds the memory of a batch of any size. */
 const GROUP_PAGES = 250;

@@ -1,6 +1,7 @@
 import { DEFAULT_COLLECTION } from '../contract/settings.js';
-import type { Store } from '../store/store.js';
+import type { PageRow, Store } from '../store/store.js';
 import type { Analyst } from './analyst.js';
+import type { Annex } from './annex.js';
 import { Background } from './background.js';
 import { ClusterCache } from './clustering.js';
 import { LinkGraphCache } from './link-graph.js';
@@ -16,15 +17,24 @@ export interface Catalog {
   clusters: ClusterCache;
   /** Derives stale pages again. Whoever opens the catalog starts it, or finishes its work before closing. */
   background: Background;
+  /** Takes the jobs on very long pages off this thread. */
+  annex?: Annex;
+  /** Sees the pages that a check is about to read, and may stop it by throwing. */
+  vet?: (pages: PageRow[]) => void;
 }
 
-export async function openCatalog(store: Store, analyst: Analyst): Promise<Catalog> {
+export async function openCatalog(store: Store, analyst: Analyst, annex?: Annex): Promise<Catalog> {
   if ((await store.read((reader) => reader.collection(DEFAULT_COLLECTION))) === undefined) {
     await store.write(
       async (writer) => (await writer.collection(DEFAULT_COLLECTION)) ?? writer.createCollection(DEFAULT_COLLECTION),
     );
   }
   await outdateOldVersions(store);
+  return { ...catalogOn(store, analyst), annex };
+}
+
+/** For a store that a catalog has been opened on before. */
+export function catalogOn(store: Store, analyst: Analyst): Catalog {
   const background = new Background(() => rederiveSome(catalog));
   const graphs = new LinkGraphCache();
   const catalog: Catalog = {
@@ -38,8 +48,8 @@ export async function openCatalog(store: Store, analyst: Analyst): Promise<Catal
   return catalog;
 }
 
-export async function closeCatalog({ store, analyst, background }: Catalog): Promise<void> {
+export async function closeCatalog({ store, analyst, background, annex }: Catalog): Promise<void> {
   await background.stop();
-  await analyst.close();
+  await Promise.all([analyst.close(), annex?.close()]);
   await store.close();
 }

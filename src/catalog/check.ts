@@ -6,15 +6,15 @@ import type { Catalog } from './catalog.js';
 import { existingCollection, settingsOf } from './collections.js';
 import { takeIn, underSettings, type Incoming } from './intake.js';
 import { existingPage, type CheckOptions } from './pages.js';
-import { search } from './search.js';
+import { search, type Subject } from './search.js';
 
 /** Analyses a page under a collection's settings, and runs `work` on one snapshot. */
 export async function withAnalysed<Result>(
-  { store, analyst }: Catalog,
+  { store, analyst, vet }: Catalog,
   name: string,
   page: Page,
   overrides: Partial<Settings>,
-  work: (reader: Reader, collection: StoredCollection, page: Incoming, settings: Settings) => Promise<Result>,
+  work: (reader: Reader, collection: StoredCollection, page: Incoming & Subject, settings: Settings) => Promise<Result>,
 ): Promise<Result> {
   const before = settingsOf(await store.read((reader) => existingCollection(reader, name)));
   const analysed = await takeIn(analyst, [page], before);
@@ -22,7 +22,7 @@ export async function withAnalysed<Result>(
     const collection = await existingCollection(reader, name);
     const settings = settingsOf(collection, overrides);
     const [incoming] = await underSettings(analyst, analysed, settings);
-    return work(reader, collection, incoming, settings);
+    return work(reader, collection, { ...incoming, vet }, settings);
   });
 }
 

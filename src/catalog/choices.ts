@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Choice } from '../store/sites.js';
 import type { PageRow, Reader, Writer } from '../store/store.js';
-import { pace } from './pace.js';
+import { pace } from '../store/pace.js';
 
 /** A scan knows a page by its URL, and a CMS may later give the same page an id. */
 const nameOf = ({ id, url }: PageRow): string => url ?? id;

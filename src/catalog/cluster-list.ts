@@ -2,7 +2,7 @@
 import type { ClusterOrder } from '../contract/answers.js';
 import type { Reader } from '../store/store.js';
 import { searchFor, searchable } from '../text/search.js';
-import { pace } from './pace.js';
+import { pace } from '../store/pace.js';
 import { descending } from './paging.js';
 import { isResolved, type RankedCluster, type Ranking } from './ranked-cluster.js';
 

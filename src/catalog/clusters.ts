@@ -13,7 +13,7 @@ import type { Catalog } from './catalog.js';
 import { Choices } from './choices.js';
 import { listedClusters, type ClusterFilter } from './cluster-list.js';
 import { existingCollection } from './collections.js';
-import { pace } from './pace.js';
+import { pace } from '../store/pace.js';
 import { keyAfter, listed, pageOf, type Paging } from './paging.js';
 import { isResolved, type RankedCluster, type Ranking } from './ranked-cluster.js';
 import { scopeOf, type ScopeQuery } from './scope.js';

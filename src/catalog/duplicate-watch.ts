@@ -3,7 +3,7 @@ import type { PageRow, Reader, StoredCollection, Writer } from '../store/store.j
 import type { Hook } from '../store/webhooks.js';
 import { settingsOf } from './collections.js';
 import { enqueue, listenersOf } from './outbox.js';
-import { pace } from './pace.js';
+import { pace } from '../store/pace.js';
 import { search } from './search.js';
 import type { TextCache } from './text-cache.js';
 

@@ -7,7 +7,7 @@ import { namelessVersions } from './identity.js';
 import type { Incoming } from './intake.js';
 import { Linker } from './linker.js';
 import { currentMask } from './masks.js';
-import { pace } from './pace.js';
+import { pace } from '../store/pace.js';
 import { TemplateLearner } from './template-learner.js';
 import type { TextCache } from './text-cache.js';
 

@@ -2,7 +2,7 @@ import { largestDistinctSet, type Kinship } from '../match/kinship.js';
 import { editionless, looksLikeList } from '../match/site.js';
 import { NO_MASK } from '../match/template.js';
 import type { PageRow, Reader } from '../store/store.js';
-import { pace } from './pace.js';
+import { pace } from '../store/pace.js';
 import type { MaskedText, TextCache } from './text-cache.js';
 
 /** Two lists of a blog may each show a post in full. Only if they are this similar is what they share a template. */

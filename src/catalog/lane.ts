@@ -56,7 +56,7 @@ export class Lane {
 
   /** `module` exports the task, if the lane's own does not. What is in `moved` is handed over, not copied. */
   run<Input, Output>(
-    task: (input: Input) => Output,
+    task: (input: Input) => Output | Promise<Output>,
     input: Input,
     { module, moved }: { module?: URL; moved?: ArrayBuffer[] } = {},
   ): Promise<Output> {

@@ -4,7 +4,7 @@ import { linkRanks, type Outlinks } from '../match/link-rank.js';
 import { siteOf } from '../match/site.js';
 import type { Reader, StoredCollection } from '../store/store.js';
 import { Targets } from './link-targets.js';
-import { pace } from './pace.js';
+import { pace } from '../store/pace.js';
 import { walk } from './walk.js';
 
 const CACHED_COLLECTIONS = 8;

@@ -3,7 +3,7 @@ import type { Counted } from '../match/counted.js';
 import { SIMILARITY_FLOOR } from '../match/similarity.js';
 import type { Inserted, PageRow, Pair, Writer } from '../store/store.js';
 import { CrowdSampler, MOST_FOLLOWERS } from './crowds.js';
-import { pace } from './pace.js';
+import { pace } from '../store/pace.js';
 import type { CachedText, MaskedText, TextCache } from './text-cache.js';
 
 const MOST_CANDIDATES = 256;

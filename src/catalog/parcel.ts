@@ -15,6 +15,8 @@ export interface Parcel {
   /** As JSON, what of each page is neither its text nor a list of numbers. */
   described: string[];
   texts: string[];
+  /** Of all its pages. */
+  words: number;
   /** Each page's lists of numbers and of bytes in turn, each after its length. */
   bytes: Uint8Array;
 }
@@ -76,7 +78,9 @@ class ListReader {
 
 export function wrap(pages: Iterable<PreparedPage>): Parcel {
   const [described, texts, lists] = [[] as string[], [] as string[], new ListWriter()];
+  let words = 0;
   for (const { analysis, references, published, digest, ...page } of pages) {
+    words += analysis.words;
     described.push(JSON.stringify({ analysis: { ...analysis, text: '' }, references, published, digest }));
     texts.push(analysis.text);
     const sentences: number[] = [];
@@ -84,7 +88,7 @@ export function wrap(pages: Iterable<PreparedPage>): Parcel {
     for (const numbers of [page.shingles, page.sentenceKeys, sentences]) lists.addNumbers(numbers);
     for (const bytes of [page.wordHashes, page.packed.text, page.packed.html ?? NO_HTML]) lists.addBytes(bytes);
   }
-  return { described, texts, bytes: lists.end() };
+  return { described, texts, words, bytes: lists.end() };
 }
 
 export function* unwrap({ described, texts, bytes }: Parcel): Generator<PreparedPage> {

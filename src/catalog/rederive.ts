@@ -6,7 +6,7 @@ import type { Catalog } from './catalog.js';
 import { settingsOf } from './collections.js';
 import { Editor } from './editor.js';
 import { analysed, underSettings, type Arrival } from './intake.js';
-import { pace } from './pace.js';
+import { pace } from '../store/pace.js';
 import { outdateCollection } from './rulings.js';
 
 /** Other writes wait for one step, so it is kept short. */

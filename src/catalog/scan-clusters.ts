@@ -2,7 +2,7 @@ import { Components } from '../match/components.js';
 import type { Rule } from '../match/methods.js';
 import type { StoredScan } from '../store/scans.js';
 import type { Reader } from '../store/store.js';
-import { pace } from './pace.js';
+import { pace } from '../store/pace.js';
 
 /** What is left of groups of duplicates among the pages of one scan. */
 export async function withinScan(

@@ -13,14 +13,15 @@ import type { NewPage, PageRow, Reader } from '../store/store.js';
 import { byCodePoint } from '../text/strings.js';
 import { splitWords, type WordSequence } from '../text/words.js';
 import { findCandidates, type Place } from './candidates.js';
+import type { Catalog } from './catalog.js';
 import { formulaTest, type Traced } from './formulas.js';
 import { ownVersions, type Identity } from './identity.js';
 import { Kin } from './kin.js';
 import { currentMask } from './masks.js';
-import { pace } from './pace.js';
+import { pace } from '../store/pace.js';
 import type { TextCache } from './text-cache.js';
 
-export type Subject = Identity & Pick<NewPage, 'publishedAt' | 'views' | 'analysis'>;
+export type Subject = Identity & Pick<NewPage, 'publishedAt' | 'views' | 'analysis'> & Pick<Catalog, 'vet'>;
 
 export function describePage({ id, url, publishedAt, views, analysis }: Subject): AnalysedPage {
   return { id, url, publishedAt, views, ...analysis };
@@ -115,7 +116,9 @@ export class Search {
   async #look(reader: Reader, texts: TextCache, place: Place, rule: Rule): Promise<void> {
     const { collection } = place;
     const { pages, omitted } = await findCandidates(reader, place, this.#own, rule, this.#limit);
-    const found = await matchesAmong(reader, texts, await reader.pageRows(pages), this.#own, this.#subject.url, rule);
+    const rows = await reader.pageRows(pages);
+    this.#subject.vet?.(rows);
+    const found = await matchesAmong(reader, texts, rows, this.#own, this.#subject.url, rule);
     for (const match of found) this.found.push({ collection, ...match });
     this.#omitted.candidates += omitted.candidates;
     this.#omitted.commonPhrases += omitted.commonPhrases;

@@ -9,7 +9,7 @@ import { siteKey, siteOf } from '../match/site.js';
 import { standingOf } from '../match/template.js';
 import type { PageRow, Reader, Ruling, StoredCollection } from '../store/store.js';
 import { splitWords } from '../text/words.js';
-import { pace } from './pace.js';
+import { pace } from '../store/pace.js';
 import { ruledSentences } from './rulings.js';
 import { isLearned } from './template-learner.js';
 

@@ -1,7 +1,7 @@
 import { TEMPLATE_PAGES } from '../match/template.js';
 import { CROWD, type PageRow, type Repeat, type Writer } from '../store/store.js';
 import { Kin, oncePerList } from './kin.js';
-import { pace } from './pace.js';
+import { pace } from '../store/pace.js';
 import type { TextCache } from './text-cache.js';
 
 /** How many of a crowd are tried in the place of a witness that was deleted. */

@@ -1,4 +1,4 @@
-import { pace } from './pace.js';
+import { pace } from '../store/pace.js';
 
 const ROWS_AT_ONCE = 2000;
 

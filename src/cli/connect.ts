@@ -24,12 +24,14 @@ interface Use {
 export async function openDatabase(db: string, { threads, serves = false }: Use): Promise<Catalog> {
   assertPath(db);
   if (threads) assertChangeable(db);
-  const [{ openSqliteStore }, { openCatalog }, { inlineAnalyst, threadedAnalyst }] = await Promise.all([
+  const [{ openSqliteStore }, { openCatalog }, { inlineAnalyst, threadedAnalyst }, { Annex }] = await Promise.all([
     import('../store/sqlite/sqlite-store.js'),
     import('../catalog/catalog.js'),
     import('../catalog/analyst.js'),
+    import('../catalog/annex.js'),
   ]);
-  return openCatalog(await openSqliteStore(db), threads ? threadedAnalyst({ serves }) : inlineAnalyst);
+  const store = await openSqliteStore(db);
+  return openCatalog(store, threads ? threadedAnalyst({ serves }) : inlineAnalyst, serves ? new Annex(db) : undefined);
 }
 
 /** A command waits as long as its work takes: whoever runs it can interrupt it. */

@@ -2,7 +2,7 @@
 import type { Catalog } from '../catalog/catalog.js';
 import { existingCollection } from '../catalog/collections.js';
 import { Importance, type Standing } from '../catalog/importance.js';
-import { pace } from '../catalog/pace.js';
+import { pace } from '../store/pace.js';
 import { keyAfter, listed, type Paging } from '../catalog/paging.js';
 import { walk } from '../catalog/walk.js';
 import { Problem } from '../contract/problem.js';

@@ -1,4 +1,4 @@
-import { pace } from '../catalog/pace.js';
+import { pace } from '../store/pace.js';
 import { isUnfinished } from '../contract/scan.js';
 import type { Store } from '../store/store.js';
 

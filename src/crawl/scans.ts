@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { Catalog } from '../catalog/catalog.js';
 import { existingCollection, existingScan, writableCollection } from '../catalog/collections.js';
-import { pace } from '../catalog/pace.js';
+import { pace } from '../store/pace.js';
 import { keyAfter, keyBefore, listed, type Paging } from '../catalog/paging.js';
 import type { List } from '../contract/answers.js';
 import { isUnfinished, type Outcome, type Scan, type ScannedUrl, type ScanRequest } from '../contract/scan.js';

@@ -23,6 +23,8 @@ export interface Store {
   read<Result>(work: (reader: Reader) => Promise<Result>): Promise<Result>;
   /** Runs `work` alone and all or nothing. Once it resolves, the changes are on disk. */
   write<Result>(work: (writer: Writer) => Promise<Result>): Promise<Result>;
+  /** Runs `work` in the turn of a write, so that another thread's write need not compete with this store's. */
+  standAside<Result>(work: () => Promise<Result>): Promise<Result>;
   /** Work that is still under way fails, and is undone. */
   close(): Promise<void>;
 }

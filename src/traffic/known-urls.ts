@@ -1,4 +1,4 @@
-import { pace } from '../catalog/pace.js';
+import { pace } from '../store/pace.js';
 import { withoutTracking } from '../text/tracking.js';
 import { normaliseUrl, parseWebUrl, respellings } from '../text/url.js';
 

@@ -1,6 +1,6 @@
 import type { Catalog } from '../catalog/catalog.js';
 import { existingCollection } from '../catalog/collections.js';
-import { pace } from '../catalog/pace.js';
+import { pace } from '../store/pace.js';
 import { EXPORT_FORMAT, EXPORT_VERSION, type ExportRecord } from '../contract/transfer.js';
 import { VERSION } from '../contract/version.js';
 import { recordsOf } from './records.js';

@@ -1,5 +1,5 @@
 import type { Catalog } from '../catalog/catalog.js';
-import { pace } from '../catalog/pace.js';
+import { pace } from '../store/pace.js';
 import { LARGEST_PAGE_BYTES } from '../contract/limits.js';
 import type { ImportResult, RecordOf } from '../contract/transfer.js';
 import { saveWatch } from '../crawl/watches.js';

@@ -2,7 +2,7 @@ import type { Catalog } from '../catalog/catalog.js';
 import { settingsOf, stagingName } from '../catalog/collections.js';
 import { editing } from '../catalog/editing.js';
 import { analysed, underSettings, type Incoming } from '../catalog/intake.js';
-import { pace } from '../catalog/pace.js';
+import { pace } from '../store/pace.js';
 import { arrivalOf } from '../catalog/rederive.js';
 import { Problem } from '../contract/problem.js';
 import type { Settings } from '../contract/settings.js';

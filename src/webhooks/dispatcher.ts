@@ -1,6 +1,6 @@
 import { Background } from '../catalog/background.js';
 import type { Catalog } from '../catalog/catalog.js';
-import { pace } from '../catalog/pace.js';
+import { pace } from '../store/pace.js';
 import type { AddressRule } from '../crawl/fetch/addresses.js';
 import type { Hook } from '../store/webhooks.js';
 import { Courier } from './courier.js';

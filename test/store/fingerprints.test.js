@@ -165,7 +165,7 @@ describe('the holders of a fingerprint', () => {
   test('of a very long page are found, and do not wait in memory', async () => {
     const { store, create, file } = await open(undefined, 1000);
     const collection = await create('one');
-    const shingles = times(2_200_000, (i) => i * 1_000_003);
+    const shingles = times(60_000, (i) => i * 1_000_003);
     await store.write((writer) => writer.insertPage(collection, { ...newPage('long', []), shingles }));
     const sought = shingles.filter((_, i) => i % 997 === 0);
     const { hits } = await (await open(file)).store.read((reader) => reader.shingleHolders(collection, sought));

@@ -1,4 +1,4 @@
-import { pace } from '../../catalog/pace.js';
+import { pace } from '../../store/pace.js';
 import { MOST_LISTED } from '../../contract/findings.js';
 import { policyFor, type RobotsPolicy } from '../../crawl/robots/match.js';
 import { parseRobots } from '../../crawl/robots/parse.js';

@@ -1,5 +1,5 @@
 import type { RankedCluster } from '../../catalog/ranked-cluster.js';
-import { pace } from '../../catalog/pace.js';
+import { pace } from '../../store/pace.js';
 import { MOST_LISTED, type Conflict } from '../../contract/findings.js';
 import { intersection } from '../../match/candidates.js';
 import { pointsAway } from '../../match/resolution.js';

@@ -1,4 +1,4 @@
-import { pace } from '../../catalog/pace.js';
+import { pace } from '../../store/pace.js';
 import { walk } from '../../catalog/walk.js';
 import { pointsAway } from '../../match/resolution.js';
 import { shareOf } from '../../match/similarity.js';

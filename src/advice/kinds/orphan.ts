@@ -1,5 +1,5 @@
 // That no link leads to a page can be said only of a site whose links were read.
-import { pace } from '../../catalog/pace.js';
+import { pace } from '../../store/pace.js';
 import { looksLikeFile } from '../../crawl/scan/scope.js';
 import { siteOf } from '../../match/site.js';
 import type { Address } from '../../store/sites.js';

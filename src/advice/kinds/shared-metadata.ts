@@ -1,5 +1,5 @@
 // Distinct pages that search results would show under the same words.
-import { pace } from '../../catalog/pace.js';
+import { pace } from '../../store/pace.js';
 import { summaryOf } from '../../fingerprint/variants.js';
 import { editionless, siteOf } from '../../match/site.js';
 import type { PageRow } from '../../store/store.js';

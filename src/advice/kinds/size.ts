@@ -1,5 +1,5 @@
 // Pages with too little to index, and with too much.
-import { pace } from '../../catalog/pace.js';
+import { pace } from '../../store/pace.js';
 import { weightedLinks } from '../../extract/references.js';
 import { OWN_WORDS, maskedStretches } from '../../match/template.js';
 import type { PageRow } from '../../store/store.js';

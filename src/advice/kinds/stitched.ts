@@ -1,5 +1,5 @@
 // Sharing is mutual, so the work is in telling the borrower from its sources.
-import { pace } from '../../catalog/pace.js';
+import { pace } from '../../store/pace.js';
 import { cover } from '../../match/align.js';
 import { rankCandidates } from '../../match/candidates.js';
 import { shareOf } from '../../match/similarity.js';

@@ -1,4 +1,4 @@
-import { pace } from '../../catalog/pace.js';
+import { pace } from '../../store/pace.js';
 import { apache } from './apache.js';
 import { asRequested, type Dialect, type Written } from './dialect.js';
 import { netlify } from './netlify.js';

@@ -1,5 +1,5 @@
 import { EventEmitter, once } from 'node:events';
-import { pace } from '../../catalog/pace.js';
+import { pace } from '../../store/pace.js';
 import type { Pool } from '../../store/pool.js';
 import type { ScanUrl } from '../../store/scans.js';
 import { FetchFailure, Postponed } from '../fetch/transport.js';

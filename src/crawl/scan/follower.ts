@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { pace } from '../../catalog/pace.js';
+import { pace } from '../../store/pace.js';
 import { ENOUGH_WORDS } from '../../match/verdict.js';
 import type { ScanUrl } from '../../store/scans.js';
 import type { Reader } from '../../store/store.js';

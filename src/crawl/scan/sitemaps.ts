@@ -1,4 +1,4 @@
-import { pace } from '../../catalog/pace.js';
+import { pace } from '../../store/pace.js';
 import { normaliseUrl } from '../../text/url.js';
 import { ENDLESS_REDIRECTS, answered, followRedirects } from '../fetch/replies.js';
 import { FetchFailure } from '../fetch/transport.js';

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Catalog } from '../../catalog/catalog.js';
 import { existingCollection } from '../../catalog/collections.js';
-import { pace } from '../../catalog/pace.js';
+import { pace } from '../../store/pace.js';
 import type { Store, Writer } from '../../store/store.js';
 import type { BacklogEntry, StoredWatch } from '../../store/watches.js';
 import { fetched, isSpent, newEntry, sighted, type Result, type Sighting } from './entries.js';

@@ -1,8 +1,8 @@
+import { runJob } from '../../catalog/annex.js';
 import { addBatch } from '../../catalog/batch.js';
 import type { Catalog } from '../../catalog/catalog.js';
-import { checkPage, checkStoredPage } from '../../catalog/check.js';
-import { addPage, deletePage, getPage, listPages } from '../../catalog/pages.js';
-import { prepublish } from '../../catalog/prepublish.js';
+import { checkStoredPage } from '../../catalog/check.js';
+import { getPage, listPages } from '../../catalog/pages.js';
 import { AnalysedPage, BatchResult, Check, PageSummary, StoredCheck, listOf } from '../../contract/answers.js';
 import { pageFields } from '../../contract/page.js';
 import { Judgement, prepublishOptions } from '../../contract/prepublish.js';
@@ -13,6 +13,8 @@ import { COLLECTION_PATH, PAGE_PATH, checkOptions, inCollection, inPage, paging,
 
 /** Proxies and clients refuse an answer whose headers are much longer. */
 const LONGEST_LOCATION = 3000;
+
+const AS_JSON = { 'Content-Type': 'application/json' };
 
 const tag = 'Pages';
 const all = { path: `${COLLECTION_PATH}/pages`, params: inCollection, tag };
@@ -30,7 +32,10 @@ export function pageRoutes(api: Api, catalog: Catalog): void {
       summary: 'Checks a page against the collection. Stores nothing.',
       responses: { 200: answer('The verdict and its evidence.', Check) },
     },
-    async (c, { params, query, body }) => c.json(await checkPage(catalog, params.collection, body, query)),
+    async (c, { params, query, body }) => {
+      const { json } = await runJob(catalog, { kind: 'check', ...params, page: body, options: query });
+      return c.body(json, 200, AS_JSON);
+    },
   );
 
   api.route(
@@ -46,7 +51,8 @@ export function pageRoutes(api: Api, catalog: Catalog): void {
     },
     async (c, { params, query, body }) => {
       for (const sister of query.also ?? []) requireRole(c, 'check', sister);
-      return c.json(await prepublish(catalog, params.collection, body, query));
+      const { json } = await runJob(catalog, { kind: 'prepublish', ...params, page: body, options: query });
+      return c.body(json, 200, AS_JSON);
     },
   );
 
@@ -63,10 +69,10 @@ export function pageRoutes(api: Api, catalog: Catalog): void {
       },
     },
     async (c, { params, query, body }) => {
-      const check = await addPage(catalog, params.collection, body, query);
-      if (check.status !== 'created') return c.json(check);
-      const location = `/v1/collections/${params.collection}/pages/${encodeURIComponent(check.page.id)}`;
-      return c.json(check, 201, location.length <= LONGEST_LOCATION ? { Location: location } : {});
+      const { json, created } = await runJob(catalog, { kind: 'add', ...params, page: body, options: query });
+      if (created === undefined) return c.body(json, 200, AS_JSON);
+      const location = `/v1/collections/${params.collection}/pages/${encodeURIComponent(created)}`;
+      return c.body(json, 201, { ...AS_JSON, ...(location.length <= LONGEST_LOCATION && { Location: location }) });
     },
   );
 
@@ -120,7 +126,7 @@ export function pageRoutes(api: Api, catalog: Catalog): void {
       responses: { 204: { description: 'It is gone.' } },
     },
     async (c, { params, query }) => {
-      await deletePage(catalog, params.collection, params.id, query.url);
+      await runJob(catalog, { kind: 'delete', ...params, url: query.url });
       return c.body(null, 204);
     },
   );

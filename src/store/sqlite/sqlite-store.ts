@@ -35,12 +35,14 @@ export interface SqliteOptions {
   lockPatienceMs?: number;
   /** How many pages the posting index takes between two of its runs. Tests lower it, to reach its merges. */
   entriesPerRun?: number;
+  /** How many connections it starts with for reading. */
+  readers?: number;
 }
 
 /** Opens the database in `path`, creating it or bringing its format up to date as needed. */
 export async function openSqliteStore(
   path: string,
-  { trace, lockPatienceMs = LOCK_PATIENCE_MS, entriesPerRun }: SqliteOptions = {},
+  { trace, lockPatienceMs = LOCK_PATIENCE_MS, entriesPerRun, readers: length = READERS }: SqliteOptions = {},
 ): Promise<Store> {
   // An absolute path is never one of SQLite's special names, which would give each connection a database of its own.
   const file = resolve(path);
@@ -65,7 +67,7 @@ export async function openSqliteStore(
       return { db, postings, access: new Of(drizzle(db), postings) };
     };
     const make = (): Connection<Reader> => connect(open(), SqliteReader);
-    const readers = new Pool(Array.from({ length: READERS }, make), { make, ...MORE_READERS });
+    const readers = new Pool(Array.from({ length }, make), { make, ...MORE_READERS });
     return new SqliteStore(connect(writer, SqliteWriter), readers, lockPatienceMs);
   } catch (error) {
     for (const db of opened) db.close();
@@ -136,6 +138,10 @@ class SqliteStore implements Store {
     return this.#writer.lend((connection) =>
       inTransaction(connection, 'BEGIN IMMEDIATE', noted, Math.max(askedAt, this.#lastLockedAt) + this.#lockPatienceMs),
     );
+  }
+
+  standAside<Result>(work: () => Promise<Result>): Promise<Result> {
+    return this.#writer.lend(() => work().finally(() => (this.#lastLockedAt = Date.now())));
   }
 
   async close(): Promise<void> {

@@ -1,4 +1,4 @@
-import { pace } from '../../catalog/pace.js';
+import { pace } from '../../store/pace.js';
 import { RowSplitter, type Row } from '../../crawl/sitemap/rows.js';
 import { withoutPasswords } from '../../text/url.js';
 import type { Job } from '../job.js';

@@ -1,4 +1,4 @@
-import { pace } from '../../catalog/pace.js';
+import { pace } from '../../store/pace.js';
 import type { Job } from '../job.js';
 import type { FileLine } from '../lines.js';
 import type { Report } from '../report.js';

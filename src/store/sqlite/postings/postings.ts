@@ -13,8 +13,12 @@ import { PostingTables } from './tables.js';
 /** A shard's fresh postings become a run in turn, one shard for this many entries. */
 const ENTRIES_PER_RUN = 64;
 
-/** Very long pages bring that forward. */
+/** Long pages bring that forward. */
 const MOST_FRESH = 32_000;
+
+/** A longer entry goes into runs at once, so that other processes need not each read it into memory. */
+const LONGEST_ENTRY = 50_000;
+
 const MOST_KNOWN_CROWDS = 100_000;
 const KEYS_PER_TURN = 4096;
 
@@ -84,11 +88,12 @@ export class Postings {
     }
     post(shards, entry, CROWD_MARK, crowded);
     markLoaded(shards, entry);
-    while (
-      entry - shards[shardOf(snapshot.lastRun)].settled >= this.#entriesPerRun ||
-      shards[shardOf(snapshot.lastRun + 1)].fresh.size > MOST_FRESH
-    )
-      await this.#writeRun(snapshot, this.#lastCommittedRun);
+    const isDue = (): boolean => {
+      const next = shards[shardOf(snapshot.lastRun + 1)];
+      if (next.fresh.size > MOST_FRESH || (held.length > LONGEST_ENTRY && next.settled < entry)) return true;
+      return entry - shards[shardOf(snapshot.lastRun)].settled >= this.#entriesPerRun;
+    };
+    while (isDue()) await this.#writeRun(snapshot, this.#lastCommittedRun);
   }
 
   #current(): Snapshot {

@@ -1,1 +1,0 @@
-export { pace } from '../store/pace.js';
