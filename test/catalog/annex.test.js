@@ -2,14 +2,14 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { LONG_TEXT_WORDS } from '../../src/catalog/annex.js';
 import { serve } from '../support/program.js';
-import { DEFAULT, apiAt, startService, temporaryFolder } from '../support/service.js';
+import { DEFAULT, startService, temporaryFolder } from '../support/service.js';
 import { article } from '../support/texts.js';
 
 const seeds = Array.from({ length: LONG_TEXT_WORDS / 50 }, (_, i) => i);
 const long = { id: 'long', text: article(...seeds) };
 
 test('jobs on a very long page give the same answers from the annex as from the main thread', async () => {
-  const withAnnex = apiAt((await serve(['--db', join(temporaryFolder(), 'pages.db')])).url);
+  const withAnnex = await serve(['--db', join(temporaryFolder(), 'pages.db')]);
   const without = await startService();
   async function expectSame(status, ...request) {
     const [theirs, ours] = await Promise.all([withAnnex.send(...request), without.send(...request)]);
