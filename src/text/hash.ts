@@ -4,9 +4,6 @@ import * as strings from './strings.js';
 // Bound here, since V8 would fetch and check an import at each use in a loop.
 const { unitAt } = strings;
 
-/** For tables in memory. It is unknown outside, so that no page can be written to crowd a slot. No result depends on it. */
-export const TABLE_SEED = (Math.random() * 2 ** 32) | 0;
-
 /** Spreads every bit of a 32-bit value over all the others (the finaliser of MurmurHash3). */
 export function scramble(value: number): number {
   value = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
@@ -28,13 +25,6 @@ const stirred = (hash: number, value: number): number => {
 };
 
 export const stir = stirred;
-
-/** A string's key in a table in memory. It differs from one process to the next. */
-export function tableKeyOf(text: string): number {
-  let key = TABLE_SEED;
-  for (let i = 0, { length } = text; i < length; i += 1) key = stirred(key, unitAt(text, i));
-  return key;
-}
 
 /** A 32-bit hash of `length` word hashes from `start` on. Different seeds give independent hashes. */
 export function hashRun(words: Int32Array, start: number, length: number, seed = 0): number {

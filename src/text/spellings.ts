@@ -6,7 +6,7 @@ import * as strings from './strings.js';
 
 // Bound here, since V8 would fetch and check an import at each use in a loop.
 const { Role, roleOf } = characters;
-const { TABLE_SEED, hashString, stir } = hashing;
+const { hashString, stir } = hashing;
 const { detached, unitAt } = strings;
 
 const LONGEST_SHORT_WORD = 4;
@@ -19,6 +19,9 @@ const BYTES_OF_LETTER = 6;
 
 const FIRST_BUCKETS = 1 << 15;
 const MOST_KEPT_BUCKETS = 1 << 19;
+
+/** Further words of a bucket go into a Map, so that no page can be written to make look-ups slow. */
+const LONGEST_BUCKET = 8;
 
 /** So many words are looked up together, which stay in the processor's cache meanwhile. */
 const BATCH = 256;
@@ -62,6 +65,7 @@ const NONE = new Spelling('', 0);
 
 // A hash table of its own, because a Map would need each word cut out of its text first.
 let buckets = emptyBuckets(FIRST_BUCKETS);
+const overflow = new Map<string, Spelling>();
 let count = 0;
 let bytes = 0;
 
@@ -84,7 +88,7 @@ export function spellingsOf(text: string, units: Uint16Array, starts: Uint32Arra
     for (let i = first; i < last; i += 1) {
       if (isLikely[i - first] === 1 && standsAt(spellings[i].written, units, starts[i])) continue;
       const key = keys[i - first];
-      spellings[i] = find(key, units, starts[i], ends[i]) ?? add(detached(text.slice(starts[i], ends[i])), key);
+      spellings[i] = find(key, units, starts[i], ends[i]) ?? rareSpelling(text.slice(starts[i], ends[i]), key);
     }
   }
   // Only between texts, since within one a word must keep its object.
@@ -93,7 +97,7 @@ export function spellingsOf(text: string, units: Uint16Array, starts: Uint32Arra
 }
 
 function keyOf(units: Uint16Array, start: number, end: number): number {
-  let key = TABLE_SEED;
+  let key = end - start;
   for (let i = start; i < end; i += 1) key = stir(key, units[i]);
   return key;
 }
@@ -110,8 +114,11 @@ function find(key: number, units: Uint16Array, start: number, end: number): Spel
   return undefined;
 }
 
-function add(written: string, key: number): Spelling {
-  const spelling = new Spelling(written, key);
+/** The spelling of a word that is in no bucket. */
+function rareSpelling(written: string, key: number): Spelling {
+  const known = overflow.size > 0 ? overflow.get(written) : undefined;
+  if (known !== undefined) return known;
+  const spelling = new Spelling(detached(written), key);
   append(spelling);
   count += 1;
   bytes += BYTES_OF_SPELLING + BYTES_OF_LETTER * written.length;
@@ -124,8 +131,10 @@ function append(spelling: Spelling): void {
   const bucket = spelling.key & (buckets.length - 1);
   let last = buckets[bucket];
   if (last === NONE) return void (buckets[bucket] = spelling);
-  while (last.next !== undefined) last = last.next;
-  last.next = spelling;
+  let length = 1;
+  for (; last.next !== undefined; length += 1) last = last.next;
+  if (length < LONGEST_BUCKET) last.next = spelling;
+  else overflow.set(spelling.written, spelling);
 }
 
 function grow(): void {
@@ -143,5 +152,6 @@ function grow(): void {
 
 function forgetAll(): void {
   buckets = emptyBuckets(Math.min(buckets.length, MOST_KEPT_BUCKETS));
+  overflow.clear();
   count = bytes = 0;
 }

@@ -4,7 +4,7 @@ import { byCodePoint } from './strings.js';
 
 const FREQUENT = 15;
 
-/** A word as a keyword: its form in lower case, its stem, and the stem's `tableKeyOf`. */
+/** A word as a keyword: its form in lower case, its stem, and a hash of the stem. */
 export interface StemmedWord {
   form: string;
   term: string;
@@ -29,6 +29,8 @@ export class TermCounter {
   readonly #lastWords: Int32Array;
   /** One more than each stem's number. */
   readonly #stems: HashTable;
+  /** The stems whose key an earlier one has taken. */
+  #displaced: Map<string, number> | undefined;
 
   constructor(mostWords: number) {
     this.#counts = integers(mostWords);
@@ -70,15 +72,16 @@ export class TermCounter {
     return count;
   }
 
-  #stemOf({ termKey }: StemmedWord, number: number): number {
-    // Of two stems with one key, the later takes the next key.
-    for (let key = termKey; ; key = (key + 1) | 0) {
-      const stem = this.#stems.get(key) - 1;
-      if (stem >= 0 && this.#words[stem].term === this.#words[number].term) return stem;
-      if (stem >= 0) continue;
-      this.#stems.set(key, number + 1);
+  #stemOf(word: StemmedWord, number: number): number {
+    const stem = this.#stems.get(word.termKey) - 1;
+    if (stem < 0) {
+      this.#stems.set(word.termKey, number + 1);
       return number;
     }
+    if (this.#words[stem].term === word.term) return stem;
+    const displaced = (this.#displaced ??= new Map<string, number>());
+    if (!displaced.has(word.term)) displaced.set(word.term, number);
+    return displaced.get(word.term) ?? number;
   }
 
   #precedes(a: number, b: number): boolean {

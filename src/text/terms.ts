@@ -1,6 +1,6 @@
 import { visibleForm } from './characters.js';
 import { withoutClitics } from './clitics.js';
-import { tableKeyOf } from './hash.js';
+import { hashString } from './hash.js';
 import type { Spelling } from './spellings.js';
 import { stemmerOf } from './stems.js';
 import { stopWordTest } from './stop-words.js';
@@ -42,7 +42,7 @@ export function commonestTerms(text: string, words: Words, language: string, wan
 /** Tells a word that is no keyword without a look at any string. Other keys are odd. */
 const NO_TERM = 0;
 
-const keyOf = (term: string): number => tableKeyOf(term) | 1;
+const keyOf = (term: string): number => hashString(term) | 1;
 
 function countsOf(words: string[]): Map<string, number> {
   const counts = new Map<string, number>();

@@ -2,9 +2,11 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { md5 } from '../../src/fingerprint/md5.js';
 import { WordLine } from '../../src/fingerprint/word-line.js';
+import { stir } from '../../src/text/hash.js';
 import { HashTable } from '../../src/text/hash-table.js';
 import { floats, integers, unitsOf, withScratch } from '../../src/text/scratch.js';
 import { TermCounter } from '../../src/text/term-counter.js';
+import { splitWords } from '../../src/text/words.js';
 
 test('scratch arrays start as zeros, and overlap neither each other nor those of an outer piece of work', () => {
   withScratch(() => floats(100).fill(7));
@@ -33,6 +35,27 @@ test('a hash table holds what a Map holds, however few entries it expected', () 
       return [...map.keys(), other].every((key) => table.get(key) === (map.get(key) ?? 0));
     }),
   );
+});
+
+test('a hash table keeps keys that all want one slot', () => {
+  const crowd = Array.from({ length: 500_000 }, (_, key) => key).filter(
+    (key) => Math.imul(key, 0x9e3779b1) >>> 22 === 0,
+  );
+  const table = new HashTable(0);
+  for (const key of [...crowd, ...Array(600).keys()]) table.set(key, key + 1);
+  expect(crowd.length).toBeGreaterThan(100);
+  expect(crowd.map((key) => table.get(key) - 1)).toEqual(crowd);
+});
+
+test('words that all want one bucket are each counted', () => {
+  const crowd = [];
+  for (let n = 0; crowd.length < 20; n += 1) {
+    const letters = [0x4e, 0x61 + (n % 26), ...`${n}`.split('').map((digit) => 0x61 + Number(digit))];
+    if ((letters.reduce(stir, letters.length) & 0x7fff) === 0) crowd.push(String.fromCharCode(...letters));
+  }
+  const { vocabulary, counts } = splitWords([...crowd, ...crowd].join(' '));
+  expect(vocabulary.map(({ written }) => written)).toEqual(crowd);
+  expect(counts).toEqual(crowd.map(() => 2));
 });
 
 test('stems with one key are counted apart, and the forms of a stem together', () => {
