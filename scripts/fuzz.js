@@ -83,7 +83,7 @@ async function runCases({ reader, seed, first, until, current }) {
     Atomics.store(current, 0, number);
     try {
       await checkCase(fuzzer, seed, number);
-      if (number % PUMP_EVERY === 0) await checkGrowth(fuzzer, seed, number);
+      if (number % PUMP_EVERY === 0) await checkGrowth(fuzzer, seed, number, until === 0);
     } catch (error) {
       parentPort.postMessage({ number, message: error.stack });
     }
