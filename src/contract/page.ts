@@ -37,7 +37,7 @@ export const Url = z.string().transform((address, context) => {
 
 const DATE_AND_TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?)?$/;
 
-const Instant = z.string().transform((written, context) => {
+export const Instant = z.string().transform((written, context) => {
   const [, date = '', time = '00:00', zone = 'Z'] = DATE_AND_TIME.exec(written) ?? [];
   const instant = new Date(`${date}T${time}${zone}`);
   if (z.iso.date().safeParse(date).success && !Number.isNaN(instant.getTime())) return instant.toISOString();

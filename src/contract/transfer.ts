@@ -1,7 +1,7 @@
 // The export of a collection: a JSON object a line. It holds what users sent and decided, and no fingerprint or key of
 // a store, so any store and any later method can read it.
 import { z } from 'zod';
-import { PageId } from './page.js';
+import { Instant, PageId } from './page.js';
 import { OUTCOMES } from './scan.js';
 import { CollectionName, Settings } from './settings.js';
 import { WatchRequest } from './watch.js';
@@ -14,7 +14,6 @@ export const EXPORT_VERSION = 1;
 
 const count = z.int().min(0);
 const texts = z.array(z.string());
-const instant = z.iso.datetime();
 
 /** As it was stored: normalising it again could make it another page's. */
 const url = z.string().refine((address) => URL.canParse(address), 'must be an absolute URL');
@@ -28,7 +27,7 @@ const record = <Type extends string, Shape extends z.ZodRawShape>(
 const page = record('page', {
   id: PageId,
   url: url.nullable(),
-  publishedAt: instant.nullable(),
+  publishedAt: Instant.nullable(),
   views: z.number().min(0).nullable(),
   stated: z
     .object({
