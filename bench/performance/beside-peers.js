@@ -4,39 +4,40 @@ import { join } from 'node:path';
 import { mixed, writePages } from './collections.js';
 import { datasketch, readability } from './peers.js';
 import { inFolder, withService } from './service.js';
-import { median, millisecondsOf } from './timing.js';
+import { millisecondsOf } from './timing.js';
 
-const ROUNDS = 3;
-
-/** Takes turns, so that both sides meet the same machine. Gives the round with the median ratio. */
-async function medianRound(round) {
-  const rounds = [];
-  for (let i = 0; i < ROUNDS; i += 1) rounds.push(await round());
-  const middle = median(rounds.map(({ value }) => value));
-  return rounds.find(({ value }) => value === middle);
+async function toClusters(service, file) {
+  const [cpuBefore, done] = [service.cpuSeconds(), {}];
+  const milliseconds = await millisecondsOf(async () => {
+    await service.store(file);
+    done.clusters = (await service.call('GET', '/clusters')).total;
+  });
+  return { ...done, seconds: milliseconds / 1000, cpuSeconds: service.cpuSeconds() - cpuBefore };
 }
 
-const toClusters = (file) =>
-  withService(async (service) => {
-    const [cpuBefore, done] = [service.cpuSeconds(), {}];
-    const milliseconds = await millisecondsOf(async () => {
-      await service.store(file);
-      done.clusters = (await service.call('GET', '/clusters')).total;
-    });
-    return { ...done, seconds: milliseconds / 1000, cpuSeconds: service.cpuSeconds() - cpuBefore };
-  });
+/** With a phrase to ignore, the pages get other fingerprints, so the second pass finds no comparison in a cache. */
+async function warmedUp(service, file) {
+  await service.call('PUT', '', { settings: { ignorePhrases: ['the', 'a', 'de', 'in'] } });
+  await toClusters(service, file);
+  await service.send('DELETE', '');
+  return toClusters(service, file);
+}
 
 export const html = ({ pages, python, report }) =>
   inFolder(async (folder) => {
     const [file, texts] = ['pages', 'texts'].map((name) => join(folder, name));
     writeFileSync(file, pages.map((page) => `${JSON.stringify(page)}\n`).join(''));
-    const round = await medianRound(async () => {
-      const ours = (await toClusters(file)).cpuSeconds;
-      const theirs = readability(file, texts).cpuSeconds + datasketch(python, texts).cpuSeconds;
-      const [ourRate, theirRate] = [ours, theirs].map((seconds) => (pages.length / seconds).toFixed(0));
-      return { value: theirs / ours, detail: `${ourRate} and ${theirRate} pages a CPU second` };
-    });
-    report({ work: 'HTML to clusters, beside Readability and datasketch', atLeast: 6, ...round });
+    const ours = {
+      cold: await withService((service) => toClusters(service, file)),
+      warm: await withService((service) => warmedUp(service, file)),
+    };
+    const [extracting, clustering] = [readability(file, texts), datasketch(python, texts).cpuSeconds];
+    for (const [state, name] of Object.entries({ cold: 'just started', warm: 'warm' })) {
+      const seconds = [ours[state].cpuSeconds, extracting[state] + clustering];
+      const detail = `${seconds.map((one) => (pages.length / one).toFixed(0)).join(' and ')} pages a CPU second`;
+      const work = `HTML to clusters, beside Readability and datasketch, ${name}`;
+      report({ work, atLeast: 6, value: seconds[1] / seconds[0], detail });
+    }
   });
 
 export async function analysis({ pages, report }) {
@@ -48,13 +49,15 @@ export async function analysis({ pages, report }) {
 
 export const text = ({ size, python, report }) =>
   inFolder(async (folder) => {
-    const [file, count] = [join(folder, 'pages'), Math.ceil(size / 25)];
+    const [file, count] = [join(folder, 'pages'), Math.ceil(size / 20)];
     writePages(file, mixed, 0, count);
-    const round = await medianRound(async () => {
-      const [ours, theirs] = [await toClusters(file), datasketch(python, file)];
-      const [ourRate, theirRate] = [ours, theirs].map(({ seconds }) => (count / seconds).toFixed(0));
-      const detail = `${ourRate} and ${theirRate} pages a second; ${ours.clusters} and ${theirs.clusters} clusters`;
-      return { value: theirs.seconds / ours.seconds, detail };
+    const [ours, theirs] = [await withService((service) => toClusters(service, file)), datasketch(python, file)];
+    const [ourRate, theirRate] = [ours, theirs].map(({ seconds }) => (count / seconds).toFixed(0));
+    const detail = `${ourRate} and ${theirRate} pages a second; ${ours.clusters} and ${theirs.clusters} clusters`;
+    report({
+      work: 'Plain text to clusters, beside datasketch',
+      atLeast: 1.5,
+      value: theirs.seconds / ours.seconds,
+      detail,
     });
-    report({ work: 'Plain text to clusters, beside datasketch', atLeast: 1.5, ...round });
   });

@@ -26,5 +26,5 @@ export function missingPeers(python) {
 /** Clusters a file of `{text}` lines. Gives `{seconds, cpuSeconds, clusters}`. */
 export const datasketch = (python, file) => run(python, [beside('minhash.py'), file]);
 
-/** Turns a file of `{html}` lines into one of `{text}` lines. Gives `{cpuSeconds}`. */
+/** Turns a file of `{html}` lines into one of `{text}` lines. Gives the CPU seconds of two passes: `{cold, warm}`. */
 export const readability = (from, to) => run(process.execPath, [beside('readability.js'), from, to]);

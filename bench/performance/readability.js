@@ -17,12 +17,17 @@ function textOf(html) {
 
 const [from, to] = process.argv.slice(2);
 const pages = readFileSync(from, 'utf8').split('\n').filter(Boolean).map(JSON.parse);
-const [texts, start] = [[], process.cpuUsage()];
-for (const { html } of pages) {
-  texts.push(textOf(html));
-  // linkedom's documents are freed only between turns of the event loop.
-  await setImmediate();
+
+async function pass() {
+  const [texts, start] = [[], process.cpuUsage()];
+  for (const { html } of pages) {
+    texts.push(textOf(html));
+    // linkedom's documents are freed only between turns of the event loop.
+    await setImmediate();
+  }
+  const { user, system } = process.cpuUsage(start);
+  writeFileSync(to, texts.map((text) => `${JSON.stringify({ text })}\n`).join(''));
+  return (user + system) / 1e6;
 }
-const { user, system } = process.cpuUsage(start);
-writeFileSync(to, texts.map((text) => `${JSON.stringify({ text })}\n`).join(''));
-console.log(JSON.stringify({ cpuSeconds: (user + system) / 1e6 }));
+
+console.log(JSON.stringify({ cold: await pass(), warm: await pass() }));

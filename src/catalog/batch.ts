@@ -14,16 +14,23 @@ const GROUP_PAGES = 250;
 const GROUP_BYTES = 4 * 1024 * 1024;
 const GROUPS_IN_FLIGHT = 3;
 
+/** A new thread spends seconds of CPU on compiling the analysis, so a batch takes more than one only after so long. */
+const ONE_THREAD_MS = 8000;
+
 const MOST_ERRORS = 1000;
 
 /** Stores a page for each line, in order. A bad line costs only itself. */
 export async function addBatch(catalog: Catalog, name: string, lines: AsyncIterable<JsonLine>): Promise<BatchResult> {
   const result: BatchResult = { stored: 0, created: 0, updated: 0, unchanged: 0, failed: 0, errors: [] };
   const commits: Promise<void>[] = [];
+  const start = performance.now();
+  let analysis: Promise<Group> | undefined;
   try {
     for await (const group of groupsOf(lines, result)) {
       // Later groups are analysed while earlier ones are written.
-      const commit = Promise.all([analyseGroup(catalog, name, group), commits.at(-1)]).then(([analysed]) =>
+      const analyse = (): Promise<Group> => analyseGroup(catalog, name, group);
+      analysis = analysis && performance.now() - start < ONE_THREAD_MS ? analysis.then(analyse) : analyse();
+      const commit = Promise.all([analysis, commits.at(-1)]).then(([analysed]) =>
         storeGroup(catalog, name, analysed, result),
       );
       // A failure surfaces where the commit is awaited, which may be later than it happens.

@@ -38,6 +38,8 @@ Examples:
 
 // On a machine with much memory, V8 lets a heap grow to four times what is alive before it collects.
 setFlagsFromString('--heap-growing-percent=40');
+// The young heaps are small, and a team of threads spends more CPU on meeting than on collecting them.
+setFlagsFromString('--no-parallel-scavenge');
 
 // A reader such as `head` may close the pipe once it has enough.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
