@@ -10,7 +10,7 @@ import { inTurn, median, onTheBeat, percentile } from './timing.js';
 const DRAFTS = 5000;
 const IDLE_CHECKS = 1500;
 const HUGE_BYTES = 15e6;
-const HUGE_PAGES = 3;
+const HUGE_PAGES = 2;
 
 /** The site has a thread of its own, so that serving it delays no check's timing. */
 async function scan(service, pages) {
@@ -29,7 +29,7 @@ async function scan(service, pages) {
 export const busy = ({ size, report }) =>
   inFolder((folder) =>
     withService(async (service) => {
-      const [file, count] = [join(folder, 'pages'), Math.ceil(size / 25)];
+      const [file, count] = [join(folder, 'pages'), Math.ceil(size / 50)];
       writePages(file, mixed, 0, count);
       await service.store(file);
       writePages(file, mixed, count, 2 * count);

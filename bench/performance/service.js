@@ -10,12 +10,14 @@ import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 
-const PROGRAM = process.env.BENCH_PROGRAM ?? fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
+const PROGRAM = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 const CLOCK_TICKS = 100;
+const IDLE_MS = 2000;
 
 /** The built service on loopback and a new database, with one collection. */
 class Service {
   #agent = new Agent({ keepAlive: true });
+  #lastSent = 0;
   #origin;
   #pid;
   #folder;
@@ -26,6 +28,9 @@ class Service {
 
   /** Gives the answer's bytes, so that parsing them is no part of what is timed. */
   async send(method, path, body, type = 'application/json') {
+    // While pages were being generated, the service may have closed the idle connections unnoticed.
+    if (performance.now() - this.#lastSent > IDLE_MS) this.#agent = new Agent({ keepAlive: true });
+    this.#lastSent = performance.now();
     const headers = body === undefined ? {} : { 'content-type': type };
     const sent = request(`${this.#origin}/v1/collections/default${path}`, { method, headers, agent: this.#agent });
     if (body instanceof Readable) body.pipe(sent);
