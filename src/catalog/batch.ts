@@ -2,7 +2,8 @@ import type { BatchResult } from '../contract/answers.js';
 import type { JsonLine } from '../contract/ndjson.js';
 import { Page } from '../contract/page.js';
 import { Problem, parse } from '../contract/problem.js';
-import { derivationKey } from '../fingerprint/analysis.js';
+import { derivationKey, type Derivation } from '../fingerprint/analysis.js';
+import type { Analyst } from './analyst.js';
 import type { Catalog } from './catalog.js';
 import { settingsOf, writableCollection } from './collections.js';
 import { editing } from './editing.js';
@@ -28,7 +29,7 @@ export async function addBatch(catalog: Catalog, name: string, lines: AsyncItera
   try {
     for await (const group of groupsOf(lines, result)) {
       // Later groups are analysed while earlier ones are written.
-      const analyse = (): Promise<Group> => analyseGroup(catalog, name, group);
+      const analyse = (): Promise<Group> => analyseGroup(catalog, name, group, result);
       analysis = analysis && performance.now() - start < ONE_THREAD_MS ? analysis.then(analyse) : analyse();
       const commit = Promise.all([analysis, commits.at(-1)]).then(([analysed]) =>
         storeGroup(catalog, name, analysed, result),
@@ -42,23 +43,29 @@ export async function addBatch(catalog: Catalog, name: string, lines: AsyncItera
     await Promise.allSettled(commits);
   }
   await Promise.all(commits);
+  result.errors.sort((a, b) => a.line - b.line);
   return result;
 }
 
-async function* groupsOf(lines: AsyncIterable<JsonLine>, result: BatchResult): AsyncGenerator<Arrival[]> {
-  let group: Arrival[] = [];
+function noteFailure(result: BatchResult, line: number, { code, message }: Problem): void {
+  result.failed += 1;
+  if (result.errors.length < MOST_ERRORS) result.errors.push({ line, code, detail: message });
+}
+
+type Line = Arrival & { line: number };
+
+async function* groupsOf(lines: AsyncIterable<JsonLine>, result: BatchResult): AsyncGenerator<Line[]> {
+  let group: Line[] = [];
   let bytes = 0;
   for await (const line of lines) {
     await pace();
     try {
       if ('problem' in line) throw line.problem;
-      group.push(arrivalOf(parse(Page, line.value, 'page')));
+      group.push(Object.assign(arrivalOf(parse(Page, line.value, 'page')), { line: line.line }));
       bytes += line.bytes;
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
-      result.failed += 1;
-      if (result.errors.length < MOST_ERRORS)
-        result.errors.push({ line: line.line, code: error.code, detail: error.message });
+      noteFailure(result, line.line, error);
     }
     if (group.length < GROUP_PAGES && bytes < GROUP_BYTES) continue;
     yield group;
@@ -68,21 +75,37 @@ async function* groupsOf(lines: AsyncIterable<JsonLine>, result: BatchResult): A
 }
 
 interface Group {
-  arrivals: Arrival[];
+  /** Those that could be analysed. */
+  lines: Line[];
   derivation: string;
   pages: Iterable<Incoming>;
 }
 
-async function analyseGroup({ store, analyst }: Catalog, name: string, arrivals: Arrival[]): Promise<Group> {
-  const settings = settingsOf(await store.read((reader) => reader.collection(name)));
-  return { arrivals, derivation: derivationKey(settings), pages: await analysedInTurn(analyst, arrivals, settings) };
+async function analyseGroup(catalog: Catalog, name: string, lines: Line[], result: BatchResult): Promise<Group> {
+  const settings = settingsOf(await catalog.store.read((reader) => reader.collection(name)));
+  return groupOf(catalog.analyst, lines, settings, result);
+}
+
+/** Of a group that is too costly, each page is tried alone. */
+async function groupOf(analyst: Analyst, lines: Line[], settings: Derivation, result: BatchResult): Promise<Group> {
+  const derivation = derivationKey(settings);
+  try {
+    return { lines, derivation, pages: await analysedInTurn(analyst, lines, settings) };
+  } catch (error) {
+    if (!(error instanceof Problem && error.code === 'too_costly')) throw error;
+    const parts: Group[] = [];
+    if (lines.length === 1) noteFailure(result, lines[0].line, error);
+    else for (const line of lines) parts.push(await groupOf(analyst, [line], settings, result));
+    return { lines: parts.flatMap((part) => part.lines), derivation, pages: parts.flatMap((part) => [...part.pages]) };
+  }
 }
 
 function storeGroup(catalog: Catalog, name: string, group: Group, result: BatchResult): Promise<void> {
   return editing(catalog, name, writableCollection, async (editor, _writer, collection) => {
     const settings = settingsOf(collection);
     const isCurrent = group.derivation === derivationKey(settings);
-    for (const page of isCurrent ? group.pages : await analysedInTurn(catalog.analyst, group.arrivals, settings)) {
+    const { pages } = isCurrent ? group : await groupOf(catalog.analyst, group.lines, settings, result);
+    for (const page of pages) {
       const { status } = await editor.submit(asKept(page, settings));
       result[status] += 1;
       result.stored += 1;

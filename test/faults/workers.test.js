@@ -34,7 +34,7 @@ describe('a lane', () => {
   });
 });
 
-test('a page that exhausts its thread costs only itself, in a request and in a scan', async () => {
+test('a page that exhausts its thread costs only itself, in a request, a batch and a scan', async () => {
   const db = join(temporaryFolder(), 'pages.db');
   const { send, call, store, scan } = await serve(['--db', db, '--allow-host', '127.0.0.1'], {
     env: { NODE_OPTIONS: '--max-old-space-size=120' },
@@ -46,6 +46,19 @@ test('a page that exhausts its thread costs only itself, in a request and in a s
   while (refusal === undefined)
     expect((await call('POST', `${DEFAULT}/check`, { text: article(1) })).verdict).toBe('duplicate');
   expect([refusal.status, refusal.body.code]).toEqual([422, 'too_costly']);
+
+  const lines = [{ id: 'b', text: article(2) }, { html: costly }, {}, { id: 'c', text: article(3) }];
+  const batch = await send('POST', `${DEFAULT}/pages/batch`, lines.map((line) => JSON.stringify(line)).join('\n'), {
+    'content-type': 'application/x-ndjson',
+  });
+  expect(batch.body).toMatchObject({
+    created: 2,
+    failed: 2,
+    errors: [
+      { line: 2, code: 'too_costly' },
+      { line: 3, code: 'invalid_request' },
+    ],
+  });
 
   const site = await startListedSite({ '/costly': costly, '/plain': pageOf(1) });
   expect(await scan({ url: site.sitemap })).toMatchObject({

@@ -8,7 +8,7 @@ import { pace } from '../pace.js';
 import { packKeys, unpackKeys } from '../packing.js';
 import { CROWD } from '../store.js';
 import type { FingerprintReader, Found, HoldingPage } from './fingerprint-reader.js';
-import { KIND_CODES, eachOf, given, insertRows, item, parametersNamed, type Db } from './parameters.js';
+import { KIND_CODES, eachOf, given, insertRows, item, parametersNamed, prepareRaw, type Db } from './parameters.js';
 import type { Postings } from './postings/postings.js';
 import { contents, sentences, shingles, signatures } from './schema.js';
 
@@ -26,7 +26,11 @@ function prepare(db: Db) {
   return {
     insertShingles: insertRows(db, shingles, sql`${collection}, ${item}, ${words}, ${page}`),
     insertSentences: insertRows(db, sentences, sql`${collection}, ${item}, ${site}, ${page}`),
-    insertSignatures: insertRows(db, signatures, sql`${collection}, ${kind}, unhex(${item}), ${page}`),
+    // One row at a time: `unhex` can fail, so with a list SQLite would copy every page that the statement touches.
+    insertSignature: prepareRaw<never>(
+      db,
+      sql`INSERT OR IGNORE INTO ${signatures} VALUES (${collection}, ${kind}, unhex(${given('hash')}), ${page})`,
+    ),
     deleteShingles: db
       .delete(shingles)
       .where(and(isGiven(item), eq(shingles.words, words)))
@@ -143,15 +147,12 @@ export class FingerprintWriter {
       const hashes = signaturesOf(signed, kind);
       const found = await this.#reader.findSignatures(collection, kind, hashes, page);
       const { own, others } = divide(hashes, found, CROWDED_FROM.signature, entry);
-      const insert = (holder: number, keys: string[]): unknown =>
-        this.#prepared.insertSignatures.run({
-          collection,
-          page: holder,
-          kind: KIND_CODES[kind],
-          keys: JSON.stringify(keys),
-        });
-      for (const [holder, keys] of others) insert(holder.key, keys);
-      if (own.length > 0) insert(page, own);
+      const insert = (holder: number, held: string[]): void => {
+        for (const hash of held)
+          this.#prepared.insertSignature.run({ collection, page: holder, kind: KIND_CODES[kind], hash });
+      };
+      for (const [holder, held] of others) insert(holder.key, held);
+      insert(page, own);
     }
   }
 
