@@ -153,7 +153,7 @@ test('a page whose analysis fails costs only itself', async () => {
   const { analyst } = catalog;
   const read = (fetched) =>
     fetched.url.endsWith('/a') ? Promise.reject(new Error('out of memory')) : analyst.read(fetched);
-  catalog.analyst = { ...analyst, read };
+  catalog.analyst = { ...analyst, bulk: { ...analyst.bulk, read } };
   expect(await scan({ url: site.sitemap })).toMatchObject({
     status: 'done',
     outcomes: { '/a': 'failed', '/b': 'stored' },
