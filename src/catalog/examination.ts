@@ -5,7 +5,8 @@ import { sentenceKeys } from '../fingerprint/sentences.js';
 import { SIGNATURE_KINDS, signaturesOf } from '../fingerprint/signatures.js';
 import { rankCandidates, type Hit } from '../match/candidates.js';
 import { siteKey, siteOf } from '../match/site.js';
-import { CROWD, Stale, type PageRow, type Pair, type Reader, type StoredCollection } from '../store/store.js';
+import { CROWD, Stale } from '../store/store.js';
+import type { Fingerprint, PageRow, Pair, Reader, StoredCollection } from '../store/store.js';
 import { digestOf } from './tasks.js';
 import { TextCache } from './text-cache.js';
 import { walk } from './walk.js';
@@ -26,6 +27,9 @@ const MOST_EXAMPLES = 5;
 /** Pages this similar are always linked, unless one of them was compared with only a sample. */
 const COPY_SIMILARITY = 0.9;
 const COPIES_TRIED = 3;
+
+/** Chance hides one hash of a page, which a very short page may have as two kinds of signature. */
+const MOST_HIDDEN = 2;
 
 /** A pair's similarity is stored as it was computed. */
 const ROUNDING = 1e-9;
@@ -104,28 +108,30 @@ class Examiner {
     return (await parts.catch(undefinedIfDamaged))?.[0];
   }
 
-  /** The holders of its shingles, if each of its fingerprints leads to it or is too common to tell. */
+  /** The holders of its shingles, if each of its fingerprints leads to it, is too common to tell, or is hidden. */
   async #lookUp(page: PageRow, analysis: Analysis): Promise<Hit<number>[] | undefined> {
     const [reader, { key }] = [this.#reader, this.#collection];
-    const leadsHere = <Key>(keys: Key[], hits: Hit<Key>[], common: Key[]): boolean => {
+    const astray = <Key>(keys: Key[], hits: Hit<Key>[], common: Key[]): Key[] => {
       const held = new Set([...common, ...hits.flatMap(([one, holder]) => (holder === page.key ? [one] : []))]);
-      return keys.every((one) => held.has(one));
+      return keys.filter((one) => !held.has(one));
     };
     const { all, sentences } = await this.#texts.of(reader, page);
     const { hits, common } = await reader.shingleHolders(key, all.shingles);
-    if (!leadsHere(all.shingles, hits, common)) return undefined;
-    const justAfter = { words: page.words, key: page.key + 1 };
-    if (!leadsHere(common, await reader.shingleNeighbours(key, common, justAfter, 1), [])) return undefined;
+    const neighbours = await reader.shingleNeighbours(key, common, { words: page.words, key: page.key + 1 }, 1);
+    const shingles = [...astray(all.shingles, hits, common), ...astray(common, neighbours, [])];
+    const missing = shingles.map((hash): Fingerprint => ({ kind: 'shingle', hash }));
     for (const kind of SIGNATURE_KINDS) {
       const signatures = signaturesOf(analysis, kind);
       const holders = await reader.signatureHolders(key, kind, signatures, CROWD);
-      if (!leadsHere(signatures, holders.hits, holders.common)) return undefined;
+      for (const hash of astray(signatures, holders.hits, holders.common)) missing.push({ kind, hash });
     }
     const site = siteKey(siteOf(page.url));
-    for (const sentence of sentenceKeys(sentences)) {
-      const holders = await reader.sentenceHolders(key, site, sentence, CROWD);
-      if (holders.length < CROWD && !holders.includes(page.key)) return undefined;
+    for (const hash of sentenceKeys(sentences)) {
+      const holders = await reader.sentenceHolders(key, site, hash, CROWD);
+      if (holders.length < CROWD && !holders.includes(page.key)) missing.push({ kind: 'sentence', hash });
     }
+    if (missing.length > MOST_HIDDEN) return undefined;
+    for (const fingerprint of missing) if (!(await reader.mayHide(key, fingerprint))) return undefined;
     return hits;
   }
 

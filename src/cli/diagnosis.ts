@@ -43,7 +43,7 @@ export async function diagnose(db: string, onProgress: (status: string) => void)
 }
 
 async function examineCollections(db: string, onProgress: (status: string) => void): Promise<CollectionReport[]> {
-  const store = await openSqliteStore(db);
+  const store = await openSqliteStore(db, { onlyReads: true });
   try {
     return await store.read(async (reader) => {
       const reports: CollectionReport[] = [];

@@ -134,6 +134,9 @@ export interface Pair {
 }
 
 /** Collections and pages are named by their keys, except in the look-ups that find those. */
+export type Fingerprint =
+  { kind: 'shingle'; hash: number } | { kind: 'sentence'; hash: number } | { kind: SignatureKind; hash: string };
+
 export interface Reader {
   readonly scans: ScanReader;
   readonly keys: KeyReader;
@@ -168,6 +171,8 @@ export interface Reader {
   shingleNeighbours(collection: number, shingles: number[], place: Place, reach: number): Promise<Hit<number>[]>;
   /** For each common shingle, the `most` shortest holders that have at least this many words. */
   shortestHolders(collection: number, shingles: number[], words: number, most: number): Promise<Hit<number>[]>;
+  /** Whether the index may have lost a holder by chance, to a common fingerprint that has the same key in it. */
+  mayHide(collection: number, fingerprint: Fingerprint): Promise<boolean>;
   /** Up to `most` holders of each signature. */
   signatureHolders(
     collection: number,

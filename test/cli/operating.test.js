@@ -74,6 +74,14 @@ test('a collection goes from a service to a file and into a new database, under 
 });
 
 describe('doctor', () => {
+  test('takes no chance collision in the index for damage', async () => {
+    const { file, store } = await startService();
+    // The MD5s of these two texts have the same key in the index.
+    const [hidden, common] = [2565314, 8728403].map((number) => `order number ${number} has shipped`);
+    await store([hidden, common, common].map((text, id) => ({ id, text })));
+    expect(await examined(file)).toMatchObject({ sound: true });
+  });
+
   async function soundFile() {
     const { file, store, stop } = await startService();
     const crowd = Array.from({ length: 70 }, (_, i) => ({ id: `crowd${i}`, text: paragraph('crowd', 30) }));

@@ -11,6 +11,9 @@ import { article } from '../support/texts.js';
 const pageOf = (id, seed = id) => ({ id, text: article(seed, `${seed} more`), lang: 'en' });
 const NDJSON = { 'content-type': 'application/x-ndjson' };
 
+// Root may write to any file, unless it gives that right up.
+const under = process.getuid?.() === 0 ? ['setpriv', '--bounding-set=-dac_override', '--inh-caps=-dac_override'] : [];
+
 async function fileWith(pages) {
   const { file, store, stop } = await startService();
   await store(pages);
@@ -62,10 +65,24 @@ describe.runIf(process.platform === 'linux')('a full disk', () => {
   });
 });
 
+test('a backup stays as it is under doctor, and can be read in a read-only folder', async () => {
+  const folder = temporaryFolder();
+  const db = join(folder, 'backup.db');
+  await run(['backup', db, '--db', await fileWith([pageOf('a'), pageOf('b', 'a')])]);
+  const bytes = readFileSync(db);
+  expect((await diagnose(db, () => {})).sound).toBe(true);
+  expect(readFileSync(db).equals(bytes)).toBe(true);
+
+  chmodSync(db, 0o444);
+  chmodSync(folder, 0o555);
+  const commands = [['doctor'], ['export'], ['clusters'], ['serve', '--port', '0']];
+  const results = await Promise.all(commands.map((command) => run([...command, '--db', db], { under })));
+  chmodSync(folder, 0o755);
+  expect(results.map(({ code }) => code)).toEqual([0, 0, 0, 3]);
+});
+
 test('a read-only file is refused by name, can still be read, and works again once it is writable', async () => {
   const db = await fileWith([pageOf('a'), pageOf('b', 'a')]);
-  // Root may write to any file, unless it gives that right up.
-  const under = process.getuid() === 0 ? ['setpriv', '--bounding-set=-dac_override', '--inh-caps=-dac_override'] : [];
   chmodSync(db, 0o444);
   expect(await run(['serve', '--port', '0', '--db', db], { under })).toMatchObject({
     code: 3,

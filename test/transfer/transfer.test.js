@@ -143,3 +143,15 @@ describe('an import that fails loses nothing', () => {
     expect([(await client.getCollection('target')).pages, (await storedNames()).length]).toEqual([300, 3]);
   });
 });
+
+test('a date that its zone pushes past the four-digit years comes back', async () => {
+  const { client } = await connect();
+  const dates = { first: '0000-01-01T00:00+05:00', last: '9999-12-31T23:00-05:00' };
+  await client.addBatch(
+    'source',
+    Object.entries(dates).map(([id, publishedAt]) => ({ id, publishedAt, text: id })),
+  );
+  await client.importCollection('copy', await client.exportCollection('source'));
+  expect((await client.getPage('copy', 'first')).publishedAt).toBe('0000-01-01T00:00:00.000Z');
+  expect((await client.getPage('copy', 'last')).publishedAt).toBe('9999-12-31T23:59:59.999Z');
+});

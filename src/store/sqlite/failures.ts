@@ -22,6 +22,8 @@ function resultCode(error: unknown): string {
 
 export const isBusy = (error: unknown): boolean => resultCode(error) === 'BUSY';
 
+export const isReadOnly = (error: unknown): boolean => resultCode(error) === 'READONLY';
+
 /** Whether a failure that was explained says that the file's content is broken. */
 export const isDamage = (error: unknown): error is Problem =>
   error instanceof Problem && ['CORRUPT', 'NOTADB'].includes(resultCode(error.cause));

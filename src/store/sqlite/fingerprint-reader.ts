@@ -4,6 +4,7 @@
 import { sql } from 'drizzle-orm';
 import { signaturesOf, type SignatureKind, type Signed } from '../../fingerprint/signatures.js';
 import { pace } from '../pace.js';
+import type { Fingerprint } from '../store.js';
 import { eachOf, given, item, prepareRaw, type Db, type RawStatement } from './parameters.js';
 import { sentenceKeys, shingleKeys, signatureKeys } from './posting-keys.js';
 import { CROWDED, type Posted, type Postings } from './postings/postings.js';
@@ -73,6 +74,12 @@ export class FingerprintReader {
       posted.holders = posted.holders.filter(({ key }) => held.get(key)?.has(hash));
     }
     return found;
+  }
+
+  findOne(collection: number, { kind, hash }: Fingerprint): Promise<Found<number> | Found<string>> {
+    if (kind === 'shingle') return this.findShingles(collection, [hash]);
+    if (kind === 'sentence') return this.findSentences(collection, [hash]);
+    return this.findSignatures(collection, kind, [hash]);
   }
 
   async #find<Hash>(collection: number, hashes: Hash[], keys: number[], except?: number): Promise<Found<Hash>> {

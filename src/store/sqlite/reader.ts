@@ -8,6 +8,7 @@ import type { Standing } from '../../match/template.js';
 import { siteKey, siteOf } from '../../match/site.js';
 import { unpackSignatures, unpackText, unpackTexts } from '../packing.js';
 import type {
+  Fingerprint,
   Holders,
   KeptSource,
   PageRow,
@@ -164,6 +165,10 @@ export class SqliteReader implements Reader {
       shingles,
       this.#reads.longerHolders.all({ collection, words, page: 0, limit, keys: JSON.stringify(shingles) }),
     );
+  }
+
+  async mayHide(collection: number, fingerprint: Fingerprint): Promise<boolean> {
+    return (await this.fingerprints.findOne(collection, fingerprint)).crowded.length > 0;
   }
 
   async signatureHolders(

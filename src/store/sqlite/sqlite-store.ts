@@ -5,7 +5,7 @@ import Database from 'better-sqlite3';
 import { drizzle } from 'drizzle-orm/better-sqlite3';
 import { Pool } from '../pool.js';
 import type { Reader, Store, Writer } from '../store.js';
-import { explained, isBusy, isDamage } from './failures.js';
+import { explained, isBusy, isDamage, isReadOnly } from './failures.js';
 import { formatOf, migrate, readMigrations } from './migrate.js';
 import type { Db } from './parameters.js';
 import { PostingMemory } from './postings/memory.js';
@@ -37,12 +37,14 @@ export interface SqliteOptions {
   entriesPerRun?: number;
   /** How many connections it starts with for reading. */
   readers?: number;
+  /** Leaves the file as it is, which must be of the newest format. A backup keeps its journal mode. */
+  onlyReads?: boolean;
 }
 
 /** Opens the database in `path`, creating it or bringing its format up to date as needed. */
 export async function openSqliteStore(
   path: string,
-  { trace, lockPatienceMs = LOCK_PATIENCE_MS, entriesPerRun, readers: length = READERS }: SqliteOptions = {},
+  { trace, lockPatienceMs = LOCK_PATIENCE_MS, entriesPerRun, readers: length = READERS, onlyReads }: SqliteOptions = {},
 ): Promise<Store> {
   // An absolute path is never one of SQLite's special names, which would give each connection a database of its own.
   const file = resolve(path);
@@ -57,7 +59,8 @@ export async function openSqliteStore(
     refuseForeign(file, migrations.length);
     mkdirSync(dirname(file), { recursive: true });
     const writer = open();
-    await whenUnlocked(() => prepareWriter(writer, migrations), Date.now() + lockPatienceMs);
+    if (onlyReads) writer.pragma('query_only = ON');
+    else await whenUnlocked(() => prepareWriter(writer, migrations), Date.now() + lockPatienceMs);
     const memory = new PostingMemory();
     const connect = <Access>(
       db: Database.Database,
@@ -92,7 +95,12 @@ function prepareWriter(db: Database.Database, migrations: string[][]): void {
   db.pragma('busy_timeout = 0');
   // It counts for a new file only. Two pages' rows of `contents` would leave much of a smaller one empty.
   db.pragma('page_size = 8192');
-  db.pragma('journal_mode = WAL');
+  try {
+    db.pragma('journal_mode = WAL');
+  } catch (error) {
+    // A backup is in another mode, and can be read in it.
+    if (!isReadOnly(error)) throw error;
+  }
   // In WAL mode, only FULL syncs the log at every commit.
   db.pragma('synchronous = FULL');
   // Overwrites a scan's credentials when they are deleted, and costs no further write.
