@@ -9,7 +9,7 @@ import { Linker } from './linker.js';
 import { currentMask } from './masks.js';
 import { pace } from '../store/pace.js';
 import { TemplateLearner } from './template-learner.js';
-import type { TextCache } from './text-cache.js';
+import type { CachedText, TextCache } from './text-cache.js';
 
 /** A write renews this many outdated masks before it answers. Any more are left to the background. */
 export const MASKS_AT_ONCE = 1000;
@@ -112,7 +112,10 @@ export class Editor {
     if (repeats.length > 0) this.#texts.add(text);
     this.#turn(await this.#learner.added(row, repeats));
     row.mask = maskOf(wordHashes, sentences, await inserted.standings());
-    if (!isEmptyMask(row.mask)) await this.#writer.setMask(row.key, row.mask);
+    if (!isEmptyMask(row.mask)) {
+      row.ownShingles = await this.#countOwnShingles(row, text);
+      await this.#writer.setMask(row.key, row);
+    }
     if (this.#turned.size > 0) this.#maskedEarly.push(row.key);
     await this.#linker.linkNew(inserted, text);
   }
@@ -130,13 +133,18 @@ export class Editor {
 
   /** Gives the pages that lost pairs by it. */
   async #renewMask(page: PageRow): Promise<PageRow[]> {
-    const { all, sentences } = await this.#texts.of(this.#writer, page);
-    const mask = await currentMask(this.#writer, this.#collection, all.words, sentences);
+    const text = await this.#texts.of(this.#writer, page);
+    const mask = await currentMask(this.#writer, this.#collection, text.all.words, text.sentences);
     await this.#writer.setStale(page.key, Stale.Nothing);
     if (maskKey(mask) === maskKey(page.mask)) return [];
     const dependants = await this.#linker.dependantsOf(page);
-    await this.#writer.replaceMask(this.#collection, page.key, mask);
+    const ownShingles = await this.#countOwnShingles({ ...page, mask }, text);
+    await this.#writer.replaceMask(this.#collection, page.key, { mask, ownShingles });
     return [page, ...dependants];
+  }
+
+  async #countOwnShingles(page: PageRow, text: CachedText): Promise<number> {
+    return (await this.#texts.masked(this.#writer, page, text)).counted.own.shingles.length;
   }
 
   #turn(repeats: Repeat[]): void {

@@ -28,6 +28,8 @@ interface Candidates {
   sharing: number[];
   /** Its common shingles, if they are enough to make a pair. */
   crowd: number[] | undefined;
+  /** False for a page that cannot be worth aligning. It spares reading the pages that share a phrase by chance. */
+  mayPair: (other: PageRow) => boolean;
 }
 
 /** Keeps the scored pairs from which clusters are read, within one transaction. */
@@ -75,11 +77,12 @@ export class Linker {
 
   /** `fresh` is the text of a page that was just inserted. */
   async #link(page: PageRow, partners: number[], own: MaskedText, lookUp: LookUp, fresh?: CachedText): Promise<void> {
-    const { ranked, sharing, crowd } = await this.#candidatesOf(own.counted, lookUp);
+    const { ranked, sharing, crowd, mayPair } = await this.#candidatesOf(own.counted, lookUp);
     const [tried, pairs] = [new Set(partners), [] as Pair[]];
     const score = async (candidates: number[]): Promise<void> => {
       const untried = candidates.filter((key) => !tried.has(key) && tried.add(key));
-      if (untried.length > 0) pairs.push(...(await this.#pairsAmong(page, own, untried)));
+      if (untried.length === 0) return;
+      pairs.push(...(await this.#pairsAmong(page, own, (await this.#writer.pageRows(untried)).filter(mayPair))));
     };
     let rest = ranked.slice(0, MOST_CANDIDATES);
     if (crowd !== undefined) {
@@ -104,9 +107,9 @@ export class Linker {
     if (fresh !== undefined && pairs.length > 0) this.#texts.add(fresh);
   }
 
-  async #pairsAmong(page: PageRow, own: MaskedText, candidates: number[]): Promise<Pair[]> {
+  async #pairsAmong(page: PageRow, own: MaskedText, candidates: PageRow[]): Promise<Pair[]> {
     const pairs: Pair[] = [];
-    for (const other of await this.#writer.pageRows(candidates)) {
+    for (const other of candidates) {
       if (page.url !== null && other.url === page.url) continue;
       const theirs = await this.#texts.masked(this.#writer, other);
       const similarity = isWorthAligning(own.counted, theirs.counted) ? this.#texts.similarity(own, theirs) : 0;
@@ -122,13 +125,17 @@ export class Linker {
     const holders = await lookUp(known.size === 0 ? shingles : shingles.filter((shingle) => !known.has(shingle)));
     for (const shingle of holders.common) known.add(shingle);
     const common = known.size === 0 ? [] : shingles.filter((shingle) => known.has(shingle));
-    const fewest = shinglesNeeded(counted.own.shingles.length);
+    const own = counted.own.shingles.length;
+    const fewest = shinglesNeeded(own);
     const all = rankCandidates(holders.hits);
+    const rare = new Map(all.map(({ page, keys }) => [page, keys.length]));
     return {
       ranked: all.filter(({ keys }) => keys.length + common.length >= fewest),
       sharing: all.slice(0, MOST_CANDIDATES).flatMap((one) => (one.keys.length >= OVERLAP_SHINGLES ? one.page : [])),
       // With fewer common shingles than a pair needs, every pair also shares a rare one.
       crowd: common.length >= shinglesNeeded(shingles.length) ? common : undefined,
+      mayPair: ({ key, ownShingles }) =>
+        counted.isBare || (rare.get(key) ?? 0) + common.length >= shinglesNeeded(own + ownShingles),
     };
   }
 }

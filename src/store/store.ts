@@ -68,7 +68,11 @@ export interface PageRow {
   stale: Staleness;
   /** The mask under which its pairs were scored. */
   mask: Mask;
+  /** How many of its shingles lie outside that mask; 0 if that was never counted. */
+  ownShingles: number;
 }
+
+export type Masking = Pick<PageRow, 'mask' | 'ownShingles'>;
 
 /** Enough to analyse a page again. */
 export interface KeptSource {
@@ -238,9 +242,9 @@ export interface Writer extends Reader {
   outdateHolders(collection: number, sentences: number[]): Promise<void>;
   setStale(page: number, stale: Staleness): Promise<void>;
   /** For a page that was just inserted. */
-  setMask(page: number, mask: Mask): Promise<void>;
+  setMask(page: number, masking: Masking): Promise<void>;
   /** Stores a page's new mask, and removes the pairs that were scored under its old one. */
-  replaceMask(collection: number, page: number, mask: Mask): Promise<void>;
+  replaceMask(collection: number, page: number, masking: Masking): Promise<void>;
 
   addPairs(collection: number, pairs: Pair[]): Promise<void>;
   setSampled(collection: number, page: number, sampled: boolean): Promise<void>;

@@ -6,7 +6,7 @@ import { prepareRaw, type Db } from './parameters.js';
 import { pages } from './schema.js';
 
 const COLUMNS = sql.raw(
-  'pages.key, first_key, pages.id, url, title, lang, words, published_at, views, canonical, noindex, digest, sampled, stale, mask',
+  'pages.key, first_key, pages.id, url, title, lang, words, published_at, views, canonical, noindex, digest, sampled, stale, mask, own_shingles',
 );
 
 type Values = [
@@ -25,6 +25,7 @@ type Values = [
   sampled: number,
   stale: Staleness,
   mask: string | null,
+  ownShingles: number,
 ];
 
 const rowOf = (values: Values): PageRow => ({
@@ -43,6 +44,7 @@ const rowOf = (values: Values): PageRow => ({
   sampled: values[12] === 1,
   stale: values[13],
   mask: values[14] === null ? NO_MASK : (JSON.parse(values[14]) as Mask),
+  ownShingles: values[15],
 });
 
 export type PageQuery = (parameters: Record<string, unknown>) => PageRow[];

@@ -38,6 +38,7 @@ export const pages = sqliteTable(
     noindex: integer('noindex', { mode: 'boolean' }).notNull().default(false),
     /** Null in a page's first version. */
     firstKey: integer('first_key'),
+    ownShingles: integer('own_shingles').notNull().default(0),
   },
   (table) => [
     uniqueIndex('pages_by_id').on(table.collection, table.id),

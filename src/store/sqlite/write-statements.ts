@@ -60,6 +60,7 @@ export function prepareWrites(db: Db) {
         .values(
           parametersNamed(
             'collection',
+            'ownShingles',
             'id',
             'url',
             'title',
@@ -112,7 +113,7 @@ export function prepareWrites(db: Db) {
     setSampled: db.update(pages).set(parametersNamed('sampled')).where(isPage).prepare(),
     setStale: db.update(pages).set(parametersNamed('stale')).where(isPage).prepare(),
     outdateAll: db.update(pages).set({ stale: Stale.Analysis }).where(eq(pages.collection, collection)).prepare(),
-    setMask: prepareRaw(db, db.update(pages).set(parametersNamed('mask')).where(isPage)),
+    setMask: prepareRaw(db, db.update(pages).set(parametersNamed('mask', 'ownShingles')).where(isPage)),
     deletePairs: [pairs.low, pairs.high].map((side) =>
       db
         .delete(pairs)

@@ -2,12 +2,13 @@ import type { Settings } from '../../contract/settings.js';
 import { METHOD_VERSION, type Analysis } from '../../fingerprint/analysis.js';
 import { SIGNATURE_KINDS, signaturesOf, type SignatureKind } from '../../fingerprint/signatures.js';
 import { siteKey, siteOf } from '../../match/site.js';
-import { NO_MASK, maskKey, type Mask } from '../../match/template.js';
+import { NO_MASK, maskKey } from '../../match/template.js';
 import { firstWhere } from '../../text/lists.js';
 import { packKeys, packSignatures, packTexts } from '../packing.js';
 import {
   Stale,
   type Inserted,
+  type Masking,
   type NewPage,
   type PageRow,
   type Pair,
@@ -85,8 +86,20 @@ export class SqliteWriter extends SqliteReader implements Writer {
       firstKey = null,
     } = newPage;
     const { title, lang, words, canonical, noindex } = analysis;
-    const row = { id, url, title, lang, words, publishedAt, views, digest, canonical, noindex };
-    const columns = { collection, firstKey, id, url, words, publishedAt, views, digest, ...pageColumns(analysis) };
+    const ownShingles = shingles.length;
+    const row = { id, url, title, lang, words, publishedAt, views, digest, canonical, noindex, ownShingles };
+    const columns = {
+      collection,
+      firstKey,
+      id,
+      url,
+      words,
+      publishedAt,
+      views,
+      digest,
+      ownShingles,
+      ...pageColumns(analysis),
+    };
     const page = Number(this.#writes.insertPage.run(columns).lastInsertRowid);
     this.#noteChange(collection, page, 1);
     const hashes = { shingles, sentences };
@@ -181,12 +194,12 @@ export class SqliteWriter extends SqliteReader implements Writer {
     this.#writes.setStale.run({ page, stale });
   }
 
-  async setMask(page: number, mask: Mask): Promise<void> {
-    this.#writes.setMask.run({ page, mask: maskKey(mask) || null });
+  async setMask(page: number, { mask, ownShingles }: Masking): Promise<void> {
+    this.#writes.setMask.run({ page, mask: maskKey(mask) || null, ownShingles });
   }
 
-  async replaceMask(collection: number, page: number, mask: Mask): Promise<void> {
-    await this.setMask(page, mask);
+  async replaceMask(collection: number, page: number, masking: Masking): Promise<void> {
+    await this.setMask(page, masking);
     for (const statement of this.#writes.deletePairs) statement.run({ collection, page });
     this.#noteChange(collection, page);
   }

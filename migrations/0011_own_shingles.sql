@@ -1,0 +1,1 @@
+ALTER TABLE `pages` ADD `own_shingles` integer DEFAULT 0 NOT NULL;
