@@ -25,7 +25,8 @@ export interface Catalog {
 
 export async function openCatalog(store: Store, analyst: Analyst, annex?: Annex): Promise<Catalog> {
   if ((await store.read((reader) => reader.collection(DEFAULT_COLLECTION))) === undefined) {
-    await store.write(
+    await store.writeTo(
+      DEFAULT_COLLECTION,
       async (writer) => (await writer.collection(DEFAULT_COLLECTION)) ?? writer.createCollection(DEFAULT_COLLECTION),
     );
   }

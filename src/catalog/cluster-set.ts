@@ -35,7 +35,7 @@ export class ClusterSet {
       if (joined !== undefined) outdated.add(joined);
     }
     const fresh = await rankGroups(reader, scope, groups, this.importance);
-    const [sampledPages, lastChange] = [await reader.countSampled(collection), await reader.lastChange()];
+    const [sampledPages, lastChange] = [await reader.countSampled(collection), await reader.lastChange(collection)];
 
     for (const cluster of outdated) this.#remove(cluster);
     for (const cluster of fresh) this.#enter(cluster);

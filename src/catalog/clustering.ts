@@ -94,7 +94,7 @@ export class ClusterCache {
     const canBeMended = scan === undefined && settings.method === 'passages';
     return {
       ranking,
-      set: canBeMended ? new ClusterSet(ranking, await reader.lastChange(), importance) : undefined,
+      set: canBeMended ? new ClusterSet(ranking, await reader.lastChange(collection.key), importance) : undefined,
       pages: groups.reduce((sum, { length }) => sum + length, 0),
     };
   }

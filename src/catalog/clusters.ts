@@ -103,7 +103,7 @@ export async function changeCluster(
   const pinned = pages.find((page) => page.id === primary) ?? pages.find((page) => page.url === url);
   if (typeof primary === 'string' && pinned === undefined)
     throw new Problem('invalid_request', `primary: the cluster has no page with the id or URL "${primary}"`);
-  await catalog.store.write(async (writer) => {
+  await catalog.store.writeTo(name, async (writer) => {
     if ((await existingCollection(writer, name)).key !== collection) return;
     const choices = await Choices.of(writer, collection);
     if (primary !== undefined) await choices.pin(writer, pages, pinned);

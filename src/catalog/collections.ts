@@ -74,7 +74,7 @@ export async function putCollection(
   name: string,
   changes: Partial<Settings>,
 ): Promise<{ created: boolean; collection: ChangedCollection }> {
-  const result = await store.write(async (writer) => {
+  const result = await store.writeTo(name, async (writer) => {
     const existing = await writer.collection(name);
     const before = existing ?? (await writer.createCollection(name));
     const after = { ...before, settings: { ...before.settings, ...changes } };
@@ -99,7 +99,7 @@ const warningsOf = (withoutHtml: number): string[] =>
 
 /** The default collection always exists, so deleting it leaves it empty. */
 export function deleteCollection({ store }: Catalog, name: string): Promise<void> {
-  return store.write(async (writer) => {
+  return store.writeTo(name, async (writer) => {
     await writer.deleteCollection((await existingCollection(writer, name)).key);
     if (name === DEFAULT_COLLECTION) await writer.createCollection(name);
   });

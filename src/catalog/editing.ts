@@ -11,7 +11,7 @@ export async function editing<Result>(
   work: (editor: Editor, writer: Writer, collection: StoredCollection) => Promise<Result>,
   { holdEventsMs = 0 } = {},
 ): Promise<Result> {
-  const { result, hasBacklog } = await store.write(async (writer) => {
+  const { result, hasBacklog } = await store.writeTo(name, async (writer) => {
     const collection = await find(writer, name);
     const watch = await DuplicateWatch.on(writer, texts, collection);
     const editor = new Editor(writer, texts, collection.key, watch);

@@ -48,7 +48,7 @@ async function takeStep({ store, analyst, texts }: Catalog, name: string): Promi
     return { settings: settingsOf(collection), outdated: collection ? await nextOutdated(reader, collection.key) : [] };
   });
   const pages = await analysed(analyst, outdated, settings);
-  await store.write(async (writer) => {
+  await store.writeTo(name, async (writer) => {
     const collection = await writer.collection(name);
     if (collection === undefined || derivationKey(settingsOf(collection)) !== derivationKey(settings)) return;
     const editor = new Editor(writer, texts, collection.key);

@@ -8,7 +8,7 @@ import { ROBOTS_LIMIT_BYTES } from './robots/parse.js';
 
 export async function recordFolder({ store }: Catalog, name: string, { aliases, robots }: ServedFolder): Promise<void> {
   const bytes = robots && (await robotsIn(robots.path));
-  await store.write(async (writer) => {
+  await store.writeTo(name, async (writer) => {
     const { key } = await existingCollection(writer, name);
     if (robots && bytes) await writer.sites.putRobots(key, robots.origin, bytes, Date.now());
     // A link to `/a/index.html` reaches `/a/`. It is not `redirected`: a host may serve the file under both.

@@ -10,15 +10,15 @@ const ROWS_AT_ONCE = 5000;
 const SCANS_AT_ONCE = 1000;
 
 /** Deletes the scans of a collection that are neither among its latest nor of the last day. */
-export async function pruneScans(store: Store, collection: number): Promise<void> {
+export async function pruneScans(store: Store, collection: number, name: string): Promise<void> {
   const latest = await store.read(({ scans }) => scans.list(collection, Number.MAX_SAFE_INTEGER, SCANS_AT_ONCE));
   const old = latest
     .filter((scan) => !isUnfinished(scan))
     .slice(KEPT_SCANS)
     .filter(({ finishedAt }) => (finishedAt ?? 0) < Date.now() - KEPT_MS);
-  for (const { key } of old) await deleteScan(store, key);
+  for (const { key } of old) await deleteScan(store, name, key);
 }
 
-export async function deleteScan(store: Store, key: number): Promise<void> {
-  while (!(await store.write(({ scans }) => scans.deleteSome(key, ROWS_AT_ONCE)))) await pace();
+export async function deleteScan(store: Store, collectionName: string, key: number): Promise<void> {
+  while (!(await store.writeTo(collectionName, ({ scans }) => scans.deleteSome(key, ROWS_AT_ONCE)))) await pace();
 }

@@ -105,7 +105,7 @@ export class Scanner {
     } finally {
       await renewal.stop();
     }
-    await pruneScans(this.#catalog.store, job.collection);
+    await pruneScans(this.#catalog.store, job.collection, job.collectionName);
   }
 
   async #takeUpOne(): Promise<boolean> {
@@ -114,7 +114,7 @@ export class Scanner {
     const unfinished = await store.read(({ scans }) => scans.unfinished('service', SCANS_LOOKED_AT));
     const next = unfinished.find(({ scan }) => !this.#running.has(scan.key) && isUnheld(scan));
     if (next === undefined) return false;
-    const held = await store.write(async ({ scans }) => {
+    const held = await store.writeTo(next.collectionName, async ({ scans }) => {
       const scan = await scans.get(next.scan.key);
       if (scan === undefined || !isUnfinished(scan) || !isUnheld(scan)) return undefined;
       hold(scan, newHolder());

@@ -61,7 +61,7 @@ export async function queueScan(
   name: string,
   request: ScanRequest,
 ): Promise<Scan> {
-  const scan = await store.write((writer) => create(writer, name, request, 'service'));
+  const scan = await store.writeTo(name, (writer) => create(writer, name, request, 'service'));
   scanner?.wake();
   return described(scan);
 }
@@ -83,7 +83,7 @@ export async function runOwnScan(
   { mayResume }: { mayResume: boolean },
 ): Promise<OwnScan> {
   const plan = planOf(request);
-  const { scan, isResumed } = await store.write(async (writer) => {
+  const { scan, isResumed } = await store.writeTo(name, async (writer) => {
     const { key } = await writableCollection(writer, name);
     const left = (await writer.scans.list(key, Number.MAX_SAFE_INTEGER, RECENT_SCANS)).filter(
       (old) => old.runner === 'command' && isUnfinished(old) && isUnheld(old) && old.plan.source === plan.source,
@@ -126,7 +126,7 @@ export async function cancelScan(
   name: string,
   id: string,
 ): Promise<Scan> {
-  const scan = await store.write(async (writer) => {
+  const scan = await store.writeTo(name, async (writer) => {
     const current = await scanIn(writer, name, id);
     if (isUnfinished(current)) await cancel(writer, current);
     return current;

@@ -93,7 +93,7 @@ export async function putWatch(
   request: WatchRequest,
 ): Promise<Watch> {
   const now = timeBy(watcher);
-  const { watch, round } = await store.write(async (writer) => {
+  const { watch, round } = await store.writeTo(name, async (writer) => {
     const stored = await saveWatch(writer, (await writableCollection(writer, name)).key, request, now);
     return { watch: await described(writer, stored, now), round: stored.round };
   });
@@ -107,12 +107,12 @@ export function getWatch({ store }: Catalog, watcher: Watcher | undefined, name:
 
 /** The pages stay. */
 export async function deleteWatch({ store }: Catalog, watcher: Watcher | undefined, name: string): Promise<void> {
-  const { round } = await store.write(async (writer) => {
+  const { round } = await store.writeTo(name, async (writer) => {
     const watch = await existingWatch(writer, name);
     await cutOff(writer, watch, { cancels: true });
     await writer.watches.delete(watch.collection);
     return watch;
   });
   await watcher?.changed(round);
-  if (round !== null) await deleteScan(store, round);
+  if (round !== null) await deleteScan(store, name, round);
 }

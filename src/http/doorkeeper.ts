@@ -8,7 +8,6 @@ import type { Caller, Key } from '../contract/keys.js';
 import { Problem } from '../contract/problem.js';
 import type { Door } from '../ui/service.js';
 import { OWNER } from './access.js';
-import { RateLimiter } from './rate-limit.js';
 
 const unauthorized = (cause: string): Problem => new Problem('unauthorized', `Authorization: ${cause}.`);
 
@@ -16,7 +15,6 @@ export class Doorkeeper implements Door {
   readonly #catalog: Catalog;
   readonly #ownerKeys: string[];
   readonly #digests: Buffer[];
-  readonly #limiter = new RateLimiter();
   #isClosed: boolean;
 
   /** `ownerKeys` may do everything. With neither those nor a stored key, so may everyone. */
@@ -48,7 +46,7 @@ export class Doorkeeper implements Door {
 
   async signIn(c: Context, secret: string): Promise<string> {
     const key = await this.#keyOf(secret);
-    this.#admit(c, key);
+    await this.#admit(c, key);
     return openSession(this.#catalog, key);
   }
 
@@ -66,10 +64,10 @@ export class Doorkeeper implements Door {
     return key;
   }
 
-  #admit(c: Context, key: Key | string): Caller {
+  async #admit(c: Context, key: Key | string): Promise<Caller> {
     if (typeof key === 'string') return OWNER;
     const { id, name, access, rateLimit } = key;
-    const seconds = Math.ceil(this.#limiter.take(id, rateLimit, performance.now()) / 1000);
+    const seconds = Math.ceil((await this.#catalog.store.coordinator.spend(id, rateLimit)) / 1000);
     if (seconds === 0) return { name, access, rateLimit };
     c.header('Retry-After', String(seconds));
     throw new Problem(

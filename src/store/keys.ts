@@ -12,6 +12,7 @@ export interface KeyReader {
   /** Revoked keys too. */
   byDigest(digest: string): Promise<Key | undefined>;
   byId(id: string): Promise<Key | undefined>;
+  digestOf(id: string): Promise<string | undefined>;
   list(afterId: string, limit: number): Promise<Key[]>;
   session(digest: string): Promise<Session | undefined>;
 }

@@ -113,6 +113,8 @@ export interface ScanReader {
   urls(scan: number, afterUrl: string, limit: number, outcome?: Outcome): Promise<ScanUrl[]>;
   /** In the order in which they were found. */
   pendingUrls(scan: number, afterPlace: number, limit: number): Promise<ScanUrl[]>;
+  /** In the order of their addresses. */
+  sitemaps(scan: number, afterUrl: string, limit: number): Promise<(ScanSitemap & { isRead: boolean })[]>;
   nextSitemap(scan: number): Promise<ScanSitemap | undefined>;
   /** Those of the pages that the scan found and read, or failed to read again. */
   pagesFound(scan: number, pages: number[]): Promise<number[]>;

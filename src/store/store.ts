@@ -6,6 +6,7 @@ import type { SignatureKind } from '../fingerprint/signatures.js';
 import type { Hit } from '../match/candidates.js';
 import type { Holder } from '../match/signature-clusters.js';
 import type { Mask, Standing } from '../match/template.js';
+import type { Coordinator } from './coordinator.js';
 import type { KeyReader, KeyWriter } from './keys.js';
 import type { PackedTexts } from './packing.js';
 import type { ScanReader, ScanWriter } from './scans.js';
@@ -19,10 +20,13 @@ export const CROWD = 64;
 
 /** Where pages and their fingerprints are kept. It is asynchronous so that a database server can stand behind it. */
 export interface Store {
+  readonly coordinator: Coordinator;
   /** Runs `work` on one snapshot, which holds every write that has been acknowledged. */
   read<Result>(work: (reader: Reader) => Promise<Result>): Promise<Result>;
   /** Runs `work` alone and all or nothing. Once it resolves, the changes are on disk. */
   write<Result>(work: (writer: Writer) => Promise<Result>): Promise<Result>;
+  /** A write that touches no other collections than the named ones. Those of other collections may run beside it. */
+  writeTo<Result>(names: string | string[], work: (writer: Writer) => Promise<Result>): Promise<Result>;
   /** Runs `work` in the turn of a write, so that another thread's write need not compete with this store's. */
   standAside<Result>(work: () => Promise<Result>): Promise<Result>;
   /** Work that is still under way fails, and is undone. */
@@ -201,8 +205,8 @@ export interface Reader {
   pairsFrom(collection: number, threshold: number): Promise<Pair[]>;
   countSampled(collection: number): Promise<number>;
 
-  /** Rises with each change to a page or to its pairs, in any collection. */
-  lastChange(): Promise<number>;
+  /** Rises with each change to one of its pages or to their pairs. */
+  lastChange(collection: number): Promise<number>;
   /** The pages that have changed since, or gone. Undefined if all may have, or if that is too long ago to tell. */
   changedPages(collection: number, since: number): Promise<number[] | undefined>;
 }

@@ -28,7 +28,7 @@ export async function importTraffic(
   });
   const known = await KnownUrls.of(urls);
   const write: Job['write'] = (work) =>
-    store.write(async (writer) => work(writer.traffic, (await writableCollection(writer, name)).key));
+    store.writeTo(name, async (writer) => work(writer.traffic, (await writableCollection(writer, name)).key));
   return readTraffic(file, { known, site, write });
 }
 
@@ -50,5 +50,5 @@ export async function readTraffic(
 }
 
 export function clearTraffic({ store }: Catalog, name: string): Promise<void> {
-  return store.write(async (writer) => writer.traffic.clear((await existingCollection(writer, name)).key));
+  return store.writeTo(name, async (writer) => writer.traffic.clear((await existingCollection(writer, name)).key));
 }

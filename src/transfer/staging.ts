@@ -30,7 +30,7 @@ export class Staging {
 
   /** It clears away what a killed import left. An import that is still under way fails by that. */
   static open(catalog: Catalog, target: string, settings: Partial<Settings>, replaces: boolean): Promise<Staging> {
-    return catalog.store.write(async (writer) => {
+    return catalog.store.writeTo([target, stagingName(target)], async (writer) => {
       if (!replaces) await assertVacant(writer, target);
       const left = await writer.collection(stagingName(target));
       if (left !== undefined) await writer.deleteCollection(left.key);
@@ -70,7 +70,7 @@ export class Staging {
 
   /** `last` runs in the same transaction. */
   publish(last: (writer: Writer, collection: number) => Promise<void>): Promise<void> {
-    return this.#catalog.store.write(async (writer) => {
+    return this.#catalog.store.writeTo([this.#target, this.#collection.name], async (writer) => {
       const { key } = await this.#stillOwn(writer);
       if (!this.#replaces) await assertVacant(writer, this.#target);
       const old = await writer.collection(this.#target);
@@ -82,7 +82,7 @@ export class Staging {
 
   discard(): Promise<void> {
     const { key, name } = this.#collection;
-    return this.#catalog.store.write(async (writer) => {
+    return this.#catalog.store.writeTo(name, async (writer) => {
       if ((await writer.collection(name))?.key === key) await writer.deleteCollection(key);
     });
   }

@@ -63,7 +63,7 @@ export class Dispatcher {
     const delivery = await claim(this.#catalog, hook);
     if (delivery === undefined) return;
     const receipt = await this.#courier.post(hook, delivery);
-    if (this.#isStopping && receipt.status === undefined) return putBack(store, delivery);
-    await settle(store, delivery, receipt, this.#retryDelaysMs);
+    if (this.#isStopping && receipt.status === undefined) return putBack(store, hook, delivery);
+    await settle(store, hook, delivery, receipt, this.#retryDelaysMs);
   }
 }

@@ -22,7 +22,7 @@ const PRUNED_AT_ONCE = 1000;
 
 /** Takes a webhook's next delivery for one attempt. Undefined if there is none, or if it was ended without one. */
 export function claim(catalog: Catalog, hook: Hook): Promise<StoredDelivery | undefined> {
-  return catalog.store.write(async (writer) => {
+  return catalog.store.writeTo(hook.collectionName, async (writer) => {
     const now = Date.now();
     const due = await writer.webhooks.nextDue(hook.key, now);
     if (due === undefined) return undefined;
@@ -51,10 +51,16 @@ async function stillTrue({ texts }: Catalog, writer: Writer, hook: Hook, body: s
 }
 
 /** Stores how an attempt ended, and when the next is due. */
-export function settle(store: Store, delivery: StoredDelivery, receipt: Receipt, delaysMs: number[]): Promise<void> {
+export function settle(
+  store: Store,
+  hook: Hook,
+  delivery: StoredDelivery,
+  receipt: Receipt,
+  delaysMs: number[],
+): Promise<void> {
   const { status = 0, detail, pauseMs } = receipt;
   const delayMs = delaysMs.at(delivery.attempts - 1);
-  return store.write(async ({ webhooks }) => {
+  return store.writeTo(hook.collectionName, async ({ webhooks }) => {
     if (status >= 200 && status < 300) return webhooks.save({ ...delivery, status: 'delivered', dueAt: null, detail });
     if (status === 410) {
       await webhooks.setActive(delivery.hook, false);
@@ -67,13 +73,13 @@ export function settle(store: Store, delivery: StoredDelivery, receipt: Receipt,
 }
 
 /** For an attempt that a stop cut short, which is not the receiver's failure. */
-export const putBack = (store: Store, delivery: StoredDelivery): Promise<void> =>
-  store.write(({ webhooks }) => webhooks.save({ ...delivery, dueAt: Date.now() }));
+export const putBack = (store: Store, hook: Hook, delivery: StoredDelivery): Promise<void> =>
+  store.writeTo(hook.collectionName, ({ webhooks }) => webhooks.save({ ...delivery, dueAt: Date.now() }));
 
 /** Gives whether there was something to delete. */
 export async function prune(store: Store): Promise<boolean> {
   const before = Date.now() - KEPT_MS;
   if (!(await store.read(({ webhooks }) => webhooks.hasEndedBefore(before)))) return false;
-  await store.write(({ webhooks }) => webhooks.deleteEndedBefore(before, PRUNED_AT_ONCE));
+  await store.writeTo([], ({ webhooks }) => webhooks.deleteEndedBefore(before, PRUNED_AT_ONCE));
   return true;
 }

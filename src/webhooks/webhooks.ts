@@ -47,7 +47,7 @@ async function existingHook(reader: Reader, name: string, id: string): Promise<H
 }
 
 export function createWebhook({ store }: Catalog, name: string, { url, events }: WebhookRequest): Promise<NewWebhook> {
-  return store.write(async (writer) => {
+  return store.writeTo(name, async (writer) => {
     const { key: collection } = await writableCollection(writer, name);
     if ((await writer.webhooks.of(collection)).length >= MOST_WEBHOOKS)
       throw new Problem('invalid_request', `A collection has at most ${MOST_WEBHOOKS} webhooks. Delete one first.`);
@@ -70,12 +70,12 @@ export function listWebhooks({ store }: Catalog, name: string, paging: Paging): 
 
 /** Its queue goes with it. */
 export function deleteWebhook({ store }: Catalog, name: string, id: string): Promise<void> {
-  return store.write(async (writer) => writer.webhooks.delete((await existingHook(writer, name, id)).key));
+  return store.writeTo(name, async (writer) => writer.webhooks.delete((await existingHook(writer, name, id)).key));
 }
 
 /** It also makes a webhook active again. */
 export function testWebhook({ store }: Catalog, name: string, id: string): Promise<Delivery> {
-  return store.write(async (writer) => {
+  return store.writeTo(name, async (writer) => {
     const hook = await existingHook(writer, name, id);
     await writer.webhooks.setActive(hook.key, true);
     return describedDelivery(await enqueue(writer, hook, { type: 'webhook.test', data: { collection: name } }));

@@ -111,7 +111,7 @@ test('scans beyond the latest twenty are deleted after a day', async () => {
   await catalog.store.write(async ({ scans }) => {
     for (const old of await scans.list(1, 1000, 100)) await scans.save({ ...old, finishedAt: 1 });
   });
-  await pruneScans(catalog.store, 1);
+  await pruneScans(catalog.store, 1, 'default');
   expect((await list(SCANS, 100)).map(({ id }) => id)).toEqual(before.slice(0, 20).map(({ id }) => id));
   expect(await catalog.store.read(({ scans }) => scans.urls(1, '', 10))).toEqual([]);
 });

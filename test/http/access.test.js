@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { RateLimiter } from '../../src/http/rate-limit.js';
+import { RateLimiter } from '../../src/store/rate-limit.js';
 import { DEFAULT, startService } from '../support/service.js';
 import { article, words } from '../support/texts.js';
 

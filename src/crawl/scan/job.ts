@@ -20,13 +20,13 @@ export class Job {
   readonly catalog: Catalog;
   readonly key: number;
   readonly collection: number;
+  readonly collectionName: string;
   readonly plan: ScanPlan;
   /** Whether it is a round of a watch. */
   readonly isRound: boolean;
   readonly now: () => number;
   /** Why the plan's patterns leave a URL out, if they do. */
   readonly exclusion: (url: string) => string | undefined;
-  readonly #collectionName: string;
   readonly #holder: string | null;
   readonly #notes = new Set<string>();
   readonly #errors = new Map<string, string>();
@@ -40,7 +40,7 @@ export class Job {
     this.plan = scan.plan;
     this.isRound = scan.runner === 'watch';
     this.exclusion = exclusionBy(scan.plan);
-    this.#collectionName = collectionName;
+    this.collectionName = collectionName;
     this.#holder = scan.holder;
     this.#progress = scan.progress;
   }
@@ -66,14 +66,14 @@ export class Job {
 
   /** A transaction on the scan's own rows. It also renews the lease. */
   change<Result>(work: (ledger: Ledger) => Promise<Result> | Result): Promise<Result> {
-    return this.catalog.store.write((writer) => this.#held(writer, work));
+    return this.catalog.store.writeTo(this.collectionName, (writer) => this.#held(writer, work));
   }
 
   /** A transaction on the collection's pages too, so that a page and its outcome are stored together or not at all. */
   edit(work: (ledger: Ledger, editor: Editor, settings: Settings) => Promise<void>): Promise<void> {
     return editing(
       this.catalog,
-      this.#collectionName,
+      this.collectionName,
       (writer) => this.#ownCollection(writer),
       (editor, writer, collection) => this.#held(writer, (ledger) => work(ledger, editor, settingsOf(collection))),
       { holdEventsMs: LONGEST_HOLD_MS },
@@ -81,7 +81,7 @@ export class Job {
   }
 
   async #ownCollection(reader: Reader): Promise<StoredCollection> {
-    const collection = await reader.collection(this.#collectionName);
+    const collection = await reader.collection(this.collectionName);
     if (collection?.key !== this.collection) throw new ScanLost();
     return collection;
   }

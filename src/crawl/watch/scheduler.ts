@@ -42,7 +42,12 @@ export class Scheduler {
   readonly #write: Store['write'];
 
   /** `write` lets the caller refuse a change once the watch is no longer in its hands. */
-  constructor(catalog: Catalog, name: string, now: Clock, write: Store['write'] = (work) => catalog.store.write(work)) {
+  constructor(
+    catalog: Catalog,
+    name: string,
+    now: Clock,
+    write: Store['write'] = (work) => catalog.store.writeTo(name, work),
+  ) {
     this.now = now;
     this.#catalog = catalog;
     this.#name = name;

@@ -53,7 +53,7 @@ export class Watcher {
   /** Runs rounds until no watch is due, for a caller that keeps the clock. */
   async runDue(): Promise<void> {
     for (let next = await this.#nextDue(); next !== undefined; next = await this.#nextDue()) {
-      const claim = await this.#claim(next.watch.collection);
+      const claim = await this.#claim(next.watch.collection, next.collectionName);
       if (claim !== undefined) await this.#run(claim, next.collectionName);
     }
   }
@@ -68,7 +68,7 @@ export class Watcher {
     const next = this.#running.size < ROUNDS_AT_ONCE ? await this.#nextDue() : undefined;
     if (next === undefined) return false;
     const { collection } = next.watch;
-    const claim = await this.#claim(collection);
+    const claim = await this.#claim(collection, next.collectionName);
     if (claim === undefined) return true;
     const run = this.#run(claim, next.collectionName).catch(this.#onError);
     this.#running.set(collection, { round: claim.scan.key, ended: run });
@@ -90,8 +90,8 @@ export class Watcher {
   }
 
   /** Holds the round that a stopped process left, or else a new one. */
-  #claim(collection: number): Promise<Claim | undefined> {
-    return this.#catalog.store.write(async (writer) => {
+  #claim(collection: number, name: string): Promise<Claim | undefined> {
+    return this.#catalog.store.writeTo(name, async (writer) => {
       const watch = await writer.watches.of(collection);
       if (watch === undefined || watch.dueAt > this.now()) return undefined;
       const left = await roundOf(writer, watch);
@@ -109,22 +109,22 @@ export class Watcher {
     try {
       if (scan.finishedAt === null) await this.#scanner.run(scan, name, watch.credentials, course);
     } finally {
-      await this.#clearAway(scan);
+      await this.#clearAway(scan, name);
     }
   }
 
   /** An ended round has told the backlog all that it knew. */
-  async #clearAway({ key, collection }: StoredScan): Promise<void> {
+  async #clearAway({ key, collection }: StoredScan, name: string): Promise<void> {
     const { store } = this.#catalog;
     const scan = await store.read(({ scans }) => scans.get(key));
     if (scan === undefined || scan.finishedAt === null) return;
     // A fault of our own would come again at once.
     if (scan.status === 'failed')
-      await store.write(async ({ watches }) => {
+      await store.writeTo(name, async ({ watches }) => {
         const watch = await watches.of(collection);
         if (watch !== undefined) await watches.save({ ...watch, dueAt: this.now() + ROUND_PAUSE_MS });
       });
-    await deleteScan(store, key);
+    await deleteScan(store, name, key);
   }
 }
 

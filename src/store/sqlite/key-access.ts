@@ -40,6 +40,10 @@ export class SqliteKeys implements KeyWriter {
     return this.#db.select(keyRow).from(apiKeys).where(eq(apiKeys.id, id)).get();
   }
 
+  async digestOf(id: string): Promise<string | undefined> {
+    return this.#db.select({ digest: apiKeys.digest }).from(apiKeys).where(eq(apiKeys.id, id)).get()?.digest;
+  }
+
   async list(after: string, limit: number): Promise<Key[]> {
     return this.#reads.list.all({ after, limit });
   }

@@ -39,6 +39,10 @@ export class SqliteScanReader implements ScanReader {
     return this.#reads.pendingUrls.all({ scan, after, limit });
   }
 
+  async sitemaps(scan: number, after: string, limit: number): ReturnType<ScanReader['sitemaps']> {
+    return this.#reads.sitemaps.all({ scan, after, limit });
+  }
+
   async nextSitemap(scan: number): Promise<ScanSitemap | undefined> {
     return this.#reads.nextSitemap.all({ scan }).at(0);
   }

@@ -14,6 +14,7 @@ const isUrl = and(eq(scanUrls.scan, scan), eq(scanUrls.url, url));
 const isFetch = and(eq(fetches.collection, collection), eq(fetches.url, url));
 
 const { scan: _scan, ...urlRow } = getTableColumns(scanUrls);
+const { scan: _ofScan, ...sitemapRow } = getTableColumns(scanSitemaps);
 const { key: _key, collection: _collection, ...fetchRow } = getTableColumns(fetches);
 
 /** The fields of each item of a list of arrays. */
@@ -65,6 +66,13 @@ export function prepareScanReads(db: Db) {
       sql`SELECT url, place, via, depth, outcome, detail, found_in AS foundIn, lastmod FROM ${scanUrls} INDEXED BY scan_urls_pending
           WHERE scan = ${scan} AND outcome = 'pending' AND place > ${given('after')} ORDER BY place LIMIT ${most}`,
     ),
+    sitemaps: db
+      .select(sitemapRow)
+      .from(scanSitemaps)
+      .where(and(eq(scanSitemaps.scan, scan), gt(scanSitemaps.url, given('after'))))
+      .orderBy(asc(scanSitemaps.url))
+      .limit(limit)
+      .prepare(),
     nextSitemap: prepareRaw<ScanSitemap>(
       db,
       sql`SELECT url, place, depth FROM ${scanSitemaps} INDEXED BY scan_sitemaps_unread

@@ -3,6 +3,7 @@ import { dirname, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import Database from 'better-sqlite3';
 import { drizzle } from 'drizzle-orm/better-sqlite3';
+import { LocalCoordinator } from '../local-coordinator.js';
 import { Pool } from '../pool.js';
 import type { Reader, Store, Writer } from '../store.js';
 import { explained, isBusy, isDamage, isReadOnly } from './failures.js';
@@ -122,6 +123,7 @@ async function whenUnlocked(attempt: () => void, deadline: number): Promise<void
 
 /** One connection writes; the others read their snapshots of the write-ahead log meanwhile. */
 class SqliteStore implements Store {
+  readonly coordinator = new LocalCoordinator();
   readonly #writer: Pool<Connection<Writer>>;
   readonly #readers: Pool<Connection<Reader>>;
   readonly #lockPatienceMs: number;
@@ -146,6 +148,10 @@ class SqliteStore implements Store {
     return this.#writer.lend((connection) =>
       inTransaction(connection, 'BEGIN IMMEDIATE', noted, Math.max(askedAt, this.#lastLockedAt) + this.#lockPatienceMs),
     );
+  }
+
+  writeTo<Result>(_names: string | string[], work: (writer: Writer) => Promise<Result>): Promise<Result> {
+    return this.write(work);
   }
 
   standAside<Result>(work: () => Promise<Result>): Promise<Result> {
