@@ -7,7 +7,18 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 60_000,
     projects: [
-      { extends: true, test: { name: 'main', include: ['test/**/*.test.js'], exclude: ['test/e2e/**'] } },
+      {
+        extends: true,
+        test: { name: 'main', include: ['test/**/*.test.js'], exclude: ['test/e2e/**', 'test/postgres/**'] },
+      },
+      {
+        extends: true,
+        test: {
+          name: 'postgres',
+          include: ['test/postgres/**/*.test.js'],
+          globalSetup: ['test/support/postgres-setup.js'],
+        },
+      },
       { extends: true, test: { name: 'e2e', include: ['test/e2e/**/*.test.js'] } },
     ],
   },
