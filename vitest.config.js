@@ -1,5 +1,19 @@
 import { defineConfig } from 'vitest/config';
 
+/** The folders whose tests take their database from `newLocation`. */
+const ON_BOTH_DATABASES = [
+  'store/both',
+  'advice',
+  'catalog',
+  'crawl/scan',
+  'crawl/watch',
+  'http',
+  'traffic',
+  'transfer',
+  'ui',
+  'webhooks',
+];
+
 export default defineConfig({
   test: {
     setupFiles: ['test/support/setup.js'],
@@ -15,7 +29,7 @@ export default defineConfig({
         extends: true,
         test: {
           name: 'postgres',
-          include: ['test/postgres/**/*.test.js'],
+          include: ['test/postgres/**/*.test.js', ...ON_BOTH_DATABASES.map((folder) => `test/${folder}/**/*.test.js`)],
           globalSetup: ['test/support/postgres-setup.js'],
         },
       },

@@ -29,7 +29,7 @@ const EMBEDDED = ['client', 'payload'];
 const PURE_BUILTINS = ['node:buffer', 'node:crypto', 'node:module'];
 const IMPURE_GLOBALS =
   /\b(?:Date\.now|new Date\(\)|Math\.random|performance\.now|process\.\w+|console\.\w+|fetch\(|setTimeout\()/;
-const SQL_PACKAGES = /^(?:drizzle-orm|better-sqlite3)(?:\/|$)/;
+const SQL_PACKAGES = /^(?:drizzle-orm|better-sqlite3|pg)(?:\/|$)/;
 
 function faultOf(file, specifier, source) {
   const [layer] = file.split(sep);

@@ -1,6 +1,6 @@
 // What the annex's thread loads.
 import { Problem, type ProblemCode } from '../contract/problem.js';
-import { openSqliteStore } from '../store/sqlite/sqlite-store.js';
+import { openStore } from '../store/open.js';
 import { inlineAnalyst } from './analyst.js';
 import { catalogOn } from './catalog.js';
 import { doJob, type Outcome, type PageJob, type Prepared } from './page-jobs.js';
@@ -18,7 +18,7 @@ export async function doInAnnex({
   prepared,
 }: Task): Promise<Outcome | { code: ProblemCode; detail: string }> {
   try {
-    const store = await openSqliteStore(database, { readers: 1 });
+    const store = await openStore(database, { isBrief: true });
     const { json, created } = await doJob(catalogOn(store, inlineAnalyst), job, prepared).finally(() => store.close());
     return { json: typeof json === 'string' ? new TextEncoder().encode(json) : json, created };
   } catch (error) {

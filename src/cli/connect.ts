@@ -5,7 +5,8 @@ import type { Command } from 'commander';
 import type { Catalog } from '../catalog/catalog.js';
 import { Client } from '../client/client.js';
 import { Problem } from '../contract/problem.js';
-import { assertChangeable, assertExisting, assertPath } from './database-file.js';
+import { openStore } from '../store/open.js';
+import { assertChangeable, assertExisting, assertLocation } from './database-file.js';
 import { apiKeys } from './options.js';
 import { warn } from './print.js';
 
@@ -18,19 +19,20 @@ interface Use {
   /** Worth their start for a process that stores pages. */
   threads: boolean;
   serves?: boolean;
+  mustExist?: boolean;
 }
 
-/** Opens a database file. The server's code is loaded only here, so that `--help` and `--server` start quickly. */
-export async function openDatabase(db: string, { threads, serves = false }: Use): Promise<Catalog> {
-  assertPath(db);
+/** Opens a database. The server's code is loaded only here, so that `--help` and `--server` start quickly. */
+export async function openDatabase(db: string, { threads, serves = false, mustExist }: Use): Promise<Catalog> {
+  if (mustExist) assertExisting(db);
+  else assertLocation(db);
   if (threads) assertChangeable(db);
-  const [{ openSqliteStore }, { openCatalog }, { inlineAnalyst, threadedAnalyst }, { Annex }] = await Promise.all([
-    import('../store/sqlite/sqlite-store.js'),
+  const [{ openCatalog }, { inlineAnalyst, threadedAnalyst }, { Annex }] = await Promise.all([
     import('../catalog/catalog.js'),
     import('../catalog/analyst.js'),
     import('../catalog/annex.js'),
   ]);
-  const store = await openSqliteStore(db);
+  const store = await openStore(db, { mustExist });
   return openCatalog(store, threads ? threadedAnalyst({ serves }) : inlineAnalyst, serves ? new Annex(db) : undefined);
 }
 
@@ -41,8 +43,8 @@ export const remoteClient = (url: string): Client => new Client({ url, apiKey: a
 
 /**
  * Runs `work` against a service, or against the same routes in this process, so that both give the same answers.
- * A command on a file has no background, so `catchUp` does that work, and runs before and after in any case.
- * `catalog` is given only on a file.
+ * A command on a database has no background, so `catchUp` does that work, and runs before and after in any case.
+ * `catalog` is given only on a database.
  */
 export async function withClient<Result>(
   command: Command,
@@ -53,7 +55,6 @@ export async function withClient<Result>(
   const isTyped = (name: string): boolean => command.getOptionValueSource(name) === 'cli';
   if (isTyped('db') && isTyped('server')) throw new Problem('invalid_request', 'Give --db or --server, not both.');
   if (server !== undefined && !isTyped('db')) return work(remoteClient(server), async () => {});
-  if (access === 'read') assertExisting(db);
   const [{ createApp }, { closeCatalog }] = await Promise.all([
     import('../http/app.js'),
     import('../catalog/catalog.js'),
@@ -61,6 +62,7 @@ export async function withClient<Result>(
   const scratch = access === 'none' ? mkdtempSync(join(tmpdir(), 'pageprint-')) : undefined;
   const catalog = await openDatabase(scratch === undefined ? db : join(scratch, 'empty.db'), {
     threads: access === 'write',
+    mustExist: access === 'read',
   });
   try {
     await catchUp(catalog);

@@ -1,16 +1,22 @@
-// What a command asks of the path in --db before it opens it.
+// What a command asks of the value of --db before it opens it.
 import { accessSync, chmodSync, constants, existsSync, statSync } from 'node:fs';
 import { Problem } from '../contract/problem.js';
+import { databaseName, isPostgres } from '../store/location.js';
 
-export function assertPath(db: string): void {
-  if (/^[a-z][a-z0-9+]+:\/\//i.test(db))
-    throw new Problem('invalid_request', '--db: must be the path of a SQLite file, not a URL.');
+export function assertLocation(db: string): void {
+  if (isPostgres(db)) return void databaseName(db);
+  // As a file's name, a mistyped URL or a connection string would put its password on the disk and in the log.
+  if (/^\s*[a-z][a-z0-9+:]+:\/\/|^\s*postgres(?:ql)?:|(?:^|\s)(?:host|dbname|password)=/i.test(db))
+    throw new Problem(
+      'invalid_request',
+      '--db: must be the path of a SQLite file, or a URL that starts with postgres://.',
+    );
 }
 
-/** An empty database would call every page unique. */
+/** An empty database would call every page unique. A server's is looked at when it is opened. */
 export function assertExisting(db: string): void {
-  assertPath(db);
-  if (existsSync(db)) return;
+  assertLocation(db);
+  if (isPostgres(db) || existsSync(db)) return;
   throw new Problem(
     'store_unavailable',
     `There is no database at ${db}. Store pages with "pageprint add", or name another with --db.`,

@@ -1,9 +1,12 @@
 import { isStaging, stagingTarget } from '../catalog/collections.js';
 import { examineCollection, type CollectionReport } from '../catalog/examination.js';
 import { walk } from '../catalog/walk.js';
+import { isPostgres } from '../store/location.js';
+import { openPostgresStore } from '../store/postgres/postgres-store.js';
 import { examineFile, type FileReport } from '../store/sqlite/examine.js';
 import { isDamage } from '../store/sqlite/failures.js';
 import { openSqliteStore } from '../store/sqlite/sqlite-store.js';
+import type { Store } from '../store/store.js';
 import { counted, grouped } from '../text/figures.js';
 
 export interface Diagnosis {
@@ -18,6 +21,10 @@ export interface Diagnosis {
 
 /** Examines a database and changes nothing. It throws if the file cannot be judged, as one of a newer release. */
 export async function diagnose(db: string, onProgress: (status: string) => void): Promise<Diagnosis> {
+  if (isPostgres(db)) {
+    const store = await openPostgresStore(db, { onlyReads: true });
+    return examinePages(store, store.format, onProgress);
+  }
   let file: FileReport | undefined;
   try {
     file = examineFile(db);
@@ -27,9 +34,7 @@ export async function diagnose(db: string, onProgress: (status: string) => void)
       const note = `Its pages were not examined: it first needs the upgrade to format ${newestFormat}, which "pageprint serve" makes.`;
       return { sound: true, format, faults, collections: [], notes: [note] };
     }
-    const collections = await examineCollections(db, onProgress);
-    const sound = collections.every((collection) => collection.faults.length === 0);
-    return { sound, format, faults, collections, notes: collections.flatMap(notesOn) };
+    return await examinePages(await openSqliteStore(db, { onlyReads: true }), format, onProgress);
   } catch (error) {
     if (!isDamage(error)) throw error;
     return {
@@ -42,11 +47,11 @@ export async function diagnose(db: string, onProgress: (status: string) => void)
   }
 }
 
-async function examineCollections(db: string, onProgress: (status: string) => void): Promise<CollectionReport[]> {
-  const store = await openSqliteStore(db, { onlyReads: true });
+/** It closes the store. */
+async function examinePages(store: Store, format: number, onProgress: (status: string) => void): Promise<Diagnosis> {
+  const reports: CollectionReport[] = [];
   try {
-    return await store.read(async (reader) => {
-      const reports: CollectionReport[] = [];
+    await store.read(async (reader) => {
       for await (const collections of walk(reader.collections.bind(reader), ({ name }) => name)) {
         for (const collection of collections) {
           const onPages = (done: number): void =>
@@ -54,11 +59,12 @@ async function examineCollections(db: string, onProgress: (status: string) => vo
           reports.push(await examineCollection(reader, collection, onPages));
         }
       }
-      return reports;
     });
   } finally {
     await store.close();
   }
+  const sound = reports.every(({ faults }) => faults.length === 0);
+  return { sound, format, faults: [], collections: reports, notes: reports.flatMap(notesOn) };
 }
 
 function notesOn({ name, stalePages }: CollectionReport): string[] {

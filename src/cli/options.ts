@@ -11,7 +11,8 @@ export function option(flags: string, description: string): Option {
   return flag.env(`PAGEPRINT_${flag.name().toUpperCase().replaceAll('-', '_')}`);
 }
 
-export const dbOption = (): Option => option('--db <file>', 'the SQLite database').default('pageprint.db');
+export const dbOption = (): Option =>
+  option('--db <file-or-url>', 'a SQLite file, or a postgres:// URL').default('pageprint.db');
 
 export const collectionOption = (): Option =>
   option('-c, --collection <name>', 'the collection').default(DEFAULT_COLLECTION);

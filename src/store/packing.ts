@@ -1,4 +1,5 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
+import type { Keyword } from '../fingerprint/keywords.js';
 
 const KEY_BYTES = 6;
 
@@ -27,6 +28,19 @@ export function unpackTexts(packed: Uint8Array, summaryBytes: number): { summary
   const both = inflateRawSync(packed);
   return { summary: both.toString('utf8', 0, summaryBytes), text: both.toString('utf8', summaryBytes) };
 }
+
+/** The weight is the count over the page's words. */
+export type PackedKeyword = [term: string, word: string, count: number];
+
+export const packKeywords = (keywords: Keyword[], words: number): PackedKeyword[] =>
+  keywords.map(({ term, word, weight }) => [term, word, Math.round(weight * words)]);
+
+export const unpackKeywords = (packed: PackedKeyword[], words: number): Keyword[] =>
+  packed.map(([term, word, count]) => ({ term, word, weight: count / words }));
+
+export const packLinks = (links: string[] | null): Buffer | null => links && packText(links.join('\n'));
+export const unpackLinks = (packed: Buffer | null): string[] | null =>
+  packed && unpackText(packed).split('\n').filter(Boolean);
 
 export const packSignatures = (signatures: string[]): Buffer => Buffer.from(signatures.join(''), 'hex');
 export const unpackSignatures = (packed: Buffer): string[] => packed.toString('hex').match(/.{32}/g) ?? [];

@@ -1,4 +1,7 @@
-const MINUTE_MS = 60_000;
+export const MINUTE_MS = 60_000;
+
+/** A request may be early by this share of its cost, which absorbs the rounding of many small costs. */
+export const ROUNDING_SHARE = 0.01;
 
 /** A token bucket for each key: a minute's requests may come at once, and they come back evenly. */
 export class RateLimiter {
@@ -9,9 +12,8 @@ export class RateLimiter {
   take(key: string, perMinute: number, now: number): number {
     const owedMs = Math.max(0, (this.#fullAt.get(key) ?? now) - now);
     const costMs = MINUTE_MS / perMinute;
-    // The margin absorbs the rounding of many small costs.
     const earlyMs = owedMs + costMs - MINUTE_MS;
-    if (earlyMs > costMs / 100) return earlyMs;
+    if (earlyMs > costMs * ROUNDING_SHARE) return earlyMs;
     this.#fullAt.set(key, now + owedMs + costMs);
     return 0;
   }

@@ -18,6 +18,9 @@ import type { WebhookReader, WebhookWriter } from './webhooks.js';
 /** Up to this many holders of a shingle are all compared with each other. With more, the shingle is common. */
 export const CROWD = 64;
 
+/** After more changes than this, finding all clusters anew costs about as much as mending them. */
+export const KEPT_CHANGES = 50_000;
+
 /** Where pages and their fingerprints are kept. It is asynchronous so that a database server can stand behind it. */
 export interface Store {
   readonly coordinator: Coordinator;

@@ -11,8 +11,11 @@ import { Network } from '../../src/crawl/fetch/network.js';
 import { Scanner } from '../../src/crawl/scanner.js';
 import { Watcher } from '../../src/crawl/watch/watcher.js';
 import { startServer } from '../../src/http/server.js';
+import { isPostgres } from '../../src/store/location.js';
+import { openPostgresStore } from '../../src/store/postgres/postgres-store.js';
 import { openSqliteStore } from '../../src/store/sqlite/sqlite-store.js';
 import { Dispatcher } from '../../src/webhooks/dispatcher.js';
+import { hasPostgres, newDatabase } from './postgres.js';
 
 export const DEFAULT = '/v1/collections/default';
 
@@ -22,12 +25,18 @@ export function temporaryFolder() {
   return folder;
 }
 
-/** The service on a loopback port and a new SQLite file, until the test ends. */
+/** Where a test keeps its data: in PostgreSQL in the project of that name, and else in a SQLite file. */
+export const newLocation = async () => (hasPostgres ? newDatabase() : join(temporaryFolder(), 'pages.db'));
+
+export const storeAt = (location, options) =>
+  (isPostgres(location) ? openPostgresStore : openSqliteStore)(location, options);
+
+/** The service on a loopback port and a new database, until the test ends. `file` may be a PostgreSQL URL. */
 export async function startService({
   trace,
   keys = [],
   publicUrl,
-  file = join(temporaryFolder(), 'pages.db'),
+  file,
   background = true,
   allowHosts = ['127.0.0.1'],
   webhooks,
@@ -36,10 +45,8 @@ export async function startService({
   lockPatienceMs,
   entriesPerRun,
 } = {}) {
-  const catalog = await openCatalog(
-    await openSqliteStore(file, { trace, lockPatienceMs, entriesPerRun }),
-    inlineAnalyst,
-  );
+  file ??= await newLocation();
+  const catalog = await openCatalog(await storeAt(file, { trace, lockPatienceMs, entriesPerRun }), inlineAnalyst);
   const logged = [];
   const log = pino({ level: 'debug' }, { write: (line) => logged.push(line) });
   const network = new Network(new AddressRule(allowHosts));

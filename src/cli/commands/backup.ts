@@ -1,4 +1,6 @@
 import { Command } from 'commander';
+import { Problem } from '../../contract/problem.js';
+import { isPostgres } from '../../store/location.js';
 import { grouped } from '../../text/figures.js';
 import { assertExisting } from '../database-file.js';
 import { dbOption, jsonOption } from '../options.js';
@@ -7,7 +9,7 @@ import { print, printJson } from '../print.js';
 
 export const backupCommand = (): Command =>
   new Command('backup')
-    .summary('copy the database, also while it serves')
+    .summary('copy a SQLite database, also while it serves')
     .description(
       'Copy the whole database as it is at one moment. A service may go on reading and writing. An earlier file of that name is replaced only once the copy is complete.',
     )
@@ -17,6 +19,11 @@ export const backupCommand = (): Command =>
     .action(backup);
 
 async function backup(file: string, { db, json }: { db: string; json?: boolean }): Promise<void> {
+  if (isPostgres(db))
+    throw new Problem(
+      'invalid_request',
+      'backup copies a SQLite file. For PostgreSQL, use pg_dump or "pageprint export --all".',
+    );
   assertExisting(db);
   await assertWritable(file);
   const { backUp } = await import('../../store/sqlite/backup.js');

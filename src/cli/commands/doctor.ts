@@ -1,4 +1,5 @@
 import { Command } from 'commander';
+import { databaseName } from '../../store/location.js';
 import { counted } from '../../text/figures.js';
 import { assertExisting } from '../database-file.js';
 import type { Diagnosis } from '../diagnosis.js';
@@ -11,7 +12,7 @@ export const doctorCommand = (): Command =>
   new Command('doctor')
     .summary('verify a database')
     .description(
-      "Verify a database, also while it serves: SQLite's own structure, the format, and that each page is whole, is found by its fingerprints and is rightly linked. It changes nothing.",
+      "Verify a database, also while it serves: a SQLite file's own structure, the format, and that each page is whole, is found by its fingerprints and is rightly linked. It changes nothing.",
     )
     .addOption(dbOption())
     .addOption(jsonOption())
@@ -24,7 +25,7 @@ async function doctor({ db, json }: { db: string; json?: boolean }): Promise<voi
   const diagnosis = await diagnose(db, (status) => progress.show(status)).finally(() => progress.clear());
   if (!diagnosis.sound) process.exitCode = EXIT.damaged;
   if (json) printJson(diagnosis);
-  else print(...linesOf(db, diagnosis));
+  else print(...linesOf(databaseName(db), diagnosis));
 }
 
 function linesOf(db: string, { sound, format, faults, collections, notes }: Diagnosis): string[] {

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { Command, InvalidArgumentError } from 'commander';
 import { Problem } from '../../contract/problem.js';
 import { VERSION } from '../../contract/version.js';
+import { databaseName, isPostgres } from '../../store/location.js';
 import { openDatabase } from '../connect.js';
 import { apiKeys, collectCommaList, dbOption, option, webUrl } from '../options.js';
 
@@ -70,7 +71,7 @@ async function serve({ host, port, db, publicUrl, allowHost = [], logLevel }: Op
   ]);
   const keys = apiKeys();
   // A start that is refused must leave no database behind.
-  if (!existsSync(db)) assertSafeToListen(host, keys.length > 0);
+  if (!isPostgres(db) && !existsSync(db)) assertSafeToListen(host, keys.length > 0);
   const rule = new AddressRule(allowHost);
   const network = new Network(rule);
   const log = pino({
@@ -95,7 +96,10 @@ async function serve({ host, port, db, publicUrl, allowHost = [], logLevel }: Op
     scanner.start((error) => log.error({ err: error }, 'a scan failed'));
     watcher.start((error) => log.error({ err: error }, 'a round of a watch failed'));
     dispatcher.start((error) => log.error({ err: error }, 'sending a webhook failed'));
-    log.info({ url: server.url, docs: `${server.url}/docs`, db, version: VERSION, keys: keys.length }, 'listening');
+    log.info(
+      { url: server.url, docs: `${server.url}/docs`, db: databaseName(db), version: VERSION, keys: keys.length },
+      'listening',
+    );
     // The log is for programs. A person at a terminal needs only this.
     if (process.stderr.isTTY) process.stderr.write(`\nOpen ${publicUrl?.href ?? `${server.url}/`} in a browser.\n\n`);
     log.info({ signal: await stopSignal }, 'stopping');

@@ -1,9 +1,8 @@
 import { sql } from 'drizzle-orm';
+import { KEPT_CHANGES } from '../store.js';
 import { given, prepareRaw, type Db } from './parameters.js';
 import { changes, pages } from './schema.js';
 
-/** After more changes than this, finding all clusters anew costs about as much as mending them. */
-const KEPT_CHANGES = 50_000;
 const TRIM_EVERY = 1024;
 
 const [collection, key, name] = [given('collection'), given('key'), given('name')];

@@ -6,9 +6,10 @@ import { TEMPLATE_PAGES } from '../../match/template.js';
 import { appendTo } from '../../text/lists.js';
 import { pace } from '../pace.js';
 import { packKeys, unpackKeys } from '../packing.js';
+import { KIND_CODES } from '../rows.js';
 import { CROWD } from '../store.js';
 import type { FingerprintReader, Found, HoldingPage } from './fingerprint-reader.js';
-import { KIND_CODES, eachOf, given, insertRows, item, parametersNamed, prepareRaw, type Db } from './parameters.js';
+import { eachOf, given, insertRows, item, parametersNamed, prepareRaw, type Db } from './parameters.js';
 import type { Postings } from './postings/postings.js';
 import { contents, sentences, shingles, signatures } from './schema.js';
 

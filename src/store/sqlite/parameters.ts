@@ -2,7 +2,6 @@ import type { RunResult } from 'better-sqlite3';
 import { Placeholder, sql, type SQL, type SQLWrapper } from 'drizzle-orm';
 import type { drizzle } from 'drizzle-orm/better-sqlite3';
 import { SQLiteSyncDialect, type SQLiteTable } from 'drizzle-orm/sqlite-core';
-import type { SignatureKind } from '../../fingerprint/signatures.js';
 
 export type Db = ReturnType<typeof drizzle<Record<string, never>>>;
 
@@ -50,6 +49,3 @@ export function prepareRaw<Row>(db: Db, query: SQLWrapper, { asArrays = false } 
  */
 export const insertRows = (db: Db, table: SQLiteTable, columns: SQL): RawStatement<never> =>
   prepareRaw(db, sql`INSERT OR IGNORE INTO ${table} SELECT ${columns} FROM ${eachOf('keys')}`);
-
-/** Stored in `signatures.kind`: never renumber. */
-export const KIND_CODES: Record<SignatureKind, number> = { summary: 1, keywordOrder: 2, keywordSet: 3, segment: 4 };

@@ -1,12 +1,12 @@
 import type { Alternate } from '../../extract/indexing.js';
 import type { Analysis } from '../../fingerprint/analysis.js';
 import type { SignatureKind } from '../../fingerprint/signatures.js';
-import { variantHashes } from '../../fingerprint/variants.js';
 import type { Hit } from '../../match/candidates.js';
 import type { Holder } from '../../match/signature-clusters.js';
 import type { Standing } from '../../match/template.js';
 import { siteKey, siteOf } from '../../match/site.js';
-import { unpackSignatures, unpackText, unpackTexts } from '../packing.js';
+import { unpackKeywords, unpackText } from '../packing.js';
+import { KIND_CODES, UNSTORED, analysisFrom, hitsOf, standingsFrom, stored } from '../rows.js';
 import type {
   Fingerprint,
   Holders,
@@ -22,10 +22,9 @@ import type {
 } from '../store.js';
 import { CROWD } from '../store.js';
 import { ChangeLog } from './change-log.js';
-import { unpackKeywords } from './content-columns.js';
 import { FingerprintReader, type Found } from './fingerprint-reader.js';
 import { SqliteKeys } from './key-access.js';
-import { KIND_CODES, type Db } from './parameters.js';
+import type { Db } from './parameters.js';
 import type { Postings } from './postings/postings.js';
 import { prepareReads, type ReadStatements } from './read-statements.js';
 import { SqliteScanReader } from './scan-access.js';
@@ -34,9 +33,6 @@ import { prepareTemplateReads, type TemplateReads } from './template-statements.
 import { SqliteTraffic } from './traffic-access.js';
 import { SqliteWatches } from './watch-access.js';
 import { SqliteWebhooks } from './webhook-access.js';
-
-/** A page that is not stored sorts after every stored page of its length. */
-const UNSTORED = Number.MAX_SAFE_INTEGER;
 
 export class SqliteReader implements Reader {
   readonly scans: SqliteScanReader;
@@ -88,19 +84,7 @@ export class SqliteReader implements Reader {
   }
 
   async analysis(page: number): Promise<Analysis> {
-    const { summaryBytes, ...row } = stored(this.#reads.analysis.get({ page }), page);
-    const { summary, text } = unpackTexts(row.text, summaryBytes);
-    const keywords = unpackKeywords(row.keywords, row.words);
-    return {
-      ...row,
-      text,
-      summary,
-      keywords,
-      ignored: row.ignored ?? [],
-      hreflang: row.hreflang ?? [],
-      fingerprints: variantHashes(summary, keywords),
-      segments: unpackSignatures(row.segments),
-    };
+    return analysisFrom(stored(this.#reads.analysis.get({ page }), page));
   }
 
   async hreflang(page: number): Promise<Alternate[]> {
@@ -203,16 +187,13 @@ export class SqliteReader implements Reader {
 
   /** `repeated` holds all of the sentences that may have been learned. */
   protected standingsOf(collection: number, sentences: number[], repeated: number[]): Map<number, Standing> {
-    const standings = new Map<number, Standing>();
     const learned =
       repeated.length === 0 ? [] : this.#template.learned.all({ collection, keys: JSON.stringify(repeated) });
-    for (const [sentence] of learned) standings.set(sentence, 'learned');
-    if (this.#template.anyRuling.get({ collection }) === undefined) return standings;
-    for (const { sentence, isTemplate } of this.#template.ruled.all({ collection, keys: JSON.stringify(sentences) })) {
-      if (standings.get(sentence) !== 'ruledContent')
-        standings.set(sentence, isTemplate ? 'ruledTemplate' : 'ruledContent');
-    }
-    return standings;
+    const hasRulings = this.#template.anyRuling.get({ collection }) !== undefined;
+    return standingsFrom(
+      learned.map(([sentence]) => sentence),
+      hasRulings ? this.#template.ruled.all({ collection, keys: JSON.stringify(sentences) }) : [],
+    );
   }
 
   async sentenceHolders(collection: number, site: number, sentence: number, limit: number): Promise<number[]> {
@@ -278,12 +259,4 @@ function postedHits<Hash>({ posted }: Pick<Found<Hash>, 'posted'>): Hit<Hash>[] 
   const hits: Hit<Hash>[] = [];
   for (const [hash, { holders }] of posted) for (const { key } of holders) hits.push([hash, key]);
   return hits;
-}
-
-const hitsOf = <Key>(keys: Key[], holders: { pages: number[] }[]): Hit<Key>[] =>
-  holders.flatMap(({ pages }, i) => pages.map((page): Hit<Key> => [keys[i], page]));
-
-function stored<Row>(row: Row | undefined, page: number): Row {
-  if (row === undefined) throw new Error(`The database refers to a page that it does not hold (key ${page}).`);
-  return row;
 }

@@ -1,5 +1,5 @@
 import type { Outcome } from '../../contract/scan.js';
-import { packText, unpackText } from '../packing.js';
+import { packLinks, unpackLinks } from '../packing.js';
 import type { FetchRecord, ScanReader, ScanSitemap, ScanUrl, ScanWriter, StoredScan } from '../scans.js';
 import type { Db } from './parameters.js';
 import { prepareScanReads, prepareScanWrites, type ScanReads, type ScanWrites } from './scan-statements.js';
@@ -53,7 +53,7 @@ export class SqliteScanReader implements ScanReader {
 
   async fetchRecord(collection: number, url: string): Promise<FetchRecord | undefined> {
     const row = this.#reads.fetchRecord.get({ collection, url });
-    return row && { ...row, links: row.links && unpackText(row.links).split('\n').filter(Boolean) };
+    return row && { ...row, links: unpackLinks(row.links) };
   }
 
   async fetchedUrls(collection: number, after: string, limit: number): ReturnType<ScanReader['fetchedUrls']> {
@@ -115,8 +115,7 @@ export class SqliteScanWriter extends SqliteScanReader implements ScanWriter {
   }
 
   async putFetchRecord(collection: number, record: FetchRecord): Promise<void> {
-    const links = record.links && packText(record.links.join('\n'));
-    this.#writes.putFetchRecord.run({ collection, ...record, links });
+    this.#writes.putFetchRecord.run({ collection, ...record, links: packLinks(record.links) });
   }
 
   async deleteFetchRecord(collection: number, url: string): Promise<void> {

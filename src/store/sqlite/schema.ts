@@ -5,8 +5,8 @@ import type { Settings } from '../../contract/settings.js';
 import type { Alternate } from '../../extract/indexing.js';
 import type { Stretch } from '../../fingerprint/stretches.js';
 import type { Mask } from '../../match/template.js';
+import type { PackedKeyword } from '../packing.js';
 import type { NewPage, Staleness } from '../store.js';
-import type { PackedKeyword } from './content-columns.js';
 
 export const collections = sqliteTable('collections', {
   key: integer('key').primaryKey({ autoIncrement: true }),

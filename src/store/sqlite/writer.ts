@@ -1,10 +1,11 @@
 import type { Settings } from '../../contract/settings.js';
 import { METHOD_VERSION, type Analysis } from '../../fingerprint/analysis.js';
-import { SIGNATURE_KINDS, signaturesOf, type SignatureKind } from '../../fingerprint/signatures.js';
+import { SIGNATURE_KINDS, signaturesOf } from '../../fingerprint/signatures.js';
 import { siteKey, siteOf } from '../../match/site.js';
 import { NO_MASK, maskKey } from '../../match/template.js';
 import { firstWhere } from '../../text/lists.js';
 import { packKeys, packSignatures, packTexts } from '../packing.js';
+import { VARIANT_KINDS } from '../rows.js';
 import {
   Stale,
   type Inserted,
@@ -27,8 +28,6 @@ import { SqliteReader } from './reader.js';
 import { SqliteScanWriter } from './scan-access.js';
 import { prepareTemplateWrites, type TemplateWrites } from './template-statements.js';
 import { prepareWrites, type WriteStatements } from './write-statements.js';
-
-const VARIANT_KINDS: readonly SignatureKind[] = ['summary', 'keywordOrder', 'keywordSet'];
 
 export class SqliteWriter extends SqliteReader implements Writer {
   override readonly scans: SqliteScanWriter;

@@ -1,0 +1,16 @@
+import { isPostgres } from './location.js';
+import type { Store } from './store.js';
+
+export interface OpenOptions {
+  /** For a thread that does one job and closes it. */
+  isBrief?: boolean;
+  /** Refuses a PostgreSQL database that pageprint has never used. */
+  mustExist?: boolean;
+}
+
+/** Opens a SQLite file or a PostgreSQL database, and loads only its own driver. */
+export async function openStore(location: string, { isBrief, mustExist }: OpenOptions = {}): Promise<Store> {
+  if (isPostgres(location))
+    return (await import('./postgres/postgres-store.js')).openPostgresStore(location, { mustExist });
+  return (await import('./sqlite/sqlite-store.js')).openSqliteStore(location, isBrief ? { readers: 1 } : {});
+}

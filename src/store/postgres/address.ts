@@ -1,0 +1,16 @@
+import type { ClientConfig } from 'pg';
+import { parse, toClientConfig } from 'pg-connection-string';
+import { Problem } from '../../contract/problem.js';
+import { databaseName } from '../location.js';
+
+/** How to reach the server of a `postgres://` URL. What it leaves out comes from PGPASSWORD and its like. */
+export function clientConfigOf(address: string): ClientConfig {
+  databaseName(address);
+  try {
+    // `sslmode` then means what it does to psql.
+    const useLibpqCompat = !/[?&]uselibpqcompat=/.test(address);
+    return { fallback_application_name: 'pageprint', ...toClientConfig(parse(address, { useLibpqCompat })) };
+  } catch (error) {
+    throw new Problem('invalid_request', `--db: ${(error as Error).message}`);
+  }
+}

@@ -1,0 +1,111 @@
+// After a change here, run `npm run db:generate`.
+// JSON is kept as `json`: `jsonb` would refuse U+0000, and give an object's fields back in another order.
+import { sql } from 'drizzle-orm';
+import {
+  boolean,
+  doublePrecision,
+  index,
+  integer,
+  json,
+  pgTable,
+  primaryKey,
+  smallint,
+  uniqueIndex,
+} from 'drizzle-orm/pg-core';
+import type { Settings } from '../../../contract/settings.js';
+import type { Alternate } from '../../../extract/indexing.js';
+import type { Stretch } from '../../../fingerprint/stretches.js';
+import type { Mask } from '../../../match/template.js';
+import type { PackedKeyword } from '../../packing.js';
+import type { NewPage, Staleness } from '../../store.js';
+import { apart, bytes, headOf, long, nameKey, text } from '../columns.js';
+
+export const collections = pgTable('collections', {
+  key: integer('key').primaryKey().generatedAlwaysAsIdentity(),
+  name: text('name').notNull().unique(),
+  pages: long('pages').notNull().default(0),
+  revision: long('revision').notNull().default(0),
+  lastChange: long('last_change').notNull().default(0),
+  methodVersion: integer('method_version').notNull(),
+  settings: json('settings').$type<Partial<Settings>>().notNull(),
+});
+
+export const pages = pgTable(
+  'pages',
+  {
+    key: long('key').primaryKey().generatedAlwaysAsIdentity(),
+    /** Null in a page's first version. */
+    firstKey: long('first_key'),
+    views: doublePrecision('views'),
+    linkShare: doublePrecision('link_share').notNull(),
+    collection: integer('collection').notNull(),
+    words: integer('words').notNull(),
+    ownShingles: integer('own_shingles').notNull(),
+    stale: smallint('stale').$type<Staleness>().notNull().default(0),
+    sampled: boolean('sampled').notNull().default(false),
+    noindex: boolean('noindex').notNull(),
+    id: text('id').notNull(),
+    url: text('url'),
+    title: text('title'),
+    lang: text('lang').notNull(),
+    publishedAt: text('published_at'),
+    digest: text('digest').notNull(),
+    canonical: text('canonical'),
+    mask: json('mask').$type<Mask>(),
+  },
+  (table) => [
+    uniqueIndex('pages_by_id').on(table.collection, ...nameKey('id')),
+    index('pages_by_url')
+      .on(apart('collection'), headOf(sql`url`))
+      .where(sql`url IS NOT NULL`),
+    index('pages_sampled')
+      .on(apart('collection'))
+      .where(sql`sampled`),
+    index('pages_stale')
+      .on(apart('collection'), table.stale, apart('key'))
+      .where(sql`stale > 0`),
+  ],
+);
+
+/** The bulk of each page, apart from `pages` so that lists and clusters read little. */
+export const contents = pgTable('contents', {
+  page: long('page').primaryKey(),
+  segmentCount: integer('segment_count').notNull(),
+  summaryBytes: integer('summary_bytes').notNull(),
+  truncated: boolean('truncated').notNull(),
+  cameAsHtml: boolean('came_as_html').notNull(),
+  keywords: json('keywords').$type<PackedKeyword[]>().notNull(),
+  stated: json('stated').$type<NewPage['stated']>().notNull(),
+  ignored: json('ignored').$type<Stretch[]>().notNull(),
+  hreflang: json('hreflang').$type<Alternate[]>().notNull(),
+  segments: bytes('segments').notNull(),
+  /** Those under which it has rows, like `sentences`. Kept so that the rows can be deleted whatever version made them. */
+  shingles: bytes('shingles').notNull(),
+  sentences: bytes('sentences').notNull(),
+  /** Its summary and then its text, deflated together. */
+  text: bytes('text').notNull(),
+  html: bytes('html'),
+});
+
+/** The latest changes to each collection's pages, by which cached clusters are brought up to date. */
+export const changes = pgTable(
+  'changes',
+  { key: long('key').notNull(), page: long('page').notNull(), collection: integer('collection').notNull() },
+  (table) => [primaryKey({ columns: [table.collection, table.key] })],
+);
+
+/** Pairs of pages from the similarity floor upwards, each once, the lower key first. */
+export const pairs = pgTable(
+  'pairs',
+  {
+    low: long('low').notNull(),
+    high: long('high').notNull(),
+    similarity: doublePrecision('similarity').notNull(),
+    collection: integer('collection').notNull(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.collection, table.low, table.high] }),
+    index('pairs_by_high').on(table.high),
+    index('pairs_by_similarity').on(apart('collection'), table.similarity),
+  ],
+);

@@ -1,0 +1,221 @@
+import type { Settings } from '../../contract/settings.js';
+import { METHOD_VERSION, type Analysis } from '../../fingerprint/analysis.js';
+import { SIGNATURE_KINDS, signaturesOf, type SignatureKind } from '../../fingerprint/signatures.js';
+import { siteKey, siteOf } from '../../match/site.js';
+import { NO_MASK, maskKey } from '../../match/template.js';
+import { packKeys, packKeywords, packSignatures, packTexts, unpackKeys } from '../packing.js';
+import { KIND_CODES, VARIANT_KINDS, stored } from '../rows.js';
+import {
+  Stale,
+  type Inserted,
+  type Masking,
+  type NewPage,
+  type PageRow,
+  type Pair,
+  type Repeat,
+  type Ruling,
+  type Staleness,
+  type StoredCollection,
+  type Writer,
+} from '../store.js';
+import { indexing } from './fingerprint-statements.js';
+import { PostgresReader } from './reader.js';
+import { listsOf, type Parameters } from './statement.js';
+import { templateWrites } from './template-statements.js';
+import { pairColumns, writes } from './write-statements.js';
+
+export class PostgresWriter extends PostgresReader implements Writer {
+  async createCollection(name: string): Promise<StoredCollection> {
+    const methodVersion = METHOD_VERSION;
+    const [{ key }] = await this.db.all(writes.createCollection, { name, methodVersion });
+    return { key, name, pages: 0, revision: 0, methodVersion, settings: {} };
+  }
+
+  renameCollection(collection: number, name: string): Promise<void> {
+    return this.db.send(writes.renameCollection, { collection, name });
+  }
+
+  setSettings(collection: number, settings: Partial<Settings>): Promise<void> {
+    return this.db.send(writes.setSettings, { collection, settings });
+  }
+
+  setMethodVersion(collection: number, methodVersion: number): Promise<void> {
+    return this.db.send(writes.setMethodVersion, { collection, methodVersion });
+  }
+
+  async deleteCollection(collection: number): Promise<void> {
+    await this.scans.deleteCollection(collection);
+    await this.sites.deleteCollection(collection);
+    await this.traffic.clear(collection);
+    await this.watches.delete(collection);
+    for (const { key } of await this.webhooks.of(collection)) await this.webhooks.delete(key);
+    await this.db.sendEach(writes.deleteCollection, { collection });
+  }
+
+  dropHtml(collection: number): Promise<void> {
+    return this.db.send(writes.dropHtml, { collection });
+  }
+
+  async insertPage(collection: number, newPage: NewPage): Promise<Inserted> {
+    const { analysis, shingles, sentenceKeys: sentences, id, url, publishedAt, views, digest, firstKey } = newPage;
+    const { title, lang, words, canonical, noindex, linkShare } = analysis;
+    const row = {
+      id,
+      url,
+      title,
+      lang,
+      words,
+      publishedAt,
+      views,
+      digest,
+      canonical,
+      noindex,
+      ownShingles: shingles.length,
+    };
+    const [{ key: page }] = await this.db.all(writes.insertPage, { ...row, collection, firstKey, linkShare });
+    const holder = { collection, page, words, site: siteKey(siteOf(url)) };
+    this.#noteChange(collection, page, 1);
+    await this.db.send(indexing.insertShingles, { ...holder, keys: shingles });
+    await this.db.send(indexing.insertSentences, { ...holder, keys: sentences });
+    await this.db.send(indexing.insertSignatures, { ...holder, ...signatureLists(analysis, SIGNATURE_KINDS) });
+    await this.db.send(writes.insertContent, {
+      page,
+      segmentCount: signaturesOf(analysis, 'segment').length,
+      ...analysisColumns(analysis, newPage.packed.text),
+      segments: packSignatures(analysis.segments),
+      shingles: packKeys(shingles),
+      sentences: packKeys(sentences),
+      ignored: JSON.stringify(analysis.ignored),
+      ...sourceColumns(newPage),
+    });
+    const [repeats] = await Promise.all([
+      this.db.all(templateWrites.countIn, { ...holder, keys: sentences }),
+      newPage.references && this.sites.setReferences(collection, page, newPage.references),
+    ]);
+    return {
+      row: { key: page, firstKey: firstKey ?? page, ...row, sampled: false, stale: Stale.Nothing, mask: NO_MASK },
+      repeats,
+      standings: () => this.standings(collection, sentences),
+      shingleHolders: (sought) => this.shingleHolders(collection, sought, page),
+    };
+  }
+
+  async refreshPage(collection: number, page: number, newPage: NewPage): Promise<void> {
+    await this.db.send(writes.refreshPage, { page, publishedAt: newPage.publishedAt, views: newPage.views });
+    await this.db.send(writes.refreshContent, { page, ...sourceColumns(newPage) });
+    await this.sites.setReferences(collection, page, newPage.references);
+    this.#noteChange(collection, page);
+  }
+
+  async replaceAnalysis(collection: number, page: number, analysis: Analysis): Promise<void> {
+    const old = await this.analysis(page);
+    await this.db.send(indexing.deleteSignatures, { collection, page, ...signatureLists(old, VARIANT_KINDS) });
+    await this.db.send(indexing.insertSignatures, { collection, page, ...signatureLists(analysis, VARIANT_KINDS) });
+    await this.db.send(writes.reanalysePage, { ...analysis, page });
+    await this.db.send(writes.reanalyseContent, {
+      page,
+      ...analysisColumns(analysis, packTexts(analysis, undefined).text),
+    });
+    this.#noteChange(collection, page);
+  }
+
+  async deletePage(collection: number, { key: page, words, url }: PageRow): Promise<Repeat[]> {
+    const holder = { collection, page, words, site: siteKey(siteOf(url)) };
+    const [analysis, content] = await Promise.all([this.analysis(page), this.db.first(writes.deleteContent, holder)]);
+    const { shingles, sentences } = stored(content, page);
+    const ofSentences = { ...holder, keys: unpackKeys(sentences) };
+    await this.db.send(indexing.deleteSignatures, { ...holder, ...signatureLists(analysis, SIGNATURE_KINDS) });
+    await this.db.send(indexing.deleteShingles, { ...holder, keys: unpackKeys(shingles) });
+    await this.db.send(indexing.deleteSentences, ofSentences);
+    await this.db.sendEach([...writes.deletePairs, writes.deletePage], holder);
+    await this.sites.deletePage(collection, page);
+    this.#noteChange(collection, page, -1);
+    return (await this.db.all(templateWrites.countOut, ofSentences)).sort((a, b) => a.sentence - b.sentence);
+  }
+
+  setWitnesses(collection: number, repeat: Repeat, isTemplate: boolean): Promise<void> {
+    const witnesses = JSON.stringify(repeat.witnesses);
+    return this.db.send(templateWrites.setWitnesses, { collection, ...repeat, witnesses, isTemplate });
+  }
+
+  deleteRepeat(collection: number, repeat: Repeat): Promise<void> {
+    return this.db.send(templateWrites.deleteRepeat, { collection, ...repeat });
+  }
+
+  async addRuling(collection: number, ruling: Ruling, keys: number[]): Promise<void> {
+    await this.db.sendEach([templateWrites.insertRuling, templateWrites.insertRuledSentences], {
+      collection,
+      ...ruling,
+      keys,
+    });
+    this.changes.revise(collection);
+  }
+
+  async deleteRuling(collection: number, id: string): Promise<void> {
+    await this.db.sendEach(templateWrites.deleteRuling, { collection, id });
+    this.changes.revise(collection);
+  }
+
+  outdateAll(collection: number): Promise<void> {
+    return this.db.send(writes.outdateAll, { collection });
+  }
+
+  outdateHolders(collection: number, keys: number[]): Promise<void> {
+    return this.db.send(templateWrites.outdateHolders, { collection, keys });
+  }
+
+  setStale(page: number, stale: Staleness): Promise<void> {
+    return this.db.send(writes.setStale, { page, stale });
+  }
+
+  setMask(page: number, { mask, ownShingles }: Masking): Promise<void> {
+    return this.db.send(writes.setMask, { page, mask: maskKey(mask) || null, ownShingles });
+  }
+
+  async replaceMask(collection: number, page: number, masking: Masking): Promise<void> {
+    await this.setMask(page, masking);
+    await this.db.sendEach(writes.deletePairs, { collection, page });
+    this.#noteChange(collection, page);
+  }
+
+  addPairs(collection: number, pairs: Pair[]): Promise<void> {
+    for (const { page } of pairs) this.changes.add(collection, page);
+    const rows = pairs.map(({ page, other, similarity }) => ({
+      low: Math.min(page, other),
+      high: Math.max(page, other),
+      similarity,
+    }));
+    return this.db.send(writes.insertPairs, { collection, ...listsOf(pairColumns, rows) });
+  }
+
+  setSampled(collection: number, page: number, sampled: boolean): Promise<void> {
+    this.changes.add(collection, page);
+    return this.db.send(writes.setSampled, { page, sampled });
+  }
+
+  #noteChange(collection: number, page: number, added = 0): void {
+    this.changes.revise(collection, added);
+    this.changes.add(collection, page);
+  }
+}
+
+function signatureLists(analysis: Analysis, kinds: readonly SignatureKind[]): { kinds: number[]; hashes: string[] } {
+  const lists = kinds.map((kind) => signaturesOf(analysis, kind));
+  return { kinds: lists.flatMap((hashes, i) => hashes.map(() => KIND_CODES[kinds[i]])), hashes: lists.flat() };
+}
+
+function analysisColumns({ keywords, words, summary, truncated, hreflang }: Analysis, text: Uint8Array): Parameters {
+  return {
+    keywords: JSON.stringify(packKeywords(keywords, words)),
+    summaryBytes: Buffer.byteLength(summary),
+    hreflang: JSON.stringify(hreflang),
+    text,
+    truncated,
+  };
+}
+
+const sourceColumns = ({ stated, packed }: NewPage): Parameters => ({
+  stated,
+  cameAsHtml: stated.format === 'html',
+  html: packed.html,
+});

@@ -1,0 +1,66 @@
+// What both stores make of their rows.
+import type { Analysis } from '../fingerprint/analysis.js';
+import type { SignatureKind } from '../fingerprint/signatures.js';
+import { variantHashes } from '../fingerprint/variants.js';
+import type { Hit } from '../match/candidates.js';
+import type { Standing } from '../match/template.js';
+import { unpackKeywords, unpackSignatures, unpackTexts, type PackedKeyword } from './packing.js';
+
+/** Stored in `signatures.kind`: never renumber. */
+export const KIND_CODES: Record<SignatureKind, number> = { summary: 1, keywordOrder: 2, keywordSet: 3, segment: 4 };
+
+/** The signatures that another analysis of the same text can change. */
+export const VARIANT_KINDS: readonly SignatureKind[] = ['summary', 'keywordOrder', 'keywordSet'];
+
+/** A page that is not stored sorts after every stored page of its length. */
+export const UNSTORED = Number.MAX_SAFE_INTEGER;
+
+interface AnalysisRow extends Pick<
+  Analysis,
+  'title' | 'lang' | 'words' | 'linkShare' | 'truncated' | 'canonical' | 'noindex'
+> {
+  hreflang: Analysis['hreflang'] | null;
+  ignored: Analysis['ignored'] | null;
+  text: Buffer;
+  summaryBytes: number;
+  keywords: PackedKeyword[];
+  segments: Buffer;
+}
+
+export function analysisFrom({ summaryBytes, ...row }: AnalysisRow): Analysis {
+  const { summary, text } = unpackTexts(row.text, summaryBytes);
+  const keywords = unpackKeywords(row.keywords, row.words);
+  return {
+    ...row,
+    text,
+    summary,
+    keywords,
+    ignored: row.ignored ?? [],
+    hreflang: row.hreflang ?? [],
+    fingerprints: variantHashes(summary, keywords),
+    segments: unpackSignatures(row.segments),
+  };
+}
+
+/** A user's word goes before what was learned, and "content" before "template". */
+export function standingsFrom(
+  learned: number[],
+  ruled: { sentence: number; isTemplate: boolean }[],
+): Map<number, Standing> {
+  const standings = new Map<number, Standing>();
+  for (const sentence of learned) standings.set(sentence, 'learned');
+  for (const { sentence, isTemplate } of ruled) {
+    if (standings.get(sentence) !== 'ruledContent')
+      standings.set(sentence, isTemplate ? 'ruledTemplate' : 'ruledContent');
+  }
+  return standings;
+}
+
+/** `holders` has a row for each key. */
+export const hitsOf = <Key>(keys: Key[], holders: { pages: number[] }[]): Hit<Key>[] =>
+  holders.flatMap(({ pages }, i) => pages.map((page): Hit<Key> => [keys[i], page]));
+
+export function stored<Row>(row: Row | undefined, page: number): Row {
+  if (row === undefined) throw new Error(`The database refers to a page that it does not hold (key ${page}).`);
+  return row;
+}
