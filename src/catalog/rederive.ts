@@ -1,6 +1,8 @@
 // Derives stored pages again from what was kept of them, after a change of settings, template or method.
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Indexing } from '../extract/indexing.js';
 import { METHOD_VERSION, derivationKey, type Analysis } from '../fingerprint/analysis.js';
+import { underLease } from '../store/lease.js';
 import { Stale, type KeptSource, type Reader, type Store, type StoredCollection } from '../store/store.js';
 import type { Catalog } from './catalog.js';
 import { settingsOf } from './collections.js';
@@ -12,6 +14,9 @@ import { outdateCollection } from './rulings.js';
 /** Other writes wait for one step, so it is kept short. */
 const STEP_PAGES = 50;
 const STEP_CHARACTERS = 4_000_000;
+
+/** A replica that is refused a step is next, and the others wait for it, so it must come back soon. */
+const ASK_AGAIN_MS = 50;
 
 const EVERY_COLLECTION = 2 ** 31;
 
@@ -28,10 +33,17 @@ export async function outdateOldVersions(store: Store): Promise<void> {
   });
 }
 
-/** Takes a step in each collection that has stale pages, so that a small one never waits for a large one. */
+/**
+ * Takes a step in each collection that has stale pages, so that a small one never waits for a large one. Gives whether
+ * there were any, also if another replica is at work on them: it may die.
+ */
 export async function rederiveSome(catalog: Catalog): Promise<boolean> {
   const waiting = await catalog.store.read((reader) => reader.staleCollections());
-  for (const name of waiting) await takeStep(catalog, name);
+  let hasWorked = false;
+  for (const name of waiting)
+    if (await underLease(catalog.store.coordinator, `rederive ${name}`, () => takeStep(catalog, name)))
+      hasWorked = true;
+  if (waiting.length > 0 && !hasWorked) await sleep(ASK_AGAIN_MS);
   return waiting.length > 0;
 }
 

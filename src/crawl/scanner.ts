@@ -34,7 +34,7 @@ export interface Course {
 export class Scanner {
   readonly transport: Transport;
   readonly #catalog: Catalog;
-  readonly #gates = new HostGates();
+  readonly #gates: HostGates;
   readonly #share: Share;
   readonly #background = new Background(() => this.#takeUpOne());
   readonly #running = new Map<number, { halt: AbortController; ended: Promise<void>; isRound: boolean }>();
@@ -44,6 +44,7 @@ export class Scanner {
   constructor(catalog: Catalog, transport: Transport, { isAlone = false } = {}) {
     this.#catalog = catalog;
     this.transport = transport;
+    this.#gates = new HostGates(catalog.store.coordinator);
     const threads = Math.min(MOST_THREADS, catalog.analyst.threads - Number(!isAlone));
     const turns = Array.from({ length: Math.max(1, threads) }, (_, turn) => turn);
     this.#share = { turns: new Pool(turns), transactionMs: isAlone ? Infinity : SHARED_TRANSACTION_MS };
@@ -75,6 +76,7 @@ export class Scanner {
   async stop(): Promise<void> {
     await this.#background.stop();
     await Promise.all([...this.#running.keys()].map((key) => this.drop(key)));
+    await this.#gates.letGo();
   }
 
   /** Runs a scan that this process holds, until it ends or is stopped. */

@@ -1,5 +1,9 @@
+import { LRUCache } from 'lru-cache';
 import { PLACE_KEPT_MS, type Coordinator, type Tenure } from './coordinator.js';
 import { RateLimiter } from './rate-limit.js';
+
+/** Each host that was ever asked leaves a note. */
+const MOST_LEASES = 10_000;
 
 interface Lease {
   holder: string | null;
@@ -11,7 +15,7 @@ interface Lease {
 
 /** For a service that is one process. */
 export class LocalCoordinator implements Coordinator {
-  readonly #leases = new Map<string, Lease>();
+  readonly #leases = new LRUCache<string, Lease>({ max: MOST_LEASES });
   readonly #limiter = new RateLimiter();
 
   async take(name: string, holder: string, ms: number): ReturnType<Coordinator['take']> {

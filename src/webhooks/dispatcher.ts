@@ -1,5 +1,6 @@
 import { Background } from '../catalog/background.js';
 import type { Catalog } from '../catalog/catalog.js';
+import { underLease } from '../store/lease.js';
 import { pace } from '../store/pace.js';
 import type { AddressRule } from '../crawl/fetch/addresses.js';
 import type { Hook } from '../store/webhooks.js';
@@ -9,7 +10,7 @@ import { RETRY_DELAYS_MS, claim, prune, putBack, settle } from './queue.js';
 const TIMEOUT_MS = 15_000;
 const RECEIVERS_AT_ONCE = 32;
 
-/** Sends what is due: one delivery at a time to each webhook, so that a slow receiver holds up no other. */
+/** Sends what is due: one delivery at a time to each webhook, from all replicas. A slow receiver holds up no other. */
 export class Dispatcher {
   readonly #catalog: Catalog;
   readonly #courier: Courier;
@@ -48,14 +49,30 @@ export class Dispatcher {
     const waiting = await store.read(({ webhooks }) => webhooks.withDue(Date.now()));
     for (const hook of waiting.filter(({ key }) => !this.#sending.has(key))) {
       if (this.#sending.size >= RECEIVERS_AT_ONCE) break;
-      const sending = this.#sendNext(hook).finally(() => this.#sending.delete(hook.key));
-      // After a failure of the store, the next poll is soon enough.
+      const sending = this.#sendDue(hook).finally(() => this.#sending.delete(hook.key));
+      // After a failure of the store, or while another replica sends, the next poll is soon enough.
       this.#sending.set(
         hook.key,
-        sending.then(() => this.wake(), this.#onError),
+        sending.then((hasSent) => {
+          if (hasSent) this.wake();
+        }, this.#onError),
       );
     }
     return prune(store);
+  }
+
+  /** The lease is kept from one delivery to the next, as a replica that asked between them would not be back soon. */
+  #sendDue({ key }: Hook): Promise<boolean> {
+    const { store } = this.#catalog;
+    return underLease(store.coordinator, `webhook ${key}`, async (lease) => {
+      do {
+        // Its collection may have been renamed, or the webhook stopped.
+        const hook = (await store.read(({ webhooks }) => webhooks.withDue(Date.now()))).find((due) => due.key === key);
+        if (hook === undefined || this.#isStopping || !lease.isHeld) return;
+        await this.#sendNext(hook);
+        await pace();
+      } while (this.#sending.size < RECEIVERS_AT_ONCE);
+    });
   }
 
   async #sendNext(hook: Hook): Promise<void> {

@@ -1,6 +1,7 @@
 import Database from 'better-sqlite3';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { Background } from '../../src/catalog/background.js';
+import { catalogOn } from '../../src/catalog/catalog.js';
 import { rederiveSome } from '../../src/catalog/rederive.js';
 import { DEFAULT, startService } from '../support/service.js';
 import { ORCHARD, article, paragraph, webPage } from '../support/texts.js';
@@ -67,6 +68,20 @@ describe('new settings apply to the stored pages', () => {
     await change(other, { excludeSelectors: ['.note'] });
     await service.settled();
     expect(await service.clusters()).toEqual([]);
+  });
+
+  test('replicas analyse each page once, and neither finishes before all is done', async () => {
+    const service = await startService({ background: false });
+    await service.store(noted(120));
+    await change(service, { excludeSelectors: ['.note'] });
+    const { store, analyst } = service.catalog;
+    const analyze = vi.fn((...task) => analyst.analyze(...task));
+    const finish = async () => {
+      await catalogOn(store, { analyze }).background.finish();
+      return store.read((reader) => reader.staleCollections());
+    };
+    expect(await Promise.all([finish(), finish()])).toEqual([[], []]);
+    expect(analyze.mock.calls.map(([sources]) => sources.length)).toEqual([50, 50, 20]);
   });
 
   test('a step neither undoes a write nor applies settings that changed while it ran', async () => {

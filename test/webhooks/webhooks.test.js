@@ -2,6 +2,8 @@ import Database from 'better-sqlite3';
 import { Webhook } from 'standardwebhooks';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { WebhookEvent } from '../../src/contract/webhooks.js';
+import { AddressRule } from '../../src/crawl/fetch/addresses.js';
+import { Dispatcher } from '../../src/webhooks/dispatcher.js';
 import { startReceiver } from '../support/receiver.js';
 import { DEFAULT, startService } from '../support/service.js';
 import { startListedSite } from '../support/site.js';
@@ -97,6 +99,21 @@ test("a scan's end is sent with its duplicates, and not with those that its temp
   await scan({ url: `${origin}/missing.xml` });
   await sent();
   expect(received.slice(2)).toMatchObject([{ event: { data: { scan: { status: 'failed' } } } }]);
+});
+
+test('a replica sends nothing to a webhook while another waits for its answer, and goes on when that one stops', async () => {
+  const first = await setUp({ answer: (number) => (number === 0 ? 'hang' : [204]) });
+  await first.ping();
+  await first.ping();
+  await until(() => expect(first.received).toHaveLength(1));
+  const second = new Dispatcher(first.catalog, new AddressRule(['127.0.0.1']));
+  const take = vi.spyOn(first.catalog.store.coordinator, 'take');
+  second.start((error) => expect.unreachable(error));
+  await until(() => expect(take).toHaveBeenCalledTimes(2));
+  expect(first.received).toHaveLength(1);
+  await first.dispatcher.stop();
+  expect((await first.sent()).map(({ status }) => status)).toEqual(['delivered', 'delivered']);
+  await second.stop();
 });
 
 test('a webhook gets only the events that it asked for', async () => {

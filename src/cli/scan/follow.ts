@@ -55,7 +55,7 @@ export async function followScan(
     for (let answeredAt = Date.now(); ; await sleep(POLL_MS, undefined, { signal }).catch(() => {})) {
       const isOver = signal.aborted;
       const scan = await client.getScan(collection, id).catch((error: unknown) => {
-        const isPassing = error instanceof ServiceError && error.code === 'unreachable';
+        const isPassing = error instanceof ServiceError && ['unreachable', 'store_unavailable'].includes(error.code);
         if (!isPassing || isOver || Date.now() - answeredAt > SERVICE_PATIENCE_MS) throw error;
       });
       if (scan === undefined) continue;

@@ -1,4 +1,6 @@
+import type { Coordinator } from '../../store/coordinator.js';
 import { AdaptiveLimit } from './adaptive-limit.js';
+import { HostTurn, type Handover, type Traffic } from './host-turn.js';
 import { Throttle } from './throttle.js';
 import { FetchFailure } from './transport.js';
 import { LONGEST_TIMER_MS, inWords, onAbort } from './waiting.js';
@@ -48,10 +50,15 @@ export function hostOf({ hostname, port, protocol }: URL): string {
   return `${hostname.replace(/\.$/, '')}:${port || (protocol === 'https:' ? 443 : 80)}`;
 }
 
-/** The gates of all hosts. All the scans of a process share it, so that a host sees one crawler. */
+/** The gates of all hosts. A process's scans share it, and replicas take turns, so that a host sees one crawler. */
 export class HostGates {
   /** The least recently used first. */
   readonly #gates = new Map<string, Gate>();
+  readonly #coordinator: Coordinator;
+
+  constructor(coordinator: Coordinator) {
+    this.#coordinator = coordinator;
+  }
 
   get size(): number {
     return this.#gates.size;
@@ -59,11 +66,16 @@ export class HostGates {
 
   /** Waits for a turn at a host, named by `hostOf`. It rejects with a LongPause instead of waiting for one. */
   enter(host: string, entrant: Entrant): Promise<Slot> {
-    const gate = this.#gates.get(host) ?? new Gate();
+    const gate = this.#gates.get(host) ?? new Gate(this.#coordinator, host);
     this.#gates.delete(host);
     if (this.#gates.size >= MOST_GATES) this.#forgetOne();
     this.#gates.set(host, gate);
     return gate.enter(entrant);
+  }
+
+  /** Leaves every host to the other replicas. Call it once the requests have been ended. */
+  async letGo(): Promise<void> {
+    await Promise.all(Array.from(this.#gates.values(), ({ turn }) => turn.letGo()));
   }
 
   #forgetOne(): void {
@@ -83,7 +95,8 @@ interface Waiter {
   refuse(reason: Error): void;
 }
 
-class Gate {
+class Gate implements Traffic {
+  readonly turn: HostTurn;
   readonly #limit = new AdaptiveLimit();
   readonly #throttle = new Throttle();
   /** In the order of their coming, each with what stops the watch on its signals. */
@@ -93,6 +106,23 @@ class Gate {
   #lastStart = -Infinity;
   #pausedUntil = -Infinity;
   #timer: NodeJS.Timeout | undefined;
+
+  constructor(coordinator: Coordinator, host: string) {
+    this.turn = new HostTurn(coordinator, host, this);
+  }
+
+  get active(): number {
+    return this.#active;
+  }
+
+  get waiting(): number {
+    return this.#waiters.size;
+  }
+
+  get handover(): Handover {
+    const now = performance.now();
+    return { sinceStartMs: now - this.#lastStart, pauseMs: this.#pausedUntil - now };
+  }
 
   get isIdle(): boolean {
     return this.#active === 0 && this.#waiters.size === 0;
@@ -109,11 +139,21 @@ class Gate {
       const stopWatching = onAbort(entrant.signals, (reason) => {
         this.#remove(waiter).refuse(reason);
         // Not at once: the same signal may be about to take out the next in line.
-        queueMicrotask(() => this.#advance());
+        queueMicrotask(() => this.advance());
       });
       this.#waiters.set(waiter, stopWatching);
-      this.#advance();
+      this.advance();
     });
+  }
+
+  takeOver({ sinceStartMs, pauseMs }: Handover): void {
+    const now = performance.now();
+    this.#lastStart = Math.max(this.#lastStart, now - sinceStartMs);
+    this.#pausedUntil = Math.max(this.#pausedUntil, now + Math.min(pauseMs, LONGEST_PAUSE_MS));
+  }
+
+  refuseAll(reason: Error): void {
+    for (const waiter of this.#waiters.keys()) this.#remove(waiter).refuse(reason);
   }
 
   #remove(waiter: Waiter): Waiter {
@@ -122,7 +162,7 @@ class Gate {
     return waiter;
   }
 
-  #advance(): void {
+  advance(): void {
     clearTimeout(this.#timer);
     for (const waiter of this.#waiters.keys()) {
       const now = performance.now();
@@ -130,13 +170,14 @@ class Gate {
         this.#remove(waiter).refuse(new LongPause(this.#pausedUntil - now));
         continue;
       }
+      if (!this.turn.claim()) return;
       const { concurrency } = waiter.entrant;
       const delayMs = waiter.entrant.crawlDelayMs();
       if (this.#active >= (delayMs > 0 ? 1 : this.#limit.within(concurrency))) return;
       const waitMs =
         Math.max(this.#pausedUntil, this.#lastStart + Math.max(delayMs, this.#spacingMs(), this.#throttle.gapMs)) - now;
       if (waitMs > 0) {
-        this.#timer = setTimeout(() => this.#advance(), Math.min(Math.ceil(waitMs), LONGEST_TIMER_MS));
+        this.#timer = setTimeout(() => this.advance(), Math.min(Math.ceil(waitMs), LONGEST_TIMER_MS));
         return;
       }
       this.#remove(waiter).admit(this.#slot(concurrency, now));
@@ -153,6 +194,7 @@ class Gate {
     let headMs = 0;
     this.#active += 1;
     this.#lastStart = start;
+    this.turn.started();
     return {
       answered: (pauseMs): void => {
         const now = performance.now();
@@ -167,7 +209,8 @@ class Gate {
         if (outcome === 'good') this.#throttle.answered();
         if (outcome === 'throttled') this.#throttle.refused(start, performance.now());
         if (outcome !== 'unknown') this.#outages = outcome === 'outage' ? this.#outages + 1 : 0;
-        this.#advance();
+        if (this.#active === 0) this.turn.drained();
+        this.advance();
       },
     };
   }

@@ -4,6 +4,7 @@ import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { HostGates } from '../../../src/crawl/fetch/host-gate.js';
 import { PoliteTransport } from '../../../src/crawl/fetch/polite.js';
 import { FetchFailure } from '../../../src/crawl/fetch/transport.js';
+import { LocalCoordinator } from '../../../src/store/local-coordinator.js';
 
 /** Retries are spread at random, and a failure must repeat. */
 function seedJitter(seed) {
@@ -39,7 +40,7 @@ function setUp(answer = () => ({})) {
       }
     },
   };
-  const gates = new HostGates();
+  const gates = new HostGates(new LocalCoordinator());
   const scan = (concurrency, { signal } = new AbortController()) => {
     const polite = new PoliteTransport(inner, gates, { concurrency });
     const get = (url = 'http://a.test/', read = async ({ status }) => status) =>
@@ -175,13 +176,14 @@ test('neither pages that answer 500 nor a short outage make it give up', async (
 });
 
 test('an abort ends every wait, and leaves no listener or timer', async () => {
-  const { sent, scan } = setUp(() => ({ status: 503, retryAfter: '60' }));
+  const { sent, scan, gates } = setUp(() => ({ status: 503, retryAfter: '60' }));
   const controller = new AbortController();
   const all = scan(2, controller).many(100);
   await vi.advanceTimersByTimeAsync(100);
   expect(getEventListeners(controller.signal, 'abort')).toHaveLength(1);
   controller.abort('stop');
   expect(await all).toEqual(Array(100).fill('stop'));
+  await gates.letGo();
   expect([sent.length, vi.getTimerCount(), getEventListeners(controller.signal, 'abort').length]).toEqual([2, 0, 0]);
 });
 
