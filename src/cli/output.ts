@@ -35,6 +35,6 @@ export async function writeToFile(path: string, content: Content, mode?: number)
     if (!isDevice) await rename(draft, target);
   } catch (error) {
     if (!isDevice) await rm(draft, { force: true });
-    throw error instanceof ServiceError ? error : unwritable(path, error);
+    throw error instanceof ServiceError || error instanceof Problem ? error : unwritable(path, error);
   }
 }

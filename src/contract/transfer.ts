@@ -18,7 +18,7 @@ const texts = z.array(z.string());
 /** As it was stored: normalising it again could make it another page's. */
 const url = z.string().refine((address) => URL.canParse(address), 'must be an absolute URL');
 
-const record = <Type extends string, Shape extends z.ZodRawShape>(
+export const record = <Type extends string, Shape extends z.ZodRawShape>(
   type: Type,
   shape: Shape,
 ): z.ZodObject<{ type: z.ZodLiteral<Type> } & Shape, z.core.$strict> =>
@@ -58,35 +58,42 @@ const page = record('page', {
   content: z.string(),
 });
 
+/** What a collection holds, in its own export and in that of a whole installation. */
+export const CONTENT_RECORDS = [
+  record('collection', { name: CollectionName, settings: Settings.partial() }),
+  record('ruling', { id: z.string(), isTemplate: z.boolean(), site: z.string().nullable(), text: z.string() }),
+  record('part', { content: z.string().describe("Goes before the next page's, so that no line is too long.") }),
+  page,
+  record('choice', { page: z.string(), pin: count.nullable(), acceptance: z.string().nullable() }),
+  record('traffic', {
+    ...{ url, views: count, crawls: count, variantCrawls: count },
+    ...{ clicks: count.nullable(), impressions: count.nullable() },
+  }),
+  record('requests', { marks: z.array(z.tuple([z.int(), z.int()])).describe('The log lines that were counted.') }),
+  record('address', {
+    ...{ url: z.string(), listedBy: z.string().nullable() },
+    ...{ outcome: z.enum(OUTCOMES), redirectsTo: z.string().nullable() },
+  }),
+  record('robots', { origin: z.string(), base64: z.base64(), fetchedAt: count }),
+  record('fetch', {
+    ...{ url, source: z.string().nullable(), etag: z.string().nullable(), lastModified: z.string().nullable() },
+    ...{ basis: z.string(), directives: z.string(), links: texts.nullable() },
+    ...{ fetchedAt: count, awaySince: count.nullable() },
+  }),
+] as const;
+
+export const webhookRecord = record('webhook', {
+  ...WebhookRequest.shape,
+  ...{ id: z.string().min(1), active: z.boolean(), createdAt: count },
+  secret: z.string().startsWith('whsec_').nullable(),
+});
+
 export const ExportRecord = z
   .discriminatedUnion('type', [
     record('header', { format: z.literal(EXPORT_FORMAT), version: z.int().min(1), release: z.string() }),
-    record('collection', { name: CollectionName, settings: Settings.partial() }),
-    record('ruling', { id: z.string(), isTemplate: z.boolean(), site: z.string().nullable(), text: z.string() }),
-    record('part', { content: z.string().describe("Goes before the next page's, so that no line is too long.") }),
-    page,
-    record('choice', { page: z.string(), pin: count.nullable(), acceptance: z.string().nullable() }),
-    record('traffic', {
-      ...{ url, views: count, crawls: count, variantCrawls: count },
-      ...{ clicks: count.nullable(), impressions: count.nullable() },
-    }),
-    record('requests', { marks: z.array(z.tuple([z.int(), z.int()])).describe('The log lines that were counted.') }),
-    record('address', {
-      ...{ url: z.string(), listedBy: z.string().nullable() },
-      ...{ outcome: z.enum(OUTCOMES), redirectsTo: z.string().nullable() },
-    }),
-    record('robots', { origin: z.string(), base64: z.base64(), fetchedAt: count }),
-    record('fetch', {
-      ...{ url, source: z.string().nullable(), etag: z.string().nullable(), lastModified: z.string().nullable() },
-      ...{ basis: z.string(), directives: z.string(), links: texts.nullable() },
-      ...{ fetchedAt: count, awaySince: count.nullable() },
-    }),
+    ...CONTENT_RECORDS,
     record('watch', { request: WatchRequest, lacksSecrets: z.boolean() }),
-    record('webhook', {
-      ...WebhookRequest.shape,
-      ...{ id: z.string().min(1), active: z.boolean(), createdAt: count },
-      secret: z.string().startsWith('whsec_').nullable(),
-    }),
+    webhookRecord,
     record('end', { records: count.describe('How many came before this one.') }),
   ])
   .meta({ id: 'ExportRecord' });
@@ -106,4 +113,5 @@ export const ImportResult = z
 
 export type ExportRecord = z.output<typeof ExportRecord>;
 export type RecordOf<Type extends ExportRecord['type']> = Extract<ExportRecord, { type: Type }>;
+export type ContentRecord = z.output<(typeof CONTENT_RECORDS)[number]>;
 export type ImportResult = z.infer<typeof ImportResult>;

@@ -1,6 +1,6 @@
 // A collection as the records of an export.
 import { walk } from '../catalog/walk.js';
-import type { ExportRecord, RecordOf } from '../contract/transfer.js';
+import type { ContentRecord, ExportRecord, RecordOf } from '../contract/transfer.js';
 import { optionsOf } from '../crawl/scan/described.js';
 import type { PageRow, Reader, StoredCollection } from '../store/store.js';
 import type { StoredWatch } from '../store/watches.js';
@@ -11,10 +11,23 @@ const MARKS_IN_RECORD = 2000;
 /** JSON writes a character as up to six bytes, and a line may have 32 MiB. */
 const PART_CHARACTERS = 1024 * 1024;
 
-type Records = AsyncGenerator<ExportRecord>;
+type Records = AsyncGenerator<ContentRecord>;
+
+export async function* recordsOf(
+  reader: Reader,
+  collection: StoredCollection,
+  secrets: boolean,
+): AsyncGenerator<ExportRecord> {
+  const { key } = collection;
+  yield* contentOf(reader, collection);
+  const watch = await reader.watches.of(key);
+  if (watch !== undefined) yield watchRecord(watch, secrets);
+  for (const { id, url, events, active, createdAt, secret } of await reader.webhooks.of(key))
+    yield { type: 'webhook', id, url, events, active, createdAt, secret: secrets ? secret : null };
+}
 
 /** Settings and rulings come first, so that each page is derived only once. */
-export async function* recordsOf(reader: Reader, collection: StoredCollection, secrets: boolean): Records {
+export async function* contentOf(reader: Reader, collection: StoredCollection): Records {
   const { key, name, settings } = collection;
   yield { type: 'collection', name, settings };
   for (const { id, isTemplate, site, text } of await reader.rulings(key))
@@ -25,10 +38,6 @@ export async function* recordsOf(reader: Reader, collection: StoredCollection, s
   for (const choice of await reader.sites.choices(key)) yield { type: 'choice', ...choice };
   yield* trafficRecords(reader, key);
   yield* siteRecords(reader, key);
-  const watch = await reader.watches.of(key);
-  if (watch !== undefined) yield watchRecord(watch, secrets);
-  for (const { id, url, events, active, createdAt, secret } of await reader.webhooks.of(key))
-    yield { type: 'webhook', id, url, events, active, createdAt, secret: secrets ? secret : null };
 }
 
 /** Storing the pages in this order tells again which of two was there first. */

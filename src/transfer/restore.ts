@@ -3,7 +3,11 @@ import { putRuling } from '../catalog/rulings.js';
 import type { RecordOf } from '../contract/transfer.js';
 import type { StoredCollection, Writer } from '../store/store.js';
 
-export type Fact = RecordOf<'ruling' | 'choice' | 'traffic' | 'requests' | 'address' | 'robots' | 'fetch'>;
+const FACTS = ['ruling', 'choice', 'traffic', 'requests', 'address', 'robots', 'fetch'] as const;
+
+type Fact = RecordOf<(typeof FACTS)[number]>;
+
+export const isFact = (record: { type: string }): record is Fact => FACTS.some((type) => type === record.type);
 
 export async function restore(writer: Writer, collection: StoredCollection, fact: Fact): Promise<void> {
   const { key } = collection;

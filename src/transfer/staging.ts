@@ -9,7 +9,6 @@ import type { Settings } from '../contract/settings.js';
 import type { RecordOf } from '../contract/transfer.js';
 import type { Reader, StoredCollection, Writer } from '../store/store.js';
 import { refusal } from './read.js';
-import { restore, type Fact } from './restore.js';
 
 /**
  * The hidden collection that an import fills. It takes the target's place in one transaction, so that an import which
@@ -54,13 +53,11 @@ export class Staging {
     }));
   }
 
-  store(facts: Fact[], pages: Incoming[]): Promise<void> {
+  /** `first` runs in the same transaction. */
+  store(first: (writer: Writer, collection: StoredCollection) => Promise<void>, pages: Incoming[]): Promise<void> {
     const find = (writer: Writer): Promise<StoredCollection> => this.#stillOwn(writer);
     return editing(this.#catalog, this.#collection.name, find, async (editor, writer, collection) => {
-      for (const fact of facts) {
-        await restore(writer, collection, fact);
-        await pace();
-      }
+      await first(writer, collection);
       for (const page of pages) {
         if ((await editor.store(page)) !== 'created') throw refusal(`The export has the page "${page.id}" twice.`);
         await pace();
@@ -70,14 +67,19 @@ export class Staging {
 
   /** `last` runs in the same transaction. */
   publish(last: (writer: Writer, collection: number) => Promise<void>): Promise<void> {
-    return this.#catalog.store.writeTo([this.#target, this.#collection.name], async (writer) => {
-      const { key } = await this.#stillOwn(writer);
-      if (!this.#replaces) await assertVacant(writer, this.#target);
-      const old = await writer.collection(this.#target);
-      if (old !== undefined) await writer.deleteCollection(old.key);
-      await writer.renameCollection(key, this.#target);
-      await last(writer, key);
-    });
+    return this.#catalog.store.writeTo([this.#target, this.#collection.name], async (writer) =>
+      last(writer, await this.takePlace(writer)),
+    );
+  }
+
+  /** Publishes it within the caller's transaction, and gives its key. */
+  async takePlace(writer: Writer): Promise<number> {
+    const { key } = await this.#stillOwn(writer);
+    if (!this.#replaces) await assertVacant(writer, this.#target);
+    const old = await writer.collection(this.#target);
+    if (old !== undefined) await writer.deleteCollection(old.key);
+    await writer.renameCollection(key, this.#target);
+    return key;
   }
 
   discard(): Promise<void> {
@@ -94,14 +96,21 @@ export class Staging {
   }
 }
 
-async function assertVacant(reader: Reader, name: string): Promise<void> {
+/** What an import under that name would delete, in words. */
+export async function occupantsOf(reader: Reader, name: string): Promise<string | undefined> {
   const collection = await reader.collection(name);
-  if (collection === undefined) return;
+  if (collection === undefined) return undefined;
   const { key, pages } = collection;
+  if (pages > 0) return 'pages';
   const isConnected = (await reader.watches.of(key)) !== undefined || (await reader.webhooks.of(key)).length > 0;
-  if (pages === 0 && !isConnected) return;
+  return isConnected ? 'a watch or webhooks' : undefined;
+}
+
+async function assertVacant(reader: Reader, name: string): Promise<void> {
+  const occupants = await occupantsOf(reader, name);
+  if (occupants === undefined) return;
   throw new Problem(
     'collection_not_empty',
-    `The collection "${name}" already has ${pages > 0 ? 'pages' : 'a watch or webhooks'}. Import under another name, or ask to replace it.`,
+    `The collection "${name}" already has ${occupants}. Import under another name, or ask to replace it.`,
   );
 }

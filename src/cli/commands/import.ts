@@ -1,9 +1,11 @@
 import { Readable } from 'node:stream';
 import { Command, Option } from 'commander';
 import { Problem } from '../../contract/problem.js';
+import type { MovedCollection, MoveResult } from '../../contract/installation.js';
 import type { ImportResult } from '../../contract/transfer.js';
 import { counted } from '../../text/figures.js';
 import { withClient } from '../connect.js';
+import { withInstallation } from '../installation.js';
 import { dbOption, jsonOption, option, serverOption } from '../options.js';
 import { print, printJson, warn } from '../print.js';
 import { Progress } from '../progress.js';
@@ -17,17 +19,23 @@ interface Options {
 
 export const importCommand = (): Command =>
   new Command('import')
-    .summary('make a collection from an export')
-    .description('Make a collection from a file of "pageprint export", whole or not at all.')
+    .summary('make a collection or a whole installation from an export')
+    .description(
+      'Make a collection from a file of "pageprint export", whole or not at all. A file of "pageprint export --all" gives all its collections and keys, and needs --db.',
+    )
     .argument('<file>', 'an export, plain or gzipped, or - for standard input')
     .addOption(dbOption())
     .addOption(serverOption())
     .addOption(option('-c, --collection <name>', 'the collection (default: the name in the file)'))
-    .addOption(new Option('--replace', 'delete what the collection has, once the whole file is read'))
+    .addOption(new Option('--replace', 'delete what the imported collections have, once the whole file is read'))
     .addOption(jsonOption())
     .action(importFrom);
 
-async function importFrom(file: string, { collection, replace, json }: Options, command: Command): Promise<void> {
+async function importFrom(
+  file: string,
+  { collection, replace = false, json }: Options,
+  command: Command,
+): Promise<void> {
   const rest = chunksOf(file);
   const progress = new Progress();
   try {
@@ -44,13 +52,16 @@ async function importFrom(file: string, { collection, replace, json }: Options, 
         yield chunk;
       }
     }
-    const result = await withClient(command, 'write', (client) => {
-      const body = Readable.toWeb(Readable.from(chunks(), { highWaterMark: 1 })) as ReadableStream<Uint8Array>;
-      return client.importCollection(collection ?? name, body, { replace });
-    });
+    const result = await (name === undefined
+      ? importAll(chunks(), replace, command)
+      : withClient(command, 'write', (client) => {
+          const body = Readable.toWeb(Readable.from(chunks(), { highWaterMark: 1 })) as ReadableStream<Uint8Array>;
+          return client.importCollection(collection ?? name, body, { replace });
+        }));
     progress.clear();
     for (const warning of result.warnings) warn(warning);
     if (json) printJson(result);
+    else if ('keys' in result) print(...result.collections.map(summaryOf), `Imported ${counted(result.keys, 'key')}.`);
     else print(summaryOf(result));
   } finally {
     progress.clear();
@@ -58,15 +69,28 @@ async function importFrom(file: string, { collection, replace, json }: Options, 
   }
 }
 
-/** The collection's name in the file, and the chunks that were read to learn it. */
-async function opening(chunks: AsyncIterator<Uint8Array>): Promise<{ name: string; start: Uint8Array[] }> {
-  const { collectionIn, readExport } = await import('../../transfer/read.js');
+async function importAll(chunks: AsyncIterable<Uint8Array>, replace: boolean, command: Command): Promise<MoveResult> {
+  const { importInstallation } = await import('../../transfer/installation/import.js');
+  return withInstallation(command, 'write', (catalog) => importInstallation(catalog, chunks, { replace }));
+}
+
+/** The collection's name in the file, or none for a whole installation, and the chunks that were read to learn it. */
+async function opening(chunks: AsyncIterator<Uint8Array>): Promise<{ name?: string; start: Uint8Array[] }> {
+  const { collectionIn, holdsInstallation, namesIn, readExport, readInstallation } =
+    await import('../../transfer/read.js');
   const start: Uint8Array[] = [];
   async function* kept(): AsyncGenerator<Uint8Array> {
+    yield* start;
     for (let next = await chunks.next(); !next.done; next = await chunks.next()) {
       start.push(next.value);
       yield next.value;
     }
+  }
+  if (await holdsInstallation(kept())) {
+    const records = readInstallation(kept());
+    await namesIn(records);
+    await records.return();
+    return { start };
   }
   const records = readExport(kept());
   const { name } = await collectionIn(records);
@@ -74,13 +98,17 @@ async function opening(chunks: AsyncIterator<Uint8Array>): Promise<{ name: strin
   return { name, start };
 }
 
-function summaryOf({ collection, pages, rulings, choices, traffic, webhooks, watch }: ImportResult): string {
+function summaryOf(result: ImportResult | MovedCollection): string {
+  const { collection, pages, rulings, choices, traffic, webhooks, watch } = result;
+  const { scans, deliveries } = { scans: 0, deliveries: 0, ...result };
   const parts = [
     counted(pages, 'page'),
     rulings > 0 && counted(rulings, 'template ruling'),
     choices > 0 && counted(choices, 'pinned or accepted page'),
     traffic > 0 && `the traffic of ${counted(traffic, 'URL')}`,
+    scans > 0 && counted(scans, 'scan'),
     webhooks > 0 && counted(webhooks, 'webhook'),
+    deliveries > 0 && counted(deliveries, 'webhook event'),
     watch && 'the watch',
   ];
   return `Imported into "${collection}": ${parts.filter(Boolean).join(', ')}.`;

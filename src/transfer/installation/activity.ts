@@ -1,0 +1,83 @@
+// A collection's scans, watch and webhooks as records, with all that they have done and have yet to do.
+import { walk } from '../../catalog/walk.js';
+import type { Moved } from '../../contract/installation.js';
+import type { StoredScan } from '../../store/scans.js';
+import type { Reader } from '../../store/store.js';
+
+/** Few enough for one line, however long their addresses and details are. */
+const ROWS_AT_ONCE = 250;
+
+export type Activity = Moved<'scan' | 'scanUrls' | 'scanSitemaps' | 'watch' | 'backlog' | 'webhook' | 'delivery'>;
+
+type Records = AsyncGenerator<Activity>;
+
+export async function* activityOf(reader: Reader, collection: number): Records {
+  const { scans } = reader;
+  for await (const scan of oldestFirst(scans.list.bind(scans, collection))) yield* scanRecords(reader, scan);
+  yield* watchRecords(reader, collection);
+  yield* webhookRecords(reader, collection);
+}
+
+async function* scanRecords({ scans }: Reader, scan: StoredScan): Records {
+  const { key, id, status, runner, plan, credentials, progress, createdAt, startedAt, finishedAt } = scan;
+  yield { type: 'scan', id, status, runner, plan, credentials, progress, createdAt, startedAt, finishedAt };
+  for await (const urls of inSlices(scans.urls.bind(scans, key))) yield { type: 'scanUrls', scan: id, urls };
+  for await (const sitemaps of inSlices(scans.sitemaps.bind(scans, key)))
+    yield { type: 'scanSitemaps', scan: id, sitemaps };
+}
+
+async function* watchRecords(reader: Reader, collection: number): Records {
+  const { watches, scans } = reader;
+  const watch = await watches.of(collection);
+  if (watch === undefined) return;
+  // The backlog has yet to learn what a round under way has fetched and found.
+  const round = watch.round === null ? undefined : await scans.get(watch.round);
+  if (round !== undefined) yield* scanRecords(reader, round);
+  const { plan, credentials, dailyBudget, dueAt, createdAt } = watch;
+  const { plannedRevision: _revision, ...state } = watch.state;
+  yield { type: 'watch', plan, credentials, dailyBudget, state, round: round?.id ?? null, dueAt, createdAt };
+  for await (const entries of walk(watches.entries.bind(watches, collection), ({ url }) => url))
+    for (const entry of entries) yield { type: 'backlog', ...entry };
+}
+
+async function* webhookRecords({ webhooks }: Reader, collection: number): Records {
+  for (const { key, id: webhook, url, events, active, createdAt, secret } of await webhooks.of(collection)) {
+    yield { type: 'webhook', id: webhook, url, events, active, createdAt, secret };
+    for await (const delivery of oldestFirst(webhooks.deliveries.bind(webhooks, key))) {
+      const { id, type: event, status, attempts, detail, body, dueAt } = delivery;
+      yield {
+        type: 'delivery',
+        webhook,
+        id,
+        event,
+        status,
+        attempts,
+        detail,
+        body,
+        createdAt: delivery.createdAt,
+        dueAt,
+      };
+    }
+  }
+}
+
+async function* inSlices<Row extends { url: string }>(
+  following: (after: string, limit: number) => Promise<Row[]>,
+): AsyncGenerator<Row[]> {
+  for await (const rows of walk(following, ({ url }) => url))
+    for (let i = 0; i < rows.length; i += ROWS_AT_ONCE) yield rows.slice(i, i + ROWS_AT_ONCE);
+}
+
+/** The store lists the newest first. A first pass notes where each slice starts, so that only one is ever held. */
+async function* oldestFirst<Row extends { key: number }>(
+  before: (key: number, limit: number) => Promise<Row[]>,
+): AsyncGenerator<Row> {
+  const starts = [Number.MAX_SAFE_INTEGER];
+  let rows = await before(starts[0], ROWS_AT_ONCE);
+  while (rows.length === ROWS_AT_ONCE) {
+    const { key } = rows[ROWS_AT_ONCE - 1];
+    starts.push(key);
+    rows = await before(key, ROWS_AT_ONCE);
+  }
+  for (const start of starts.reverse()) yield* (await before(start, ROWS_AT_ONCE)).reverse();
+}

@@ -1,0 +1,105 @@
+import type { Catalog } from '../../catalog/catalog.js';
+import { walk } from '../../catalog/walk.js';
+import type { InstallationRecord, Moved, MovedCollection, MoveResult } from '../../contract/installation.js';
+import { Problem } from '../../contract/problem.js';
+import type { Reader } from '../../store/store.js';
+import { contentCounts, fill } from '../fill.js';
+import { namesIn, readInstallation, refusal, type Reading } from '../read.js';
+import { isFact, restore } from '../restore.js';
+import { Staging, occupantsOf } from '../staging.js';
+import { Dormant } from './dormant.js';
+import { restoreKey } from './keys.js';
+import { Sections } from './sections.js';
+
+interface Staged {
+  staging: Staging;
+  dormant: Dormant;
+}
+
+/** Adds the collections and keys of an export to the store, all or none. Its other collections and keys stay. */
+export async function importInstallation(
+  catalog: Catalog,
+  chunks: AsyncIterable<Uint8Array>,
+  { replace }: { replace: boolean },
+): Promise<MoveResult> {
+  const { store } = catalog;
+  const records = readInstallation(chunks);
+  const staged = new Map<string, Staged>();
+  try {
+    const names = await namesIn(records);
+    if (!replace) await store.read((reader) => assertAllVacant(reader, names));
+    const sections = new Sections(records);
+    const keys = await keysIn(sections.body());
+    const collections: MovedCollection[] = [];
+    for (let head = sections.head; head !== undefined; head = sections.head) {
+      const { name, settings } = head;
+      if (staged.has(name)) throw refusal(`The export has the collection "${name}" twice.`);
+      const one = { staging: await Staging.open(catalog, name, settings, replace), dormant: new Dormant() };
+      staged.set(name, one);
+      collections.push(await stage(name, one, sections.body()));
+    }
+    const warnings = await store.write(async (writer) => {
+      for (const { staging, dormant } of staged.values()) {
+        await staging.takePlace(writer);
+        await dormant.wake(writer);
+      }
+      for (const key of keys) await restoreKey(writer, key);
+      return warningsOfOtherKeys(writer, keys);
+    });
+    return { collections, keys: keys.length, warnings };
+  } catch (error) {
+    // If the store is what failed, the next import clears up.
+    for (const { staging } of staged.values()) await staging.discard().catch(() => {});
+    throw error;
+  } finally {
+    await records.return();
+  }
+}
+
+/** Asked at the start, so that the last collection's refusal does not come after hours of work on the others. */
+async function assertAllVacant(reader: Reader, names: string[]): Promise<void> {
+  const taken: string[] = [];
+  for (const name of names) {
+    const occupants = await occupantsOf(reader, name);
+    if (occupants !== undefined) taken.push(`"${name}" already has ${occupants}`);
+  }
+  if (taken.length === 0) return;
+  throw new Problem(
+    'collection_not_empty',
+    `The collection ${taken.join(', ')}. Import into another database, or give --replace.`,
+  );
+}
+
+async function keysIn(records: Reading<InstallationRecord>): Promise<Moved<'key'>[]> {
+  const keys: Moved<'key'>[] = [];
+  for await (const { record, line } of records) {
+    if (record.type !== 'key') throw refusal(`Line ${line} belongs to no collection.`);
+    keys.push(record);
+  }
+  return keys;
+}
+
+async function stage(
+  name: string,
+  { staging, dormant }: Staged,
+  records: Reading<InstallationRecord>,
+): Promise<MovedCollection> {
+  const countOf = await fill(staging, records, async (writer, collection, { record, line }) => {
+    if (record.type === 'installation' || record.type === 'key' || record.type === 'collection')
+      throw refusal(`Line ${line} has no place in a collection.`);
+    await (isFact(record) ? restore(writer, collection, record) : dormant.put(writer, collection.key, record));
+  });
+  return {
+    ...{ collection: name, ...contentCounts(countOf), scans: dormant.scans },
+    ...{ webhooks: countOf('webhook'), deliveries: countOf('delivery'), watch: countOf('watch') > 0 },
+  };
+}
+
+/** Whoever holds a key of the new place may now reach what was moved there. */
+async function warningsOfOtherKeys({ keys }: Reader, imported: Moved<'key'>[]): Promise<string[]> {
+  const known = new Set(imported.map(({ id }) => id));
+  const others: string[] = [];
+  for await (const some of walk(keys.list.bind(keys), ({ id }) => id))
+    others.push(...some.filter(({ id, revokedAt }) => revokedAt === null && !known.has(id)).map(({ id }) => id));
+  return others.length === 0 ? [] : [`These keys are not in the export, and stay valid: ${others.join(', ')}.`];
+}
