@@ -10,6 +10,7 @@ import { standingOf } from '../match/template.js';
 import type { PageRow, Reader, Ruling, StoredCollection } from '../store/store.js';
 import { splitWords } from '../text/words.js';
 import { pace } from '../store/pace.js';
+import { Examples } from './examples.js';
 import { ruledSentences } from './rulings.js';
 import { isLearned } from './template-learner.js';
 
@@ -31,13 +32,16 @@ export async function repeatedBlocks(reader: Reader, stored: StoredCollection, s
   const repeats = await reader.commonestRepeats(collection, site, MOST_SENTENCES);
   const seenOn = new Map<number, Set<number>>();
   const read = new Set<number>();
+  const examples = new Examples(reader, collection);
   for (const repeat of repeats) {
     const seen = seenOn.get(repeat.site) ?? new Set<number>();
     seenOn.set(repeat.site, seen);
-    if (seen.has(repeat.sentence) || read.has(repeat.witnesses[0])) continue;
+    if (seen.has(repeat.sentence)) continue;
+    const example = (await examples.of(repeat)) ?? repeat.witnesses[0];
+    if (read.has(example)) continue;
     if (read.size === MOST_PAGES_READ) return { blocks, truncated: true };
-    read.add(repeat.witnesses[0]);
-    const [page] = await reader.pageRows([repeat.witnesses[0]]);
+    read.add(example);
+    const [page] = await reader.pageRows([example]);
     blocks.push(...(await unseenBlocks(reader, collection, page, seen)));
     await pace();
   }
@@ -113,9 +117,10 @@ export async function ruledBlock(reader: Reader, stored: StoredCollection, rulin
     }
     if (commonest.pages < rarest.pages) rarest = commonest;
   }
-  const holder = (
-    await reader.pageRows(await reader.sentenceHolders(collection, siteKey(site), rarest.sentence, 1))
-  ).at(0);
+  const first = await new Examples(reader, collection).of({ ...rarest, site: siteKey(site) });
+  const holders =
+    first === undefined ? await reader.sentenceHolders(collection, siteKey(site), rarest.sentence, 1) : [first];
+  const holder = (await reader.pageRows(holders)).at(0);
   const example = holder === undefined ? null : { id: holder.id, url: holder.url };
   return {
     id,
