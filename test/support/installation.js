@@ -103,6 +103,10 @@ export async function move(from, to) {
   const [sender, taker] = [start(['export', '--all', '--db', from], {}), start(['import', '-', '--db', to], {})];
   sender.child.stdout.pipe(taker.child.stdin.on('error', () => {}));
   const [sent, taken] = await Promise.all([sender.ended, taker.ended]);
-  expect([sent.stderr, taken.stderr, sent.code, taken.code]).toEqual(['', '', 0, 0]);
+  const complaints = taken.stderr.replace(/^Importing .*\n/gm, '');
+  expect([sent.stderr, complaints, sent.code, taken.code]).toEqual(['', '', 0, 0]);
   return { file: sent.stdout, summary: taken.stdout };
 }
+
+/** Without the last, whose checksum also covers the order of fields. */
+export const recordsIn = (file) => file.trimEnd().split('\n').slice(0, -1).map(JSON.parse);

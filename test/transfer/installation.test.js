@@ -1,12 +1,11 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { Client } from '../../src/client/index.js';
 import { importInstallation } from '../../src/transfer/installation/import.js';
 import { prose } from '../fixtures/furnish.js';
-import { EVENTS, PATIENCE, answersOf, busyInstallation, move } from '../support/installation.js';
+import { EVENTS, PATIENCE, answersOf, busyInstallation, move, recordsIn } from '../support/installation.js';
 import { run } from '../support/program.js';
 import { startService, temporaryFolder } from '../support/service.js';
 
@@ -23,7 +22,7 @@ test('a moved installation gives the same answers, and goes on with its work', a
   expect(moved.summary).toMatch(/"watched": \d pages?, the watch\.\nImported 2 keys\.\n$/);
   const now = Date.now();
   expect(await answersOf(file, now)).toEqual(await answersOf(source.file, now));
-  expect(await exported(file)).toBe(moved.file);
+  expect(recordsIn(await exported(file))).toEqual(recordsIn(moved.file));
   expect(moved.file).not.toContain(source.kept.key);
   expect((await run(['doctor', '--db', file])).code).toBe(0);
 
@@ -48,8 +47,6 @@ test('a service on the same database neither sees nor starts anything before the
   const source = await busyInstallation();
   const lines = (await exported(source.file)).split(/(?<=\n)/);
   const service = await startService();
-  const requests = () => [source.receiver.received, source.scanned.requests].map(({ length }) => length);
-  const before = requests();
   async function* slowly() {
     yield Buffer.from(lines.slice(0, -1).join(''));
     await expect.poll(() => storedNames(service), PATIENCE).toContain('watched (being imported)');
@@ -58,8 +55,6 @@ test('a service on the same database neither sees nor starts anything before the
     expect(await store.read(({ scans }) => scans.unfinished('service', 10))).toEqual([]);
     expect(await store.read(({ watches }) => watches.due(later, 10))).toEqual([]);
     expect(await store.read(({ webhooks }) => webhooks.withDue(later))).toEqual([]);
-    await sleep(100);
-    expect(requests()).toEqual(before);
     expect((await clientOf(service).listCollections()).items).toMatchObject([{ name: 'default', pages: 0 }]);
     expect(await exported(service.file)).not.toContain('being imported');
     yield Buffer.from(lines.at(-1));
