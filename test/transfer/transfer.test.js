@@ -155,3 +155,21 @@ test('a date that its zone pushes past the four-digit years comes back', async (
   expect((await client.getPage('copy', 'first')).publishedAt).toBe('0000-01-01T00:00:00.000Z');
   expect((await client.getPage('copy', 'last')).publishedAt).toBe('9999-12-31T23:59:59.999Z');
 });
+
+test('of two equal sources, a finding names the same one after an import', async () => {
+  const { client } = await connect();
+  await client.addBatch('source', [
+    { id: 'edited', text: prose('draft') },
+    { id: 'rival', text: prose('shared', 'r1', 'r2', 'r3', 'r4') },
+    { id: 'other', text: prose('lent', 'o1', 'o2', 'o3', 'o4') },
+  ]);
+  await client.addPage('source', { id: 'edited', text: prose('shared', 'e1', 'e2', 'e3', 'e4') });
+  await client.addPage('source', { id: 'stitched', text: prose('shared', 'own', 'lent') });
+  await client.importCollection('copy', await client.exportCollection('source'));
+  const findings = await client.listFindings('source');
+  expect(findings.items.flatMap(({ sources = [] }) => sources.map(({ url }) => url)).sort()).toEqual([
+    'edited',
+    'other',
+  ]);
+  expect(await client.listFindings('copy')).toEqual(findings);
+});

@@ -111,9 +111,12 @@ async function lendersTo(audit: Audit, families: Families, page: PageRow, { shin
   const keys = new Set(possible.map(({ key }) => key));
   const foreign = hits.filter(([, holder]) => keys.has(holder));
   if (new Set(foreign.map(([shingle]) => shingle)).size < LEAST_SHARED_SHINGLES * shingles.length) return [];
-  const lenders = rankCandidates(foreign)
+  // Of equals, the first seen is taken. Keys are in another order after an import.
+  const byAge = possible.toSorted((a, b) => a.firstKey - b.firstKey);
+  const places = new Map(byAge.map(({ key }, place) => [key, place]));
+  const lenders = rankCandidates(foreign.map(([shingle, holder]) => [shingle, places.get(holder) ?? 0]))
     .slice(0, MOST_LENDERS)
-    .map((one) => one.page);
+    .map((one) => byAge[one.page].key);
   // A copy's original is named in its place, where that gives as much.
   const originals = lenders.map((key) => families.headOf(key));
   return audit.rowsOf([...new Set([...originals, ...lenders])]).filter((other) => mayLend(other, page));
