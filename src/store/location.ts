@@ -6,13 +6,15 @@ export const isPostgres = (location: string): boolean => /^postgres(?:ql)?:\/\//
 /** As messages and logs show it: without its password, and without its query, which can hold one too. */
 export function databaseName(location: string): string {
   if (!isPostgres(location)) return location;
-  const [, scheme, user = '', rest] = /^(\w+:\/\/)(?:([^:@/?#]*)(?::[^/?#]*)?@)?([^]*)$/.exec(location) ?? [];
+  // The password ends at the last @ before the path.
+  const [, scheme, user = '', rest] = /^(\w+:\/\/)(?:([^:/?#]*)(?::[^/?#]*)?@)?([^]*)$/.exec(location) ?? [];
   const [place] = rest.split('?');
-  // A slash in a password would make the rest of it pass for a port and a path.
-  if (/[@#]/.test(place) || !URL.canParse(scheme + place) || /^[^=]*@/.test(rest.slice(place.length))) {
+  // After an unencoded / ? or # in a password, what comes before would pass for a host and a port.
+  const isAmbiguous = /[@#]/.test(place) || (rest.includes('@') && (user !== '' || /:[^\]]*$/.test(place)));
+  if (isAmbiguous || !URL.canParse(scheme + place)) {
     throw new Problem(
       'invalid_request',
-      '--db: must look like postgres://USER:PASSWORD@HOST:5432/DATABASE, with any / ? # or % of the password percent-encoded.',
+      '--db: must look like postgres://USER:PASSWORD@HOST:5432/DATABASE, with any @ / ? # or % in a name or a password percent-encoded.',
     );
   }
   return `${scheme}${user && `${user}@`}${place}`;
