@@ -12,7 +12,6 @@ import * as siteSchema from '../../src/store/sqlite/site-schema.js';
 import * as watchSchema from '../../src/store/sqlite/watch-schema.js';
 import * as webhookSchema from '../../src/store/sqlite/webhook-schema.js';
 import { openSqliteStore } from '../../src/store/sqlite/sqlite-store.js';
-import { CROWD } from '../../src/store/store.js';
 import { inProject } from '../support/program.js';
 import { DEFAULT, startService, temporaryFolder } from '../support/service.js';
 import { article } from '../support/texts.js';
@@ -157,17 +156,6 @@ describe('migrations', () => {
 });
 
 describe('transactions', () => {
-  test('a write is invisible until it ends, and gone if it fails', async () => {
-    const store = await open(newFile());
-    const find = () => store.read((reader) => reader.collection('new'));
-    const failing = store.write(async (writer) => {
-      await writer.createCollection('new');
-      throw new Error(`seen meanwhile: ${await find()}`);
-    });
-    await expect(failing).rejects.toThrow('seen meanwhile: undefined');
-    expect(await find()).toBeUndefined();
-  });
-
   test('a write waits for another process to release the lock', async () => {
     const file = newFile();
     const store = await open(file);
@@ -177,53 +165,9 @@ describe('transactions', () => {
     expect(other.open).toBe(false);
   });
 
-  test('closing does not wait for a write, and undoes it', async () => {
-    const file = newFile();
-    const store = await openSqliteStore(file);
-    const write = store.write(async (writer) => {
-      await writer.createCollection('new');
-      await store.close();
-    });
-    await expect(write).rejects.toThrow(/not open/);
-    expect(await (await open(file)).read((reader) => reader.collection('new'))).toBeUndefined();
-  });
-
   test('every commit is synced to disk', async () => {
     const statements = [];
     await open(newFile(), { trace: (statement) => statements.push(statement) });
     expect(statements.filter((statement) => /synchronous/i.test(statement))).toEqual(['PRAGMA synchronous = FULL']);
-  });
-});
-
-describe('what is stored', () => {
-  const rowsOf = (file, query) => {
-    const db = new Database(file, { readonly: true });
-    onTestFinished(() => db.close());
-    return db.prepare(query).pluck().get();
-  };
-  const pages = Array.from({ length: CROWD + 1 }, (_, i) => ({ id: `p${i}`, html: `<p>${article(1, 2)}` }));
-
-  test.each([
-    ['its pages', pages.map(({ id }) => `${DEFAULT}/pages/${id}`)],
-    ['a collection', [DEFAULT]],
-  ])('leaves no row after deleting %s', async (_, paths) => {
-    const { store, call, file } = await startService();
-    const counts = () =>
-      ['pages', 'contents', 'shingles', 'signatures', 'pairs', 'sentences', 'repeats'].map((table) =>
-        rowsOf(file, `SELECT count(*) FROM ${table}`),
-      );
-    await store(pages);
-    expect(counts()).not.toContain(0);
-    for (const path of paths) await call('DELETE', path);
-    expect(counts()).toEqual([0, 0, 0, 0, 0, 0, 0]);
-  });
-
-  test('includes the HTML until keepHtml is off', async () => {
-    const { store, call, file } = await startService();
-    await store([pages[0]]);
-    expect(rowsOf(file, 'SELECT count(html) FROM contents')).toBe(1);
-    await call('PUT', DEFAULT, { settings: { keepHtml: false } });
-    await store([pages[1]]);
-    expect(rowsOf(file, 'SELECT count(html) FROM contents')).toBe(0);
   });
 });

@@ -20,7 +20,7 @@ import pg from 'pg';
 const execute = promisify(execFile);
 const DEBIAN_HOME = '/usr/lib/postgresql';
 
-function programFolder() {
+export function programFolder() {
   const versions = existsSync(DEBIAN_HOME) ? readdirSync(DEBIAN_HOME).sort((a, b) => b - a) : [];
   const { POSTGRES_BIN } = process.env;
   const candidates = POSTGRES_BIN ? [POSTGRES_BIN] : versions.map((version) => join(DEBIAN_HOME, version, 'bin'));

@@ -1,25 +1,38 @@
+import { execFileSync } from 'node:child_process';
 import { readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { diagnose } from '../../src/cli/diagnosis.js';
-import { Client } from '../../src/client/index.js';
-import { readMigrations } from '../../src/store/sqlite/migrate.js';
-import { ACCESS_LOG, SHOP, prose } from '../fixtures/furnish.js';
-import { inProject } from '../support/program.js';
-import { startService, temporaryFolder } from '../support/service.js';
+import { diagnose } from '../../../src/cli/diagnosis.js';
+import { Client } from '../../../src/client/index.js';
+import * as postgresFormat from '../../../src/store/postgres/migrate.js';
+import * as sqliteFormat from '../../../src/store/sqlite/migrate.js';
+import { ACCESS_LOG, SHOP, prose } from '../../fixtures/furnish.js';
+import { programFolder } from '../../support/postgres-server.js';
+import { hasPostgres } from '../../support/postgres.js';
+import { inProject } from '../../support/program.js';
+import { newLocation, startService } from '../../support/service.js';
 
 const FOLDER = inProject('test/fixtures/databases');
-const formats = readdirSync(FOLDER).flatMap((name) => /^(.*)\.db\.gz$/.exec(name)?.[1] ?? []);
+const [ENDING, PRESENT] = hasPostgres
+  ? ['.sql.gz', `postgres-${postgresFormat.readMigrations().length}`]
+  : ['.db.gz', `format-${sqliteFormat.readMigrations().length}`];
+const formats = readdirSync(FOLDER).flatMap((name) => (name.endsWith(ENDING) ? name.slice(0, -ENDING.length) : []));
+
+async function restored(format) {
+  const [location, input] = [await newLocation(), gunzipSync(readFileSync(join(FOLDER, format + ENDING)))];
+  if (hasPostgres) execFileSync(join(programFolder(), 'psql'), ['-X', '--set=ON_ERROR_STOP=1', location], { input });
+  else writeFileSync(location, input);
+  return location;
+}
 
 test('the present format has its fixture, from test/fixtures/make-database.js', () => {
-  expect(formats).toContain(`format-${readMigrations().length}`);
+  expect(formats).toContain(PRESENT);
 });
 
 test.each(formats)('a database of %s opens whole, and takes further pages', async (format) => {
   const { origin, key } = JSON.parse(readFileSync(join(FOLDER, `${format}.json`), 'utf8'));
-  const file = join(temporaryFolder(), 'pages.db');
-  writeFileSync(file, gunzipSync(readFileSync(join(FOLDER, `${format}.db.gz`))));
+  const file = await restored(format);
   // Its watch and its webhook name a site that is long gone.
   const { url, catalog } = await startService({ file, keys: ['owner'], background: false });
   await catalog.background.finish();

@@ -1,74 +1,11 @@
-import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import fc from 'fast-check';
-import { describe, expect, onTestFinished, test } from 'vitest';
-import { md5 } from '../../src/fingerprint/md5.js';
-import { siteKey, siteOf } from '../../src/match/site.js';
-import { packTexts } from '../../src/store/packing.js';
-import { BlockReader, BlockWriter } from '../../src/store/sqlite/postings/block.js';
-import { Probe, newFilter, packFilter, unpackFilter } from '../../src/store/sqlite/postings/filter.js';
-import { openSqliteStore } from '../../src/store/sqlite/sqlite-store.js';
-import { CROWD, Stale } from '../../src/store/store.js';
-import { temporaryFolder } from '../support/service.js';
-import { analysisOf } from '../support/texts.js';
-
-const times = (count, make) => Array.from({ length: count }, (_, i) => make(i));
-const ascending = (numbers) => numbers.toSorted((a, b) => a - b);
-const hashOf = (number) => parseInt(md5(String(number)).slice(0, 11), 16) * 8 + (number % 8);
-const key48 = fc.bigInt(0n, 2n ** 48n - 1n).map(Number);
-
-const ANALYSIS = analysisOf('A page that stands for any.');
-const URLS = ['https://a.example/', 'https://b.example/'];
-
-function newPage(id, numbers, url = URLS[0]) {
-  const hashes = ascending([...new Set(numbers)].map(hashOf));
-  const analysis = { ...ANALYSIS, segments: hashes.map((hash) => md5(String(hash))) };
-  const page = { id, url, publishedAt: null, views: null, digest: id, stated: { format: 'text' } };
-  return { ...page, analysis, packed: packTexts(analysis), shingles: hashes, sentenceKeys: hashes };
-}
-
-/** Every page starts a run, so that a few hundred reach each kind of merge. */
-async function open(file = join(temporaryFolder(), 'pages.db'), entriesPerRun = 1) {
-  const store = await openSqliteStore(file, { entriesPerRun });
-  onTestFinished(() => store.close());
-  const create = (name) => store.write(async (writer) => (await writer.createCollection(name)).key);
-  return { store, file, create };
-}
-
-function valueOf(file, query) {
-  const db = new Database(file, { readonly: true });
-  onTestFinished(() => db.close());
-  return db.prepare(query).pluck().get();
-}
-
-const holdersOf = async (reader, collection, number) =>
-  ascending((await reader.shingleHolders(collection, [hashOf(number)])).hits.map(([, page]) => page));
-
-describe('the parts of the posting index', () => {
-  test('a block gives back its postings', () => {
-    fc.assert(
-      fc.property(fc.array(fc.tuple(key48, fc.nat(2 ** 31)), { size: 'large' }), (postings) => {
-        const sorted = postings.toSorted((a, b) => a[0] - b[0]);
-        const writer = new BlockWriter();
-        for (const [key, page] of sorted) writer.add(key, page);
-        const read = [];
-        for (const block = new BlockReader(writer.take()); block.key < Infinity; block.advance())
-          read.push([block.key, block.page]);
-        expect(read).toEqual(sorted);
-      }),
-    );
-  });
-
-  test('a filter passes every key that it holds, and under one in a hundred others', () => {
-    const [filter, probe] = [newFilter(20_000), new Probe()];
-    const [held, others] = [0, 1e6].map((from) => times(20_000, (i) => Math.floor(hashOf(from + i) / 64) * 64));
-    for (const key of held) probe.aimAt(key).addTo(filter);
-    const stored = unpackFilter(Buffer.from(packFilter(filter)));
-    const passing = (keys) => keys.filter((key) => probe.aimAt(key).passes(stored)).length;
-    expect(passing(held)).toBe(held.length);
-    expect(passing(others) / others.length).toBeLessThan(0.01);
-  });
-});
+import { describe, expect, test } from 'vitest';
+import { md5 } from '../../../src/fingerprint/md5.js';
+import { siteKey, siteOf } from '../../../src/match/site.js';
+import { CROWD, Stale } from '../../../src/store/store.js';
+import { hasPostgres } from '../../support/postgres.js';
+import { analysisOf } from '../../support/texts.js';
+import { ANALYSIS, URLS, ascending, hashOf, holdersOf, newPage, open, times, valueOf } from '../support.js';
 
 describe('the holders of a fingerprint', () => {
   const NUMBERS = 400;
@@ -136,12 +73,12 @@ describe('the holders of a fingerprint', () => {
     const { store: restarted } = await open(first.file);
     for (const [i, collection] of collections.entries())
       await restarted.read((reader) => expectAsModel(reader, collection, models[i]));
-    expect(valueOf(first.file, 'SELECT count(*) FROM shingles')).toBeGreaterThan(CROWD);
-    expect(valueOf(first.file, 'SELECT count(*) * 4 < max(key) FROM posting_runs')).toBe(1);
+    expect(await valueOf(first.file, 'SELECT count(*) FROM shingles')).toBeGreaterThan(CROWD);
+    if (!hasPostgres) expect(await valueOf(first.file, 'SELECT count(*) * 4 < max(key) FROM posting_runs')).toBe(1);
   });
 
   test.each([true, false])(
-    'stay as they were for a reader while runs are merged (looked before: %s)',
+    'stay as they were for a reader while pages are stored (looked before: %s)',
     async (looked) => {
       const { store, create } = await open();
       const collection = await create('one');
@@ -163,14 +100,15 @@ describe('the holders of a fingerprint', () => {
   );
 
   test('of a very long page are found, and do not wait in memory', async () => {
-    const { store, create, file } = await open(undefined, 1000);
+    const { store, create, file } = await open(undefined, { entriesPerRun: 1000 });
     const collection = await create('one');
     const shingles = times(60_000, (i) => i * 1_000_003);
     await store.write((writer) => writer.insertPage(collection, { ...newPage('long', []), shingles }));
     const sought = shingles.filter((_, i) => i % 997 === 0);
     const { hits } = await (await open(file)).store.read((reader) => reader.shingleHolders(collection, sought));
     expect(hits).toEqual(sought.map((shingle) => [shingle, 1]));
-    expect(valueOf(file, 'SELECT sum(size) FROM posting_runs')).toBeGreaterThanOrEqual(shingles.length);
+    if (!hasPostgres)
+      expect(await valueOf(file, 'SELECT sum(size) FROM posting_runs')).toBeGreaterThanOrEqual(shingles.length);
   });
 
   test('lose a summary that a new analysis replaced', async () => {
@@ -204,29 +142,4 @@ describe('the holders of a fingerprint', () => {
     });
     expect(stale.map(({ id }) => id)).toEqual(['0', '2', '3', '4', '5', '6', '7']);
   });
-});
-
-test('the index does not grow while pages are only replaced', async () => {
-  const { store, create, file } = await open();
-  const collection = await create('one');
-  const rows = [];
-  await store.write(async (writer) => {
-    for (let i = 0; i < 2000; i += 1) {
-      rows.push(
-        (
-          await writer.insertPage(
-            collection,
-            newPage(
-              `${i}`,
-              times(10, (j) => 10 * i + j),
-            ),
-          )
-        ).row,
-      );
-      if (rows.length > 100) await writer.deletePage(collection, rows.shift());
-    }
-  });
-  const postingsOfLivePages = 100 * 3 * 10;
-  expect(valueOf(file, 'SELECT sum(size) FROM posting_runs')).toBeLessThan(2 * postingsOfLivePages);
-  expect(valueOf(file, 'SELECT count(*) FROM posting_log')).toBeLessThanOrEqual(65);
 });

@@ -1,0 +1,35 @@
+import { describe, expect, test } from 'vitest';
+import { CROWD } from '../../../src/store/store.js';
+import { DEFAULT, startService } from '../../support/service.js';
+import { article } from '../../support/texts.js';
+import { valueOf } from '../support.js';
+
+describe('what is stored', () => {
+  const pages = Array.from({ length: CROWD + 1 }, (_, i) => ({ id: `p${i}`, html: `<p>${article(1, 2)}` }));
+
+  test.each([
+    ['its pages', pages.map(({ id }) => `${DEFAULT}/pages/${id}`)],
+    ['a collection', [DEFAULT]],
+  ])('leaves no row after deleting %s', async (_, paths) => {
+    const { store, call, file } = await startService();
+    const counts = () =>
+      Promise.all(
+        ['pages', 'contents', 'shingles', 'signatures', 'pairs', 'sentences', 'repeats'].map((table) =>
+          valueOf(file, `SELECT count(*) FROM ${table}`),
+        ),
+      );
+    await store(pages);
+    expect(await counts()).not.toContain(0);
+    for (const path of paths) await call('DELETE', path);
+    expect(await counts()).toEqual([0, 0, 0, 0, 0, 0, 0]);
+  });
+
+  test('includes the HTML until keepHtml is off', async () => {
+    const { store, call, file } = await startService();
+    await store([pages[0]]);
+    expect(await valueOf(file, 'SELECT count(html) FROM contents')).toBe(1);
+    await call('PUT', DEFAULT, { settings: { keepHtml: false } });
+    await store([pages[1]]);
+    expect(await valueOf(file, 'SELECT count(html) FROM contents')).toBe(0);
+  });
+});
