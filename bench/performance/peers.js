@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
+import { programFolder } from '../../test/support/postgres-server.js';
 
 const beside = (path) => fileURLToPath(new URL(path, import.meta.url));
 
@@ -19,6 +20,11 @@ export function missingPeers(python) {
     createRequire(beside('../accuracy/')).resolve('linkedom');
   } catch {
     missing.readability = 'run: npm install --prefix bench/accuracy';
+  }
+  try {
+    programFolder();
+  } catch {
+    missing.postgres = "install Debian's postgresql, or name the folder of initdb in POSTGRES_BIN";
   }
   return missing;
 }

@@ -6,6 +6,7 @@ import { busy } from './busy.js';
 import { crowds } from './crowds.js';
 import { readPages } from './own-pages.js';
 import { missingPeers } from './peers.js';
+import { postgres } from './postgres.js';
 import { scale } from './scale.js';
 
 const PARTS = {
@@ -15,6 +16,7 @@ const PARTS = {
   scale: { run: scale, needs: [] },
   busy: { run: busy, needs: [] },
   crowds: { run: crowds, needs: [] },
+  postgres: { run: postgres, needs: ['postgres'] },
 };
 
 const USAGE = `usage: npm run bench -- [FOLDER | FILE.jsonl] [--python INTERPRETER] [--size 1000000] [--only ${Object.keys(PARTS)}]`;

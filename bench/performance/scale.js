@@ -9,12 +9,12 @@ const CHECKS = 3000;
 const WARM_UP = 1000;
 const LISTINGS = 50;
 
-const ms = (value) => `${value.toFixed(1)} ms`;
+export const ms = (value) => `${value.toFixed(1)} ms`;
 
-async function checksOf(service, stored) {
+export async function checksOf(service, stored) {
   const bodies = Array.from({ length: WARM_UP + CHECKS }, (_, i) => JSON.stringify(draft(i, stored)));
   const times = (await inTurn(bodies.length, (i) => service.send('POST', '/check', bodies[i]))).slice(WARM_UP);
-  return { median: median(times), p99: percentile(times, 0.99) };
+  return { median: median(times), p99: percentile(times, 0.99), count: bodies.length };
 }
 
 /** Each write is a copy of a page in one of the listed clusters, so that the list does change. */

@@ -82,11 +82,21 @@ export async function inFolder(use) {
   }
 }
 
-export const withService = (use) =>
+/** `url` names a PostgreSQL database to use in place of a SQLite file. */
+export const withService = (use, url) =>
   inFolder(async (folder) => {
     // The figures are for the defaults, whatever the developer's own settings are.
     const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('PAGEPRINT_')));
-    const args = [PROGRAM, 'serve', '--port', '0', '--db', join(folder, 'pages.db'), '--allow-host', '127.0.0.1'];
+    const args = [
+      PROGRAM,
+      'serve',
+      '--port',
+      '0',
+      '--db',
+      url ?? join(folder, 'pages.db'),
+      '--allow-host',
+      '127.0.0.1',
+    ];
     // The service gets this program's own flags, so that `node --cpu-prof` profiles it.
     const child = spawn(process.execPath, [...process.execArgv, ...args], {
       env,
