@@ -55,7 +55,11 @@ configs:
           set $$replicas http://pageprint:8080;
           proxy_pass $$replicas;
           proxy_set_header Host $$http_host;
+          # On a connection that is to close, a refusal before the body's end would become a 502.
+          proxy_set_header Connection "";
           proxy_http_version 1.1;
+          proxy_buffer_size 256k;
+          proxy_buffers 4 256k;
           proxy_request_buffering off;
           proxy_connect_timeout 2s;
           proxy_read_timeout 10m;

@@ -5,6 +5,7 @@ import { derivationKey, selectionOf } from '../fingerprint/analysis.js';
 import type { StoredScan } from '../store/scans.js';
 import type { Reader, StoredCollection, Writer } from '../store/store.js';
 import type { Catalog } from './catalog.js';
+import { assertOwnMethod } from './method-version.js';
 import { keyAfter, listed, type Paging } from './paging.js';
 import { outdateCollection } from './rulings.js';
 
@@ -22,6 +23,7 @@ export const stagingTarget = (name: string): string => name.slice(0, -STAGING.le
 export async function existingCollection(reader: Reader, name: string): Promise<StoredCollection> {
   const collection = await reader.collection(name);
   if (collection === undefined) throw new Problem('collection_not_found', `There is no collection named "${name}".`);
+  assertOwnMethod(collection);
   return collection;
 }
 
@@ -32,8 +34,13 @@ export async function existingScan(reader: Reader, collection: StoredCollection,
   return scan;
 }
 
+export async function newCollection(writer: Writer, name: string): Promise<StoredCollection> {
+  assertOwnMethod(await writer.collection(DEFAULT_COLLECTION));
+  return writer.createCollection(name);
+}
+
 export async function writableCollection(writer: Writer, name: string): Promise<StoredCollection> {
-  return (await writer.collection(name)) ?? writer.createCollection(name);
+  return (await writer.collection(name)) ?? newCollection(writer, name);
 }
 
 async function described(reader: Reader, collection: StoredCollection): Promise<Collection> {
@@ -76,7 +83,7 @@ export async function putCollection(
 ): Promise<{ created: boolean; collection: ChangedCollection }> {
   const result = await store.writeTo(name, async (writer) => {
     const existing = await writer.collection(name);
-    const before = existing ?? (await writer.createCollection(name));
+    const before = existing ?? (await newCollection(writer, name));
     const after = { ...before, settings: { ...before.settings, ...changes } };
     await writer.setSettings(after.key, after.settings);
     const [old, current] = [settingsOf(before), settingsOf(after)];

@@ -2,6 +2,7 @@ import type { StoredCollection, Writer } from '../store/store.js';
 import type { Catalog } from './catalog.js';
 import { DuplicateWatch } from './duplicate-watch.js';
 import { Editor } from './editor.js';
+import { assertOwnMethod } from './method-version.js';
 
 /** Runs a change to a collection's pages or template as one transaction, and leaves the background what remains. */
 export async function editing<Result>(
@@ -13,6 +14,7 @@ export async function editing<Result>(
 ): Promise<Result> {
   const { result, hasBacklog } = await store.writeTo(name, async (writer) => {
     const collection = await find(writer, name);
+    assertOwnMethod(collection);
     const watch = await DuplicateWatch.on(writer, texts, collection);
     const editor = new Editor(writer, texts, collection.key, watch);
     const done = { result: await work(editor, writer, collection), hasBacklog: await editor.settle() };

@@ -6,6 +6,9 @@ import { Problem } from '../contract/problem.js';
 import type { Catalog } from './catalog.js';
 import { keyAfter, listed, type Paging } from './paging.js';
 
+/** What keys and sessions are written under, so that they wait for no collection. None can have this name. */
+export const KEYS = '(keys)';
+
 /** A key has 256 random bits, so a slow or salted hash would add nothing. */
 export const digestOf = (key: string): string => createHash('sha256').update(key).digest('hex');
 
@@ -14,7 +17,7 @@ export async function createKey({ store }: Catalog, request: KeyRequest): Promis
   // The id in it tells whoever finds a key which one to revoke.
   const secret = `pp_${id}_${randomBytes(32).toString('base64url')}`;
   const key = { id, ...request, createdAt: new Date().toISOString(), revokedAt: null };
-  await store.write(({ keys }) => keys.create(key, digestOf(secret)));
+  await store.writeTo(KEYS, ({ keys }) => keys.create(key, digestOf(secret)));
   return { ...key, key: secret };
 }
 
@@ -25,7 +28,7 @@ export function listKeys({ store }: Catalog, paging: Paging): Promise<List<Key>>
 }
 
 export function revokeKey({ store }: Catalog, id: string): Promise<Key> {
-  return store.write(async ({ keys }) => {
+  return store.writeTo(KEYS, async ({ keys }) => {
     const key = await keys.byId(id);
     // What was given is not repeated, as it may be the key itself.
     if (key === undefined) throw new Problem('key_not_found', 'There is no key with that id.');

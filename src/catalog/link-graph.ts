@@ -173,15 +173,16 @@ function packed(links: Link[]): Outlinks {
 
 /** Keeps each collection's graph until it is outdated. */
 export class LinkGraphCache {
-  readonly #graphs = new LRUCache<number, { revision: number; graph: Promise<LinkGraph> }>({ max: CACHED_COLLECTIONS });
+  readonly #graphs = new LRUCache<string, { revision: number; graph: Promise<LinkGraph> }>({ max: CACHED_COLLECTIONS });
 
-  of(reader: Reader, { key, revision, pages }: StoredCollection): Promise<LinkGraph> {
-    const cached = this.#graphs.get(key);
+  of(reader: Reader, { key, epoch = '', revision, pages }: StoredCollection): Promise<LinkGraph> {
+    const name = `${epoch} ${key}`;
+    const cached = this.#graphs.get(name);
     const slack = pages <= ALWAYS_EXACT_PAGES ? 0 : pages / 100;
     if (cached !== undefined && Math.abs(revision - cached.revision) <= slack) return cached.graph;
     const graph = LinkGraph.of(reader, key);
-    this.#graphs.set(key, { revision, graph });
-    graph.catch(() => this.#graphs.delete(key));
+    this.#graphs.set(name, { revision, graph });
+    graph.catch(() => this.#graphs.delete(name));
     return graph;
   }
 }

@@ -3,12 +3,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Indexing } from '../extract/indexing.js';
 import { METHOD_VERSION, derivationKey, type Analysis } from '../fingerprint/analysis.js';
 import { underLease } from '../store/lease.js';
+import { pace } from '../store/pace.js';
 import { Stale, type KeptSource, type Reader, type Store, type StoredCollection } from '../store/store.js';
 import type { Catalog } from './catalog.js';
 import { settingsOf } from './collections.js';
 import { Editor } from './editor.js';
 import { analysed, underSettings, type Arrival } from './intake.js';
-import { pace } from '../store/pace.js';
+import { assertOwnMethod } from './method-version.js';
 import { outdateCollection } from './rulings.js';
 
 /** Other writes wait for one step, so it is kept short. */
@@ -20,10 +21,13 @@ const ASK_AGAIN_MS = 50;
 
 const EVERY_COLLECTION = 2 ** 31;
 
-/** Marks the pages that another version of the method made. */
+/** Marks the pages that an earlier version of the method made. */
 export async function outdateOldVersions(store: Store): Promise<void> {
-  const outdated = async (reader: Reader): Promise<StoredCollection[]> =>
-    (await reader.collections('', EVERY_COLLECTION)).filter(({ methodVersion }) => methodVersion !== METHOD_VERSION);
+  const outdated = async (reader: Reader): Promise<StoredCollection[]> => {
+    const collections = await reader.collections('', EVERY_COLLECTION);
+    collections.forEach(assertOwnMethod);
+    return collections.filter(({ methodVersion }) => methodVersion < METHOD_VERSION);
+  };
   if ((await store.read(outdated)).length === 0) return;
   await store.write(async (writer) => {
     for (const collection of await outdated(writer)) {
@@ -62,6 +66,7 @@ async function takeStep({ store, analyst, texts }: Catalog, name: string): Promi
   const pages = await analysed(analyst, outdated, settings);
   await store.writeTo(name, async (writer) => {
     const collection = await writer.collection(name);
+    assertOwnMethod(collection);
     if (collection === undefined || derivationKey(settingsOf(collection)) !== derivationKey(settings)) return;
     const editor = new Editor(writer, texts, collection.key);
     for (const [i, page] of (await underSettings(analyst, pages, settingsOf(collection))).entries()) {

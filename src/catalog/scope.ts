@@ -26,7 +26,7 @@ export async function scopeOf(reader: Reader, name: string, query: ScopeQuery): 
 export function cacheKeysOf({ collection, settings, scan }: Scope): { key: string; state: string } {
   const { method, threshold, minSegments, maxWeightDistance } = settings;
   return {
-    key: [collection.key, scan?.key, method, threshold, minSegments, maxWeightDistance].join(' '),
+    key: [collection.epoch, collection.key, scan?.key, method, threshold, minSegments, maxWeightDistance].join(' '),
     state: JSON.stringify([collection.revision, scan?.progress.counts]),
   };
 }

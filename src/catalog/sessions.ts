@@ -2,7 +2,7 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import { SESSION_SECONDS, type Key } from '../contract/keys.js';
 import type { Catalog } from './catalog.js';
-import { digestOf } from './keys.js';
+import { KEYS, digestOf } from './keys.js';
 
 /** Ties a session to a key that is not stored. Without the token, it is of no use for guessing that key. */
 const sealOf = (token: string, ownerKey: string): string => createHmac('sha256', token).update(ownerKey).digest('hex');
@@ -11,7 +11,7 @@ const sealOf = (token: string, ownerKey: string): string => createHmac('sha256',
 export async function openSession({ store }: Catalog, key: Key | string): Promise<string> {
   const [token, now] = [randomBytes(32).toString('base64url'), Date.now()];
   const holder = typeof key === 'string' ? sealOf(token, key) : key.id;
-  await store.write(async ({ keys }) => {
+  await store.writeTo(KEYS, async ({ keys }) => {
     await keys.deleteSessionsBefore(now);
     await keys.createSession({ digest: digestOf(token), holder, expiresAt: now + SESSION_SECONDS * 1000 });
   });
@@ -32,4 +32,4 @@ export function keyOfSession(
 }
 
 export const closeSession = ({ store }: Catalog, token: string): Promise<void> =>
-  store.write(({ keys }) => keys.deleteSession(digestOf(token)));
+  store.writeTo(KEYS, ({ keys }) => keys.deleteSession(digestOf(token)));

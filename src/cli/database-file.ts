@@ -6,7 +6,7 @@ import { databaseName, isPostgres } from '../store/location.js';
 export function assertLocation(db: string): void {
   if (isPostgres(db)) return void databaseName(db);
   // As a file's name, a mistyped URL or a connection string would put its password on the disk and in the log.
-  if (/\w\w:\/\/|^\W*postgres(?:ql)?:|(?:^|\s)(?:host|dbname|password)=/i.test(db))
+  if (/\w\w:\/\/|^\W*postgres(?:ql)?:|(?:^|[\s;])(?:host|server|dbname|password|pwd)\s*=/i.test(db))
     throw new Problem(
       'invalid_request',
       '--db: must be the path of a SQLite file, or a URL that starts with postgres://.',

@@ -27,3 +27,9 @@ export function refuseBinary(content: string, what: string): void {
     );
   }
 }
+
+/** Node gives an empty body, and no error, for a sender that was gone before its first byte was read. */
+export function assertBodyArrived({ signal }: Request, bytesRead: number): void {
+  if (bytesRead === 0 && signal.aborted)
+    throw new Problem('malformed_request', 'The body ended before it was complete.');
+}

@@ -11,7 +11,8 @@ export function databaseName(location: string): string {
   const [place] = rest.split('?');
   // After an unencoded / ? or # in a password, what comes before would pass for a host and a port.
   const isAmbiguous = /[@#]/.test(place) || (rest.includes('@') && (user !== '' || /:[^\]]*$/.test(place)));
-  if (isAmbiguous || !URL.canParse(scheme + place)) {
+  const hasStrayPassword = /(?:password|pwd)\s*=/i.test(place);
+  if (isAmbiguous || hasStrayPassword || !URL.canParse(scheme + place)) {
     throw new Problem(
       'invalid_request',
       '--db: must look like postgres://USER:PASSWORD@HOST:5432/DATABASE, with any @ / ? # or % in a name or a password percent-encoded.',

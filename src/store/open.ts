@@ -11,6 +11,9 @@ export interface OpenOptions {
 /** Opens a SQLite file or a PostgreSQL database, and loads only its own driver. */
 export async function openStore(location: string, { isBrief, mustExist }: OpenOptions = {}): Promise<Store> {
   if (isPostgres(location))
-    return (await import('./postgres/postgres-store.js')).openPostgresStore(location, { mustExist });
+    return (await import('./postgres/postgres-store.js')).openPostgresStore(location, {
+      mustExist,
+      isUnnamed: isBrief,
+    });
   return (await import('./sqlite/sqlite-store.js')).openSqliteStore(location, isBrief ? { readers: 1 } : {});
 }

@@ -43,6 +43,8 @@ export interface StoredCollection {
   pages: number;
   /** Rises with every change to its pages, its traffic, or what is known of its sites. */
   revision: number;
+  /** Changes when the database may have gone back in time, by a restore or a failover. Keys and revisions then repeat. */
+  epoch?: string;
   /** The version of the method by which its pages are derived, or wait to be. */
   methodVersion: number;
   /** Only what its users set. */

@@ -67,7 +67,8 @@ async function* pageRecords(reader: Reader, { key, id, url, publishedAt, views }
 
 async function* trafficRecords({ traffic }: Reader, collection: number): Records {
   for await (const rows of walk(traffic.all.bind(traffic, collection), ({ url }) => url))
-    for (const row of rows) yield { type: 'traffic', ...row };
+    for (const { url, views, crawls, variantCrawls, clicks, impressions } of rows)
+      yield { type: 'traffic', url, views, crawls, variantCrawls, clicks, impressions };
   let marks = await traffic.marks(collection, undefined, MARKS_IN_RECORD);
   for (; marks.length > 0; marks = await traffic.marks(collection, marks.at(-1), MARKS_IN_RECORD))
     yield { type: 'requests', marks };
@@ -85,7 +86,9 @@ async function* siteRecords({ sites, scans }: Reader, collection: number): Recor
   for await (const rows of walk(scans.fetchedUrls.bind(scans, collection), ({ url }) => url)) {
     for (const { url } of rows) {
       const fetched = await scans.fetchRecord(collection, url);
-      if (fetched !== undefined) yield { type: 'fetch', ...fetched };
+      if (fetched === undefined) continue;
+      const { source, etag, lastModified, basis, directives, links, fetchedAt, awaySince } = fetched;
+      yield { type: 'fetch', url, source, etag, lastModified, basis, directives, links, fetchedAt, awaySince };
     }
   }
 }

@@ -1,5 +1,5 @@
 import type { Catalog } from '../catalog/catalog.js';
-import { settingsOf, stagingName } from '../catalog/collections.js';
+import { newCollection, settingsOf, stagingName } from '../catalog/collections.js';
 import { editing } from '../catalog/editing.js';
 import { analysed, underSettings, type Incoming } from '../catalog/intake.js';
 import { pace } from '../store/pace.js';
@@ -33,7 +33,7 @@ export class Staging {
       if (!replaces) await assertVacant(writer, target);
       const left = await writer.collection(stagingName(target));
       if (left !== undefined) await writer.deleteCollection(left.key);
-      const collection = await writer.createCollection(stagingName(target));
+      const collection = await newCollection(writer, stagingName(target));
       await writer.setSettings(collection.key, settings);
       return new Staging(catalog, target, replaces, { ...collection, settings });
     });

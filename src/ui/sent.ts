@@ -1,4 +1,4 @@
-import { LARGEST_PAGE_BYTES, readBounded, tooLarge } from '../contract/limits.js';
+import { LARGEST_PAGE_BYTES, assertBodyArrived, readBounded, tooLarge } from '../contract/limits.js';
 import { Problem } from '../contract/problem.js';
 
 export const invalid = (field: string, cause: string): Problem => new Problem('invalid_request', `${field}: ${cause}`);
@@ -16,6 +16,7 @@ export class Sent {
     if (raw.body === null) return new Sent();
     try {
       const bytes = await readBounded(raw.body.values({ preventCancel: true }), 'What you sent');
+      assertBodyArrived(raw, bytes.length);
       if (bytes.length === 0) return new Sent();
       const headers = { 'content-type': raw.headers.get('content-type') ?? '' };
       return new Sent(await new Response(bytes as Uint8Array<ArrayBuffer>, { headers }).formData());

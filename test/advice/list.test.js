@@ -54,7 +54,7 @@ test('a finding lists 1,000 of its pages, and the redirects have them all', asyn
 test('calls share one audit until the pages or the settings change', async () => {
   let audits = 0;
   const adviser = await startAdviser(SITE, {
-    trace: (sql) => (audits += Number(/from "overlaps"/.test(sql) && /^select/.test(sql))),
+    trace: (sql) => (audits += Number(/^select[^]*from "overlap/i.test(sql))),
   });
   await adviser.put({ '/a': html([1, 2, 3, 4]), '/b': html([1, 2, 3, 4, 5]) });
   const reports = await Promise.all([1, 2, 3, 4, 5, 6].map(() => adviser.report()));

@@ -51,9 +51,9 @@ test('mended clusters equal those that are found anew, and come without reading 
     for (const one of changes) await apply(one);
     statements.length = 0;
     const mended = await rankingBy(catalog.clusters);
-    expect(statements.join()).not.toMatch(/"similarity" >=/);
+    expect(statements.join()).not.toMatch(/similarity"? >=/);
     expect(mended).toEqual(await rankingBy(new ClusterCache(new LinkGraphCache())));
-    expect(statements.join()).toMatch(/"similarity" >=/);
+    expect(statements.join()).toMatch(/similarity"? >=/);
     for (const { resolvedBy = [] } of mended.clusters) resolvers.add(resolvedBy.join());
   }
   expect([...resolvers].sort()).toEqual(['', 'accepted', 'canonical']);

@@ -1,8 +1,8 @@
-import Database from 'better-sqlite3';
 import { describe, expect, test, vi } from 'vitest';
 import { Background } from '../../src/catalog/background.js';
 import { catalogOn } from '../../src/catalog/catalog.js';
-import { rederiveSome } from '../../src/catalog/rederive.js';
+import { outdateOldVersions, rederiveSome } from '../../src/catalog/rederive.js';
+import { execute, valueOf } from '../support/database.js';
 import { DEFAULT, startService } from '../support/service.js';
 import { ORCHARD, article, paragraph, webPage } from '../support/texts.js';
 
@@ -119,16 +119,30 @@ describe('new settings apply to the stored pages', () => {
     expect((await change(service, { threshold: 0.8, keywordCount: 10, ignorePhrases: [] })).rederiving).toBeNull();
   });
 
-  test('pages that another version of the method made are derived again on opening', async () => {
+  test('pages that an earlier version of the method made are derived again on opening', async () => {
     const first = await startService();
     await first.store(noted(3));
     await first.stop();
-    new Database(first.file)
-      .exec("UPDATE collections SET method_version = 0; UPDATE pages SET digest = 'old' || key; DELETE FROM pairs")
-      .close();
+    await execute(
+      first.file,
+      "UPDATE collections SET method_version = 0; UPDATE pages SET digest = 'old' || key; DELETE FROM pairs",
+    );
     const second = await startService({ file: first.file });
     await second.settled();
     expect(await second.clusters()).toEqual([['p0', 'p1', 'p2']]);
+  });
+
+  test('a process leaves alone what a newer version of the method has taken over', async () => {
+    const { file, store, send, catalog } = await startService({ background: false });
+    await store(noted(3));
+    await execute(file, 'UPDATE collections SET method_version = method_version + 1; UPDATE pages SET stale = 2');
+    const refusal = { code: 'store_unavailable', detail: expect.stringContaining('newer release') };
+    for (const path of [`${DEFAULT}/pages`, `${DEFAULT}/check`, '/v1/collections/new/pages'])
+      expect((await send('POST', path, { text: ORCHARD[0] })).body, path).toMatchObject(refusal);
+    expect((await send('GET', '/healthz')).body).toMatchObject(refusal);
+    await expect(catalog.background.finish()).rejects.toThrow('newer release');
+    await expect(outdateOldVersions(catalog.store)).rejects.toThrow('newer release');
+    expect(await valueOf(file, 'SELECT count(*) FROM pages WHERE stale = 2')).toBe(3);
   });
 });
 

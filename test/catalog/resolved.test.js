@@ -1,8 +1,8 @@
-import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { settingsOf, writableCollection } from '../../src/catalog/collections.js';
 import { editing } from '../../src/catalog/editing.js';
 import { analysed, underSettings } from '../../src/catalog/intake.js';
+import { execute } from '../support/database.js';
 import { DEFAULT, startService } from '../support/service.js';
 import { article } from '../support/texts.js';
 
@@ -100,9 +100,7 @@ test('pages of an earlier version gain them from their HTML', async () => {
   const { store, stop, file } = await startService();
   await store([page('a', 'a', canonical('b')), page('b', 'a')]);
   await stop();
-  new Database(file)
-    .exec("UPDATE collections SET method_version = 2; UPDATE pages SET canonical = NULL, digest = 'old'")
-    .close();
+  await execute(file, "UPDATE collections SET method_version = 2; UPDATE pages SET canonical = NULL, digest = 'old'");
   const { call, settled } = await startService({ file });
   await settled();
   expect(verdicts(await call('GET', `${DEFAULT}/clusters`))).toEqual({ b: ['canonical'] });

@@ -1,7 +1,7 @@
-import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { RateLimiter } from '../../src/store/rate-limit.js';
+import { contentOf } from '../support/database.js';
 import { DEFAULT, startService } from '../support/service.js';
 import { article, words } from '../support/texts.js';
 
@@ -183,8 +183,8 @@ describe('stored keys', () => {
     await call('DELETE', `/v1/keys/${id}`, undefined, bearing(key));
     expect((await send('GET', DEFAULT, undefined, bearing(key))).body.detail).toContain('revoked');
     await stop();
-    expect(readFileSync(file, 'latin1')).toContain(id);
-    expect(readFileSync(file, 'latin1') + logged.join() + JSON.stringify(list)).not.toContain(key.slice(-30));
+    expect(contentOf(file)).toContain(id);
+    expect(contentOf(file) + logged.join() + JSON.stringify(list)).not.toContain(key.slice(-30));
     expect((await (await startService({ file })).send('GET', DEFAULT)).status).toBe(401);
   });
 

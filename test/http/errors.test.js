@@ -1,4 +1,6 @@
+import { once } from 'node:events';
 import { connect } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { LARGEST_PAGE_BYTES } from '../../src/contract/limits.js';
@@ -77,6 +79,20 @@ test('a client that vanishes in mid-body stores nothing and is no failure of our
       `POST ${DEFAULT}/pages HTTP/1.1\r\nHost: localhost\r\nContent-Type: text/plain\r\nContent-Length: 100\r\n\r\nhalf`,
     )
     .resume();
+  await vi.waitFor(() => expect(logged.join()).toContain('malformed_request'), { timeout: 30_000 });
+  expect((await call('GET', DEFAULT)).pages).toBe(0);
+});
+
+test('nor does one that is gone before its body is first read', async () => {
+  const { url, call, logged, catalog } = await startService();
+  const read = catalog.store.read.bind(catalog.store);
+  const socket = connect(new URL(url).port, '127.0.0.1').resume();
+  const closed = once(socket, 'close').then(() => sleep(100));
+  // The look-up of keys comes first, and on a database server it takes a while.
+  vi.spyOn(catalog.store, 'read').mockImplementation((work) => closed.then(() => read(work)));
+  socket.end(
+    `POST ${DEFAULT}/pages HTTP/1.1\r\nHost: localhost\r\nContent-Type: text/plain\r\nContent-Length: 100\r\n\r\nhalf`,
+  );
   await vi.waitFor(() => expect(logged.join()).toContain('malformed_request'), { timeout: 30_000 });
   expect((await call('GET', DEFAULT)).pages).toBe(0);
 });

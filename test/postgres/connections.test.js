@@ -2,6 +2,8 @@ import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
+import { closeSession, openSession } from '../../src/catalog/sessions.js';
+import { startService } from '../support/service.js';
 import { open, times } from '../store/support.js';
 import { query } from '../support/postgres-server.js';
 import { newDatabase } from '../support/postgres.js';
@@ -100,4 +102,14 @@ test('more readers than connections take turns', async () => {
   const { store, create } = await open();
   await create('one');
   expect(await Promise.all(times(100, () => names(store)))).toEqual(times(100, () => ['one']));
+});
+
+test('keys and sign-ins wait for no write to a collection', async () => {
+  const { catalog, call } = await startService({ keys: ['owner'], lockPatienceMs: 1000 });
+  const owner = { authorization: 'Bearer owner' };
+  await catalog.store.writeTo('default', async () => {
+    const { id } = await call('POST', '/v1/keys', { name: 'cms', access: { '*': 'check' } }, owner);
+    await closeSession(catalog, await openSession(catalog, 'owner'));
+    expect((await call('DELETE', `/v1/keys/${id}`, undefined, owner)).revokedAt).not.toBeNull();
+  });
 });

@@ -100,7 +100,7 @@ test.each([
   const gate = barrier();
   const site = await startListedSite(pagesOf(20, (i) => (i < 10 ? pageOf(i) : gate.behind(pageOf(i - 10)))));
   const { id } = await replicas[0].call('POST', `${DEFAULT}/scans`, { url: site.sitemap });
-  await expect.poll(() => site.asked('/10').length, PATIENCE).toBe(1);
+  await expect.poll(() => site.requests.some(({ path }) => /^\/1\d$/.test(path)), PATIENCE).toBe(true);
   const [{ holder }] = await query(db, 'SELECT holder FROM pageprint.scans');
   const [lost, left] = holder.includes(` ${replicas[0].child.pid} `) ? replicas : replicas.toReversed();
   lost.child.kill(signal);

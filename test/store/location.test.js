@@ -35,6 +35,13 @@ test('no part of a password is shown, whatever was left unencoded in it', () => 
   );
 });
 
+test.each(['postgres://db/pages&password=SECRET', 'postgres://app@db/pages;Pwd=SECRET'])(
+  '%s is refused',
+  (location) => {
+    expect(shownOf(location)).toMatch(/^--db: must look like/);
+  },
+);
+
 test('an encoded password reaches the driver as it is', () => {
   fc.assert(
     fc.property(fc.string({ unit: 'grapheme', minLength: 1 }), (password) => {
@@ -51,6 +58,7 @@ test.each([
   'postgresql+psycopg2://app:secret@db/pages',
   '"postgres://app:secret@db/pages"',
   'host=db password=secret',
+  'Server=db;Password=secret',
 ])('%s is not taken for the name of a file', (location) => {
   expect(() => assertLocation(location)).toThrow(
     /^--db: must be the path of a SQLite file, or a URL that starts with postgres:\/\/\.$/,

@@ -1,9 +1,6 @@
-import Database from 'better-sqlite3';
 import { onTestFinished } from 'vitest';
 import { md5 } from '../../src/fingerprint/md5.js';
 import { packTexts } from '../../src/store/packing.js';
-import { query } from '../support/postgres-server.js';
-import { hasPostgres } from '../support/postgres.js';
 import { newLocation, storeAt } from '../support/service.js';
 import { analysisOf } from '../support/texts.js';
 
@@ -31,12 +28,4 @@ export async function open(file, options = { entriesPerRun: 1 }) {
   onTestFinished(() => store.close());
   const create = (name) => store.write(async (writer) => (await writer.createCollection(name)).key);
   return { store, file, create };
-}
-
-/** The first value of a query's first row, on a connection of its own. */
-export async function valueOf(file, text) {
-  if (hasPostgres) return Number(Object.values((await query(`${file}?options=-csearch_path%3Dpageprint`, text))[0])[0]);
-  const db = new Database(file, { readonly: true });
-  onTestFinished(() => db.close());
-  return db.prepare(text).pluck().get();
 }

@@ -15,6 +15,7 @@ import { isPostgres } from '../../src/store/location.js';
 import { openPostgresStore } from '../../src/store/postgres/postgres-store.js';
 import { openSqliteStore } from '../../src/store/sqlite/sqlite-store.js';
 import { Dispatcher } from '../../src/webhooks/dispatcher.js';
+import { traceStatements } from './database.js';
 import { hasPostgres, newDatabase } from './postgres.js';
 
 export const DEFAULT = '/v1/collections/default';
@@ -46,6 +47,7 @@ export async function startService({
   entriesPerRun,
 } = {}) {
   file ??= await newLocation();
+  if (trace && isPostgres(file)) traceStatements(trace);
   const catalog = await openCatalog(await storeAt(file, { trace, lockPatienceMs, entriesPerRun }), inlineAnalyst);
   const logged = [];
   const log = pino({ level: 'debug' }, { write: (line) => logged.push(line) });

@@ -1,9 +1,9 @@
-import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { parseLogLine } from '../../src/traffic/log/line.js';
 import { BROWSER, GOOGLEBOT, SITE, logLine, logOf, pagesAt, serviceWith } from './support.js';
+import { contentOf } from '../support/database.js';
 
 const REQUESTS = [
   { path: '/a' },
@@ -206,7 +206,7 @@ test("no visitor's address reaches the database, the service's log or an answer"
   }
   expect(answers[0]).toMatchObject({ matched: 2, unmatched: 2 });
   await stop();
-  const everything = [readFileSync(file, 'latin1'), ...logged, JSON.stringify(answers)].join('\n');
+  const everything = [contentOf(file), ...logged, JSON.stringify(answers)].join('\n');
   expect(everything).toContain(`${SITE}/a`);
   for (const address of addresses) expect(everything).not.toContain(address);
 });

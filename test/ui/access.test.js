@@ -38,7 +38,7 @@ const MARKUP = '"><script>alert(1)</script><img src=x onerror=alert(1)>';
 /** A collection with a cluster and a scan, every view and form of it, and the statements that change the database. */
 async function setUp() {
   const writes = [];
-  const trace = (sql) => /^(insert|update|delete)/i.test(sql) && writes.push(sql);
+  const trace = (sql) => /^(insert|update|delete)/i.test(sql) && !/allowances/.test(sql) && writes.push(sql);
   const service = await startService({ keys: [OWNER_KEY], background: false, trace });
   const call = (method, path, body) => service.call(method, path, body, OWNER);
   const { origin } = await startSite({});

@@ -1,7 +1,7 @@
-import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { SESSION_SECONDS } from '../../src/contract/keys.js';
+import { contentOf } from '../support/database.js';
 import { DEFAULT, startService } from '../support/service.js';
 import { signedIn, visitorOf } from '../support/visitor.js';
 
@@ -125,8 +125,7 @@ describe('the cookie', () => {
     );
     await stop();
     expect(new Set([...tokens, OWNER_KEY]).size).toBe(3);
-    for (const secret of [...tokens, OWNER_KEY])
-      expect((readFileSync(file, 'latin1') + logged.join()).includes(secret)).toBe(false);
+    for (const secret of [...tokens, OWNER_KEY]) expect((contentOf(file) + logged.join()).includes(secret)).toBe(false);
   });
 
   test('never counts in the API, nor does its token as a key', async () => {

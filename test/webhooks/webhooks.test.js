@@ -1,9 +1,9 @@
-import Database from 'better-sqlite3';
 import { Webhook } from 'standardwebhooks';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { WebhookEvent } from '../../src/contract/webhooks.js';
 import { AddressRule } from '../../src/crawl/fetch/addresses.js';
 import { Dispatcher } from '../../src/webhooks/dispatcher.js';
+import { execute, valueOf } from '../support/database.js';
 import { startReceiver } from '../support/receiver.js';
 import { DEFAULT, startService } from '../support/service.js';
 import { startListedSite } from '../support/site.js';
@@ -31,12 +31,6 @@ async function setUp({ answer, events, ...options } = {}) {
   };
   const ping = () => service.call('POST', `${HOOKS}/${hook.id}/test`);
   return { ...service, hook, received, deliveries, sent, pairs, ping };
-}
-
-function openFile(file) {
-  const db = new Database(file);
-  onTestFinished(() => db.close());
-  return db;
 }
 
 describe('a new duplicate', () => {
@@ -196,7 +190,7 @@ describe('a delivery', () => {
     const { ping, sent, file } = await setUp();
     await ping();
     await sent();
-    openFile(file).exec(`UPDATE deliveries SET created_at = created_at - ${8 * 86_400_000}`);
+    await execute(file, `UPDATE deliveries SET created_at = created_at - ${8 * 86_400_000}`);
     const { id } = await ping();
     await until(async () => expect(await sent()).toMatchObject([{ id }]));
   });
@@ -208,11 +202,11 @@ test('deleting a webhook or its collection leaves no row, and another collection
   const other = await call('POST', '/v1/collections/other/webhooks', { url: 'https://a.example/' });
   await call('POST', `/v1/collections/other/webhooks/${other.id}/test`);
   expect((await send('DELETE', `${HOOKS}/${other.id}`)).body.code).toBe('webhook_not_found');
-  const count = openFile(file).prepare('SELECT (SELECT count(*) FROM webhooks) + (SELECT count(*) FROM deliveries)');
-  expect(count.pluck().get()).toBe(4);
+  const count = () => valueOf(file, 'SELECT (SELECT count(*) FROM webhooks) + (SELECT count(*) FROM deliveries)');
+  expect(await count()).toBe(4);
   await call('DELETE', `${HOOKS}/${hook.id}`);
   await call('DELETE', '/v1/collections/other');
-  expect(count.pluck().get()).toBe(0);
+  expect(await count()).toBe(0);
 });
 
 test.each([

@@ -7,7 +7,7 @@ import { databaseName } from '../location.js';
 export function clientConfigOf(address: string): ClientConfig {
   databaseName(address);
   try {
-    // `sslmode` then means what it does to psql.
+    // `sslmode` then verifies what it does in psql. The driver never falls back, so `prefer` is `require`.
     const useLibpqCompat = !/[?&]uselibpqcompat=/.test(address);
     return { fallback_application_name: 'pageprint', ...toClientConfig(parse(address, { useLibpqCompat })) };
   } catch (error) {

@@ -66,7 +66,7 @@ export class Connections {
 
   async lend<Result>(work: (connection: Connection) => Promise<Result>): Promise<Result> {
     const client = (await this.#pool.connect().catch((error: unknown) => {
-      throw explained(error, this.#subject);
+      throw explained(error, this.#subject, 'takes no connections');
     })) as pg.PoolClient & pg.Client;
     const connection = new Connection(client, this.#subject);
     const onError = (error: Error): void => void connection.fail(error);

@@ -8,8 +8,10 @@ const CAUSES = new Map([
   ['25P03', 'ended a write that had stood still'],
   ['28', 'refuses the user or the password'],
   ['3D000', 'is not there: create it first'],
+  ['3F000', 'has lost its tables: a restore may be under way'],
   ['40', 'undid a transaction that stood in the way of another'],
   ['42501', 'does not give this user the rights that it needs'],
+  ['42P01', 'has lost its tables: a restore may be under way'],
   ['53', 'has run out of disk, memory or connections'],
   ['55P03', 'is locked by another process'],
   ['57014', 'cancelled a statement'],
@@ -23,12 +25,12 @@ export const hasState = (error: unknown, state: string): boolean =>
   error instanceof pg.DatabaseError && error.code === state;
 
 /** What the driver threw as a Problem that names the cause, or as a fault of our own. */
-export function explained(error: unknown, subject: string): Error {
+export function explained(error: unknown, subject: string, otherCause?: string): Error {
   const { code = '', message } = error as NodeJS.ErrnoException;
   // The driver's own errors are not passed on: they can hold the client, and a row's values.
   if (!(error instanceof pg.DatabaseError))
     return new Problem('store_unavailable', `${subject} cannot be reached (${code || message}).`);
-  const cause = CAUSES.get(code) ?? CAUSES.get(code.slice(0, 2));
+  const cause = CAUSES.get(code) ?? CAUSES.get(code.slice(0, 2)) ?? otherCause;
   if (cause === undefined) return new Error(`PostgreSQL: ${message} (${code})`);
   return new Problem('store_unavailable', `${subject} ${cause} (${message}).`);
 }

@@ -16,7 +16,7 @@ import { statement } from './statement.js';
 import { PostgresWriter } from './writer.js';
 
 /** Each kind has its own, so that writes which wait for a lock hold up no check, and neither holds up a lease. */
-const CONNECTIONS = { reading: 12, writing: 4, coordinating: 2 };
+const CONNECTIONS = { reading: 12, writing: 8, coordinating: 2 };
 
 /** How long another replica may hold a lock before a write fails. */
 const LOCK_PATIENCE_MS = 30_000;
@@ -36,6 +36,8 @@ export interface PostgresOptions {
   mustExist?: boolean;
   /** Refuses one that is not of the newest format, too. */
   onlyReads?: boolean;
+  /** For a service's further thread, whose errors reach its clients. */
+  isUnnamed?: boolean;
   lockPatienceMs?: number;
   standstillMs?: number;
   /** How often a connection that waits for an answer is looked at. */
@@ -50,7 +52,7 @@ export async function openPostgresStore(
   options: PostgresOptions = {},
 ): Promise<Store & { format: number }> {
   const { mustExist, onlyReads, migrations = readMigrations() } = options;
-  const [config, subject] = [clientConfigOf(address), databaseName(address)];
+  const [config, subject] = [clientConfigOf(address), options.isUnnamed ? SUBJECT : databaseName(address)];
   const opening = new Connections(config, { subject, most: 1 });
   try {
     await opening.lend(async (connection) => {

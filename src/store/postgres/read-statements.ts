@@ -5,9 +5,14 @@ import { apart, byName, follows, isNamed } from './columns.js';
 import { collections, contents, pages, pairs } from './schema/pages.js';
 import { after, collection, db, given, keys, limit, page, selection, statement, url } from './statement.js';
 
-const { lastChange: _lastChange, ...collectionRow } = getTableColumns(collections);
+const { lastChange: _lastChange, ...collectionColumns } = getTableColumns(collections);
 const { collection: _collection, linkShare: _linkShare, ...ownColumns } = getTableColumns(pages);
 
+/** A failover brings another server, and a restore another database or other tables. */
+const epoch = sql<string>`concat_ws(' ', extract(epoch FROM pg_postmaster_start_time()), tableoid,
+  (SELECT oid FROM pg_database WHERE datname = current_database()))`;
+
+const collectionRow = { ...collectionColumns, epoch };
 const pageRow = { ...ownColumns, firstKey: sql<number>`coalesce(first_key, key)` };
 
 export const withMask = (row: Omit<PageRow, 'mask'> & { mask: Mask | null }): PageRow =>

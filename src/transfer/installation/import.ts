@@ -1,8 +1,9 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Catalog } from '../../catalog/catalog.js';
 import { walk } from '../../catalog/walk.js';
 import type { InstallationRecord, Moved, MovedCollection, MoveResult } from '../../contract/installation.js';
 import { Problem } from '../../contract/problem.js';
-import type { Reader } from '../../store/store.js';
+import type { Reader, Store, Writer } from '../../store/store.js';
 import { contentCounts, fill } from '../fill.js';
 import { namesIn, readInstallation, refusal, type Reading } from '../read.js';
 import { isFact, restore } from '../restore.js';
@@ -10,6 +11,8 @@ import { Staging, occupantsOf } from '../staging.js';
 import { Dormant } from './dormant.js';
 import { restoreKey } from './keys.js';
 import { Sections } from './sections.js';
+
+const [ATTEMPTS, PAUSE_MS] = [10, 1000];
 
 interface Staged {
   staging: Staging;
@@ -38,7 +41,7 @@ export async function importInstallation(
       staged.set(name, one);
       collections.push(await stage(name, one, sections.body()));
     }
-    const warnings = await store.write(async (writer) => {
+    const warnings = await patiently(store, async (writer) => {
       for (const { staging, dormant } of staged.values()) {
         await staging.takePlace(writer);
         await dormant.wake(writer);
@@ -53,6 +56,19 @@ export async function importInstallation(
     throw error;
   } finally {
     await records.return();
+  }
+}
+
+/** Hours of work are not given up because another process's write holds the database for a while. */
+async function patiently<Result>(store: Store, work: (writer: Writer) => Promise<Result>): Promise<Result> {
+  for (let attempt = 1; ; attempt += 1) {
+    let hasBegun = false;
+    try {
+      return await store.write((writer) => ((hasBegun = true), work(writer)));
+    } catch (error) {
+      if (hasBegun || attempt === ATTEMPTS) throw error;
+      await sleep(PAUSE_MS);
+    }
   }
 }
 

@@ -3,9 +3,10 @@ import { describe, expect, test } from 'vitest';
 import { md5 } from '../../../src/fingerprint/md5.js';
 import { siteKey, siteOf } from '../../../src/match/site.js';
 import { CROWD, Stale } from '../../../src/store/store.js';
+import { valueOf } from '../../support/database.js';
 import { hasPostgres } from '../../support/postgres.js';
 import { analysisOf } from '../../support/texts.js';
-import { ANALYSIS, URLS, ascending, hashOf, holdersOf, newPage, open, times, valueOf } from '../support.js';
+import { ANALYSIS, URLS, ascending, hashOf, holdersOf, newPage, open, times } from '../support.js';
 
 describe('the holders of a fingerprint', () => {
   const NUMBERS = 400;

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { CROWD } from '../../../src/store/store.js';
+import { valueOf } from '../../support/database.js';
 import { DEFAULT, startService } from '../../support/service.js';
 import { article } from '../../support/texts.js';
-import { valueOf } from '../support.js';
 
 describe('what is stored', () => {
   const pages = Array.from({ length: CROWD + 1 }, (_, i) => ({ id: `p${i}`, html: `<p>${article(1, 2)}` }));

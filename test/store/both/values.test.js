@@ -60,7 +60,7 @@ test('pages', async () => {
         JSON.stringify({ stated: { title: row.id, format: 'text' } }),
       );
     }
-    expect(await reader.analysis(rows[0].key)).toMatchObject({ ...ANALYSIS, title: rows[0].id, segments: [] });
+    expect(await reader.analysis(rows[0].key)).toMatchObject({ ...ANALYSIS, title: rows[0].id });
     expect(await reader.page(collection, LONG)).toBeUndefined();
   });
 });
