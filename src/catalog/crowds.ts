@@ -61,10 +61,11 @@ export class CrowdSampler {
     shingles: number[],
     reach: number,
   ): Promise<{ neighbours: Hit<number>[]; shortest: Hit<number>[] }> {
-    return {
-      neighbours: await this.#reader.shingleNeighbours(this.#collection, shingles, page, reach),
-      shortest: await this.#reader.shortestHolders(this.#collection, shingles, 0, 1),
-    };
+    const [neighbours, shortest] = await Promise.all([
+      this.#reader.shingleNeighbours(this.#collection, shingles, page, reach),
+      this.#reader.shortestHolders(this.#collection, shingles, 0, 1),
+    ]);
+    return { neighbours, shortest };
   }
 
   /** A crowd's shingles mostly lead to the same pages, so those that the first finds all hold need no look-up. */

@@ -1,5 +1,5 @@
 import { Webhook } from 'standardwebhooks';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { WebhookEvent } from '../../src/contract/webhooks.js';
 import { AddressRule } from '../../src/crawl/fetch/addresses.js';
 import { Dispatcher } from '../../src/webhooks/dispatcher.js';

@@ -163,9 +163,9 @@ class PostgresStore implements Store {
         await connection.send(beginWriting);
         await lock(connection);
         await knownFormat(connection, SUBJECT, this.format);
-        const changes = new Changes(connection);
-        const result = await work(new PostgresWriter(connection, changes));
-        await changes.flush();
+        const writer = new PostgresWriter(connection, new Changes(connection));
+        const result = await work(writer);
+        await writer.flush();
         return result;
       }),
     );

@@ -35,15 +35,18 @@ export const templateReads = {
 };
 
 export const templateWrites = {
-  /** Gives the repeats that are not template. */
-  countIn: statement<Repeat>(sql`
-    WITH counted AS (
-      INSERT INTO ${repeats} (collection, hash, site, pages, is_template, witnesses)
-      SELECT ${collection}, sought, ${site}, ${constant(TEMPLATE_PAGES)}, false, '[]' FROM unnest(${keys}) AS sought
-      WHERE (SELECT true FROM ${sentences} WHERE ${isSought} AND site = ${site} LIMIT 1 OFFSET ${constant(TEMPLATE_PAGES - 1)})
-      ON CONFLICT (collection, hash, site) DO UPDATE SET pages = repeats.pages + 1 RETURNING *
-    )
-    SELECT ${repeat} FROM counted WHERE NOT is_template`),
+  countIn: statement<Repeat & { isTemplate: boolean }>(sql`
+    INSERT INTO ${repeats} (collection, hash, site, pages, is_template, witnesses)
+    SELECT ${collection}, sought, ${site}, ${constant(TEMPLATE_PAGES)}, false, '[]' FROM unnest(${keys}) AS sought
+    WHERE (SELECT true FROM ${sentences} WHERE ${isSought} AND site = ${site} LIMIT 1 OFFSET ${constant(TEMPLATE_PAGES - 1)})
+    ON CONFLICT (collection, hash, site) DO UPDATE SET pages = repeats.pages + 1
+    RETURNING ${repeat}, is_template AS "isTemplate"`),
+  setCount: statement(
+    db
+      .update(repeats)
+      .set(parametersFor({ pages: repeats.pages }))
+      .where(isRepeat),
+  ),
   countOut: statement<Repeat>(sql`
     UPDATE ${repeats} SET pages = pages - 1
     WHERE ctid = ANY (ARRAY(SELECT place FROM ${repeatsSought(sql`ctid AS place`)})) RETURNING ${repeat}`),

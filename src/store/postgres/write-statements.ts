@@ -60,7 +60,13 @@ export const writes = {
       .where(sql`${isInCollection} AND html IS NOT NULL`),
   ),
 
-  insertPage: statement<{ key: number }>(db.insert(pages).values(parametersFor(newPage)).returning({ key: pages.key })),
+  nextPageKey: statement<{ key: number }>(sql`SELECT nextval('pages_key_seq') AS key`),
+  insertPage: statement(
+    db
+      .insert(pages)
+      .overridingSystemValue()
+      .values({ ...parametersFor(newPage), key: page }),
+  ),
   insertContent: statement(db.insert(contents).values(parametersFor(getTableColumns(contents)))),
   refreshPage: setting(pages, 'publishedAt', 'views'),
   refreshContent: setting(contents, 'stated', 'cameAsHtml', 'html'),

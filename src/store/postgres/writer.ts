@@ -20,11 +20,32 @@ import {
 } from '../store.js';
 import { indexing } from './fingerprint-statements.js';
 import { PostgresReader } from './reader.js';
+import { RepeatCounts } from './repeat-counts.js';
 import { listsOf, type Parameters } from './statement.js';
 import { templateWrites } from './template-statements.js';
 import { pairColumns, writes } from './write-statements.js';
 
 export class PostgresWriter extends PostgresReader implements Writer {
+  readonly #counts = new RepeatCounts(this.db);
+  /** Fetched along with the page before, which saves a round trip. */
+  #spareKey: number | undefined;
+
+  /** Writes what was gathered. Call it before the commit. */
+  async flush(): Promise<void> {
+    await this.#counts.flush();
+    await this.changes.flush();
+  }
+
+  override async repeats(collection: number, site: number, sentences: number[]): Promise<Repeat[]> {
+    await this.#counts.flush();
+    return super.repeats(collection, site, sentences);
+  }
+
+  override async commonestRepeats(collection: number, site: number | undefined, limit: number): Promise<Repeat[]> {
+    await this.#counts.flush();
+    return super.commonestRepeats(collection, site, limit);
+  }
+
   async createCollection(name: string): Promise<StoredCollection> {
     const methodVersion = METHOD_VERSION;
     const [{ key }] = await this.db.all(writes.createCollection, { name, methodVersion });
@@ -72,7 +93,8 @@ export class PostgresWriter extends PostgresReader implements Writer {
       noindex,
       ownShingles: shingles.length,
     };
-    const [{ key: page }] = await this.db.all(writes.insertPage, { ...row, collection, firstKey, linkShare });
+    const page = this.#spareKey ?? (await this.#nextKey());
+    await this.db.send(writes.insertPage, { ...row, page, collection, firstKey, linkShare });
     const holder = { collection, page, words, site: siteKey(siteOf(url)) };
     this.#noteChange(collection, page, 1);
     await this.db.send(indexing.insertShingles, { ...holder, keys: shingles });
@@ -88,10 +110,12 @@ export class PostgresWriter extends PostgresReader implements Writer {
       ignored: JSON.stringify(analysis.ignored),
       ...sourceColumns(newPage),
     });
-    const [repeats] = await Promise.all([
-      this.db.all(templateWrites.countIn, { ...holder, keys: sentences }),
+    const [repeats, spareKey] = await Promise.all([
+      this.#counts.countIn(holder, sentences),
+      this.#nextKey(),
       newPage.references && this.sites.setReferences(collection, page, newPage.references),
     ]);
+    this.#spareKey = spareKey;
     return {
       row: { key: page, firstKey: firstKey ?? page, ...row, sampled: false, stale: Stale.Nothing, mask: NO_MASK },
       repeats,
@@ -130,15 +154,18 @@ export class PostgresWriter extends PostgresReader implements Writer {
     await this.db.sendEach([...writes.deletePairs, writes.deletePage], holder);
     await this.sites.deletePage(collection, page);
     this.#noteChange(collection, page, -1);
+    await this.#counts.flush();
     return (await this.db.all(templateWrites.countOut, ofSentences)).sort((a, b) => a.sentence - b.sentence);
   }
 
   setWitnesses(collection: number, repeat: Repeat, isTemplate: boolean): Promise<void> {
+    this.#counts.witnessed(collection, repeat, isTemplate);
     const witnesses = JSON.stringify(repeat.witnesses);
     return this.db.send(templateWrites.setWitnesses, { collection, ...repeat, witnesses, isTemplate });
   }
 
-  deleteRepeat(collection: number, repeat: Repeat): Promise<void> {
+  async deleteRepeat(collection: number, repeat: Repeat): Promise<void> {
+    await this.#counts.flush();
     return this.db.send(templateWrites.deleteRepeat, { collection, ...repeat });
   }
 
@@ -191,6 +218,10 @@ export class PostgresWriter extends PostgresReader implements Writer {
   setSampled(collection: number, page: number, sampled: boolean): Promise<void> {
     this.changes.add(collection, page);
     return this.db.send(writes.setSampled, { page, sampled });
+  }
+
+  async #nextKey(): Promise<number> {
+    return (await this.db.all(writes.nextPageKey))[0].key;
   }
 
   #noteChange(collection: number, page: number, added = 0): void {
