@@ -93,18 +93,10 @@ export class Connection {
     return this.#ask({ name, text, values: statement.valuesOf(parameters), rowMode: 'array', types });
   }
 
-  /** The statements of one turn leave in one packet, which wakes the server once. */
-  #gather(): void {
-    const { stream } = this.client.connection;
-    stream.cork();
-    process.nextTick(() => stream.uncork());
-  }
-
   async #ask(query: pg.QueryArrayConfig<unknown[]>): Promise<pg.QueryArrayResult<unknown[]>> {
     if (this.failure !== undefined) throw this.failure;
     if (this.#isReturned) throw new Error('The transaction has ended.');
     this.pending += 1;
-    this.#gather();
     const result = await this.client.query<unknown[]>(query).catch((error: unknown) => this.fail(error));
     this.pending -= 1;
     this.answers += 1;
