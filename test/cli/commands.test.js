@@ -165,9 +165,9 @@ test.each([
   ['check draft.txt', 3, /no database at pageprint.db/],
   ['add site --db draft.txt', 3, /not a SQLite database/],
   [
-    'add site --db postgres://user:secret@localhost/db',
+    'add site --db mysql://user:secret@localhost/db',
     2,
-    /^pageprint: --db: must be the path of a SQLite file, not a URL.\n$/,
+    /^pageprint: --db: must be the path of a SQLite file, or a URL that starts with postgres:\/\/.\n$/,
   ],
   ['check -', 2, /standard input: it is empty/],
   ['add site --id one', 2, /name one page/],
