@@ -19,6 +19,7 @@ import {
   type Writer,
 } from '../store.js';
 import { indexing } from './fingerprint-statements.js';
+import { KnownRows } from './known-rows.js';
 import { PostgresReader } from './reader.js';
 import { RepeatCounts } from './repeat-counts.js';
 import { listsOf, type Parameters } from './statement.js';
@@ -27,6 +28,9 @@ import { pairColumns, writes } from './write-statements.js';
 
 export class PostgresWriter extends PostgresReader implements Writer {
   readonly #counts = new RepeatCounts(this.db);
+  readonly #rows = new KnownRows();
+  /** Rises whenever a sentence's standing may have changed. */
+  #templateChanges = 0;
   /** Fetched along with the page before, which saves a round trip. */
   #spareKey: number | undefined;
 
@@ -34,6 +38,10 @@ export class PostgresWriter extends PostgresReader implements Writer {
   async flush(): Promise<void> {
     await this.#counts.flush();
     await this.changes.flush();
+  }
+
+  override pageRows(keys: number[]): Promise<PageRow[]> {
+    return this.#rows.of(keys, (missing) => super.pageRows(missing));
   }
 
   override async repeats(collection: number, site: number, sentences: number[]): Promise<Repeat[]> {
@@ -65,6 +73,7 @@ export class PostgresWriter extends PostgresReader implements Writer {
   }
 
   async deleteCollection(collection: number): Promise<void> {
+    this.#rows.forgetAll();
     await this.scans.deleteCollection(collection);
     await this.sites.deleteCollection(collection);
     await this.traffic.clear(collection);
@@ -110,21 +119,34 @@ export class PostgresWriter extends PostgresReader implements Writer {
       ignored: JSON.stringify(analysis.ignored),
       ...sourceColumns(newPage),
     });
-    const [repeats, spareKey] = await Promise.all([
+    const changesBefore = this.#templateChanges;
+    const [repeats, spareKey, standings] = await Promise.all([
       this.#counts.countIn(holder, sentences),
       this.#nextKey(),
+      this.standings(collection, sentences),
       newPage.references && this.sites.setReferences(collection, page, newPage.references),
     ]);
     this.#spareKey = spareKey;
+    const inserted = {
+      key: page,
+      firstKey: firstKey ?? page,
+      ...row,
+      sampled: false,
+      stale: Stale.Nothing,
+      mask: NO_MASK,
+    };
+    this.#rows.add(inserted);
     return {
-      row: { key: page, firstKey: firstKey ?? page, ...row, sampled: false, stale: Stale.Nothing, mask: NO_MASK },
+      row: inserted,
       repeats,
-      standings: () => this.standings(collection, sentences),
+      standings: async () =>
+        this.#templateChanges === changesBefore ? standings : this.standings(collection, sentences),
       shingleHolders: (sought) => this.shingleHolders(collection, sought, page),
     };
   }
 
   async refreshPage(collection: number, page: number, newPage: NewPage): Promise<void> {
+    this.#rows.forget(page);
     await this.db.send(writes.refreshPage, { page, publishedAt: newPage.publishedAt, views: newPage.views });
     await this.db.send(writes.refreshContent, { page, ...sourceColumns(newPage) });
     await this.sites.setReferences(collection, page, newPage.references);
@@ -132,6 +154,7 @@ export class PostgresWriter extends PostgresReader implements Writer {
   }
 
   async replaceAnalysis(collection: number, page: number, analysis: Analysis): Promise<void> {
+    this.#rows.forget(page);
     const old = await this.analysis(page);
     await this.db.send(indexing.deleteSignatures, { collection, page, ...signatureLists(old, VARIANT_KINDS) });
     await this.db.send(indexing.insertSignatures, { collection, page, ...signatureLists(analysis, VARIANT_KINDS) });
@@ -144,6 +167,7 @@ export class PostgresWriter extends PostgresReader implements Writer {
   }
 
   async deletePage(collection: number, { key: page, words, url }: PageRow): Promise<Repeat[]> {
+    this.#rows.forget(page);
     const holder = { collection, page, words, site: siteKey(siteOf(url)) };
     const [analysis, content] = await Promise.all([this.analysis(page), this.db.first(writes.deleteContent, holder)]);
     const { shingles, sentences } = stored(content, page);
@@ -159,17 +183,20 @@ export class PostgresWriter extends PostgresReader implements Writer {
   }
 
   setWitnesses(collection: number, repeat: Repeat, isTemplate: boolean): Promise<void> {
+    this.#templateChanges += 1;
     this.#counts.witnessed(collection, repeat, isTemplate);
     const witnesses = JSON.stringify(repeat.witnesses);
     return this.db.send(templateWrites.setWitnesses, { collection, ...repeat, witnesses, isTemplate });
   }
 
   async deleteRepeat(collection: number, repeat: Repeat): Promise<void> {
+    this.#templateChanges += 1;
     await this.#counts.flush();
     return this.db.send(templateWrites.deleteRepeat, { collection, ...repeat });
   }
 
   async addRuling(collection: number, ruling: Ruling, keys: number[]): Promise<void> {
+    this.#templateChanges += 1;
     await this.db.sendEach([templateWrites.insertRuling, templateWrites.insertRuledSentences], {
       collection,
       ...ruling,
@@ -179,23 +206,28 @@ export class PostgresWriter extends PostgresReader implements Writer {
   }
 
   async deleteRuling(collection: number, id: string): Promise<void> {
+    this.#templateChanges += 1;
     await this.db.sendEach(templateWrites.deleteRuling, { collection, id });
     this.changes.revise(collection);
   }
 
   outdateAll(collection: number): Promise<void> {
+    this.#rows.forgetAll();
     return this.db.send(writes.outdateAll, { collection });
   }
 
   outdateHolders(collection: number, keys: number[]): Promise<void> {
+    this.#rows.forgetAll();
     return this.db.send(templateWrites.outdateHolders, { collection, keys });
   }
 
   setStale(page: number, stale: Staleness): Promise<void> {
+    this.#rows.forget(page);
     return this.db.send(writes.setStale, { page, stale });
   }
 
   setMask(page: number, { mask, ownShingles }: Masking): Promise<void> {
+    this.#rows.forget(page);
     return this.db.send(writes.setMask, { page, mask: maskKey(mask) || null, ownShingles });
   }
 
@@ -216,6 +248,7 @@ export class PostgresWriter extends PostgresReader implements Writer {
   }
 
   setSampled(collection: number, page: number, sampled: boolean): Promise<void> {
+    this.#rows.change(page, { sampled });
     this.changes.add(collection, page);
     return this.db.send(writes.setSampled, { page, sampled });
   }
