@@ -28,8 +28,10 @@ export function refuseBinary(content: string, what: string): void {
   }
 }
 
+export const cutShort = (options?: ErrorOptions): Problem =>
+  new Problem('malformed_request', 'The body ended before it was complete.', options);
+
 /** Node gives an empty body, and no error, for a sender that was gone before its first byte was read. */
 export function assertBodyArrived({ signal }: Request, bytesRead: number): void {
-  if (bytesRead === 0 && signal.aborted)
-    throw new Problem('malformed_request', 'The body ended before it was complete.');
+  if (bytesRead === 0 && signal.aborted) throw cutShort();
 }

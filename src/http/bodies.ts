@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Analyst } from '../catalog/analyst.js';
 import { PAGE_SCHEMAS, type PageSchemaName, type SentBody, type ValueOf } from '../catalog/body-tasks.js';
 import { jsonEncoding, parseJson } from '../contract/json.js';
-import { LARGEST_PAGE_BYTES, assertBodyArrived, tooLarge } from '../contract/limits.js';
+import { LARGEST_PAGE_BYTES, assertBodyArrived, cutShort, tooLarge } from '../contract/limits.js';
 import { readJsonLines, type JsonLine } from '../contract/ndjson.js';
 import { Page } from '../contract/page.js';
 import { Problem, parse } from '../contract/problem.js';
@@ -144,7 +144,7 @@ async function* chunksOf(request: Request, ticket: Ticket): AsyncGenerator<Uint8
     assertBodyArrived(request, bytes);
   } catch (cause) {
     if (cause instanceof Problem) throw cause;
-    throw new Problem('malformed_request', 'The body ended before it was complete.', { cause });
+    throw cutShort({ cause });
   } finally {
     reader.releaseLock();
   }
