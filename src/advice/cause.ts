@@ -1,8 +1,6 @@
 // Why two addresses have the same text, as far as the addresses tell.
 import type { Cause } from '../contract/findings.js';
-import { isPrintView } from '../match/tidiness.js';
-
-const INDEX_FILE = /\/(?:index|default)\.(?:html?|php|aspx?)$/i;
+import { INDEX_FILE, isPrintView } from '../match/tidiness.js';
 
 /** Java servers put a session's id in the path. */
 const SESSION = /;jsessionid=[^/]*/i;

@@ -13,7 +13,7 @@ import { isPersonalPage } from './service-pages.js';
 const SAME_TEXT = 0.98;
 
 /** Below this, two pages each have something of their own to build on. */
-const CLOSE_TEXT = 0.9;
+export const CLOSE_TEXT = 0.9;
 
 /** Search engines would not heed a canonical between pages that are less alike. */
 const LEAST_FOR_CANONICAL = 0.5;

@@ -1,6 +1,6 @@
 import { byCodePoint } from '../text/strings.js';
 import { pointsAway, type Directed } from './resolution.js';
-import { untidinessOf } from './tidiness.js';
+import { INDEX_FILE, untidinessOf } from './tidiness.js';
 
 /** In the order in which they are asked. */
 export const GROUNDS = ['pinned', 'noindex', 'canonical', 'traffic', 'linkRank', 'age', 'tidiness'] as const;
@@ -42,7 +42,12 @@ const SIEVES: Record<Ground, Sieve> = {
     const most = highest(left, ({ views }) => views ?? 0)[0].views ?? 0;
     return left.filter(({ views }) => (views ?? 0) >= most - Math.sqrt(most));
   },
-  linkRank: (left) => highest(left, ({ linkRank }) => linkRank, CLOSE_RANK),
+  linkRank(left) {
+    // A static site's links name `/index.html`, which is no reason to give up `/`.
+    const indexFiles = left.filter(({ url }) => INDEX_FILE.test(url ?? ''));
+    const ofFolder = new Map(indexFiles.map(({ url, linkRank }) => [url?.replace(INDEX_FILE, '/'), linkRank]));
+    return highest(left, ({ url, linkRank }) => Math.max(linkRank, ofFolder.get(url ?? '') ?? 0), CLOSE_RANK);
+  },
   age: (left) => highest(left, ({ publishedAt }) => (publishedAt === null ? -Infinity : -Date.parse(publishedAt))),
   tidiness: (left) => highest(left, ({ id, url }) => -untidinessOf(url ?? id)),
 };
@@ -68,7 +73,7 @@ export function reasonFor({ views, publishedAt }: Contender, ground: Ground): st
     traffic: `It has the most views: ${(views ?? 0).toLocaleString('en')}.`,
     linkRank: "The site's links give it the highest rank.",
     age: `It has the earliest date of publication: ${publishedAt?.slice(0, 10)}.`,
-    tidiness: 'Nothing else decides, and no other has a tidier address.',
+    tidiness: 'No page has a better claim, and none has a tidier address.',
   };
   return reasons[ground];
 }

@@ -5,6 +5,8 @@ const PRINT_PATH =
 const PRINT_QUERY =
   /[?&](?:print(?:able|view|er)?(?:=(?!0|false|no)[^&]*)?|(?:view|format|output|mode|layout|action)=print\w*)(?:&|$)/i;
 
+export const INDEX_FILE = /\/(?:index|default)\.(?:html?|php|aspx?)$/i;
+
 export function isPrintView(url: string): boolean {
   const path = url.replace(/^\w+:\/\/[^/]*/, '').split('?', 1)[0];
   return PRINT_PATH.test(path) || PRINT_QUERY.test(url);

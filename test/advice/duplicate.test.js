@@ -46,6 +46,7 @@ test('a variant gets a canonical only if next to nothing is its own', async () =
   expect(await verdictsOf(adviser)).toEqual(['copy canonical /red /green']);
   await adviser.put({ '/green': variant('green', 60) });
   expect(await verdictsOf(adviser)).toEqual(['copy rewrite /red /green']);
+  expect((await adviser.findings('duplicate'))[0].advice).toMatch(/^These pages share much of their text\./);
 });
 
 test('pages without a URL, and pages that say next to nothing, are never redirected', async () => {

@@ -34,7 +34,7 @@ test('one command lists the duplicates that need work, and names what failed', a
   expect(stdout.replaceAll(site.origin, '').split('\n').slice(1)).toEqual([
     '  keep  /a',
     '  100%  /a-copy',
-    '        Nothing else decides, and no other has a tidier address.',
+    '        No page has a better claim, and none has a tidier address.',
     '',
     'Scanned 6 URLs: 5 stored, 1 failed.',
     '1 cluster of duplicates, with 2 pages, needs work. 1 URL could not be read.',

@@ -35,6 +35,16 @@ test('a slightly higher link rank does not outweigh a tidy address', () => {
   expect(primaryOf(pages)).toEqual({ page: pages[1], ground: 'tidiness' });
 });
 
+test.each(['/', '/docs/'])('%s is kept over its index file, though the links name that', (folder) => {
+  const pages = [
+    pageAt(`https://a.example${folder}index.html`, { linkRank: 0.5 }),
+    pageAt('https://a.example/a', { linkRank: 0.2 }),
+    pageAt(`https://a.example${folder}`, { linkRank: 0.01 }),
+  ];
+  expect(primaryOf(pages)).toEqual({ page: pages[2], ground: 'tidiness' });
+  expect(primaryOf(pages.slice(0, 2))).toEqual({ page: pages[0], ground: 'linkRank' });
+});
+
 test('the reason names its figure', () => {
   expect(reasonFor(pageAt('a', { views: 12_345 }), 'traffic')).toContain('12,345');
   expect(reasonFor(pageAt('a', { publishedAt: '2020-03-04T00:00:00.000Z' }), 'age')).toContain('2020-03-04');

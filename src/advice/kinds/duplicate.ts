@@ -6,7 +6,7 @@ import type { PageRow } from '../../store/store.js';
 import { appendTo } from '../../text/lists.js';
 import { mostImportantFirst, nameOf, type Audit } from '../audit.js';
 import { isHomePage } from '../cause.js';
-import { isDowngrade, isEdition } from '../cure.js';
+import { CLOSE_TEXT, isDowngrade, isEdition } from '../cure.js';
 import type { Draft } from '../draft.js';
 import { areOtherPagesOfList } from '../numbered.js';
 import { prescriptionsFor, type Prescription } from '../prescriptions.js';
@@ -50,7 +50,7 @@ function described(audit: Audit, cluster: RankedCluster, group: Prescription[]):
   const pages = mostImportantFirst(audit, [...similarities.keys()]);
   return {
     pages: [kept, ...pages],
-    advice: [DIAGNOSES[cause], ...preconditionsOf(kept), instructionFor(group[0], pages)].join(' '),
+    advice: [diagnosisOf(group), ...preconditionsOf(kept), instructionFor(group[0], pages)].join(' '),
     cause,
     cure,
     cluster: cluster.id,
@@ -58,6 +58,12 @@ function described(audit: Audit, cluster: RankedCluster, group: Prescription[]):
       .slice(0, MOST_LISTED - 1)
       .map((page) => ({ url: nameOf(page), similarity: similarities.get(page) ?? 0 })),
   };
+}
+
+function diagnosisOf(group: Prescription[]): string {
+  const { cause } = group[0];
+  const isPartial = cause === 'copy' && group.some(({ similarity }) => similarity < CLOSE_TEXT);
+  return isPartial ? 'These pages share much of their text.' : DIAGNOSES[cause];
 }
 
 /** Only a pin makes such a page the one to keep. */
