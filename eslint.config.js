@@ -3,7 +3,7 @@ import globals from 'globals';
 import ts from 'typescript-eslint';
 
 export default ts.config(
-  { ignores: ['dist/', 'corpus/'] },
+  { ignores: ['dist/', 'dist.next/', 'corpus/'] },
   js.configs.recommended,
   ts.configs.recommended,
   {

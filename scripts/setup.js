@@ -1,6 +1,6 @@
 // Installs and builds whatever is missing or out of date, so that `npm start` and `npm test` work after a clone or a pull.
-import { execSync } from 'node:child_process';
-import { existsSync, readFileSync, readdirSync, statSync } from 'node:fs';
+import { execFileSync, execSync, spawnSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
 
 const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'));
 
@@ -15,16 +15,16 @@ function isInstalled() {
   return wanted.every(([path, { version }]) => installed[path]?.version === version);
 }
 
-function isBuilt() {
-  if (!existsSync('dist/cli/main.js')) return false;
-  const sources = ['tsconfig.json', 'src', ...readdirSync('src', { recursive: true }).map((path) => `src/${path}`)];
-  // The build's last step changes this file's mode.
-  const builtAt = statSync('dist/cli/main.js').ctimeMs;
-  return sources.every((path) => statSync(path).mtimeMs <= builtAt);
+/** SQLite's binding is compiled for one major version of Node. */
+function fitsThisNode() {
+  return spawnSync(process.execPath, ['--eval', "require('better-sqlite3')(':memory:')"]).status === 0;
 }
 
 if (!isInstalled()) {
   console.error('Installing dependencies. Compiling SQLite can take a few minutes.');
   execSync('npm ci --include=dev', { stdio: 'inherit' });
+} else if (!fitsThisNode()) {
+  console.error(`Fitting SQLite to Node ${process.versions.node}. Compiling it can take a few minutes.`);
+  execSync('npm rebuild better-sqlite3', { stdio: 'inherit' });
 }
-if (!isBuilt()) execSync('npm run build', { stdio: 'inherit' });
+execFileSync(process.execPath, ['scripts/build.js', '--if-stale'], { stdio: 'inherit' });

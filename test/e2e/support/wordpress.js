@@ -151,7 +151,7 @@ export async function startWordPress() {
     copyWordPress(folder, root, url);
     await startDatabase(folder, children);
     const zip = join(folder, 'pageprint.zip');
-    await run(process.execPath, [inProject('integrations/wordpress/build.js'), zip]);
+    cpSync(inProject('dist/pageprint-wordpress.zip'), zip);
     await php(
       `require ABSPATH . 'wp-admin/includes/upgrade.php';
       // Else the installer requests its own pages, to try out permalinks.
