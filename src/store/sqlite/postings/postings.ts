@@ -1,4 +1,4 @@
-// A map from 48-bit keys to pages, as a log-structured merge tree in SQLite. docs/development.md has its design.
+// A map from 48-bit keys to pages, as a log-structured merge tree in SQLite. docs/database.md has its design.
 import { packKeys } from '../../packing.js';
 import { pace } from '../../pace.js';
 import type { Db } from '../parameters.js';
