@@ -52,6 +52,29 @@ test('an encoded password reaches the driver as it is', () => {
 });
 
 test.each([
+  ['sslmode=prefer', 'must be one of disable, require, verify-ca, verify-full'],
+  ['sslmode=allow', 'must be one of'],
+  ['sslmode=required', 'must be one of'],
+  ['sslmode=verify-ca', "needs your own authority's file"],
+  ['sslmode=require&sslrootcert=system', "needs your own authority's file"],
+  ['ssl=require', 'parameters can only be'],
+  ['sslMode=require', 'parameters can only be'],
+  ['sslmode=require&channel_binding=require', 'parameters can only be'],
+  ['dbname=other', 'parameters can only be'],
+  ['password=a&SECRET', /^--db: (?!.*SECRET)/],
+])('?%s is refused, and not passed over', (query, reason) => {
+  expect(() => clientConfigOf(`postgres://app@db.example/pages?${query}`)).toThrow(reason);
+});
+
+test('the query overrules the rest of the URL, and a socket has no TLS', () => {
+  const address = 'postgres://app:a@/pages?host=/run/postgresql&port=6432&user=other&password=b%26c&sslmode=require';
+  expect(clientConfigOf(address)).toMatchObject({
+    ...{ host: '/run/postgresql', port: 6432, user: 'other', password: 'b&c' },
+    ...{ database: 'pages', ssl: false },
+  });
+});
+
+test.each([
   'mysql://app:secret@db/pages',
   'postgres:/app:secret@db/pages',
   'jdbc:postgresql://db/pages?password=secret',

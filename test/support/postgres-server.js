@@ -64,8 +64,11 @@ export async function createDatabase(url) {
   return new URL(`/${name}`, url).href;
 }
 
-/** A running cluster in a temporary folder, on a loopback port. `settings` are lines of postgresql.conf. */
-export async function startPostgres({ settings = {} } = {}) {
+/**
+ * A running cluster in a temporary folder, on a loopback port. `settings` are lines of postgresql.conf, and `files` go
+ * into its data folder.
+ */
+export async function startPostgres({ settings = {}, files = {} } = {}) {
   const [programs, owner, port] = [programFolder(), await account(), await freePort()];
   const folder = mkdtempSync(join(tmpdir(), 'pageprint-postgres-'));
   const [data, log, passwordFile] = ['data', 'log', 'password'].map((name) => join(folder, name));
@@ -94,6 +97,10 @@ export async function startPostgres({ settings = {} } = {}) {
     const all = { listen_addresses: '127.0.0.1', port, unix_socket_directories: '', ...settings };
     const lines = Object.entries(all).map(([name, value]) => `${name} = '${value}'\n`);
     appendFileSync(join(data, 'postgresql.conf'), lines.join(''));
+    for (const [name, content] of Object.entries(files)) {
+      writeFileSync(join(data, name), content, { mode: 0o600 });
+      if (owner) chownSync(join(data, name), owner.uid, owner.gid);
+    }
     await start();
   } catch (error) {
     await remove();
