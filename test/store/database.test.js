@@ -171,3 +171,32 @@ describe('transactions', () => {
     expect(statements.filter((statement) => /synchronous/i.test(statement))).toEqual(['PRAGMA synchronous = FULL']);
   });
 });
+
+describe('long credentials leave no trace in the file', () => {
+  const credentials = { cookie: 'SECRET'.repeat(2500) };
+  const common = { plan: {}, credentials, createdAt: 1 };
+  const SCAN = { ...common, id: 'a', status: 'running', runner: 'service', progress: {}, holder: null, heldUntil: 0 };
+  const WATCH = { ...common, dailyBudget: 1, state: {}, round: null, dueAt: 1 };
+  const addScan = ({ scans }, collection) => scans.create({ ...SCAN, collection, startedAt: 1, finishedAt: null });
+  const addWatch = ({ watches }, collection) => watches.save({ ...WATCH, collection });
+
+  test.each([
+    ['a scan ends', addScan, ({ scans }, _, scan) => scans.save({ ...scan, credentials: null })],
+    ['a scan is deleted', addScan, ({ scans }, _, scan) => scans.deleteSome(scan.key, 10)],
+    ["a scan's collection is deleted", addScan, (writer, collection) => writer.deleteCollection(collection)],
+    [
+      'a watch changes',
+      addWatch,
+      ({ watches }, collection) => watches.save({ ...WATCH, collection, credentials: null }),
+    ],
+    ['a watch ends', addWatch, ({ watches }, collection) => watches.delete(collection)],
+  ])('once %s', async (_, add, end) => {
+    const file = newFile();
+    const store = await open(file);
+    const { key } = await store.write((writer) => writer.createCollection('staging'));
+    const added = await store.write((writer) => add(writer, key));
+    await store.write((writer) => end(writer, key, added));
+    await store.close();
+    expect(readFileSync(file).includes('SECRET')).toBe(false);
+  });
+});

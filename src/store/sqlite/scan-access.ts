@@ -1,6 +1,7 @@
 import type { Outcome } from '../../contract/scan.js';
 import { packLinks, unpackLinks } from '../packing.js';
 import type { FetchRecord, ScanReader, ScanSitemap, ScanUrl, ScanWriter, StoredScan } from '../scans.js';
+import { erasingFully } from './erasing.js';
 import type { Db } from './parameters.js';
 import { prepareScanReads, prepareScanWrites, type ScanReads, type ScanWrites } from './scan-statements.js';
 
@@ -62,10 +63,12 @@ export class SqliteScanReader implements ScanReader {
 }
 
 export class SqliteScanWriter extends SqliteScanReader implements ScanWriter {
+  readonly #db: Db;
   readonly #writes: ScanWrites;
 
   constructor(db: Db) {
     super(db);
+    this.#db = db;
     this.#writes = prepareScanWrites(db);
   }
 
@@ -74,17 +77,18 @@ export class SqliteScanWriter extends SqliteScanReader implements ScanWriter {
   }
 
   async save(scan: StoredScan): Promise<void> {
-    this.#writes.save.run(columnsOf(scan));
+    erasingFully(this.#db, () => this.#writes.save.run(columnsOf(scan)));
   }
 
   async deleteSome(scan: number, limit: number): Promise<boolean> {
     if (this.#writes.deleteRows.some((statement) => statement.run({ scan, limit }).changes === limit)) return false;
-    this.#writes.delete.run({ scan });
+    erasingFully(this.#db, () => this.#writes.delete.run({ scan }));
     return true;
   }
 
   deleteCollection(collection: number): void {
     for (const statement of this.#writes.deleteCollection) statement.run({ collection });
+    erasingFully(this.#db, () => this.#writes.deleteAll.run({ collection }));
   }
 
   async addUrls(scan: number, urls: ScanUrl[]): Promise<Outcome[]> {

@@ -145,8 +145,9 @@ export function prepareScanWrites(db: Db) {
     delete: db.delete(scans).where(eq(scans.key, scan)).prepare(),
     deleteCollection: [
       ...[scanUrls, scanSitemaps].map((table) => db.delete(table).where(inArray(table.scan, ofCollection)).prepare()),
-      ...[scans, fetches].map((table) => db.delete(table).where(eq(table.collection, collection)).prepare()),
+      db.delete(fetches).where(eq(fetches.collection, collection)).prepare(),
     ],
+    deleteAll: db.delete(scans).where(eq(scans.collection, collection)).prepare(),
 
     addUrls: prepareRaw<{ outcome: Outcome }>(
       db,

@@ -6,6 +6,7 @@ import { drizzle } from 'drizzle-orm/better-sqlite3';
 import { LocalCoordinator } from '../local-coordinator.js';
 import { Pool } from '../pool.js';
 import type { Reader, Store, Writer } from '../store.js';
+import { USUAL_ERASING } from './erasing.js';
 import { explained, isBusy, isDamage, isReadOnly } from './failures.js';
 import { formatOf, migrate, readMigrations } from './migrate.js';
 import type { Db } from './parameters.js';
@@ -104,8 +105,7 @@ function prepareWriter(db: Database.Database, migrations: string[][]): void {
   }
   // In WAL mode, only FULL syncs the log at every commit.
   db.pragma('synchronous = FULL');
-  // Overwrites a scan's credentials when they are deleted, and costs no further write.
-  db.pragma('secure_delete = FAST');
+  db.pragma(USUAL_ERASING);
   db.pragma(`cache_size = -${WRITER_CACHE_KIB}`);
   db.pragma(`journal_size_limit = ${WAL_KEPT_BYTES}`);
   migrate(db, migrations);
