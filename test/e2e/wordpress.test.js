@@ -259,6 +259,24 @@ describe('the check', () => {
     expect(await stored()).toBe(article('r1', 'r2'));
   });
 
+  test("a post's overrides stand in for the text of a synced pattern", async () => {
+    const service = await wp.connect();
+    const bindings = { __default: { source: 'core/pattern-overrides' } };
+    const paragraph = (metadata, text) =>
+      `<!-- wp:paragraph ${JSON.stringify({ metadata })} --><p>${text}</p><!-- /wp:paragraph -->`;
+    const open = paragraph({ name: 'Story', bindings }, article('t1', 't2', 't3'));
+    const content = `<!-- wp:group --><div>${open}</div><!-- /wp:group -->${paragraph({ name: 'End' }, 'The end.')}`;
+    const pattern = await editor.call('POST', '/blocks', { title: 'Form', content, status: 'publish' });
+    const use = (content) => `<!-- wp:block ${JSON.stringify({ ref: pattern.id, content })} /-->`;
+    await editor.publish('As it is', use());
+
+    const own = article('r1');
+    const post = await editor.publish('Filled in', use({ Story: { content: own }, End: { content: 'Not bound.' } }));
+    expect(post.status).toBe('publish');
+    const [{ id }] = (await service.pages()).filter(({ title }) => title === 'Filled in');
+    expect((await service.call('GET', `/v1/collections/blog/pages/${id}`)).text).toBe(`${own}\nThe end.`);
+  });
+
   test('sister collections count, and a missing one does not switch the check off', async () => {
     const service = await wp.connect({ sisters: ['shop'] });
     const first = await author.publish('Tides', TIDES);
