@@ -51,7 +51,7 @@ export class Network implements Transport {
       try {
         return await read({
           status,
-          header: (name) => header(name).map(asText),
+          header: (name) => header(name).map(name === 'location' ? asAddress : asText),
           body: timed(unpacked, patience, status),
         });
       } finally {
@@ -91,6 +91,12 @@ export class Network implements Transport {
 function asText(value: string): string {
   const bytes = Buffer.from(value, 'latin1');
   return isUtf8(bytes) ? bytes.toString() : value;
+}
+
+/** An address in a legacy encoding keeps its bytes. As text, they would be sent back in UTF-8. */
+function asAddress(value: string): string {
+  if (isUtf8(Buffer.from(value, 'latin1'))) return asText(value);
+  return value.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`);
 }
 
 /** Every byte that arrived, and then a failure if some are missing. */

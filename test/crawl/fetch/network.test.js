@@ -42,6 +42,11 @@ async function setUp(handler, { allowed = ['127.0.0.1'], answer = ['127.0.0.1'] 
 
 const failure = (kind, message) => ({ kind, message: expect.stringMatching(message) });
 
+test('a Location that is not UTF-8 keeps its bytes', async () => {
+  const { get } = await setUp((_, response) => response.writeHead(301, { location: '/caf\xe9?q=\xd0\xd2' }).end());
+  expect(await get({}, async (reply) => reply.header('location'))).toEqual(['/caf%E9?q=%D0%D2']);
+});
+
 test('it sends the headers and no credentials, and follows no redirect', async () => {
   let request;
   const { get, port } = await setUp((incoming, response) => {
