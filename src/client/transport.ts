@@ -27,6 +27,13 @@ function encoded(segment: string | number): string {
   return encodeURIComponent(segment);
 }
 
+function reasonOf(error: unknown): string {
+  if (!(error instanceof Error && error.cause instanceof Error)) return String(error);
+  // For a host with several addresses, as localhost often has, Node gives an error for each and no message.
+  const causes = error.cause instanceof AggregateError ? (error.cause.errors as Error[]) : [error.cause];
+  return causes.map(({ message }) => message).join('; ');
+}
+
 /** Makes a call a request, and its answer a value or a ServiceError. */
 export class Transport {
   readonly #base: URL;
@@ -159,8 +166,9 @@ export class Transport {
       return await deadline.within(step);
     } catch (error) {
       deadline.signal.throwIfAborted();
-      const reason = error instanceof Error && error.cause instanceof Error ? error.cause.message : String(error);
-      throw new ServiceError('unreachable', `No answer from ${this.#base.origin}: ${reason}`, { cause: error });
+      throw new ServiceError('unreachable', `No answer from ${this.#base.origin}: ${reasonOf(error)}`, {
+        cause: error,
+      });
     }
   }
 

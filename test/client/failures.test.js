@@ -1,6 +1,8 @@
 import { getEventListeners, once } from 'node:events';
 import { createServer } from 'node:http';
+import { isIP } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Agent } from 'undici';
 import { expect, onTestFinished, test } from 'vitest';
 import { Client } from '../../src/client/index.js';
 
@@ -82,6 +84,18 @@ test('a stopped service is unreachable, with no status', async () => {
   const { client, server } = await clientOf(() => {});
   await once(server.close(), 'close');
   await expect(client.health()).rejects.toMatchObject({ code: 'unreachable', status: undefined });
+});
+
+test('the failure at each address of a host is named', async () => {
+  const { server } = await clientOf(() => {});
+  const { port } = server.address();
+  await once(server.close(), 'close');
+  const addresses = ['127.0.0.1', '::1'].map((address) => ({ address, family: isIP(address) }));
+  const lookup = (_host, _options, callback) => setImmediate(callback, null, addresses);
+  const dispatcher = new Agent({ connect: { lookup, autoSelectFamily: true } });
+  onTestFinished(() => dispatcher.close());
+  const client = new Client({ url: `http://localhost:${port}`, fetch: (request) => fetch(request, { dispatcher }) });
+  await expect(client.health()).rejects.toThrow(`: connect ECONNREFUSED 127.0.0.1:${port}; connect `);
 });
 
 test.each([{ url: 'http://me:secret@127.0.0.1' }, { url: 'http://127.0.0.1', apiKey: 'secret\n' }])(
