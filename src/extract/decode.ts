@@ -21,7 +21,9 @@ export type Format = 'html' | 'text';
  */
 export function decodePage(bytes: Uint8Array, format: Format, contentType = ''): string {
   const encoding =
-    getBOMEncoding(bytes) ?? charsetOf(contentType) ?? (format === 'html' ? declaredEncoding(bytes) : undefined);
+    getBOMEncoding(bytes) ??
+    charsetOf(contentType) ??
+    (format === 'html' ? declaredEncoding(bytes, contentType) : undefined);
   return legacyHookDecode(bytes, encoding ?? guessEncoding(bytes));
 }
 
@@ -31,12 +33,14 @@ export function charsetOf(contentType: string): string | undefined {
   return label === undefined ? undefined : (normalizeEncoding(label) ?? undefined);
 }
 
-function declaredEncoding(bytes: Uint8Array): string | undefined {
+function declaredEncoding(bytes: Uint8Array, contentType: string): string | undefined {
   const start = (length: number): string => isomorphicDecode(bytes.subarray(0, length));
   const head = start(PRESCAN_RANGE);
   const xmlLabel = /^<\?xml[^>]{0,100}encoding\s*=\s*["']([^"']+)/.exec(head)?.[1];
-  const encoding =
-    metaEncoding(head) ?? metaEncoding(start(META_RANGE)) ?? normalizeEncoding(xmlLabel ?? '') ?? undefined;
+  const inXml = normalizeEncoding(xmlLabel ?? '') ?? undefined;
+  // XHTML is read as XML, whose declaration no meta tag overrules.
+  const binding = /^\s*application\/xhtml\+xml/i.test(contentType) ? inXml : undefined;
+  const encoding = binding ?? metaEncoding(head) ?? metaEncoding(start(META_RANGE)) ?? inXml;
   // A declaration that could be read as ASCII is not in UTF-16, whatever it says.
   if (encoding?.startsWith('utf-16')) return 'utf-8';
   return encoding === 'x-user-defined' ? WEB_DEFAULT : encoding;

@@ -27,6 +27,12 @@ describe('the order of the HTML standard', () => {
     ['an XML declaration', '<?xml version="1.0" encoding="ISO-8859-9"?>'],
   ])('obeys %s', (_, head) => expect(decodePage(latin1(`${head}\xfe`), 'html')).toMatch(/ş$/));
 
+  test('an XML declaration outranks a meta tag in XHTML, and only there', () => {
+    const page = latin1('<?xml version="1.0" encoding="ISO-8859-9"?><meta charset="windows-1251"/>\xfe');
+    expect(decodePage(page, 'html', 'application/xhtml+xml')).toMatch(/ş$/);
+    expect(decodePage(page, 'html', 'text/html')).toMatch(/ю$/);
+  });
+
   test('a meta tag that claims UTF-16 means UTF-8', () => {
     expect(decodePage(Buffer.from('<meta charset=utf-16>é'), 'html')).toMatch(/>é$/);
   });
