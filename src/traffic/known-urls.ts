@@ -1,6 +1,6 @@
 import { pace } from '../store/pace.js';
 import { withoutTracking } from '../text/tracking.js';
-import { normaliseUrl, parseWebUrl, respellings } from '../text/url.js';
+import { normaliseUrl, parseWebUrl, readableUrl, respellings } from '../text/url.js';
 
 /** Stands in for the origin that a logged path lacks. */
 const ANY_ORIGIN = 'http://host';
@@ -29,19 +29,30 @@ const siteOfHost = (hostname: string): string => hostname.replace(/^www\./, '').
 const portOf = ({ port, protocol }: URL): string => port || (protocol === 'https:' ? '443' : '80');
 const pathStart = (url: string): number => url.indexOf('/', 'https://'.length);
 
+/** A normalised path in Unicode's composed form. Text that has been through macOS has its accents apart. */
+function composed(path: string): string {
+  if (!/%[C-F]/.test(path)) return path;
+  const readable = readableUrl(path);
+  const joined = readable.normalize('NFC');
+  return joined === readable ? path : (normaliseUrl(ANY_ORIGIN + joined)?.slice(ANY_ORIGIN.length) ?? path);
+}
+
 /** A collection's URLs, to be found by the addresses in exports and logs. */
 export class KnownUrls {
   readonly #urls = new Set<string>();
   readonly #originsOfSite = new Map<string, Origin[]>();
   /** Filled only if there are several sites. */
   readonly #siteOfPath = new Map<string, string | typeof SEVERAL>();
+  /** The paths that are not composed, by their composed form. */
+  readonly #decomposed = new Map<string, string>();
 
   static async of(urls: string[]): Promise<KnownUrls> {
     const known = new KnownUrls();
     const origins = new Map<string, Origin>();
     for (const [index, url] of urls.entries()) {
       known.#urls.add(url);
-      const name = url.slice(0, pathStart(url));
+      const [name, path] = [url.slice(0, pathStart(url)), url.slice(pathStart(url))];
+      if (composed(path) !== path) known.#decomposed.set(composed(path), path);
       const origin = origins.get(name) ?? originOf(new URL(url));
       origin.urls += 1;
       origins.set(name, origin);
@@ -67,6 +78,14 @@ export class KnownUrls {
 
   /** The known URL that a normalised one is, or stands for. */
   like(url: string): string | undefined {
+    const origin = url.slice(0, pathStart(url));
+    const find = (address: string): string | undefined =>
+      this.#inAnyForm(address.slice(origin.length), (path) => this.#respelt(origin + path));
+    const bare = withoutTracking(url);
+    return find(url) ?? (bare === url ? undefined : find(bare));
+  }
+
+  #respelt(url: string): string | undefined {
     if (this.#urls.has(url)) return url;
     const bare = withoutTracking(url);
     if (this.#urls.has(bare)) return bare;
@@ -94,10 +113,18 @@ export class KnownUrls {
     if (asWritten !== undefined) return asWritten;
     const url = normaliseUrl(ANY_ORIGIN + path);
     if (url === undefined) return undefined;
-    return (
-      this.#exactly(url.slice(ANY_ORIGIN.length), origins, false) ??
-      this.#exactly(withoutTracking(url).slice(ANY_ORIGIN.length), origins, true)
-    );
+    const find = (address: string, isVariant: boolean): Match | 'ambiguous' | undefined =>
+      this.#inAnyForm(address.slice(ANY_ORIGIN.length), (form) => this.#exactly(form, origins, isVariant));
+    return find(url, false) ?? find(withoutTracking(url), true);
+  }
+
+  /** What `find` gives for a normalised path, or else for the same letters in another Unicode form. */
+  #inAnyForm<Found>(path: string, find: (path: string) => Found | undefined): Found | undefined {
+    const asWritten = find(path);
+    if (asWritten !== undefined) return asWritten;
+    const joined = composed(path);
+    const apart = this.#decomposed.get(joined);
+    return (joined === path ? undefined : find(joined)) ?? (apart === undefined ? undefined : find(apart));
   }
 
   #exactly(path: string, origins: Origins | undefined, isVariant: boolean): Match | 'ambiguous' | undefined {

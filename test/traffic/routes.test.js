@@ -85,3 +85,16 @@ test('errors are listed up to 100, and all are counted', async () => {
   const { errors, failed } = await upload(logLine() + 'rubbish\n'.repeat(500));
   expect([errors.length, failed]).toEqual([100, 500]);
 });
+
+test('a path finds its page whether its accents are composed or apart, and its own form first', async () => {
+  const [joined, apart] = ['%C3%A9', 'e%CC%81'];
+  const { upload, stored } = await serviceWith([`/a${joined}`, `/b${apart}`, `/c${joined}`, `/c${apart}`]);
+  const paths = [`/a${apart}`, `/b${joined}?utm_source=mail`, `/c${apart}`];
+  await upload(logOf([...paths, '/ae\u0301'].map((path) => ({ path }))));
+  await upload(`Top pages,Clicks,Impressions\n${paths.map((path) => `${SITE}${path},3,9\n`).join('')}`);
+  expect(await stored('views', 'clicks')).toEqual({
+    [`/a${joined}`]: [2, 3],
+    [`/b${apart}`]: [1, 3],
+    [`/c${apart}`]: [1, 3],
+  });
+});

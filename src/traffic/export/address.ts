@@ -14,11 +14,7 @@ export function placeOf(address: string, job: Pick<Job, 'known' | 'site'>): Plac
   if (/^[^#]*\?\?/.test(address))
     return { flaw: 'has question marks in place of letters; save the export as "CSV UTF-8"' };
   const repaired = ungarbled(address);
-  if (repaired !== undefined) return placeAsWritten(repaired, job);
-  // Text that has been through macOS may have its accents apart from their letters.
-  const composed = address.normalize('NFC');
-  const asComposed = composed === address ? asWritten : placeAsWritten(composed, job);
-  return 'url' in asComposed && asComposed.isKnown ? asComposed : asWritten;
+  return repaired === undefined ? asWritten : placeAsWritten(repaired, job);
 }
 
 function placeAsWritten(address: string, { known, site }: Pick<Job, 'known' | 'site'>): Placement {
