@@ -44,6 +44,13 @@ const FAILURE: ResponseConfig = {
   content: { 'application/problem+json': { schema: ProblemDocument } },
 };
 
+/** Of a repeated parameter Hono gives the first value, which would answer another question than was asked. */
+function queryOf({ req }: Context): Record<string, string> {
+  const repeated = Object.entries(req.queries()).find(([, values]) => new Set(values).size > 1);
+  if (repeated === undefined) return req.query();
+  throw new Problem('invalid_request', `${repeated[0]}: must be given once. In a list, commas separate the items.`);
+}
+
 /** Routes whose schemas both validate their requests and generate their OpenAPI document. */
 export class Api {
   readonly app = new Hono();
@@ -86,7 +93,7 @@ export class Api {
       if (role !== 'any') requireRole(context, role, context.req.param('collection') ?? EVERY_COLLECTION);
       const input = {
         params: parse(params, context.req.param(), 'path'),
-        query: parse(query, context.req.query(), 'query string'),
+        query: parse(query, queryOf(context), 'query string'),
       };
       const ticket = this.#admission.ticket();
       try {

@@ -29,6 +29,8 @@ test.each([
   [422, 'invalid_request', /^threshold: /, 'POST', `${NEW}/pages?threshold=`, { text }],
   [422, 'invalid_request', /^threshold: /, 'GET', `${DEFAULT}/clusters?threshold=0.1`],
   [422, 'invalid_request', /treshold/, 'POST', `${NEW}/pages?treshold=0.5`, { text }],
+  [422, 'invalid_request', /^also: .*once/, 'POST', `${DEFAULT}/prepublish?also=default&also=new`, { text }],
+  [422, 'invalid_request', /^id: .*once/, 'POST', `${NEW}/pages?id=a&id=b`, text, html],
   [422, 'invalid_request', /^method: /, 'GET', `${DEFAULT}/clusters?method=best`],
   [422, 'invalid_request', /^limit: /, 'GET', `${DEFAULT}/pages?limit=1001`],
   [422, 'invalid_request', /^cursor: /, 'GET', `${DEFAULT}/pages?cursor=nonsense`],
