@@ -41,11 +41,13 @@ setFlagsFromString('--heap-growing-percent=40');
 // The young heaps are small, and a team of threads spends more CPU on meeting than on collecting them.
 setFlagsFromString('--no-parallel-scavenge');
 
-// A reader such as `head` may close the pipe once it has enough.
+// A reader such as `head` may close the pipe once it has enough. The work goes on, and decides the exit code.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') warn(`Cannot write the output: ${error.message}`);
-  process.exit(error.code === 'EPIPE' ? undefined : EXIT.unavailable);
+  if (error.code === 'EPIPE') return;
+  warn(`Cannot write the output: ${error.message}`);
+  process.exit(EXIT.unavailable);
 });
+process.stderr.on('error', () => {});
 
 const program = new Command('pageprint')
   .description('Finds duplicate and near-duplicate web content, and shows the evidence.')

@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { constants, createWriteStream } from 'node:fs';
 import { access, realpath, rename, rm, stat } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
@@ -21,8 +20,12 @@ export async function assertWritable(path: string): Promise<void> {
   });
 }
 
+/** Reads no further once the pipe is closed. */
 export async function writeToStdout(content: Content): Promise<void> {
-  for await (const chunk of content) if (!process.stdout.write(chunk)) await once(process.stdout, 'drain');
+  for await (const chunk of content) {
+    const failure = await new Promise((written) => process.stdout.write(chunk, written));
+    if (failure) return;
+  }
 }
 
 /** A file is replaced whole or not at all, because the old one may be a baseline. */
