@@ -28,3 +28,19 @@ test('a pipe that its reader has closed cuts no work short, and changes no exit 
   expect(await unread('export')).toBe(0);
   expect(await unread('export --all')).toBe(0);
 });
+
+test('an output never replaces a database, and one that cannot be written is refused by its name', async () => {
+  const cwd = await folderOfCopies();
+  for (const [line, cause] of [
+    ['export pageprint.db', 'pageprint.db: it holds a database'],
+    ['export --all pageprint.db-wal', 'pageprint.db-wal: it holds a database'],
+    ['redirects --format nginx -o ./pageprint.db', './pageprint.db: it holds a database'],
+    ['scan . --base-url https://example.com --format csv -o pageprint.db', 'pageprint.db: it holds a database'],
+    ['backup -', '"-": name a file'],
+    ['backup a.html/copy.db', 'a.html/copy.db: not a directory'],
+  ]) {
+    const stderr = expect.stringContaining(`Cannot write ${cause}`);
+    expect(await run(line.split(' '), { cwd })).toMatchObject({ code: 2, stderr });
+  }
+  expect((await run(['settings'], { cwd })).stdout).toContain('"default" has 2 pages.');
+});

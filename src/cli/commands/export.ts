@@ -6,7 +6,7 @@ import { Problem } from '../../contract/problem.js';
 import { withClient } from '../connect.js';
 import { withInstallation } from '../installation.js';
 import { collectionOption, dbOption, serverOption } from '../options.js';
-import { assertWritable, writeToFile, writeToStdout } from '../output.js';
+import { assertOutput, writeToFile, writeToStdout } from '../output.js';
 
 const END = /\n\{"type":"end","records":\d+\}\n$/;
 const END_BYTES = 64;
@@ -32,7 +32,7 @@ export const exportCommand = (): Command =>
     .action(exportTo);
 
 async function exportTo(file: string, { collection, secrets, all }: Options, command: Command): Promise<void> {
-  if (file !== '-') await assertWritable(file);
+  if (file !== '-') await assertOutput(file);
   if (all) return exportAll(file, command);
   await withClient(command, 'read', async (client) =>
     write(file, whole(await client.exportCollection(collection, { secrets })), { secrets }),

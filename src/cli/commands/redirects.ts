@@ -3,7 +3,7 @@ import type { Client } from '../../client/client.js';
 import { REDIRECT_FORMATS, type RedirectFormat } from '../../contract/findings.js';
 import { withClient } from '../connect.js';
 import { collectionOption, dbOption, option, serverOption } from '../options.js';
-import { writeToFile, writeToStdout } from '../output.js';
+import { assertOutput, writeToFile, writeToStdout } from '../output.js';
 
 interface Options {
   collection: string;
@@ -26,9 +26,10 @@ export const redirectsCommand = (): Command =>
         .default('redirect'),
     )
     .addOption(option('-o, --output <file>', 'write them to this file'))
-    .action((options: Options, command: Command) =>
-      withClient(command, 'read', (client) => redirects(client, options)),
-    );
+    .action(async (options: Options, command: Command) => {
+      if (options.output !== undefined) await assertOutput(options.output);
+      await withClient(command, 'read', (client) => redirects(client, options));
+    });
 
 async function redirects(client: Client, { collection, format, cures, output }: Options): Promise<void> {
   const file = await client.exportRedirects(collection, format, { cures });

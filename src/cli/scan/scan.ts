@@ -6,7 +6,7 @@ import { isUnfinished } from '../../contract/scan.js';
 import { CollectionName, clusterOverrides } from '../../contract/settings.js';
 import { withClient } from '../connect.js';
 import { EXIT } from '../exit.js';
-import { assertWritable } from '../output.js';
+import { assertOutput } from '../output.js';
 import { warn } from '../print.js';
 import { readBaseline } from './baseline.js';
 import { performScan } from './perform.js';
@@ -55,7 +55,7 @@ async function checkReportOptions(options: ReportOptions): Promise<void> {
     const rival = flagOfFile.get(resolve(path));
     if (rival !== undefined) throw new Problem('invalid_request', `--${flag}: must name another file than --${rival}.`);
     flagOfFile.set(resolve(path), flag);
-    await assertWritable(path);
+    await assertOutput(path);
   }
   parse(z.object({ collection: CollectionName, ...clusterOverrides }), options, 'options');
 }
