@@ -66,3 +66,14 @@ test.each([
   expect(await run(['traffic', ...args], { cwd })).toMatchObject({ code: 2, stderr: expect.stringContaining(cause) });
   expect(existsSync(join(cwd, 'pageprint.db'))).toBe(false);
 });
+
+test('a folder in place of its files is refused before the traffic is cleared', async () => {
+  const { url, upload, searched } = await serviceWith(['/a']);
+  await upload(EXPORT);
+  expect(await run(['traffic', '--clear', '.', '--server', url], { cwd: temporaryFolder() })).toEqual({
+    code: 2,
+    stdout: '',
+    stderr: 'pageprint: .: it is a folder. Name the files in it.\n',
+  });
+  expect(await searched()).toEqual({ '/a': [12, 2400] });
+});

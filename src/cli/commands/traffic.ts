@@ -1,4 +1,4 @@
-import { access, constants } from 'node:fs/promises';
+import { access, constants, stat } from 'node:fs/promises';
 import { Readable } from 'node:stream';
 import { Command, Option } from 'commander';
 import type { Client } from '../../client/client.js';
@@ -63,10 +63,13 @@ async function checkUsage(paths: string[], { clear, site }: Options): Promise<vo
   if (paths.length === 0 && !clear)
     throw new Problem('invalid_request', 'Name a file to import, or - for standard input, or give --clear.');
   parse(Site.optional(), site, '--site');
-  for (const path of paths.filter((path) => path !== STANDARD_INPUT))
+  for (const path of paths.filter((path) => path !== STANDARD_INPUT)) {
     await access(path, constants.R_OK).catch((error: unknown) => {
       throw new Problem('invalid_request', `${path}: ${unreadable(error).message}`);
     });
+    if (clear && (await stat(path)).isDirectory())
+      throw new Problem('invalid_request', `${path}: it is a folder. Name the files in it.`);
+  }
 }
 
 async function send(client: Client, path: string, { collection, site }: Options): Promise<Outcome> {
