@@ -5,6 +5,7 @@ import { databaseName, isPostgres } from '../store/location.js';
 
 export function assertLocation(db: string): void {
   if (isPostgres(db)) return void databaseName(db);
+  if (db === '') throw new Problem('invalid_request', '--db: must not be empty.');
   // As a file's name, a mistyped URL or a connection string would put its password on the disk and in the log.
   if (/\w\w:\/\/|^\W*postgres(?:ql)?:|(?:^|[\s;])(?:host|server|dbname|password|pwd)\s*=/i.test(db))
     throw new Problem(
@@ -16,11 +17,16 @@ export function assertLocation(db: string): void {
 /** An empty database would call every page unique. A server's is looked at when it is opened. */
 export function assertExisting(db: string): void {
   assertLocation(db);
-  if (isPostgres(db) || existsSync(db)) return;
-  throw new Problem(
-    'store_unavailable',
-    `There is no database at ${db}. Store pages with "pageprint add", or name another with --db.`,
-  );
+  if (isPostgres(db)) return;
+  if (!existsSync(db))
+    throw new Problem(
+      'store_unavailable',
+      `There is no database at ${db}. Store pages with "pageprint add", or name another with --db.`,
+    );
+  // SQLite would take what a failed download leaves for a new database.
+  const entry = statSync(db);
+  if (entry.isFile() && entry.size === 0)
+    throw new Problem('store_unavailable', `${db} is empty: it holds no database of pageprint.`);
 }
 
 /** SQLite would open a read-only file without a word, and refuse every write even after its rights were mended. */

@@ -227,3 +227,16 @@ test('template lists and rules on a block, and settings derives the pages again'
     stderr: expect.stringContaining('NAME=VALUE'),
   });
 });
+
+test('an empty file is no database to check against, and an empty name is none to store in', async () => {
+  const { cwd, pageprint } = workspace({ 'pageprint.db': '', 'draft.txt': article(1) });
+  expect(await pageprint('check draft.txt')).toMatchObject({
+    code: 3,
+    stderr: 'pageprint: pageprint.db is empty: it holds no database of pageprint.\n',
+  });
+  expect(await run(['add', 'draft.txt', '--db', ''], { cwd })).toMatchObject({
+    code: 2,
+    stderr: 'pageprint: --db: must not be empty.\n',
+  });
+  expect((await pageprint('add draft.txt')).code).toBe(0);
+});
