@@ -13,6 +13,8 @@ export const EXPORT_FORMAT = 'pageprint-export';
 export const EXPORT_VERSION = 1;
 
 const count = z.int().min(0);
+/** In milliseconds since 1970, up to the last that a Date can hold. */
+const time = count.max(8.64e15);
 const texts = z.array(z.string());
 
 /** As it was stored: normalising it again could make it another page's. */
@@ -71,20 +73,20 @@ export const CONTENT_RECORDS = [
   }),
   record('requests', { marks: z.array(z.tuple([z.int(), z.int()])).describe('The log lines that were counted.') }),
   record('address', {
-    ...{ url: z.string(), listedBy: z.string().nullable() },
+    ...{ url, listedBy: z.string().nullable() },
     ...{ outcome: z.enum(OUTCOMES), redirectsTo: z.string().nullable() },
   }),
-  record('robots', { origin: z.string(), base64: z.base64(), fetchedAt: count }),
+  record('robots', { origin: z.string(), base64: z.base64(), fetchedAt: time }),
   record('fetch', {
     ...{ url, source: z.string().nullable(), etag: z.string().nullable(), lastModified: z.string().nullable() },
     ...{ basis: z.string(), directives: z.string(), links: texts.nullable() },
-    ...{ fetchedAt: count, awaySince: count.nullable() },
+    ...{ fetchedAt: time, awaySince: time.nullable() },
   }),
 ] as const;
 
 export const webhookRecord = record('webhook', {
   ...WebhookRequest.shape,
-  ...{ id: z.string().min(1), active: z.boolean(), createdAt: count },
+  ...{ id: z.string().min(1), active: z.boolean(), createdAt: time },
   secret: z.string().startsWith('whsec_').nullable(),
 });
 

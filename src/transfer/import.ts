@@ -59,6 +59,8 @@ async function connect(writer: Writer, collection: number, record: Connection, r
   } else {
     const { type: _type, secret, ...hook } = record;
     if (secret === null) return leaveOut(`The webhook to ${new URL(hook.url).origin}`);
+    if ((await writer.webhooks.of(collection)).some(({ id }) => id === hook.id))
+      throw refusal(`The export has the webhook ${hook.id} twice.`);
     await writer.webhooks.create({ ...hook, collection, secret });
     result.webhooks += 1;
   }

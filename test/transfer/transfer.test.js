@@ -102,6 +102,9 @@ describe('an import that fails loses nothing', () => {
   test('if the file is foreign, damaged or cut short', async () => {
     const { client, file, lines, keptIds, storedNames } = await setUp();
     const zipped = gzipSync(file);
+    const having = (...records) =>
+      lines.toSpliced(9, records.length, ...records.map((one) => JSON.stringify(one))).join('\n');
+    const hook = { type: 'webhook', id: 'w', url: 'http://127.0.0.1/', active: false, createdAt: 1, secret: 'whsec_' };
     for (const [bad, cause] of [
       ['', /is empty/],
       ['{"id":"a","text":"A page"}\n', /does not start with.*pageprint add/],
@@ -115,6 +118,9 @@ describe('an import that fails loses nothing', () => {
       [lines.with(9, lines[9].replace('"views":null', '"views":"many"')).join('\n'), /Line 10 .* views/],
       [lines.with(9, lines[8]).join('\n'), /the page "6" twice/],
       [lines.with(9, lines[1]).join('\n'), /second collection/],
+      [having({ type: 'address', url: '/a', listedBy: null, outcome: 'stored', redirectsTo: null }), /Line 10 .* url/],
+      [having({ ...hook, createdAt: 9e15 }), /Line 10 .* createdAt/],
+      [having(hook, hook), /the webhook w twice/],
       [file + file, /follows the end/],
     ]) {
       await expect(client.importCollection('target', bad, { replace: true })).rejects.toMatchObject({
