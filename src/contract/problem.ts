@@ -78,10 +78,19 @@ function specific(issue: z.core.$ZodIssue): z.core.$ZodIssue[] {
   return meant.length === 1 ? meant[0].map((inner) => ({ ...inner, path: [...issue.path, ...inner.path] })) : [issue];
 }
 
+/** Zod checks the bounds of a value of the wrong type too, and those of any integer before the field's own. */
+const isMoot = ({ code, path }: z.core.$ZodIssue, place: number, all: z.core.$ZodIssue[]): boolean =>
+  (code === 'too_big' || code === 'too_small') &&
+  all.some(
+    (other, i) =>
+      other.path.join('.') === path.join('.') && (other.code === 'invalid_type' || (other.code === code && i > place)),
+  );
+
 function invalid(error: z.ZodError, whole: string): Problem {
   const causes = error.issues
     .flatMap(specific)
     .slice(0, MOST_ISSUES)
+    .filter((issue, place, all) => !isMoot(issue, place, all))
     .map(({ path, message }) => `${path.join('.') || whole}: ${message}`);
   return new Problem('invalid_request', causes.map((cause) => cause.slice(0, LONGEST_ISSUE)).join('; '));
 }
