@@ -1,7 +1,8 @@
 // What a command asks of the value of --db before it opens it.
-import { accessSync, chmodSync, constants, existsSync, statSync } from 'node:fs';
+import { accessSync, chmodSync, constants, statSync, type Stats } from 'node:fs';
 import { Problem } from '../contract/problem.js';
 import { databaseName, isPostgres } from '../store/location.js';
+import { unreadable } from './read-page.js';
 
 export function assertLocation(db: string): void {
   if (isPostgres(db)) return void databaseName(db);
@@ -18,15 +19,23 @@ export function assertLocation(db: string): void {
 export function assertExisting(db: string): void {
   assertLocation(db);
   if (isPostgres(db)) return;
-  if (!existsSync(db))
+  const entry = entryAt(db);
+  if (entry === undefined)
     throw new Problem(
       'store_unavailable',
       `There is no database at ${db}. Store pages with "pageprint add", or name another with --db.`,
     );
   // SQLite would take what a failed download leaves for a new database.
-  const entry = statSync(db);
   if (entry.isFile() && entry.size === 0)
     throw new Problem('store_unavailable', `${db} is empty: it holds no database of pageprint.`);
+}
+
+function entryAt(db: string): Stats | undefined {
+  try {
+    return statSync(db, { throwIfNoEntry: false });
+  } catch (error) {
+    throw new Problem('store_unavailable', `${db} cannot be opened: ${unreadable(error).message}.`);
+  }
 }
 
 /** SQLite would open a read-only file without a word, and refuse every write even after its rights were mended. */

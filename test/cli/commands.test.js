@@ -240,3 +240,12 @@ test('an empty file is no database to check against, and an empty name is none t
   });
   expect((await pageprint('add draft.txt')).code).toBe(0);
 });
+
+test('a database that cannot be reached is not called missing', async () => {
+  const { cwd, pageprint } = workspace({});
+  symlinkSync('loop', join(cwd, 'loop'));
+  expect(await pageprint('clusters --db loop')).toMatchObject({
+    code: 3,
+    stderr: 'pageprint: loop cannot be opened: too many symbolic links encountered.\n',
+  });
+});
