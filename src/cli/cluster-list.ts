@@ -1,12 +1,12 @@
 import type { Client } from '../client/client.js';
-import type { ClusterQuery, ClustersQuery } from '../client/inputs.js';
+import type { ClusterQuery, ClustersQuery, ListQuery } from '../client/inputs.js';
 import type { Cluster, ClusterList, ClusterPage } from '../contract/answers.js';
 import { counted, percent } from '../text/figures.js';
+import { gather } from './gather.js';
 import { labelOf } from './print.js';
 import { Progress } from './progress.js';
 
 const CLUSTERS_AT_ONCE = 200;
-const PAGES_AT_ONCE = 1000;
 
 /** Up to `limit` clusters, each with all its pages. */
 export async function fetchClusters(
@@ -17,16 +17,16 @@ export async function fetchClusters(
   limit = Infinity,
 ): Promise<ClusterList> {
   const progress = new Progress();
-  const items: Cluster[] = [];
-  let list: ClusterList | undefined;
-  do {
-    const paging = { limit: Math.min(CLUSTERS_AT_ONCE, limit - items.length), cursor: list?.next ?? undefined };
-    list = await client.listClusters(collection, { ...rule, ...filter, ...paging });
-    for (const cluster of list.items) items.push(await withAllPages(client, collection, cluster, rule));
-    progress.show(`Reading cluster ${items.length} of ${list.total}`);
-  } while (list.next !== null && items.length < limit);
-  progress.clear();
-  return { ...list, items };
+  let read = 0;
+  async function fetchPart(paging: ListQuery): Promise<ClusterList> {
+    const part = await client.listClusters(collection, { ...rule, ...filter, ...paging });
+    const items: Cluster[] = [];
+    for (const cluster of part.items) items.push(await withAllPages(client, collection, cluster, rule));
+    read += items.length;
+    progress.show(`Reading cluster ${read} of ${part.total}`);
+    return { ...part, items };
+  }
+  return gather(fetchPart, limit, CLUSTERS_AT_ONCE).finally(() => progress.clear());
 }
 
 async function withAllPages(
@@ -36,13 +36,11 @@ async function withAllPages(
   rule: ClusterQuery,
 ): Promise<Cluster> {
   if (cluster.pages.length === cluster.size) return cluster;
-  const pages: Cluster['pages'] = [];
-  for (let cursor: string | null = ''; cursor !== null;) {
-    const { items, next } = await client.getCluster(collection, cluster.id, { ...rule, limit: PAGES_AT_ONCE, cursor });
-    pages.push(...items);
-    cursor = next;
-  }
-  return { ...cluster, pages };
+  const { items } = await gather(
+    (paging) => client.getCluster(collection, cluster.id, { ...rule, ...paging }),
+    Infinity,
+  );
+  return { ...cluster, pages: items };
 }
 
 export function clusterLines({ id, size, pages, reason, resolved, resolvedBy }: Cluster): string[] {

@@ -51,6 +51,9 @@ export async function writeToStdout(content: Content): Promise<void> {
   }
 }
 
+export const writeOut = (path: string | undefined, content: Content): Promise<void> =>
+  path === undefined ? writeToStdout(content) : writeToFile(path, content);
+
 /** A file is replaced whole or not at all, because the old one may be a baseline. */
 export async function writeToFile(path: string, content: Content, mode?: number): Promise<void> {
   const isDevice = (await stat(path).catch(() => undefined))?.isFile() === false;

@@ -81,3 +81,30 @@ test('findings prints the first of a service, and no control character of a page
   expect(await findings('--kind', 'duplicate-title')).toMatch(/^1\. duplicate-title: "Offers ?\[2J"\n/);
   expect((await findings('--format', 'csv')).trim().split('\r\n')).toHaveLength(5);
 });
+
+test('findings, clusters and urls are exported in the format that the name of --output tells', async () => {
+  const { cwd, pageprint } = folderOf({ 'a.html': html([1, 2, 3]), 'b.html': html([1, 2, 3]) });
+  await pageprint(SCAN);
+  for (const [command, format] of [
+    ['findings', 'csv'],
+    ['clusters', 'ndjson'],
+    ['urls', 'csv'],
+  ]) {
+    expect(await pageprint(`${command} -o out.${format}`)).toMatchObject({ code: 0, stdout: '' });
+    const written = readFileSync(join(cwd, `out.${format}`), 'utf8');
+    expect(written).toContain('/b.html');
+    expect(written).toBe((await pageprint(`${command} --format ${format}`)).stdout);
+  }
+  expect(await pageprint('clusters -o out.xlsx')).toMatchObject({ code: 2, stderr: expect.stringContaining('.csv') });
+  expect(await pageprint('clusters -o pageprint.db --format csv')).toMatchObject({ code: 2 });
+});
+
+test('findings follow --threshold, and redirects say how many were written, and why none', async () => {
+  const { cwd, pageprint } = folderOf({ 'a.html': html([1, 2, 3, 4]), 'b.html': html([1, 2, 3, 5]) });
+  await pageprint(SCAN);
+  const duplicates = async (flags) => JSON.parse((await pageprint(`findings --json${flags}`)).stdout).counts.duplicate;
+  expect([await duplicates(''), await duplicates(' --threshold 0.95')]).toEqual([1, 0]);
+  expect((await pageprint('redirects')).stderr).toContain('nginx, apache');
+  expect((await pageprint('redirects --format nginx -o r.conf')).stderr).toContain('0 written');
+  expect(readFileSync(join(cwd, 'r.conf'), 'utf8')).toContain('No duplicate is best cured by a redirect.');
+});

@@ -13,6 +13,8 @@ const LONGEST_IN_COMMENT = 300;
 /** A URL's parser lets quotes, braces and dollars into a host, and no DNS name has them. */
 const ORDINARY_URL = /^https?:\/\/(?:[\w.-]+|\[[\da-f:]+\])(?::\d+)?\/[!#-~]*$/;
 
+const NONE_ADVISED = 'No duplicate is best cured by a redirect. The findings name the other cures.';
+
 /** The redirects as a file for one kind of server. `pages` has the address of every stored page. */
 export async function redirectFile(
   format: keyof typeof DIALECTS,
@@ -30,7 +32,9 @@ export async function redirectFile(
     await pace();
   }
   const tally = `Redirects from pageprint: ${rules.length} written, ${omissions.length} left out.`;
-  const head = [tally, ...dialect.instructions].map((line) => `# ${line}`);
+  const head = [tally, ...(redirects.length === 0 ? [NONE_ADVISED] : []), ...dialect.instructions].map(
+    (line) => `# ${line}`,
+  );
   const parts = [head, omissions, lengthened.map(reminderOf), rules.length > 0 ? dialect.preamble : [], rules].filter(
     ({ length }) => length > 0,
   );

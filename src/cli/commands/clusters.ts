@@ -4,6 +4,7 @@ import type { ClusterList } from '../../contract/answers.js';
 import { counted } from '../../text/figures.js';
 import { clusterLines, fetchClusters, samplingLine } from '../cluster-list.js';
 import { withClient } from '../connect.js';
+import { addExportOptions, type ExportOptions } from '../export-options.js';
 import {
   addRuleOptions,
   collectionOption,
@@ -15,19 +16,18 @@ import {
   serverOption,
   type RuleOptions,
 } from '../options.js';
-import { writeToStdout } from '../output.js';
+import { writeOut } from '../output.js';
 import { print, printJson } from '../print.js';
 
-interface Options extends RuleOptions {
+interface Options extends RuleOptions, ExportOptions {
   collection: string;
   limit?: number;
   unresolved?: boolean;
-  format?: 'csv' | 'ndjson';
   json?: boolean;
 }
 
 export const clustersCommand = (): Command =>
-  addRuleOptions(new Command('clusters'))
+  addExportOptions(addRuleOptions(new Command('clusters')))
     .summary('list the clusters of duplicates')
     .description("List the clusters of duplicates, largest first, with each page's similarity to the page to keep.")
     .addOption(dbOption())
@@ -40,11 +40,6 @@ export const clustersCommand = (): Command =>
         'leave out the clusters that are accepted, or that canonical, noindex or hreflang resolve',
       ),
     )
-    .addOption(
-      option('--format <format>', 'export them all, a row a page')
-        .choices(['csv', 'ndjson'])
-        .conflicts(['json', 'limit']),
-    )
     .addOption(jsonOption())
     .action((options: Options, command: Command) => withClient(command, 'read', (client) => clusters(client, options)));
 
@@ -52,7 +47,7 @@ async function clusters(client: Client, options: Options): Promise<void> {
   const { collection, format, limit, unresolved = false } = options;
   const [rule, filter] = [ruleQuery(options), { resolved: unresolved ? false : undefined }];
   if (format !== undefined)
-    return writeToStdout(await client.exportClusters(collection, format, { ...rule, ...filter }));
+    return writeOut(options.output, await client.exportClusters(collection, format, { ...rule, ...filter }));
   const list = await fetchClusters(client, collection, rule, filter, limit);
   if (options.json) return printJson(list);
   for (const cluster of list.items) for (const line of clusterLines(cluster)) print(line);

@@ -3,24 +3,34 @@ import type { Client } from '../../client/client.js';
 import { FINDING_KINDS, type Finding, type FindingKind, type FindingList } from '../../contract/findings.js';
 import { counted } from '../../text/figures.js';
 import { withClient } from '../connect.js';
-import { collectionOption, dbOption, jsonOption, option, positiveInteger, serverOption } from '../options.js';
-import { writeToStdout } from '../output.js';
+import { addExportOptions, type ExportOptions } from '../export-options.js';
+import { gather } from '../gather.js';
+import {
+  addRuleOptions,
+  collectionOption,
+  dbOption,
+  jsonOption,
+  option,
+  positiveInteger,
+  ruleQuery,
+  serverOption,
+  type RuleOptions,
+} from '../options.js';
+import { writeOut } from '../output.js';
 import { labelOf, print, printJson } from '../print.js';
 
 const USUAL_LIMIT = 20;
-const FINDINGS_AT_ONCE = 1000;
 const PRINTED_URLS = 5;
 
-interface Options {
+interface Options extends RuleOptions, ExportOptions {
   collection: string;
   kind?: FindingKind;
   limit?: number;
-  format?: 'csv' | 'ndjson';
   json?: boolean;
 }
 
 export const findingsCommand = (): Command =>
-  new Command('findings')
+  addExportOptions(addRuleOptions(new Command('findings')))
     .summary('list what to fix, the most important first')
     .description('List what to fix, ranked by the traffic and link rank at stake.')
     .addOption(dbOption())
@@ -32,28 +42,17 @@ export const findingsCommand = (): Command =>
         positiveInteger,
       ),
     )
-    .addOption(option('--format <format>', 'export them all').choices(['csv', 'ndjson']).conflicts(['json', 'limit']))
     .addOption(jsonOption())
     .action((options: Options, command: Command) => withClient(command, 'read', (client) => findings(client, options)));
 
 async function findings(client: Client, options: Options): Promise<void> {
   const { collection, kind, format, json, limit = json ? Infinity : USUAL_LIMIT } = options;
-  if (format !== undefined) return writeToStdout(await client.exportFindings(collection, format, { kind }));
-  const list = await fetchFindings(client, options, limit);
+  const query = { ...ruleQuery(options), kind };
+  if (format !== undefined) return writeOut(options.output, await client.exportFindings(collection, format, query));
+  const list = await gather((paging) => client.listFindings(collection, { ...query, ...paging }), limit);
   if (json) return printJson(list);
   list.items.forEach((finding, i) => print(...linesOf(finding, i + 1)));
   print(...summaryOf(list, kind), ...list.notes);
-}
-
-async function fetchFindings(client: Client, { collection, kind }: Options, limit: number): Promise<FindingList> {
-  const items: Finding[] = [];
-  let list: FindingList | undefined;
-  do {
-    const paging = { limit: Math.min(FINDINGS_AT_ONCE, limit - items.length), cursor: list?.next ?? undefined };
-    list = await client.listFindings(collection, { kind, ...paging });
-    items.push(...list.items);
-  } while (list.next !== null && items.length < limit);
-  return { ...list, items };
 }
 
 function linesOf({ kind, cause, conflict, text, views, urls, omittedUrls, advice }: Finding, place: number): string[] {

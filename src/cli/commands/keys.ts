@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { Command } from 'commander';
 import { paginate } from '../../client/paginate.js';
 import {
@@ -10,7 +11,8 @@ import {
   type Role,
 } from '../../contract/keys.js';
 import { Problem, parse } from '../../contract/problem.js';
-import { withClient } from '../connect.js';
+import { databaseName, isPostgres } from '../../store/location.js';
+import { withClient, type Target } from '../connect.js';
 import { collectCommaList, dbOption, jsonOption, option, positiveInteger, serverOption } from '../options.js';
 import { print, printJson, warn } from '../print.js';
 
@@ -58,15 +60,21 @@ async function createKey(name: string, options: Options, command: Command): Prom
       'Say what the key may do with --check, --write or --admin, as in --write blog.',
     );
   const request = parse(KeyRequest, { name, access, rateLimit: options.rateLimit }, 'key');
-  const { made, isFirst } = await withClient(command, 'write', async (client) => ({
+  const { made, isFirst, place } = await withClient(command, 'write', async (client, _, catalog) => ({
+    // A key that is made in the wrong folder goes into a new database, which no service reads.
+    place: catalog === undefined ? '' : ` in ${placeOf(command.opts<Target>())}`,
     isFirst: (await client.listKeys({ limit: 1 })).items.length === 0,
     made: await client.createKey(request),
   }));
   if (options.json) printJson(made);
   else print(made.key);
-  warn(`Made the key ${made.id}: ${rolesOf(made)}. It cannot be shown again.`);
-  if (isFirst) warn('From now on, the service answers no one without a key.');
+  warn(`Made the key ${made.id}${place}: ${rolesOf(made)}. It cannot be shown again.`);
+  if (!isFirst) return;
+  warn('From now on, the service answers no one without a key.');
+  if (access[EVERY_COLLECTION] !== 'admin') warn("To manage it in the web page, make yourself one with --admin '*'.");
 }
+
+const placeOf = ({ db }: Target): string => (isPostgres(db) ? databaseName(db) : resolve(db));
 
 async function listKeys({ json }: Options, command: Command): Promise<void> {
   const keys: Key[] = [];

@@ -1,13 +1,15 @@
 import { Command } from 'commander';
 import type { Client } from '../../client/client.js';
 import { REDIRECT_FORMATS, type RedirectFormat } from '../../contract/findings.js';
+import { Problem } from '../../contract/problem.js';
 import { withClient } from '../connect.js';
 import { collectionOption, dbOption, option, serverOption } from '../options.js';
-import { assertOutput, writeToFile, writeToStdout } from '../output.js';
+import { assertOutput, writeOut } from '../output.js';
+import { warn } from '../print.js';
 
 interface Options {
   collection: string;
-  format: RedirectFormat;
+  format?: RedirectFormat;
   cures: 'redirect' | 'all';
   output?: string;
 }
@@ -19,7 +21,7 @@ export const redirectsCommand = (): Command =>
     .addOption(dbOption())
     .addOption(serverOption())
     .addOption(collectionOption())
-    .addOption(option('--format <format>', 'the kind of server').choices(REDIRECT_FORMATS).makeOptionMandatory())
+    .addOption(option('--format <format>', 'the kind of server; required').choices(REDIRECT_FORMATS))
     .addOption(
       option('--cures <cures>', 'all also redirects the duplicates whose cure is another')
         .choices(['redirect', 'all'])
@@ -27,11 +29,20 @@ export const redirectsCommand = (): Command =>
     )
     .addOption(option('-o, --output <file>', 'write them to this file'))
     .action(async (options: Options, command: Command) => {
-      if (options.output !== undefined) await assertOutput(options.output);
-      await withClient(command, 'read', (client) => redirects(client, options));
+      const { format, output } = options;
+      if (format === undefined)
+        throw new Problem('invalid_request', `--format: name the kind of server: ${REDIRECT_FORMATS.join(', ')}.`);
+      if (output !== undefined) await assertOutput(output);
+      await withClient(command, 'read', (client) => redirects(client, format, options));
     });
 
-async function redirects(client: Client, { collection, format, cures, output }: Options): Promise<void> {
-  const file = await client.exportRedirects(collection, format, { cures });
-  return output === undefined ? writeToStdout(file) : writeToFile(output, file);
+async function redirects(
+  client: Client,
+  format: RedirectFormat,
+  { collection, cures, output }: Options,
+): Promise<void> {
+  const file = await new Response(await client.exportRedirects(collection, format, { cures })).text();
+  await writeOut(output, [file]);
+  // The first line is the tally, which would else go unseen.
+  if (output !== undefined) warn(`${file.slice('# '.length, file.indexOf('\n'))} ${output} says where it goes.`);
 }

@@ -1,23 +1,22 @@
 import { Command } from 'commander';
 import type { Client } from '../../client/client.js';
-import type { BacklogList, BacklogUrl } from '../../contract/watch.js';
+import type { BacklogUrl } from '../../contract/watch.js';
 import { counted } from '../../text/figures.js';
 import { withClient } from '../connect.js';
+import { addExportOptions, type ExportOptions } from '../export-options.js';
+import { gather } from '../gather.js';
 import { collectionOption, dbOption, jsonOption, option, positiveInteger, serverOption } from '../options.js';
-import { writeToStdout } from '../output.js';
+import { writeOut } from '../output.js';
 import { print, printJson } from '../print.js';
 
-const URLS_AT_ONCE = 1000;
-
-interface Options {
+interface Options extends ExportOptions {
   collection: string;
   limit: number;
-  format?: 'csv' | 'ndjson';
   json?: boolean;
 }
 
 export const urlsCommand = (): Command =>
-  new Command('urls')
+  addExportOptions(new Command('urls'))
     .summary('list URLs by priority, with link rank and views')
     .description("List a collection's URLs, the highest priority first, and what each waits for.")
     .argument('[url]', 'only this one, with the reason in words')
@@ -25,7 +24,6 @@ export const urlsCommand = (): Command =>
     .addOption(serverOption())
     .addOption(collectionOption())
     .addOption(option('--limit <count>', 'the most URLs to list').default(50).argParser(positiveInteger))
-    .addOption(option('--format <format>', 'export them all').choices(['csv', 'ndjson']).conflicts(['json', 'limit']))
     .addOption(jsonOption())
     .action((url: string | undefined, options: Options, command: Command) =>
       withClient(command, 'read', (client) => urls(client, url, options)),
@@ -33,15 +31,10 @@ export const urlsCommand = (): Command =>
 
 async function urls(client: Client, url: string | undefined, options: Options): Promise<void> {
   const { collection, format, limit } = options;
-  if (format !== undefined) return writeToStdout(await client.exportUrls(collection, format, { url }));
-  const items: BacklogUrl[] = [];
-  let list: BacklogList | undefined;
-  do {
-    const paging = { limit: Math.min(URLS_AT_ONCE, limit - items.length), cursor: list?.next ?? undefined };
-    list = await client.listUrls(collection, { url, ...paging });
-    items.push(...list.items);
-  } while (list.next !== null && items.length < limit);
-  if (options.json) return printJson({ ...list, items });
+  if (format !== undefined) return writeOut(options.output, await client.exportUrls(collection, format, { url }));
+  const list = await gather((paging) => client.listUrls(collection, { url, ...paging }), limit);
+  if (options.json) return printJson(list);
+  const { items } = list;
   if (items.length === 0) return print(`"${collection}" has no ${url === undefined ? 'URLs' : `URL ${url}`}.`);
   print(lineOf(['priority', 'link rank', 'views', 'tier', 'next fetch (UTC)', 'waits for', 'url']));
   for (const item of items) print(lineOf(cellsOf(item)));

@@ -1,4 +1,5 @@
 import type { Client } from '../../client/client.js';
+import type { ExportFormat } from '../../client/inputs.js';
 import type { Cluster } from '../../contract/answers.js';
 import { Problem } from '../../contract/problem.js';
 import type { Scan } from '../../contract/scan.js';
@@ -6,14 +7,15 @@ import { counted } from '../../text/figures.js';
 import { htmlReport } from '../../ui/report/report.js';
 import { clusterLines, fetchClusters } from '../cluster-list.js';
 import { EXIT } from '../exit.js';
+import { formatByName } from '../export-options.js';
 import { ruleQuery, type RuleOptions } from '../options.js';
-import { writeToFile, writeToStdout } from '../output.js';
+import { writeOut, writeToFile, writeToStdout } from '../output.js';
 import { inert, print, warn } from '../print.js';
 import { extensionOf } from '../read-page.js';
 import { newClusters, type Baseline } from './baseline.js';
 import { countsLine, pagesReadBy, troubleLines, verdictLines } from './summary.js';
 
-export type Format = 'csv' | 'json' | 'ndjson';
+type Format = ExportFormat | 'json';
 
 export interface ReportOptions extends RuleOptions {
   collection: string;
@@ -26,24 +28,18 @@ export interface ReportOptions extends RuleOptions {
   failOn?: string[];
 }
 
-const FORMAT_OF_EXTENSION = new Map<string, Format>([
-  ['csv', 'csv'],
-  ['json', 'json'],
-  ['ndjson', 'ndjson'],
-  ['jsonl', 'ndjson'],
-]);
-
 /** The format in which the clusters are exported, if they are. */
 export function formatOf({ format, json, output }: ReportOptions): Format | undefined {
-  const chosen = json ? 'json' : (format ?? FORMAT_OF_EXTENSION.get(extensionOf(output ?? '')));
+  const byName = extensionOf(output ?? '') === 'json' ? 'json' : formatByName(output ?? '');
+  const chosen = json ? 'json' : (format ?? byName);
   if (chosen === undefined && output !== undefined)
     throw new Problem('invalid_request', '--output: name a .csv, .json or .ndjson file, or give --format.');
   return chosen;
 }
 
-export function urlsFormatOf(path: string): 'csv' | 'ndjson' {
-  const format = FORMAT_OF_EXTENSION.get(extensionOf(path));
-  if (format === 'csv' || format === 'ndjson') return format;
+export function urlsFormatOf(path: string): ExportFormat {
+  const format = formatByName(path);
+  if (format !== undefined) return format;
   throw new Problem('invalid_request', '--urls: name a .csv or .ndjson file.');
 }
 
@@ -121,5 +117,5 @@ async function exportClusters(
   const content = await (format === 'json'
     ? asJson()
     : client.exportClusters(collection, format, { ...rule, ...filter }));
-  return output === undefined ? writeToStdout(content) : writeToFile(output, content);
+  return writeOut(output, content);
 }
