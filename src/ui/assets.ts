@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import type { Hono } from 'hono';
 
 const STYLE_SHEETS = ['theme', 'layout', 'controls', 'content', 'evidence'].map((name) => `assets/${name}.css`);
@@ -35,7 +36,17 @@ export function asset(name: Name): { content: string; version: string } {
 /** It changes with the content, so that browsers may keep the file. */
 export const assetPath = (name: Name): string => `assets/${name}?v=${asset(name).version}`;
 
+const WORDPRESS_PLUGIN = 'pageprint-wordpress.zip';
+
+export const WORDPRESS_PLUGIN_PATH = `assets/${WORDPRESS_PLUGIN}`;
+
 export function assetRoutes(app: Hono): void {
+  app.get(`/${WORDPRESS_PLUGIN_PATH}`, async (c) =>
+    c.body(await readFile(new URL(`../../dist/${WORDPRESS_PLUGIN}`, import.meta.url)), 200, {
+      'Content-Type': 'application/zip',
+      'Cache-Control': 'no-cache',
+    }),
+  );
   for (const name of Object.keys(ASSETS) as Name[]) {
     app.get(`/assets/${name}`, (c) =>
       c.body(asset(name).content, 200, {

@@ -1,6 +1,7 @@
 import { paginate } from '../../client/paginate.js';
 import { DEFAULT_RATE_LIMIT, EVERY_COLLECTION, type Access, type Key, type NewKey } from '../../contract/keys.js';
 import { grouped } from '../../text/figures.js';
+import { WORDPRESS_PLUGIN_PATH } from '../assets.js';
 import { Badge, Card, Hidden, Notice, Table, Time, type Part } from '../parts/basics.js';
 import { Form, Input, Select } from '../parts/forms.js';
 import { invalid, type Sent } from '../sent.js';
@@ -48,7 +49,7 @@ function accessIn(sent: Sent): Access {
   return Object.fromEntries(given) as Access;
 }
 
-async function screenOf({ client, isSignedIn }: Visit, made?: NewKey): Promise<Screen> {
+async function screenOf({ client, isSignedIn, places }: Visit, made?: NewKey): Promise<Screen> {
   const keys: Key[] = [];
   for await (const key of paginate((cursor) => client.listKeys({ cursor }))) keys.push(key);
   const { items: collections } = await client.listCollections({ limit: 50 });
@@ -90,6 +91,14 @@ async function screenOf({ client, isSignedIn }: Visit, made?: NewKey): Promise<S
             </div>
             <button class="primary">Make the key</button>
           </Form>
+        </Card>
+        <Card title="WordPress">
+          <p>
+            <a href={places.top(WORDPRESS_PLUGIN_PATH)} download>
+              Download the plugin
+            </a>
+            , and upload it under Plugins → Add New. Give it a key that may write to the site's collection.
+          </p>
         </Card>
       </>
     ),
