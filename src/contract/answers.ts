@@ -7,11 +7,11 @@ import { VERDICTS } from '../match/verdict.js';
 import { ProblemDocument } from './problem.js';
 import { Settings } from './settings.js';
 
-const share = z.number().min(0).max(1);
+export const share = z.number().min(0).max(1);
 export const count = z.int().min(0);
 const md5 = z.string().regex(/^[0-9a-f]{32}$/);
 
-export const stretches = z.array(z.object({ start: count, end: count }));
+export const stretches = z.array(z.object({ start: count, end: count }).meta({ id: 'Stretch' }));
 const template = stretches.describe("Where the page's `text` is template, in UTF-16 offsets.");
 
 const indexing = {
@@ -34,13 +34,13 @@ export const Analysis = z
     truncated: z.boolean().describe('Whether content past 15 MB was ignored.'),
     ...indexing,
     hreflang: z
-      .array(z.object({ lang: z.string(), url: z.string() }))
+      .array(z.object({ lang: z.string(), url: z.string() }).meta({ id: 'LanguageVersion' }))
       .describe('The first 300 language versions that it names, their codes in lower case.'),
     text: z.string().describe('The main text, a block a line.'),
     ignored: stretches.describe('Where `text` has phrases to ignore, in UTF-16 offsets. They are not among its words.'),
     summary: z.string().describe("The meta description, else the text's first 512 bytes."),
-    keywords: z.array(z.object({ term: z.string(), word: z.string(), weight: share })),
-    fingerprints: z.object({ summary: md5, keywordOrder: md5, keywordSet: md5 }),
+    keywords: z.array(z.object({ term: z.string(), word: z.string(), weight: share }).meta({ id: 'Keyword' })),
+    fingerprints: z.object({ summary: md5, keywordOrder: md5, keywordSet: md5 }).meta({ id: 'Fingerprints' }),
     segments: z.array(md5),
   })
   .meta({ id: 'Analysis' });
@@ -57,7 +57,7 @@ export const Block = z
 export const FullAnalysis = Analysis.extend({
   template: template.optional().describe("With `collection`: where `text` is that collection's template."),
   blocks: z.array(Block).optional().describe('With `blocks=true`: every block of the page, in order.'),
-});
+}).meta({ id: 'FullAnalysis' });
 
 const identity = { id: z.string(), url: z.string().nullable() };
 const standing = { publishedAt: z.string().nullable(), views: z.number().nullable() };
@@ -83,17 +83,23 @@ export const Comparison = z
     similarity: share.describe("The share of both pages' words that match, inside shared passages."),
     coverage: share.describe('That share of the first page alone.'),
     matchCoverage: share.describe('That share of the other page alone.'),
-    signals: z.object({
-      segments: z.object({ shared: count, total: count.describe('The segments of the page that has fewer.') }),
-      summary: z.boolean(),
-      keywordOrder: z.boolean(),
-      keywordSet: z.boolean(),
-      keywordOrderWeighted: z.boolean(),
-      keywordSetWeighted: z.boolean(),
-      weightDistance: z.number(),
-    }),
+    signals: z
+      .object({
+        segments: z.object({ shared: count, total: count.describe('The segments of the page that has fewer.') }),
+        summary: z.boolean(),
+        keywordOrder: z.boolean(),
+        keywordSet: z.boolean(),
+        keywordOrderWeighted: z.boolean(),
+        keywordSetWeighted: z.boolean(),
+        weightDistance: z.number(),
+      })
+      .meta({ id: 'Signals' }),
     passages: z
-      .array(z.object({ start: count, end: count, matchStart: count, matchEnd: count, excerpt: z.string() }))
+      .array(
+        z
+          .object({ start: count, end: count, matchStart: count, matchEnd: count, excerpt: z.string() })
+          .meta({ id: 'Passage' }),
+      )
       .describe("UTF-16 offsets into each page's `text`, the ends excluded."),
     omittedPassages: count.describe('Passages beyond the 1,000 longest.'),
   })
@@ -123,6 +129,8 @@ export const StoredCheck = z
   .object({ status: z.enum(['created', 'updated', 'unchanged']), ...Check.shape })
   .meta({ id: 'StoredCheck' });
 
+export const Health = z.object({ status: z.literal('ok'), version: z.string() }).meta({ id: 'Health' });
+
 export const BatchResult = z
   .object({
     stored: count.describe('The sum of `created`, `updated` and `unchanged`.'),
@@ -150,7 +158,7 @@ export const Collection = z
 
 export const ChangedCollection = Collection.extend({
   warnings: z.array(z.string()).describe('What the change cannot do.'),
-});
+}).meta({ id: 'ChangedCollection' });
 
 export const RepeatedBlock = z
   .object({
@@ -213,18 +221,26 @@ export const listOf = <Item extends z.ZodType>(
     next: z.string().nullable().describe('The `cursor` of what follows; null at the end.'),
   });
 
-export const ClusterList = listOf(Cluster).extend({
-  total: count.describe('The clusters that pass the filters.'),
-  resolvedClusters: count.describe('The resolved clusters, whatever the filters say.'),
-  sampledPages: count.describe('Pages that were compared with only a sample of the many that share their text.'),
-});
+export const PageList = listOf(PageSummary).meta({ id: 'PageList' });
 
-export const RepeatedBlockList = listOf(RepeatedBlock).extend({
-  total: count,
-  truncated: z.boolean().describe('Whether rarer blocks were left out. Naming a site lists more of them.'),
-});
+export const CollectionList = listOf(Collection).meta({ id: 'CollectionList' });
 
-export const ClusterDetail = Cluster.extend(listOf(ClusterPage).shape);
+export const ClusterList = listOf(Cluster)
+  .extend({
+    total: count.describe('The clusters that pass the filters.'),
+    resolvedClusters: count.describe('The resolved clusters, whatever the filters say.'),
+    sampledPages: count.describe('Pages that were compared with only a sample of the many that share their text.'),
+  })
+  .meta({ id: 'ClusterList' });
+
+export const RepeatedBlockList = listOf(RepeatedBlock)
+  .extend({
+    total: count,
+    truncated: z.boolean().describe('Whether rarer blocks were left out. Naming a site lists more of them.'),
+  })
+  .meta({ id: 'RepeatedBlockList' });
+
+export const ClusterDetail = Cluster.extend(listOf(ClusterPage).shape).meta({ id: 'ClusterDetail' });
 
 export interface List<Item> {
   items: Item[];

@@ -28,10 +28,12 @@ export const Overview = z
 
 const StoredOrSent = z.union([SentId, Page], "must be a page, or a stored page's id or URL");
 
-export const SideBySideRequest = z.object({
-  a: StoredOrSent.describe("A Page, or a stored page's id or URL, which needs the role `write`."),
-  b: StoredOrSent,
-});
+export const SideBySideRequest = z
+  .object({
+    a: StoredOrSent.describe("A Page, or a stored page's id or URL, which needs the role `write`."),
+    b: StoredOrSent,
+  })
+  .meta({ id: 'SideBySideInput' });
 
 const Side = AnalysedPage.extend({
   id: z.string().nullable().describe('Null for a page that was sent.'),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { listOf } from './answers.js';
+import { count, listOf, share } from './answers.js';
 
 /** The most URLs, files or lines that one finding lists. */
 export const MOST_LISTED = 1000;
@@ -19,8 +19,6 @@ export const FINDING_KINDS = [
 
 export const REDIRECT_FORMATS = ['nginx', 'apache', 'netlify', '_redirects'] as const;
 
-const share = z.number().min(0).max(1);
-const count = z.int().min(0);
 const strings = z.array(z.string());
 
 export const FindingKind = z.enum(FINDING_KINDS);
@@ -80,11 +78,13 @@ export const Finding = z
   })
   .meta({ id: 'Finding' });
 
-export const FindingList = listOf(Finding).extend({
-  total: count.describe('The findings that pass the `kind` filter.'),
-  counts: z.record(FindingKind, count).describe('The findings of each kind, whatever that filter says.'),
-  notes: strings.describe('What could not be judged, and why.'),
-});
+export const FindingList = listOf(Finding)
+  .extend({
+    total: count.describe('The findings that pass the `kind` filter.'),
+    counts: z.record(FindingKind, count).describe('The findings of each kind, whatever that filter says.'),
+    notes: strings.describe('What could not be judged, and why.'),
+  })
+  .meta({ id: 'FindingList' });
 
 export type Cause = z.infer<typeof Cause>;
 export type Cure = z.infer<typeof Cure>;

@@ -1,6 +1,7 @@
 // The export of a whole installation: its keys, and each collection with the work that is done or under way in it.
 // It is a format of its own, so that the import of one collection, which a route offers, can never be handed a key.
 import { z } from 'zod';
+import { count } from './answers.js';
 import { Key } from './keys.js';
 import { OUTCOMES, SCAN_STATUSES, ScanError, ScannedUrl } from './scan.js';
 import { CollectionName } from './settings.js';
@@ -13,7 +14,6 @@ export const INSTALLATION_FORMAT = 'pageprint-installation';
 /** Raise it with any record or field that an earlier release would refuse or lose, those of a collection too. */
 export const INSTALLATION_VERSION = 1;
 
-const count = z.int().min(0);
 const time = z.number();
 const text = z.string();
 const texts = z.array(text);

@@ -33,7 +33,7 @@ export const KeyRequest = z
     access: Access,
     rateLimit: rateLimit.default(DEFAULT_RATE_LIMIT),
   })
-  .meta({ id: 'KeyRequest', example: { name: 'wordpress', access: { blog: 'write', shop: 'check' } } });
+  .meta({ id: 'KeyInput', example: { name: 'wordpress', access: { blog: 'write', shop: 'check' } } });
 
 export const Key = z
   .object({
@@ -46,7 +46,9 @@ export const Key = z
   })
   .meta({ id: 'Key' });
 
-export const NewKey = Key.extend({ key: z.string().describe('The key itself, which is shown only this once.') });
+export const NewKey = Key.extend({ key: z.string().describe('The key itself, which is shown only this once.') }).meta({
+  id: 'NewKey',
+});
 
 export const Caller = z
   .object({

@@ -81,4 +81,4 @@ export const Page = z
 
 export type Page = z.output<typeof Page>;
 
-export const PagePair = z.object({ a: Page, b: Page });
+export const PagePair = z.object({ a: Page, b: Page }).meta({ id: 'PagePair' });

@@ -38,7 +38,7 @@ export const RobotsTest = z
     'takes `robots` or `robotsBase64`, not both',
   )
   .meta({
-    id: 'RobotsTest',
+    id: 'RobotsInput',
     example: { robots: 'User-agent: *\nDisallow: /cart/', userAgent: 'Googlebot', url: 'https://example.com/cart/1' },
   });
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { parseWebUrl } from '../text/url.js';
+import { count } from './answers.js';
 import { Url } from './page.js';
 import { Problem } from './problem.js';
 
@@ -125,9 +126,7 @@ export const ScanRequest = z
   .refine(({ url, urls, sitemaps }) => url === undefined || (urls ?? sitemaps) === undefined, {
     error: 'takes `url`, or `urls` and `sitemaps`, not both',
   })
-  .meta({ id: 'ScanRequest', example: { url: 'https://example.com/sitemap.xml' } });
-
-const count = z.int().min(0);
+  .meta({ id: 'ScanInput', example: { url: 'https://example.com/sitemap.xml' } });
 
 export const ScanError = z.object({ url: z.string().nullable(), detail: z.string() }).meta({ id: 'ScanError' });
 

@@ -80,7 +80,9 @@ export const DEFAULT_SETTINGS: Settings = {
   warnOnly: false,
 };
 
-export const SettingsChange = z.strictObject({ settings: Settings.partial().default({}) });
+export const SettingsChange = z
+  .strictObject({ settings: Settings.partial().default({}) })
+  .meta({ id: 'SettingsChange' });
 
 /** The settings that a query string can override. */
 export const ruleOverrides = {

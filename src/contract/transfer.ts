@@ -1,6 +1,7 @@
 // The export of a collection: a JSON object a line. It holds what users sent and decided, and no fingerprint or key of
 // a store, so any store and any later method can read it.
 import { z } from 'zod';
+import { count } from './answers.js';
 import { Instant, PageId } from './page.js';
 import { OUTCOMES } from './scan.js';
 import { CollectionName, Settings } from './settings.js';
@@ -12,7 +13,6 @@ export const EXPORT_FORMAT = 'pageprint-export';
 /** Raise it with any record or field that an earlier release would refuse or lose. */
 export const EXPORT_VERSION = 1;
 
-const count = z.int().min(0);
 /** In milliseconds since 1970, up to the last that a Date can hold. */
 const time = count.max(8.64e15);
 const texts = z.array(z.string());
@@ -71,7 +71,11 @@ export const CONTENT_RECORDS = [
     ...{ url, views: count, crawls: count, variantCrawls: count },
     ...{ clicks: count.nullable(), impressions: count.nullable() },
   }),
-  record('requests', { marks: z.array(z.tuple([z.int(), z.int()])).describe('The log lines that were counted.') }),
+  record('requests', {
+    marks: z
+      .array(z.tuple([z.int(), z.int()]).meta({ type: 'array', items: { type: 'integer' }, minItems: 2, maxItems: 2 }))
+      .describe('The log lines that were counted.'),
+  }),
   record('address', {
     ...{ url, listedBy: z.string().nullable() },
     ...{ outcome: z.enum(OUTCOMES), redirectsTo: z.string().nullable() },

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { listOf } from './answers.js';
+import { count, listOf } from './answers.js';
 import { CrawlOptions, OUTCOMES, ScanError, StartUrl, crawlFields } from './scan.js';
 
 /** From the most often fetched to the least. */
@@ -19,8 +19,6 @@ export const WAITS = ['turn', 'tier', 'threshold', 'slowServer', 'budget', 'retr
 export type Tier = (typeof TIERS)[number];
 export type Wait = (typeof WAITS)[number];
 
-const count = z.int().min(0);
-
 /** Room for robots.txt, a sitemap, and a page behind a few redirects. */
 const LEAST_BUDGET = 10;
 
@@ -35,7 +33,7 @@ export const WatchRequest = z
       .describe('The most requests in a UTC day, those for sitemaps, robots.txt, redirects and retries included.'),
     ...crawlFields,
   })
-  .meta({ id: 'WatchRequest', example: { url: 'https://example.com/sitemap.xml' } });
+  .meta({ id: 'WatchInput', example: { url: 'https://example.com/sitemap.xml' } });
 
 export const Watch = z
   .object({
@@ -78,7 +76,7 @@ export const BacklogUrl = z
   })
   .meta({ id: 'BacklogUrl' });
 
-export const BacklogList = listOf(BacklogUrl).extend({ total: count });
+export const BacklogList = listOf(BacklogUrl).extend({ total: count }).meta({ id: 'BacklogList' });
 
 export type WatchInput = z.input<typeof WatchRequest>;
 export type WatchRequest = z.output<typeof WatchRequest>;

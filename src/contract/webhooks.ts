@@ -18,7 +18,7 @@ const events = z.array(z.enum(EVENT_TYPES)).min(1).max(10);
 
 export const WebhookRequest = z
   .strictObject({ url: Receiver, events: events.default([...EVENT_TYPES]) })
-  .meta({ id: 'WebhookRequest', example: { url: 'https://example.com/hooks/pageprint' } });
+  .meta({ id: 'WebhookInput', example: { url: 'https://example.com/hooks/pageprint' } });
 
 export const Webhook = z
   .object({
@@ -32,7 +32,7 @@ export const Webhook = z
 
 export const NewWebhook = Webhook.extend({
   secret: z.string().describe('The Standard Webhooks signing secret, which is shown only this once.'),
-});
+}).meta({ id: 'NewWebhook' });
 
 export const DELIVERY_STATES = ['pending', 'delivered', 'failed'] as const;
 

@@ -2,8 +2,10 @@ import { OpenAPIRegistry, OpenApiGeneratorV31, type ResponseConfig } from '@aste
 import { Hono, type Context } from 'hono';
 import { z } from 'zod';
 import type { Analyst } from '../catalog/analyst.js';
+import { ClusterRow } from '../contract/answers.js';
 import { EVERY_COLLECTION, type Role } from '../contract/keys.js';
 import { Problem, ProblemDocument, parse } from '../contract/problem.js';
+import { ExportRecord } from '../contract/transfer.js';
 import { VERSION } from '../contract/version.js';
 import { requireRole } from './access.js';
 import type { Admission } from './admission.js';
@@ -39,10 +41,18 @@ export const answer = (description: string, schema: z.ZodType): ResponseConfig =
   content: { 'application/json': { schema } },
 });
 
+/** It is declared as text: a generated client would read or write one object, and not a line for each. */
+export const linesOf = (row: z.ZodType): { schema: z.ZodType } => ({
+  schema: z.string().describe(`A line of JSON for each \`${row.meta()?.id}\`.`),
+});
+
 const FAILURE: ResponseConfig = {
   description: 'The cause of a failure.',
   content: { 'application/problem+json': { schema: ProblemDocument } },
 };
+
+/** The lines of NDJSON that no answer in JSON has. */
+const ROWS = [ClusterRow, ExportRecord];
 
 /** Of a repeated parameter Hono gives the first value, which would answer another question than was asked. */
 function queryOf({ req }: Context): Record<string, string> {
@@ -118,11 +128,28 @@ export class Api {
     });
   }
 
+  /** A route that needs no key and no room. */
+  open(
+    route: Pick<Route<Shape, Shape, unknown>, 'path' | 'operationId' | 'tag' | 'summary' | 'responses'>,
+    handler: (context: Context) => Promise<Response>,
+  ): void {
+    const { tag, responses, ...rest } = route;
+    this.#registry.registerPath({
+      ...rest,
+      method: 'get',
+      tags: [tag],
+      security: [],
+      responses: { ...responses, default: FAILURE },
+    });
+    this.#methodsOfPath.set(route.path, ['GET']);
+    this.app.get(route.path, handler);
+  }
+
   /** Answers 405 on the known paths. Call it after the last route. */
   refuseOtherMethods(): void {
     for (const [pattern, methods] of this.#methodsOfPath) {
       this.app.all(pattern, (context) => {
-        context.header('Allow', methods.join(', '));
+        context.header('Allow', methods.flatMap((method) => (method === 'GET' ? [method, 'HEAD'] : method)).join(', '));
         throw new Problem('method_not_allowed', `This route takes ${methods.join(' or ')}, not ${context.req.method}.`);
       });
     }
@@ -136,6 +163,7 @@ export class Api {
     } as const;
     const generator = new OpenApiGeneratorV31([
       ...this.#registry.definitions,
+      ...ROWS.map((schema) => ({ type: 'schema' as const, schema })),
       { type: 'component', componentType: 'securitySchemes', name: 'apiKey', component: key },
     ]);
     return generator.generateDocument({
@@ -145,6 +173,8 @@ export class Api {
         version: VERSION,
         description: 'Finds duplicate and near-duplicate web content, and shows the evidence.',
       },
+      // Relative to the document, so that it holds under a proxy's path.
+      servers: [{ url: '.' }],
       security: [{ apiKey: [] }, {}],
     });
   }

@@ -1,11 +1,8 @@
 import type { Context, Hono, MiddlewareHandler } from 'hono';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import type { Catalog } from '../catalog/catalog.js';
-import { getCollection } from '../catalog/collections.js';
 import type { Caller } from '../contract/keys.js';
 import { Problem } from '../contract/problem.js';
-import { DEFAULT_COLLECTION } from '../contract/settings.js';
-import { VERSION } from '../contract/version.js';
 import type { Scanner } from '../crawl/scanner.js';
 import type { Watcher } from '../crawl/watch/watcher.js';
 import { OWNER, innerCaller } from './access.js';
@@ -17,6 +14,7 @@ import { clusterRoutes } from './routes/clusters.js';
 import { collectionRoutes } from './routes/collections.js';
 import { evidenceRoutes } from './routes/evidence.js';
 import { findingRoutes } from './routes/findings.js';
+import { healthRoute } from './routes/health.js';
 import { keyRoutes } from './routes/keys.js';
 import { metricsRoutes, type MetricsSource } from './routes/metrics.js';
 import { pageRoutes } from './routes/pages.js';
@@ -68,10 +66,7 @@ export function createApp(
       await next();
     });
 
-  app.get('/healthz', async (c) => {
-    await getCollection(catalog, DEFAULT_COLLECTION);
-    return c.json({ status: 'ok', version: VERSION });
-  });
+  healthRoute(api, catalog);
   docsRoutes(app, () => api.document());
   for (const addRoutes of [analysisRoutes, collectionRoutes, pageRoutes, clusterRoutes, evidenceRoutes, templateRoutes])
     addRoutes(api, catalog);

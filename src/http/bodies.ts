@@ -8,6 +8,7 @@ import { readJsonLines, type JsonLine } from '../contract/ndjson.js';
 import { Page } from '../contract/page.js';
 import { Problem, parse } from '../contract/problem.js';
 import type { Ticket } from './admission.js';
+import { linesOf } from './api.js';
 
 /**
  * A kind of request body: how it is documented, and how it is read and validated.
@@ -63,7 +64,7 @@ export const pageBody: Body<Page> = {
 
 export const batchBody: Body<AsyncIterable<JsonLine>> = {
   description: 'A Page a line. A line may have 32 MiB; the batch has no limit.',
-  content: { [NDJSON_TYPES[0]]: { schema: Page } },
+  content: { [NDJSON_TYPES[0]]: linesOf(Page) },
   async read(arrival) {
     mediaTypeOf(arrival.request, NDJSON_TYPES);
     return readJsonLines(streamOf(arrival), contentTypeOf(arrival.request));
@@ -71,9 +72,15 @@ export const batchBody: Body<AsyncIterable<JsonLine>> = {
 };
 
 /** A body of any size, which is worked on as it arrives. */
-export function streamOf({ request, ticket }: Arrival): AsyncGenerator<Uint8Array> {
+function streamOf({ request, ticket }: Arrival): AsyncGenerator<Uint8Array> {
   ticket.enter('streams');
   return chunksOf(request, ticket);
+}
+
+/** The same, for a reader that tells gzip by its first bytes. */
+export function fileOf(arrival: Arrival): AsyncGenerator<Uint8Array> {
+  assertCoding(arrival.request, ['gzip', 'x-gzip']);
+  return streamOf(arrival);
 }
 
 /** Many clients read no answer until they have sent everything, and would see only a broken connection. */
@@ -88,10 +95,14 @@ export async function discardRest({ request, ticket }: Arrival): Promise<void> {
 
 export const contentTypeOf = (request: Request): string => request.headers.get('content-type') ?? '';
 
-function mediaTypeOf(request: Request, accepted: string[]): string {
-  const coding = request.headers.get('content-encoding') ?? 'identity';
-  if (coding !== 'identity')
+function assertCoding(request: Request, understood: string[]): void {
+  const coding = request.headers.get('content-encoding')?.toLowerCase() || 'identity';
+  if (coding !== 'identity' && !understood.includes(coding))
     throw new Problem('unsupported_media_type', `Content-Encoding: "${coding}" is not read. Send the body unpacked.`);
+}
+
+function mediaTypeOf(request: Request, accepted: string[]): string {
+  assertCoding(request, []);
   const type = contentTypeOf(request).split(';')[0].trim().toLowerCase();
   if (accepted.includes(type)) return type;
   throw new Problem(

@@ -2,6 +2,7 @@ import type { ResponseConfig } from '@asteasolutions/zod-to-openapi';
 import { stringify } from 'csv-stringify/sync';
 import type { Context } from 'hono';
 import { z } from 'zod';
+import { linesOf } from './api.js';
 
 const CSV_OPTIONS = {
   record_delimiter: 'windows',
@@ -42,7 +43,7 @@ export const exportAnswer = (description: string, list: z.ZodType, row: z.ZodTyp
   description,
   content: {
     'application/json': { schema: list },
-    'application/x-ndjson': { schema: row },
+    'application/x-ndjson': linesOf(row),
     'text/csv': { schema: z.string() },
   },
 });

@@ -22,6 +22,9 @@ const STOP_GRACE_MS = 8000;
 /** A connection on which nothing has moved for this long is dropped. */
 const SILENCE_MS = 10 * 60_000;
 
+/** Longer than the minute for which proxies keep an idle connection, so that they never send on a closing one. */
+const KEEP_ALIVE_MS = 75_000;
+
 /** Room for every field of a page at its longest, percent-encoded in the address. */
 const LONGEST_HEAD = 256 * 1024;
 
@@ -68,7 +71,7 @@ export async function startServer(catalog: Catalog, options: ServerOptions): Pro
   const listener = getRequestListener(app.fetch, { errorHandler: unreadableRequest });
   // A batch may take longer to send than Node's five minutes for a whole request.
   const server = createServer(
-    { requestTimeout: 0, headersTimeout: 60_000, maxHeaderSize: LONGEST_HEAD },
+    { requestTimeout: 0, headersTimeout: 60_000, keepAliveTimeout: KEEP_ALIVE_MS, maxHeaderSize: LONGEST_HEAD },
     (request, response) => void listener(request, response),
   );
   server.setTimeout(SILENCE_MS);

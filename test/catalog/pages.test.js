@@ -129,7 +129,7 @@ describe('storing', () => {
         views: 4,
         ...(await call('POST', '/v1/analyze', { text })),
       });
-      expect(await call('GET', headers.get('location'))).toEqual(body.page);
+      expect(await call('GET', `${DEFAULT}/${headers.get('location')}`)).toEqual(body.page);
     },
   );
 

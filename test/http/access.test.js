@@ -103,6 +103,7 @@ describe('every route with every kind of key', () => {
     const [statuses, expected] = [{}, {}];
     for (const [template, methods] of Object.entries((await call('GET', '/openapi.json')).paths)) {
       for (const [method, { operationId }] of Object.entries(methods)) {
+        if (operationId === 'health') continue;
         await call('POST', `${BLOG}/pages`, page, OWNER);
         const [need, status, body] = ROUTES[operationId];
         const path = template.replace('{collection}', 'blog').replace('{id}', 'x');

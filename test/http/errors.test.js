@@ -135,3 +135,19 @@ test('no Page gives a 5xx', async () => {
     ),
   );
 });
+
+test.each([
+  ['PATCH', DEFAULT, 'GET, HEAD, PUT, DELETE'],
+  ['POST', '/healthz', 'GET, HEAD'],
+])('%s %s names the methods that work', async (method, path, allowed) => {
+  const { status, headers } = await (await startService()).send(method, path);
+  expect([status, headers.get('allow')]).toEqual([405, allowed]);
+});
+
+test('a content coding is read whatever its case, and a file in one that is not read is refused as such', async () => {
+  const { send } = await startService();
+  const statusOf = async (path, body, coding) =>
+    (await send('POST', DEFAULT + path, body, { 'content-encoding': coding })).status;
+  expect(await statusOf('/check', { text: 'High water' }, 'Identity')).toBe(200);
+  for (const path of ['/traffic', '/import']) expect(await statusOf(path, 'packed', 'br')).toBe(415);
+});

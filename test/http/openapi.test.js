@@ -19,6 +19,26 @@ test('the document is valid OpenAPI 3.1, with the bounds that requests are held 
   expect(document.components.schemas.Page.required).toBeUndefined();
 });
 
+test('a generated client gets a name for each body, a boolean for each switch, and NDJSON as text', async () => {
+  const { call } = await startService();
+  const { paths, components } = await call('GET', '/openapi.json');
+  const operations = Object.values(paths).flatMap(Object.values);
+  const schemasOf = (type) =>
+    operations
+      .flatMap(({ requestBody, responses }) => [requestBody, ...Object.values(responses)])
+      .flatMap((body) => body?.content?.[type]?.schema ?? []);
+  expect(schemasOf('application/json').filter(({ $ref }) => $ref === undefined)).toEqual([]);
+
+  const rows = schemasOf('application/x-ndjson').map(({ type, description }) => [type, description.split('`')[1]]);
+  expect(rows).toContainEqual(['string', 'Page']);
+  expect(rows.filter(([type, row]) => type !== 'string' || !(row in components.schemas))).toEqual([]);
+
+  const switches = operations.flatMap(({ parameters = [] }) =>
+    parameters.filter(({ schema }) => schema.type === 'boolean'),
+  );
+  expect(switches.map(({ name }) => name).sort()).toEqual(['blocks', 'replace', 'resolved', 'secrets']);
+});
+
 test('answers have exactly the documented fields', async () => {
   const { call, store } = await startService();
   const page = { text: article(1, 2) };
@@ -35,7 +55,8 @@ test('answers have exactly the documented fields', async () => {
     [answers.Comparison, await call('POST', '/v1/compare', { a: page, b: page })],
     [answers.Check, await call('GET', `${DEFAULT}/pages/a/matches`)],
     [answers.AnalysedPage, await call('GET', `${DEFAULT}/pages/a`)],
-    [answers.listOf(answers.PageSummary), await call('GET', `${DEFAULT}/pages`)],
+    [answers.PageList, await call('GET', `${DEFAULT}/pages`)],
+    [answers.Health, await call('GET', '/healthz')],
     [answers.Collection, await call('GET', DEFAULT)],
     [evidence.Overview, await call('GET', `${DEFAULT}/overview`)],
     [evidence.SideBySide, await call('POST', `${DEFAULT}/side-by-side`, { a: 'a', b: page })],

@@ -1,4 +1,3 @@
-import { z } from 'zod';
 import { analyzePage, comparePages } from '../../catalog/analyze.js';
 import type { Catalog } from '../../catalog/catalog.js';
 import { Comparison, FullAnalysis } from '../../contract/answers.js';
@@ -7,10 +6,11 @@ import { derivationOverrides, ruleOverrides } from '../../contract/settings.js';
 import { requireRole } from '../access.js';
 import { answer, type Api } from '../api.js';
 import { pageBody, pagesBody } from '../bodies.js';
+import { yesOrNo } from './parameters.js';
 
 const tag = 'Analysis';
 
-const blocks = z.stringbool().optional().describe('`true` lists each block of the page, whether it was kept, and why.');
+const blocks = yesOrNo().describe('`true` lists each block of the page, whether it was kept, and why.');
 
 export function analysisRoutes(api: Api, catalog: Catalog): void {
   api.route(

@@ -13,7 +13,7 @@ import { numeric } from '../../contract/page.js';
 import { answer, type Api } from '../api.js';
 import { jsonBody } from '../bodies.js';
 import { exportAnswer, exportFormat, exported } from '../exports.js';
-import { COLLECTION_PATH, inCollection, offset, paging, scope, search } from './parameters.js';
+import { COLLECTION_PATH, inCollection, offset, paging, scope, search, yesOrNo } from './parameters.js';
 
 const tag = 'Clusters';
 
@@ -29,10 +29,7 @@ const COLUMNS: (keyof ClusterRow)[] = [
   'title',
 ];
 
-const resolved = z
-  .stringbool()
-  .optional()
-  .describe('`false` gives only the clusters that need work, and `true` only the others.');
+const resolved = yesOrNo().describe('`false` gives only the clusters that need work, and `true` only the others.');
 
 const filter = {
   resolved,

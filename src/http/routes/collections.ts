@@ -1,6 +1,6 @@
 import type { Catalog } from '../../catalog/catalog.js';
 import { deleteCollection, getCollection, listCollections, putCollection } from '../../catalog/collections.js';
-import { ChangedCollection, Collection, listOf } from '../../contract/answers.js';
+import { ChangedCollection, Collection, CollectionList } from '../../contract/answers.js';
 import { hasRole } from '../../contract/keys.js';
 import { SettingsChange } from '../../contract/settings.js';
 import { requireRole } from '../access.js';
@@ -21,7 +21,7 @@ export function collectionRoutes(api: Api, catalog: Catalog): void {
       tag,
       summary: 'Lists the collections in which the key has a role, by name.',
       query: paging,
-      responses: { 200: answer('The collections.', listOf(Collection)) },
+      responses: { 200: answer('The collections.', CollectionList) },
     },
     async (c, { query }) =>
       c.json(await listCollections(catalog, query, (name) => hasRole(c.get('caller'), 'check', name))),

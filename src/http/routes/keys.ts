@@ -10,6 +10,8 @@ import { paging } from './parameters.js';
 const tag = 'Keys';
 const all = { path: '/v1/keys', tag, role: 'admin' } as const;
 
+const KeyList = listOf(Key).meta({ id: 'KeyList' });
+
 export function keyRoutes(api: Api, catalog: Catalog): void {
   api.route(
     {
@@ -43,7 +45,7 @@ export function keyRoutes(api: Api, catalog: Catalog): void {
       operationId: 'listKeys',
       summary: 'Lists the keys, by id.',
       query: paging,
-      responses: { 200: answer('The keys, the revoked ones too.', listOf(Key)) },
+      responses: { 200: answer('The keys, the revoked ones too.', KeyList) },
     },
     async (c, { query }) => c.json(await listKeys(catalog, query)),
   );

@@ -3,7 +3,7 @@ import { addBatch } from '../../catalog/batch.js';
 import type { Catalog } from '../../catalog/catalog.js';
 import { checkStoredPage } from '../../catalog/check.js';
 import { getPage, listPages } from '../../catalog/pages.js';
-import { AnalysedPage, BatchResult, Check, PageSummary, StoredCheck, listOf } from '../../contract/answers.js';
+import { AnalysedPage, BatchResult, Check, PageList, StoredCheck } from '../../contract/answers.js';
 import { pageFields } from '../../contract/page.js';
 import { Judgement, prepublishOptions } from '../../contract/prepublish.js';
 import { requireRole } from '../access.js';
@@ -71,7 +71,8 @@ export function pageRoutes(api: Api, catalog: Catalog): void {
     async (c, { params, query, body }) => {
       const { json, created } = await runJob(catalog, { kind: 'add', ...params, page: body, options: query });
       if (created === undefined) return c.body(json, 200, AS_JSON);
-      const location = `/v1/collections/${params.collection}/pages/${encodeURIComponent(created)}`;
+      // Relative, so that it holds under a proxy's path.
+      const location = `pages/${encodeURIComponent(created)}`;
       return c.body(json, 201, { ...AS_JSON, ...(location.length <= LONGEST_LOCATION && { Location: location }) });
     },
   );
@@ -98,7 +99,7 @@ export function pageRoutes(api: Api, catalog: Catalog): void {
       role: 'write',
       summary: 'Lists the pages, by id.',
       query: { ...paging, search, url: pageFields.url.describe('Only the pages at this URL.') },
-      responses: { 200: answer('The pages.', listOf(PageSummary)) },
+      responses: { 200: answer('The pages.', PageList) },
     },
     async (c, { params, query }) => c.json(await listPages(catalog, params.collection, query)),
   );

@@ -18,6 +18,14 @@ export const search = z
   .optional()
   .describe("Words that must all be in a page's id, URL or title, whatever their case and accents.");
 
+/** It travels as text, and is declared as a boolean, so that a generated client takes one. */
+export function yesOrNo(): z.ZodType<boolean | undefined>;
+export function yesOrNo(usual: boolean): z.ZodType<boolean>;
+export function yesOrNo(usual?: boolean): z.ZodType<boolean | undefined> {
+  const flag = z.stringbool();
+  return (usual === undefined ? flag.optional() : flag.default(usual)).meta({ type: 'boolean' });
+}
+
 export const offset = numeric(z.int().min(0).optional()).describe('How many items to pass over.');
 
 const limit = (usual: number): z.ZodType<number> => numeric(z.int().min(1).max(1000).default(usual));

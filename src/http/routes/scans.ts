@@ -15,6 +15,9 @@ const one = { path: `${all.path}/{id}`, params: { ...inCollection, id: z.string(
 
 const URL_COLUMNS: (keyof ScannedUrl)[] = ['url', 'outcome', 'detail', 'foundIn'];
 
+const ScanList = listOf(Scan).meta({ id: 'ScanList' });
+const ScannedUrlList = listOf(ScannedUrl).meta({ id: 'ScannedUrlList' });
+
 export function scanRoutes(api: Api, catalog: Catalog, scanner: Scanner | undefined): void {
   api.route(
     {
@@ -40,7 +43,7 @@ export function scanRoutes(api: Api, catalog: Catalog, scanner: Scanner | undefi
       role: 'admin',
       summary: 'Lists the scans, the newest first.',
       query: paging,
-      responses: { 200: answer('The scans.', listOf(Scan)) },
+      responses: { 200: answer('The scans.', ScanList) },
     },
     async (c, { params, query }) => c.json(await listScans(catalog, params.collection, query)),
   );
@@ -78,7 +81,7 @@ export function scanRoutes(api: Api, catalog: Catalog, scanner: Scanner | undefi
       role: 'admin',
       summary: 'Lists every page URL that a scan found, with its outcome.',
       query: { ...paging, outcome: z.enum(OUTCOMES).optional(), format: exportFormat },
-      responses: { 200: exportAnswer('The URLs, by address.', listOf(ScannedUrl), ScannedUrl) },
+      responses: { 200: exportAnswer('The URLs, by address.', ScannedUrlList, ScannedUrl) },
     },
     async (c, { params: { collection, id }, query }) => {
       if (query.format === 'json') return c.json(await listScanUrls(catalog, collection, id, query));

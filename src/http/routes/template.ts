@@ -18,7 +18,9 @@ const site = z
   .optional()
   .describe('Only the blocks of this host.');
 
-const Ruling = z.strictObject({ template: z.boolean().describe('Whether the block is left out of comparisons.') });
+const Ruling = z
+  .strictObject({ template: z.boolean().describe('Whether the block is left out of comparisons.') })
+  .meta({ id: 'Ruling' });
 
 export function templateRoutes(api: Api, catalog: Catalog): void {
   api.route(

@@ -6,10 +6,10 @@ import { exportCollection } from '../../transfer/export.js';
 import { importCollection } from '../../transfer/import.js';
 import { requireRole } from '../access.js';
 import type { Admission } from '../admission.js';
-import { answer, type Api } from '../api.js';
-import { discardRest, streamOf, type Body } from '../bodies.js';
+import { answer, linesOf, type Api } from '../api.js';
+import { discardRest, fileOf, type Body } from '../bodies.js';
 import { pushed } from '../pushed.js';
-import { COLLECTION_PATH, inCollection } from './parameters.js';
+import { COLLECTION_PATH, inCollection, yesOrNo } from './parameters.js';
 
 const NDJSON = 'application/x-ndjson';
 
@@ -18,10 +18,10 @@ const common = { params: inCollection, tag: 'Operating', role: 'admin' } as cons
 const exportBody: Body<AsyncIterable<Uint8Array>> = {
   description: 'An export, plain or gzipped, of any size.',
   content: {
-    [NDJSON]: { schema: ExportRecord },
+    [NDJSON]: linesOf(ExportRecord),
     'application/octet-stream': { schema: z.string().meta({ format: 'binary' }) },
   },
-  read: async (arrival) => streamOf(arrival),
+  read: async (arrival) => fileOf(arrival),
 };
 
 export function transferRoutes(api: Api, catalog: Catalog, admission: Admission): void {
@@ -33,12 +33,11 @@ export function transferRoutes(api: Api, catalog: Catalog, admission: Admission)
       operationId: 'exportCollection',
       summary: 'The collection as it is at one moment: its pages, settings, decisions and traffic.',
       query: {
-        secrets: z
-          .stringbool()
-          .default(false)
-          .describe("With the webhooks' secrets and the watch's credentials. Needs `admin` in every collection."),
+        secrets: yesOrNo(false).describe(
+          "With the webhooks' secrets and the watch's credentials. Needs `admin` in every collection.",
+        ),
       },
-      responses: { 200: { description: 'A record a line.', content: { [NDJSON]: { schema: ExportRecord } } } },
+      responses: { 200: { description: 'A record a line.', content: { [NDJSON]: linesOf(ExportRecord) } } },
     },
     async (c, { params: { collection }, query }) => {
       if (query.secrets) requireRole(c, 'admin', EVERY_COLLECTION);
@@ -59,7 +58,7 @@ export function transferRoutes(api: Api, catalog: Catalog, admission: Admission)
       path: `${COLLECTION_PATH}/import`,
       operationId: 'importCollection',
       summary: 'Makes an export this collection, whole or not at all.',
-      query: { replace: z.stringbool().default(false).describe('Delete what the collection has, if all goes well.') },
+      query: { replace: yesOrNo(false).describe('Delete what the collection has, if all goes well.') },
       body: exportBody,
       responses: { 200: answer('What was imported.', ImportResult) },
     },

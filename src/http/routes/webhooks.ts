@@ -10,6 +10,9 @@ import { COLLECTION_PATH, inCollection, paging } from './parameters.js';
 const all = { path: `${COLLECTION_PATH}/webhooks`, params: inCollection, tag: 'Webhooks', role: 'admin' } as const;
 const one = { ...all, path: `${all.path}/{id}`, params: { ...inCollection, id: z.string() } };
 
+const WebhookList = listOf(Webhook).meta({ id: 'WebhookList' });
+const DeliveryList = listOf(Delivery).meta({ id: 'DeliveryList' });
+
 export function webhookRoutes(api: Api, catalog: Catalog): void {
   api.outgoing('event', 'What a receiver is sent, signed as Standard Webhooks.', WebhookEvent);
 
@@ -33,7 +36,7 @@ export function webhookRoutes(api: Api, catalog: Catalog): void {
       operationId: 'listWebhooks',
       summary: 'Lists the webhooks, by id.',
       query: paging,
-      responses: { 200: answer('The webhooks.', listOf(Webhook)) },
+      responses: { 200: answer('The webhooks.', WebhookList) },
     },
     async (c, { params, query }) => c.json(await listWebhooks(catalog, params.collection, query)),
   );
@@ -72,7 +75,7 @@ export function webhookRoutes(api: Api, catalog: Catalog): void {
       operationId: 'listDeliveries',
       summary: "Lists a week's deliveries, the newest first.",
       query: paging,
-      responses: { 200: answer('The deliveries.', listOf(Delivery)) },
+      responses: { 200: answer('The deliveries.', DeliveryList) },
     },
     async (c, { params, query }) => c.json(await listDeliveries(catalog, params.collection, params.id, query)),
   );
