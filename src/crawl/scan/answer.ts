@@ -11,6 +11,7 @@ import { md5 } from '../../fingerprint/md5.js';
 import type { FetchRecord } from '../../store/scans.js';
 import type { PageRow, Reader } from '../../store/store.js';
 import { normaliseUrl } from '../../text/url.js';
+import { contentTypeOf } from '../fetch/content-type.js';
 import { answered, isPermanent, locationOf, readStart } from '../fetch/replies.js';
 import { FetchFailure, type Reply } from '../fetch/transport.js';
 import { instantOf } from '../sitemap/instant.js';
@@ -35,7 +36,7 @@ export interface Asker {
 }
 
 const HTML_TYPES = ['text/html', 'application/xhtml+xml'];
-const UNKNOWN_TYPES = ['', 'application/octet-stream', 'binary/octet-stream'];
+const UNKNOWN_TYPES = ['', 'application/octet-stream', 'binary/octet-stream', 'application/unknown', 'unknown/unknown'];
 const STARTS_AS_HTML = /^\s*<(?:!doctype html|!--|html|head|body)/i;
 const SITEMAP_ADVICE = '; a sitemap is read only if it is scanned itself, or listed in an index';
 
@@ -138,8 +139,8 @@ function directivesOf(reply: Reply): string {
 
 async function pageOf(asker: Asker, reply: Reply, { url, settings }: Question): Promise<Answer> {
   const { catalog, progress } = asker.job;
-  const contentType = reply.header('content-type').at(-1) ?? '';
-  const type = contentType.split(/[;,]/)[0].trim().toLowerCase();
+  const contentType = contentTypeOf(reply);
+  const [type] = contentType.split(';');
   if (!HTML_TYPES.includes(type) && !UNKNOWN_TYPES.includes(type))
     return without(
       'skipped',

@@ -1,5 +1,6 @@
 import { pace } from '../../store/pace.js';
 import { normaliseUrl } from '../../text/url.js';
+import { contentTypeOf } from '../fetch/content-type.js';
 import { ENDLESS_REDIRECTS, answered, followRedirects } from '../fetch/replies.js';
 import { FetchFailure } from '../fetch/transport.js';
 import { NotASitemap, readSitemap, type SitemapItem } from '../sitemap/read.js';
@@ -35,7 +36,7 @@ export async function readOneSitemap(job: Job, fetcher: Fetcher, url: string, de
       const { status } = reply;
       if (status !== 200 && status !== 203)
         throw new FetchFailure('lasting', answered(status) + fetcher.adviceFor(reached, status), status);
-      const contentType = reply.header('content-type').at(0);
+      const contentType = contentTypeOf(reply);
       for await (const items of readSitemap(reply.body, { base: reached, contentType })) {
         reading.faults.push(...items.flatMap((item) => (item.kind === 'fault' ? item.detail : [])));
         await job.change((ledger) => addItems(job, ledger, items, url, depth));

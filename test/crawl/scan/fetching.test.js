@@ -54,6 +54,33 @@ test("a page is decoded by its header's charset, and cut at 15 MB unpacked", asy
   expect(details['/huge']).toContain('15 MB');
 });
 
+test('several Content-Types are read as a browser reads them', async () => {
+  const body = Buffer.from('<meta charset="windows-1251"><p>\xf0\xd2\xc9\xd7\xc5\xd4</p>', 'latin1');
+  const koi8 = 'text/html; charset=koi8-r';
+  const types = [
+    [[koi8, 'text/html'], 'Привет'],
+    [`${koi8}, TEXT/HTML`, 'Привет'],
+    [[koi8, '*/*', 'nonsense', ''], 'Привет'],
+    [`application/pdf, ${koi8}`, 'Привет'],
+    [['text/html; charset=utf-8', koi8], 'Привет'],
+    ['text/html; note="a, b/c"; charset=koi8-r', 'Привет'],
+    [[koi8, 'text/plain', 'text/html'], 'рТЙЧЕФ'],
+  ];
+  const { page } = await scanOf(Object.fromEntries(types.map(([type], i) => [`/${i}`, { type, body }])));
+  for (const [i, [type, text]] of types.entries()) expect([type, (await page(`/${i}`)).text]).toEqual([type, text]);
+});
+
+test.each(['*/*', 'unknown/unknown', 'application/unknown', 'html'])(
+  'the type %s leaves it to the content',
+  async (type) => {
+    const { outcomes } = await scanOf({
+      '/page': { type, body: pageOf('page') },
+      '/text': { type, body: 'Some words.' },
+    });
+    expect(outcomes).toEqual({ '/page': 'stored', '/text': 'skipped' });
+  },
+);
+
 test('headers that speak to search engines are recorded, and resolve a cluster', async () => {
   const { page, service, site } = await scanOf({
     '/a': pageOf('a'),
