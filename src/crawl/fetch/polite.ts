@@ -2,7 +2,7 @@ import { parseWebUrl } from '../../text/url.js';
 import { LONGEST_WAIT_MS, LongPause, hostOf, type HostGates, type Outcome, type Slot } from './host-gate.js';
 import { Outages, type Tolerance } from './outages.js';
 import { RATE_LIMIT_DELAYS_MS, RateLimit } from './rate-limit.js';
-import { answered } from './replies.js';
+import { answered, meaningOf } from './replies.js';
 import { retryAfterMs } from './retry-after.js';
 import { FetchFailure, type Ask, type Reply, type Transport } from './transport.js';
 import { inWords, sleep } from './waiting.js';
@@ -20,7 +20,7 @@ const JITTER = 0.25;
 /** 52x is how a CDN says that it cannot reach the site. A 500 is often one page's fault, and so is no outage. */
 const isOutage = (status: number): boolean =>
   status === 429 || (status >= 502 && status <= 504) || (status >= 520 && status <= 529);
-const isRetried = (status: number): boolean => status === 408 || status === 500 || isOutage(status);
+const isRetried = (status: number): boolean => status === 408 || meaningOf(status) === 500 || isOutage(status);
 
 /** What one scan knows of a host. */
 interface Host {

@@ -13,6 +13,13 @@ export type Get = <Result>(url: string, read: (reply: Reply) => Promise<Result>)
 
 export const answered = (status: number): string => `answered ${status} ${STATUS_CODES[status] ?? ''}`.trim();
 
+/** By RFC 9110, an unknown status means what the first of its class does, and one past 599 is a server's error. */
+export const meaningOf = (status: number): number =>
+  status in STATUS_CODES ? status : Math.min(status - (status % 100), 500);
+
+/** Whether the body is the whole of what was asked for. */
+export const isServed = (status: number): boolean => [200, 203].includes(meaningOf(status));
+
 export const isPermanent = ({ status }: Reply): boolean => status === 301 || status === 308;
 
 /** Where a redirect leads, spelled as the server spelled it; undefined for any other answer. */

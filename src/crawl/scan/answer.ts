@@ -12,7 +12,7 @@ import type { FetchRecord } from '../../store/scans.js';
 import type { PageRow, Reader } from '../../store/store.js';
 import { normaliseUrl } from '../../text/url.js';
 import { contentTypeOf } from '../fetch/content-type.js';
-import { answered, isPermanent, locationOf, readStart } from '../fetch/replies.js';
+import { answered, isPermanent, isServed, locationOf, readStart } from '../fetch/replies.js';
 import { FetchFailure, type Reply } from '../fetch/transport.js';
 import { instantOf } from '../sitemap/instant.js';
 import { AS_PAGE, type Fetcher } from './fetcher.js';
@@ -123,7 +123,7 @@ async function ask(asker: Asker, spelling: string, question: Question): Promise<
           : undefined;
       const to = locationOf(reply, spelling);
       if (to !== undefined) return { kind: 'redirect', to, isPermanent: isPermanent(reply) };
-      if (status === 200 || status === 203) return pageOf(asker, reply, question);
+      if (isServed(status)) return pageOf(asker, reply, question);
       const outcome = status === 404 || status === 410 ? 'gone' : status === 204 ? 'skipped' : 'failed';
       return without(outcome, answered(status) + asker.fetcher.adviceFor(question.url, status));
     },

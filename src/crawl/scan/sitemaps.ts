@@ -1,7 +1,7 @@
 import { pace } from '../../store/pace.js';
 import { normaliseUrl } from '../../text/url.js';
 import { contentTypeOf } from '../fetch/content-type.js';
-import { ENDLESS_REDIRECTS, answered, followRedirects } from '../fetch/replies.js';
+import { ENDLESS_REDIRECTS, answered, followRedirects, isServed } from '../fetch/replies.js';
 import { FetchFailure } from '../fetch/transport.js';
 import { NotASitemap, readSitemap, type SitemapItem } from '../sitemap/read.js';
 import { AS_SITEMAP, type Fetcher } from './fetcher.js';
@@ -34,7 +34,7 @@ export async function readOneSitemap(job: Job, fetcher: Fetcher, url: string, de
     const ended = await followRedirects(fetcher.getter(AS_SITEMAP), url, async (reply, reached, isLasting) => {
       Object.assign(reading, { reached: normaliseUrl(reached), isLasting, faults: [] });
       const { status } = reply;
-      if (status !== 200 && status !== 203)
+      if (!isServed(status))
         throw new FetchFailure('lasting', answered(status) + fetcher.adviceFor(reached, status), status);
       const contentType = contentTypeOf(reply);
       for await (const items of readSitemap(reply.body, { base: reached, contentType })) {

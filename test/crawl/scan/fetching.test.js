@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { DEFAULT, startService } from '../../support/service.js';
-import { pageOf, redirect, startListedSite, startSite } from '../../support/site.js';
+import { pageOf, redirect, startListedSite, startSite, urlset } from '../../support/site.js';
 
 const robots = (body) => ({ '/robots.txt': { type: 'text/plain', body } });
 
@@ -40,6 +40,29 @@ test('each kind of answer has its outcome, and the counts add up', async () => {
     skipped: 2,
     gone: 2,
     failed: 3,
+  });
+});
+
+test('a status that HTTP does not define counts as the first of its class', async () => {
+  const sitemap = {
+    ...urlset(['/odd', '/accepted', '/refused', '/down', '/invalid'].map((path) => `{{origin}}${path}`)),
+    status: 299,
+  };
+  const { outcomes, details } = await scanOf(
+    {
+      '/odd': { status: 299, body: pageOf('odd') },
+      '/accepted': { status: 202, body: pageOf('accepted') },
+      '/refused': { status: 499 },
+      '/down': { status: 530 },
+      '/invalid': { status: 999 },
+    },
+    { '/sitemap.xml': sitemap },
+  );
+  expect(outcomes).toMatchObject({ '/odd': 'stored', '/accepted': 'failed' });
+  expect(details).toMatchObject({
+    '/refused': 'answered 499',
+    '/down': 'answered 530, 3 times',
+    '/invalid': 'answered 999, 3 times',
   });
 });
 
@@ -203,7 +226,7 @@ describe('robots.txt', () => {
     expect(outcomes['/private/a']).toBe('stored');
   });
 
-  test.each([500, 501, 429])('a %i allows nothing', async (code) => {
+  test.each([500, 501, 408, 429])('a %i allows nothing', async (code) => {
     const { status, errors, site } = await scanOf(pages, { '/robots.txt': { status: code } });
     expect(status).toBe('failed');
     expect(errors[0]).toEqual({
