@@ -6,7 +6,12 @@ export const MOST_REDIRECTS = 10;
 
 export const ENDLESS_REDIRECTS = `redirects in a loop, or more than ${MOST_REDIRECTS} times; if the site insists on a cookie, send that as a header`;
 
-const LONGEST_LOCATION = 2048;
+/** A page is stored under its address, which the API limits. */
+export const LONGEST_PAGE_URL = 2048;
+export const TOO_LONG_FOR_A_PAGE = 'leads to an address of over 2,048 characters';
+
+/** What RFC 9110 asks a client to take. The signed address of a sitemap in object storage can be longer than a page's. */
+const LONGEST_LOCATION = 8000;
 const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
 
 export type Get = <Result>(url: string, read: (reply: Reply) => Promise<Result>) => Promise<Result>;

@@ -12,7 +12,15 @@ import type { FetchRecord } from '../../store/scans.js';
 import type { PageRow, Reader } from '../../store/store.js';
 import { normaliseUrl } from '../../text/url.js';
 import { contentTypeOf } from '../fetch/content-type.js';
-import { answered, isPermanent, isServed, locationOf, readStart } from '../fetch/replies.js';
+import {
+  LONGEST_PAGE_URL,
+  TOO_LONG_FOR_A_PAGE,
+  answered,
+  isPermanent,
+  isServed,
+  locationOf,
+  readStart,
+} from '../fetch/replies.js';
 import { FetchFailure, type Reply } from '../fetch/transport.js';
 import { instantOf } from '../sitemap/instant.js';
 import { AS_PAGE, type Fetcher } from './fetcher.js';
@@ -122,6 +130,7 @@ async function ask(asker: Asker, spelling: string, question: Question): Promise<
           ? { kind: 'notModified', fetched: known, basis: known.basis }
           : undefined;
       const to = locationOf(reply, spelling);
+      if (to !== undefined && to.length > LONGEST_PAGE_URL) return without('failed', TOO_LONG_FOR_A_PAGE);
       if (to !== undefined) return { kind: 'redirect', to, isPermanent: isPermanent(reply) };
       if (isServed(status)) return pageOf(asker, reply, question);
       const outcome = status === 404 || status === 410 ? 'gone' : status === 204 ? 'skipped' : 'failed';

@@ -180,6 +180,38 @@ describe('redirects', () => {
     });
   });
 
+  test('robots.txt and a sitemap may be at a longer address than a page may', async () => {
+    const signed = `?signature=${'a'.repeat(7000)}`;
+    const { outcomes, details } = await scanOf(
+      {},
+      {
+        '/robots.txt': redirect(`/rules${signed}`, 302),
+        [`/rules${signed}`]: { type: 'text/plain', body: 'User-agent: *\nDisallow: /private' },
+        '/sitemap.xml': redirect(`/list${signed}`, 302),
+        [`/list${signed}`]: urlset(['/private', '/long', '/escaped', '/fragment'].map((path) => `{{origin}}${path}`)),
+        '/long': redirect(`/page${signed}`),
+        '/escaped': redirect(`/${'<'.repeat(1000)}`),
+        '/fragment': redirect(`/page#${signed}`),
+        '/page': pageOf('page'),
+      },
+    );
+    expect(outcomes).toEqual({
+      ...{ '/private': 'blocked', '/long': 'failed', '/escaped': 'failed' },
+      ...{ '/fragment': 'redirected', '/page': 'stored' },
+    });
+    expect(details['/long']).toBe('leads to an address of over 2,048 characters');
+  });
+
+  test('a root that leads to too long an address for a page fails', async () => {
+    const long = `/home?state=${'a'.repeat(3000)}`;
+    const [site, { scan }] = await Promise.all([
+      startSite({ '/': redirect(long), [long]: pageOf('home') }),
+      startService(),
+    ]);
+    const { status, errors } = await scan({ url: site.origin });
+    expect([status, errors[0].detail]).toEqual(['failed', 'leads to an address of over 2,048 characters']);
+  });
+
   test("one to the server's own spelling of the address is no loop", async () => {
     const { outcomes } = await scanOf({ '/%C3%A7ay': redirect('/%c3%a7ay') }, { '/%c3%a7ay': pageOf('tea') });
     expect(outcomes).toEqual({ '/%C3%A7ay': 'stored' });
