@@ -9,13 +9,17 @@ const DATE_FORMS = [
 ];
 
 /** `Date.parse` would take "-1" for a date, and asctime's form for local time. */
-function parseHttpDate(value: string): number | undefined {
+function parseHttpDate(value: string, now: number): number | undefined {
   const text = value.trim().toLowerCase();
   const date = DATE_FORMS.map((form) => form.exec(text)?.groups).find(Boolean);
   if (date === undefined || !MONTHS.includes(date.month)) return undefined;
-  const year = Number(date.year) + (date.year.length === 4 ? 0 : Number(date.year) < 70 ? 2000 : 1900);
   const [hours, minutes, seconds] = date.time.split(':').map(Number);
-  return Date.UTC(year, MONTHS.indexOf(date.month), Number(date.day), hours, minutes, seconds);
+  const inYear = (year: number): number =>
+    Date.UTC(year, MONTHS.indexOf(date.month), Number(date.day), hours, minutes, seconds);
+  if (date.year.length === 4) return inYear(Number(date.year));
+  // Two digits stand for the latest year that is at most 50 years ahead.
+  const year = 2000 + Number(date.year);
+  return inYear(inYear(year - 50) > now ? year - 100 : year);
 }
 
 /** The wait that a 429 or 503 asks for. A date is judged by the server's own clock, which may differ from ours. */
@@ -23,6 +27,6 @@ export function retryAfterMs(reply: Pick<Reply, 'status' | 'header'>, now: numbe
   if (reply.status !== 429 && reply.status !== 503) return 0;
   const value = reply.header('retry-after').at(0)?.trim() ?? '';
   if (/^\d+(?:\.\d+)?$/.test(value)) return Math.min(Number(value) * 1000, Number.MAX_SAFE_INTEGER);
-  const until = parseHttpDate(value);
-  return until === undefined ? 0 : Math.max(0, until - (parseHttpDate(reply.header('date').at(0) ?? '') ?? now));
+  const until = parseHttpDate(value, now);
+  return until === undefined ? 0 : Math.max(0, until - (parseHttpDate(reply.header('date').at(0) ?? '', now) ?? now));
 }
