@@ -36,6 +36,14 @@ describe('migrations', () => {
     }
   });
 
+  test("are not cut short by the user's or the database's statement_timeout", async () => {
+    const url = await newDatabase();
+    await query(url, `ALTER DATABASE ${new URL(url).pathname.slice(1)} SET statement_timeout = '10min'`);
+    const noting = ["CREATE TABLE noted AS SELECT current_setting('statement_timeout') AS timeout"];
+    await open(url, { migrations: [...MIGRATIONS, noting] });
+    expect(await query(url, 'SELECT timeout FROM pageprint.noted')).toEqual([{ timeout: '0' }]);
+  });
+
   test('run all or not at all', async () => {
     const { store, file, create } = await open();
     await create('kept');

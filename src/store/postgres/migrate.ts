@@ -54,7 +54,10 @@ export async function formatOf(connection: Connection, subject: string, newest: 
  * Drizzle's own runner takes no lock, so replicas that start together would collide.
  */
 export async function migrate(connection: Connection, subject: string, migrations: string[][]): Promise<void> {
-  await connection.script('BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = 0');
+  // A limit that suits requests would end the wait for another replica's migration, or a long step, at every start.
+  await connection.script(
+    'BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = 0; SET LOCAL statement_timeout = 0',
+  );
   await lockDatabase(connection);
   const format = await formatOf(connection, subject, migrations.length);
   if (format === 0) {
