@@ -9,6 +9,8 @@ const CAUSES = new Map([
   ['FULL', 'is on a disk that is full'],
   ['IOERR', 'cannot be read or written: its disk may be full or failing'],
   ['NOTADB', 'is not a SQLite database'],
+  // SQLite has itself tried for some seconds to get a lock on the write-ahead log.
+  ['PROTOCOL', 'is locked by another process'],
   ['READONLY', 'is read-only'],
 ]);
 
