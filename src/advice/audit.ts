@@ -1,6 +1,7 @@
 import type { Catalog } from '../catalog/catalog.js';
 import type { RankedCluster } from '../catalog/ranked-cluster.js';
 import type { Standing } from '../catalog/importance.js';
+import { LINKS_OF_INDEX } from '../match/verdict.js';
 import { pace } from '../store/pace.js';
 import type { Scope } from '../catalog/scope.js';
 import { surveyOf, type Survey } from '../catalog/survey.js';
@@ -9,9 +10,6 @@ import type { Settings } from '../contract/settings.js';
 import { pointsAway } from '../match/resolution.js';
 import { looksLikeList } from '../match/site.js';
 import type { PageRow, Reader } from '../store/store.js';
-
-/** With more of its text in links, a page is an index. */
-const LINKS_OF_INDEX = 0.5;
 
 /** What every kind of finding is drawn from: one snapshot of a collection. */
 export interface Audit extends Survey {
@@ -58,8 +56,6 @@ export async function auditOf(catalog: Catalog, reader: Reader, scope: Scope): P
     notes: [],
   };
 }
-
-export const nameOf = ({ url, id }: PageRow): string => url ?? id;
 
 /** Whether a page asks to be in search results under its own address. */
 export const competes = (page: PageRow): boolean => !page.noindex && !pointsAway(page);

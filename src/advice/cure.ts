@@ -18,9 +18,9 @@ export const CLOSE_TEXT = 0.9;
 /** Search engines would not heed a canonical between pages that are less alike. */
 const LEAST_FOR_CANONICAL = 0.5;
 
-export type Patient = Pick<PageRow, 'url' | 'title' | 'lang' | 'words' | 'canonical' | 'noindex'>;
+export type Duplicate = Pick<PageRow, 'url' | 'title' | 'lang' | 'words' | 'canonical' | 'noindex'>;
 
-type Addressed = Patient & { url: string };
+type Addressed = Duplicate & { url: string };
 
 export interface Treatment {
   cause: Cause;
@@ -29,9 +29,9 @@ export interface Treatment {
   mayRedirect: boolean;
 }
 
-const hasUrl = (page: Patient): page is Addressed => page.url !== null;
+const hasUrl = (page: Duplicate): page is Addressed => page.url !== null;
 
-export function treatmentOf(page: Patient, kept: Patient, similarity: number, threshold: number): Treatment {
+export function treatmentOf(page: Duplicate, kept: Duplicate, similarity: number, threshold: number): Treatment {
   if (!hasUrl(page) || !hasUrl(kept)) return { cause: 'copy', cure: 'rewrite', mayRedirect: false };
   const spelled = causeOf(page.url, kept.url);
   // A manual has a page for the class Request, and another for the function request.
@@ -77,19 +77,19 @@ function cureOfCopy(page: Addressed, kept: Addressed, similarity: number): Cure 
 const isOtherView = (url: string): boolean => isPrintView(url) || /[/.]amp(?:\/|\.html$|$)/.test(new URL(url).pathname);
 
 /** Whether they are one page in two languages or two releases. */
-export const isEdition = (a: Patient, b: Patient): boolean =>
+export const isEdition = (a: Duplicate, b: Duplicate): boolean =>
   a.lang !== b.lang || (a.url !== null && b.url !== null && editionless(a.url) === editionless(b.url));
 
-const titleKey = ({ title }: Patient): string => (title?.toLowerCase().match(/[\p{L}\p{N}+#]+/gu) ?? []).join(' ');
+const titleKey = ({ title }: Duplicate): string => (title?.toLowerCase().match(/[\p{L}\p{N}+#]+/gu) ?? []).join(' ');
 
 /** A missing title speaks for neither. */
-function haveOneTitle(a: Patient, b: Patient): boolean {
+function haveOneTitle(a: Duplicate, b: Duplicate): boolean {
   const [left, right] = [titleKey(a), titleKey(b)];
   return left === right || left === '' || right === '';
 }
 
 /** Whether a tag, a month or a home page shows a post. The post is then the page to keep, though fewer links lead to it. */
-export function showsPost(list: Patient, post: Patient & Pick<PageRow, 'publishedAt'>): boolean {
+export function showsPost(list: Duplicate, post: Duplicate & Pick<PageRow, 'publishedAt'>): boolean {
   if (!hasUrl(list) || !hasUrl(post) || !looksLikeList(list.url) || looksLikeList(post.url)) return false;
   if (haveOneTitle(list, post) || isOtherView(post.url) || spellingKey(list.url) === spellingKey(post.url))
     return false;

@@ -2,7 +2,7 @@ import type { Evidence } from '../contract/findings.js';
 import type { PageRow } from '../store/store.js';
 
 /** A finding before it is ranked. */
-export interface Draft extends Evidence {
+export interface FindingDraft extends Evidence {
   /** Tells it from the others of its kind, and stays the same while its lesser pages come and go. */
   key: string;
   /** The page to keep or to fix comes first. */

@@ -1,8 +1,9 @@
+import { nameOf } from '../catalog/choices.js';
 import { descending } from '../catalog/paging.js';
 import { MOST_LISTED, type Finding, type FindingKind } from '../contract/findings.js';
 import { md5 } from '../fingerprint/md5.js';
-import { nameOf, type Audit } from './audit.js';
-import type { Draft } from './draft.js';
+import { type Audit } from './audit.js';
+import type { FindingDraft } from './draft.js';
 
 /** How much of a page's standing each kind puts at risk. They are a judgement, not a measurement. */
 const GRAVITY: Record<FindingKind, number> = {
@@ -20,7 +21,7 @@ const GRAVITY: Record<FindingKind, number> = {
 
 const STAKE_UNITS = 1e6;
 
-export function findingOf(audit: Audit, kind: FindingKind, draft: Draft): Finding {
+export function findingOf(audit: Audit, kind: FindingKind, draft: FindingDraft): Finding {
   const { key, pages, advice, atStake = pages, importance, ...evidence } = draft;
   const sum = { views: 0, linkRank: 0, importance: 0 };
   for (const page of atStake) {

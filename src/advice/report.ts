@@ -3,7 +3,7 @@ import { pace } from '../store/pace.js';
 import { FINDING_KINDS, type Finding, type FindingKind, type FindingList } from '../contract/findings.js';
 import { counted } from '../text/figures.js';
 import type { Audit } from './audit.js';
-import type { Draft } from './draft.js';
+import type { FindingDraft } from './draft.js';
 import { blockedResources } from './kinds/blocked-resource.js';
 import { canonicalConflicts } from './kinds/canonical-conflict.js';
 import { crawlWaste } from './kinds/crawl-waste.js';
@@ -14,7 +14,7 @@ import { oversizedPages, thinPages } from './kinds/size.js';
 import { stitchedPages } from './kinds/stitched.js';
 import { findingOf, rankOf } from './ranking.js';
 
-const FINDERS: Record<FindingKind, (audit: Audit) => Promise<Draft[]>> = {
+const FINDERS: Record<FindingKind, (audit: Audit) => Promise<FindingDraft[]>> = {
   duplicate: duplicates,
   stitched: stitchedPages,
   'canonical-conflict': canonicalConflicts,

@@ -1,8 +1,8 @@
+import { nameOf } from '../catalog/choices.js';
 import type { PageRow } from '../store/store.js';
-import { counted } from '../text/figures.js';
-import { nameOf } from './audit.js';
+import { counted, percent } from '../text/figures.js';
 
-export const percent = (share: number): string => (share < 0.01 ? 'under 1%' : `${Math.round(share * 100)}%`);
+export const shareInProse = (share: number): string => (share < 0.01 ? 'under 1%' : percent(share));
 
 /** One or two pages by name, or such as "https://a.example/b and 2 more pages". */
 export const named = (pages: PageRow[]): string =>

@@ -3,7 +3,7 @@ import { Problem, type ProblemCode } from '../contract/problem.js';
 import { openStore } from '../store/open.js';
 import { inlineAnalyst } from './analyst.js';
 import { catalogOn } from './catalog.js';
-import { doJob, type Outcome, type PageJob, type Prepared } from './page-jobs.js';
+import { doJob, type JobAnswer, type PageJob, type Prepared } from './page-jobs.js';
 
 interface Task {
   database: string;
@@ -16,7 +16,7 @@ export async function doInAnnex({
   database,
   job,
   prepared,
-}: Task): Promise<Outcome | { code: ProblemCode; detail: string }> {
+}: Task): Promise<JobAnswer | { code: ProblemCode; detail: string }> {
   try {
     const store = await openStore(database, { isBrief: true });
     const { json, created } = await doJob(catalogOn(store, inlineAnalyst), job, prepared).finally(() => store.close());

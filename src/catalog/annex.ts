@@ -9,7 +9,7 @@ import type { Catalog } from './catalog.js';
 import { settingsOf } from './collections.js';
 import { sourceOf } from './intake.js';
 import { Lane } from './lane.js';
-import { doJob, type Outcome, type PageJob, type Prepared } from './page-jobs.js';
+import { doJob, type JobAnswer, type PageJob, type Prepared } from './page-jobs.js';
 
 /** A shorter text holds up the thread for a few hundredths of a second at most. */
 export const LONG_TEXT_WORDS = 50_000;
@@ -34,7 +34,7 @@ export class Annex {
   }
 
   /** Does a job on this thread, unless its page is long, or a page that a check leads to. */
-  async run(catalog: Catalog, job: PageJob): Promise<Outcome> {
+  async run(catalog: Catalog, job: PageJob): Promise<JobAnswer> {
     const { words, prepared } = await weighed(catalog, job);
     const writes = job.kind === 'add' || job.kind === 'delete';
     if (words < LONG_TEXT_WORDS) {
@@ -44,7 +44,7 @@ export class Annex {
         if (!(error instanceof LongCandidate)) throw error;
       }
     }
-    const aside = async (): Promise<Outcome> => {
+    const aside = async (): Promise<JobAnswer> => {
       const outcome = await this.#lane.run(doInAnnex, { database: this.#database, job, prepared });
       if ('code' in outcome) throw new Problem(outcome.code, outcome.detail);
       return outcome;
@@ -73,5 +73,5 @@ async function weighed({ store, analyst }: Catalog, job: PageJob): Promise<{ wor
 }
 
 /** Only a service has an annex: a command has no one else to answer. */
-export const runJob = (catalog: Catalog, job: PageJob): Promise<Outcome> =>
+export const runJob = (catalog: Catalog, job: PageJob): Promise<JobAnswer> =>
   catalog.annex?.run(catalog, job) ?? doJob(catalog, job);

@@ -5,7 +5,7 @@ import type { PageRow, Reader, Writer } from '../store/store.js';
 import { pace } from '../store/pace.js';
 
 /** A scan knows a page by its URL, and a CMS may later give the same page an id. */
-const nameOf = ({ id, url }: PageRow): string => url ?? id;
+export const nameOf = ({ id, url }: PageRow): string => url ?? id;
 
 export class Choices {
   readonly #collection: number;

@@ -1,6 +1,6 @@
 import type { StoredCollection, Writer } from '../store/store.js';
 import type { Catalog } from './catalog.js';
-import { DuplicateWatch } from './duplicate-watch.js';
+import { DuplicateEvents } from './duplicate-events.js';
 import { Editor } from './editor.js';
 import { assertOwnMethod } from './method-version.js';
 
@@ -15,10 +15,10 @@ export async function editing<Result>(
   const { result, hasBacklog } = await store.writeTo(name, async (writer) => {
     const collection = await find(writer, name);
     assertOwnMethod(collection);
-    const watch = await DuplicateWatch.on(writer, texts, collection);
-    const editor = new Editor(writer, texts, collection.key, watch);
+    const events = await DuplicateEvents.on(writer, texts, collection);
+    const editor = new Editor(writer, texts, collection.key, events);
     const done = { result: await work(editor, writer, collection), hasBacklog: await editor.settle() };
-    await watch?.announce(holdEventsMs);
+    await events?.announce(holdEventsMs);
     return done;
   });
   if (hasBacklog) background.wake();

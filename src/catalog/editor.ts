@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { isEmptyMask, maskKey, maskOf } from '../match/template.js';
 import { View } from '../match/view.js';
 import { Stale, type PageRow, type Repeat, type Writer } from '../store/store.js';
-import type { DuplicateWatch } from './duplicate-watch.js';
+import type { DuplicateEvents } from './duplicate-events.js';
 import { namelessVersions } from './identity.js';
 import type { Incoming } from './intake.js';
 import { Linker } from './linker.js';
@@ -26,15 +26,15 @@ export class Editor {
   readonly #texts: TextCache;
   readonly #linker: Linker;
   readonly #learner: TemplateLearner;
-  readonly #watch: DuplicateWatch | undefined;
+  readonly #events: DuplicateEvents | undefined;
   /** Sentences that became a site's template or ceased to be. An update of a witness does one and then the other. */
   readonly #turned = new Map<string, number>();
   /** Pages that were given a mask while a sentence had turned, which may turn back. */
   readonly #maskedEarly: number[] = [];
   #masksLeft = MASKS_AT_ONCE;
 
-  constructor(writer: Writer, texts: TextCache, collection: number, watch?: DuplicateWatch) {
-    this.#watch = watch;
+  constructor(writer: Writer, texts: TextCache, collection: number, events?: DuplicateEvents) {
+    this.#events = events;
     this.#writer = writer;
     this.#collection = collection;
     this.#texts = texts;
@@ -55,7 +55,7 @@ export class Editor {
         firstKey: Math.min(merged.firstKey ?? firstKey, firstKey),
       };
     for (const version of versions) {
-      await this.#watch?.storing(page.id, version);
+      await this.#events?.storing(page.id, version);
       await this.withdraw(version);
     }
     const status = await (versions.length > 0 ? this.store(merged) : this.#storeOver(stored, merged));
@@ -74,7 +74,7 @@ export class Editor {
 
   async #storeOver(old: PageRow | undefined, page: Incoming): Promise<Status> {
     if (old?.digest === page.digest && old.url === page.url) return this.#refresh(old, page);
-    await this.#watch?.storing(page.id, old);
+    await this.#events?.storing(page.id, old);
     if (old !== undefined) await this.delete(old);
     await this.#insert(old ? { ...page, firstKey: Math.min(page.firstKey ?? old.firstKey, old.firstKey) } : page);
     return old === undefined ? 'created' : 'updated';

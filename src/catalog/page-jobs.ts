@@ -13,7 +13,7 @@ export type PageJob = { collection: string } & (
   | { kind: 'delete'; id: string; url: string | undefined }
 );
 
-export interface Outcome {
+export interface JobAnswer {
   /** The answer, as JSON. */
   json: string | Uint8Array<ArrayBuffer>;
   /** The id of the page, if the job created it. */
@@ -26,7 +26,7 @@ export interface Prepared {
   derivation: string;
 }
 
-export async function doJob(whole: Catalog, job: PageJob, prepared?: Prepared): Promise<Outcome> {
+export async function doJob(whole: Catalog, job: PageJob, prepared?: Prepared): Promise<JobAnswer> {
   const catalog = prepared === undefined ? whole : reusing(whole, prepared);
   switch (job.kind) {
     case 'check':

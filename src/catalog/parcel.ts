@@ -1,11 +1,11 @@
 // Analysed pages as bytes, in which they travel between threads and wait to be stored. As objects, the pages of a batch
 // would be copied over and over by the garbage collectors of both threads.
-import type { AnalysedPage } from '../fingerprint/analysis.js';
+import type { Analysed } from '../fingerprint/analysis.js';
 import type { Sentence } from '../fingerprint/sentences.js';
 import type { PackedTexts } from '../store/packing.js';
 
 /** An analysed page with all that storing it takes, so that the thread which writes has the least to do. */
-export interface PreparedPage extends Omit<AnalysedPage, 'leanHtml'> {
+export interface PreparedPage extends Omit<Analysed, 'leanHtml'> {
   digest: string;
   sentenceKeys: number[];
   packed: PackedTexts;

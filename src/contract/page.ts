@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { LONGEST_DESCRIPTION, LONGEST_TITLE } from '../extract/metadata.js';
-import { normaliseUrl } from '../text/url.js';
+import { LONGEST_URL, normaliseUrl } from '../text/url.js';
 
-const LONGEST_ID = 2048;
+/** A page's URL stands in for its id. */
+const LONGEST_ID = LONGEST_URL;
 const MOST_PREVIOUS_URLS = 100;
 
 /** Exports and CMSs write a missing value as null or as an empty string. */

@@ -33,6 +33,9 @@ export const PROBLEMS = {
 
 export type ProblemCode = keyof typeof PROBLEMS;
 
+/** RFC 9457 asks for the phrases of RFC 9110, and Node may still have the older ones. */
+const RENAMED_STATUSES: Partial<Record<number, string>> = { 413: 'Content Too Large', 422: 'Unprocessable Content' };
+
 export const ProblemDocument = z
   .object({
     title: z.string(),
@@ -58,7 +61,7 @@ export class Problem extends Error {
     const status = PROBLEMS[this.code];
     return {
       type: 'about:blank',
-      title: STATUS_CODES[status] ?? 'Error',
+      title: RENAMED_STATUSES[status] ?? STATUS_CODES[status] ?? 'Error',
       status,
       code: this.code,
       detail: this.message,

@@ -23,6 +23,11 @@ export type ScanStatus = (typeof SCAN_STATUSES)[number];
 export const isUnfinished = ({ status }: { status: ScanStatus }): boolean =>
   status === 'queued' || status === 'running';
 
+/** Whether a URL gave a page. */
+export const isRead = (outcome: Outcome): boolean => outcome === 'stored' || outcome === 'unchanged';
+
+export const pagesReadBy = ({ counts }: Pick<Scan, 'counts'>): number => counts.stored + counts.unchanged;
+
 export const MOST_LISTED_URLS = 500_000;
 const MOST_LISTED_SITEMAPS = 50_000;
 const MOST_PATTERNS = 100;

@@ -1,11 +1,9 @@
 import { z } from 'zod';
-import { parseWebUrl } from '../text/url.js';
+import { LONGEST_URL, parseWebUrl } from '../text/url.js';
 import { Match, PageSummary } from './answers.js';
 import { Scan } from './scan.js';
 
 export const EVENT_TYPES = ['duplicate.found', 'scan.finished'] as const;
-
-const LONGEST_URL = 2048;
 
 /** Not normalised as a page's is: a receiver may depend on every parameter, and on their order. */
 const Receiver = z
@@ -34,7 +32,7 @@ export const NewWebhook = Webhook.extend({
   secret: z.string().describe('The Standard Webhooks signing secret, which is shown only this once.'),
 }).meta({ id: 'NewWebhook' });
 
-export const DELIVERY_STATES = ['pending', 'delivered', 'failed'] as const;
+const DELIVERY_STATES = ['pending', 'delivered', 'failed'] as const;
 
 export const Delivery = z
   .object({

@@ -9,10 +9,10 @@ import { Problem } from '../contract/problem.js';
 import type { BacklogList, BacklogUrl } from '../contract/watch.js';
 import type { Reader } from '../store/store.js';
 import type { BacklogEntry, StoredWatch } from '../store/watches.js';
+import { iso } from '../text/time.js';
 import { newEntry } from './watch/entries.js';
 import { statedViews } from './watch/planning.js';
 import { priorityAt, scheduled, weightOf } from './watch/priority.js';
-import { iso } from './watch/time.js';
 import { UNWATCHED, waitOf } from './watch/waits.js';
 
 const URLS_AT_ONCE = 1000;

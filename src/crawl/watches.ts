@@ -7,6 +7,7 @@ import type { Watch, WatchRequest } from '../contract/watch.js';
 import type { ScanPlan } from '../store/scans.js';
 import type { Reader, Writer } from '../store/store.js';
 import type { Purse, StoredWatch, WatchState } from '../store/watches.js';
+import { iso } from '../text/time.js';
 import { deleteScan } from './prune.js';
 import { Ledger } from './scan/ledger.js';
 import { optionsOf } from './scan/described.js';
@@ -14,7 +15,6 @@ import { credentialsOf, planOf } from './scan/plan.js';
 import { FIRST_TRUST } from './watch/lastmod.js';
 import { fullPurse, purseAt } from './watch/purse.js';
 import { responseMsAt, thresholdAt } from './watch/threshold.js';
-import { iso } from './watch/time.js';
 import type { Watcher } from './watch/watcher.js';
 
 /** Without a watcher, a watch waits in the store for a service. */

@@ -14,7 +14,6 @@ import { isKept } from './reasons.js';
 import { weighed, type WrittenReferences } from './references.js';
 import type { Selection } from './selection.js';
 
-export { BLOCK_REASONS, type BlockReason } from './reasons.js';
 export type { ExplainedBlock, Selection };
 
 /** How much of a page is read, counted in UTF-8 so that its encoding makes no difference. */

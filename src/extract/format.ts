@@ -15,3 +15,5 @@ export const formatOfText = (text: string): Format => (MARKUP.test(text.slice(0,
 
 export const formatOfFile = (extension: string, bytes: Uint8Array): Format =>
   FORMAT_OF_EXTENSION.get(extension) ?? formatOfText(decodePage(bytes.subarray(0, TELLING_LENGTH), 'text'));
+
+export const HTML_TYPES = ['text/html', 'application/xhtml+xml'];

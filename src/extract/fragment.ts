@@ -1,6 +1,6 @@
 import type { Container } from './container.js';
 import type { Outline } from './outline.js';
-import type { Ruling } from './rules.js';
+import type { RuleResult } from './rules.js';
 
 /** Less cannot tell two posts apart at the usual threshold, and would only set a post apart from its scanned page. */
 const TELLING_SHARE = 0.2;
@@ -8,7 +8,7 @@ const TELLING_SHARE = 0.2;
 const isCaption = ({ name, classes }: Container): boolean => name === 'figcaption' || /caption/i.test(classes);
 
 /** In a gallery or a round-up from a CMS, the captions and the lines of links are what its author wrote. */
-export function keepCaptionsAndLinks({ blocks, containers }: Outline, { reasons }: Ruling, kept: boolean[]): void {
+export function keepCaptionsAndLinks({ blocks, containers }: Outline, { reasons }: RuleResult, kept: boolean[]): void {
   const inCaption: boolean[] = [];
   for (const container of containers) inCaption.push(isCaption(container) || inCaption[container.parent] === true);
   const wanted = blocks.map(

@@ -1,11 +1,8 @@
-import { normaliseUrl } from '../text/url.js';
+import { LONGEST_URL, normaliseUrl } from '../text/url.js';
 import { parseLinkHeader } from './indexing-link-header.js';
 import { headerSaysNoindex } from './indexing-robots.js';
 
 export const MOST_ALTERNATES = 300;
-
-/** No stored page has a longer one. */
-const LONGEST_URL = 2048;
 
 /** A language, then perhaps a script and a region. Search engines ignore others, such as "en_US". */
 const LANGUAGE_CODE = /^(?:x-default|[a-z]{2,3}(?:-[a-z]{4})?(?:-[a-z]{2}|-\d{3})?)$/;

@@ -5,7 +5,7 @@ import { surveyOf } from './model/survey.js';
 import type { Outline } from './outline.js';
 import { isMostlyLinks, keptSum, measured, subtreeEnd, subtreeSums } from './prose.js';
 import { isFurniture, type BlockReason } from './reasons.js';
-import { applyRules, bestContainer, type Ruling } from './rules.js';
+import { applyRules, bestContainer, type RuleResult } from './rules.js';
 import { fillGaps, trimAroundStory } from './story.js';
 
 /** The model learned from whole pages of real sites. With fewer blocks the rules leave no doubt; more cost too much. */
@@ -43,7 +43,7 @@ export function judgeBlocks(outline: Outline, model: Model): BlockReason[] {
 }
 
 /** The best container may be only the longest section of a text, so all that shares an element with the headline stays. */
-function keptByRules(outline: Outline, { reasons, root }: Ruling): boolean[] {
+function keptByRules(outline: Outline, { reasons, root }: RuleResult): boolean[] {
   const { blocks, containers } = outline;
   const headline = blocks.findIndex(
     ({ container }, index) =>
@@ -57,7 +57,7 @@ function keptByRules(outline: Outline, { reasons, root }: Ruling): boolean[] {
   });
 }
 
-function keptByModel(outline: Outline, ruling: Ruling, model: Model): boolean[] {
+function keptByModel(outline: Outline, ruling: RuleResult, model: Model): boolean[] {
   const survey = surveyOf(outline, ruling);
   const chances = chancesOf(survey, model);
   const least = leastChance(survey.lengths, chances);
@@ -71,7 +71,7 @@ function keptByModel(outline: Outline, ruling: Ruling, model: Model): boolean[] 
 }
 
 /** On a page with little other prose, the model is drawn to its footer's. A copyright line beside it leaves no doubt. */
-function dropFooter({ blocks }: Outline, { reasons }: Ruling, kept: boolean[]): void {
+function dropFooter({ blocks }: Outline, { reasons }: RuleResult, kept: boolean[]): void {
   const withNotice = new Set(
     blocks.filter((_, index) => reasons[index] === 'notice').map(({ container }) => container),
   );
@@ -88,7 +88,7 @@ function leastChance(lengths: Float64Array, chances: Float64Array): number {
 }
 
 /** Where a page has next to nothing but comments, it is a forum's thread, and they are its text. */
-function keepThread({ blocks }: Outline, { reasons, prose }: Ruling, kept: boolean[]): void {
+function keepThread({ blocks }: Outline, { reasons, prose }: RuleResult, kept: boolean[]): void {
   if (keptSum(prose, kept) >= LEAST_TEXT) return;
   const posts = [...blocks.keys()].filter((index) => reasons[index] === 'comments' && !isMostlyLinks(blocks[index]));
   if (posts.reduce((sum, index) => sum + prose[index], 0) >= PROSE_OF_THREAD)
@@ -99,7 +99,12 @@ function keepThread({ blocks }: Outline, { reasons, prose }: Ruling, kept: boole
  * Two indexes that differ only in their links are different pages, so there the links are kept. A brief article has as
  * little prose, but the links around it lie outside the element that holds its text.
  */
-function keepIndexLinks(outline: Outline, { reasons, prose }: Ruling, kept: boolean[], mayBeAnywhere: boolean): void {
+function keepIndexLinks(
+  outline: Outline,
+  { reasons, prose }: RuleResult,
+  kept: boolean[],
+  mayBeAnywhere: boolean,
+): void {
   const { containers, blocks } = outline;
   const keptProse = keptSum(prose, kept);
   if (keptProse >= PROSE_OF_INDEX) return;

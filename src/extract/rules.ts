@@ -7,7 +7,7 @@ import { isMostlyLinks, measured, proseOf, subtreeEnd, subtreeSums } from './pro
 import type { BlockReason } from './reasons.js';
 import { names } from './tags.js';
 
-export interface Ruling {
+export interface RuleResult {
   reasons: BlockReason[];
   /** The container with the most prose and the least of anything else. */
   root: number;
@@ -34,7 +34,7 @@ const REASON_OF_HINT: Record<Hint, BlockReason> = {
   hidden: 'hidden',
 };
 
-export function applyRules(outline: Outline): Ruling {
+export function applyRules(outline: Outline): RuleResult {
   const prose = measured(outline.blocks, proseOf);
   const furniture = findFurniture(outline, prose);
   const reasons: BlockReason[] = [];

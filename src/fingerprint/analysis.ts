@@ -63,7 +63,7 @@ export interface Analysis extends Indexing {
   segments: string[];
 }
 
-export interface AnalysedPage {
+export interface Analysed {
   analysis: Analysis;
   wordHashes: Int32Array;
   shingles: number[];
@@ -75,11 +75,11 @@ export interface AnalysedPage {
   published: string | undefined;
 }
 
-export function analyze(source: Source, derivation: Derivation): AnalysedPage {
+export function analyze(source: Source, derivation: Derivation): Analysed {
   return withScratch(() => analysed(source, derivation));
 }
 
-function analysed(source: Source, derivation: Derivation): AnalysedPage {
+function analysed(source: Source, derivation: Derivation): Analysed {
   const page = readPage(source.content, source.format, selectionOf(derivation));
   const { text, linkShare, truncated, leanHtml, indexingTags, published, references: unresolved } = page;
   const written = splitWords(text);

@@ -4,7 +4,7 @@ import { Problem } from '../contract/problem.js';
 const MIB = 1024 * 1024;
 
 /** Each kind of request has a room of its own, so that a flood of one kind shuts out no other. */
-export const USUAL_LIMITS = {
+const USUAL_LIMITS = {
   /** Requests that have arrived whole and are not yet answered. */
   reads: 512,
   writes: 512,

@@ -9,7 +9,7 @@ import { ExportRecord } from '../contract/transfer.js';
 import { VERSION } from '../contract/version.js';
 import { requireRole } from './access.js';
 import type { Admission } from './admission.js';
-import type { Arrival, Body } from './bodies.js';
+import type { Received, Body } from './bodies.js';
 
 type Shape = Record<string, z.ZodType>;
 type Parsed<Fields extends Shape> = z.output<z.ZodObject<Fields>>;
@@ -33,7 +33,7 @@ interface Route<Params extends Shape, Query extends Shape, Value> {
 
 type Handler<Params extends Shape, Query extends Shape, Value> = (
   context: Context,
-  input: { params: Parsed<Params>; query: Parsed<Query>; body: Value; arrival: Arrival },
+  input: { params: Parsed<Params>; query: Parsed<Query>; body: Value; received: Received },
 ) => Promise<Response>;
 
 export const answer = (description: string, schema: z.ZodType): ResponseConfig => ({
@@ -107,10 +107,10 @@ export class Api {
       };
       const ticket = this.#admission.ticket();
       try {
-        const arrival = { request: context.req.raw, query: input.query, ticket, analyst: this.#analyst };
-        const value = (await body?.read(arrival)) as Value;
+        const received = { request: context.req.raw, query: input.query, ticket, analyst: this.#analyst };
+        const value = (await body?.read(received)) as Value;
         if (!route.isAlwaysAdmitted) ticket.begin(onlyReads ? 'reads' : 'writes');
-        return await handler(context, { ...input, body: value, arrival });
+        return await handler(context, { ...input, body: value, received });
       } finally {
         ticket.leave();
       }

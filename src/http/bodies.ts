@@ -7,6 +7,7 @@ import { LARGEST_PAGE_BYTES, assertBodyArrived, cutShort, tooLarge } from '../co
 import { readJsonLines, type JsonLine } from '../contract/ndjson.js';
 import { Page } from '../contract/page.js';
 import { Problem, parse } from '../contract/problem.js';
+import { HTML_TYPES } from '../extract/format.js';
 import type { Ticket } from './admission.js';
 import { linesOf } from './api.js';
 
@@ -17,10 +18,10 @@ import { linesOf } from './api.js';
 export interface Body<Value> {
   description: string;
   content: ZodContentObject;
-  read(arrival: Arrival): Promise<Value>;
+  read(received: Received): Promise<Value>;
 }
 
-export interface Arrival {
+export interface Received {
   request: Request;
   query: object;
   ticket: Ticket;
@@ -29,15 +30,14 @@ export interface Arrival {
 
 const JSON_TYPE = 'application/json';
 const NDJSON_TYPES = ['application/x-ndjson', 'application/ndjson', 'application/jsonl', 'application/x-jsonlines'];
-const HTML_TYPES = ['text/html', 'application/xhtml+xml'];
 
 export function jsonBody<Schema extends z.ZodType>(schema: Schema, description: string): Body<z.output<Schema>> {
   return {
     description,
     content: { [JSON_TYPE]: { schema } },
-    async read(arrival): Promise<z.output<Schema>> {
-      const bytes = await readJsonBytes(arrival);
-      return parse(schema, parseJson(bytes, jsonEncoding(bytes, contentTypeOf(arrival.request)), 'The body'), 'body');
+    async read(received): Promise<z.output<Schema>> {
+      const bytes = await readJsonBytes(received);
+      return parse(schema, parseJson(bytes, jsonEncoding(bytes, contentTypeOf(received.request)), 'The body'), 'body');
     },
   };
 }
@@ -47,44 +47,44 @@ export function pagesBody<Name extends PageSchemaName>(schema: Name, description
   return {
     description,
     content: { [JSON_TYPE]: { schema: PAGE_SCHEMAS[schema] } },
-    read: async (arrival) =>
-      pagesIn(arrival, { schema, bytes: await readJsonBytes(arrival), format: 'json', fields: {} }),
+    read: async (received) =>
+      pagesIn(received, { schema, bytes: await readJsonBytes(received), format: 'json', fields: {} }),
   };
 }
 
 export const pageBody: Body<Page> = {
   description: 'A Page as JSON, or raw HTML or text in any web encoding with the other fields in the query string.',
   content: { [JSON_TYPE]: { schema: Page }, 'text/html': { schema: z.string() }, 'text/plain': { schema: z.string() } },
-  async read(arrival) {
-    const type = mediaTypeOf(arrival.request, [JSON_TYPE, ...HTML_TYPES, 'text/plain']);
+  async read(received) {
+    const type = mediaTypeOf(received.request, [JSON_TYPE, ...HTML_TYPES, 'text/plain']);
     const format = type === JSON_TYPE ? 'json' : HTML_TYPES.includes(type) ? 'html' : 'text';
-    return pagesIn(arrival, { schema: 'Page', bytes: await readBytes(arrival), format, fields: arrival.query });
+    return pagesIn(received, { schema: 'Page', bytes: await readBytes(received), format, fields: received.query });
   },
 };
 
 export const batchBody: Body<AsyncIterable<JsonLine>> = {
   description: 'A Page a line. A line may have 32 MiB; the batch has no limit.',
   content: { [NDJSON_TYPES[0]]: linesOf(Page) },
-  async read(arrival) {
-    mediaTypeOf(arrival.request, NDJSON_TYPES);
-    return readJsonLines(streamOf(arrival), contentTypeOf(arrival.request));
+  async read(received) {
+    mediaTypeOf(received.request, NDJSON_TYPES);
+    return readJsonLines(streamOf(received), contentTypeOf(received.request));
   },
 };
 
 /** A body of any size, which is worked on as it arrives. */
-function streamOf({ request, ticket }: Arrival): AsyncGenerator<Uint8Array> {
+function streamOf({ request, ticket }: Received): AsyncGenerator<Uint8Array> {
   ticket.enter('streams');
   return chunksOf(request, ticket);
 }
 
 /** The same, for a reader that tells gzip by its first bytes. */
-export function fileOf(arrival: Arrival): AsyncGenerator<Uint8Array> {
-  assertCoding(arrival.request, ['gzip', 'x-gzip']);
-  return streamOf(arrival);
+export function fileOf(received: Received): AsyncGenerator<Uint8Array> {
+  assertCoding(received.request, ['gzip', 'x-gzip']);
+  return streamOf(received);
 }
 
 /** Many clients read no answer until they have sent everything, and would see only a broken connection. */
-export async function discardRest({ request, ticket }: Arrival): Promise<void> {
+export async function discardRest({ request, ticket }: Received): Promise<void> {
   const chunks = chunksOf(request, ticket);
   try {
     while (!(await chunks.next()).done);
@@ -112,7 +112,7 @@ function mediaTypeOf(request: Request, accepted: string[]): string {
 }
 
 async function pagesIn<Name extends PageSchemaName>(
-  { request, analyst }: Arrival,
+  { request, analyst }: Received,
   body: Omit<SentBody<Name>, 'contentType'>,
 ): Promise<ValueOf<Name>> {
   const read = await analyst.readBody({ ...body, contentType: contentTypeOf(request) });
@@ -120,14 +120,15 @@ async function pagesIn<Name extends PageSchemaName>(
   return read.value as ValueOf<Name>;
 }
 
-async function readJsonBytes(arrival: Arrival): Promise<Uint8Array> {
+async function readJsonBytes(received: Received): Promise<Uint8Array> {
   // A request with nothing to say, such as a PUT that only creates, need not send "{}".
-  if (!arrival.request.headers.has('content-type') && (await readBytes(arrival)).length === 0) return Buffer.from('{}');
-  mediaTypeOf(arrival.request, [JSON_TYPE]);
-  return readBytes(arrival);
+  if (!received.request.headers.has('content-type') && (await readBytes(received)).length === 0)
+    return Buffer.from('{}');
+  mediaTypeOf(received.request, [JSON_TYPE]);
+  return readBytes(received);
 }
 
-async function readBytes({ request, ticket }: Arrival): Promise<Uint8Array> {
+async function readBytes({ request, ticket }: Received): Promise<Uint8Array> {
   if (Number(request.headers.get('content-length')) > LARGEST_PAGE_BYTES) throw tooLarge('The body');
   let parts: Uint8Array[] | undefined = [];
   let bytes = 0;

@@ -4,7 +4,7 @@ import type { RunIndex } from './run-index.js';
 export const SEED_LENGTH = 3;
 
 /** A passage goes on across an edit of up to this many words in either text. */
-export const LONGEST_GAP = 12;
+const LONGEST_GAP = 12;
 
 /** Across an edit of up to this many words, two equal words are enough for it to go on. */
 const SMALL_GAP = 3;

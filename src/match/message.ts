@@ -23,7 +23,7 @@ export function sourcesAmong(matches: (Omit<Source, 'share'> & { coverage: numbe
   return [...sources.values()];
 }
 
-export interface Finding extends Standing {
+export interface Grounds extends Standing {
   sources: Source[];
   /** The draft's own address. */
   url: string | null;
@@ -39,7 +39,7 @@ const WITHOUT_SOURCES: Record<Standing['template'], string> = {
   nearlyAll: 'Nearly all of this is text that the site repeats on many pages.',
 };
 
-export function messageFor({ verdict, originality, template, sources, url, isEdit }: Finding): string {
+export function messageFor({ verdict, originality, template, sources, url, isEdit }: Grounds): string {
   if (sources.length === 0) return verdict === 'thin' ? TOO_SHORT : WITHOUT_SOURCES[template];
   const named = sources.slice(0, MOST_NAMED);
   const names = named.map((source) => nameOf(source, url));

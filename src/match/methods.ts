@@ -1,15 +1,15 @@
 import { weightDistance } from '../fingerprint/keywords.js';
 import { signaturesOf, type SignatureKind, type Signed } from '../fingerprint/signatures.js';
 
-export const METHODS = [
-  'passages',
-  'segments',
+export const VARIANTS = [
   'summary',
   'keywordOrder',
   'keywordSet',
   'keywordOrderWeighted',
   'keywordSetWeighted',
 ] as const;
+
+export const METHODS = ['passages', 'segments', ...VARIANTS] as const;
 
 export type Method = (typeof METHODS)[number];
 

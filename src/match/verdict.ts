@@ -10,7 +10,7 @@ export type Verdict = (typeof VERDICTS)[number];
 export const ENOUGH_WORDS = 30;
 
 /** With more of its text in links, a page is an index. */
-const LINKS_OF_INDEX = 0.5;
+export const LINKS_OF_INDEX = 0.5;
 
 /** In UTF-16 units. A longer line of an index is prose, such as its introduction. */
 const LONGEST_ENTRY = 200;

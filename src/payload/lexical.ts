@@ -8,7 +8,7 @@ const BOOKKEEPING = new Set(['id', 'blockName', 'blockType']);
 /** Without a block's schema, this tells its prose from its choices, addresses and ids. */
 const PROSE = /\S\s+\S|[^\p{ASCII}]/u;
 
-export const isLexical = (value: unknown): value is { root: Doc } => isRecord(value) && isRecord(value.root);
+const isLexical = (value: unknown): value is { root: Doc } => isRecord(value) && isRecord(value.root);
 
 function textOfValue(value: unknown): string {
   if (typeof value === 'string') return PROSE.test(value) ? value : '';

@@ -1,5 +1,8 @@
 const UNRESERVED = /[\w.~-]/;
 
+/** Of a page's address, wherever it comes from. */
+export const LONGEST_URL = 2048;
+
 /** An http or https URL, else undefined. `URL.canParse` is of no use: once optimised, Node 20's refuses "münchen.de". */
 export function parseWebUrl(address: string): URL | undefined {
   try {
@@ -24,6 +27,13 @@ export function normaliseUrl(address: string): string | undefined {
   });
   return url.origin + rest;
 }
+
+/** In a normalised URL it is the third slash, which spares parsing. */
+const pathStart = (url: string): number => url.indexOf('/', 'https://'.length);
+
+export const originOf = (url: string): string => url.slice(0, pathStart(url));
+export const pathAndQueryOf = (url: string): string => url.slice(pathStart(url));
+export const pathOf = (url: string): string => pathAndQueryOf(url).split('?', 1)[0];
 
 /** A normalised URL with either scheme, with and without `www.`, and with and without a trailing slash. */
 export function respellings(url: string): string[] {

@@ -1,6 +1,6 @@
 import { pace } from '../store/pace.js';
 import { withoutTracking } from '../text/tracking.js';
-import { normaliseUrl, parseWebUrl, readableUrl, respellings } from '../text/url.js';
+import { normaliseUrl, originOf, parseWebUrl, pathAndQueryOf, readableUrl, respellings } from '../text/url.js';
 
 /** Stands in for the origin that a logged path lacks. */
 const ANY_ORIGIN = 'http://host';
@@ -18,7 +18,7 @@ interface Origin {
 /** The origins at which to look for a path, the likeliest first. */
 export type Origins = readonly Origin[];
 
-export interface Match {
+export interface KnownUrl {
   url: string;
   site: string;
   /** Whether it matched only without its tracking parameters. */
@@ -27,7 +27,6 @@ export interface Match {
 
 const siteOfHost = (hostname: string): string => hostname.replace(/^www\./, '').replace(/\.$/, '');
 const portOf = ({ port, protocol }: URL): string => port || (protocol === 'https:' ? '443' : '80');
-const pathStart = (url: string): number => url.indexOf('/', 'https://'.length);
 
 /** A normalised path in Unicode's composed form. Text that has been through macOS has its accents apart. */
 function composed(path: string): string {
@@ -51,9 +50,9 @@ export class KnownUrls {
     const origins = new Map<string, Origin>();
     for (const [index, url] of urls.entries()) {
       known.#urls.add(url);
-      const [name, path] = [url.slice(0, pathStart(url)), url.slice(pathStart(url))];
+      const [name, path] = [originOf(url), pathAndQueryOf(url)];
       if (composed(path) !== path) known.#decomposed.set(composed(path), path);
-      const origin = origins.get(name) ?? originOf(new URL(url));
+      const origin = origins.get(name) ?? originAndSiteOf(new URL(url));
       origin.urls += 1;
       origins.set(name, origin);
       if (index % URLS_A_STEP === 0) await pace();
@@ -65,7 +64,7 @@ export class KnownUrls {
     }
     if (known.#originsOfSite.size < 2) return known;
     for (const [index, url] of urls.entries()) {
-      const [site = '', path] = [origins.get(url.slice(0, pathStart(url)))?.site, url.slice(pathStart(url))];
+      const [site = '', path] = [origins.get(originOf(url))?.site, pathAndQueryOf(url)];
       known.#siteOfPath.set(path, (known.#siteOfPath.get(path) ?? site) === site ? site : SEVERAL);
       if (index % URLS_A_STEP === 0) await pace();
     }
@@ -78,7 +77,7 @@ export class KnownUrls {
 
   /** The known URL that a normalised one is, or stands for. */
   like(url: string): string | undefined {
-    const origin = url.slice(0, pathStart(url));
+    const origin = originOf(url);
     const find = (address: string): string | undefined =>
       this.#inAnyForm(address.slice(origin.length), (path) => this.#respelt(origin + path));
     const bare = withoutTracking(url);
@@ -90,9 +89,9 @@ export class KnownUrls {
     const bare = withoutTracking(url);
     if (this.#urls.has(bare)) return bare;
     const spellings = respellings(bare);
-    const path = bare.slice(pathStart(bare));
+    const path = pathAndQueryOf(bare);
     const known = spellings.filter((spelling) => this.#urls.has(spelling));
-    return known.find((spelling) => spelling.slice(pathStart(spelling)) === path) ?? known.at(0);
+    return known.find((spelling) => pathAndQueryOf(spelling) === path) ?? known.at(0);
   }
 
   /** Those of the site of a host, which may have a scheme or a port. None if the site is not known. */
@@ -107,13 +106,13 @@ export class KnownUrls {
   }
 
   /** Finds a path with its query. Without `origins` it may be on any site, but must be on only one. */
-  atPath(path: string, origins: Origins | undefined): Match | 'ambiguous' | undefined {
+  atPath(path: string, origins: Origins | undefined): KnownUrl | 'ambiguous' | undefined {
     // Most paths are in their normal form already, and parsing them would take much of an import's time.
     const asWritten = this.#exactly(path, origins, false);
     if (asWritten !== undefined) return asWritten;
     const url = normaliseUrl(ANY_ORIGIN + path);
     if (url === undefined) return undefined;
-    const find = (address: string, isVariant: boolean): Match | 'ambiguous' | undefined =>
+    const find = (address: string, isVariant: boolean): KnownUrl | 'ambiguous' | undefined =>
       this.#inAnyForm(address.slice(ANY_ORIGIN.length), (form) => this.#exactly(form, origins, isVariant));
     return find(url, false) ?? find(withoutTracking(url), true);
   }
@@ -127,7 +126,7 @@ export class KnownUrls {
     return (joined === path ? undefined : find(joined)) ?? (apart === undefined ? undefined : find(apart));
   }
 
-  #exactly(path: string, origins: Origins | undefined, isVariant: boolean): Match | 'ambiguous' | undefined {
+  #exactly(path: string, origins: Origins | undefined, isVariant: boolean): KnownUrl | 'ambiguous' | undefined {
     const candidates = origins ?? this.#originsWith(path);
     if (candidates === SEVERAL) return 'ambiguous';
     for (const { origin, site } of candidates)
@@ -142,7 +141,7 @@ export class KnownUrls {
   }
 }
 
-const originOf = (url: URL): Origin => ({
+const originAndSiteOf = (url: URL): Origin => ({
   origin: url.origin,
   hostname: url.hostname,
   port: portOf(url),

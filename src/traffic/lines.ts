@@ -1,7 +1,7 @@
 import type { Line } from '../crawl/sitemap/rows.js';
 
 /** Servers take 8 KB for a target and for each header, and may log a byte as four characters. */
-export const LONGEST_LINE = 128 * 1024;
+const LONGEST_LINE = 128 * 1024;
 
 export interface FileLine extends Line {
   /** `long`: the text is left out. `open`: no line break follows, so a server may still be writing it. */

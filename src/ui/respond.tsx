@@ -6,7 +6,7 @@ import { failureScreen, signedOutScreen } from './parts/failure.js';
 import { Layout } from './parts/layout.js';
 import { LinksContext } from './places.js';
 import { Sent } from './sent.js';
-import { VisitContext, type Outcome, type View, type Visit } from './visit.js';
+import { VisitContext, type Shown, type View, type Visit } from './visit.js';
 
 /** Anyone may send these forms, so they are read only if they are small. */
 const LARGEST_OPEN_FORM = 16 * 1024;
@@ -78,7 +78,7 @@ export function renderFailure(visit: Visit, error: unknown, typed: string[] = []
   return render(visit, failureScreen(visit, error, typed), undefined, failureOf(error).status);
 }
 
-async function render(visit: Visit, outcome: Outcome, section: string | undefined, status?: number): Promise<Response> {
+async function render(visit: Visit, outcome: Shown, section: string | undefined, status?: number): Promise<Response> {
   if (outcome instanceof Response) return outcome;
   if (typeof outcome === 'string') return visit.http.redirect(outcome, 303);
   const page = (

@@ -26,7 +26,7 @@ export interface Screen {
 }
 
 /** A string is the address to go on to. */
-export type Outcome = Screen | Response | string;
+export type Shown = Screen | Response | string;
 
 export interface View {
   path: string;
@@ -34,9 +34,9 @@ export interface View {
   section?: string;
   /** In the path's collection, or else in every collection. `none` needs no sign-in. */
   role: Role | 'any' | 'none';
-  show(visit: Visit): Promise<Outcome>;
+  show(visit: Visit): Promise<Shown>;
   /** Its forms, by the `do` of their address. */
-  actions?: Record<string, (visit: Visit, sent: Sent) => Promise<Outcome>>;
+  actions?: Record<string, (visit: Visit, sent: Sent) => Promise<Shown>>;
   /** The one of those that reads its own request. */
   streams?: string;
   /** The fields in which people type long texts, which no failure may lose. */

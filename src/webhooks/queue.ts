@@ -1,6 +1,6 @@
 // A delivery's way through the stored queue. Any number of processes may work on it.
 import type { Catalog } from '../catalog/catalog.js';
-import { duplicatesOf } from '../catalog/duplicate-watch.js';
+import { duplicatesOf } from '../catalog/duplicate-events.js';
 import type { WebhookEvent } from '../contract/webhooks.js';
 import type { Store, Writer } from '../store/store.js';
 import type { Hook, StoredDelivery } from '../store/webhooks.js';

@@ -9,18 +9,17 @@ import { Problem } from '../contract/problem.js';
 import type { Delivery, NewWebhook, Webhook, WebhookRequest } from '../contract/webhooks.js';
 import type { Reader } from '../store/store.js';
 import type { Hook, NewHook, StoredDelivery } from '../store/webhooks.js';
+import { iso } from '../text/time.js';
 import { newSecret } from './signature.js';
 
 const MOST_WEBHOOKS = 20;
-
-const instant = (time: number): string => new Date(time).toISOString();
 
 const described = ({ id, url, events, active, createdAt }: NewHook): Webhook => ({
   id,
   url,
   events,
   active,
-  createdAt: instant(createdAt),
+  createdAt: iso(createdAt),
 });
 
 function describedDelivery({
@@ -32,8 +31,8 @@ function describedDelivery({
   dueAt,
   detail,
 }: Omit<StoredDelivery, 'key'>): Delivery {
-  const nextAttemptAt = dueAt === null ? null : instant(dueAt);
-  return { id, type, status, attempts, createdAt: instant(createdAt), nextAttemptAt, detail };
+  const nextAttemptAt = dueAt === null ? null : iso(dueAt);
+  return { id, type, status, attempts, createdAt: iso(createdAt), nextAttemptAt, detail };
 }
 
 const hooksIn = async (reader: Reader, name: string): Promise<Hook[]> =>

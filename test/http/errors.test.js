@@ -144,6 +144,14 @@ test.each([
   expect([status, headers.get('allow')]).toEqual([405, allowed]);
 });
 
+test("a problem's title is the phrase that RFC 9110 gives its status", async () => {
+  const { send } = await startService();
+  expect((await send('POST', `${DEFAULT}/check`, {})).body).toMatchObject({
+    status: 422,
+    title: 'Unprocessable Content',
+  });
+});
+
 test('a content coding is read whatever its case, and a file in one that is not read is refused as such', async () => {
   const { send } = await startService();
   const statusOf = async (path, body, coding) =>

@@ -2,12 +2,12 @@ import { pace } from '../../store/pace.js';
 import { MOST_LISTED } from '../../contract/findings.js';
 import { policyFor, type RobotsPolicy } from '../../crawl/robots/match.js';
 import { parseRobots } from '../../crawl/robots/parse.js';
-import { originOf } from '../../crawl/scan/scope.js';
 import type { PageRow } from '../../store/store.js';
 import { counted } from '../../text/figures.js';
+import { originOf } from '../../text/url.js';
 import { allowLines } from '../allow-lines.js';
 import { mostImportantFirst, type Audit } from '../audit.js';
-import type { Draft } from '../draft.js';
+import type { FindingDraft } from '../draft.js';
 
 /** Cloudflare adds these scripts itself, and advises disallowing them. */
 const NEEDLESS = /^https?:\/\/[^/]+\/cdn-cgi\//;
@@ -26,7 +26,7 @@ interface Blockage extends Denial {
 }
 
 /** One finding for each rule. */
-export async function blockedResources(audit: Audit): Promise<Draft[]> {
+export async function blockedResources(audit: Audit): Promise<FindingDraft[]> {
   const denialOf = denialFinder(audit);
   const blockages = new Map<string, Blockage>();
   for (const page of audit.pages) {
@@ -59,7 +59,7 @@ function denialFinder({ reader, collection }: Audit): (url: string) => Promise<D
   };
 }
 
-function described(audit: Audit, { pages, resources, robots, rule, line }: Blockage): Omit<Draft, 'key'> {
+function described(audit: Audit, { pages, resources, robots, rule, line }: Blockage): Omit<FindingDraft, 'key'> {
   const files = [...resources];
   const allow = allowLines(files, rule).slice(0, MOST_LISTED);
   const what = files.length === 1 ? files[0] : `${files.length.toLocaleString('en')} scripts or style sheets`;

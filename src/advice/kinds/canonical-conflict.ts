@@ -1,3 +1,4 @@
+import { nameOf } from '../../catalog/choices.js';
 import type { RankedCluster } from '../../catalog/ranked-cluster.js';
 import { pace } from '../../store/pace.js';
 import { MOST_LISTED, type Conflict } from '../../contract/findings.js';
@@ -10,9 +11,9 @@ import type { PageRow } from '../../store/store.js';
 import { counted } from '../../text/figures.js';
 import { appendTo } from '../../text/lists.js';
 import { byCodePoint } from '../../text/strings.js';
-import { competes, mostImportantFirst, nameOf, primaryKeyOf, type Audit } from '../audit.js';
+import { competes, mostImportantFirst, primaryKeyOf, type Audit } from '../audit.js';
 import { namesOwnSpelling } from '../cause.js';
-import type { Draft } from '../draft.js';
+import type { FindingDraft } from '../draft.js';
 import { areOtherPagesOfList } from '../numbered.js';
 import { prescriptionsFor } from '../prescriptions.js';
 import { named } from '../wording.js';
@@ -48,7 +49,7 @@ const ADVICE: Record<Conflict, (pages: string, canonicals: string[]) => string> 
 };
 
 /** Pages with the same fault are one finding, since one template is usually behind them. */
-export async function canonicalConflicts(audit: Audit): Promise<Draft[]> {
+export async function canonicalConflicts(audit: Audit): Promise<FindingDraft[]> {
   const groups = new Map<string, (Fault & { page: PageRow })[]>();
   const faulty = new Set<PageRow>();
   for (const page of audit.pages) {
@@ -60,7 +61,7 @@ export async function canonicalConflicts(audit: Audit): Promise<Draft[]> {
     await pace();
   }
   noteUnread(audit, faulty);
-  const disagreements: Draft[] = [];
+  const disagreements: FindingDraft[] = [];
   for (const cluster of audit.clusters) {
     const draft = await disagreementIn(audit, cluster, faulty);
     if (draft !== undefined) disagreements.push(draft);
@@ -97,7 +98,7 @@ function importanceOf(audit: Audit, pages: PageRow[]): number {
   return pages.reduce((sum, page) => sum + Math.max(least(page), audit.standingOf(page).importance), 0);
 }
 
-function draftOf(audit: Audit, key: string, faulty: PageRow[], { conflict, canonicals }: Fault): Draft {
+function draftOf(audit: Audit, key: string, faulty: PageRow[], { conflict, canonicals }: Fault): FindingDraft {
   const pages = mostImportantFirst(audit, faulty);
   const advice = ADVICE[conflict](named(pages), canonicals);
   return {
@@ -161,7 +162,11 @@ async function areRelated(audit: Audit, page: PageRow, target: PageRow): Promise
 }
 
 /** Where `/red?x` names `/red` and `/green?x` names `/green`, the tags are right and the pages are duplicates. */
-async function disagreementIn(audit: Audit, cluster: RankedCluster, faulty: Set<PageRow>): Promise<Draft | undefined> {
+async function disagreementIn(
+  audit: Audit,
+  cluster: RankedCluster,
+  faulty: Set<PageRow>,
+): Promise<FindingDraft | undefined> {
   if (cluster.resolvedBy !== undefined) return undefined;
   const members = audit.rowsOf(cluster.pages);
   const urls = new Set(members.map(({ url }) => url));

@@ -1,3 +1,4 @@
+import { nameOf } from '../../catalog/choices.js';
 import { pace } from '../../store/pace.js';
 import { walk } from '../../catalog/walk.js';
 import { pointsAway } from '../../match/resolution.js';
@@ -6,11 +7,11 @@ import { siteOf } from '../../match/site.js';
 import type { PageRow } from '../../store/store.js';
 import { counted } from '../../text/figures.js';
 import { appendTo } from '../../text/lists.js';
-import { alternatesOf, competes, nameOf, type Audit } from '../audit.js';
+import { alternatesOf, competes, type Audit } from '../audit.js';
 import { namesOwnSpelling } from '../cause.js';
-import type { Draft } from '../draft.js';
+import type { FindingDraft } from '../draft.js';
 import { areOtherPagesOfList } from '../numbered.js';
-import { named, percent } from '../wording.js';
+import { named, shareInProse } from '../wording.js';
 import { adviceFor } from './duplicate.js';
 
 /** Googlebot looks at any address that it has heard of now and then. */
@@ -25,10 +26,10 @@ interface Waste {
 }
 
 /** One finding for each page with duplicates; and for each site, one for the scattered rest and one for tracking. */
-export async function crawlWaste(audit: Audit): Promise<Draft[]> {
+export async function crawlWaste(audit: Audit): Promise<FindingDraft[]> {
   const all = await allCrawls(audit);
   if (all === 0) return [];
-  const drafts: (Draft | undefined)[] = [];
+  const drafts: (FindingDraft | undefined)[] = [];
   const scattered = new Map<string | null, Waste[]>();
   for (const [original, wastes] of await wastesByOriginal(audit)) {
     const draft = draftOf(audit, wastes, all, ofOriginal(audit, original));
@@ -91,7 +92,7 @@ function originalOf(audit: Audit, page: PageRow): PageRow | undefined {
 }
 
 /** `visits` is the start of a sentence, and `pages` are those visited, the most visited first. */
-type Wording = (visits: string, pages: PageRow[]) => Draft;
+type Wording = (visits: string, pages: PageRow[]) => FindingDraft;
 
 function ofOriginal(audit: Audit, original: PageRow): Wording {
   const key = nameOf(original);
@@ -118,12 +119,12 @@ function ofVariants(site: string | null): Wording {
   };
 }
 
-function draftOf(audit: Audit, wastes: Waste[], all: number, wording: Wording): Draft | undefined {
+function draftOf(audit: Audit, wastes: Waste[], all: number, wording: Wording): FindingDraft | undefined {
   const wastedCrawls = wastes.reduce((sum, { crawls }) => sum + crawls, 0);
   if (wastedCrawls <= STRAY_VISITS && (wastedCrawls < STRAY_VISITS || wastedCrawls < TELLING_SHARE * all))
     return undefined;
   const pages = wastes.toSorted((a, b) => b.crawls - a.crawls).map(({ page }) => page);
-  const visits = `Googlebot spent ${counted(wastedCrawls, 'visit')}, ${percent(wastedCrawls / all)} of all,`;
+  const visits = `Googlebot spent ${counted(wastedCrawls, 'visit')}, ${shareInProse(wastedCrawls / all)} of all,`;
   return {
     ...wording(visits, pages),
     wastedCrawls,

@@ -1,13 +1,14 @@
+import { nameOf } from '../../catalog/choices.js';
 import type { RankedCluster } from '../../catalog/ranked-cluster.js';
 import { MOST_LISTED, type Cause } from '../../contract/findings.js';
 import { pointsAway } from '../../match/resolution.js';
 import { looksLikeList } from '../../match/site.js';
 import type { PageRow } from '../../store/store.js';
 import { appendTo } from '../../text/lists.js';
-import { mostImportantFirst, nameOf, type Audit } from '../audit.js';
+import { mostImportantFirst, type Audit } from '../audit.js';
 import { isHomePage } from '../cause.js';
 import { CLOSE_TEXT, isDowngrade, isEdition } from '../cure.js';
-import type { Draft } from '../draft.js';
+import type { FindingDraft } from '../draft.js';
 import { areOtherPagesOfList } from '../numbered.js';
 import { prescriptionsFor, type Prescription } from '../prescriptions.js';
 import { isPersonalPage } from '../service-pages.js';
@@ -25,8 +26,8 @@ const DIAGNOSES: Record<Cause, string> = {
 };
 
 /** One finding for each page to keep, cause and cure. */
-export async function duplicates(audit: Audit): Promise<Draft[]> {
-  const drafts: Draft[] = [];
+export async function duplicates(audit: Audit): Promise<FindingDraft[]> {
+  const drafts: FindingDraft[] = [];
   for (const cluster of audit.clusters) {
     const groups = new Map<string, Prescription[]>();
     for (const one of await adviceFor(audit, cluster))
@@ -44,7 +45,7 @@ export async function adviceFor(audit: Audit, cluster: RankedCluster): Promise<P
   );
 }
 
-function described(audit: Audit, cluster: RankedCluster, group: Prescription[]): Omit<Draft, 'key'> {
+function described(audit: Audit, cluster: RankedCluster, group: Prescription[]): Omit<FindingDraft, 'key'> {
   const { kept, cause, cure } = group[0];
   const similarities = new Map(group.map(({ page, similarity }) => [page, similarity]));
   const pages = mostImportantFirst(audit, [...similarities.keys()]);

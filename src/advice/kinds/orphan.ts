@@ -1,4 +1,5 @@
 // That no link leads to a page can be said only of a site whose links were read.
+import { nameOf } from '../../catalog/choices.js';
 import { pace } from '../../store/pace.js';
 import { looksLikeFile } from '../../crawl/scan/scope.js';
 import { siteOf } from '../../match/site.js';
@@ -7,9 +8,9 @@ import type { PageRow } from '../../store/store.js';
 import { counted } from '../../text/figures.js';
 import { appendTo } from '../../text/lists.js';
 import { withoutTracking } from '../../text/tracking.js';
-import { awaitsCure, competes, mostImportantFirst, nameOf, type Audit } from '../audit.js';
+import { awaitsCure, competes, mostImportantFirst, type Audit } from '../audit.js';
 import { isHomePage, spellingKey } from '../cause.js';
-import type { Draft } from '../draft.js';
+import type { FindingDraft } from '../draft.js';
 import { commonFolder } from '../folders.js';
 import { isServicePage } from '../service-pages.js';
 
@@ -32,10 +33,10 @@ const ADVICE =
 
 const HOME_UNREAD = 'The home page was not read, so first see whether that links to it.';
 
-export async function orphans(audit: Audit): Promise<Draft[]> {
+export async function orphans(audit: Audit): Promise<FindingDraft[]> {
   const listed = await bySite(audit.addresses.values(), ({ url, listed }) => (listed ? url : undefined));
   const unread = await bySite(audit.unreadLinks, (url) => url);
-  const drafts: Draft[][] = [];
+  const drafts: FindingDraft[][] = [];
   for (const [site, addresses] of listed) drafts.push(await orphansOf(audit, addresses, unread.get(site) ?? []));
   return drafts.flat();
 }
@@ -54,7 +55,7 @@ async function bySite<Item>(
   return sites;
 }
 
-async function orphansOf(audit: Audit, listed: Address[], unreadLinks: string[]): Promise<Draft[]> {
+async function orphansOf(audit: Audit, listed: Address[], unreadLinks: string[]): Promise<FindingDraft[]> {
   const pages = listed.flatMap(({ url }) => audit.pageAt(url) ?? []);
   const found = await unlinkedAmong(audit, pages, startTest(audit, listed), unreadLinks);
   if (found.length === 0) return [];

@@ -7,17 +7,17 @@ import { counted } from '../../text/figures.js';
 import { appendTo } from '../../text/lists.js';
 import { collapseWhitespace } from '../../text/strings.js';
 import { alternatesOf, competes, mostImportantFirst, primaryKeyOf, type Audit } from '../audit.js';
-import type { Draft } from '../draft.js';
+import type { FindingDraft } from '../draft.js';
 import { numberingOf } from '../numbered.js';
 import { isServicePage } from '../service-pages.js';
 
 type TextOf = (page: PageRow) => Promise<string | undefined>;
 
-export function duplicateTitles(audit: Audit): Promise<Draft[]> {
+export function duplicateTitles(audit: Audit): Promise<FindingDraft[]> {
   return sharing(audit, audit.pages, 'title', async ({ title }) => collapseWhitespace(title ?? '') || undefined);
 }
 
-export async function duplicateDescriptions(audit: Audit): Promise<Draft[]> {
+export async function duplicateDescriptions(audit: Audit): Promise<FindingDraft[]> {
   const holders = await audit.reader.sharedSignatures(audit.collection, 'summary');
   const groups = holders.map((group) => audit.rowsOf(group.map(({ page }) => page)));
   // Most groups are a cluster, and their texts need not be read.
@@ -28,14 +28,14 @@ export async function duplicateDescriptions(audit: Audit): Promise<Draft[]> {
   });
 }
 
-async function sharing(audit: Audit, candidates: PageRow[], what: string, textOf: TextOf): Promise<Draft[]> {
+async function sharing(audit: Audit, candidates: PageRow[], what: string, textOf: TextOf): Promise<FindingDraft[]> {
   const groups = new Map<string, PageRow[]>();
   for (const page of candidates.filter((one) => competes(one) && !isServicePage(one.url))) {
     const text = await textOf(page);
     if (text !== undefined) appendTo(groups, `${siteOf(page.url)} ${text.toLowerCase()}`, page);
     await pace();
   }
-  const drafts: Draft[] = [];
+  const drafts: FindingDraft[] = [];
   for (const [key, group] of groups) {
     const pages = group.length < 2 ? [] : await distinctAmong(audit, group);
     if (pages.length < 2) continue;

@@ -1,11 +1,12 @@
 // Pages with too little to index, and with too much.
+import { nameOf } from '../../catalog/choices.js';
 import { pace } from '../../store/pace.js';
 import { weightedLinks } from '../../extract/references.js';
 import { OWN_WORDS, maskedStretches } from '../../match/template.js';
 import type { PageRow } from '../../store/store.js';
 import { counted } from '../../text/figures.js';
-import { awaitsCure, competes, isList, nameOf, type Audit } from '../audit.js';
-import type { Draft } from '../draft.js';
+import { awaitsCure, competes, isList, type Audit } from '../audit.js';
+import type { FindingDraft } from '../draft.js';
 import { isServicePage } from '../service-pages.js';
 
 const PAGES_AT_ONCE = 500;
@@ -16,8 +17,8 @@ const MOST_INLINKS_OF_CHAPTER = 8;
 const ownWordsOf = ({ words, mask }: PageRow): number =>
   maskedStretches(mask).reduce((left, { start, end }) => left - (end - start), words);
 
-export async function thinPages(audit: Audit): Promise<Draft[]> {
-  const drafts: Draft[] = [];
+export async function thinPages(audit: Audit): Promise<FindingDraft[]> {
+  const drafts: FindingDraft[] = [];
   for (const page of audit.pages) {
     const words = ownWordsOf(page);
     const isJudged = words < OWN_WORDS && competes(page) && !isServicePage(page.url);
@@ -44,7 +45,7 @@ function thinAdvice(page: PageRow, words: number): string {
   return `${fault}. Add to it, merge it into a fuller page, or mark it noindex.`;
 }
 
-export async function oversizedPages(audit: Audit): Promise<Draft[]> {
+export async function oversizedPages(audit: Audit): Promise<FindingDraft[]> {
   const pages: PageRow[] = [];
   for (let start = 0; start < audit.pages.length; start += PAGES_AT_ONCE) {
     const keys = audit.pages.slice(start, start + PAGES_AT_ONCE).map(({ key }) => key);

@@ -1,4 +1,5 @@
 // Sharing is mutual, so the work is in telling the borrower from its sources.
+import { nameOf } from '../../catalog/choices.js';
 import { pace } from '../../store/pace.js';
 import { cover } from '../../match/align.js';
 import { rankCandidates } from '../../match/candidates.js';
@@ -6,15 +7,15 @@ import { shareOf } from '../../match/similarity.js';
 import { editionless } from '../../match/site.js';
 import type { View } from '../../match/view.js';
 import type { PageRow } from '../../store/store.js';
-import { awaitsCure, competes, nameOf, primaryKeyOf, type Audit } from '../audit.js';
+import { awaitsCure, competes, primaryKeyOf, type Audit } from '../audit.js';
 import { belongingOf } from '../belonging.js';
 import { spellingKey } from '../cause.js';
-import type { Draft } from '../draft.js';
+import type { FindingDraft } from '../draft.js';
 import { Families } from '../families.js';
 import { oncePerAudit } from '../once.js';
 import { liftedIn, patchesOf, type Loan, type Patch } from '../patchwork.js';
 import { ListTest } from '../teasers.js';
-import { named, percent } from '../wording.js';
+import { named, shareInProse } from '../wording.js';
 
 const LEAST_BORROWED = 1 / 3;
 
@@ -42,13 +43,15 @@ const isStitched = (patches: Patch<PageRow>[]): boolean => patches.length >= 2 &
 
 export const stitchedByPage = oncePerAudit(blame);
 
-export const stitchedPages = async (audit: Audit): Promise<Draft[]> => [...(await stitchedByPage(audit)).values()];
+export const stitchedPages = async (audit: Audit): Promise<FindingDraft[]> => [
+  ...(await stitchedByPage(audit)).values(),
+];
 
 /** The page with the most sources is blamed first. It is then no one's source, and its sources are not blamed. */
-async function blame(audit: Audit): Promise<Map<PageRow, Draft>> {
+async function blame(audit: Audit): Promise<Map<PageRow, FindingDraft>> {
   const families = await Families.of(audit);
   const [blamed, cleared] = [new Set<number>(), new Set<number>()];
-  const drafts = new Map<PageRow, Draft>();
+  const drafts = new Map<PageRow, FindingDraft>();
   for (const { page, loans } of await suspectsOf(audit, families)) {
     const family = families.headOf(page.key);
     if (blamed.has(family) || cleared.has(family)) continue;
@@ -143,13 +146,13 @@ async function loansOf(audit: Audit, families: Families, text: View, sources: Pa
   return loans;
 }
 
-function draftOf(page: PageRow, patches: Patch<PageRow>[]): Draft {
+function draftOf(page: PageRow, patches: Patch<PageRow>[]): FindingDraft {
   const [sources, borrowed] = [patches.map(({ source }) => source), Math.min(1, totalOf(patches))];
   return {
     key: nameOf(page),
     pages: [page, ...sources],
     atStake: [page],
-    advice: `${percent(borrowed)} of its text is put together from passages of ${named(sources)}. Rewrite those passages, or replace them with links to their sources.`,
+    advice: `${shareInProse(borrowed)} of its text is put together from passages of ${named(sources)}. Rewrite those passages, or replace them with links to their sources.`,
     borrowed: shareOf(borrowed, 1),
     sources: patches.map(({ source, share }) => ({ url: nameOf(source), share: shareOf(share, 1) })),
   };

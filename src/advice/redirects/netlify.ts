@@ -1,10 +1,8 @@
+import { originOf, pathAndQueryOf } from '../../text/url.js';
 import type { Dialect, Written } from './dialect.js';
 import type { Redirect } from './plan.js';
 
 const PLACEHOLDER = /:[a-z_]/i;
-
-const pathOf = (url: string): string => url.slice(url.indexOf('/', 'https://'.length));
-const originOf = (url: string): string => url.slice(0, -pathOf(url).length);
 
 /** Equal for addresses that one rule may catch, or that the host's own tidying of addresses turns into each other. */
 const blindKey = (url: string): string =>
@@ -25,7 +23,7 @@ export function netlify(redirects: Redirect[], pages: string[]): Dialect {
     fates.set(key, fates.has(key) && fates.get(key) !== fate ? null : fate);
   }
   // A bare path applies on every host.
-  const spell = new Set(addresses.map(originOf)).size === 1 ? pathOf : (url: string): string => url;
+  const spell = new Set(addresses.map(originOf)).size === 1 ? pathAndQueryOf : (url: string): string => url;
   return {
     instructions: [
       'Save this file as _redirects in the folder that Netlify publishes, or put it at the top of the one there.',
@@ -40,9 +38,10 @@ export function netlify(redirects: Redirect[], pages: string[]): Dialect {
 
 function faultOf({ from, to }: Redirect, isAlone: boolean): Written | undefined {
   if (from.includes('?')) return { leftOut: 'a rule cannot name one exact query' };
-  if (from.includes('*') || [from, to].some((url) => PLACEHOLDER.test(pathOf(url))))
+  if (from.includes('*') || [from, to].some((url) => PLACEHOLDER.test(pathAndQueryOf(url))))
     return { leftOut: 'a "*" or a ":name" in it would be read as a placeholder' };
-  if ([from, to].some((url) => pathOf(url).includes('//'))) return { leftOut: 'its double slash may be merged' };
+  if ([from, to].some((url) => pathAndQueryOf(url).includes('//')))
+    return { leftOut: 'its double slash may be merged' };
   if (!isAlone)
     return { leftOut: 'the rule could catch its target or another page that differs in slash, case, .html or query' };
   return undefined;

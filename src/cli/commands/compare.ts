@@ -4,6 +4,7 @@ import type { Comparison } from '../../contract/answers.js';
 import type { Page } from '../../contract/page.js';
 import { Problem, parse } from '../../contract/problem.js';
 import { ruleOverrides } from '../../contract/settings.js';
+import { VARIANTS } from '../../match/methods.js';
 import { percent } from '../../text/figures.js';
 import { remoteClient } from '../connect.js';
 import { EXIT } from '../exit.js';
@@ -12,7 +13,6 @@ import { passageLines, print, printJson } from '../print.js';
 import { STANDARD_INPUT, nameOf, readOrFail } from '../read-page.js';
 
 const PASSAGES = 10;
-const VARIANTS = ['summary', 'keywordOrder', 'keywordSet', 'keywordOrderWeighted', 'keywordSetWeighted'] as const;
 
 interface Options extends RuleOptions {
   server?: string;

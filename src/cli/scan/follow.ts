@@ -17,7 +17,7 @@ const ESTIMATE_AFTER_MS = 5000;
 
 const doneBy = ({ found, counts }: Scan): number => found - counts.pending;
 
-export function duration(milliseconds: number): string {
+function duration(milliseconds: number): string {
   const seconds = Math.ceil(milliseconds / 1000);
   const minutes = Math.round(seconds / 60);
   if (seconds < 100) return `${seconds} s`;
@@ -25,7 +25,7 @@ export function duration(milliseconds: number): string {
 }
 
 /** `pace` is in URLs a millisecond, or 0 if it is not yet known. */
-export function progressLine(scan: Scan, pace: number): string {
+function progressLine(scan: Scan, pace: number): string {
   const { status, found, counts, sitemaps } = scan;
   if (status === 'queued') return 'Waiting for other scans to end';
   if (found === 0 || (sitemaps.pending > 0 && counts.stored + counts.unchanged === 0))

@@ -2,7 +2,7 @@ import type { Client } from '../../client/client.js';
 import type { ExportFormat } from '../../client/inputs.js';
 import type { Cluster } from '../../contract/answers.js';
 import { Problem } from '../../contract/problem.js';
-import type { Scan } from '../../contract/scan.js';
+import { pagesReadBy, type Scan } from '../../contract/scan.js';
 import { counted } from '../../text/figures.js';
 import { htmlReport } from '../../ui/report/report.js';
 import { clusterLines, fetchClusters } from '../cluster-list.js';
@@ -13,7 +13,7 @@ import { writeOut, writeToFile, writeToStdout } from '../output.js';
 import { inert, print, warn } from '../print.js';
 import { extensionOf } from '../read-page.js';
 import { newClusters, type Baseline } from './baseline.js';
-import { countsLine, pagesReadBy, troubleLines, verdictLines } from './summary.js';
+import { countsLine, troubleLines, verdictLines } from './summary.js';
 
 type Format = ExportFormat | 'json';
 

@@ -1,13 +1,11 @@
 import type { Client } from '../../client/client.js';
 import type { ClusterList } from '../../contract/answers.js';
-import { OUTCOMES, type Outcome, type Scan } from '../../contract/scan.js';
+import { OUTCOMES, pagesReadBy, type Outcome, type Scan } from '../../contract/scan.js';
 import { counted } from '../../text/figures.js';
 import { samplingLine } from '../cluster-list.js';
 
 const SHOWN_ERRORS = 10;
 const SHOWN_URLS = 3;
-
-export const pagesReadBy = ({ counts }: Scan): number => counts.stored + counts.unchanged;
 
 /** What a scan could not read: its errors, and the first URLs of each of these outcomes. */
 export async function troubleLines(

@@ -1,6 +1,6 @@
 import type { Coordinator } from '../../store/coordinator.js';
 import { AdaptiveLimit } from './adaptive-limit.js';
-import { HostTurn, type Handover, type Traffic } from './host-turn.js';
+import { HostTurn, type Handover, type HostLoad } from './host-turn.js';
 import { Throttle } from './throttle.js';
 import { FetchFailure } from './transport.js';
 import { LONGEST_TIMER_MS, inWords, onAbort } from './waiting.js';
@@ -31,12 +31,12 @@ export interface Entrant {
  * `error`: the host answered, but failed. `outage`: it is down or overloaded. `throttled`: an outage that fewer requests
  * a second would end. `unknown`: nothing was learned of it.
  */
-export type Outcome = 'good' | 'error' | 'outage' | 'throttled' | 'unknown';
+export type Ending = 'good' | 'error' | 'outage' | 'throttled' | 'unknown';
 
 export interface Slot {
   /** The answer's head has come, and asks for this pause of the whole host. */
   answered(pauseMs: number): void;
-  leave(outcome: Outcome): void;
+  leave(outcome: Ending): void;
 }
 
 /** The host asked for a pause that is too long to wait for. */
@@ -95,7 +95,7 @@ interface Waiter {
   refuse(reason: Error): void;
 }
 
-class Gate implements Traffic {
+class Gate implements HostLoad {
   readonly turn: HostTurn;
   readonly #limit = new AdaptiveLimit();
   readonly #throttle = new Throttle();

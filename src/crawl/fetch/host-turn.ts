@@ -19,7 +19,7 @@ export interface Handover {
 }
 
 /** The gate, as its turn sees it. */
-export interface Traffic {
+export interface HostLoad {
   readonly active: number;
   readonly waiting: number;
   readonly handover: Handover;
@@ -39,13 +39,13 @@ interface Note {
 
 export class HostTurn {
   readonly #lease: Lease;
-  readonly #traffic: Traffic;
+  readonly #traffic: HostLoad;
   #attempt: { halt: AbortController; ended: Promise<void> } | undefined;
   #isOpen = false;
   #hasStarted = false;
   #onDrained: (() => void) | undefined;
 
-  constructor(coordinator: Coordinator, host: string, traffic: Traffic) {
+  constructor(coordinator: Coordinator, host: string, traffic: HostLoad) {
     this.#lease = new Lease(coordinator, `host ${host}`);
     this.#traffic = traffic;
   }

@@ -1,5 +1,5 @@
 import { parseWebUrl } from '../../text/url.js';
-import { LONGEST_WAIT_MS, LongPause, hostOf, type HostGates, type Outcome, type Slot } from './host-gate.js';
+import { LONGEST_WAIT_MS, LongPause, hostOf, type HostGates, type Ending, type Slot } from './host-gate.js';
 import { Outages, type Tolerance } from './outages.js';
 import { RATE_LIMIT_DELAYS_MS, RateLimit } from './rate-limit.js';
 import { answered, meaningOf } from './replies.js';
@@ -122,7 +122,7 @@ export class PoliteTransport implements Transport {
     ask: Ask,
     read: (reply: Reply) => Promise<Result>,
   ): Promise<Result> {
-    let outcome = 'unknown' as Outcome;
+    let outcome = 'unknown' as Ending;
     let refusal: FetchFailure | undefined;
     try {
       return await this.#inner.get(ask, async (reply) => {

@@ -6,8 +6,6 @@ export const MOST_REDIRECTS = 10;
 
 export const ENDLESS_REDIRECTS = `redirects in a loop, or more than ${MOST_REDIRECTS} times; if the site insists on a cookie, send that as a header`;
 
-/** A page is stored under its address, which the API limits. */
-export const LONGEST_PAGE_URL = 2048;
 export const TOO_LONG_FOR_A_PAGE = 'leads to an address of over 2,048 characters';
 
 /** What RFC 9110 asks a client to take. The signed address of a sitemap in object storage can be longer than a page's. */

@@ -1,4 +1,4 @@
-import type { Audience, Robots, Rule } from './parse.js';
+import type { Audience, Robots, RobotsRule } from './parse.js';
 import { firstMatchFinder } from './rule-index.js';
 import { spellPath } from './spelling.js';
 
@@ -61,7 +61,7 @@ function isNameOf(token: string, agent: string): boolean {
 }
 
 /** To Google, allowing a folder's index.html also allows the folder's own address. */
-function withFolderOfIndex(rule: Rule): Rule[] {
+function withFolderOfIndex(rule: RobotsRule): RobotsRule[] {
   const slash = rule.pattern.lastIndexOf('/');
   if (!rule.allows || !rule.pattern.startsWith('/index.htm', slash)) return [rule];
   return [rule, { ...rule, pattern: `${rule.pattern.slice(0, slash)}/$` }];

@@ -5,7 +5,7 @@ import { spellPattern } from './spelling.js';
 
 export const ROBOTS_LIMIT_BYTES = 500 * 1024;
 
-export interface Rule {
+export interface RobotsRule {
   allows: boolean;
   pattern: string;
   /** The line as it is written, without its comment. */
@@ -22,7 +22,7 @@ export interface Audience {
 /** A Crawl-delay does not end a group, so audiences with different delays can share their rules. */
 export interface Group {
   audiences: Audience[];
-  rules: Rule[];
+  rules: RobotsRule[];
 }
 
 export interface Robots {

@@ -5,22 +5,15 @@ import type { Outcome } from '../../contract/scan.js';
 import type { Settings } from '../../contract/settings.js';
 import { looksBinary } from '../../extract/decode.js';
 import { READ_LIMIT_BYTES } from '../../extract/extract.js';
+import { HTML_TYPES } from '../../extract/format.js';
 import { saysNofollow } from '../../extract/links.js';
 import { derivationKey } from '../../fingerprint/analysis.js';
 import { md5 } from '../../fingerprint/md5.js';
 import type { FetchRecord } from '../../store/scans.js';
 import type { PageRow, Reader } from '../../store/store.js';
-import { normaliseUrl } from '../../text/url.js';
+import { LONGEST_URL, normaliseUrl } from '../../text/url.js';
 import { contentTypeOf } from '../fetch/content-type.js';
-import {
-  LONGEST_PAGE_URL,
-  TOO_LONG_FOR_A_PAGE,
-  answered,
-  isPermanent,
-  isServed,
-  locationOf,
-  readStart,
-} from '../fetch/replies.js';
+import { TOO_LONG_FOR_A_PAGE, answered, isPermanent, isServed, locationOf, readStart } from '../fetch/replies.js';
 import { FetchFailure, type Reply } from '../fetch/transport.js';
 import { instantOf } from '../sitemap/instant.js';
 import { AS_PAGE, type Fetcher } from './fetcher.js';
@@ -43,7 +36,6 @@ export interface Asker {
   inTurn<Result>(work: () => Promise<Result>): Promise<Result>;
 }
 
-const HTML_TYPES = ['text/html', 'application/xhtml+xml'];
 const UNKNOWN_TYPES = ['', 'application/octet-stream', 'binary/octet-stream', 'application/unknown', 'unknown/unknown'];
 const STARTS_AS_HTML = /^\s*<(?:!doctype html|!--|html|head|body)/i;
 const SITEMAP_ADVICE = '; a sitemap is read only if it is scanned itself, or listed in an index';
@@ -61,7 +53,8 @@ export const without = (outcome: Outcome, detail: string | null, wasAsked = true
 });
 
 /** The page that is stored for a URL. A CMS may have stored it under an id of its own. */
-export async function pageAt(reader: Reader, collection: number, url: string): Promise<PageRow | undefined> {
+/** Of several pages at a URL, the one that also has it as its id. */
+export async function ownPageAt(reader: Reader, collection: number, url: string): Promise<PageRow | undefined> {
   const page = await reader.page(collection, url);
   return page ?? (await reader.pageRows((await reader.pagesAt(collection, url)).slice(0, 1))).at(0);
 }
@@ -102,7 +95,7 @@ const isRespelling = (target: string, url: string): boolean => target !== url &&
 async function stillKnown(job: Job, reader: Reader, url: string, settings: Settings): Promise<FetchRecord | undefined> {
   const record = await reader.scans.fetchRecord(job.collection, url);
   if (record === undefined || (record.etag ?? record.lastModified) === null) return undefined;
-  const page = await pageAt(reader, job.collection, url);
+  const page = await ownPageAt(reader, job.collection, url);
   const hasLinks = record.links !== null || !job.progress.followsLinks;
   if (page === undefined || !hasLinks) return undefined;
   const basis = basisOf(job, page, settings);
@@ -130,7 +123,7 @@ async function ask(asker: Asker, spelling: string, question: Question): Promise<
           ? { kind: 'notModified', fetched: known, basis: known.basis }
           : undefined;
       const to = locationOf(reply, spelling);
-      if (to !== undefined && to.length > LONGEST_PAGE_URL) return without('failed', TOO_LONG_FOR_A_PAGE);
+      if (to !== undefined && to.length > LONGEST_URL) return without('failed', TOO_LONG_FOR_A_PAGE);
       if (to !== undefined) return { kind: 'redirect', to, isPermanent: isPermanent(reply) };
       if (isServed(status)) return pageOf(asker, reply, question);
       const outcome = status === 404 || status === 410 ? 'gone' : status === 204 ? 'skipped' : 'failed';

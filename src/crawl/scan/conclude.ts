@@ -1,5 +1,6 @@
+import { pagesReadBy } from '../../contract/scan.js';
 import type { Ledger } from './ledger.js';
-import { foundBy, pagesReadBy } from './plan.js';
+import { foundBy } from './plan.js';
 
 /** Ends a scan that has no URL left. */
 export async function conclude(ledger: Ledger): Promise<void> {

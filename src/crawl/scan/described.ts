@@ -1,8 +1,9 @@
 import type { CrawlOptions, Scan } from '../../contract/scan.js';
 import type { ScanPlan, StoredScan } from '../../store/scans.js';
+import { iso } from '../../text/time.js';
 import { USER_AGENT, foundBy } from './plan.js';
 
-const instant = (time: number | null): string | null => (time === null ? null : new Date(time).toISOString());
+const instant = (time: number | null): string | null => (time === null ? null : iso(time));
 
 export function optionsOf(plan: ScanPlan): CrawlOptions {
   const { concurrency, followLinks, include, exclude, userAgent, ignoreRobots } = plan;
@@ -22,7 +23,7 @@ export function described({ id, status, plan, progress, createdAt, startedAt, fi
   return {
     ...{ id, status, url: plan.url, maxPages: plan.maxPages, ...optionsOf(plan) },
     ...{ found: foundBy(progress), counts, sitemaps, errors, omittedErrors, notes },
-    createdAt: new Date(createdAt).toISOString(),
+    createdAt: iso(createdAt),
     startedAt: instant(startedAt),
     finishedAt: instant(finishedAt),
   };

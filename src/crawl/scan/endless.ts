@@ -1,6 +1,6 @@
 // Bounds the URL spaces that have no end: calendars, filters, session ids, and relative links that pile up.
 import { LRUCache } from 'lru-cache';
-import { pathAndQueryOf, pathOf } from './scope.js';
+import { pathAndQueryOf, pathOf } from '../../text/url.js';
 
 /** Links beyond this many URLs are not followed, unless `maxPages` asks for more. */
 export const MOST_FOUND_BY_LINKS = 500_000;

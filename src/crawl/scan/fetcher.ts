@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { normaliseUrl } from '../../text/url.js';
+import { normaliseUrl, originOf } from '../../text/url.js';
 import { LONGEST_WAIT_MS } from '../fetch/host-gate.js';
 import type { PoliteTransport } from '../fetch/polite.js';
 import type { Get } from '../fetch/replies.js';
@@ -9,7 +9,7 @@ import { policyFor, type RobotsPolicy } from '../robots/match.js';
 import { parseRobots } from '../robots/parse.js';
 import type { Job } from './job.js';
 import type { Credentials } from './plan.js';
-import { isSameSite, isSubsite, originOf } from './scope.js';
+import { isSameSite, isSubsite } from './scope.js';
 
 type Manner = Pick<Ask, 'silenceMs' | 'patienceMs'> & { accept: string };
 
@@ -22,7 +22,7 @@ export const AS_PAGE: Manner = {
 /** Sitemaps are large, and often built while the request waits. */
 export const AS_SITEMAP: Manner = { accept: '*/*', silenceMs: 60_000, patienceMs: 300_000 };
 
-export const AS_ROBOTS: Manner = { ...AS_PAGE, accept: 'text/plain,*/*;q=0.1' };
+const AS_ROBOTS: Manner = { ...AS_PAGE, accept: 'text/plain,*/*;q=0.1' };
 
 /** RFC 9309 lets a robots.txt be used for a day. One that was unreachable is asked for again soon. */
 const ROBOTS_KEPT_MS = 24 * 3600_000;

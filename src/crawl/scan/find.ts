@@ -1,13 +1,14 @@
 // The first phase of a scan. Each step can be taken again, so after a crash it starts from the top.
 import { resolveLink } from '../../extract/links.js';
-import { LONGEST_PAGE_URL, TOO_LONG_FOR_A_PAGE } from '../fetch/replies.js';
+import { LONGEST_URL, originOf, pathAndQueryOf, pathOf } from '../../text/url.js';
+import { TOO_LONG_FOR_A_PAGE } from '../fetch/replies.js';
 import { FetchFailure } from '../fetch/transport.js';
 import { NotASitemap } from '../sitemap/read.js';
 import type { Fetcher } from './fetcher.js';
 import type { Job } from './job.js';
 import { foundBy } from './plan.js';
 import { skipPending } from './queue.js';
-import { isSameSite, originOf, pathAndQueryOf, pathOf, rootOf } from './scope.js';
+import { isSameSite, rootOf } from './scope.js';
 import { readOneSitemap, readPendingSitemaps, recordReading, type Reading } from './sitemaps.js';
 
 const USUAL_NAMES = [
@@ -52,7 +53,7 @@ async function openStart(job: Job, fetcher: Fetcher, url: string): Promise<void>
     const detail = `leads for now to ${originOf(reached)}, as to a login. Give credentials, or scan that address.`;
     return job.change((ledger) => ledger.error(url, detail));
   }
-  if (reached.length > LONGEST_PAGE_URL) return job.change((ledger) => ledger.error(url, TOO_LONG_FOR_A_PAGE));
+  if (reached.length > LONGEST_URL) return job.change((ledger) => ledger.error(url, TOO_LONG_FOR_A_PAGE));
   const root = { ...rootOf(url, reached), isDiverted: !isLasting };
   const named = (await fetcher.sitemapsNamedFor(root.url)).flatMap(
     (written) => resolveLink(written, `${originOf(root.url)}/`) ?? [],

@@ -3,7 +3,7 @@ import { pace } from '../../store/pace.js';
 import { ENOUGH_WORDS } from '../../match/verdict.js';
 import type { ScanUrl } from '../../store/scans.js';
 import type { Reader } from '../../store/store.js';
-import { pageAt } from './answer.js';
+import { ownPageAt } from './answer.js';
 import { BarrenShapes, MOST_FOUND_BY_LINKS, endlessByAddress } from './endless.js';
 import type { Job } from './job.js';
 import type { Ledger } from './ledger.js';
@@ -74,7 +74,7 @@ export class Follower {
 }
 
 export async function isBarren(reader: Reader, collection: number, url: string): Promise<boolean> {
-  const page = await pageAt(reader, collection, url);
+  const page = await ownPageAt(reader, collection, url);
   if (page === undefined || page.words < ENOUGH_WORDS) return page !== undefined;
   if (!page.sampled) return false;
   return (await reader.pairsOf(collection, page.key)).some(({ similarity }) => similarity >= BARREN_SIMILARITY);

@@ -59,5 +59,3 @@ export const noProgress = ({ followLinks }: ScanPlan): ScanProgress => ({
 });
 
 export const foundBy = ({ counts }: ScanProgress): number => OUTCOMES.reduce((sum, name) => sum + counts[name], 0);
-
-export const pagesReadBy = ({ counts }: ScanProgress): number => counts.stored + counts.unchanged;

@@ -1,11 +1,11 @@
 import type { Editor } from '../../catalog/editor.js';
 import { underSettings, type Incoming } from '../../catalog/intake.js';
-import type { Outcome } from '../../contract/scan.js';
+import { isRead, type Outcome } from '../../contract/scan.js';
 import type { Settings } from '../../contract/settings.js';
 import { ENOUGH_WORDS } from '../../match/verdict.js';
 import type { ScanUrl } from '../../store/scans.js';
 import type { PageRow } from '../../store/store.js';
-import { basisOf, behind, pageAt } from './answer.js';
+import { basisOf, behind, ownPageAt } from './answer.js';
 import type { Job } from './job.js';
 import type { Ledger } from './ledger.js';
 import { absorb, changeOf } from './trifles.js';
@@ -21,8 +21,6 @@ interface Result {
   outcome: Outcome;
   detail: string | null;
 }
-
-const isRead = ({ outcome }: Result): boolean => outcome === 'stored' || outcome === 'unchanged';
 
 /** Writes what visits found, within one transaction: pages, their fetch records, and the URLs' outcomes. */
 export class Recorder {
@@ -57,9 +55,9 @@ export class Recorder {
 
   async #settle(row: ScanUrl, answer: Visit['answer']): Promise<Result> {
     const result = await this.#apply(row, answer);
-    if (isRead(result)) await this.#tally(row.url);
+    if (isRead(result.outcome)) await this.#tally(row.url);
     await this.#noteAddress(row, result.outcome, null);
-    const isUnlisted = row.via === 'earlierScan' && isRead(result);
+    const isUnlisted = row.via === 'earlierScan' && isRead(result.outcome);
     await this.#ledger.settle(
       row,
       result.outcome,
@@ -157,16 +155,16 @@ export class Recorder {
     const copy = await this.#pageAt(row.url);
     const staysStored = copy !== undefined && !(await this.#isReplaced(row.url, copy, target, hasMoved, end));
     if (!staysStored) await this.#remove(row.url);
-    if (copy !== undefined && hasMoved && isRead(end))
+    if (copy !== undefined && hasMoved && isRead(end.outcome))
       await this.#ledger.writer.sites.moveChoice(this.#job.collection, row.url, target);
-    const outcome = isRead(end) ? 'redirected' : end.outcome === 'gone' && staysStored ? 'failed' : end.outcome;
+    const outcome = isRead(end.outcome) ? 'redirected' : end.outcome === 'gone' && staysStored ? 'failed' : end.outcome;
     await this.#noteAddress(row, outcome, target);
-    return this.#ledger.settle(row, outcome, isRead(end) ? target : `leads to ${target}: ${end.detail}`);
+    return this.#ledger.settle(row, outcome, isRead(end.outcome) ? target : `leads to ${target}: ${end.detail}`);
   }
 
   async #isReplaced(url: string, copy: PageRow, target: string, hasMoved: boolean, end: Result): Promise<boolean> {
     if (end.outcome === 'failed' || end.outcome === 'blocked') return false;
-    if (hasMoved || (isRead(end) && (await this.#isDuplicate(copy, await this.#pageAt(target))))) return true;
+    if (hasMoved || (isRead(end.outcome) && (await this.#isDuplicate(copy, await this.#pageAt(target))))) return true;
     return ((await this.#absence(url)) ?? 0) > LONGEST_ABSENCE_MS;
   }
 
@@ -185,6 +183,6 @@ export class Recorder {
   }
 
   #pageAt(url: string): Promise<PageRow | undefined> {
-    return pageAt(this.#ledger.writer, this.#job.collection, url);
+    return ownPageAt(this.#ledger.writer, this.#job.collection, url);
   }
 }

@@ -1,10 +1,10 @@
+import { pagesReadBy } from '../../contract/scan.js';
 import { counted } from '../../text/figures.js';
 import { conclude } from './conclude.js';
 import { Crawl, type Share } from './crawl.js';
 import type { Fetcher } from './fetcher.js';
 import { findPages } from './find.js';
 import type { Job } from './job.js';
-import { pagesReadBy } from './plan.js';
 import { queueUnlisted, skipPending } from './queue.js';
 
 /** What a scan is run with. */

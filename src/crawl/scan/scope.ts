@@ -1,18 +1,12 @@
-// Which URLs a scan takes. Every URL here is normalised, so its path starts at the third slash.
+// Which URLs a scan takes. Every URL here is normalised.
 import type { ScanPlan } from '../../store/scans.js';
+import { originOf, pathAndQueryOf, pathOf } from '../../text/url.js';
 import { wildcardMatcher } from '../robots/pattern.js';
 
 const FILES =
   /\.(?:7z|apk|avif?|bmp|bz2|css|csv|deb|dmg|docx?|epub|exe|gif|gz|ico|ics|iso|jar|jpe?g|js|json|m4a|mov|mp[34]|msi|od[pst]|og[gv]|otf|pdf|png|pptx?|rar|rpm|rss|svg|tar|tgz|tiff?|ttf|txt|wasm|wav|web[mp]|woff2?|xlsx?|xml|xz|zip)$/i;
 
-const hostStart = (url: string): number => url.indexOf('//') + 2;
-const pathStart = (url: string): number => url.indexOf('/', hostStart(url));
-
-export const pathAndQueryOf = (url: string): string => url.slice(pathStart(url));
-export const pathOf = (url: string): string => pathAndQueryOf(url).split('?', 1)[0];
-export const originOf = (url: string): string => url.slice(0, pathStart(url));
-
-const siteOf = (url: string): string => url.slice(hostStart(url), pathStart(url)).replace(/^www\./, '');
+const siteOf = (url: string): string => originOf(url).replace(/^\w+:\/\/(?:www\.)?/, '');
 
 /** The scheme and "www." make no other site: their copies of a page are among the duplicates to be found. */
 export const isSameSite = (a: string, b: string): boolean => siteOf(a) === siteOf(b);

@@ -1,6 +1,5 @@
-import { normaliseUrl } from '../../text/url.js';
+import { LONGEST_URL, normaliseUrl } from '../../text/url.js';
 
-const LONGEST_URL = 2048;
 const TOO_LONG = 'is longer than 2,048 characters';
 
 /** The shapes of text that is meant as an address. A `host` is one such as "www.example.com/a". */

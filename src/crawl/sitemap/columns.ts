@@ -38,7 +38,7 @@ export function columnOf(rows: Row[], wanted: string | undefined): Column {
   return { index, header, doubt: `has ${best.length} columns of URLs, and ${name} was read; --column chooses another` };
 }
 
-export function noAddressIn(rows: Row[]): string {
+function noAddressIn(rows: Row[]): string {
   const start = rows.length === 0 ? '' : `; it starts with ${quoted(rows[0].cells.join(' '))}`;
   return `is not a sitemap, and has no line or cell that is a URL${start}`;
 }

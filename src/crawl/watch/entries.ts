@@ -1,10 +1,10 @@
 // What being found, and being fetched, make of a URL's entry in the backlog.
-import type { Outcome } from '../../contract/scan.js';
+import { isRead, type Outcome } from '../../contract/scan.js';
 import type { ScanUrl, Via } from '../../store/scans.js';
 import type { BacklogEntry, WatchState } from '../../store/watches.js';
+import { DAY_MS, HOUR_MS } from '../../text/time.js';
 import { NO_HISTORY, observed } from './change-rate.js';
 import { checked, listedWith } from './lastmod.js';
-import { DAY_MS, HOUR_MS } from './time.js';
 
 const FIRST_RETRY_MS = HOUR_MS;
 
@@ -26,12 +26,10 @@ export interface Result extends Pick<ScanUrl, 'url' | 'outcome' | 'detail'> {
   hasChanged: boolean;
 }
 
-export const isPage = (outcome: Outcome): boolean => outcome === 'stored' || outcome === 'unchanged';
-
 /** A page that the site still names may be missing only for a while. */
 const isSetback = ({ via, hint, outcome: before, failures }: BacklogEntry, outcome: Outcome): boolean =>
   outcome === 'gone'
-    ? via !== 'earlierScan' && (isPage(before) || failures > 0 || (via === 'list' && hint === 'new'))
+    ? via !== 'earlierScan' && (isRead(before) || failures > 0 || (via === 'list' && hint === 'new'))
     : outcome === 'failed' || outcome === 'blocked';
 
 /** With `fetchedAt` if a scan has stored the page. It is yet to be scheduled. */
@@ -76,5 +74,5 @@ export function fetched(entry: BacklogEntry, result: Result, state: WatchState, 
 export function isSpent({ via, outcome, failures, exposure }: BacklogEntry): boolean {
   if (via === 'list' || via === 'root') return false;
   if (failures > 0) return failures >= MOST_FAILURES;
-  return via === 'earlierScan' || (!isPage(outcome) && exposure >= DEAD_LINK_DAYS);
+  return via === 'earlierScan' || (!isRead(outcome) && exposure >= DEAD_LINK_DAYS);
 }

@@ -1,10 +1,10 @@
 // Hands the scheduler what a round's scan has fetched and found.
 import { walk } from '../../catalog/walk.js';
+import { isRead } from '../../contract/scan.js';
 import type { ScanUrl } from '../../store/scans.js';
 import { MOST_FOUND_BY_LINKS, barrenAllowance } from '../scan/endless.js';
 import { isBarren } from '../scan/follower.js';
 import type { Job } from '../scan/job.js';
-import { isPage } from './entries.js';
 import { drop, type Scheduler } from './scheduler.js';
 
 /** A link that was refused is `skipped` too, but was never asked for. */
@@ -48,7 +48,7 @@ function fruitfulAmong({ catalog, collection }: Job, results: ScanUrl[]): Promis
   return catalog.store.read(async (reader) => {
     const fruitful: ScanUrl[] = [];
     for (const row of results)
-      if (row.via === 'barrenLink' && isPage(row.outcome) && !(await isBarren(reader, collection, row.url)))
+      if (row.via === 'barrenLink' && isRead(row.outcome) && !(await isBarren(reader, collection, row.url)))
         fruitful.push({ ...row, via: 'link' });
     return fruitful;
   });

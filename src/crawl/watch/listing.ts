@@ -1,6 +1,7 @@
 // A round that reads the sitemaps.
 import type { ScanProgress } from '../../store/scans.js';
 import type { StoredWatch } from '../../store/watches.js';
+import { DAY_MS, HOUR_MS, startOfNextDay } from '../../text/time.js';
 import { Postponed } from '../fetch/transport.js';
 import type { Fetcher } from '../scan/fetcher.js';
 import { findPages } from '../scan/find.js';
@@ -11,7 +12,6 @@ import { harvest } from './harvest.js';
 import type { Meter } from './meter.js';
 import { scheduled } from './priority.js';
 import type { Scheduler } from './scheduler.js';
-import { DAY_MS, HOUR_MS, startOfNextDay } from './time.js';
 
 const SHORTEST_PAUSE_MS = HOUR_MS;
 const PAUSE_MS_PER_URL = 100;

@@ -4,8 +4,8 @@ import { Importance } from '../../catalog/importance.js';
 import { walk } from '../../catalog/walk.js';
 import type { Reader, StoredCollection } from '../../store/store.js';
 import type { BacklogEntry, StoredWatch } from '../../store/watches.js';
+import { DAY_MS } from '../../text/time.js';
 import { needOf, priceFor, scheduled, weightOf, type Need } from './priority.js';
-import { DAY_MS } from './time.js';
 
 /** A plan reads every URL, so a large backlog follows the collection's changes less closely. */
 const ALWAYS_PLANNED_URLS = 1000;

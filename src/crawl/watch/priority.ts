@@ -5,11 +5,11 @@
 // priority, and the value that it reaches at each fetch is the price.
 import type { Standing } from '../../catalog/importance.js';
 import type { BacklogEntry } from '../../store/watches.js';
+import { DAY_MS } from '../../text/time.js';
 import { rateOf } from './change-rate.js';
 import { isHinted, isVouchedFor } from './lastmod.js';
 import { sweepDays, type Terms } from './threshold.js';
 import { TIER_DAYS, nearestTier } from './tiers.js';
-import { DAY_MS } from './time.js';
 
 /** However large the budget, a page of average importance is fetched no more than four times for each change. */
 const FETCHES_PER_CHANGE = 4;

@@ -1,6 +1,6 @@
 // The daily budget. It comes in evenly, so that the morning does not spend what the evening's pages need.
 import type { Purse } from '../../store/watches.js';
-import { DAY_MS, startOfNextDay } from './time.js';
+import { DAY_MS, startOfNextDay } from '../../text/time.js';
 
 const MOST_SAVED_DAYS = 1 / 4;
 

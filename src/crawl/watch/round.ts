@@ -1,4 +1,5 @@
 // One round of a watch: a scan that reads the sitemaps, or fetches the URLs whose turn it is.
+import { MINUTE_MS, type Clock } from '../../text/time.js';
 import type { Transport } from '../fetch/transport.js';
 import { Crawl } from '../scan/crawl.js';
 import type { Job } from '../scan/job.js';
@@ -9,7 +10,6 @@ import { list } from './listing.js';
 import { Meter } from './meter.js';
 import { leftToday } from './purse.js';
 import { Scheduler } from './scheduler.js';
-import { MINUTE_MS, type Clock } from './time.js';
 
 export const ROUND_PAUSE_MS = 5 * MINUTE_MS;
 

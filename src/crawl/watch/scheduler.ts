@@ -4,13 +4,13 @@ import { existingCollection } from '../../catalog/collections.js';
 import { pace } from '../../store/pace.js';
 import type { Store, Writer } from '../../store/store.js';
 import type { BacklogEntry, StoredWatch } from '../../store/watches.js';
+import { MINUTE_MS, startOfNextDay, type Clock } from '../../text/time.js';
 import { fetched, isSpent, newEntry, sighted, type Result, type Sighting } from './entries.js';
 import { isHeeded } from './lastmod.js';
 import { needsPlan, planFor, replanned } from './planning.js';
 import { scheduled } from './priority.js';
 import { allowanceOf, charged, leftToday, purseAt } from './purse.js';
 import { longestWaitMs, noteResponses, thresholdAt } from './threshold.js';
-import { MINUTE_MS, startOfNextDay, type Clock } from './time.js';
 
 const ENTRIES_AT_ONCE = 1000;
 

@@ -1,10 +1,10 @@
 // Why a watched URL is not being fetched, and until when.
 import type { BacklogUrl, Wait } from '../../contract/watch.js';
 import type { BacklogEntry, StoredWatch } from '../../store/watches.js';
+import { DAY_MS, iso } from '../../text/time.js';
 import { priorityAt } from './priority.js';
 import { affordableAt, purseAt } from './purse.js';
 import { longestWaitMs, responseMsAt, sunkAt, thresholdAt, usualThreshold } from './threshold.js';
-import { DAY_MS, iso } from './time.js';
 
 export type Waiting = Pick<BacklogUrl, 'waiting' | 'why' | 'nextFetchAt'>;
 

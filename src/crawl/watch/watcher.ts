@@ -4,12 +4,12 @@ import type { Catalog } from '../../catalog/catalog.js';
 import type { StoredScan } from '../../store/scans.js';
 import type { Reader, Writer } from '../../store/store.js';
 import type { StoredWatch } from '../../store/watches.js';
+import { type Clock } from '../../text/time.js';
 import { deleteScan } from '../prune.js';
 import { hold, isUnheld, newHolder } from '../scan/lease.js';
 import { noProgress } from '../scan/plan.js';
 import type { Scanner } from '../scanner.js';
 import { ROUND_PAUSE_MS, roundCourse } from './round.js';
-import type { Clock } from './time.js';
 
 const ROUNDS_AT_ONCE = 4;
 const WATCHES_LOOKED_AT = 100;

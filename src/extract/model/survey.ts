@@ -5,14 +5,14 @@ import type { Block } from '../line.js';
 import type { Outline } from '../outline.js';
 import { isMostlyLinks, subtreeSums } from '../prose.js';
 import type { BlockReason } from '../reasons.js';
-import type { Ruling } from '../rules.js';
+import type { RuleResult } from '../rules.js';
 import { shapeOf, type Shape } from '../shape.js';
 import { findHeadline, type Headline } from './headline.js';
 import { groupSizes, groupsOf } from './series.js';
 
 export interface Survey {
   outline: Outline;
-  ruling: Ruling;
+  ruling: RuleResult;
   headline: Headline;
   /** The blocks that the model judges. The rules are sure that the others are not main text. */
   open: number[];
@@ -40,7 +40,7 @@ const NO_SHAPE = shapeOf('');
 const FEWEST_ITEMS = 3;
 const LONGEST_MENU_ENTRY = 30;
 
-export function surveyOf(outline: Outline, ruling: Ruling): Survey {
+export function surveyOf(outline: Outline, ruling: RuleResult): Survey {
   const { blocks, containers } = outline;
   const open: number[] = [];
   const shapes: Shape[] = [];

@@ -15,7 +15,7 @@ const fileBody: Body<TrafficFile> = {
     'text/plain': { schema: z.string() },
     'application/octet-stream': { schema: z.string().meta({ format: 'binary' }) },
   },
-  read: async (arrival) => ({ chunks: fileOf(arrival), contentType: contentTypeOf(arrival.request) }),
+  read: async (received) => ({ chunks: fileOf(received), contentType: contentTypeOf(received.request) }),
 };
 
 export function trafficRoutes(api: Api, catalog: Catalog): void {
@@ -31,8 +31,8 @@ export function trafficRoutes(api: Api, catalog: Catalog): void {
       body: fileBody,
       responses: { 200: answer('What was counted, and what was not.', TrafficResult) },
     },
-    async (c, { params, query, body, arrival }) =>
-      c.json(await importTraffic(catalog, params.collection, body, query.site).finally(() => discardRest(arrival))),
+    async (c, { params, query, body, received }) =>
+      c.json(await importTraffic(catalog, params.collection, body, query.site).finally(() => discardRest(received))),
   );
 
   api.route(

@@ -21,7 +21,7 @@ const exportBody: Body<AsyncIterable<Uint8Array>> = {
     [NDJSON]: linesOf(ExportRecord),
     'application/octet-stream': { schema: z.string().meta({ format: 'binary' }) },
   },
-  read: async (arrival) => fileOf(arrival),
+  read: async (received) => fileOf(received),
 };
 
 export function transferRoutes(api: Api, catalog: Catalog, admission: Admission): void {
@@ -62,7 +62,7 @@ export function transferRoutes(api: Api, catalog: Catalog, admission: Admission)
       body: exportBody,
       responses: { 200: answer('What was imported.', ImportResult) },
     },
-    async (c, { params, query, body, arrival }) =>
-      c.json(await importCollection(catalog, params.collection, body, query).finally(() => discardRest(arrival))),
+    async (c, { params, query, body, received }) =>
+      c.json(await importCollection(catalog, params.collection, body, query).finally(() => discardRest(received))),
   );
 }

@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import type { KnownUrls, Match, Origins } from '../known-urls.js';
+import type { KnownUrls, KnownUrl, Origins } from '../known-urls.js';
 import type { LoggedRequest } from './request.js';
 
 const ABSOLUTE = /^(https?:\/\/[^/?#]*)\/?(.*)$/is;
@@ -28,7 +28,7 @@ export class Locator {
     this.#hasHostField = sample.some(({ possibleHost }) => possibleHost && this.#origins.memo(possibleHost).length > 0);
   }
 
-  locate({ target, host, possibleHost }: LoggedRequest): Match | 'ambiguous' | undefined {
+  locate({ target, host, possibleHost }: LoggedRequest): KnownUrl | 'ambiguous' | undefined {
     const { origin, path } = partsOf(target);
     if (!path.startsWith('/')) return undefined;
     const named = origin ?? host ?? (this.#hasHostField ? possibleHost : undefined) ?? this.site;

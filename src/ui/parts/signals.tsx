@@ -1,6 +1,7 @@
 // The fingerprints of two pages: their keywords, their segments and the five variants.
 import type { Child } from 'hono/jsx';
 import type { Side, SideBySide } from '../../contract/evidence.js';
+import { VARIANTS } from '../../match/methods.js';
 import { counted, grouped } from '../../text/figures.js';
 import { METHOD_NAMES } from '../wording.js';
 import { Badge, Card, Hidden, Table, type Part } from './basics.js';
@@ -78,8 +79,6 @@ export function Keywords({ pages }: { pages: Record<string, Pick<Side, 'keywords
     </table>
   );
 }
-
-const VARIANTS = ['summary', 'keywordOrder', 'keywordSet', 'keywordOrderWeighted', 'keywordSetWeighted'] as const;
 
 function Variants({ sides: { a, b, comparison } }: { sides: SideBySide }): Part {
   const { signals } = comparison;

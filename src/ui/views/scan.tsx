@@ -1,5 +1,5 @@
 import type { List } from '../../contract/answers.js';
-import { OUTCOMES, isUnfinished, type Outcome, type Scan, type ScannedUrl } from '../../contract/scan.js';
+import { OUTCOMES, isRead, isUnfinished, type Outcome, type Scan, type ScannedUrl } from '../../contract/scan.js';
 import { counted, grouped } from '../../text/figures.js';
 import { Badge, Card, Empty, Notes, Table, Time, type Part, type Tone } from '../parts/basics.js';
 import { FetchErrors } from '../parts/fetch-errors.js';
@@ -116,7 +116,6 @@ function Progress({ scan }: { scan: Scan }): Part {
 function Urls({ scan, urls, outcome }: { scan: Scan; urls: List<ScannedUrl>; outcome: Outcome | undefined }): Part {
   const { places } = useVisit();
   const outcomes = OUTCOMES.filter((one) => scan.counts[one] > 0 || one === outcome);
-  const isRead = (row: ScannedUrl): boolean => row.outcome === 'stored' || row.outcome === 'unchanged';
   const download = (
     <a class="button small" href={places.to('exports/scan.csv', { scan: scan.id, outcome })}>
       Export as CSV
@@ -144,13 +143,13 @@ function Urls({ scan, urls, outcome }: { scan: Scan; urls: List<ScannedUrl>; out
               look: 'main',
               cell: (row) => (
                 <div class="page-name">
-                  {isRead(row) ? <PageLink id={row.url} /> : <WebLink url={row.url} />}
+                  {isRead(row.outcome) ? <PageLink id={row.url} /> : <WebLink url={row.url} />}
                   {row.detail !== null && (
                     <small>
                       {row.outcome === 'redirected' ? ['To ', <Address url={row.detail} />] : <bdi>{row.detail}</bdi>}
                     </small>
                   )}
-                  {!isRead(row) && row.outcome !== 'pending' && row.foundIn !== null && (
+                  {!isRead(row.outcome) && row.outcome !== 'pending' && row.foundIn !== null && (
                     <small>
                       Found in <WebLink url={row.foundIn} />
                     </small>

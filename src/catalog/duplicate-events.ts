@@ -37,7 +37,7 @@ export async function duplicatesOf(
 }
 
 /** Finds the duplicates that one transaction's pages did not have before it, for the webhooks that ask for them. */
-export class DuplicateWatch {
+export class DuplicateEvents {
   readonly #writer: Writer;
   readonly #texts: TextCache;
   readonly #collection: StoredCollection;
@@ -55,9 +55,13 @@ export class DuplicateWatch {
   }
 
   /** Undefined if no one listens. */
-  static async on(writer: Writer, texts: TextCache, collection: StoredCollection): Promise<DuplicateWatch | undefined> {
+  static async on(
+    writer: Writer,
+    texts: TextCache,
+    collection: StoredCollection,
+  ): Promise<DuplicateEvents | undefined> {
     const hooks = await listenersOf(writer, collection.key, 'duplicate.found');
-    return hooks.length === 0 ? undefined : new DuplicateWatch(writer, texts, collection, hooks);
+    return hooks.length === 0 ? undefined : new DuplicateEvents(writer, texts, collection, hooks);
   }
 
   /** Call it before a page is stored, for each page that it replaces, or with none. */
