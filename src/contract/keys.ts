@@ -15,7 +15,7 @@ export const SESSION_SECONDS = 14 * 24 * 3600;
 const MOST_GRANTS = 100;
 
 export const Access = z
-  .record(z.union([z.literal(EVERY_COLLECTION), CollectionName]), z.enum(ROLES), {
+  .record(z.union([z.literal(EVERY_COLLECTION), CollectionName]), z.enum(ROLES).meta({ id: 'Role' }), {
     error: ({ code }) => (code === 'invalid_key' ? 'must be "*" or a collection name, in lower case' : undefined),
   })
   .refine((access) => Object.keys(access).length > 0, 'must name a collection, or "*" for all')
@@ -28,8 +28,9 @@ export const KeyRequest = z
   .strictObject({
     name: z
       .string()
-      .regex(/^[^\p{Cc}\p{Cs}]{1,100}$/u, 'must be 1 to 100 characters on one line')
-      .describe('What the key is for.'),
+      // As a `pattern`, it would reach generated clients, whose languages lack these classes.
+      .refine((name) => /^[^\p{Cc}\p{Cs}]{1,100}$/u.test(name), 'must be 1 to 100 characters on one line')
+      .describe('What the key is for, in 1 to 100 characters on one line.'),
     access: Access,
     rateLimit: rateLimit.default(DEFAULT_RATE_LIMIT),
   })

@@ -63,13 +63,28 @@ export const pageBody: Body<Page> = {
 };
 
 export const batchBody: Body<AsyncIterable<JsonLine>> = {
-  description: 'A Page a line. A line may have 32 MiB; the batch has no limit.',
-  content: { [NDJSON_TYPES[0]]: linesOf(Page) },
+  description: 'An array of up to 32 MiB; or a Page a line, each of up to 32 MiB, with no limit to the batch.',
+  content: { [JSON_TYPE]: { schema: z.array(Page) }, [NDJSON_TYPES[0]]: linesOf(Page) },
   async read(received) {
-    mediaTypeOf(received.request, NDJSON_TYPES);
-    return readJsonLines(streamOf(received), contentTypeOf(received.request));
+    const contentType = contentTypeOf(received.request);
+    return mediaTypeOf(received.request, [...NDJSON_TYPES, JSON_TYPE]) === JSON_TYPE
+      ? asLines(await readBytes(received), contentType)
+      : readJsonLines(streamOf(received), contentType);
   },
 };
+
+/** Generated clients can send only an array: they would encode a text of lines as one JSON string. */
+async function* asLines(bytes: Uint8Array, contentType: string): AsyncGenerator<JsonLine> {
+  const [bracket, brace] = [bytes.indexOf(0x5b), bytes.indexOf(0x7b)];
+  const startsWithObject = brace >= 0 && (bracket < 0 || brace < bracket);
+  const items = startsWithObject ? undefined : parseJson(bytes, jsonEncoding(bytes, contentType), 'The body');
+  if (!Array.isArray(items))
+    throw new Problem(
+      'unsupported_media_type',
+      `Content-Type: ${JSON_TYPE} is for an array of pages. For a page a line, send ${NDJSON_TYPES[0]}.`,
+    );
+  for (const [i, value] of items.entries()) yield { line: i + 1, bytes: bytes.length / items.length, value };
+}
 
 /** A body of any size, which is worked on as it arrives. */
 function streamOf({ request, ticket }: Received): AsyncGenerator<Uint8Array> {

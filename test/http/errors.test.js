@@ -56,7 +56,7 @@ test.each([
     'a=b',
     { 'content-type': 'application/x-www-form-urlencoded' },
   ],
-  [415, 'unsupported_media_type', /x-ndjson/, 'POST', `${NEW}/pages/batch`, [{ text }]],
+  [415, 'unsupported_media_type', /x-ndjson/, 'POST', `${NEW}/pages/batch`, { text }],
   [415, 'unsupported_media_type', /gzip/, 'POST', `${NEW}/pages`, text, { ...html, 'content-encoding': 'gzip' }],
   [404, 'collection_not_found', /"new"/, 'POST', `${NEW}/check`, { text }],
   [404, 'collection_not_found', /"new"/, 'GET', `${NEW}/clusters?format=csv`],

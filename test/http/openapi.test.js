@@ -27,7 +27,7 @@ test('a generated client gets a name for each body, a boolean for each switch, a
     operations
       .flatMap(({ requestBody, responses }) => [requestBody, ...Object.values(responses)])
       .flatMap((body) => body?.content?.[type]?.schema ?? []);
-  expect(schemasOf('application/json').filter(({ $ref }) => $ref === undefined)).toEqual([]);
+  expect(schemasOf('application/json').filter((schema) => (schema.items ?? schema).$ref === undefined)).toEqual([]);
 
   const rows = schemasOf('application/x-ndjson').map(({ type, description }) => [type, description.split('`')[1]]);
   expect(rows).toContainEqual(['string', 'Page']);
@@ -37,6 +37,26 @@ test('a generated client gets a name for each body, a boolean for each switch, a
     parameters.filter(({ schema }) => schema.type === 'boolean'),
   );
   expect(switches.map(({ name }) => name).sort()).toEqual(['blocks', 'replace', 'resolved', 'secrets']);
+});
+
+test('no pattern needs a flag or a class that only JavaScript has', async () => {
+  const document = JSON.stringify(await (await startService()).call('GET', '/openapi.json'));
+  const patterns = document.match(/"pattern":"[^"]*"/g);
+  expect(patterns.filter((pattern) => !pattern.endsWith('$"') || pattern.includes('\\p'))).toEqual([]);
+});
+
+test('a batch may be an array, in which a bad page costs only itself', async () => {
+  const { call, send } = await startService();
+  const pages = [{ id: 'a', text: article(1) }, { id: 'b' }, 7, { id: 'c', html: '<p>[High] water</p>' }];
+  expect(await call('POST', `${DEFAULT}/pages/batch`, pages)).toMatchObject({
+    created: 2,
+    errors: [{ line: 2 }, { line: 3 }],
+  });
+  const refusalOf = async (body) =>
+    (await send('POST', `${DEFAULT}/pages/batch`, body, { 'content-type': 'application/json' })).body.code;
+  expect(await refusalOf('{"text":"[1]"}\n{"text":"b"}')).toBe('unsupported_media_type');
+  expect(await refusalOf('[{"text":"a"},')).toBe('malformed_json');
+  expect((await call('GET', DEFAULT)).pages).toBe(2);
 });
 
 test('answers have exactly the documented fields', async () => {

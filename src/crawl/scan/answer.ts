@@ -53,7 +53,6 @@ export const without = (outcome: Outcome, detail: string | null, wasAsked = true
 });
 
 /** The page that is stored for a URL. A CMS may have stored it under an id of its own. */
-/** Of several pages at a URL, the one that also has it as its id. */
 export async function ownPageAt(reader: Reader, collection: number, url: string): Promise<PageRow | undefined> {
   const page = await reader.page(collection, url);
   return page ?? (await reader.pageRows((await reader.pagesAt(collection, url)).slice(0, 1))).at(0);
