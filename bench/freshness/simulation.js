@@ -6,7 +6,7 @@ import { inlineAnalyst } from '../../dist/catalog/analyst.js';
 import { closeCatalog, openCatalog } from '../../dist/catalog/catalog.js';
 import { WatchRequest } from '../../dist/contract/watch.js';
 import { Scheduler } from '../../dist/crawl/watch/scheduler.js';
-import { DAY_MS } from '../../dist/crawl/watch/time.js';
+import { DAY_MS } from '../../dist/text/time.js';
 import { putWatch } from '../../dist/crawl/watches.js';
 import { openSqliteStore } from '../../dist/store/sqlite/sqlite-store.js';
 import { pagesOf, roundRobinFetches, stalenessOf } from './world.js';

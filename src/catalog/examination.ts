@@ -15,16 +15,16 @@ const PAGE_FAULTS = {
   unreadable: 'cannot be read',
   altered: 'have another text than was stored',
   unindexed: 'are not found by their own fingerprints',
-  dangling: 'are linked to a page that is not in the collection',
-  misscored: 'have a link whose similarity is wrong',
-  unlinked: 'are not linked to a copy',
+  dangling: 'are paired with a page that is not in the collection',
+  misscored: 'are in a pair whose similarity is wrong',
+  unpaired: 'are not paired with a copy',
 };
 
 type PageFault = keyof typeof PAGE_FAULTS;
 
 const MOST_EXAMPLES = 5;
 
-/** Pages this similar are always linked, unless one of them was compared with only a sample. */
+/** Pages this similar are always paired, unless one of them was compared with only a sample. */
 const COPY_SIMILARITY = 0.9;
 const COPIES_TRIED = 3;
 
@@ -44,7 +44,7 @@ export interface Fault {
 export interface CollectionReport {
   name: string;
   pages: number;
-  /** The pages that wait to be derived again. They are read, but their fingerprints and links are not judged. */
+  /** The pages that wait to be derived again. They are read, but their fingerprints and pairs are not judged. */
   stalePages: number;
   faults: Fault[];
 }
@@ -99,7 +99,7 @@ class Examiner {
     const hits = await this.#lookUp(page, analysis).catch(undefinedIfDamaged);
     if (hits === undefined) return 'unindexed';
     // A partner that cannot be read is reported in its own turn.
-    return this.#linkFault(page, hits).catch(undefinedIfDamaged);
+    return this.#pairFault(page, hits).catch(undefinedIfDamaged);
   }
 
   async #read({ key }: PageRow): Promise<Analysis | undefined> {
@@ -135,7 +135,7 @@ class Examiner {
     return hits;
   }
 
-  async #linkFault(page: PageRow, hits: Hit<number>[]): Promise<PageFault | undefined> {
+  async #pairFault(page: PageRow, hits: Hit<number>[]): Promise<PageFault | undefined> {
     const pairs = await this.#reader.pairsOf(this.#collection.key, page.key);
     const partners = new Map((await this.#reader.pageRows(pairs.map(({ other }) => other))).map((p) => [p.key, p]));
     for (const pair of pairs) {
@@ -148,7 +148,7 @@ class Examiner {
     const strangers = rankCandidates(hits.filter(([, holder]) => holder !== page.key && !partners.has(holder)));
     for (const other of await this.#reader.pageRows(strangers.slice(0, COPIES_TRIED).map((one) => one.page))) {
       if (other.sampled || (other.url !== null && other.url === page.url)) continue;
-      if (((await this.#similarity(page, other)) ?? 0) >= COPY_SIMILARITY) return 'unlinked';
+      if (((await this.#similarity(page, other)) ?? 0) >= COPY_SIMILARITY) return 'unpaired';
     }
     return undefined;
   }
@@ -157,7 +157,7 @@ class Examiner {
     return Math.abs(((await this.#similarity(page, partner)) ?? similarity) - similarity) < ROUNDING;
   }
 
-  /** Undefined while the links of either page wait to be renewed. */
+  /** Undefined while the pairs of either page wait to be renewed. */
   async #similarity(a: PageRow, b: PageRow): Promise<number | undefined> {
     if (a.stale !== Stale.Nothing || b.stale !== Stale.Nothing) return undefined;
     return this.#texts.similarity(await this.#texts.masked(this.#reader, a), await this.#texts.masked(this.#reader, b));

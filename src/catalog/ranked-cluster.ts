@@ -5,7 +5,7 @@ import type { Resolver } from '../match/resolution.js';
 import { pace } from '../store/pace.js';
 import type { PageRow, Reader } from '../store/store.js';
 import { byCodePoint } from '../text/strings.js';
-import { Choices } from './choices.js';
+import { Choices, nameOf } from './choices.js';
 import type { Importance } from './importance.js';
 import { resolversOf } from './resolving.js';
 import type { Scope } from './scope.js';
@@ -61,7 +61,7 @@ export async function rankGroups(
       // From the least id of its pages, so that the same pages give the same cluster id in any database.
       id: md5(rows[0].id).slice(0, 16),
       pages: [page.key, ...rows.flatMap(({ key }) => (key === page.key ? [] : key))],
-      name: page.url ?? page.id,
+      name: nameOf(page),
       views: contenders.reduce((sum, { views }) => sum + (views ?? 0), 0),
       linkRank: contenders.reduce((sum, { linkRank }) => sum + linkRank, 0),
       primaryBy: ground,

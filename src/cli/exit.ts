@@ -18,7 +18,7 @@ Exit codes:
     1  check, compare or scan --fail-on found a duplicate, robots a forbidden URL, or doctor damage
     2  bad usage or input, or some pages could not be added
     3  the database, the service or the site could not be used
-  130  a scan was interrupted`;
+  130  a scan was interrupted or cancelled`;
 
 const UNAVAILABLE = new Set([
   'unreachable',

@@ -1,5 +1,5 @@
 // `--format` and `--output`, for the commands that can export a whole list.
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
 import type { ExportFormat } from '../client/inputs.js';
 import { Problem } from '../contract/problem.js';
 import { option } from './options.js';
@@ -19,11 +19,12 @@ const FORMAT_OF_EXTENSION = new Map<string, ExportFormat>([
 
 export const formatByName = (path: string): ExportFormat | undefined => FORMAT_OF_EXTENSION.get(extensionOf(path));
 
+/** `--output` is no variable: one that was set for a scan would have its file written over. */
 export const addExportOptions = (command: Command): Command =>
   command
     .addOption(option('--format <format>', 'export them all').choices(['csv', 'ndjson']).conflicts(['json', 'limit']))
     .addOption(
-      option('-o, --output <file>', 'export them all to this .csv or .ndjson file').conflicts(['json', 'limit']),
+      new Option('-o, --output <file>', 'export them all to this .csv or .ndjson file').conflicts(['json', 'limit']),
     )
     .hook('preAction', async () => {
       const options = command.opts<ExportOptions>();

@@ -121,7 +121,7 @@ describe('doctor', () => {
       [`DELETE FROM posting_log WHERE page = ${key('many199')}`, 'unindexed', 'many199'],
       [`DELETE FROM shingles WHERE page = ${key('crowd9')}`, 'unindexed', 'crowd9'],
       [`DELETE FROM signatures WHERE page = ${key('b')}`, 'unindexed', 'b'],
-      [`DELETE FROM pairs WHERE low = ${key('a')}`, 'unlinked', 'a'],
+      [`DELETE FROM pairs WHERE low = ${key('a')}`, 'unpaired', 'a'],
       [`UPDATE pairs SET high = ${key('c')} WHERE low = ${key('a')}`, 'misscored', 'a'],
       [`UPDATE pairs SET high = ${key('elsewhere')} WHERE low = ${key('a')}`, 'dangling', 'a'],
       ['UPDATE collections SET pages = pages + 1', 'miscounted'],

@@ -12,7 +12,7 @@ export const doctorCommand = (): Command =>
   new Command('doctor')
     .summary('verify a database')
     .description(
-      "Verify a database, also while it serves: a SQLite file's own structure, the format, and that each page is whole, is found by its fingerprints and is rightly linked. It changes nothing.",
+      "Verify a database, also while it serves: a SQLite file's own structure, the format, and that each page is whole, is found by its fingerprints and is rightly paired. It changes nothing.",
     )
     .addOption(dbOption())
     .addOption(jsonOption())

@@ -1,4 +1,4 @@
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import type { Client } from '../../client/client.js';
 import { REDIRECT_FORMATS, type RedirectFormat } from '../../contract/findings.js';
 import { Problem } from '../../contract/problem.js';
@@ -27,7 +27,7 @@ export const redirectsCommand = (): Command =>
         .choices(['redirect', 'all'])
         .default('redirect'),
     )
-    .addOption(option('-o, --output <file>', 'write them to this file'))
+    .addOption(new Option('-o, --output <file>', 'write them to this file'))
     .action(async (options: Options, command: Command) => {
       const { format, output } = options;
       if (format === undefined)
@@ -44,5 +44,6 @@ async function redirects(
   const file = await new Response(await client.exportRedirects(collection, format, { cures })).text();
   await writeOut(output, [file]);
   // The first line is the tally, which would else go unseen.
-  if (output !== undefined) warn(`${file.slice('# '.length, file.indexOf('\n'))} ${output} says where it goes.`);
+  if (output !== undefined)
+    warn(`${file.slice(file.indexOf(': ') + 2, file.indexOf('\n'))} ${output} says where it goes.`);
 }

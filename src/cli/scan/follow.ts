@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client } from '../../client/client.js';
 import { ServiceError } from '../../client/errors.js';
-import { isUnfinished, type Scan } from '../../contract/scan.js';
+import { isUnfinished, pagesReadBy, type Scan } from '../../contract/scan.js';
 import { counted } from '../../text/figures.js';
 import { warn } from '../print.js';
 import { Progress } from '../progress.js';
@@ -28,7 +28,7 @@ function duration(milliseconds: number): string {
 function progressLine(scan: Scan, pace: number): string {
   const { status, found, counts, sitemaps } = scan;
   if (status === 'queued') return 'Waiting for other scans to end';
-  if (found === 0 || (sitemaps.pending > 0 && counts.stored + counts.unchanged === 0))
+  if (found === 0 || (sitemaps.pending > 0 && pagesReadBy({ counts }) === 0))
     return `Finding pages: ${counted(found, 'URL')} in ${counted(sitemaps.read, 'sitemap')}`;
   const done = doneBy(scan);
   const bar = '#'.repeat(Math.floor((BAR_WIDTH * done) / found)).padEnd(BAR_WIDTH, '-');
@@ -67,7 +67,7 @@ export async function followScan(
         progress.clear();
         warn(note);
       }
-      if (scan.counts.stored + scan.counts.unchanged > 0) first ??= { at: answeredAt, done: doneBy(scan) };
+      if (pagesReadBy(scan) > 0) first ??= { at: answeredAt, done: doneBy(scan) };
       const elapsed = answeredAt - (first?.at ?? answeredAt);
       progress.show(
         progressLine(scan, elapsed < ESTIMATE_AFTER_MS ? 0 : (doneBy(scan) - (first?.done ?? 0)) / elapsed),

@@ -1,5 +1,13 @@
 import type { List } from '../../contract/answers.js';
-import { OUTCOMES, isRead, isUnfinished, type Outcome, type Scan, type ScannedUrl } from '../../contract/scan.js';
+import {
+  OUTCOMES,
+  isRead,
+  isUnfinished,
+  pagesReadBy,
+  type Outcome,
+  type Scan,
+  type ScannedUrl,
+} from '../../contract/scan.js';
 import { counted, grouped } from '../../text/figures.js';
 import { Badge, Card, Empty, Notes, Table, Time, type Part, type Tone } from '../parts/basics.js';
 import { FetchErrors } from '../parts/fetch-errors.js';
@@ -61,7 +69,7 @@ export const scanView: View = {
 function Progress({ scan }: { scan: Scan }): Part {
   const { places } = useVisit();
   const { found, counts, status, createdAt, finishedAt } = scan;
-  const [visited, read] = [found - counts.pending, counts.stored + counts.unchanged];
+  const [visited, read] = [found - counts.pending, pagesReadBy({ counts })];
   if (isUnfinished(scan)) {
     return (
       <Card

@@ -1,4 +1,5 @@
 import { ServiceError } from '../../client/errors.js';
+import { isRead } from '../../contract/scan.js';
 import type { BacklogList, Watch } from '../../contract/watch.js';
 import { counted, grouped } from '../../text/figures.js';
 import { Card, Empty, Figures, Notes, Table, Time, type Part } from '../parts/basics.js';
@@ -127,11 +128,7 @@ function Backlog({ list: { items, next, total } }: { list: BacklogList }): Part 
             look: 'main',
             cell: ({ url, why, outcome, waiting }) => (
               <div class="page-name">
-                {waiting === 'unwatched' || outcome === 'stored' || outcome === 'unchanged' ? (
-                  <PageLink id={url} />
-                ) : (
-                  <WebLink url={url} />
-                )}
+                {waiting === 'unwatched' || isRead(outcome) ? <PageLink id={url} /> : <WebLink url={url} />}
                 {isWatched && <small>{why}</small>}
               </div>
             ),
