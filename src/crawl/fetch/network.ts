@@ -108,7 +108,8 @@ async function* received({ statusCode: status, headers, body }: Dispatcher.Respo
       yield part;
     }
   } catch {
-    const buffered = (body.read() as Buffer | null) ?? Buffer.alloc(0);
+    // Without a size, Node 26 gives only the first chunk.
+    const buffered = (body.read(body.readableLength) as Buffer | null) ?? Buffer.alloc(0);
     if (buffered.length > 0) yield buffered;
     // undici fails a whole body if the server hangs up while its reader is busy, and a 304 that states a length.
     const isWhole = status === 204 || status === 304 || bytes + buffered.length === Number(headers['content-length']);
