@@ -273,7 +273,8 @@ describe('robots.txt', () => {
       { '/a': pageOf('a'), '/b': pageOf('b') },
       robots('User-agent: *\nCrawl-delay: 0.3'),
     );
-    expect(site.asked('/b')[0].at - site.asked('/a')[0].at).toBeGreaterThanOrEqual(250);
+    // Either page may come first.
+    expect(Math.abs(site.asked('/b')[0].at - site.asked('/a')[0].at)).toBeGreaterThanOrEqual(250);
     expect(notes[0]).toContain('0.3 s');
   });
 
