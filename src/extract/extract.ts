@@ -5,6 +5,7 @@ import type { Format } from './decode.js';
 import { explainBlocks, explainLines, type ExplainedBlock } from './explain.js';
 import type { IndexingTags } from './indexing.js';
 import { judgeBlocks } from './main-text.js';
+import type { Block } from './line.js';
 import type { Metadata } from './metadata.js';
 import { decodeModel } from './model/model.js';
 import { TRAINED } from './model/trained.js';
@@ -23,6 +24,10 @@ const model = once(() => decodeModel(TRAINED));
 
 export interface Extraction extends Metadata {
   text: string;
+  /** The page's own main heading, whether or not it is kept. */
+  headline: string | undefined;
+  /** The runs of blocks in `text` that may well be no part of the page's one running text. */
+  doubtful: { start: number; end: number }[];
   /** Every block of the page in order, kept or not. */
   blocks: ExplainedBlock[];
   /** The share of the main text that is in links. */
@@ -51,21 +56,24 @@ export interface ReadPage extends Omit<Extraction, 'blocks'> {
 export function readPage(content: string, format: Format, selection?: Selection): ReadPage {
   const read = firstBytes(content, READ_LIMIT_BYTES);
   const truncated = read.length < content.length;
-  if (format === 'text') return { text: read, listBlocks: () => explainLines(read), linkShare: 0, truncated };
-  return withScratch(() => readHtml(read, truncated, selection));
+  if (format !== 'text') return withScratch(() => readHtml(read, truncated, selection));
+  const listBlocks = (): ExplainedBlock[] => explainLines(read);
+  return { text: read, headline: undefined, doubtful: [], listBlocks, linkShare: 0, truncated };
 }
 
 function readHtml(html: string, truncated: boolean, selection: Selection | undefined): ReadPage {
   const outline = outlineOf(html, selection);
-  const reasons = judgeBlocks(outline, model());
+  const { reasons, headline, doubtful } = judgeBlocks(outline, model());
   const kept = outline.blocks.filter((_, index) => isKept(reasons[index]));
   const { title, description, lang, published } = outline.metadata;
   return {
-    title: title ?? headlineOf(outline),
+    title: title ?? firstH1(outline),
     description,
     lang,
     published,
     text: kept.map((block) => block.text).join('\n'),
+    headline: headline?.text,
+    doubtful: rangesOf(kept, doubtful),
     listBlocks: (withElements) => explainBlocks(outline, reasons, withElements),
     linkShare: linkShareOf(kept),
     truncated,
@@ -75,5 +83,21 @@ function readHtml(html: string, truncated: boolean, selection: Selection | undef
   };
 }
 
-const headlineOf = ({ blocks, setAside, containers }: Outline): string | undefined =>
+const firstH1 = ({ blocks, setAside, containers }: Outline): string | undefined =>
   [...blocks, ...setAside].find(({ container }) => containers[container].name === 'h1')?.text;
+
+/** Where some of the kept blocks lie in their text. Neighbours share a range. */
+function rangesOf(kept: Block[], some: ReadonlySet<Block>): Extraction['doubtful'] {
+  const ranges: Extraction['doubtful'] = [];
+  let start = 0;
+  for (const block of kept) {
+    const end = start + block.text.length;
+    if (some.has(block)) {
+      const last = ranges.at(-1);
+      if (last?.end === start - 1) last.end = end;
+      else ranges.push({ start, end });
+    }
+    start = end + 1;
+  }
+  return ranges;
+}

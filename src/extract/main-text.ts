@@ -1,4 +1,6 @@
 import { keepCaptionsAndLinks } from './fragment.js';
+import type { Block } from './line.js';
+import { mainHeading } from './main-heading.js';
 import { chancesOf, type Model } from './model/model.js';
 import { meetingPoints } from './model/series.js';
 import { surveyOf } from './model/survey.js';
@@ -25,21 +27,31 @@ const PROSE_OF_THREAD = 300;
 const PROSE_OF_INDEX = 400;
 const LINKS_OF_INDEX = 8;
 
-/** For each block, why it is main text or not. */
-export function judgeBlocks(outline: Outline, model: Model): BlockReason[] {
+export interface Judgement {
+  /** For each block, why it is main text or not. */
+  reasons: BlockReason[];
+  headline: Block | undefined;
+  /** The blocks that may well be no part of the page's one running text. */
+  doubtful: ReadonlySet<Block>;
+}
+
+export function judgeBlocks(outline: Outline, model: Model): Judgement {
   const { blocks, firstIncluded, isFragment } = outline;
-  if (firstIncluded !== undefined) {
-    return blocks.map((_, index) => (index < firstIncluded ? 'notIncluded' : 'included'));
-  }
   const ruling = applyRules(outline);
+  const headline = mainHeading(outline, ruling);
+  const doubtful = new Set<Block>();
+  if (firstIncluded !== undefined) {
+    return { reasons: blocks.map((_, i) => (i < firstIncluded ? 'notIncluded' : 'included')), headline, doubtful };
+  }
   const isForModel = !isFragment && blocks.length >= FEWEST_BLOCKS_FOR_MODEL && blocks.length <= MOST_BLOCKS_FOR_MODEL;
-  const kept = isForModel ? keptByModel(outline, ruling, model) : keptByRules(outline, ruling);
+  const kept = isForModel ? keptByModel(outline, ruling, model, doubtful) : keptByRules(outline, ruling);
   keepThread(outline, ruling, kept);
   keepIndexLinks(outline, ruling, kept, !isForModel);
   if (isFragment) keepCaptionsAndLinks(outline, ruling, kept);
-  return ruling.reasons.map((reason, index) =>
+  const reasons = ruling.reasons.map((reason, index) =>
     kept[index] ? 'content' : reason === 'content' ? 'boilerplate' : reason,
   );
+  return { reasons, headline, doubtful };
 }
 
 /** The best container may be only the longest section of a text, so all that shares an element with the headline stays. */
@@ -57,7 +69,7 @@ function keptByRules(outline: Outline, { reasons, root }: RuleResult): boolean[]
   });
 }
 
-function keptByModel(outline: Outline, ruling: RuleResult, model: Model): boolean[] {
+function keptByModel(outline: Outline, ruling: RuleResult, model: Model, doubtful: Set<Block>): boolean[] {
   const survey = surveyOf(outline, ruling);
   const chances = chancesOf(survey, model);
   const least = leastChance(survey.lengths, chances);
@@ -65,7 +77,7 @@ function keptByModel(outline: Outline, ruling: RuleResult, model: Model): boolea
   dropFooter(outline, ruling, kept);
   if (keptSum(survey.lengths, kept) < LEAST_TEXT)
     return kept.map((isKept, index) => isKept || ruling.reasons[index] === 'content');
-  trimAroundStory(survey, kept);
+  trimAroundStory(survey, kept, doubtful);
   fillGaps(survey, kept);
   return kept;
 }

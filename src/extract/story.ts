@@ -1,5 +1,6 @@
 // Corrections to the model's choice for a page with one running text. A duplicate finder needs that text to be the
 // same in every template, and the model's doubts come and go with the template.
+import type { Block } from './line.js';
 import { meetingPoints } from './model/series.js';
 import type { Survey } from './model/survey.js';
 import { subtreeEnd } from './prose.js';
@@ -35,7 +36,7 @@ export function fillGaps({ outline: { blocks, containers }, ruling }: Survey, ke
 }
 
 /** Outside the element that holds a headline and its paragraphs, drops teasers, furniture and what comes before. */
-export function trimAroundStory(survey: Survey, kept: boolean[]): void {
+export function trimAroundStory(survey: Survey, kept: boolean[], doubtful: Set<Block>): void {
   const holder = storyHolder(survey, kept);
   if (holder === undefined) return;
   const { outline, ruling, headline, items } = survey;
@@ -52,6 +53,7 @@ export function trimAroundStory(survey: Survey, kept: boolean[]): void {
     if (!kept[index] || (container >= holder && container < end)) return;
     const isBefore = isHeadlineSure && index < headline.block;
     if (isBefore || isFurniture(ruling.reasons[index]) || teasers.has(items[container])) kept[index] = false;
+    else doubtful.add(blocks[index]);
   });
 }
 

@@ -30,7 +30,7 @@ export function findHeadline({ blocks, containers, metadata, openGraph }: Outlin
   return { block: highest(claims), lead: highest(descriptionLikeness), titleLikeness, descriptionLikeness };
 }
 
-function likenesses(text: string | undefined, shapes: Shape[]): Float64Array {
+export function likenesses(text: string | undefined, shapes: Shape[]): Float64Array {
   const values = floats(shapes.length);
   const distinct = new Set(shapeOf(text ?? '').terms);
   if (distinct.size === 0) return values;

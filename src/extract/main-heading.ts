@@ -1,0 +1,30 @@
+import type { Block } from './line.js';
+import { likenesses } from './model/headline.js';
+import { highest } from './model/series.js';
+import type { Outline } from './outline.js';
+import { isMostlyLinks, measured } from './prose.js';
+import { isFurniture } from './reasons.js';
+import type { RuleResult } from './rules.js';
+import { shapeOf } from './shape.js';
+
+/** An h1 has this claim by its rank. Any other heading must earn it by sharing words with the title. */
+const LEAST_CLAIM = 0.5;
+
+/** The heading that names the page's own subject, and not its site. */
+export function mainHeading(outline: Outline, { reasons }: RuleResult): Block | undefined {
+  const { blocks, containers, metadata, openGraph } = outline;
+  const headings = [...blocks.keys()].filter((index) => containers[blocks[index].container].isHeading);
+  const likeness = likenesses(
+    openGraph.title || metadata.title,
+    headings.map((index) => shapeOf(blocks[index].text)),
+  );
+  const claims = measured(headings, (index, i) => {
+    const block = blocks[index];
+    // Some sites put the headline in their banner. Their own name there is a link, or the lesser part of the title.
+    if (reasons[index] === 'navigation' && isMostlyLinks(block)) return 0;
+    const hasRank = containers[block.container].name === 'h1' && !isFurniture(reasons[index]);
+    return likeness[i] + (hasRank ? LEAST_CLAIM * (1 - block.linkShare / 2) : 0);
+  });
+  const best = highest(claims);
+  return claims[best] >= LEAST_CLAIM ? blocks[headings[best]] : undefined;
+}
