@@ -8,7 +8,7 @@ import type { Analyst } from './analyst.js';
 import type { Catalog } from './catalog.js';
 import { existingCollection, settingsOf } from './collections.js';
 import { sourceOf } from './intake.js';
-import { currentMask } from './masks.js';
+import { currentMask, pageTextOf } from './masks.js';
 import type { MaskedAnalysis } from './tasks.js';
 
 export interface Context extends Partial<Settings> {
@@ -61,7 +61,12 @@ export async function masked(
   collection: StoredCollection | undefined,
   settings: Settings,
 ): Promise<MaskedAnalysis> {
-  const [{ analysis, wordHashes, sentences }] = await analyst.analyze([sourceOf(page)], settings);
+  const [analysed] = await analyst.analyze([sourceOf(page)], settings);
+  const { analysis } = analysed;
   if (collection === undefined) return { analysis, mask: NO_MASK };
-  return { analysis, mask: await store.read((reader) => currentMask(reader, collection.key, wordHashes, sentences)) };
+  const labelled = { ...analysis, url: page.url ?? null };
+  return {
+    analysis,
+    mask: await store.read((reader) => currentMask(reader, collection.key, labelled, pageTextOf(analysed))),
+  };
 }

@@ -1,12 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isEmptyMask, maskKey, maskOf } from '../match/template.js';
-import { View } from '../match/view.js';
 import { Stale, type PageRow, type Repeat, type Writer } from '../store/store.js';
 import type { DuplicateEvents } from './duplicate-events.js';
 import { namelessVersions } from './identity.js';
 import type { Incoming } from './intake.js';
 import { Linker } from './linker.js';
-import { currentMask } from './masks.js';
+import { currentMask, pageTextOf } from './masks.js';
 import { pace } from '../store/pace.js';
 import { TemplateLearner } from './template-learner.js';
 import type { CachedText, TextCache } from './text-cache.js';
@@ -14,8 +13,11 @@ import type { CachedText, TextCache } from './text-cache.js';
 /** A write renews this many outdated masks before it answers. Any more are left to the background. */
 export const MASKS_AT_ONCE = 1000;
 
-/** What of an analysis can differ while its text is the same. */
-const BESIDE_TEXT = ['title', 'lang', 'summary', 'linkShare', 'truncated', 'canonical', 'noindex', 'hreflang'] as const;
+/** The template and the pairs rest on these too. */
+const WITH_TEXT = ['title', 'headline', 'doubtful'] as const;
+
+/** What else of an analysis can differ while its text is the same. */
+const BESIDE_TEXT = ['lang', 'summary', 'linkShare', 'truncated', 'canonical', 'noindex', 'hreflang'] as const;
 
 export type Status = 'created' | 'updated' | 'unchanged';
 
@@ -27,7 +29,7 @@ export class Editor {
   readonly #linker: Linker;
   readonly #learner: TemplateLearner;
   readonly #events: DuplicateEvents | undefined;
-  /** Sentences that became a site's template or ceased to be. An update of a witness does one and then the other. */
+  /** Sentences that became a site's template or ceased to be. An update of a page may do one and then the other. */
   readonly #turned = new Map<string, number>();
   /** Pages that were given a mask while a sentence had turned, which may turn back. */
   readonly #maskedEarly: number[] = [];
@@ -73,7 +75,9 @@ export class Editor {
   }
 
   async #storeOver(old: PageRow | undefined, page: Incoming): Promise<Status> {
-    if (old?.digest === page.digest && old.url === page.url) return this.#refresh(old, page);
+    const isSame = old?.digest === page.digest && old.url === page.url;
+    if (isSame && WITH_TEXT.every((field) => isDeepStrictEqual(old[field], page.analysis[field])))
+      return this.#refresh(old, page);
     await this.#events?.storing(page.id, old);
     if (old !== undefined) await this.delete(old);
     await this.#insert(old ? { ...page, firstKey: Math.min(page.firstKey ?? old.firstKey, old.firstKey) } : page);
@@ -104,14 +108,14 @@ export class Editor {
   }
 
   async #insert(page: Incoming): Promise<void> {
-    const { digest, wordHashes, shingles, sentences } = page;
-    const text = this.#texts.known(digest) ?? { digest, all: new View(wordHashes, [], shingles), sentences };
+    const { digest } = page;
+    const text = this.#texts.known(digest) ?? { digest, ...pageTextOf(page) };
     const inserted = await this.#writer.insertPage(this.#collection, page);
     const { row, repeats } = inserted;
     // Most pages are never compared, and keeping each for a while would only burden the garbage collector.
     if (repeats.length > 0) this.#texts.add(text);
     this.#turn(await this.#learner.added(row, repeats));
-    row.mask = maskOf(wordHashes, sentences, await inserted.standings());
+    row.mask = maskOf(row, text, await inserted.standings());
     if (!isEmptyMask(row.mask)) {
       row.ownShingles = await this.#countOwnShingles(row, text);
       await this.#writer.setMask(row.key, row);
@@ -120,7 +124,7 @@ export class Editor {
     await this.#linker.linkNew(inserted, text);
   }
 
-  /** A page whose text and URL are the same keeps its shingles and pairs. */
+  /** A page whose text, headings and URL are the same keeps its shingles and pairs. */
   async #refresh(old: PageRow, page: Incoming): Promise<Status> {
     const stored = await this.#writer.analysis(old.key);
     const isSame = BESIDE_TEXT.every((field) => isDeepStrictEqual(stored[field], page.analysis[field]));
@@ -134,7 +138,7 @@ export class Editor {
   /** Gives the pages that lost pairs by it. */
   async #renewMask(page: PageRow): Promise<PageRow[]> {
     const text = await this.#texts.of(this.#writer, page);
-    const mask = await currentMask(this.#writer, this.#collection, text.all.words, text.sentences);
+    const mask = await currentMask(this.#writer, this.#collection, page, text);
     await this.#writer.setStale(page.key, Stale.Nothing);
     if (maskKey(mask) === maskKey(page.mask)) return [];
     const dependants = await this.#linker.dependantsOf(page);

@@ -116,9 +116,9 @@ class Examiner {
       return keys.filter((one) => !held.has(one));
     };
     const { all, sentences } = await this.#texts.of(reader, page);
-    const { hits, common } = await reader.shingleHolders(key, all.shingles);
+    const { hits, common } = await reader.shingleHolders(key, all.keys);
     const neighbours = await reader.shingleNeighbours(key, common, { words: page.words, key: page.key + 1 }, 1);
-    const shingles = [...astray(all.shingles, hits, common), ...astray(common, neighbours, [])];
+    const shingles = [...astray(all.keys, hits, common), ...astray(common, neighbours, [])];
     const missing = shingles.map((hash): Fingerprint => ({ kind: 'shingle', hash }));
     for (const kind of SIGNATURE_KINDS) {
       const signatures = signaturesOf(analysis, kind);

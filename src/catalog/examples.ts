@@ -4,7 +4,7 @@ import type { Reader, Repeat } from '../store/store.js';
 const MOST_HOLDERS = 1000;
 
 /**
- * Chooses the page that stands for a repeated sentence: the holder that was seen first. Unlike keys and witnesses, that
+ * Chooses the page that stands for a repeated sentence: the holder that was seen first. Unlike keys, that
  * does not depend on the edits since, so an import arrives at the same page.
  */
 export class Examples {
@@ -18,7 +18,7 @@ export class Examples {
   }
 
   /** Undefined if it has no holder, or too many. */
-  async of({ site, sentence, pages }: Omit<Repeat, 'witnesses'>): Promise<number | undefined> {
+  async of({ site, sentence, pages }: Pick<Repeat, 'site' | 'sentence' | 'pages'>): Promise<number | undefined> {
     if (pages > MOST_HOLDERS) return undefined;
     const holders = await this.#reader.sentenceHolders(this.#collection, site, sentence, MOST_HOLDERS);
     const unread = holders.filter((key) => !this.#firstKeys.has(key));

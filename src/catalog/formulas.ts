@@ -1,12 +1,12 @@
 // A site's own stock phrases, such as "Traceback (most recent call last)" in a manual, often stand inside sentences
-// that differ, where they are not learned as template. A check sees them, as short passages on many distinct pages.
+// that differ, where they are not learned as template. A check sees them, as short passages on pages of many subjects.
 import type { Stretch } from '../fingerprint/stretches.js';
 import type { Comparison } from '../match/compare.js';
 import { siteOf } from '../match/site.js';
-import { TEMPLATE_PAGES } from '../match/template.js';
+import { TEMPLATE_PAGES } from '../match/template-rule.js';
 import type { PageRow } from '../store/store.js';
 import { appendTo } from '../text/lists.js';
-import { oncePerList, type Kin } from './kin.js';
+import type { Subjects } from './subjects.js';
 
 /** In UTF-16 units: about two lines. */
 const LONGEST_FORMULA = 200;
@@ -26,15 +26,10 @@ export interface Traced {
 export function formulaTest(
   compared: Traced[],
   subjectUrl: string | null,
-  kin: Kin,
+  subjects: Subjects,
 ): (page: PageRow, comparison: Comparison) => Promise<boolean> {
   const bySite = new Map<string | null, Traced[]>();
   for (const one of compared) appendTo(bySite, siteOf(one.page.url), one);
-  const pages = new Map(compared.map(({ page }) => [page.key, page]));
-  const countDistinct = oncePerList(async (keys) => {
-    const holders = keys.flatMap((key) => pages.get(key) ?? []);
-    return (await kin.largestSet(holders, TEMPLATE_PAGES)).length;
-  });
   return async (page, { duplicate, passages }) => {
     if (duplicate || passages.some(({ start, end }) => end - start > LONGEST_FORMULA)) return false;
     const site = siteOf(page.url);
@@ -42,8 +37,9 @@ export function formulaTest(
     const needed = TEMPLATE_PAGES - Number(subjectUrl !== null && site === siteOf(subjectUrl));
     for (const passage of passages) {
       const holders = (bySite.get(site) ?? []).filter(({ traces }) => shareIn(traces, passage) >= WORN_SHARE);
-      const keys = holders.slice(0, MOST_TRIED).map((holder) => holder.page.key);
-      if (keys.length < needed || (await countDistinct(keys)) < needed) return false;
+      if (holders.length < needed) return false;
+      const tried = holders.slice(0, MOST_TRIED).map((holder) => subjects.profileOf(holder.page));
+      if (!(await subjects.areEnough(tried, needed))) return false;
     }
     return true;
   };

@@ -1,4 +1,12 @@
-import { intersection, rankCandidates, shinglesNeeded, type Candidate } from '../match/candidates.js';
+import { isTrigram } from '../fingerprint/trigram-sample.js';
+import {
+  TRIGRAMS_NEEDED,
+  intersection,
+  rankCandidates,
+  shinglesNeeded,
+  trigramCandidates,
+  type Candidate,
+} from '../match/candidates.js';
 import type { Counted } from '../match/counted.js';
 import { SIMILARITY_FLOOR } from '../match/similarity.js';
 import type { Inserted, PageRow, Pair, Writer } from '../store/store.js';
@@ -24,6 +32,8 @@ type LookUp = Inserted['shingleHolders'];
 interface Candidates {
   /** The pages that share rare shingles with it, the likeliest first. */
   ranked: Candidate<number>[];
+  /** The pages that share its trigrams, as a heavily edited copy does. */
+  edited: number[];
   /** Those that share enough to overlap. */
   sharing: number[];
   /** Its common shingles, if they are enough to make a pair. */
@@ -77,26 +87,27 @@ export class Linker {
 
   /** `fresh` is the text of a page that was just inserted. */
   async #link(page: PageRow, partners: number[], own: MaskedText, lookUp: LookUp, fresh?: CachedText): Promise<void> {
-    const { ranked, sharing, crowd, mayPair } = await this.#candidatesOf(own.counted, lookUp);
+    const { ranked, edited, sharing, crowd, mayPair } = await this.#candidatesOf(own.counted, lookUp);
     const [tried, pairs] = [new Set(partners), [] as Pair[]];
     const score = async (candidates: number[]): Promise<void> => {
       const untried = candidates.filter((key) => !tried.has(key) && tried.add(key));
       if (untried.length === 0) return;
       pairs.push(...(await this.#pairsAmong(page, own, (await this.#writer.pageRows(untried)).filter(mayPair))));
     };
-    let rest = ranked.slice(0, MOST_CANDIDATES);
+    const likeliest = ranked.slice(0, MOST_CANDIDATES);
+    let rest = [...likeliest.map((one) => one.page), ...edited.filter((key) => key !== page.key)];
     if (crowd !== undefined) {
       const sampler = new CrowdSampler(this.#writer, this.#texts, this.#collection);
       if (fresh !== undefined) this.#texts.add(fresh);
       const glance = await sampler.glance(page, crowd);
-      const closest = rest.filter(({ keys }, i) => i === 0 || keys.length >= OVERLAP_SHINGLES);
+      const closest = likeliest.filter(({ keys }, i) => i === 0 || keys.length >= OVERLAP_SHINGLES);
       await score([...glance.neighbours.map(([, key]) => key), ...closest.map((one) => one.page)]);
       const isShortest = glance.shortest.some(([, key]) => key === page.key);
       const twins = pairs.filter(({ similarity }) => similarity >= TWIN_SIMILARITY).length;
       if (fresh !== undefined && twins >= ENOUGH_TWINS && !isShortest) rest = [];
       else await score(await sampler.sample(page, crowd, glance));
     }
-    await score(rest.map((one) => one.page));
+    await score(rest);
     if (pairs.length > 0) await this.#writer.addPairs(this.#collection, pairs);
     const copies = new Set(partners);
     for (const { other, similarity } of pairs) if (similarity >= COPY_SIMILARITY) copies.add(other);
@@ -120,22 +131,33 @@ export class Linker {
   }
 
   async #candidatesOf(counted: Counted, lookUp: LookUp): Promise<Candidates> {
-    const { shingles } = counted.searched;
+    const { shingles, keys } = counted.searched;
     const known = this.#common;
-    const holders = await lookUp(known.size === 0 ? shingles : shingles.filter((shingle) => !known.has(shingle)));
+    const holders = await lookUp(known.size === 0 ? keys : keys.filter((key) => !known.has(key)));
     for (const shingle of holders.common) known.add(shingle);
     const common = known.size === 0 ? [] : shingles.filter((shingle) => known.has(shingle));
     const own = counted.own.shingles.length;
     const fewest = shinglesNeeded(own);
-    const all = rankCandidates(holders.hits);
+    // With fewer common shingles than a pair needs, every pair also shares a rare one.
+    const crowd = common.length >= shinglesNeeded(shingles.length) ? common : undefined;
+    const commonTrigrams = crowd === undefined ? counted.searched.trigrams.filter((key) => known.has(key)) : [];
+    // Two of a crowd stand for it, as one may be the page itself.
+    const shortest =
+      commonTrigrams.length < TRIGRAMS_NEEDED
+        ? []
+        : await this.#writer.shortestHolders(this.#collection, commonTrigrams, 0, 2);
+    const edited = new Set(trigramCandidates(holders.hits.concat(shortest)).slice(0, MOST_CANDIDATES));
+    const all = rankCandidates(holders.hits.filter(([key]) => !isTrigram(key)));
     const rare = new Map(all.map(({ page, keys }) => [page, keys.length]));
     return {
       ranked: all.filter(({ keys }) => keys.length + common.length >= fewest),
       sharing: all.slice(0, MOST_CANDIDATES).flatMap((one) => (one.keys.length >= OVERLAP_SHINGLES ? one.page : [])),
-      // With fewer common shingles than a pair needs, every pair also shares a rare one.
-      crowd: common.length >= shinglesNeeded(shingles.length) ? common : undefined,
+      edited: [...edited],
+      crowd,
       mayPair: ({ key, ownShingles }) =>
-        counted.isBare || (rare.get(key) ?? 0) + common.length >= shinglesNeeded(own + ownShingles),
+        counted.needsTemplate ||
+        edited.has(key) ||
+        (rare.get(key) ?? 0) + common.length >= shinglesNeeded(own + ownShingles),
     };
   }
 }
@@ -143,5 +165,9 @@ export class Linker {
 /** The test is the same from either side, so that the order of arrival makes no difference. */
 function isWorthAligning(a: Counted, b: Counted): boolean {
   const [ofA, ofB] = [a.own.shingles, b.own.shingles];
-  return (a.isBare && b.isBare) || intersection(ofA, ofB).length >= shinglesNeeded(ofA.length + ofB.length);
+  return (
+    (a.needsTemplate && b.needsTemplate) ||
+    intersection(ofA, ofB).length >= shinglesNeeded(ofA.length + ofB.length) ||
+    intersection(a.own.trigrams, b.own.trigrams).length >= TRIGRAMS_NEEDED
+  );
 }

@@ -35,16 +35,16 @@ export async function takeInFor({ store, analyst }: Catalog, name: string, pages
 
 /**
  * Checks a page and stores it in one transaction, so that of several copies sent at once just one is unique.
- * It is stored first, so that it is judged by the template that it helps to show.
+ * It is checked first, so that its verdict is that of a check.
  */
 export async function addPage(catalog: Catalog, name: string, page: Page, options: CheckOptions): Promise<StoredCheck> {
   const analysed = await takeInFor(catalog, name, [page]);
   return editing(catalog, name, writableCollection, async (editor, writer, collection) => {
     const settings = settingsOf(collection, options);
     const [incoming] = await underSettings(catalog.analyst, analysed, settings);
+    const check = await search(writer, catalog.texts, collection.key, incoming, settings, options.limit);
     const { status, page: stored } = await editor.submit(incoming);
-    await editor.settle();
-    return { status, ...(await search(writer, catalog.texts, collection.key, stored, settings, options.limit)) };
+    return { status, ...check, page: describePage(stored) };
   });
 }
 

@@ -7,6 +7,7 @@ import type { PackedTexts } from '../store/packing.js';
 /** An analysed page with all that storing it takes, so that the thread which writes has the least to do. */
 export interface PreparedPage extends Omit<Analysed, 'leanHtml'> {
   digest: string;
+  vocabulary: string;
   sentenceKeys: number[];
   packed: PackedTexts;
 }
@@ -21,7 +22,7 @@ export interface Parcel {
   bytes: Uint8Array;
 }
 
-type Described = Pick<PreparedPage, 'analysis' | 'references' | 'published' | 'digest'>;
+type Described = Pick<PreparedPage, 'analysis' | 'references' | 'published' | 'digest' | 'vocabulary'>;
 
 const NO_HTML = new Uint8Array();
 const FIRST_BYTES = 64 * 1024;
@@ -79,9 +80,9 @@ class ListReader {
 export function wrap(pages: Iterable<PreparedPage>): Parcel {
   const [described, texts, lists] = [[] as string[], [] as string[], new ListWriter()];
   let words = 0;
-  for (const { analysis, references, published, digest, ...page } of pages) {
+  for (const { analysis, references, published, digest, vocabulary, ...page } of pages) {
     words += analysis.words;
-    described.push(JSON.stringify({ analysis: { ...analysis, text: '' }, references, published, digest }));
+    described.push(JSON.stringify({ analysis: { ...analysis, text: '' }, references, published, digest, vocabulary }));
     texts.push(analysis.text);
     const sentences: number[] = [];
     for (const { start, end, keys } of page.sentences) sentences.push(start, end, keys.length, ...keys);
@@ -94,14 +95,25 @@ export function wrap(pages: Iterable<PreparedPage>): Parcel {
 export function* unwrap({ described, texts, bytes }: Parcel): Generator<PreparedPage> {
   const lists = new ListReader(bytes);
   for (const [i, json] of described.entries()) {
-    const { analysis, references, published, digest } = JSON.parse(json) as Described;
+    const { analysis, references, published, digest, vocabulary } = JSON.parse(json) as Described;
     analysis.text = texts[i];
     const [shingles, sentenceKeys, sentences] = [lists.numbers(), lists.numbers(), sentencesIn(lists.numbers())];
     const [hashes, text, html] = [lists.bytes(), lists.bytes(), lists.bytes()];
     // A copy, since the text cache may keep it for long.
     const wordHashes = new Int32Array(hashes.buffer, hashes.byteOffset, hashes.length / 4).slice();
     const packed = { text, html: html.length === 0 ? undefined : html };
-    yield { analysis, references, published, digest, shingles, sentenceKeys, sentences, wordHashes, packed };
+    yield {
+      analysis,
+      references,
+      published,
+      digest,
+      vocabulary,
+      shingles,
+      sentenceKeys,
+      sentences,
+      wordHashes,
+      packed,
+    };
   }
 }
 

@@ -96,14 +96,29 @@ async function nextOutdated(reader: Reader, collection: number): Promise<Outdate
   return outdated;
 }
 
+type FromHtml = Pick<Analysis, 'headline' | 'doubtful' | 'linkShare' | 'truncated' | keyof Indexing>;
+
+/** What of an analysis its text alone cannot tell again. */
+export function fromHtml({
+  headline,
+  doubtful,
+  linkShare,
+  truncated,
+  canonical,
+  noindex,
+  hreflang,
+}: FromHtml): FromHtml {
+  return { headline, doubtful, linkShare, truncated, canonical, noindex, hreflang };
+}
+
 /** A page as it can be analysed again, from what was kept of it. */
 export function arrivalOf(
   row: Omit<Arrival, 'source'>,
-  analysis: Pick<Analysis, 'text' | 'title' | 'summary' | 'lang' | 'linkShare' | 'truncated' | keyof Indexing>,
+  analysis: FromHtml & Pick<Analysis, 'text' | 'title' | 'summary' | 'lang'>,
   { stated, html }: KeptSource,
 ): Kept {
   const { id, url, publishedAt, views } = row;
-  const { text, title, summary, lang, linkShare, truncated, canonical, noindex, hreflang } = analysis;
+  const { text, title, summary, lang, truncated } = analysis;
   // Without its HTML, a page keeps the text, title and summary that were taken from it.
   const extracted = stated.format === 'html' ? { title: title ?? undefined, description: summary, lang } : {};
   const source =
@@ -116,6 +131,6 @@ export function arrivalOf(
     publishedAt,
     views,
     source,
-    known: html === undefined ? { linkShare, truncated, canonical, noindex, hreflang } : { truncated },
+    known: html === undefined && stated.format === 'html' ? fromHtml(analysis) : { truncated },
   };
 }

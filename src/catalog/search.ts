@@ -1,14 +1,26 @@
 import type { AnalysedPage, Check, Match } from '../contract/answers.js';
 import { blanked } from '../fingerprint/ignored.js';
-import { sentencesOf } from '../fingerprint/sentences.js';
+import { sentenceKeys, sentencesOf } from '../fingerprint/sentences.js';
 import type { Stretch } from '../fingerprint/stretches.js';
+import { vocabularySketchOf } from '../fingerprint/vocabulary-sketch.js';
 import { comparable, compare, type Comparable, type Comparison } from '../match/compare.js';
+import { Counted } from '../match/counted.js';
 import type { Rule } from '../match/methods.js';
 import type { Standing } from '../match/policy.js';
 import { NEARLY_ALL, originalityOf } from '../match/similarity.js';
-import { isEmptyMask, templateIn, unitedMasks, type Mask } from '../match/template.js';
+import { profileOf } from '../match/template-rule.js';
+import {
+  isEmptyMask,
+  isMostOf,
+  maskOf,
+  maskedStretches,
+  templateIn,
+  type Mask,
+  type Standing as SentenceStanding,
+} from '../match/template.js';
 import { tracesOf } from '../match/traces.js';
 import { ENOUGH_WORDS, isMatch, verdictOf } from '../match/verdict.js';
+import { View } from '../match/view.js';
 import type { NewPage, PageRow, Reader } from '../store/store.js';
 import { byCodePoint } from '../text/strings.js';
 import { splitWords, type WordSequence } from '../text/words.js';
@@ -16,9 +28,11 @@ import { findCandidates, type Place } from './candidates.js';
 import type { Catalog } from './catalog.js';
 import { formulaTest, type Traced } from './formulas.js';
 import { ownVersions, type Identity } from './identity.js';
-import { Kin } from './kin.js';
-import { currentMask } from './masks.js';
+import { currentMask, withLearned } from './masks.js';
 import { pace } from '../store/pace.js';
+import { Subjects, type Draft } from './subjects.js';
+import { digestOf } from './tasks.js';
+import { learnedWith } from './template-forecast.js';
 import type { TextCache } from './text-cache.js';
 
 export type Subject = Identity & Pick<NewPage, 'publishedAt' | 'views' | 'analysis'> & Pick<Catalog, 'vet'>;
@@ -65,7 +79,7 @@ export class Search {
     this.#limit = limit;
   }
 
-  /** What is template in any of the places counts in none. */
+  /** What is template in any of the places counts in none. The first is where the page would be stored. */
   static async run(
     reader: Reader,
     texts: TextCache,
@@ -74,14 +88,29 @@ export class Search {
     rule: Rule,
     limit: number,
   ): Promise<Search> {
-    const text = blanked(subject.analysis);
+    const { analysis, url } = subject;
+    const text = blanked(analysis);
     const words = splitWords(text);
-    const sentences = sentencesOf(text, words);
-    const masks: Mask[] = [];
-    for (const { collection } of places) masks.push(await currentMask(reader, collection, words.hashes, sentences));
-    const result = new Search(subject, words, unitedMasks(masks), limit);
-    for (const place of places) await result.#look(reader, texts, place, rule);
-    return result;
+    const page = { ...analysis, url, text, all: new View(words.hashes, []), sentences: sentencesOf(text, words) };
+    const standings = new Map<number, SentenceStanding>();
+    for (const { collection } of places) {
+      for (const [key, standing] of await reader.standings(collection, sentenceKeys(page.sentences)))
+        if (standing !== 'ruledContent' || !standings.has(key)) standings.set(key, standing);
+    }
+    const searchWith = async (learned: number[]): Promise<Search> => {
+      const result = new Search(subject, words, maskOf(page, page, withLearned(standings, learned)), limit);
+      for (const place of places) await result.#look(reader, texts, place, rule, learned);
+      return result;
+    };
+    const first = await searchWith([]);
+    const [{ collection }] = places;
+    const matches = first.found.flatMap((found) => (found.collection === collection ? found.page : []));
+    const draft = (): Draft => ({
+      ...page,
+      ...profileOf({ ...page, key: 0, digest: digestOf(analysis), vocabulary: vocabularySketchOf(words.hashes) }),
+    });
+    const learned = await learnedWith(reader, texts, { collection, url, matches, draft });
+    return learned.length === 0 ? first : searchWith(learned);
   }
 
   /** The verdict and the originality that some of the matches give. */
@@ -94,18 +123,30 @@ export class Search {
     };
   }
 
-  /** How much of the page is its site's template. */
+  /** How much of the page is template. */
   templateShare(): Standing['template'] {
     const { own, whole, isBare } = this.#own.counted;
     if (isEmptyMask(this.#mask)) return 'none';
-    return isBare && whole.words.length - own.words.length >= Math.max(ENOUGH_WORDS, NEARLY_ALL * whole.words.length)
-      ? 'nearlyAll'
-      : 'some';
+    if (isBare && whole.words.length - own.words.length >= Math.max(ENOUGH_WORDS, NEARLY_ALL * whole.words.length))
+      return 'nearlyAll';
+    return isMostOf(maskedStretches(this.#mask), this.#subject.analysis.words) ? 'most' : 'some';
+  }
+
+  /** The template counts on neither side, but a text that is mostly template is not unique, and so much not original. */
+  #standingWithTemplate(): Pick<Check, 'verdict' | 'originality'> {
+    const [standing, template] = [this.standing(this.found), maskedStretches(this.#mask)];
+    const { hashes } = this.#own.words;
+    if (!isMostOf(template, hashes.length)) return standing;
+    const matched = [...template, ...this.found.flatMap((one) => one.matched)];
+    return {
+      verdict: standing.verdict === 'unique' ? 'overlap' : standing.verdict,
+      originality: originalityOf(new Counted(new View(hashes, [])), matched, hashes.length),
+    };
   }
 
   check(): Check {
     return {
-      ...this.standing(this.found),
+      ...this.#standingWithTemplate(),
       template: templateIn(this.#mask, this.#own.words),
       page: describePage(this.#subject),
       matches: this.found.toSorted(bestFirst).slice(0, this.#limit).map(matchOf),
@@ -113,11 +154,14 @@ export class Search {
     };
   }
 
-  async #look(reader: Reader, texts: TextCache, place: Place, rule: Rule): Promise<void> {
+  async #look(reader: Reader, texts: TextCache, place: Place, rule: Rule, learned: number[]): Promise<void> {
     const { collection } = place;
     const { pages, omitted } = await findCandidates(reader, place, this.#own, rule, this.#limit);
     const rows = await reader.pageRows(pages);
     this.#subject.vet?.(rows);
+    if (learned.length > 0)
+      for (const row of rows)
+        row.mask = await currentMask(reader, collection, row, await texts.of(reader, row), learned);
     const found = await matchesAmong(reader, texts, rows, this.#own, this.#subject.url, rule);
     for (const match of found) this.found.push({ collection, ...match });
     this.#omitted.candidates += omitted.candidates;
@@ -144,7 +188,7 @@ async function matchesAmong(
     if (isMatch(comparison, own.analysis, theirs.analysis)) found.push({ page, comparison, matched });
     await pace();
   }
-  const isFormula = formulaTest(compared, url, new Kin(reader, texts));
+  const isFormula = formulaTest(compared, url, new Subjects(reader, texts));
   const kept: Matched[] = [];
   for (const match of found) if (!(await isFormula(match.page, match.comparison))) kept.push(match);
   return kept;

@@ -13,6 +13,7 @@ import {
 } from '../fingerprint/analysis.js';
 import { md5 } from '../fingerprint/md5.js';
 import { sentenceKeys } from '../fingerprint/sentences.js';
+import { vocabularySketchOf } from '../fingerprint/vocabulary-sketch.js';
 import { comparable, compare, type Comparison } from '../match/compare.js';
 import { markingsOf, type Markings } from '../match/markings.js';
 import type { Mask } from '../match/template.js';
@@ -49,7 +50,14 @@ export function analyzeAll({ sources, settings }: { sources: Source[]; settings:
     for (const source of sources) {
       const { leanHtml, ...page } = analyze(source, settings);
       const digest = digestOf(page.analysis);
-      yield { ...page, digest, sentenceKeys: sentenceKeys(page.sentences), packed: packTexts(page.analysis, leanHtml) };
+      const vocabulary = vocabularySketchOf(page.wordHashes);
+      yield {
+        ...page,
+        digest,
+        vocabulary,
+        sentenceKeys: sentenceKeys(page.sentences),
+        packed: packTexts(page.analysis, leanHtml),
+      };
     }
   }
   return wrap(prepared());

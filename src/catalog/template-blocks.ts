@@ -12,7 +12,6 @@ import { splitWords } from '../text/words.js';
 import { pace } from '../store/pace.js';
 import { Examples } from './examples.js';
 import { ruledSentences } from './rulings.js';
-import { isLearned } from './template-learner.js';
 
 const MOST_SENTENCES = 50_000;
 const MOST_PAGES_READ = 1000;
@@ -37,7 +36,7 @@ export async function repeatedBlocks(reader: Reader, stored: StoredCollection, s
     const seen = seenOn.get(repeat.site) ?? new Set<number>();
     seenOn.set(repeat.site, seen);
     if (seen.has(repeat.sentence)) continue;
-    const example = (await examples.of(repeat)) ?? repeat.witnesses[0];
+    const example = (await examples.of(repeat)) ?? repeat.sample[0];
     if (read.has(example)) continue;
     if (read.size === MOST_PAGES_READ) return { blocks, truncated: true };
     read.add(example);
@@ -67,7 +66,8 @@ async function unseenBlocks(
     const standing = standingOf(sentence, standings);
     const own = sentence.keys.flatMap((key) => repeats.get(key) ?? []);
     if (own.length === 0 || (standing !== undefined && standing !== 'learned')) continue;
-    const [rarest] = (own.some(isLearned) ? own.filter(isLearned) : own).toSorted((a, b) => a.pages - b.pages);
+    const learned = own.filter(({ isTemplate }) => isTemplate);
+    const [rarest] = (learned.length > 0 ? learned : own).toSorted((a, b) => a.pages - b.pages);
     repeated.push({
       ...sentence,
       keys: own.map((one) => one.sentence),

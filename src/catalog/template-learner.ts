@@ -1,93 +1,62 @@
-import { TEMPLATE_PAGES } from '../match/template.js';
-import { CROWD, type PageRow, type Repeat, type Writer } from '../store/store.js';
-import { Kin, oncePerList } from './kin.js';
+import { sampleOf, sampleWith, type Profile } from '../match/template-rule.js';
 import { pace } from '../store/pace.js';
+import { REPEAT_PAGES, type PageRow, type Repeat, type Writer } from '../store/store.js';
+import { Subjects, oncePerList } from './subjects.js';
 import type { TextCache } from './text-cache.js';
 
-/** How many of a crowd are tried in the place of a witness that was deleted. */
-const MOST_SUCCESSORS = 2000;
+const keysOf = (pages: Profile[]): number[] => pages.map(({ key }) => key);
 
-export const isLearned = ({ witnesses }: Repeat): boolean => witnesses.length >= TEMPLATE_PAGES;
-
-/**
- * Decides which repeated sentences are template, as pages come and go. A sentence's witnesses are pages that hold it
- * and of which every two are distinct. The variants of one product give one witness between them, however many they
- * are, so the shop's terms become template and the product's description does not.
- */
+/** Keeps each repeated sentence's sample of pages as they come and go, and has the rule judge it when that changes. */
 export class TemplateLearner {
   readonly #writer: Writer;
-  readonly #kin: Kin;
+  readonly #subjects: Subjects;
   readonly #collection: number;
 
   constructor(writer: Writer, texts: TextCache, collection: number) {
     this.#writer = writer;
-    this.#kin = new Kin(writer, texts);
+    this.#subjects = new Subjects(writer, texts);
     this.#collection = collection;
   }
 
-  /** Takes in a new holder of the repeats. Gives those that became template. */
-  added(page: PageRow, repeats: Repeat[]): Promise<Repeat[]> {
-    // The sentences of one block have the same witnesses and the same holders, and are decided once.
-    const hasTwin = oncePerList(async (witnesses) => {
-      for (const witness of await this.#writer.pageRows(witnesses))
-        if ((await this.#kin.between(page, witness)) === 'twins') return true;
-      return false;
+  /** Takes in a new page of the repeats. Gives those that became template, or ceased to be. */
+  async added(page: PageRow, repeats: Repeat[]): Promise<Repeat[]> {
+    if (repeats.length === 0) return [];
+    const profile = this.#subjects.profileOf(page);
+    const withPage = oncePerList(async (sample) => {
+      const next = sample.length === 0 ? undefined : sampleWith(await this.#subjects.profiles(sample), profile);
+      return next?.includes(profile) === false ? 'same' : next && keysOf(next);
     });
-    const setWithPage = oncePerList(async (holders) => {
-      const others = await this.#kin.distinctFrom(page, await this.#writer.pageRows(holders));
-      return [page.key, ...(await this.#kin.largestSet(others, TEMPLATE_PAGES - 1))];
-    });
-    const largestSet = this.#largestSets();
-    return this.#update(repeats, async (repeat) => {
-      const { witnesses, pages } = repeat;
-      if (isLearned(repeat) || (pages > CROWD && (await hasTwin(witnesses)))) return witnesses;
-      const holders = await this.#holders(repeat, CROWD);
-      if (witnesses.length === 0) return largestSet(holders);
-      const found = await setWithPage([...new Set([...witnesses, ...holders])].filter((key) => key !== page.key));
-      // In a crowd, the new page is a witness if it can be, since more of its kind are likely to follow.
-      return found.length >= witnesses.length + (pages > CROWD ? 0 : 1) ? found : witnesses;
-    });
+    return this.#update(repeats, ({ sample }) => withPage(sample));
   }
 
-  /** Lets go of a deleted holder of the repeats. Gives those that ceased to be template. */
+  /** Lets go of a deleted page of the repeats. Gives the same. */
   removed(page: PageRow, repeats: Repeat[]): Promise<Repeat[]> {
-    const largestSet = this.#largestSets();
-    return this.#update(repeats, async (repeat) => {
-      if (repeat.pages < TEMPLATE_PAGES) return [];
-      const others = repeat.witnesses.filter((key) => key !== page.key);
-      if (others.length === repeat.witnesses.length) return repeat.witnesses;
-      if (repeat.pages <= CROWD) return largestSet(await this.#holders(repeat, CROWD));
-      return [...others, ...(await this.#successor(others, repeat))];
-    });
+    return this.#update(repeats, async ({ pages, sample }) =>
+      pages < REPEAT_PAGES ? [] : sample.includes(page.key) ? undefined : 'same',
+    );
   }
 
-  async #update(repeats: Repeat[], witnessesOf: (repeat: Repeat) => Promise<number[]>): Promise<Repeat[]> {
-    const changed: Repeat[] = [];
+  /** `next` gives a repeat's new sample, or undefined if that must be drawn from all its pages. */
+  async #update(
+    repeats: Repeat[],
+    next: (repeat: Repeat) => Promise<number[] | 'same' | undefined>,
+  ): Promise<Repeat[]> {
+    // The sentences of one block have the same pages, and are decided once.
+    const drawn = oncePerList(async (pages) => keysOf(sampleOf(await this.#subjects.profiles(pages))));
+    const judged = oncePerList(async (sample) => this.#subjects.areEnough(await this.#subjects.profiles(sample)));
+    const turned: Repeat[] = [];
     for (const before of repeats) {
-      const after = { ...before, witnesses: await witnessesOf(before) };
-      if (after.witnesses === before.witnesses) continue;
-      if (after.pages < TEMPLATE_PAGES) await this.#writer.deleteRepeat(this.#collection, after);
-      else await this.#writer.setWitnesses(this.#collection, after, isLearned(after));
-      if (isLearned(after) !== isLearned(before)) changed.push(after);
+      const { site, sentence, pages } = before;
+      const sample =
+        (await next(before)) ??
+        (await drawn(await this.#writer.sentenceHolders(this.#collection, site, sentence, pages)));
+      if (sample === 'same') continue;
+      const after = { ...before, sample, isTemplate: await judged(sample) };
+      if (pages < REPEAT_PAGES) await this.#writer.deleteRepeat(this.#collection, after);
+      else await this.#writer.setRepeat(this.#collection, after);
+      if (after.isTemplate !== before.isTemplate) turned.push(after);
       await pace();
     }
-    return changed;
-  }
-
-  async #successor(witnesses: number[], repeat: Repeat): Promise<number[]> {
-    const rows = await this.#writer.pageRows(witnesses);
-    for (const most of [1, CROWD, MOST_SUCCESSORS]) {
-      for (const candidate of await this.#writer.pageRows(await this.#holders(repeat, most)))
-        if ((await this.#kin.distinctFrom(candidate, rows)).length === rows.length) return [candidate.key];
-    }
-    return [];
-  }
-
-  #largestSets(): (holders: number[]) => Promise<number[]> {
-    return oncePerList(async (holders) => this.#kin.largestSet(await this.#writer.pageRows(holders), TEMPLATE_PAGES));
-  }
-
-  #holders({ site, sentence }: Repeat, most: number): Promise<number[]> {
-    return this.#writer.sentenceHolders(this.#collection, site, sentence, most);
+    return turned;
   }
 }

@@ -1,24 +1,23 @@
 import { LRUCache } from 'lru-cache';
 import { blanked } from '../fingerprint/ignored.js';
 import { md5 } from '../fingerprint/md5.js';
-import { sentencesOf, type Sentence } from '../fingerprint/sentences.js';
+import { sentencesOf } from '../fingerprint/sentences.js';
+import { inWords } from '../fingerprint/stretches.js';
 import { Counted } from '../match/counted.js';
-import { kinshipOf, type Kinship } from '../match/kinship.js';
 import { similarityOf } from '../match/similarity.js';
+import type { PageText } from '../match/template-rule.js';
 import { maskKey } from '../match/template.js';
 import { View } from '../match/view.js';
 import type { PageRow, Reader } from '../store/store.js';
 import { splitWords } from '../text/words.js';
 
-/** At some 40 bytes a word. */
+/** At some 50 bytes a word. */
 const CACHED_WORDS = 1_000_000;
 const WORDS_OF_OVERHEAD = 50;
 const CACHED_PAIRS = 100_000;
 
-export interface CachedText {
+export interface CachedText extends PageText {
   digest: string;
-  all: View;
-  sentences: Sentence[];
   /** Under the mask that it was last asked for with. */
   masked?: MaskedText;
 }
@@ -36,18 +35,23 @@ const pairKey = (a: string, b: string): string => (a < b ? `${a} ${b}` : `${b} $
  */
 export class TextCache {
   readonly #similarities = new LRUCache<string, number>({ max: CACHED_PAIRS });
-  readonly #kinships = new LRUCache<string, Kinship>({ max: CACHED_PAIRS });
+  readonly #differences = new LRUCache<string, boolean>({ max: CACHED_PAIRS });
   readonly #texts = new LRUCache<string, CachedText>({
     maxSize: CACHED_WORDS,
     sizeCalculation: ({ all }): number => all.words.length + WORDS_OF_OVERHEAD,
   });
 
-  async of(reader: Reader, page: PageRow): Promise<CachedText> {
+  async of(reader: Reader, page: Pick<PageRow, 'key' | 'digest'>): Promise<CachedText> {
     const known = this.#texts.get(page.digest);
     if (known !== undefined) return known;
     const text = blanked(await reader.analysis(page.key));
     const words = splitWords(text);
-    return this.add({ digest: page.digest, all: new View(words.hashes, []), sentences: sentencesOf(text, words) });
+    return this.add({
+      digest: page.digest,
+      text,
+      all: new View(words.hashes, []),
+      sentences: sentencesOf(text, words),
+    });
   }
 
   known(digest: string): CachedText | undefined {
@@ -63,10 +67,12 @@ export class TextCache {
   /** A page's text under its mask. `text` saves reading one that is too long for the cache. */
   async masked(reader: Reader, page: PageRow, text?: CachedText): Promise<MaskedText> {
     const cached = text ?? (await this.of(reader, page));
-    const mask = maskKey(page.mask);
+    const mask = maskKey(page.mask) + (page.doubtful.length === 0 ? '' : JSON.stringify(page.doubtful));
     const key = mask === '' ? page.digest : md5(page.digest + mask);
-    if (cached.masked?.key !== key) cached.masked = { key, counted: new Counted(cached.all, page.mask) };
-    return cached.masked;
+    if (cached.masked?.key === key) return cached.masked;
+    const words = page.doubtful.length === 0 ? undefined : splitWords(cached.text);
+    const doubtful = words && page.doubtful.map((stretch) => inWords(stretch, words));
+    return (cached.masked = { key, counted: new Counted(cached.all, page.mask, doubtful) });
   }
 
   similarity(a: MaskedText, b: MaskedText): number {
@@ -76,12 +82,11 @@ export class TextCache {
     return similarity;
   }
 
-  async kinship(reader: Reader, a: PageRow, b: PageRow): Promise<Kinship> {
-    if (a.digest === b.digest) return 'twins';
-    const pair = pairKey(a.digest, b.digest);
-    const kinship =
-      this.#kinships.get(pair) ?? kinshipOf((await this.of(reader, a)).all, (await this.of(reader, b)).all);
-    this.#kinships.set(pair, kinship);
-    return kinship;
+  /** Whether the pages of two ranks differ in subject. */
+  async differ(a: string, b: string, decide: () => Promise<boolean>): Promise<boolean> {
+    const pair = pairKey(a, b);
+    const differ = this.#differences.get(pair) ?? (await decide());
+    this.#differences.set(pair, differ);
+    return differ;
   }
 }

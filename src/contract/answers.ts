@@ -28,6 +28,7 @@ const resolved = z
 export const Analysis = z
   .object({
     title: z.string().nullable(),
+    headline: z.string().nullable().describe('Its main heading, whether or not that is in `text`.'),
     lang: z.string().describe('The shortest ISO 639 code, or `und`.'),
     words: count.describe('In scripts without spaces, each character counts.'),
     linkShare: share.describe('How much of the main text is in links. Above a half, the page is an index.'),
@@ -38,6 +39,9 @@ export const Analysis = z
       .describe('The first 300 language versions that it names, their codes in lower case.'),
     text: z.string().describe('The main text, a block a line.'),
     ignored: stretches.describe('Where `text` has phrases to ignore, in UTF-16 offsets. They are not among its words.'),
+    doubtful: stretches.describe(
+      'Where `text` has blocks that may be comments or teasers. They weigh little in `similarity`.',
+    ),
     summary: z.string().describe("The meta description, else the text's first 512 bytes."),
     keywords: z.array(z.object({ term: z.string(), word: z.string(), weight: share }).meta({ id: 'Keyword' })),
     fingerprints: z.object({ summary: md5, keywordOrder: md5, keywordSet: md5 }).meta({ id: 'Fingerprints' }),

@@ -43,6 +43,8 @@ const page = record('page', {
   extracted: z
     .object({
       title: z.string().nullable(),
+      headline: z.string().nullable().default(null),
+      doubtful: z.array(z.object({ start: z.int(), end: z.int() })).default([]),
       summary: z.string(),
       lang: z.string(),
       linkShare: z.number(),

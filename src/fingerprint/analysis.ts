@@ -12,12 +12,18 @@ import { blanked, findPhrases } from './ignored.js';
 import { topKeywords, type Keyword } from './keywords.js';
 import { segmentSignatures } from './segments.js';
 import { sentencesOf, type Sentence } from './sentences.js';
-import { shinglesOf } from './shingles.js';
+import { distinctInOrder, shinglesOf } from './shingles.js';
 import type { Stretch } from './stretches.js';
+import { trigramSampleOf } from './trigram-sample.js';
 import { summaryOf, variantHashes, type VariantHashes } from './variants.js';
 
 /** Raise it with any change that gives a page other text or other fingerprints: stored pages are then derived anew. */
-export const METHOD_VERSION = 5;
+export const METHOD_VERSION = 6;
+
+const LONGEST_HEADLINE = 300;
+
+/** Plain text has a headline if it opens with a short line that is no sentence, and no part of one. */
+const FIRST_LINE = /^\s*(\S.{0,99})(?<![\s.,;。])[ \t]*\r?\n(?!\p{Ll})/u;
 
 /** A page as it was sent. What the sender states outranks what the HTML says. */
 export interface Source {
@@ -50,6 +56,7 @@ export const selectionOf = ({ includeSelectors, excludeSelectors }: Derivation):
 
 export interface Analysis extends Indexing {
   title: string | null;
+  headline: string | null;
   lang: string;
   words: number;
   linkShare: number;
@@ -57,6 +64,8 @@ export interface Analysis extends Indexing {
   text: string;
   /** Where the text has phrases to ignore. They are not among its words. */
   ignored: Stretch[];
+  /** Where the text has blocks that may not belong to it. */
+  doubtful: Stretch[];
   summary: string;
   keywords: Keyword[];
   fingerprints: VariantHashes;
@@ -66,6 +75,7 @@ export interface Analysis extends Indexing {
 export interface Analysed {
   analysis: Analysis;
   wordHashes: Int32Array;
+  /** With the sample of its trigrams. */
   shingles: number[];
   sentences: Sentence[];
   leanHtml: string | undefined;
@@ -87,6 +97,7 @@ function analysed(source: Source, derivation: Derivation): Analysed {
   const counted = blanked({ text, ignored });
   const words = ignored.length === 0 ? written : splitWords(counted);
   const title = source.title ?? page.title;
+  const headline = page.headline ?? (source.format === 'text' ? FIRST_LINE.exec(text)?.[1] : undefined);
   const lang =
     source.lang === undefined
       ? detectLanguage(counted, words, page.lang)
@@ -96,6 +107,7 @@ function analysed(source: Source, derivation: Derivation): Analysed {
   const { canonical, noindex, hreflang } = indexingOf(indexingTags, source.url, source.headers);
   const analysis = {
     title: title === undefined ? null : firstCharacters(title, LONGEST_TITLE),
+    headline: headline === undefined ? null : firstCharacters(headline, LONGEST_HEADLINE),
     lang,
     words: words.hashes.length,
     linkShare,
@@ -105,6 +117,7 @@ function analysed(source: Source, derivation: Derivation): Analysed {
     hreflang,
     text,
     ignored,
+    doubtful: page.doubtful,
     summary,
     keywords,
     fingerprints: variantHashes(summary, keywords),
@@ -122,5 +135,6 @@ function analysed(source: Source, derivation: Derivation): Analysed {
         )
       : undefined;
   const { hashes: wordHashes } = words;
-  return { analysis, wordHashes, shingles: shinglesOf(wordHashes), sentences, leanHtml, references, published };
+  const shingles = distinctInOrder(shinglesOf(wordHashes).concat(trigramSampleOf(wordHashes)));
+  return { analysis, wordHashes, shingles, sentences, leanHtml, references, published };
 }

@@ -25,7 +25,7 @@ export function sentencesOf(text: string, { hashes, starts, ends }: WordSequence
   const sentences: Sentence[] = [];
   for (let start = 0, end = 1; end <= hashes.length; end += 1) {
     if (end < hashes.length && !isBreak(unwrapped, ends[end - 1], starts[end])) continue;
-    sentences.push({ start, end, keys: keysOf(hashes, start, end) });
+    sentences.push({ start, end, keys: keysOf(hashes, { start, end }) });
     start = end;
   }
   return sentences;
@@ -41,12 +41,20 @@ export function sentenceKeys(sentences: Sentence[]): number[] {
 const isBreak = (text: string, from: number, to: number): boolean =>
   to > from && (to > from + 1 || unitAt(text, from) !== SPACE) && BREAK.test(text.slice(from, to));
 
-function keysOf(hashes: Int32Array, start: number, end: number): number[] {
+const keysOf = (hashes: Int32Array, sentence: Stretch): number[] =>
+  keyedStretches(hashes, sentence).map(({ start, end }) => keyOf(hashes, start, end - start));
+
+/** The words of each of a sentence's keys. */
+export function keyedStretches(hashes: Int32Array, sentence: Stretch): Stretch[] {
+  const { start, end } = sentence;
   const worth = wordsWorth(hashes, start, end);
-  if (worth < SHORTEST_WITH_ENDS || worth > LONGEST_WITH_ENDS) return [keyOf(hashes, start, end - start)];
+  if (worth < SHORTEST_WITH_ENDS || worth > LONGEST_WITH_ENDS) return [sentence];
   let head = END_WORDS;
   let tail = END_WORDS;
   while (wordsWorth(hashes, start, start + head) < END_WORDS) head += 1;
   while (wordsWorth(hashes, end - tail, end) < END_WORDS) tail += 1;
-  return [keyOf(hashes, start, head), keyOf(hashes, end - tail, tail)];
+  return [
+    { start, end: start + head },
+    { start: end - tail, end },
+  ];
 }

@@ -25,14 +25,20 @@ export const GUARANTEED_RUN = SHINGLE_SIZE + WINDOW - 1;
  */
 export function shinglesOf(words: Int32Array, hidden: Stretch[] = []): number[] {
   if (words.length === 0) return [];
-  const keys = [keyOf(words, 0, words.length)];
+  const keys = [evenKeyOf(words, 0, words.length)];
   let next = 0;
   for (const start of winnow(ranksOf(words))) {
     const length = lengthAt(words, start);
     while (next < hidden.length && hidden[next].end <= start) next += 1;
-    if (next === hidden.length || hidden[next].start >= start + length) keys.push(keyOf(words, start, length));
+    if (next === hidden.length || hidden[next].start >= start + length) keys.push(evenKeyOf(words, start, length));
   }
   return distinctInOrder(keys);
+}
+
+/** The odd keys are those of the sample of trigrams. */
+function evenKeyOf(words: Int32Array, start: number, length: number): number {
+  const key = keyOf(words, start, length);
+  return key - (key % 2);
 }
 
 /** Each key once, in ascending order. A typed array sorts without calling back. */

@@ -1,3 +1,4 @@
+import { firstWhere } from '../text/lists.js';
 import * as wordBits from '../text/words.js';
 import type { WordSequence } from '../text/words.js';
 
@@ -21,6 +22,12 @@ export function wordsWorth(hashes: Int32Array, start = 0, end = hashes.length): 
 export const inCharacters = ({ start, end }: Stretch, { starts, ends }: WordSequence): Stretch => ({
   start: starts[start],
   end: ends[end - 1],
+});
+
+/** The words in a stretch of a text. */
+export const inWords = ({ start, end }: Stretch, { starts }: WordSequence): Stretch => ({
+  start: firstWhere(starts, (at) => at >= start),
+  end: firstWhere(starts, (at) => at >= end),
 });
 
 /** Joins the stretches that touch or overlap. They must be in the order of their starts. */

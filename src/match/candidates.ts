@@ -1,3 +1,5 @@
+import { isTrigram } from '../fingerprint/trigram-sample.js';
+
 /** A key of an index, and a stored page that holds it. */
 export type Hit<Key> = [key: Key, page: number];
 
@@ -33,6 +35,15 @@ export function rankCandidates<Key>(hits: Hit<Key>[]): Candidate<Key>[] {
  * At the similarity floor, a word-for-word passage gives five times as many, which leaves room for edits.
  */
 export const shinglesNeeded = (count: number): number => Math.max(1, Math.floor(count / 50));
+
+/** Pages that share this many of their sampled trigrams are aligned whatever their shingles. One is often chance. */
+export const TRIGRAMS_NEEDED = 2;
+
+/** The pages that hold enough trigrams of a text's sample, the likeliest first. */
+export const trigramCandidates = (hits: Hit<number>[]): number[] =>
+  rankCandidates(hits.filter(([key]) => isTrigram(key))).flatMap(({ page, keys }) =>
+    new Set(keys).size >= TRIGRAMS_NEEDED ? page : [],
+  );
 
 /** The values that two ascending lists have in common. */
 export function intersection(a: number[], b: number[]): number[] {

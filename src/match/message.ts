@@ -36,6 +36,7 @@ const TOO_SHORT = 'This is too short to compare with other pages.';
 const WITHOUT_SOURCES: Record<Standing['template'], string> = {
   none: 'No other page has this text.',
   some: 'No other page has this text, apart from what the site repeats on many pages.',
+  most: 'Most of this is text that the site repeats on many pages. No other page has the rest.',
   nearlyAll: 'Nearly all of this is text that the site repeats on many pages.',
 };
 

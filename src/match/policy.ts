@@ -16,7 +16,7 @@ export interface Standing {
   originality: number;
   words: number;
   /** How much of it is its site's template. With `nearlyAll`, too little else is left to judge it by. */
-  template: 'none' | 'some' | 'nearlyAll';
+  template: 'none' | 'some' | 'most' | 'nearlyAll';
 }
 
 /** A shorter post is a placeholder or a line above a video, which is rightly the same on many pages. */

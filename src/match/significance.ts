@@ -6,7 +6,8 @@ import { keyOf } from '../fingerprint/shingles.js';
 import { wordsWorth, type Stretch } from '../fingerprint/stretches.js';
 import { summaryOf } from '../fingerprint/variants.js';
 import { isCharacter, sizeOf, splitWords, type Words } from '../text/words.js';
-import { OWN_WORDS, maskedStretches, type Mask } from './template.js';
+import { OWN_WORDS } from './template-rule.js';
+import { maskedStretches, type Mask } from './template.js';
 
 /** A change is significant from this share of a page's words, but never needs more words or fewer than these. */
 const SIGNIFICANT = { share: 0.02, fewest: 8, most: 50 };
@@ -79,8 +80,8 @@ export function significanceOf(before: Version, after: Version): Significance {
 
 /** What a page tells search engines. Findings rest on each of these. */
 function declarationsOf(analysis: Analysis): string {
-  const { title, canonical, noindex, hreflang, truncated } = analysis;
-  const labels = [title, descriptionOf(analysis)].map((label) => label?.replace(NUMBERS, '0'));
+  const { title, headline, canonical, noindex, hreflang, truncated } = analysis;
+  const labels = [title, headline, descriptionOf(analysis)].map((label) => label?.replace(NUMBERS, '0'));
   return JSON.stringify([...labels, canonical, noindex, hreflang, truncated]);
 }
 
@@ -94,8 +95,8 @@ function textOf({ analysis, mask }: Version): Text {
     isMasked.fill(1, start, end);
     size -= wordsWorth(hashes, start, end);
   }
-  // A page that is next to nothing but template is compared by that template, which then has to stay true.
-  const isBare = size < OWN_WORDS;
+  // A page that is next to nothing but template, or is about it, is compared by that template, which then has to stay true.
+  const isBare = size < OWN_WORDS || mask.subject !== undefined;
   const lines = sentencesOf(text, words).map(({ start, end }) => ({
     ...{ start, end, key: keyOf(hashes, start, end - start) },
     isTemplate: !isBare && isMasked[start] === 1,
@@ -132,7 +133,8 @@ function withoutNewTemplate(added: Stray[], removed: Stray[]): Stray[] {
 function surplus(text: Text, lines: Stretch[], other: Text, otherLines: Stretch[]): number {
   const counts = new Map<number, { count: number; weight: number }>();
   for (const { start, end } of lines) {
-    for (const { hash, written } of text.words.spellings.slice(start, end)) {
+    for (let i = start; i < end; i += 1) {
+      const [hash, { written }] = [text.words.hashes[i], text.words.spellings[i]];
       const word = counts.get(hash) ?? { count: 0, weight: DIGIT.test(written) ? NUMBER_WEIGHT : sizeOf(hash) };
       word.count += 1;
       counts.set(hash, word);

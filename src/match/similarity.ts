@@ -1,6 +1,7 @@
 import type { Stretch } from '../fingerprint/stretches.js';
 import { cover, type Cover } from './align.js';
 import { viewsOf, type Counted } from './counted.js';
+import { OWN_WORDS } from './template-rule.js';
 import type { View } from './view.js';
 
 /** Pairs less similar than this are not stored, so it is the least threshold for clusters. */
@@ -13,17 +14,44 @@ export const shareOf = (part: number, whole: number): number =>
 /** How often a word may serve as the match for words of the other text: twice, for a page that has its text twice. */
 const MOST_USES = 2;
 
-/** The share of both texts' words that match. One sentence does not match a list that repeats it forty times. */
-export function similarityFrom(ofA: Cover, ofB: Cover): number {
-  const matching = Math.min(ofA.count, MOST_USES * ofB.count) + Math.min(ofB.count, MOST_USES * ofA.count);
-  return shareOf(matching, ofA.matched.length + ofB.matched.length);
+/** All of a page's doubtful words together weigh at most this share of its others. */
+const WEIGHT_OF_DOUBTFUL = 1 / 4;
+
+/** A page's words that count in a comparison, and what of them the other page has. */
+export interface Covered {
+  page: Counted;
+  view: View;
+  found: Cover;
 }
 
-/** Each text is covered on its own, which makes this symmetric. */
-export function similarityOf(a: Counted, b: Counted): number {
-  const [left, right] = viewsOf(a, b).map((view) => view.alignable);
-  return similarityFrom(cover(left, right), cover(right, left));
+/** So comments that were taken for text do not part an article from its copy, nor does a teaser join two articles. */
+function weighed({ page, view, found }: Covered): { matching: number; all: number } {
+  const doubtful = view.countIn(page.doubtful);
+  const sure = view.words.length - doubtful;
+  const discount = sure < OWN_WORDS ? 0 : Math.max(0, 1 - (WEIGHT_OF_DOUBTFUL * sure) / doubtful);
+  return {
+    matching: found.count - Math.floor(discount * view.countIn(page.doubtful, found.matched)),
+    all: view.words.length - Math.floor(discount * doubtful),
+  };
 }
+
+/** Each text is covered on its own, which makes a comparison symmetric. */
+export function coveredOf(a: Counted, b: Counted): [Covered, Covered] {
+  const [viewA, viewB] = viewsOf(a, b);
+  return [
+    { page: a, view: viewA, found: cover(viewA.alignable, viewB.alignable) },
+    { page: b, view: viewB, found: cover(viewB.alignable, viewA.alignable) },
+  ];
+}
+
+/** The share of both texts' words that match. One sentence does not match a list that repeats it forty times. */
+export function similarityFrom(both: [Covered, Covered]): number {
+  const [a, b] = both.map(weighed);
+  const [inA, inB] = both.map(({ found }) => MOST_USES * found.count);
+  return shareOf(Math.min(a.matching, inB) + Math.min(b.matching, inA), a.all + b.all);
+}
+
+export const similarityOf = (a: Counted, b: Counted): number => similarityFrom(coveredOf(a, b));
 
 /** The share of a page's counted words that lie in no matched stretch. Its template counts only if that matched too. */
 export function originalityOf({ own, whole }: Counted, matched: Stretch[], length: number): number {

@@ -50,3 +50,8 @@ export function looksLikeList(url: string): boolean {
   const path = withoutEditions(pathname).replace(/\/(?:page\/\d+\/?|index\.(?:html?|php))$/, '/');
   return LIST_QUERY.test(search) && LIST_PATHS.some((pattern) => pattern.test(path));
 }
+
+const SHOP_FOLDER = /\/(?:p|dp|products?|produkte?|produits?|productos?|prodott[oi]|produtos?|items?|shop)\/[^/]/i;
+
+/** Whether an address is in the section where shops keep their products. */
+export const looksLikeProduct = (url: string): boolean => SHOP_FOLDER.test(new URL(url).pathname);

@@ -1,12 +1,8 @@
 import type { Sentence } from '../fingerprint/sentences.js';
 import { inCharacters, joined, wordsWorth, type Stretch } from '../fingerprint/stretches.js';
 import type { WordSequence } from '../text/words.js';
-
-/** A sentence is template once it is on this many pages of one site that otherwise differ. */
-export const TEMPLATE_PAGES = 5;
-
-/** A page is more than its template, and differs from another page, from this many words. */
-export const OWN_WORDS = 30;
+import type { Labelled } from './labels.js';
+import { subjectIn, type PageText } from './template-rule.js';
 
 /** Fewer repeated words in one place are a heading or a label within the page's own text. */
 export const SHORTEST_BLOCK = 12;
@@ -21,6 +17,8 @@ export type Standing = 'learned' | 'ruledTemplate' | 'ruledContent';
 export interface Mask {
   learned: Stretch[];
   ruled: Stretch[];
+  /** A sentence of the learned template, if that is what the page is about. */
+  subject?: Stretch;
 }
 
 export const NO_MASK: Mask = { learned: [], ruled: [] };
@@ -30,14 +28,11 @@ export const isEmptyMask = ({ learned, ruled }: Mask): boolean => learned.length
 /** Equal masks have equal keys. */
 export const maskKey = (mask: Mask): string => (isEmptyMask(mask) ? '' : JSON.stringify(mask));
 
-const united = (lists: Stretch[][]): Stretch[] => joined(lists.flat().sort((a, b) => a.start - b.start));
+export const maskedStretches = ({ learned, ruled }: Mask): Stretch[] =>
+  joined([...learned, ...ruled].sort((a, b) => a.start - b.start));
 
-export const maskedStretches = ({ learned, ruled }: Mask): Stretch[] => united([learned, ruled]);
-
-export const unitedMasks = (masks: Mask[]): Mask => ({
-  learned: united(masks.map(({ learned }) => learned)),
-  ruled: united(masks.map(({ ruled }) => ruled)),
-});
+export const isMostOf = (stretches: Stretch[], words: number): boolean =>
+  2 * stretches.reduce((sum, { start, end }) => sum + end - start, 0) > words;
 
 /** Where the template stands in a text, in UTF-16 units. */
 export const templateIn = (mask: Mask, words: WordSequence): Stretch[] =>
@@ -48,13 +43,17 @@ const BY_PRECEDENCE: Standing[] = ['ruledContent', 'ruledTemplate', 'learned'];
 export const standingOf = ({ keys }: Sentence, standings: ReadonlyMap<number, Standing>): Standing | undefined =>
   BY_PRECEDENCE.find((standing) => keys.some((key) => standings.get(key) === standing));
 
-export function maskOf(hashes: Int32Array, sentences: Sentence[], standings: ReadonlyMap<number, Standing>): Mask {
+export function maskOf(page: Labelled, text: PageText, standings: ReadonlyMap<number, Standing>): Mask {
   if (standings.size === 0) return NO_MASK;
+  const [hashes, { sentences }] = [text.all.words, text];
   const blocks = (standing: Standing): Stretch[] =>
     inPlaces(joined(sentences.filter((sentence) => standingOf(sentence, standings) === standing)), hashes)
       .filter((runs) => runs.reduce((sum, { start, end }) => sum + wordsWorth(hashes, start, end), 0) >= SHORTEST_BLOCK)
       .flat();
-  return { learned: blocks('learned'), ruled: blocks('ruledTemplate') };
+  const mask = { learned: blocks('learned'), ruled: blocks('ruledTemplate') };
+  const isLearned = (key: number): boolean => standings.get(key) === 'learned';
+  const subject = isMostOf(mask.learned, hashes.length) ? subjectIn(page, text, isLearned) : undefined;
+  return subject === undefined ? mask : { ...mask, subject };
 }
 
 function inPlaces(runs: Stretch[], hashes: Int32Array): Stretch[][] {

@@ -1,5 +1,7 @@
-import { shinglesOf } from '../fingerprint/shingles.js';
+import { distinctInOrder, shinglesOf } from '../fingerprint/shingles.js';
 import type { Stretch } from '../fingerprint/stretches.js';
+import { isTrigram, trigramSampleOf } from '../fingerprint/trigram-sample.js';
+import { firstWhere } from '../text/lists.js';
 import { Alignable } from './align.js';
 
 /** A text with some stretches of words taken out. What is costly is made when it is first needed. */
@@ -10,12 +12,16 @@ export class View {
   readonly #places: Uint32Array | undefined;
   #alignable: Alignable | undefined;
   #shingles: number[] | undefined;
+  #trigrams: number[] | undefined;
+  #keys: number[] | undefined;
 
-  /** `hidden` is in order and without overlap. */
-  constructor(all: Int32Array, hidden: Stretch[], shingles?: number[]) {
+  /** `hidden` is in order and without overlap. `keys` saves making them again. */
+  constructor(all: Int32Array, hidden: Stretch[], keys?: number[]) {
     this.#all = all;
     this.#hidden = hidden;
-    this.#shingles = shingles;
+    this.#keys = keys;
+    this.#shingles = keys?.filter((key) => !isTrigram(key));
+    this.#trigrams = keys?.filter(isTrigram);
     this.#places = hidden.length === 0 ? undefined : placesOutside(hidden, all.length);
     this.words = this.#places === undefined ? all : new Int32Array(this.#places).map((place) => all[place]);
   }
@@ -29,9 +35,28 @@ export class View {
     return (this.#shingles ??= shinglesOf(this.#all, this.#hidden));
   }
 
+  get trigrams(): number[] {
+    return (this.#trigrams ??= trigramSampleOf(this.#all, this.#hidden));
+  }
+
+  /** Its shingles and trigrams, in ascending order. */
+  get keys(): number[] {
+    return (this.#keys ??= distinctInOrder(this.shingles.concat(this.trigrams)));
+  }
+
   /** Which word of the whole text this one is. */
   placeOf(word: number): number {
     return this.#places?.[word] ?? word;
+  }
+
+  /** How many of its words lie in some stretches of the whole text; with `flags`, of those whose flag is set. */
+  countIn(stretches: Stretch[], flags?: Uint8Array): number {
+    const wordAt = (place: number): number =>
+      this.#places === undefined ? place : firstWhere(this.#places, (at) => at >= place);
+    let count = 0;
+    for (const { start, end } of stretches)
+      for (let word = wordAt(start), last = wordAt(end); word < last; word += 1) count += flags?.[word] ?? 1;
+    return count;
   }
 
   /** The runs of the whole text's words whose flags, one for each word of the view, are set. */

@@ -1,6 +1,7 @@
 // What both stores make of their rows.
 import type { Analysis } from '../fingerprint/analysis.js';
 import type { SignatureKind } from '../fingerprint/signatures.js';
+import { isTrigram } from '../fingerprint/trigram-sample.js';
 import { variantHashes } from '../fingerprint/variants.js';
 import type { Hit } from '../match/candidates.js';
 import type { Standing } from '../match/template.js';
@@ -15,9 +16,11 @@ export const VARIANT_KINDS: readonly SignatureKind[] = ['summary', 'keywordOrder
 /** A page that is not stored sorts after every stored page of its length. */
 export const UNSTORED = Number.MAX_SAFE_INTEGER;
 
+export const countShingles = (keys: number[]): number => keys.filter((key) => !isTrigram(key)).length;
+
 interface AnalysisRow extends Pick<
   Analysis,
-  'title' | 'lang' | 'words' | 'linkShare' | 'truncated' | 'canonical' | 'noindex'
+  'title' | 'headline' | 'doubtful' | 'lang' | 'words' | 'linkShare' | 'truncated' | 'canonical' | 'noindex'
 > {
   hreflang: Analysis['hreflang'] | null;
   ignored: Analysis['ignored'] | null;

@@ -18,6 +18,9 @@ import type { WebhookReader, WebhookWriter } from './webhooks.js';
 /** Up to this many holders of a shingle are all compared with each other. With more, the shingle is common. */
 export const CROWD = 64;
 
+/** From this many pages of one site, a sentence has a row of `repeats`. Stored: never change it. */
+export const REPEAT_PAGES = 5;
+
 /** After more changes than this, finding all clusters anew costs about as much as mending them. */
 export const KEPT_CHANGES = 50_000;
 
@@ -64,6 +67,8 @@ export interface PageRow {
   id: string;
   url: string | null;
   title: string | null;
+  headline: string | null;
+  doubtful: Analysis['doubtful'];
   lang: string;
   words: number;
   publishedAt: string | null;
@@ -72,6 +77,8 @@ export interface PageRow {
   noindex: boolean;
   /** Equal for pages with the same text, words and shingles. */
   digest: string;
+  /** A sketch of its words. */
+  vocabulary: string;
   /** Whether it was compared with only a sample of the pages that it may be similar to. */
   sampled: boolean;
   stale: Staleness;
@@ -89,7 +96,7 @@ export interface KeptSource {
   html: string | undefined;
 }
 
-export interface NewPage extends Pick<PageRow, 'id' | 'url' | 'publishedAt' | 'views' | 'digest'> {
+export interface NewPage extends Pick<PageRow, 'id' | 'url' | 'publishedAt' | 'views' | 'digest' | 'vocabulary'> {
   stated: KeptSource['stated'];
   packed: PackedTexts;
   analysis: Analysis;
@@ -105,8 +112,9 @@ export interface Repeat {
   sentence: number;
   site: number;
   pages: number;
-  /** Holders of which every two are distinct: as many as were found, up to the number that makes it template. */
-  witnesses: number[];
+  /** The pages by which it is judged. */
+  sample: number[];
+  isTemplate: boolean;
 }
 
 /** A user's word that a block is, or is not, template. */
@@ -126,7 +134,7 @@ export interface Holders<Key> {
 /** A page that was just inserted. Its look-ups use what indexing it found, and hold until another page comes or goes. */
 export interface Inserted {
   row: PageRow;
-  /** Those that it is now counted in and that are not template. */
+  /** Those that it is now counted in. */
   repeats: Repeat[];
   /** Of its sentences. */
   standings: () => Promise<Map<number, Standing>>;
@@ -240,7 +248,7 @@ export interface Writer extends Reader {
   /** Removes a page with its fingerprints and pairs, and gives the repeats that it is no longer counted in. */
   deletePage(collection: number, page: PageRow): Promise<Repeat[]>;
 
-  setWitnesses(collection: number, repeat: Repeat, isTemplate: boolean): Promise<void>;
+  setRepeat(collection: number, repeat: Repeat): Promise<void>;
   deleteRepeat(collection: number, repeat: Repeat): Promise<void>;
   addRuling(collection: number, ruling: Ruling, sentences: number[]): Promise<void>;
   deleteRuling(collection: number, id: string): Promise<void>;

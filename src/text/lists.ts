@@ -5,7 +5,7 @@ export function appendTo<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: 
 }
 
 /** In a list where all items that pass a test come last: the place of the first of them, or the list's length. */
-export function firstWhere<Item>(items: readonly Item[], passes: (item: Item) => boolean): number {
+export function firstWhere<Item>(items: ArrayLike<Item>, passes: (item: Item) => boolean): number {
   let [low, high] = [0, items.length];
   while (low < high) {
     const middle = (low + high) >>> 1;

@@ -1,6 +1,7 @@
 import * as characters from './characters.js';
 import { jointLength } from './joints.js';
 import { integers, unitsOf, withScratch } from './scratch.js';
+import { joinSigns } from './signs.js';
 import { spellingsOf, type Spelling } from './spellings.js';
 
 // Bound here, since V8 would fetch and check an import at each use in a loop.
@@ -52,7 +53,9 @@ export function splitWords(text: string): Words {
   return withScratch(() => {
     const units = unitsOf(text);
     const { starts, ends } = separated(boundsOf(text, units));
-    return counted(spellingsOf(text, units, starts, ends), starts, ends);
+    const words = counted(spellingsOf(text, units, starts, ends), starts, ends);
+    joinSigns(text, units, words);
+    return words;
   });
 }
 

@@ -1,4 +1,5 @@
 // A collection as the records of an export.
+import { fromHtml } from '../catalog/rederive.js';
 import { walk } from '../catalog/walk.js';
 import type { ContentRecord, ExportRecord, RecordOf } from '../contract/transfer.js';
 import { optionsOf } from '../crawl/scan/described.js';
@@ -52,13 +53,14 @@ async function keysAsFirstSeen(reader: Reader, collection: number): Promise<numb
 
 async function* pageRecords(reader: Reader, { key, id, url, publishedAt, views }: PageRow): Records {
   const { stated, html } = await reader.source(key);
-  const { text, title, summary, lang, linkShare, truncated, canonical, noindex, hreflang } = await reader.analysis(key);
-  let content = html ?? text;
+  const analysis = await reader.analysis(key);
+  const { title, summary, lang } = analysis;
+  let content = html ?? analysis.text;
   for (; content.length > PART_CHARACTERS; content = content.slice(PART_CHARACTERS))
     yield { type: 'part', content: content.slice(0, PART_CHARACTERS) };
   yield {
     ...{ type: 'page', id, url, publishedAt, views, stated },
-    extracted: { title, summary, lang, linkShare, truncated, canonical, noindex, hreflang },
+    extracted: { title, summary, lang, ...fromHtml(analysis) },
     references: html === undefined ? await reader.sites.references(key) : undefined,
     hasHtml: html !== undefined,
     content,

@@ -21,7 +21,10 @@ test('pages come out of a parcel as they were analysed', () => {
     fc.property(fc.array(source, { maxLength: 5 }), (sources) => {
       const unwrapped = [...unwrap(structuredClone(analyzeAll({ sources, settings: DEFAULT_SETTINGS })))];
       expect(unwrapped).toHaveLength(sources.length);
-      for (const [i, { digest: _digest, sentenceKeys, packed, ...page }] of unwrapped.entries()) {
+      for (const [
+        i,
+        { digest: _digest, vocabulary: _vocabulary, sentenceKeys, packed, ...page },
+      ] of unwrapped.entries()) {
         const direct = analyze(sources[i], DEFAULT_SETTINGS);
         const { summary, text } = direct.analysis;
         expect({ ...page, leanHtml: packed.html && unpackText(packed.html) }).toEqual(direct);

@@ -79,7 +79,7 @@ describe('the policy', () => {
     );
     const answers = [await judge({ text: article('terms') }), await judge({ text: article('fresh', 'terms') })];
     expect(answers.map(({ decision, message }) => [decision, message])).toEqual([
-      ['warn', 'Nearly all of this is text that the site repeats on many pages.'],
+      ['warn', expect.stringMatching(/^100% of this is already on other pages: 100% on .*\/1, /)],
       ['allow', 'No other page has this text, apart from what the site repeats on many pages.'],
     ]);
   });

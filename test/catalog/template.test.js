@@ -3,16 +3,21 @@ import { describe, expect, test } from 'vitest';
 import { CROWD } from '../../src/store/store.js';
 import { MASKS_AT_ONCE } from '../../src/catalog/editor.js';
 import { DEFAULT, sortedGroups, startService } from '../support/service.js';
-import { article, paragraph, words } from '../support/texts.js';
+import { article, paragraph, titleOf, words } from '../support/texts.js';
 
 const TERMS = article('t1', 't2', 't3', 't4', 't5');
 const TEMPLATE = `${DEFAULT}/template`;
 
 const times = (count, make) => Array.from({ length: count }, (_, i) => make(i));
-const at = (path, text, host = 'shop.example') => ({ id: path, url: `https://${host}/${path}`, text, lang: 'en' });
+/** It is titled after the first words of its text, or of `subject`. */
+const at = (path, text, host = 'shop.example', subject = text) => ({
+  ...{ id: path, url: `https://${host}/${path}`, text, lang: 'en' },
+  title: subject.slice(0, 23),
+});
 const product = (name, host) => at(name, `${paragraph(name)}\n${TERMS}`, host);
 const products = (count) => times(count, (i) => product(`p${i}`));
-const variants = (name, count) => times(count, (i) => at(`${name}-${i}`, `Colour ${i}.\n${product(name).text}`));
+const variants = (name, count) =>
+  times(count, (i) => at(`${name}-${i}`, `Colour ${i}.\n${product(name).text}`, undefined, titleOf(name)));
 const idsOf = (pages) => pages.map(({ id }) => id).sort();
 const textAt = (text, { start, end }) => text.slice(start, end);
 
@@ -21,7 +26,7 @@ describe('learning', () => {
     const { store, call, clusters } = await startService();
     await store(products(4));
     expect(await clusters()).toEqual([idsOf(products(4))]);
-    expect((await call('POST', `${DEFAULT}/pages`, product('p4'))).verdict).toBe('unique');
+    expect(await call('POST', `${DEFAULT}/pages`, product('p4'))).toMatchObject({ verdict: 'overlap', matches: [] });
     expect(await clusters('threshold=0.2')).toEqual([]);
     await call('DELETE', `${DEFAULT}/pages/p4`);
     expect(await clusters()).toEqual([idsOf(products(4))]);
@@ -98,7 +103,7 @@ describe('learning', () => {
 
   test('the pages without a URL are one site', async () => {
     const { store, clusters } = await startService();
-    await store(products(5).map(({ id, text }) => ({ id, text })));
+    await store(products(5).map(({ id, title, text }) => ({ id, title, text })));
     expect(await clusters()).toEqual([]);
   });
 
@@ -168,7 +173,7 @@ describe('learning', () => {
     expect(await clusters()).toEqual([idsOf(crowd)]);
   });
 
-  test('a crowd keeps its template while its witnesses are deleted and replaced', async () => {
+  test('a crowd keeps its template while the pages of its sample are deleted and replaced', async () => {
     const { store, call, clusters } = await startService();
     const pages = products(CROWD + 20);
     await store(pages);
@@ -197,7 +202,7 @@ describe('learning', () => {
       id: fc.constantFrom(...'abcdefghijkl'),
       host: fc.constantFrom('a.example', 'a.example', 'a.example', 'b.example'),
       // Lengths on both sides of what makes two pages differ, so that being alike is not transitive.
-      seeds: fc.option(fc.uniqueArray(fc.nat(9), { minLength: 1, maxLength: 4 }), { freq: 8 }),
+      seeds: fc.option(fc.uniqueArray(fc.nat(39), { minLength: 1, maxLength: 3 }), { freq: 8 }),
     });
     const rows = async (path) => (await call('GET', `${path}/clusters?threshold=0.2&format=ndjson`)).split('\n').sort();
     let learned = 0;
@@ -212,7 +217,12 @@ describe('learning', () => {
             const pages = steps
               .filter(({ seeds }) => seeds !== null)
               .map(({ id, host, seeds }) =>
-                at(id, [paragraph('terms'), ...seeds.map((seed) => paragraph(seed, 18 + 3 * seed))].join('\n'), host),
+                at(
+                  id,
+                  [paragraph('terms'), ...seeds.map((seed) => paragraph(seed, 18 + 3 * (seed % 10)))].join('\n'),
+                  host,
+                  titleOf(seeds[0]),
+                ),
               );
             await store(pages);
             for (const page of pages) model.set(page.id, page);
@@ -232,12 +242,12 @@ describe('learning', () => {
 });
 
 describe('a check', () => {
-  test('of a draft without a URL leaves out the template, and shows where it is', async () => {
+  test('of a draft without a URL matches no page by the template, and shows where that is', async () => {
     const { store, call } = await startService();
     await store(products(6));
     const { text } = product('new');
     const check = await call('POST', `${DEFAULT}/check`, { text });
-    expect([check.verdict, check.originality, check.matches]).toEqual(['unique', 1, []]);
+    expect([check.verdict, check.originality, check.matches]).toEqual(['overlap', 0.1666, []]);
     expect(check.template.map((stretch) => textAt(text, stretch))).toEqual([TERMS.slice(0, -1)]);
   });
 

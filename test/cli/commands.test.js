@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { inProject, run } from '../support/program.js';
 import { startService, temporaryFolder } from '../support/service.js';
-import { ORCHARD, article, paragraphs, webPage } from '../support/texts.js';
+import { ORCHARD, article, paragraphs, webPage, titleOf } from '../support/texts.js';
 
 /** A working folder that holds `files`, and the program in it. */
 function workspace(files) {
@@ -210,7 +210,8 @@ test('analyze shows the main text, or each block, and leaves no database', async
 });
 
 test('template lists and rules on a block, and settings derives the pages again', async () => {
-  const page = (i) => `<p>${article(i)}</p><p class="terms">${article('t1', 't2', 't3')}</p>`;
+  const page = (i) =>
+    `<title>${titleOf(i)}</title><p>${article(i)}</p><p class="terms">${article('t1', 't2', 't3')}</p>`;
   const { pageprint } = workspace(Object.fromEntries([1, 2, 3, 4, 5].map((i) => [`shop/${i}.html`, page(i)])));
   const clusterCount = async () => JSON.parse((await pageprint('clusters --json')).stdout).total;
   await pageprint('add shop');

@@ -13,6 +13,22 @@ import { analysisOf, article, paragraph, words } from '../support/texts.js';
 const judge = (a, b, rule = {}) =>
   compare(comparable(analysisOf(a)), comparable(analysisOf(b)), { ...DEFAULT_SETTINGS, ...rule }).comparison;
 
+describe('doubtful text', () => {
+  const pageOf = (sure, rest) =>
+    comparable({ ...analysisOf(`${sure}\n${rest}`), doubtful: [{ start: sure.length + 1, end: Infinity }] });
+  const compared = (a, b) => compare(a, b, DEFAULT_SETTINGS).comparison;
+
+  test('does not part an article from its copy, nor make them the same', () => {
+    const comparison = compared(pageOf(article(1, 2, 3), paragraph('comments', 3000)), pageOf(article(1, 2, 3), ''));
+    expect(comparison).toMatchObject({ duplicate: true, similarity: 0.8888, relation: 'contains' });
+  });
+
+  test('does not join two articles', () => {
+    const [a, b] = [1, 2].map((seed) => pageOf(article(seed), paragraph('teaser', 400)));
+    expect(compared(a, b)).toMatchObject({ duplicate: false, similarity: 0.2 });
+  });
+});
+
 describe('passages', () => {
   test('have offsets into both texts, in UTF-16 units', () => {
     const [a, b] = [`😀 ${article(1, 2, 3)}`, article(3, 4, 1)];

@@ -28,6 +28,11 @@ test('neighbouring changed words are one mark', () => {
   expect(marking(edited([30, 31, 80]), edited([])).textsOf('changed')).toEqual(['new30 new31', 'new80']);
 });
 
+test('another currency or sign is marked as changed', () => {
+  const around = (price, cold) => `${paragraph(1)} It costs ${price} and keeps at ${cold} degrees. ${paragraph(2)}`;
+  expect(marking(around('$10', '-18'), around('€10', '+18')).textsOf('changed')).toEqual(['$10', '-18']);
+});
+
 test('a text without words has no marks', () => {
   expect(marking('…', article(1))).toMatchObject({ template: [], shared: [], changed: [], segmentPlaces: [] });
 });

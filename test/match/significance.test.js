@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { pageTextOf } from '../../src/catalog/masks.js';
 import { DEFAULT_SETTINGS } from '../../src/contract/settings.js';
 import { analyze } from '../../src/fingerprint/analysis.js';
 import { significanceOf } from '../../src/match/significance.js';
@@ -13,8 +14,8 @@ const LEARNED = new Map(analysed(TERMS).sentences.flatMap(({ keys }) => keys.map
 
 function versionOf(page) {
   const { text, ...fields } = typeof page === 'string' ? { text: page } : page;
-  const { analysis, wordHashes, sentences } = analysed(text, fields);
-  return { analysis, mask: maskOf(wordHashes, sentences, LEARNED) };
+  const version = analysed(text, fields);
+  return { ...version, mask: maskOf({ ...version.analysis, url: null }, pageTextOf(version), LEARNED) };
 }
 
 const judged = (before, after) => significanceOf(versionOf(before), versionOf(after));

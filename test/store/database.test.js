@@ -110,7 +110,7 @@ describe('migrations', () => {
   });
 
   test('keep the pages of the first format, which then learn their template', async () => {
-    const pages = [1, 2, 3, 4, 5].map((i) => ({ id: `p${i}`, text: `Café ${article(i, 'a', 'b', 'c')}`, views: i }));
+    const pages = [1, 2, 3, 4, 5].map((i) => ({ id: `p${i}`, text: `Café ${article(i, 'a')}`, views: i }));
     const fresh = await startService();
     await fresh.store(pages);
     const before = await fresh.call('GET', `${DEFAULT}/pages/p2`);

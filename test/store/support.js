@@ -14,7 +14,7 @@ export const URLS = ['https://a.example/', 'https://b.example/'];
 export function newPage(id, numbers, url = URLS[0]) {
   const hashes = ascending([...new Set(numbers)].map(hashOf));
   const analysis = { ...ANALYSIS, segments: hashes.map((hash) => md5(String(hash))) };
-  const page = { id, url, publishedAt: null, views: null, digest: id, stated: { format: 'text' } };
+  const page = { id, url, publishedAt: null, views: null, digest: id, vocabulary: '', stated: { format: 'text' } };
   return { ...page, analysis, packed: packTexts(analysis), shingles: hashes, sentenceKeys: hashes };
 }
 

@@ -10,6 +10,9 @@ export function words(seed, count) {
 
 export const paragraph = (seed, count = 60) => `${words(seed, count).join(' ')}.`;
 
+/** A title that is about the paragraph of this seed. */
+export const titleOf = (seed) => words(seed, 3).join(' ');
+
 /** A paragraph for each seed. */
 export const article = (...seeds) => seeds.map((seed) => paragraph(seed)).join('\n');
 

@@ -103,3 +103,27 @@ describe('normaliseUrl', () => {
     fc.assert(fc.property(urls, (url) => url === undefined || normaliseUrl(url) === url));
   });
 });
+
+describe("a number's sign and currency", () => {
+  const hashesOf = (text) => [...splitWords(text).hashes];
+
+  test.each([
+    ['costs $10', 'costs €10'],
+    ['costs 10 €', 'costs 10 £'],
+    ['keep at -18', 'keep at +18'],
+    ['keep at (−18)', 'keep at (18)'],
+  ])('tell "%s" from "%s"', (a, b) => expect(hashesOf(a)).not.toEqual(hashesOf(b)));
+
+  test.each([
+    ['costs €10', 'costs 10\u00a0€'],
+    ['keep at -18', 'keep at −18'],
+    ['pages 10-18 of COVID-19', 'pages 10 – 18 of COVID 19'],
+    ['- 18 eggs', '18 eggs'],
+  ])('leave "%s" equal to "%s"', (a, b) => expect(hashesOf(a)).toEqual(hashesOf(b)));
+
+  test('are part of just one word', () => {
+    const text = 'from -$5 to 10 € 20 € or $30';
+    const { starts, ends } = splitWords(text);
+    expect([...starts].map((start, i) => text.slice(start, ends[i])).join('|')).toBe('from|-$5|to|10 €|20 €|or|$30');
+  });
+});

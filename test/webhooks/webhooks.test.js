@@ -7,7 +7,7 @@ import { execute, valueOf } from '../support/database.js';
 import { startReceiver } from '../support/receiver.js';
 import { DEFAULT, startService } from '../support/service.js';
 import { startListedSite } from '../support/site.js';
-import { article, paragraphs, webPage } from '../support/texts.js';
+import { article, paragraphs, titleOf, webPage } from '../support/texts.js';
 
 const HOOKS = `${DEFAULT}/webhooks`;
 const until = (check) => vi.waitFor(check, { timeout: 100_000, interval: 20 });
@@ -79,7 +79,9 @@ describe('a new duplicate', () => {
 
 test("a scan's end is sent with its duplicates, and not with those that its template explained", async () => {
   const { scan, call, sent, received, scanEnded } = await setUp();
-  const product = (own) => ({ body: webPage(paragraphs(article(own, 't1', 't2', 't3', 't4').split('\n'))) });
+  const product = (own) => ({
+    body: webPage(`<h1>${titleOf(own)}</h1>${paragraphs(article(own, 't1', 't2', 't3', 't4').split('\n'))}`),
+  });
   const products = Object.fromEntries([...'abcdefg'].map((own) => [`/${own}`, product(own)]));
   const { origin } = await startListedSite({ ...products, '/copy': product('a') });
   const urls = Object.keys(products).map((path) => origin + path);

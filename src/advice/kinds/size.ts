@@ -2,7 +2,8 @@
 import { nameOf } from '../../catalog/choices.js';
 import { pace } from '../../store/pace.js';
 import { weightedLinks } from '../../extract/references.js';
-import { OWN_WORDS, maskedStretches } from '../../match/template.js';
+import { OWN_WORDS } from '../../match/template-rule.js';
+import { maskedStretches } from '../../match/template.js';
 import type { PageRow } from '../../store/store.js';
 import { counted } from '../../text/figures.js';
 import { awaitsCure, competes, isList, type Audit } from '../audit.js';
@@ -15,7 +16,7 @@ const LEAST_CHAPTERS = 10;
 const MOST_INLINKS_OF_CHAPTER = 8;
 
 const ownWordsOf = ({ words, mask }: PageRow): number =>
-  maskedStretches(mask).reduce((left, { start, end }) => left - (end - start), words);
+  (mask.subject ? mask.ruled : maskedStretches(mask)).reduce((left, { start, end }) => left - (end - start), words);
 
 export async function thinPages(audit: Audit): Promise<FindingDraft[]> {
   const drafts: FindingDraft[] = [];

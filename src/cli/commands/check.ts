@@ -59,10 +59,14 @@ async function check(file: string, options: Options, command: Command): Promise<
 
 function checkLines({ verdict, originality, template, page, matches, omitted }: Check): string[] {
   const words = counted(page.words, 'word');
+  const templateShare = template.reduce((sum, { start, end }) => sum + end - start, 0) / page.text.length;
   return [
     verdict === 'thin'
       ? `thin: only ${words} of main text, too little to judge`
-      : `${verdict}: ${percent(originality)} of its ${words} are original${template.length > 0 ? ", not counting the site's template" : ''}`,
+      : `${verdict}: ${percent(originality)} of its ${words} are original`,
+    ...(template.length > 0
+      ? [`${percent(templateShare)} of its text is template, which a site repeats on many pages.`]
+      : []),
     ...matches.flatMap(matchLines),
     ...(omitted.matches > 0 ? ['', `${omitted.matches} more found; raise --limit to list them.`] : []),
     ...(omitted.candidates + omitted.commonPhrases > 0

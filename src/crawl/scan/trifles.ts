@@ -1,6 +1,6 @@
 // A watch leaves a page as it is indexed while its changes are trifles. They add up, as each is measured against that.
 import type { Incoming } from '../../catalog/intake.js';
-import { currentMask } from '../../catalog/masks.js';
+import { currentMask, pageTextOf } from '../../catalog/masks.js';
 import { descriptionOf, significanceOf, type Significance } from '../../match/significance.js';
 import { Stale, type PageRow, type Writer } from '../../store/store.js';
 
@@ -12,7 +12,9 @@ export async function changeOf(
 ): Promise<Significance> {
   if (old.stale === Stale.Analysis) return 'doubtful';
   const mask =
-    old.digest === page.digest ? old.mask : await currentMask(writer, collection, page.wordHashes, page.sentences);
+    old.digest === page.digest
+      ? old.mask
+      : await currentMask(writer, collection, { ...page.analysis, url: page.url }, pageTextOf(page));
   return significanceOf(
     { analysis: await writer.analysis(old.key), mask: old.mask },
     { analysis: page.analysis, mask },

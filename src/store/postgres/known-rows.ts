@@ -4,7 +4,7 @@ const MOST_ROWS = 10_000;
 
 /**
  * The rows of `pages` that a write has stored or read, which no one else can change meanwhile. The pages of a batch are
- * compared with each other and with the same witnesses, and each look-up would be a round trip.
+ * compared with each other and with the same samples, and each look-up would be a round trip.
  */
 export class KnownRows {
   readonly #rows = new Map<number, PageRow>();

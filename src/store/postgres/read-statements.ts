@@ -72,6 +72,7 @@ export const reads = {
     db
       .select({
         title: pages.title,
+        headline: pages.headline,
         lang: pages.lang,
         words: pages.words,
         linkShare: pages.linkShare,
@@ -81,6 +82,7 @@ export const reads = {
         hreflang: contents.hreflang,
         text: contents.text,
         ignored: contents.ignored,
+        doubtful: pages.doubtful,
         summaryBytes: contents.summaryBytes,
         keywords: contents.keywords,
         segments: contents.segments,

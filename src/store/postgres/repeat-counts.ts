@@ -4,7 +4,6 @@ import { templateWrites } from './template-statements.js';
 
 interface Known {
   repeat: Repeat;
-  isTemplate: boolean;
   /** The count in its row. */
   written: number;
 }
@@ -26,7 +25,7 @@ export class RepeatCounts {
     this.#connection = connection;
   }
 
-  /** Counts a new holder of the sentences, and gives those that are repeats and not template. */
+  /** Counts a new holder of the sentences, and gives those that are repeats. */
   async countIn(site: Site, sentences: number[]): Promise<Repeat[]> {
     const known = this.#of(site);
     const keys: number[] = [];
@@ -35,18 +34,18 @@ export class RepeatCounts {
       if (met === undefined) keys.push(sentence);
       else met.repeat.pages += 1;
     }
-    for (const { isTemplate, ...repeat } of await this.#connection.all(templateWrites.countIn, { ...site, keys }))
-      known.set(repeat.sentence, { repeat, isTemplate, written: repeat.pages });
+    for (const repeat of await this.#connection.all(templateWrites.countIn, { ...site, keys }))
+      known.set(repeat.sentence, { repeat, written: repeat.pages });
     return sentences.flatMap((sentence) => {
       const met = known.get(sentence);
-      return met === undefined || met.isTemplate ? [] : { ...met.repeat };
+      return met === undefined ? [] : { ...met.repeat };
     });
   }
 
-  /** Call it with each change of a row's witnesses. */
-  witnessed(collection: number, { site, sentence, witnesses }: Repeat, isTemplate: boolean): void {
+  /** Call it with each change of a row's sample. */
+  decided(collection: number, { site, sentence, sample, isTemplate }: Repeat): void {
     const met = this.#of({ collection, site }).get(sentence);
-    if (met !== undefined) [met.repeat.witnesses, met.isTemplate] = [witnesses, isTemplate];
+    if (met !== undefined) Object.assign(met.repeat, { sample, isTemplate });
   }
 
   /** Call it before the rows' counts are read or changed in any other way, and before the commit. */

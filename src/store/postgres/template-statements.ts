@@ -1,6 +1,5 @@
 import { eq, getTableColumns, sql, type SQL } from 'drizzle-orm';
-import { TEMPLATE_PAGES } from '../../match/template.js';
-import { Stale, type Repeat } from '../store.js';
+import { REPEAT_PAGES, Stale, type Repeat } from '../store.js';
 import { repeats, ruledSentences, rulings, sentences } from './schema/fingerprints.js';
 import { pages } from './schema/pages.js';
 import { collection, db, given, keys, most, parametersFor, selection, statement } from './statement.js';
@@ -8,7 +7,7 @@ import { collection, db, given, keys, most, parametersFor, selection, statement 
 const [site, id] = [given('site', 'integer'), given('id', 'text')];
 const constant = (value: number): SQL => sql.raw(String(value));
 
-const repeat = sql`hash AS sentence, site, pages, witnesses`;
+const repeat = sql`hash AS sentence, site, pages, witnesses AS sample, is_template AS "isTemplate"`;
 const isSought = sql`collection = ${collection} AND hash = sought`;
 const isRepeat = sql`collection = ${collection} AND hash = ${given('sentence', 'bigint')} AND site = ${site}`;
 
@@ -35,12 +34,12 @@ export const templateReads = {
 };
 
 export const templateWrites = {
-  countIn: statement<Repeat & { isTemplate: boolean }>(sql`
+  countIn: statement<Repeat>(sql`
     INSERT INTO ${repeats} (collection, hash, site, pages, is_template, witnesses)
-    SELECT ${collection}, sought, ${site}, ${constant(TEMPLATE_PAGES)}, false, '[]' FROM unnest(${keys}) AS sought
-    WHERE (SELECT true FROM ${sentences} WHERE ${isSought} AND site = ${site} LIMIT 1 OFFSET ${constant(TEMPLATE_PAGES - 1)})
+    SELECT ${collection}, sought, ${site}, ${constant(REPEAT_PAGES)}, false, '[]' FROM unnest(${keys}) AS sought
+    WHERE (SELECT true FROM ${sentences} WHERE ${isSought} AND site = ${site} LIMIT 1 OFFSET ${constant(REPEAT_PAGES - 1)})
     ON CONFLICT (collection, hash, site) DO UPDATE SET pages = repeats.pages + 1
-    RETURNING ${repeat}, is_template AS "isTemplate"`),
+    RETURNING ${repeat}`),
   setCount: statement(
     db
       .update(repeats)
@@ -50,10 +49,10 @@ export const templateWrites = {
   countOut: statement<Repeat>(sql`
     UPDATE ${repeats} SET pages = pages - 1
     WHERE ctid = ANY (ARRAY(SELECT place FROM ${repeatsSought(sql`ctid AS place`)})) RETURNING ${repeat}`),
-  setWitnesses: statement(
+  setRepeat: statement(
     db
       .update(repeats)
-      .set(parametersFor({ witnesses: repeats.witnesses, isTemplate: repeats.isTemplate }))
+      .set(parametersFor({ sample: repeats.sample, isTemplate: repeats.isTemplate }))
       .where(isRepeat),
   ),
   deleteRepeat: statement(db.delete(repeats).where(isRepeat)),

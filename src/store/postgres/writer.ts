@@ -4,7 +4,7 @@ import { SIGNATURE_KINDS, signaturesOf, type SignatureKind } from '../../fingerp
 import { siteKey, siteOf } from '../../match/site.js';
 import { NO_MASK, maskKey } from '../../match/template.js';
 import { packKeys, packKeywords, packSignatures, packTexts, unpackKeys } from '../packing.js';
-import { KIND_CODES, VARIANT_KINDS, stored } from '../rows.js';
+import { KIND_CODES, VARIANT_KINDS, countShingles, stored } from '../rows.js';
 import {
   Stale,
   type Inserted,
@@ -88,11 +88,14 @@ export class PostgresWriter extends PostgresReader implements Writer {
 
   async insertPage(collection: number, newPage: NewPage): Promise<Inserted> {
     const { analysis, shingles, sentenceKeys: sentences, id, url, publishedAt, views, digest, firstKey } = newPage;
-    const { title, lang, words, canonical, noindex, linkShare } = analysis;
+    const { title, headline, doubtful, lang, words, canonical, noindex, linkShare } = analysis;
     const row = {
       id,
       url,
       title,
+      headline,
+      doubtful,
+      vocabulary: newPage.vocabulary,
       lang,
       words,
       publishedAt,
@@ -100,10 +103,17 @@ export class PostgresWriter extends PostgresReader implements Writer {
       digest,
       canonical,
       noindex,
-      ownShingles: shingles.length,
+      ownShingles: countShingles(shingles),
     };
     const page = this.#spareKey ?? (await this.#nextKey());
-    await this.db.send(writes.insertPage, { ...row, page, collection, firstKey, linkShare });
+    await this.db.send(writes.insertPage, {
+      ...row,
+      page,
+      collection,
+      firstKey,
+      linkShare,
+      doubtful: JSON.stringify(doubtful),
+    });
     const holder = { collection, page, words, site: siteKey(siteOf(url)) };
     this.#noteChange(collection, page, 1);
     await this.db.send(indexing.insertShingles, { ...holder, keys: shingles });
@@ -182,11 +192,10 @@ export class PostgresWriter extends PostgresReader implements Writer {
     return (await this.db.all(templateWrites.countOut, ofSentences)).sort((a, b) => a.sentence - b.sentence);
   }
 
-  setWitnesses(collection: number, repeat: Repeat, isTemplate: boolean): Promise<void> {
+  setRepeat(collection: number, repeat: Repeat): Promise<void> {
     this.#templateChanges += 1;
-    this.#counts.witnessed(collection, repeat, isTemplate);
-    const witnesses = JSON.stringify(repeat.witnesses);
-    return this.db.send(templateWrites.setWitnesses, { collection, ...repeat, witnesses, isTemplate });
+    this.#counts.decided(collection, repeat);
+    return this.db.send(templateWrites.setRepeat, { collection, ...repeat, sample: JSON.stringify(repeat.sample) });
   }
 
   async deleteRepeat(collection: number, repeat: Repeat): Promise<void> {

@@ -2,19 +2,18 @@
 import { and, eq, sql, type SQL } from 'drizzle-orm';
 import { signaturesOf, type SignatureKind, type Signed } from '../../fingerprint/signatures.js';
 import { siteKey, siteOf } from '../../match/site.js';
-import { TEMPLATE_PAGES } from '../../match/template.js';
 import { appendTo } from '../../text/lists.js';
 import { pace } from '../pace.js';
 import { packKeys, unpackKeys } from '../packing.js';
 import { KIND_CODES } from '../rows.js';
-import { CROWD } from '../store.js';
+import { CROWD, REPEAT_PAGES } from '../store.js';
 import type { FingerprintReader, Found, HoldingPage } from './fingerprint-reader.js';
 import { eachOf, given, insertRows, item, parametersNamed, prepareRaw, type Db } from './parameters.js';
 import type { Postings } from './postings/postings.js';
 import { contents, sentences, shingles, signatures } from './schema.js';
 
 /** From how many holders a key is crowded: where sampling starts, where a template may, and where a cluster does. */
-const CROWDED_FROM = { shingle: CROWD + 1, sentence: TEMPLATE_PAGES, signature: 2 };
+const CROWDED_FROM = { shingle: CROWD + 1, sentence: REPEAT_PAGES, signature: 2 };
 
 const [collection, page] = [given('collection'), given('page')];
 const isGiven = (hash: SQL): SQL =>

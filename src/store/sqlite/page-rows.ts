@@ -6,7 +6,7 @@ import { prepareRaw, type Db } from './parameters.js';
 import { pages } from './schema.js';
 
 const COLUMNS = sql.raw(
-  'pages.key, first_key, pages.id, url, title, lang, words, published_at, views, canonical, noindex, digest, sampled, stale, mask, own_shingles',
+  'pages.key, first_key, pages.id, url, title, lang, words, published_at, views, canonical, noindex, digest, sampled, stale, mask, own_shingles, headline, vocabulary, doubtful',
 );
 
 type Values = [
@@ -26,6 +26,9 @@ type Values = [
   stale: Staleness,
   mask: string | null,
   ownShingles: number,
+  headline: string | null,
+  vocabulary: string,
+  doubtful: string,
 ];
 
 const rowOf = (values: Values): PageRow => ({
@@ -45,6 +48,9 @@ const rowOf = (values: Values): PageRow => ({
   stale: values[13],
   mask: values[14] === null ? NO_MASK : (JSON.parse(values[14]) as Mask),
   ownShingles: values[15],
+  headline: values[16],
+  vocabulary: values[17],
+  doubtful: JSON.parse(values[18]) as PageRow['doubtful'],
 });
 
 export type PageQuery = (parameters: Record<string, unknown>) => PageRow[];

@@ -55,6 +55,7 @@ export function prepareReads(db: Db) {
     analysis: db
       .select({
         title: pages.title,
+        headline: pages.headline,
         lang: pages.lang,
         words: pages.words,
         linkShare: pages.linkShare,
@@ -64,6 +65,7 @@ export function prepareReads(db: Db) {
         hreflang: contents.hreflang,
         text: contents.text,
         ignored: contents.ignored,
+        doubtful: pages.doubtful,
         summaryBytes: contents.summaryBytes,
         keywords: contents.keywords,
         segments: contents.segments,

@@ -39,6 +39,9 @@ export const pages = sqliteTable(
     /** Null in a page's first version. */
     firstKey: integer('first_key'),
     ownShingles: integer('own_shingles').notNull().default(0),
+    headline: text('headline'),
+    doubtful: text('doubtful', { mode: 'json' }).$type<Stretch[]>().notNull().default([]),
+    vocabulary: text('vocabulary').notNull().default(''),
   },
   (table) => [
     uniqueIndex('pages_by_id').on(table.collection, table.id),
@@ -159,7 +162,7 @@ export const sentences = sqliteTable(
   (table) => [primaryKey({ columns: [table.collection, table.hash, table.site, table.page] })],
 );
 
-/** The sentences that enough pages of a site hold to be its template, if those pages otherwise differ. */
+/** The sentences that enough pages of a site hold to be its template, each with the sample of pages that decides it. */
 export const repeats = sqliteTable(
   'repeats',
   {
@@ -168,7 +171,7 @@ export const repeats = sqliteTable(
     site: integer('site').notNull(),
     pages: integer('pages').notNull(),
     isTemplate: integer('is_template', { mode: 'boolean' }).notNull(),
-    witnesses: text('witnesses', { mode: 'json' }).$type<number[]>().notNull(),
+    sample: text('witnesses', { mode: 'json' }).$type<number[]>().notNull(),
   },
   (table) => [primaryKey({ columns: [table.collection, table.hash, table.site] })],
 );

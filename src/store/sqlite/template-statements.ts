@@ -1,6 +1,5 @@
 import { and, asc, count, desc, eq, sql, type SQL } from 'drizzle-orm';
-import { TEMPLATE_PAGES } from '../../match/template.js';
-import { Stale } from '../store.js';
+import { REPEAT_PAGES, Stale } from '../store.js';
 import { eachOf, given, insertRows, item, most, parametersNamed, prepareRaw, type Db } from './parameters.js';
 import { pages, repeats, ruledSentences, rulings, sentences } from './schema.js';
 
@@ -12,7 +11,13 @@ const holdersOf = (hash: SQL): SQL =>
   sql`FROM ${sentences} WHERE collection = ${collection} AND hash = ${hash} AND site = ${site}`;
 const constant = (value: number): SQL => sql.raw(String(value));
 
-const repeat = { sentence: repeats.hash, site: repeats.site, pages: repeats.pages, witnesses: repeats.witnesses };
+const repeat = {
+  sentence: repeats.hash,
+  site: repeats.site,
+  pages: repeats.pages,
+  sample: repeats.sample,
+  isTemplate: repeats.isTemplate,
+};
 
 export type TemplateReads = ReturnType<typeof prepareTemplateReads>;
 export type TemplateWrites = ReturnType<typeof prepareTemplateWrites>;
@@ -69,15 +74,15 @@ export function prepareTemplateWrites(db: Db) {
     countIn: prepareRaw<never>(
       db,
       sql`INSERT OR IGNORE INTO ${repeats}
-          SELECT ${collection}, ${item}, ${site}, ${constant(TEMPLATE_PAGES)}, 0, '[]' FROM ${eachOf('keys')}
-          WHERE (SELECT 1 ${holdersOf(item)} LIMIT 1 OFFSET ${constant(TEMPLATE_PAGES - 1)})
+          SELECT ${collection}, ${item}, ${site}, ${constant(REPEAT_PAGES)}, 0, '[]' FROM ${eachOf('keys')}
+          WHERE (SELECT 1 ${holdersOf(item)} LIMIT 1 OFFSET ${constant(REPEAT_PAGES - 1)})
           ON CONFLICT DO UPDATE SET pages = pages + 1`,
     ),
     // RETURNING and IN each build a temporary table, which costs more than the look-ups of a whole page.
-    undecided: prepareRaw<[sentence: number, pages: number, witnesses: string]>(
+    counted: prepareRaw<[sentence: number, pages: number, sample: string, isTemplate: number]>(
       db,
-      sql`SELECT hash, pages, witnesses FROM ${eachOf('keys')} CROSS JOIN ${repeats}
-          WHERE collection = ${collection} AND hash = ${item} AND site = ${site} AND NOT is_template`,
+      sql`SELECT hash, pages, witnesses, is_template FROM ${eachOf('keys')} CROSS JOIN ${repeats}
+          WHERE collection = ${collection} AND hash = ${item} AND site = ${site}`,
       { asArrays: true },
     ),
     countOut: db
@@ -86,7 +91,7 @@ export function prepareTemplateWrites(db: Db) {
       .where(and(hashIsGiven, eq(repeats.site, site)))
       .returning(repeat)
       .prepare(),
-    setWitnesses: db.update(repeats).set(parametersNamed('witnesses', 'isTemplate')).where(isRepeat).prepare(),
+    setRepeat: db.update(repeats).set(parametersNamed('sample', 'isTemplate')).where(isRepeat).prepare(),
     deleteRepeat: db.delete(repeats).where(isRepeat).prepare(),
     outdateHolders: db
       .update(pages)

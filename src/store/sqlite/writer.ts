@@ -5,7 +5,7 @@ import { siteKey, siteOf } from '../../match/site.js';
 import { NO_MASK, maskKey } from '../../match/template.js';
 import { firstWhere } from '../../text/lists.js';
 import { packKeys, packSignatures, packTexts } from '../packing.js';
-import { VARIANT_KINDS } from '../rows.js';
+import { VARIANT_KINDS, countShingles } from '../rows.js';
 import {
   Stale,
   type Inserted,
@@ -82,23 +82,28 @@ export class SqliteWriter extends SqliteReader implements Writer {
       publishedAt,
       views,
       digest,
+      vocabulary,
       firstKey = null,
     } = newPage;
-    const { title, lang, words, canonical, noindex } = analysis;
-    const ownShingles = shingles.length;
-    const row = { id, url, title, lang, words, publishedAt, views, digest, canonical, noindex, ownShingles };
-    const columns = {
-      collection,
-      firstKey,
+    const { title, headline, doubtful, lang, words, canonical, noindex } = analysis;
+    const ownShingles = countShingles(shingles);
+    const row = {
       id,
       url,
+      title,
+      headline,
+      doubtful,
+      lang,
       words,
       publishedAt,
       views,
       digest,
+      vocabulary,
+      canonical,
+      noindex,
       ownShingles,
-      ...pageColumns(analysis),
     };
+    const columns = { collection, firstKey, ...row, doubtful: JSON.stringify(doubtful), ...pageColumns(analysis) };
     const page = Number(this.#writes.insertPage.run(columns).lastInsertRowid);
     this.#noteChange(collection, page, 1);
     const hashes = { shingles, sentences };
@@ -157,9 +162,9 @@ export class SqliteWriter extends SqliteReader implements Writer {
     return this.#template.countOut.all({ collection, site: siteKey(siteOf(row.url)), keys: JSON.stringify(sentences) });
   }
 
-  async setWitnesses(collection: number, { sentence, site, witnesses }: Repeat, isTemplate: boolean): Promise<void> {
-    const columns = { isTemplate: Number(isTemplate), witnesses: JSON.stringify(witnesses) };
-    this.#template.setWitnesses.run({ collection, sentence, site, ...columns });
+  async setRepeat(collection: number, { sentence, site, sample, isTemplate }: Repeat): Promise<void> {
+    const columns = { isTemplate: Number(isTemplate), sample: JSON.stringify(sample) };
+    this.#template.setRepeat.run({ collection, sentence, site, ...columns });
   }
 
   async deleteRepeat(collection: number, { sentence, site }: Repeat): Promise<void> {
@@ -223,9 +228,13 @@ export class SqliteWriter extends SqliteReader implements Writer {
   #countIn(collection: number, site: number, sentences: number[]): Repeat[] {
     const holding = { collection, site, keys: JSON.stringify(sentences) };
     this.#template.countIn.run(holding);
-    return this.#template.undecided
-      .all(holding)
-      .map(([sentence, pages, witnesses]) => ({ sentence, site, pages, witnesses: JSON.parse(witnesses) as number[] }));
+    return this.#template.counted.all(holding).map(([sentence, pages, sample, isTemplate]) => ({
+      sentence,
+      site,
+      pages,
+      sample: JSON.parse(sample) as number[],
+      isTemplate: isTemplate === 1,
+    }));
   }
 }
 

@@ -22,6 +22,8 @@ const VERDICTS: Record<Check['verdict'], [Tone, string, string]> = {
   thin: ['plain', 'Too short to judge', 'Nothing was found, but it has under 30 words.'],
 };
 
+const MOSTLY_TEMPLATE = 'Most of it is template, which a site repeats on many pages.';
+
 const kindOf = (source: number): Kind => `source source-${(source % COLOURS) + 1}`;
 
 export function DraftResult({ check, draft }: { check: Check; draft: Draft }): Part {
@@ -43,7 +45,8 @@ export function DraftResult({ check, draft }: { check: Check; draft: Draft }): P
         </p>
         <div>
           <p class="ruling">
-            <Badge tone={tone}>{label}</Badge> {meaning}
+            <Badge tone={tone}>{label}</Badge>{' '}
+            {verdict === 'overlap' && sources.length === 0 ? MOSTLY_TEMPLATE : meaning}
           </p>
           <p class="hint">
             {counted(page.words, 'word')}, read as {draft.format === 'html' ? 'HTML' : 'plain text'}.
@@ -52,7 +55,7 @@ export function DraftResult({ check, draft }: { check: Check; draft: Draft }): P
         <Legend
           items={[
             [kindOf(0), 'From a source, by its number'],
-            ['template', 'Template, not counted'],
+            ['template', 'Template'],
             [undefined, 'Original'],
           ]}
         />

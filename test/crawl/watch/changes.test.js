@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { TIERS } from '../../../src/contract/watch.js';
 import { pageOf, redirect, startListedSite } from '../../support/site.js';
-import { article, paragraph, paragraphs, words } from '../../support/texts.js';
+import { article, paragraph, paragraphs, titleOf, words } from '../../support/texts.js';
 import { DAY, HOUR, startWatched } from '../../support/watch.js';
 
 const withText = (text, title = 'Page') => `<title>${title}</title><main>${paragraphs(text.split('\n'))}</main>`;
@@ -101,7 +101,7 @@ describe('a change that is not significant', () => {
 });
 
 test("a copy that takes the place of a site's shared text is found", async () => {
-  const pageWith = (i, shared) => withText(`${paragraph(i, 50)}\n${shared}`);
+  const pageWith = (i, shared) => withText(`${paragraph(i, 50)}\n${shared}`, titleOf(i));
   const [shared, copied] = [article('a', 'b'), article('c', 'd', 'e', 'f')];
   const site = await startListedSite(
     Object.fromEntries([1, 2, 3, 4, 5, 6, 7].map((i) => [`/${i}`, pageWith(i, shared)])),

@@ -26,7 +26,7 @@ export const signatures = pgTable(
   (table) => [primaryKey({ name: 'signatures_pk', columns: [table.collection, table.kind, table.hash, table.page] })],
 );
 
-/** The sentences that enough pages of a site hold to be its template, if those pages otherwise differ. */
+/** The sentences that enough pages of a site hold to be its template, each with the sample of pages that decides it. */
 export const repeats = pgTable(
   'repeats',
   {
@@ -35,7 +35,7 @@ export const repeats = pgTable(
     collection: integer('collection').notNull(),
     site: integer('site').notNull(),
     isTemplate: boolean('is_template').notNull(),
-    witnesses: json('witnesses').$type<number[]>().notNull(),
+    sample: json('witnesses').$type<number[]>().notNull(),
   },
   (table) => [primaryKey({ columns: [table.collection, table.hash, table.site] })],
 );

@@ -52,6 +52,9 @@ export const pages = pgTable(
     digest: text('digest').notNull(),
     canonical: text('canonical'),
     mask: json('mask').$type<Mask>(),
+    headline: text('headline'),
+    doubtful: json('doubtful').$type<Stretch[]>().notNull().default([]),
+    vocabulary: text('vocabulary').notNull().default(''),
   },
   (table) => [
     uniqueIndex('pages_by_id').on(table.collection, ...nameKey('id')),

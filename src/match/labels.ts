@@ -1,0 +1,58 @@
+// What a page's headline, title and address say that it is about, as terms that can be looked for in a text.
+import { isParticular } from '../text/common-words.js';
+import { hashString, stir } from '../text/hash.js';
+import { isCharacter, splitWords, type Spelling, type Words } from '../text/words.js';
+
+export interface Labelled {
+  url: string | null;
+  title: string | null;
+  headline: string | null;
+}
+
+/** The terms of the headline, of the title, and of the last part of the address. */
+export type Labels = [headline: Set<number>, title: Set<number>, slug: Set<number>];
+
+/** Cutting words this short joins "plumber" and "plumbing" in any language, where a stemmer needs to know which. */
+const STEM_LETTERS = 5;
+const FEWEST_LETTERS = 3;
+
+/** They name a kind of page and no subject. */
+const KINDS_OF_PAGE = /^(?:products?|items?|pages?|posts?|index|default|html?|php|aspx?)$/;
+
+const TITLE_SEPARATOR = /\s[-–—·•»:/]+\s|[|｜]/;
+
+/**
+ * A term for each word, or 0 for one that says nothing. Numbers say nothing, as a watch lets those of a title change
+ * without storing the page again. In a script without spaces, a term is a character with the next.
+ */
+export function termsOf({ hashes, spellings, vocabulary }: Words): Int32Array {
+  const stems = new Map(vocabulary.map((spelling) => [spelling, stemOf(spelling)]));
+  return hashes.map((hash, i) => {
+    if (!isCharacter(hash)) return stems.get(spellings[i]) ?? 0;
+    return isCharacter(hashes[i + 1] ?? 0) ? stir(hash, hashes[i + 1]) : 0;
+  });
+}
+
+function stemOf({ folded, hash }: Spelling): number {
+  const letters = folded.replace(/\d/g, '');
+  const isTelling = letters.length >= FEWEST_LETTERS && isParticular(hash) && !KINDS_OF_PAGE.test(letters);
+  return isTelling ? hashString(letters.slice(0, STEM_LETTERS)) : 0;
+}
+
+const termsIn = (text: string): Set<number> => new Set(termsOf(splitWords(text)).filter(Boolean));
+
+/** Unlike decodeURIComponent, this takes a malformed escape. */
+const decoded = (part: string): string => [...new URLSearchParams(part)].flat().join(' ');
+
+export function labelsOf({ url, title, headline }: Labelled): Labels {
+  const { hostname, pathname } = url === null ? { hostname: '', pathname: '' } : new URL(url);
+  const lastPart = pathname.split('/').findLast((part) => part !== '' && !part.startsWith('index.')) ?? '';
+  const hostNames = url === null ? [] : hostname.replaceAll('-', '').split('.');
+  const isOwn = (label: string): boolean => !hostNames.includes(label.toLowerCase().replace(/\W/g, ''));
+  const ofHeadline = termsIn(headline !== null && isOwn(headline) ? headline : '');
+  const ofSlug = termsIn(decoded(lastPart));
+  // Beside the part of a title that agrees with those, the others name the site or a section.
+  const parts = (title ?? '').split(TITLE_SEPARATOR).filter(isOwn);
+  const agreeing = parts.filter((part) => [...termsIn(part)].some((term) => ofHeadline.has(term) || ofSlug.has(term)));
+  return [ofHeadline, termsIn((agreeing.length > 0 ? agreeing : parts).join(' ')), ofSlug];
+}

@@ -1,0 +1,23 @@
+// "$10" is not "€10", nor is "-18" "+18", so a number's sign and currency are part of its word.
+import { hashString } from './hash.js';
+import type { WordSequence } from './words.js';
+
+/** A dash is a minus only after a space or a bracket: not in "10-18" or "COVID-19". */
+const BEFORE = /(?<=((?:(?<![^\s([=:])[-−–+])?(?:\p{Sc}[ \u00a0\u202f]?[-−]?)?))/uy;
+const AFTER = /[ \u00a0\u202f]?\p{Sc}(?!\d)/uy;
+
+/** Extends each number over its sign and currency, which change its hash. It is the same for "€10" and "10 €". */
+export function joinSigns(text: string, units: Uint16Array, { hashes, starts, ends }: WordSequence): void {
+  for (let i = 0; i < hashes.length; i += 1) {
+    if (units[starts[i]] > 0x39) continue;
+    [BEFORE.lastIndex, AFTER.lastIndex] = [starts[i], ends[i]];
+    const [found, after] = [BEFORE.exec(text)?.[1] ?? '', AFTER.exec(text)?.[0] ?? ''];
+    const before = i > 0 && starts[i] - found.length < ends[i - 1] ? '' : found;
+    if (before === '' && after === '') continue;
+    const signs = (before + after).normalize('NFKC').replace(/[−–]/g, '-').replace(/\s/g, '');
+    // The lowest two bits say what kind of word it is.
+    for (const sign of signs) hashes[i] ^= hashString(sign) & ~3;
+    starts[i] -= before.length;
+    ends[i] += after.length;
+  }
+}
