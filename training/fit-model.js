@@ -14,9 +14,9 @@ const FIRST = {
   ridge: 8,
   leastHessian: 1,
   columnShare: 0.4,
-  sampleSize: 20_000,
+  sampleSize: 40_000,
 };
-const SECOND = { ...FIRST, trees: 70, leaves: 32, rate: 0.12, columnShare: 0.3 };
+const SECOND = { ...FIRST, trees: 100, leaves: 40, rate: 0.09, columnShare: 0.3 };
 
 const INNER_FOLDS = 5;
 

@@ -1,6 +1,8 @@
 // Turns a page's labelled text, or its labelled snippets, into a label and a weight for each block.
+import { meetingPoints } from '../dist/extract/model/series.js';
+import { isMostlyLinks, subtreeEnd } from '../dist/extract/prose.js';
 import { appendTo } from '../dist/text/lists.js';
-import { oneLine, shinglesOf, wordsOf } from './measure.js';
+import { oneLine, shinglesOf, sum, wordsOf } from './measure.js';
 
 const SHORTEST_RUN = 4;
 const MOST_PLACES = 30;
@@ -13,42 +15,63 @@ const WORDS_OF_EDGES = 2;
 
 const SNIPPET_WEIGHT = 0.15;
 
-/** For each block, the share of it that is main text, and how much that matters. A page's main text weighs about 1. */
-export const labelBlocks = (row, blocks) =>
-  row.text === undefined ? bySnippets(row, blocks) : byText(row.text, blocks);
+/** A headline or a lead may stand this many blocks before the element of a text, and its last words as many after. */
+const MARGIN = 6;
 
-function bySnippets(row, blocks) {
-  const labels = blocks.map(() => ({ label: 0, weight: 0 }));
-  for (const [snippets, label] of [
-    [row.without, 0],
-    [row.with, 1],
-  ]) {
-    for (const snippet of snippets.map(oneLine)) {
-      const holders = labels.filter((_, index) => blocks[index].text.includes(snippet));
-      // Of several blocks with a wanted snippet, it is unknown which was meant.
-      if (label === 1 && holders.length > 1) continue;
-      for (const holder of holders) Object.assign(holder, { label, weight: SNIPPET_WEIGHT / holders.length });
-    }
-  }
+/** For each block, the share of it that is main text, or undefined if the row does not tell. */
+export function labelBlocks(row, outline) {
+  const { blocks } = outline;
+  if (row.text !== undefined) return byText(row.text, blocks);
+  const holders = (snippet) => [...blocks.keys()].filter((index) => blocks[index].text.includes(oneLine(snippet)));
+  // Of several blocks with a wanted snippet, it is unknown which was meant.
+  const wanted = row.with.map(holders).flatMap((found) => (found.length === 1 ? found : []));
+  const labels = aroundSnippets(outline, wanted);
+  for (const index of row.without.flatMap(holders)) labels[index] = { label: 0, isSnippet: true };
+  for (const index of wanted) labels[index] = { label: 1, isSnippet: true };
   return labels;
+}
+
+/** Snippets come from all over a text. So their like between them is wanted, and what is far from their element is not. */
+function aroundSnippets(outline, wanted) {
+  const { blocks, containers } = outline;
+  const [first, last] = [Math.min(...wanted), Math.max(...wanted)];
+  if (!(last - first >= 2)) return blocks.map(() => undefined);
+  const body = meetingPoints(outline, blocks[first].container)[blocks[last].container];
+  const end = subtreeEnd(outline, body);
+  const isInBody = ({ container }) => container >= body && container < end;
+  const [from, to] = [blocks.findIndex(isInBody) - MARGIN, blocks.findLastIndex(isInBody) + MARGIN];
+  const kindOf = ({ container }) => `${containers[container].parent} ${containers[container].name}`;
+  const kinds = new Set(wanted.map((index) => kindOf(blocks[index])));
+  return blocks.map((block, index) => {
+    if (index < from || index > to) return { label: 0 };
+    return index > first && index < last && kinds.has(kindOf(block)) && !isMostlyLinks(block)
+      ? { label: 1 }
+      : undefined;
+  });
 }
 
 function byText(text, blocks) {
   const wanted = wordsOf(text);
   const wordsByBlock = blocks.map((block) => wordsOf(block.text));
   const isMatched = tile(wordsByBlock.flat(), wanted);
-  let start = 0;
-  const labels = wordsByBlock.map(({ length }) => {
-    const matched = isMatched.subarray(start, (start += length)).reduce((sum, flag) => sum + flag, 0);
-    const weight = length === 0 ? 0 : (length + WORDS_OF_EDGES) / Math.max(wanted.length, 100);
-    return { label: matched / Math.max(1, length), weight };
-  });
   // The labelled text of such a page is not in its HTML, so the page teaches nothing.
-  if (isMatched.reduce((sum, flag) => sum + flag, 0) < wanted.length / 3)
-    return labels.map(() => ({ label: 0, weight: 0 }));
-  const unwanted = labels.reduce((sum, { label, weight }) => sum + (1 - label) * weight, 0);
-  const scale = Math.min(1, MOST_UNWANTED_WEIGHT / unwanted);
-  return labels.map(({ label, weight }) => ({ label, weight: weight * (label + (1 - label) * scale) }));
+  if (sum(isMatched) < wanted.length / 3) return blocks.map(() => undefined);
+  let start = 0;
+  return wordsByBlock.map(({ length }) =>
+    length === 0 ? undefined : { label: sum(isMatched.subarray(start, (start += length))) / length },
+  );
+}
+
+/** Adds how much each label matters. A page's main text weighs about 1. */
+export function weighLabels(labels, blocks) {
+  const words = blocks.map(({ text }, index) => (labels[index] ? wordsOf(text).length + WORDS_OF_EDGES : 0));
+  const wanted = sum(words.map((count, index) => count * (labels[index]?.label ?? 0)));
+  const unit = 1 / Math.max(wanted, 100);
+  const scale = Math.min(1, MOST_UNWANTED_WEIGHT / (unit * (sum(words) - wanted)));
+  return labels.map(({ label, isSnippet } = { label: 0 }, index) => {
+    const weight = unit * words[index] * (label + (1 - label) * scale);
+    return { label, weight: isSnippet ? Math.max(SNIPPET_WEIGHT, weight) : weight };
+  });
 }
 
 /** Marks the page's words that are wanted. Long runs go first, so that a teaser does not take the article's words. */

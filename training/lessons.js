@@ -1,6 +1,6 @@
 import { abridge } from './abridge.js';
 
-const ABRIDGED_WEIGHT = 0.5;
+const ABRIDGED_WEIGHT = 0.4;
 
 /** The pages to learn from, each with a weight that keeps a large set, or a site of many pages, from ruling. */
 export function lessonsOf(pages) {

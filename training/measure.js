@@ -9,7 +9,7 @@ export const oneLine = (text) => text.replace(/\s+/g, ' ').trim();
 export const shinglesOf = (words) =>
   words.slice(0, Math.max(1, words.length - SHINGLE + 1)).map((_, i) => words.slice(i, i + SHINGLE).join(' '));
 
-const sum = (values) => values.reduce((total, value) => total + value, 0);
+export const sum = (values) => values.reduce((total, value) => total + value, 0);
 
 /** How many of the things that were kept, and that were wanted, are right: shingles, or else snippets. */
 export function tally(row, text) {

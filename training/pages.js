@@ -5,7 +5,7 @@ import { surveyOf } from '../dist/extract/model/survey.js';
 import { outlineOf } from '../dist/extract/outline.js';
 import { applyRules } from '../dist/extract/rules.js';
 import { hashString } from '../dist/text/hash.js';
-import { labelBlocks } from './labels.js';
+import { labelBlocks, weighLabels } from './labels.js';
 import { randomNumbers } from './random.js';
 
 const LEAST_WEIGHT = 0.02;
@@ -25,7 +25,8 @@ export function readPages(folder) {
   });
 }
 
-export function pageOf(set, row, outline, blockLabels = labelBlocks(row, outline.blocks)) {
+export function pageOf(set, row, outline, blockLabels = labelBlocks(row, outline)) {
+  const weighed = weighLabels(blockLabels, outline.blocks);
   const survey = surveyOf(outline, applyRules(outline));
   return {
     set,
@@ -33,7 +34,7 @@ export function pageOf(set, row, outline, blockLabels = labelBlocks(row, outline
     site: siteOf(row),
     survey,
     blockLabels,
-    labels: thinned(survey.open.map((block) => blockLabels[block])),
+    labels: thinned(survey.open.map((block) => weighed[block])),
   };
 }
 
@@ -47,17 +48,17 @@ function thinned(labels) {
 }
 
 /** The registered name without its suffix, so that a site's subdomains and national editions stay together. */
-function siteOf({ url, id }) {
+export function siteOf({ url, id }) {
   if (!URL.canParse(url)) return id;
   const host = new URL(url).hostname.replace(/(?:\.(?:ac|co|com|edu|gov|net|or|org)(?=\.\w\w$))?\.[^.]+$/, '');
   return host.split('.').at(-1);
 }
 
+export const foldOf = (site, count) => (hashString(`${count} ${site}`) >>> 0) % count;
+
 /** Splits pages by site. Each fold is `held` out once, while the `rest` teach. */
-export function foldsOf(pages, count) {
-  const foldOf = ({ site }) => (hashString(`${count} ${site}`) >>> 0) % count;
-  return Array.from({ length: count }, (_, fold) => ({
-    held: pages.filter((page) => foldOf(page) === fold),
-    rest: pages.filter((page) => foldOf(page) !== fold),
+export const foldsOf = (pages, count) =>
+  Array.from({ length: count }, (_, fold) => ({
+    held: pages.filter(({ site }) => foldOf(site, count) === fold),
+    rest: pages.filter(({ site }) => foldOf(site, count) !== fold),
   }));
-}

@@ -1,6 +1,7 @@
 // Trains the main-text model, or cross-validates its training by site. Build first, and again after training.
-// Usage: node training/train.js DATA_FOLDER [--cross-validate]
-import { writeFileSync } from 'node:fs';
+// Usage: node training/train.js DATA_FOLDER [--cross-validate MODELS_FOLDER]
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { format, resolveConfig } from 'prettier';
@@ -41,19 +42,24 @@ function report(title, tallies) {
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { 'cross-validate': { type: 'boolean' } },
+  options: { 'cross-validate': { type: 'string' } },
 });
 if (positionals.length !== 1) {
-  console.error('Usage: node training/train.js DATA_FOLDER [--cross-validate]');
+  console.error('Usage: node training/train.js DATA_FOLDER [--cross-validate MODELS_FOLDER]');
   process.exit(2);
 }
 const pages = readPages(positionals[0]);
-if (values['cross-validate']) {
-  const tallies = foldsOf(pages, FOLDS).flatMap(({ held, rest }) => assess(held, fitModel(lessonsOf(rest))));
+const models = values['cross-validate'];
+if (models !== undefined) {
+  mkdirSync(models, { recursive: true });
+  const tallies = foldsOf(pages, FOLDS).flatMap(({ held, rest }, fold) => {
+    const stored = fitModel(lessonsOf(rest));
+    writeFileSync(join(models, `fold${fold}.json`), JSON.stringify(stored));
+    return assess(held, stored);
+  });
   report(`On sites that were held out, in ${FOLDS} folds:`, tallies);
 } else {
   const stored = fitModel(lessonsOf(pages));
   const source = `${HEADER}\nexport const TRAINED: StoredModel = ${JSON.stringify(stored)};`;
   writeFileSync(TARGET, await format(source, { ...(await resolveConfig(TARGET)), filepath: TARGET }));
-  report('On the pages that it learned from:', assess(pages, stored));
 }

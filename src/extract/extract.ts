@@ -1,6 +1,7 @@
 import { once } from '../text/once.js';
 import { withScratch } from '../text/scratch.js';
 import { firstBytes } from '../text/strings.js';
+import { withArticleBody } from './article-body.js';
 import type { Format } from './decode.js';
 import { explainBlocks, explainLines, type ExplainedBlock } from './explain.js';
 import type { IndexingTags } from './indexing.js';
@@ -62,8 +63,9 @@ export function readPage(content: string, format: Format, selection?: Selection)
 }
 
 function readHtml(html: string, truncated: boolean, selection: Selection | undefined): ReadPage {
-  const outline = outlineOf(html, selection);
-  const { reasons, headline, doubtful } = judgeBlocks(outline, model());
+  const shown = outlineOf(html, selection);
+  const judgement = judgeBlocks(shown, model());
+  const [outline, reasons] = withArticleBody(shown, judgement);
   const kept = outline.blocks.filter((_, index) => isKept(reasons[index]));
   const { title, description, lang, published } = outline.metadata;
   return {
@@ -72,14 +74,14 @@ function readHtml(html: string, truncated: boolean, selection: Selection | undef
     lang,
     published,
     text: kept.map((block) => block.text).join('\n'),
-    headline: headline?.text,
-    doubtful: rangesOf(kept, doubtful),
+    headline: judgement.headline?.text,
+    doubtful: rangesOf(kept, judgement.doubtful),
     listBlocks: (withElements) => explainBlocks(outline, reasons, withElements),
     linkShare: linkShareOf(kept),
     truncated,
     leanHtml: outline.leanHtml,
     indexingTags: outline.indexingTags,
-    references: weighed(outline.references, reasons),
+    references: weighed(outline.references, judgement.reasons),
   };
 }
 

@@ -48,13 +48,18 @@ const CONTENT_JOINED = [...names(CONTENT_FIRST)].flatMap((first) =>
 
 const WORDS: [Sense, string][] = [
   [Sense.Furniture, 'footer navbar navigation breadcrumb breadcrumbs copyright colophon masthead'],
-  [Sense.Comments, 'comment comments commentlist respond disqus'],
+  [
+    Sense.Comments,
+    `comment comments commentlist respond disqus coment comentario comentarios commentaire commentaires commenti koment
+    komentar komentarz komentarze kommentare`,
+  ],
   [
     Sense.Suspect,
     `nav navi menu menus submenu topbar toolbar sidebar aside header logo banner cookie cookies ad ads adv advert
     adverts advertisement advertising sponsor sponsored promo related recommended recommendations popular trending share
     sharing sharedaddy social newsletter subscribe subscription signup login modal popup overlay pagination pager paging
-    tags tagcloud byline author meta metadata caption credit credits skip toc languages disclaimer outbrain taboola`,
+    tags tagcloud byline author meta metadata caption credit credits skip toc languages disclaimer outbrain taboola
+    ticker tooltip`,
   ],
   [Sense.Consent, 'consent gdpr cookiebar cookiebanner cookienotice cookielaw'],
   [Sense.Notice, 'banner bar notice notification popup law message warning dialog modal'],

@@ -7,10 +7,11 @@ import type { IndexingTags } from './indexing.js';
 import { Line, tidy, type Block } from './line.js';
 import { noteMetadata, noteOpenGraph, type Metadata, type OpenGraph } from './metadata.js';
 import { NameReader, UNNAMED } from './naming.js';
-import { parseHtml, type HtmlHandler } from './parse.js';
+import type { HtmlHandler } from './parse.js';
 import type { BlockReason } from './reasons.js';
 import { ReferenceReader } from './references.js';
 import { SelectionTracker, type Selection } from './selection.js';
+import { parseFlatTree } from './shadow.js';
 import { DEEPEST_NESTING, knownTag, type Tag } from './tags.js';
 
 /** Text that a selection took out of its line. The automatic choice never sees it. */
@@ -31,6 +32,8 @@ export interface Outline {
   containers: Container[];
   blocks: Block[];
   setAside: SetAside[];
+  /** The scripts of JSON-LD that have an `articleBody`. */
+  jsonLd: string[];
   /** If an element matched `include`: the first block inside one. All later blocks are inside one too. */
   firstIncluded: number | undefined;
   /** Whether it lacks the frame of a whole document, as what a CMS's editor holds does. */
@@ -58,7 +61,7 @@ const STRUCTURE = CONTAINER | LINE | SECTION;
 export function outlineOf(html: string, selection?: Selection): Outline {
   const isSelective = selection !== undefined && selection.include.length + selection.exclude.length > 0;
   const reader = new OutlineReader(html, isSelective ? new SelectionTracker(selection) : undefined);
-  parseHtml(html, reader);
+  parseFlatTree(html, reader);
   return reader.finish();
 }
 
@@ -75,6 +78,7 @@ class OutlineReader implements HtmlHandler {
   readonly #blocks: Block[] = [];
   readonly #selection: SelectionTracker | undefined;
   readonly #setAside: SetAside[] = [];
+  readonly #jsonLd: string[] = [];
   readonly #effects: number[] = [];
   readonly #leanParts: string[] = [];
   #leanUpTo = 0;
@@ -86,6 +90,7 @@ class OutlineReader implements HtmlHandler {
   #depth = 0;
   #sections = 0;
   #isSkipping = false;
+  #isInScript = false;
   #title: string | undefined;
 
   constructor(html: string, selection: SelectionTracker | undefined) {
@@ -99,10 +104,12 @@ class OutlineReader implements HtmlHandler {
     this.#indexing.open(tag, attributes);
     this.#references.open(tag.name, attributes, this.#blocks.length);
     this.#selection?.open(tag, attributes);
+    this.#isInScript = tag.name === 'script';
     this.#effects.push(this.#isSkipping ? 0 : this.#enter(tag, attributes));
   }
 
   close(): void {
+    this.#isInScript = false;
     this.#indexing.close();
     this.#selection?.close();
     this.#undo(this.#effects.pop() ?? 0);
@@ -132,6 +139,7 @@ class OutlineReader implements HtmlHandler {
 
   text(text: string): void {
     this.#indexing.text(text);
+    if (this.#isInScript) this.#jsonLd.push(text);
     if (this.#title !== undefined) this.#title += text;
     if (this.#isSkipping || (this.#selection !== undefined && this.#setsAside(this.#selection, text))) return;
     this.#line.add(text);
@@ -156,6 +164,7 @@ class OutlineReader implements HtmlHandler {
       containers,
       blocks: this.#blocks,
       setAside: this.#setAside.map((aside) => ({ ...aside, text: tidy(aside.text) })).filter(({ text }) => text !== ''),
+      jsonLd: this.#jsonLd,
       firstIncluded: this.#selection?.hasIncluded ? (this.#firstIncluded ?? this.#blocks.length) : undefined,
       isFragment: this.#isFragment,
       leanHtml,

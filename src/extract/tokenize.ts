@@ -13,7 +13,7 @@ export interface TokenHandler {
   startTag(name: string, attributes: Attributes, hasSlash: boolean): string | undefined;
   endTag(name: string): void;
   text(text: string): void;
-  /** A range of the source that no analysis can need: a script, a style sheet, a comment or a data URI. */
+  /** A range that no analysis can need: a style sheet, a comment, a data URI, or a script but an article's JSON-LD. */
   ballast(start: number, end: number): void;
   /** Whether `<![CDATA[` starts a section here, as it does in XML. */
   allowsCdata(): boolean;
@@ -111,7 +111,7 @@ function readTag(
     return at + 1;
   }
   const rawName = handler.startTag(name, read, hasSlash);
-  return rawName === undefined ? at + 1 : readRawText(source, at + 1, rawName, handler);
+  return rawName === undefined ? at + 1 : readRawText(source, at + 1, rawName, read, handler);
 }
 
 function readAttribute(html: string, start: number, attributes: AttributeWriter, handler: TokenHandler): number {
@@ -154,12 +154,21 @@ function isDataUri(html: string, at: number): boolean {
   return DATA_URI.test(html);
 }
 
-function readRawText(source: Source, start: number, name: string, handler: TokenHandler): number {
+const isJsonLd = (script: Attributes): boolean => /^\s*application\/ld\+json/i.test(script.get('type') ?? '');
+
+function readRawText(
+  source: Source,
+  start: number,
+  name: string,
+  attributes: Attributes,
+  handler: TokenHandler,
+): number {
   const { html } = source;
   const endTag = RAW_TEXT_ENDS.get(name);
   if (endTag !== undefined) endTag.lastIndex = start;
   const end = name === 'script' ? scriptEnd(html, start) : (endTag?.exec(html)?.index ?? html.length);
-  if (name === 'script' || name === 'style') handler.ballast(start, end);
+  const isArticle = name === 'script' && isJsonLd(attributes) && html.slice(start, end).includes('"articleBody"');
+  if ((name === 'script' && !isArticle) || name === 'style') handler.ballast(start, end);
   else handler.text(name === 'title' || name === 'textarea' ? source.text(start, end) : html.slice(start, end));
   return end;
 }

@@ -33,6 +33,8 @@ const comments = each(
     `<div class="comment"><div class="who">reader${i}, 12.10.2026 09:${10 + i}</div><p>${remark(topic)}</p><a href="#r">Reply</a></div>`,
 );
 
+const BLURB = 'Hill Notes has been written by the people of the parish since the old schoolmaster began it.';
+
 const TEMPLATES = {
   'semantic elements': (text) =>
     site(HEADLINE, `<main><article><h1>${HEADLINE}</h1>${paragraphs(text)}</article></main><aside>${teasers}</aside>`),
@@ -50,6 +52,18 @@ const TEMPLATES = {
     site(
       HEADLINE,
       `<div class="c1"><h1>${HEADLINE}</h1><div class="text">${paragraphs(text)}</div></div><div class="c2">${teasers}</div>`,
+    ),
+  'comments with no telling name': (text) =>
+    site(
+      HEADLINE,
+      `<div class="c1"><h1>${HEADLINE}</h1><div class="text">${paragraphs(text)}</div></div><div class="c2">${comments.replaceAll('"comment"', '"c3"')}</div>`,
+    ),
+  'a paragraph about the site': (text) =>
+    site(HEADLINE, `<div><article><h1>${HEADLINE}</h1>${paragraphs(text)}</article></div><div><p>${BLURB}</p></div>`),
+  'a second copy for print': (text) =>
+    site(
+      HEADLINE,
+      `<main><h1>${HEADLINE}</h1><div>${paragraphs(text)}</div><div class="paper">${paragraphs(text)}</div></main>`,
     ),
   'a part that React streams': (text) =>
     site(
@@ -70,6 +84,72 @@ test('a paragraph in the middle of an article is kept, whatever it sounds like',
     'Subscribe to our newsletter, follow us on Facebook and Twitter, and click here to share this story.',
   );
   expect(bodyOf(TEMPLATES['semantic elements'](text))).toEqual(text);
+});
+
+test('two excerpts of other posts at the end of an article are left out', () => {
+  const excerpts = each(
+    (topic) => `<div><h3><a href="/${topic}">News from the ${topic}</a></h3><p>${remark(topic)}</p></div>`,
+    TOPICS.slice(0, 2),
+  );
+  expect(bodyOf(site(HEADLINE, `<article><h1>${HEADLINE}</h1>${paragraphs(STORY)}${excerpts}</article>`))).toEqual(
+    STORY,
+  );
+});
+
+test("a link's title is kept once, however often a card repeats it", () => {
+  const title = (topic) => `A long afternoon's walk down to the old ${topic}`;
+  const card = (topic) => `<li><h2><a href="/w">${title(topic)}</a></h2><p><a href="/w">${title(topic)}</a></p></li>`;
+  const lines = linesOf(site('Walks', `<main><h1>Walks</h1><ul>${each(card)}</ul></main>`));
+  expect(lines.filter((line) => line !== 'Walks')).toEqual(TOPICS.map(title));
+});
+
+describe('doubtful text', () => {
+  const doubtfulOf = (html) => {
+    const { text, doubtful } = extract(html, 'html');
+    return doubtful.map(({ start, end }) => text.slice(start, end));
+  };
+
+  test('is whole blocks, joined where they touch', () => {
+    const aside = ['Facebook', 'Twitter'].map(
+      (place) =>
+        `Subscribe to our newsletter, follow us on ${place}, and click here to share this story with a friend.`,
+    );
+    const body = `${paragraphs(STORY.slice(0, 4))}<div class="box">${paragraphs(aside)}</div>${paragraphs(STORY.slice(4))}`;
+    const html = site(HEADLINE, `<article><h1>${HEADLINE}</h1>${body}</article>`);
+    expect(doubtfulOf(html)).toEqual([aside.join('\n')]);
+  });
+
+  test('is never the body of an article, nor the cards of a listing', () => {
+    for (const template of Object.values(TEMPLATES)) expect(doubtfulOf(template(STORY))).toEqual([]);
+    expect(doubtfulOf(site('News', `<main><h1>News</h1>${teasers}</main>`))).toEqual([]);
+  });
+});
+
+test('one more line makes a small change to the main text', () => {
+  const count = (max) => fc.nat({ max });
+  const page = fc.record({
+    prose: fc.integer({ min: 200, max: 800 }),
+    listed: count(60),
+    replies: count(12),
+    menu: count(12),
+  });
+  const keptOf = ({ prose, listed, replies, menu }, line) => {
+    const some = (length, render) => Array.from({ length }, (_, i) => render(TOPICS[i % TOPICS.length], i)).join('');
+    const link = (topic, i) => `<li><a href="/${i}">Notes on the ${topic}, part ${i}</a>`;
+    const reply = (topic) => `<div class="comment"><p>${remark(topic)}</p></div>`;
+    const html = `<html><title>${HEADLINE}</title><nav>${some(menu, (topic) => `<li><a href="/">${topic}</a>`)}</nav>
+      <main><h1>${HEADLINE}</h1>${paragraphs(STORY.join('\n').slice(0, prose).split('\n'))}${line}<ul>${some(listed, link)}</ul></main>${some(replies, reply)}`;
+    return bodyOf(html);
+  };
+  const lengthOf = (lines) => lines.join('').length;
+  fc.assert(
+    fc.property(page, (parts) => {
+      const [before, after] = [keptOf(parts, ''), keptOf(parts, '<p>The barn roof was mended too.</p>')];
+      const shared = lengthOf(before.filter((line) => after.includes(line)));
+      expect((2 * shared) / (lengthOf(before) + lengthOf(after))).toBeGreaterThan(0.7);
+    }),
+    { seed: 1, numRuns: 200 },
+  );
 });
 
 test('a listing keeps the text of its cards, although each is a link', () => {

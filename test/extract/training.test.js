@@ -1,14 +1,22 @@
 import { expect, test } from 'vitest';
 import { decodeForest, predict } from '../../src/extract/model/forest.js';
+import { outlineOf } from '../../src/extract/outline.js';
 import { fitForest } from '../../training/fit-forest.js';
 import { labelBlocks } from '../../training/labels.js';
 import { foldsOf } from '../../training/pages.js';
-import { ORCHARD } from '../support/texts.js';
+import { ORCHARD, paragraphs } from '../support/texts.js';
 
 test("a teaser that repeats the article's first words is not labelled as main text", () => {
   const blocks = [ORCHARD[0].slice(0, 60), 'Home page', ORCHARD[0], 'Picking', ORCHARD[1]].map((text) => ({ text }));
-  const labels = labelBlocks({ text: [ORCHARD[0], 'Picking', ORCHARD[1]].join('\n') }, blocks);
+  const labels = labelBlocks({ text: [ORCHARD[0], 'Picking', ORCHARD[1]].join('\n') }, { blocks });
   expect(labels.map(({ label }) => label)).toEqual([0, 0, 1, 1, 1]);
+});
+
+test('wanted snippets label the paragraphs between them, and what is far from their element', () => {
+  const far = '<p>Elsewhere</p>'.repeat(7);
+  const outline = outlineOf(`<div>${paragraphs(ORCHARD)}</div><div>${far}</div>`);
+  const labels = labelBlocks({ with: ['orchard on the hill', 'last bottle'], without: [] }, outline);
+  expect(labels.map((one) => one?.label)).toEqual([1, 1, 1, ...Array(6).fill(undefined), 0]);
 });
 
 test('trees learn a rule of two columns, and the same trees each time', () => {

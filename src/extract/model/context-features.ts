@@ -1,6 +1,6 @@
 // What the model's second look sees: how its first look judged a block, and the blocks around it.
 import { floats, integers } from '../../text/scratch.js';
-import { subtreeSums } from '../prose.js';
+import { measured, subtreeSums } from '../prose.js';
 import { bestContainer } from '../rules.js';
 import { combine, type Features } from './row.js';
 import { RangeSums, groupSums, highest, meetingPoints, products, share, valueAt } from './series.js';
@@ -73,17 +73,30 @@ function kinFeatures(survey: Survey, { masses, mass, massIn, massOnPath }: First
   };
 }
 
-/** The text opens soon after the headline. What lies far from there, or looks unlike it, is often another text. */
-function openingFeatures(survey: Survey, { chances, mass, massIn, massOnPath }: FirstLook): Features {
-  const { outline, headline, lengths, lengthIn, pathGroups } = survey;
+/** The paragraph that opens the text, which is soon after the headline. */
+export function openingOf({ headline, lengths }: Survey, chances: Float64Array): number {
+  const mass = new RangeSums(products(lengths, chances));
   const claims = floats(lengths.length);
   for (let i = 0; i < lengths.length; i += 1) {
     const distance = Math.abs(mass.between(headline.block, i)) + (i < headline.block ? 2 * HALVING_MASS : 0);
     claims[i] = (chances[i] * chances[i] * Math.min(lengths[i], FULL_PARAGRAPH)) / (HALVING_MASS + distance);
   }
-  const opening = highest(claims);
+  return highest(claims);
+}
+
+/** What lies far from the opening, or looks unlike it, is often another text. */
+function openingFeatures(survey: Survey, { chances, masses, mass, massIn, massOnPath }: FirstLook): Features {
+  const { outline, headline, lengthIn, pathGroups, items, inTeaser } = survey;
+  const opening = openingOf(survey, chances);
   const withOpening = meetingPoints(outline, outline.blocks[opening].container);
   const likely = new RangeSums(chances);
+  const body = parentOf(survey, opening);
+  const story = Math.min(body, withOpening[outline.blocks[headline.block].container]);
+  const running = products(
+    masses,
+    measured(outline.blocks, ({ container }) => Number(items[container] === 0 || items[container] === items[body])),
+  );
+  const runningIn = subtreeSums(outline, running);
   return (i, row) => {
     const meeting = withOpening[outline.blocks[i].container];
     row.add('isOnOpeningPath', Number(pathGroups[i] === pathGroups[opening]));
@@ -91,6 +104,13 @@ function openingFeatures(survey: Survey, { chances, mass, massIn, massOnPath }: 
     row.add('openingPathShare', share(massOnPath[pathGroups[opening]], mass.total));
     row.add('openingChance', chances[opening]);
     row.add('unlikelyFromOpening', i - opening - likely.between(opening, i));
+    const isItem = items[outline.blocks[i].container] > 0;
+    // Signed, so that one question tells both where the block lies and how much running text speaks against it.
+    row.add('bodyMass', meeting >= body ? -runningIn[body] : runningIn[body]);
+    row.add('storyMass', meeting >= story ? -runningIn[story] : runningIn[story]);
+    row.add('bodyMassBesideItem', isItem && meeting < body ? runningIn[body] : -1);
+    row.add('bodyMassBesideTeaser', inTeaser[outline.blocks[i].container] ? runningIn[body] : -1);
+    row.add('widthWithBody', lengthIn[meeting] / lengthIn[body]);
     row.add('chanceWithOpening', massIn[meeting] / lengthIn[meeting]);
     row.add('massShareWithOpening', share(massIn[meeting], mass.total));
   };

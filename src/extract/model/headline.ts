@@ -1,7 +1,7 @@
 import { HashTable } from '../../text/hash-table.js';
 import { floats } from '../../text/scratch.js';
 import type { Outline } from '../outline.js';
-import { highest, share } from './series.js';
+import { RangeSums, highest, share } from './series.js';
 import { shapeOf, type Shape } from '../shape.js';
 
 /** Where the body repeats the page's title and description, which is where its content starts. */
@@ -17,15 +17,25 @@ export interface Headline {
 /** Nearly every term that is looked up is missing, which an empty slot tells at once. */
 const SPARSE = 8;
 
-export function findHeadline({ blocks, containers, metadata, openGraph }: Outline, shapes: Shape[]): Headline {
+const BLOCKS_TO_TEXT = 16;
+const PROSE_OF_TEXT = 600;
+
+export function findHeadline(
+  { blocks, containers, metadata, openGraph }: Outline,
+  shapes: Shape[],
+  prose: Float64Array,
+): Headline {
   const titleLikeness = likenesses(openGraph.title || metadata.title, shapes);
   const descriptionLikeness = likenesses(metadata.description, shapes);
+  const proseSums = new RangeSums(prose);
   const claims = floats(blocks.length);
   for (let i = 0; i < blocks.length; i += 1) {
     const { container, linkShare } = blocks[i];
     const { name, isHeading } = containers[container];
     const asHeading = name === 'h1' && shapes[i].terms.length > 0 ? 0.4 : 0;
     claims[i] = asHeading + titleLikeness[i] * (isHeading ? 1.5 : 1) * (1 - linkShare / 3);
+    // A banner or a list of latest stories may repeat the headline, but the text follows only one of them.
+    claims[i] *= 1 + Math.min(1, proseSums.between(i + 1, i + BLOCKS_TO_TEXT) / PROSE_OF_TEXT) / 2;
   }
   return { block: highest(claims), lead: highest(descriptionLikeness), titleLikeness, descriptionLikeness };
 }

@@ -1,7 +1,9 @@
 // What the model sees of a block before any block has been judged.
 import { floats, integers } from '../../text/scratch.js';
-import { addUpwards } from '../prose.js';
+import type { Block } from '../line.js';
+import { addUpwards, isMostlyLinks } from '../prose.js';
 import { isFurniture } from '../reasons.js';
+import type { Shape } from '../shape.js';
 import { combine, type Features } from './row.js';
 import * as series from './series.js';
 import { parentOf, type Survey } from './survey.js';
@@ -18,6 +20,9 @@ const ENCLOSURE_NUMBERS = new Map(ENCLOSURES.map((kind, number) => [kind, number
 const NOT_ENCLOSED = 2;
 
 const DECLARED_TYPES = ['website', 'article', 'product'];
+
+/** The dates and counts that come with each comment and teaser. */
+export const isStamp = ({ length }: Block, { digits }: Shape): boolean => length < 100 && digits >= 4;
 
 export function pageFeatures(survey: Survey): Features {
   const groups = [
@@ -68,13 +73,12 @@ function ancestorFeatures(survey: Survey): Features {
   const { blocks, containers } = outline;
   const linked = floats(containers.length);
   const stops = floats(containers.length);
-  // The dates and counts that come with each comment and teaser.
   const stamps = floats(containers.length);
   for (let i = 0; i < blocks.length; i += 1) {
     const { container, length, linkShare } = blocks[i];
     linked[container] += length * linkShare;
     stops[container] += shapes[i].stops;
-    if (length < 100 && shapes[i].digits >= 4) stamps[container] += 1;
+    if (isStamp(blocks[i], shapes[i])) stamps[container] += 1;
   }
   const images = floats(containers.length);
   const controls = floats(containers.length);
@@ -144,15 +148,30 @@ function pathFeatures({ pathGroups, ruling, proseIn }: Survey): Features {
   };
 }
 
-function listFeatures({ outline: { blocks }, lists, items, proseIn, blocksIn }: Survey): Features {
+/** Each teaser has a link to its story, and each comment a date. The sections of a text have neither. */
+function listFeatures({ outline: { blocks }, lists, items, proseIn, blocksIn, shapes, inTeaser }: Survey): Features {
   const sizes = groupSizes(lists);
   const prose = groupSums(lists, proseIn);
+  const linkedLines = floats(items.length);
+  const stamps = floats(items.length);
+  for (let i = 0; i < blocks.length; i += 1) {
+    const item = items[blocks[i].container];
+    if (item === 0) continue;
+    if (isMostlyLinks(blocks[i])) linkedLines[item] = Math.max(linkedLines[item], blocks[i].length);
+    if (isStamp(blocks[i], shapes[i])) stamps[item] = 1;
+  }
+  const linkedInList = groupSums(lists, linkedLines);
+  const stampedInList = groupSums(lists, stamps);
   return (i, row) => {
     const item = items[blocks[i].container];
-    row.add('items', sizes[lists[item]]);
+    const list = lists[item];
+    row.add('isInTeaser', inTeaser[blocks[i].container]);
+    row.add('items', sizes[list]);
     row.add('itemBlocks', item === 0 ? 0 : blocksIn[item]);
-    row.add('listProseShare', share(prose[lists[item]], proseIn[0]));
-    row.add('itemShareOfList', share(proseIn[item], prose[lists[item]]));
+    row.add('listProseShare', share(prose[list], proseIn[0]));
+    row.add('itemShareOfList', share(proseIn[item], prose[list]));
+    row.add('linkedLineOfItems', item === 0 ? -1 : linkedInList[list] / sizes[list]);
+    row.add('stampedItems', item === 0 ? -1 : stampedInList[list] / sizes[list]);
   };
 }
 

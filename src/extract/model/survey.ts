@@ -8,7 +8,7 @@ import type { BlockReason } from '../reasons.js';
 import type { RuleResult } from '../rules.js';
 import { shapeOf, type Shape } from '../shape.js';
 import { findHeadline, type Headline } from './headline.js';
-import { groupSizes, groupsOf } from './series.js';
+import { groupSizes, groupsOf, meetingPoints } from './series.js';
 
 export interface Survey {
   outline: Outline;
@@ -34,11 +34,16 @@ export interface Survey {
   lists: Int32Array;
   /** The outermost member of a list that it lies in, such as a card, a comment or a post; or 0. */
   items: Int32Array;
+  /** 1 if it lies in a teaser: the element of a linked heading and its summary. */
+  inTeaser: Int32Array;
 }
 
 const NO_SHAPE = shapeOf('');
 const FEWEST_ITEMS = 3;
 const LONGEST_MENU_ENTRY = 30;
+
+/** A linked heading with less prose lacks its summary. With more, or with many lines, it heads a section. */
+const TEASER = { leastProse: 60, mostProse: 400, mostBlocks: 12, leastLinkShare: 0.9 };
 
 export function surveyOf(outline: Outline, ruling: RuleResult): Survey {
   const { blocks, containers } = outline;
@@ -60,10 +65,14 @@ export function surveyOf(outline: Outline, ruling: RuleResult): Survey {
   const blocksIn = subtreeSums(outline, floats(blocks.length).fill(1));
   const paths = pathsOf(outline);
   const lists = listsOf(paths, blocksIn);
+  const headline = findHeadline(outline, shapes, ruling.prose);
+  const withHeadline = meetingPoints(outline, blocks.at(headline.block)?.container ?? 0);
+  const proseIn = subtreeSums(outline, ruling.prose);
+  const wider = widerOf(outline, blocksIn);
   return {
     outline,
     ruling,
-    headline: findHeadline(outline, shapes),
+    headline,
     open,
     shapes,
     lengths,
@@ -71,11 +80,12 @@ export function surveyOf(outline: Outline, ruling: RuleResult): Survey {
     headings,
     pathGroups: pathGroupsOf(outline, paths),
     lengthIn: subtreeSums(outline, lengths),
-    proseIn: subtreeSums(outline, ruling.prose),
+    proseIn,
     blocksIn,
-    wider: widerOf(outline, blocksIn),
+    wider,
     lists,
-    items: itemsOf(outline, lists, blocksIn),
+    items: itemsOf(outline, lists, blocksIn, withHeadline),
+    inTeaser: teasersOf({ outline, wider, proseIn, blocksIn }, withHeadline),
   };
 }
 
@@ -112,14 +122,40 @@ function widerOf({ containers }: Outline, blocksIn: Float64Array): Int32Array {
   return wider;
 }
 
-function itemsOf({ containers }: Outline, lists: Int32Array, blocksIn: Float64Array): Int32Array {
+/** What holds the headline is no item, although the rows and columns of a layout repeat as items do. */
+function itemsOf(
+  { containers }: Outline,
+  lists: Int32Array,
+  blocksIn: Float64Array,
+  withHeadline: Int32Array,
+): Int32Array {
   const sizes = groupSizes(lists);
   const items = integers(containers.length);
   for (let index = 1; index < containers.length; index += 1) {
-    const isItem = blocksIn[index] > 1 && sizes[lists[index]] >= FEWEST_ITEMS;
+    const isItem = blocksIn[index] > 1 && sizes[lists[index]] >= FEWEST_ITEMS && withHeadline[index] !== index;
     items[index] = items[containers[index].parent] || (isItem ? index : 0);
   }
   return items;
+}
+
+function teasersOf(
+  {
+    outline: { blocks, containers },
+    wider,
+    proseIn,
+    blocksIn,
+  }: Pick<Survey, 'outline' | 'wider' | 'proseIn' | 'blocksIn'>,
+  withHeadline: Int32Array,
+): Int32Array {
+  const inTeaser = integers(containers.length);
+  for (const { container, linkShare } of blocks) {
+    if (!containers[container].isHeading || linkShare < TEASER.leastLinkShare) continue;
+    let at = wider[container];
+    while (at > 0 && proseIn[at] < TEASER.leastProse && blocksIn[at] < TEASER.mostBlocks) at = wider[at];
+    if (proseIn[at] < TEASER.mostProse && blocksIn[at] < TEASER.mostBlocks && withHeadline[at] !== at) inTeaser[at] = 1;
+  }
+  for (let index = 1; index < containers.length; index += 1) inTeaser[index] ||= inTeaser[containers[index].parent];
+  return inTeaser;
 }
 
 function isSurelyFurniture(block: Block, reason: BlockReason): boolean {

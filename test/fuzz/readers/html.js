@@ -4,7 +4,7 @@ import { SITE, address, prose, split } from '../support/pieces.js';
 const TAGS =
   split(`div div div p p p a a span li ul h1 h2 article main section nav footer header aside table tr td th dl
   dt dd pre form button select option noscript template svg math foreignObject title textarea script style iframe br hr
-  img b em my-card figcaption dialog ruby rt body html head plaintext xmp DIV constructor`);
+  img b em my-card figcaption dialog ruby rt body html head plaintext xmp DIV constructor slot`);
 
 const NAMES = split(`content post-body sidebar comments cookie-banner footer sr-only has-sidebar md:flex relatedPosts a
   para caption`);
@@ -17,12 +17,14 @@ const HEAD = [
   (random) => `<meta property="og:title" content="${prose(random, 8)}">`,
   (random) => `<link rel="${random.pick(['canonical', 'stylesheet'])}" href="${address(random)}">`,
   (random) => `<link rel=alternate hreflang=de href="${address(random)}">`,
+  (random) => `<script type="application/ld+json">${JSON.stringify({ articleBody: prose(random, 200) })}</script>`,
   (random) => `<base href="${address(random)}">`,
 ];
 
 const ATTRIBUTES = [
   (random) => ` class="${random.some(3, () => random.pick(NAMES)).join(' ')}"`,
   (random) => ` id=${random.pick(NAMES)}`,
+  (random) => random.pick([' slot=a', ' name=a']),
   (random) => ` href='${address(random)}'`,
   (random) => ` role="${random.pick(['main', 'navigation', 'dialog', 'tabpanel'])}"`,
   (random) => random.pick([' hidden', ' style="display: none"', ' src="data:image/png;base64,AAAA"', ' rel=nofollow']),
@@ -33,6 +35,10 @@ const MARKS = split(`<!-- --> --!> <![CDATA[ ]]> <!DOCTYPE <? </ /> &amp; &#x110
 
 function nodeOf(random, depth) {
   if (depth === 0 || random.oneIn(4)) return random.oneIn(12) ? random.pick(MARKS) : prose(random, 60);
+  if (random.oneIn(30)) {
+    const [shadow, light] = [nodeOf(random, depth - 1), nodeOf(random, depth - 1)];
+    return `<my-card><template shadowrootmode=open>${shadow}<slot></slot></template>${light}</my-card>`;
+  }
   const tag = random.pick(TAGS.slice(0, random.pick([16, TAGS.length])));
   const attributes = random.some(3, () => random.pick(ATTRIBUTES)(random)).join('');
   const children = random.some(6, () => nodeOf(random, depth - 1)).join('');
@@ -50,7 +56,7 @@ function generate(random) {
 export async function fuzzer(load) {
   const { analyze } = await load('fingerprint/analysis.js');
   const { linksOf } = await load('extract/links.js');
-  const { parseHtml } = await load('extract/parse.js');
+  const { parseFlatTree } = await load('extract/shadow.js');
 
   function analysed(content, random) {
     const selectors = () =>
@@ -62,7 +68,7 @@ export async function fuzzer(load) {
 
   function assertBalanced(html) {
     let depth = 0;
-    parseHtml(html, {
+    parseFlatTree(html, {
       open: () => (depth += 1),
       close: () => assert.ok((depth -= 1) >= 0, 'only an open element is closed'),
       release: (at) => assert.ok(at < depth, 'only an open element is released'),

@@ -1,0 +1,63 @@
+// A page with little running text may be a thread or an index, whose text looks like the furniture of other pages.
+import { ramp, shift } from './gradual.js';
+import type { Outline } from './outline.js';
+import { isMostlyLinks, keptSum, measured, subtreeEnd, subtreeSums } from './prose.js';
+import { isFurniture } from './reasons.js';
+import { bestContainer, type RuleResult } from './rules.js';
+
+/** An empty comment form has less. */
+const PROSE_OF_THREAD = 300;
+
+/** Up to this much prose, a page with a heading and many links is an index. With twice as much, it is none. */
+const PROSE_OF_INDEX = 400;
+const LINKS_OF_INDEX = 8;
+
+/** How far so much text is next to nothing. Squared, as the first share of a long text weighs most against it. */
+export const lackOf = (length: number): number => ramp(length, 200, 50) ** 2;
+
+/** Where a page has next to nothing but comments, it is a forum's thread, and they are its text. */
+export function keepThread({ blocks }: Outline, { reasons, prose }: RuleResult, kept: boolean[]): void {
+  const lack = lackOf(keptSum(prose, kept));
+  if (lack === 0) return;
+  const isPost = blocks.map((block, index) => reasons[index] === 'comments' && !isMostlyLinks(block));
+  const share = lack * ramp(keptSum(prose, isPost), PROSE_OF_THREAD / 2, PROSE_OF_THREAD);
+  shift(blocks, kept, (index) => kept[index] || isPost[index], share);
+}
+
+/**
+ * Two indexes that differ only in their links are different pages, so there the links are kept. A brief article has as
+ * little prose, but the links around it lie outside the element that holds its text.
+ */
+export function keepIndexLinks(outline: Outline, ruling: RuleResult, kept: boolean[]): void {
+  const prose = keptSum(ruling.prose, kept);
+  if (prose >= 2 * PROSE_OF_INDEX) return;
+  const keepLinksIn = (holder: number, share: number): void => {
+    const listed = listedIn(holder, outline, ruling);
+    shift(outline.blocks, kept, (index) => kept[index] || listed.has(index), share);
+  };
+  keepLinksIn(holderOf(outline, kept), ramp(prose, 2 * PROSE_OF_INDEX, PROSE_OF_INDEX) ** 2);
+  keepLinksIn(0, lackOf(prose));
+}
+
+/** A container's blocks from its first heading on, if enough of them are links. */
+function listedIn(holder: number, outline: Outline, { reasons }: RuleResult): Set<number> {
+  const { containers, blocks } = outline;
+  const end = subtreeEnd(outline, holder);
+  const candidates = [...blocks.keys()].filter(
+    (index) => blocks[index].container >= holder && blocks[index].container < end && !isFurniture(reasons[index]),
+  );
+  const heading = candidates.findIndex(
+    (index) => containers[blocks[index].container].isHeading && reasons[index] !== 'links',
+  );
+  const listed = heading < 0 ? [] : candidates.slice(heading);
+  return new Set(listed.filter((index) => reasons[index] === 'links').length < LINKS_OF_INDEX ? [] : listed);
+}
+
+/** The innermost container that holds all the kept ones. */
+function holderOf(outline: Outline, kept: boolean[]): number {
+  const keptIn = subtreeSums(outline, measured(kept, Number));
+  return bestContainer(
+    outline,
+    keptIn.map((count) => Number(count === keptIn[0])),
+  );
+}
