@@ -1,9 +1,11 @@
 // Scores the main text of pageprint, Readability and trafilatura. See README.md.
 import { join } from 'node:path';
+import { foldOf, siteOf } from '../../training/pages.js';
+import { readModels } from './folds.js';
 import { scoreTexts } from './measures.js';
 import { readOptions } from './options.js';
 import { loadPythonPeer, loadReadability } from './peers.js';
-import { post, withService } from './service.js';
+import { post, withServices } from './service.js';
 import { readSets } from './sets.js';
 import { printTable } from './table.js';
 
@@ -17,15 +19,22 @@ async function measure(name, extractAll) {
   return [name, scores];
 }
 
-async function analyzeAll(call, pages) {
-  const texts = [];
-  for (const html of pages) {
-    texts.push(JSON.parse(await call('/analyze', post('application/json', JSON.stringify({ html })))).text);
+/** By its HTML, each page's text from the model that has not seen its site. */
+async function heldOutTexts(serve) {
+  const models = readModels(options.models);
+  const texts = new Map();
+  for (const [fold, model] of models.entries()) {
+    const held = sets.flatMap(({ rows }) => rows).filter((row) => foldOf(siteOf(row), models.length) === fold);
+    await serve(model, async (call) => {
+      for (const { html } of held)
+        texts.set(html, JSON.parse(await call('/analyze', post('application/json', JSON.stringify({ html })))).text);
+    });
   }
   return texts;
 }
 
-const rows = [await withService((call) => measure('pageprint', (pages) => analyzeAll(call, pages)))];
+const texts = await withServices(heldOutTexts);
+const rows = [await measure('pageprint', (pages) => pages.map((html) => texts.get(html)))];
 if (options.peers) {
   const [readability, trafilatura] = [loadReadability(), loadPythonPeer(options.python, 'trafilatura')];
   if (readability) rows.push(await measure(readability.name, readability.run));

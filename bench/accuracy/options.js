@@ -9,15 +9,15 @@ export function fail(message) {
 
 /** The command line that both benchmarks take. */
 export function readOptions() {
-  const usage = `usage: node ${relative('.', process.argv[1])} DATA_DIR [--python INTERPRETER] [--no-peers]`;
+  const usage = `usage: node ${relative('.', process.argv[1])} DATA_DIR MODELS_DIR [--python INTERPRETER] [--no-peers]`;
   try {
     const { values, positionals } = parseArgs({
       allowPositionals: true,
       options: { python: { type: 'string', default: 'python3' }, 'no-peers': { type: 'boolean', default: false } },
     });
-    if (positionals.length !== 1) return fail(usage);
-    if (!existsSync(positionals[0])) return fail(`There is no folder ${positionals[0]}.`);
-    return { data: positionals[0], python: values.python, peers: !values['no-peers'] };
+    if (positionals.length !== 2) return fail(usage);
+    for (const folder of positionals) if (!existsSync(folder)) return fail(`There is no folder ${folder}.`);
+    return { data: positionals[0], models: positionals[1], python: values.python, peers: !values['no-peers'] };
   } catch (error) {
     return fail(`${error.message}\n${usage}`);
   }

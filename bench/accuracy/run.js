@@ -1,9 +1,11 @@
 // Scores the clusters of every method, of other settings than the defaults, and of MinHash. See README.md.
 import { join } from 'node:path';
+import { foldOf } from '../../training/pages.js';
+import { readModels, templateSites } from './folds.js';
 import { scoreClusters, tokensOf } from './measures.js';
 import { readOptions } from './options.js';
 import { loadPythonPeer, loadReadability } from './peers.js';
-import { post, withService } from './service.js';
+import { post, withServices } from './service.js';
 import { fromLines, readSets, toLines } from './sets.js';
 import { printTable } from './table.js';
 
@@ -24,10 +26,25 @@ async function store(call, collection, rows) {
   if (failed > 0) throw new Error(`${failed} pages were refused, the first with: ${errors[0].detail}`);
 }
 
-async function reportPageprint(call, sets) {
-  const collectionOf = (set) => `/collections/set-${sets.indexOf(set)}`;
-  for (const set of sets) await store(call, collectionOf(set), set.rows);
+const collectionOf = (set) => `/collections/${set.name.split('.')[0]}`;
 
+/** Each page is stored by a service whose model has not seen the site of its template. */
+async function storeHeldOut(serve, models, sets, labelled) {
+  const sites = templateSites(
+    sets.flatMap(({ rows }) => rows),
+    labelled,
+  );
+  for (const [fold, model] of models.entries()) {
+    await serve(model, async (call) => {
+      for (const set of sets) {
+        const held = set.rows.filter((row) => foldOf(sites.get(row), models.length) === fold);
+        if (held.length > 0) await store(call, collectionOf(set), held);
+      }
+    });
+  }
+}
+
+async function reportPageprint(call, sets) {
   async function report(title, heading, values, queryOf) {
     const rows = [];
     for (const value of values) {
@@ -66,5 +83,10 @@ async function reportMinHash(python, sets) {
 
 const options = readOptions();
 const sets = readSets(join(options.data, 'duplicates'));
-await withService((call) => reportPageprint(call, sets));
+const models = readModels(options.models);
+const labelled = readSets(join(options.data, 'extraction')).flatMap(({ rows }) => rows);
+await withServices(async (serve) => {
+  await storeHeldOut(serve, models, sets, labelled);
+  await serve(models[0], (call) => reportPageprint(call, sets));
+});
 if (options.peers) await reportMinHash(options.python, sets);

@@ -1,28 +1,44 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { cpSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
-import { fail } from './options.js';
 
-const PROGRAM = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
+const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 
-/** Starts the built service on loopback and a new database, and gives `use` a function that calls it for text. */
-export async function withService(use) {
-  if (!existsSync(PROGRAM)) fail('Build pageprint first: npm run build');
+/**
+ * Gives `use` a function that runs a copy of the built service with a main-text model of its choice, for as long as a
+ * visit takes. All runs share one new database.
+ */
+export async function withServices(use) {
   const folder = mkdtempSync(join(tmpdir(), 'pageprint-accuracy-'));
+  try {
+    cpSync(join(ROOT, 'dist'), join(folder, 'dist'), { recursive: true });
+    for (const name of ['node_modules', 'migrations', 'package.json'])
+      symlinkSync(join(ROOT, name), join(folder, name));
+    return await use((model, visit) => {
+      writeFileSync(join(folder, 'dist/extract/model/trained.js'), `export const TRAINED = ${model};`);
+      return serve(folder, visit);
+    });
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
+/** Starts the service on loopback, and gives `visit` a function that calls it for text. */
+async function serve(folder, visit) {
   // The figures are for the defaults, whatever the developer's own settings are.
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('PAGEPRINT_')));
-  const args = [PROGRAM, 'serve', '--port', '0', '--db', join(folder, 'pages.db')];
+  const args = [join(folder, 'dist/cli/main.js'), 'serve', '--port', '0', '--db', join(folder, 'pages.db')];
   const child = spawn(process.execPath, args, { env, stdio: ['ignore', 'pipe', 'inherit'] });
   const closed = once(child, 'close');
   try {
     const [line] = await Promise.race([once(createInterface(child.stdout), 'line'), closed.then(() => [])]);
     if (line === undefined) throw new Error('The service did not start.');
     const { url } = JSON.parse(line);
-    return await use(async (path, request) => {
+    return await visit(async (path, request) => {
       const response = await fetch(`${url}/v1${path}`, request);
       const text = await response.text();
       if (!response.ok) throw new Error(`${path} answered ${response.status}: ${text}`);
@@ -31,7 +47,6 @@ export async function withService(use) {
   } finally {
     child.kill();
     await closed;
-    rmSync(folder, { recursive: true });
   }
 }
 
