@@ -36,3 +36,24 @@ export function doubtfulBlocks(survey: Survey, chances: Float64Array, kept: bool
     linkShareOf(blocks.filter((_, i) => kept[i])) <= MOST_LINK_SHARE;
   return isRunning ? blocks.filter((_, i) => kept[i] && !isSure[i]) : [];
 }
+
+export interface TextRange {
+  start: number;
+  end: number;
+}
+
+/** Where some of the kept blocks lie in their text. Neighbours share a range. */
+export function rangesOf(kept: Block[], some: ReadonlySet<Block>): TextRange[] {
+  const ranges: TextRange[] = [];
+  let start = 0;
+  for (const block of kept) {
+    const end = start + block.text.length;
+    if (some.has(block)) {
+      const last = ranges.at(-1);
+      if (last?.end === start - 1) last.end = end;
+      else ranges.push({ start, end });
+    }
+    start = end + 1;
+  }
+  return ranges;
+}

@@ -3,10 +3,10 @@ import { withScratch } from '../text/scratch.js';
 import { firstBytes } from '../text/strings.js';
 import { withArticleBody } from './article-body.js';
 import type { Format } from './decode.js';
+import { rangesOf, type TextRange } from './doubt.js';
 import { explainBlocks, explainLines, type ExplainedBlock } from './explain.js';
 import type { IndexingTags } from './indexing.js';
 import { judgeBlocks } from './main-text.js';
-import type { Block } from './line.js';
 import type { Metadata } from './metadata.js';
 import { decodeModel } from './model/model.js';
 import { TRAINED } from './model/trained.js';
@@ -28,7 +28,7 @@ export interface Extraction extends Metadata {
   /** The page's own main heading, whether or not it is kept. */
   headline: string | undefined;
   /** The runs of blocks in `text` that may well be no part of the page's one running text. */
-  doubtful: { start: number; end: number }[];
+  doubtful: TextRange[];
   /** Every block of the page in order, kept or not. */
   blocks: ExplainedBlock[];
   /** The share of the main text that is in links. */
@@ -87,19 +87,3 @@ function readHtml(html: string, truncated: boolean, selection: Selection | undef
 
 const firstH1 = ({ blocks, setAside, containers }: Outline): string | undefined =>
   [...blocks, ...setAside].find(({ container }) => containers[container].name === 'h1')?.text;
-
-/** Where some of the kept blocks lie in their text. Neighbours share a range. */
-function rangesOf(kept: Block[], some: ReadonlySet<Block>): Extraction['doubtful'] {
-  const ranges: Extraction['doubtful'] = [];
-  let start = 0;
-  for (const block of kept) {
-    const end = start + block.text.length;
-    if (some.has(block)) {
-      const last = ranges.at(-1);
-      if (last?.end === start - 1) last.end = end;
-      else ranges.push({ start, end });
-    }
-    start = end + 1;
-  }
-  return ranges;
-}

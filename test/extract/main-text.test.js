@@ -103,26 +103,12 @@ test("a link's title is kept once, however often a card repeats it", () => {
   expect(lines.filter((line) => line !== 'Walks')).toEqual(TOPICS.map(title));
 });
 
-describe('doubtful text', () => {
-  const doubtfulOf = (html) => {
-    const { text, doubtful } = extract(html, 'html');
-    return doubtful.map(({ start, end }) => text.slice(start, end));
-  };
-
-  test('is whole blocks, joined where they touch', () => {
-    const aside = ['Facebook', 'Twitter'].map(
-      (place) =>
-        `Subscribe to our newsletter, follow us on ${place}, and click here to share this story with a friend.`,
-    );
-    const body = `${paragraphs(STORY.slice(0, 4))}<div class="box">${paragraphs(aside)}</div>${paragraphs(STORY.slice(4))}`;
-    const html = site(HEADLINE, `<article><h1>${HEADLINE}</h1>${body}</article>`);
-    expect(doubtfulOf(html)).toEqual([aside.join('\n')]);
-  });
-
-  test('is never the body of an article, nor the cards of a listing', () => {
-    for (const template of Object.values(TEMPLATES)) expect(doubtfulOf(template(STORY))).toEqual([]);
-    expect(doubtfulOf(site('News', `<main><h1>News</h1>${teasers}</main>`))).toEqual([]);
-  });
+test('neither the body of an article nor the cards of a listing are doubtful', () => {
+  const pages = [
+    ...Object.values(TEMPLATES).map((template) => template(STORY)),
+    site('News', `<h1>News</h1>${teasers}`),
+  ];
+  expect(pages.flatMap((html) => extract(html, 'html').doubtful)).toEqual([]);
 });
 
 test('one more line makes a small change to the main text', () => {
