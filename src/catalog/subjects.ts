@@ -1,4 +1,3 @@
-import { LRUCache } from 'lru-cache';
 import {
   areEditions,
   differInSubject,
@@ -21,7 +20,7 @@ export type Draft = Profile & PageText;
 export class Subjects {
   readonly #reader: Reader;
   readonly #texts: TextCache;
-  readonly #profiles = new LRUCache<number, Profile>({ maxSize: KEPT_PROFILES, sizeCalculation: (): number => 1 });
+  readonly #profiles = new Map<number, Profile>();
 
   constructor(reader: Reader, texts: TextCache) {
     this.#reader = reader;
@@ -30,6 +29,7 @@ export class Subjects {
 
   profileOf(page: PageRow): Profile {
     const profile = this.#profiles.get(page.key) ?? profileOf(page);
+    if (this.#profiles.size >= KEPT_PROFILES) this.#profiles.clear();
     this.#profiles.set(page.key, profile);
     return profile;
   }
@@ -48,8 +48,8 @@ export class Subjects {
   }
 
   /** Whether `count` of the pages are on different subjects: by default, enough to make what they share template. */
-  areEnough(pages: (Profile | Draft)[], count?: number): Promise<boolean> {
-    return haveSubjects(pages, (a, b) => this.#differ(a, b), count);
+  areEnough(pages: (Profile | Draft)[], count?: number, first?: number): Promise<boolean> {
+    return haveSubjects(pages, (a, b) => this.#differ(a, b), count, first);
   }
 
   async #differ(a: Profile, b: Profile): Promise<boolean> {

@@ -1,4 +1,4 @@
-import { sampleOf, sampleWith, type Profile } from '../match/template-rule.js';
+import { TEMPLATE_PAGES, sampleOf, sampleWith, type Profile } from '../match/template-rule.js';
 import { pace } from '../store/pace.js';
 import { REPEAT_PAGES, type PageRow, type Repeat, type Writer } from '../store/store.js';
 import { Subjects, oncePerList } from './subjects.js';
@@ -41,9 +41,8 @@ export class TemplateLearner {
     repeats: Repeat[],
     next: (repeat: Repeat) => Promise<number[] | 'same' | undefined>,
   ): Promise<Repeat[]> {
-    // The sentences of one block have the same pages, and are decided once.
+    // The sentences of one block have the same pages, and are drawn once.
     const drawn = oncePerList(async (pages) => keysOf(sampleOf(await this.#subjects.profiles(pages))));
-    const judged = oncePerList(async (sample) => this.#subjects.areEnough(await this.#subjects.profiles(sample)));
     const turned: Repeat[] = [];
     for (const before of repeats) {
       const { site, sentence, pages } = before;
@@ -51,12 +50,20 @@ export class TemplateLearner {
         (await next(before)) ??
         (await drawn(await this.#writer.sentenceHolders(this.#collection, site, sentence, pages)));
       if (sample === 'same') continue;
-      const after = { ...before, sample, isTemplate: await judged(sample) };
+      const after = { ...before, sample, isTemplate: await this.#judge(before, sample) };
       if (pages < REPEAT_PAGES) await this.#writer.deleteRepeat(this.#collection, after);
       else await this.#writer.setRepeat(this.#collection, after);
       if (after.isTemplate !== before.isTemplate) turned.push(after);
       await pace();
     }
     return turned;
+  }
+
+  /** If the old sample had too few subjects, a further one can only come with a new page. */
+  async #judge({ isTemplate, sample: old }: Repeat, sample: number[]): Promise<boolean> {
+    const [kept, added] = [true, false].map((isKept) => sample.filter((key) => old.includes(key) === isKept));
+    if (isTemplate && kept.length === old.length) return true;
+    const pages = await this.#subjects.profiles(isTemplate ? sample : [...added, ...kept]);
+    return this.#subjects.areEnough(pages, TEMPLATE_PAGES, isTemplate ? undefined : added.length);
   }
 }

@@ -25,12 +25,13 @@ const TITLE_SEPARATOR = /\s[-–—·•»:/]+\s|[|｜]/;
  * A term for each word, or 0 for one that says nothing. Numbers say nothing, as a watch lets those of a title change
  * without storing the page again. In a script without spaces, a term is a character with the next.
  */
-export function termsOf({ hashes, spellings, vocabulary }: Words): Int32Array {
-  const stems = new Map(vocabulary.map((spelling) => [spelling, stemOf(spelling)]));
-  return hashes.map((hash, i) => {
-    if (!isCharacter(hash)) return stems.get(spellings[i]) ?? 0;
-    return isCharacter(hashes[i + 1] ?? 0) ? stir(hash, hashes[i + 1]) : 0;
-  });
+export function termsOf({ hashes, spellings }: Words): Int32Array {
+  const terms = new Int32Array(hashes.length);
+  for (let i = 0; i < hashes.length; i += 1) {
+    if (!isCharacter(hashes[i])) terms[i] = spellings[i].labelTerm ??= stemOf(spellings[i]);
+    else if (i + 1 < hashes.length && isCharacter(hashes[i + 1])) terms[i] = stir(hashes[i], hashes[i + 1]);
+  }
+  return terms;
 }
 
 function stemOf({ folded, hash }: Spelling): number {
@@ -39,7 +40,7 @@ function stemOf({ folded, hash }: Spelling): number {
   return isTelling ? hashString(letters.slice(0, STEM_LETTERS)) : 0;
 }
 
-const termsIn = (text: string): Set<number> => new Set(termsOf(splitWords(text)).filter(Boolean));
+const termsIn = (text: string): Set<number> => new Set(text === '' ? [] : termsOf(splitWords(text)).filter(Boolean));
 
 /** Unlike decodeURIComponent, this takes a malformed escape. */
 const decoded = (part: string): string => [...new URLSearchParams(part)].flat().join(' ');
@@ -53,6 +54,8 @@ export function labelsOf({ url, title, headline }: Labelled): Labels {
   const ofSlug = termsIn(decoded(lastPart));
   // Beside the part of a title that agrees with those, the others name the site or a section.
   const parts = (title ?? '').split(TITLE_SEPARATOR).filter(isOwn);
-  const agreeing = parts.filter((part) => [...termsIn(part)].some((term) => ofHeadline.has(term) || ofSlug.has(term)));
+  const agreeing = (parts.length > 1 ? parts : []).filter((part) =>
+    [...termsIn(part)].some((term) => ofHeadline.has(term) || ofSlug.has(term)),
+  );
   return [ofHeadline, termsIn((agreeing.length > 0 ? agreeing : parts).join(' ')), ofSlug];
 }

@@ -65,7 +65,7 @@ const SAMPLE_PAGES = 32;
 const MOST_WITH_ONE_HEADING = 8;
 
 /** Texts whose sketches differ in no more bits differ in about as many words. */
-const BITS_OF_NEAR_COPY = 12;
+const BITS_OF_NEAR_COPY = 18;
 
 /**
  * The pages by which a sentence is judged, in order of rank. They depend on no order of arrival, and a thousand
@@ -73,31 +73,37 @@ const BITS_OF_NEAR_COPY = 12;
  */
 export function sampleOf(pages: Profile[]): Profile[] {
   const sample: Profile[] = [];
-  for (const page of pages.toSorted(byRank)) {
-    if (sample.some(({ vocabulary }) => differingBits(vocabulary, page.vocabulary) <= BITS_OF_NEAR_COPY)) continue;
-    const alike = sample.filter(({ heading }) => likenessOf(heading, page.heading) >= 1 / 2);
-    if (alike.length < MOST_WITH_ONE_HEADING && sample.push(page) === SAMPLE_PAGES) break;
-  }
+  for (const page of pages.toSorted(byRank)) if (hasRoom(sample, page)) sample.push(page);
   return sample;
 }
 
 /** The sample with one more page, or undefined if that displaces another and all the pages must be gone through. */
 export function sampleWith(sample: Profile[], page: Profile): Profile[] | undefined {
-  if (sample.length === SAMPLE_PAGES && page.rank >= sample[SAMPLE_PAGES - 1].rank) return sample;
+  const before = sample.filter(({ rank }) => rank <= page.rank);
+  if (!hasRoom(before, page)) return sample;
   const next = sampleOf([...sample, page]);
   const kept = next.filter((one) => one !== page);
   const isWhole = next.length === SAMPLE_PAGES || kept.length === sample.length;
   return isWhole && kept.every((one, i) => one === sample[i]) ? next : undefined;
 }
 
-/** Whether `count` of the pages are all on different subjects. The search is exhaustive, so their order is of no account. */
+const hasRoom = (sample: Profile[], page: Profile): boolean =>
+  sample.length < SAMPLE_PAGES &&
+  sample.every(({ vocabulary }) => differingBits(vocabulary, page.vocabulary) > BITS_OF_NEAR_COPY) &&
+  sample.filter(({ heading }) => likenessOf(heading, page.heading) >= 1 / 2).length < MOST_WITH_ONE_HEADING;
+
+/**
+ * Whether `count` of the pages are all on different subjects, one of them among the `first`. The search is exhaustive,
+ * so no other order gives another answer.
+ */
 export async function haveSubjects(
   pages: Profile[],
   differ: (a: Profile, b: Profile) => Promise<boolean>,
   count = TEMPLATE_PAGES,
+  first = pages.length,
 ): Promise<boolean> {
   if (count <= 1) return pages.length >= count;
-  for (let i = 0; i + count <= pages.length; i += 1) {
+  for (let i = 0; i < first && i + count <= pages.length; i += 1) {
     const others: Profile[] = [];
     for (const other of pages.slice(i + 1)) if (await differ(pages[i], other)) others.push(other);
     if (await haveSubjects(others, differ, count - 1)) return true;
@@ -260,8 +266,11 @@ export function subjectIn(
     });
   }
   const terms = termsOf(splitWords(text));
-  const counts = countTerms(terms, sentences, labels, isRepeated);
-  const own = sentences.filter(({ keys }) => !keys.some(isLearned));
+  const hasLabelTerm = ({ start, end }: Stretch): boolean =>
+    terms.subarray(start, end).some((term) => term !== 0 && labels.some((label) => label.has(term)));
+  const named = sentences.filter(hasLabelTerm);
+  const counts = countTerms(terms, named, labels, isRepeated);
+  const own = named.filter(({ keys }) => !keys.some(isLearned));
   const ownCounts = countTerms(terms, own, labels, isRepeated);
   const uses = labels.map((label) => {
     const inRepeated = [...label].map((term) => counts.get(term)?.shared ?? 0);
@@ -273,7 +282,7 @@ export function subjectIn(
   if (heading === undefined || uses.some(({ repeated, own }) => 2 * own > repeated)) return undefined;
   const termsAt = ({ start, end }: Stretch): number =>
     new Set(terms.slice(start, end).filter((term, i) => isRepeated[start + i] === 1 && heading.has(term))).size;
-  const { start, end } = sentences.reduce((best, sentence) => (termsAt(sentence) > termsAt(best) ? sentence : best));
+  const { start, end } = named.reduce((best, sentence) => (termsAt(sentence) > termsAt(best) ? sentence : best));
   return { start, end };
 }
 

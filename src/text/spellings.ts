@@ -49,6 +49,9 @@ export class Spelling {
   term = '';
   termKey = 0;
 
+  /** Its term in a page's labels, once that has been asked. */
+  labelTerm: number | undefined = undefined;
+
   constructor(written: string, key: number) {
     const isUnspaced = roleOf(written.codePointAt(0) ?? 0) === Role.Unspaced;
     const folded = fold(written);
