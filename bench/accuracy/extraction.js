@@ -3,13 +3,15 @@ import { join } from 'node:path';
 import { foldOf, siteOf } from '../../training/pages.js';
 import { readModels } from './folds.js';
 import { scoreTexts } from './measures.js';
-import { readOptions } from './options.js';
+import { fail, readOptions } from './options.js';
 import { loadPythonPeer, loadReadability } from './peers.js';
 import { post, withServices } from './service.js';
 import { readSets } from './sets.js';
 import { printTable } from './table.js';
 
 const options = readOptions();
+const models = readModels(options.models);
+if (models.length === 1) fail('One model has learned from some of these sites. Give those of a cross-validation.');
 const sets = readSets(join(options.data, 'extraction'));
 
 /** A row of the table, for a function from pages of HTML to their texts. */
@@ -21,7 +23,6 @@ async function measure(name, extractAll) {
 
 /** By its HTML, each page's text from the model that has not seen its site. */
 async function heldOutTexts(serve) {
-  const models = readModels(options.models);
   const texts = new Map();
   for (const [fold, model] of models.entries()) {
     const held = sets.flatMap(({ rows }) => rows).filter((row) => foldOf(siteOf(row), models.length) === fold);

@@ -5,7 +5,7 @@ import { appendTo } from '../../dist/text/lists.js';
 import { siteOf } from '../../training/pages.js';
 import { fail } from './options.js';
 
-/** The main-text models that cross-validation wrote, by fold, as JSON. */
+/** The main-text models by fold, as JSON. A lone one serves all pages. */
 export function readModels(folder) {
   const { length } = readdirSync(folder).filter((file) => /^fold\d+\.json$/.test(file));
   if (length === 0) fail(`${folder} has no models. Run: node training/train.js DATA --cross-validate ${folder}`);
