@@ -31,6 +31,9 @@ export function doubtfulBlocks(survey: Survey, chances: Float64Array, kept: bool
     (isKept, i) =>
       isKept && (i === headline.block || chances[i] >= (paths.has(pathGroups[i]) ? SURE_IN_BODY : SURE_ELSEWHERE)),
   );
+  // What the rules keep between sure blocks is the text's code, tables and lists.
+  for (let i = isSure.indexOf(true, headline.block + 1), last = isSure.lastIndexOf(true); i >= 0 && i < last; i += 1)
+    isSure[i] ||= kept[i] && ruling.reasons[i] === 'content';
   const isRunning =
     keptSum(ruling.prose, isSure) >= LEAST_SURE_SHARE * keptSum(lengths, kept) &&
     linkShareOf(blocks.filter((_, i) => kept[i])) <= MOST_LINK_SHARE;

@@ -8,8 +8,9 @@ import { bestContainer, type RuleResult } from './rules.js';
 /** An empty comment form has less. */
 const PROSE_OF_THREAD = 300;
 
-/** Up to this much prose, a page with a heading and many links is an index. With twice as much, it is none. */
+/** Up to this much prose, a page with a heading and many links is an index. With more, it is less and less one. */
 const PROSE_OF_INDEX = 400;
+const MOST_PROSE_OF_INDEX = 4000;
 const LINKS_OF_INDEX = 8;
 
 /** How far so much text is next to nothing. Squared, as the first share of a long text weighs most against it. */
@@ -30,13 +31,19 @@ export function keepThread({ blocks }: Outline, { reasons, prose }: RuleResult, 
  */
 export function keepIndexLinks(outline: Outline, ruling: RuleResult, kept: boolean[]): void {
   const prose = keptSum(ruling.prose, kept);
-  if (prose >= 2 * PROSE_OF_INDEX) return;
-  const keepLinksIn = (holder: number, share: number): void => {
-    const listed = listedIn(holder, outline, ruling);
+  if (prose >= MOST_PROSE_OF_INDEX) return;
+  const keep = (listed: Set<number>, share: number): void =>
     shift(outline.blocks, kept, (index) => kept[index] || listed.has(index), share);
-  };
-  keepLinksIn(holderOf(outline, kept), ramp(prose, 2 * PROSE_OF_INDEX, PROSE_OF_INDEX) ** 2);
-  keepLinksIn(0, lackOf(prose));
+  const listed = listedIn(holderOf(outline, ruling, kept), outline, ruling);
+  const links = [...listed].reduce(
+    (sum, index) => sum + outline.blocks[index].length * outline.blocks[index].linkShare,
+    0,
+  );
+  const isBrief = ramp(prose, 2 * PROSE_OF_INDEX, PROSE_OF_INDEX);
+  // A table of contents may have a longer preface, if it far outweighs that.
+  const isOutweighed = ramp(links / (prose + 1), 1, 2.5) * ramp(prose, MOST_PROSE_OF_INDEX, MOST_PROSE_OF_INDEX / 2);
+  keep(listed, Math.max(isBrief, isOutweighed) ** 2);
+  if (lackOf(prose) > 0) keep(listedIn(0, outline, ruling), lackOf(prose));
 }
 
 /** A container's blocks from its first heading on, if enough of them are links. */
@@ -53,11 +60,8 @@ function listedIn(holder: number, outline: Outline, { reasons }: RuleResult): Se
   return new Set(listed.filter((index) => reasons[index] === 'links').length < LINKS_OF_INDEX ? [] : listed);
 }
 
-/** The innermost container that holds all the kept ones. */
-function holderOf(outline: Outline, kept: boolean[]): number {
-  const keptIn = subtreeSums(outline, measured(kept, Number));
-  return bestContainer(
-    outline,
-    keptIn.map((count) => Number(count === keptIn[0])),
-  );
+/** The innermost container that holds nearly all the kept prose, so that a stray line does not widen it. */
+function holderOf(outline: Outline, { prose }: RuleResult, kept: boolean[]): number {
+  const keptProse = measured(kept, (isKept, index) => (isKept ? prose[index] : 0));
+  return bestContainer(outline, subtreeSums(outline, keptProse));
 }

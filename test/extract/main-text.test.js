@@ -188,6 +188,19 @@ test.each([
   expect(lines).toEqual(expect.arrayContaining(TOPICS.map((topic) => `Notes on the ${topic}`)));
 });
 
+test('a long table of contents keeps its links after a preface', () => {
+  const parts = ['first', 'second', 'third', 'fourth', 'fifth', 'sixth', 'last'].map(
+    (part) => `The ${part} chapter on the`,
+  );
+  const lines = linesOf(
+    site(
+      'Contents',
+      `<main><h1>Contents</h1>${paragraphs([...STORY, BLURB, remark('mill')])}${each(links, parts)}</main>`,
+    ),
+  );
+  expect(lines).toEqual(expect.arrayContaining(parts.map((part) => `${part} station`)));
+});
+
 test('a brief article is no index of the links beside it', () => {
   const brief = ORCHARD.slice(0, 2);
   const html = site(
