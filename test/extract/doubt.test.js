@@ -21,8 +21,12 @@ function doubtfulOf(body, chances, head = '') {
 }
 
 test('a block must be likelier beside the running text than in it, and neighbours share a range', () => {
-  expect(doubtfulOf(BODY, [0.9, 0.6, 0.9, 0.9, 0.9])).toEqual([BODY[1], BESIDE.join('\n')]);
+  expect(doubtfulOf(BODY, [0.6, 0.9, 0.9, 0.9, 0.9])).toEqual([BODY[0], BESIDE.join('\n')]);
   expect(doubtfulOf(BODY, [0.9, 0.9, 0.9, 0.97, 0.97])).toEqual([]);
+});
+
+test('an unlikely paragraph between sure ones is sure', () => {
+  expect(doubtfulOf(BODY, [0.9, 0.6, 0.9, 0.97, 0.97])).toEqual([]);
 });
 
 test('a page without a running text has no doubtful text', () => {
