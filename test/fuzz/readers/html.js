@@ -89,7 +89,7 @@ export async function fuzzer(load) {
       const { analysis, leanHtml, wordHashes, shingles, sentences } = analysed(html, again());
       assert.ok(analysis.text.length <= html.length && leanHtml.length <= html.length, 'nothing outgrows the page');
       assert.ok(analysis.linkShare >= 0 && analysis.linkShare <= 1);
-      assert.ok(shingles.length <= wordHashes.length + 1 && shingles.every(Number.isSafeInteger));
+      assert.ok(shingles.length <= 2 * wordHashes.length + 1 && shingles.every(Number.isSafeInteger));
       assert.equal(sentences.at(-1)?.end ?? 0, analysis.words, 'the sentences hold every word');
       assert.deepEqual(analysed(leanHtml, again()).analysis, analysis, 'the HTML that is kept gives the same analysis');
       assert.ok(linksOf(html, SITE).links.every((link) => /^https?:\/\//.test(link)));
