@@ -2,7 +2,7 @@ import type { Analysis } from '../fingerprint/analysis.js';
 import { blanked } from '../fingerprint/ignored.js';
 import { sentenceKeys, type Sentence } from '../fingerprint/sentences.js';
 import type { Labelled } from '../match/labels.js';
-import type { PageText } from '../match/template-rule.js';
+import type { PageText } from '../match/wording.js';
 import { maskOf, type Mask, type Standing } from '../match/template.js';
 import { View } from '../match/view.js';
 import type { Reader } from '../store/store.js';

@@ -1,13 +1,15 @@
 import type { AnalysedPage, Check, Match } from '../contract/answers.js';
 import { blanked } from '../fingerprint/ignored.js';
 import { sentenceKeys, sentencesOf } from '../fingerprint/sentences.js';
-import type { Stretch } from '../fingerprint/stretches.js';
+import { flagsOf, type Stretch } from '../fingerprint/stretches.js';
 import { vocabularySketchOf } from '../fingerprint/vocabulary-sketch.js';
 import { comparable, compare, type Comparable, type Comparison } from '../match/compare.js';
 import { Counted } from '../match/counted.js';
+import type { Labelled } from '../match/labels.js';
 import type { Rule } from '../match/methods.js';
 import type { Standing } from '../match/policy.js';
 import { NEARLY_ALL, originalityOf } from '../match/similarity.js';
+import { siteKey, siteOf } from '../match/site.js';
 import { profileOf } from '../match/template-rule.js';
 import {
   isEmptyMask,
@@ -21,6 +23,7 @@ import {
 import { tracesOf } from '../match/traces.js';
 import { ENOUGH_WORDS, isMatch, verdictOf } from '../match/verdict.js';
 import { View } from '../match/view.js';
+import type { PageText } from '../match/wording.js';
 import type { NewPage, PageRow, Reader } from '../store/store.js';
 import { byCodePoint } from '../text/strings.js';
 import { splitWords, type WordSequence } from '../text/words.js';
@@ -98,7 +101,10 @@ export class Search {
         if (standing !== 'ruledContent' || !standings.has(key)) standings.set(key, standing);
     }
     const searchWith = async (learned: number[]): Promise<Search> => {
-      const result = new Search(subject, words, maskOf(page, page, withLearned(standings, learned)), limit);
+      const mask = maskOf(page, page, withLearned(standings, learned));
+      // Another site's template is no small print of this one, and a copy of it is told where it is from.
+      const isCopied = learned.length === 0 && (await isForeign(reader, places, page, mask));
+      const result = new Search(subject, words, isCopied ? { subject: {}, ...mask } : mask, limit);
       for (const place of places) await result.#look(reader, texts, place, rule, learned);
       return result;
     };
@@ -168,6 +174,22 @@ export class Search {
     this.#omitted.commonPhrases += omitted.commonPhrases;
     this.#omitted.stalePages += await reader.countStale(collection);
   }
+}
+
+/** Whether a page is mostly template that its own site does not have. */
+async function isForeign(
+  reader: Reader,
+  places: Place[],
+  { url, all, sentences }: Labelled & PageText,
+  mask: Mask,
+): Promise<boolean> {
+  if (url === null || !isMostOf(mask.learned, all.words.length)) return false;
+  const own = new Set<number>();
+  for (const { collection } of places)
+    for (const repeat of await reader.repeats(collection, siteKey(siteOf(url)), sentenceKeys(sentences)))
+      if (repeat.isTemplate) own.add(repeat.sentence);
+  const foreign = sentences.filter(({ keys }) => !keys.some((key) => own.has(key)));
+  return 2 * all.countIn(foreign, flagsOf(mask.learned, all.words.length)) > all.words.length;
 }
 
 type Matched = Omit<Found, 'collection'>;

@@ -1,11 +1,5 @@
-import {
-  areEditions,
-  differInSubject,
-  haveSubjects,
-  profileOf,
-  type PageText,
-  type Profile,
-} from '../match/template-rule.js';
+import { areEditions, differInSubject, haveSubjects, profileOf, type Profile } from '../match/template-rule.js';
+import type { PageText } from '../match/wording.js';
 import { pace } from '../store/pace.js';
 import type { PageRow, Reader } from '../store/store.js';
 import type { TextCache } from './text-cache.js';

@@ -5,7 +5,7 @@ import { sentencesOf } from '../fingerprint/sentences.js';
 import { inWords } from '../fingerprint/stretches.js';
 import { Counted } from '../match/counted.js';
 import { similarityOf } from '../match/similarity.js';
-import type { PageText } from '../match/template-rule.js';
+import type { PageText } from '../match/wording.js';
 import { maskKey } from '../match/template.js';
 import { View } from '../match/view.js';
 import type { PageRow, Reader } from '../store/store.js';

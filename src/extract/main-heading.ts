@@ -22,7 +22,9 @@ export function mainHeading(outline: Outline, { reasons }: RuleResult): Block | 
     const block = blocks[index];
     // Some sites put the headline in their banner. Their own name there is a link, or the lesser part of the title.
     if (reasons[index] === 'navigation' && isMostlyLinks(block)) return 0;
-    const hasRank = containers[block.container].name === 'h1' && !isFurniture(reasons[index]);
+    // An article's own header is often named like the site's.
+    const isInPage = reasons[index] === 'boilerplate' || !isFurniture(reasons[index]);
+    const hasRank = containers[block.container].name === 'h1' && isInPage;
     return likeness[i] + (hasRank ? LEAST_CLAIM * (1 - block.linkShare / 2) : 0);
   });
   const best = highest(claims);

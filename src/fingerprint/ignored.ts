@@ -9,13 +9,13 @@ interface State {
   phraseLength: number;
 }
 
-/** Where the phrases stand in a text. They match by folded words, so case and punctuation make no difference. */
+/** Where the phrases stand in a text. They match by folded words, so case, punctuation and signs make no difference. */
 export function findPhrases(words: Words, phrases: string[]): Stretch[] {
   if (phrases.length === 0) return [];
   const root = automatonOf(phrases);
   const found: Stretch[] = [];
   let state = root;
-  words.hashes.forEach((hash, i) => {
+  words.spellings.forEach(({ hash }, i) => {
     state = advance(state, hash) ?? root;
     if (state.phraseLength > 0) found.push({ start: i + 1 - state.phraseLength, end: i + 1 });
   });
@@ -46,14 +46,14 @@ function automatonOf(phrases: string[]): State {
   if (known !== undefined) return known;
   const root: State = { next: new Map(), phraseLength: 0 };
   for (const phrase of phrases) {
-    const { hashes } = splitWords(phrase);
+    const { spellings } = splitWords(phrase);
     let state = root;
-    for (const hash of hashes) {
+    for (const { hash } of spellings) {
       const next = state.next.get(hash) ?? { next: new Map<number, State>(), phraseLength: 0 };
       state.next.set(hash, next);
       state = next;
     }
-    state.phraseLength = hashes.length;
+    state.phraseLength = spellings.length;
   }
   const queue = [root];
   for (const state of queue) {

@@ -40,3 +40,10 @@ export function joined(stretches: Stretch[]): Stretch[] {
   }
   return result;
 }
+
+/** 1 for each of so many places that lies in a stretch. */
+export function flagsOf(stretches: Stretch[], length: number): Uint8Array {
+  const flags = new Uint8Array(length);
+  for (const { start, end } of stretches) flags.fill(1, start, end);
+  return flags;
+}

@@ -1,6 +1,6 @@
 import { wordsWorth, type Stretch } from '../fingerprint/stretches.js';
 import { cover, type Cover } from './align.js';
-import { OWN_WORDS, addsText } from './template-rule.js';
+import { OWN_WORDS, addsText, type Subject } from './template-rule.js';
 import { NO_MASK, maskedStretches, type Mask } from './template.js';
 import { View } from './view.js';
 
@@ -17,7 +17,7 @@ export class Counted {
   readonly whole: View;
   /** Whether it has too few words of its own to be judged by them alone. */
   readonly isBare: boolean;
-  readonly subject: Stretch | undefined;
+  readonly subject: Subject | undefined;
   /** The words of the whole text that may not belong to it. */
   readonly doubtful: Stretch[];
 
@@ -46,7 +46,10 @@ export class Counted {
  */
 export function viewsOf(a: Counted, b: Counted): [View, View] {
   if (!a.needsTemplate || !b.needsTemplate || (a.own === a.whole && b.own === b.whole)) return [a.own, b.own];
-  const haveSubjects = a.subject !== undefined && b.subject !== undefined;
+  if (a.subject?.heading !== undefined && a.subject.heading === b.subject?.heading) return [a.whole, b.whole];
+  const [aboutA, aboutB] = [a, b].map(({ subject }) => subject?.sentence !== undefined);
+  if (!(aboutA || a.isBare) || !(aboutB || b.isBare)) return [a.own, b.own];
+  const haveSubjects = aboutA && aboutB;
   if (!haveSubjects && saysMore(a.own, b.own) && saysMore(b.own, a.own)) return [a.own, b.own];
   const [ofA, ofB] = [cover(a.whole.alignable, b.whole.alignable), cover(b.whole.alignable, a.whole.alignable)];
   const areAlike = haveSubjects || !addsText(a.whole, ofA) || !addsText(b.whole, ofB);
@@ -62,7 +65,8 @@ export function coverByTemplate(a: Counted, b: Counted): Cover | undefined {
 }
 
 function coversSubject({ subject, whole }: Counted, { matched }: Cover): boolean {
-  return subject === undefined || 2 * whole.countIn([subject], matched) >= subject.end - subject.start;
+  const sentence = subject?.sentence;
+  return sentence === undefined || 2 * whole.countIn([sentence], matched) >= sentence.end - sentence.start;
 }
 
 function saysMore(a: View, b: View): boolean {

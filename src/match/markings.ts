@@ -1,5 +1,5 @@
 import { segmentStretches } from '../fingerprint/segments.js';
-import { inCharacters, joined, type Stretch } from '../fingerprint/stretches.js';
+import { flagsOf, inCharacters, joined, type Stretch } from '../fingerprint/stretches.js';
 import type { Comparable, Comparison } from './compare.js';
 import { templateIn, type Mask } from './template.js';
 
@@ -19,8 +19,7 @@ export function markingsOf(
   { comparison, matched }: { comparison: Comparison; matched: Stretch[] },
 ): Markings {
   const shared = joined(comparison.passages);
-  const isMatched = new Uint8Array(words.hashes.length);
-  for (const { start, end } of matched) isMatched.fill(1, start, end);
+  const isMatched = flagsOf(matched, words.hashes.length);
   const changed: Stretch[] = [];
   let word = 0;
   for (const { start, end } of shared) {

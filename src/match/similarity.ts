@@ -1,4 +1,4 @@
-import type { Stretch } from '../fingerprint/stretches.js';
+import { flagsOf, type Stretch } from '../fingerprint/stretches.js';
 import { cover, type Cover } from './align.js';
 import { viewsOf, type Counted } from './counted.js';
 import { OWN_WORDS } from './template-rule.js';
@@ -55,8 +55,7 @@ export const similarityOf = (a: Counted, b: Counted): number => similarityFrom(c
 
 /** The share of a page's counted words that lie in no matched stretch. Its template counts only if that matched too. */
 export function originalityOf({ own, whole }: Counted, matched: Stretch[], length: number): number {
-  const found = new Uint8Array(length);
-  for (const { start, end } of matched) found.fill(1, start, end);
+  const found = flagsOf(matched, length);
   const foundIn = (view: View): number => view.words.reduce((sum, _, word) => sum + found[view.placeOf(word)], 0);
   const view = foundIn(whole) > foundIn(own) ? whole : own;
   return view.words.length === 0 ? 1 : shareOf(view.words.length - foundIn(view), view.words.length);

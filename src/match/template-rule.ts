@@ -1,18 +1,16 @@
 // Which repeated text is a site's template, and which is what its pages are about. Counting pages cannot tell: five
 // products share their terms just as five copies share their article. So a sentence is template when five of the
 // pages that have it are on different subjects. A copy is on no new subject, and so can hide nothing.
-import { findPhrases } from '../fingerprint/ignored.js';
 import { md5 } from '../fingerprint/md5.js';
 import { keyedStretches, type Sentence } from '../fingerprint/sentences.js';
-import { inWords, wordsWorth, type Stretch } from '../fingerprint/stretches.js';
+import { flagsOf, wordsWorth, type Stretch } from '../fingerprint/stretches.js';
 import { differingBits, readSketch } from '../fingerprint/vocabulary-sketch.js';
-import { SMALL_PRINT } from '../text/small-print.js';
-import { splitWords, type Words } from '../text/words.js';
 import { cover, type Cover } from './align.js';
 import { intersection } from './candidates.js';
-import { labelsOf, termsOf, type Labelled, type Labels } from './labels.js';
+import { labelsOf, type Labelled, type Labels } from './labels.js';
 import { editionless, looksLikeList, looksLikeProduct } from './site.js';
 import type { View } from './view.js';
+import { smallPrintIn, wordingOf, type PageText, type SmallPrint } from './wording.js';
 
 /** A sentence is template once it is on this many pages of one site that are on different subjects. */
 export const TEMPLATE_PAGES = 5;
@@ -33,22 +31,15 @@ export interface Profile {
   address: { editionless: string; isList: boolean; isProduct: boolean } | undefined;
 }
 
-export interface PageText {
-  text: string;
-  all: View;
-  sentences: Sentence[];
-}
-
 export function profileOf(page: Labelled & { key: number; digest: string; vocabulary: string }): Profile {
   const { key, url, digest } = page;
   const labels = labelsOf(page);
-  const heading = labels.find(({ size }) => size > 0) ?? labels[0];
   return {
     key,
     digest,
-    rank: md5([...heading].join()).slice(0, 8) + md5(JSON.stringify([digest, url, labels.map((one) => [...one])])),
+    rank: headingKeyOf(headingOf(labels)) + md5(JSON.stringify([digest, url, labels.map((one) => [...one])])),
     labels,
-    heading,
+    heading: headingOf(labels),
     vocabulary: readSketch(page.vocabulary),
     address:
       url === null
@@ -124,16 +115,15 @@ const SHARE_OF_SIMILAR_LISTS = 0.6;
 const SMALL_SHARE = 1 / 4;
 const LESSER_SHARE = 0.55;
 
-/** Where the shared text is most of two pages, no one kind of evidence is worth this much. */
+/** Where the shared text is most of two pages, no one signal is worth this much. */
 const ENOUGH_EVIDENCE = 2;
 
-/** An opening that is added to a copy is shorter. */
+/** In words: the opening that is added to a copy is mostly under the first length, and seldom reaches the second. */
+const PARAGRAPH = 50;
 const LONG_OWN_TEXT = 100;
 
 /** An address often has only what tells a page from its sisters, such as a town. */
 const LABEL_WEIGHTS = [1, 1, 1 / 2];
-
-const LONGEST_HEADING = 40;
 
 /** A page in editions for five languages or releases may differ in many words, and still is one page. */
 export const areEditions = ({ address: a }: Profile, { address: b }: Profile): boolean =>
@@ -157,8 +147,10 @@ export function differInSubject(one: Profile & PageText, other: Profile & PageTe
   if (share <= SMALL_SHARE) return true;
   const ofB = cover(b.all.alignable, a.all.alignable);
   if (!addsText(b.all, ofB)) return false;
-  const sides = [sideOf(a, ofA), sideOf(b, ofB)];
-  const ofTexts = sides.map((side) => Math.min(2.5, kindEvidence(side) + placeEvidence(side)) + topicEvidence(side));
+  const common = new Set(a.labels.flatMap((label) => [...label]).filter((term) => hasTerm(b.labels, term)));
+  const sides = [sideOf(a, ofA, common), sideOf(b, ofB, common)];
+  const areAlike = [0, 1].every((kind) => likenessOf(a.labels[kind], b.labels[kind]) >= 1 / 3);
+  const ofTexts = sides.map((side) => kindEvidence(side) + placeEvidence(side, areAlike) + topicEvidence(side));
   return labelEvidence(sides) + meanOf(ofTexts) + (share <= LESSER_SHARE ? 3.5 : 0) >= ENOUGH_EVIDENCE;
 }
 
@@ -166,18 +158,23 @@ export function differInSubject(one: Profile & PageText, other: Profile & PageTe
 type TermCounts = Map<number, { shared: number; own: number }>;
 
 /** One of two pages, and what of it the other has. */
-type Side = Profile & PageText & Cover & { words: Words; terms: TermCounts };
+type Side = Profile & Cover & { terms: TermCounts; print: SmallPrint };
 
-function sideOf(page: Profile & PageText, found: Cover): Side {
-  const words = splitWords(page.text);
-  return { ...page, ...found, words, terms: countTerms(termsOf(words), page.sentences, page.labels, found.matched) };
-}
+const sideOf = (page: Profile & PageText, found: Cover, common: Set<number>): Side => ({
+  ...page,
+  ...found,
+  terms: countTerms(page, page.sentences, page.labels, found.matched),
+  print: smallPrintIn(page, found.matched, (term) => common.has(term)),
+});
 
-function countTerms(terms: Int32Array, sentences: Sentence[], labels: Labels, isShared: Uint8Array): TermCounts {
+const hasTerm = (labels: Labels, term: number): boolean => labels.some((label) => label.has(term));
+
+function countTerms(page: PageText, sentences: Sentence[], labels: Labels, isShared: Uint8Array): TermCounts {
+  const { terms } = wordingOf(page);
   const counts: TermCounts = new Map();
   for (const { start, end } of sentences) {
     // The headline itself says nothing of where its terms are.
-    if (terms.subarray(start, end).every((term) => term === 0 || labels.some((label) => label.has(term)))) continue;
+    if (terms.subarray(start, end).every((term) => term === 0 || hasTerm(labels, term))) continue;
     for (let i = start; i < end; i += 1) {
       if (terms[i] === 0) continue;
       const count = counts.get(terms[i]) ?? { shared: 0, own: 0 };
@@ -188,27 +185,30 @@ function countTerms(terms: Int32Array, sentences: Sentence[], labels: Labels, is
   return counts;
 }
 
-/** From -5 for labels that are alike and about the shared text, to 2.5 for those that differ and are about the rest. */
+/** From -4.5 for labels that are alike and about the shared text, to 1.75 for those that differ and are about the rest. */
 function labelEvidence(sides: Side[]): number {
+  // Products of one line have alike names, and their terms may name the brand.
+  const doubt = 1 - meanOf(sides.map(({ print }) => print.wholeness));
   const kinds = LABEL_WEIGHTS.flatMap((weight, kind) => {
     const [a, b] = sides.map(({ labels }) => labels[kind]);
+    if (a.size === 0 || b.size === 0) return [];
     const common = [...a].filter((term) => b.has(term));
     const recurring = common.filter((term) => sides.every(({ terms }) => (terms.get(term)?.shared ?? 0) > 1));
     const size = (a.size + b.size) / 2;
     const leanings = sides.flatMap(({ labels, terms }) =>
       [...labels[kind]].flatMap((term) => {
         const { shared = 0, own = 0 } = terms.get(term) ?? {};
-        if (a.has(term) && b.has(term)) return shared > 0 ? -1 : [];
+        if (a.has(term) && b.has(term)) return shared > 0 ? -doubt : [];
         if (shared + own > 0) return (own - shared) / (own + shared);
         // A text that two unlike labels are about would use their terms.
         return common.length === 0 ? 0.4 : 0;
       }),
     );
     // Variants and doorway pages differ in a term or two, such as a colour or a town.
-    const likeness = common.length === 0 ? 0 : Math.max(0, Math.min(3, 4.5 - 1.5 * (size - common.length)));
-    const evidence = 1 - likeness - Math.min(1.5, (3 * recurring.length) / size) + 1.5 * meanOf(leanings);
-    const mayNameSite = common.length === size && recurring.length < size;
-    return a.size === 0 || b.size === 0 ? [] : { weight, evidence, mayNameSite };
+    const likeness = common.length === 0 ? 0 : within(0, 2, 3 - (size - common.length));
+    const against = likeness + Math.min(1.5, (3 * recurring.length) / size);
+    const evidence = (common.length < size ? 0.7 : 0) + 1.05 * meanOf(leanings) - doubt * against;
+    return { weight, evidence, mayNameSite: common.length === size && recurring.length < size };
   });
   const isTelling = kinds.some(({ weight, mayNameSite }) => weight === 1 && !mayNameSite);
   const counted = kinds.filter(({ mayNameSite }) => !isTelling || !mayNameSite);
@@ -216,75 +216,86 @@ function labelEvidence(sides: Side[]): number {
   return sumOf(counted.map(({ weight, evidence }) => weight * evidence)) / Math.max(1, weights);
 }
 
-/** For shared text that has the words of small print, stands under such a heading, or is in a shop's section. */
-function kindEvidence({ text, words, matched, count, address }: Side): number {
-  const found = findPhrases(words, SMALL_PRINT).filter((phrase) => matched[inWords(phrase, words).start] === 1);
-  const isHeading = ({ start }: Stretch): boolean => {
-    const around = text.slice(Math.max(0, start - LONGEST_HEADING), start + LONGEST_HEADING);
-    const at = Math.min(start, LONGEST_HEADING);
-    const [from, to] = [around.lastIndexOf('\n', at), around.indexOf('\n', at)];
-    return from >= 0 && to >= 0 && to - from <= LONGEST_HEADING && !/[.。]$/.test(around.slice(0, to));
-  };
-  const kinds = new Set(found.map(({ start, end }) => text.slice(start, end).toLowerCase()));
-  const hasWording = kinds.size >= 3 && found.length >= count / 50;
-  return (hasWording ? 1.5 : 0) + (found.some(isHeading) ? 1 : 0) + (address?.isProduct ? 1.75 : 0);
+/** For shared text that is all in the words of small print or under such a heading, and for a shop's section. */
+const kindEvidence = ({ print, address }: Side): number =>
+  print.wholeness * 1.5 * (Number(print.hasWording) + Number(print.hasHeading)) + (address?.isProduct ? 1.25 : 0);
+
+/** Small print follows a page's own text. A subject opens the page, or follows a short opening. */
+function placeEvidence({ spans, matched, count, print }: Side, areAlike: boolean): number {
+  const longest = spans.reduce((most, { start, end }) => Math.max(most, end - start), 0);
+  // Under alike headings, a paragraph before longer terms may be a description. Under others it is a banner.
+  const least = areAlike ? Math.min(PARAGRAPH, longest) : longest;
+  const { start = 0 } = spans.find((span) => span.end - span.start >= least) ?? {};
+  const before = start - sumOf([...matched.subarray(0, start)]);
+  if (before >= PARAGRAPH) return before >= LONG_OWN_TEXT ? 1.5 : 0.5;
+  if (areAlike && before < OWN_WORDS / 2) return -1.5 * (1 - print.wholeness);
+  return matched.length - count < PARAGRAPH ? print.wholeness - 0.5 : print.wholeness / 2;
 }
 
 /** From -1 for own text that uses the shared text's terms, as an opening or a review does, to 0.5 for that with none. */
 function topicEvidence({ terms }: Side): number {
   const used = [...terms.values()].filter(({ own }) => own > 0).map(({ shared }) => Number(shared > 0));
-  return Math.max(-1, Math.min(0.5, 1 - 5 * meanOf(used)));
-}
-
-/** 1.5 for shared text that follows much own text, and -0.5 for that which comes before most of it. */
-function placeEvidence({ spans, matched }: Side): number {
-  const { start = 0 } = spans.toSorted((a, b) => b.end - b.start - (a.end - a.start)).at(0) ?? {};
-  const [before, after] = [matched.subarray(0, start), matched.subarray(start)].map(
-    (part) => part.filter((isShared) => isShared === 0).length,
-  );
-  return before >= LONG_OWN_TEXT ? 1.5 : before < after ? -0.5 : 0;
+  return within(-1, 0.5, 1 - 5 * meanOf(used));
 }
 
 // A page whose subject is template on other pages.
 
+/** By what a page that is about its template knows its copies. */
+export interface Subject {
+  /** The key of its headline or title, unless that may be the site's name. */
+  heading?: string;
+  /** The sentence that its labels are most about, if they clearly are about the template. */
+  sentence?: Stretch;
+}
+
 /**
- * If a page is mostly learned template, and its labels are about that, the sentence that has most of their terms.
- * So it is with the page of the shipping terms, and with an article that five other pages show in full.
+ * For a page that is mostly `learned` template, whether it may be about that. So it is with the page of the shipping
+ * terms, and with an article that five other pages show in full.
  */
 export function subjectIn(
   page: Labelled,
-  { text, all, sentences }: PageText,
+  text: PageText,
+  learned: Stretch[],
   isLearned: (key: number) => boolean,
-): Stretch | undefined {
-  const labels = labelsOf(page);
-  if (labels.every(({ size }) => size === 0)) return undefined;
+): Subject | undefined {
+  const [labels, { words }, { terms }] = [labelsOf(page), text.all, wordingOf(text)];
+  const named = text.sentences.filter(({ start, end }) =>
+    terms.subarray(start, end).some((term) => hasTerm(labels, term)),
+  );
   // Only the words of its keys are sure to be on other pages: terms may name each page's product.
-  const isRepeated = new Uint8Array(all.words.length);
-  for (const sentence of sentences) {
-    keyedStretches(all.words, sentence).forEach(({ start, end }, i) => {
-      if (isLearned(sentence.keys[i])) isRepeated.fill(1, start, end);
-    });
-  }
-  const terms = termsOf(splitWords(text));
-  const hasLabelTerm = ({ start, end }: Stretch): boolean =>
-    terms.subarray(start, end).some((term) => term !== 0 && labels.some((label) => label.has(term)));
-  const named = sentences.filter(hasLabelTerm);
-  const counts = countTerms(terms, named, labels, isRepeated);
+  const inKeys = flagsOf(
+    named.flatMap((sentence) => keyedStretches(words, sentence).filter((_, i) => isLearned(sentence.keys[i]))),
+    words.length,
+  );
   const own = named.filter(({ keys }) => !keys.some(isLearned));
-  const ownCounts = countTerms(terms, own, labels, isRepeated);
+  const [counts, ownCounts] = [named, own].map((sentences) => countTerms(text, sentences, labels, inKeys));
   const uses = labels.map((label) => {
     const inRepeated = [...label].map((term) => counts.get(term)?.shared ?? 0);
     const inOwn = [...label].map((term) => ownCounts.get(term)?.own ?? 0);
     return { label, found: inRepeated.filter(Boolean).length, repeated: sumOf(inRepeated), own: sumOf(inOwn) };
   });
-  const heading = uses.find(({ label, found }) => 2 * found > label.size)?.label;
-  // One label may be the site's name, which its terms use too.
-  if (heading === undefined || uses.some(({ repeated, own }) => 2 * own > repeated)) return undefined;
+  // Each label has a say, as one may be the site's name, which its terms use too.
+  if (uses.some(({ repeated, own }) => own > repeated)) return undefined;
+
+  const isTemplate = flagsOf(learned, words.length);
+  const isShop =
+    smallPrintIn(text, isTemplate, () => false).wholeness > 0 || (page.url !== null && looksLikeProduct(page.url));
+  const mayBeCopy = uses.some(({ found }) => found > 0) || words.length - sumOf([...isTemplate]) < LONG_OWN_TEXT;
+  const heading = mayBeCopy && !isShop ? headingKeyOf(headingOf(labels.slice(0, 2))) : undefined;
+
+  const about = uses.find(({ label, found }) => 2 * found > label.size)?.label;
+  if (about === undefined || uses.some(({ repeated, own }) => 2 * own > repeated))
+    return heading === undefined ? undefined : { heading };
   const termsAt = ({ start, end }: Stretch): number =>
-    new Set(terms.slice(start, end).filter((term, i) => isRepeated[start + i] === 1 && heading.has(term))).size;
+    new Set(terms.slice(start, end).filter((term, i) => inKeys[start + i] === 1 && about.has(term))).size;
   const { start, end } = named.reduce((best, sentence) => (termsAt(sentence) > termsAt(best) ? sentence : best));
-  return { start, end };
+  return { heading, sentence: { start, end } };
 }
+
+const headingOf = (labels: Set<number>[]): Set<number> => labels.find(({ size }) => size > 0) ?? labels[0];
+const headingKeyOf = (heading: Set<number>): string => md5([...heading].join()).slice(0, 8);
+
+const within = (least: number, most: number, value: number): number => Math.max(least, Math.min(most, value));
 
 /** The Dice coefficient. Two pages without a heading cannot be told apart by it. */
 const likenessOf = (a: Set<number>, b: Set<number>): number =>

@@ -2,7 +2,8 @@ import type { Sentence } from '../fingerprint/sentences.js';
 import { inCharacters, joined, wordsWorth, type Stretch } from '../fingerprint/stretches.js';
 import type { WordSequence } from '../text/words.js';
 import type { Labelled } from './labels.js';
-import { subjectIn, type PageText } from './template-rule.js';
+import { subjectIn, type Subject } from './template-rule.js';
+import type { PageText } from './wording.js';
 
 /** Fewer repeated words in one place are a heading or a label within the page's own text. */
 export const SHORTEST_BLOCK = 12;
@@ -17,8 +18,8 @@ export type Standing = 'learned' | 'ruledTemplate' | 'ruledContent';
 export interface Mask {
   learned: Stretch[];
   ruled: Stretch[];
-  /** A sentence of the learned template, if that is what the page is about. */
-  subject?: Stretch;
+  /** If the page may be about its learned template. */
+  subject?: Subject;
 }
 
 export const NO_MASK: Mask = { learned: [], ruled: [] };
@@ -52,7 +53,7 @@ export function maskOf(page: Labelled, text: PageText, standings: ReadonlyMap<nu
       .flat();
   const mask = { learned: blocks('learned'), ruled: blocks('ruledTemplate') };
   const isLearned = (key: number): boolean => standings.get(key) === 'learned';
-  const subject = isMostOf(mask.learned, hashes.length) ? subjectIn(page, text, isLearned) : undefined;
+  const subject = isMostOf(mask.learned, hashes.length) ? subjectIn(page, text, mask.learned, isLearned) : undefined;
   return subject === undefined ? mask : { ...mask, subject };
 }
 

@@ -1,5 +1,5 @@
 import { distinctInOrder, shinglesOf } from '../fingerprint/shingles.js';
-import type { Stretch } from '../fingerprint/stretches.js';
+import { flagsOf, type Stretch } from '../fingerprint/stretches.js';
 import { isTrigram, trigramSampleOf } from '../fingerprint/trigram-sample.js';
 import { firstWhere } from '../text/lists.js';
 import { Alignable } from './align.js';
@@ -80,8 +80,7 @@ export class View {
 }
 
 function placesOutside(hidden: Stretch[], length: number): Uint32Array {
-  const isHidden = new Uint8Array(length);
-  for (const { start, end } of hidden) isHidden.fill(1, start, end);
+  const isHidden = flagsOf(hidden, length);
   const places = new Uint32Array(length);
   let count = 0;
   for (let place = 0; place < length; place += 1) if (isHidden[place] === 0) places[count++] = place;

@@ -2,8 +2,8 @@
 import { hashString } from './hash.js';
 import type { WordSequence } from './words.js';
 
-/** A dash is a minus only after a space or a bracket: not in "10-18" or "COVID-19". */
-const BEFORE = /(?<=((?:(?<![^\s([=:])[-−–+])?(?:\p{Sc}[ \u00a0\u202f]?[-−]?)?))/uy;
+/** A dash that joins a number to a word or to another number is no minus, as in "COVID-19" or "10-18". */
+const BEFORE = /(?<=((?:(?<![\p{LC}\p{N}%-])[-−–+＋－])?(?:\p{Sc}[ \u00a0\u202f]?[-−]?)?\.?))/uy;
 const AFTER = /[ \u00a0\u202f]?\p{Sc}(?!\d)/uy;
 
 /** Extends each number over its sign and currency, which change its hash. It is the same for "€10" and "10 €". */
@@ -13,8 +13,8 @@ export function joinSigns(text: string, units: Uint16Array, { hashes, starts, en
     [BEFORE.lastIndex, AFTER.lastIndex] = [starts[i], ends[i]];
     const [found, after] = [BEFORE.exec(text)?.[1] ?? '', AFTER.exec(text)?.[0] ?? ''];
     const before = i > 0 && starts[i] - found.length < ends[i - 1] ? '' : found;
-    if (before === '' && after === '') continue;
-    const signs = (before + after).normalize('NFKC').replace(/[−–]/g, '-').replace(/\s/g, '');
+    const signs = (before + after).normalize('NFKC').replace(/[−–]/g, '-').replace(/[\s.]/g, '');
+    if (signs === '') continue;
     // The lowest two bits say what kind of word it is.
     for (const sign of signs) hashes[i] ^= hashString(sign) & ~3;
     starts[i] -= before.length;

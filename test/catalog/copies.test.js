@@ -24,6 +24,7 @@ describe('a text that is what its pages are about', () => {
   test.each([
     ['one title', () => titleOf('s1')],
     ['titles of their own that are about it', (i) => titleOf(`s${1 + (i % 5)}`)],
+    ['titles about their openings', (i) => titleOf(`c${i}`)],
     ['numbered titles', (i) => `Copy ${i}`],
     ['no titles', () => undefined],
   ])('keeps its copies in one cluster, if they have an opening each and %s', async (_, titleFor) => {
@@ -59,6 +60,16 @@ describe('a text that is what its pages are about', () => {
     expect(items.map(({ kind }) => kind)).not.toContain('thin');
   });
 
+  test.each([titleOf('s1'), `${words('s1', 1)} and other tales`, 'A title of other words', undefined])(
+    'keeps its copy under the title %s, when pages on other subjects make it template',
+    async (title) => {
+      const { store, clusters } = await startService();
+      await store([at('story', title, STORY), opened('copy', title)]);
+      await store(times(5, (i) => at(`digest${i}`, titleOf(i), `${article(i, `more${i}`)}\n${STORY}`)));
+      expect(await clusters()).toEqual([['copy', 'story']]);
+    },
+  );
+
   test('does not join two products whose descriptions are on five other pages each', async () => {
     const { store, clusters } = await startService();
     const lists = times(5, (i) => at(`list${i}`, titleOf(`list${i}`), article(`list${i}`, `more${i}`, 'p0', 'p1')));
@@ -68,11 +79,10 @@ describe('a text that is what its pages are about', () => {
 });
 
 describe('a text that is mostly template', () => {
-  test.each(['site.example', 'other.example'])('is not unique on %s, but may be published', async (host) => {
+  test('is not unique on its own site, but may be published', async () => {
     const { store, call } = await startService();
     await store(products(6));
-    const draft = { ...product('new'), url: `https://${host}/new` };
-    expect(await call('POST', `${DEFAULT}/prepublish`, draft)).toMatchObject({
+    expect(await call('POST', `${DEFAULT}/prepublish`, product('new'))).toMatchObject({
       verdict: 'overlap',
       originality: 0.1666,
       matches: [],
@@ -82,12 +92,16 @@ describe('a text that is mostly template', () => {
   });
 
   test.each([
-    ['is nothing else', { text: TERMS }],
-    ['is about it', { title: titleOf('t2'), text: `${paragraph('opening', 40)}\n${TERMS}` }],
+    ['is nothing else', { url: 'https://site.example/terms', text: TERMS }],
+    ['is on another site', { title: titleOf('opening'), text: `${paragraph('opening', 40)}\n${TERMS}` }],
+    [
+      'is about it',
+      { url: 'https://site.example/terms', title: titleOf('t2'), text: `${paragraph('opening', 40)}\n${TERMS}` },
+    ],
   ])('is shown where that is from, if it %s', async (_, draft) => {
     const { store, call } = await startService();
     await store(products(6));
-    const check = await call('POST', `${DEFAULT}/prepublish`, { ...draft, url: 'https://other.example/terms' });
+    const check = await call('POST', `${DEFAULT}/prepublish`, { url: 'https://other.example/terms', ...draft });
     expect(check).toMatchObject({ verdict: 'overlap', decision: 'warn' });
     expect(check.originality).toBeLessThan(0.15);
     expect(check.matches).toMatchObject(times(6, () => ({ duplicate: false, passages: [{ matchStart: 481 }] })));
@@ -108,7 +122,8 @@ describe('whatever a site has', () => {
     const { store, call, clusters } = await startService();
     const copy = fc.record({
       of: fc.nat(),
-      opening: fc.constantFrom(0, 10, 40, 60),
+      opening: fc.constantFrom(0, 10, 40, 60, 120),
+      isRetitled: fc.boolean(),
       host: fc.constantFrom('site.example', 'site.example', 'other.example'),
     });
     await fc.assert(
@@ -117,10 +132,17 @@ describe('whatever a site has', () => {
         await store(pages);
         let before = await clusters();
         expect(before).not.toEqual([]);
-        for (const [i, { of, opening, host }] of copies.entries()) {
+        for (const [i, { of, opening, isRetitled, host }] of copies.entries()) {
           // Most copy one page, so that its text comes to be on five.
           const { title, text } = pages[(i % 4 === 3 ? of : copies[0].of) % pages.length];
-          await store([at(`copy${i}`, title, `${paragraph(`copy${i}`, opening)}\n${text}`, host)]);
+          await store([
+            at(
+              `copy${i}`,
+              isRetitled ? `Reprint ${i}: ${title ?? ''}` : title,
+              `${paragraph(`copy${i}`, opening)}\n${text}`,
+              host,
+            ),
+          ]);
           const after = await clusters();
           for (const ids of before) expect(after).toContainEqual(expect.arrayContaining(ids));
           before = after;

@@ -153,7 +153,7 @@ describe('learning', () => {
   test('terms are learned from plain text, wherever its lines are wrapped', async () => {
     const { store, clusters } = await startService();
     const terms = times(20, (i) => paragraph(`rule${i}`, 15)).join(' ');
-    const wrapped = (i) => `${paragraph(i, 40 + i)} ${terms}`.replace(/(.{60,}?) /g, '$1\r\n');
+    const wrapped = (i) => `${paragraph(i, 50 + i)} ${terms}`.replace(/(.{60,}?) /g, '$1\r\n');
     await store(times(6, (i) => at(`p${i}`, wrapped(i))));
     expect(await clusters('threshold=0.2')).toEqual([]);
   });
@@ -186,7 +186,7 @@ describe('learning', () => {
 
   test('more outdated masks than one write renews are left to the background', async () => {
     const { store, call, clusters, catalog } = await startService({ background: false });
-    const short = (id, seed) => at(id, `${paragraph(seed, 30)}\n${paragraph('terms', 90)}`);
+    const short = (id, seed) => at(id, `${paragraph(seed, 50)}\n${paragraph('terms', 120)}`);
     const [left, right] = ['a', 'b'].map((name) => times(MASKS_AT_ONCE / 2 + 10, (i) => short(name + i, name)));
     await store([...left, ...right]);
     await store(times(3, (i) => short(`p${i}`, i)));
@@ -245,8 +245,8 @@ describe('a check', () => {
   test('of a draft without a URL matches no page by the template, and shows where that is', async () => {
     const { store, call } = await startService();
     await store(products(6));
-    const { text } = product('new');
-    const check = await call('POST', `${DEFAULT}/check`, { text });
+    const { title, text } = product('new');
+    const check = await call('POST', `${DEFAULT}/check`, { title, text });
     expect([check.verdict, check.originality, check.matches]).toEqual(['overlap', 0.1666, []]);
     expect(check.template.map((stretch) => textAt(text, stretch))).toEqual([TERMS.slice(0, -1)]);
   });
@@ -264,7 +264,9 @@ describe('a check', () => {
     for (const text of [product('p2').text, paragraph('p2')]) {
       const check = await call('POST', `${DEFAULT}/check`, { url: 'https://scraper.example/', text });
       expect([check.verdict, check.originality]).toEqual(['duplicate', 0]);
-      expect(check.matches).toMatchObject([{ id: 'p2', similarity: 1, passages: [{ end: paragraph('p2').length }] }]);
+      expect(check.matches.filter(({ duplicate }) => duplicate)).toMatchObject([
+        { id: 'p2', similarity: 1, coverage: 1 },
+      ]);
     }
   });
 

@@ -18,6 +18,7 @@ test.each([
     `${HEADLINE} | Hill Notes`,
     `<header><h1>Hill Notes</h1></header><h2>${HEADLINE}</h2>`,
   ],
+  ["an h1 in the article's own header", 'Page 7', `<div class="post-header"><h1>${HEADLINE}</h1></div>`],
   ['an h1 in the banner that the title repeats', `${HEADLINE} | Hill Notes`, `<header><h1>${HEADLINE}</h1></header>`],
 ])('the headline is %s', (_, title, start) => expect(headlineOf(title, start)).toBe(HEADLINE));
 

@@ -24,6 +24,8 @@ Orders that reach us before noon leave the Hill Shop warehouse on the same day, 
 
 const PITCH = `A burst pipe cannot wait until Monday, so a plumber is on call through every night of the year. Each van carries the parts for most boilers, taps and cisterns, which means that nine jobs in ten are finished on the first visit. We agree the cost before any work begins, lay down dust sheets, and take the old fittings away with us. Every plumber on our books has served a full apprenticeship, and all our plumbing is checked by a second pair of eyes.`;
 
+const BRAND = `Marlow began in a garden shed, when two sisters could not find tools that would outlive them. We still visit every workshop that makes something for us, and nothing joins the Marlow range until it has survived a year at home. Spare parts are kept for all of it, and the showroom is open on Saturdays.`;
+
 const KETTLE =
   'This copper kettle boils a litre in three minutes on any hob, whistles politely, and has a beech handle which stays cool. The copper darkens over the years unless it is polished with lemon and salt.';
 const TEAPOT =
@@ -43,8 +45,8 @@ describe('two pages that share most of their text', () => {
     { text: `${YORK}\n${PITCH}${end}`, ...b },
   ];
   const reviews = (a, b) => [
-    { text: `${KETTLE}\n${LEEDS}\n${TERMS}`, ...a },
-    { text: `${KETTLE}\n${YORK}\n${TERMS}`, ...b },
+    { text: `${KETTLE}\n${TEAPOT}\n${LEEDS}\n${TERMS}`, ...a },
+    { text: `${KETTLE}\n${TEAPOT}\n${YORK}\n${TERMS}`, ...b },
   ];
 
   test.each([
@@ -60,7 +62,22 @@ describe('two pages that share most of their text', () => {
       shop({ title: 'Buy a copper kettle online | Gifts' }, { title: 'Buy a glass teapot online | Gifts' }),
     ],
     ['names that their descriptions lack', shop({ title: 'Marlow No. 4' }, { title: 'Aurora' })],
-    ['titles about the rest, and no small print', trade({ title: 'Leeds terraces' }, { title: 'York cellars' })],
+    ['the name of a line', shop({ title: 'Classic Kitchen kettle' }, { title: 'Classic Kitchen teapot' })],
+    ['one title for the whole site', shop({ title: 'Gifts for cooks' }, { title: 'Gifts for cooks' })],
+    [
+      "a brand's name, and a box about it",
+      [KETTLE, TEAPOT].map((own, i) => ({
+        title: `Marlow ${['kettle', 'teapot'][i]}`,
+        text: `${own}\nAbout Marlow\n${BRAND}`,
+      })),
+    ],
+    [
+      'titles about a long text of their own',
+      trade(
+        { title: 'Copper kettle', text: `${KETTLE}\n${LEEDS}\n${PITCH}\n${BRAND}` },
+        { title: 'Glass teapot', text: `${TEAPOT}\n${YORK}\n${PITCH}\n${BRAND}` },
+      ),
+    ],
   ])('differ in subject with %s', (_, pages) => {
     const [a, b] = pages.map(pageOf);
     expect([differInSubject(a, b), differInSubject(b, a)]).toEqual([true, true]);
@@ -80,6 +97,14 @@ describe('two pages that share most of their text', () => {
     ['a town for an address', trade({ path: 'areas/leeds' }, { path: 'areas/york' })],
     ['two titles for one text', trade({ title: 'When a pipe bursts' }, { title: 'A plumber on call' })],
     ['no labels', trade()],
+    ['titles that are about their short openings', trade({ title: 'Leeds terraces' }, { title: 'York cellars' })],
+    [
+      "a product's name and colours of two words",
+      reviews(
+        { title: 'Marlow - Midnight Blue', path: 'products/1' },
+        { title: 'Marlow - Cherry Red', path: 'products/2' },
+      ),
+    ],
     [
       "a product's name and two colours",
       reviews({ title: 'Copper kettle, red', path: 'p/1' }, { title: 'Copper kettle, blue', path: 'p/2' }),

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { findPhrases } from '../../src/fingerprint/ignored.js';
 import { fold } from '../../src/text/fold.js';
 import { byCodePoint, firstBytes } from '../../src/text/strings.js';
 import { normaliseUrl } from '../../src/text/url.js';
@@ -112,6 +113,10 @@ describe("a number's sign and currency", () => {
     ['costs 10 €', 'costs 10 £'],
     ['keep at -18', 'keep at +18'],
     ['keep at (−18)', 'keep at (18)'],
+    ['"-18"', '"+18"'],
+    ['温度－18度', '温度＋18度'],
+    ['$.99', '€.99'],
+    ['by -.5', 'by +.5'],
   ])('tell "%s" from "%s"', (a, b) => expect(hashesOf(a)).not.toEqual(hashesOf(b)));
 
   test.each([
@@ -120,6 +125,10 @@ describe("a number's sign and currency", () => {
     ['pages 10-18 of COVID-19', 'pages 10 – 18 of COVID 19'],
     ['- 18 eggs', '18 eggs'],
   ])('leave "%s" equal to "%s"', (a, b) => expect(hashesOf(a)).toEqual(hashesOf(b)));
+
+  test('do not keep a phrase from being ignored', () => {
+    expect(findPhrases(splitWords('Postage is $4.95 a box'), ['postage is 4.95'])).toEqual([{ start: 0, end: 16 }]);
+  });
 
   test('are part of just one word', () => {
     const text = 'from -$5 to 10 € 20 € or $30';

@@ -2,8 +2,9 @@
 import { nameOf } from '../../catalog/choices.js';
 import { pace } from '../../store/pace.js';
 import { weightedLinks } from '../../extract/references.js';
+import type { Stretch } from '../../fingerprint/stretches.js';
 import { OWN_WORDS } from '../../match/template-rule.js';
-import { maskedStretches } from '../../match/template.js';
+import { SHORTEST_BLOCK, maskedStretches } from '../../match/template.js';
 import type { PageRow } from '../../store/store.js';
 import { counted } from '../../text/figures.js';
 import { awaitsCure, competes, isList, type Audit } from '../audit.js';
@@ -15,8 +16,14 @@ const PAGES_AT_ONCE = 500;
 const LEAST_CHAPTERS = 10;
 const MOST_INLINKS_OF_CHAPTER = 8;
 
-const ownWordsOf = ({ words, mask }: PageRow): number =>
-  (mask.subject ? mask.ruled : maskedStretches(mask)).reduce((left, { start, end }) => left - (end - start), words);
+/** An article is no thinner because other pages show it too. */
+function ownWordsOf({ words, mask }: PageRow): number {
+  const outside = (stretches: Stretch[]): number =>
+    stretches.reduce((left, { start, end }) => left - (end - start), words);
+  const own = outside(maskedStretches(mask));
+  const isOriginal = mask.subject !== undefined && (mask.subject.sentence !== undefined || own < SHORTEST_BLOCK);
+  return isOriginal ? outside(mask.ruled) : own;
+}
 
 export async function thinPages(audit: Audit): Promise<FindingDraft[]> {
   const drafts: FindingDraft[] = [];
