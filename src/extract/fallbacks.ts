@@ -4,6 +4,7 @@ import type { Outline } from './outline.js';
 import { isMostlyLinks, keptSum, measured, subtreeEnd, subtreeSums } from './prose.js';
 import { isFurniture } from './reasons.js';
 import { bestContainer, type RuleResult } from './rules.js';
+import { names } from './tags.js';
 
 /** An empty comment form has less. */
 const PROSE_OF_THREAD = 300;
@@ -12,6 +13,12 @@ const PROSE_OF_THREAD = 300;
 const PROSE_OF_INDEX = 400;
 const MOST_PROSE_OF_INDEX = 4000;
 const LINKS_OF_INDEX = 8;
+
+const LISTS = names('ul ol dl tbody');
+const LEAST_SHARE_OF_LIST = 0.65;
+
+/** Such as a legend, or the letters of an index. */
+const BLOCKS_BEFORE_LIST = 30;
 
 /** How far so much text is next to nothing. Squared, as the first share of a long text weighs most against it. */
 export const lackOf = (length: number): number => ramp(length, 200, 50) ** 2;
@@ -44,6 +51,31 @@ export function keepIndexLinks(outline: Outline, ruling: RuleResult, kept: boole
   const isOutweighed = ramp(links / (prose + 1), 1, 2.5) * ramp(prose, MOST_PROSE_OF_INDEX, MOST_PROSE_OF_INDEX / 2);
   keep(listed, Math.max(isBrief, isOutweighed) ** 2);
   if (lackOf(prose) > 0) keep(listedIn(0, outline, ruling), lackOf(prose));
+}
+
+/** A list or table of short entries that follows the text, and is nearly all of the page, is what the text introduces. */
+export function keepLongList(outline: Outline, { reasons }: RuleResult, kept: boolean[]): void {
+  const { blocks, containers } = outline;
+  const lengths = subtreeSums(
+    outline,
+    measured(blocks, ({ length }) => length),
+  );
+  const list = containers.findLastIndex(
+    ({ name }, index) => LISTS.has(name) && lengths[index] > LEAST_SHARE_OF_LIST * lengths[0],
+  );
+  if (list < 0) return;
+  const end = subtreeEnd(outline, list);
+  const isEntry = blocks.map(
+    ({ container }, index) => container >= list && container < end && !isFurniture(reasons[index]),
+  );
+  const [first, entries] = [isEntry.indexOf(true), isEntry.filter(Boolean).length];
+  const rows = containers.filter(({ parent }) => parent === list).length;
+  if (first < 0 || !kept.slice(Math.max(0, first - BLOCKS_BEFORE_LIST), first).includes(true)) return;
+  const share =
+    ramp(lengths[list] / lengths[0], LEAST_SHARE_OF_LIST, 0.85) *
+    ramp(rows, 10, 30) *
+    ramp(lengths[list] / entries, 80, 50);
+  shift(blocks, kept, (index) => kept[index] || isEntry[index], share);
 }
 
 /** A container's blocks from its first heading on, if enough of them are links. */

@@ -1,6 +1,6 @@
 import { dropFooter, dropRepeats, fillGaps } from './corrections.js';
 import { doubtfulBlocks } from './doubt.js';
-import { keepIndexLinks, keepThread, lackOf } from './fallbacks.js';
+import { keepIndexLinks, keepLongList, keepThread, lackOf } from './fallbacks.js';
 import { keepCaptionsAndLinks } from './fragment.js';
 import { ramp, shift } from './gradual.js';
 import type { Block } from './line.js';
@@ -42,6 +42,7 @@ export function judgeBlocks(outline: Outline, model: Model): Judgement {
   if (byModel !== undefined && trust < 1) shift(blocks, kept, (index) => byModel.kept[index], trust);
   keepThread(outline, ruling, kept);
   keepIndexLinks(outline, ruling, kept);
+  keepLongList(outline, ruling, kept);
   if (byModel !== undefined) dropRepeats(byModel.survey, kept);
   if (isFragment) keepCaptionsAndLinks(outline, ruling, kept);
   const reasons = ruling.reasons.map((reason, index) =>

@@ -2,7 +2,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { extract } from '../../src/extract/extract.js';
-import { ORCHARD, paragraphs } from '../support/texts.js';
+import { ORCHARD, paragraphs, webPage } from '../support/texts.js';
 
 const STORY = [
   ...ORCHARD,
@@ -266,4 +266,14 @@ test("a footer's prose stays out of an index that has no other", () => {
     <div class="footer">© 2026 Hill Notes.<br>${STORY.slice(3).join('<br>')}</div></body></html>`;
   const { text, linkShare } = extract(html, 'html');
   expect([text.includes('Old harbour'), text.includes('frost'), linkShare > 0.9]).toEqual([true, false, true]);
+});
+
+test.each([
+  ['ul', (name) => `<li><a href="/${name}">${name}</a></li>`],
+  ['table', (name) => `<tr><td><a href="/${name}">${name}</a></td><td>On</td><td>svd</td></tr>`],
+])('a long %s of short entries stays with the introduction that stands apart from it', (tag, entryOf) => {
+  const entries = Array.from({ length: 400 }, (_, i) => `OrchardSetting${i}`);
+  const list = `<div><${tag}>${entries.map(entryOf).join('')}</${tag}></div>`;
+  const { text } = extract(webPage(`<div><h1>Settings</h1>${paragraphs(ORCHARD)}</div>${list}`), 'html');
+  expect(text.split('\n')).toEqual(expect.arrayContaining([...ORCHARD, ...entries]));
 });

@@ -48,7 +48,8 @@ test('a service on the same database neither sees nor starts anything before the
   const lines = (await exported(source.file)).split(/(?<=\n)/);
   const service = await startService();
   async function* slowly() {
-    yield Buffer.from(lines.slice(0, -1).join(''));
+    // A file is read in whole blocks, so a blank line pushes the last records through.
+    yield Buffer.from(`${lines.slice(0, -1).join('')}${' '.repeat(256 * 1024)}\n`);
     await expect.poll(() => storedNames(service), PATIENCE).toContain('watched (being imported)');
     const { store } = service.catalog;
     const later = Date.now() + 365 * 24 * 3600_000;
