@@ -5,6 +5,7 @@ import { md5 } from '../fingerprint/md5.js';
 import { keyedStretches, type Sentence } from '../fingerprint/sentences.js';
 import { flagsOf, wordsWorth, type Stretch } from '../fingerprint/stretches.js';
 import { differingBits, readSketch } from '../fingerprint/vocabulary-sketch.js';
+import { once } from '../text/once.js';
 import { cover, type Cover } from './align.js';
 import { intersection } from './candidates.js';
 import { labelsOf, type Labelled, type Labels } from './labels.js';
@@ -24,27 +25,26 @@ export interface Profile {
   digest: string;
   /** Its place in a sample. It is equal for pages that the rule cannot tell apart, and copies are neighbours by it. */
   rank: string;
-  labels: Labels;
-  /** The first of its labels that has terms. */
-  heading: Set<number>;
   vocabulary: Uint8Array;
-  address: { editionless: string; isList: boolean; isProduct: boolean } | undefined;
+  /** Worked out on demand, as a sample may be drawn from a million pages. */
+  labels: () => Labels;
+  address: () => { editionless: string; isList: boolean; isProduct: boolean } | undefined;
 }
 
 export function profileOf(page: Labelled & { key: number; digest: string; vocabulary: string }): Profile {
-  const { key, url, digest } = page;
-  const labels = labelsOf(page);
+  const { key, url, digest, title, headline } = page;
+  const names = [headline, title].flatMap((name) => name?.replace(/[\p{Nd}.,]/gu, '') ?? []);
   return {
     key,
     digest,
-    rank: headingKeyOf(headingOf(labels)) + md5(JSON.stringify([digest, url, labels.map((one) => [...one])])),
-    labels,
-    heading: headingOf(labels),
+    rank: md5(names.at(0) ?? '').slice(0, 8) + md5(JSON.stringify([digest, url, title === null, names])),
     vocabulary: readSketch(page.vocabulary),
-    address:
+    labels: once(() => labelsOf({ url, title, headline })),
+    address: once(() =>
       url === null
         ? undefined
         : { editionless: editionless(url), isList: looksLikeList(url), isProduct: looksLikeProduct(url) },
+    ),
   };
 }
 
@@ -81,7 +81,8 @@ export function sampleWith(sample: Profile[], page: Profile): Profile[] | undefi
 const hasRoom = (sample: Profile[], page: Profile): boolean =>
   sample.length < SAMPLE_PAGES &&
   sample.every(({ vocabulary }) => differingBits(vocabulary, page.vocabulary) > BITS_OF_NEAR_COPY) &&
-  sample.filter(({ heading }) => likenessOf(heading, page.heading) >= 1 / 2).length < MOST_WITH_ONE_HEADING;
+  sample.filter(({ labels }) => likenessOf(headingOf(labels()), headingOf(page.labels())) >= 1 / 2).length <
+    MOST_WITH_ONE_HEADING;
 
 /**
  * Whether `count` of the pages are all on different subjects, one of them among the `first`. The search is exhaustive,
@@ -126,8 +127,8 @@ const LONG_OWN_TEXT = 100;
 const LABEL_WEIGHTS = [1, 1, 1 / 2];
 
 /** A page in editions for five languages or releases may differ in many words, and still is one page. */
-export const areEditions = ({ address: a }: Profile, { address: b }: Profile): boolean =>
-  a !== undefined && a.editionless === b?.editionless;
+export const areEditions = (a: Profile, b: Profile): boolean =>
+  a.address() !== undefined && a.address()?.editionless === b.address()?.editionless;
 
 /** Edits inside a shared passage add nothing, however many they are: a doorway page may name its town fifty times. */
 export const addsText = ({ words }: View, { spans }: Cover): boolean =>
@@ -137,7 +138,7 @@ export const addsText = ({ words }: View, { spans }: Cover): boolean =>
 export function differInSubject(one: Profile & PageText, other: Profile & PageText): boolean {
   const isShorter = (one.all.words.length - other.all.words.length || byRank(one, other)) < 0;
   const [a, b] = isShorter ? [one, other] : [other, one];
-  const areLists = a.address?.isList === true && b.address?.isList === true;
+  const areLists = a.address()?.isList === true && b.address()?.isList === true;
   const { words, shingles } = a.all;
   if (words.length >= LONG_PAGE && intersection(shingles, b.all.shingles).length < FEW_SHINGLES * shingles.length)
     return !areLists;
@@ -147,9 +148,10 @@ export function differInSubject(one: Profile & PageText, other: Profile & PageTe
   if (share <= SMALL_SHARE) return true;
   const ofB = cover(b.all.alignable, a.all.alignable);
   if (!addsText(b.all, ofB)) return false;
-  const common = new Set(a.labels.flatMap((label) => [...label]).filter((term) => hasTerm(b.labels, term)));
+  const [labelsA, labelsB] = [a.labels(), b.labels()];
+  const common = new Set(labelsA.flatMap((label) => [...label]).filter((term) => hasTerm(labelsB, term)));
   const sides = [sideOf(a, ofA, common), sideOf(b, ofB, common)];
-  const areAlike = [0, 1].every((kind) => likenessOf(a.labels[kind], b.labels[kind]) >= 1 / 3);
+  const areAlike = [0, 1].every((kind) => likenessOf(labelsA[kind], labelsB[kind]) >= 1 / 3);
   const ofTexts = sides.map((side) => kindEvidence(side) + placeEvidence(side, areAlike) + topicEvidence(side));
   return labelEvidence(sides) + meanOf(ofTexts) + (share <= LESSER_SHARE ? 3.5 : 0) >= ENOUGH_EVIDENCE;
 }
@@ -163,7 +165,7 @@ type Side = Profile & Cover & { terms: TermCounts; print: SmallPrint };
 const sideOf = (page: Profile & PageText, found: Cover, common: Set<number>): Side => ({
   ...page,
   ...found,
-  terms: countTerms(page, page.sentences, page.labels, found.matched),
+  terms: countTerms(page, page.sentences, page.labels(), found.matched),
   print: smallPrintIn(page, found.matched, (term) => common.has(term)),
 });
 
@@ -190,13 +192,13 @@ function labelEvidence(sides: Side[]): number {
   // Products of one line have alike names, and their terms may name the brand.
   const doubt = 1 - meanOf(sides.map(({ print }) => print.wholeness));
   const kinds = LABEL_WEIGHTS.flatMap((weight, kind) => {
-    const [a, b] = sides.map(({ labels }) => labels[kind]);
+    const [a, b] = sides.map(({ labels }) => labels()[kind]);
     if (a.size === 0 || b.size === 0) return [];
     const common = [...a].filter((term) => b.has(term));
     const recurring = common.filter((term) => sides.every(({ terms }) => (terms.get(term)?.shared ?? 0) > 1));
     const size = (a.size + b.size) / 2;
     const leanings = sides.flatMap(({ labels, terms }) =>
-      [...labels[kind]].flatMap((term) => {
+      [...labels()[kind]].flatMap((term) => {
         const { shared = 0, own = 0 } = terms.get(term) ?? {};
         if (a.has(term) && b.has(term)) return shared > 0 ? -doubt : [];
         if (shared + own > 0) return (own - shared) / (own + shared);
@@ -218,7 +220,7 @@ function labelEvidence(sides: Side[]): number {
 
 /** For shared text that is all in the words of small print or under such a heading, and for a shop's section. */
 const kindEvidence = ({ print, address }: Side): number =>
-  print.wholeness * 1.5 * (Number(print.hasWording) + Number(print.hasHeading)) + (address?.isProduct ? 1.25 : 0);
+  print.wholeness * 1.5 * (Number(print.hasWording) + Number(print.hasHeading)) + (address()?.isProduct ? 1.25 : 0);
 
 /** Small print follows a page's own text. A subject opens the page, or follows a short opening. */
 function placeEvidence({ spans, matched, count, print }: Side, areAlike: boolean): number {
@@ -274,14 +276,16 @@ export function subjectIn(
     const inOwn = [...label].map((term) => ownCounts.get(term)?.own ?? 0);
     return { label, found: inRepeated.filter(Boolean).length, repeated: sumOf(inRepeated), own: sumOf(inOwn) };
   });
-  // Each label has a say, as one may be the site's name, which its terms use too.
+  // Each label has a say, as one may be the site's name, which its small print uses too.
   if (uses.some(({ repeated, own }) => own > repeated)) return undefined;
 
   const isTemplate = flagsOf(learned, words.length);
-  const isShop =
-    smallPrintIn(text, isTemplate, () => false).wholeness > 0 || (page.url !== null && looksLikeProduct(page.url));
-  const mayBeCopy = uses.some(({ found }) => found > 0) || words.length - sumOf([...isTemplate]) < LONG_OWN_TEXT;
-  const heading = mayBeCopy && !isShop ? headingKeyOf(headingOf(labels.slice(0, 2))) : undefined;
+  const ownWords = isTemplate.reduce((left, flag) => left - flag, words.length);
+  const isSmallPrint = smallPrintIn(text, isTemplate, () => false).wholeness > 0;
+  if (isSmallPrint && ownWords >= OWN_WORDS) return undefined;
+  const isShop = isSmallPrint || (page.url !== null && looksLikeProduct(page.url));
+  const mayBeCopy = uses.some(({ found }) => found > 0) || ownWords < LONG_OWN_TEXT;
+  const heading = mayBeCopy && !isShop ? md5([...headingOf(labels.slice(0, 2))].join()).slice(0, 8) : undefined;
 
   const about = uses.find(({ label, found }) => 2 * found > label.size)?.label;
   if (about === undefined || uses.some(({ repeated, own }) => 2 * own > repeated))
@@ -293,7 +297,6 @@ export function subjectIn(
 }
 
 const headingOf = (labels: Set<number>[]): Set<number> => labels.find(({ size }) => size > 0) ?? labels[0];
-const headingKeyOf = (heading: Set<number>): string => md5([...heading].join()).slice(0, 8);
 
 const within = (least: number, most: number, value: number): number => Math.max(least, Math.min(most, value));
 

@@ -70,6 +70,13 @@ describe('a text that is what its pages are about', () => {
     },
   );
 
+  test("is not a site's name, although that is every page's title and its small print repeats it", async () => {
+    const { store, clusters } = await startService();
+    const box = `About Marlow Gifts\nMarlow Gifts ${paragraph('b1', 100)}\nMarlow Gifts ${paragraph('b2', 100)}`;
+    await store(times(6, (i) => at(`view.php?id=${i}`, 'Marlow Gifts', `${paragraph(i, 40)}\n${box}`)));
+    expect(await clusters()).toEqual([]);
+  });
+
   test('does not join two products whose descriptions are on five other pages each', async () => {
     const { store, clusters } = await startService();
     const lists = times(5, (i) => at(`list${i}`, titleOf(`list${i}`), article(`list${i}`, `more${i}`, 'p0', 'p1')));
