@@ -113,7 +113,7 @@ export class Editor {
     const inserted = await this.#writer.insertPage(this.#collection, page);
     const { row, repeats } = inserted;
     // Most pages are never compared, and keeping each for a while would only burden the garbage collector.
-    if (repeats.length > 0) this.#texts.add(text);
+    if (repeats.some(({ isTemplate }) => !isTemplate)) this.#texts.add(text);
     this.#turn(await this.#learner.added(row, repeats));
     row.mask = maskOf(row, text, await inserted.standings());
     if (!isEmptyMask(row.mask)) {

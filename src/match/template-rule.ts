@@ -261,9 +261,8 @@ export function subjectIn(
   isLearned: (key: number) => boolean,
 ): Subject | undefined {
   const [labels, { words }, { terms }] = [labelsOf(page), text.all, wordingOf(text)];
-  const named = text.sentences.filter(({ start, end }) =>
-    terms.subarray(start, end).some((term) => hasTerm(labels, term)),
-  );
+  const sought = new Set(labels.flatMap((label) => [...label]));
+  const named = text.sentences.filter(({ start, end }) => terms.subarray(start, end).some((term) => sought.has(term)));
   // Only the words of its keys are sure to be on other pages: terms may name each page's product.
   const inKeys = flagsOf(
     named.flatMap((sentence) => keyedStretches(words, sentence).filter((_, i) => isLearned(sentence.keys[i]))),
