@@ -8,8 +8,14 @@ import type { FindingDraft } from './draft.js';
 /** How much of a page's standing each kind puts at risk. They are a judgement, not a measurement. */
 const GRAVITY: Record<FindingKind, number> = {
   duplicate: 1,
+  mirror: 1,
   'canonical-conflict': 1,
+  placeholder: 1,
+  pattern: 0.7,
   stitched: 0.7,
+  hreflang: 0.5,
+  'soft-404': 0.5,
+  'over-2mb': 0.5,
   'over-15mb': 0.5,
   'blocked-resource': 0.4,
   'crawl-waste': 0.3,

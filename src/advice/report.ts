@@ -10,11 +10,12 @@ import { crawlWaste } from './kinds/crawl-waste.js';
 import { duplicates } from './kinds/duplicate.js';
 import { orphans } from './kinds/orphan.js';
 import { duplicateDescriptions, duplicateTitles } from './kinds/shared-metadata.js';
-import { oversizedPages, thinPages } from './kinds/size.js';
+import { oversizedPages } from './kinds/size.js';
 import { stitchedPages } from './kinds/stitched.js';
+import { thinPages } from './kinds/thin.js';
 import { findingOf, rankOf } from './ranking.js';
 
-const FINDERS: Record<FindingKind, (audit: Audit) => Promise<FindingDraft[]>> = {
+const FINDERS: Partial<Record<FindingKind, (audit: Audit) => Promise<FindingDraft[]>>> = {
   duplicate: duplicates,
   stitched: stitchedPages,
   'canonical-conflict': canonicalConflicts,
@@ -41,7 +42,7 @@ export async function reportOf(audit: Audit): Promise<Report> {
   const ranked: Ranked[] = [];
   const counts = {} as Report['counts'];
   for (const kind of FINDING_KINDS) {
-    const drafts = await FINDERS[kind](audit);
+    const drafts = (await FINDERS[kind]?.(audit)) ?? [];
     counts[kind] = drafts.length;
     for (const draft of drafts) {
       const finding = findingOf(audit, kind, draft);

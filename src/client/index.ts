@@ -26,7 +26,8 @@ export type {
   StoredCheck,
 } from '../contract/answers.js';
 export type { Overview, PageBlocks, PageLinks, Side, SideBySide } from '../contract/evidence.js';
-export type { Finding, FindingKind, FindingList, RedirectFormat } from '../contract/findings.js';
+export type { Finding, FindingKind, FindingList } from '../contract/findings.js';
+export type { RedirectFormat } from '../contract/redirects.js';
 export type { Access, Caller, Key, KeyInput, NewKey, Role } from '../contract/keys.js';
 export type { Judgement, Source } from '../contract/prepublish.js';
 export type { RobotsVerdict } from '../contract/robots.js';

@@ -6,25 +6,35 @@ export const MOST_LISTED = 1000;
 
 export const FINDING_KINDS = [
   'duplicate',
+  'mirror',
+  'pattern',
   'stitched',
   'canonical-conflict',
+  'hreflang',
+  'soft-404',
+  'placeholder',
   'duplicate-title',
   'duplicate-description',
   'thin',
   'orphan',
+  'over-2mb',
   'over-15mb',
   'blocked-resource',
   'crawl-waste',
 ] as const;
 
-export const REDIRECT_FORMATS = ['nginx', 'apache', 'netlify', '_redirects'] as const;
-
 const strings = z.array(z.string());
 
 export const FindingKind = z.enum(FINDING_KINDS);
 
-const Cause = z.enum(['parameters', 'slash', 'case', 'scheme', 'host', 'print', 'copy']);
-const Cure = z.enum(['redirect', 'canonical', 'rewrite']);
+const Cause = z.enum([
+  ...(['slash', 'case', 'scheme', 'host', 'parameters', 'print', 'variant', 'folder', 'copy'] as const),
+  ...(['syndication', 'overlap', 'list', 'pagination'] as const),
+  ...(['staging', 'backup', 'untranslated', 'release'] as const),
+  ...(['missing', 'return-link', 'code', 'canonical', 'body'] as const),
+  ...(['login', 'challenge', 'maintenance', 'shell'] as const),
+]);
+const Cure = z.enum(['redirect', 'canonical', 'noindex', 'rewrite']);
 const Conflict = z.enum([
   'several',
   'loop',
@@ -35,13 +45,37 @@ const Conflict = z.enum([
   'unrelated',
   'unlisted',
   'disagreement',
+  'pagination',
+  'body',
+  'pin',
 ]);
+
+const Pair = z.object({
+  url: z.string().describe('The page to fix.'),
+  of: z.string().describe('The page that it repeats, or the URL that its canonical or `hreflang` is about.'),
+  similarity: share.optional().describe('Given if the two are duplicates.'),
+  canonical: z.string().nullable().optional().describe('What the page to fix names now.'),
+});
 
 /** What only some kinds have. */
 const Evidence = z
   .object({
-    cause: Cause.describe('Of `duplicate`: how the addresses differ. Of `crawl-waste`: `parameters`, for tracking.'),
-    cure: Cure.describe('Of `duplicate`: what to do with the pages after the first.'),
+    cause: Cause.describe('Of `duplicate`, `mirror`, `hreflang`, `placeholder` and `crawl-waste`: what is behind it.'),
+    cure: Cure.describe('Of `duplicate`, `mirror` and `pattern`: what to do with the pages to fix.'),
+    pairs: z
+      .array(Pair)
+      .describe('Of `duplicate`, `mirror`, `pattern`, `hreflang` and `canonical-conflict`: the first 1,000 to fix.'),
+    omittedPairs: count.describe('The pairs beyond those.'),
+    folders: strings.describe('Of `mirror`: the hosts or folders that repeat another.'),
+    originalFolder: z.string().describe('Of `mirror`: the host or folder that they repeat.'),
+    differences: z
+      .array(z.object({ url: z.string(), words: strings }))
+      .describe('Of `pattern`: the words in which each page differs.'),
+    codes: strings.describe('Of `hreflang`: the codes that Google does not take.'),
+    bytes: count.describe('Of `over-2mb` and `over-15mb`: the size of the largest page, as far as it was read.'),
+    cut: z
+      .array(z.enum(['text', 'canonical', 'links']))
+      .describe('Of `over-2mb` and `over-15mb`: what lies past the first 2 MB.'),
     cluster: z.string().describe("Of `duplicate` and `crawl-waste`: the cluster's id."),
     duplicates: z
       .array(z.object({ url: z.string(), similarity: share }))
@@ -91,6 +125,6 @@ export type Cure = z.infer<typeof Cure>;
 export type Conflict = z.infer<typeof Conflict>;
 export type Evidence = z.infer<typeof Evidence>;
 export type Finding = z.infer<typeof Finding>;
+export type Pair = z.infer<typeof Pair>;
 export type FindingKind = z.infer<typeof FindingKind>;
 export type FindingList = z.infer<typeof FindingList>;
-export type RedirectFormat = (typeof REDIRECT_FORMATS)[number];

@@ -3,6 +3,8 @@ import { selectorProblem } from '../extract/selector.js';
 import { METHODS } from '../match/methods.js';
 import { DECISIONS } from '../match/policy.js';
 import { SIMILARITY_FLOOR } from '../match/similarity.js';
+import { folderNamed } from '../text/folder.js';
+import { LONGEST_URL } from '../text/url.js';
 import { splitWords } from '../text/words.js';
 import { numeric } from './page.js';
 
@@ -18,6 +20,7 @@ export const CollectionName = z
 const MOST_SELECTORS = 100;
 const LONGEST_SELECTOR = 1000;
 const MOST_PHRASES = 1000;
+const MOST_FOLDERS = 100;
 
 /** Each analysis builds a search for all the phrases. */
 const ALL_PHRASES_LENGTH = 100_000;
@@ -42,6 +45,13 @@ const phrases = z
 
 const selectors = z.array(Selector).max(MOST_SELECTORS);
 
+const Folder = z
+  .string()
+  .max(LONGEST_URL, { abort: true })
+  .refine((folder) => folderNamed(folder) !== undefined, 'must be a host, a path from "/", or both');
+
+const folders = z.array(Folder).max(MOST_FOLDERS);
+
 export const Settings = z
   .strictObject({
     method: z.enum(METHODS).describe('What makes two pages duplicates.'),
@@ -53,6 +63,8 @@ export const Settings = z
     excludeSelectors: selectors.describe('CSS selectors of elements that are never main text.'),
     ignorePhrases: phrases.describe('Not counted, whatever their case and punctuation.'),
     keepHtml: z.boolean().describe("Whether a page's HTML is stored beside its text, without scripts and styles."),
+    preferredFolders: folders.describe('Hosts or folders whose pages are the ones to keep. The first counts most.'),
+    acceptedFolders: folders.describe('Hosts or folders whose pages are meant to be like others.'),
     onDuplicate: z.enum(DECISIONS).describe('For `prepublish`: the decision on a duplicate.'),
     minOriginality: z.number().min(0).max(1).describe('For `prepublish`: originality below this is low.'),
     onLowOriginality: z.enum(DECISIONS).describe('For `prepublish`: the decision on low originality.'),
@@ -73,6 +85,8 @@ export const DEFAULT_SETTINGS: Settings = {
   excludeSelectors: [],
   ignorePhrases: [],
   keepHtml: true,
+  preferredFolders: [],
+  acceptedFolders: [],
   onDuplicate: 'block',
   minOriginality: 0.7,
   onLowOriginality: 'warn',

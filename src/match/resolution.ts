@@ -1,7 +1,15 @@
 // Whether search engines are already told what to do with a cluster, so that at most one of its pages competes.
 import type { Alternate, Indexing } from '../extract/indexing.js';
 
-export const RESOLVERS = ['canonical', 'noindex', 'hreflang', 'accepted'] as const;
+export const RESOLVERS = [
+  'canonical',
+  'noindex',
+  'hreflang',
+  'accepted',
+  'subjects',
+  'pagination',
+  'placeholder',
+] as const;
 
 export type Resolver = (typeof RESOLVERS)[number];
 

@@ -42,6 +42,12 @@ export const RELATIONS: Record<Comparison['relation'], string> = {
 
 export const KIND_NAMES: Record<FindingKind, string> = {
   duplicate: 'Duplicate',
+  mirror: 'Mirror',
+  pattern: 'One wording for many subjects',
+  hreflang: 'hreflang',
+  'soft-404': 'Soft 404',
+  placeholder: 'Placeholder',
+  'over-2mb': 'Over 2 MB',
   stitched: 'Stitched together',
   'canonical-conflict': 'Canonical conflict',
   'duplicate-title': 'Duplicate title',
@@ -61,9 +67,33 @@ export const CAUSES: Record<Cause, string> = {
   host: 'another host',
   print: 'print view',
   copy: 'copied text',
+  variant: 'sizes or colours',
+  folder: 'another folder',
+  syndication: 'another site',
+  overlap: 'shared text',
+  list: 'a list shows a page',
+  pagination: 'pages of a list',
+  staging: 'staging',
+  backup: 'backup',
+  untranslated: 'untranslated edition',
+  release: 'another release',
+  missing: 'missing',
+  'return-link': 'no return link',
+  code: 'wrong code',
+  canonical: 'canonical leads elsewhere',
+  body: 'in the body',
+  login: 'login wall',
+  challenge: 'bot challenge',
+  maintenance: 'maintenance page',
+  shell: 'filled by a script',
 };
 
-export const CURES: Record<Cure, string> = { redirect: 'Redirect', canonical: 'Set a canonical', rewrite: 'Rewrite' };
+export const CURES: Record<Cure, string> = {
+  redirect: 'Redirect',
+  canonical: 'Set a canonical',
+  noindex: 'Keep out of search',
+  rewrite: 'Rewrite',
+};
 
 export const REASONS: Record<BlockReason, string> = {
   content: 'main text',

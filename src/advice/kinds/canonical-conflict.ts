@@ -44,6 +44,12 @@ const ADVICE: Record<Conflict, (pages: string, canonicals: string[]) => string> 
     `The canonical of ${pages} is ${target}, which has another text. Name the page itself.`,
   unlisted: (pages, [target, ...more]) =>
     `The sitemap or the scanned folder has ${pages}, but not the canonical${more.length > 0 ? 's, such as' : ''} ${target}. If that is the right address, list it instead; else name the page itself. A scan with followLinks tells whether it exists.`,
+  pagination: (pages, [target]) =>
+    `The canonical of ${pages} is ${target}, another page of the same list, so search engines may miss what only the later pages link to. Make each page name itself.`,
+  body: (pages) =>
+    `The canonical link of ${pages} stands in the body, where search engines ignore it. Move it into the head, above any element that does not belong there.`,
+  pin: (pages, [target]) =>
+    `The canonical of ${pages} is ${target}, though it is the page to keep. Make it name itself, or choose another page to keep.`,
   disagreement: (pages) =>
     `The duplicates ${pages} name different canonicals. Choose one, and make all name it. A template may be giving each address itself as canonical.`,
 };

@@ -15,7 +15,7 @@ import { isPersonalPage } from '../service-pages.js';
 import { named } from '../wording.js';
 import { stitchedByPage } from './stitched.js';
 
-const DIAGNOSES: Record<Cause, string> = {
+const DIAGNOSES: Partial<Record<Cause, string>> = {
   parameters: 'The same page is served with other parameters.',
   slash: 'The same page is served at addresses that differ in a slash or an index file.',
   case: 'The same page is served at addresses that differ in upper and lower case.',
@@ -64,7 +64,7 @@ function described(audit: Audit, cluster: RankedCluster, group: Prescription[]):
 function diagnosisOf(group: Prescription[]): string {
   const { cause } = group[0];
   const isPartial = cause === 'copy' && group.some(({ similarity }) => similarity < CLOSE_TEXT);
-  return isPartial ? 'These pages share much of their text.' : DIAGNOSES[cause];
+  return isPartial ? 'These pages share much of their text.' : (DIAGNOSES[cause] ?? '');
 }
 
 /** Only a pin makes such a page the one to keep. */

@@ -1,13 +1,10 @@
 import type { Catalog } from '../../catalog/catalog.js';
-import type { RedirectFormat } from '../../contract/findings.js';
+import type { RedirectFormat } from '../../contract/redirects.js';
 import type { Audit } from '../audit.js';
-import { prescriptionsFor } from '../prescriptions.js';
 import { RevisionCache } from '../revision-cache.js';
+import { advisedRedirects, type Cures } from './advised.js';
 import { redirectFile } from './file.js';
 import { planOf, type Redirect } from './plan.js';
-
-/** `all` also redirects the duplicates whose cure is another, where that is safe for the site. */
-type Cures = 'redirect' | 'all';
 
 interface Plans {
   advised: Record<Cures, Redirect[]>;
@@ -31,14 +28,7 @@ export class RedirectExports {
 }
 
 async function plansOf(audit: Audit): Promise<Plans> {
-  const advised: Plans['advised'] = { redirect: [], all: [] };
-  for (const cluster of audit.clusters) {
-    for (const { page, kept, cure, mayRedirect } of await prescriptionsFor(audit, cluster)) {
-      if (!mayRedirect || page.url === null || kept.url === null) continue;
-      advised.all.push({ from: page.url, to: kept.url });
-      if (cure === 'redirect') advised.redirect.push({ from: page.url, to: kept.url });
-    }
-  }
+  const advised = await advisedRedirects(audit);
   const existing: Redirect[] = [];
   for (const { url, outcome, redirectsTo } of audit.addresses.values())
     if (redirectsTo !== null && outcome !== 'stored') existing.push({ from: url, to: redirectsTo });

@@ -1,6 +1,6 @@
 import { Command, Option } from 'commander';
 import type { Client } from '../../client/client.js';
-import { REDIRECT_FORMATS, type RedirectFormat } from '../../contract/findings.js';
+import { REDIRECT_FORMATS, type RedirectFormat } from '../../contract/redirects.js';
 import { Problem } from '../../contract/problem.js';
 import { withClient } from '../connect.js';
 import { collectionOption, dbOption, option, serverOption } from '../options.js';
