@@ -141,7 +141,7 @@ export interface FindingsQuery extends ClusterQuery {
 }
 
 export interface RedirectsQuery {
-  /** `all` also redirects the duplicates whose cure is another. */
+  /** `all` adds the same page at other addresses, whose advice is a canonical: print views, parameters, exact copies. */
   cures?: 'redirect' | 'all' | undefined;
 }
 

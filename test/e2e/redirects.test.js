@@ -60,7 +60,7 @@ const apacheIn = (context) => (folder, port, rules) => {
   return ['apache2', '-X', '-d', folder, '-f', 'apache.conf'];
 };
 
-/** Starts a server with these rules, and gives a way to ask it for a URL: the Location of a 301, else the status. */
+/** Starts a server with these rules, and gives a way to ask it for a URL: a `header`, or a 301's Location, or the status. */
 async function serve(configure, rules) {
   const [folder, port] = [temporaryFolder(), await freePort()];
   chmodSync(folder, 0o755);
@@ -72,12 +72,13 @@ async function serve(configure, rules) {
   let complaints = '';
   server.stderr.on('data', (text) => (complaints += text));
 
-  async function ask(url, { method = 'GET', headers } = {}) {
+  async function ask(url, { method = 'GET', headers, header } = {}) {
     const [, scheme, host, path] = /^(https?):\/\/([^/]+)(.*)$/.exec(url);
     const sent = { host, ...(headers ?? (scheme === 'https' && { 'x-forwarded-proto': 'https' })) };
     const asking = request({ host: '127.0.0.1', port, path, method, headers: sent, agent: false }).end();
     const [response] = await once(asking, 'response');
     response.resume();
+    if (header !== undefined) return response.headers[header];
     return response.statusCode === 301 ? response.headers.location : response.statusCode;
   }
 
@@ -182,6 +183,14 @@ describe.each([
     expect(await through({ 'x-forwarded-proto': 'https' })).toBe(200);
     expect(await through({ 'x-forwarded-proto': 'https, http' })).toBe(200);
     expect(await through({})).toBe(200);
+  });
+
+  test('adds no Vary, which would defeat caches', async () => {
+    const ask = await serveRedirects([at('/About', '/about')]);
+    const proxy = { 'x-forwarded-for': '192.0.2.1', 'x-real-ip': '192.0.2.1', via: '1.1 proxy', forwarded: 'for=_a' };
+    for (const url of [`${SITE}/About`, `${SITE}/page.html`, `${SITE}:8443/other`])
+      for (const headers of [{}, proxy, { ...proxy, 'x-forwarded-proto': 'https' }])
+        expect([url, await ask(url, { headers, header: 'vary' })]).toEqual([url, undefined]);
   });
 
   test('loads thousands of rules beside those that it cannot take', async () => {

@@ -108,7 +108,7 @@ describe('the exports view', () => {
         `scans/${scanId}/urls?`,
       ].flatMap((route) => [`${route}&format=csv`, `${route}&format=ndjson`]),
       ...['', '&cures=all'].flatMap((cures) =>
-        ['nginx', 'apache', 'netlify'].map((format) => `redirects?format=${format}${cures}`),
+        ['nginx', 'apache', 'netlify', 'cloudflare', 'wordpress'].map((format) => `redirects?format=${format}${cures}`),
       ),
     ];
     const view = `${url}/c/default/exports?${rule}`;

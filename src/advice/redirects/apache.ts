@@ -1,25 +1,29 @@
-import { BEHIND_A_PROXY, PORT_PATTERN, TOO_LONG, exactPattern, type Dialect, type Written } from './dialect.js';
+import { BEHIND_A_PROXY, EXACT, PORT_PATTERN, TOO_LONG, exactPattern, type Dialect, type Written } from './dialect.js';
 import type { Redirect } from './plan.js';
 
 /** A line of an .htaccess file has at most 8,190 characters. */
 const LONGEST_LINE = 8000;
 
-/** THE_REQUEST is the request as it was sent, and unlike a rule's own subject is the same in every context. */
+/**
+ * THE_REQUEST is the request as it was sent, and unlike a rule's own subject is the same in every context.
+ * Without NV, a header that a condition reads is added to the Vary of every response.
+ */
 const PREAMBLE = [
   'RewriteEngine On',
   'RewriteRule ^ - [E=PAGEPRINT_SCHEME:%{REQUEST_SCHEME},E=!PAGEPRINT_PORT,E=!PAGEPRINT_URL]',
   'RewriteCond %{HTTPS} !=on',
-  'RewriteCond %{HTTP:X-Forwarded-For}%{HTTP:X-Real-IP}%{HTTP:Forwarded}%{HTTP:Via} .',
+  'RewriteCond %{HTTP:X-Forwarded-For}%{HTTP:X-Real-IP}%{HTTP:Forwarded}%{HTTP:Via} . [NV]',
   'RewriteRule ^ - [E=PAGEPRINT_SCHEME:unknown]',
-  'RewriteCond %{HTTP:X-Forwarded-Proto} ^(https?) [NC]',
+  'RewriteCond %{HTTP:X-Forwarded-Proto} ^(https?) [NC,NV]',
   'RewriteRule ^ - [E=PAGEPRINT_SCHEME:%1]',
-  `RewriteCond %{HTTP_HOST} (${PORT_PATTERN})`,
+  `RewriteCond %{HTTP_HOST} (${PORT_PATTERN}) [NV]`,
   'RewriteRule ^ - [E=PAGEPRINT_PORT:%1]',
-  String.raw`RewriteCond "%{HTTP_HOST} %{THE_REQUEST}" "^(\S+?)(?::\d+)? (?:GET|HEAD) (?:https?://[^/]+)?(/\S*)"`,
+  String.raw`RewriteCond "%{HTTP_HOST} %{THE_REQUEST}" "^(\S+?)(?::\d+)? (?:GET|HEAD) (?:https?://[^/]+)?(/\S*)" [NV]`,
   'RewriteRule ^ - [E=PAGEPRINT_URL:%{ENV:PAGEPRINT_SCHEME}://%1%{ENV:PAGEPRINT_PORT}%2]',
 ];
 
 export const apache = (): Dialect => ({
+  ...EXACT,
   instructions: [
     'For Apache 2.4 with mod_rewrite. Save this file as /etc/apache2/pageprint-redirects.conf, and put this line in',
     'each <VirtualHost> of the site, above other rewrites:',

@@ -3,14 +3,34 @@ import type { Redirect } from './plan.js';
 /** A redirect's lines, or why it has none. */
 export type Written = string[] | { leftOut: string };
 
+/** Which addresses a rule catches, and where it sends them. */
+export interface Matching {
+  /** How a rule may name its source and its target, the best first. A path stands for itself on every origin. */
+  forms: [source: 'path' | 'url', target: 'path' | 'url'][];
+  /** Equal for the paths and queries that one rule catches. */
+  keyOf(path: string): string;
+  /** Where the server itself may redirect a path, though no scan has seen that. */
+  respellingsOf?(path: string): string[];
+  /** Whether a request's query is added to a target that has none. */
+  passesQuery?: boolean;
+}
+
 /** How one kind of server is told of redirects. */
-export interface Dialect {
+export interface Dialect extends Matching {
   /** Where the file goes, as the lines of a comment. */
   instructions: string[];
   /** What the rules need before them. */
-  preamble: string[];
-  write(redirect: Redirect): Written;
+  preamble?: string[];
+  mostRules?: number;
+  /** Why no form can express a redirect. */
+  faultOf?(redirect: Redirect): string | undefined;
+  /** `rule` is in one of the forms. */
+  write(rule: Redirect): Written;
+  /** The file, if it is not the comments and then the rules. */
+  layOut?(comments: string[], rules: string[]): string;
 }
+
+export const EXACT: Matching = { forms: [['url', 'url']], keyOf: (path) => path };
 
 export const TOO_LONG: Written = { leftOut: 'the address is too long for one rule' };
 
@@ -38,3 +58,9 @@ export function exactPattern(url: string): string {
     .replace(/(?:%[0-9A-F]{2})+/g, (escapes) => (/[A-F]/.test(escapes) ? `(?i:${escapes})` : escapes));
   return `^${literal}$`;
 }
+
+/** nginx refuses a long comment as it does a long parameter. */
+const LONGEST_IN_COMMENT = 300;
+
+export const inComment = (url: string): string =>
+  url.length > LONGEST_IN_COMMENT ? `${url.slice(0, LONGEST_IN_COMMENT)}...` : url;

@@ -4,7 +4,7 @@ import type { Audit } from '../audit.js';
 import { RevisionCache } from '../revision-cache.js';
 import { advisedRedirects, type Cures } from './advised.js';
 import { redirectFile } from './file.js';
-import { planOf, type Redirect } from './plan.js';
+import type { Redirect } from './plan.js';
 
 interface Plans {
   advised: Record<Cures, Redirect[]>;
@@ -22,15 +22,17 @@ export class RedirectExports {
 
   async of(collection: string, { format, cures }: { format: RedirectFormat; cures: Cures }): Promise<string> {
     const { advised, existing, pages } = await this.#plans.of(collection);
-    const { redirects, lengthened } = planOf(advised[cures], existing);
-    return redirectFile(format === '_redirects' ? 'netlify' : format, redirects, pages, lengthened);
+    return redirectFile(format, advised[cures], pages, existing);
   }
 }
 
 async function plansOf(audit: Audit): Promise<Plans> {
   const advised = await advisedRedirects(audit);
   const existing: Redirect[] = [];
+  const targets = new Set(advised.all.map(({ to }) => to));
+  // A folder's other spellings of a file may be served or redirected, so none is safe as a target.
   for (const { url, outcome, redirectsTo } of audit.addresses.values())
-    if (redirectsTo !== null && outcome !== 'stored') existing.push({ from: url, to: redirectsTo });
+    if (redirectsTo !== null && (outcome !== 'stored' || targets.has(url)))
+      existing.push({ from: url, to: redirectsTo });
   return { advised, existing, pages: audit.pages.flatMap(({ url }) => url ?? []) };
 }

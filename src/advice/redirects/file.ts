@@ -1,53 +1,66 @@
+import { REDIRECT_TALLY, type RedirectFormat } from '../../contract/redirects.js';
 import { pace } from '../../store/pace.js';
 import { apache } from './apache.js';
-import { asRequested, type Dialect, type Written } from './dialect.js';
+import { cloudflare } from './cloudflare.js';
+import { inComment, type Dialect, type Written } from './dialect.js';
 import { netlify } from './netlify.js';
 import { nginx } from './nginx.js';
-import type { Redirect } from './plan.js';
+import { planOf, type Redirect } from './plan.js';
+import { ruleFinder } from './rules.js';
+import { wordpress } from './wordpress.js';
 
-const DIALECTS = { nginx, apache, netlify } satisfies Record<string, (all: Redirect[], pages: string[]) => Dialect>;
-
-/** nginx refuses a long comment as it does a long parameter. */
-const LONGEST_IN_COMMENT = 300;
+const DIALECTS: Record<RedirectFormat, (all: Redirect[]) => Dialect> = {
+  ...{ nginx, apache, netlify, cloudflare, wordpress },
+  _redirects: netlify,
+};
 
 /** A URL's parser lets quotes, braces and dollars into a host, and no DNS name has them. */
 const ORDINARY_URL = /^https?:\/\/(?:[\w.-]+|\[[\da-f:]+\])(?::\d+)?\/[!#-~]*$/;
 
 const NONE_ADVISED = 'No duplicate is best cured by a redirect. The findings name the other cures.';
 
-/** The redirects as a file for one kind of server. `pages` has the address of every stored page. */
+/** The advised redirects as a file for one kind of server. `pages` has the address of every stored page. */
 export async function redirectFile(
-  format: keyof typeof DIALECTS,
-  redirects: Redirect[],
+  format: RedirectFormat,
+  advised: Redirect[],
   pages: string[],
-  lengthened: Redirect[] = [],
+  existing: Redirect[] = [],
 ): Promise<string> {
-  const dialect = DIALECTS[format](redirects, pages);
-  const [rules, omissions]: string[][] = [[], []];
-  for (const redirect of redirects) {
-    const written = faultOf(redirect) ?? dialect.write(redirect);
-    if (Array.isArray(written)) rules.push(written.join('\n'));
-    // The reason comes last: to Apache, an address's final backslash would continue the comment.
-    else omissions.push(`# Left out: ${inComment(redirect.from)} to ${inComment(redirect.to)}: ${written.leftOut}.`);
+  const plan = planOf(advised, existing);
+  const dialect = DIALECTS[format]([...plan.redirects, ...existing]);
+  const ruleFor = await ruleFinder(dialect, plan, pages, existing);
+  // One rule for a path serves its spellings on every origin.
+  const rules = new Set<string>();
+
+  function write(redirect: Redirect): Written {
+    const fault = hostFaultOf(redirect) ?? dialect.faultOf?.(redirect);
+    const rule = fault === undefined ? ruleFor(redirect) : { leftOut: fault };
+    const lines = 'leftOut' in rule ? rule : dialect.write(rule);
+    const isBeyond = Array.isArray(lines) && rules.size === dialect.mostRules && !rules.has(lines.join('\n'));
+    return isBeyond ? { leftOut: `the file has the ${rules.size} rules that it may have` } : lines;
+  }
+
+  const omissions = plan.opposed.map((redirect) => omissionOf(redirect, 'the site redirects its target'));
+  for (const redirect of plan.redirects) {
+    const written = write(redirect);
+    if (Array.isArray(written)) rules.add(written.join('\n'));
+    else omissions.push(omissionOf(redirect, written.leftOut));
     await pace();
   }
-  const tally = `Redirects from pageprint: ${rules.length} written, ${omissions.length} left out.`;
-  const head = [tally, ...(redirects.length === 0 ? [NONE_ADVISED] : []), ...dialect.instructions].map(
-    (line) => `# ${line}`,
-  );
-  const parts = [head, omissions, lengthened.map(reminderOf), rules.length > 0 ? dialect.preamble : [], rules].filter(
-    ({ length }) => length > 0,
-  );
-  return `${parts.map((lines) => lines.join('\n')).join('\n\n')}\n`;
+  const tally = `${REDIRECT_TALLY}${rules.size} written, ${omissions.length} left out.`;
+  const head = [tally, ...(rules.size + omissions.length === 0 ? [NONE_ADVISED] : []), ...dialect.instructions];
+  const comments = [head, omissions, plan.lengthened.map(reminderOf)].map((lines) => lines.map((line) => `# ${line}`));
+  if (dialect.layOut) return dialect.layOut(comments.flat(), [...rules]);
+  const parts = [...comments, rules.size > 0 ? (dialect.preamble ?? []) : [], [...rules]];
+  return `${parts.flatMap((lines) => (lines.length > 0 ? lines.join('\n') : [])).join('\n\n')}\n`;
 }
+
+/** It ends in a full stop: to Apache, an address's final backslash would continue the comment. */
+const omissionOf = ({ from, to }: Redirect, reason: string): string =>
+  `Left out: ${inComment(from)} to ${inComment(to)}: ${reason}.`;
 
 const reminderOf = ({ from, to }: Redirect): string =>
-  `# Point your own redirect of ${inComment(from)} at ${inComment(to)} to save a second hop.`;
+  `Point your own redirect of ${inComment(from)} at ${inComment(to)} to save a second hop.`;
 
-function faultOf({ from, to }: Redirect): Written | undefined {
-  if (!ORDINARY_URL.test(from) || !ORDINARY_URL.test(to)) return { leftOut: 'a host is not a valid name' };
-  return asRequested(from) === asRequested(to) ? { leftOut: 'the two differ only in a default port' } : undefined;
-}
-
-const inComment = (url: string): string =>
-  url.length > LONGEST_IN_COMMENT ? `${url.slice(0, LONGEST_IN_COMMENT)}...` : url;
+const hostFaultOf = ({ from, to }: Redirect): string | undefined =>
+  ORDINARY_URL.test(from) && ORDINARY_URL.test(to) ? undefined : 'a host is not a valid name';

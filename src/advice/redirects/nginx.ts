@@ -1,6 +1,7 @@
 // `if` and not `map`: a map cannot stand in a server block, ignores case, and needs its hash sized for long keys.
 import {
   BEHIND_A_PROXY,
+  EXACT,
   PORT_PATTERN,
   TOO_LONG,
   asRequested,
@@ -26,9 +27,11 @@ const PREAMBLE = [
   'if ($request_method !~ "^(GET|HEAD)$") { set $pageprint_url ""; }',
 ];
 
+/** `redirects` are both the advised ones and the site's own. */
 export const nginx = (redirects: Redirect[]): Dialect => {
   const sources = new Set(redirects.map(({ from }) => from));
   return {
+    ...EXACT,
     instructions: [
       'Save this file as /etc/nginx/pageprint-redirects.conf, and put this line in each server block of the site,',
       'outside any location and above other rewrites:',

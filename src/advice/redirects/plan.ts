@@ -8,6 +8,8 @@ export interface Redirect {
 
 export interface Plan {
   redirects: Redirect[];
+  /** Those whose target the site redirects, perhaps back to them. */
+  opposed: Redirect[];
   /** Where the site's own redirects should now lead. One may be a login's or a language's, so it gets no rule. */
   lengthened: Redirect[];
 }
@@ -17,16 +19,17 @@ export function planOf(advised: Redirect[], existing: Redirect[]): Plan {
   const moved = new Set(existing.map(({ from }) => from));
   const next = new Map(advised.filter(({ from }) => !moved.has(from)).map(({ from, to }) => [from, to]));
   const endOf = endFinder(next);
-  const redirects = [...next.keys()].sort(byCodePoint).flatMap((from) => {
+  const straight = [...next.keys()].sort(byCodePoint).flatMap((from) => {
     const to = endOf(from);
-    return to === undefined || moved.has(to) ? [] : { from, to };
+    return to === undefined ? [] : { from, to };
   });
+  const redirects = straight.filter(({ to }) => !moved.has(to));
   const ends = new Map(redirects.map(({ from, to }) => [from, to]));
   const lengthened = existing.flatMap(({ from, to }) => {
     const end = ends.get(to);
     return end === undefined ? [] : { from, to: end };
   });
-  return { redirects, lengthened };
+  return { redirects, opposed: straight.filter(({ to }) => moved.has(to)), lengthened };
 }
 
 /** Gives the URL at which the redirects from one end; undefined in a loop. Each is followed only once. */

@@ -1,6 +1,6 @@
 import { Command, Option } from 'commander';
 import type { Client } from '../../client/client.js';
-import { REDIRECT_FORMATS, type RedirectFormat } from '../../contract/redirects.js';
+import { REDIRECT_FORMATS, REDIRECT_TALLY, type RedirectFormat } from '../../contract/redirects.js';
 import { Problem } from '../../contract/problem.js';
 import { withClient } from '../connect.js';
 import { collectionOption, dbOption, option, serverOption } from '../options.js';
@@ -17,13 +17,16 @@ interface Options {
 export const redirectsCommand = (): Command =>
   new Command('redirects')
     .summary('export the advised redirects for a web server')
-    .description('Export the advised redirects. A comment at the top says where the file goes, and what was left out.')
+    .description(
+      "Export a redirect for each other spelling of a page's address, and for each plain copy of a pinned page. " +
+        "The file's comments say where it goes, and what was left out.",
+    )
     .addOption(dbOption())
     .addOption(serverOption())
     .addOption(collectionOption())
     .addOption(option('--format <format>', 'the kind of server; required').choices(REDIRECT_FORMATS))
     .addOption(
-      option('--cures <cures>', 'all also redirects the duplicates whose cure is another')
+      option('--cures <cures>', 'all adds the same page at other addresses: print views, parameters and exact copies')
         .choices(['redirect', 'all'])
         .default('redirect'),
     )
@@ -43,7 +46,7 @@ async function redirects(
 ): Promise<void> {
   const file = await new Response(await client.exportRedirects(collection, format, { cures })).text();
   await writeOut(output, [file]);
-  // The first line is the tally, which would else go unseen.
-  if (output !== undefined)
-    warn(`${file.slice(file.indexOf(': ') + 2, file.indexOf('\n'))} ${output} says where it goes.`);
+  // The tally would else go unseen.
+  const tally = new RegExp(`${REDIRECT_TALLY}([^.]*)`).exec(file)?.[1];
+  if (output !== undefined) warn(`${tally}. ${output} says where it goes.`);
 }

@@ -15,7 +15,10 @@ const tag = 'Findings';
 const cures = z
   .enum(['redirect', 'all'])
   .default('redirect')
-  .describe('`all` also redirects the duplicates whose cure is another, where that is safe for the site.');
+  .describe(
+    "`redirect` has the other spellings of a page's address, and the plain copies of a pinned page. `all` adds the " +
+      'same page at other addresses, whose advice is a canonical: print views, parameters and exact copies.',
+  );
 
 export function findingRoutes(api: Api, catalog: Catalog): void {
   const [reports, redirects] = [new RevisionCache(catalog, reportOf), new RedirectExports(catalog)];
@@ -63,10 +66,15 @@ export function findingRoutes(api: Api, catalog: Catalog): void {
       tag,
       summary: 'The advised redirects as a file for a web server, with no chains or loops.',
       params: inCollection,
-      query: { format: z.enum(REDIRECT_FORMATS).describe('`netlify` and `_redirects` are the same.'), cures },
+      query: {
+        format: z
+          .enum(REDIRECT_FORMATS)
+          .describe('`netlify` and `_redirects` are the same. `wordpress` is a CSV for the Redirection plugin.'),
+        cures,
+      },
       responses: {
         200: {
-          description: 'The rules. A comment at the top says where they go, and what was left out.',
+          description: 'The rules. Comments say where they go, and what was left out.',
           content: { 'text/plain': { schema: z.string() } },
         },
       },

@@ -17,6 +17,8 @@ const REDIRECT_FILES = {
   nginx: 'pageprint-redirects.nginx.conf',
   apache: 'pageprint-redirects.apache.conf',
   netlify: '_redirects',
+  cloudflare: '_redirects',
+  wordpress: 'pageprint-redirects.csv',
 };
 
 const ROWS: Record<string, (visit: Visit, format: ExportFormat) => Promise<ReadableStream<Uint8Array>>> = {

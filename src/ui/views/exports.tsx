@@ -6,6 +6,8 @@ import type { View } from '../visit.js';
 
 type Download = [label: string, href: string];
 
+const SERVERS = ['nginx', 'Apache', 'Netlify', 'Cloudflare', 'WordPress'];
+
 export const exportsView: View = {
   path: '/c/:collection/exports',
   section: 'exports',
@@ -17,9 +19,7 @@ export const exportsView: View = {
     const rows = (file: string, query = {}): Download[] =>
       ['CSV', 'NDJSON'].map((format) => [format, places.underRule(`exports/${file}.${format.toLowerCase()}`, query)]);
     const redirects = (cures?: string): Download[] =>
-      Object.entries({ nginx: 'redirects.nginx', Apache: 'redirects.apache', _redirects: 'redirects.netlify' }).map(
-        ([label, file]) => [label, places.to(`exports/${file}`, { cures })],
-      );
+      SERVERS.map((server) => [server, places.to(`exports/redirects.${server.toLowerCase()}`, { cures })]);
     return {
       title: 'Exports',
       lead: 'CSV is for spreadsheets, and NDJSON for scripts.',
@@ -56,10 +56,12 @@ export const exportsView: View = {
             )}
             <ul class="exports">
               <Export name="Advised redirects" downloads={redirects()}>
-                For the duplicates whose cure is a redirect. A comment at the top says where the file goes.
+                For the other spellings of a page's address, and the plain copies of a pinned page. The file's comments
+                say where it goes, and what was left out.
               </Export>
               <Export name="All safe redirects" downloads={redirects('all')}>
-                Also for duplicates whose cure is a canonical or a rewrite. Read this one before you use it.
+                Also for print views, parameters and exact copies, which visitors can then no longer open. None leads to
+                another subject, variant or language.
               </Export>
             </ul>
           </Card>

@@ -8,12 +8,16 @@ const redirects = (...pairs) => pairs.map(([from, to]) => ({ from: at(from), to:
 test("a chain is shortened, and the site's own redirects into it get no rule", () => {
   expect(planOf(redirects(['a', 'b'], ['b', 'c']), redirects(['account', 'a'], ['other', 'c']))).toEqual({
     redirects: redirects(['a', 'c'], ['b', 'c']),
+    opposed: [],
     lengthened: redirects(['account', 'c']),
   });
 });
 
 test('a redirect that loops, or that the site would send on, is dropped', () => {
-  expect(planOf(redirects(['a', 'b'], ['b', 'a'], ['c', 'd']), redirects(['d', 'login'])).redirects).toEqual([]);
+  expect(planOf(redirects(['a', 'b'], ['b', 'a'], ['c', 'd']), redirects(['d', 'login']))).toMatchObject({
+    redirects: [],
+    opposed: redirects(['c', 'd']),
+  });
 });
 
 test('a chain of 100,000 is followed once', () => {
