@@ -5,6 +5,7 @@ import { comparable } from '../match/compare.js';
 import { NO_MASK, isEmptyMask, templateIn } from '../match/template.js';
 import type { StoredCollection } from '../store/store.js';
 import type { Analyst } from './analyst.js';
+import { answered } from './answered.js';
 import type { Catalog } from './catalog.js';
 import { existingCollection, settingsOf } from './collections.js';
 import { sourceOf } from './intake.js';
@@ -26,7 +27,7 @@ export async function analyzePage(
   const { analysis, mask } = await masked(catalog, page, collection, settings);
   const template = isEmptyMask(mask) ? [] : templateIn(mask, comparable(analysis).words);
   return {
-    ...analysis,
+    ...answered(analysis),
     ...(collection && { template }),
     ...(options.blocks === true && { blocks: await catalog.analyst.explain(sourceOf(page), settings) }),
   };

@@ -17,7 +17,16 @@ export const MASKS_AT_ONCE = 1000;
 const WITH_TEXT = ['title', 'headline', 'doubtful'] as const;
 
 /** What else of an analysis can differ while its text is the same. */
-const BESIDE_TEXT = ['lang', 'summary', 'linkShare', 'truncated', 'canonical', 'noindex', 'hreflang'] as const;
+const BESIDE_TEXT = [
+  'lang',
+  'summary',
+  'linkShare',
+  'truncated',
+  'canonical',
+  'noindex',
+  'hreflang',
+  'markup',
+] as const;
 
 export type Status = 'created' | 'updated' | 'unchanged';
 

@@ -52,8 +52,8 @@ export async function rederiveSome(catalog: Catalog): Promise<boolean> {
 }
 
 interface Kept extends Arrival {
-  /** What only the page as it was sent could tell. */
-  known: Partial<Analysis>;
+  /** Adds to its new analysis what only the page as it was sent could tell. */
+  completed: (derived: Analysis) => Analysis;
 }
 
 type Outdated = Kept & { key: number };
@@ -70,14 +70,14 @@ async function takeStep({ store, analyst, texts }: Catalog, name: string): Promi
     if (collection === undefined || derivationKey(settingsOf(collection)) !== derivationKey(settings)) return;
     const editor = new Editor(writer, texts, collection.key);
     for (const [i, page] of (await underSettings(analyst, pages, settingsOf(collection))).entries()) {
-      const { key, known } = outdated[i];
+      const { key, completed } = outdated[i];
       // A page that was stored again or deleted meanwhile is newer than what was read of it.
       const current = await writer.page(collection.key, page.id);
       if (current?.key !== key || current.stale !== Stale.Analysis) continue;
       const { stated, html } = await writer.source(key);
       const references = html === undefined ? await writer.sites.references(key) : page.references;
       const { publishedAt, views } = current;
-      await editor.store({ ...page, publishedAt, views, stated, references, analysis: { ...page.analysis, ...known } });
+      await editor.store({ ...page, publishedAt, views, stated, references, analysis: completed(page.analysis) });
       await pace();
     }
     await editor.settle();
@@ -96,7 +96,7 @@ async function nextOutdated(reader: Reader, collection: number): Promise<Outdate
   return outdated;
 }
 
-type FromHtml = Pick<Analysis, 'headline' | 'doubtful' | 'linkShare' | 'truncated' | keyof Indexing>;
+type FromHtml = Pick<Analysis, 'headline' | 'doubtful' | 'linkShare' | 'truncated' | 'markup' | keyof Indexing>;
 
 /** What of an analysis its text alone cannot tell again. */
 export function fromHtml({
@@ -107,8 +107,9 @@ export function fromHtml({
   canonical,
   noindex,
   hreflang,
+  markup,
 }: FromHtml): FromHtml {
-  return { headline, doubtful, linkShare, truncated, canonical, noindex, hreflang };
+  return { headline, doubtful, linkShare, truncated, canonical, noindex, hreflang, markup };
 }
 
 /** A page as it can be analysed again, from what was kept of it. */
@@ -119,6 +120,7 @@ export function arrivalOf(
 ): Kept {
   const { id, url, publishedAt, views } = row;
   const { text, title, summary, lang, truncated } = analysis;
+  const { bytes, cut } = analysis.markup;
   // Without its HTML, a page keeps the text, title and summary that were taken from it.
   const extracted = stated.format === 'html' ? { title: title ?? undefined, description: summary, lang } : {};
   const source =
@@ -131,6 +133,9 @@ export function arrivalOf(
     publishedAt,
     views,
     source,
-    known: html === undefined && stated.format === 'html' ? fromHtml(analysis) : { truncated },
+    completed: (derived) =>
+      html === undefined && stated.format === 'html'
+        ? { ...derived, ...fromHtml(analysis) }
+        : { ...derived, truncated, markup: { ...derived.markup, ...(bytes !== undefined && { bytes, cut }) } },
   };
 }

@@ -28,6 +28,7 @@ import type { NewPage, PageRow, Reader } from '../store/store.js';
 import { byCodePoint } from '../text/strings.js';
 import { splitWords, type WordSequence } from '../text/words.js';
 import { findCandidates, type Place } from './candidates.js';
+import { answered } from './answered.js';
 import type { Catalog } from './catalog.js';
 import { formulaTest, type Traced } from './formulas.js';
 import { ownVersions, type Identity } from './identity.js';
@@ -41,7 +42,7 @@ import type { TextCache } from './text-cache.js';
 export type Subject = Identity & Pick<NewPage, 'publishedAt' | 'views' | 'analysis'> & Pick<Catalog, 'vet'>;
 
 export function describePage({ id, url, publishedAt, views, analysis }: Subject): AnalysedPage {
-  return { id, url, publishedAt, views, ...analysis };
+  return { id, url, publishedAt, views, ...answered(analysis) };
 }
 
 /** Checks a page against one collection. */

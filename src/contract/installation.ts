@@ -12,7 +12,7 @@ import { Delivery } from './webhooks.js';
 export const INSTALLATION_FORMAT = 'pageprint-installation';
 
 /** Raise it with any record or field that an earlier release would refuse or lose, those of a collection too. */
-export const INSTALLATION_VERSION = 1;
+export const INSTALLATION_VERSION = 2;
 
 const time = z.number();
 const text = z.string();

@@ -1,6 +1,7 @@
 // The export of a collection: a JSON object a line. It holds what users sent and decided, and no fingerprint or key of
 // a store, so any store and any later method can read it.
 import { z } from 'zod';
+import { CUTS } from '../extract/size.js';
 import { count } from './answers.js';
 import { Instant, PageId } from './page.js';
 import { OUTCOMES } from './scan.js';
@@ -11,7 +12,7 @@ import { WebhookRequest } from './webhooks.js';
 export const EXPORT_FORMAT = 'pageprint-export';
 
 /** Raise it with any record or field that an earlier release would refuse or lose. */
-export const EXPORT_VERSION = 1;
+export const EXPORT_VERSION = 2;
 
 /** In milliseconds since 1970, up to the last that a Date can hold. */
 const time = count.max(8.64e15);
@@ -25,6 +26,16 @@ export const record = <Type extends string, Shape extends z.ZodRawShape>(
   shape: Shape,
 ): z.ZodObject<{ type: z.ZodLiteral<Type> } & Shape, z.core.$strict> =>
   z.strictObject({ type: z.literal(type), ...shape });
+
+const alternates = z.array(z.object({ lang: z.string(), url: z.string(), inBody: z.literal(true).optional() }));
+
+const markup = z
+  .object({
+    ...{ bodyCanonical: url, pager: z.array(url), unavailableAfter: z.iso.datetime() },
+    ...{ password: z.literal(true), challenge: z.literal(true), mount: z.literal(true) },
+    ...{ bytes: count, cut: z.array(z.enum(CUTS)) },
+  })
+  .partial();
 
 const page = record('page', {
   id: PageId,
@@ -51,7 +62,8 @@ const page = record('page', {
       truncated: z.boolean(),
       canonical: z.string().nullable(),
       noindex: z.boolean(),
-      hreflang: z.array(z.object({ lang: z.string(), url: z.string() })),
+      hreflang: alternates,
+      markup: markup.default({}),
     })
     .describe('What cannot be learned again without its HTML.'),
   references: z

@@ -7,6 +7,7 @@ import { rangesOf, type TextRange } from './doubt.js';
 import { explainBlocks, explainLines, type ExplainedBlock } from './explain.js';
 import type { IndexingTags } from './indexing.js';
 import { judgeBlocks } from './main-text.js';
+import type { MarkupReader } from './markup.js';
 import type { Metadata } from './metadata.js';
 import { decodeModel } from './model/model.js';
 import { TRAINED } from './model/trained.js';
@@ -15,6 +16,7 @@ import { linkShareOf } from './prose.js';
 import { isKept } from './reasons.js';
 import { weighed, type WrittenReferences } from './references.js';
 import type { Selection } from './selection.js';
+import { missingFrom, sizeOf, type Size } from './size.js';
 
 export type { ExplainedBlock, Selection };
 
@@ -38,6 +40,8 @@ export interface Extraction extends Metadata {
   leanHtml?: string;
   indexingTags?: IndexingTags;
   references?: WrittenReferences;
+  markup?: MarkupReader;
+  size: Size | undefined;
 }
 
 /**
@@ -56,13 +60,13 @@ export interface ReadPage extends Omit<Extraction, 'blocks'> {
 
 export function readPage(content: string, format: Format, selection?: Selection): ReadPage {
   const read = firstBytes(content, READ_LIMIT_BYTES);
-  const truncated = read.length < content.length;
-  if (format !== 'text') return withScratch(() => readHtml(read, truncated, selection));
+  if (format !== 'text') return withScratch(() => readHtml(content, read, selection));
   const listBlocks = (): ExplainedBlock[] => explainLines(read);
-  return { text: read, headline: undefined, doubtful: [], listBlocks, linkShare: 0, truncated };
+  const [truncated, size] = [read.length < content.length, sizeOf(content, () => ['text'])];
+  return { text: read, headline: undefined, doubtful: [], listBlocks, linkShare: 0, truncated, size };
 }
 
-function readHtml(html: string, truncated: boolean, selection: Selection | undefined): ReadPage {
+function readHtml(content: string, html: string, selection: Selection | undefined): ReadPage {
   const shown = outlineOf(html, selection);
   const judgement = judgeBlocks(shown, model());
   const [outline, reasons] = withArticleBody(shown, judgement);
@@ -78,10 +82,12 @@ function readHtml(html: string, truncated: boolean, selection: Selection | undef
     doubtful: rangesOf(kept, judgement.doubtful),
     listBlocks: (withElements) => explainBlocks(outline, reasons, withElements),
     linkShare: linkShareOf(kept),
-    truncated,
+    truncated: html.length < content.length,
     leanHtml: outline.leanHtml,
     indexingTags: outline.indexingTags,
     references: weighed(outline.references, judgement.reasons),
+    markup: outline.markup,
+    size: sizeOf(content, (start) => missingFrom(start, shown, judgement.reasons, selection)),
   };
 }
 

@@ -27,7 +27,7 @@ export class IndexingReader {
     if (name === 'template') this.#templateDepth = this.#depth;
     else if (name === 'base') this.tags.base ??= attributes.get('href');
     else if (name === 'meta') this.#noteRobots(attributes);
-    else if (name === 'link' && this.#isInHead && this.#depth === 1) this.#noteLink(attributes);
+    else if (name === 'link') this.#noteLink(attributes);
   }
 
   close(): void {
@@ -50,6 +50,7 @@ export class IndexingReader {
     if (link === undefined) return;
     const kind = link.lang === undefined ? 'canonical' : 'alternate';
     this.#counts[kind] += 1;
-    if (this.#counts[kind] <= MOST_LINKS_OF_A_KIND) this.tags.links.push(link);
+    if (this.#counts[kind] > MOST_LINKS_OF_A_KIND) return;
+    this.tags.links.push(this.#isInHead && this.#depth === 1 ? link : { ...link, inBody: true });
   }
 }

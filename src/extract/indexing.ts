@@ -1,19 +1,36 @@
+import { firstCharacters } from '../text/strings.js';
 import { LONGEST_URL, normaliseUrl } from '../text/url.js';
+import { isValidCode } from './hreflang-code.js';
 import { parseLinkHeader } from './indexing-link-header.js';
 import { headerSaysNoindex } from './indexing-robots.js';
 
 export const MOST_ALTERNATES = 300;
 
-/** A language, then perhaps a script and a region. Search engines ignore others, such as "en_US". */
-const LANGUAGE_CODE = /^(?:x-default|[a-z]{2,3}(?:-[a-z]{4})?(?:-[a-z]{2}|-\d{3})?)$/;
+/** The longest tag that RFC 5646 asks a reader to hold. */
+const LONGEST_CODE = 35;
 
 /** With one of these a link names another version of the page, so Google does not take it for the canonical. */
 const VARIANT_ATTRIBUTES = ['hreflang', 'lang', 'media', 'type'];
 
 export interface Alternate {
-  /** In lower case. */
+  /** In lower case, but as it is written if Google does not take it. */
   lang: string;
   url: string;
+  /** Its link stands outside the head. */
+  inBody?: true;
+}
+
+export const isHeeded = ({ lang, inBody }: Alternate): boolean => !inBody && isValidCode(lang);
+
+/** The first of each, up to the limit. */
+export function distinctAlternates(alternates: Alternate[]): Alternate[] {
+  const distinct = new Map<string, Alternate>();
+  // One that is heeded goes before its repeat in the body.
+  for (const alternate of alternates.toSorted((a, b) => Number(a.inBody ?? false) - Number(b.inBody ?? false))) {
+    const key = `${alternate.lang} ${alternate.url}`;
+    if (distinct.size < MOST_ALTERNATES && !distinct.has(key)) distinct.set(key, alternate);
+  }
+  return [...distinct.values()];
 }
 
 /** What a page tells search engines about indexing it. Its URLs are absolute and normalised. */
@@ -33,6 +50,7 @@ export interface IndexingHeaders {
 export interface IndexingLink {
   href: string;
   lang?: string;
+  inBody?: true;
 }
 
 export interface IndexingTags {
@@ -49,8 +67,9 @@ export function indexingLink(
   if (href === undefined || href.trim() === '' || href.length > LONGEST_URL) return undefined;
   const relations = (attributes.get('rel') ?? '').toLowerCase().split(/\s+/);
   if (relations.includes('canonical') && !VARIANT_ATTRIBUTES.some((name) => attributes.get(name))) return { href };
-  const lang = attributes.get('hreflang')?.trim().toLowerCase() ?? '';
-  return relations.includes('alternate') && LANGUAGE_CODE.test(lang) ? { href, lang } : undefined;
+  const code = firstCharacters(attributes.get('hreflang')?.trim() ?? '', LONGEST_CODE);
+  if (code === '' || !relations.includes('alternate')) return undefined;
+  return { href, lang: isValidCode(code) ? code.toLowerCase() : code };
 }
 
 /** What the page's relative links are resolved against. */
@@ -59,37 +78,39 @@ export const baseOf = <Url extends string | undefined>(tags: IndexingTags | unde
 
 /** Joins what the HTML and the headers say. Without the page's URL or an absolute base, relative links are lost. */
 export function indexingOf(tags: IndexingTags | undefined, url?: string, headers: IndexingHeaders = {}): Indexing {
-  const alternates = new Map<string, Alternate>();
-  for (const { lang, url: target } of resolved(tags, url, headers)) {
-    if (lang !== undefined && alternates.size < MOST_ALTERNATES)
-      alternates.set(`${lang} ${target}`, { lang, url: target });
-  }
+  const alternates = resolved(tags, url, headers).filter((link): link is Alternate => link.lang !== undefined);
   const canonicals = canonicalsOf(tags, url, headers);
   return {
     canonical: canonicals.length === 1 ? canonicals[0] : null,
     noindex: tags?.noindex === true || (headers.robotsTag ?? []).some(headerSaysNoindex),
-    hreflang: [...alternates.values()],
+    hreflang: distinctAlternates(alternates),
   };
 }
 
 /** Each URL that the page names as canonical, once. Search engines heed none of several. */
 export function canonicalsOf(tags: IndexingTags | undefined, url?: string, headers: IndexingHeaders = {}): string[] {
-  const own = tags && { ...tags, links: tags.links.filter(({ lang }) => lang === undefined) };
+  const own = tags && { ...tags, links: tags.links.filter(({ lang, inBody }) => lang === undefined && !inBody) };
   return [
     ...new Set(resolved(own, url, headers).flatMap(({ lang, url: target }) => (lang === undefined ? target : []))),
   ];
+}
+
+/** The first canonical link outside the head. */
+export function bodyCanonicalOf(tags: IndexingTags | undefined, url?: string): string | undefined {
+  const link = tags?.links.find(({ lang, inBody }) => lang === undefined && inBody);
+  return link && absolute(link.href, baseOf(tags, url));
 }
 
 function resolved(
   tags: IndexingTags | undefined,
   url: string | undefined,
   headers: IndexingHeaders,
-): { lang?: string; url: string }[] {
+): (Partial<Alternate> & { url: string })[] {
   const base = baseOf(tags, url);
   return [
-    ...(tags?.links ?? []).map(({ href, lang }) => ({ lang, url: absolute(href, base) })),
+    ...(tags?.links ?? []).map(({ href, ...link }) => ({ ...link, url: absolute(href, base) })),
     ...headerLinks(headers.link ?? []).map(({ href, lang }) => ({ lang, url: absolute(href, url) })),
-  ].flatMap(({ lang, url: target }) => (target === undefined ? [] : { lang, url: target }));
+  ].flatMap(({ url: target, ...link }) => (target === undefined ? [] : { ...link, url: target }));
 }
 
 function headerLinks(values: string[]): IndexingLink[] {

@@ -5,6 +5,7 @@ import { isHidden } from './hints.js';
 import { IndexingReader } from './indexing-tags.js';
 import type { IndexingTags } from './indexing.js';
 import { Line, tidy, type Block } from './line.js';
+import { MarkupReader } from './markup.js';
 import { noteMetadata, noteOpenGraph, type Metadata, type OpenGraph } from './metadata.js';
 import { NameReader, UNNAMED } from './naming.js';
 import type { HtmlHandler } from './parse.js';
@@ -29,6 +30,7 @@ export interface Outline {
   openGraph: OpenGraph;
   indexingTags: IndexingTags;
   references: ReferenceReader;
+  markup: MarkupReader;
   containers: Container[];
   blocks: Block[];
   setAside: SetAside[];
@@ -72,6 +74,7 @@ class OutlineReader implements HtmlHandler {
   readonly #openGraph: OpenGraph = { type: undefined, title: undefined, isDated: false };
   readonly #indexing = new IndexingReader();
   readonly #references = new ReferenceReader();
+  readonly #markup = new MarkupReader();
   readonly #elements = [new Element(knownTag('body'), NO_ATTRIBUTES, -1, false)];
   readonly #names = new NameReader();
   readonly #line = new Line();
@@ -103,6 +106,7 @@ class OutlineReader implements HtmlHandler {
     if (tag.name === 'meta') noteOpenGraph(this.#openGraph, attributes);
     this.#indexing.open(tag, attributes);
     this.#references.open(tag.name, attributes, this.#blocks.length);
+    this.#markup.open(tag, attributes);
     this.#selection?.open(tag, attributes);
     this.#isInScript = tag.name === 'script';
     this.#effects.push(this.#isSkipping ? 0 : this.#enter(tag, attributes));
@@ -111,6 +115,7 @@ class OutlineReader implements HtmlHandler {
   close(): void {
     this.#isInScript = false;
     this.#indexing.close();
+    this.#markup.close();
     this.#selection?.close();
     this.#undo(this.#effects.pop() ?? 0);
   }
@@ -141,8 +146,9 @@ class OutlineReader implements HtmlHandler {
     this.#indexing.text(text);
     if (this.#isInScript) this.#jsonLd.push(text);
     if (this.#title !== undefined) this.#title += text;
-    if (this.#isSkipping || (this.#selection !== undefined && this.#setsAside(this.#selection, text))) return;
-    this.#line.add(text);
+    if (this.#isSkipping) return;
+    this.#markup.text(text);
+    if (this.#selection === undefined || !this.#setsAside(this.#selection, text)) this.#line.add(text);
   }
 
   ballast(start: number, end: number): void {
@@ -161,6 +167,7 @@ class OutlineReader implements HtmlHandler {
       openGraph: this.#openGraph,
       indexingTags: this.#indexing.tags,
       references: this.#references,
+      markup: this.#markup,
       containers,
       blocks: this.#blocks,
       setAside: this.#setAside.map((aside) => ({ ...aside, text: tidy(aside.text) })).filter(({ text }) => text !== ''),

@@ -1,6 +1,14 @@
 import type { Format } from '../extract/decode.js';
 import { readPage, type Selection } from '../extract/extract.js';
-import { baseOf, canonicalsOf, indexingOf, type Indexing, type IndexingHeaders } from '../extract/indexing.js';
+import {
+  baseOf,
+  bodyCanonicalOf,
+  canonicalsOf,
+  indexingOf,
+  type Indexing,
+  type IndexingHeaders,
+} from '../extract/indexing.js';
+import type { Markup } from '../extract/markup.js';
 import { LONGEST_TITLE } from '../extract/metadata.js';
 import { referencesOf, type References } from '../extract/references.js';
 import { UNKNOWN_LANGUAGE, languageOf } from '../text/language-tag.js';
@@ -61,6 +69,7 @@ export interface Analysis extends Indexing {
   words: number;
   linkShare: number;
   truncated: boolean;
+  markup: Markup;
   text: string;
   /** Where the text has phrases to ignore. They are not among its words. */
   ignored: Stretch[];
@@ -104,7 +113,10 @@ function analysed(source: Source, derivation: Derivation): Analysed {
       : (languageOf(source.lang) ?? UNKNOWN_LANGUAGE);
   const summary = summaryOf(text, source.description ?? page.description);
   const keywords = topKeywords(counted, words, lang, derivation.keywordCount);
-  const { canonical, noindex, hreflang } = indexingOf(indexingTags, source.url, source.headers);
+  const { url, headers } = source;
+  const { canonical, noindex, hreflang } = indexingOf(indexingTags, url, headers);
+  const [base, canonicals] = [baseOf(indexingTags, url), canonicalsOf(indexingTags, url, headers)];
+  const bodyCanonical = canonicals.length === 0 ? bodyCanonicalOf(indexingTags, url) : undefined;
   const analysis = {
     title: title === undefined ? null : firstCharacters(title, LONGEST_TITLE),
     headline: headline === undefined ? null : firstCharacters(headline, LONGEST_HEADLINE),
@@ -115,6 +127,11 @@ function analysed(source: Source, derivation: Derivation): Analysed {
     canonical,
     noindex,
     hreflang,
+    markup: {
+      ...page.markup?.markup(words.hashes.length, url, base),
+      ...page.size,
+      ...(bodyCanonical && { bodyCanonical }),
+    },
     text,
     ignored,
     doubtful: page.doubtful,
@@ -124,16 +141,8 @@ function analysed(source: Source, derivation: Derivation): Analysed {
     segments: segmentSignatures(words),
   };
   const sentences = sentencesOf(counted, words);
-  const { url, headers } = source;
   const references =
-    unresolved && url
-      ? referencesOf(
-          unresolved,
-          baseOf(indexingTags, url),
-          canonicalsOf(indexingTags, url, headers),
-          headers?.robotsTag,
-        )
-      : undefined;
+    unresolved && url ? referencesOf(unresolved, base ?? url, canonicals, headers?.robotsTag) : undefined;
   const { hashes: wordHashes } = words;
   const shingles = distinctInOrder(shinglesOf(wordHashes).concat(trigramSampleOf(wordHashes)));
   return { analysis, wordHashes, shingles, sentences, leanHtml, references, published };

@@ -1,4 +1,5 @@
 // What both stores make of their rows.
+import { distinctAlternates, type Alternate } from '../extract/indexing.js';
 import type { Analysis } from '../fingerprint/analysis.js';
 import type { SignatureKind } from '../fingerprint/signatures.js';
 import { isTrigram } from '../fingerprint/trigram-sample.js';
@@ -20,7 +21,7 @@ export const countShingles = (keys: number[]): number => keys.filter((key) => !i
 
 interface AnalysisRow extends Pick<
   Analysis,
-  'title' | 'headline' | 'doubtful' | 'lang' | 'words' | 'linkShare' | 'truncated' | 'canonical' | 'noindex'
+  'title' | 'headline' | 'doubtful' | 'lang' | 'words' | 'linkShare' | 'truncated' | 'canonical' | 'noindex' | 'markup'
 > {
   hreflang: Analysis['hreflang'] | null;
   ignored: Analysis['ignored'] | null;
@@ -43,6 +44,20 @@ export function analysisFrom({ summaryBytes, ...row }: AnalysisRow): Analysis {
     fingerprints: variantHashes(summary, keywords),
     segments: unpackSignatures(row.segments),
   };
+}
+
+export interface AlternatesRow {
+  page: number;
+  own: Alternate[] | null;
+  listed: Alternate[] | null;
+}
+
+/** Joins what pages and sitemaps declare. */
+export function alternatesFrom(rows: AlternatesRow[]): Map<number, Alternate[]> {
+  const all = rows.map(
+    ({ page, own, listed }) => [page, distinctAlternates([...(own ?? []), ...(listed ?? [])])] as const,
+  );
+  return new Map(all.filter(([, alternates]) => alternates.length > 0));
 }
 
 /** A user's word goes before what was learned, and "content" before "template". */

@@ -1,5 +1,7 @@
 import type { Outcome } from '../contract/scan.js';
+import type { Alternate } from '../extract/indexing.js';
 import type { References } from '../extract/references.js';
+import type { MissingPage } from '../match/soft-404.js';
 import type { PageRow } from './store.js';
 
 /** What the scans of a collection last learned of a URL, whether it gave a page or not. */
@@ -35,6 +37,10 @@ export interface SiteReader {
   /** Of every stored page, and of every address. */
   knownUrls(collection: number): Promise<string[]>;
   references(page: number): Promise<References | undefined>;
+  /** What the pages and the sitemaps declare for each of the pages that has any, heeded or not. */
+  alternates(collection: number, pages: number[]): Promise<Map<number, Alternate[]>>;
+  /** Of the origins that give a page, and no error, for an address that cannot exist. */
+  missingPages(collection: number): Promise<Map<string, MissingPage>>;
   /** Whether any page has references, or any URL has traffic. */
   hasImportance(collection: number): Promise<boolean>;
   /** The robots.txt that was last read there: empty if the origin has none. */

@@ -1,5 +1,6 @@
 import type { Settings } from '../contract/settings.js';
 import type { Alternate } from '../extract/indexing.js';
+import type { Markup } from '../extract/markup.js';
 import type { References } from '../extract/references.js';
 import type { Analysis, Source } from '../fingerprint/analysis.js';
 import type { SignatureKind } from '../fingerprint/signatures.js';
@@ -75,6 +76,7 @@ export interface PageRow {
   views: number | null;
   canonical: string | null;
   noindex: boolean;
+  markup: Markup;
   /** Equal for pages with the same text, words and shingles. */
   digest: string;
   /** A sketch of its words. */

@@ -49,7 +49,7 @@ export class Staging {
       ...page,
       stated: pages[i].stated,
       references: pages[i].hasHtml ? page.references : pages[i].references,
-      analysis: { ...page.analysis, ...arrivals[i].known },
+      analysis: arrivals[i].completed(page.analysis),
     }));
   }
 

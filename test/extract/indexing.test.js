@@ -84,14 +84,16 @@ test.each([
   expect(read('', { robotsTag }).noindex).toBe(noindex);
 });
 
-test('hreflang comes from the head and the header, once each and bounded', () => {
+test('hreflang comes from the head, the header and the body, once each and bounded', () => {
   const html = `${alternate('en-GB', '/uk')}${alternate('en_US', '/us')}${alternate('x-default', '/')}<p>${alternate('fr', '/fr')}`;
   const link = ['</uk>; rel="alternate"; hreflang="en-gb", </ch>; rel=alternate; hreflang=de-CH; hreflang=it-CH'];
   expect(read(html, { link }).hreflang).toEqual([
     { lang: 'en-gb', url: `${SITE}/uk` },
+    { lang: 'en_US', url: `${SITE}/us` },
     { lang: 'x-default', url: `${SITE}/` },
     { lang: 'de-ch', url: `${SITE}/ch` },
     { lang: 'it-ch', url: `${SITE}/ch` },
+    { lang: 'fr', url: `${SITE}/fr`, inBody: true },
   ]);
   expect(read(Array.from({ length: 400 }, (_, i) => alternate('en', i)).join('')).hreflang).toHaveLength(300);
 });

@@ -109,7 +109,7 @@ describe('an import that fails loses nothing', () => {
       ['', /is empty/],
       ['{"id":"a","text":"A page"}\n', /does not start with.*pageprint add/],
       [Buffer.from('SQLite format 3\0\x10\0\x01\x01'), /does not start with/],
-      [file.replace('"version":1', '"version":2'), /newer release \(version 2/],
+      [file.replace('"version":2', '"version":99'), /newer release \(version 99/],
       [file.slice(0, -60), /cut short/],
       [lines.slice(0, -2).join('\n'), /cut short after 302 records/],
       [zipped.subarray(0, -4), /cannot be unpacked/],

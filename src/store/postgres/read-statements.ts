@@ -79,6 +79,7 @@ export const reads = {
         truncated: contents.truncated,
         canonical: pages.canonical,
         noindex: pages.noindex,
+        markup: pages.markup,
         hreflang: contents.hreflang,
         text: contents.text,
         ignored: contents.ignored,

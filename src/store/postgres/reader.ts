@@ -1,4 +1,4 @@
-import type { Alternate } from '../../extract/indexing.js';
+import { isHeeded, type Alternate } from '../../extract/indexing.js';
 import type { Analysis } from '../../fingerprint/analysis.js';
 import type { SignatureKind } from '../../fingerprint/signatures.js';
 import type { Hit } from '../../match/candidates.js';
@@ -86,7 +86,7 @@ export class PostgresReader implements Reader {
   }
 
   async hreflang(page: number): Promise<Alternate[]> {
-    return stored(await this.db.first(reads.hreflang, { page }), page).hreflang;
+    return stored(await this.db.first(reads.hreflang, { page }), page).hreflang.filter(isHeeded);
   }
 
   async source(page: number): Promise<KeptSource> {

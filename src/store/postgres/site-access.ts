@@ -1,6 +1,9 @@
 import type { Outcome } from '../../contract/scan.js';
+import type { Alternate } from '../../extract/indexing.js';
 import type { References } from '../../extract/references.js';
+import type { MissingPage } from '../../match/soft-404.js';
 import { packText, unpackText } from '../packing.js';
+import { alternatesFrom } from '../rows.js';
 import type { Address, Choice, PageOutline, SiteWriter } from '../sites.js';
 import type { Changes } from './changes.js';
 import type { Connection } from './connection.js';
@@ -31,6 +34,15 @@ export class PostgresSites implements SiteWriter {
   async references(page: number): Promise<References | undefined> {
     const row = await this.#db.first(reads.references, { page });
     return row && (JSON.parse(unpackText(row.packed)) as References);
+  }
+
+  async alternates(collection: number, keys: number[]): Promise<Map<number, Alternate[]>> {
+    return alternatesFrom(await this.#db.all(reads.alternates, { collection, keys }));
+  }
+
+  async missingPages(collection: number): Promise<Map<string, MissingPage>> {
+    const rows = await this.#db.all(reads.probes, { collection });
+    return new Map(rows.flatMap(({ origin, page }) => (page === null ? [] : [[origin, page]])));
   }
 
   async hasImportance(collection: number): Promise<boolean> {

@@ -1,7 +1,8 @@
 import { eq, getTableColumns, sql } from 'drizzle-orm';
+import type { AlternatesRow } from '../rows.js';
 import { apart, byName, follows, isNamed, nameKey } from './columns.js';
 import { contents, pages } from './schema/pages.js';
-import { addresses, choices, overlapping, pageReferences, robotsFiles, traffic } from './schema/sites.js';
+import { addresses, choices, overlapping, pageReferences, probes, robotsFiles, traffic } from './schema/sites.js';
 import {
   after,
   collection,
@@ -22,7 +23,7 @@ const inCollection = sql`collection = ${collection}`;
 const isReferences = eq(pageReferences.page, page);
 const sameAddress = listOf([sql`collection`, ...nameKey('url')]);
 
-const { collection: _ofAddress, ...addressRow } = getTableColumns(addresses);
+const { collection: _ofAddress, alternates: _alternates, ...addressRow } = getTableColumns(addresses);
 const { collection: _ofChoice, ...choiceRow } = getTableColumns(choices);
 
 export const siteReads = {
@@ -53,6 +54,17 @@ export const siteReads = {
     SELECT url FROM ${pages} WHERE ${apart('collection')} = ${collection} AND url IS NOT NULL
     UNION SELECT url FROM ${addresses} WHERE ${inCollection} ORDER BY url`),
   references: selection(db.select({ packed: pageReferences.packed }).from(pageReferences).where(isReferences)),
+  alternates: statement<AlternatesRow>(sql`
+    SELECT key AS page, (SELECT hreflang FROM ${contents} WHERE page = key) AS own,
+      (SELECT alternates FROM ${addresses} WHERE addresses.${inCollection} AND ${isNamed(addresses.url, pages.url)}) AS listed
+    FROM ${pages} WHERE key = ANY (${keys})`),
+  probes: selection(
+    db
+      .select({ origin: probes.origin, fetchedAt: probes.fetchedAt, page: probes.page })
+      .from(probes)
+      .where(inCollection)
+      .orderBy(byName(probes.origin)),
+  ),
   importance: statement(sql`
     SELECT WHERE EXISTS (SELECT FROM ${pageReferences} WHERE ${inCollection})
       OR EXISTS (SELECT FROM ${traffic} WHERE ${inCollection})`),
@@ -109,7 +121,7 @@ export const siteWrites = {
   moveChoice: statement(sql`
     UPDATE ${choices} SET page = ${to} WHERE ${inCollection} AND ${isNamed(sql`page`, from)}
       AND NOT EXISTS (SELECT FROM ${choices} AS taken WHERE taken.${inCollection} AND ${isNamed(sql`taken.page`, to)})`),
-  deleteCollection: [addresses, pageReferences, robotsFiles, overlapping, choices].map((table) =>
+  deleteCollection: [addresses, pageReferences, robotsFiles, probes, overlapping, choices].map((table) =>
     statement(db.delete(table).where(inCollection)),
   ),
 };

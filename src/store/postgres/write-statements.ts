@@ -70,7 +70,7 @@ export const writes = {
   insertContent: statement(db.insert(contents).values(parametersFor(getTableColumns(contents)))),
   refreshPage: setting(pages, 'publishedAt', 'views'),
   refreshContent: setting(contents, 'stated', 'cameAsHtml', 'html'),
-  reanalysePage: setting(pages, 'title', 'lang', 'linkShare', 'canonical', 'noindex'),
+  reanalysePage: setting(pages, 'title', 'lang', 'linkShare', 'canonical', 'noindex', 'markup'),
   reanalyseContent: setting(contents, 'keywords', 'summaryBytes', 'text', 'truncated', 'hreflang'),
   setSampled: setting(pages, 'sampled'),
   setStale: setting(pages, 'stale'),

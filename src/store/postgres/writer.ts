@@ -88,7 +88,7 @@ export class PostgresWriter extends PostgresReader implements Writer {
 
   async insertPage(collection: number, newPage: NewPage): Promise<Inserted> {
     const { analysis, shingles, sentenceKeys: sentences, id, url, publishedAt, views, digest, firstKey } = newPage;
-    const { title, headline, doubtful, lang, words, canonical, noindex, linkShare } = analysis;
+    const { title, headline, doubtful, lang, words, canonical, noindex, markup, linkShare } = analysis;
     const row = {
       id,
       url,
@@ -103,6 +103,7 @@ export class PostgresWriter extends PostgresReader implements Writer {
       digest,
       canonical,
       noindex,
+      markup,
       ownShingles: countShingles(shingles),
     };
     const page = this.#spareKey ?? (await this.#nextKey());

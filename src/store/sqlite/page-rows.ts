@@ -6,7 +6,7 @@ import { prepareRaw, type Db } from './parameters.js';
 import { pages } from './schema.js';
 
 const COLUMNS = sql.raw(
-  'pages.key, first_key, pages.id, url, title, lang, words, published_at, views, canonical, noindex, digest, sampled, stale, mask, own_shingles, headline, vocabulary, doubtful',
+  'pages.key, first_key, pages.id, url, title, lang, words, published_at, views, canonical, noindex, digest, sampled, stale, mask, own_shingles, headline, vocabulary, doubtful, markup',
 );
 
 type Values = [
@@ -29,6 +29,7 @@ type Values = [
   headline: string | null,
   vocabulary: string,
   doubtful: string,
+  markup: string,
 ];
 
 const rowOf = (values: Values): PageRow => ({
@@ -51,6 +52,7 @@ const rowOf = (values: Values): PageRow => ({
   headline: values[16],
   vocabulary: values[17],
   doubtful: JSON.parse(values[18]) as PageRow['doubtful'],
+  markup: JSON.parse(values[19]) as PageRow['markup'],
 });
 
 export type PageQuery = (parameters: Record<string, unknown>) => PageRow[];

@@ -62,6 +62,7 @@ export function prepareReads(db: Db) {
         truncated: contents.truncated,
         canonical: pages.canonical,
         noindex: pages.noindex,
+        markup: pages.markup,
         hreflang: contents.hreflang,
         text: contents.text,
         ignored: contents.ignored,

@@ -1,4 +1,4 @@
-import type { Alternate } from '../../extract/indexing.js';
+import { isHeeded, type Alternate } from '../../extract/indexing.js';
 import type { Analysis } from '../../fingerprint/analysis.js';
 import type { SignatureKind } from '../../fingerprint/signatures.js';
 import type { Hit } from '../../match/candidates.js';
@@ -88,7 +88,7 @@ export class SqliteReader implements Reader {
   }
 
   async hreflang(page: number): Promise<Alternate[]> {
-    return stored(this.#reads.hreflang.get({ page }), page).hreflang ?? [];
+    return stored(this.#reads.hreflang.get({ page }), page).hreflang?.filter(isHeeded) ?? [];
   }
 
   async source(page: number): Promise<KeptSource> {

@@ -3,6 +3,7 @@ import { sql } from 'drizzle-orm';
 import { blob, index, integer, primaryKey, real, sqliteTable, text, uniqueIndex } from 'drizzle-orm/sqlite-core';
 import type { Settings } from '../../contract/settings.js';
 import type { Alternate } from '../../extract/indexing.js';
+import type { Markup } from '../../extract/markup.js';
 import type { Stretch } from '../../fingerprint/stretches.js';
 import type { Mask } from '../../match/template.js';
 import type { PackedKeyword } from '../packing.js';
@@ -42,6 +43,7 @@ export const pages = sqliteTable(
     headline: text('headline'),
     doubtful: text('doubtful', { mode: 'json' }).$type<Stretch[]>().notNull().default([]),
     vocabulary: text('vocabulary').notNull().default(''),
+    markup: text('markup', { mode: 'json' }).$type<Markup>().notNull().default({}),
   },
   (table) => [
     uniqueIndex('pages_by_id').on(table.collection, table.id),
@@ -54,6 +56,9 @@ export const pages = sqliteTable(
     index('pages_stale')
       .on(table.collection, table.stale)
       .where(sql`stale > 0`),
+    index('pages_expiring')
+      .on(sql`markup ->> 'unavailableAfter'`)
+      .where(sql`NOT noindex AND markup ->> 'unavailableAfter' IS NOT NULL`),
   ],
 );
 

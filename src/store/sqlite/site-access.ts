@@ -1,13 +1,16 @@
 import { and, asc, eq, gt, isNotNull, sql, type SQL } from 'drizzle-orm';
 import type { Outcome } from '../../contract/scan.js';
+import type { Alternate } from '../../extract/indexing.js';
 import type { References } from '../../extract/references.js';
+import type { MissingPage } from '../../match/soft-404.js';
 import { packText, unpackText } from '../packing.js';
+import { alternatesFrom } from '../rows.js';
 import type { Address, Choice, PageOutline, SiteWriter } from '../sites.js';
 import { ChangeLog } from './change-log.js';
 import { eachOf, given, insertRows, item, parametersNamed, prepareRaw, type Db } from './parameters.js';
 import { prepareRevise } from './revision.js';
 import { contents, pages } from './schema.js';
-import { addresses, choices, overlaps, pageReferences, robotsFiles, traffic } from './site-schema.js';
+import { addresses, choices, overlaps, pageReferences, probes, robotsFiles, traffic } from './site-schema.js';
 
 const [collection, url, page] = [given('collection'), given('url'), given('page')];
 const limit = sql.placeholder('limit');
@@ -38,7 +41,7 @@ function prepare(db: Db) {
       .prepare(),
     list: prepareRaw<unknown>(
       db,
-      sql`INSERT INTO ${addresses} SELECT ${collection}, ${item}, ${source}, 'pending', NULL FROM ${eachOf('urls')} WHERE true
+      sql`INSERT INTO ${addresses} SELECT ${collection}, ${item}, ${source}, 'pending', NULL, NULL FROM ${eachOf('urls')} WHERE true
           ON CONFLICT DO UPDATE SET listed_by = excluded.listed_by WHERE listed_by IS NOT excluded.listed_by RETURNING 1`,
     ),
     unlist: db
@@ -54,6 +57,14 @@ function prepare(db: Db) {
         set: fate,
         setWhere: sql`outcome <> excluded.outcome OR redirects_to IS NOT excluded.redirects_to`,
       })
+      .prepare(),
+    alternates: db
+      .select({ page: pages.key, own: contents.hreflang, listed: addresses.alternates })
+      .from(eachOf('keys'))
+      .crossJoin(pages)
+      .crossJoin(contents)
+      .leftJoin(addresses, and(eq(addresses.collection, collection), eq(addresses.url, pages.url)))
+      .where(and(eq(pages.key, item), eq(contents.page, item)))
       .prepare(),
     truncated: db
       .select({ page: contents.page })
@@ -114,6 +125,15 @@ export class SqliteSites implements SiteWriter {
   async references(page: number): Promise<References | undefined> {
     const row = this.#prepared.references.get({ page });
     return row && (JSON.parse(unpackText(row.packed)) as References);
+  }
+
+  async alternates(collection: number, keys: number[]): Promise<Map<number, Alternate[]>> {
+    return alternatesFrom(this.#prepared.alternates.all({ collection, keys: JSON.stringify(keys) }));
+  }
+
+  async missingPages(collection: number): Promise<Map<string, MissingPage>> {
+    const rows = this.#db.select().from(probes).where(eq(probes.collection, collection)).all();
+    return new Map(rows.flatMap(({ origin, page }) => (page === null ? [] : [[origin, page]])));
   }
 
   async hasImportance(collection: number): Promise<boolean> {
@@ -208,7 +228,7 @@ export class SqliteSites implements SiteWriter {
   }
 
   deleteCollection(collection: number): void {
-    for (const table of [addresses, pageReferences, robotsFiles, overlaps, choices])
+    for (const table of [addresses, pageReferences, robotsFiles, probes, overlaps, choices])
       this.#db.delete(table).where(eq(table.collection, collection)).run();
   }
 

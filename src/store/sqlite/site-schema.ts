@@ -1,6 +1,8 @@
 // After a change here, run `npm run db:generate`.
 import { blob, index, integer, primaryKey, sqliteTable, text, uniqueIndex } from 'drizzle-orm/sqlite-core';
 import type { Outcome } from '../../contract/scan.js';
+import type { Alternate } from '../../extract/indexing.js';
+import type { MissingPage } from '../../match/soft-404.js';
 
 export const addresses = sqliteTable(
   'addresses',
@@ -11,6 +13,8 @@ export const addresses = sqliteTable(
     listedBy: text('listed_by'),
     outcome: text('outcome').$type<Outcome>().notNull(),
     redirectsTo: text('redirects_to'),
+    /** Those that its sitemap gives it. */
+    alternates: text('alternates', { mode: 'json' }).$type<Alternate[]>(),
   },
   (table) => [primaryKey({ columns: [table.collection, table.url] })],
 );
@@ -36,6 +40,19 @@ export const robotsFiles = sqliteTable(
     bytes: blob('bytes', { mode: 'buffer' }).notNull(),
   },
   (table) => [uniqueIndex('robots_files_by_origin').on(table.collection, table.origin)],
+);
+
+/** What each origin answered for an address that cannot exist. */
+export const probes = sqliteTable(
+  'probes',
+  {
+    collection: integer('collection').notNull(),
+    origin: text('origin').notNull(),
+    fetchedAt: integer('fetched_at').notNull(),
+    /** Null if it answered with an error, as it should. */
+    page: text('page', { mode: 'json' }).$type<MissingPage>(),
+  },
+  (table) => [primaryKey({ columns: [table.collection, table.origin] })],
 );
 
 export const overlaps = sqliteTable(

@@ -75,6 +75,7 @@ export function prepareWrites(db: Db) {
             'linkShare',
             'canonical',
             'noindex',
+            'markup',
             'firstKey',
           ),
         ),
@@ -105,7 +106,7 @@ export function prepareWrites(db: Db) {
     refreshContent: db.update(contents).set(parametersNamed('stated', 'html')).where(isContent).prepare(),
     reanalysePage: db
       .update(pages)
-      .set(parametersNamed('title', 'lang', 'linkShare', 'canonical', 'noindex'))
+      .set(parametersNamed('title', 'lang', 'linkShare', 'canonical', 'noindex', 'markup'))
       .where(isPage)
       .prepare(),
     reanalyseContent: db

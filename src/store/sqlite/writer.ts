@@ -85,7 +85,7 @@ export class SqliteWriter extends SqliteReader implements Writer {
       vocabulary,
       firstKey = null,
     } = newPage;
-    const { title, headline, doubtful, lang, words, canonical, noindex } = analysis;
+    const { title, headline, doubtful, lang, words, canonical, noindex, markup } = analysis;
     const ownShingles = countShingles(shingles);
     const row = {
       id,
@@ -101,6 +101,7 @@ export class SqliteWriter extends SqliteReader implements Writer {
       vocabulary,
       canonical,
       noindex,
+      markup,
       ownShingles,
     };
     const columns = { collection, firstKey, ...row, doubtful: JSON.stringify(doubtful), ...pageColumns(analysis) };
@@ -246,8 +247,8 @@ function narrowed({ crowded, posted }: Found<number>, sought: number[]): Omit<Fo
 
 type Columns = Record<string, string | number | null>;
 
-function pageColumns({ title, lang, linkShare, canonical, noindex }: Analysis): Columns {
-  return { title, lang, linkShare, canonical, noindex: Number(noindex) };
+function pageColumns({ title, lang, linkShare, canonical, noindex, markup }: Analysis): Columns {
+  return { title, lang, linkShare, canonical, noindex: Number(noindex), markup: JSON.stringify(markup) };
 }
 
 function sourceColumns({ stated, packed }: NewPage): { stated: string; html: Uint8Array | null } {

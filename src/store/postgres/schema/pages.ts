@@ -14,6 +14,7 @@ import {
 } from 'drizzle-orm/pg-core';
 import type { Settings } from '../../../contract/settings.js';
 import type { Alternate } from '../../../extract/indexing.js';
+import type { Markup } from '../../../extract/markup.js';
 import type { Stretch } from '../../../fingerprint/stretches.js';
 import type { Mask } from '../../../match/template.js';
 import type { PackedKeyword } from '../../packing.js';
@@ -55,6 +56,7 @@ export const pages = pgTable(
     headline: text('headline'),
     doubtful: json('doubtful').$type<Stretch[]>().notNull().default([]),
     vocabulary: text('vocabulary').notNull().default(''),
+    markup: json('markup').$type<Markup>().notNull().default({}),
   },
   (table) => [
     uniqueIndex('pages_by_id').on(table.collection, ...nameKey('id')),
@@ -67,6 +69,9 @@ export const pages = pgTable(
     index('pages_stale')
       .on(apart('collection'), table.stale, apart('key'))
       .where(sql`stale > 0`),
+    index('pages_expiring')
+      .on(sql`(markup ->> 'unavailableAfter')`)
+      .where(sql`NOT noindex AND markup ->> 'unavailableAfter' IS NOT NULL`),
   ],
 );
 

@@ -1,6 +1,8 @@
 // After a change here, run `npm run db:generate`.
-import { doublePrecision, index, integer, pgTable, primaryKey, uniqueIndex } from 'drizzle-orm/pg-core';
+import { doublePrecision, index, integer, json, pgTable, primaryKey, uniqueIndex } from 'drizzle-orm/pg-core';
 import type { Outcome } from '../../../contract/scan.js';
+import type { Alternate } from '../../../extract/indexing.js';
+import type { MissingPage } from '../../../match/soft-404.js';
 import { bytes, instant, long, nameKey, text } from '../columns.js';
 
 export const addresses = pgTable(
@@ -12,6 +14,8 @@ export const addresses = pgTable(
     listedBy: text('listed_by'),
     outcome: text('outcome').$type<Outcome>().notNull(),
     redirectsTo: text('redirects_to'),
+    /** Those that its sitemap gives it. */
+    alternates: json('alternates').$type<Alternate[]>(),
   },
   (table) => [uniqueIndex('addresses_by_url').on(table.collection, ...nameKey('url'))],
 );
@@ -32,6 +36,19 @@ export const robotsFiles = pgTable(
     bytes: bytes('bytes').notNull(),
   },
   (table) => [uniqueIndex('robots_files_by_origin').on(table.collection, ...nameKey('origin'))],
+);
+
+/** What each origin answered for an address that cannot exist. */
+export const probes = pgTable(
+  'probes',
+  {
+    collection: integer('collection').notNull(),
+    origin: text('origin').notNull(),
+    fetchedAt: instant('fetched_at').notNull(),
+    /** Null if it answered with an error, as it should. */
+    page: json('page').$type<MissingPage>(),
+  },
+  (table) => [uniqueIndex('probes_by_origin').on(table.collection, ...nameKey('origin'))],
 );
 
 /** `overlaps` is a reserved word. */
