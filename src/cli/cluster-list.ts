@@ -2,6 +2,7 @@ import type { Client } from '../client/client.js';
 import type { ClusterQuery, ClustersQuery, ListQuery } from '../client/inputs.js';
 import type { Cluster, ClusterList, ClusterPage } from '../contract/answers.js';
 import { counted, percent } from '../text/figures.js';
+import { hasSeparatePages, resolutionsOf } from '../ui/wording.js';
 import { gather } from './gather.js';
 import { labelOf } from './print.js';
 import { Progress } from './progress.js';
@@ -43,19 +44,19 @@ async function withAllPages(
   return { ...cluster, pages: items };
 }
 
-export function clusterLines({ id, size, pages, reason, resolved, resolvedBy }: Cluster): string[] {
+export function clusterLines(cluster: Cluster): string[] {
+  const { id, size, pages, reason, resolved } = cluster;
   const ordered = pages.toSorted((a, b) => Number(b.primary) - Number(a.primary) || b.similarity - a.similarity);
-  const rankOf = ({ primary, similarity }: ClusterPage): string => (primary ? 'keep' : percent(similarity)).padStart(4);
+  const [first, why] = hasSeparatePages(cluster) ? ['', 'The first does not replace the others.'] : ['keep', reason];
+  const rankOf = ({ primary, similarity }: ClusterPage): string => (primary ? first : percent(similarity)).padStart(4);
+  const status = resolved ? resolutionsOf(cluster).map(([name]) => name) : [];
   return [
-    `Cluster ${id}, ${counted(size, 'page')}${resolved ? `, ${resolutionOf(resolvedBy)}` : ''}`,
+    [`Cluster ${id}`, counted(size, 'page'), ...status].join(', '),
     ...ordered.map((page) => `  ${rankOf(page)}  ${labelOf(page.url ?? page.id)}${marksOf(page)}`),
-    `        ${reason}`,
+    `        ${why}`,
     '',
   ];
 }
-
-const resolutionOf = (resolvers: Cluster['resolvedBy']): string =>
-  resolvers.includes('accepted') ? 'accepted as intended' : `resolved by ${resolvers.join(' and ')}`;
 
 function marksOf({ url, canonical, noindex }: ClusterPage): string {
   const marks = noindex ? ['noindex'] : [];

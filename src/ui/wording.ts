@@ -1,7 +1,7 @@
 // The API's codes in the words of an editor.
 import type { RuleQuery } from '../client/inputs.js';
-import type { Comparison } from '../contract/answers.js';
-import type { Cause, Cure, FindingKind } from '../contract/findings.js';
+import type { Cluster, Comparison } from '../contract/answers.js';
+import type { Cause, Conflict, Cure, Finding, FindingKind } from '../contract/findings.js';
 import type { Tier } from '../contract/watch.js';
 import type { BlockReason } from '../extract/reasons.js';
 import type { Method } from '../match/methods.js';
@@ -43,8 +43,8 @@ export const RELATIONS: Record<Comparison['relation'], string> = {
 export const KIND_NAMES: Record<FindingKind, string> = {
   duplicate: 'Duplicate',
   mirror: 'Mirror',
-  pattern: 'One wording for many subjects',
-  hreflang: 'hreflang',
+  pattern: 'Same wording, different subjects',
+  hreflang: 'hreflang error',
   'soft-404': 'Soft 404',
   placeholder: 'Placeholder',
   'over-2mb': 'Over 2 MB',
@@ -59,34 +59,80 @@ export const KIND_NAMES: Record<FindingKind, string> = {
   'crawl-waste': 'Crawl waste',
 };
 
-export const CAUSES: Record<Cause, string> = {
+const CAUSES: Record<Cause, string> = {
   parameters: 'parameters',
-  slash: 'trailing slash',
+  slash: 'trailing slash or index file',
   case: 'letter case',
   scheme: 'http and https',
   host: 'another host',
   print: 'print view',
   copy: 'copied text',
-  variant: 'sizes or colours',
+  variant: 'product variants',
   folder: 'another folder',
-  syndication: 'another site',
+  syndication: 'copy on another site',
   overlap: 'shared text',
-  list: 'a list shows a page',
+  list: 'a list repeats a page',
   pagination: 'pages of a list',
-  staging: 'staging',
-  backup: 'backup',
+  staging: 'staging site',
+  backup: 'backup copy',
   untranslated: 'untranslated edition',
   release: 'another release',
-  missing: 'missing',
+  missing: 'missing links',
   'return-link': 'no return link',
-  code: 'wrong code',
+  code: 'invalid code',
   canonical: 'canonical leads elsewhere',
-  body: 'in the body',
+  body: 'outside the head',
   login: 'login wall',
   challenge: 'bot challenge',
   maintenance: 'maintenance page',
-  shell: 'filled by a script',
+  shell: 'empty until a script runs',
 };
+
+const CONFLICTS: Record<Conflict, string> = {
+  several: 'several canonicals',
+  loop: 'a loop',
+  chain: 'a chain',
+  gone: 'the target is gone',
+  redirects: 'the target redirects',
+  noindex: 'the target is noindex',
+  unrelated: 'the target has another text',
+  unlisted: 'the target is not listed',
+  disagreement: 'duplicates disagree',
+  pagination: 'another page of a list',
+  body: 'outside the head',
+  pin: 'the page to keep names another',
+};
+
+export function headingOf({ kind, cause, conflict }: Finding): string {
+  const detail = (conflict && CONFLICTS[conflict]) ?? (cause && CAUSES[cause]);
+  return detail === undefined ? KIND_NAMES[kind] : `${KIND_NAMES[kind]}: ${detail}`;
+}
+
+type Resolution = [name: string, meaning: string];
+
+/** The reasons why a cluster needs no work, though no page of it has yielded to another. */
+const UNTAGGED: Partial<Record<string, Resolution>> = {
+  accepted: ['accepted as intended', 'These pages are meant to be alike. A new copy opens the cluster again.'],
+  acceptedFolder: ['in an accepted folder', 'The copies are in a host or folder that the settings accept.'],
+  subjects: ['different subjects', 'Pages on different subjects share their wording. Keep each as it is.'],
+  pagination: ['pages of one list', 'The pages of a numbered list are alike by nature. Keep each as it is.'],
+  placeholder: [
+    'placeholders',
+    'Login walls, not-found pages and their like are no one’s duplicates. The findings say what to do with them.',
+  ],
+};
+
+export function resolutionsOf({ resolvedBy }: Cluster): Resolution[] {
+  const tags = resolvedBy.filter((resolver) => UNTAGGED[resolver] === undefined).join(' and ');
+  const others = resolvedBy.map((resolver) => UNTAGGED[resolver]).filter((one) => one !== undefined);
+  if (tags === '' && others.length > 0) return others;
+  const told = 'Search engines are already told which of these pages to show.';
+  return [[tags === '' ? 'resolved' : `resolved by ${tags}`, told], ...others];
+}
+
+/** Whether its pages are known to stand each for itself, so that none is the one to keep. */
+export const hasSeparatePages = ({ resolvedBy }: Cluster): boolean =>
+  resolvedBy.some((resolver) => ['subjects', 'pagination', 'placeholder'].includes(resolver));
 
 export const CURES: Record<Cure, string> = {
   redirect: 'Redirect',
@@ -126,6 +172,8 @@ export const DONE = {
   unpinned: 'The pin is gone, and the primary is chosen as usual.',
   accepted: 'The cluster is accepted as intended, and has left the findings.',
   reopened: 'The cluster is no longer accepted.',
+  preferred: 'The host or folder is now the one to keep. You can take that back in the settings.',
+  acceptedFolders: 'The copies are accepted as intended. You can take that back in the settings.',
   saved: 'The settings are saved.',
   sample: 'The sample site is loaded. Open a finding, and compare its pages.',
   deleted: 'The collection is deleted.',

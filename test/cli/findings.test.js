@@ -71,8 +71,8 @@ test('findings prints the first of a service, and no control character of a page
   expect((await findings('--limit', '1')).split('\n')).toEqual([
     '1. duplicate: slash, 1,200 views',
     expect.stringContaining('Redirect https://site.example/a/ to https://site.example/a with a 301'),
-    '     https://site.example/a',
-    '     https://site.example/a/',
+    '     keep  https://site.example/a',
+    expect.stringContaining('      fix  https://site.example/a/  (100% alike'),
     '',
     'The first 1 of 2 findings: 1 duplicate, 1 duplicate-title.',
     '--limit lists more.',

@@ -38,7 +38,7 @@ test('one command lists the duplicates that need work, and names what failed', a
     '',
     'Scanned 6 URLs: 5 stored, 1 failed.',
     '1 cluster of duplicates, with 2 pages, needs work. 1 URL could not be read.',
-    'Left out: 1 cluster that canonical, noindex or hreflang already resolve.',
+    'Left out: 1 cluster with no duplicate to fix. "pageprint clusters" says why.',
     '',
   ]);
   expect(stderr).toContain(`failed: ${site.origin}/denied: answered 403 Forbidden`);

@@ -16,7 +16,7 @@ const NEEDS = {
   '/robots': ['any', { test: 'any' }],
   '/keys': ['service', { create: 'service', revoke: 'service' }],
   '/c/:collection': ['write'],
-  '/c/:collection/findings': ['write'],
+  '/c/:collection/findings': ['write', { prefer: 'admin', accept: 'admin' }],
   '/c/:collection/clusters': ['write', { adopt: 'admin' }],
   '/c/:collection/clusters/:id': ['write', { pin: 'admin', unpin: 'admin', accept: 'admin', reopen: 'admin' }],
   '/c/:collection/pages': ['write'],
@@ -64,6 +64,7 @@ async function setUp() {
   const fields = {
     ...{ collection: 'blog', name: 'blog', url: origin, id: 'a', page: 'a', source: 'a', text: 'A draft.' },
     ...{ selector: 'aside', block: '0'.repeat(16), minSegments: '3', key: OWNER_KEY, 'role-in-*': 'admin' },
+    ...{ folder: '/docs/', folders: '/old/' },
   };
   const holding = async (access) => signedIn(service.url, (await call('POST', '/v1/keys', { name: 'k', access })).key);
   return { url: service.url, views, forms, fields, holding, writes };

@@ -29,7 +29,7 @@ interface Options extends RuleOptions, ExportOptions {
 export const clustersCommand = (): Command =>
   addExportOptions(addRuleOptions(new Command('clusters')))
     .summary('list the clusters of duplicates')
-    .description("List the clusters of duplicates, largest first, with each page's similarity to the page to keep.")
+    .description("List the clusters of duplicates, largest first, with each page's similarity to the primary.")
     .addOption(dbOption())
     .addOption(serverOption())
     .addOption(collectionOption())
@@ -37,7 +37,7 @@ export const clustersCommand = (): Command =>
     .addOption(
       option(
         '--unresolved',
-        'leave out the clusters that are accepted, or that canonical, noindex or hreflang resolve',
+        'leave out those with no duplicate to fix: accepted, resolved by their tags, different subjects, pages of a list, placeholders',
       ),
     )
     .addOption(jsonOption())

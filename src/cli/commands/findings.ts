@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import type { Client } from '../../client/client.js';
 import { FINDING_KINDS, type Finding, type FindingKind, type FindingList } from '../../contract/findings.js';
 import { counted } from '../../text/figures.js';
+import { factsOf, firstRows, pagesAfter, rowsOf, type Row } from '../../ui/evidence.js';
 import { withClient } from '../connect.js';
 import { addExportOptions, type ExportOptions } from '../export-options.js';
 import { gather } from '../gather.js';
@@ -20,7 +21,7 @@ import { writeOut } from '../output.js';
 import { labelOf, print, printJson } from '../print.js';
 
 const USUAL_LIMIT = 20;
-const PRINTED_URLS = 5;
+const PRINTED_ROWS = 6;
 
 interface Options extends RuleOptions, ExportOptions {
   collection: string;
@@ -55,17 +56,28 @@ async function findings(client: Client, options: Options): Promise<void> {
   print(...summaryOf(list, kind), ...list.notes);
 }
 
-function linesOf({ kind, cause, conflict, text, views, urls, omittedUrls, advice }: Finding, place: number): string[] {
-  const detail = cause ?? conflict ?? (text === undefined ? undefined : `"${text}"`);
-  const more = urls.length + omittedUrls - PRINTED_URLS;
+function linesOf(finding: Finding, place: number): string[] {
+  const { kind, cause, conflict, text, views, advice } = finding;
+  const detail = conflict ?? cause ?? (text === undefined ? undefined : `"${text}"`);
+  const rows = rowsOf(finding);
+  const shown = firstRows(rows, PRINTED_ROWS);
+  const more = pagesAfter(finding, rows, shown.length);
   return [
     `${place}. ${kind}${detail ? `: ${detail}` : ''}${views > 0 ? `, ${counted(views, 'view')}` : ''}`,
     `   ${advice}`,
-    ...urls.slice(0, PRINTED_URLS).map((url) => `     ${labelOf(url)}`),
-    ...(more > 0 ? [`     and ${counted(more, 'more page')}`] : []),
+    ...factsOf(finding).map(([name, values]) => `   ${name}: ${firstOf(values)}`),
+    ...shown.map(lineOf),
+    ...(more > 0 ? [`           and ${counted(more, 'more page')}`] : []),
     '',
   ];
 }
+
+const lineOf = ({ role, url, notes = [] }: Row): string =>
+  `   ${role.padStart(6)}  ${labelOf(url)}${notes.length > 0 ? `  (${notes.join('; ')})` : ''}`;
+
+const firstOf = (values: string[]): string =>
+  values.slice(0, PRINTED_ROWS).join(', ') +
+  (values.length > PRINTED_ROWS ? `, and ${counted(values.length - PRINTED_ROWS, 'other')}` : '');
 
 function summaryOf({ items, total, counts }: FindingList, kind: FindingKind | undefined): string[] {
   const noun = kind === undefined ? 'finding' : `${kind} finding`;

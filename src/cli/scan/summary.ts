@@ -48,7 +48,7 @@ export function verdictLines(scan: Scan, { items, total, resolvedClusters, sampl
   if (scan.counts.failed > 0) lines[0] += ` ${counted(scan.counts.failed, 'URL')} could not be read.`;
   if (resolvedClusters > 0)
     lines.push(
-      `Left out: ${counted(resolvedClusters, 'cluster')} that canonical, noindex or hreflang already resolve.`,
+      `Left out: ${counted(resolvedClusters, 'cluster')} with no duplicate to fix. "pageprint clusters" says why.`,
     );
   return sampledPages > 0 ? [...lines, samplingLine(sampledPages)] : lines;
 }

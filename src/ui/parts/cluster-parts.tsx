@@ -1,13 +1,20 @@
 import type { Child } from 'hono/jsx';
 import type { Cluster, ClusterPage } from '../../contract/answers.js';
+import { capitalised, resolutionsOf } from '../wording.js';
 import { Badge, Table, type Part } from './basics.js';
 import { Meter } from './charts.js';
 import { Address, CompareLink, PageName } from './names.js';
 
-export function ClusterStatus({ cluster: { resolved, resolvedBy } }: { cluster: Cluster }): Part {
-  if (!resolved) return <Badge tone="warn">Needs work</Badge>;
+export function ClusterStatus({ cluster }: { cluster: Cluster }): Part {
+  if (!cluster.resolved) return <Badge tone="warn">Needs work</Badge>;
+  // A placeholder is no duplicate, but no success either.
+  const tone = cluster.resolvedBy.includes('placeholder') ? 'plain' : 'good';
   return (
-    <Badge tone="good">{resolvedBy.includes('accepted') ? 'Accepted' : `Resolved by ${resolvedBy.join(', ')}`}</Badge>
+    <div class="tools">
+      {resolutionsOf(cluster).map(([name]) => (
+        <Badge tone={tone}>{capitalised(name)}</Badge>
+      ))}
+    </div>
   );
 }
 

@@ -1,18 +1,26 @@
 import { useContext, type Child } from 'hono/jsx';
 import type { Finding } from '../../contract/findings.js';
-import { counted, percent } from '../../text/figures.js';
+import { counted } from '../../text/figures.js';
+import { LISTED_ROWS, factsOf, firstRows, pagesAfter, rowsOf, type Row } from '../evidence.js';
 import { LinksContext } from '../places.js';
-import { CAUSES, CURES, KIND_NAMES, rankInWords } from '../wording.js';
-import { Badge, Empty, type Part } from './basics.js';
-import { Address, CompareLink, PageLink, shortened } from './names.js';
+import { CURES, capitalised, headingOf, rankInWords } from '../wording.js';
+import { Badge, Empty, Facts, type Part, type Tone } from './basics.js';
+import { Address, CompareLink, PageLink, WebLink, shortened } from './names.js';
 
-const OPEN_URLS = 4;
-const LISTED_URLS = 30;
+const OPEN_ROWS = 6;
 
-export const Findings = ({ findings, offset = 0 }: { findings: Finding[]; offset?: number }): Part => (
+const TONES: Record<Row['role'], Tone> = { keep: 'good', fix: 'warn', source: 'plain', target: 'plain' };
+
+interface FindingsProps {
+  findings: Finding[];
+  offset?: number;
+  toolsOf?: (finding: Finding) => Child;
+}
+
+export const Findings = ({ findings, offset = 0, toolsOf }: FindingsProps): Part => (
   <ol class="findings" start={offset + 1}>
     {findings.map((finding, i) => (
-      <FindingItem finding={finding} place={offset + i + 1} />
+      <FindingItem finding={finding} place={offset + i + 1} tools={toolsOf?.(finding)} />
     ))}
   </ol>
 );
@@ -23,16 +31,15 @@ export const NothingToFix = (): Part => (
   </Empty>
 );
 
-/** Whether its pages have a role or a share to show. */
-const isGraded = ({ duplicates, sources, original }: Finding): boolean =>
-  (duplicates ?? sources ?? original) !== undefined;
-
-function FindingItem({ finding, place }: { finding: Finding; place: number }): Part {
-  const { kind, urls, omittedUrls, advice, cause, cure, views, linkRank } = finding;
-  const cluster = finding.cluster === undefined ? undefined : useContext(LinksContext).cluster(finding.cluster);
-  const rows = urls.slice(0, LISTED_URLS).map((url, i) => <UrlRow finding={finding} url={url} isFirst={i === 0} />);
-  const [all, stakes] = [urls.length + omittedUrls, [] as string[]];
-  const look = isGraded(finding) ? 'urls graded' : 'urls';
+function FindingItem({ finding, place, tools }: { finding: Finding; place: number; tools: Child }): Part {
+  const { advice, cure, views, linkRank } = finding;
+  const rows = rowsOf(finding);
+  const [open, listed] = [OPEN_ROWS, LISTED_ROWS].map((most) => firstRows(rows, most));
+  const [more, unlisted] = [open, listed].map(({ length }) => pagesAfter(finding, rows, length));
+  // `cluster` is only that of the first page to keep.
+  const id = rows.filter(({ isHead }) => isHead).length > 1 ? undefined : finding.cluster;
+  const cluster = id === undefined ? undefined : useContext(LinksContext).cluster(id);
+  const stakes: string[] = [];
   if (views > 0) stakes.push(counted(Math.round(views), 'view'));
   if (linkRank > 0) stakes.push(`${rankInWords(linkRank)} of link rank`);
   return (
@@ -42,23 +49,18 @@ function FindingItem({ finding, place }: { finding: Finding; place: number }): P
       </span>
       <div class="finding">
         <header>
-          <h3>
-            {KIND_NAMES[kind]}
-            {cause && `: ${CAUSES[cause]}`}
-          </h3>
+          <h3>{headingOf(finding)}</h3>
           {cure && <Badge>{CURES[cure]}</Badge>}
           {stakes.length > 0 && <span class="stake">At stake: {stakes.join(', ')}</span>}
         </header>
         <p class="advice">{advice}</p>
         <Evidence finding={finding} />
-        <ul class={look}>{rows.slice(0, OPEN_URLS)}</ul>
-        {all > OPEN_URLS && (
+        <Rows rows={open} />
+        {more > 0 && (
           <details>
-            <summary>{counted(all - OPEN_URLS, 'more page')}</summary>
-            <ul class={look}>{rows.slice(OPEN_URLS)}</ul>
-            {all > LISTED_URLS && (
-              <p class="hint">And {counted(all - LISTED_URLS, 'other')}. See the findings’ CSV export.</p>
-            )}
+            <summary>{counted(more, 'more page')}</summary>
+            <Rows rows={listed.slice(open.length)} />
+            {unlisted > 0 && <p class="hint">And {counted(unlisted, 'other')}. See the findings’ CSV export.</p>}
           </details>
         )}
         {cluster && (
@@ -66,36 +68,42 @@ function FindingItem({ finding, place }: { finding: Finding; place: number }): P
             Open the cluster
           </a>
         )}
+        {tools}
       </div>
     </li>
   );
 }
 
-function UrlRow({ finding, url, isFirst }: { finding: Finding; url: string; isFirst: boolean }): Part {
-  const { urls, duplicates, sources, cluster, original } = finding;
-  const share =
-    duplicates?.find((one) => one.url === url)?.similarity ?? sources?.find((one) => one.url === url)?.share;
-  const isKept = isFirst && (cluster ?? original) !== undefined;
-  const label = isKept ? <Badge tone="good">Keep</Badge> : share !== undefined && percent(share);
-  return (
-    <li>
-      {isGraded(finding) && <span class="role">{label}</span>}
-      <span class="url">
-        <PageLink id={url} />
-      </span>
-      {!isFirst && share !== undefined && <CompareLink a={urls[0]} b={url} />}
-    </li>
-  );
-}
+const Rows = ({ rows }: { rows: Row[] }): Part => (
+  <ul class="urls graded">
+    {rows.map(({ role, url, isHead, notes = [], other }) => (
+      <li class={isHead ? 'head' : undefined}>
+        <span class="role">
+          <Badge tone={TONES[role]}>{capitalised(role)}</Badge>{' '}
+        </span>
+        <span class="url">
+          {role === 'target' ? <WebLink url={url} /> : <PageLink id={url} />}{' '}
+          {notes.length > 0 && (
+            <span class="note">{notes.map((note, i) => [i > 0 && ' · ', <bdi>{shortened(note)}</bdi>])}</span>
+          )}
+        </span>
+        {other !== undefined && <CompareLink a={other} b={url} />}
+      </li>
+    ))}
+  </ul>
+);
 
-function Evidence({ finding: { text, rule, line, allow = [], resources = [] } }: { finding: Finding }): Part {
+function Evidence({ finding }: { finding: Finding }): Part {
+  const { text, rule, line, allow = [], resources = [] } = finding;
+  const facts = factsOf(finding);
   const parts: Child[] = [];
+  if (facts.length > 0) parts.push(<Facts items={facts.map(([name, values]) => [name, <Values values={values} />])} />);
   if (text !== undefined) parts.push(<blockquote dir="auto">{shortened(text)}</blockquote>);
   if (rule !== undefined) {
     parts.push(
-      <pre>{[...allow.slice(0, LISTED_URLS), `${rule}    # line ${line}`].join('\n')}</pre>,
+      <pre>{[...allow.slice(0, LISTED_ROWS), `${rule}    # line ${line}`].join('\n')}</pre>,
       <ul class="plain">
-        {resources.slice(0, OPEN_URLS).map((url) => (
+        {resources.slice(0, OPEN_ROWS).map((url) => (
           <li>
             Denied: <Address url={url} />
           </li>
@@ -105,3 +113,10 @@ function Evidence({ finding: { text, rule, line, allow = [], resources = [] } }:
   }
   return <>{parts}</>;
 }
+
+const Values = ({ values }: { values: string[] }): Part => (
+  <>
+    {values.slice(0, LISTED_ROWS).map((value, i) => [i > 0 && ', ', <Address url={value} />])}
+    {values.length > LISTED_ROWS && `, and ${counted(values.length - LISTED_ROWS, 'other')}`}
+  </>
+);

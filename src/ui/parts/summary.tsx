@@ -6,8 +6,8 @@ import { Card, Figures, Notice, type Part } from './basics.js';
 import { Histogram, Strip, type Bar } from './charts.js';
 
 const PARTS = [
-  ['unique', 'Unique', 'on pages to keep'],
-  ['duplicated', 'Duplicated', 'on their duplicates'],
+  ['unique', 'Unique', 'on primaries and unique pages'],
+  ['duplicated', 'Duplicated', 'on the other pages of clusters'],
   ['template', 'Template', 'repeated across the site'],
 ] as const;
 
@@ -38,7 +38,7 @@ export function Summary({ overview, rule, clustersFrom }: SummaryProps): Part {
           [
             'Duplicates',
             grouped(pages.duplicates),
-            `${portion(pages.duplicates, pages.total)} repeat ${clusters.total > 1 ? `one of ${grouped(clusters.total)} pages` : 'a page'} to keep`,
+            `${portion(pages.duplicates, pages.total)} repeat much of another’s text`,
           ],
           [
             'Clusters that need work',

@@ -7,6 +7,7 @@ import type { Overview, SideBySide } from '../../contract/evidence.js';
 import type { FindingList } from '../../contract/findings.js';
 import type { Scan } from '../../contract/scan.js';
 import { overridden } from '../../contract/settings.js';
+import { LISTED_ROWS, firstRows, rowsOf } from '../evidence.js';
 
 const MOST_FINDINGS = 200;
 const MOST_CLUSTERS = 100;
@@ -70,11 +71,16 @@ export async function contentsOf(
 
 /** The first pair of every finding comes before the second of any. */
 function pairsIn({ items }: FindingList): Compared['names'][] {
-  const pairs = items.flatMap(({ urls: [first], duplicates, sources }, place) =>
-    (duplicates ?? sources ?? []).slice(0, MOST_COMPARISONS).map(({ url }, turn) => ({ first, url, place, turn })),
+  const pairs = items.flatMap((finding, place) =>
+    firstRows(rowsOf(finding), LISTED_ROWS)
+      .flatMap(({ url, other }) => (other === undefined ? [] : { first: other, url }))
+      .map((pair, turn) => ({ ...pair, place, turn })),
   );
+  // Two sisters are often each other's closest, and two findings may share a pair.
+  const seen = new Set<string>();
   return pairs
     .sort((a, b) => a.turn - b.turn)
+    .filter(({ first, url }) => seen.size < seen.add(JSON.stringify([first, url].sort())).size)
     .slice(0, MOST_COMPARISONS)
     .sort((a, b) => a.place - b.place)
     .map(({ first, url }) => [first, url]);

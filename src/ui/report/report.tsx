@@ -48,7 +48,7 @@ function linksWithin({ clusters, comparisons }: Contents): Links {
   return {
     page: () => undefined,
     cluster: (id) => (clusters.items.some((cluster) => cluster.id === id) ? `#cluster-${id}` : undefined),
-    compare: (a, b) => anchors.get(JSON.stringify([a, b])),
+    compare: (a, b) => anchors.get(JSON.stringify([a, b])) ?? anchors.get(JSON.stringify([b, a])),
   };
 }
 
@@ -144,7 +144,7 @@ const Clusters = ({ clusters: { items, total } }: { clusters: ClusterList }): Pa
             <strong>{counted(cluster.size, 'page')}</strong> <bdi>{titleOf(cluster.pages[0])}</bdi>
           </summary>
           <div class="stack" id={`cluster-${cluster.id}`}>
-            <p>Why the primary is the page to keep: {cluster.reason}</p>
+            <p>Why it is the primary: {cluster.reason}</p>
             <Members cluster={cluster} pages={cluster.pages.slice(0, LISTED_MEMBERS)} />
             {firstOf(LISTED_MEMBERS, cluster.size)}
           </div>

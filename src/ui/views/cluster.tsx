@@ -8,7 +8,7 @@ import { Awaited, CursorPager } from '../parts/lists.js';
 import { Address, PageName, titleOf } from '../parts/names.js';
 import { TrialNotice } from '../parts/rule-fields.js';
 import { useVisit, type View, type Visit } from '../visit.js';
-import type { DONE } from '../wording.js';
+import { hasSeparatePages, resolutionsOf, type DONE } from '../wording.js';
 
 const AT_ONCE = 50;
 
@@ -64,16 +64,20 @@ const Gone = (): Part => (
 );
 
 function Detail({ cluster }: { cluster: ClusterDetail }): Part {
-  const mayChoose = useVisit().may('admin');
+  const visit = useVisit();
+  const mayChoose = visit.may('admin');
   const isAccepted = cluster.resolvedBy.includes('accepted');
   return (
     <>
       <div class="columns">
-        <Card title="The page to keep">
+        <Card title="The primary">
           <PageName page={cluster.pages[0]} />
           <p>
             <strong>Why:</strong> {cluster.reason}
           </p>
+          {hasSeparatePages(cluster) && (
+            <p class="hint">The others are measured against it. It does not replace them.</p>
+          )}
           {mayChoose && cluster.primaryBy === 'pinned' && (
             <Form action="unpin">
               <button>Take the pin away</button>
@@ -81,13 +85,14 @@ function Detail({ cluster }: { cluster: ClusterDetail }): Part {
           )}
         </Card>
         <Card title="Status" tools={<ClusterStatus cluster={cluster} />}>
-          <p>
-            {isAccepted
-              ? 'These pages are meant to be alike. A new copy opens the cluster again.'
-              : cluster.resolved
-                ? 'Search engines are already told which of these pages to show.'
-                : 'These pages compete with each other in search. Fix the duplicates, or accept them if they are meant to be alike.'}
-          </p>
+          {cluster.resolved ? (
+            resolutionsOf(cluster).map(([, meaning]) => <p>{meaning}</p>)
+          ) : (
+            <p>
+              Some of these pages compete in search. The <a href={visit.places.underRule('findings')}>findings</a> say
+              which to keep and which to fix. If they are meant to be alike, accept them.
+            </p>
+          )}
           {mayChoose && (isAccepted || !cluster.resolved) && (
             <Form action={isAccepted ? 'reopen' : 'accept'}>
               <button>{isAccepted ? 'Withdraw the acceptance' : 'Accept as intended'}</button>

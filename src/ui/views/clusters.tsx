@@ -23,7 +23,7 @@ const ORDERS: Record<ClusterOrder, string> = {
 const STATUSES = [
   ['', 'All'],
   ['false', 'Need work'],
-  ['true', 'Resolved'],
+  ['true', 'Need no work'],
 ];
 
 /** The API refuses a value that is none of its own. */
@@ -43,7 +43,7 @@ export const clustersView: View = {
     return (
       pastTheEnd(visit, clusters, AT_ONCE) ?? {
         title: 'Clusters',
-        lead: 'Each is a group of duplicates, under the page to keep. Another method or threshold needs no new scan.',
+        lead: 'Each is a group of pages with much the same text, under its primary. Another method or threshold needs no new scan.',
         body: (
           <>
             <Filters to={places.to('clusters')}>

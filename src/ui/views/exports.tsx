@@ -38,7 +38,8 @@ export const exportsView: View = {
                 A row for each page of each cluster, with its similarity to the primary.
               </Export>
               <Export name="Clusters that need work" downloads={rows('clusters', { resolved: false })}>
-                Without those that are accepted, or resolved by canonical, noindex or hreflang.
+                Without those that are accepted or resolved by their tags, and those of different subjects, a list's
+                pages or placeholders.
               </Export>
               <Export name="URLs" downloads={rows('urls')}>
                 Every URL with its link rank, traffic, tier and next fetch.

@@ -1,12 +1,18 @@
-import { FINDING_KINDS, type FindingKind, type FindingList } from '../../contract/findings.js';
+import { FINDING_KINDS, type Finding, type FindingKind, type FindingList } from '../../contract/findings.js';
+import { chooseFolders } from '../folder-choices.js';
 import { Card, Empty, Notes, type Part } from '../parts/basics.js';
 import { Findings, NothingToFix } from '../parts/findings.js';
+import { Form } from '../parts/forms.js';
 import { Awaited, Choices, NoPages, NumberedPager, numberedPage, pastTheEnd } from '../parts/lists.js';
+import { Address } from '../parts/names.js';
 import { TrialNotice } from '../parts/rule-fields.js';
-import type { View } from '../visit.js';
+import { useVisit, type View } from '../visit.js';
 import { KIND_NAMES } from '../wording.js';
 
 const AT_ONCE = 25;
+
+/** The settings take any other. */
+const OFFERED_FOLDERS = 3;
 
 export const findingsView: View = {
   path: '/c/:collection/findings',
@@ -35,7 +41,37 @@ export const findingsView: View = {
       }
     );
   },
+  actions: {
+    async prefer({ client, name, places }, sent) {
+      await chooseFolders(client, name, 'preferredFolders', [sent.typed('folder')]);
+      return places.here({ done: 'preferred' });
+    },
+    async accept({ client, name, places }, sent) {
+      await chooseFolders(client, name, 'acceptedFolders', sent.lines('folders'));
+      return places.here({ done: 'acceptedFolders' });
+    },
+  },
 };
+
+function FolderChoices({ finding: { folders = [] } }: { finding: Finding }): Part {
+  if (!useVisit().may('admin') || folders.length === 0) return <></>;
+  return (
+    <div class="tools">
+      {folders.slice(0, OFFERED_FOLDERS).map((folder) => (
+        <Form action="prefer" values={{ folder }}>
+          <button class="small">
+            <span>
+              Keep <Address url={folder} /> instead
+            </span>
+          </button>
+        </Form>
+      ))}
+      <Form action="accept" values={{ folders: folders.join('\n') }}>
+        <button class="small">Accept as intended</button>
+      </Form>
+    </div>
+  );
+}
 
 function List({ list, kind, offset }: { list: FindingList; kind: FindingKind | undefined; offset: number }): Part {
   const { items, total, counts, notes } = list;
@@ -53,7 +89,11 @@ function List({ list, kind, offset }: { list: FindingList; kind: FindingKind | u
         ]}
       />
       <Card title={kind === undefined ? 'Most important first' : KIND_NAMES[kind]}>
-        {items.length === 0 ? <Empty title="There are none here" /> : <Findings findings={items} offset={offset} />}
+        {items.length === 0 ? (
+          <Empty title="There are none here" />
+        ) : (
+          <Findings findings={items} offset={offset} toolsOf={(finding) => <FolderChoices finding={finding} />} />
+        )}
         <NumberedPager total={total} limit={AT_ONCE} />
       </Card>
       <Notes notes={notes} />

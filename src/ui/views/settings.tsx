@@ -87,6 +87,7 @@ const screenOf = (settings: Settings, warnings: string[]): Screen => ({
           </div>
         </Card>
         <MainText settings={settings} />
+        <Folders settings={settings} />
         <Policy settings={settings} />
         <button class="primary">Save the settings</button>
       </Form>
@@ -126,6 +127,27 @@ const MainText = ({ settings }: { settings: Settings }): Part => (
       hint="Selectors need it. Unticking this deletes the HTML that is stored."
       confirm="Delete the stored HTML of every page? Selectors cannot be applied without it."
     />
+  </Card>
+);
+
+const Folders = ({ settings }: { settings: Settings }): Part => (
+  <Card title="Hosts and folders">
+    <div class="fields">
+      <TextArea
+        name="preferredFolders"
+        label="Preferred folders"
+        value={settings.preferredFolders.join('\n')}
+        hint="Their pages are the ones to keep. One a line, such as example.com or /docs/. The first counts most."
+        isCode
+      />
+      <TextArea
+        name="acceptedFolders"
+        label="Accepted folders"
+        value={settings.acceptedFolders.join('\n')}
+        hint="One a line. Their pages are meant to be like others."
+        isCode
+      />
+    </div>
   </Card>
 );
 

@@ -38,7 +38,7 @@ test('a scan is watched, and leads to a cluster, its comparison and the exports'
 
   await press(page, 'See the clusters');
   await press(page, 'Hill Notes');
-  expect(await textOf(page)).toMatch(new RegExp(`The page to keep Hill Notes ${site.origin}/orchard.* Why: `));
+  expect(await textOf(page)).toMatch(new RegExp(`The primary Hill Notes ${site.origin}/orchard.* Why: `));
 
   await press(page, /^Compare with/);
   const [a, b] = ['Text A', 'Text B'].map((name) => page.getByRole('group', { name }));

@@ -1,0 +1,86 @@
+// What a finding shows, alike on the web page, in the report and in the terminal.
+import type { Finding, Pair } from '../contract/findings.js';
+import { percent } from '../text/figures.js';
+import { appendTo } from '../text/lists.js';
+import { shareInWords } from './wording.js';
+
+/** The most rows of one finding on a web page. */
+export const LISTED_ROWS = 40;
+
+export interface Row {
+  role: 'keep' | 'fix' | 'source' | 'target';
+  url: string;
+  /** Whether the rows that follow are about it. */
+  isHead?: boolean;
+  notes?: string[];
+  /** The page to compare it with. */
+  other?: string;
+}
+
+/** Lists the pages of a finding, each group under the page that it is about. */
+export function rowsOf(finding: Finding): Row[] {
+  const { urls, sources, cluster, original } = finding;
+  const [first, ...others] = urls;
+  const pairs = finding.pairs ?? finding.duplicates?.map((duplicate) => ({ ...duplicate, of: first }));
+  if (pairs !== undefined) return rowsOfPairs(finding, pairs);
+  if (sources !== undefined) {
+    return [
+      { role: 'fix', url: first, isHead: true },
+      ...sources.map(({ url, share }): Row => {
+        return { role: 'source', url, notes: [`${shareInWords(share)} of the text`], other: first };
+      }),
+    ];
+  }
+  const toFix = (url: string): Row => ({ role: 'fix', url });
+  if ((cluster ?? original) === undefined) return urls.map(toFix);
+  return [{ role: 'keep', url: first, isHead: true }, ...others.map(toFix)];
+}
+
+function rowsOfPairs({ kind, differences = [] }: Finding, pairs: Pair[]): Row[] {
+  const wordsOf = new Map(differences.map(({ url, words }) => [url, words]));
+  const role = kind === 'duplicate' || kind === 'mirror' ? 'keep' : 'target';
+  // Those without a head come first, so that none seems to stand under another's.
+  const groups = new Map<string | undefined, Row[]>([[undefined, []]]);
+  for (const pair of pairs) {
+    const { url, of, similarity } = pair;
+    const notes = notesOn(pair, wordsOf.get(url) ?? []);
+    const row: Row = { role: 'fix', url, notes, other: similarity === undefined ? undefined : of };
+    appendTo(groups, kind === 'pattern' || of === url ? undefined : of, row);
+  }
+  return [...groups].flatMap(([url, rows]): Row[] =>
+    url === undefined ? rows : [{ role, url, isHead: true }, ...rows],
+  );
+}
+
+function notesOn({ url, similarity, canonical }: Pair, words: string[]): string[] {
+  const notes = similarity === undefined ? [] : [`${percent(similarity)} alike`];
+  if (words.length > 0) notes.push(`differs in: ${words.join(', ')}`);
+  if (canonical === null) notes.push('no canonical');
+  else if (canonical !== undefined) notes.push(`canonical: ${canonical === url ? 'itself' : canonical}`);
+  return notes;
+}
+
+/** At most `most` rows, of which the last is no head whose group is cut off. */
+export const firstRows = (rows: Row[], most: number): Row[] =>
+  rows.slice(0, rows.length > most && rows[most - 1].isHead ? most - 1 : most);
+
+/** The pages that a finding has beyond its first rows. */
+export const pagesAfter = ({ omittedPairs, omittedUrls }: Finding, rows: Row[], shown: number): number =>
+  rows.slice(shown).filter(({ isHead }) => !isHead).length + (omittedPairs ?? omittedUrls);
+
+/** The evidence that is of no one page. */
+export function factsOf(finding: Finding): [name: string, values: string[]][] {
+  const { kind, originalFolder, folders = [], canonicals = [], codes = [], bytes, cut = [], pairs = [] } = finding;
+  const targets = new Set(pairs.flatMap(({ url, of }) => (of === url ? [] : of)));
+  const size = `${kind === 'over-15mb' ? 'at least ' : ''}${((bytes ?? 0) / 2 ** 20).toFixed(1)} MB`;
+  const facts: [string, string[]][] = [
+    ['Original', originalFolder === undefined ? [] : [originalFolder]],
+    [folders.length > 1 ? 'Copies' : 'Copy', folders],
+    // The rows show the targets already.
+    ['Canonicals', canonicals.every((url) => targets.has(url)) ? [] : canonicals],
+    ['Invalid codes', codes],
+    ['Largest page', bytes === undefined ? [] : [size]],
+    ['Past 2 MB', cut.length === 0 ? [] : [cut.join(', ')]],
+  ];
+  return facts.filter(([, values]) => values.length > 0);
+}
