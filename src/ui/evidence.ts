@@ -1,11 +1,13 @@
 // What a finding shows, alike on the web page, in the report and in the terminal.
 import type { Finding, Pair } from '../contract/findings.js';
-import { percent } from '../text/figures.js';
+import { counted, percent } from '../text/figures.js';
 import { appendTo } from '../text/lists.js';
 import { shareInWords } from './wording.js';
 
 /** The most rows of one finding on a web page. */
 export const LISTED_ROWS = 40;
+
+const LISTED_VALUES = 10;
 
 export interface Row {
   role: 'keep' | 'fix' | 'source' | 'target';
@@ -22,7 +24,7 @@ export function rowsOf(finding: Finding): Row[] {
   const { urls, sources, cluster, original } = finding;
   const [first, ...others] = urls;
   const pairs = finding.pairs ?? finding.duplicates?.map((duplicate) => ({ ...duplicate, of: first }));
-  if (pairs !== undefined) return rowsOfPairs(finding, pairs);
+  if (pairs !== undefined) return (finding.kind === 'pattern' ? rowsOfPattern : rowsOfPairs)(finding, pairs);
   if (sources !== undefined) {
     return [
       { role: 'fix', url: first, isHead: true },
@@ -36,28 +38,37 @@ export function rowsOf(finding: Finding): Row[] {
   return [{ role: 'keep', url: first, isHead: true }, ...others.map(toFix)];
 }
 
-function rowsOfPairs({ kind, differences = [] }: Finding, pairs: Pair[]): Row[] {
+/** No page of a pattern is one to keep, not even those that the others are measured against. */
+function rowsOfPattern({ differences = [] }: Finding, pairs: Pair[]): Row[] {
   const wordsOf = new Map(differences.map(({ url, words }) => [url, words]));
+  const byUrl = new Map(pairs.map((pair) => [pair.url, pair]));
+  for (const { url, of, similarity } of pairs) if (!byUrl.has(of)) byUrl.set(of, { url: of, of: url, similarity });
+  return [...byUrl.values()].map((pair) => {
+    const words = wordsOf.get(pair.url)?.join(', ');
+    return rowOf(pair, words ? `differs in: ${words}` : undefined);
+  });
+}
+
+function rowsOfPairs({ kind }: Finding, pairs: Pair[]): Row[] {
   const role = kind === 'duplicate' || kind === 'mirror' ? 'keep' : 'target';
   // Those without a head come first, so that none seems to stand under another's.
   const groups = new Map<string | undefined, Row[]>([[undefined, []]]);
-  for (const pair of pairs) {
-    const { url, of, similarity } = pair;
-    const notes = notesOn(pair, wordsOf.get(url) ?? []);
-    const row: Row = { role: 'fix', url, notes, other: similarity === undefined ? undefined : of };
-    appendTo(groups, kind === 'pattern' || of === url ? undefined : of, row);
-  }
+  for (const pair of pairs)
+    appendTo(groups, pair.of === pair.url ? undefined : pair.of, rowOf(pair, canonicalOf(pair)));
   return [...groups].flatMap(([url, rows]): Row[] =>
     url === undefined ? rows : [{ role, url, isHead: true }, ...rows],
   );
 }
 
-function notesOn({ url, similarity, canonical }: Pair, words: string[]): string[] {
-  const notes = similarity === undefined ? [] : [`${percent(similarity)} alike`];
-  if (words.length > 0) notes.push(`differs in: ${words.join(', ')}`);
-  if (canonical === null) notes.push('no canonical');
-  else if (canonical !== undefined) notes.push(`canonical: ${canonical === url ? 'itself' : canonical}`);
-  return notes;
+function rowOf({ url, of, similarity }: Pair, note: string | undefined): Row {
+  const notes = note === undefined ? [] : [note];
+  if (similarity === undefined) return { role: 'fix', url, notes };
+  return { role: 'fix', url, notes: [`${percent(similarity)} alike`, ...notes], other: of };
+}
+
+function canonicalOf({ url, canonical }: Pair): string | undefined {
+  if (canonical === null) return 'no canonical';
+  return canonical && `canonical: ${canonical === url ? 'itself' : canonical}`;
 }
 
 /** At most `most` rows, of which the last is no head whose group is cut off. */
@@ -82,5 +93,10 @@ export function factsOf(finding: Finding): [name: string, values: string[]][] {
     ['Largest page', bytes === undefined ? [] : [size]],
     ['Past 2 MB', cut.length === 0 ? [] : [cut.join(', ')]],
   ];
-  return facts.filter(([, values]) => values.length > 0);
+  return facts.filter(([, values]) => values.length > 0).map(([name, values]) => [name, firstOf(values)]);
 }
+
+const firstOf = (values: string[]): string[] =>
+  values.length > LISTED_VALUES + 1
+    ? [...values.slice(0, LISTED_VALUES), `and ${counted(values.length - LISTED_VALUES, 'other')}`]
+    : values;

@@ -65,7 +65,7 @@ function linesOf(finding: Finding, place: number): string[] {
   return [
     `${place}. ${kind}${detail ? `: ${detail}` : ''}${views > 0 ? `, ${counted(views, 'view')}` : ''}`,
     `   ${advice}`,
-    ...factsOf(finding).map(([name, values]) => `   ${name}: ${firstOf(values)}`),
+    ...factsOf(finding).map(([name, values]) => `   ${name}: ${values.join(', ')}`),
     ...shown.map(lineOf),
     ...(more > 0 ? [`           and ${counted(more, 'more page')}`] : []),
     '',
@@ -74,10 +74,6 @@ function linesOf(finding: Finding, place: number): string[] {
 
 const lineOf = ({ role, url, notes = [] }: Row): string =>
   `   ${role.padStart(6)}  ${labelOf(url)}${notes.length > 0 ? `  (${notes.join('; ')})` : ''}`;
-
-const firstOf = (values: string[]): string =>
-  values.slice(0, PRINTED_ROWS).join(', ') +
-  (values.length > PRINTED_ROWS ? `, and ${counted(values.length - PRINTED_ROWS, 'other')}` : '');
 
 function summaryOf({ items, total, counts }: FindingList, kind: FindingKind | undefined): string[] {
   const noun = kind === undefined ? 'finding' : `${kind} finding`;

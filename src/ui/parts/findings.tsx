@@ -95,9 +95,12 @@ const Rows = ({ rows }: { rows: Row[] }): Part => (
 
 function Evidence({ finding }: { finding: Finding }): Part {
   const { text, rule, line, allow = [], resources = [] } = finding;
-  const facts = factsOf(finding);
+  const facts = factsOf(finding).map(([name, values]): [string, Child] => [
+    name,
+    values.map((value, i) => [i > 0 && ', ', <Address url={value} />]),
+  ]);
   const parts: Child[] = [];
-  if (facts.length > 0) parts.push(<Facts items={facts.map(([name, values]) => [name, <Values values={values} />])} />);
+  if (facts.length > 0) parts.push(<Facts items={facts} />);
   if (text !== undefined) parts.push(<blockquote dir="auto">{shortened(text)}</blockquote>);
   if (rule !== undefined) {
     parts.push(
@@ -113,10 +116,3 @@ function Evidence({ finding }: { finding: Finding }): Part {
   }
   return <>{parts}</>;
 }
-
-const Values = ({ values }: { values: string[] }): Part => (
-  <>
-    {values.slice(0, LISTED_ROWS).map((value, i) => [i > 0 && ', ', <Address url={value} />])}
-    {values.length > LISTED_ROWS && `, and ${counted(values.length - LISTED_ROWS, 'other')}`}
-  </>
-);

@@ -23,7 +23,7 @@ const ORDERS: Record<ClusterOrder, string> = {
 const STATUSES = [
   ['', 'All'],
   ['false', 'Need work'],
-  ['true', 'Need no work'],
+  ['true', 'The others'],
 ];
 
 /** The API refuses a value that is none of its own. */

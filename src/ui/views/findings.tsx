@@ -1,4 +1,5 @@
 import { FINDING_KINDS, type Finding, type FindingKind, type FindingList } from '../../contract/findings.js';
+import { folderNamed, isInFolder } from '../../text/folder.js';
 import { chooseFolders } from '../folder-choices.js';
 import { Card, Empty, Notes, type Part } from '../parts/basics.js';
 import { Findings, NothingToFix } from '../parts/findings.js';
@@ -53,7 +54,12 @@ export const findingsView: View = {
   },
 };
 
-function FolderChoices({ finding: { folders = [] } }: { finding: Finding }): Part {
+function FolderChoices({ finding }: { finding: Finding }): Part {
+  // A folder that holds the original too cannot be preferred to it, and to accept that would hide more than this.
+  const folders = (finding.folders ?? []).filter((name) => {
+    const folder = folderNamed(name);
+    return folder !== undefined && !isInFolder(finding.originalFolder ?? '', folder);
+  });
   if (!useVisit().may('admin') || folders.length === 0) return <></>;
   return (
     <div class="tools">
