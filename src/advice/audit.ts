@@ -1,4 +1,6 @@
 import type { Catalog } from '../catalog/catalog.js';
+import { classifiedIn, resolverOf, type Classified } from '../catalog/classification.js';
+import { Members } from '../catalog/members.js';
 import type { RankedCluster } from '../catalog/ranked-cluster.js';
 import type { Standing } from '../catalog/importance.js';
 import { LINKS_OF_INDEX } from '../match/verdict.js';
@@ -6,7 +8,6 @@ import { pace } from '../store/pace.js';
 import type { Scope } from '../catalog/scope.js';
 import { surveyOf, type Survey } from '../catalog/survey.js';
 import type { TextCache } from '../catalog/text-cache.js';
-import type { Settings } from '../contract/settings.js';
 import { pointsAway } from '../match/resolution.js';
 import { looksLikeList } from '../match/site.js';
 import type { PageRow, Reader } from '../store/store.js';
@@ -16,12 +17,13 @@ export interface Audit extends Survey {
   reader: Reader;
   texts: TextCache;
   collection: number;
-  method: Settings['method'];
-  threshold: number;
+  members: Members;
   /** Whether any page has views. */
   hasTraffic: boolean;
   clusters: RankedCluster[];
   clusterOf(page: number): RankedCluster | undefined;
+  /** The duplicates that need something done, by their keys. */
+  toFix: Map<number, Classified>;
   /** In the order of the keys. */
   rowsOf(keys: number[]): PageRow[];
   /** What could not be judged. The kinds add to it. */
@@ -29,30 +31,37 @@ export interface Audit extends Survey {
 }
 
 export async function auditOf(catalog: Catalog, reader: Reader, scope: Scope): Promise<Audit> {
-  const { collection, settings } = scope;
+  const { collection } = scope;
   const survey = await surveyOf(catalog, reader, scope);
-  const { clusters } = await catalog.clusters.of(reader, scope);
+  const { clusters, mirrors } = await catalog.clusters.of(reader, scope);
   const rows = new Map(survey.pages.map((page) => [page.key, page]));
   const byPage = new Map<number, RankedCluster>();
   for (const cluster of clusters) for (const page of cluster.pages) byPage.set(page, cluster);
+  const rowsOf = (keys: number[]): PageRow[] => keys.flatMap((key) => rows.get(key) ?? []);
+  const isWeighed = await reader.sites.hasImportance(collection.key);
+  const members = await Members.in(reader, catalog.texts, scope, isWeighed ? survey.importance : undefined);
+  const toFix = new Map<number, Classified>();
+  for (const cluster of clusters.filter(({ resolvedBy }) => resolvedBy === undefined))
+    for await (const one of classifiedIn(members, await members.of(rowsOf(cluster.pages), mirrors), mirrors))
+      if (resolverOf(members, one) === undefined) toFix.set(one.page.key, one);
   // One finding may rank and sum every page, with no pause.
-  const standings = new Map<object, Standing>();
+  const standings = new Map<number | undefined, Standing>();
   for (const page of survey.pages) {
-    standings.set(page, survey.standingOf(page));
+    standings.set(page.key, survey.standingOf(page));
     await pace();
   }
   return {
     ...survey,
-    standingOf: (page) => standings.get(page) ?? survey.standingOf(page),
+    standingOf: (page) => standings.get(page.key) ?? survey.standingOf(page),
     reader,
     texts: catalog.texts,
     collection: collection.key,
-    method: settings.method,
-    threshold: settings.threshold,
+    members,
     hasTraffic: [...standings.values()].some(({ views }) => views > 0),
     clusters,
     clusterOf: (page) => byPage.get(page),
-    rowsOf: (keys) => keys.flatMap((key) => rows.get(key) ?? []),
+    toFix,
+    rowsOf,
     notes: [],
   };
 }
@@ -63,24 +72,21 @@ export const competes = (page: PageRow): boolean => !page.noindex && !pointsAway
 /** The page that stands for a page and its duplicates. */
 export const primaryKeyOf = (audit: Audit, page: number): number => audit.clusterOf(page)?.pages[0] ?? page;
 
-/** Whether it is a duplicate with advice of its own, which other advice would contradict. */
-export function awaitsCure(audit: Audit, { key }: PageRow): boolean {
-  const cluster = audit.clusterOf(key);
-  return cluster !== undefined && cluster.resolvedBy === undefined && cluster.pages[0] !== key;
-}
+/** Whether a page is judged by itself: it competes, was really read, and has no advice as a duplicate. */
+export const isJudged = ({ members, toFix }: Audit, page: PageRow): boolean =>
+  competes(page) && !members.lacksContent(page) && !toFix.has(page.key);
 
 export async function isList({ reader }: Audit, { key, url }: PageRow): Promise<boolean> {
   return (url !== null && looksLikeList(url)) || (await reader.analysis(key)).linkShare > LINKS_OF_INDEX;
 }
 
-/** The other pages that a page names as its language versions. A copy repeats its original's tags, but is not among them. */
-export async function alternatesOf({ reader }: Audit, { key, url }: PageRow): Promise<Set<string | null>> {
-  const named = new Set<string | null>((await reader.hreflang(key)).map((alternate) => alternate.url));
-  named.delete(url);
-  return named;
+/** The other pages that a page names as its language versions. */
+export async function alternatesOf({ reader, collection }: Audit, { key, url }: PageRow): Promise<Set<string | null>> {
+  const declared = (await reader.sites.alternates(collection, [key])).get(key) ?? [];
+  return new Set(declared.flatMap((alternate) => (alternate.url === url ? [] : alternate.url)));
 }
 
-export function mostImportantFirst(audit: Audit, pages: PageRow[]): PageRow[] {
+export function mostImportantFirst<Page extends PageRow>(audit: Audit, pages: Page[]): Page[] {
   return pages
     .map((page) => ({ page, standing: audit.standingOf(page) }))
     .sort(({ standing: a }, { standing: b }) => b.importance - a.importance || b.views - a.views)

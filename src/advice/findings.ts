@@ -1,6 +1,7 @@
 import { pace } from '../store/pace.js';
 import { pageOf, type Paging } from '../catalog/paging.js';
-import type { Finding, FindingKind, FindingList } from '../contract/findings.js';
+import { MOST_LISTED, type Finding, type FindingKind, type FindingList, type Pair } from '../contract/findings.js';
+import { groupedBy } from '../text/lists.js';
 import type { Ranked, Report } from './report.js';
 
 const EXPORTED_AT_ONCE = 500;
@@ -12,8 +13,14 @@ export function listFindings(report: Report, options: Paging & { kind?: FindingK
   const wanted = ofKind(report, options.kind);
   const { items, next } = pageOf(wanted, options, ({ rank }) => rank);
   const { counts, notes } = report;
-  return { items: items.map(({ finding }) => finding), next, total: wanted.length, counts, notes };
+  return { items: items.map(({ finding }) => shortened(finding)), next, total: wanted.length, counts, notes };
 }
+
+/** An export has all of a finding's pairs, and a list only the first. */
+const shortened = ({ pairs, ...finding }: Finding): Finding =>
+  pairs === undefined
+    ? finding
+    : { ...finding, pairs: pairs.slice(0, MOST_LISTED), omittedPairs: Math.max(0, pairs.length - MOST_LISTED) };
 
 /** Every finding, as the rows that `rowsOf` makes of it, some at a time. */
 export async function* everyFinding<Row>(
@@ -23,7 +30,8 @@ export async function* everyFinding<Row>(
 ): AsyncGenerator<Row[]> {
   let rows: Row[] = [];
   for (const { finding } of ofKind(report, kind)) {
-    if (rows.push(...rowsOf(finding)) < EXPORTED_AT_ONCE) continue;
+    rows = rows.concat(rowsOf(finding));
+    if (rows.length < EXPORTED_AT_ONCE) continue;
     yield rows;
     rows = [];
     await pace();
@@ -31,7 +39,7 @@ export async function* everyFinding<Row>(
   yield rows;
 }
 
-type SheetRow = Omit<Finding, 'id'> & { finding: string; url: string; role: 'keep' | 'fix' | 'source' };
+type SheetRow = Omit<Finding, 'id'> & Partial<Pair> & { finding: string; url: string; role: 'keep' | 'fix' | 'source' };
 
 export const SHEET_COLUMNS: (keyof SheetRow)[] = [
   'finding',
@@ -44,13 +52,19 @@ export const SHEET_COLUMNS: (keyof SheetRow)[] = [
   'views',
   'linkRank',
   'advice',
+  'of',
+  'similarity',
 ];
 
 /** A row for each URL: a cell could not hold them all, and a sheet is filtered by page. */
-export const sheetRowsOf = (finding: Finding): SheetRow[] =>
-  finding.urls.map((url, i) => ({ ...finding, finding: finding.id, url, role: roleOf(finding, i) }));
-
-function roleOf({ cluster, original, sources }: Finding, place: number): SheetRow['role'] {
-  if (place === 0) return (cluster ?? original) === undefined ? 'fix' : 'keep';
-  return sources === undefined ? 'fix' : 'source';
+export function sheetRowsOf(finding: Finding): SheetRow[] {
+  const { id, kind, urls, pairs, original, sources } = finding;
+  const row = (role: SheetRow['role'], page: { url: string }): SheetRow => ({ ...finding, finding: id, role, ...page });
+  if (pairs === undefined)
+    return urls.map((url, i) => row(i > 0 && sources ? 'source' : i === 0 && original ? 'keep' : 'fix', { url }));
+  const roleOfTarget = kind === 'pattern' ? 'fix' : kind === 'duplicate' || kind === 'mirror' ? 'keep' : undefined;
+  return [...groupedBy(pairs, ({ of }) => of)].flatMap(([url, group]) => [
+    ...(roleOfTarget === undefined ? [] : [row(roleOfTarget, { url })]),
+    ...group.map((pair) => row('fix', pair)),
+  ]);
 }

@@ -8,7 +8,10 @@ import { blockedResources } from './kinds/blocked-resource.js';
 import { canonicalConflicts } from './kinds/canonical-conflict.js';
 import { crawlWaste } from './kinds/crawl-waste.js';
 import { duplicates } from './kinds/duplicate.js';
+import { unlinkedEditions } from './kinds/editions.js';
+import { mirrors } from './kinds/mirror.js';
 import { orphans } from './kinds/orphan.js';
+import { patterns } from './kinds/pattern.js';
 import { duplicateDescriptions, duplicateTitles } from './kinds/shared-metadata.js';
 import { oversizedPages } from './kinds/size.js';
 import { stitchedPages } from './kinds/stitched.js';
@@ -17,6 +20,9 @@ import { findingOf, rankOf } from './ranking.js';
 
 const FINDERS: Partial<Record<FindingKind, (audit: Audit) => Promise<FindingDraft[]>>> = {
   duplicate: duplicates,
+  mirror: mirrors,
+  pattern: patterns,
+  hreflang: async (audit) => unlinkedEditions(audit),
   stitched: stitchedPages,
   'canonical-conflict': canonicalConflicts,
   'duplicate-title': duplicateTitles,

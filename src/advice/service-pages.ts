@@ -3,13 +3,6 @@ const ERROR_PAGE = /\/(?:404|50x)\.html$|^https?:\/\/[^/]+\/(?:404\/?|(?:40[13]|
 /** The files by which a search engine's console learns who owns a site. */
 const PROOF_OF_OWNERSHIP = /^https?:\/\/[^/]+\/(?:google|yandex_)[\da-f]{16}\.html$/;
 
-const PERSONAL_PAGE =
-  /\/(?:cart|basket|checkout|wishlist|(?:my-?)?account|(?:wp-)?log-?(?:in|out)|sign-?(?:in|up|out)|register)(?:\/|\.\w+$|$)/i;
-
-/** To a crawler these all show one login form or one empty cart, and to a customer each shows something else. */
-export const isPersonalPage = (url: string | null): boolean =>
-  url !== null && PERSONAL_PAGE.test(new URL(url).pathname);
-
 /** A built site has these among its files. They are meant to be short, and for no page to link to them. */
 export const isServicePage = (url: string | null): boolean =>
   url !== null && (ERROR_PAGE.test(url) || PROOF_OF_OWNERSHIP.test(url));

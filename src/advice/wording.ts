@@ -4,8 +4,8 @@ import { counted, percent } from '../text/figures.js';
 
 export const shareInProse = (share: number): string => (share < 0.01 ? 'under 1%' : percent(share));
 
-/** One or two pages by name, or such as "https://a.example/b and 2 more pages". */
-export const named = (pages: PageRow[]): string =>
-  pages.length <= 2
-    ? pages.map(nameOf).join(' and ')
-    : `${nameOf(pages[0])} and ${counted(pages.length - 1, 'more page')}`;
+/** One or two names, or such as "https://a.example/b and 2 more pages". */
+export const listed = (names: string[], more: string): string =>
+  names.length <= 2 ? names.join(' and ') : `${names[0]} and ${counted(names.length - 1, more)}`;
+
+export const named = (pages: PageRow[]): string => listed(pages.map(nameOf), 'more page');

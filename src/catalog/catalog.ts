@@ -37,13 +37,13 @@ export async function openCatalog(store: Store, analyst: Analyst, annex?: Annex)
 /** For a store that a catalog has been opened on before. */
 export function catalogOn(store: Store, analyst: Analyst): Catalog {
   const background = new Background(() => rederiveSome(catalog));
-  const graphs = new LinkGraphCache();
+  const [graphs, texts] = [new LinkGraphCache(), new TextCache()];
   const catalog: Catalog = {
     store,
     analyst,
-    texts: new TextCache(),
+    texts,
     graphs,
-    clusters: new ClusterCache(graphs),
+    clusters: new ClusterCache(graphs, texts),
     background,
   };
   return catalog;

@@ -1,9 +1,11 @@
 // A collection's clusters under the `passages` method, mended where its pages have changed.
+import { Mirrors } from '../match/classes/mirrors.js';
 import { pace } from '../store/pace.js';
 import type { Reader } from '../store/store.js';
 import { firstWhere } from '../text/lists.js';
 import type { Importance } from './importance.js';
-import { isResolved, largestFirst, rankGroups, type RankedCluster, type Ranking } from './ranked-cluster.js';
+import type { Members } from './members.js';
+import { isResolved, largestFirst, rankGroups, votesOf, type RankedCluster, type Ranking } from './ranked-cluster.js';
 import type { Scope } from './scope.js';
 
 /** Up to this many clusters are moved in the list one by one. More are quicker sorted. */
@@ -23,8 +25,9 @@ export class ClusterSet {
     for (const cluster of ranking.clusters) this.#enter(cluster);
   }
 
-  /** The ranking in a later snapshot; undefined if what has changed is not known. Calls must not overlap. */
-  async mended(reader: Reader, scope: Scope): Promise<Ranking | undefined> {
+  /** The ranking in a later snapshot; undefined if the changes are not known, or bear on all. Calls must not overlap. */
+  async mended(members: Members): Promise<Ranking | undefined> {
+    const { reader, scope } = members;
     const collection = scope.collection.key;
     const changed = await reader.changedPages(collection, this.#lastChange);
     if (changed === undefined) return undefined;
@@ -34,15 +37,20 @@ export class ClusterSet {
       const joined = this.#byPage.get(page);
       if (joined !== undefined) outdated.add(joined);
     }
-    const fresh = await rankGroups(reader, scope, groups, this.importance);
+    const { clusters, mirrors, resolvedClusters } = this.#ranking;
+    const votes = await votesOf(members, groups);
+    const hasVotes = votes.some(({ length }) => length > 0) || [...outdated].some((one) => one.votes.length > 0);
+    const otherVotes = hasVotes ? clusters.flatMap((one) => (outdated.has(one) ? [] : one.votes)) : [];
+    if (hasVotes && !mirrors.equals(new Mirrors([...otherVotes, ...votes.flat()]))) return undefined;
+    const fresh = await rankGroups(members, groups, votes, mirrors);
     const [sampledPages, lastChange] = [await reader.countSampled(collection), await reader.lastChange(collection)];
 
     for (const cluster of outdated) this.#remove(cluster);
     for (const cluster of fresh) this.#enter(cluster);
-    const { clusters, resolvedClusters } = this.#ranking;
     this.#lastChange = lastChange;
     return (this.#ranking = {
       clusters: replaced(clusters, outdated, fresh),
+      mirrors,
       resolvedClusters: resolvedClusters + fresh.filter(isResolved).length - [...outdated].filter(isResolved).length,
       sampledPages,
     });

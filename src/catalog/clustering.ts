@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import { Mirrors } from '../match/classes/mirrors.js';
 import { Components } from '../match/components.js';
 import { INDEX_OF_METHOD, type Rule } from '../match/methods.js';
 import { signatureClusters, type Clustering } from '../match/signature-clusters.js';
@@ -7,9 +8,11 @@ import type { Reader } from '../store/store.js';
 import { ClusterSet } from './cluster-set.js';
 import { Importance } from './importance.js';
 import type { LinkGraphCache } from './link-graph.js';
-import { isResolved, largestFirst, rankGroups, type Ranking } from './ranked-cluster.js';
+import { Members } from './members.js';
+import { isResolved, largestFirst, rankGroups, votesOf, type Ranking } from './ranked-cluster.js';
 import { withinScan } from './scan-clusters.js';
 import { cacheKeysOf, type Scope } from './scope.js';
+import type { TextCache } from './text-cache.js';
 
 /** Some 150 bytes each. The last ranking is kept whatever its size. */
 const CACHED_PAGES = 1_000_000;
@@ -38,8 +41,10 @@ export class ClusterCache {
   /** Calls that ask the same take turns, and so share the work. */
   readonly #turns = new Map<string, Promise<unknown>>();
   readonly #graphs: LinkGraphCache;
+  readonly #texts: TextCache;
 
-  constructor(graphs: LinkGraphCache) {
+  constructor(graphs: LinkGraphCache, texts: TextCache) {
+    this.#texts = texts;
     this.#graphs = graphs;
   }
 
@@ -80,7 +85,7 @@ export class ClusterCache {
     const isWeighed = await reader.sites.hasImportance(collection.key);
     if (isWeighed !== (set.importance !== undefined)) return undefined;
     if (isWeighed && (await this.#graphs.of(reader, collection)) !== set.importance?.graph) return undefined;
-    return set.mended(reader, scope);
+    return set.mended(await Members.in(reader, this.#texts, scope, set.importance));
   }
 
   async #ranked(reader: Reader, scope: Scope): Promise<Pick<Cached, 'ranking' | 'set' | 'pages'>> {
@@ -89,8 +94,11 @@ export class ClusterCache {
     const groups = scan === undefined ? all : await withinScan(reader, scan, all, settings);
     const isWeighed = groups.length > 0 && (await reader.sites.hasImportance(collection.key));
     const importance = isWeighed ? await Importance.of(reader, this.#graphs, collection) : undefined;
-    const clusters = (await rankGroups(reader, scope, groups, importance)).sort(largestFirst);
-    const ranking = { clusters, resolvedClusters: clusters.filter(isResolved).length, sampledPages };
+    const members = await Members.in(reader, this.#texts, scope, importance);
+    const votes = await votesOf(members, groups);
+    const mirrors = new Mirrors(votes.flat());
+    const clusters = (await rankGroups(members, groups, votes, mirrors)).sort(largestFirst);
+    const ranking = { clusters, mirrors, resolvedClusters: clusters.filter(isResolved).length, sampledPages };
     const canBeMended = scan === undefined && settings.method === 'passages';
     return {
       ranking,

@@ -41,6 +41,7 @@ export class LinkGraph {
   statedViews = 0;
   /** The site's own URLs that are linked, but were never asked for. */
   readonly unread = new Set<string>();
+  readonly pagesBySite = new Map<string | null, number>();
   readonly #nodes = new Map<string, Node>();
   #ranks: Float64Array = new Float64Array();
 
@@ -49,6 +50,7 @@ export class LinkGraph {
     const asked = await graph.#readNodes(reader, collection);
     for (const node of graph.#nodes.values()) node.heir = graph.#heirOf(node);
     for (const node of graph.#nodes.values()) if (node.heir === node) node.index = graph.size++;
+    for (const { site } of graph.#nodes.values()) graph.pagesBySite.set(site, (graph.pagesBySite.get(site) ?? 0) + 1);
     const steps = linkRanks(await graph.#readLinks(reader, asked));
     let step = steps.next();
     for (; !step.done; step = steps.next()) await pace();

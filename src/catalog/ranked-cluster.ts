@@ -1,14 +1,15 @@
 // A cluster with its primary, its traffic and whether it is resolved.
 import { md5 } from '../fingerprint/md5.js';
+import { votesIn, type Mirrors, type Vote } from '../match/classes/mirrors.js';
+import { tailOf } from '../match/classes/roots.js';
 import { primaryOf, reasonFor, type Ground } from '../match/primary.js';
 import type { Resolver } from '../match/resolution.js';
 import { pace } from '../store/pace.js';
 import type { PageRow, Reader } from '../store/store.js';
 import { byCodePoint } from '../text/strings.js';
-import { Choices, nameOf } from './choices.js';
-import type { Importance } from './importance.js';
+import { nameOf } from './choices.js';
+import type { Members } from './members.js';
 import { resolversOf } from './resolving.js';
-import type { Scope } from './scope.js';
 
 export interface RankedCluster {
   id: string;
@@ -20,20 +21,22 @@ export interface RankedCluster {
   linkRank: number;
   primaryBy: Ground;
   reason: string;
-  isPinned: boolean;
   /** Undefined if it is not resolved. */
   resolvedBy: Resolver[] | undefined;
   /** The other URLs that its canonicals name, and the keys of the pages there. Whether it is resolved rests on them. */
   targets: readonly (string | number)[];
+  votes: Vote[];
 }
 
 export interface Ranking {
   /** The largest first. */
   clusters: RankedCluster[];
+  mirrors: Mirrors;
   resolvedClusters: number;
   sampledPages: number;
 }
 
+const NO_VOTES: Vote[] = [];
 const NO_TARGETS: RankedCluster['targets'] = [];
 
 export const isResolved = ({ resolvedBy }: RankedCluster): boolean => resolvedBy !== undefined;
@@ -41,34 +44,43 @@ export const isResolved = ({ resolvedBy }: RankedCluster): boolean => resolvedBy
 export const largestFirst = (a: RankedCluster, b: RankedCluster): number =>
   b.pages.length - a.pages.length || (a.id < b.id ? -1 : Number(a.id > b.id));
 
-export async function rankGroups(
-  reader: Reader,
-  { collection: { key: collection }, scan }: Scope,
-  groups: number[][],
-  importance: Importance | undefined,
-): Promise<RankedCluster[]> {
-  if (groups.length === 0) return [];
-  const choices = await Choices.of(reader, collection);
-  const clusters: RankedCluster[] = [];
+/** What each group says of the hosts and folders that repeat each other. */
+export async function votesOf(members: Members, groups: number[][]): Promise<Vote[][]> {
+  const votes: Vote[][] = [];
   for (const group of groups) {
+    const rows = await members.reader.pageRows(group);
+    const tails = new Set(rows.map(({ id, url }) => (url === null ? id : tailOf(url))));
+    votes.push(tails.size === rows.length ? NO_VOTES : votesIn(await members.of(rows)));
+    await pace();
+  }
+  return votes;
+}
+
+export async function rankGroups(
+  members: Members,
+  groups: number[][],
+  votes: Vote[][],
+  mirrors: Mirrors,
+): Promise<RankedCluster[]> {
+  const { reader, scope, choices } = members;
+  const clusters: RankedCluster[] = [];
+  for (const [i, group] of groups.entries()) {
     const rows = (await reader.pageRows(group)).sort((a, b) => byCodePoint(a.id, b.id));
-    const contenders = rows.map((row) => {
-      const { views = row.views, linkRank = 0 } = importance?.standingOf(row) ?? {};
-      return { ...row, views, linkRank, pin: choices.pinOf(row) };
-    });
-    const { page, ground } = primaryOf(contenders);
+    const pages = await members.of(rows, mirrors);
+    const { page, ground } = primaryOf(pages);
+    const ordered = [page, ...pages.filter((other) => other !== page)];
     clusters.push({
       // From the least id of its pages, so that the same pages give the same cluster id in any database.
       id: md5(rows[0].id).slice(0, 16),
-      pages: [page.key, ...rows.flatMap(({ key }) => (key === page.key ? [] : key))],
+      pages: ordered.map(({ key }) => key),
       name: nameOf(page),
-      views: contenders.reduce((sum, { views }) => sum + (views ?? 0), 0),
-      linkRank: contenders.reduce((sum, { linkRank }) => sum + linkRank, 0),
+      views: pages.reduce((sum, { views }) => sum + (views ?? 0), 0),
+      linkRank: pages.reduce((sum, { linkRank }) => sum + linkRank, 0),
       primaryBy: ground,
       reason: reasonFor(page, ground),
-      isPinned: page.pin !== null,
-      resolvedBy: choices.accepts(rows) ? ['accepted'] : await resolversOf(reader, collection, rows, scan),
-      targets: await targetsOf(reader, collection, rows),
+      resolvedBy: choices.accepts(rows) ? ['accepted'] : await resolversOf(members, ordered, mirrors),
+      targets: await targetsOf(reader, scope.collection.key, rows),
+      votes: votes[i],
     });
     await pace();
   }

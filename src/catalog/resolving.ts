@@ -1,42 +1,50 @@
-import { MOST_ALTERNATES } from '../extract/indexing.js';
-import { areAlternates, remainderOf, type Resolver } from '../match/resolution.js';
-import type { StoredScan } from '../store/scans.js';
-import type { PageRow, Reader } from '../store/store.js';
+import type { Mirrors } from '../match/classes/mirrors.js';
+import { namesOtherPageOfList } from '../match/classes/pagination.js';
+import { RESOLVERS, pointsAway, remainderOf, type Resolver } from '../match/resolution.js';
+import { classifiedIn, isAgainstTags, resolverOf } from './classification.js';
+import type { Members, StoredMember } from './members.js';
 
-/** What resolves a cluster, by all that `scan` has learned; undefined if it is not resolved. */
+/** Why a cluster needs no work, by all that the scope has learned; undefined if it does. The primary comes first. */
 export async function resolversOf(
-  reader: Reader,
-  collection: number,
-  cluster: PageRow[],
-  scan?: StoredScan,
+  members: Members,
+  stored: StoredMember[],
+  mirrors: Mirrors,
 ): Promise<Resolver[] | undefined> {
+  const { scan } = members.scope;
   // A staging site is noindex throughout, which says nothing of what the live site will be.
   const heedsNoindex = scan === undefined || scan.progress.indexable > 0;
-  const remainder = remainderOf(heedsNoindex ? cluster : cluster.map((page) => ({ ...page, noindex: false })));
-  if (remainder === undefined) return undefined;
+  const cluster = heedsNoindex ? stored : stored.map((page) => ({ ...page, noindex: false }));
+  const remainder = remainderOf(cluster);
+  const byUrl = new Map(cluster.map((page) => [page.url, page]));
+  const hidesItems = (page: StoredMember): boolean =>
+    !page.noindex && pointsAway(page) && namesOtherPageOfList(page, byUrl.get(page.canonical));
+  if (remainder === undefined || cluster.some(hidesItems)) return undefined;
   const { pages, outside, by } = remainder;
-  if (outside.length === 0 && pages.length <= 1) return by;
-  if (outside.length === 0) return (await haveAlternates(reader, pages)) ? [...by, 'hreflang'] : undefined;
-  if (outside.length + pages.length > 1) return undefined;
-  if (scan !== undefined && (await reader.scans.url(scan.key, outside[0]))?.outcome === 'gone') return undefined;
-  const target = (await reader.pageRows(await reader.pagesAt(collection, outside[0]))).at(0);
-  if (target === undefined) return by;
-  // Search engines disregard a canonical that names an unrelated page, such as the home page.
-  const members = new Set(cluster.map(({ key }) => key));
-  const isRelated =
-    target.sampled || (await reader.pairsOf(collection, target.key)).some(({ other }) => members.has(other));
-  return isRelated && !(heedsNoindex && target.noindex) ? by : undefined;
+  if (isAgainstTags(cluster) && (cluster[0].pin !== null || pages.length > 0)) return undefined;
+  if (pages.length + outside.length <= 1)
+    return outside.length === 0 || (await takesTheirPlace(members, outside[0], cluster, heedsNoindex)) ? by : undefined;
+  const resolvers = new Set(by.filter((resolver) => resolver !== 'canonical' || outside.length < 2));
+  if (cluster.some((page) => members.lacksContent(page))) resolvers.add('placeholder');
+  for await (const one of classifiedIn(members, cluster, mirrors)) {
+    const resolver = resolverOf(members, one);
+    if (resolver === undefined) return undefined;
+    resolvers.add(resolver);
+  }
+  return RESOLVERS.filter((resolver) => resolvers.has(resolver));
 }
 
-/** Most clusters have no hreflang, and cost one look-up here. */
-async function haveAlternates(reader: Reader, pages: PageRow[]): Promise<boolean> {
-  const others = pages.length - 1;
-  if (others > MOST_ALTERNATES) return false;
-  const versions = [];
-  for (const { key, url } of pages) {
-    const hreflang = await reader.hreflang(key);
-    if (hreflang.length < others) return false;
-    versions.push({ url, hreflang });
-  }
-  return areAlternates(versions);
+/** Search engines disregard a canonical that names a page which is gone, noindex or unrelated, such as the home page. */
+async function takesTheirPlace(
+  { reader, scope: { collection, scan } }: Members,
+  url: string,
+  cluster: StoredMember[],
+  heedsNoindex: boolean,
+): Promise<boolean> {
+  if (scan !== undefined && (await reader.scans.url(scan.key, url))?.outcome === 'gone') return false;
+  const target = (await reader.pageRows(await reader.pagesAt(collection.key, url))).at(0);
+  if (target === undefined) return true;
+  const keys = new Set(cluster.map(({ key }) => key));
+  const isRelated =
+    target.sampled || (await reader.pairsOf(collection.key, target.key)).some(({ other }) => keys.has(other));
+  return isRelated && !(heedsNoindex && target.noindex);
 }

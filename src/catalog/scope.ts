@@ -24,9 +24,10 @@ export async function scopeOf(reader: Reader, name: string, query: ScopeQuery): 
 
 /** For a cache: `key` is equal for the same question, and `state` for as long as its answer holds. */
 export function cacheKeysOf({ collection, settings, scan }: Scope): { key: string; state: string } {
-  const { method, threshold, minSegments, maxWeightDistance } = settings;
+  const { method, threshold, minSegments, maxWeightDistance, preferredFolders, acceptedFolders } = settings;
+  const rule = [method, threshold, minSegments, maxWeightDistance, preferredFolders, acceptedFolders];
   return {
-    key: [collection.epoch, collection.key, scan?.key, method, threshold, minSegments, maxWeightDistance].join(' '),
+    key: JSON.stringify([collection.epoch, collection.key, scan?.key, rule]),
     state: JSON.stringify([collection.revision, scan?.progress.counts]),
   };
 }

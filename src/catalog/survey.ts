@@ -16,9 +16,10 @@ export interface Survey {
   addresses: Map<string, Address>;
   /** Where a URL's known redirects end. */
   destinationOf(url: string): string;
-  standingOf(page: Pick<PageRow, 'url' | 'views'>): Standing;
+  standingOf(page: Pick<PageRow, 'url' | 'views'> & { key?: number }): Standing;
   /** The sites' own URLs that are linked, but were never asked for. Some may be files. */
   unreadLinks: ReadonlySet<string>;
+  importance: Importance;
 }
 
 export async function surveyOf({ graphs }: Catalog, reader: Reader, scope: Scope): Promise<Survey> {
@@ -36,6 +37,7 @@ export async function surveyOf({ graphs }: Catalog, reader: Reader, scope: Scope
     destinationOf: (url) => importance.graph.destinationOf(url),
     standingOf: (page) => importance.standingOf(page),
     unreadLinks: importance.graph.unread,
+    importance,
   };
 }
 

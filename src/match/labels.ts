@@ -45,17 +45,32 @@ const termsIn = (text: string): Set<number> => new Set(text === '' ? [] : termsO
 /** Unlike decodeURIComponent, this takes a malformed escape. */
 const decoded = (part: string): string => [...new URLSearchParams(part)].flat().join(' ');
 
-export function labelsOf({ url, title, headline }: Labelled): Labels {
+function ownLabels({ url, title, headline }: Labelled): {
+  headline: string;
+  titleParts: string[];
+  terms: Set<number>[];
+} {
   const { hostname, pathname } = url === null ? { hostname: '', pathname: '' } : new URL(url);
   const lastPart = pathname.split('/').findLast((part) => part !== '' && !part.startsWith('index.')) ?? '';
   const hostNames = url === null ? [] : hostname.replaceAll('-', '').split('.');
   const isOwn = (label: string): boolean => !hostNames.includes(label.toLowerCase().replace(/\W/g, ''));
-  const ofHeadline = termsIn(headline !== null && isOwn(headline) ? headline : '');
-  const ofSlug = termsIn(decoded(lastPart));
+  const ownHeadline = headline !== null && isOwn(headline) ? headline : '';
+  const [ofHeadline, ofSlug] = [termsIn(ownHeadline), termsIn(decoded(lastPart))];
   // Beside the part of a title that agrees with those, the others name the site or a section.
   const parts = (title ?? '').split(TITLE_SEPARATOR).filter(isOwn);
   const agreeing = (parts.length > 1 ? parts : []).filter((part) =>
     [...termsIn(part)].some((term) => ofHeadline.has(term) || ofSlug.has(term)),
   );
-  return [ofHeadline, termsIn((agreeing.length > 0 ? agreeing : parts).join(' ')), ofSlug];
+  return { headline: ownHeadline, titleParts: agreeing.length > 0 ? agreeing : parts, terms: [ofHeadline, ofSlug] };
+}
+
+/** A page's headline and title, without what names its site. */
+export function headingsOf(page: Labelled): [headline: string, title: string] {
+  const { headline, titleParts } = ownLabels(page);
+  return [headline, titleParts.join(' ')];
+}
+
+export function labelsOf(page: Labelled): Labels {
+  const { titleParts, terms } = ownLabels(page);
+  return [terms[0], termsIn(titleParts.join(' ')), terms[1]];
 }

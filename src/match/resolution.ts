@@ -1,11 +1,12 @@
 // Whether search engines are already told what to do with a cluster, so that at most one of its pages competes.
-import type { Alternate, Indexing } from '../extract/indexing.js';
+import { isHeeded, type Alternate, type Indexing } from '../extract/indexing.js';
 
 export const RESOLVERS = [
   'canonical',
   'noindex',
   'hreflang',
   'accepted',
+  'acceptedFolder',
   'subjects',
   'pagination',
   'placeholder',
@@ -52,12 +53,13 @@ export function remainderOf<Page extends Directed>(cluster: Page[]): Remainder<P
   return { pages: [...pages.values()], outside: [...outside], by };
 }
 
-/** Whether each page names every other as an alternate, and no two are given the same language. */
-export function areAlternates(pages: { url: string | null; hreflang: Alternate[] }[]): boolean {
+/** Whether two pages name each other as alternates in a way that search engines heed, and for different audiences. */
+export function areAlternates(...pages: { url: string | null; alternates: Alternate[] }[]): boolean {
   const codes = new Map(pages.map(({ url }) => [url, new Set<string>()]));
-  for (const { url: own, hreflang } of pages) {
+  for (const { url: own, alternates } of pages) {
     const named = new Set([own]);
-    for (const { lang, url } of hreflang) if (codes.get(url)?.add(lang)) named.add(url);
+    for (const { lang, url } of alternates.filter(isHeeded))
+      if (codes.get(url)?.add(lang.toLowerCase())) named.add(url);
     if (named.size < pages.length) return false;
   }
   // Sites often make each version its own x-default, which does no harm beside a language.

@@ -16,7 +16,7 @@ export const siteKey = (site: string | null): number => (site === null ? 0 : has
 const languageNames = new Intl.DisplayNames('en', { type: 'language', fallback: 'none' });
 
 const LANGUAGE_TAG = /^([a-z]{2})(?:[-_](?:[a-z]{2}|[a-z]{4}|\d{3}))?$/i;
-const VERSION = /^(?:v\d+(?:\.[\dx]+)*|\d+(?:\.[\dx]+)+|latest|stable|current|dev|devel)$/i;
+export const VERSION = /^(?:v\d+(?:\.[\dx]+)*|\d+(?:\.[\dx]+)+|latest|stable|current|dev|devel)$/i;
 
 function isEdition(folder: string): boolean {
   const language = LANGUAGE_TAG.exec(folder)?.[1];

@@ -14,3 +14,10 @@ export function firstWhere<Item>(items: ArrayLike<Item>, passes: (item: Item) =>
   }
   return low;
 }
+
+/** Node 20 lacks `Map.groupBy`. */
+export function groupedBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) appendTo(groups, keyOf(item), item);
+  return groups;
+}

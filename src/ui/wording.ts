@@ -70,7 +70,6 @@ const CAUSES: Record<Cause, string> = {
   variant: 'product variants',
   folder: 'another folder',
   syndication: 'copy on another site',
-  overlap: 'shared text',
   list: 'a list repeats a page',
   pagination: 'pages of a list',
   staging: 'staging site',
@@ -100,7 +99,7 @@ const CONFLICTS: Record<Conflict, string> = {
   disagreement: 'duplicates disagree',
   pagination: 'another page of a list',
   body: 'outside the head',
-  pin: 'the page to keep names another',
+  kept: 'the page to keep names another',
 };
 
 export function headingOf({ kind, cause, conflict }: Finding): string {
@@ -114,6 +113,7 @@ type Resolution = [name: string, meaning: string];
 const UNTAGGED: Partial<Record<string, Resolution>> = {
   accepted: ['accepted as intended', 'These pages are meant to be alike. A new copy opens the cluster again.'],
   acceptedFolder: ['in an accepted folder', 'The copies are in a host or folder that the settings accept.'],
+  acceptedFolder: ['accepted by folder', 'These pages are in a host or folder that is accepted in the settings.'],
   subjects: ['different subjects', 'Pages on different subjects share their wording. Keep each as it is.'],
   pagination: ['pages of one list', 'The pages of a numbered list are alike by nature. Keep each as it is.'],
   placeholder: [

@@ -27,26 +27,24 @@ test.each([
   ['/Guide', 'case', 'redirect'],
   ['http://site.example/guide', 'scheme', 'redirect'],
   ['https://www.site.example/guide', 'host', 'redirect'],
-  ['https://mirror.example/guide', 'host', 'canonical'],
+  ['https://mirror.example/guide', 'syndication', 'noindex'],
   ['/guide/print', 'print', 'canonical'],
   ['/guide?print=1', 'print', 'canonical'],
-  ['/guide/amp/', 'copy', 'canonical'],
-  ['/de/guide', 'copy', 'canonical'],
-  ['/guide-2', 'copy', 'redirect'],
-  ['/', 'copy', 'canonical'],
+  ['/guide/amp/', 'print', 'canonical'],
+  ['/guide.html', 'slash', 'redirect'],
+  ['/guide/page/1/', 'slash', 'redirect'],
+  ['/guide?utm_source=mail', 'parameters', 'canonical'],
+  ['https://blog.site.example/guide', 'copy', 'canonical'],
+  ['/guide-2', 'copy', 'canonical'],
 ])('%s beside /guide has the cause %s and the cure %s', async (url, cause, cure) => {
   const adviser = await storing({ '/guide': KEPT, [url]: PAGE });
   expect(await verdictsOf(adviser)).toEqual([`${cause} ${cure} /guide ${url}`]);
   expect(await redirectsOf(adviser)).toEqual(cure === 'redirect' ? [[url, '/guide']] : []);
 });
 
-test('a variant gets a canonical only if next to nothing is its own', async () => {
-  const variant = (title, own) => html([...TEXT, paragraph(title, own)], { title: `Steel watering can, ${title}` });
-  const adviser = await storing({ '/red': { html: variant('red', 3), views: 1 }, '/green': variant('green', 3) });
-  expect(await verdictsOf(adviser)).toEqual(['copy canonical /red /green']);
-  await adviser.put({ '/green': variant('green', 60) });
-  expect(await verdictsOf(adviser)).toEqual(['copy rewrite /red /green']);
-  expect((await adviser.findings('duplicate'))[0].advice).toMatch(/^These pages share much of their text\./);
+test('a copy with much of its own is not told to give way', async () => {
+  const adviser = await storing({ '/guide': KEPT, '/notes': html([...TEXT, 4, 5]) });
+  expect(await verdictsOf(adviser)).toEqual(['copy rewrite /guide /notes']);
 });
 
 test('pages without a URL, and pages that say next to nothing, are never redirected', async () => {
@@ -56,12 +54,35 @@ test('pages without a URL, and pages that say next to nothing, are never redirec
   expect(await redirectsOf(adviser)).toEqual([]);
 });
 
-test('https is never redirected to http, nor the home page to another', async () => {
-  const adviser = await storing({ 'http://site.example/guide': KEPT, '/guide': PAGE });
-  await adviser.put({ '/start': { html: html([7, 8]), views: 5 }, '/': html([7, 8]) });
-  expect(await verdictsOf(adviser)).toEqual([
-    'copy canonical /start /',
-    'scheme canonical http://site.example/guide /guide',
+test.each([
+  ['http://site.example/guide', '/guide', 'scheme'],
+  ['/index.html', '/', 'slash'],
+])('%s gives way to %s, and even a pin makes no redirect the other way', async (url, plain, cause) => {
+  const adviser = await storing({ [url]: KEPT, [plain]: PAGE });
+  expect(await verdictsOf(adviser)).toEqual([`${cause} redirect ${plain} ${url}`]);
+  await adviser.changeCluster({ primary: new URL(url, SITE).href });
+  expect(await verdictsOf(adviser)).toEqual([`${cause} canonical ${url} ${plain}`]);
+  expect(await redirectsOf(adviser, 'all')).toEqual([]);
+});
+
+test('a pin makes a redirect of a plain copy, and not of a view or a sister', async () => {
+  const titled = (title) => html(TEXT, { title });
+  const [guide, sister] = [titled('Guide to Ayr'), titled('Guide to Bude')];
+  const adviser = await storing({ '/guide': guide, '/guide-2': guide, '/guide?print=1': guide, '/bude': sister });
+  expect(await redirectsOf(adviser)).toEqual([]);
+  await adviser.changeCluster({ primary: `${SITE}/guide` });
+  expect(await redirectsOf(adviser)).toEqual([['/guide-2', '/guide']]);
+});
+
+test('a pin that contradicts the canonical leaves work to do', async () => {
+  const page = html(TEXT, { head: canonical('/guide') });
+  const adviser = await storing({ '/guide': page, '/copy': page });
+  expect(await adviser.findings()).toEqual([]);
+  await adviser.changeCluster({ primary: `${SITE}/copy` });
+  expect((await adviser.call('GET', `${DEFAULT}/clusters`)).items).toMatchObject([{ resolved: false }]);
+  expect(await adviser.findings('canonical-conflict')).toMatchObject([{ conflict: 'kept', urls: ['/copy'] }]);
+  expect(await adviser.findings('duplicate')).toMatchObject([
+    { urls: ['/copy', '/guide'], advice: expect.stringContaining('first make its canonical name itself') },
   ]);
   expect(await redirectsOf(adviser, 'all')).toEqual([]);
 });
@@ -105,10 +126,7 @@ test("a variant's other spelling goes to the variant, and not to the primary", a
     '/green/': variant('green'),
   });
   expect(await redirectsOf(adviser)).toEqual([['/green/', '/green']]);
-  expect(await redirectsOf(adviser, 'all')).toEqual([
-    ['/green', '/red'],
-    ['/green/', '/red'],
-  ]);
+  expect(await redirectsOf(adviser, 'all')).toEqual([['/green/', '/green']]);
 });
 
 test('whatever the tags and traffic, the export is the advice, and no target is redirected or kept out', async () => {
@@ -126,10 +144,10 @@ test('whatever the tags and traffic, the export is the advice, and no target is 
         Object.fromEntries(pages.map(({ head, views, text }, i) => [paths[i], { html: html(text, { head }), views }])),
       );
       const found = await adviser.findings('duplicate');
-      const toFix = found.flatMap(({ urls }) => urls.slice(1));
+      const toFix = found.flatMap(({ pairs }) => pairs.map(({ url }) => url));
       expect(new Set(toFix).size).toBe(toFix.length);
-      const advised = found.flatMap(({ cure, urls: [to, ...others] }) =>
-        cure === 'redirect' ? others.map((from) => [from, to]) : [],
+      const advised = found.flatMap(({ cure, pairs }) =>
+        cure === 'redirect' ? pairs.map(({ url, of }) => [url, of]) : [],
       );
       expect((await redirectsOf(adviser)).sort()).toEqual(advised.sort());
       for (const redirects of [advised, await redirectsOf(adviser, 'all')]) {

@@ -15,11 +15,10 @@ describe('advice that must not harm', () => {
   test.each([
     ['canonical', '/red-shirt', 'Red shirt', '/blue-shirt', 'Blue shirt'],
     ['canonical', '/can', 'Steel can | Shop', '/can-xl', 'Steel can XL | Shop'],
-    ['canonical', '/cart', 'Shop', '/checkout', 'Shop'],
-    ['canonical', '/shirts/', 'Shirts', '/shirts/page/3/', 'Shirts'],
+    ['rewrite', '/shirts/', 'Shirts', '/shirts/page/3/', 'Shirts'],
     ['redirect', '/shirts/', 'Shirts', '/shirts/page/1/', 'Shirts'],
     ['redirect', '/cart', 'Shop', '/cart/', 'Shop'],
-    ['redirect', '/guide', 'A guide', '/old-guide', 'A Guide!'],
+    ['canonical', '/guide', 'A guide', '/old-guide', 'A Guide!'],
   ])('the cure is %s for the text of %s (%s) at %s (%s)', async (cure, kept, title, other, otherTitle) => {
     const adviser = await storing({ [kept]: titled(title, [1, 2], { views: 9 }), [other]: titled(otherTitle, [1, 2]) });
     expect(await summaryOf(adviser, 'duplicate')).toEqual([`${cure} ${kept} ${other}`]);
@@ -29,14 +28,14 @@ describe('advice that must not harm', () => {
   });
 
   test.each([
-    ['/item?id=1', '/item?id=2'],
-    ['/shirts', '/shirts?page=2'],
-  ])('%s is not made the canonical of %s, which has items of its own', async (kept, other) => {
+    ['/item?id=1', '/item?id=2', ['rewrite /item?id=1 /item?id=2']],
+    ['/shirts', '/shirts?page=2', []],
+  ])('%s is not made the canonical of %s, which has items of its own', async (kept, other, found) => {
     const adviser = await storing({
       [kept]: titled('One', [1, 2, 3, 4], { views: 9 }),
       [other]: titled('Two', [1, 2, 3, 5]),
     });
-    expect(await summaryOf(adviser)).toEqual([`rewrite ${kept} ${other}`]);
+    expect(await summaryOf(adviser)).toEqual(found);
     expect(await adviser.call('GET', `${DEFAULT}/redirects?format=nginx&cures=all`)).toContain(' 0 written');
   });
 
@@ -46,7 +45,7 @@ describe('advice that must not harm', () => {
       '/post/': titled('Post', [1, 2]),
     });
     expect(await adviser.findings()).toMatchObject([
-      { urls: ['/post/', '/tag/pears/'], cure: 'rewrite', advice: expect.stringContaining('excerpts') },
+      { urls: ['/post/', '/tag/pears/'], cure: 'rewrite', advice: expect.stringContaining('excerpt') },
     ]);
   });
 });
@@ -63,23 +62,19 @@ describe('a page that is made of two whole pages', () => {
       ),
     );
 
-  test.each([
-    ['/a', ['rewrite /a /mix']],
-    ['/mix', []],
-  ])('is stitched, and its sources are left alone, when %s is the primary', async (primary, duplicates) => {
+  test.each(['/a', '/mix'])('is stitched, and its sources are left alone, when %s is the primary', async (primary) => {
     const adviser = await withMostViews(primary);
     await adviser.log({ '/b': { crawls: 9 } });
     expect((await adviser.urls('stitched')).map(([page, ...sources]) => [page, ...sources.sort()])).toEqual([
       ['/mix', '/a', '/b'],
     ]);
-    expect(await summaryOf(adviser, 'duplicate')).toEqual(duplicates);
+    expect(await summaryOf(adviser, 'duplicate')).toEqual([]);
     expect(await adviser.findings('crawl-waste')).toEqual([]);
   });
 
-  test("does not keep a source's copy from being redirected to that source", async () => {
+  test("does not keep a source's copy from giving way to that source", async () => {
     expect(await summaryOf(await withMostViews('/a', { '/b-copy': [3, 4] }), 'duplicate')).toEqual([
-      'redirect /b /b-copy',
-      'rewrite /a /mix',
+      'canonical /b /b-copy',
     ]);
   });
 });
@@ -111,16 +106,18 @@ describe('canonical-conflict', () => {
     });
   });
 
-  test('copies that each name themselves disagree, and come after their duplicate finding', async () => {
+  test('copies that each name themselves are one finding, which shows that', async () => {
     const adviser = await storing({ '/a': naming([1], '/a'), '/a?x=1': naming([1], '/a?x=1') });
-    expect(await adviser.findings()).toMatchObject([{ kind: 'duplicate' }, { conflict: 'disagreement' }]);
+    expect(await adviser.findings()).toMatchObject([
+      { kind: 'duplicate', pairs: [{ url: '/a?x=1', of: '/a', canonical: '/a?x=1' }] },
+    ]);
     await adviser.put({ '/a?x=1': naming([1], '/a') });
     expect(await adviser.findings()).toEqual([]);
   });
 
   test('the second page of a list must not name the first', async () => {
     const adviser = await storing({ '/shop': html([1]), '/shop?page=2': naming([2], '/shop') });
-    expect(await summaryOf(adviser)).toEqual(['unrelated /shop?page=2']);
+    expect(await summaryOf(adviser)).toEqual(['pagination /shop?page=2']);
   });
 
   test('pages that all name the home page outrank a thin one, though they have lost their link rank', async () => {

@@ -17,7 +17,7 @@ describe('canonical-conflict', () => {
     [['chain: /a > /b,/c'], { '/a': naming([1], '/b'), '/b': naming([1], '/c'), '/c': html([1]) }],
     [['noindex: /a > /b'], { '/a': naming([1], '/b'), '/b': html([1], { head: NOINDEX }) }],
     [['unrelated: /a,/b > /'], { '/a': naming([1], '/'), '/b': naming([2], '/'), '/': html([3]) }],
-    [['disagreement: /a,/b > /x,/y'], { '/a': naming([1], '/x'), '/b': naming([1], '/y') }],
+    [['disagreement: /b > /y,/x'], { '/a': naming([1], '/x'), '/b': naming([1], '/y') }],
     [[], { '/a': naming([1], '/a', '/a') }],
     [[], { '/a': naming([1], 'https://elsewhere.example/a') }],
     [[], { '/shop?sort=price': naming([1], '/shop'), '/shop': html([2]) }],
@@ -87,6 +87,17 @@ describe('thin', () => {
     });
     expect(await adviser.urls('thin')).toEqual([['/stub']]);
   });
+});
+
+test.each([
+  ['/guide/', 'Guide', ['/guide/start', '/guide/end'], ['Start', 'End'], []],
+  ['/hash', 'Chapter 7. Hash', ['/intro', '/use'], ['7.1. Overview', '7.2. Use'], []],
+  ['/hash', 'Chapter 7. Hash', ['/intro', '/use'], ['6.9. Overview', '71.2. Use'], [['/hash']]],
+])('%s, "%s", which links to %j, %j, is thin: %j', async (path, title, links, titles, thin) => {
+  const sections = Object.fromEntries(links.map((link, i) => [link, html([i], { title: titles[i] })]));
+  expect(await (await storing({ ...sections, [path]: html(['Contents.'], { title, links }) })).urls('thin')).toEqual(
+    thin,
+  );
 });
 
 describe('orphan', () => {

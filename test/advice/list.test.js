@@ -2,13 +2,13 @@ import { expect, test } from 'vitest';
 import { DEFAULT } from '../support/service.js';
 import { SITE, html, startAdviser, storing } from './support.js';
 
-const pair = (path, seed, options) => ({ [path]: html([seed], options), [`${path}/`]: html([seed], options) });
+const pair = (path, seed, options) => ({ [path]: html([seed], options), [`${path}-copy`]: html([seed], options) });
 
 test('findings are ranked by link rank, and by traffic once there is some', async () => {
   const adviser = await storing({ ...pair('/a', 1), ...pair('/b', 2), '/c': html([3], { links: ['/b'] }) });
   const order = async () => (await adviser.urls()).map(([first]) => first);
   expect(await order()).toEqual(['/b', '/a']);
-  await adviser.log({ '/a': { views: 70 }, '/a/': { views: 30 }, '/b': { views: 5 } });
+  await adviser.log({ '/a': { views: 70 }, '/a-copy': { views: 30 }, '/b': { views: 5 } });
   expect(await order()).toEqual(['/a', '/b']);
   expect((await adviser.findings()).map(({ views }) => views)).toEqual([100, 5]);
 });
@@ -30,7 +30,9 @@ test('the exports have every finding, and a spreadsheet runs none of their text'
   const adviser = await startAdviser();
   await adviser.store(['=1+1', '@sum;x'].map((id) => ({ id, html: html([1]) })));
   const { items } = await adviser.call('GET', `${DEFAULT}/findings`);
-  expect(await adviser.call('GET', `${DEFAULT}/findings?format=ndjson`)).toBe(`${JSON.stringify(items[0])}\n`);
+  expect(await adviser.call('GET', `${DEFAULT}/findings?format=ndjson`)).toBe(
+    `${JSON.stringify({ ...items[0], omittedPairs: undefined })}\n`,
+  );
   const rows = (await adviser.call('GET', `${DEFAULT}/findings?format=csv`)).split('\r\n');
   expect(rows.map((row) => row.split(',').slice(1, 6).join())).toEqual([
     'kind,url,role,cause,cure',
@@ -41,14 +43,17 @@ test('the exports have every finding, and a spreadsheet runs none of their text'
   expect(await adviser.call('GET', `${DEFAULT}/findings?format=ndjson&kind=thin`)).toBe('');
 });
 
-test('a finding lists 1,000 of its pages, and the redirects have them all', async () => {
+test('a finding lists 1,000 of its pages, and the exports have them all', async () => {
   const adviser = await startAdviser();
   await adviser.store(
     Array.from({ length: 1003 }, (_, i) => ({ url: `${SITE}/p${i}`, text: html([1]).replace(/<.*?>/g, '') })),
   );
-  const [{ urls, omittedUrls }] = await adviser.findings();
-  expect([urls.length, omittedUrls]).toEqual([1000, 3]);
-  expect(await adviser.call('GET', `${DEFAULT}/redirects?format=_redirects`)).toContain('1002 written, 0 left out');
+  const [{ urls, omittedUrls, pairs, omittedPairs }] = await adviser.findings();
+  expect([urls.length, omittedUrls, pairs.length, omittedPairs]).toEqual([1000, 3, 1000, 2]);
+  expect((await adviser.call('GET', `${DEFAULT}/findings?format=csv`)).match(/,fix,/g)).toHaveLength(1002);
+  expect(await adviser.call('GET', `${DEFAULT}/redirects?format=_redirects&cures=all`)).toContain(
+    '1002 written, 0 left out',
+  );
 });
 
 test('calls share one audit until the pages or the settings change', async () => {

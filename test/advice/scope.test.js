@@ -33,8 +33,8 @@ test('the findings of a scan name no page outside it, as a copy, a source or a f
   const adviser = await startAdviser(site.origin);
   const dated = (text) => ({ html: html(text), publishedAt: '2020-01-01' });
   await adviser.put({
-    'https://other.example/a': html([1]),
-    'https://other.example/b': html([2]),
+    'https://other.example/one': html([1]),
+    'https://other.example/two': html([2]),
     'https://other.example/first': dated([3, 13, 23]),
     'https://other.example/second': dated([4, 14, 24]),
     'https://other.example/stub': html(['Soon.']),

@@ -95,3 +95,17 @@ test('a page that others copied from is cleared by its date, or by its subject',
     }),
   ).toEqual([]);
 });
+
+test("a manual's pages share their standard paragraphs, and an article with the same ones has borrowed them", async () => {
+  const outlined = (...seeds) => html(['Synopsis', seeds[0], 'Parameters', seeds[1], 'See also', seeds[2]]);
+  const sources = { '/a': outlined(1, 2, 3), '/b': outlined(4, 5, 6) };
+  expect(await stitchedAmong({ ...sources, '/c': outlined(1, 5, 20) })).toEqual([]);
+  expect(await stitchedAmong({ ...sources, '/c': html([1, 5, 20]) })).toHaveLength(1);
+});
+
+test('pages with like names may fit one wording to each, but not paste it', async () => {
+  const trigger = (language, text) => html(text, { title: `Triggers in ${language}` });
+  const sources = { '/a': trigger('Perl', [1, 2, 3]), '/b': trigger('Tcl', [4, 5, 6]) };
+  expect(await stitchedAmong({ ...sources, '/c': trigger('Lua', [edited(1, 12), edited(4, 12), 20]) })).toEqual([]);
+  expect(await stitchedAmong({ ...sources, '/c': trigger('Lua', [1, 4, 20]) })).toHaveLength(1);
+});

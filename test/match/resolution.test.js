@@ -15,7 +15,7 @@ const clusterOf = (text) =>
       views: null,
       publishedAt: null,
       linkRank: 0,
-      pin: null,
+      ...{ pin: null, preference: 0, lang: 'en', heading: [], isAlternate: false, isMirrored: false, sitePages: 0 },
     };
   });
 
@@ -70,18 +70,22 @@ test('what is left is where each page leads on its own', () => {
   );
 });
 
+const absolute = (name) => name && `https://a.example/page-${name}`;
+const primaryIn = (cluster) =>
+  primaryOf(cluster.map((page) => ({ ...page, url: absolute(page.url), canonical: absolute(page.canonical) })));
+
 test('the one page that is left is the primary', () => {
   fc.assert(
     fc.property(clusters, (cluster) => {
       const pages = remainderOf(cluster)?.pages ?? [];
-      if (pages.length === 1) expect(primaryOf(cluster).page).toBe(pages[0]);
+      if (pages.length === 1) expect(primaryIn(cluster).page.id).toBe(pages[0].id);
     }),
   );
 });
 
 test('a page that others name outranks one with more views', () => {
   const cluster = clusterOf('a! b>d c d').map((page, i) => ({ ...page, views: 10 - i }));
-  expect(primaryOf(cluster)).toMatchObject({ page: { id: 'd' }, ground: 'canonical' });
+  expect(primaryIn(cluster)).toMatchObject({ page: { id: 'd' }, ground: 'canonical' });
 });
 
 test.each([
@@ -90,13 +94,14 @@ test.each([
   [{ a: 'de=b', b: 'x-default=a' }, true],
   [{ a: 'en=a de=b x-default=a', b: 'en=a de=b x-default=b' }, true],
   [{ a: 'en=a de=b', b: 'de=b' }, false],
+  [{ a: 'en_US=a de=b', b: 'en_US=a de=b' }, false],
   [{ a: 'en=a en=b', b: 'en=a en=b' }, false],
   [{ a: 'en=a de=b', b: 'en=b de=a' }, false],
   [{ a: 'de=b fr=c', b: 'en=a', c: 'en=a' }, false],
 ])('%j are alternates: %s', (links, expected) => {
   const pages = Object.entries(links).map(([url, text]) => ({
     url,
-    hreflang: text.split(' ').map((link) => ({ lang: link.split('=')[0], url: link.split('=')[1] })),
+    alternates: text.split(' ').map((link) => ({ lang: link.split('=')[0], url: link.split('=')[1] })),
   }));
-  expect(areAlternates(pages)).toBe(expected);
+  expect(areAlternates(...pages)).toBe(expected);
 });

@@ -1,6 +1,8 @@
 import { nameOf } from '../../catalog/choices.js';
 import { pace } from '../../store/pace.js';
 import { walk } from '../../catalog/walk.js';
+import { namesOtherPageOfList } from '../../match/classes/pagination.js';
+import { namesOwnSpelling } from '../../match/classes/spelling.js';
 import { pointsAway } from '../../match/resolution.js';
 import { shareOf } from '../../match/similarity.js';
 import { siteOf } from '../../match/site.js';
@@ -8,11 +10,8 @@ import type { PageRow } from '../../store/store.js';
 import { counted } from '../../text/figures.js';
 import { appendTo } from '../../text/lists.js';
 import { alternatesOf, competes, type Audit } from '../audit.js';
-import { namesOwnSpelling } from '../cause.js';
 import type { FindingDraft } from '../draft.js';
-import { areOtherPagesOfList } from '../numbered.js';
 import { named, shareInProse } from '../wording.js';
-import { adviceFor } from './duplicate.js';
 
 /** Googlebot looks at any address that it has heard of now and then. */
 const STRAY_VISITS = 2;
@@ -58,11 +57,11 @@ async function allCrawls({ reader: { traffic }, collection }: Audit): Promise<nu
 async function wastesByOriginal(audit: Audit): Promise<Map<PageRow, Waste[]>> {
   const wastes = new Map<PageRow, Waste[]>();
   const alternates = new Map<PageRow, Set<string | null>>();
-  const advised = await advisedOriginals(audit);
   for (const page of audit.pages) {
     await pace();
     const { crawls } = audit.standingOf(page);
-    const original = crawls === 0 ? undefined : competes(page) ? advised.get(page) : originalOf(audit, page);
+    const original =
+      crawls === 0 ? undefined : competes(page) ? advisedOriginalOf(audit, page) : originalOf(audit, page);
     if (original === undefined) continue;
     if (!alternates.has(original)) alternates.set(original, await alternatesOf(audit, original));
     if (!alternates.get(original)?.has(page.url)) appendTo(wastes, original, { page, crawls });
@@ -70,25 +69,23 @@ async function wastesByOriginal(audit: Audit): Promise<Map<PageRow, Waste[]>> {
   return wastes;
 }
 
-/** The page that each duplicate is to give way to, in the clusters that Googlebot visited. */
-async function advisedOriginals(audit: Audit): Promise<Map<PageRow, PageRow>> {
-  const originals = new Map<PageRow, PageRow>();
-  for (const cluster of audit.clusters) {
-    if (audit.rowsOf(cluster.pages).some((page) => audit.standingOf(page).crawls > 0))
-      for (const { page, kept } of await adviceFor(audit, cluster)) originals.set(page, kept);
-    await pace();
-  }
-  return originals;
+/** The page that a duplicate is to give way to. Visits to a page that stays are not wasted. */
+function advisedOriginalOf(audit: Audit, { key }: PageRow): PageRow | undefined {
+  const one = audit.toFix.get(key);
+  return one !== undefined && ['spelling', 'copy', 'mirror'].includes(one.class)
+    ? audit.rowsOf([one.of.key])[0]
+    : undefined;
 }
 
 /** Of a page that does not compete. A sorted or filtered list that names the plain one is a duplicate whatever it shows. */
 function originalOf(audit: Audit, page: PageRow): PageRow | undefined {
   const cluster = audit.clusterOf(page.key);
-  if (cluster?.resolvedBy?.includes('accepted')) return undefined;
+  if (cluster?.resolvedBy?.includes('accepted') || audit.members.isAccepted(page)) return undefined;
   if (cluster !== undefined && cluster.pages[0] !== page.key) return audit.rowsOf([cluster.pages[0]])[0];
-  const { url, canonical } = page;
+  const { canonical } = page;
   const isView = canonical !== null && pointsAway(page) && namesOwnSpelling(page);
-  return isView && !areOtherPagesOfList(url, canonical) ? audit.pageAt(canonical) : undefined;
+  const target = isView ? audit.pageAt(canonical) : undefined;
+  return namesOtherPageOfList(page, target) ? undefined : target;
 }
 
 /** `visits` is the start of a sentence, and `pages` are those visited, the most visited first. */

@@ -8,8 +8,8 @@ import type { PageRow } from '../../store/store.js';
 import { counted } from '../../text/figures.js';
 import { appendTo } from '../../text/lists.js';
 import { withoutTracking } from '../../text/tracking.js';
-import { awaitsCure, competes, mostImportantFirst, type Audit } from '../audit.js';
-import { isHomePage, spellingKey } from '../cause.js';
+import { isJudged, mostImportantFirst, type Audit } from '../audit.js';
+import { isHomePage, spellingKey } from '../../match/classes/spelling.js';
 import type { FindingDraft } from '../draft.js';
 import { commonFolder } from '../folders.js';
 import { isServicePage } from '../service-pages.js';
@@ -87,8 +87,8 @@ async function unlinkedAmong(
 ): Promise<PageRow[]> {
   const unlinked: PageRow[] = [];
   for (const page of pages) {
-    const isUnlinked = audit.standingOf(page).inlinks === 0 && competes(page) && !isServicePage(page.url);
-    if (isUnlinked && !isStart(nameOf(page)) && !awaitsCure(audit, page)) unlinked.push(page);
+    const isUnlinked = audit.standingOf(page).inlinks === 0 && isJudged(audit, page) && !isServicePage(page.url);
+    if (isUnlinked && !isStart(nameOf(page))) unlinked.push(page);
     await pace();
   }
   if (unlinked.length === 0) return [];

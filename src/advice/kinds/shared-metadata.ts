@@ -1,14 +1,15 @@
 // Distinct pages that search results would show under the same words.
 import { pace } from '../../store/pace.js';
 import { summaryOf } from '../../fingerprint/variants.js';
+import { editionOf } from '../../match/classes/edition.js';
+import { listKey } from '../../match/classes/pagination.js';
 import { editionless, siteOf } from '../../match/site.js';
 import type { PageRow } from '../../store/store.js';
 import { counted } from '../../text/figures.js';
 import { appendTo } from '../../text/lists.js';
 import { collapseWhitespace } from '../../text/strings.js';
-import { alternatesOf, competes, mostImportantFirst, primaryKeyOf, type Audit } from '../audit.js';
+import { alternatesOf, isJudged, mostImportantFirst, primaryKeyOf, type Audit } from '../audit.js';
 import type { FindingDraft } from '../draft.js';
-import { numberingOf } from '../numbered.js';
 import { isServicePage } from '../service-pages.js';
 
 type TextOf = (page: PageRow) => Promise<string | undefined>;
@@ -30,7 +31,7 @@ export async function duplicateDescriptions(audit: Audit): Promise<FindingDraft[
 
 async function sharing(audit: Audit, candidates: PageRow[], what: string, textOf: TextOf): Promise<FindingDraft[]> {
   const groups = new Map<string, PageRow[]>();
-  for (const page of candidates.filter((one) => competes(one) && !isServicePage(one.url))) {
+  for (const page of candidates.filter((one) => isJudged(audit, one) && !isServicePage(one.url))) {
     const text = await textOf(page);
     if (text !== undefined) appendTo(groups, `${siteOf(page.url)} ${text.toLowerCase()}`, page);
     await pace();
@@ -51,7 +52,10 @@ async function distinctAmong(audit: Audit, group: PageRow[]): Promise<PageRow[]>
   const represented = new Set<number | string | null>();
   const distinct: PageRow[] = [];
   for (const page of mostImportantFirst(audit, group).sort((a, b) => isPrimary(b) - isPrimary(a))) {
-    const marks = [primaryKeyOf(audit, page.key), ...(page.url === null ? [] : [page.url, seriesOf(page.url)])];
+    const marks = [
+      primaryKeyOf(audit, page.key),
+      ...(page.url === null ? [] : [page.url, editionOf(page.url).key, seriesOf(page.url)]),
+    ];
     if (!marks.some((mark) => represented.has(mark))) distinct.push(page);
     for (const mark of [...marks, ...(await alternatesOf(audit, page))]) represented.add(mark);
     await pace();
@@ -59,4 +63,4 @@ async function distinctAmong(audit: Audit, group: PageRow[]): Promise<PageRow[]>
   return mostImportantFirst(audit, distinct);
 }
 
-const seriesOf = (url: string): string => `series ${editionless(numberingOf(url).list)}`;
+const seriesOf = (url: string): string => `series ${editionless(`https://${listKey(url)}`)}`;

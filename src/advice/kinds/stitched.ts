@@ -7,13 +7,14 @@ import { shareOf } from '../../match/similarity.js';
 import { editionless } from '../../match/site.js';
 import type { View } from '../../match/view.js';
 import type { PageRow } from '../../store/store.js';
-import { awaitsCure, competes, primaryKeyOf, type Audit } from '../audit.js';
+import { competes, primaryKeyOf, type Audit } from '../audit.js';
 import { belongingOf } from '../belonging.js';
-import { spellingKey } from '../cause.js';
+import { spellingKey } from '../../match/classes/spelling.js';
 import type { FindingDraft } from '../draft.js';
 import { Families } from '../families.js';
 import { oncePerAudit } from '../once.js';
 import { liftedIn, patchesOf, type Loan, type Patch } from '../patchwork.js';
+import { withoutSisters, type Lender, type Written } from '../standard-text.js';
 import { ListTest } from '../teasers.js';
 import { named, shareInProse } from '../wording.js';
 
@@ -48,10 +49,10 @@ export const stitchedPages = async (audit: Audit): Promise<FindingDraft[]> => [
 ];
 
 /** The page with the most sources is blamed first. It is then no one's source, and its sources are not blamed. */
-async function blame(audit: Audit): Promise<Map<PageRow, FindingDraft>> {
+async function blame(audit: Audit): Promise<Map<number, FindingDraft>> {
   const families = await Families.of(audit);
   const [blamed, cleared] = [new Set<number>(), new Set<number>()];
-  const drafts = new Map<PageRow, FindingDraft>();
+  const drafts = new Map<number, FindingDraft>();
   for (const { page, loans } of await suspectsOf(audit, families)) {
     const family = families.headOf(page.key);
     if (blamed.has(family) || cleared.has(family)) continue;
@@ -61,7 +62,7 @@ async function blame(audit: Audit): Promise<Map<PageRow, FindingDraft>> {
     if (!isStitched(patches)) continue;
     blamed.add(family);
     for (const { source } of patches) cleared.add(families.headOf(source.key));
-    drafts.set(page, draftOf(page, patches));
+    drafts.set(page.key, draftOf(page, patches));
   }
   return drafts;
 }
@@ -72,11 +73,12 @@ async function suspectsOf(audit: Audit, families: Families): Promise<Suspect[]> 
   const sharing = new Set([...(await audit.reader.sites.overlapping(audit.collection)), ...families.rivals]);
   for (const page of audit.rowsOf([...sharing])) {
     await pace();
-    if (!competes(page) || (awaitsCure(audit, page) && families.headOf(page.key) !== page.key)) continue;
+    const hasAdvice = audit.toFix.has(page.key) && audit.toFix.get(page.key)?.class !== 'overlap';
+    if (!competes(page) || hasAdvice || audit.members.lacksContent(page) || audit.members.isAccepted(page)) continue;
     const text = await ownText(audit, page);
     const lenders = await lendersTo(audit, families, page, text);
     if (lenders.length < 2 || (await lists.isList(page))) continue;
-    const loans = await loansOf(audit, families, text, await lists.sourcesAmong(lenders, page));
+    const loans = await loansOf(audit, families, page, await lists.sourcesAmong(lenders, page));
     const patches = patchesOf(text.words, loans);
     if (isStitched(patches) && !isCopy(audit, page, patches) && !(await isOrigin(audit, page, patches)))
       suspects.push({ page, loans, sources: patches.length, borrowed: totalOf(patches) });
@@ -136,14 +138,19 @@ function areOnePage({ url: a, title }: PageRow, { url: b, title: otherTitle }: P
 const isYounger = (a: PageRow, b: PageRow): boolean =>
   a.publishedAt !== null && b.publishedAt !== null && a.publishedAt > b.publishedAt;
 
-async function loansOf(audit: Audit, families: Families, text: View, sources: PageRow[]): Promise<Loan<PageRow>[]> {
-  const loans: Loan<PageRow>[] = [];
+async function loansOf(audit: Audit, families: Families, page: PageRow, sources: PageRow[]): Promise<Loan<PageRow>[]> {
+  const text = await ownText(audit, page);
+  const withText = async (row: PageRow): Promise<Written> => ({
+    ...row,
+    text: (await audit.texts.of(audit.reader, row)).text,
+  });
+  const loans: (Loan<PageRow> & Lender)[] = [];
   for (const source of sources) {
     const passages = liftedIn(text.words, cover(text.alignable, (await ownText(audit, source)).alignable));
-    loans.push({ source, family: families.headOf(source.key), passages });
+    loans.push({ source, family: families.headOf(source.key), passages, written: await withText(source) });
     await pace();
   }
-  return loans;
+  return withoutSisters(await withText(page), loans).map(({ written: _, ...loan }) => loan);
 }
 
 function draftOf(page: PageRow, patches: Patch<PageRow>[]): FindingDraft {

@@ -1,17 +1,21 @@
-import { nameOf } from '../../catalog/choices.js';
 import { pace } from '../../store/pace.js';
 import { weightedLinks } from '../../extract/references.js';
 import type { Stretch } from '../../fingerprint/stretches.js';
+import { editionOf } from '../../match/classes/edition.js';
+import { siteOf } from '../../match/site.js';
+import { spellingKey } from '../../match/classes/spelling.js';
 import { OWN_WORDS } from '../../match/template-rule.js';
 import { SHORTEST_BLOCK, maskedStretches } from '../../match/template.js';
 import type { PageRow } from '../../store/store.js';
 import { counted } from '../../text/figures.js';
-import { awaitsCure, competes, isList, type Audit } from '../audit.js';
+import { isJudged, isList, type Audit } from '../audit.js';
+import { byCause } from '../causes.js';
 import type { FindingDraft } from '../draft.js';
 import { isServicePage } from '../service-pages.js';
 
 const LEAST_CHAPTERS = 10;
 const MOST_INLINKS_OF_CHAPTER = 8;
+const LEAST_SECTIONS = 2;
 
 /** An article is no thinner because other pages show it too. */
 function ownWordsOf({ words, mask }: PageRow): number {
@@ -23,24 +27,42 @@ function ownWordsOf({ words, mask }: PageRow): number {
 }
 
 export async function thinPages(audit: Audit): Promise<FindingDraft[]> {
-  const drafts: FindingDraft[] = [];
+  const thin: { page: PageRow; words: number }[] = [];
   for (const page of audit.pages) {
     const words = ownWordsOf(page);
-    const isJudged = words < OWN_WORDS && competes(page) && !isServicePage(page.url);
-    if (isJudged && !awaitsCure(audit, page) && !(await isList(audit, page)) && !(await isContents(audit, page)))
-      drafts.push({ key: nameOf(page), pages: [page], advice: thinAdvice(page, words), words });
+    const isShort = words < OWN_WORDS && isJudged(audit, page) && !isServicePage(page.url);
+    if (isShort && !(await isList(audit, page)) && !(await isContents(audit, page))) thin.push({ page, words });
     await pace();
   }
-  return drafts;
+  return byCause(audit, thin, {
+    causeOf: ({ page, words }) => (words === 0 ? `${page.words === 0} ${siteOf(page.url)}` : undefined),
+    targetOf: ({ page }) => (page.url === null ? page.id : editionOf(page.url).key),
+  }).map(([key, groups]) => {
+    const [pages, [{ page, words }]] = [groups.flat().map((one) => one.page), groups[0]];
+    const others = pages.length === 1 ? '' : ` The same holds for ${counted(pages.length - 1, 'more page')}.`;
+    return { key, pages, advice: thinAdvice(page, words) + others, words };
+  });
 }
 
 /** A table of contents may be taken for a menu and left out of the text. A menu's pages are linked from everywhere. */
-async function isContents(audit: Audit, { key }: PageRow): Promise<boolean> {
-  const references = await audit.reader.sites.references(key);
+async function isContents(audit: Audit, page: PageRow): Promise<boolean> {
+  const references = await audit.reader.sites.references(page.key);
   const links = references === undefined ? [] : weightedLinks(references);
-  const targets = new Set(links.flatMap(({ url }) => audit.pageAt(audit.destinationOf(url)) ?? []));
-  const chapters = [...targets].filter((target) => audit.standingOf(target).inlinks <= MOST_INLINKS_OF_CHAPTER);
-  return chapters.length >= LEAST_CHAPTERS;
+  const targets = [...new Set(links.flatMap(({ url }) => audit.pageAt(audit.destinationOf(url)) ?? []))];
+  const chapters = targets.filter((target) => audit.standingOf(target).inlinks <= MOST_INLINKS_OF_CHAPTER);
+  return (
+    chapters.length >= LEAST_CHAPTERS || targets.filter((target) => isSectionOf(target, page)).length >= LEAST_SECTIONS
+  );
+}
+
+/** "68" of "Chapter 68. Indexes", and "N.1" of "N.1. When Color is Used". */
+const numberOf = ({ headline, title }: PageRow): string | undefined =>
+  /^(?:\p{L}+\s)?((?:\d+|[A-Z])(?:\.\d+)*)[.:]?\s/u.exec(headline ?? title ?? '')?.[1];
+
+/** By its address or by its number. */
+function isSectionOf(section: PageRow, chapter: PageRow): boolean {
+  const [path, folder] = [section, chapter].map(({ url }) => spellingKey(url ?? ''));
+  return path.startsWith(`${folder}/`) || numberOf(section)?.startsWith(`${numberOf(chapter)}.`) === true;
 }
 
 function thinAdvice(page: PageRow, words: number): string {

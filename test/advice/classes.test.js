@@ -1,0 +1,304 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { DEFAULT } from '../support/service.js';
+import { paragraph, words } from '../support/texts.js';
+import { SITE, canonical, html, startAdviser, storing } from './support.js';
+
+const TEXT = [1, 2, 3];
+const LESSER = ['duplicate-title', 'duplicate-description'];
+
+const titled = (title, text = TEXT, options = {}) => html(text, { title, ...options });
+
+/** One wording, with the name in each paragraph. */
+const about = (name) => TEXT.map((seed) => words(seed, 60).toSpliced(30, 0, name).join(' '));
+
+const summaryOf = async (adviser) =>
+  (await adviser.findings())
+    .filter(({ kind }) => !LESSER.includes(kind))
+    .map(({ kind, cause, conflict, cure }) => [kind, cause, conflict, cure].filter(Boolean).join(' '));
+
+const statusOf = async (adviser) =>
+  (await adviser.call('GET', `${DEFAULT}/clusters`)).items.map(
+    ({ resolved, resolvedBy }) => resolved && resolvedBy.join(),
+  );
+
+async function redirectsOf(adviser, cures = 'all') {
+  const file = await adviser.call('GET', `${DEFAULT}/redirects?format=nginx&cures=${cures}`);
+  return [...file.replaceAll(`${SITE}/`, '/').matchAll(/= "(.+)"\) \{ return 301 "(.+)"/g)].map((found) =>
+    found.slice(1),
+  );
+}
+
+const setting = (adviser, settings) => adviser.call('PUT', DEFAULT, { settings });
+
+describe('one wording for different subjects', () => {
+  test.each([
+    [
+      'commands',
+      '/commit',
+      titled('COMMIT PREPARED', about('COMMIT')),
+      '/rollback',
+      titled('ROLLBACK PREPARED', about('ROLLBACK')),
+    ],
+    ['trades', '/a', titled('Plumbing', about('plumbing')), '/b', titled('Roofing', about('roofing'))],
+    ['towns in the title alone', '/a', titled('Repairs in Ayr'), '/b', titled('Repairs in Newcastle upon Tyne')],
+    [
+      'towns in the address and the text',
+      '/ayr',
+      titled('Repairs', about('Ayr')),
+      '/bude',
+      titled('Repairs', about('Bude')),
+    ],
+    ['towns in the text alone', '/a?id=1', titled('', about('Crewe')), '/a?id=2', titled('', about('Bude'))],
+    ['towns before a colon', '/ayr', titled('Ayr: kettle repairs'), '/bude', titled('Bude: kettle repairs')],
+    ['capacities', '/a', titled('Drive, 256 GB'), '/b', titled('Drive, 512 GB')],
+    [
+      'doses under one title',
+      '/a',
+      titled('Tablets', [...TEXT, 'Each has 200 mg.']),
+      '/b',
+      titled('Tablets', [...TEXT, 'Each has 400 mg.']),
+    ],
+    ['products', '/p/1', titled('Paring knife'), '/p/2', titled('Bread board')],
+    ['a longer name', '/a', titled('DROP TABLE'), '/b', titled('DROP FOREIGN TABLE', about('foreign'))],
+    ['a sign', '/a', titled('Learn C'), '/b', titled('Learn C++')],
+  ])('two sister pages need no work: %s', async (_, url, page, otherUrl, other) => {
+    const adviser = await storing({ [url]: page, [otherUrl]: other });
+    expect([await summaryOf(adviser), await statusOf(adviser), await redirectsOf(adviser)]).toEqual([
+      [],
+      ['subjects'],
+      [],
+    ]);
+  });
+
+  const TOWNS = ['Ayr', 'Bude', 'Crewe', 'Diss', 'Frome', 'Goole'];
+  const townPages = (count, own = () => []) =>
+    Object.fromEntries(
+      TOWNS.slice(0, count).map((town) => [
+        `/in/${town.toLowerCase()}`,
+        titled(`Repairs in ${town}`, [...about(town), ...own(town)]),
+      ]),
+    );
+
+  test('five are one pattern, which shows the words that differ, until their folder is accepted', async () => {
+    const adviser = await storing(townPages(4));
+    expect(await summaryOf(adviser)).toEqual([]);
+    await adviser.put(townPages(6));
+    const [pattern, ...others] = await adviser.findings();
+    expect([pattern.kind, pattern.cure, pattern.urls.length, others]).toEqual(['pattern', 'rewrite', 6, []]);
+    expect(pattern.advice).toContain('doorway');
+    expect(pattern.differences.flatMap((one) => one.words).sort()).toEqual(TOWNS);
+    expect([await statusOf(adviser), await redirectsOf(adviser)]).toEqual([[false], []]);
+    await setting(adviser, { acceptedFolders: ['/in/'] });
+    expect([await summaryOf(adviser), await statusOf(adviser)]).toEqual([[], ['acceptedFolder']]);
+  });
+
+  test("a sister's own spelling and print view go to that sister", async () => {
+    const pages = townPages(6);
+    const adviser = await storing({
+      ...pages,
+      '/in/goole/': pages['/in/goole'],
+      '/in/diss?print=1': pages['/in/diss'],
+    });
+    expect(await redirectsOf(adviser)).toEqual([
+      ['/in/diss?print=1', '/in/diss'],
+      ['/in/goole/', '/in/goole'],
+    ]);
+    expect((await adviser.urls('pattern'))[0]).toHaveLength(6);
+  });
+});
+
+describe('one subject at several addresses', () => {
+  test.each([
+    ['variant canonical', '/p/shirt-s', 'Linen shirt', '/p/shirt-m', 'Linen shirt', false],
+    ['variant canonical', '/p/101', 'Linen shirt', '/p/102', 'Linen shirt', false],
+    ['variant canonical', '/boot', 'Boot, size 41', '/boot-2', 'Boot, size 42', false],
+    ['variant canonical', '/shirt', 'Linen shirt', '/shirt?variant=7', 'Linen shirt', false],
+    ['parameters canonical', '/pans', 'Pans', '/pans?orderby=price', 'Pans by price', true],
+    ['copy canonical', '/care', 'Kettle care', '/care-2', 'Kettle care (copy)', true],
+    ['copy canonical', '/a/1', 'Blog: Prices fall', '/news/2', 'News: Prices fall', false],
+    ['copy canonical', '/care', 'How we look after our kettles', '/repost', 'Limescale need not be a worry', false],
+    ['copy rewrite', '/about', 'About us', '/our-story', 'Our story', false],
+    ['syndication noindex', '/care', 'Kettle care', 'https://paper.example/a/7', 'Kettle care', false],
+  ])('%s: %s, "%s", and %s, "%s"', async (advice, url, title, other, otherTitle, mayRedirect) => {
+    const adviser = await storing({ [url]: { html: titled(title), views: 9 }, [other]: titled(otherTitle) });
+    expect([await summaryOf(adviser), await adviser.urls('duplicate')]).toEqual([
+      [`duplicate ${advice}`],
+      [[url, other]],
+    ]);
+    expect([await redirectsOf(adviser, 'redirect'), await redirectsOf(adviser)]).toEqual([
+      [],
+      mayRedirect ? [[other, url]] : [],
+    ]);
+  });
+
+  test('one cause on many pages is one finding, whose urls still lead to one page', async () => {
+    const twice = (seed) => [`/a${seed}`, `/a${seed}/`].map((path) => [path, html([seed])]);
+    const adviser = await storing(Object.fromEntries([1, 2, 3, 4].flatMap(twice)));
+    const [{ urls, pairs }, ...others] = await adviser.findings();
+    expect([urls, pairs.length, others]).toEqual([[pairs[0].of, pairs[0].url], 4, []]);
+    expect(await redirectsOf(adviser, 'redirect')).toEqual(pairs.map(({ url, of }) => [url, of]).sort());
+  });
+});
+
+describe('a numbered list', () => {
+  const listPage = (seed, links, head) => titled('Pans', [...TEXT, paragraph(seed, 10), ...links], { head });
+  const NAMED = [
+    '?p=2',
+    '?product-page=2',
+    '?query-3-page=2',
+    '?PAGEN_1=2',
+    '?start=24',
+    '?sort=new&page=2',
+    '/page/2/',
+    '/seite-2',
+  ];
+
+  test.each([
+    ...NAMED.map((end) => [end, []]),
+    ['?n=2', ['<a href="/pans?n=2">2</a>']],
+    ['/2', ['<a rel="next" href="/pans/2">On</a>']],
+  ])('/pans%s needs no work, unless it names the first page', async (end, links) => {
+    const adviser = await storing({ '/pans': listPage('a', links), [`/pans${end}`]: listPage('b', []) });
+    expect([await summaryOf(adviser), await statusOf(adviser), await redirectsOf(adviser)]).toEqual([
+      [],
+      ['pagination'],
+      [],
+    ]);
+    await adviser.put({ [`/pans${end}`]: listPage('b', [], canonical('/pans')) });
+    expect([await summaryOf(adviser), await statusOf(adviser)]).toEqual([['canonical-conflict pagination'], [false]]);
+  });
+
+  test.each(['?page=1', '?start=0', '?per_page=48', '?brand=3'])('/pans%s may name /pans', async (end) => {
+    const pages = {
+      '/pans': listPage('a', ['<a href="/pans?page=2">2</a>']),
+      [`/pans${end}`]: listPage('b', [], canonical('/pans')),
+    };
+    expect(await summaryOf(await storing(pages))).toEqual([]);
+  });
+});
+
+describe('editions', () => {
+  test.each([
+    ['/en-gb/care', '/en-us/care'],
+    ['/uk/care', '/usa/care'],
+    ['/care', '/in/care'],
+    ['/care', '/care?country=ie'],
+    ['https://shop.co.uk/care', 'https://shop.com/care'],
+    ['https://au.site.example/care', '/care'],
+  ])('%s and %s get hreflang, and no canonical or redirect', async (...urls) => {
+    const adviser = await storing(Object.fromEntries(urls.map((url) => [url, titled('Care')])));
+    expect([await summaryOf(adviser), await redirectsOf(adviser)]).toEqual([['hreflang missing'], []]);
+    const head = urls
+      .map((url, i) => `<link rel="alternate" hreflang="en-${['GB', 'US'][i]}" href="${new URL(url, SITE)}">`)
+      .join('');
+    await adviser.put(Object.fromEntries(urls.map((url) => [url, titled('Care', TEXT, { head })])));
+    expect([await summaryOf(adviser), await statusOf(adviser)]).toEqual([[], ['hreflang']]);
+  });
+});
+
+describe('a mirror', () => {
+  const SEEDS = [1, 2, 3, 4, 5];
+  const under = (root, fieldsOf = () => ({})) =>
+    Object.fromEntries(
+      SEEDS.map((seed) => [
+        `${root}a${seed}`,
+        { html: titled(words(seed, 1)[0], [seed]), lang: 'en', ...fieldsOf(seed) },
+      ]),
+    );
+  const keptIn = async (adviser) =>
+    new Set(
+      (await adviser.call('GET', `${DEFAULT}/clusters`)).items.map(({ primary }) =>
+        primary.replace(SITE, '').replace(/a\d$/, ''),
+      ),
+    );
+
+  test.each([
+    ['/', 'https://uat.site.example/', 'staging noindex'],
+    ['/', '/staging/', 'staging noindex'],
+    ['/shop/', '/shop-old/', 'backup noindex'],
+    ['/en/', '/de/', 'untranslated rewrite'],
+    ['/en/', '/sv/', 'untranslated rewrite'],
+    ['/docs/latest/', '/docs/v1/', 'release canonical'],
+  ])('of %s at %s is one finding, though it has the visitors: %s', async (original, root, advice) => {
+    const adviser = await storing({ ...under(original), ...under(root, () => ({ views: 50 })) });
+    expect([await summaryOf(adviser), await keptIn(adviser), await redirectsOf(adviser)]).toEqual([
+      [`mirror ${advice}`],
+      new Set([original]),
+      [],
+    ]);
+    expect(await adviser.findings()).toMatchObject([
+      { folders: [root], originalFolder: original, urls: { length: 5 } },
+    ]);
+  });
+
+  test('has one direction, which its traffic turns as a whole, and then a preference', async () => {
+    const adviser = await storing({
+      ...under('/shop/', (seed) => ({ views: seed === 1 ? 0 : 10 })),
+      ...under('/store/', (seed) => ({ views: seed === 1 ? 20 : 0 })),
+    });
+    expect([await summaryOf(adviser), await keptIn(adviser)]).toEqual([
+      ['mirror folder canonical'],
+      new Set(['/shop/']),
+    ]);
+    await adviser.put({ '/store/a1': under('/store/', () => ({ views: 90 }))['/store/a1'] });
+    expect(await keptIn(adviser)).toEqual(new Set(['/store/']));
+    await setting(adviser, { preferredFolders: ['site.example/shop'] });
+    expect(await keptIn(adviser)).toEqual(new Set(['/shop/']));
+    expect(await adviser.findings()).toMatchObject([{ folders: ['/store/'] }]);
+    await setting(adviser, { acceptedFolders: ['/store/'] });
+    expect([await adviser.findings(), new Set(await statusOf(adviser))]).toEqual([[], new Set(['acceptedFolder'])]);
+  });
+
+  test('live pages whose canonicals name staging are at fault', async () => {
+    const naming = (seed) => ({ html: html([seed], { head: canonical(`https://dev.site.example/a${seed}`) }) });
+    const adviser = await storing({ ...under('/', naming), ...under('https://dev.site.example/', naming) });
+    expect((await summaryOf(adviser)).sort()).toEqual(['canonical-conflict kept', 'mirror staging noindex']);
+  });
+
+  test('is not a folder for each town', async () => {
+    const ofTown = (town) => under(`/${town}/`, (seed) => ({ html: titled(`${words(seed, 1)} in ${town}`, [seed]) }));
+    expect(await summaryOf(await storing({ ...ofTown('ayr'), ...ofTown('bude') }))).toEqual([]);
+  });
+});
+
+test('whatever the pages, no redirect changes the subject, and every pair that is listed is a duplicate', async () => {
+  const paths = [
+    '/a',
+    '/a/',
+    '/a?x=1',
+    '/a?page=2',
+    '/b',
+    '/b?print=1',
+    '/c',
+    '/d',
+    '/e',
+    '/de/a',
+    'https://dev.site.example/a',
+  ];
+  const page = fc.record({
+    town: fc.constantFrom('Ayr', 'Ayr', 'Bude', 'Crewe'),
+    text: fc.constantFrom([1, 2, 3], [1, 2, 3], [1, 2, 4], [1, 4, 5]),
+    views: fc.nat(9),
+  });
+  const adviser = await startAdviser();
+  await fc.assert(
+    fc.asyncProperty(fc.tuple(...paths.map(() => page)), async (pages) => {
+      const byPath = Object.fromEntries(
+        pages.map((one, i) => [paths[i], { ...one, html: titled(`Repairs in ${one.town}`, one.text) }]),
+      );
+      await adviser.put(
+        Object.fromEntries(Object.entries(byPath).map(([path, { html, views }]) => [path, { html, views }])),
+      );
+      for (const [from, to] of await redirectsOf(adviser)) expect(byPath[from].town).toBe(byPath[to].town);
+      for (const { url, of } of (await adviser.findings()).flatMap(({ pairs = [] }) => pairs)) {
+        const { matches } = await adviser.call(
+          'GET',
+          `${DEFAULT}/pages/${encodeURIComponent(new URL(url, SITE).href)}/matches`,
+        );
+        expect(matches.find((match) => match.url === new URL(of, SITE).href).duplicate).toBe(true);
+      }
+    }),
+    { numRuns: 20 },
+  );
+});
