@@ -113,7 +113,6 @@ type Resolution = [name: string, meaning: string];
 const UNTAGGED: Partial<Record<string, Resolution>> = {
   accepted: ['accepted as intended', 'These pages are meant to be alike. A new copy opens the cluster again.'],
   acceptedFolder: ['in an accepted folder', 'The copies are in a host or folder that the settings accept.'],
-  acceptedFolder: ['accepted by folder', 'These pages are in a host or folder that is accepted in the settings.'],
   subjects: ['different subjects', 'Pages on different subjects share their wording. Keep each as it is.'],
   pagination: ['pages of one list', 'The pages of a numbered list are alike by nature. Keep each as it is.'],
   placeholder: [

@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { DEFAULT } from '../support/service.js';
-import { paragraph } from '../support/texts.js';
 import { NOINDEX, SITE, canonical, html, startAdviser, storing } from './support.js';
 
 const TEXT = [1, 2, 3];
