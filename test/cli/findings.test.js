@@ -52,10 +52,13 @@ test('a robots.txt below the root does not count', async () => {
 test('redirects writes the rules, and none for the spellings that a folder only may have', async () => {
   const { cwd, pageprint } = folderOf({ 'a.html': html([1]), 'old-a.html': html([1]) });
   await pageprint(SCAN);
-  const { stdout } = await pageprint('redirects --format _redirects');
+  const { stdout } = await pageprint('redirects --format _redirects --cures all');
   expect(stdout.split('\n').filter((line) => line.startsWith('/'))).toEqual(['/old-a.html /a.html 301!']);
-  await pageprint('redirects --format netlify -o _redirects');
+  await pageprint('redirects --format netlify --cures all -o _redirects');
   expect(readFileSync(join(cwd, '_redirects'), 'utf8')).toBe(stdout);
+  await pageprint('pin https://site.example/old-a.html');
+  expect((await pageprint('redirects --format wordpress -o r.csv')).stderr).toContain('1 written, 0 left out. r.csv');
+  expect(readFileSync(join(cwd, 'r.csv'), 'utf8')).toContain('\r\n"/a.html","/old-a.html",0,301\r\n');
   expect(await pageprint('redirects')).toMatchObject({ code: 2, stderr: expect.stringContaining('--format') });
 });
 

@@ -140,7 +140,7 @@ describe.each([
   test('answers as the findings of a scan advise', async () => {
     const site = await startListedSite({
       ...Object.fromEntries(['/guide', '/guide/', '/Guide', '/guide?sort=1'].map((path) => [path, pageOf(1)])),
-      ...Object.fromEntries(['/caf%C3%A9', '/archive/caf%C3%A9%20(2)'].map((path) => [path, pageOf(2)])),
+      ...Object.fromEntries(['/caf%C3%A9%20(2)', '/caf%C3%A9%20(2)/', '/copy'].map((path) => [path, pageOf(2)])),
       '/alone': pageOf(3),
       '/moved': redirect('/Guide'),
     });
@@ -149,11 +149,11 @@ describe.each([
     const { items } = await service.call('GET', `${DEFAULT}/findings?kind=duplicate`);
     const advised = items
       .filter(({ cure }) => cure === 'redirect')
-      .flatMap(({ urls: [to, ...others] }) => others.map((from) => ({ from, to })));
+      .flatMap(({ pairs }) => pairs.map(({ url, of }) => ({ from: url, to: of })));
     expect(advised).toHaveLength(3);
     const file = await service.call('GET', `${DEFAULT}/redirects?format=${format}`);
     expect(file).toContain(`your own redirect of ${site.origin}/moved at ${site.origin}/guide `);
-    const untouched = ['/guide?sort=1', '/alone', '/moved'].map((path) => site.origin + path);
+    const untouched = ['/guide?sort=1', '/copy', '/alone', '/moved'].map((path) => site.origin + path);
     await expectObeyed(await serve(configure, file), advised, untouched);
   });
 
