@@ -110,7 +110,7 @@ export function headingOf({ kind, cause, conflict }: Finding): string {
 type Resolution = [name: string, meaning: string];
 
 /** The reasons why a cluster needs no work, though no page of it has yielded to another. */
-const UNTAGGED: Partial<Record<string, Resolution>> = {
+const UNTAGGED: Partial<Record<Cluster['resolvedBy'][number], Resolution>> = {
   accepted: ['accepted as intended', 'These pages are meant to be alike. A new copy opens the cluster again.'],
   acceptedFolder: ['in an accepted folder', 'The copies are in a host or folder that the settings accept.'],
   subjects: ['different subjects', 'Pages on different subjects share their wording. Keep each as it is.'],
