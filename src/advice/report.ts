@@ -9,27 +9,33 @@ import { canonicalConflicts } from './kinds/canonical-conflict.js';
 import { crawlWaste } from './kinds/crawl-waste.js';
 import { duplicates } from './kinds/duplicate.js';
 import { unlinkedEditions } from './kinds/editions.js';
+import { hreflangFaults } from './kinds/hreflang.js';
 import { mirrors } from './kinds/mirror.js';
 import { orphans } from './kinds/orphan.js';
 import { patterns } from './kinds/pattern.js';
+import { placeholders } from './kinds/placeholder.js';
 import { duplicateDescriptions, duplicateTitles } from './kinds/shared-metadata.js';
-import { oversizedPages } from './kinds/size.js';
+import { pagesOver15Mb, pagesOver2Mb } from './kinds/size.js';
+import { soft404s } from './kinds/soft-404.js';
 import { stitchedPages } from './kinds/stitched.js';
 import { thinPages } from './kinds/thin.js';
 import { findingOf, rankOf } from './ranking.js';
 
-const FINDERS: Partial<Record<FindingKind, (audit: Audit) => Promise<FindingDraft[]>>> = {
+const FINDERS: Record<FindingKind, (audit: Audit) => Promise<FindingDraft[]>> = {
   duplicate: duplicates,
   mirror: mirrors,
   pattern: patterns,
-  hreflang: async (audit) => unlinkedEditions(audit),
   stitched: stitchedPages,
   'canonical-conflict': canonicalConflicts,
+  hreflang: async (audit) => [...unlinkedEditions(audit), ...(await hreflangFaults(audit))],
+  'soft-404': soft404s,
+  placeholder: placeholders,
   'duplicate-title': duplicateTitles,
   'duplicate-description': duplicateDescriptions,
   thin: thinPages,
   orphan: orphans,
-  'over-15mb': oversizedPages,
+  'over-2mb': pagesOver2Mb,
+  'over-15mb': pagesOver15Mb,
   'blocked-resource': blockedResources,
   'crawl-waste': crawlWaste,
 };
@@ -48,7 +54,7 @@ export async function reportOf(audit: Audit): Promise<Report> {
   const ranked: Ranked[] = [];
   const counts = {} as Report['counts'];
   for (const kind of FINDING_KINDS) {
-    const drafts = (await FINDERS[kind]?.(audit)) ?? [];
+    const drafts = await FINDERS[kind](audit);
     counts[kind] = drafts.length;
     for (const draft of drafts) {
       const finding = findingOf(audit, kind, draft);

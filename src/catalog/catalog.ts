@@ -4,6 +4,7 @@ import type { Analyst } from './analyst.js';
 import type { Annex } from './annex.js';
 import { Background } from './background.js';
 import { ClusterCache } from './clustering.js';
+import { expireSome } from './expiry.js';
 import { LinkGraphCache } from './link-graph.js';
 import { outdateOldVersions, rederiveSome } from './rederive.js';
 import { TextCache } from './text-cache.js';
@@ -15,7 +16,7 @@ export interface Catalog {
   texts: TextCache;
   graphs: LinkGraphCache;
   clusters: ClusterCache;
-  /** Derives stale pages again. Whoever opens the catalog starts it, or finishes its work before closing. */
+  /** Derives stale pages again, and marks expired ones. Whoever opens the catalog starts it, or finishes its work before closing. */
   background: Background;
   /** Takes the jobs on very long pages off this thread. */
   annex?: Annex;
@@ -31,12 +32,13 @@ export async function openCatalog(store: Store, analyst: Analyst, annex?: Annex)
     );
   }
   await outdateOldVersions(store);
+  while (await expireSome(store));
   return { ...catalogOn(store, analyst), annex };
 }
 
 /** For a store that a catalog has been opened on before. */
 export function catalogOn(store: Store, analyst: Analyst): Catalog {
-  const background = new Background(() => rederiveSome(catalog));
+  const background = new Background(async () => (await expireSome(store)) || rederiveSome(catalog));
   const [graphs, texts] = [new LinkGraphCache(), new TextCache()];
   const catalog: Catalog = {
     store,

@@ -3,6 +3,7 @@
 import type { Analysed } from '../fingerprint/analysis.js';
 import type { Sentence } from '../fingerprint/sentences.js';
 import type { PackedTexts } from '../store/packing.js';
+import { hasExpired } from './expiry.js';
 
 /** An analysed page with all that storing it takes, so that the thread which writes has the least to do. */
 export interface PreparedPage extends Omit<Analysed, 'leanHtml'> {
@@ -97,6 +98,7 @@ export function* unwrap({ described, texts, bytes }: Parcel): Generator<Prepared
   for (const [i, json] of described.entries()) {
     const { analysis, references, published, digest, vocabulary } = JSON.parse(json) as Described;
     analysis.text = texts[i];
+    analysis.noindex ||= hasExpired(analysis);
     const [shingles, sentenceKeys, sentences] = [lists.numbers(), lists.numbers(), sentencesIn(lists.numbers())];
     const [hashes, text, html] = [lists.bytes(), lists.bytes(), lists.bytes()];
     // A copy, since the text cache may keep it for long.

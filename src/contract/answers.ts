@@ -16,7 +16,11 @@ const template = stretches.describe("Where the page's `text` is template, in UTF
 
 const indexing = {
   canonical: z.string().nullable().describe('The URL that it names as canonical; null for none, or for several.'),
-  noindex: z.boolean().describe('Whether a robots meta tag or `X-Robots-Tag` keeps it out of search results.'),
+  noindex: z
+    .boolean()
+    .describe(
+      'Whether a robots meta tag or `X-Robots-Tag` keeps it out of search results, also by an `unavailable_after` that has passed.',
+    ),
 };
 
 const resolved = z

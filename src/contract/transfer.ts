@@ -32,7 +32,7 @@ const alternates = z.array(z.object({ lang: z.string(), url: z.string(), inBody:
 const markup = z
   .object({
     ...{ bodyCanonical: url, pager: z.array(url), unavailableAfter: z.iso.datetime() },
-    ...{ password: z.literal(true), challenge: z.literal(true), mount: z.literal(true) },
+    ...{ password: z.literal(true), challenge: z.literal(true), maintenance: z.literal(true), mount: z.literal(true) },
     ...{ bytes: count, cut: z.array(z.enum(CUTS)) },
   })
   .partial();
@@ -93,6 +93,17 @@ export const CONTENT_RECORDS = [
   record('address', {
     ...{ url, listedBy: z.string().nullable() },
     ...{ outcome: z.enum(OUTCOMES), redirectsTo: z.string().nullable() },
+  }),
+  record('alternates', { url, alternates: alternates.describe('Those that a sitemap gives an earlier `address`.') }),
+  record('probe', {
+    ...{ origin: z.string(), fetchedAt: time },
+    page: z
+      .object({
+        ...{ url, title: z.string().nullable(), headline: z.string().nullable() },
+        ...{ words: count, vocabulary: z.string(), canonical: url.nullable() },
+      })
+      .nullable()
+      .describe('What the origin gave for an address that cannot exist.'),
   }),
   record('robots', { origin: z.string(), base64: z.base64(), fetchedAt: time }),
   record('fetch', {

@@ -5,6 +5,7 @@ import { Problem } from '../contract/problem.js';
 import { isUnfinished } from '../contract/scan.js';
 import { Pool } from '../store/pool.js';
 import type { StoredScan } from '../store/scans.js';
+import { Folder } from './fetch/folder.js';
 import { HostGates } from './fetch/host-gate.js';
 import { PoliteTransport } from './fetch/polite.js';
 import type { Transport } from './fetch/transport.js';
@@ -99,7 +100,8 @@ export class Scanner {
     const polite = new PoliteTransport(course.transport, this.#gates, { concurrency: job.plan.concurrency });
     const renewal = keepHolding(job, (error) => halt.abort(error));
     try {
-      await course.run(job, { fetcher: new Fetcher(job, polite, credentials, signal), share: this.#share, signal });
+      const fetcher = new Fetcher(job, polite, credentials, signal);
+      await course.run(job, { fetcher, share: this.#share, signal, isFolder: course.transport instanceof Folder });
     } catch (thrown) {
       // The first reason counts: what follows an abort is only its echo.
       halt.abort(thrown);

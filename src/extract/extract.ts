@@ -7,11 +7,11 @@ import { rangesOf, type TextRange } from './doubt.js';
 import { explainBlocks, explainLines, type ExplainedBlock } from './explain.js';
 import type { IndexingTags } from './indexing.js';
 import { judgeBlocks } from './main-text.js';
-import type { MarkupReader } from './markup.js';
 import type { Metadata } from './metadata.js';
 import { decodeModel } from './model/model.js';
 import { TRAINED } from './model/trained.js';
 import { outlineOf, type Outline } from './outline.js';
+import type { PagerLink } from './pager.js';
 import { linkShareOf } from './prose.js';
 import { isKept } from './reasons.js';
 import { weighed, type WrittenReferences } from './references.js';
@@ -40,7 +40,7 @@ export interface Extraction extends Metadata {
   leanHtml?: string;
   indexingTags?: IndexingTags;
   references?: WrittenReferences;
-  markup?: MarkupReader;
+  pager?: PagerLink[];
   size: Size | undefined;
 }
 
@@ -86,7 +86,7 @@ function readHtml(content: string, html: string, selection: Selection | undefine
     leanHtml: outline.leanHtml,
     indexingTags: outline.indexingTags,
     references: weighed(outline.references, judgement.reasons),
-    markup: outline.markup,
+    pager: outline.pager,
     size: sizeOf(content, (start) => missingFrom(start, shown, judgement.reasons, selection)),
   };
 }

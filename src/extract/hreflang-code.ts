@@ -32,3 +32,30 @@ export function isValidCode(written: string): boolean {
   if (!script) valid.add(code);
   return true;
 }
+
+/** The code that was evidently meant by one that is not valid. */
+export function suggestedCode(written: string): string | undefined {
+  const parts = written.toLowerCase().split(/[-_ ]+/);
+  if (parts.at(-1) === 'default') return 'x-default';
+  const [first, last] = [parts[0], parts[parts.length - 1]];
+  const guesses = [
+    () => localeOf(parts.join('-')),
+    () => localeOf(parts.slice(0, 2).join('-')),
+    () => localeOf(parts.toReversed().join('-')),
+    // A region that Google does not take, such as 419, leaves the language.
+    () => localeOf(first),
+    // A country in the place of its language, as in "us" and "jp-JP".
+    () => localeOf(`${new Intl.Locale(`und-${first}`).maximize().language}-${last}`, isRegion(first)),
+  ];
+  for (const guess of guesses) {
+    try {
+      const code = guess();
+      if (isValidCode(code)) return code;
+    } catch {
+      // It is not even well-formed.
+    }
+  }
+  return undefined;
+}
+
+const localeOf = (tag: string, isPlausible = true): string => (isPlausible ? new Intl.Locale(tag).baseName : '');

@@ -1,5 +1,5 @@
 import type { Attributes } from './attributes.js';
-import { saysNoindex } from './indexing-robots.js';
+import { expiriesIn, saysNoindex } from './indexing-robots.js';
 import { MOST_ALTERNATES, indexingLink, type IndexingTags } from './indexing.js';
 import type { Tag } from './tags.js';
 
@@ -11,7 +11,7 @@ const OUTSIDE_TEMPLATES = 1 << 29;
 
 /** Follows a page's parse for its canonical, hreflang, base and robots tags. */
 export class IndexingReader {
-  readonly tags: IndexingTags = { base: undefined, links: [], noindex: false };
+  readonly tags: IndexingTags = { base: undefined, links: [], noindex: false, unavailableAfter: undefined };
   readonly #counts = { canonical: 0, alternate: 0 };
   #isInHead = true;
   #depth = 0;
@@ -42,7 +42,10 @@ export class IndexingReader {
   /** Google obeys these in the body too. */
   #noteRobots(meta: Attributes): void {
     const name = meta.get('name')?.trim().toLowerCase();
-    if (name === 'robots' || name === 'googlebot') this.tags.noindex ||= saysNoindex(meta.get('content') ?? '');
+    if (name !== 'robots' && name !== 'googlebot') return;
+    const rules = meta.get('content') ?? '';
+    this.tags.noindex ||= saysNoindex(rules);
+    this.tags.unavailableAfter = [this.tags.unavailableAfter, ...expiriesIn(rules)].sort()[0];
   }
 
   #noteLink(attributes: Attributes): void {

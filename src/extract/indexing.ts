@@ -2,7 +2,7 @@ import { firstCharacters } from '../text/strings.js';
 import { LONGEST_URL, normaliseUrl } from '../text/url.js';
 import { isValidCode } from './hreflang-code.js';
 import { parseLinkHeader } from './indexing-link-header.js';
-import { headerSaysNoindex } from './indexing-robots.js';
+import { expiriesIn, rulesForGoogle, saysNoindex } from './indexing-robots.js';
 
 export const MOST_ALTERNATES = 300;
 
@@ -57,6 +57,7 @@ export interface IndexingTags {
   base?: string;
   links: IndexingLink[];
   noindex: boolean;
+  unavailableAfter?: string;
 }
 
 /** What a `<link>` or a link of the header means for indexing, if anything. */
@@ -82,7 +83,7 @@ export function indexingOf(tags: IndexingTags | undefined, url?: string, headers
   const canonicals = canonicalsOf(tags, url, headers);
   return {
     canonical: canonicals.length === 1 ? canonicals[0] : null,
-    noindex: tags?.noindex === true || (headers.robotsTag ?? []).some(headerSaysNoindex),
+    noindex: tags?.noindex === true || (headers.robotsTag ?? []).map(rulesForGoogle).some(saysNoindex),
     hreflang: distinctAlternates(alternates),
   };
 }
@@ -94,6 +95,12 @@ export function canonicalsOf(tags: IndexingTags | undefined, url?: string, heade
     ...new Set(resolved(own, url, headers).flatMap(({ lang, url: target }) => (lang === undefined ? target : []))),
   ];
 }
+
+/** The earliest instant at which the page asks to leave search results. */
+export const expiryOf = (
+  tags: IndexingTags | undefined,
+  { robotsTag = [] }: IndexingHeaders = {},
+): string | undefined => [tags?.unavailableAfter, ...robotsTag.map(rulesForGoogle).flatMap(expiriesIn)].sort()[0];
 
 /** The first canonical link outside the head. */
 export function bodyCanonicalOf(tags: IndexingTags | undefined, url?: string): string | undefined {

@@ -5,9 +5,9 @@ import { isHidden } from './hints.js';
 import { IndexingReader } from './indexing-tags.js';
 import type { IndexingTags } from './indexing.js';
 import { Line, tidy, type Block } from './line.js';
-import { MarkupReader } from './markup.js';
 import { noteMetadata, noteOpenGraph, type Metadata, type OpenGraph } from './metadata.js';
 import { NameReader, UNNAMED } from './naming.js';
+import { PagerReader, type PagerLink } from './pager.js';
 import type { HtmlHandler } from './parse.js';
 import type { BlockReason } from './reasons.js';
 import { ReferenceReader } from './references.js';
@@ -30,7 +30,7 @@ export interface Outline {
   openGraph: OpenGraph;
   indexingTags: IndexingTags;
   references: ReferenceReader;
-  markup: MarkupReader;
+  pager: PagerLink[];
   containers: Container[];
   blocks: Block[];
   setAside: SetAside[];
@@ -74,7 +74,7 @@ class OutlineReader implements HtmlHandler {
   readonly #openGraph: OpenGraph = { type: undefined, title: undefined, isDated: false };
   readonly #indexing = new IndexingReader();
   readonly #references = new ReferenceReader();
-  readonly #markup = new MarkupReader();
+  readonly #pager = new PagerReader();
   readonly #elements = [new Element(knownTag('body'), NO_ATTRIBUTES, -1, false)];
   readonly #names = new NameReader();
   readonly #line = new Line();
@@ -106,7 +106,7 @@ class OutlineReader implements HtmlHandler {
     if (tag.name === 'meta') noteOpenGraph(this.#openGraph, attributes);
     this.#indexing.open(tag, attributes);
     this.#references.open(tag.name, attributes, this.#blocks.length);
-    this.#markup.open(tag, attributes);
+    this.#pager.open(tag.name, attributes);
     this.#selection?.open(tag, attributes);
     this.#isInScript = tag.name === 'script';
     this.#effects.push(this.#isSkipping ? 0 : this.#enter(tag, attributes));
@@ -115,7 +115,7 @@ class OutlineReader implements HtmlHandler {
   close(): void {
     this.#isInScript = false;
     this.#indexing.close();
-    this.#markup.close();
+    this.#pager.close();
     this.#selection?.close();
     this.#undo(this.#effects.pop() ?? 0);
   }
@@ -147,7 +147,7 @@ class OutlineReader implements HtmlHandler {
     if (this.#isInScript) this.#jsonLd.push(text);
     if (this.#title !== undefined) this.#title += text;
     if (this.#isSkipping) return;
-    this.#markup.text(text);
+    this.#pager.text(text);
     if (this.#selection === undefined || !this.#setsAside(this.#selection, text)) this.#line.add(text);
   }
 
@@ -167,7 +167,7 @@ class OutlineReader implements HtmlHandler {
       openGraph: this.#openGraph,
       indexingTags: this.#indexing.tags,
       references: this.#references,
-      markup: this.#markup,
+      pager: this.#pager.links,
       containers,
       blocks: this.#blocks,
       setAside: this.#setAside.map((aside) => ({ ...aside, text: tidy(aside.text) })).filter(({ text }) => text !== ''),

@@ -4,13 +4,16 @@ import {
   baseOf,
   bodyCanonicalOf,
   canonicalsOf,
+  expiryOf,
   indexingOf,
   type Indexing,
   type IndexingHeaders,
 } from '../extract/indexing.js';
 import type { Markup } from '../extract/markup.js';
 import { LONGEST_TITLE } from '../extract/metadata.js';
+import { pagerOf } from '../extract/pager.js';
 import { referencesOf, type References } from '../extract/references.js';
+import { signsOf } from '../extract/signs.js';
 import { UNKNOWN_LANGUAGE, languageOf } from '../text/language-tag.js';
 import { detectLanguage } from '../text/language.js';
 import { withScratch } from '../text/scratch.js';
@@ -117,6 +120,15 @@ function analysed(source: Source, derivation: Derivation): Analysed {
   const { canonical, noindex, hreflang } = indexingOf(indexingTags, url, headers);
   const [base, canonicals] = [baseOf(indexingTags, url), canonicalsOf(indexingTags, url, headers)];
   const bodyCanonical = canonicals.length === 0 ? bodyCanonicalOf(indexingTags, url) : undefined;
+  const pager = base === undefined ? [] : pagerOf(page.pager ?? [], url ?? base, base);
+  const unavailableAfter = expiryOf(indexingTags, headers);
+  const markup = {
+    ...signsOf(leanHtml, title, text, words.hashes.length),
+    ...page.size,
+    ...(bodyCanonical && { bodyCanonical }),
+    ...(pager.length > 0 && { pager }),
+    ...(unavailableAfter && { unavailableAfter }),
+  };
   const analysis = {
     title: title === undefined ? null : firstCharacters(title, LONGEST_TITLE),
     headline: headline === undefined ? null : firstCharacters(headline, LONGEST_HEADLINE),
@@ -127,11 +139,7 @@ function analysed(source: Source, derivation: Derivation): Analysed {
     canonical,
     noindex,
     hreflang,
-    markup: {
-      ...page.markup?.markup(words.hashes.length, url, base),
-      ...page.size,
-      ...(bodyCanonical && { bodyCanonical }),
-    },
+    markup,
     text,
     ignored,
     doubtful: page.doubtful,

@@ -81,8 +81,8 @@ export function significanceOf(before: Version, after: Version): Significance {
 /** What a page tells search engines. Findings rest on each of these. */
 function declarationsOf(analysis: Analysis): string {
   const { title, headline, canonical, noindex, hreflang, truncated } = analysis;
-  // A large page's size changes with every trifle.
-  const { bytes: _bytes, ...markup } = analysis.markup;
+  // A large page's size changes with every trifle, and so does a date that is always a month ahead.
+  const { bytes: _bytes, unavailableAfter: _date, ...markup } = analysis.markup;
   const labels = [title, headline, descriptionOf(analysis)].map((label) => label?.replace(NUMBERS, '0'));
   return JSON.stringify([...labels, canonical, noindex, hreflang, truncated, markup]);
 }

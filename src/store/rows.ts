@@ -5,8 +5,10 @@ import type { SignatureKind } from '../fingerprint/signatures.js';
 import { isTrigram } from '../fingerprint/trigram-sample.js';
 import { variantHashes } from '../fingerprint/variants.js';
 import type { Hit } from '../match/candidates.js';
+import type { MissingPage } from '../match/soft-404.js';
 import type { Standing } from '../match/template.js';
 import { unpackKeywords, unpackSignatures, unpackTexts, type PackedKeyword } from './packing.js';
+import type { Probe } from './sites.js';
 
 /** Stored in `signatures.kind`: never renumber. */
 export const KIND_CODES: Record<SignatureKind, number> = { summary: 1, keywordOrder: 2, keywordSet: 3, segment: 4 };
@@ -59,6 +61,9 @@ export function alternatesFrom(rows: AlternatesRow[]): Map<number, Alternate[]> 
   );
   return new Map(all.filter(([, alternates]) => alternates.length > 0));
 }
+
+export const missingPagesFrom = (probes: Probe[]): Map<string, MissingPage> =>
+  new Map(probes.flatMap(({ origin, page }) => (page === null ? [] : [[origin, page]])));
 
 /** A user's word goes before what was learned, and "content" before "template". */
 export function standingsFrom(

@@ -17,6 +17,20 @@ export interface Address {
   redirectsTo: string | null;
 }
 
+/** What a sitemap declares for a URL. */
+export interface ListedAlternates {
+  url: string;
+  alternates: Alternate[];
+}
+
+/** What an origin last answered for an address that cannot exist. */
+export interface Probe {
+  origin: string;
+  fetchedAt: number;
+  /** Null unless it answered with a page. */
+  page: MissingPage | null;
+}
+
 /** A user's word on a page in a cluster. It is kept under the page's URL, else its id, and outlives the page's text. */
 export interface Choice {
   page: string;
@@ -39,6 +53,9 @@ export interface SiteReader {
   references(page: number): Promise<References | undefined>;
   /** What the pages and the sitemaps declare for each of the pages that has any, heeded or not. */
   alternates(collection: number, pages: number[]): Promise<Map<number, Alternate[]>>;
+  /** In the order of their URLs. */
+  listedAlternates(collection: number, afterUrl: string, limit: number): Promise<ListedAlternates[]>;
+  probes(collection: number): Promise<Probe[]>;
   /** Of the origins that give a page, and no error, for an address that cannot exist. */
   missingPages(collection: number): Promise<Map<string, MissingPage>>;
   /** Whether any page has references, or any URL has traffic. */
@@ -56,8 +73,11 @@ export interface SiteReader {
 export interface SiteWriter extends SiteReader {
   /** `source` names the sitemap or the list. */
   list(collection: number, urls: string[], source: string): Promise<void>;
-  /** With `source`, only if that was the last to list it. */
+  /** With `source`, only if that was the last to list it. Its alternates go too. */
   unlist(collection: number, url: string, source?: string): Promise<void>;
+  /** Of a URL that is listed. */
+  setAlternates(collection: number, url: string, alternates: Alternate[]): Promise<void>;
+  putProbe(collection: number, probe: Probe): Promise<void>;
   setOutcome(collection: number, url: string, outcome: Outcome, redirectsTo: string | null): Promise<void>;
   setReferences(collection: number, page: number, references: References | undefined): Promise<void>;
   putRobots(collection: number, origin: string, bytes: Uint8Array, fetchedAt: number): Promise<void>;

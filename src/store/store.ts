@@ -150,6 +150,13 @@ export interface Place {
   key?: number;
 }
 
+export interface ExpiredPage {
+  /** Of its collection. */
+  name: string;
+  collection: number;
+  page: number;
+}
+
 export interface Pair {
   page: number;
   other: number;
@@ -184,6 +191,8 @@ export interface Reader {
   staleCollections(): Promise<string[]>;
   /** Up to `limit` of the pages that are exactly this stale. */
   stalePages(collection: number, stale: Staleness, limit: number): Promise<PageRow[]>;
+  /** Of every collection, up to `limit` of the pages that are not noindex, and are unavailable after this ISO instant. */
+  expiredPages(now: string, limit: number): Promise<ExpiredPage[]>;
   countStale(collection: number): Promise<number>;
   /** How many pages came as HTML that is not kept. It reads every page. */
   countWithoutHtml(collection: number): Promise<number>;

@@ -80,6 +80,10 @@ async function* siteRecords({ sites, scans }: Reader, collection: number): Recor
   for await (const rows of walk(sites.addresses.bind(sites, collection), ({ url }) => url))
     for (const { url, listedBy, outcome, redirectsTo } of rows)
       yield { type: 'address', url, listedBy, outcome, redirectsTo };
+  for await (const rows of walk(sites.listedAlternates.bind(sites, collection), ({ url }) => url))
+    for (const { url, alternates } of rows) yield { type: 'alternates', url, alternates };
+  for (const { origin, fetchedAt, page } of await sites.probes(collection))
+    yield { type: 'probe', origin, fetchedAt, page };
   for (const origin of await sites.robotsOrigins(collection)) {
     const file = await sites.robots(collection, origin);
     if (file !== undefined)

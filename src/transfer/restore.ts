@@ -3,7 +3,7 @@ import { putRuling } from '../catalog/rulings.js';
 import type { RecordOf } from '../contract/transfer.js';
 import type { StoredCollection, Writer } from '../store/store.js';
 
-const FACTS = ['ruling', 'choice', 'traffic', 'requests', 'address', 'robots', 'fetch'] as const;
+const FACTS = ['ruling', 'choice', 'traffic', 'requests', 'address', 'alternates', 'probe', 'robots', 'fetch'] as const;
 
 type Fact = RecordOf<(typeof FACTS)[number]>;
 
@@ -29,6 +29,10 @@ export async function restore(writer: Writer, collection: StoredCollection, fact
     case 'address':
       if (fact.listedBy !== null) await writer.sites.list(key, [fact.url], fact.listedBy);
       return writer.sites.setOutcome(key, fact.url, fact.outcome, fact.redirectsTo);
+    case 'alternates':
+      return writer.sites.setAlternates(key, fact.url, fact.alternates);
+    case 'probe':
+      return writer.sites.putProbe(key, { origin: fact.origin, fetchedAt: fact.fetchedAt, page: fact.page });
     case 'robots':
       return writer.sites.putRobots(key, fact.origin, Buffer.from(fact.base64, 'base64'), fact.fetchedAt);
     case 'fetch': {

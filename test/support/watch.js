@@ -16,7 +16,7 @@ export async function startWatched(site, request = {}, { before } = {}) {
   watched.paths = async () => (await watched.list(`${DEFAULT}/pages`, 1000)).map(({ url }) => pathOf(url));
   watched.page = (path) => watched.call('GET', `${DEFAULT}/pages/${encodeURIComponent(site.origin + path)}`);
 
-  /** Lets time pass in steps, and gives the paths that were asked for, without robots.txt and sitemaps. */
+  /** Lets time pass in steps, and gives the paths that were asked for, without robots.txt, sitemaps and the probe. */
   watched.pass = async (ms = 0, stepMs = ms) => {
     const seen = site.requests.length;
     const end = clock.time + ms;
@@ -24,7 +24,7 @@ export async function startWatched(site, request = {}, { before } = {}) {
       clock.time += stepMs;
       await watched.watcher.runDue();
     } while (clock.time < end);
-    return site.requests.slice(seen).flatMap(({ path }) => (/robots|sitemap/.test(path) ? [] : path));
+    return site.requests.slice(seen).flatMap(({ path }) => (/robots|sitemap|pageprint-probe/.test(path) ? [] : path));
   };
 
   watched.restart = async () => {

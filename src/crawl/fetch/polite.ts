@@ -75,7 +75,7 @@ export class PoliteTransport implements Transport {
         ask.signal.throwIfAborted();
         if (!(error instanceof FetchFailure) || error.kind !== 'passing') throw error;
         const delayMs = this.#retryDelaysMs(host, error).at(attempts - 1);
-        if (delayMs === undefined || host.givenUp.signal.aborted || error instanceof Away)
+        if (delayMs === undefined || ask.isOptional || host.givenUp.signal.aborted || error instanceof Away)
           throw attempts === 1
             ? error
             : new FetchFailure('passing', `${error.message}, ${attempts} times`, error.status);

@@ -9,6 +9,8 @@ export interface Ask {
   silenceMs: number;
   /** The longest wait for the server in all. Time that the reader spends between two parts is not counted. */
   patienceMs: number;
+  /** It is not worth a second attempt. */
+  isOptional?: boolean;
 }
 
 export interface Reply {

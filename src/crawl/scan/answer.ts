@@ -9,13 +9,14 @@ import { HTML_TYPES } from '../../extract/format.js';
 import { saysNofollow } from '../../extract/links.js';
 import { derivationKey } from '../../fingerprint/analysis.js';
 import { md5 } from '../../fingerprint/md5.js';
+import type { Pool } from '../../store/pool.js';
 import type { FetchRecord } from '../../store/scans.js';
 import type { PageRow, Reader } from '../../store/store.js';
+import { instantOf } from '../../text/instant.js';
 import { LONGEST_URL, normaliseUrl } from '../../text/url.js';
 import { contentTypeOf } from '../fetch/content-type.js';
 import { TOO_LONG_FOR_A_PAGE, answered, isPermanent, isServed, locationOf, readStart } from '../fetch/replies.js';
 import { FetchFailure, type Reply } from '../fetch/transport.js';
-import { instantOf } from '../sitemap/instant.js';
 import { AS_PAGE, type Fetcher } from './fetcher.js';
 import type { Job } from './job.js';
 import { isSameSite } from './scope.js';
@@ -35,6 +36,17 @@ export interface Asker {
   /** Runs the analysis of a page once there is a thread for it, and room for its result. */
   inTurn<Result>(work: () => Promise<Result>): Promise<Result>;
 }
+
+/** One page that cannot be analysed must not end the scan. */
+export const inTurnOf =
+  (turns: Pool<number>): Asker['inTurn'] =>
+  (work) =>
+    turns.lend(work).catch((error: unknown) => {
+      throw new FetchFailure(
+        'lasting',
+        `could not be analysed: ${error instanceof Error ? error.message : String(error)}`,
+      );
+    });
 
 const UNKNOWN_TYPES = ['', 'application/octet-stream', 'binary/octet-stream', 'application/unknown', 'unknown/unknown'];
 const STARTS_AS_HTML = /^\s*<(?:!doctype html|!--|html|head|body)/i;
@@ -138,7 +150,7 @@ function directivesOf(reply: Reply): string {
   return directives && md5(directives);
 }
 
-async function pageOf(asker: Asker, reply: Reply, { url, settings }: Question): Promise<Answer> {
+export async function pageOf(asker: Asker, reply: Reply, { url, settings }: Omit<Question, 'known'>): Promise<Answer> {
   const { catalog, progress } = asker.job;
   const contentType = contentTypeOf(reply);
   const [type] = contentType.split(';');

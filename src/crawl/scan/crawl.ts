@@ -2,7 +2,8 @@ import { EventEmitter, once } from 'node:events';
 import { pace } from '../../store/pace.js';
 import type { Pool } from '../../store/pool.js';
 import type { ScanUrl } from '../../store/scans.js';
-import { FetchFailure, Postponed } from '../fetch/transport.js';
+import { Postponed } from '../fetch/transport.js';
+import { inTurnOf } from './answer.js';
 import type { Fetcher } from './fetcher.js';
 import { Follower } from './follower.js';
 import type { Job } from './job.js';
@@ -62,13 +63,7 @@ export class Crawl {
       fetcher,
       inTurn: async (work) => {
         while (this.#groupCharacters >= GROUP_CHARACTERS) await this.#nextChange();
-        // One page that cannot be analysed must not end the scan.
-        return turns.lend(work).catch((error: unknown) => {
-          throw new FetchFailure(
-            'lasting',
-            `could not be analysed: ${error instanceof Error ? error.message : String(error)}`,
-          );
-        });
+        return inTurnOf(turns)(work);
       },
     });
   }

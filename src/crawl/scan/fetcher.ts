@@ -11,7 +11,7 @@ import type { Job } from './job.js';
 import type { Credentials } from './plan.js';
 import { isSameSite, isSubsite } from './scope.js';
 
-type Manner = Pick<Ask, 'silenceMs' | 'patienceMs'> & { accept: string };
+type Manner = Pick<Ask, 'silenceMs' | 'patienceMs' | 'isOptional'> & { accept: string };
 
 export const AS_PAGE: Manner = {
   accept: 'text/html,application/xhtml+xml;q=0.9,*/*;q=0.1',

@@ -11,7 +11,7 @@ import { skipPending } from './queue.js';
 import { isSameSite, rootOf } from './scope.js';
 import { readOneSitemap, readPendingSitemaps, recordReading, type Reading } from './sitemaps.js';
 
-const USUAL_NAMES = [
+export const USUAL_NAMES = [
   'sitemap.xml',
   'sitemap_index.xml',
   'sitemap-index.xml',
@@ -30,8 +30,9 @@ export async function findPages(job: Job, fetcher: Fetcher): Promise<void> {
     await openStart(job, fetcher, url);
   await readPendingSitemaps(job, fetcher);
   const { root } = job.progress;
+  if (root !== null) await tryUsualPaths(job, fetcher, originOf(root.url), root.path);
+  await job.alternates.dropOthers();
   if (root === null) return;
-  await tryUsualPaths(job, fetcher, originOf(root.url), root.path);
   if (!job.progress.listsOwnSite && foundBy(job.progress) > 0) {
     // As on a staging site whose sitemap was built with the live site's address.
     await skipPending(job, 'is on another site');

@@ -5,6 +5,7 @@ import type { Editor } from '../../catalog/editor.js';
 import type { Settings } from '../../contract/settings.js';
 import type { ScanPlan, ScanProgress, StoredScan } from '../../store/scans.js';
 import type { Reader, StoredCollection, Writer } from '../../store/store.js';
+import { SitemapAlternates } from './alternates.js';
 import { LEASE_MS } from './lease.js';
 import { Ledger } from './ledger.js';
 import { exclusionBy } from './scope.js';
@@ -27,6 +28,9 @@ export class Job {
   readonly now: () => number;
   /** Why the plan's patterns leave a URL out, if they do. */
   readonly exclusion: (url: string) => string | undefined;
+  readonly alternates = new SitemapAlternates(this);
+  /** Those that have given this process a page. */
+  readonly originsRead = new Set<string>();
   readonly #holder: string | null;
   readonly #notes = new Set<string>();
   readonly #errors = new Map<string, string>();

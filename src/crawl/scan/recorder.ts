@@ -5,6 +5,7 @@ import type { Settings } from '../../contract/settings.js';
 import { ENOUGH_WORDS } from '../../match/verdict.js';
 import type { ScanUrl } from '../../store/scans.js';
 import type { PageRow } from '../../store/store.js';
+import { originOf } from '../../text/url.js';
 import { basisOf, behind, ownPageAt } from './answer.js';
 import type { Job } from './job.js';
 import type { Ledger } from './ledger.js';
@@ -79,6 +80,7 @@ export class Recorder {
   async #tally(url: string): Promise<void> {
     const page = await this.#pageAt(url);
     const { progress } = this.#ledger;
+    this.#job.originsRead.add(originOf(url));
     if (page?.noindex === false) progress.indexable += 1;
     if (page !== undefined && page.words < ENOUGH_WORDS) progress.thin += 1;
   }

@@ -5,6 +5,7 @@ import { Crawl, type Share } from './crawl.js';
 import type { Fetcher } from './fetcher.js';
 import { findPages } from './find.js';
 import type { Job } from './job.js';
+import { probeSites } from './probe.js';
 import { queueUnlisted, skipPending } from './queue.js';
 
 /** What a scan is run with. */
@@ -12,10 +13,13 @@ export interface Means {
   fetcher: Fetcher;
   share: Share;
   signal: AbortSignal;
+  /** Whether built files are read in place of a server. */
+  isFolder: boolean;
 }
 
 /** Takes a scan from wherever it stands to its end. */
-export async function runScan(job: Job, { fetcher, share, signal }: Means): Promise<void> {
+export async function runScan(job: Job, means: Means): Promise<void> {
+  const { fetcher, share, signal } = means;
   const { maxPages } = job.plan;
   const crawl = (): Promise<void> => new Crawl(job, fetcher, share, signal).run();
   const enter = (phase: Job['progress']['phase']): Promise<unknown> =>
@@ -38,5 +42,6 @@ export async function runScan(job: Job, { fetcher, share, signal }: Means): Prom
     job.note(`The scan stopped at its limit of ${counted(maxPages ?? 0, 'page')}.`);
     await skipPending(job, 'is past maxPages');
   }
+  if (!means.isFolder) await probeSites(job, means);
   await job.change(conclude);
 }

@@ -60,6 +60,7 @@ async function addItems(job: Job, ledger: Ledger, items: SitemapItem[], foundIn:
   await ledger.add(
     pages.map(({ url, lastmod }) => ({ url, lastmod, via: 'list', depth: 0, foundIn, refusal: job.exclusion(url) })),
   );
+  await job.alternates.note(ledger.writer, foundIn, pages);
   const children = items.flatMap((item) => (item.kind === 'sitemap' ? item.url : []));
   if (children.length === 0) return;
   if (depth >= DEEPEST_INDEX) ledger.error(foundIn, `is below ${DEEPEST_INDEX} indexes, so its sitemaps were not read`);

@@ -21,16 +21,17 @@ export async function changeOf(
   );
 }
 
-/** Keeps the stored text, and brings the page's links, title and description up to date. */
+/** Keeps the stored text, and brings the page's links, title, description and expiry up to date. */
 export async function absorb(writer: Writer, collection: number, old: PageRow, page: Incoming): Promise<void> {
   const [stored, { analysis }] = [await writer.analysis(old.key), page];
   await writer.sites.setReferences(collection, old.key, page.references);
   // A number may be all that tells two titles apart.
   const hasNewDescription = descriptionOf(analysis) !== descriptionOf(stored);
-  if (hasNewDescription || analysis.title !== stored.title) {
+  const hasNewDate = analysis.markup.unavailableAfter !== stored.markup.unavailableAfter;
+  if (hasNewDescription || hasNewDate || analysis.title !== stored.title) {
     const { summary, fingerprints } = hasNewDescription ? analysis : stored;
     await writer.replaceAnalysis(collection, old.key, {
-      ...{ ...stored, title: analysis.title, summary },
+      ...{ ...stored, title: analysis.title, markup: analysis.markup, summary },
       fingerprints: { ...stored.fingerprints, summary: fingerprints.summary },
     });
   }

@@ -1,7 +1,8 @@
+import { MOST_ALTERNATES, indexingLink, type IndexingLink } from '../../extract/indexing.js';
+import { instantOf } from '../../text/instant.js';
 import { joinUrl, shapeOf, trimBlanks } from './address.js';
 import type { Dialect, Role } from './dialects.js';
 import { quoted, type Findings } from './findings.js';
-import { instantOf } from './instant.js';
 import { attributeOf, decodeEntities, type Tag } from './markup.js';
 
 /** Leaves room for an address of the greatest length that is written in entities. */
@@ -34,6 +35,7 @@ export function baseAt(tag: Tag, base: string | undefined): string | undefined {
 export class Entry {
   readonly #values = new Map<Role, Value>();
   readonly #base: string | undefined;
+  readonly #alternates: IndexingLink[] = [];
   #reading: Value | undefined;
   /** The extension, or other element of no use, whose content is being skipped. */
   skipping: Tag | undefined;
@@ -61,6 +63,7 @@ export class Entry {
     const href = attributeOf(tag, 'href');
     if (role === undefined) {
       if (before?.role === 'address') before.isInterrupted = true;
+      if (tag.name === 'link' && this.around.dialect.isSitemap) this.#noteAlternate(tag, href);
       // A link has no content, even if its slash was forgotten.
       if (href === undefined) this.skipping = tag;
       return;
@@ -95,6 +98,11 @@ export class Entry {
     if (this.#values.has('address')) this.#report();
   }
 
+  #noteAlternate(tag: Tag, href: string | undefined): void {
+    const link = indexingLink(href, { get: (name) => attributeOf(tag, name) });
+    if (link !== undefined && this.#alternates.length < MOST_ALTERNATES) this.#alternates.push(link);
+  }
+
   #endValue(): void {
     const value = this.#reading;
     this.#reading = undefined;
@@ -112,6 +120,7 @@ export class Entry {
   #report(): boolean {
     const value = this.#values.get('address') ?? this.#values.get('spare');
     const date = this.#values.get('date') ?? this.#values.get('spare-date');
+    const links = this.#alternates.splice(0);
     this.#values.clear();
     if (value === undefined) return false;
     const { escaped, base, line } = value;
@@ -122,7 +131,7 @@ export class Entry {
     }
     const kind = this.around.dialect.entries.get(this.tag.name) ?? 'page';
     const lastmod = date && instantOf(trimBlanks(decodeEntities(date.escaped)));
-    this.findings.add({ kind, address: decodeEntities(escaped), base, line, lastmod });
+    this.findings.add({ kind, address: decodeEntities(escaped), base, line, lastmod, links });
     return true;
   }
 }

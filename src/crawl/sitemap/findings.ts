@@ -1,3 +1,4 @@
+import { indexingOf, type IndexingLink } from '../../extract/indexing.js';
 import { collapseWhitespace, firstCharacters } from '../../text/strings.js';
 import { withoutPasswords } from '../../text/url.js';
 import { resolveAddress, trimBlanks } from './address.js';
@@ -15,6 +16,8 @@ export interface Listing {
   base: string | undefined;
   line: number;
   lastmod?: string;
+  /** Its `xhtml:link` elements. */
+  links?: IndexingLink[];
 }
 
 /** A file's words, short and safe to print in a terminal. */
@@ -32,7 +35,7 @@ export class Findings {
   guessedEncoding: string | undefined;
   #faultCount = 0;
 
-  add({ kind, address, base, line, lastmod }: Listing): void {
+  add({ kind, address, base, line, lastmod, links = [] }: Listing): void {
     const written = trimBlanks(address);
     if (written === '') return this.faultAt(line, 'the entry has no address');
     const resolved = resolveAddress(written, base);
@@ -40,7 +43,14 @@ export class Findings {
     this.#doubtEncoding(written, line);
     this.urlCount += 1;
     const { url } = resolved;
-    this.items.push(kind === 'page' && lastmod !== undefined ? { kind, url, lastmod } : { kind, url });
+    if (kind === 'sitemap') return void this.items.push({ kind, url });
+    const alternates = links.length === 0 ? [] : indexingOf({ links, noindex: false }, url).hreflang;
+    this.items.push({
+      kind,
+      url,
+      ...(lastmod !== undefined && { lastmod }),
+      ...(alternates.length > 0 && { alternates }),
+    });
   }
 
   /** A fault of one entry. Only the first few are named. */

@@ -1,6 +1,8 @@
+import type { Alternate } from '../../extract/indexing.js';
+
 export type SitemapItem =
   /** `url` is absolute and normalised, and `lastmod` is an ISO instant. */
-  | { kind: 'page'; url: string; lastmod?: string }
+  | { kind: 'page'; url: string; lastmod?: string; alternates?: Alternate[] }
   /** A child of an index. */
   | { kind: 'sitemap'; url: string }
   /** What could not be read, and why. It reads on after the file's name and a colon. */

@@ -3,6 +3,7 @@ import { MINUTE_MS, type Clock } from '../../text/time.js';
 import type { Transport } from '../fetch/transport.js';
 import { Crawl } from '../scan/crawl.js';
 import type { Job } from '../scan/job.js';
+import { probeSites } from '../scan/probe.js';
 import type { Means } from '../scan/run.js';
 import type { Course } from '../scanner.js';
 import { harvest } from './harvest.js';
@@ -31,7 +32,8 @@ export function roundCourse(inner: Transport, name: string, now: Clock, isLeftOv
 }
 
 /** Gives whether another round should follow at once. */
-async function work(job: Job, { fetcher, share, signal }: Means, meter: Meter, scheduler: Scheduler): Promise<boolean> {
+async function work(job: Job, means: Means, meter: Meter, scheduler: Scheduler): Promise<boolean> {
+  const { fetcher, share, signal } = means;
   const { state, dailyBudget } = await scheduler.change((watch) => watch);
   if (state.nextListingAt <= scheduler.now() && leftToday(state.purse, dailyBudget) > 0) {
     await list(job, fetcher, meter, scheduler);
@@ -56,6 +58,7 @@ async function work(job: Job, { fetcher, share, signal }: Means, meter: Meter, s
   // The links that it finds go to the backlog, and wait for their own turn.
   await new Crawl(job, fetcher, share, signal, lastPlace).run();
   await giveUpCutOff(job, meter);
+  await probeSites(job, means);
   // A URL that was broken before says nothing of the server.
   for (const { url, failures } of turn.entries) if (failures > 0) meter.responseTimes.delete(url);
   await scheduler.settle(turn, meter.requests, [...meter.responseTimes.values()]);

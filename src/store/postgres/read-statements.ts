@@ -1,6 +1,6 @@
 import { eq, getTableColumns, gt, sql, type SQL } from 'drizzle-orm';
 import { NO_MASK, type Mask } from '../../match/template.js';
-import type { PageRow, Pair } from '../store.js';
+import type { ExpiredPage, PageRow, Pair } from '../store.js';
 import { apart, byName, follows, isNamed } from './columns.js';
 import { collections, contents, pages, pairs } from './schema/pages.js';
 import { after, collection, db, given, keys, limit, page, selection, statement, url } from './statement.js';
@@ -109,6 +109,10 @@ export const reads = {
   staleCollections: statement<{ name: string }>(sql`
     SELECT name FROM ${collections}
     WHERE (SELECT true FROM ${pages} WHERE ${apart('collection')} = collections.key AND stale > 0 LIMIT 1) ORDER BY key`),
+  expiredPages: statement<ExpiredPage>(sql`
+    SELECT (SELECT name FROM ${collections} WHERE key = collection), collection, key AS page FROM ${pages}
+    WHERE NOT noindex AND markup ->> 'unavailableAfter' <= ${given('now', 'text')}
+    ORDER BY markup ->> 'unavailableAfter' LIMIT ${given('limit', 'bigint')}`),
   stalePages: selection(
     db
       .select(pageRow)

@@ -102,6 +102,10 @@ export class PostgresReader implements Reader {
     return (await this.db.all(reads.stalePages, { collection, stale, limit })).map(withMask);
   }
 
+  expiredPages(now: string, limit: number): ReturnType<Reader['expiredPages']> {
+    return this.db.all(reads.expiredPages, { now, limit });
+  }
+
   countStale(collection: number): Promise<number> {
     return this.#counted(reads.countStale, { collection });
   }

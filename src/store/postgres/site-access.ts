@@ -1,10 +1,11 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Outcome } from '../../contract/scan.js';
 import type { Alternate } from '../../extract/indexing.js';
 import type { References } from '../../extract/references.js';
 import type { MissingPage } from '../../match/soft-404.js';
 import { packText, unpackText } from '../packing.js';
-import { alternatesFrom } from '../rows.js';
-import type { Address, Choice, PageOutline, SiteWriter } from '../sites.js';
+import { alternatesFrom, missingPagesFrom } from '../rows.js';
+import type { Address, Choice, ListedAlternates, PageOutline, Probe, SiteWriter } from '../sites.js';
 import type { Changes } from './changes.js';
 import type { Connection } from './connection.js';
 import { siteReads as reads, siteWrites as writes } from './site-statements.js';
@@ -40,9 +41,16 @@ export class PostgresSites implements SiteWriter {
     return alternatesFrom(await this.#db.all(reads.alternates, { collection, keys }));
   }
 
+  listedAlternates(collection: number, after: string, limit: number): Promise<ListedAlternates[]> {
+    return this.#db.all(reads.listedAlternates, { collection, after, limit });
+  }
+
+  probes(collection: number): Promise<Probe[]> {
+    return this.#db.all(reads.probes, { collection });
+  }
+
   async missingPages(collection: number): Promise<Map<string, MissingPage>> {
-    const rows = await this.#db.all(reads.probes, { collection });
-    return new Map(rows.flatMap(({ origin, page }) => (page === null ? [] : [[origin, page]])));
+    return missingPagesFrom(await this.probes(collection));
   }
 
   async hasImportance(collection: number): Promise<boolean> {
@@ -76,7 +84,20 @@ export class PostgresSites implements SiteWriter {
   }
 
   unlist(collection: number, url: string, source?: string): Promise<void> {
-    return this.#change(collection, writes.unlist, { url, source });
+    return this.#changeAt(collection, url, writes.unlist, { source });
+  }
+
+  setAlternates(collection: number, url: string, declared: Alternate[]): Promise<void> {
+    const alternates = declared.length === 0 ? null : JSON.stringify(declared);
+    return this.#changeAt(collection, url, writes.setAlternates, { alternates });
+  }
+
+  async putProbe(collection: number, probe: Probe): Promise<void> {
+    const old = await this.#db.first(reads.probe, { collection, origin: probe.origin });
+    await this.#db.send(writes.putProbe, { collection, ...probe });
+    if (isDeepStrictEqual(old?.page ?? null, probe.page)) return;
+    this.#changes.revise(collection);
+    this.#changes.add(collection);
   }
 
   setOutcome(collection: number, url: string, outcome: Outcome, redirectsTo: string | null): Promise<void> {
@@ -118,6 +139,13 @@ export class PostgresSites implements SiteWriter {
 
   deleteCollection(collection: number): Promise<void> {
     return this.#db.sendEach(writes.deleteCollection, { collection });
+  }
+
+  /** For what the clusters of the page at that URL rest on. */
+  async #changeAt(collection: number, url: string, change: Statement, parameters: Parameters): Promise<void> {
+    if ((await this.#db.count(change, { collection, url, ...parameters })) === 0) return;
+    this.#changes.revise(collection);
+    await this.#changes.addNamed(collection, url);
   }
 
   async #change(collection: number, change: Statement, parameters: Parameters): Promise<void> {

@@ -1,5 +1,6 @@
 import { eq, getTableColumns, sql } from 'drizzle-orm';
 import type { AlternatesRow } from '../rows.js';
+import type { ListedAlternates } from '../sites.js';
 import { apart, byName, follows, isNamed, nameKey } from './columns.js';
 import { contents, pages } from './schema/pages.js';
 import { addresses, choices, overlapping, pageReferences, probes, robotsFiles, traffic } from './schema/sites.js';
@@ -58,6 +59,15 @@ export const siteReads = {
     SELECT key AS page, (SELECT hreflang FROM ${contents} WHERE page = key) AS own,
       (SELECT alternates FROM ${addresses} WHERE addresses.${inCollection} AND ${isNamed(addresses.url, pages.url)}) AS listed
     FROM ${pages} WHERE key = ANY (${keys})`),
+  listedAlternates: statement<ListedAlternates>(sql`
+    SELECT url, alternates FROM ${addresses} WHERE ${inCollection} AND ${follows(addresses.url, after)}
+      AND alternates IS NOT NULL ORDER BY ${byName(addresses.url)} LIMIT ${given('limit', 'bigint')}`),
+  probe: selection(
+    db
+      .select({ page: probes.page })
+      .from(probes)
+      .where(sql`${inCollection} AND ${isNamed(probes.origin, given('origin', 'text'))}`),
+  ),
   probes: selection(
     db
       .select({ origin: probes.origin, fetchedAt: probes.fetchedAt, page: probes.page })
@@ -99,9 +109,13 @@ export const siteWrites = {
   unlist: statement(
     db
       .update(addresses)
-      .set({ listedBy: null })
+      .set({ listedBy: null, alternates: null })
       .where(sql`${inCollection} AND ${isNamed(addresses.url, url)} AND listed_by = coalesce(${source}, listed_by)`),
   ),
+  setAlternates: statement(sql`
+    UPDATE ${addresses} SET alternates = ${given('alternates', 'text')}::json
+    WHERE ${inCollection} AND ${isNamed(addresses.url, url)} AND alternates::text IS DISTINCT FROM ${given('alternates', 'text')}`),
+  putProbe: statement(upsert(probes, [sql`collection`, ...nameKey('origin')])),
   setOutcome: statement(sql`
     INSERT INTO ${addresses} (collection, url, outcome, redirects_to)
     VALUES (${collection}, ${url}, ${given('outcome', 'text')}, ${given('redirectsTo', 'text')})

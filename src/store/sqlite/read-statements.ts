@@ -87,6 +87,15 @@ export function prepareReads(db: Db) {
       .from(collections)
       .where(sql`EXISTS (SELECT 1 FROM ${pages} WHERE collection = collections.key AND stale > 0)`)
       .prepare(),
+    expiredPages: db
+      .select({ name: collections.name, collection: pages.collection, page: pages.key })
+      .from(pages)
+      .crossJoin(collections)
+      .where(
+        sql`NOT noindex AND markup ->> 'unavailableAfter' <= ${given('now')} AND collections.key = pages.collection`,
+      )
+      .limit(sql.placeholder('limit'))
+      .prepare(),
     stalePages: preparePageQuery(
       db,
       sql`key IN (SELECT key FROM ${pages} WHERE collection = ${collection} AND stale > 0 AND stale = ${given('stale')} + 0 LIMIT ${most})`,

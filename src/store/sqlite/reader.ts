@@ -104,6 +104,10 @@ export class SqliteReader implements Reader {
     return this.#reads.stalePages({ collection, stale, limit });
   }
 
+  async expiredPages(now: string, limit: number): ReturnType<Reader['expiredPages']> {
+    return this.#reads.expiredPages.all({ now, limit });
+  }
+
   async countStale(collection: number): Promise<number> {
     return this.#reads.countStale.get({ collection })?.count ?? 0;
   }

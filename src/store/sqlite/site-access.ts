@@ -1,11 +1,12 @@
+import { isDeepStrictEqual } from 'node:util';
 import { and, asc, eq, gt, isNotNull, sql, type SQL } from 'drizzle-orm';
 import type { Outcome } from '../../contract/scan.js';
 import type { Alternate } from '../../extract/indexing.js';
 import type { References } from '../../extract/references.js';
 import type { MissingPage } from '../../match/soft-404.js';
 import { packText, unpackText } from '../packing.js';
-import { alternatesFrom } from '../rows.js';
-import type { Address, Choice, PageOutline, SiteWriter } from '../sites.js';
+import { alternatesFrom, missingPagesFrom } from '../rows.js';
+import type { Address, Choice, ListedAlternates, PageOutline, Probe, SiteWriter } from '../sites.js';
 import { ChangeLog } from './change-log.js';
 import { eachOf, given, insertRows, item, parametersNamed, prepareRaw, type Db } from './parameters.js';
 import { prepareRevise } from './revision.js';
@@ -46,8 +47,13 @@ function prepare(db: Db) {
     ),
     unlist: db
       .update(addresses)
-      .set({ listedBy: null })
+      .set({ listedBy: null, alternates: null })
       .where(sql`collection = ${collection} AND url = ${url} AND listed_by = coalesce(${source}, listed_by)`)
+      .prepare(),
+    setAlternates: db
+      .update(addresses)
+      .set(parametersNamed('alternates'))
+      .where(sql`collection = ${collection} AND url = ${url} AND alternates IS NOT ${given('alternates')}`)
       .prepare(),
     setOutcome: db
       .insert(addresses)
@@ -131,9 +137,24 @@ export class SqliteSites implements SiteWriter {
     return alternatesFrom(this.#prepared.alternates.all({ collection, keys: JSON.stringify(keys) }));
   }
 
+  async listedAlternates(collection: number, after: string, limit: number): Promise<ListedAlternates[]> {
+    const { url, alternates } = addresses;
+    return this.#db
+      .select({ url, alternates: sql<Alternate[]>`${alternates}`.mapWith(alternates) })
+      .from(addresses)
+      .where(and(eq(addresses.collection, collection), gt(url, after), isNotNull(alternates)))
+      .orderBy(asc(url))
+      .limit(limit)
+      .all();
+  }
+
+  async probes(collection: number): Promise<Probe[]> {
+    const { origin, fetchedAt, page } = probes;
+    return this.#db.select({ origin, fetchedAt, page }).from(probes).where(eq(probes.collection, collection)).all();
+  }
+
   async missingPages(collection: number): Promise<Map<string, MissingPage>> {
-    const rows = this.#db.select().from(probes).where(eq(probes.collection, collection)).all();
-    return new Map(rows.flatMap(({ origin, page }) => (page === null ? [] : [[origin, page]])));
+    return missingPagesFrom(await this.probes(collection));
   }
 
   async hasImportance(collection: number): Promise<boolean> {
@@ -177,7 +198,24 @@ export class SqliteSites implements SiteWriter {
   }
 
   async unlist(collection: number, url: string, source?: string): Promise<void> {
-    this.#reviseIf(collection, this.#prepared.unlist.run({ collection, url, source: source ?? null }).changes);
+    this.#changeAt(collection, url, this.#prepared.unlist.run({ collection, url, source: source ?? null }).changes);
+  }
+
+  async setAlternates(collection: number, url: string, declared: Alternate[]): Promise<void> {
+    const alternates = declared.length === 0 ? null : JSON.stringify(declared);
+    this.#changeAt(collection, url, this.#prepared.setAlternates.run({ collection, url, alternates }).changes);
+  }
+
+  async putProbe(collection: number, probe: Probe): Promise<void> {
+    const isProbe = and(eq(probes.collection, collection), eq(probes.origin, probe.origin));
+    const old = this.#db.delete(probes).where(isProbe).returning().get();
+    this.#db
+      .insert(probes)
+      .values({ collection, ...probe })
+      .run();
+    if (isDeepStrictEqual(old?.page ?? null, probe.page)) return;
+    this.#prepared.revise(collection);
+    this.#prepared.changes.add(collection, null);
   }
 
   async setOutcome(collection: number, url: string, outcome: Outcome, redirectsTo: string | null): Promise<void> {
@@ -230,6 +268,12 @@ export class SqliteSites implements SiteWriter {
   deleteCollection(collection: number): void {
     for (const table of [addresses, pageReferences, robotsFiles, probes, overlaps, choices])
       this.#db.delete(table).where(eq(table.collection, collection)).run();
+  }
+
+  /** For what the clusters of the page at that URL rest on. */
+  #changeAt(collection: number, url: string, changes: number): void {
+    this.#reviseIf(collection, changes);
+    if (changes > 0) this.#prepared.changes.addNamed(collection, url);
   }
 
   #reviseIf(collection: number, changes: number): void {

@@ -1,0 +1,43 @@
+import { addressWords } from '../../match/headings.js';
+import { placeholderOf, type Placeholder } from '../../match/placeholder.js';
+import { isSoft404 } from '../../match/soft-404.js';
+import { pace } from '../../store/pace.js';
+import type { PageRow } from '../../store/store.js';
+import { appendTo } from '../../text/lists.js';
+import { ACCOUNT } from '../../text/notices.js';
+import type { Audit } from '../audit.js';
+import { bySite } from '../by-site.js';
+import type { FindingDraft } from '../draft.js';
+import { isPersonalPage, isServicePage } from '../service-pages.js';
+import { named } from '../wording.js';
+
+const ADVICE: Record<Placeholder, (pages: string) => string> = {
+  login: (pages) =>
+    `A visitor who has not signed in gets a login in place of ${pages}, and so does Google. If the content is private, keep such pages out of the sitemap and mark them noindex. If it should be found, show it, or a part of it, without the login. To check the pages behind it, scan again with a session's cookie as a header.`,
+  challenge: (pages) =>
+    `A bot challenge was served in place of ${pages}, so the content was not checked. Test an address with URL Inspection in Search Console. If Google gets the challenge too, let verified search engines through in the firewall or CDN. To check the content, let the scanner's address or user agent through, and scan again.`,
+  maintenance: (pages) =>
+    `A maintenance notice was served in place of ${pages}, as if it were the content. While the site is down, have the server answer with status 503 and a Retry-After header, so that Google keeps the real pages and comes back. Scan again once the site is up.`,
+  shell: (pages) =>
+    `The HTML of ${pages} is a shell that a script fills in, so the content was not checked. Google runs scripts, though later, and many other crawlers do not. Render such pages on the server or when the site is built, each with its own title and canonical. To check the content before then, send pageprint the rendered HTML.`,
+};
+
+/** The site's own login page or account area is what it is meant to be. */
+const isMeant = ({ url }: PageRow, cause: Placeholder): boolean =>
+  isServicePage(url) ||
+  ((cause === 'login' || cause === 'shell') && (isPersonalPage(url) || ACCOUNT.test(addressWords(url))));
+
+export async function placeholders(audit: Audit): Promise<FindingDraft[]> {
+  const byCause = new Map<Placeholder, PageRow[]>();
+  for (const page of audit.pages) {
+    const cause = placeholderOf(page);
+    if (cause !== undefined && !isMeant(page, cause) && !isSoft404(page, undefined)) appendTo(byCause, cause, page);
+    await pace();
+  }
+  return [...byCause].flatMap(([cause, found]) =>
+    bySite(audit, found)
+      // A home page may well offer a login.
+      .filter(([, pages]) => cause !== 'login' || pages.some(({ url }) => url === null || addressWords(url) !== ''))
+      .map(([site, pages]) => ({ key: `${site} ${cause}`, pages, cause, advice: ADVICE[cause](named(pages)) })),
+  );
+}

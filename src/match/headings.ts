@@ -1,0 +1,28 @@
+// What a short page's title and main heading say.
+import { MOST_PLACEHOLDER_WORDS } from '../extract/signs.js';
+import { plainWords } from '../text/notices.js';
+import { pathOf, readableUrl } from '../text/url.js';
+
+export interface Headed {
+  url: string | null;
+  title: string | null;
+  headline: string | null;
+  words: number;
+}
+
+/** A notice is shorter than this, and longer titles would only slow the patterns down. */
+const LONGEST_NOTICE = 120;
+
+/** What parts a title from the site's name. */
+const SEPARATOR = /\s[-–—·•»/]\s|[|｜]/;
+
+export const addressWords = (url: string | null): string => (url === null ? '' : plainWords(readableUrl(pathOf(url))));
+
+/** Whether either gives that notice. A page whose address repeats the words is about them. */
+export function announces({ url, title, headline, words }: Headed, notice: RegExp): boolean {
+  if (words > MOST_PLACEHOLDER_WORDS) return false;
+  return [headline ?? '', ...(title ?? '').split(SEPARATOR)].some((label) => {
+    const plain = label.length > LONGEST_NOTICE ? '' : plainWords(label);
+    return notice.test(plain) && !addressWords(url).includes(plain);
+  });
+}
