@@ -135,7 +135,7 @@ export function arrivalOf(
     source,
     completed: (derived) =>
       html === undefined && stated.format === 'html'
-        ? { ...derived, ...fromHtml(analysis) }
+        ? { ...derived, ...fromHtml(analysis), markup: { ...derived.markup, ...analysis.markup } }
         : { ...derived, truncated, markup: { ...derived.markup, ...(bytes !== undefined && { bytes, cut }) } },
   };
 }

@@ -35,6 +35,7 @@ const MOUNT = /^(?:_*(?:next|nuxt|gatsby)|(?:(?:app|main|ng|q|react|vue)[-_]?)?(
 
 /** Room for "Loading…" in any language, and for a sentence that asks for JavaScript. */
 const LONGEST_MOUNT_TEXT = 40;
+const LONGEST_EXCUSE = 500;
 const MOST_EXCUSE_WORDS = 30;
 
 /** With more words and none about signing in, it is a short page with a login box. */
@@ -102,7 +103,8 @@ class SignReader implements HtmlHandler {
   }
 
   text(text: string): void {
-    if (this.#noscriptDepth !== NOWHERE) this.asksForScripts ||= /javascript/i.test(text);
+    if (this.#noscriptDepth !== NOWHERE)
+      this.asksForScripts ||= text.length <= LONGEST_EXCUSE && /javascript/i.test(text);
     else if ((this.#mountLength += text.trim().length) > LONGEST_MOUNT_TEXT) this.#mountDepth = NOWHERE;
   }
 

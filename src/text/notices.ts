@@ -48,10 +48,11 @@ export const LOGIN =
   angemeldet, melden sie sich, mot de passe, connectez, contrasena, inicia sesion, senha, wachtwoord, hasł, losenord, парол,
   パスワード, 密码, 비밀번호`);
 
-/** The address of the site's own page for it. */
-export const ACCOUNT = mention(
-  `${anyOf(`${SIGN_IN_PHRASES}, o?auth, sso, passwor[dt], regist(?:er|ration|rieren|ro), konto, compte, cuenta, conta`)}(?![a-z])`,
-);
+const ACCOUNT_PHRASES = `${SIGN_IN_PHRASES}, log ?out, sign ?(?:up|out), o?auth, sso, passwor[dt], regist(?:er|ration|rieren|ro),
+  (?:my)?account, konto, compte, cuenta, conta, cart, basket, checkout, wishlist`;
+
+/** In the address of a page that is each visitor's own. */
+export const ACCOUNT = mention(`${anyOf(ACCOUNT_PHRASES)}(?![a-z])`);
 
 /** It asks to sign in, and no more. */
 export const SIGN_IN = new RegExp(

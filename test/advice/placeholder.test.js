@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { analyze } from '../../src/fingerprint/analysis.js';
 import { placeholderOf } from '../../src/match/placeholder.js';
+import { DEFAULT } from '../support/service.js';
 import { paragraph } from '../support/texts.js';
 import { SITE, storing } from './support.js';
 
@@ -76,4 +77,13 @@ test("each site and cause is one finding, without the site's own login", async (
     ['shell', 'https://other.example/cups'],
   ]);
   expect(found.filter(({ cure }) => cure !== undefined)).toEqual([]);
+});
+
+test('an export of version 1, which has no markup, gives the same findings', async () => {
+  const adviser = await storing({ '/club': WALL });
+  const file = (await adviser.call('GET', `${DEFAULT}/export`)).replace('"version":2', '"version":1');
+  const released = file.replace(',"markup":{"password":true}', '');
+  expect(released).not.toContain('markup');
+  await adviser.call('POST', '/v1/collections/copy/import', released, { 'content-type': 'application/x-ndjson' });
+  expect((await adviser.call('GET', '/v1/collections/copy/findings')).counts.placeholder).toBe(1);
 });

@@ -131,6 +131,20 @@ test('a folder is scanned with no request, and a deleted file leaves the collect
   expect(site.requests).toEqual([]);
 });
 
+test("a folder's sitemaps give their hreflang", async () => {
+  const { scan, write, cwd } = workplace();
+  const link = '<xhtml:link rel="alternate" hreflang="en_IE" href="/a/"/>';
+  write('public/a/index.html', pageOf('a'));
+  write('public/sitemap.xml', '<sitemapindex><sitemap><loc>/en/sitemap.xml</loc></sitemap></sitemapindex>');
+  async function adviceWith(entry) {
+    write('public/en/sitemap.xml', `<urlset><url><loc>/a/</loc>${entry}</url></urlset>`);
+    await scan('public', '--base-url', 'https://a.example');
+    return (await run(['findings'], { cwd })).stdout;
+  }
+  expect(await adviceWith(link)).toContain('en_IE');
+  expect(await adviceWith('')).not.toContain('en_IE');
+});
+
 test("a folder's pages go by the clean URLs that its canonicals name", async () => {
   const { scan, write } = workplace();
   write('public/b.html', pageOf('b'));

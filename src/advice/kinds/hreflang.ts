@@ -57,7 +57,7 @@ const ADVICE: Record<Cause, (pages: string, faults: Fault[], codes: string[]) =>
   'return-link': (pages, [{ page, of }]) =>
     `The hreflang of ${pages} lacks a return link: ${of} names ${page.url} as an alternate, but is not named back. Google ignores hreflang between two pages unless each names the other. Give every edition the same list, which names itself and all the others.`,
   code: (pages, _, codes) =>
-    `The hreflang of ${pages} has ${codes.length === 1 ? 'a code' : 'codes'} that Google ignores. ${codes.slice(0, MOST_CODES_NAMED).map(correctionOf).join(' ')} A code is a two-letter language, optionally followed by a hyphen and a two-letter country.`,
+    `The hreflang of ${pages} has ${codes.length === 1 ? 'a code' : 'codes'} that Google does not take. ${codes.slice(0, MOST_CODES_NAMED).map(correctionOf).join(' ')} A code is a two-letter language, optionally followed by a hyphen and a two-letter country.`,
   canonical(pages, faults) {
     const [own, others] = [true, false].map((isOwn) =>
       faults.find(({ canonical }) => (canonical !== undefined) === isOwn),

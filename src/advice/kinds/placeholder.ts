@@ -8,7 +8,7 @@ import { ACCOUNT } from '../../text/notices.js';
 import type { Audit } from '../audit.js';
 import { bySite } from '../by-site.js';
 import type { FindingDraft } from '../draft.js';
-import { isPersonalPage, isServicePage } from '../service-pages.js';
+import { isServicePage } from '../service-pages.js';
 import { named } from '../wording.js';
 
 const ADVICE: Record<Placeholder, (pages: string) => string> = {
@@ -22,10 +22,9 @@ const ADVICE: Record<Placeholder, (pages: string) => string> = {
     `The HTML of ${pages} is a shell that a script fills in, so the content was not checked. Google runs scripts, though later, and many other crawlers do not. Render such pages on the server or when the site is built, each with its own title and canonical. To check the content before then, send pageprint the rendered HTML.`,
 };
 
-/** The site's own login page or account area is what it is meant to be. */
+/** The site's own login page, account area or cart is what it is meant to be. */
 const isMeant = ({ url }: PageRow, cause: Placeholder): boolean =>
-  isServicePage(url) ||
-  ((cause === 'login' || cause === 'shell') && (isPersonalPage(url) || ACCOUNT.test(addressWords(url))));
+  isServicePage(url) || ((cause === 'login' || cause === 'shell') && ACCOUNT.test(addressWords(url)));
 
 export async function placeholders(audit: Audit): Promise<FindingDraft[]> {
   const byCause = new Map<Placeholder, PageRow[]>();

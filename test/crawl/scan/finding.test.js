@@ -222,7 +222,8 @@ describe('limits', () => {
     const scan = await scanOf(files, '/map', request);
     expect(stored(scan)).toEqual(expected);
     expect(scan.counts.skipped).toBe(paths.length - expected.length);
-    expect(scan.site.requests).toHaveLength(2 + expected.length);
+    // With robots.txt, the sitemap and the probe.
+    expect(scan.site.requests).toHaveLength(3 + expected.length);
   });
 
   test('what robots.txt forbids does not count towards maxPages', async () => {

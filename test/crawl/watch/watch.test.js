@@ -104,7 +104,7 @@ describe('with no further call', () => {
     const second = await startService({ file: first.file, now: () => first.clock.time });
     await Promise.all([first.pass(), second.watcher.runDue()]);
     expect(await first.paths()).toHaveLength(30);
-    expect(site.requests).toHaveLength(32);
+    expect(site.requests).toHaveLength(33);
   });
 });
 
