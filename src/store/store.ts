@@ -1,5 +1,4 @@
 import type { Settings } from '../contract/settings.js';
-import type { Alternate } from '../extract/indexing.js';
 import type { Markup } from '../extract/markup.js';
 import type { References } from '../extract/references.js';
 import type { Analysis, Source } from '../fingerprint/analysis.js';
@@ -184,7 +183,6 @@ export interface Reader {
   /** In the order of `pages`, without those that are gone. */
   pageRows(pages: number[]): Promise<PageRow[]>;
   analysis(page: number): Promise<Analysis>;
-  hreflang(page: number): Promise<Alternate[]>;
   source(page: number): Promise<KeptSource>;
 
   /** The names of the collections that have stale pages. */

@@ -2,9 +2,7 @@
 import { MOST_LISTED, type Pair } from '../../contract/findings.js';
 import { isValidCode, suggestedCode } from '../../extract/hreflang-code.js';
 import { MOST_ALTERNATES, isHeeded, type Alternate } from '../../extract/indexing.js';
-import { placeholderOf } from '../../match/placeholder.js';
 import { pointsAway } from '../../match/resolution.js';
-import { isSoft404 } from '../../match/soft-404.js';
 import { pace } from '../../store/pace.js';
 import type { PageRow } from '../../store/store.js';
 import { appendTo } from '../../text/lists.js';
@@ -91,17 +89,13 @@ const isSameAddress = (a: string, b: string): boolean =>
 class Editions {
   readonly #audit: Audit;
   readonly #declared = new Map<number, Alternate[]>();
-  readonly #isReal: (page: Page) => boolean;
 
-  private constructor(audit: Audit, isReal: (page: Page) => boolean) {
+  private constructor(audit: Audit) {
     this.#audit = audit;
-    this.#isReal = isReal;
   }
 
   static async of(audit: Audit): Promise<Editions> {
-    const missing = await audit.reader.sites.missingPages(audit.collection);
-    const isReal = (page: Page): boolean => !placeholderOf(page) && !isSoft404(page, missing.get(originOf(page.url)));
-    const editions = new Editions(audit, isReal);
+    const editions = new Editions(audit);
     const inScope = new Set(audit.pages.map(({ key }) => key));
     await editions.#load([...inScope]);
     const targets = [...editions.#namedUrls()].flatMap((url) => audit.pageAt(url)?.key ?? []);
@@ -120,7 +114,7 @@ class Editions {
     const taken = new Set(editions.map(tagsOf));
     return this.#audit.pages
       .filter(hasUrl)
-      .filter((page) => this.#declared.has(page.key) && competes(page) && this.#isReal(page))
+      .filter((page) => this.#declared.has(page.key) && competes(page) && !this.#audit.members.lacksContent(page))
       .filter((page) => namedUrls.has(page.url) || !taken.has(tagsOf(page)));
   }
 
@@ -134,7 +128,7 @@ class Editions {
       if (!isHeeded(alternate) || lang === 'x-default' || judged.has(url)) continue;
       judged.add(url);
       const other = this.#audit.pageAt(url);
-      if (!hasUrl(other) || other.noindex || !this.#isReal(other)) continue;
+      if (!hasUrl(other) || other.noindex || this.#audit.members.lacksContent(other)) continue;
       if (pointsAway(other)) faults.push(this.#canonicalFault(page, other));
       else if (!this.#namesBack(other, page) && (await this.#hasHead(other)))
         faults.push({ cause: 'return-link', page: other, of: page.url });

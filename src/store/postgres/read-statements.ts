@@ -92,7 +92,6 @@ export const reads = {
       .innerJoin(contents, isOfPage)
       .where(eq(pages.key, page)),
   ),
-  hreflang: selection(db.select({ hreflang: contents.hreflang }).from(contents).where(eq(contents.page, page))),
   source: selection(
     db.select({ stated: contents.stated, html: contents.html }).from(contents).where(eq(contents.page, page)),
   ),

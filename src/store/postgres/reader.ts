@@ -1,4 +1,3 @@
-import { isHeeded, type Alternate } from '../../extract/indexing.js';
 import type { Analysis } from '../../fingerprint/analysis.js';
 import type { SignatureKind } from '../../fingerprint/signatures.js';
 import type { Hit } from '../../match/candidates.js';
@@ -83,10 +82,6 @@ export class PostgresReader implements Reader {
 
   async analysis(page: number): Promise<Analysis> {
     return analysisFrom(stored(await this.db.first(reads.analysis, { page }), page));
-  }
-
-  async hreflang(page: number): Promise<Alternate[]> {
-    return stored(await this.db.first(reads.hreflang, { page }), page).hreflang.filter(isHeeded);
   }
 
   async source(page: number): Promise<KeptSource> {

@@ -75,7 +75,6 @@ export function prepareReads(db: Db) {
       .innerJoin(contents, eq(contents.page, pages.key))
       .where(eq(pages.key, page))
       .prepare(),
-    hreflang: db.select({ hreflang: contents.hreflang }).from(contents).where(eq(contents.page, page)).prepare(),
     source: db
       .select({ stated: contents.stated, html: contents.html })
       .from(contents)

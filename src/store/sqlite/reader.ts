@@ -1,4 +1,3 @@
-import { isHeeded, type Alternate } from '../../extract/indexing.js';
 import type { Analysis } from '../../fingerprint/analysis.js';
 import type { SignatureKind } from '../../fingerprint/signatures.js';
 import type { Hit } from '../../match/candidates.js';
@@ -85,10 +84,6 @@ export class SqliteReader implements Reader {
 
   async analysis(page: number): Promise<Analysis> {
     return analysisFrom(stored(this.#reads.analysis.get({ page }), page));
-  }
-
-  async hreflang(page: number): Promise<Alternate[]> {
-    return stored(this.#reads.hreflang.get({ page }), page).hreflang?.filter(isHeeded) ?? [];
   }
 
   async source(page: number): Promise<KeptSource> {
