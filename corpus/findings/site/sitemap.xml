@@ -31,4 +31,27 @@
   <url><loc>https://bikes.example/pedals.html</loc></url>
   <url><loc>https://bikes.example/bells.html</loc></url>
   <url><loc>https://bikes.example/derailleurs.html</loc></url>
+  <url><loc>https://bikes.example/repairs/alnwick.html</loc></url>
+  <url><loc>https://bikes.example/repairs/berwick.html</loc></url>
+  <url><loc>https://bikes.example/repairs/corbridge.html</loc></url>
+  <url><loc>https://bikes.example/repairs/hexham.html</loc></url>
+  <url><loc>https://bikes.example/repairs/morpeth.html</loc></url>
+  <url><loc>https://bikes.example/products/tyre-25.html</loc></url>
+  <url><loc>https://bikes.example/products/tyre-32.html</loc></url>
+  <url><loc>https://bikes.example/products/jersey-s.html</loc></url>
+  <url><loc>https://bikes.example/products/jersey-m.html</loc></url>
+  <url><loc>https://bikes.example/products/jersey-l.html</loc></url>
+  <url><loc>https://bikes.example/used/</loc></url>
+  <url><loc>https://bikes.example/used/page/2/</loc></url>
+  <url><loc>https://bikes.example/vouchers.html</loc></url>
+  <url><loc>https://bikes.example/de/vouchers.html</loc></url>
+  <url><loc>https://bikes.example/gb/boxing.html</loc></url>
+  <url><loc>https://bikes.example/gb/work-scheme.html</loc></url>
+  <url><loc>https://bikes.example/ie/boxing.html</loc></url>
+  <url><loc>https://bikes.example/ie/work-scheme.html</loc></url>
+  <url><loc>https://bikes.example/products/old-pump.html</loc></url>
+  <url><loc>https://bikes.example/lost-and-found.html</loc></url>
+  <url><loc>https://bikes.example/club/rides.html</loc></url>
+  <url><loc>https://bikes.example/servicing.html</loc></url>
+  <url><loc>https://bikes.example/catalogue.html</loc></url>
 </urlset>
