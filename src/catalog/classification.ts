@@ -32,7 +32,7 @@ export type Classified = Classification & {
 /** Pages meet in ever wider groups, so that each is judged beside its closest: `/red/` beside `/red`, not `/green`. */
 const GROUPINGS: ((url: string, page: StoredMember, primary: string) => string)[] = [
   (url, _, primary): string =>
-    isStagingHost(url) && !isStagingHost(primary) ? url : spellingKey(url) + parametersOf(new URL(url)),
+    isStagingHost(url) && !isStagingHost(primary) ? url : spellingKey(url) + parametersOf(url),
   pathAndQueryOf,
   (url): string => [viewKey(url), ...choosingParameters(url)].join('&'),
   (url): string => editionOf(url).key,

@@ -1,5 +1,5 @@
 import { byCodePoint } from '../text/strings.js';
-import { pathAndQueryOf } from '../text/url.js';
+import { hostOf, pathAndQueryOf } from '../text/url.js';
 import { editionOf, languageFit } from './classes/edition.js';
 import { listKey } from './classes/pagination.js';
 import { isStagingHost, ownerOf, releaseOf, tailOf, unfitnessOf } from './classes/roots.js';
@@ -60,10 +60,12 @@ function leastWithin<Page extends Contender>(
   keyOf: (url: string) => string,
   flawOf: (url: string) => number,
 ): Page[] {
-  const judged = pages.map(({ url }) => (url === null ? { key: '', flaw: 0 } : { key: keyOf(url), flaw: flawOf(url) }));
+  const flaws = pages.map(({ url }) => (url === null ? 0 : flawOf(url)));
+  if (flaws.every((flaw) => flaw === flaws[0])) return pages;
+  const keys = pages.map(({ url }) => (url === null ? '' : keyOf(url)));
   const least = new Map<string, number>();
-  for (const { key, flaw } of judged) least.set(key, Math.min(flaw, least.get(key) ?? flaw));
-  return pages.filter((_, i) => judged[i].flaw === least.get(judged[i].key));
+  keys.forEach((key, i) => least.set(key, Math.min(flaws[i], least.get(key) ?? Infinity)));
+  return pages.filter((_, i) => flaws[i] === least.get(keys[i]));
 }
 
 /** Whether a tag, a month or a home page shows a post. A home page may be the original of an undated one. */
@@ -101,17 +103,19 @@ const SIEVES: Record<Ground, Sieve> = {
   hreflang: (left) => highest(left, ({ isAlternate }) => Number(isAlternate)),
   post(left) {
     const posts = left.filter(({ url }) => url !== null && !looksLikeList(url));
-    return without(left, (url, page) => looksLikeList(url) && posts.some((post) => showsPost(page, post)));
+    return posts.length === left.length
+      ? left
+      : without(left, (url, page) => looksLikeList(url) && posts.some((post) => showsPost(page, post)));
   },
   plain(left) {
     const flaws: [keyOf: (url: string) => string, flawOf: (url: string) => number][] = [
       [viewKey, (url) => Number(isForPrint(url))],
       [viewKey, (url) => choosingParameters(url).length],
-      [viewKey, (url) => [...new URL(url).searchParams].length],
+      [viewKey, (url) => url.split(/[?&]/).length],
       [listKey, (url) => Number(/\d\/?$/.test(url))],
       [spellingKey, (url) => Number(url.startsWith('http:'))],
       [spellingKey, (url) => Number(INDEX_FILE.test(url))],
-      [(url) => new URL(url).host, (url) => Number(!isHomePage(url))],
+      [hostOf, (url) => Number(!isHomePage(url))],
     ];
     return flaws.reduce(
       (pages, [keyOf, flawOf]) => (pages.length === 1 ? pages : leastWithin(pages, keyOf, flawOf)),

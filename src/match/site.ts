@@ -1,4 +1,5 @@
 import { hashString } from '../text/hash.js';
+import { oncePerString } from '../text/once.js';
 import { parseWebUrl } from '../text/url.js';
 
 /** The host whose template a page has. The pages without a URL are one site. */
@@ -15,12 +16,14 @@ export const siteKey = (site: string | null): number => (site === null ? 0 : has
 
 const languageNames = new Intl.DisplayNames('en', { type: 'language', fallback: 'none' });
 
+export const isLanguage = oncePerString((code) => languageNames.of(code) !== undefined);
+
 const LANGUAGE_TAG = /^([a-z]{2})(?:[-_](?:[a-z]{2}|[a-z]{4}|\d{3}))?$/i;
 export const VERSION = /^(?:v\d+(?:\.[\dx]+)*|\d+(?:\.[\dx]+)+|latest|stable|current|dev|devel)$/i;
 
 function isEdition(folder: string): boolean {
   const language = LANGUAGE_TAG.exec(folder)?.[1];
-  return language === undefined ? VERSION.test(folder) : languageNames.of(language) !== undefined;
+  return language === undefined ? VERSION.test(folder) : isLanguage(language);
 }
 
 /**

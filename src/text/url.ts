@@ -32,6 +32,7 @@ export function normaliseUrl(address: string): string | undefined {
 const pathStart = (url: string): number => url.indexOf('/', 'https://'.length);
 
 export const originOf = (url: string): string => url.slice(0, pathStart(url));
+export const hostOf = (url: string): string => url.slice(url.indexOf('//') + 2, pathStart(url));
 export const pathAndQueryOf = (url: string): string => url.slice(pathStart(url));
 export const pathOf = (url: string): string => pathAndQueryOf(url).split('?', 1)[0];
 

@@ -1,14 +1,17 @@
 // What an address says of the language or the region that its page is for.
-import { parse } from 'tldts';
 import { languageOf, resourceLanguage, UNKNOWN_LANGUAGE } from '../../text/language-tag.js';
+import { oncePerString } from '../../text/once.js';
+import { hostOf, pathOf } from '../../text/url.js';
+import { isLanguage } from '../site.js';
+import { hostIn } from './roots.js';
 import { plainPath } from './spelling.js';
+import { choosingParameters } from './views.js';
 
-const languageNames = new Intl.DisplayNames('en', { type: 'language', fallback: 'none' });
 const regionNames = new Intl.DisplayNames('en', { type: 'region', fallback: 'none' });
 
-const TAG = /^([a-z]{2}|usa)(?:[-_]([a-z]{2}|[a-z]{4}|\d{3}))?$/;
+const TAG = /^([a-z]{2}|usa)(?:[-_]([a-z]{2}|[a-z]{4}|\d{3}))?$/i;
 const IN_FILE_NAME = /\.([a-z]{2}(?:[-_][a-z]{2})?)(?:\.php)?$/;
-const IN_QUERY = /^(?:lang(?:uage)?|locale|hl|country|region)$/i;
+const IN_QUERY = /^(?:lang(?:uage)?|locale|hl|country|region)=(.*)/i;
 
 /** Google takes these for no country. */
 const GENERIC_SUFFIX = /^(?:ad|ai|as|bz|cc|cd|co|dj|eu|fm|io|la|me|ms|nu|sc|sr|su|tk|tv|ws)$/;
@@ -26,50 +29,42 @@ export interface Edition extends Audience {
   code: string;
 }
 
-const regionOf = (code: string): string | undefined => {
+function regionOf(code: string): string | undefined {
   const region = code.slice(0, 2).toUpperCase();
   return regionNames.of(region) === undefined ? undefined : region;
-};
-
-function audienceOf(code: string): Audience | undefined {
-  const [, first, second] = TAG.exec(code.toLowerCase()) ?? [];
-  if (first === undefined) return undefined;
-  const language = first.length === 2 && languageNames.of(first) !== undefined ? first : undefined;
-  if (second === undefined) return (language ?? regionOf(first)) ? { language, region: regionOf(first) } : undefined;
-  // Some sites put the region first.
-  return language === undefined
-    ? regionOf(first) && second.length === 2
-      ? { language: second }
-      : undefined
-    : { language };
 }
 
+/** A leading dot marks the ending of a domain. */
+const audienceOf = oncePerString((code): Audience | undefined => {
+  if (code.startsWith('.')) return { region: regionOf(code.slice(1)) };
+  const [, first, second] = TAG.exec(code.toLowerCase()) ?? [];
+  const [language, region] = [first.length === 2 && isLanguage(first) ? first : undefined, regionOf(first)];
+  if (second === undefined) return (language ?? region) === undefined ? undefined : { language, region };
+  if (language !== undefined) return { language };
+  // Some sites put the region first.
+  return region !== undefined && second.length === 2 && isLanguage(second) ? { language: second } : undefined;
+});
+
 export function editionOf(url: string): Edition {
-  const { hostname, port, pathname, searchParams } = new URL(url);
-  const { subdomain, domainWithoutSuffix, publicSuffix } = parse(hostname, { allowPrivateDomains: true });
-  const country = publicSuffix?.split('.').at(-1) ?? '';
-  const codes = country.length === 2 && !GENERIC_SUFFIX.test(country) ? [`.${country}`] : [];
-  let audience: Audience = { region: codes.length === 0 ? undefined : regionOf(country) };
-  const isCode = (part: string): boolean => {
-    const named = audienceOf(part);
-    if (named !== undefined) [audience, codes[codes.length]] = [named, part.toLowerCase()];
-    return named !== undefined;
-  };
-  const labels = (subdomain ?? '').split('.').filter((label) => !['', 'www'].includes(label) && !isCode(label));
-  const path = plainPath(pathname).replace(IN_FILE_NAME, (end, code: string) => (isCode(code) ? '' : end));
+  const { owner, labels, suffix } = hostIn(url);
+  const country = /(?:^|\.)([a-z]{2})$/.exec(suffix)?.[1];
+  const codes = country === undefined || GENERIC_SUFFIX.test(country) ? [] : [`.${country}`];
+  const takesCode = (part = ''): boolean =>
+    TAG.test(part) && audienceOf(part) !== undefined && codes.push(part.toLowerCase()) > 0;
+  const host = labels.filter((label) => label !== 'www' && !takesCode(label));
+  const path = plainPath(pathOf(url)).replace(IN_FILE_NAME, (end, code: string) => (takesCode(code) ? '' : end));
   const parts = plainPath(path).split('/');
-  // The last part is a page's name, unless it is the edition's home page.
-  const folders = parts.filter(
-    (part, i) => (i === parts.length - 1 && i > 1 && !/\/$|index/.test(pathname)) || !isCode(part),
-  );
-  const query = [...searchParams].filter(([name, value]) => !IN_QUERY.test(name) || !isCode(value));
-  const key = JSON.stringify([labels, domainWithoutSuffix ?? hostname, port, folders, query]);
-  return { key, code: codes.join(' '), ...audience };
+  // Below the top, a last part with no slash after it is a page's name, such as `/cameras/hd`.
+  const name = parts.length > 2 && !/\/(?:index\.[^/]+)?$/.test(pathOf(url)) ? parts.pop() : '';
+  const folders = parts.filter((part) => !takesCode(part));
+  const query = choosingParameters(url).filter((parameter) => !takesCode(IN_QUERY.exec(parameter)?.[1]));
+  const key = [...host, owner, /:\d+$/.exec(hostOf(url)), ...folders, name, ...query].filter(Boolean).join('/');
+  return { key, code: codes.join(' '), ...(codes.length > 0 && audienceOf(codes[codes.length - 1])) };
 }
 
 const isSameLanguage = (a: string, b: string): boolean => resourceLanguage(languageOf(a) ?? a) === resourceLanguage(b);
 
-const languageIn = (region: string): string => new Intl.Locale('und', { region }).maximize().language;
+const languageIn = oncePerString((region) => new Intl.Locale('und', { region }).maximize().language);
 
 /**
  * Whether a text is in its edition's language. It is `unknown` where the code may name a country in which the text's

@@ -1,5 +1,6 @@
 // The pages of one numbered list, such as /news/ and /news/page/2/.
-import { plainPath } from './spelling.js';
+import { pathOf } from '../../text/url.js';
+import { bareHostOf, plainPath } from './spelling.js';
 import { choosingParameters } from './views.js';
 
 /** What the name of a parameter or a folder says of the number that follows. */
@@ -23,9 +24,8 @@ interface Numbering {
 }
 
 function numberingsOf(url: string): Numbering[] {
-  const { host, pathname } = new URL(url);
-  const [path, parameters] = [plainPath(pathname), choosingParameters(url)];
-  const listOf = (start: string, rest: string[]): string => `${host.replace(/^www\./, '')}${start}?${rest.join('&')}`;
+  const [path, parameters] = [plainPath(pathOf(url)), choosingParameters(url)];
+  const listOf = (start: string, rest: string[]): string => `${bareHostOf(url)}${start}?${rest.join('&')}`;
   const numberings: Numbering[] = [{ list: listOf(path, parameters), place: 1, isNamed: false }];
   parameters.forEach((parameter, i) => {
     const [, name, value] = IN_QUERY.exec(parameter) ?? [];

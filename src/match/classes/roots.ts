@@ -1,6 +1,7 @@
 // Hosts and folders under which the same pages may be found again, and what their names say of them.
-import { getDomainWithoutSuffix, getHostname, parse } from 'tldts';
-import { originOf, pathAndQueryOf, pathOf } from '../../text/url.js';
+import { parse } from 'tldts';
+import { oncePerString } from '../../text/once.js';
+import { hostOf, originOf, pathAndQueryOf, pathOf } from '../../text/url.js';
 import { VERSION } from '../site.js';
 
 const STAGE = 'dev(?:el(?:op(?:ment)?)?)?|stag(?:e|ing)|stg|uat|qa|test(?:ing)?|pre-?(?:prod|view)|sandbox|beta|demo';
@@ -12,6 +13,9 @@ const named = (words: string): RegExp =>
 
 const [STAGE_FOLDER, BACKUP_NAME] = [named(STAGE), named(BACKUP)];
 const STAGE_LABEL = new RegExp(String.raw`(?:^|-)(?:${STAGE})-?\d*(?:-|$)`);
+
+/** Where platforms put a site until it has a domain. Blogs live under `github.io` and its like for good. */
+const PROVIDER = /\.(?:app|dev|herokuapp\.com|azurewebsites\.net|cloudfront\.net)$/;
 
 /** The origin and folders before the part that two addresses have in common. Undefined if they end differently. */
 export function rootsOf(a: string, b: string): [string, string] | undefined {
@@ -25,24 +29,34 @@ export function rootsOf(a: string, b: string): [string, string] | undefined {
 /** Equal for addresses that may be one page under two roots. */
 export const tailOf = (url: string): string => /[^/?]*\/?(?:\?.*)?$/.exec(pathAndQueryOf(url))?.[0] ?? '';
 
-/** The name under which a host was registered. `shop.de` and `blog.shop.com` have one owner, as far as we can tell. */
-export const ownerOf = (url: string): string =>
-  getDomainWithoutSuffix(url, { allowPrivateDomains: true }) ?? getHostname(url) ?? '';
-
-/** Whether a host is named like one for trying things out, or has only its provider's name. */
-export function isStagingHost(url: string): boolean {
-  const { subdomain, isPrivate, isIp, hostname } = parse(url, { allowPrivateDomains: true });
-  const isProviders =
-    isPrivate === true && /\.(?:app|dev|herokuapp\.com|azurewebsites\.net|cloudfront\.net)$/.test(hostname ?? '');
-  const isUnnamed = isIp === true || hostname === 'localhost';
-  return isUnnamed || isProviders || (subdomain ?? '').split('.').some((label) => STAGE_LABEL.test(label));
+export interface Host {
+  /** The name under which it was registered. `shop.de` and `blog.shop.com` have one owner, as far as we can tell. */
+  owner: string;
+  /** Those before that name. */
+  labels: string[];
+  suffix: string;
+  /** Whether it is named like a host for trying things out, or has no name of its own. */
+  isStaging: boolean;
 }
+
+const hostNamed = oncePerString((host): Host => {
+  const { hostname, subdomain, domainWithoutSuffix, publicSuffix, isPrivate, isIp } = parse(host, {
+    allowPrivateDomains: true,
+  });
+  const labels = subdomain ? subdomain.split('.') : [];
+  const isUnnamed = isIp === true || hostname === 'localhost' || (isPrivate === true && PROVIDER.test(host));
+  const isStaging = isUnnamed || labels.some((label) => STAGE_LABEL.test(label));
+  return { owner: domainWithoutSuffix ?? hostname ?? '', labels, suffix: publicSuffix ?? '', isStaging };
+});
+
+export const hostIn = (url: string): Host => hostNamed(hostOf(url));
+export const ownerOf = (url: string): string => hostIn(url).owner;
+export const isStagingHost = (url: string): boolean => hostIn(url).isStaging;
 
 /** Why an address is not a live one, to judge by its name. */
 export function unfitnessOf(url: string): 'staging' | 'backup' | undefined {
-  const folders = pathOf(url).split('/').slice(1, -1);
-  if (isStagingHost(url) || folders.some((folder) => STAGE_FOLDER.test(folder))) return 'staging';
-  const labels = parse(url).subdomain?.split('.') ?? [];
+  const [{ isStaging, labels }, folders] = [hostIn(url), pathOf(url).split('/').slice(1, -1)];
+  if (isStaging || folders.some((folder) => STAGE_FOLDER.test(folder))) return 'staging';
   return [...labels, ...folders].some((name) => BACKUP_NAME.test(name)) ? 'backup' : undefined;
 }
 

@@ -1,5 +1,5 @@
-// The spellings of one address.
-import { readableUrl } from '../../text/url.js';
+// The spellings of one address. All the URLs in this folder are normalised.
+import { hostOf, originOf, pathOf, readableUrl } from '../../text/url.js';
 
 export const INDEX_FILE = /\/(?:index|default)\.(?:html?|php|aspx?)$/i;
 
@@ -14,26 +14,22 @@ export const plainPath = (path: string): string =>
     .replace(INDEX_FILE, '')
     .replace(/(?:\/page\/1)?(?:\/|\.html?)?$/, '');
 
-export const parametersOf = ({ pathname, search }: URL): string => (SESSION.exec(pathname)?.[0] ?? '') + search;
+export const parametersOf = (url: string): string =>
+  (SESSION.exec(pathOf(url))?.[0] ?? '') + (/\?.*/.exec(url)?.[0] ?? '');
 
-export function isHomePage(url: string): boolean {
-  const { pathname, search } = new URL(url);
-  return search === '' && plainPath(pathname) === '';
-}
+export const isHomePage = (url: string): boolean => !url.includes('?') && plainPath(pathOf(url)) === '';
+
+export const bareHostOf = (url: string): string => hostOf(url).replace(/^www\./, '');
 
 /** Equal for the spellings of an address, whatever their parameters. */
-export function spellingKey(url: string): string {
-  const { host, pathname } = new URL(url);
-  return host.replace(/^www\./, '') + readableUrl(plainPath(pathname)).toLowerCase();
-}
+export const spellingKey = (url: string): string => bareHostOf(url) + readableUrl(plainPath(pathOf(url))).toLowerCase();
 
 /** How two spellings of one address differ. Of several differences, the one that one server rule mends is named. */
-export function spellingCause(url: string, other: string): 'host' | 'scheme' | 'slash' | 'case' | undefined {
-  const [a, b] = [new URL(url), new URL(other)];
-  if (spellingKey(url) !== spellingKey(other) || parametersOf(a) !== parametersOf(b)) return undefined;
-  if (a.host !== b.host) return 'host';
-  if (a.protocol !== b.protocol) return 'scheme';
-  return plainPath(a.pathname) === plainPath(b.pathname) ? 'slash' : 'case';
+export function spellingCause(a: string, b: string): 'host' | 'scheme' | 'slash' | 'case' | undefined {
+  if (spellingKey(a) !== spellingKey(b) || parametersOf(a) !== parametersOf(b)) return undefined;
+  if (hostOf(a) !== hostOf(b)) return 'host';
+  if (originOf(a) !== originOf(b)) return 'scheme';
+  return plainPath(pathOf(a)) === plainPath(pathOf(b)) ? 'slash' : 'case';
 }
 
 /** Whether a page's canonical is its own address, however spelled. */

@@ -27,7 +27,7 @@ export const hasTracking = (url: string): boolean => withoutTracking(url) !== ur
 
 /** The parameters that may choose what a page shows, as `name=value` and in one order. */
 export const choosingParameters = (url: string): string[] =>
-  parametersOf(new URL(withoutTracking(url)))
+  parametersOf(withoutTracking(url))
     .split(/[?&]/)
     .filter((one) => one !== '' && !ARRANGING.test(one.split('=', 1)[0]) && !PRINT_QUERY.test(`?${one}`))
     .sort();
