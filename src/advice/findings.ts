@@ -62,9 +62,9 @@ export function sheetRowsOf(finding: Finding): SheetRow[] {
   const row = (role: SheetRow['role'], page: { url: string }): SheetRow => ({ ...finding, finding: id, role, ...page });
   if (pairs === undefined)
     return urls.map((url, i) => row(i > 0 && sources ? 'source' : i === 0 && original ? 'keep' : 'fix', { url }));
-  const roleOfTarget = kind === 'pattern' ? 'fix' : kind === 'duplicate' || kind === 'mirror' ? 'keep' : undefined;
+  const hasKept = kind === 'duplicate' || kind === 'mirror';
   return [...groupedBy(pairs, ({ of }) => of)].flatMap(([url, group]) => [
-    ...(roleOfTarget === undefined ? [] : [row(roleOfTarget, { url })]),
+    ...(hasKept ? [row('keep', { url })] : []),
     ...group.map((pair) => row('fix', pair)),
   ]);
 }

@@ -21,9 +21,8 @@ export interface Row {
 
 /** Lists the pages of a finding, each group under the page that it is about. */
 export function rowsOf(finding: Finding): Row[] {
-  const { urls, sources, cluster, original } = finding;
+  const { urls, pairs, sources, cluster, original } = finding;
   const [first, ...others] = urls;
-  const pairs = finding.pairs ?? finding.duplicates?.map((duplicate) => ({ ...duplicate, of: first }));
   if (pairs !== undefined) return (finding.kind === 'pattern' ? rowsOfPattern : rowsOfPairs)(finding, pairs);
   if (sources !== undefined) {
     return [
@@ -38,12 +37,10 @@ export function rowsOf(finding: Finding): Row[] {
   return [{ role: 'keep', url: first, isHead: true }, ...others.map(toFix)];
 }
 
-/** No page of a pattern is one to keep, not even those that the others are measured against. */
+/** No page of a pattern is one to keep. */
 function rowsOfPattern({ differences = [] }: Finding, pairs: Pair[]): Row[] {
   const wordsOf = new Map(differences.map(({ url, words }) => [url, words]));
-  const byUrl = new Map(pairs.map((pair) => [pair.url, pair]));
-  for (const { url, of, similarity } of pairs) if (!byUrl.has(of)) byUrl.set(of, { url: of, of: url, similarity });
-  return [...byUrl.values()].map((pair) => {
+  return pairs.map((pair) => {
     const words = wordsOf.get(pair.url)?.join(', ');
     return rowOf(pair, words ? `differs in: ${words}` : undefined);
   });

@@ -22,7 +22,14 @@ export async function patterns(audit: Audit): Promise<FindingDraft[]> {
   for (const [cluster, group] of groupedBy(inOrder(audit, toFixIn(audit, 'pattern')), ({ of }) =>
     audit.clusterOf(of.key),
   )) {
-    const pages = [...new Set(group.map(({ of }) => of)), ...group.map(({ page }) => page)];
+    // No page of a pattern is one to keep, not even one that the others were measured against.
+    const reversed = [...groupedBy(group, ({ of }) => of).values()].map(([one]) => ({
+      ...one,
+      page: one.of,
+      of: one.page,
+    }));
+    const all = [...reversed, ...group];
+    const pages = all.map(({ page }) => page);
     const differences = await differencesAmong(pages.slice(0, MOST_LISTED));
     const examples = differences.flatMap(({ words }) => words.slice(0, 1)).slice(0, SHOWN_IN_ADVICE);
     const suchAs = examples.length === 0 ? '' : `, such as ${examples.map((word) => `"${word}"`).join(', ')}`;
@@ -37,7 +44,7 @@ export async function patterns(audit: Audit): Promise<FindingDraft[]> {
       cure: 'rewrite',
       cluster: cluster?.id,
       differences,
-      pairs: group.map(pairOf),
+      pairs: all.map(pairOf),
     });
   }
   return drafts;
