@@ -5,6 +5,7 @@ import type { Rule } from '../match/methods.js';
 import type { PageRow, Reader, StoredCollection } from '../store/store.js';
 import { normaliseUrl } from '../text/url.js';
 import { masked } from './analyze.js';
+import { answered } from './answered.js';
 import type { Catalog } from './catalog.js';
 import { existingCollection, settingsOf } from './collections.js';
 import { existingPage, pageAt } from './pages.js';
@@ -25,7 +26,11 @@ export async function sideBySide(
   const settings = settingsOf(collection, overrides);
   const [a, b] = await Promise.all([request.a, request.b].map((page) => taken(catalog, collection, settings, page)));
   const { comparison, ofA, ofB } = await catalog.analyst.mark(a, b, settings);
-  return { a: { ...a.names, ...a.analysis, ...ofA }, b: { ...b.names, ...b.analysis, ...ofB }, comparison };
+  return {
+    a: { ...a.names, ...answered(a.analysis), ...ofA },
+    b: { ...b.names, ...answered(b.analysis), ...ofB },
+    comparison,
+  };
 }
 
 async function taken(
