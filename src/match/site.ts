@@ -58,3 +58,9 @@ const SHOP_FOLDER = /\/(?:p|dp|products?|produkte?|produits?|productos?|prodott[
 
 /** Whether an address is in the section where shops keep their products. */
 export const looksLikeProduct = (url: string): boolean => SHOP_FOLDER.test(new URL(url).pathname);
+
+const PERSONAL_PAGE =
+  /\/(?:cart|basket|checkout|wishlist|(?:my-?)?account|(?:wp-)?log-?(?:in|out)|sign-?(?:in|up|out)|register)(?:\/|\.\w+$|$)/i;
+
+/** To a crawler these all show one login form or one empty cart, and to a customer each shows something else. */
+export const isPersonalPage = (url: string): boolean => PERSONAL_PAGE.test(new URL(url).pathname);

@@ -61,6 +61,8 @@ describe('one wording for different subjects', () => {
     ],
     ['products', '/p/1', titled('Paring knife'), '/p/2', titled('Bread board')],
     ['a longer name', '/a', titled('DROP TABLE'), '/b', titled('DROP FOREIGN TABLE', about('foreign'))],
+    ['states', '/ca/repairs', titled('Repairs in California'), '/ny/repairs', titled('Repairs in New York')],
+    ['what each customer sees', '/cart', titled('Shop'), '/checkout', titled('Shop')],
     ['a sign', '/a', titled('Learn C'), '/b', titled('Learn C++')],
   ])('two sister pages need no work: %s', async (_, url, page, otherUrl, other) => {
     const adviser = await storing({ [url]: page, [otherUrl]: other });
@@ -254,6 +256,10 @@ describe('a mirror', () => {
     const naming = (seed) => ({ html: html([seed], { head: canonical(`https://dev.site.example/a${seed}`) }) });
     const adviser = await storing({ ...under('/', naming), ...under('https://dev.site.example/', naming) });
     expect((await summaryOf(adviser)).sort()).toEqual(['canonical-conflict kept', 'mirror staging noindex']);
+  });
+
+  test("is also a language's folder beside the same pages without it", async () => {
+    expect(await summaryOf(await storing({ ...under('/'), ...under('/en/') }))).toEqual(['mirror folder canonical']);
   });
 
   test('is not a folder for each town', async () => {

@@ -2,8 +2,9 @@
 import type { Alternate } from '../../extract/indexing.js';
 import { pathAndQueryOf } from '../../text/url.js';
 import { showsPost, type Contender } from '../primary.js';
+import { isPersonalPage } from '../site.js';
 import { ENOUGH_WORDS } from '../verdict.js';
-import { editionOf, languageFit } from './edition.js';
+import { editionOf, languageFit, type Edition } from './edition.js';
 import { hasUrl, type Mirrors } from './mirrors.js';
 import { arePagesOfList, type Paged } from './pagination.js';
 import { isStagingHost, ownerOf, releaseOf, rootsOf, unfitnessOf } from './roots.js';
@@ -71,7 +72,7 @@ export async function classify(page: Member, kept: Member, evidence: Evidence): 
   if (isStagingOf(page.url, kept.url)) return { class: 'mirror', cause: 'staging' };
   if (arePagesOfList(page, kept))
     return (await showSameItems(page, kept)) ? { class: 'overlap', cause: 'pagination' } : { class: 'numbered' };
-  const edition = asEditions(page, kept, similarity);
+  const edition = await asEditions(page, kept, similarity);
   if (edition !== undefined) return edition;
   const subject = await subjectOf(page, kept);
   return (subject === 'other' ? undefined : asViews(page.url, kept.url)) ?? bySubject(page, kept, subject, evidence);
@@ -97,9 +98,15 @@ async function showSameItems(a: Addressed, b: Addressed): Promise<boolean> {
   return (await a.links()).every((url) => known.has(url) || url === b.url || arePagesOfList({ url, markup: {} }, a));
 }
 
-function asEditions(page: Addressed, kept: Addressed, similarity: number): Classification | undefined {
+async function asEditions(page: Addressed, kept: Addressed, similarity: number): Promise<Classification | undefined> {
   const [own, other] = [editionOf(page.url), editionOf(kept.url)];
-  if (own.key !== other.key || own.code === other.code) return undefined;
+  // `/en/a` is only another address for an `/a` in English.
+  const telling = ({ codes }: Edition): string =>
+    codes.filter((code) => code !== page.lang || code !== kept.lang).join();
+  if (own.key !== other.key || telling(own) === telling(other)) return undefined;
+  // Two letters may as well name a state or a department, unless the page to keep is filed under its language.
+  const mayBeNames = [own, other].every(({ codes }) => codes.at(-1)?.length === 2) && other.language !== kept.lang;
+  if (mayBeNames && (await subjectOf(page, kept)) === 'other') return undefined;
   const fit = languageFit(own, page.lang);
   // Beside `/en/`, which is no country, `/sv/` is Swedish and not El Salvador.
   const isForeign =
@@ -135,6 +142,7 @@ async function bySubject(
   // Two tables of contents or two categories may list the same pages.
   if (subject === 'other' || (subject !== 'same' && (await page.isIndex()) && (await kept.isIndex())))
     return { class: 'sister' };
+  if ([page.url, kept.url].some(isPersonalPage)) return { class: 'sister' };
   if (subject === 'variant') return { class: 'copy', cause: 'variant' };
   if (subject === 'unknown' || !isCopy) return OVERLAP;
   const hasParameters =

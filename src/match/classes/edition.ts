@@ -25,8 +25,8 @@ interface Audience {
 export interface Edition extends Audience {
   /** Equal for the editions of a page. */
   key: string;
-  /** All that names its audience; empty if nothing does. */
-  code: string;
+  /** All that names its audience, in lower case. */
+  codes: string[];
 }
 
 function regionOf(code: string): string | undefined {
@@ -59,7 +59,7 @@ export function editionOf(url: string): Edition {
   const folders = parts.filter((part) => !takesCode(part));
   const query = choosingParameters(url).filter((parameter) => !takesCode(IN_QUERY.exec(parameter)?.[1]));
   const key = [...host, owner, /:\d+$/.exec(hostOf(url)), ...folders, name, ...query].filter(Boolean).join('/');
-  return { key, code: codes.join(' '), ...(codes.length > 0 && audienceOf(codes[codes.length - 1])) };
+  return { key, codes, ...(codes.length > 0 && audienceOf(codes[codes.length - 1])) };
 }
 
 const isSameLanguage = (a: string, b: string): boolean => resourceLanguage(languageOf(a) ?? a) === resourceLanguage(b);
