@@ -3,14 +3,13 @@ import { nameOf } from '../catalog/choices.js';
 import type { Classified } from '../catalog/classification.js';
 import type { Cure, Pair } from '../contract/findings.js';
 import { isHomePage } from '../match/classes/spelling.js';
-import { choosingParameters } from '../match/classes/views.js';
 import { pointsAway } from '../match/resolution.js';
 import { siteOf } from '../match/site.js';
 import { pathAndQueryOf } from '../text/url.js';
 import type { Audit } from './audit.js';
 
-/** From this similarity, two pages differ in a date or a typo. */
-const SAME_TEXT = 0.98;
+/** A pin makes a redirect of a copy that is this alike. */
+const CLOSE_TEXT = 0.9;
 
 export type OfClass<Class> = Classified & { class: Class };
 
@@ -19,11 +18,12 @@ export function toFixIn<Class extends Classified['class']>(audit: Audit, ...clas
   const wanted = [...audit.toFix.values()].filter((one): one is OfClass<Class> =>
     classes.some((kind) => kind === one.class),
   );
-  // A canonical must not name a page that is itself to name another.
-  return wanted.map((one) => {
+  // A canonical must not name a page that is itself to name another. Any but an exact view waits until that is done.
+  return wanted.flatMap((one) => {
     const next = one.class === 'copy' ? audit.toFix.get(one.of.key) : undefined;
-    const isChain = next?.class === 'copy' && one.similarity >= SAME_TEXT;
-    return isChain ? { ...one, of: next.of, similarity: next.similarity } : one;
+    if (next?.class !== 'copy') return one;
+    const isSamePage = 'isSamePage' in one && one.isSamePage && next.isSamePage;
+    return one.similarity === 1 ? { ...one, of: next.of, similarity: next.similarity, isSamePage } : [];
   });
 }
 
@@ -39,15 +39,9 @@ export function mayRedirect(one: Classified): boolean {
   const isDowngrade = page.url.startsWith('https:') && of.url.startsWith('http:');
   if (isDowngrade || (isHomePage(page.url) && pathAndQueryOf(of.url) !== '/')) return false;
   if (one.class === 'spelling') return true;
-  if (one.class !== 'copy' || one.cause === 'variant' || siteOf(page.url) !== siteOf(of.url)) return false;
-  if (choosingParameters(page.url).join() === choosingParameters(of.url).join() && one.cause !== 'copy') return true;
-  const isSamePage = similarity >= SAME_TEXT && page.heading.join() === of.heading.join();
-  return (
-    (isSamePage || of.pin !== null) && without(choosingParameters(of.url), choosingParameters(page.url)).length === 0
-  );
+  if (one.class !== 'copy' || siteOf(page.url) !== siteOf(of.url)) return false;
+  return one.isSamePage || (one.cause === 'copy' && of.pin !== null && similarity >= CLOSE_TEXT);
 }
-
-const without = (items: string[], others: string[]): string[] => items.filter((item) => !others.includes(item));
 
 export function cureOf(one: OfClass<'spelling' | 'copy' | 'syndicated' | 'overlap'>): Cure {
   if (one.class === 'overlap') return 'rewrite';

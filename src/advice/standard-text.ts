@@ -1,6 +1,6 @@
 // The pages of a manual say the same things in the same words on purpose. That is no borrowing.
 import type { Stretch } from '../fingerprint/stretches.js';
-import { headingOf } from '../match/classes/subject.js';
+import { headingOf } from '../match/classes/heading.js';
 import type { Labelled } from '../match/labels.js';
 import { splitWords } from '../text/words.js';
 

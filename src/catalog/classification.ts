@@ -3,9 +3,9 @@ import { classify, isOnlyAlike, type Classification } from '../match/classes/cla
 import { editionOf } from '../match/classes/edition.js';
 import { twinKey, type Mirrors } from '../match/classes/mirrors.js';
 import { listKey } from '../match/classes/pagination.js';
-import { isStagingHost, ownerOf } from '../match/classes/roots.js';
+import { isStagingOf, ownerOf } from '../match/classes/roots.js';
 import { parametersOf, spellingKey } from '../match/classes/spelling.js';
-import { headingKey } from '../match/classes/subject.js';
+import { headingKey } from '../match/classes/heading.js';
 import { choosingParameters, viewKey } from '../match/classes/views.js';
 import { primaryOf } from '../match/primary.js';
 import { areAlternates, pointsAway, type Resolver } from '../match/resolution.js';
@@ -30,9 +30,8 @@ export type Classified = Classification & {
 };
 
 /** Pages meet in ever wider groups, so that each is judged beside its closest: `/red/` beside `/red`, not `/green`. */
-const GROUPINGS: ((url: string, page: StoredMember, primary: string) => string)[] = [
-  (url, _, primary): string =>
-    isStagingHost(url) && !isStagingHost(primary) ? url : spellingKey(url) + parametersOf(url),
+const GROUPINGS: ((url: string, page: StoredMember) => string)[] = [
+  (url): string => spellingKey(url) + parametersOf(url),
   pathAndQueryOf,
   (url): string => [viewKey(url), ...choosingParameters(url)].join('&'),
   (url): string => editionOf(url).key,
@@ -60,7 +59,7 @@ export async function* classifiedIn(
     if (left.size < 2) return;
     const groups = new Map<string, StoredMember[]>();
     for (const page of left) {
-      appendTo(groups, page.url === null ? '' : (keyOf?.(page.url, page, primary.url ?? page.url) ?? ''), page);
+      appendTo(groups, page.url === null ? '' : (keyOf?.(page.url, page) ?? ''), page);
       await pace();
     }
     if (groups.size === 1 && keyOf !== undefined) continue;
@@ -84,6 +83,8 @@ async function* within(
   for (let kept = 0; left.size > 1 && kept < Math.max(FEWEST_KEPT, MOST_COMPARISONS / group.length); kept += 1) {
     const of = left.has(primary) ? primary : primaryOf([...left]).page;
     left.delete(of);
+    // Nothing is mended within a staging site or a backup. Its pages wait to meet the live ones.
+    if (of !== primary && isStandby(of.url ?? '', primary.url ?? '', mirrors)) continue;
     const similarityOf = await members.similaritiesTo(of);
     const [alike, pattern]: Classified[][] = [[], []];
     let inPattern = 1;
@@ -115,8 +116,10 @@ async function* within(
 
 const fitsPattern = (one: Classified): boolean =>
   one.similarity >= PATTERN_SIMILARITY &&
-  ownerOf(one.page.url ?? '') === ownerOf(one.of.url ?? '') &&
-  (one.class === 'sister' || one.page.heading.join() !== one.of.heading.join());
+  (one.class === 'sister' || (one.class === 'overlap' && one.mayDiffer === true));
+
+const isStandby = (url: string, live: string, mirrors: Mirrors): boolean =>
+  isStagingOf(url, live) || (mirrors.unfitRootOf(url) !== undefined && mirrors.unfitRootOf(live) === undefined);
 
 /** Why a page needs nothing done; undefined if it does. */
 export function resolverOf(members: Members, { class: kind, page, of }: Classified): Resolver | undefined {
@@ -124,11 +127,7 @@ export function resolverOf(members: Members, { class: kind, page, of }: Classifi
   if (kind === 'numbered') return 'pagination';
   if (members.isAccepted(page)) return 'acceptedFolder';
   if (kind === 'edition' && areAlternates(page, of)) return 'hreflang';
-  const target = pointsAway(page)
-    ? (members.importance?.graph.destinationOf(page.canonical ?? '') ?? page.canonical)
-    : undefined;
-  return target === of.url ||
-    (of.pin === null && pointsAway(of) && page.canonical === of.canonical && target !== undefined)
-    ? 'canonical'
-    : undefined;
+  if (page.canonical === null || !pointsAway(page)) return undefined;
+  const namesKept = (members.importance?.graph.destinationOf(page.canonical) ?? page.canonical) === of.url;
+  return namesKept || (of.pin === null && page.canonical === of.canonical) ? 'canonical' : undefined;
 }

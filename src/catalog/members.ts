@@ -2,7 +2,7 @@
 import { weightedLinks } from '../extract/references.js';
 import type { Member } from '../match/classes/classify.js';
 import type { Mirrors } from '../match/classes/mirrors.js';
-import { headingOf } from '../match/classes/subject.js';
+import { headingOf } from '../match/classes/heading.js';
 import { isDuplicate, signalsOf } from '../match/methods.js';
 import { placeholderOf } from '../match/placeholder.js';
 import { siteOf } from '../match/site.js';

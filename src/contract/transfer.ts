@@ -32,7 +32,13 @@ const alternates = z.array(z.object({ lang: z.string(), url: z.string(), inBody:
 const markup = z
   .object({
     ...{ bodyCanonical: url, pager: z.array(url), unavailableAfter: z.iso.datetime() },
-    ...{ password: z.literal(true), challenge: z.literal(true), maintenance: z.literal(true), mount: z.literal(true) },
+    ...{
+      wall: z.literal(true),
+      password: z.literal(true),
+      challenge: z.literal(true),
+      maintenance: z.literal(true),
+      mount: z.literal(true),
+    },
     ...{ bytes: count, cut: z.array(z.enum(CUTS)) },
   })
   .partial();

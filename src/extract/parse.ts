@@ -43,7 +43,9 @@ class TreeBuilder implements TokenHandler {
 
   startTag(name: string, attributes: Attributes, hasSlash: boolean): string | undefined {
     const tag = this.#tags.get(name);
-    const closesItself = hasSlash && (this.#isXhtml || FOREIGN.includes(tag) || this.#isInForeign());
+    // `<iframe />` in a `<noscript>` does a browser no harm, and here would take the rest of the page for its content.
+    const closesItself =
+      hasSlash && (this.#isXhtml || name === 'iframe' || FOREIGN.includes(tag) || this.#isInForeign());
     this.#closeImplied(tag);
     if (tag.isTablePart) this.#openImplied(tag);
     this.#handler.open(tag, attributes);

@@ -1,5 +1,5 @@
 // The signs that a page stands in for another. Few pages are short enough, so those are parsed a second time.
-import { ABSENCE, LOGIN, MAINTENANCE, plainWords } from '../text/notices.js';
+import { ABSENCE, LOGIN, MAINTENANCE, WALL, plainWords } from '../text/notices.js';
 import type { Attributes } from './attributes.js';
 import { isHidden } from './hints.js';
 import { parseHtml, type HtmlHandler } from './parse.js';
@@ -11,6 +11,8 @@ export const MOST_PLACEHOLDER_WORDS = 150;
 export interface Signs {
   /** It asks for a password, and not in a header, a sidebar or a dialog. */
   password?: true;
+  /** It says that its content is for members, and asks to sign in. */
+  wall?: true;
   /** It has a captcha or a challenge, no field to fill in, and next to no links. */
   challenge?: true;
   /** It speaks both of maintenance and of being away. */
@@ -41,6 +43,9 @@ const MOST_EXCUSE_WORDS = 30;
 /** With more words and none about signing in, it is a short page with a login box. */
 const MOST_FORM_WORDS = 40;
 
+/** With more words, a page shows enough of itself before it asks to sign in. */
+const MOST_WALL_WORDS = 60;
+
 const NOWHERE = -1;
 
 /** `text` is the page's main text, and `html` is undefined if it came as text. */
@@ -53,6 +58,7 @@ export function signsOf(html: string | undefined, title: string | undefined, tex
   const isBare = !page.hasContent && !page.hasField && (isExcuse || (words <= 1 && page.links === 0));
   return {
     ...(page.hasPassword && (words <= MOST_FORM_WORDS || LOGIN.test(wording)) && { password: true }),
+    ...(words <= MOST_WALL_WORDS && WALL.test(wording) && LOGIN.test(wording) && { wall: true }),
     ...(page.hasChallenge && !page.hasField && page.links <= MOST_CHALLENGE_LINKS && { challenge: true }),
     ...(MAINTENANCE.test(wording) && ABSENCE.test(wording) && { maintenance: true }),
     ...(page.hasScript && (page.hasEmptyMount || isBare) && { mount: true }),

@@ -1,7 +1,7 @@
 // Pages that stand in for the page that was asked for.
 import type { Markup } from '../extract/markup.js';
 import { ABSENCE, CHALLENGE, MAINTENANCE, OUTAGE, SIGN_IN } from '../text/notices.js';
-import { announces, type Headed } from './headings.js';
+import { announces, isNamedInAddress, type Headed } from './headings.js';
 
 export type Placeholder = 'login' | 'challenge' | 'maintenance' | 'shell';
 
@@ -16,7 +16,7 @@ export function placeholderOf(page: Headed & { markup: Markup }): Placeholder | 
   if (markup.challenge || announces(page, CHALLENGE)) return 'challenge';
   // A page with a subject of its own may only carry a notice of maintenance.
   const isAway = markup.maintenance && (headline === null || announces(page, MAINTENANCE) || announces(page, ABSENCE));
-  if (isAway || announces(page, OUTAGE)) return 'maintenance';
-  if (markup.password || (words <= MOST_PROMPT_WORDS && announces(page, SIGN_IN))) return 'login';
+  if ((isAway && !isNamedInAddress(page)) || announces(page, OUTAGE)) return 'maintenance';
+  if (markup.password || markup.wall || (words <= MOST_PROMPT_WORDS && announces(page, SIGN_IN))) return 'login';
   return markup.mount && (headline === null || words <= MOST_HEADED_SHELL_WORDS) ? 'shell' : undefined;
 }

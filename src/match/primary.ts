@@ -1,8 +1,8 @@
 import { byCodePoint } from '../text/strings.js';
 import { hostOf, pathAndQueryOf } from '../text/url.js';
 import { editionOf, languageFit } from './classes/edition.js';
-import { listKey } from './classes/pagination.js';
-import { isStagingHost, ownerOf, releaseOf, tailOf, unfitnessOf } from './classes/roots.js';
+import { isLaterPage, listKey } from './classes/pagination.js';
+import { hostIn, isStagingHost, isStagingOf, ownerOf, releaseOf, tailOf, unfitnessOf } from './classes/roots.js';
 import { INDEX_FILE, isHomePage, spellingKey } from './classes/spelling.js';
 import { choosingParameters, hasTracking, isForPrint, viewKey } from './classes/views.js';
 import { pointsAway, type Directed } from './resolution.js';
@@ -40,7 +40,7 @@ export interface Contender extends Directed {
 /** Link rank differs a little between any two pages, which must not decide. */
 const CLOSE_RANK = 0.9;
 
-const FITS = ['foreign', 'unknown', 'own'];
+const FITS = ['own', 'unknown', 'foreign'];
 const CURRENT_RELEASE = /^(?:latest|stable|current)$/i;
 
 type Sieve = <Page extends Contender>(left: Page[], cluster: Page[]) => Page[];
@@ -58,9 +58,9 @@ const without = <Page extends Contender>(pages: Page[], isWorse: (url: string, p
 function leastWithin<Page extends Contender>(
   pages: Page[],
   keyOf: (url: string) => string,
-  flawOf: (url: string) => number,
+  flawOf: (url: string, page: Page) => number,
 ): Page[] {
-  const flaws = pages.map(({ url }) => (url === null ? 0 : flawOf(url)));
+  const flaws = pages.map((page) => (page.url === null ? 0 : flawOf(page.url, page)));
   if (flaws.every((flaw) => flaw === flaws[0])) return pages;
   const keys = pages.map(({ url }) => (url === null ? '' : keyOf(url)));
   const least = new Map<string, number>();
@@ -79,10 +79,14 @@ const SIEVES: Record<Ground, Sieve> = {
   pinned: (left) => highest(left, ({ pin }) => pin ?? 0),
   preferred: (left) => highest(left, ({ preference }) => preference),
   live(left) {
-    // A host named `dev` may be a live one, so it yields only to its owner's others, or to one that has its paths.
-    const onLiveHosts = [ownerOf, pathAndQueryOf].reduce(
-      (pages, keyOf) => leastWithin(pages, keyOf, (url) => Number(isStagingHost(url))),
+    const urls = left.flatMap(({ url }) => url ?? []);
+    const live = urls.filter((url) => !isStagingHost(url));
+    const [ofOwners, byPath] = [ownerOf, pathAndQueryOf].map((keyOf) => new Map(live.map((url) => [keyOf(url), url])));
+    const onLiveHosts = without(
       left,
+      (url) =>
+        isStagingHost(url) &&
+        [...ofOwners.values(), byPath.get(pathAndQueryOf(url)) ?? url].some((other) => isStagingOf(url, other)),
     );
     return leastWithin(
       onLiveHosts,
@@ -93,7 +97,11 @@ const SIEVES: Record<Ground, Sieve> = {
   noindex: (left) => highest(left, ({ noindex }) => Number(!noindex)),
   tracking: (left) => without(left, hasTracking),
   language: (left) =>
-    highest(left, ({ url, lang }) => FITS.indexOf(url === null ? 'own' : languageFit(editionOf(url), lang))),
+    leastWithin(
+      left,
+      (url) => editionOf(url).key,
+      (url, { lang }) => FITS.indexOf(languageFit(editionOf(url), lang)),
+    ),
   canonical(left, cluster) {
     const votes = new Map<string | null, number>();
     for (const { canonical } of cluster.filter(pointsAway)) votes.set(canonical, (votes.get(canonical) ?? 0) + 1);
@@ -112,9 +120,10 @@ const SIEVES: Record<Ground, Sieve> = {
       [viewKey, (url) => Number(isForPrint(url))],
       [viewKey, (url) => choosingParameters(url).length],
       [viewKey, (url) => url.split(/[?&]/).length],
-      [listKey, (url) => Number(/\d\/?$/.test(url))],
+      [listKey, (url) => Number(isLaterPage(url))],
       [spellingKey, (url) => Number(url.startsWith('http:'))],
       [spellingKey, (url) => Number(INDEX_FILE.test(url))],
+      [ownerOf, (url) => Number(/^(?:m|mobile|amp)\./.test(hostOf(url)))],
       [hostOf, (url) => Number(!isHomePage(url))],
     ];
     return flaws.reduce(
@@ -144,6 +153,7 @@ const SIEVES: Record<Ground, Sieve> = {
 
 const FLAWS: ((url: string) => boolean)[] = [
   isForPrint,
+  (url): boolean => url.includes('://') && hostIn(url).isSecondary,
   (url): boolean => url.includes('?'),
   (url): boolean => url.startsWith('http:'),
   (url): boolean => /\p{Lu}/u.test(url.replace(/%[0-9A-F]{2}/g, '')),

@@ -1,9 +1,10 @@
 // Pages that say "not found" with status 200.
 import type { Markup } from '../extract/markup.js';
+import { MOST_PLACEHOLDER_WORDS } from '../extract/signs.js';
 import { differingBits, readSketch } from '../fingerprint/vocabulary-sketch.js';
 import { NOT_FOUND, plainWords } from '../text/notices.js';
 import { originOf, pathAndQueryOf, pathOf, readableUrl } from '../text/url.js';
-import { addressWords, announces, type Headed } from './headings.js';
+import { addressWords, announces, isNamedInAddress, type Headed } from './headings.js';
 import { placeholderOf } from './placeholder.js';
 import { editionless } from './site.js';
 
@@ -21,14 +22,20 @@ export interface MissingPage extends Answered {
 /** The sketches of unrelated texts differ in about 64 bits. */
 const MOST_ECHOED_WORDS = 24;
 
+/** Recommendations may follow the notice. */
+const MOST_WORDS = 250;
+
 /** As in its heading, in a sentence and in a link to a search. */
 const MOST_ECHOES = 3;
 
 export function isSoft404(page: Answered & { markup: Markup }, missing: MissingPage | undefined): boolean {
   const { url } = page;
-  const saysSo = announces(page, NOT_FOUND) && !/\b404\b/.test(addressWords(url));
+  const saysSo = announces(page, NOT_FOUND, MOST_WORDS) && !/\b404\b/.test(addressWords(url));
   if (saysSo) return url === null || url.includes('?') || !isHome(url);
   if (url === null || missing === undefined || !isSameAnswer(page, url, missing)) return false;
+  // A long answer that fills in the address is a doorway page for any name, and one that names it is its own page.
+  if (isNamedInAddress(page) && (page.words > MOST_PLACEHOLDER_WORDS || page.headline === missing.headline))
+    return false;
   // A catch-all gives a page that exists. A login wall or a shell answers for pages that exist, too.
   const real = [new URL('.', missing.url).href, missing.canonical ?? missing.url];
   return !isHome(url) && !real.some((other) => folderOf(other) === folderOf(url)) && placeholderOf(page) === undefined;

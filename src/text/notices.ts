@@ -54,6 +54,10 @@ const ACCOUNT_PHRASES = `${SIGN_IN_PHRASES}, log ?out, sign ?(?:up|out), o?auth,
 /** In the address of a page that is each visitor's own. */
 export const ACCOUNT = mention(`${anyOf(ACCOUNT_PHRASES)}(?![a-z])`);
 
+/** That a page is not for everyone. */
+export const WALL = mention(`(?:members|subscribers) only, only (?:available )?(?:for|to) (?:members|subscribers),
+  nur fur (?:mitglieder|abonnenten), reserve aux (?:membres|abonnes), solo para (?:miembros|suscriptores), 会員限定`);
+
 /** It asks to sign in, and no more. */
 export const SIGN_IN = new RegExp(
   `^(?:please |you must |you need to )?${anyOf(`log ?in, sign ?in, members only, einloggen, se connecter,

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { DEFAULT } from '../support/service.js';
 import { paragraph, words } from '../support/texts.js';
-import { SITE, canonical, html, startAdviser, storing } from './support.js';
+import { NOINDEX, SITE, canonical, html, startAdviser, storing } from './support.js';
 
 const TEXT = [1, 2, 3];
 const LESSER = ['duplicate-title', 'duplicate-description'];
@@ -63,6 +63,35 @@ describe('one wording for different subjects', () => {
     ['a longer name', '/a', titled('DROP TABLE'), '/b', titled('DROP FOREIGN TABLE', about('foreign'))],
     ['states', '/ca/repairs', titled('Repairs in California'), '/ny/repairs', titled('Repairs in New York')],
     ['what each customer sees', '/cart', titled('Shop'), '/checkout', titled('Shop')],
+    ['directions', '/a', titled('From London to Paris'), '/b', titled('From Paris to London')],
+    [
+      'colours that the text is about',
+      '/a',
+      titled('Green tea', about('green')),
+      '/b',
+      titled('Black tea', about('black')),
+    ],
+    [
+      'strengths',
+      '/a',
+      titled('Cream', [...TEXT, 'It has 1% of it.']),
+      '/b',
+      titled('Cream', [...TEXT, 'It has 2.5% of it.']),
+    ],
+    [
+      'towns before a colon and in the text',
+      '/ayr/repairs',
+      titled('Ayr: repairs', about('Ayr')),
+      '/ely/repairs',
+      titled('Ely: repairs', about('Ely')),
+    ],
+    [
+      'departments',
+      '/services/it/',
+      titled('IT services', about('computer')),
+      '/services/hr/',
+      titled('HR services', about('staff')),
+    ],
     ['a sign', '/a', titled('Learn C'), '/b', titled('Learn C++')],
   ])('two sister pages need no work: %s', async (_, url, page, otherUrl, other) => {
     const adviser = await storing({ [url]: page, [otherUrl]: other });
@@ -116,6 +145,11 @@ describe('one subject at several addresses', () => {
     ['variant canonical', '/p/101', 'Linen shirt', '/p/102', 'Linen shirt', false],
     ['variant canonical', '/boot', 'Boot, size 41', '/boot-2', 'Boot, size 42', false],
     ['variant canonical', '/shirt', 'Linen shirt', '/shirt?variant=7', 'Linen shirt', false],
+    ['variant canonical', '/p/tee', 'Merino tee – Heather', '/p/tee-2', 'Merino tee – Moss', false],
+    ['parameters canonical', '/tent', 'Tent', '/tent?add-to-cart=12', 'Tent', false],
+    ['parameters canonical', '/tent', 'Tent', '/tent?currency=EUR', 'Tent', false],
+    ['copy rewrite', '/a', 'How to choose a tent', '/b', 'How to pick a tent', false],
+    ['copy rewrite', '/offices/ayr', 'Our office', '/offices/bude', 'Our office', false],
     ['parameters canonical', '/pans', 'Pans', '/pans?orderby=price', 'Pans by price', true],
     ['copy canonical', '/care', 'Kettle care', '/care-2', 'Kettle care (copy)', true],
     ['copy canonical', '/a/1', 'Blog: Prices fall', '/news/2', 'News: Prices fall', false],
@@ -132,6 +166,42 @@ describe('one subject at several addresses', () => {
       [],
       mayRedirect ? [[other, url]] : [],
     ]);
+  });
+
+  test('pages that differ in a field are not taken for one, and a filter with other items is not redirected', async () => {
+    const job = (town) => titled('Driver', [...TEXT, `Location: ${town}`]);
+    const list = (item) => titled('Tents', [4, 5], { links: [item] });
+    const adviser = await storing({
+      '/jobs/1': job('Ayr'),
+      '/jobs/2': job('Ely'),
+      '/tents': list('/x'),
+      '/tents?brand=b': list('/y'),
+    });
+    expect((await summaryOf(adviser)).sort()).toEqual(['duplicate copy rewrite', 'duplicate parameters canonical']);
+    expect(await redirectsOf(adviser)).toEqual([]);
+  });
+
+  test.each([
+    ['https://shop.nl/care', 'https://paper.example/care'],
+    ['https://shop.netlify.app/care', 'https://paper.example/care'],
+    ['/tv/faq', '/offers/faq'],
+    ['/blood-test/faq', '/x-ray/faq'],
+  ])('the look of %s does not overrule the canonical that %s gives it', async (url, copy) => {
+    const adviser = await storing({
+      [url]: { html: html(TEXT), lang: 'en' },
+      [copy]: html(TEXT, { head: canonical(new URL(url, SITE)) }),
+    });
+    expect([await summaryOf(adviser), await statusOf(adviser)]).toEqual([[], ['canonical']]);
+  });
+
+  test("a site's slashes all go one way", async () => {
+    const twice = (seed) =>
+      [`/a${seed}`, `/a${seed}/`].map((path, i) => [
+        path,
+        { html: html([seed]), views: 10 * Number(i === Number(seed > 1)) },
+      ]);
+    const adviser = await storing(Object.fromEntries([1, 2, 3].flatMap(twice)));
+    expect(await redirectsOf(adviser)).toEqual([1, 2, 3].map((seed) => [`/a${seed}`, `/a${seed}/`]));
   });
 
   test('one cause on many pages is one finding, whose urls still lead to one page', async () => {
@@ -158,6 +228,10 @@ describe('a numbered list', () => {
 
   test.each([
     ...NAMED.map((end) => [end, []]),
+    ...['?page=1', '/p2/', '/index_2.html', '?cursor=eyJp'].map((end) => [
+      end,
+      [`<a rel="next" href="/pans${end}">On</a>`],
+    ]),
     ['?n=2', ['<a href="/pans?n=2">2</a>']],
     ['/2', ['<a rel="next" href="/pans/2">On</a>']],
   ])('/pans%s needs no work, unless it names the first page', async (end, links) => {
@@ -171,19 +245,24 @@ describe('a numbered list', () => {
     expect([await summaryOf(adviser), await statusOf(adviser)]).toEqual([['canonical-conflict pagination'], [false]]);
   });
 
-  test.each(['?page=1', '?start=0', '?per_page=48', '?brand=3'])('/pans%s may name /pans', async (end) => {
-    const pages = {
-      '/pans': listPage('a', ['<a href="/pans?page=2">2</a>']),
-      [`/pans${end}`]: listPage('b', [], canonical('/pans')),
-    };
-    expect(await summaryOf(await storing(pages))).toEqual([]);
-  });
+  test.each(['?page=1', '?page=0', '?campagne=12', '?start=0', '?per_page=48', '?brand=3'])(
+    '/pans%s may name /pans',
+    async (end) => {
+      const pages = {
+        '/pans': listPage('a', ['<a href="/pans?page=2">2</a>']),
+        [`/pans${end}`]: listPage('b', [], canonical('/pans')),
+      };
+      expect(await summaryOf(await storing(pages))).toEqual([]);
+    },
+  );
 });
 
 describe('editions', () => {
   test.each([
     ['/en-gb/care', '/en-us/care'],
     ['/uk/care', '/usa/care'],
+    ['/en-gb/colour', '/en-us/color'],
+    ['/ireland/care', '/australia/care'],
     ['/care', '/in/care'],
     ['/care', '/care?country=ie'],
     ['https://shop.co.uk/care', 'https://shop.com/care'],
@@ -197,6 +276,13 @@ describe('editions', () => {
     await adviser.put(Object.fromEntries(urls.map((url) => [url, titled('Care', TEXT, { head })])));
     expect([await summaryOf(adviser), await statusOf(adviser)]).toEqual([[], ['hreflang']]);
   });
+});
+
+test('editions under one code are a fault', async () => {
+  const head = ['/gb/a', '/us/a'].map((href) => `<link rel="alternate" hreflang="en" href="${href}">`).join('');
+  expect(await summaryOf(await storing({ '/gb/a': html(TEXT, { head }), '/us/a': html(TEXT, { head }) }))).toEqual([
+    'hreflang code',
+  ]);
 });
 
 describe('a mirror', () => {
@@ -221,6 +307,8 @@ describe('a mirror', () => {
     ['/shop/', '/shop-old/', 'backup noindex'],
     ['/en/', '/de/', 'untranslated rewrite'],
     ['/en/', '/sv/', 'untranslated rewrite'],
+    ['/', 'https://m.site.example/', 'host canonical'],
+    ['/docs/16/', '/docs/14/', 'release canonical'],
     ['/docs/latest/', '/docs/v1/', 'release canonical'],
   ])('of %s at %s is one finding, though it has the visitors: %s', async (original, root, advice) => {
     const adviser = await storing({ ...under(original), ...under(root, () => ({ views: 50 })) });
@@ -260,6 +348,27 @@ describe('a mirror', () => {
 
   test("is also a language's folder beside the same pages without it", async () => {
     expect(await summaryOf(await storing({ ...under('/'), ...under('/en/') }))).toEqual(['mirror folder canonical']);
+  });
+
+  test('has all that is in a backup, whatever its spelling', async () => {
+    const adviser = await storing({
+      ...under('/'),
+      ...under('/old/'),
+      '/old/a1/': under('/')['/a1'],
+      '/old/a2?sort=up': under('/')['/a2'],
+    });
+    expect([await summaryOf(adviser), await redirectsOf(adviser)]).toEqual([['mirror backup noindex'], []]);
+  });
+
+  test('of a release is not redirected, even to a pinned page', async () => {
+    const adviser = await storing({ ...under('/v1/'), ...under('/v2/') });
+    await adviser.changeCluster({ primary: (await adviser.call('GET', `${DEFAULT}/clusters`)).items[0].primary });
+    expect([await summaryOf(adviser), await redirectsOf(adviser)]).toEqual([['mirror release canonical'], []]);
+  });
+
+  test('of a live page that is noindex says so', async () => {
+    const adviser = await storing({ '/a': html(TEXT, { head: NOINDEX }), 'https://dev.site.example/a': html(TEXT) });
+    expect(await adviser.findings()).toMatchObject([{ advice: expect.stringContaining('remove the noindex of /a') }]);
   });
 
   test('is not a folder for each town', async () => {

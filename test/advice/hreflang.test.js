@@ -116,6 +116,12 @@ describe('in sitemaps', () => {
     expect(await adviser.findings('hreflang')).toEqual([]);
     await adviser.scan({ url: site.sitemap });
     expect(await stateOf(adviser)).toEqual(first);
+    site.files['/feed'] = {
+      type: 'text/xml',
+      body: '<rss><channel><item><link>{{origin}}/gb</link></item></channel></rss>',
+    };
+    await adviser.scan({ url: `${site.origin}/feed` });
+    expect((await stateOf(adviser)).codes).toEqual(first.codes);
 
     const file = await adviser.call('GET', `${DEFAULT}/export`);
     await adviser.call('POST', '/v1/collections/copy/import', file, { 'content-type': 'application/x-ndjson' });

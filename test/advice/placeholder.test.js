@@ -27,6 +27,7 @@ test.each([
   ['login', headed('Rezepte', `Diese Seite ist nur für Mitglieder. ${paragraph(1)}`, FORM)],
   ['login', headed('Üdvözöljük', 'Kérjük, adja meg az adatait.', FORM)],
   ['login', headed('Sign in to continue', 'We will send you a link.', '<input type="email">')],
+  ['login', headed('Tent review', 'This review is for members only. Please log in or subscribe to read it.')],
   ['challenge', document('Just a moment...', '<h1>shop.example</h1>')],
   ['challenge', headed('Making sure you’re not a bot!', 'Calculating.')],
   ['challenge', headed('Egy pillanat', 'Kérjük, várjon.', '<script id="pow_challenge">1</script>')],
@@ -56,11 +57,17 @@ test.each([
   ['a page that the server rendered', `<div id="__next"><h1>Mug</h1></div>${SCRIPT}`],
   ['a photo', `<title>Dawn</title><img src="dawn.jpg">${SCRIPT}`],
   ['a service', headed('Maintenance', 'We service boilers. Write, and we will get back to you soon.')],
+  ['a service that names an outage', headed('Boiler maintenance', 'Heating is unavailable for an hour.'), '/boiler'],
   ['news of a closure', headed('Our pool', 'The pool is closed for maintenance. Check back in May.')],
   ['a product to come', headed('Coming soon', 'Our new kettle is unavailable until May. Check back then.')],
   ['a page about its heading', headed('Maintenance mode', 'Set the flag.'), '/docs/maintenance-mode'],
 ])('%s is no placeholder', (_, html, path) => {
   expect(causeOf(html, path)).toBeUndefined();
+});
+
+test('a login wall that is noindex has followed the advice', async () => {
+  const adviser = await storing({ '/club/a': `<meta name="robots" content="noindex">${WALL}` });
+  expect(await adviser.findings()).toEqual([]);
 });
 
 test("each site and cause is one finding, without the site's own login", async () => {

@@ -48,6 +48,14 @@ test('the page that a catch-all gives is none', async () => {
   expect(await sorted(adviser)).toEqual([['/old']]);
 });
 
+test('a long answer that fills in any name is a pattern, and a long "not found" is still one', async () => {
+  const long = [1, 2, 3].map((seed) => paragraph(seed)).join(' ');
+  const town = ({ url }) => headed(`Repairs in ${url.slice(1)}`, `We serve ${url.slice(1)}. ${long}`);
+  const pages = Object.fromEntries(['/ayr', '/bude', '/crewe', '/diss', '/ely'].map((path) => [path, town]));
+  const adviser = await scanning({ ...pages, '/p/x': headed('Page not found', paragraph(7, 200)) }, { '*': town });
+  expect([await sorted(adviser), (await adviser.urls('pattern')).flat().length]).toEqual([[['/p/x']], 5]);
+});
+
 test('a redirect to a real page makes its copies none', async () => {
   const adviser = await scanning({ '/a': html([1]), '/copy': html([1]) }, { [PROBE]: redirect('/a') });
   expect(await sorted(adviser)).toEqual([]);

@@ -17,6 +17,7 @@ test.each([
   ['<a href="/no" rel="ugc NoFollow"></a><a href="javascript:go()"></a><a href="http://["></a><a name="x"></a>', []],
   ['<a href="/no"></a><meta name="robots" content="noindex, nofollow">', []],
   ['<a href="/yes"></a><meta name="robots" content="max-image-preview: none">', ['/yes']],
+  ['<noscript><iframe src="/count" /></noscript><a href="/after"></a>', ['/count', '/after']],
   ['<!-- <a href="/no"> --><script>"<a href=/no>"</script><noscript><a href="/yes"></a></noscript>', ['/yes']],
 ])('%s', (html, paths) => expect(pathsOf(html)).toEqual(paths));
 

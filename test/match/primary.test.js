@@ -33,6 +33,7 @@ test.each([
   ['plain', '/a', {}, '/print/a', {}],
   ['plain', '/a?id=1', {}, '/a?id=1&sort=price', {}],
   ['plain', '/a/', {}, '/a/page/2/', {}],
+  ['plain', '/windows-11/', {}, '/windows-11/index.html', {}],
   ['plain', '/a', {}, 'http://www.a.example/a', {}],
   ['plain', '/docs/', {}, '/docs/index.html', {}],
   ['plain', '/', {}, '/start', {}],

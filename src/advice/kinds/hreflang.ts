@@ -43,8 +43,7 @@ export async function hreflangFaults(audit: Audit): Promise<FindingDraft[]> {
       const codes = [...new Set(faults.flatMap(({ code }) => code ?? []))].slice(0, MOST_LISTED);
       return {
         ...{ key: `${site} ${cause}`, pages, cause, advice: ADVICE[cause](named(pages), faults, codes) },
-        pairs: faults.slice(0, MOST_LISTED).map(({ page, of, canonical }) => ({ url: page.url, of, canonical })),
-        omittedPairs: Math.max(0, faults.length - MOST_LISTED),
+        pairs: faults.map(({ page, of, canonical }) => ({ url: page.url, of, canonical })),
         ...(cause === 'code' && { codes }),
       };
     }),

@@ -8,7 +8,7 @@ import type { Audit } from '../audit.js';
 import { inOrder } from '../causes.js';
 import type { FindingDraft } from '../draft.js';
 import { pairOf, toFixIn, type OfClass } from '../duplicates.js';
-import { listed } from '../wording.js';
+import { listed, named } from '../wording.js';
 
 type Copy = OfClass<'mirror'> & { root: string; original: string };
 
@@ -23,7 +23,7 @@ const ADVICE: Record<Copy['cause'], [Cure, string]> = {
   ],
   untranslated: [
     'rewrite',
-    "They are not in their edition's language. Translate them. Until then, mark each noindex, or link it and its original to each other with hreflang. Do not redirect them or give them a canonical.",
+    "The text is not in its edition's language, so translate it. Until then, link each page and its original to each other with hreflang, or mark the page noindex. Do not redirect it or give it a canonical.",
   ],
   release: [
     'canonical',
@@ -38,7 +38,7 @@ const ADVICE: Record<Copy['cause'], [Cure, string]> = {
 
 /** One finding for each host or folder. Editions that fall back on one original have one cause, as have a shop's categories. */
 export async function mirrors(audit: Audit): Promise<FindingDraft[]> {
-  const copies = inOrder(audit, toFixIn(audit, 'mirror')).map(withRoots);
+  const copies = withRoots(inOrder(audit, toFixIn(audit, 'mirror')));
   const groups = groupedBy(
     copies,
     ({ cause, root, original }) => `${cause} ${cause === 'folder' || cause === 'untranslated' ? original : root}`,
@@ -50,11 +50,19 @@ export async function mirrors(audit: Audit): Promise<FindingDraft[]> {
     ];
     const [{ cause }] = group;
     const [cure, instruction] = ADVICE[cause];
+    const pages = group.map(({ page }) => page);
+    const fact =
+      folders.includes(originalFolder) && folders.length === 1
+        ? `What is at ${named(group.map(({ of }) => of))} is repeated at ${named(pages)}.`
+        : `What is under ${originalFolder} is repeated by ${counted(group.length, 'page')} under ${listed(folders, 'more folder')}.`;
+    const hidden = [...new Set(group.flatMap(({ of }) => (of.noindex ? of : [])))];
+    const first =
+      hidden.length === 0 ? [] : [`But first remove the noindex of ${named(hidden)}, or neither will be found.`];
     return {
       key,
-      pages: group.map(({ page }) => page),
+      pages,
       atStake: [...new Map(group.flatMap(({ page, of }) => [page, of]).map((page) => [page.key, page])).values()],
-      advice: `What is under ${originalFolder} is repeated by ${counted(group.length, 'page')} under ${listed(folders, 'more folder')}. ${instruction}`,
+      advice: [fact, instruction, ...first].join(' '),
       cause,
       cure,
       folders,
@@ -64,10 +72,16 @@ export async function mirrors(audit: Audit): Promise<FindingDraft[]> {
   });
 }
 
-function withRoots(copy: OfClass<'mirror'>): Copy {
-  const [url, other] = [nameOf(copy.page), nameOf(copy.of)];
-  const [root, original] = rootsOf(url, other) ?? [`${originOf(url)}/`, `${originOf(other)}/`];
-  return { ...copy, root, original };
+/** A page that has another name than its original is filed with those of its host or folder that have not. */
+function withRoots(copies: OfClass<'mirror'>[]): Copy[] {
+  const roots = copies.map(({ page, of }) => rootsOf(nameOf(page), nameOf(of)));
+  const known = [...new Map(roots.flatMap((pair) => (pair === undefined ? [] : [[pair[0], pair]]))).values()];
+  return copies.map((copy, i) => {
+    const [url, other] = [nameOf(copy.page), nameOf(copy.of)];
+    const [root, original] = roots[i] ??
+      known.find(([folder]) => `${url}/`.startsWith(folder)) ?? [`${originOf(url)}/`, `${originOf(other)}/`];
+    return { ...copy, root, original };
+  });
 }
 
 const commonestFirst = (names: string[]): string[] =>

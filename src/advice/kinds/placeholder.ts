@@ -22,9 +22,9 @@ const ADVICE: Record<Placeholder, (pages: string) => string> = {
     `The HTML of ${pages} is a shell that a script fills in, so the content was not checked. Google runs scripts, though later, and many other crawlers do not. Render such pages on the server or when the site is built, each with its own title and canonical. To check the content before then, send pageprint the rendered HTML.`,
 };
 
-/** The site's own login page, account area or cart is what it is meant to be. */
-const isMeant = ({ url }: PageRow, cause: Placeholder): boolean =>
-  isServicePage(url) || ((cause === 'login' || cause === 'shell') && ACCOUNT.test(addressWords(url)));
+/** The site's own login page, account area or cart is what it is meant to be, and so is one that is noindex. */
+const isMeant = ({ url, noindex }: PageRow, cause: Placeholder): boolean =>
+  isServicePage(url) || ((cause === 'login' || cause === 'shell') && (noindex || ACCOUNT.test(addressWords(url))));
 
 export async function placeholders(audit: Audit): Promise<FindingDraft[]> {
   const byCause = new Map<Placeholder, PageRow[]>();

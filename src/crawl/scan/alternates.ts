@@ -19,7 +19,9 @@ export class SitemapAlternates {
   }
 
   async note(writer: Writer, sitemap: string, pages: (Partial<ListedAlternates> & { url: string })[]): Promise<void> {
-    this.#sitemaps.add(sitemap);
+    // A feed or a list of URLs cannot give alternates, so its silence takes none away.
+    if (/sitemap/i.test(sitemap) || pages.some(({ alternates }) => alternates !== undefined))
+      this.#sitemaps.add(sitemap);
     for (const { url, alternates } of pages) {
       if (alternates === undefined || this.#declared.has(url)) continue;
       this.#declared.add(url);

@@ -1,27 +1,30 @@
 // What one page is to another that it duplicates. Alike text is a fact, and does not make them the same page.
 import type { Alternate } from '../../extract/indexing.js';
-import { pathAndQueryOf } from '../../text/url.js';
+import { hostOf } from '../../text/url.js';
 import { showsPost, type Contender } from '../primary.js';
-import { isPersonalPage } from '../site.js';
+import { isPersonalPage, looksLikeProduct } from '../site.js';
 import { ENOUGH_WORDS } from '../verdict.js';
 import { editionOf, languageFit, type Edition } from './edition.js';
+import { titleWordsOf } from './heading.js';
 import { hasUrl, type Mirrors } from './mirrors.js';
 import { arePagesOfList, type Paged } from './pagination.js';
-import { isStagingHost, ownerOf, releaseOf, rootsOf, unfitnessOf } from './roots.js';
+import { isStagingOf, ownerOf, releaseOf, rootsOf, unfitnessOf } from './roots.js';
 import { spellingCause, spellingKey } from './spelling.js';
 import { subjectOf, type Named, type Subject } from './subject.js';
-import { choosingParameters, isPrintView } from './views.js';
+import { choosingParameters, isPrintView, viewKey } from './views.js';
+
+type MirrorCause = 'staging' | 'backup' | 'untranslated' | 'release' | 'host' | 'folder';
 
 /** The class of two pages, and the evidence that decided it. */
 export type Classification =
   /** One page at several spellings of an address. */
   | { class: 'spelling'; cause: 'slash' | 'case' | 'scheme' | 'host' }
-  /** One subject at several addresses. */
-  | { class: 'copy'; cause: 'parameters' | 'print' | 'variant' | 'copy' }
+  /** One subject at several addresses. With `isSamePage`, a visitor would miss nothing at the other. */
+  | { class: 'copy'; cause: 'parameters' | 'print' | 'variant' | 'copy'; isSamePage: boolean }
   /** The same, on someone else's site. */
   | { class: 'syndicated'; cause: 'syndication' }
   /** A page of a host or a folder that repeats another. */
-  | { class: 'mirror'; cause: 'staging' | 'backup' | 'untranslated' | 'release' | 'host' | 'folder' }
+  | { class: 'mirror'; cause: MirrorCause }
   /** Editions for languages or regions. */
   | { class: 'edition'; cause: 'declared' | 'missing' }
   /** Pages of a numbered list. */
@@ -29,7 +32,7 @@ export type Classification =
   /** One wording for different subjects: a few pages, or so many that they are a pattern. */
   | { class: 'sister' | 'pattern'; cause?: undefined }
   /** They share text, and nothing shows that they are one page or on different subjects. */
-  | { class: 'overlap'; cause: 'copy' | 'list' | 'pagination' };
+  | { class: 'overlap'; cause: 'copy' | 'list' | 'pagination'; mayDiffer?: boolean };
 
 export interface Member extends Contender, Named, Paged {
   words: number;
@@ -51,6 +54,10 @@ const ALIKE_IN_ANY_CASE = 0.9;
 /** Whether all that is known of two pages is that their text is alike. */
 export const isOnlyAlike = ({ class: kind, cause }: Classification): boolean => kind === 'overlap' && cause === 'copy';
 
+/** Parameters that do something, or that show a visitor what a crawler does not see. */
+const ACTION =
+  /^[^=]*(?:cart|basket|add|remove|action|currency|wishlist|compare|coupon|code|key|token|nonce|preview|log)/i;
+
 const OVERLAP = { class: 'overlap', cause: 'copy' } as const;
 
 export interface Evidence {
@@ -62,20 +69,24 @@ export interface Evidence {
 
 /** The first class that fits, from what the site states to what must be inferred. */
 export async function classify(page: Member, kept: Member, evidence: Evidence): Promise<Classification> {
-  const { similarity, sharesText } = evidence;
+  const { similarity, sharesText, mirrors } = evidence;
   if (!sharesText) return OVERLAP;
   if (!hasUrl(page) || !hasUrl(kept)) return (await subjectOf(page, kept)) === 'other' ? { class: 'sister' } : OVERLAP;
+  if (isStagingOf(page.url, kept.url)) return { class: 'mirror', cause: 'staging' };
   if (areDeclared(page, kept) || areDeclared(kept, page)) return { class: 'edition', cause: 'declared' };
   const spelled = spellingCause(page.url, kept.url);
   if (spelled !== undefined && (spelled !== 'case' || similarity >= ALIKE_IN_ANY_CASE) && isOneHeading(page, kept))
     return { class: 'spelling', cause: spelled };
-  if (isStagingOf(page.url, kept.url)) return { class: 'mirror', cause: 'staging' };
   if (arePagesOfList(page, kept))
     return (await showSameItems(page, kept)) ? { class: 'overlap', cause: 'pagination' } : { class: 'numbered' };
-  const edition = await asEditions(page, kept, similarity);
-  if (edition !== undefined) return edition;
   const subject = await subjectOf(page, kept);
-  return (subject === 'other' ? undefined : asViews(page.url, kept.url)) ?? bySubject(page, kept, subject, evidence);
+  const mirrored = subject === 'other' ? undefined : mirrorCause(page, kept, subject, mirrors);
+  return (
+    asEditions(page, kept, subject, similarity) ??
+    (subject === 'other' ? undefined : asViews(page.url, kept.url)) ??
+    (mirrored && { class: 'mirror', cause: mirrored }) ??
+    bySubject(page, kept, subject, similarity)
+  );
 }
 
 const names = ({ alternates }: Member, { url }: Member): boolean => alternates.some((one) => one.url === url);
@@ -86,27 +97,35 @@ const areDeclared = (a: Member, b: Member): boolean => names(a, b) && (names(a, 
 const isOneHeading = ({ heading: a }: Member, { heading: b }: Member): boolean =>
   a.length === 0 || b.length === 0 || a.join() === b.join();
 
-const isStagingOf = (url: string, live: string): boolean =>
-  isStagingHost(url) &&
-  !isStagingHost(live) &&
-  (ownerOf(url) === ownerOf(live) || pathAndQueryOf(url) === pathAndQueryOf(live));
+const haveOneTitle = (a: Member, b: Member): boolean =>
+  isOneHeading(a, b) && titleWordsOf(a).join() === titleWordsOf(b).join();
 
 /** The items of a list may be no part of its main text, but they are among its links. */
 async function showSameItems(a: Addressed, b: Addressed): Promise<boolean> {
   if (a.digest !== b.digest) return false;
   const known = new Set(await b.links());
-  return (await a.links()).every((url) => known.has(url) || url === b.url || arePagesOfList({ url, markup: {} }, a));
+  return (await a.links()).every(
+    (url) => known.has(url) || viewKey(url) === viewKey(b.url) || arePagesOfList({ url, markup: {} }, a),
+  );
 }
 
-async function asEditions(page: Addressed, kept: Addressed, similarity: number): Promise<Classification | undefined> {
+function asEditions(
+  page: Addressed,
+  kept: Addressed,
+  subject: Subject,
+  similarity: number,
+): Classification | undefined {
   const [own, other] = [editionOf(page.url), editionOf(kept.url)];
   // `/en/a` is only another address for an `/a` in English.
   const telling = ({ codes }: Edition): string =>
     codes.filter((code) => code !== page.lang || code !== kept.lang).join();
-  if (own.key !== other.key || telling(own) === telling(other)) return undefined;
-  // Two letters may as well name a state or a department, unless the page to keep is filed under its language.
-  const mayBeNames = [own, other].every(({ codes }) => codes.at(-1)?.length === 2) && other.language !== kept.lang;
-  if (mayBeNames && (await subjectOf(page, kept)) === 'other') return undefined;
+  if (telling(own) === telling(other) || ownerOf(page.url) !== ownerOf(kept.url)) return undefined;
+  // Under two codes, a page may have a name in each edition's own words.
+  if (own.key !== other.key && (subject === 'other' || own.codes.length === 0 || other.codes.length === 0))
+    return undefined;
+  // Two letters or a country may as well be what the pages are about, unless the page to keep is filed under its language.
+  if ((subject === 'other' || subject === 'unknown') && other.codes.length > 0 && other.language !== kept.lang)
+    return undefined;
   const fit = languageFit(own, page.lang);
   // Beside `/en/`, which is no country, `/sv/` is Swedish and not El Salvador.
   const isForeign =
@@ -120,40 +139,45 @@ async function asEditions(page: Addressed, kept: Addressed, similarity: number):
 
 function asViews(url: string, kept: string): Classification | undefined {
   if (choosingParameters(url).join() !== choosingParameters(kept).join()) return undefined;
-  if (isPrintView(url, kept)) return { class: 'copy', cause: 'print' };
-  return spellingKey(url) === spellingKey(kept) && spellingCause(url, kept) === undefined
-    ? { class: 'copy', cause: 'parameters' }
-    : undefined;
+  if (isPrintView(url, kept)) return { class: 'copy', cause: 'print', isSamePage: true };
+  return differInParameters(url, kept) ? { class: 'copy', cause: 'parameters', isSamePage: true } : undefined;
+}
+
+const differInParameters = (a: string, b: string): boolean =>
+  spellingKey(a) === spellingKey(b) && spellingCause(a, b) === undefined;
+
+function mirrorCause(page: Addressed, kept: Addressed, subject: Subject, mirrors: Mirrors): MirrorCause | undefined {
+  const roots = rootsOf(page.url, kept.url);
+  const isSame = subject === 'same' && roots !== undefined;
+  if (isSame && releaseOf(roots[0]) !== releaseOf(roots[1]) && !looksLikeProduct(page.url)) return 'release';
+  // Who pins a page asks for its copies to be redirected.
+  if (kept.pin !== null) return undefined;
+  const unfit = mirrors.unfitRootOf(page.url);
+  if (unfit !== undefined && unfitnessOf(kept.url) === undefined && ownerOf(page.url) === ownerOf(kept.url))
+    return unfitnessOf(unfit);
+  if (!isSame || mirrors.compare(page.url, kept.url) === undefined) return undefined;
+  return hostOf(page.url) === hostOf(kept.url) ? 'folder' : 'host';
 }
 
 async function bySubject(
   page: Addressed,
   kept: Addressed,
   subject: Subject,
-  { similarity, mirrors }: Evidence,
+  similarity: number,
 ): Promise<Classification> {
   const isCopy = similarity >= LITTLE_OWN && Math.min(page.words, kept.words) >= ENOUGH_WORDS;
   if (showsPost(page, kept)) return { class: 'overlap', cause: 'list' };
-  if (subject === 'same' && kept.pin === null && mirrors.compare(page.url, kept.url) !== undefined)
-    return { class: 'mirror', cause: mirrorCause(page.url, kept.url) };
   // Another site gives a text a headline of its own, but has no sister pages of ours.
   if (ownerOf(page.url) !== ownerOf(kept.url))
     return isCopy && subject !== 'other' ? { class: 'syndicated', cause: 'syndication' } : OVERLAP;
+  if (subject === 'other' || [page.url, kept.url].some(isPersonalPage)) return { class: 'sister' };
   // Two tables of contents or two categories may list the same pages.
-  if (subject === 'other' || (subject !== 'same' && (await page.isIndex()) && (await kept.isIndex())))
-    return { class: 'sister' };
-  if ([page.url, kept.url].some(isPersonalPage)) return { class: 'sister' };
-  if (subject === 'variant') return { class: 'copy', cause: 'variant' };
-  if (subject === 'unknown' || !isCopy) return OVERLAP;
-  const hasParameters =
-    spellingKey(page.url) === spellingKey(kept.url) && spellingCause(page.url, kept.url) === undefined;
-  return { class: 'copy', cause: hasParameters ? 'parameters' : 'copy' };
-}
-
-function mirrorCause(url: string, kept: string): 'staging' | 'backup' | 'release' | 'host' | 'folder' {
-  const [root, original] = rootsOf(url, kept) ?? [url, kept];
-  const unfitness = unfitnessOf(root);
-  if (unfitness !== undefined && unfitness !== unfitnessOf(original)) return unfitness;
-  if (releaseOf(root) !== releaseOf(original)) return 'release';
-  return new URL(root).host === new URL(original).host ? 'folder' : 'host';
+  if (subject !== 'same' && (await page.isIndex()) && (await kept.isIndex())) return { class: 'sister' };
+  if (subject === 'variant') return { class: 'copy', cause: 'variant', isSamePage: false };
+  if (subject === 'unknown' || !isCopy) return { ...OVERLAP, mayDiffer: subject !== 'same' };
+  if (!differInParameters(page.url, kept.url))
+    return { class: 'copy', cause: 'copy', isSamePage: page.digest === kept.digest && haveOneTitle(page, kept) };
+  const acts = choosingParameters(page.url).some((parameter) => ACTION.test(parameter));
+  const isSamePage = !acts && choosingParameters(kept.url).length === 0 && (await showSameItems(page, kept));
+  return { class: 'copy', cause: 'parameters', isSamePage };
 }

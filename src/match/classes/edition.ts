@@ -1,6 +1,6 @@
 // What an address says of the language or the region that its page is for.
 import { languageOf, resourceLanguage, UNKNOWN_LANGUAGE } from '../../text/language-tag.js';
-import { oncePerString } from '../../text/once.js';
+import { once, oncePerString } from '../../text/once.js';
 import { hostOf, pathOf } from '../../text/url.js';
 import { isLanguage } from '../site.js';
 import { hostIn } from './roots.js';
@@ -34,9 +34,17 @@ function regionOf(code: string): string | undefined {
   return regionNames.of(region) === undefined ? undefined : region;
 }
 
+/** By their English names, as folders have them: `united-kingdom`. */
+const regionsByName = once(() => {
+  const letters = [...'abcdefghijklmnopqrstuvwxyz'];
+  const regions = letters.flatMap((first) => letters.flatMap((second) => regionOf(first + second) ?? []));
+  return new Map(regions.map((region) => [regionNames.of(region)?.toLowerCase().replaceAll(' ', '-'), region]));
+});
+
 /** A leading dot marks the ending of a domain. */
 const audienceOf = oncePerString((code): Audience | undefined => {
   if (code.startsWith('.')) return { region: regionOf(code.slice(1)) };
+  if (regionsByName().has(code)) return { region: regionsByName().get(code) };
   const [, first, second] = TAG.exec(code.toLowerCase()) ?? [];
   const [language, region] = [first.length === 2 && isLanguage(first) ? first : undefined, regionOf(first)];
   if (second === undefined) return (language ?? region) === undefined ? undefined : { language, region };
@@ -50,7 +58,9 @@ export function editionOf(url: string): Edition {
   const country = /(?:^|\.)([a-z]{2})$/.exec(suffix)?.[1];
   const codes = country === undefined || GENERIC_SUFFIX.test(country) ? [] : [`.${country}`];
   const takesCode = (part = ''): boolean =>
-    TAG.test(part) && audienceOf(part) !== undefined && codes.push(part.toLowerCase()) > 0;
+    (TAG.test(part) || regionsByName().has(part)) &&
+    audienceOf(part) !== undefined &&
+    codes.push(part.toLowerCase()) > 0;
   const host = labels.filter((label) => label !== 'www' && !takesCode(label));
   const path = plainPath(pathOf(url)).replace(IN_FILE_NAME, (end, code: string) => (takesCode(code) ? '' : end));
   const parts = plainPath(path).split('/');
@@ -71,7 +81,8 @@ const languageIn = oncePerString((region) => new Intl.Locale('und', { region }).
  * language is read too, as with English under `/in/`.
  */
 export function languageFit({ language, region }: Edition, lang: string): 'own' | 'unknown' | 'foreign' {
+  if (language === undefined) return 'own';
   const spoken = [language, region && languageIn(region)].flatMap((one) => one ?? []);
-  if (lang === UNKNOWN_LANGUAGE || spoken.length === 0 || spoken.some((one) => isSameLanguage(one, lang))) return 'own';
-  return language !== undefined && spoken.every((one) => one === language) ? 'foreign' : 'unknown';
+  if (lang === UNKNOWN_LANGUAGE || spoken.some((one) => isSameLanguage(one, lang))) return 'own';
+  return spoken.every((one) => one === language) ? 'foreign' : 'unknown';
 }

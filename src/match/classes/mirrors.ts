@@ -3,7 +3,7 @@ import { groupedBy } from '../../text/lists.js';
 import { byCodePoint } from '../../text/strings.js';
 import { primaryOf, type Contender } from '../primary.js';
 import { editionOf } from './edition.js';
-import { rootsOf, tailOf } from './roots.js';
+import { rootsOf, tailOf, unfitnessOf } from './roots.js';
 
 /** A root is one side of a mirror from this many pages that are under another too. */
 const MIRRORED_PAGES = 3;
@@ -46,6 +46,7 @@ export function votesIn(cluster: Contender[]): Vote[] {
 export class Mirrors {
   /** Each root's place. That with the most views comes first, and then that which most clusters would keep. */
   readonly #places: Map<string, number>;
+  readonly #unfit: string[];
 
   constructor(votes: Vote[]) {
     const sums = new Map<string, { pages: number; views: number; best: number }>();
@@ -56,10 +57,16 @@ export class Mirrors {
     const roots = [...sums].filter(([, { pages }]) => pages >= MIRRORED_PAGES);
     roots.sort(([rootA, a], [rootB, b]) => b.views - a.views || b.best - a.best || byCodePoint(rootA, rootB));
     this.#places = new Map(roots.map(([root], place) => [root, place]));
+    this.#unfit = [...this.#places.keys()].filter((root) => unfitnessOf(root) !== undefined && !root.includes('*'));
   }
 
   equals(other: Mirrors): boolean {
     return [...this.#places.keys()].join(' ') === [...other.#places.keys()].join(' ');
+  }
+
+  /** The root of a mirror that an address is under, if that is named as staging or as a backup. */
+  unfitRootOf(url: string): string | undefined {
+    return this.#unfit.find((root) => url.startsWith(root));
   }
 
   /** Positive if the first address is under a root that repeats the second's; undefined if they are in no mirror. */

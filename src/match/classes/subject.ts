@@ -1,33 +1,30 @@
 // Whether two pages with alike text are about the same thing. Their text cannot tell, so their names must.
 import { pathOf, readableUrl } from '../../text/url.js';
-import { splitWords } from '../../text/words.js';
-import { headingsOf, type Labelled } from '../labels.js';
+import type { Labelled } from '../labels.js';
 import { looksLikeProduct } from '../site.js';
-import { tailOf } from './roots.js';
+import {
+  VARIANT_PARAMETER,
+  baseNameOf,
+  isVariantWord,
+  namesIn,
+  sectionOf,
+  titleWordsOf,
+  without,
+  wordsOf,
+} from './heading.js';
+import { ownerOf, releaseOf, tailOf } from './roots.js';
 import { plainPath } from './spelling.js';
 import { choosingParameters } from './views.js';
 
 /** `retitled` is the same article under another headline, and `variant` a product in another size or colour. */
 export type Subject = 'same' | 'retitled' | 'variant' | 'other' | 'unknown';
 
-const wordsOf = (text: string): string[] => splitWords(text).spellings.map(({ folded }) => folded);
-
-const VARIANT_WORDS = new Set(
-  wordsOf(`xxs xs s m l xl xxl xxxl 2xl 3xl 4xl small medium large extra light dark
-  black white grey gray red green blue yellow orange pink purple brown beige navy cream olive silver gold
-  schwarz weiß grau rot grün blau gelb braun noir blanc gris rouge vert bleu jaune negro blanco rojo verde azul amarillo
-  nero bianco grigio rosso blu giallo zwart wit grijs rood groen blauw geel`),
-);
-const SIZE = /(?:size|größe|taille|talla|taglia|maat)[\s:=-]*(\d+)(?:[.,]5)?/giu;
-const isVariantWord = (word: string): boolean => VARIANT_WORDS.has(word) || /^size\d/.test(word);
-const VARIANT_PARAMETER = /^(?:variant|variation|size|colou?r|attribute_)/i;
-
-/** What a CMS adds to the title of a copy. */
-const COPY_NOTE = /^(?:copy of|kopie von|copie de)\s|[\s([-]+(?:copy|kopie|copie|copia)(?:\s\d+)?[)\]]?$/iu;
-
 /** A dose, a capacity or a rating. */
-const QUANTITY =
-  /\d(?:[\d.,]{0,10}) ?(?:[mµk]?g|mcg|[mc]?l|[gt]b|m?ah|k?w|v|oz|lbs?|iu|lit(?:re|er)s?)(?![\p{L}\d])/giu;
+const UNITS = String.raw`%|[mµk]?g|mcg|(?:micro|milli)?gram(?:me)?s?|[mc]?l|lit(?:re|er)s?|[gt]b|m?ah|k?w|v|oz|lbs?|iu|м?к?г|мл|[гт]б`;
+const QUANTITY = new RegExp(String.raw`\d[\d.,]{0,10} ?(?:${UNITS})(?![\p{L}\d])`, 'giu');
+
+/** Such as "Location: Leeds". One with a digit is mostly a date or a count. */
+const FIELD = /^(\p{L}[\p{L} ]{1,20}): (\D{1,30}?)(?:\.(?= )|\.?$)/gmu;
 
 /** A name that fills a slot in a heading has at most this many words. A longer heading is a headline, and no name. */
 const WORDS_OF_NAME = 4;
@@ -36,35 +33,6 @@ const WORDS_OF_NAME = 4;
 const USES_OF_SUBJECT = 3;
 const LITTLE_ELSE = 0.1;
 
-/** The words of a page's headline and title, without the site's name. */
-export function headingOf(page: Labelled): string[] {
-  const [headline, title] = headingsOf(page).map((text) =>
-    // A sign makes another name, as in C++ and C#.
-    wordsOf(
-      text
-        .replace(COPY_NOTE, '')
-        .replace(SIZE, 'size$1')
-        .replace(/(?<=\p{L})[+#]+/gu, (signs) => `x${signs.length}`),
-    ),
-  );
-  return [...headline, ...without(title, headline)];
-}
-
-/** Equal for the pages that are likeliest to be on one subject. */
-export const headingKey = (heading: string[]): string => heading.filter((word) => !isVariantWord(word)).join(' ');
-
-const without = (words: string[], others: string[]): string[] => words.filter((word) => !others.includes(word));
-
-function addressWordsOf({ url }: Labelled): string[] {
-  if (url === null) return [];
-  const values = choosingParameters(url).map((parameter) => parameter.replace(/^[^=]*=/, ''));
-  return wordsOf(
-    readableUrl([plainPath(pathOf(url)), ...values].join(' '))
-      .replace(SIZE, 'size$1')
-      .replace(/%20|[_+.]/g, ' '),
-  );
-}
-
 export interface Named extends Labelled {
   heading: string[];
   digest: string;
@@ -72,51 +40,81 @@ export interface Named extends Labelled {
 }
 
 export async function subjectOf(a: Named, b: Named): Promise<Subject> {
-  // A missing heading speaks for neither.
-  const hasHeadings = a.heading.length > 0 && b.heading.length > 0;
-  const slots = hasHeadings ? [without(a.heading, b.heading), without(b.heading, a.heading)] : [[], []];
   const isProduct = [a, b].some(({ url }) => url !== null && looksLikeProduct(url));
-  if (slots.flat().length === 0) return underOneHeading(a, b, isProduct);
-  if (slots.flat().every((word) => isVariantWord(word))) return 'variant';
-  if (isProduct) return 'other';
+  const slots = slotsOf(a, b, isProduct);
+  if (slots.flat().length === 0) return areSwapped(a.heading, b.heading) ? 'other' : underOneHeading(a, b, isProduct);
   const isAbout = async (uses: number): Promise<boolean> => areAbout(slots, await textsOf(a, b), uses);
+  const isFilledIn = slots.every(({ length }) => length > 0);
+  // A shop puts a colour after the product's name. Before it, as in "Green tea", it may be part of the name.
+  if (isProduct && !/\d/.test(slots.join()) && baseNameOf(a) === baseNameOf(b)) return 'variant';
+  if (slots.flat().every(isVariantWord)) {
+    const isAppended = isProduct && a.heading[0] === b.heading[0];
+    return isAppended || !(await isAbout(1)) ? 'variant' : 'other';
+  }
+  if (isProduct) return 'other';
   if ([a, b].every((page, i) => without(slots[i], sectionOf(page)).length === 0))
-    return (await isAbout(2)) ? 'other' : 'same';
+    return (await isAbout(isFilledIn ? 1 : 2)) ? 'other' : 'same';
   // One heading has all the words of the other, as "DROP FOREIGN TABLE" has.
-  if (slots.some(({ length }) => length === 0)) return (await isAbout(2)) ? 'other' : 'unknown';
+  if (!isFilledIn) return (await isAbout(2)) ? 'other' : 'unknown';
   const lengths = [a.heading.length, b.heading.length];
-  const signs = [
-    2 * (lengths[0] - slots[0].length) >= Math.min(...lengths),
-    slots.every(({ length }) => length <= WORDS_OF_NAME),
-    slots.every((words) => /\d/.test(words.join())),
-  ];
-  // One heading with a slot that is filled in: much in common, a short difference, or numbers that differ.
-  if (signs.filter(Boolean).length >= 2) return 'other';
-  if (Math.max(...lengths) > WORDS_OF_NAME) return (await isAbout(USES_OF_SUBJECT)) ? 'other' : 'retitled';
-  return (await isAbout(1)) ? 'other' : 'unknown';
+  const hasFrame = 2 * (lengths[0] - slots[0].length) >= Math.min(...lengths);
+  const isShort = slots.every(({ length }) => length <= WORDS_OF_NAME);
+  const areNames = [a, b].every((page, i) => slots[i].some((word) => namesIn(page).includes(word)));
+  const areNumbers = slots.every((words) => /\d/.test(words.join()));
+  if (areNumbers ? hasFrame || isShort : areNames && hasFrame && isShort) return 'other';
+  const areHeadlines = !(hasFrame && isShort) && Math.max(...lengths) > WORDS_OF_NAME;
+  if (await isAbout(areHeadlines ? USES_OF_SUBJECT : 1)) return 'other';
+  return areHeadlines ? 'retitled' : 'unknown';
 }
 
-/** The "News" of "News: Prices fall", unless the address gives it as the page's name. */
-function sectionOf({ url, title, headline }: Labelled): string[] {
-  const label = /^\s*(\p{L}+(?: \p{L}+)?): /u.exec(headline ?? title ?? '')?.[1] ?? '';
-  return without(wordsOf(label), wordsOf(readableUrl(tailOf(url ?? ''))));
+/** The words that only one of two headings has. A missing heading speaks for neither, nor does a release's number. */
+function slotsOf(a: Named, b: Named, isProduct: boolean): string[][] {
+  if (a.heading.length === 0 || b.heading.length === 0) return [[], []];
+  const slots = [without(a.heading, b.heading), without(b.heading, a.heading)];
+  const areReleases = !isProduct && a.url !== null && b.url !== null && releaseOf(a.url) !== releaseOf(b.url);
+  return areReleases ? slots.map((words) => words.filter((word) => !/^v?\d/.test(word))) : slots;
+}
+
+/** As "London to Paris" and "Paris to London" are. */
+function areSwapped(a: string[], b: string[]): boolean {
+  const places = a.flatMap((word, i) => (word === b[i] ? [] : i));
+  return a.length === b.length && places.length === 2 && places[1] - places[0] > 1 && a[places[0]] === b[places[1]];
+}
+
+function addressWordsOf({ url }: Labelled): string[] {
+  if (url === null) return [];
+  const values = choosingParameters(url).map((parameter) => parameter.replace(/^[^=]*=/, ''));
+  return wordsOf(readableUrl([ownerOf(url), plainPath(pathOf(url)), ...values].join(' ')).replace(/%20|[_+.]/g, ' '));
 }
 
 async function underOneHeading(a: Named, b: Named, isProduct: boolean): Promise<Subject> {
-  const [left, right] = [addressWordsOf(a), addressWordsOf(b)];
+  // The end of a title mostly names the site, but may name a town or a colour.
+  const [left, right] = [a, b].map((page) => [...addressWordsOf(page), ...titleWordsOf(page)]);
   const slots = [without(left, right), without(right, left)];
+  const isFilledIn = slots.every(({ length }) => length > 0);
   const picksVariant = [a, b].some(
     ({ url }) => url !== null && choosingParameters(url).some((one) => VARIANT_PARAMETER.test(one)),
   );
-  const isVariant = picksVariant || (slots.flat().length > 0 && slots.flat().every((word) => isVariantWord(word)));
   const texts = await textsOf(a, b);
   const eachHas = (test: (own: Text, other: Text) => boolean): boolean =>
     texts.every((text, i) => test(text, texts[1 - i]));
   if (eachHas((own, other) => without(own.quantities, other.quantities).length > 0)) return 'other';
-  if (isVariant) return 'variant';
-  if ((slots.every(({ length }) => length > 0) && areAbout(slots, texts, 1)) || eachHas(repeatsOwnWord)) return 'other';
+  if (picksVariant || (slots.flat().length > 0 && slots.flat().every(isVariantWord))) return 'variant';
+  if ((isFilledIn && areAbout(slots, texts, 1)) || eachHas(repeatsOwnWord)) return 'other';
   // Two products under one name differ in something that the main text does not show, such as a size.
-  return isProduct && left.at(-1) !== right.at(-1) && slots.every(({ length }) => length > 0) ? 'variant' : 'same';
+  if (isProduct && isFilledIn && tailOf(a.url ?? '') !== tailOf(b.url ?? '')) return 'variant';
+  const differInField = [...texts[0].fields].some(([name, value]) => (texts[1].fields.get(name) ?? value) !== value);
+  return differInField || haveOwnNames(a, b) ? 'unknown' : 'same';
+}
+
+/** `/offices/ayr` and `/offices/bude` are named for something that their one heading does not say. */
+function haveOwnNames(a: Named, b: Named): boolean {
+  const paths = [a, b].map(({ url }) => plainPath(pathOf(url ?? '')).split('/'));
+  const names = paths.map((parts) => wordsOf(readableUrl(parts.pop() ?? '')));
+  const isOwn = (words: string[], i: number): boolean =>
+    without(words, names[1 - i]).some((word) => /^\p{L}{3}/u.test(word)) &&
+    without(words, a.heading).length === words.length;
+  return a.heading.length > 0 && paths[0].join() === paths[1].join() && names.every(isOwn);
 }
 
 interface Text {
@@ -124,6 +122,7 @@ interface Text {
   counts: Map<string, number>;
   length: number;
   quantities: string[];
+  fields: Map<string, string>;
 }
 
 async function textsOf(a: Named, b: Named): Promise<Text[]> {
@@ -134,7 +133,8 @@ async function textsOf(a: Named, b: Named): Promise<Text[]> {
     const [words, counts] = [wordsOf(text.replace(page.headline ?? '', '')), new Map<string, number>()];
     for (const word of words) counts.set(word, (counts.get(word) ?? 0) + 1);
     const quantities = [...new Set(text.match(QUANTITY)?.map((found) => found.replace(' ', '').toLowerCase()))];
-    texts.push({ counts, length: words.length, quantities });
+    const fields = new Map([...text.matchAll(FIELD)].map(([, name, value]) => [name, value]));
+    texts.push({ counts, length: words.length, quantities, fields });
   }
   return texts;
 }

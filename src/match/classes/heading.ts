@@ -1,0 +1,59 @@
+// The words by which a page's headline and title name its subject.
+import { pathOf, readableUrl } from '../../text/url.js';
+import { splitWords } from '../../text/words.js';
+import { headingsOf, type Labelled } from '../labels.js';
+import { tailOf } from './roots.js';
+import { plainPath } from './spelling.js';
+
+const SIZE = /(?:size|größe|taille|talla|taglia|maat)[\s:=-]*(\d+)(?:[.,]5)?/giu;
+
+/** What a CMS adds to the title of a copy. */
+const COPY_NOTE = /^(?:copy of|kopie von|copie de)\s|[\s([-]+(?:copy|kopie|copie|copia)(?:\s\d+)?[)\]]?$/iu;
+
+/** "Size 42" is one word, and a sign makes another name, as in C++ and C#. */
+export const wordsOf = (text: string): string[] =>
+  splitWords(text.replace(SIZE, 'size$1').replace(/(?<=\p{L})[+#]+/gu, ({ length }) => `x${length}`)).spellings.map(
+    ({ folded }) => folded,
+  );
+
+export const without = (words: string[], others: string[]): string[] => words.filter((word) => !others.includes(word));
+
+const VARIANT_WORDS = new Set(
+  wordsOf(`xxs xs s m l xl xxl xxxl 2xl 3xl 4xl small medium large extra light dark
+  black white grey gray red green blue yellow orange pink purple brown beige navy cream olive teal khaki charcoal burgundy
+  schwarz weiß grau rot grün blau gelb braun noir blanc gris rouge vert bleu jaune negro blanco rojo verde azul amarillo
+  nero bianco grigio rosso blu giallo zwart wit grijs rood groen blauw geel`),
+);
+
+export const isVariantWord = (word: string): boolean => VARIANT_WORDS.has(word) || /^size\d/.test(word);
+
+export const VARIANT_PARAMETER = /^(?:variant|variation|size|colou?r|attribute_)/i;
+
+/** The words of a page's headline and title, without the site's name. */
+export function headingOf(page: Labelled): string[] {
+  const [headline, title] = headingsOf(page).map((text) => wordsOf(text.replace(COPY_NOTE, '')));
+  return [...headline, ...without(title, headline)];
+}
+
+/** With the site's name, and whatever else follows. */
+export const titleWordsOf = ({ title }: Labelled): string[] => wordsOf((title ?? '').replace(COPY_NOTE, ''));
+
+/** Equal for the pages that are likeliest to be on one subject. */
+export const headingKey = (heading: string[]): string => heading.filter((word) => !isVariantWord(word)).join(' ');
+
+/** The words that have a capital and do not open their heading, and those that are a whole part of the address. */
+export function namesIn(page: Labelled): string[] {
+  const capitalised = headingsOf(page).flatMap((text) => text.match(/(?<=\S\s+)\p{Lu}\S*/gu) ?? []);
+  const parts = readableUrl(plainPath(pathOf(page.url ?? ''))).split('/');
+  return wordsOf([...capitalised, ...parts.filter((part) => /^\p{L}+$/u.test(part))].join(' '));
+}
+
+/** The "Merino tee" of "Merino tee – Teal". */
+export const baseNameOf = ({ headline, title }: Labelled): string =>
+  (headline ?? title?.split('|', 1)[0] ?? '').replace(/(?:,|\s[-–—/]|\s\()[^,–—(]{1,30}$/, '').trim();
+
+/** The "News" of "News: Prices fall", unless the address gives it as the page's name. */
+export function sectionOf({ url, title, headline }: Labelled): string[] {
+  const label = /^\s*(\p{L}+(?: \p{L}+)?): /u.exec(headline ?? title ?? '')?.[1] ?? '';
+  return without(wordsOf(label), wordsOf(readableUrl(tailOf(url ?? ''))));
+}
