@@ -44,11 +44,14 @@ export const isResolved = ({ resolvedBy }: RankedCluster): boolean => resolvedBy
 export const largestFirst = (a: RankedCluster, b: RankedCluster): number =>
   b.pages.length - a.pages.length || (a.id < b.id ? -1 : Number(a.id > b.id));
 
+const rowsById = async (reader: Reader, keys: number[]): Promise<PageRow[]> =>
+  (await reader.pageRows(keys)).sort((a, b) => byCodePoint(a.id, b.id));
+
 /** What each group says of the hosts and folders that repeat each other. */
 export async function votesOf(members: Members, groups: number[][]): Promise<Vote[][]> {
   const votes: Vote[][] = [];
   for (const group of groups) {
-    const rows = await members.reader.pageRows(group);
+    const rows = await rowsById(members.reader, group);
     const tails = new Set(rows.map(({ id, url }) => (url === null ? id : tailOf(url))));
     votes.push(tails.size === rows.length ? NO_VOTES : votesIn(await members.of(rows)));
     await pace();
@@ -65,7 +68,7 @@ export async function rankGroups(
   const { reader, scope, choices } = members;
   const clusters: RankedCluster[] = [];
   for (const [i, group] of groups.entries()) {
-    const rows = (await reader.pageRows(group)).sort((a, b) => byCodePoint(a.id, b.id));
+    const rows = await rowsById(reader, group);
     const pages = await members.of(rows, mirrors);
     const { page, ground } = primaryOf(pages);
     const ordered = [page, ...pages.filter((other) => other !== page)];

@@ -19,13 +19,13 @@ const mention = (phrases: string): RegExp => new RegExp(`(?<![a-z])${anyOf(phras
 /** The words that stand around "not found" and name no subject. */
 const FILLER = anyOf(`404, error, http, o+ps, whoops, uh, oh, sorry, we, the, this, that, page, file, url, content,
   product, article, post, item, requested, you, youre, are, were, looking, for, was, is, it, fehler, hoppla, u+ps, leider,
-  die, diese, seite, wurde, produkt, artikel, erreur, oups, desole, la, cette, produit, lo, sentimos, esta, pagina,
+  die, diese, dieses, dieser, ist, ce, este, seite, wurde, produkt, artikel, erreur, oups, desole, la, cette, produit, lo, sentimos, esta, pagina,
   producto, errore, questa, prodotto, erro, a, produto, fout, deze, bład, strona, strony, sidan, siden, side, sivua,
   chyba, stranka, sayfa, halaman, trang, az, oldal, ошибка, страница, товар, помилка, сторінку, сторінка, η, σελίδα,
   الصفحة, הדף, העמוד, 抱歉, エラー`);
 
 const MISSING = anyOf(`not found, nothing (?:was )?found, (?:cannot|cant|could not|couldnt) (?:be found|find),
-  (?:does not|doesnt|no longer) exists?, nicht gefunden, konnte nicht gefunden werden, nichts gefunden, existiert nicht,
+  (?:does not|doesnt|no longer) exists?, no longer available, nicht mehr verfugbar, nest plus disponible, ya no esta disponible, nicht gefunden, konnte nicht gefunden werden, nichts gefunden, existiert nicht,
   introuvable, non trouvee?, nexiste (?:pas|plus), no encontrad[ao], no se (?:ha encontrado|encontro|encuentra), no existe,
   non trovat[ao], non esiste, nao (?:foi )?encontrad[ao], niet gevonden, bestaat niet, nie (?:została )?znalezion[ao],
   nie istnieje, hittades inte, kunde inte hittas, (?:blev |ble )?ikke fun[dn]et, ei loytynyt, nenalezena,
@@ -87,7 +87,8 @@ export const ABSENCE = mention(`be (?:right )?back, back (?:soon|shortly|online)
 
 /** A heading that says both, or needs no more. */
 export const OUTAGE = mention(`(?:down for|under|undergoing) (?:\\S+ )?maintenance$, ^maintenance (?:mode|in progress)$,
-  ^(?:well|we will) be (?:right back|back(?: soon| shortly)?)$, (?:site|service) (?:is )?(?:temporarily )?(?:unavailable|offline)$,
+  ^(?:(?:well|we will) )?(?:be )?(?:right back|back (?:soon|shortly))$, ^(?:well|we will) be back$,
+  (?:site|service) (?:is )?(?:temporarily )?(?:unavailable|offline)$,
   ^wartungsmodus$, ^wir sind (?:gleich|bald) wieder (?:da|fur sie da|zuruck)$, site (?:est )?en maintenance,
   ^maintenance en cours$, (?:sitio|web|estamos) en mantenimiento, sito in manutenzione, (?:site|estamos) em manutencao,
   site (?:is )?in onderhoud, ^przerwa techniczna$, сайт на (?:техническом )?обслуживании, メンテナンス中, 维护中, 維護中, 점검 중`);

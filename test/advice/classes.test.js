@@ -194,6 +194,12 @@ describe('one subject at several addresses', () => {
     expect([await summaryOf(adviser), await statusOf(adviser)]).toEqual([[], ['canonical']]);
   });
 
+  test('a short notice at several addresses is not taken for one page', async () => {
+    const notice = `<main><h1>Pardon our dust</h1><p>${paragraph(1, 35)}</p></main>`;
+    const adviser = await storing({ '/club/': notice, '/club/recipes': notice });
+    expect([await summaryOf(adviser), await redirectsOf(adviser)]).toEqual([['duplicate copy rewrite'], []]);
+  });
+
   test("a site's slashes all go one way", async () => {
     const twice = (seed) =>
       [`/a${seed}`, `/a${seed}/`].map((path, i) => [

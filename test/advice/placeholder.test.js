@@ -34,6 +34,7 @@ test.each([
   ['challenge', headed('Sicherheitsprüfung', 'Bitte bestätigen.', '<form><div class="h-captcha"></div></form>')],
   ['maintenance', document('Maintenance', 'Briefly unavailable for scheduled maintenance. Check back in a minute.')],
   ['maintenance', headed('We’ll be back soon!', paragraph(1))],
+  ['maintenance', headed('Back soon', paragraph(1))],
   ['maintenance', headed('Wartungsarbeiten', 'Wir sind in Kürze wieder für Sie da.')],
   ['maintenance', headed('Site en maintenance', 'Merci de votre patience.')],
   ['maintenance', headed('ただいまメンテナンス中です', 'ご迷惑をおかけします。')],

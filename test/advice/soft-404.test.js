@@ -88,6 +88,7 @@ test('a watch probes once a week at most', async () => {
 test('without a probe, a short page must say "not found" and no more', async () => {
   const headings = [
     ...['404', 'Error 404: Page Not Found', 'Oops! That page can’t be found.', 'Seite nicht gefunden'],
+    'This product is no longer available',
     ...['Page introuvable', 'Página no encontrada', 'Nie znaleziono strony', 'Страница не найдена'],
     ...['ページが見つかりません', '页面未找到', '페이지를 찾을 수 없습니다', 'Sayfa bulunamadı'],
   ];

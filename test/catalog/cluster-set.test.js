@@ -52,7 +52,7 @@ test('mended clusters equal those that are found anew, and come without reading 
     statements.length = 0;
     const mended = await rankingBy(catalog.clusters);
     expect(statements.join()).not.toMatch(/similarity"? >=/);
-    expect(mended).toEqual(await rankingBy(new ClusterCache(new LinkGraphCache())));
+    expect(mended).toEqual(await rankingBy(new ClusterCache(new LinkGraphCache(), catalog.texts)));
     expect(statements.join()).toMatch(/similarity"? >=/);
     for (const { resolvedBy = [] } of mended.clusters) resolvers.add(resolvedBy.join());
   }

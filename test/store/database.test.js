@@ -96,6 +96,7 @@ describe('migrations', () => {
       'choices',
       'overlaps',
       'pairs',
+      'probes',
       'repeats',
       'request_marks',
       'ruled_sentences',

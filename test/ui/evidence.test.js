@@ -23,7 +23,10 @@ test('copies stand under the page that each repeats', () => {
 });
 
 test('a pattern has no page to keep', () => {
-  const pairs = [{ url: '/leeds', of: '/york', similarity: 0.95, canonical: null }];
+  const pairs = [
+    { url: '/leeds', of: '/york', similarity: 0.95, canonical: null },
+    { url: '/york', of: '/leeds', similarity: 0.95, canonical: null },
+  ];
   expect(linesOf({ kind: 'pattern', pairs, differences: [{ url: '/leeds', words: ['Leeds', '0113'] }] })).toEqual([
     'fix | /leeds | 95% alike | differs in: Leeds, 0113 | beside /york',
     'fix | /york | 95% alike | beside /leeds',

@@ -1,6 +1,7 @@
 // What one page is to another that it duplicates. Alike text is a fact, and does not make them the same page.
 import type { Alternate } from '../../extract/indexing.js';
 import { hostOf } from '../../text/url.js';
+import { isNamedInAddress } from '../headings.js';
 import { showsPost, type Contender } from '../primary.js';
 import { isPersonalPage, looksLikeProduct } from '../site.js';
 import { ENOUGH_WORDS } from '../verdict.js';
@@ -8,7 +9,7 @@ import { editionOf, languageFit, type Edition } from './edition.js';
 import { titleWordsOf } from './heading.js';
 import { hasUrl, type Mirrors } from './mirrors.js';
 import { arePagesOfList, type Paged } from './pagination.js';
-import { isStagingOf, ownerOf, releaseOf, rootsOf, unfitnessOf } from './roots.js';
+import { isStagingOf, ownerOf, releaseOf, rootsOf, tailOf, unfitnessOf } from './roots.js';
 import { spellingCause, spellingKey } from './spelling.js';
 import { subjectOf, type Named, type Subject } from './subject.js';
 import { choosingParameters, isPrintView, viewKey } from './views.js';
@@ -47,6 +48,8 @@ type Addressed = Member & { url: string };
 
 /** From this similarity, neither page has much of its own. */
 const LITTLE_OWN = 0.8;
+
+const NOTICE_WORDS = 50;
 
 /** A manual has a page for the class Request, and another for the function request. */
 const ALIKE_IN_ANY_CASE = 0.9;
@@ -159,6 +162,10 @@ function mirrorCause(page: Addressed, kept: Addressed, subject: Subject, mirrors
   return hostOf(page.url) === hostOf(kept.url) ? 'folder' : 'host';
 }
 
+/** A few lines under a headline that the address knows nothing of may stand in for any page, in words that we do not know. */
+const isNotice = (page: Member): boolean =>
+  page.words <= NOTICE_WORDS && page.headline !== null && !isNamedInAddress(page);
+
 async function bySubject(
   page: Addressed,
   kept: Addressed,
@@ -173,6 +180,7 @@ async function bySubject(
   if (subject === 'other' || [page.url, kept.url].some(isPersonalPage)) return { class: 'sister' };
   // Two tables of contents or two categories may list the same pages.
   if (subject !== 'same' && (await page.isIndex()) && (await kept.isIndex())) return { class: 'sister' };
+  if (isNotice(page) && isNotice(kept) && tailOf(page.url) !== tailOf(kept.url)) return OVERLAP;
   if (subject === 'variant') return { class: 'copy', cause: 'variant', isSamePage: false };
   if (subject === 'unknown' || !isCopy) return { ...OVERLAP, mayDiffer: subject !== 'same' };
   if (!differInParameters(page.url, kept.url))
