@@ -39,6 +39,7 @@ const GROUPINGS: ((url: string, page: StoredMember) => string)[] = [
   listKey,
   (url, { heading }): string => `${ownerOf(url)} ${headingKey(heading)}`,
   ownerOf,
+  (): string => '',
 ];
 
 /** A primary that a user or a rule chose against its own tags. Then no tag in its cluster can stay as it is. */
@@ -55,19 +56,20 @@ export async function* classifiedIn(
   const isShown = (page: StoredMember): boolean =>
     !page.noindex && !(heedsCanonicals && pointsAway(page) && urls.has(page.canonical));
   const left = new Set(cluster.filter((page) => (page === primary || isShown(page)) && !members.lacksContent(page)));
-  for (const keyOf of [...GROUPINGS, undefined]) {
+  for (const keyOf of GROUPINGS) {
     if (left.size < 2) return;
     const groups = new Map<string, StoredMember[]>();
     for (const page of left) {
-      appendTo(groups, page.url === null ? '' : (keyOf?.(page.url, page) ?? ''), page);
+      appendTo(groups, page.url === null ? '' : keyOf(page.url, page), page);
       await pace();
     }
-    if (groups.size === 1 && keyOf !== undefined) continue;
+    const isWidest = groups.size === 1;
     for (const group of groups.values())
-      for await (const one of within(members, group, primary, mirrors, keyOf === undefined)) {
+      for await (const one of within(members, group, primary, mirrors, isWidest)) {
         left.delete(one.page);
         yield one;
       }
+    if (isWidest) return;
   }
 }
 

@@ -92,6 +92,13 @@ describe('one wording for different subjects', () => {
       '/services/hr/',
       titled('HR services', about('staff')),
     ],
+    [
+      'functions',
+      '/a',
+      titled('dblink_open', [...TEXT, 'It starts.']),
+      '/b',
+      titled('dblink_close', [...TEXT, 'It ends.']),
+    ],
     ['a sign', '/a', titled('Learn C'), '/b', titled('Learn C++')],
   ])('two sister pages need no work: %s', async (_, url, page, otherUrl, other) => {
     const adviser = await storing({ [url]: page, [otherUrl]: other });

@@ -127,8 +127,8 @@ function asEditions(
   if (own.key !== other.key && (subject === 'other' || own.codes.length === 0 || other.codes.length === 0))
     return undefined;
   // Two letters or a country may as well be what the pages are about, unless the page to keep is filed under its language.
-  if ((subject === 'other' || subject === 'unknown') && other.codes.length > 0 && other.language !== kept.lang)
-    return undefined;
+  const mayBeName = other.codes.some((code) => !/^[a-z]{2}[-_]/.test(code)) && other.language !== kept.lang;
+  if (mayBeName && (subject === 'other' || subject === 'unknown')) return undefined;
   const fit = languageFit(own, page.lang);
   // Beside `/en/`, which is no country, `/sv/` is Swedish and not El Salvador.
   const isForeign =

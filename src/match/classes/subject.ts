@@ -62,6 +62,8 @@ export async function subjectOf(a: Named, b: Named): Promise<Subject> {
   const areNames = [a, b].every((page, i) => slots[i].some((word) => namesIn(page).includes(word)));
   const areNumbers = slots.every((words) => /\d/.test(words.join()));
   if (areNumbers ? hasFrame || isShort : areNames && hasFrame && isShort) return 'other';
+  // Under "How to choose" and "How to pick", one text is a copy. Texts that each have words of their own are not.
+  if (hasFrame && isShort && haveOwnWords(await textsOf(a, b))) return 'other';
   const areHeadlines = !(hasFrame && isShort) && Math.max(...lengths) > WORDS_OF_NAME;
   if (await isAbout(areHeadlines ? USES_OF_SUBJECT : 1)) return 'other';
   return areHeadlines ? 'retitled' : 'unknown';
@@ -148,6 +150,9 @@ function areAbout(slots: string[][], texts: Text[], uses: number): boolean {
   });
   return leads.every((lead) => lead > 1) && leads.some((lead) => lead >= 2);
 }
+
+const haveOwnWords = (texts: Text[]): boolean =>
+  texts.every(({ counts }, i) => [...counts.keys()].some((word) => !texts[1 - i].counts.has(word)));
 
 function repeatsOwnWord(own: Text, other: Text): boolean {
   const uses = [...own.counts].flatMap(([word, count]) => (other.counts.has(word) ? [] : count));
