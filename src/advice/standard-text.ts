@@ -11,7 +11,7 @@ const SHORTEST_PARAGRAPH = 100;
 /** Three pages with this many labels in common are written to one outline. */
 const LABELS_OF_OUTLINE = 3;
 
-export type Written = Labelled & { text: string };
+export type Written = Labelled & { text: string; publishedAt: string | null };
 
 export interface Lender {
   written: Written;
@@ -23,6 +23,8 @@ export interface Lender {
 
 /** Leaves out the lenders that follow the page's outline, or that have a like name and a wording fitted to it. */
 export function withoutSisters<One extends Lender>(page: Written, lenders: One[]): One[] {
+  // A manual's pages carry no date of publication.
+  if (page.publishedAt !== null) return lenders;
   const lines = new Set(page.text.split('\n'));
   const common = lenders.map(({ written }) => [...new Set(written.text.split('\n'))].filter((line) => lines.has(line)));
   const labels = common.map((some) => some.filter(({ length }) => length <= LONGEST_LABEL));

@@ -48,6 +48,7 @@ const Conflict = z.enum([
   'pagination',
   'body',
   'kept',
+  'sister',
 ]);
 
 const Pair = z.object({

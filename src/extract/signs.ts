@@ -61,7 +61,7 @@ export function signsOf(html: string | undefined, title: string | undefined, tex
     ...(words <= MOST_WALL_WORDS && WALL.test(wording) && LOGIN.test(wording) && { wall: true }),
     ...(page.hasChallenge && !page.hasField && page.links <= MOST_CHALLENGE_LINKS && { challenge: true }),
     ...(MAINTENANCE.test(wording) && ABSENCE.test(wording) && { maintenance: true }),
-    ...(page.hasScript && (page.hasEmptyMount || isBare) && { mount: true }),
+    ...(page.hasScript && !page.hasRefresh && (page.hasEmptyMount || isBare) && { mount: true }),
   };
 }
 
@@ -69,6 +69,7 @@ class SignReader implements HtmlHandler {
   links = 0;
   hasScript = false;
   hasContent = false;
+  hasRefresh = false;
   hasField = false;
   hasPassword = false;
   hasChallenge = false;
@@ -87,6 +88,8 @@ class SignReader implements HtmlHandler {
     const isAside = ASIDE_TAGS.has(name) || isHidden(attributes) || ASIDE_NAME.test(naming);
     if (isAside && !isFrame && this.#asideDepth === NOWHERE) this.#asideDepth = this.#depth;
     if (name === 'noscript') this.#noscriptDepth = this.#depth;
+    if (name === 'meta' && this.#noscriptDepth === NOWHERE)
+      this.hasRefresh ||= /^refresh$/i.test(attributes.get('http-equiv') ?? '');
     if (name === 'script') this.hasScript ||= !/json/i.test(attributes.get('type') ?? '');
     if (name === 'script' || name === 'iframe' || name === 'form')
       this.hasChallenge ||= CHALLENGE_CODE.test(`${id} ${attributes.get('src') ?? attributes.get('action') ?? ''}`);

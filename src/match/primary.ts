@@ -4,7 +4,7 @@ import { editionOf, languageFit } from './classes/edition.js';
 import { isLaterPage, listKey } from './classes/pagination.js';
 import { hostIn, isStagingHost, isStagingOf, ownerOf, releaseOf, tailOf, unfitnessOf } from './classes/roots.js';
 import { INDEX_FILE, isHomePage, spellingKey } from './classes/spelling.js';
-import { choosingParameters, hasTracking, isForPrint, viewKey } from './classes/views.js';
+import { choosingParameters, hasTracking, isForPrint, isPartView, viewKey } from './classes/views.js';
 import { pointsAway, type Directed } from './resolution.js';
 import { looksLikeList } from './site.js';
 
@@ -117,7 +117,7 @@ const SIEVES: Record<Ground, Sieve> = {
   },
   plain(left) {
     const flaws: [keyOf: (url: string) => string, flawOf: (url: string) => number][] = [
-      [viewKey, (url) => Number(isForPrint(url))],
+      [viewKey, (url) => Number(isForPrint(url) || isPartView(url))],
       [viewKey, (url) => choosingParameters(url).length],
       [viewKey, (url) => url.split(/[?&]/).length],
       [listKey, (url) => Number(isLaterPage(url))],
@@ -132,12 +132,17 @@ const SIEVES: Record<Ground, Sieve> = {
     );
   },
   release(left) {
-    const releases = [...new Set(left.flatMap(({ url }) => releaseOf(url ?? '') ?? []))];
-    const numbered = releases
+    const numbered = [...new Set(left.flatMap(({ url }) => releaseOf(url ?? '') ?? []))]
       .filter((name) => /\d/.test(name))
       .sort((a, b) => b.localeCompare(a, 'en', { numeric: true }));
-    const current = releases.find((name) => CURRENT_RELEASE.test(name)) ?? numbered.at(0);
-    return without(left, (url) => (releaseOf(url) ?? current) !== current);
+    // An address without a release has the current one. Any other name is of one that is yet to come.
+    const ageOf = (release = 'current'): number =>
+      CURRENT_RELEASE.test(release) ? 0 : numbered.indexOf(release) + 1 || Infinity;
+    return leastWithin(
+      left,
+      (url) => url.replace(`/${releaseOf(url)}/`, '/'),
+      (url) => ageOf(releaseOf(url)),
+    );
   },
   mirror: (left) => highest(left, ({ isMirrored }) => Number(!isMirrored)),
   traffic(left) {

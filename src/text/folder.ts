@@ -16,6 +16,8 @@ export function folderNamed(name: string): Folder | undefined {
   const url = normaliseUrl(hasScheme ? name : `https://${isPath ? 'host' : ''}${name}`);
   if (url === undefined || /[?#*\s]|^\/\//.test(name)) return undefined;
   const [scheme, host] = originOf(url).split('://');
+  // `docs/` would pass for a host, and match nothing.
+  if (!hasScheme && !isPath && !/[.:]|^localhost$/.test(host)) return undefined;
   return { scheme: hasScheme ? scheme : undefined, host: isPath ? undefined : host, path: endingInSlash(pathOf(url)) };
 }
 

@@ -99,6 +99,7 @@ const CONFLICTS: Record<Conflict, string> = {
   disagreement: 'duplicates disagree',
   pagination: 'another page of a list',
   body: 'outside the head',
+  sister: 'names another subject',
   kept: 'the page to keep names another',
 };
 

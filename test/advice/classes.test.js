@@ -99,6 +99,8 @@ describe('one wording for different subjects', () => {
       '/b',
       titled('dblink_close', [...TEXT, 'It ends.']),
     ],
+    ['a name after a dash', '/p/map-oslo', titled('Map print - Oslo'), '/p/map-rome', titled('Map print - Rome')],
+    ['days', '/yoga/2026-01-05/', titled('Yoga'), '/yoga/2026-02-02/', titled('Yoga')],
     ['a sign', '/a', titled('Learn C'), '/b', titled('Learn C++')],
   ])('two sister pages need no work: %s', async (_, url, page, otherUrl, other) => {
     const adviser = await storing({ [url]: page, [otherUrl]: other });
@@ -131,6 +133,17 @@ describe('one wording for different subjects', () => {
     expect([await summaryOf(adviser), await statusOf(adviser)]).toEqual([[], ['acceptedFolder']]);
   });
 
+  test('a canonical from one to another is a fault, and the words that differ are shown though all name them', async () => {
+    const named = (head) =>
+      Object.fromEntries(
+        TOWNS.map((town) => [`/${town}`, titled(`Repairs in ${town}`, [...TEXT, TOWNS.join(', ')], { head })]),
+      );
+    const adviser = await storing(named(canonical('/Ayr')));
+    expect(await summaryOf(adviser)).toEqual(['canonical-conflict sister']);
+    await adviser.put(named(''));
+    expect((await adviser.findings())[0].differences.flatMap((one) => one.words).sort()).toEqual(TOWNS);
+  });
+
   test("a sister's own spelling and print view go to that sister", async () => {
     const pages = townPages(6);
     const adviser = await storing({
@@ -152,11 +165,16 @@ describe('one subject at several addresses', () => {
     ['variant canonical', '/p/101', 'Linen shirt', '/p/102', 'Linen shirt', false],
     ['variant canonical', '/boot', 'Boot, size 41', '/boot-2', 'Boot, size 42', false],
     ['variant canonical', '/shirt', 'Linen shirt', '/shirt?variant=7', 'Linen shirt', false],
-    ['variant canonical', '/p/tee', 'Merino tee – Heather', '/p/tee-2', 'Merino tee – Moss', false],
+    ['variant canonical', '/p/tee', 'Merino tee – Red', '/p/tee-2', 'Merino tee – Moss', false],
     ['parameters canonical', '/tent', 'Tent', '/tent?add-to-cart=12', 'Tent', false],
     ['parameters canonical', '/tent', 'Tent', '/tent?currency=EUR', 'Tent', false],
     ['copy rewrite', '/a', 'How to choose a tent', '/b', 'How to pick a tent', false],
     ['copy rewrite', '/offices/ayr', 'Our office', '/offices/bude', 'Our office', false],
+    ['copy rewrite', '/a', 'The Ultimate Guide to Camping', '/b', 'The Complete Guide to Camping', false],
+    ['copy rewrite', '/a', 'The best tents of 2024', '/b', 'The best tents of 2025', false],
+    ['copy rewrite', '/p/tent', 'Alpine Tent', '/p/tent-new', 'Alpine Tent NEW', false],
+    ['copy canonical', '/about', 'About', '/about-us', 'About us', false],
+    ['copy canonical', '/tent/', 'Tent', '/tent/comment-page-2/', 'Tent', false],
     ['parameters canonical', '/pans', 'Pans', '/pans?orderby=price', 'Pans by price', true],
     ['copy canonical', '/care', 'Kettle care', '/care-2', 'Kettle care (copy)', true],
     ['copy canonical', '/a/1', 'Blog: Prices fall', '/news/2', 'News: Prices fall', false],
@@ -258,16 +276,22 @@ describe('a numbered list', () => {
     expect([await summaryOf(adviser), await statusOf(adviser)]).toEqual([['canonical-conflict pagination'], [false]]);
   });
 
-  test.each(['?page=1', '?page=0', '?campagne=12', '?start=0', '?per_page=48', '?brand=3'])(
-    '/pans%s may name /pans',
-    async (end) => {
-      const pages = {
-        '/pans': listPage('a', ['<a href="/pans?page=2">2</a>']),
-        [`/pans${end}`]: listPage('b', [], canonical('/pans')),
-      };
-      expect(await summaryOf(await storing(pages))).toEqual([]);
-    },
-  );
+  test.each([
+    '?page=1',
+    '?page=0',
+    '?cpage=2',
+    '/comment-page-2/',
+    '?campagne=12',
+    '?start=0',
+    '?per_page=48',
+    '?brand=3',
+  ])('/pans%s may name /pans', async (end) => {
+    const pages = {
+      '/pans': listPage('a', ['<a href="/pans?page=2">2</a>']),
+      [`/pans${end}`]: listPage('b', [], canonical('/pans')),
+    };
+    expect(await summaryOf(await storing(pages))).toEqual([]);
+  });
 });
 
 describe('editions', () => {
@@ -322,6 +346,8 @@ describe('a mirror', () => {
     ['/en/', '/sv/', 'untranslated rewrite'],
     ['/', 'https://m.site.example/', 'host canonical'],
     ['/docs/16/', '/docs/14/', 'release canonical'],
+    ['/docs/', '/docs/1.0.0/', 'release canonical'],
+    ['/docs/1.0.0/', '/docs/next/', 'release canonical'],
     ['/docs/latest/', '/docs/v1/', 'release canonical'],
   ])('of %s at %s is one finding, though it has the visitors: %s', async (original, root, advice) => {
     const adviser = await storing({ ...under(original), ...under(root, () => ({ views: 50 })) });
@@ -357,6 +383,7 @@ describe('a mirror', () => {
     const naming = (seed) => ({ html: html([seed], { head: canonical(`https://dev.site.example/a${seed}`) }) });
     const adviser = await storing({ ...under('/', naming), ...under('https://dev.site.example/', naming) });
     expect((await summaryOf(adviser)).sort()).toEqual(['canonical-conflict kept', 'mirror staging noindex']);
+    expect((await adviser.findings('mirror'))[0].advice).toContain('first mend the canonical');
   });
 
   test("is also a language's folder beside the same pages without it", async () => {
@@ -382,6 +409,17 @@ describe('a mirror', () => {
   test('of a live page that is noindex says so', async () => {
     const adviser = await storing({ '/a': html(TEXT, { head: NOINDEX }), 'https://dev.site.example/a': html(TEXT) });
     expect(await adviser.findings()).toMatchObject([{ advice: expect.stringContaining('remove the noindex of /a') }]);
+  });
+
+  test('is also a site under its old name', async () => {
+    const of = (name) =>
+      under(`https://${name}.example/`, (seed) => ({ html: titled(words(seed, 1)[0], [seed, `Ask ${name}.`]) }));
+    expect(await summaryOf(await storing({ ...of('acme'), ...of('oldco') }))).toEqual(['mirror host canonical']);
+  });
+
+  test('cannot be accepted by a name that is neither a host nor a path', async () => {
+    const answer = await (await startAdviser()).send('PUT', DEFAULT, { settings: { acceptedFolders: ['docs/'] } });
+    expect(answer).toMatchObject({ status: 422, body: { detail: expect.stringContaining('must be a host') } });
   });
 
   test('is not a folder for each town', async () => {

@@ -100,6 +100,14 @@ test.each([
   );
 });
 
+test('the sections in a menu make no table of contents', async () => {
+  const links = ['/services/a', '/services/b'];
+  const pages = Object.fromEntries([...links, '/'].map((path, i) => [path, html([i], { links })]));
+  expect(await (await storing({ ...pages, '/services/': html(['Soon.'], { links }) })).urls('thin')).toEqual([
+    ['/services/'],
+  ]);
+});
+
 describe('orphan', () => {
   test('any link that reaches a page counts, but not its own', async () => {
     const adviser = await scanning({

@@ -56,6 +56,7 @@ test.each([
   ['a short page with scripts', headed('Mug', 'A blue mug.', `<div id="fb-root"></div>${SCRIPT}`)],
   ['a widget', headed('Calculator', paragraph(1), `<div id="app"></div>${SCRIPT}`)],
   ['a page that the server rendered', `<div id="__next"><h1>Mug</h1></div>${SCRIPT}`],
+  ['a redirect', `<meta http-equiv="refresh" content="0; url=/b">${SCRIPT}`],
   ['a photo', `<title>Dawn</title><img src="dawn.jpg">${SCRIPT}`],
   ['a service', headed('Maintenance', 'We service boilers. Write, and we will get back to you soon.')],
   ['a service that names an outage', headed('Boiler maintenance', 'Heating is unavailable for an hour.'), '/boiler'],

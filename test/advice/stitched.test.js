@@ -101,6 +101,8 @@ test("a manual's pages share their standard paragraphs, and an article with the 
   const sources = { '/a': outlined(1, 2, 3), '/b': outlined(4, 5, 6) };
   expect(await stitchedAmong({ ...sources, '/c': outlined(1, 5, 20) })).toEqual([]);
   expect(await stitchedAmong({ ...sources, '/c': html([1, 5, 20]) })).toHaveLength(1);
+  const post = { html: outlined(1, 5, 20), publishedAt: '2026-01-01' };
+  expect(await stitchedAmong({ ...sources, '/c': post })).toHaveLength(1);
 });
 
 test('pages with like names may fit one wording to each, but not paste it', async () => {

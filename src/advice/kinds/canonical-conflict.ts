@@ -2,11 +2,13 @@ import { nameOf } from '../../catalog/choices.js';
 import { pace } from '../../store/pace.js';
 import { MOST_LISTED, type Conflict } from '../../contract/findings.js';
 import { intersection } from '../../match/candidates.js';
+import { editionOf } from '../../match/classes/edition.js';
+import { subjectOf } from '../../match/classes/subject.js';
 import { namesOtherPageOfList } from '../../match/classes/pagination.js';
 import { namesOwnSpelling } from '../../match/classes/spelling.js';
 import { pointsAway } from '../../match/resolution.js';
 import { SIMILARITY_FLOOR } from '../../match/similarity.js';
-import { siteOf } from '../../match/site.js';
+import { looksLikeProduct, siteOf } from '../../match/site.js';
 import { ENOUGH_WORDS } from '../../match/verdict.js';
 import type { PageRow } from '../../store/store.js';
 import { counted } from '../../text/figures.js';
@@ -47,6 +49,8 @@ const ADVICE: Record<Conflict, (pages: string, target: string, end: string) => s
   unrelated: (pages, target) => `The canonical of ${pages} is ${target}, which has another text. Name the page itself.`,
   pagination: (pages, target) =>
     `The canonical of ${pages} is ${target}, another page of the same list, so search engines may miss what only the later pages link to. Make each page name itself.`,
+  sister: (pages, target) =>
+    `The canonical of ${pages} is ${target}, which has the same wording but another subject. Make each page name itself, or it will not be found for its own.`,
   kept: (pages, target) =>
     `The canonical of ${pages} is ${target}, though it is itself the page to keep. Make it name itself, or pin another page.`,
   unlisted: (pages, target) =>
@@ -122,8 +126,19 @@ async function faultOf(audit: Audit, page: PageRow): Promise<Fault | undefined> 
   if (target === undefined) return faultOfAddress(audit, page, canonical);
   if (target.noindex) return { conflict: 'noindex', canonicals: [canonical] };
   const fault = faultOnward(audit, page, canonical);
-  if (fault !== undefined || (await areRelated(audit, page, target))) return fault;
-  return { conflict: 'unrelated', canonicals: [canonical] };
+  if (fault !== undefined) return fault;
+  if (!(await areRelated(audit, page, target))) return { conflict: 'unrelated', canonicals: [canonical] };
+  return (await namesSister(audit, page, target)) ? { conflict: 'sister', canonicals: [canonical] } : undefined;
+}
+
+/** A page that was cloned keeps its canonical. A shop's filters and products may name another on purpose. */
+async function namesSister(audit: Audit, page: PageRow, target: PageRow): Promise<boolean> {
+  const [url, other] = [nameOf(page), nameOf(target)];
+  if (page.url === null || page.title === target.title || audit.members.isAccepted(page)) return false;
+  if (namesOwnSpelling(page) || looksLikeProduct(url) || editionOf(url).key === editionOf(other).key) return false;
+  if (siteOf(url) !== siteOf(other) || primaryKeyOf(audit, page.key) !== primaryKeyOf(audit, target.key)) return false;
+  const [a, b] = await audit.members.of([page, target]);
+  return (await subjectOf(a, b)) === 'other';
 }
 
 /** A canonical that is sound in itself may go against the page to keep. */

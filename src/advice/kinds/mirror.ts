@@ -51,13 +51,19 @@ export async function mirrors(audit: Audit): Promise<FindingDraft[]> {
     const [{ cause }] = group;
     const [cure, instruction] = ADVICE[cause];
     const pages = group.map(({ page }) => page);
+    const originals = [...new Set(group.map(({ of }) => of))];
     const fact =
       folders.includes(originalFolder) && folders.length === 1
-        ? `What is at ${named(group.map(({ of }) => of))} is repeated at ${named(pages)}.`
+        ? `What is at ${named(originals)} is repeated at ${named(pages)}.`
         : `What is under ${originalFolder} is repeated by ${counted(group.length, 'page')} under ${listed(folders, 'more folder')}.`;
-    const hidden = [...new Set(group.flatMap(({ of }) => (of.noindex ? of : [])))];
-    const first =
-      hidden.length === 0 ? [] : [`But first remove the noindex of ${named(hidden)}, or neither will be found.`];
+    const urls = new Set(pages.map(({ url }) => url));
+    const steps = {
+      'remove the noindex of': originals.filter(({ noindex }) => noindex),
+      'mend the canonical of': originals.filter(({ canonical }) => canonical !== null && urls.has(canonical)),
+    };
+    const first = Object.entries(steps).flatMap(([step, some]) =>
+      some.length === 0 ? [] : `But first ${step} ${named(some)}, or neither will be found.`,
+    );
     return {
       key,
       pages,

@@ -62,8 +62,11 @@ async function differencesAmong(pages: StoredMember[]): Promise<{ url: string; w
       holders.set(word, (holders.get(word) ?? 0) + 1);
   const differences = [];
   for (const page of pages) {
-    const own = (await wordsOf(page)).filter(({ folded }) => 2 * (holders.get(folded) ?? 0) <= sample.length);
-    const inName = own.filter(({ folded }) => page.heading.includes(folded));
+    const words = await wordsOf(page);
+    const isOwnName = (word: string): boolean =>
+      page.heading.includes(word) && 2 * sample.filter(({ heading }) => heading.includes(word)).length <= sample.length;
+    const inName = words.filter(({ folded }) => isOwnName(folded));
+    const own = words.filter(({ folded }) => 2 * (holders.get(folded) ?? 0) <= sample.length);
     const uses = [...groupedBy(inName.length > 0 ? inName : own, ({ folded }) => folded).values()].sort(
       (a, b) => b.length - a.length,
     );

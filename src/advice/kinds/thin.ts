@@ -49,9 +49,11 @@ async function isContents(audit: Audit, page: PageRow): Promise<boolean> {
   const references = await audit.reader.sites.references(page.key);
   const links = references === undefined ? [] : weightedLinks(references);
   const targets = [...new Set(links.flatMap(({ url }) => audit.pageAt(audit.destinationOf(url)) ?? []))];
+  const isInMenu = (target: PageRow): boolean => audit.standingOf(target).inlinks > audit.pages.length / 2;
   const chapters = targets.filter((target) => audit.standingOf(target).inlinks <= MOST_INLINKS_OF_CHAPTER);
   return (
-    chapters.length >= LEAST_CHAPTERS || targets.filter((target) => isSectionOf(target, page)).length >= LEAST_SECTIONS
+    chapters.length >= LEAST_CHAPTERS ||
+    targets.filter((target) => isSectionOf(target, page) && !isInMenu(target)).length >= LEAST_SECTIONS
   );
 }
 

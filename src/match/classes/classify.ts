@@ -3,7 +3,7 @@ import type { Alternate } from '../../extract/indexing.js';
 import { hostOf } from '../../text/url.js';
 import { isNamedInAddress } from '../headings.js';
 import { showsPost, type Contender } from '../primary.js';
-import { isPersonalPage, looksLikeProduct } from '../site.js';
+import { isPersonalPage, looksLikeList, looksLikeProduct } from '../site.js';
 import { ENOUGH_WORDS } from '../verdict.js';
 import { editionOf, languageFit, type Edition } from './edition.js';
 import { titleWordsOf } from './heading.js';
@@ -12,7 +12,7 @@ import { arePagesOfList, type Paged } from './pagination.js';
 import { isStagingOf, ownerOf, releaseOf, rootsOf, tailOf, unfitnessOf } from './roots.js';
 import { spellingCause, spellingKey } from './spelling.js';
 import { subjectOf, type Named, type Subject } from './subject.js';
-import { choosingParameters, isPrintView, viewKey } from './views.js';
+import { choosingParameters, isPartView, isPrintView, viewKey } from './views.js';
 
 type MirrorCause = 'staging' | 'backup' | 'untranslated' | 'release' | 'host' | 'folder';
 
@@ -83,7 +83,9 @@ export async function classify(page: Member, kept: Member, evidence: Evidence): 
   if (arePagesOfList(page, kept))
     return (await showSameItems(page, kept)) ? { class: 'overlap', cause: 'pagination' } : { class: 'numbered' };
   const subject = await subjectOf(page, kept);
-  const mirrored = subject === 'other' ? undefined : mirrorCause(page, kept, subject, mirrors);
+  // A site that was renamed differs from its old self in its name.
+  const isRenamed = ownerOf(page.url) !== ownerOf(kept.url) && page.heading.length > 0 && isOneHeading(page, kept);
+  const mirrored = mirrorCause(page, kept, isRenamed ? 'same' : subject, mirrors);
   return (
     asEditions(page, kept, subject, similarity) ??
     (subject === 'other' ? undefined : asViews(page.url, kept.url)) ??
@@ -150,6 +152,7 @@ const differInParameters = (a: string, b: string): boolean =>
   spellingKey(a) === spellingKey(b) && spellingCause(a, b) === undefined;
 
 function mirrorCause(page: Addressed, kept: Addressed, subject: Subject, mirrors: Mirrors): MirrorCause | undefined {
+  if (subject === 'other') return undefined;
   const roots = rootsOf(page.url, kept.url);
   const isSame = subject === 'same' && roots !== undefined;
   if (isSame && releaseOf(roots[0]) !== releaseOf(roots[1]) && !looksLikeProduct(page.url)) return 'release';
@@ -183,9 +186,15 @@ async function bySubject(
   if (isNotice(page) && isNotice(kept) && tailOf(page.url) !== tailOf(kept.url)) return OVERLAP;
   if (subject === 'variant') return { class: 'copy', cause: 'variant', isSamePage: false };
   if (subject === 'unknown' || !isCopy) return { ...OVERLAP, mayDiffer: subject !== 'same' };
+  // A list shows other items next week.
+  const isNeeded = isPartView(page.url) || looksLikeList(page.url);
   if (!differInParameters(page.url, kept.url))
-    return { class: 'copy', cause: 'copy', isSamePage: page.digest === kept.digest && haveOneTitle(page, kept) };
-  const acts = choosingParameters(page.url).some((parameter) => ACTION.test(parameter));
+    return {
+      class: 'copy',
+      cause: 'copy',
+      isSamePage: !isNeeded && page.digest === kept.digest && haveOneTitle(page, kept),
+    };
+  const acts = isPartView(page.url) || choosingParameters(page.url).some((parameter) => ACTION.test(parameter));
   const isSamePage = !acts && choosingParameters(kept.url).length === 0 && (await showSameItems(page, kept));
   return { class: 'copy', cause: 'parameters', isSamePage };
 }

@@ -1,4 +1,5 @@
 // The words by which a page's headline and title name its subject.
+import { isParticular } from '../../text/common-words.js';
 import { pathOf, readableUrl } from '../../text/url.js';
 import { splitWords } from '../../text/words.js';
 import { headingsOf, type Labelled } from '../labels.js';
@@ -7,8 +8,9 @@ import { plainPath } from './spelling.js';
 
 const SIZE = /(?:size|größe|taille|talla|taglia|maat)[\s:=-]*(\d+)(?:[.,]5)?/giu;
 
-/** What a CMS adds to the title of a copy. */
-const COPY_NOTE = /^(?:copy of|kopie von|copie de)\s|[\s([-]+(?:copy|kopie|copie|copia)(?:\s\d+)?[)\]]?$/iu;
+/** What a CMS or an editor adds to the title of a copy. */
+const COPY_NOTE =
+  /^(?:copy of|kopie von|copie de)\s|[\s([-]+(?:copy|kopie|copie|copia)(?:\s\d+)?[)\]]?$|\s[([](?:updated|new|old|draft)[)\]]$/iu;
 
 /** "Size 42" is one word, and a sign makes another name, as in C++ and C#. */
 export const wordsOf = (text: string): string[] =>
@@ -41,12 +43,19 @@ export const titleWordsOf = ({ title }: Labelled): string[] => wordsOf((title ??
 /** Equal for the pages that are likeliest to be on one subject. */
 export const headingKey = (heading: string[]): string => heading.filter((word) => !isVariantWord(word)).join(' ');
 
-/** The words that have a capital and do not open their heading, and those that are a whole part of the address. */
-export function namesIn(page: Labelled): string[] {
-  const capitalised = headingsOf(page).flatMap((text) => text.match(/(?<=\S\s+)\p{Lu}\S*/gu) ?? []);
+/** The words that are a whole part of the address, or have a capital: unless they open the heading, or all have one. */
+export function namesIn(page: Labelled, slot: string[]): string[] {
+  const withCapital = wordsOf(
+    headingsOf(page)
+      .flatMap((text) => text.match(/(?<=\S\s+)\p{Lu}\S*/gu) ?? [])
+      .join(' '),
+  );
+  const isTitleCase = without(withCapital, slot).some(({ length }) => length > 3);
   const parts = readableUrl(plainPath(pathOf(page.url ?? ''))).split('/');
-  return wordsOf([...capitalised, ...parts.filter((part) => /^\p{L}+$/u.test(part))].join(' '));
+  return [...(isTitleCase ? [] : withCapital), ...wordsOf(parts.filter((part) => /^\p{L}+$/u.test(part)).join(' '))];
 }
+
+export const saysNothing = (word: string): boolean => !/\d/.test(word) && !splitWords(word).hashes.some(isParticular);
 
 /** The "Merino tee" of "Merino tee – Teal". */
 export const baseNameOf = ({ headline, title }: Labelled): string =>

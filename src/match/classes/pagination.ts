@@ -1,7 +1,8 @@
 // The pages of one numbered list, such as /news/ and /news/page/2/.
 import { pathOf } from '../../text/url.js';
+import { looksLikeProduct } from '../site.js';
 import { bareHostOf, plainPath } from './spelling.js';
-import { choosingParameters } from './views.js';
+import { choosingParameters, isPartView } from './views.js';
 
 const PAGE_WORD = String.raw`(?:.*[^a-z])?pag(?!e[_-]?id)[^=/]*|[^=/]*page|pg|pn|seite|sida|side|strona|sayfa|halaman`;
 const PAGE_PARAMETER = new RegExp(String.raw`^(?:${PAGE_WORD})=(\d{1,6})$`, 'i');
@@ -46,7 +47,7 @@ export interface Paged {
 
 /** Whether two pages are different pages of one list, by their addresses or else by their links. */
 export function arePagesOfList(a: Paged, b: Paged): boolean {
-  if (a.url === null || b.url === null) return false;
+  if (a.url === null || b.url === null || isPartView(a.url) || isPartView(b.url)) return false;
   const pager = [a, b].flatMap(({ markup }) => markup.pager ?? []);
   if (listKey(a.url) === listKey(b.url)) return placeOf(a, b) !== placeOf(b, a);
   return continues(a.url, b.url, pager) || continues(b.url, a.url, pager);
@@ -78,6 +79,11 @@ function continues(url: string, other: string, pager: string[]): boolean {
   return own.length === 1;
 }
 
-/** `target` is the page that its canonical names, if that is known. */
-export const namesOtherPageOfList = (page: Paged & { canonical: string | null }, target: Paged | undefined): boolean =>
-  arePagesOfList(page, target ?? { url: page.canonical, markup: {} });
+/** `target` is the page that its canonical names, if that is known. The later pages of a product have only its reviews. */
+export function namesOtherPageOfList(
+  page: Paged & { canonical: string | null; digest: string },
+  target: (Paged & { digest: string }) | undefined,
+): boolean {
+  if (target?.url && target.digest === page.digest && looksLikeProduct(target.url)) return false;
+  return arePagesOfList(page, target ?? { url: page.canonical, markup: {} });
+}

@@ -86,5 +86,7 @@ export function releaseOf(url: string): string | undefined {
   const folders = pathOf(url).split('/').slice(0, -1);
   const isOfManual = (i: number): boolean =>
     /^(?:docs?|documentation|manual|api|reference)$/i.test(folders[i - 1] ?? '');
-  return folders.find((folder, i) => VERSION.test(folder) || (/^\d{1,2}$/.test(folder) && isOfManual(i)));
+  return folders.find(
+    (folder, i) => VERSION.test(folder) || (/^(?:\d{1,2}|next|nightly|unstable)$/.test(folder) && isOfManual(i)),
+  );
 }

@@ -7,6 +7,7 @@ import {
   baseNameOf,
   isVariantWord,
   namesIn,
+  saysNothing,
   sectionOf,
   titleWordsOf,
   without,
@@ -23,8 +24,8 @@ export type Subject = 'same' | 'retitled' | 'variant' | 'other' | 'unknown';
 const UNITS = String.raw`%|[mµk]?g|mcg|(?:micro|milli)?gram(?:me)?s?|[mc]?l|lit(?:re|er)s?|[gt]b|m?ah|k?w|v|oz|lbs?|iu|м?к?г|мл|[гт]б`;
 const QUANTITY = new RegExp(String.raw`\d[\d.,]{0,10} ?(?:${UNITS})(?![\p{L}\d])`, 'giu');
 
-/** Such as "Location: Leeds". One with a digit is mostly a date or a count. */
-const FIELD = /^(\p{L}[\p{L} ]{1,20}): (\D{1,30}?)(?:\.(?= )|\.?$)/gmu;
+/** Such as "Location: Leeds". One with a digit is mostly a date or a count, and some only file a page. */
+const FIELD = /^(?![CK]ategor|Tags?:|Posted|Filed|Author)(\p{L}[\p{L} ]{1,20}): (\D{1,30}?)(?:\.(?= )|\.?$)/gmu;
 
 /** A name that fills a slot in a heading has at most this many words. A longer heading is a headline, and no name. */
 const WORDS_OF_NAME = 4;
@@ -43,30 +44,43 @@ export async function subjectOf(a: Named, b: Named): Promise<Subject> {
   const isProduct = [a, b].some(({ url }) => url !== null && looksLikeProduct(url));
   const slots = slotsOf(a, b, isProduct);
   if (slots.flat().length === 0) return areSwapped(a.heading, b.heading) ? 'other' : underOneHeading(a, b, isProduct);
-  const isAbout = async (uses: number): Promise<boolean> => areAbout(slots, await textsOf(a, b), uses);
   const isFilledIn = slots.every(({ length }) => length > 0);
-  // A shop puts a colour after the product's name. Before it, as in "Green tea", it may be part of the name.
-  if (isProduct && !/\d/.test(slots.join()) && baseNameOf(a) === baseNameOf(b)) return 'variant';
-  if (slots.flat().every(isVariantWord)) {
+  const isVariant =
+    slots.flat().every(isVariantWord) ||
+    (isProduct && slots.flat().some(isVariantWord) && baseNameOf(a) === baseNameOf(b));
+  if (isFilledIn && !isVariant && (isProduct || differInName(a, b, slots))) return 'other';
+  const texts = await textsOf(a, b);
+  const isAbout = (uses: number): boolean => areAbout(slots, texts, uses);
+  if (isVariant) {
+    // A shop puts a colour after the product's name. Before it, as in "Green tea", it may be part of the name.
     const isAppended = isProduct && a.heading[0] === b.heading[0];
-    return isAppended || !(await isAbout(1)) ? 'variant' : 'other';
+    return differInQuantity(texts) || (!isAppended && isAbout(1)) ? 'other' : 'variant';
   }
-  if (isProduct) return 'other';
   if ([a, b].every((page, i) => without(slots[i], sectionOf(page)).length === 0))
-    return (await isAbout(isFilledIn ? 1 : 2)) ? 'other' : 'same';
-  // One heading has all the words of the other, as "DROP FOREIGN TABLE" has.
-  if (!isFilledIn) return (await isAbout(2)) ? 'other' : 'unknown';
-  const lengths = [a.heading.length, b.heading.length];
-  const hasFrame = 2 * (lengths[0] - slots[0].length) >= Math.min(...lengths);
-  const isShort = slots.every(({ length }) => length <= WORDS_OF_NAME);
-  const areNames = [a, b].every((page, i) => slots[i].some((word) => namesIn(page).includes(word)));
-  const areNumbers = slots.every((words) => /\d/.test(words.join()));
-  if (areNumbers ? hasFrame || isShort : areNames && hasFrame && isShort) return 'other';
+    return isAbout(isFilledIn ? 1 : 2) ? 'other' : 'same';
+  // One heading has all the words of the other, as "DROP FOREIGN TABLE" has, or only "About us".
+  if (!isFilledIn) {
+    if (isAbout(2) || (isProduct && (haveOwnWords(texts) || /\d/.test(slots.join())))) return 'other';
+    return !isProduct && slots.flat().every(saysNothing) ? 'same' : 'unknown';
+  }
   // Under "How to choose" and "How to pick", one text is a copy. Texts that each have words of their own are not.
-  if (hasFrame && isShort && haveOwnWords(await textsOf(a, b))) return 'other';
-  const areHeadlines = !(hasFrame && isShort) && Math.max(...lengths) > WORDS_OF_NAME;
-  if (await isAbout(areHeadlines ? USES_OF_SUBJECT : 1)) return 'other';
+  const isOneFrame = hasFrame(a, b, slots) && areShort(slots);
+  const areHeadlines = !isOneFrame && Math.max(a.heading.length, b.heading.length) > WORDS_OF_NAME;
+  if ((isOneFrame && haveOwnWords(texts)) || isAbout(areHeadlines ? USES_OF_SUBJECT : 1)) return 'other';
   return areHeadlines ? 'retitled' : 'unknown';
+}
+
+const hasFrame = (a: Named, b: Named, [own]: string[][]): boolean =>
+  2 * (a.heading.length - own.length) >= Math.min(a.heading.length, b.heading.length);
+
+const areShort = (slots: string[][]): boolean => slots.every(({ length }) => length <= WORDS_OF_NAME);
+
+/** Whether two headings are one, with another number or name filled in. A year mostly dates a reissue. */
+function differInName(a: Named, b: Named, slots: string[][]): boolean {
+  const isNumber = (word: string): boolean => /\d/.test(word) && !/^20\d\d$/.test(word);
+  if (slots.every((words) => words.some(isNumber))) return hasFrame(a, b, slots) || areShort(slots);
+  const areNames = [a, b].every((page, i) => slots[i].some((word) => namesIn(page, slots[i]).includes(word)));
+  return areNames && hasFrame(a, b, slots) && areShort(slots);
 }
 
 /** The words that only one of two headings has. A missing heading speaks for neither, nor does a release's number. */
@@ -97,14 +111,16 @@ async function underOneHeading(a: Named, b: Named, isProduct: boolean): Promise<
   const picksVariant = [a, b].some(
     ({ url }) => url !== null && choosingParameters(url).some((one) => VARIANT_PARAMETER.test(one)),
   );
+  if (slots.flat().length === 0 && a.url !== null) return 'same';
   const texts = await textsOf(a, b);
-  const eachHas = (test: (own: Text, other: Text) => boolean): boolean =>
-    texts.every((text, i) => test(text, texts[1 - i]));
-  if (eachHas((own, other) => without(own.quantities, other.quantities).length > 0)) return 'other';
+  const haveOneName = tailOf(a.url ?? '') === tailOf(b.url ?? '');
+  const areOfDays = [a, b].every(({ url }) => /\d{4}-\d\d-\d\d\/?$/.test(url ?? ''));
+  if (!haveOneName && (differInQuantity(texts) || areOfDays)) return 'other';
   if (picksVariant || (slots.flat().length > 0 && slots.flat().every(isVariantWord))) return 'variant';
-  if ((isFilledIn && areAbout(slots, texts, 1)) || eachHas(repeatsOwnWord)) return 'other';
+  const repeatOwnWords = texts.every((text, i) => repeatsOwnWord(text, texts[1 - i]));
+  if ((isFilledIn && areAbout(slots, texts, 1)) || repeatOwnWords) return 'other';
   // Two products under one name differ in something that the main text does not show, such as a size.
-  if (isProduct && isFilledIn && tailOf(a.url ?? '') !== tailOf(b.url ?? '')) return 'variant';
+  if (isProduct && isFilledIn && !haveOneName) return 'variant';
   const differInField = [...texts[0].fields].some(([name, value]) => (texts[1].fields.get(name) ?? value) !== value);
   return differInField || haveOwnNames(a, b) ? 'unknown' : 'same';
 }
@@ -150,6 +166,9 @@ function areAbout(slots: string[][], texts: Text[], uses: number): boolean {
   });
   return leads.every((lead) => lead > 1) && leads.some((lead) => lead >= 2);
 }
+
+const differInQuantity = (texts: Text[]): boolean =>
+  texts.every(({ quantities }, i) => without(quantities, texts[1 - i].quantities).length > 0);
 
 const haveOwnWords = (texts: Text[]): boolean =>
   texts.every(({ counts }, i) => [...counts.keys()].some((word) => !texts[1 - i].counts.has(word)));

@@ -13,9 +13,16 @@ const PRINT_QUERY =
 const ARRANGING =
   /(?:^|[_-])(?:sort(?:ing|ierung)?|order|dir|direction|display|layout|limit|per[_-]?page|page[_-]?size)(?:[_-]?(?:by|order))?$/i;
 
+/** The later pages of a post's comments repeat the post, and so does its frame for other sites. */
+const PART_PATH = /\/(?:comment-page-\d+|embed)\/?$/;
+const PART_PARAMETER = /^(?:cpage|replytocom|(?:comment|review)s?[_-]?page)=/i;
+
+export const isPartView = (url: string): boolean =>
+  PART_PATH.test(pathOf(url)) || url.split(/[?&]/).some((one) => PART_PARAMETER.test(one));
+
 /** Equal for a page and its views. */
 export const viewKey = (url: string): string =>
-  spellingKey(originOf(url) + (pathOf(url).replace(PRINT_PATH, '') || '/'));
+  spellingKey(originOf(url) + (pathOf(url).replace(PRINT_PATH, '').replace(PART_PATH, '') || '/'));
 
 /** A shop's `/amp/` or `/print/` may be a department, so the page itself must be there too. */
 export const isPrintView = (url: string, page: string): boolean =>
