@@ -177,7 +177,7 @@ describe('one subject at several addresses', () => {
     ['copy canonical', '/tent/', 'Tent', '/tent/comment-page-2/', 'Tent', false],
     ['parameters canonical', '/pans', 'Pans', '/pans?orderby=price', 'Pans by price', true],
     ['copy canonical', '/care', 'Kettle care', '/care-2', 'Kettle care (copy)', true],
-    ['copy canonical', '/a/1', 'Blog: Prices fall', '/news/2', 'News: Prices fall', false],
+    ['copy canonical', '/blog/1', 'Blog: Prices fall', '/news/2', 'News: Prices fall', false],
     ['copy canonical', '/care', 'How we look after our kettles', '/repost', 'Limescale need not be a worry', false],
     ['copy rewrite', '/about', 'About us', '/our-story', 'Our story', false],
     ['syndication noindex', '/care', 'Kettle care', 'https://paper.example/a/7', 'Kettle care', false],

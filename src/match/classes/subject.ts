@@ -48,7 +48,8 @@ export async function subjectOf(a: Named, b: Named): Promise<Subject> {
   const isVariant =
     slots.flat().every(isVariantWord) ||
     (isProduct && slots.flat().some(isVariantWord) && baseNameOf(a) === baseNameOf(b));
-  if (isFilledIn && !isVariant && (isProduct || differInName(a, b, slots))) return 'other';
+  const areSections = !isProduct && [a, b].every((page, i) => without(slots[i], sectionOf(page)).length === 0);
+  if (isFilledIn && !isVariant && !areSections && (isProduct || differInName(a, b, slots))) return 'other';
   const texts = await textsOf(a, b);
   const isAbout = (uses: number): boolean => areAbout(slots, texts, uses);
   if (isVariant) {
@@ -56,8 +57,7 @@ export async function subjectOf(a: Named, b: Named): Promise<Subject> {
     const isAppended = isProduct && a.heading[0] === b.heading[0];
     return differInQuantity(texts) || (!isAppended && isAbout(1)) ? 'other' : 'variant';
   }
-  if ([a, b].every((page, i) => without(slots[i], sectionOf(page)).length === 0))
-    return isAbout(isFilledIn ? 1 : 2) ? 'other' : 'same';
+  if (areSections) return isAbout(isFilledIn ? 1 : 2) ? 'other' : 'same';
   // One heading has all the words of the other, as "DROP FOREIGN TABLE" has, or only "About us".
   if (!isFilledIn) {
     if (isAbout(2) || (isProduct && (haveOwnWords(texts) || /\d/.test(slots.join())))) return 'other';
