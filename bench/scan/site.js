@@ -49,8 +49,9 @@ export const pathOf = (page) => `/${outcomeOf(page) === 'blocked' ? 'private' : 
 
 function htmlOf(page) {
   const text = isCopy(page) ? `${paragraphsOf(page - 1)}<p>Printed from the archive.</p>` : paragraphsOf(page);
-  return `<!doctype html><html><head><title>Page ${page}</title></head><body><nav><ul>${MENU}</ul></nav>
-<main><h1>Page ${page}</h1>${text}</main><footer>${paragraphsOf(-1, 1)}</footer></body></html>`;
+  const title = `Page ${isCopy(page) ? page - 1 : page}`;
+  return `<!doctype html><html><head><title>${title}</title></head><body><nav><ul>${MENU}</ul></nav>
+<main><h1>${title}</h1>${text}</main><footer>${paragraphsOf(-1, 1)}</footer></body></html>`;
 }
 
 export async function startSite(pages) {

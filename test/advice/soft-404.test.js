@@ -62,6 +62,12 @@ test('a redirect to a real page makes its copies none', async () => {
   expect(adviser.site.asked('/a')).toHaveLength(1);
 });
 
+test('a site that finds a page by the number in any address has no soft 404 for that', async () => {
+  const byNumber = ({ url }) => (/\d/.test(url) ? html([Number(/\d+/.exec(url)[0])]) : { status: 404 });
+  const pages = Object.fromEntries(Array.from({ length: 10 }, (_, id) => [`/news/story-${id}`, byNumber]));
+  expect(await sorted(await scanning(pages, { '*': byNumber }))).toEqual([]);
+});
+
 test('a shell that answers for every address is a placeholder', async () => {
   const shell = `<title>Shop</title><div id="root"></div><p>${paragraph(1)}</p><script src="/app.js"></script>`;
   const adviser = await scanning({ '/a': shell, '/b': shell }, { '*': shell });

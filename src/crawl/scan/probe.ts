@@ -10,8 +10,8 @@ import type { Job } from './job.js';
 import type { Means } from './run.js';
 import { isSameSite } from './scope.js';
 
-/** Always the same, so that an answer which echoes it is too. */
-export const PROBE_NAME = 'pageprint-probe-5c1e9a7b';
+/** Always the same, so that an answer which echoes it is too. It has no digit, which a site may take for a page's id. */
+export const PROBE_NAME = 'pageprint-probe-qzxvkwjh';
 
 const AS_PROBE = { ...AS_PAGE, silenceMs: 10_000, patienceMs: 20_000, isOptional: true };
 
