@@ -195,7 +195,7 @@ test.each(['serve', 'add', 'check', 'compare', 'clusters'])('%s has help', async
 test('the demo shows the clusters of the sample site', async () => {
   expect(await run([], { script: 'scripts/demo.js', cwd: inProject('') })).toMatchObject({
     code: 0,
-    stdout: expect.stringContaining('6 clusters of duplicates, with 13 pages, need work.'),
+    stdout: expect.stringContaining('7 clusters of duplicates, with 15 pages, need work.'),
   });
 });
 

@@ -6,13 +6,13 @@ import { showsPost, type Contender } from '../primary.js';
 import { isPersonalPage, looksLikeList, looksLikeProduct } from '../site.js';
 import { ENOUGH_WORDS } from '../verdict.js';
 import { editionOf, languageFit, type Edition } from './edition.js';
-import { titleWordsOf } from './heading.js';
+import { titleWordsOf, without } from './heading.js';
 import { hasUrl, type Mirrors } from './mirrors.js';
 import { arePagesOfList, type Paged } from './pagination.js';
 import { isStagingOf, ownerOf, releaseOf, rootsOf, tailOf, unfitnessOf } from './roots.js';
 import { spellingCause, spellingKey } from './spelling.js';
 import { subjectOf, type Named, type Subject } from './subject.js';
-import { choosingParameters, isPartView, isPrintView, viewKey } from './views.js';
+import { choosingParameters, isForPrint, isPartView, isPrintView, viewKey } from './views.js';
 
 type MirrorCause = 'staging' | 'backup' | 'untranslated' | 'release' | 'host' | 'folder';
 
@@ -185,13 +185,15 @@ async function bySubject(
   if (subject !== 'same' && (await page.isIndex()) && (await kept.isIndex())) return { class: 'sister' };
   if (isNotice(page) && isNotice(kept) && tailOf(page.url) !== tailOf(kept.url)) return OVERLAP;
   if (subject === 'variant') return { class: 'copy', cause: 'variant', isSamePage: false };
-  if (subject === 'unknown' || !isCopy) return { ...OVERLAP, mayDiffer: subject !== 'same' };
+  // Print views may have a folder or a script of their own, and add a note to the page's heading.
+  const isPrinted = isForPrint(page.url) && !isForPrint(kept.url) && without(kept.heading, page.heading).length === 0;
+  if ((subject === 'unknown' && !isPrinted) || !isCopy) return { ...OVERLAP, mayDiffer: subject !== 'same' };
   // A list shows other items next week.
   const isNeeded = isPartView(page.url) || looksLikeList(page.url);
   if (!differInParameters(page.url, kept.url))
     return {
       class: 'copy',
-      cause: 'copy',
+      cause: isPrinted ? 'print' : 'copy',
       isSamePage: !isNeeded && page.digest === kept.digest && haveOneTitle(page, kept),
     };
   const acts = isPartView(page.url) || choosingParameters(page.url).some((parameter) => ACTION.test(parameter));
