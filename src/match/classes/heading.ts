@@ -20,12 +20,17 @@ export const wordsOf = (text: string): string[] =>
 
 export const without = (words: string[], others: string[]): string[] => words.filter((word) => !others.includes(word));
 
-const VARIANT_WORDS = new Set(
-  wordsOf(`xxs xs s m l xl xxl xxxl 2xl 3xl 4xl small medium large extra light dark
-  black white grey gray red green blue yellow orange pink purple brown beige navy cream olive teal khaki charcoal burgundy
-  schwarz weiß grau rot grün blau gelb braun noir blanc gris rouge vert bleu jaune negro blanco rojo verde azul amarillo
-  nero bianco grigio rosso blu giallo zwart wit grijs rood groen blauw geel`),
+/** Foods and materials have these of their own. */
+const NATURAL_COLOURS = new Set(
+  wordsOf(`black white red green yellow brown light dark schwarz weiß rot grün gelb braun noir blanc rouge vert jaune
+  negro blanco rojo verde amarillo nero bianco rosso giallo zwart wit rood groen geel`),
 );
+
+const VARIANT_WORDS = new Set([
+  ...NATURAL_COLOURS,
+  ...wordsOf(`xxs xs s m l xl xxl xxxl 2xl 3xl 4xl small medium large extra grey gray blue orange pink purple beige navy
+  cream olive teal khaki charcoal burgundy grau blau gris bleu azul grigio blu grijs blauw`),
+]);
 
 export const isVariantWord = (word: string): boolean => VARIANT_WORDS.has(word) || /^size\d/.test(word);
 
@@ -60,6 +65,12 @@ export const saysNothing = (word: string): boolean => !/\d/.test(word) && !split
 /** The "Merino tee" of "Merino tee – Teal". */
 export const baseNameOf = ({ headline, title }: Labelled): string =>
   (headline ?? title?.split('|', 1)[0] ?? '').replace(/(?:,|\s[-–—/]|\s\()[^,–—(]{1,30}$/, '').trim();
+
+/** A natural colour and one word, as "Green tea" and "Vin rouge" are, may name a thing of its own. */
+export function isNamedByColour(page: Labelled): boolean {
+  const words = wordsOf(baseNameOf(page));
+  return words.length <= 2 && words.some((word) => NATURAL_COLOURS.has(word));
+}
 
 /** The "News" of "News: Prices fall", unless the address gives it as the page's name. */
 export function sectionOf({ url, title, headline }: Labelled): string[] {

@@ -5,6 +5,7 @@ import { looksLikeProduct } from '../site.js';
 import {
   VARIANT_PARAMETER,
   baseNameOf,
+  isNamedByColour,
   isVariantWord,
   namesIn,
   saysNothing,
@@ -55,7 +56,8 @@ export async function subjectOf(a: Named, b: Named): Promise<Subject> {
   if (isVariant) {
     // A shop puts a colour after the product's name. Before it, as in "Green tea", it may be part of the name.
     const isAppended = isProduct && a.heading[0] === b.heading[0];
-    return differInQuantity(texts) || (!isAppended && isAbout(1)) ? 'other' : 'variant';
+    if (differInQuantity(texts) || (!isAppended && isAbout(1))) return 'other';
+    return baseNameOf(a) !== baseNameOf(b) && [a, b].every(isNamedByColour) ? 'unknown' : 'variant';
   }
   if (areSections) return isAbout(isFilledIn ? 1 : 2) ? 'other' : 'same';
   // One heading has all the words of the other, as "DROP FOREIGN TABLE" has, or only "About us".
