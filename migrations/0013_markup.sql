@@ -4,7 +4,7 @@ CREATE TABLE `probes` (
 	`fetched_at` integer NOT NULL,
 	`page` text,
 	PRIMARY KEY(`collection`, `origin`)
-) WITHOUT ROWID;
+);
 --> statement-breakpoint
 ALTER TABLE `pages` ADD `markup` text DEFAULT '{}' NOT NULL;--> statement-breakpoint
 CREATE INDEX `pages_expiring` ON `pages` (markup ->> 'unavailableAfter') WHERE NOT noindex AND markup ->> 'unavailableAfter' IS NOT NULL;--> statement-breakpoint

@@ -1,12 +1,10 @@
-import { readFileSync, readdirSync } from 'node:fs';
-import { generateDrizzleJson, generateMigration } from 'drizzle-kit/api';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { readMigrations } from '../../src/store/postgres/migrate.js';
 import { openPostgresStore } from '../../src/store/postgres/postgres-store.js';
 import { open, times } from '../store/support.js';
 import { query } from '../support/postgres-server.js';
 import { newDatabase } from '../support/postgres.js';
-import { inProject, run } from '../support/program.js';
+import { run } from '../support/program.js';
 import { article } from '../support/texts.js';
 
 const MIGRATIONS = readMigrations();
@@ -18,14 +16,6 @@ const tablesIn = async (url) =>
   );
 
 describe('migrations', () => {
-  test('lead to the schema', async () => {
-    const [schemas, snapshots] = ['src/store/postgres/schema', 'migrations/postgres/meta'].map(inProject);
-    const tables = await Promise.all(readdirSync(schemas).map((name) => import(`${schemas}/${name}`)));
-    const last = readdirSync(snapshots).findLast((name) => name.endsWith('_snapshot.json'));
-    const migrated = JSON.parse(readFileSync(`${snapshots}/${last}`, 'utf8'));
-    expect(await generateMigration(migrated, generateDrizzleJson(Object.assign({}, ...tables)))).toEqual([]);
-  });
-
   test('run once, however many replicas start together', async () => {
     const url = await newDatabase();
     for (const migrations of [MIGRATIONS, LATER]) {

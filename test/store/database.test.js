@@ -1,18 +1,11 @@
-import { cpSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { deflateRawSync } from 'node:zlib';
 import Database from 'better-sqlite3';
-import { generateSQLiteDrizzleJson, generateSQLiteMigration } from 'drizzle-kit/api';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { migrate, readMigrations } from '../../src/store/sqlite/migrate.js';
-import * as keySchema from '../../src/store/sqlite/key-schema.js';
-import * as scanSchema from '../../src/store/sqlite/scan-schema.js';
-import * as schema from '../../src/store/sqlite/schema.js';
-import * as siteSchema from '../../src/store/sqlite/site-schema.js';
-import * as watchSchema from '../../src/store/sqlite/watch-schema.js';
-import * as webhookSchema from '../../src/store/sqlite/webhook-schema.js';
 import { openSqliteStore } from '../../src/store/sqlite/sqlite-store.js';
-import { inProject } from '../support/program.js';
+import { inProject, run } from '../support/program.js';
 import { DEFAULT, startService, temporaryFolder } from '../support/service.js';
 import { article } from '../support/texts.js';
 
@@ -66,26 +59,17 @@ describe('is refused untouched', () => {
 });
 
 describe('migrations', () => {
-  test('are up to date with the schema', async () => {
-    const last = readdirSync(inProject('migrations/meta'))
-      .filter((name) => name.endsWith('_snapshot.json'))
-      .sort()
-      .at(-1);
-    const migrated = JSON.parse(readFileSync(inProject(`migrations/meta/${last}`), 'utf8'));
-    expect(
-      await generateSQLiteMigration(
-        migrated,
-        await generateSQLiteDrizzleJson({
-          ...schema,
-          ...scanSchema,
-          ...keySchema,
-          ...webhookSchema,
-          ...siteSchema,
-          ...watchSchema,
-        }),
-      ),
-    ).toEqual([]);
-  });
+  test.each([[[]], [['--config', 'drizzle.postgres.config.ts']]])(
+    'leave drizzle-kit generate %j nothing to do',
+    async (flags) => {
+      const cwd = temporaryFolder();
+      cpSync(inProject('migrations'), join(cwd, 'migrations'), { recursive: true });
+      for (const name of ['src', 'drizzle.config.ts', 'drizzle.postgres.config.ts'])
+        symlinkSync(inProject(name), join(cwd, name));
+      const { stdout } = await run(['generate', ...flags], { cwd, script: 'node_modules/drizzle-kit/bin.cjs' });
+      expect(stdout).toContain('No schema changes');
+    },
+  );
 
   test('store the indexes without row ids', () => {
     const db = new Database(newFile());

@@ -8,9 +8,13 @@ const APPLICATION_ID = 0x70677072;
 
 const MIGRATIONS_FOLDER = fileURLToPath(new URL('../../../migrations', import.meta.url));
 
+/** Drizzle cannot express WITHOUT ROWID. With a composite primary key, SQLite would else store each row twice. */
+const withoutRowid = (statement: string): string =>
+  statement.replace(/(\tPRIMARY KEY\([^)]*\)\n\));/, '$1 WITHOUT ROWID;');
+
 /** The statements of each migration. A database's `user_version` is the number that it has had. */
 export const readMigrations = (): string[][] =>
-  readMigrationFiles({ migrationsFolder: MIGRATIONS_FOLDER }).map(({ sql }) => sql);
+  readMigrationFiles({ migrationsFolder: MIGRATIONS_FOLDER }).map(({ sql }) => sql.map(withoutRowid));
 
 /** The format of a database that this release may open; 0 for an empty one. It only reads. */
 export function formatOf(db: Database, newest: number): number {

@@ -1,4 +1,4 @@
-// After a change here, run `npm run db:generate`.
+// After a change here, run `npm run db:generate:postgres`.
 import { doublePrecision, pgTable } from 'drizzle-orm/pg-core';
 import { instant, text } from '../columns.js';
 

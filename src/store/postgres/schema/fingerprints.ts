@@ -1,4 +1,4 @@
-// After a change here, run `npm run db:generate`.
+// After a change here, run `npm run db:generate:postgres`.
 // Nearly all rows are here. Their wide columns come first, so that none is padded.
 import { boolean, integer, json, pgTable, primaryKey, smallint, uuid } from 'drizzle-orm/pg-core';
 import { long, text } from '../columns.js';

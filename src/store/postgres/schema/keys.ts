@@ -1,4 +1,4 @@
-// After a change here, run `npm run db:generate`.
+// After a change here, run `npm run db:generate:postgres`.
 import { integer, json, pgTable } from 'drizzle-orm/pg-core';
 import type { Access } from '../../../contract/keys.js';
 import { instant, text } from '../columns.js';

@@ -1,4 +1,4 @@
-// After a change here, run `npm run db:generate`.
+// After a change here, run `npm run db:generate:postgres`.
 // JSON is kept as `json`: `jsonb` would refuse U+0000, and give an object's fields back in another order.
 import { sql } from 'drizzle-orm';
 import {

@@ -1,4 +1,4 @@
-// After a change here, run `npm run db:generate`.
+// After a change here, run `npm run db:generate:postgres`.
 import { sql } from 'drizzle-orm';
 import { boolean, index, integer, json, pgTable, uniqueIndex } from 'drizzle-orm/pg-core';
 import type { Outcome, ScanStatus } from '../../../contract/scan.js';

@@ -1,4 +1,4 @@
-// After a change here, run `npm run db:generate`.
+// After a change here, run `npm run db:generate:postgres`.
 import { doublePrecision, index, integer, json, pgTable, uniqueIndex } from 'drizzle-orm/pg-core';
 import type { Outcome } from '../../../contract/scan.js';
 import type { Tier } from '../../../contract/watch.js';
