@@ -3,8 +3,8 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, test, vi } from 'vitest';
-import { open } from '../store/support.js';
-import { startPostgres } from '../support/postgres-server.js';
+import { open, times } from '../store/support.js';
+import { query, startPostgres } from '../support/postgres-server.js';
 import { newDatabase } from '../support/postgres.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'pageprint-tls-'));
@@ -30,8 +30,10 @@ beforeAll(async () => {
   const files = Object.fromEntries(
     ['server.crt', 'server.key', 'client.crt'].map((name) => [name, readFileSync(fileOf(name))]),
   );
-  // Nothing gets in without TLS, so a store that opens has used it.
-  files['pg_hba.conf'] = 'hostssl template1 all 127.0.0.1/32 cert\nhostssl all all 127.0.0.1/32 scram-sha-256\n';
+  // Nothing gets into the database `postgres` without TLS, so a store that opens there has used it.
+  files['pg_hba.conf'] = ['hostssl template1', 'hostssl postgres', 'hostnossl clear', 'host either']
+    .map((line, i) => `${line} all 127.0.0.1/32 ${i === 0 ? 'cert' : 'scram-sha-256'}\n`)
+    .join('');
   server = await startPostgres({ settings: { ssl: 'on', ssl_ca_file: 'client.crt' }, files });
 });
 
@@ -59,7 +61,9 @@ const CASES = [
   ['127.0.0.1', { sslrootcert: 'system' }, 'SELF_SIGNED'],
   ['127.0.0.1', { sslrootcert: OWN }, 'opened'],
   ['127.0.0.1', { sslmode: 'disable' }, 'no encryption'],
-  ['127.0.0.1', {}, 'no encryption'],
+  ['127.0.0.1', {}, 'opened'],
+  ['127.0.0.1', { sslmode: 'prefer' }, 'opened'],
+  ['127.0.0.1', { sslmode: 'allow' }, 'opened'],
 ];
 
 const at = (host) => server.url.replace('127.0.0.1', host);
@@ -87,4 +91,20 @@ test('a client certificate signs in', async () => {
 
 test('a server without TLS is not used in the clear', async () => {
   expect(await outcomeOf(`${await newDatabase()}?sslmode=require`)).toContain('does not support SSL');
+});
+
+test.each([
+  ['either', [true]],
+  ['clear', [false]],
+])('without sslmode, the connections to the database %s have TLS: %j', async (name, expected) => {
+  const admin = `${server.url}?sslmode=no-verify`;
+  await query(admin, `CREATE DATABASE ${name}`);
+  const { store } = await open(new URL(`/${name}`, server.url).href);
+  await Promise.all(times(20, () => store.read((reader) => reader.collections('', 1))));
+  const used = 'SELECT DISTINCT ssl FROM pg_stat_ssl JOIN pg_stat_activity USING (pid) WHERE datname = $1';
+  expect((await query(admin, used, [name])).map(({ ssl }) => ssl)).toEqual(expected);
+});
+
+test('without sslmode, a wrong password is named as the cause', async () => {
+  expect(await outcomeOf(server.url.replace('@', 'x@'))).toContain('password authentication failed');
 });

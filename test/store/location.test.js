@@ -52,9 +52,8 @@ test('an encoded password reaches the driver as it is', () => {
 });
 
 test.each([
-  ['sslmode=prefer', 'must be one of disable, require, verify-ca, verify-full'],
-  ['sslmode=allow', 'must be one of'],
-  ['sslmode=required', 'must be one of'],
+  ['sslmode=required', 'must be one of disable, allow, prefer, require, verify-ca, verify-full'],
+  ['sslmode=prefer&sslrootcert=system', "needs your own authority's file"],
   ['sslmode=verify-ca', "needs your own authority's file"],
   ['sslmode=require&sslrootcert=system', "needs your own authority's file"],
   ['ssl=require', 'parameters can only be'],

@@ -12,6 +12,12 @@ export const long = (name: string) => bigint(name, { mode: 'number' });
 
 /** Milliseconds since 1970. A schedule's are not whole. */
 export const instant = (name: string) => doublePrecision(name);
+
+/**
+ * The primary key of a table whose rows are told apart by a `nameKey`, which is an expression and so cannot be one.
+ * No statement uses it, but logical replication refuses to change the rows of a table that has none.
+ */
+export const rowId = () => long('row_id').primaryKey().generatedAlwaysAsIdentity();
 /* eslint-enable @typescript-eslint/explicit-function-return-type */
 
 // eslint-disable-next-line no-control-regex -- These are the characters in question.

@@ -1,7 +1,8 @@
 import { sql } from 'drizzle-orm';
 import pg from 'pg';
+import type { Address } from './address.js';
 import { Connection } from './connection.js';
-import { explained } from './failures.js';
+import { explained, hasState } from './failures.js';
 import { SCHEMA } from './migrate.js';
 import { statement } from './statement.js';
 import { Watchdog } from './watchdog.js';
@@ -26,6 +27,9 @@ const SETTINGS = [
   'tcp_keepalives_count = 2',
 ];
 
+/** The state in which pg_hba.conf turns a connection away. A wrong password has another. */
+const NOT_ADMITTED = '28000';
+
 const ownProcess = statement<{ pid: number }>(sql`SELECT pg_backend_pid() AS pid`);
 
 export interface ConnectionOptions {
@@ -46,26 +50,31 @@ export class Connections {
   /** The server's process for each client that has been set up. */
   readonly #processes = new WeakMap<pg.Client, number>();
   readonly #lent = new Set<Connection>();
+  readonly #hasFallback: boolean;
+  /** How many borrowers are at their second attempt. The pool makes its clients itself, and cannot be told for whom. */
+  #fallingBack = 0;
 
-  constructor(config: pg.ClientConfig, { subject, most, settings = [], silenceMs }: ConnectionOptions) {
+  constructor({ fallbackSsl, ...config }: Address, { subject, most, settings = [], silenceMs }: ConnectionOptions) {
     const own = { ...config, pipeline: true, keepAlive: true, keepAliveInitialDelayMillis: 10_000 };
+    const nextSsl = (): Address['fallbackSsl'] => (this.#fallingBack > 0 ? fallbackSsl : config.ssl);
     // The pool would give its clients the time that is meant for its queue.
     class Client extends pg.Client {
-      constructor() {
-        super({ ...own, connectionTimeoutMillis: CONNECT_MS });
+      constructor(_pool?: pg.ClientConfig, ssl: pg.ClientConfig['ssl'] = nextSsl()) {
+        super({ ...own, ssl, connectionTimeoutMillis: CONNECT_MS });
         // What waits for an answer is told. Without a listener, a lost connection would end the process.
         this.on('error', () => {});
       }
     }
     this.#pool = new pg.Pool({ Client, max: most, connectionTimeoutMillis: QUEUE_MS, idleTimeoutMillis: IDLE_MS });
     this.#pool.on('error', () => {});
+    this.#hasFallback = fallbackSsl !== undefined;
     this.#subject = subject;
     this.#setUp = [...SETTINGS, ...settings].map((setting) => `SET ${setting};`).join(' ');
-    this.#watchdog = new Watchdog(() => new Client(), silenceMs);
+    this.#watchdog = new Watchdog(({ ssl }) => new Client(undefined, ssl), silenceMs);
   }
 
   async lend<Result>(work: (connection: Connection) => Promise<Result>): Promise<Result> {
-    const client = (await this.#pool.connect().catch((error: unknown) => {
+    const client = (await this.#connect().catch((error: unknown) => {
       throw explained(error, this.#subject, 'takes no connections');
     })) as pg.PoolClient & pg.Client;
     const connection = new Connection(client, this.#subject);
@@ -95,5 +104,21 @@ export class Connections {
     if (this.#pool.ending) return;
     for (const connection of this.#lent) connection.cut('pageprint is stopping');
     void this.#pool.end();
+  }
+
+  /** As libpq does for `prefer` and `allow`, each new connection tries the other way if the first is refused. */
+  #connect(): Promise<pg.PoolClient> {
+    return this.#pool.connect().catch(async (first: Error) => {
+      const isRefused = hasState(first, NOT_ADMITTED) || /SSL|TLS/.test(first.message);
+      if (!this.#hasFallback || !isRefused) throw first;
+      this.#fallingBack += 1;
+      try {
+        return await this.#pool.connect();
+      } catch (second) {
+        throw hasState(first, NOT_ADMITTED) && hasState(second, NOT_ADMITTED) ? first : second;
+      } finally {
+        this.#fallingBack -= 1;
+      }
+    });
   }
 }

@@ -1,10 +1,9 @@
 import { sql } from 'drizzle-orm';
-import type { ClientConfig } from 'pg';
 import { Problem } from '../../contract/problem.js';
 import { databaseName } from '../location.js';
 import { Pool } from '../pool.js';
 import type { Reader, Store, Writer } from '../store.js';
-import { clientConfigOf } from './address.js';
+import { clientConfigOf, type Address } from './address.js';
 import { Changes } from './changes.js';
 import type { Connection } from './connection.js';
 import { Connections } from './connections.js';
@@ -85,7 +84,7 @@ class PostgresStore implements Store {
   /** This replica's writes to a collection wait here, where they need no connection. */
   readonly #queues = new Map<string, { turn: Pool<null>; waitedOutAt: number; failure?: Error }>();
 
-  constructor(config: ClientConfig, format: number, options: PostgresOptions) {
+  constructor(config: Address, format: number, options: PostgresOptions) {
     const { lockPatienceMs = LOCK_PATIENCE_MS, standstillMs = STANDSTILL_MS, silenceMs } = options;
     const pool = (most: number, ...settings: string[]): Connections =>
       new Connections(config, {

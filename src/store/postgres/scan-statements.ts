@@ -1,4 +1,4 @@
-import { eq, getTableColumns, sql, type SQL } from 'drizzle-orm';
+import { eq, sql, type SQL } from 'drizzle-orm';
 import type { Outcome } from '../../contract/scan.js';
 import { apart, byName, follows, isNamed, nameKey } from './columns.js';
 import { collections, pages } from './schema/pages.js';
@@ -6,6 +6,7 @@ import { fetches, scanSitemaps, scanUrls, scans } from './schema/scans.js';
 import {
   after,
   collection,
+  columnsOf,
   db,
   given,
   keys,
@@ -22,10 +23,10 @@ import {
 
 const scan = given('scan', 'bigint');
 
-const { scan: _ofUrl, ...urlColumns } = getTableColumns(scanUrls);
-const { scan: _ofSitemap, isRead, ...sitemapColumns } = getTableColumns(scanSitemaps);
-const { collection: _collection, ...fetchRow } = getTableColumns(fetches);
-const { key: _key, ...newScan } = getTableColumns(scans);
+const { scan: _ofUrl, ...urlColumns } = columnsOf(scanUrls);
+const { scan: _ofSitemap, isRead, ...sitemapColumns } = columnsOf(scanSitemaps);
+const { collection: _collection, ...fetchRow } = columnsOf(fetches);
+const { key: _key, ...newScan } = columnsOf(scans);
 const { status, credentials, holder, heldUntil, progress, startedAt, finishedAt } = newScan;
 
 export { sitemapColumns, urlColumns };
@@ -54,7 +55,7 @@ export const scanReads = {
   ),
   unfinished: selection(
     db
-      .select({ ...getTableColumns(scans), collectionName: collections.name })
+      .select({ ...columnsOf(scans), collectionName: collections.name })
       .from(scans)
       .innerJoin(collections, eq(collections.key, scans.collection))
       .where(sql`runner = ${given('runner', 'text')} AND finished_at IS NULL`)

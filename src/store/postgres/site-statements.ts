@@ -1,4 +1,4 @@
-import { eq, getTableColumns, sql } from 'drizzle-orm';
+import { eq, sql } from 'drizzle-orm';
 import type { AlternatesRow } from '../rows.js';
 import type { ListedAlternates } from '../sites.js';
 import { apart, byName, follows, isNamed, nameKey } from './columns.js';
@@ -7,6 +7,7 @@ import { addresses, choices, overlapping, pageReferences, probes, robotsFiles, t
 import {
   after,
   collection,
+  columnsOf,
   db,
   given,
   keys,
@@ -24,8 +25,8 @@ const inCollection = sql`collection = ${collection}`;
 const isReferences = eq(pageReferences.page, page);
 const sameAddress = listOf([sql`collection`, ...nameKey('url')]);
 
-const { collection: _ofAddress, alternates: _alternates, ...addressRow } = getTableColumns(addresses);
-const { collection: _ofChoice, ...choiceRow } = getTableColumns(choices);
+const { collection: _ofAddress, alternates: _alternates, ...addressRow } = columnsOf(addresses);
+const { collection: _ofChoice, ...choiceRow } = columnsOf(choices);
 
 export const siteReads = {
   addresses: selection(

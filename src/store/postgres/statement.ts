@@ -32,6 +32,12 @@ export const limit = sql.placeholder('limit');
 
 const typeOf = (column: PgColumn): string => column.getSQLType().replace(/ COLLATE.*/, '');
 
+/** A table's columns, without its `rowId`. */
+export function columnsOf<Table extends PgTable>(table: Table): Omit<Table['_']['columns'], 'rowId'> {
+  const { rowId: _rowId, ...columns } = getTableColumns(table);
+  return columns;
+}
+
 /** For each of the columns, the parameter that is named as its field is. */
 export const parametersFor = <Field extends string>(columns: Record<Field, PgColumn>): Record<Field, SQL> =>
   Object.fromEntries(
@@ -59,7 +65,7 @@ export const replacing = (columns: Record<string, PgColumn>): SQL =>
 
 /** Inserts a whole row, or replaces the one that is the same in `unique`. Drizzle's builder takes no expression there. */
 export function upsert(table: PgTable, unique: SQL[]): SQL {
-  const columns = getTableColumns(table);
+  const columns = columnsOf(table);
   return sql`INSERT INTO ${table} (${namesOf(columns)}) VALUES (${listOf(Object.values(parametersFor(columns)))})
     ON CONFLICT (${listOf(unique)}) DO UPDATE SET ${replacing(columns)}`;
 }

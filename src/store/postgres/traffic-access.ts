@@ -1,4 +1,4 @@
-import { eq, getTableColumns, sql } from 'drizzle-orm';
+import { eq, sql } from 'drizzle-orm';
 import type { Logged, RequestMark, Searched, Traffic, TrafficWriter } from '../traffic.js';
 import type { Changes } from './changes.js';
 import { byName, follows, isNamed, nameKey } from './columns.js';
@@ -7,6 +7,7 @@ import { requestMarks, traffic } from './schema/sites.js';
 import {
   after,
   collection,
+  columnsOf,
   db,
   given,
   limit,
@@ -20,7 +21,7 @@ import {
   url,
 } from './statement.js';
 
-const { collection: _collection, ...trafficRow } = getTableColumns(traffic);
+const { collection: _collection, ...trafficRow } = columnsOf(traffic);
 const { clicks, impressions, ...logged } = trafficRow;
 const searched = { url: traffic.url, clicks, impressions };
 const mark = { second: requestMarks.second, hash: requestMarks.hash };

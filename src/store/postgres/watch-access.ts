@@ -1,14 +1,26 @@
-import { eq, getTableColumns, lte, sql } from 'drizzle-orm';
+import { eq, lte, sql } from 'drizzle-orm';
 import type { Via } from '../scans.js';
 import type { BacklogEntry, StoredWatch, WatchWriter } from '../watches.js';
 import { apart, byName, follows, isNamed, nameKey } from './columns.js';
 import type { Connection } from './connection.js';
 import { collections } from './schema/pages.js';
 import { backlog, watches } from './schema/watches.js';
-import { after, collection, db, given, limit, most, selection, statement, upsert, url } from './statement.js';
+import {
+  after,
+  collection,
+  columnsOf,
+  db,
+  given,
+  limit,
+  most,
+  selection,
+  statement,
+  upsert,
+  url,
+} from './statement.js';
 
 const now = given('now', 'float8');
-const { collection: _collection, ...entryRow } = getTableColumns(backlog);
+const { collection: _collection, ...entryRow } = columnsOf(backlog);
 
 const inCollection = sql`collection = ${collection}`;
 const isEntry = sql`${inCollection} AND ${isNamed(backlog.url, url)}`;
@@ -19,7 +31,7 @@ const statements = {
   of: selection(db.select().from(watches).where(inCollection)),
   due: selection(
     db
-      .select({ ...getTableColumns(watches), collectionName: collections.name })
+      .select({ ...columnsOf(watches), collectionName: collections.name })
       .from(watches)
       .innerJoin(collections, eq(collections.key, watches.collection))
       .where(lte(watches.dueAt, now))

@@ -10,10 +10,10 @@ const TOO_MANY_CONNECTIONS = '53300';
 const IS_AT_WORK = "SELECT 1 FROM pg_stat_activity WHERE pid = $1 AND state NOT LIKE 'idle%'";
 
 export class Watchdog {
-  readonly #newClient: () => pg.Client;
+  readonly #newClient: (like: pg.Client) => pg.Client;
   readonly #silenceMs: number;
 
-  constructor(newClient: () => pg.Client, silenceMs = SILENCE_MS) {
+  constructor(newClient: (like: pg.Client) => pg.Client, silenceMs = SILENCE_MS) {
     this.#newClient = newClient;
     this.#silenceMs = silenceMs;
   }
@@ -30,7 +30,7 @@ export class Watchdog {
       const before = seen;
       seen = progress();
       if (seen === undefined || seen !== before) return void (doubts = 0);
-      void this.#isAtWork(processOf()).then((isAtWork) => {
+      void this.#isAtWork(connection, processOf()).then((isAtWork) => {
         // The first time, its answer may have been on the way.
         doubts = isAtWork === true || progress() !== before ? 0 : doubts + (isAtWork === false ? 1 : 2);
         if (doubts >= 2) connection.cut('it has stopped answering');
@@ -40,8 +40,8 @@ export class Watchdog {
   }
 
   /** Undefined if the server cannot be asked. */
-  async #isAtWork(process: number | undefined): Promise<boolean | undefined> {
-    const client = this.#newClient();
+  async #isAtWork(connection: Connection, process: number | undefined): Promise<boolean | undefined> {
+    const client = this.#newClient(connection.client);
     const deadline = setTimeout(() => client.connection.stream.destroy(), this.#silenceMs).unref();
     try {
       await client.connect();

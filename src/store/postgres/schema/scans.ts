@@ -3,7 +3,7 @@ import { sql } from 'drizzle-orm';
 import { boolean, index, integer, json, pgTable, uniqueIndex } from 'drizzle-orm/pg-core';
 import type { Outcome, ScanStatus } from '../../../contract/scan.js';
 import type { ScanPlan, ScanProgress, StoredScan, Via } from '../../scans.js';
-import { apart, bytes, instant, long, nameKey, text } from '../columns.js';
+import { apart, bytes, instant, long, nameKey, rowId, text } from '../columns.js';
 
 export const scans = pgTable(
   'scans',
@@ -35,6 +35,7 @@ export const scans = pgTable(
 export const scanUrls = pgTable(
   'scan_urls',
   {
+    rowId: rowId(),
     scan: long('scan').notNull(),
     place: long('place').notNull(),
     depth: integer('depth').notNull(),
@@ -56,6 +57,7 @@ export const scanUrls = pgTable(
 export const scanSitemaps = pgTable(
   'scan_sitemaps',
   {
+    rowId: rowId(),
     scan: long('scan').notNull(),
     place: long('place').notNull(),
     depth: integer('depth').notNull(),
@@ -74,6 +76,7 @@ export const scanSitemaps = pgTable(
 export const fetches = pgTable(
   'fetches',
   {
+    rowId: rowId(),
     fetchedAt: instant('fetched_at').notNull(),
     awaySince: instant('away_since'),
     collection: integer('collection').notNull(),

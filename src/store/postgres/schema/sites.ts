@@ -3,11 +3,12 @@ import { doublePrecision, index, integer, json, pgTable, primaryKey, uniqueIndex
 import type { Outcome } from '../../../contract/scan.js';
 import type { Alternate } from '../../../extract/indexing.js';
 import type { MissingPage } from '../../../match/soft-404.js';
-import { bytes, instant, long, nameKey, text } from '../columns.js';
+import { bytes, instant, long, nameKey, rowId, text } from '../columns.js';
 
 export const addresses = pgTable(
   'addresses',
   {
+    rowId: rowId(),
     collection: integer('collection').notNull(),
     url: text('url').notNull(),
     /** The source of the scan that last listed it. */
@@ -30,6 +31,7 @@ export const pageReferences = pgTable(
 export const robotsFiles = pgTable(
   'robots_files',
   {
+    rowId: rowId(),
     collection: integer('collection').notNull(),
     origin: text('origin').notNull(),
     fetchedAt: instant('fetched_at').notNull(),
@@ -42,6 +44,7 @@ export const robotsFiles = pgTable(
 export const probes = pgTable(
   'probes',
   {
+    rowId: rowId(),
     collection: integer('collection').notNull(),
     origin: text('origin').notNull(),
     fetchedAt: instant('fetched_at').notNull(),
@@ -61,6 +64,7 @@ export const overlapping = pgTable(
 export const choices = pgTable(
   'choices',
   {
+    rowId: rowId(),
     collection: integer('collection').notNull(),
     page: text('page').notNull(),
     pin: instant('pin'),
@@ -73,6 +77,7 @@ export const choices = pgTable(
 export const traffic = pgTable(
   'traffic',
   {
+    rowId: rowId(),
     views: doublePrecision('views').notNull().default(0),
     crawls: doublePrecision('crawls').notNull().default(0),
     variantCrawls: doublePrecision('variant_crawls').notNull().default(0),

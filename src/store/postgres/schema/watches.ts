@@ -4,7 +4,7 @@ import type { Outcome } from '../../../contract/scan.js';
 import type { Tier } from '../../../contract/watch.js';
 import type { ScanPlan, Via } from '../../scans.js';
 import type { Hint, WatchState } from '../../watches.js';
-import { apart, instant, long, nameKey, text } from '../columns.js';
+import { apart, instant, long, nameKey, rowId, text } from '../columns.js';
 
 export const watches = pgTable('watches', {
   collection: integer('collection').primaryKey(),
@@ -20,6 +20,7 @@ export const watches = pgTable('watches', {
 export const backlog = pgTable(
   'backlog',
   {
+    rowId: rowId(),
     since: instant('since').notNull(),
     dueAt: instant('due_at').notNull(),
     changes: doublePrecision('changes').notNull(),
