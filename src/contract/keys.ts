@@ -12,6 +12,8 @@ export const DEFAULT_RATE_LIMIT = 600;
 /** How long a browser stays signed in. */
 export const SESSION_SECONDS = 14 * 24 * 3600;
 
+export const newKeyId = (): string => crypto.randomUUID().slice(-12);
+
 const MOST_GRANTS = 100;
 
 export const Access = z
@@ -22,6 +24,14 @@ export const Access = z
   .refine((access) => Object.keys(access).length <= MOST_GRANTS, `must name at most ${MOST_GRANTS} collections`)
   .describe('The role in each collection. "*" stands for all of them.');
 
+/** The collections that are given less than the role in every collection, which holds there too. */
+const understated = (access: Access): string[] =>
+  Object.keys(access).filter((name) => ROLES.indexOf(access[name]) < ROLES.indexOf(access[EVERY_COLLECTION]));
+
+/** Without the roles that say less than the key may do, which earlier releases stored. */
+export const effectiveAccess = (access: Access): Access =>
+  Object.fromEntries(Object.entries(access).filter(([name]) => !understated(access).includes(name)));
+
 const rateLimit = z.int().min(1).max(1_000_000).describe('Requests a minute.');
 
 export const KeyRequest = z
@@ -31,8 +41,18 @@ export const KeyRequest = z
       // As a `pattern`, it would reach generated clients, whose languages lack these classes.
       .refine((name) => /^[^\p{Cc}\p{Cs}]{1,100}$/u.test(name), 'must be 1 to 100 characters on one line')
       .describe('What the key is for, in 1 to 100 characters on one line.'),
-    access: Access,
+    access: Access.superRefine((access, context) => {
+      for (const name of understated(access))
+        context.addIssue(
+          `"${access[name]}" in ${name} is less than "${access[EVERY_COLLECTION]}" in every collection, which holds there too`,
+        );
+    }),
     rateLimit: rateLimit.default(DEFAULT_RATE_LIMIT),
+    id: z
+      .string()
+      .regex(/^[0-9a-f]{12}$/, 'must be 12 hexadecimal digits, in lower case')
+      .optional()
+      .describe('Random by default. With one of your own, a request that is sent twice makes one key.'),
   })
   .meta({ id: 'KeyInput', example: { name: 'wordpress', access: { blog: 'write', shop: 'check' } } });
 
@@ -64,6 +84,9 @@ export function hasRole({ access }: Caller, role: Role, collection: string): boo
     (name) => Object.hasOwn(access, name) && ROLES.indexOf(access[name]) >= ROLES.indexOf(role),
   );
 }
+
+export const managesKeys = ({ access, revokedAt }: Key): boolean =>
+  revokedAt === null && access[EVERY_COLLECTION] === 'admin';
 
 export type Access = z.infer<typeof Access>;
 export type KeyInput = z.input<typeof KeyRequest>;

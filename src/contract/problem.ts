@@ -20,6 +20,8 @@ export const PROBLEMS = {
   webhook_not_found: 404,
   method_not_allowed: 405,
   collection_not_empty: 409,
+  key_exists: 409,
+  last_admin_key: 409,
   too_large: 413,
   unsupported_media_type: 415,
   invalid_request: 422,

@@ -4,7 +4,7 @@ import type { Context } from 'hono';
 import type { Catalog } from '../catalog/catalog.js';
 import { digestOf, findKey, hasKeys } from '../catalog/keys.js';
 import { closeSession, keyOfSession, openSession } from '../catalog/sessions.js';
-import type { Caller, Key } from '../contract/keys.js';
+import { effectiveAccess, type Caller, type Key } from '../contract/keys.js';
 import { Problem } from '../contract/problem.js';
 import type { Door } from '../ui/service.js';
 import { OWNER } from './access.js';
@@ -68,7 +68,7 @@ export class Doorkeeper implements Door {
     if (typeof key === 'string') return OWNER;
     const { id, name, access, rateLimit } = key;
     const seconds = Math.ceil((await this.#catalog.store.coordinator.spend(id, rateLimit)) / 1000);
-    if (seconds === 0) return { name, access, rateLimit };
+    if (seconds === 0) return { name, access: effectiveAccess(access), rateLimit };
     c.header('Retry-After', String(seconds));
     throw new Problem(
       'rate_limited',

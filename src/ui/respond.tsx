@@ -46,11 +46,11 @@ async function askToSignIn(visit: Visit, view: View): Promise<Response> {
     : render(visit, signedOutScreen(signIn, typed), undefined, 403);
 }
 
-async function draftsIn({ http: { req }, refusal }: Visit, { drafts = [] }: View): Promise<string[]> {
+async function draftsIn({ http: { req }, refusal, session }: Visit, { drafts = [] }: View): Promise<string[]> {
   if (req.method !== 'POST' || drafts.length === 0) return [];
   const isReadable = refusal === undefined && lengthOf(req.raw) <= LARGEST_RESCUED_FORM;
   const sent = isReadable ? await Sent.from(req.raw).catch(() => undefined) : refusal?.sent;
-  return drafts.flatMap((field) => sent?.typed(field) || []);
+  return sent === undefined || session.hasEndedSince(sent) ? [] : drafts.flatMap((field) => sent.typed(field) || []);
 }
 
 async function act(visit: Visit, view: View): Promise<Response> {
@@ -59,11 +59,21 @@ async function act(visit: Visit, view: View): Promise<Response> {
   if (!Object.hasOwn(actions, action)) throw new Problem('route_not_found', 'This view has no such form.');
   if (view.role === 'none' && lengthOf(req.raw) > LARGEST_OPEN_FORM)
     throw new Problem('too_large', 'The form is too large.');
-  // The result has no address of its own, so the browser must keep it for its Back button.
-  if (view.drafts !== undefined) visit.http.header('Cache-Control', 'private, no-cache');
+  // The result has no address of its own, so the browser must keep it for its Back button, but only for this sign-in.
+  if (view.drafts !== undefined) {
+    visit.http.header('Cache-Control', 'private, no-cache');
+    visit.http.header('Vary', 'Cookie', { append: true });
+  }
   let sent = new Sent();
   try {
     if (action !== view.streams) sent = await Sent.from(req.raw);
+    if (view.role !== 'none' && visit.session.hasEndedSince(sent)) {
+      sent = new Sent();
+      throw new Problem(
+        'forbidden',
+        'That form is from before the last sign-out in this browser, so nothing was done.',
+      );
+    }
     return await render(visit, await actions[action](visit, sent), section);
   } catch (error) {
     const { status, cause } = failureOf(error);

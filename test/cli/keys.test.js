@@ -26,8 +26,18 @@ test('a key that is made on the file works at once in a running service, until i
   );
 });
 
+test('revoking the last admin key on the file says how to get another', async () => {
+  const cwd = temporaryFolder();
+  const key = (await run(['keys', 'create', 'owner', '--admin', '*'], { cwd })).stdout.trim();
+  expect(await run(['keys', 'revoke', key], { cwd })).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining("--admin '*'"),
+  });
+});
+
 test.each([
   [['create', 'cms'], '--check, --write or --admin'],
+  [['create', 'cms', '--write', '*', '--check', 'shop'], 'less than "write" in every collection'],
   [['create'], 'missing required argument'],
   [['create', 'cms', '--write', 'blog', '--rate-limit', '0'], 'whole number'],
   [['create', 'cms', '--write', 'My Blog'], 'collection name'],

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { createKey, revokeKey } from '../../src/catalog/keys.js';
 import { RateLimiter } from '../../src/store/rate-limit.js';
 import { contentOf } from '../support/database.js';
 import { DEFAULT, startService } from '../support/service.js';
@@ -176,12 +177,12 @@ describe("a CMS's key", () => {
 
 describe('stored keys', () => {
   test('close an open service for good, and are nowhere in its file, list or log', async () => {
-    const { call, send, stop, file, logged } = await startService();
+    const { call, send, stop, file, logged, catalog } = await startService();
     const { id, key } = await call('POST', '/v1/keys', { name: 'only', access: { '*': 'admin' } });
     expect((await send('GET', DEFAULT)).status).toBe(401);
     const list = await call('GET', '/v1/keys', undefined, bearing(key));
     expect(list.items).toMatchObject([{ id, revokedAt: null }]);
-    await call('DELETE', `/v1/keys/${id}`, undefined, bearing(key));
+    await revokeKey(catalog, id);
     expect((await send('GET', DEFAULT, undefined, bearing(key))).body.detail).toContain('revoked');
     await stop();
     expect(contentOf(file)).toContain(id);
@@ -193,6 +194,28 @@ describe('stored keys', () => {
     const { send } = await setUp();
     const { body } = await send('POST', '/v1/keys', { name: 'bad', access }, OWNER);
     expect(body).toMatchObject({ status: 422, detail: expect.stringMatching(/^access/) });
+  });
+
+  test('never seem to do less in one collection than they do in all', async () => {
+    const { send, call, catalog } = await setUp();
+    const access = { '*': 'write', shop: 'check', blog: 'admin' };
+    const { body } = await send('POST', '/v1/keys', { name: 'new', access }, OWNER);
+    expect(body).toMatchObject({ status: 422, detail: expect.stringMatching(/^access.*"check" in shop/) });
+
+    const { key } = await createKey(catalog, { name: 'from the last release', access, rateLimit: 600 });
+    const { items } = await call('GET', '/v1/keys', undefined, OWNER);
+    const caller = await call('GET', '/v1/key', undefined, bearing(key));
+    expect([items[0].access, caller.access]).toEqual(Array(2).fill({ '*': 'write', blog: 'admin' }));
+  });
+
+  test('leave one that manages keys, also if two revoke themselves at once', async () => {
+    const { send, makeKey } = await setUp();
+    await makeKey({ '*': 'write', blog: 'admin' });
+    const admins = [await makeKey({ '*': 'admin' }), await makeKey({ '*': 'admin' })];
+    const answers = await Promise.all(
+      admins.map(({ id, key }) => send('DELETE', `/v1/keys/${id}`, undefined, bearing(key))),
+    );
+    expect(answers.map(({ body }) => body.code).sort()).toEqual(['last_admin_key', undefined]);
   });
 
   test('are rate-limited, each by itself', async () => {

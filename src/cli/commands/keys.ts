@@ -1,11 +1,13 @@
 import { resolve } from 'node:path';
 import { Command } from 'commander';
+import type { Client } from '../../client/client.js';
 import { paginate } from '../../client/paginate.js';
 import {
   DEFAULT_RATE_LIMIT,
   EVERY_COLLECTION,
   ROLES,
   KeyRequest,
+  managesKeys,
   type Access,
   type Key,
   type Role,
@@ -76,12 +78,14 @@ async function createKey(name: string, options: Options, command: Command): Prom
 
 const placeOf = ({ db }: Target): string => (isPostgres(db) ? databaseName(db) : resolve(db));
 
-async function listKeys({ json }: Options, command: Command): Promise<void> {
+async function keysOf(client: Client): Promise<Key[]> {
   const keys: Key[] = [];
-  await withClient(command, 'read', async (client) => {
-    for await (const key of paginate((cursor) => client.listKeys({ cursor }))) keys.push(key);
-  });
-  keys.sort((a, b) => Date.parse(a.createdAt) - Date.parse(b.createdAt));
+  for await (const key of paginate((cursor) => client.listKeys({ cursor }))) keys.push(key);
+  return keys.sort((a, b) => Date.parse(a.createdAt) - Date.parse(b.createdAt));
+}
+
+async function listKeys({ json }: Options, command: Command): Promise<void> {
+  const keys = await withClient(command, 'read', keysOf);
   if (json) printJson(keys);
   else print(...(keys.length === 0 ? ['There are no keys.'] : keys.map(lineOf)));
 }
@@ -89,9 +93,14 @@ async function listKeys({ json }: Options, command: Command): Promise<void> {
 async function revokeKey(given: string, { json }: Options, command: Command): Promise<void> {
   // Whoever finds a leaked key pastes it whole, and it must not travel in an address.
   const id = /^pp_([0-9a-f]+)_/.exec(given)?.[1] ?? given;
-  const key = await withClient(command, 'read', (client) => client.revokeKey(id));
+  const { admins, key } = await withClient(command, 'read', async (client) => ({
+    admins: (await keysOf(client)).filter(managesKeys),
+    key: await client.revokeKey(id),
+  }));
   if (json) printJson(key);
   else print(lineOf(key));
+  if (admins.length === 1 && admins[0].id === id)
+    warn("That was the last key that manages keys. Make another with --admin '*', or use PAGEPRINT_API_KEY.");
 }
 
 const rolesOf = ({ access }: Key): string =>

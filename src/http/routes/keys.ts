@@ -56,10 +56,11 @@ export function keyRoutes(api: Api, catalog: Catalog): void {
       method: 'delete',
       path: `${all.path}/{id}`,
       operationId: 'revokeKey',
-      summary: 'Revokes a key.',
+      summary: 'Revokes a key. The last one that manages keys cannot revoke itself.',
       params: { id: z.string() },
       responses: { 200: answer('It is revoked.', Key) },
     },
-    async (c, { params }) => c.json(await revokeKey(catalog, params.id)),
+    async (c, { params }) =>
+      c.json(await revokeKey(catalog, params.id, { isByStoredKey: c.get('caller').name !== null })),
   );
 }

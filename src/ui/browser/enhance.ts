@@ -1,5 +1,6 @@
 // The script of the web page. Every view works without it.
 import { guardForms, resetHiddenFaults, showShare, takeDrops } from './forms.js';
+import { leaveIfSignedOut } from './history.js';
 import { filterAsTyped, poll } from './live.js';
 import { linkPanes } from './panes.js';
 
@@ -9,4 +10,5 @@ document.querySelectorAll<HTMLInputElement>('input[type=range]').forEach(showSha
 document.querySelectorAll('.rule').forEach(resetHiddenFaults);
 document.querySelectorAll('.panes').forEach(linkPanes);
 guardForms();
+leaveIfSignedOut();
 poll();

@@ -30,7 +30,7 @@ export function Form({
   look,
   children,
 }: PropsWithChildren<FormProps>): Part {
-  const { places, refusal } = useVisit();
+  const { places, refusal, session } = useVisit();
   return (
     <form
       method="post"
@@ -39,7 +39,7 @@ export function Form({
       class={look}
       data-confirm={confirm}
     >
-      <HiddenFields values={values} />
+      <HiddenFields values={{ [session.formField]: '', ...values }} />
       <FormContext.Provider value={{ action, refusal: refusal?.action === action ? refusal : undefined }}>
         {children}
       </FormContext.Provider>

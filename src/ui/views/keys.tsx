@@ -1,5 +1,13 @@
 import { paginate } from '../../client/paginate.js';
-import { DEFAULT_RATE_LIMIT, EVERY_COLLECTION, type Access, type Key, type NewKey } from '../../contract/keys.js';
+import {
+  DEFAULT_RATE_LIMIT,
+  EVERY_COLLECTION,
+  managesKeys,
+  newKeyId,
+  type Access,
+  type Key,
+  type NewKey,
+} from '../../contract/keys.js';
 import { grouped } from '../../text/figures.js';
 import { WORDPRESS_PLUGIN_PATH } from '../assets.js';
 import { Badge, Card, Hidden, Notice, Table, Time, type Part } from '../parts/basics.js';
@@ -10,11 +18,13 @@ import type { Screen, View, Visit } from '../visit.js';
 const GRANT = 'role-in-';
 
 const ROLE_CHOICES = [
-  ['', 'No access'],
   ['check', 'Check: check drafts'],
-  ['write', 'Write: also store pages and see the results'],
-  ['admin', 'Admin: also scan, pin and change settings'],
+  ['write', 'Write: also store, read and delete pages'],
+  ['admin', 'Admin: also scan, configure, export and delete'],
 ];
+
+const IN_EVERY = [['', 'No access'], ...ROLE_CHOICES];
+const IN_ONE = [['', 'As in every collection'], ...ROLE_CHOICES];
 
 export const keysView: View = {
   path: '/keys',
@@ -26,6 +36,8 @@ export const keysView: View = {
       // The first key closes the service. Were it a lesser one, no one could make another here.
       const access = visit.isSignedIn ? accessIn(sent) : { [EVERY_COLLECTION]: 'admin' as const };
       const key = await visit.client.createKey({
+        // From the form, so that a reload makes no second key.
+        id: sent.text('newId'),
         name: sent.text('name') ?? '',
         access,
         rateLimit: sent.number('rateLimit'),
@@ -46,7 +58,9 @@ function accessIn(sent: Sent): Access {
   grants.push([sent.text('other')?.toLowerCase(), sent.text('otherRole')]);
   const given = grants.filter(([collection, role]) => collection !== undefined && role !== undefined);
   if (given.length === 0) throw invalid(GRANT + EVERY_COLLECTION, 'choose a role, here or in one collection');
-  return Object.fromEntries(given) as Access;
+  const access = Object.fromEntries(given) as Access;
+  if (Object.keys(access).length < given.length) throw invalid('other', 'has a role above already');
+  return access;
 }
 
 async function screenOf({ client, isSignedIn, places }: Visit, made?: NewKey): Promise<Screen> {
@@ -77,7 +91,10 @@ async function screenOf({ client, isSignedIn, places }: Visit, made?: NewKey): P
               good. The first is yours: it may do everything, and this browser is signed in with it.
             </p>
           )}
-          <Form action="create">
+          <Form
+            action="create"
+            values={{ newId: newKeyId(), ...(!isSignedIn && { [GRANT + EVERY_COLLECTION]: 'admin' }) }}
+          >
             <div class="fields">
               <Input
                 name="name"
@@ -110,18 +127,24 @@ const Grants = ({ collections }: { collections: string[] }): Part => (
     <Select
       name={GRANT + EVERY_COLLECTION}
       label="Role in every collection"
-      options={ROLE_CHOICES}
-      hint="An admin of every collection also manages keys."
+      options={IN_EVERY}
+      hint="It is the least that the key may do in each, also in later ones. An admin of every collection also manages keys."
     />
     {collections.map((name) => (
-      <Select name={GRANT + name} label={`Role in ${name}`} options={ROLE_CHOICES} />
+      <Select name={GRANT + name} label={`Role in ${name}`} options={IN_ONE} />
     ))}
     <div class="pair">
       <Input name="other" label="Another collection" hint="It need not exist yet." />
-      <Select name="otherRole" label="Role in that one" options={ROLE_CHOICES} />
+      <Select name="otherRole" label="Role in that one" options={IN_ONE} />
     </div>
   </>
 );
+
+function questionFor(key: Key, keys: Key[]): string {
+  const isLast = managesKeys(key) && keys.filter(managesKeys).length === 1;
+  const loss = isLast ? 'It is the last key that manages keys.' : 'Whoever uses it, you too, is shut out at once.';
+  return `Revoke the key for ${key.name}? ${loss}`;
+}
 
 const Keys = ({ keys }: { keys: Key[] }): Part => (
   <div class="card">
@@ -151,15 +174,11 @@ const Keys = ({ keys }: { keys: Key[] }): Part => (
         {
           head: 'Actions',
           look: 'tools',
-          cell: ({ id, name, revokedAt }) =>
-            revokedAt === null ? (
-              <Form
-                action="revoke"
-                values={{ id }}
-                confirm={`Revoke the key for ${name}? Whoever uses it, you too, is shut out at once.`}
-              >
+          cell: (key) =>
+            key.revokedAt === null ? (
+              <Form action="revoke" values={{ id: key.id }} confirm={questionFor(key, keys)}>
                 <button class="danger small">
-                  Revoke<Hidden> the key for {name}</Hidden>
+                  Revoke<Hidden> the key for {key.name}</Hidden>
                 </button>
               </Form>
             ) : (
