@@ -36,7 +36,7 @@ export class Annex {
   /** Does a job on this thread, unless its page is long, or a page that a check leads to. */
   async run(catalog: Catalog, job: PageJob): Promise<JobAnswer> {
     const { words, prepared } = await weighed(catalog, job);
-    const writes = job.kind === 'add' || job.kind === 'delete';
+    const writes = job.kind !== 'check' && job.kind !== 'prepublish';
     if (words < LONG_TEXT_WORDS) {
       try {
         return await doJob({ ...catalog, vet: writes ? undefined : refuseLong }, job, prepared);

@@ -5,11 +5,11 @@ import type { Catalog } from './catalog.js';
 import { checkPage } from './check.js';
 import { addPage, deletePage, type CheckOptions } from './pages.js';
 import { unwrap, type Parcel } from './parcel.js';
-import { prepublish, type PrepublishOptions } from './prepublish.js';
+import { prepublish, publish, type PrepublishOptions } from './prepublish.js';
 
 export type PageJob = { collection: string } & (
   | { kind: 'check' | 'add'; page: Page; options: CheckOptions }
-  | { kind: 'prepublish'; page: Page; options: PrepublishOptions }
+  | { kind: 'prepublish' | 'publish'; page: Page; options: PrepublishOptions }
   | { kind: 'delete'; id: string; url: string | undefined }
 );
 
@@ -33,6 +33,8 @@ export async function doJob(whole: Catalog, job: PageJob, prepared?: Prepared): 
       return { json: JSON.stringify(await checkPage(catalog, job.collection, job.page, job.options)) };
     case 'prepublish':
       return { json: JSON.stringify(await prepublish(catalog, job.collection, job.page, job.options)) };
+    case 'publish':
+      return { json: JSON.stringify(await publish(catalog, job.collection, job.page, job.options)) };
     case 'add': {
       const check = await addPage(catalog, job.collection, job.page, job.options);
       return { json: JSON.stringify(check), created: check.status === 'created' ? check.page.id : undefined };

@@ -4,13 +4,16 @@ import type { Settings } from '../contract/settings.js';
 import { isInherited } from '../match/inheritance.js';
 import { messageFor, sourcesAmong } from '../match/message.js';
 import type { Rule } from '../match/methods.js';
-import { decide } from '../match/policy.js';
+import { DECISIONS, decide, type Decision, type Standing } from '../match/policy.js';
 import type { PageRow, Reader, StoredCollection } from '../store/store.js';
+import { archiveOf, type Archive } from './archives.js';
 import type { Catalog } from './catalog.js';
 import { withAnalysed } from './check.js';
-import { existingCollection } from './collections.js';
+import { existingCollection, settingsOf, writableCollection } from './collections.js';
+import { editing } from './editing.js';
 import { addressesOf, ownVersions, withRespellings } from './identity.js';
-import type { CheckOptions } from './pages.js';
+import { underSettings } from './intake.js';
+import { takeInFor, type CheckOptions } from './pages.js';
 import { Search, bestFirst, matchOf, type Found, type Subject } from './search.js';
 import type { TextCache } from './text-cache.js';
 
@@ -19,29 +22,53 @@ const MOST_SOURCES = 20;
 export interface PrepublishOptions extends CheckOptions {
   also?: string[];
   idPrefixes?: string[];
+  since?: string;
 }
 
 /** Judges a draft by a collection's policy, and stores nothing. */
 export function prepublish(catalog: Catalog, name: string, page: Page, options: PrepublishOptions): Promise<Judgement> {
-  return withAnalysed(catalog, name, page, options, async (reader, home, draft, settings) => {
-    const sisters: StoredCollection[] = [];
-    for (const other of options.also ?? []) if (other !== name) sisters.push(await existingCollection(reader, other));
-    const { limit, idPrefixes = [] } = options;
-    return judge({ reader, texts: catalog.texts, home, sisters, limit, idPrefixes }, draft, settings);
+  return withAnalysed(catalog, name, page, options, async (reader, home, draft, settings) =>
+    judge(await scopeOf(catalog, reader, home, options), draft, settings),
+  );
+}
+
+/** Judges a post and stores it in one transaction, so that of two copies that went out at once the second is told. */
+export async function publish(
+  catalog: Catalog,
+  name: string,
+  page: Page,
+  options: PrepublishOptions,
+): Promise<Judgement> {
+  const analysed = await takeInFor(catalog, name, [page]);
+  return editing(catalog, name, writableCollection, async (editor, writer, home) => {
+    const settings = settingsOf(home, options);
+    const [post] = await underSettings(catalog.analyst, analysed, settings);
+    const judgement = await judge(await scopeOf(catalog, writer, home, options), post, settings);
+    await editor.submit(post);
+    return judgement;
   });
 }
 
-interface Scope {
+interface Scope extends PrepublishOptions {
   reader: Reader;
   texts: TextCache;
   home: StoredCollection;
   sisters: StoredCollection[];
-  limit: number;
-  idPrefixes: string[];
+}
+
+async function scopeOf(
+  { texts }: Catalog,
+  reader: Reader,
+  home: StoredCollection,
+  options: PrepublishOptions,
+): Promise<Scope> {
+  const sisters: StoredCollection[] = [];
+  for (const name of options.also ?? []) if (name !== home.name) sisters.push(await existingCollection(reader, name));
+  return { ...options, reader, texts, home, sisters };
 }
 
 async function judge(scope: Scope, draft: Subject, settings: Settings): Promise<Judgement> {
-  const { reader, home, sisters, limit, idPrefixes } = scope;
+  const { reader, home, sisters, limit, idPrefixes = [], since } = scope;
   const stored = await reader.page(home.key, draft.id);
   const identity = withRespellings(draft);
   // Some CMSs let two posts have one address, as when one is made by duplicating the other.
@@ -53,24 +80,41 @@ async function judge(scope: Scope, draft: Subject, settings: Settings): Promise<
     versions.set(sister, await ownVersions(reader, sister.key, addressesOf(identity, stored), undefined));
 
   const search = await searchAll(scope, draft, settings, versions);
-  const inherited = await inheritedAmong(scope, search.found, selves.at(0), draft, settings, versions);
-  const fresh = search.found.filter((found) => !inherited.has(found));
-  const standing = { ...search.standing(fresh), words: draft.analysis.words, template: search.templateShare() };
+  const addresses = new Set([draft.url, stored?.url, ...(identity.previousUrls ?? [])]);
+  const archives = new Map<Found, Archive | undefined>();
+  for (const found of search.found) archives.set(found, await archiveOf(reader, found, { url: draft.url, addresses }));
+  const others = search.found.filter((found) => archives.get(found) !== 'own');
+  const inherited = await inheritedAmong(scope, others, selves.at(0), draft, settings, versions);
+  const fresh = others.filter((found) => !inherited.has(found));
+  const isLater = ({ page }: Found): boolean => since !== undefined && (page.publishedAt ?? '') > since;
+  const standingBy = (found: Found[]): Standing => ({
+    ...search.standing(found),
+    words: draft.analysis.words,
+    template: search.templateShare(),
+  });
+  // A later page is the copy, and an archive may show a post that is gone. Neither is a reason to refuse.
+  const firm = fresh.filter((found) => !isLater(found) && archives.get(found) === undefined);
+  const strict = decide(standingBy(firm), settings);
+  const mild = decide(standingBy(fresh), { ...settings, warnOnly: true });
+  const [decision, grounds] = isStricter(mild, strict) ? [mild, fresh] : [strict, firm.length > 0 ? firm : fresh];
   const names = new Map([home, ...sisters].map(({ key, name }) => [key, name]));
   const named = (found: Found): Judgement['matches'][number] => ({
     collection: names.get(found.collection) ?? home.name,
     ...matchOf(found),
   });
-  const sources = sourcesAmong((fresh.length > 0 ? fresh : search.found).map(named));
+  const sources = sourcesAmong((grounds.length > 0 ? grounds : others).map(named));
   const isEdit = fresh.length === 0 && inherited.size > 0;
+  const isFirst = grounds.length > 0 && grounds.every(isLater);
   return {
-    decision: decide(standing, settings),
-    message: messageFor({ ...standing, sources, url: draft.url, isEdit }),
+    decision,
+    message: messageFor({ ...standingBy(grounds), sources, url: draft.url, isEdit, isFirst }),
     sources: sources.slice(0, MOST_SOURCES),
     ...search.check(),
     matches: search.found.toSorted(bestFirst).slice(0, limit).map(named),
   };
 }
+
+const isStricter = (a: Decision, b: Decision): boolean => DECISIONS.indexOf(a) > DECISIONS.indexOf(b);
 
 async function searchAll(
   { reader, texts, limit }: Scope,

@@ -49,6 +49,7 @@ import type {
   PageInput,
   PagesQuery,
   PrepublishQuery,
+  PublishQuery,
   RedirectsQuery,
   RepeatedBlocksQuery,
   RobotsInput,
@@ -143,6 +144,11 @@ export class Client {
   prepublish(collection: string, page: PageInput, query?: PrepublishQuery, options?: CallOptions): Promise<Judgement> {
     const path = within(collection, 'prepublish');
     return this.#transport.json({ method: 'POST', path, query, json: page, options });
+  }
+
+  /** Judges a post that has gone out and stores it, as one step, whatever the decision. */
+  publish(collection: string, page: PageInput, query?: PublishQuery, options?: CallOptions): Promise<Judgement> {
+    return this.#transport.json({ method: 'POST', path: within(collection, 'publish'), query, json: page, options });
   }
 
   /** Checks a page and stores it, as one step. */

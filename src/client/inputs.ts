@@ -82,6 +82,11 @@ export interface PrepublishQuery extends CheckQuery {
   idPrefixes?: readonly string[] | undefined;
 }
 
+export interface PublishQuery extends PrepublishQuery {
+  /** When its text went out, in ISO 8601. A page that was published later gives at most a warning. */
+  since?: string | undefined;
+}
+
 export interface DeletePageQuery {
   /** Also deletes what a scan stored at this address. */
   url?: string | undefined;

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { DECISIONS } from '../match/policy.js';
 import { Check, Match } from './answers.js';
+import { Instant } from './page.js';
 import { CollectionName } from './settings.js';
 
 const MOST_SISTERS = 20;
@@ -10,7 +11,7 @@ const commaSeparated = z
   .string()
   .transform((items) => [...new Set(items.split(',').map((item) => item.trim()))].filter((item) => item !== ''));
 
-/** What only this call takes, as a query string carries it. */
+/** What only these calls take, as a query string carries it. */
 export const prepublishOptions = {
   also: commaSeparated
     .pipe(z.array(CollectionName).max(MOST_SISTERS))
@@ -20,6 +21,13 @@ export const prepublishOptions = {
     .pipe(z.array(z.string()).max(MOST_PREFIXES))
     .optional()
     .describe("How the CMS's ids begin, separated by commas. Another such page counts even at the draft's `url`."),
+};
+
+export const publishOptions = {
+  ...prepublishOptions,
+  since: Instant.optional().describe(
+    'When its text went out. A page with a later `publishedAt` gives at most a warning.',
+  ),
 };
 
 export const Source = Match.pick({ id: true, url: true, title: true })

@@ -29,6 +29,8 @@ export interface Grounds extends Standing {
   url: string | null;
   /** Whether the sources share text with the published version already. */
   isEdit: boolean;
+  /** Whether they were all published after it. */
+  isFirst: boolean;
 }
 
 const TOO_SHORT = 'This is too short to compare with other pages.';
@@ -40,7 +42,7 @@ const WITHOUT_SOURCES: Record<Standing['template'], string> = {
   nearlyAll: 'Nearly all of this is text that the site repeats on many pages.',
 };
 
-export function messageFor({ verdict, originality, template, sources, url, isEdit }: Grounds): string {
+export function messageFor({ verdict, originality, template, sources, url, isEdit, isFirst }: Grounds): string {
   if (sources.length === 0) return verdict === 'thin' ? TOO_SHORT : WITHOUT_SOURCES[template];
   const named = sources.slice(0, MOST_NAMED);
   const names = named.map((source) => nameOf(source, url));
@@ -49,6 +51,7 @@ export function messageFor({ verdict, originality, template, sources, url, isEdi
   const shares = named.map(({ share }, i) => `${percent(share)} on ${names[i]}`);
   if (isEdit)
     return `This edit copies nothing new. The published version already shares text: ${inWords([...shares, ...rest])}.`;
+  if (isFirst) return `This was published first. Later pages have its text: ${inWords([...shares, ...rest])}.`;
   // By a method other than passages, duplicates need share no passage.
   if (named[0].share === 0)
     return `This is a duplicate of ${inWords([...names, ...rest])}, although no passage is the same.`;

@@ -15,6 +15,7 @@ const ASSETS = {
   'enhance.js': script('enhance.js'),
   'forms.js': script('forms.js'),
   'live.js': script('live.js'),
+  'history.js': script('history.js'),
   'panes.js': script('panes.js'),
   'icon.svg': { type: 'image/svg+xml', files: ['assets/icon.svg'] },
 };

@@ -227,6 +227,66 @@ describe('an edit', () => {
   });
 });
 
+describe('a scanned archive', () => {
+  const post = { ...TIDES, title: 'Tides' };
+  const entry = ({ url, title, text }) =>
+    `<article><h2><a href="${url}">${title}</a></h2><p>By Ann</p>${paragraphs(text.split('\n'))}</article>`;
+  const short = { url: at('/short'), title: 'Short', text: article('short') };
+  const archive = (path, ...posts) => ({
+    url: at(path),
+    html: `<html><title>Sea</title><main><h1>All about the sea</h1>${posts.map(entry).join('')}</main></html>`,
+  });
+
+  test.for(['/', '/category/guides/', '/?cat=3', '/2026/01/', '/topic/sea/', '/journal/'])(
+    'at %s does not hold up the post that it shows',
+    async (path) => {
+      for (const posts of [[post], [short, post]]) {
+        const { judge, store } = await setUp([{ ...archive(path, ...posts), publishedAt: '2020-01-01' }]);
+        expect(await judge(post)).toMatchObject({ decision: 'allow', sources: [] });
+        expect((await judge({ ...post, url: at('/moved'), previousUrls: [post.url] })).decision).toBe('allow');
+        await store([post]);
+        expect((await judge(post)).decision).toBe('allow');
+        expect((await judge(DRAFTS.copy)).decision).toBe('block');
+      }
+    },
+  );
+
+  test('that shows the text as another post, which may be gone, is only a warning', async () => {
+    const { judge } = await setUp([archive('/category/guides/', post)]);
+    expect(await judge(DRAFTS.copy)).toMatchObject({ decision: 'warn', sources: [{ url: at('/category/guides/') }] });
+  });
+
+  test('is not a page that has the text and only mentions the post, nor one of another site', async () => {
+    const html = `<main><h1>Ebb</h1>${paragraphs(TIDES.text.split('\n'))}<h2><a href="${post.url}">Tides</a></h2></main>`;
+    for (const page of [
+      { url: at('/ebb'), html },
+      { url: at('/'), text: TIDES.text },
+      { ...archive('/', post), url: 'https://other.example/category/sea/' },
+    ])
+      expect((await (await setUp([page])).judge(post)).decision, page.url).toBe('block');
+  });
+});
+
+describe('a post that has gone out', () => {
+  const copy = { id: '3', url: at('/copy'), text: TIDES.text, publishedAt: '2026-03-01' };
+
+  test('is judged and stored as one step, so that just one of several copies passes', async () => {
+    const { call, ids } = await setUp([]);
+    const posts = ['a', 'b', 'c'].map((id) => ({ id, url: at(`/${id}`), text: TIDES.text }));
+    const answers = await Promise.all(posts.map((post) => call('POST', `${DEFAULT}/publish`, post)));
+    expect(answers.map(({ decision }) => decision).sort()).toEqual(['allow', 'block', 'block']);
+    expect(await ids()).toEqual(['a', 'b', 'c']);
+  });
+
+  test.for([
+    ['2026-02-01', 'warn', 'This was published first. Later pages have its text: 100% on /copy.'],
+    ['2026-04-01', 'block', 'This is a duplicate. 100% of this is already on /copy.'],
+  ])('and has been public since %s is judged by the dates', async ([since, decision, message]) => {
+    const { call } = await setUp([copy]);
+    expect(await call('POST', `${DEFAULT}/publish?since=${since}`, TIDES)).toMatchObject({ decision, message });
+  });
+});
+
 describe('sister collections', () => {
   const SHOP = '/v1/collections/shop';
   const boots = { id: '1', url: 'https://shop.example/boots', text: article('b1', 'b2', 'b3') };

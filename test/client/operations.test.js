@@ -27,6 +27,7 @@ async function usePages(client) {
   expect(await client.getPage('blog', id)).toMatchObject({ id, publishedAt: '1970-01-01T00:00:00.000Z' });
   expect((await client.check('blog', { text: page.text })).verdict).toBe('duplicate');
   expect((await client.prepublish('default', { text: page.text }, { also: ['blog'] })).decision).toBe('block');
+  expect((await client.publish('blog', page, { since: '2026-01-01' })).decision).toBe('allow');
   expect((await client.addBatch('blog', [{ id: 7, text: page.text }])).created).toBe(1);
   expect((await client.getMatches('blog', 7)).matches).toMatchObject([{ id }]);
   expect((await client.getBlocks('blog', id, { exclude: ['nav', 'aside'] })).blocks).toHaveLength(2);

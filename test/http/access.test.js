@@ -29,6 +29,7 @@ describe('every route with every kind of key', () => {
     getCollection: ['check', 200],
     check: ['check', 200, page],
     prepublish: ['check', 200, page],
+    publish: ['write', 200, page],
     putCollection: ['write', 200, {}],
     addPage: ['write', 200, page],
     addBatch: ['write', 200, JSON.stringify(page)],
@@ -147,6 +148,7 @@ describe("a CMS's key", () => {
     const refused = [
       ['POST', `${BLOG}/prepublish?also=shop,archive`, page],
       ['POST', `${BLOG}/prepublish?also=unknown`, page],
+      ['POST', `${BLOG}/publish?also=archive`, page],
       ['POST', '/v1/analyze?collection=archive', page],
       ['POST', '/v1/compare?collection=archive', { a: page, b: page }],
       ['PUT', BLOG, { settings: { warnOnly: true } }],

@@ -5,7 +5,7 @@ import { checkStoredPage } from '../../catalog/check.js';
 import { getPage, listPages } from '../../catalog/pages.js';
 import { AnalysedPage, BatchResult, Check, PageList, StoredCheck } from '../../contract/answers.js';
 import { pageFields } from '../../contract/page.js';
-import { Judgement, prepublishOptions } from '../../contract/prepublish.js';
+import { Judgement, prepublishOptions, publishOptions } from '../../contract/prepublish.js';
 import { requireRole } from '../access.js';
 import { answer, type Api } from '../api.js';
 import { batchBody, pageBody } from '../bodies.js';
@@ -52,6 +52,24 @@ export function pageRoutes(api: Api, catalog: Catalog): void {
     async (c, { params, query, body }) => {
       for (const sister of query.also ?? []) requireRole(c, 'check', sister);
       const { json } = await runJob(catalog, { kind: 'prepublish', ...params, page: body, options: query });
+      return c.body(json, 200, AS_JSON);
+    },
+  );
+
+  api.route(
+    {
+      ...all,
+      ...sent,
+      path: `${COLLECTION_PATH}/publish`,
+      operationId: 'publish',
+      role: 'write',
+      summary: 'Judges a post that has gone out and stores it, as one step, whatever the decision.',
+      query: { ...sent.query, ...publishOptions },
+      responses: { 200: answer('It is stored. The decision, and its evidence.', Judgement) },
+    },
+    async (c, { params, query, body }) => {
+      for (const sister of query.also ?? []) requireRole(c, 'check', sister);
+      const { json } = await runJob(catalog, { kind: 'publish', ...params, page: body, options: query });
       return c.body(json, 200, AS_JSON);
     },
   );

@@ -1,0 +1,38 @@
+// A scan also stores the pages on which a site lists its posts. Their text is that of the posts.
+import { entriesOf } from '../extract/entries.js';
+import { weightedLinks } from '../extract/references.js';
+import { isHomePage } from '../match/classes/spelling.js';
+import { looksLikeList, siteOf } from '../match/site.js';
+import type { Reader } from '../store/store.js';
+import type { Found } from './search.js';
+
+/** `own` shows the post itself. `unsure` may show another, which may be gone. */
+export type Archive = 'own' | 'unsure';
+
+/** Enough to tell which entry holds a passage. */
+const OPENING_LETTERS = 40;
+
+const lettersOf = (text: string): string => text.replace(/[^\p{L}\p{N}]+/gu, '');
+
+/** Undefined unless a match is an archive of the post's site. `addresses` are the post's present and earlier ones. */
+export async function archiveOf(
+  reader: Reader,
+  { page, comparison }: Found,
+  { url, addresses }: { url: string | null; addresses: Set<string | null | undefined> },
+): Promise<Archive | undefined> {
+  if (page.url !== page.id || siteOf(page.url) !== siteOf(url)) return undefined;
+  const references = await reader.sites.references(page.key);
+  const isList = looksLikeList(page.url);
+  // A home page may have text of its own.
+  if (references === undefined || !weightedLinks(references).some((link) => addresses.has(link.url)))
+    return isList && !isHomePage(page.url) ? 'unsure' : undefined;
+  if (isList) return 'own';
+  const { html } = await reader.source(page.key);
+  if (html === undefined) return 'unsure';
+  const entries = entriesOf(html, references.base).filter((entry) => entry.url && addresses.has(entry.url));
+  const shown = lettersOf(entries.map(({ text }) => text).join());
+  const isShown = comparison.passages.some(({ excerpt }) =>
+    shown.includes(lettersOf(excerpt).slice(0, OPENING_LETTERS)),
+  );
+  return isShown ? 'own' : undefined;
+}
