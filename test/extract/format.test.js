@@ -12,6 +12,18 @@ const SAMPLES = [
   ['<3 the sea', 'text'],
   ['If a < b and b > c, write to <tides@example.com>.', 'text'],
   ['A paragraph starts with <p>.', 'text'],
+  ['Never space lines with <br> tags. Put a rule in <style> instead, and keep it short.', 'text'],
+  ['<br> is for line breaks, and <nav> for menus.', 'text'],
+  ['Use <br>, then open <style> for the rules.\n\nAt the end, write </style> to close it.', 'text'],
+  ['Close with </p>. A comment starts with <!-- and hides the rest.', 'text'],
+  ['<!DOCTYPE html> is the first line of a page.', 'text'],
+  ['<h1>On CSS</h1>Rules go in <style> elements.<p>More.</p>', 'text'],
+  ['An example:\n```html\n<div><p>Hello</p></div>\n```\nThat is all.', 'text'],
+  ['The `<footer>` holds a `<p>Note</p>`.', 'text'],
+  ['<p>One <b>bold</b> word<style>p { margin: 0 }</style><div>cut off', 'html'],
+  ['<!-- wp:paragraph -->\n<p>A block.</p>\n<!-- /wp:paragraph -->', 'html'],
+  ['An opening line.\n<h2>Then</h2>\nSee <a href="/a">this page</a>.', 'html'],
+  ['<!doctype html><script>never closed', 'html'],
 ];
 
 test.each(SAMPLES)('%j is %s, also as a file in UTF-8 or UTF-16', (text, format) => {
