@@ -4,13 +4,17 @@ import type { Context } from 'hono';
 import { z } from 'zod';
 import { linesOf } from './api.js';
 
+/** A spreadsheet would run such a cell. It may trim the cell first, which csv-stringify's own guard overlooks. */
+const FORMULA = /^(?:[\t\r]|[\s\p{Cc}\p{Cf}]*[=+\-@＝＋－＠])/u;
+
 const CSV_OPTIONS = {
   record_delimiter: 'windows',
-  // A spreadsheet would run a cell that starts with "=", "+", "-" or "@".
-  escape_formulas: true,
   // Excel splits at semicolons in many locales, which would start a new cell. A lone line end would start a row.
   quoted_match: /[;\t\r\n]/,
-  cast: { boolean: (value: boolean): string => String(value) },
+  cast: {
+    boolean: (value: boolean): string => String(value),
+    string: (value: string): string => (FORMULA.test(value) ? `'${value}` : value),
+  },
 } as const;
 
 interface ExportFormat {

@@ -204,3 +204,10 @@ test('the CSV opens in a spreadsheet with every id as text', async () => {
     '\ufeffcluster,id,url,primary,similarity,resolved,canonical,noindex,title\r\nC,\'=1+1,,true,1,false,,false,\r\nC,"\'@a,""é""",,false,1,false,,false,\r\nC,"x;=2+2 too",,false,1,false,,false,\r\n',
   );
 });
+
+test.each([' =1+1', '\u00a0+1', '\u200b-1', '\u3000＠A1'])('in CSV, %j is guarded as a formula is', async (id) => {
+  const { store, call } = await startService();
+  await store([id, 'plain - text'].map((name) => page(name, 1)));
+  const csv = await call('GET', `${DEFAULT}/clusters?format=csv`);
+  expect([csv.includes(`'${id}`), csv.includes(',plain - text,')]).toEqual([true, true]);
+});
