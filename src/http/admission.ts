@@ -21,8 +21,9 @@ export type RoomName = keyof Limits;
 
 const LARGE_BODY_BYTES = MIB;
 
-/** A client that has kept the service waiting this long loses its place to one that needs it. */
+/** A client that has fallen this far behind the least rate loses its place to one that needs it. */
 const STALLED_MS = 5000;
+const LEAST_BYTES_PER_MS = 64;
 
 const CROWDS = {
   reads: 'requests',
@@ -90,6 +91,7 @@ export class Ticket {
   readonly #rooms: Rooms;
   readonly #stalledMs: number;
   #isStream = false;
+  #behindMs = 0;
   #eviction: Problem | undefined;
   #wait: { since: number; interrupt: (reason: Problem) => void } | undefined;
 
@@ -118,17 +120,23 @@ export class Ticket {
   }
 
   /** Waits for something that only the client can bring about. It fails if the ticket is evicted meanwhile. */
-  fromClient<Result>(step: Promise<Result>): Promise<Result> {
-    return new Promise<Result>((resolve, reject) => {
+  async fromClient<Result>(step: Promise<Result>, bytesOf: (result: Result) => number): Promise<Result> {
+    const since = performance.now() - this.#behindMs;
+    const result = await new Promise<Result>((resolve, reject) => {
       step.then(resolve, reject);
       if (this.#eviction !== undefined) reject(this.#eviction);
-      this.#wait = { since: performance.now(), interrupt: reject };
+      this.#wait = { since, interrupt: reject };
     }).finally(() => (this.#wait = undefined));
+    this.#behindMs = Math.max(0, performance.now() - since - bytesOf(result) / LEAST_BYTES_PER_MS);
+    return result;
   }
 
   evictIfStalled(): void {
     if (this.#wait === undefined || performance.now() - this.#wait.since < this.#stalledMs) return;
-    this.#eviction = new Problem('overloaded', 'The request stalled while the service was full, and lost its place.');
+    this.#eviction = new Problem(
+      'overloaded',
+      'The request stalled or trickled while the service was full, and lost its place.',
+    );
     this.#wait.interrupt(this.#eviction);
     this.leave();
   }

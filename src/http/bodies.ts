@@ -164,7 +164,9 @@ async function* chunksOf(request: Request, ticket: Ticket): AsyncGenerator<Uint8
   if (reader === undefined) return;
   let bytes = 0;
   try {
-    for (let next = await ticket.fromClient(reader.read()); !next.done; next = await ticket.fromClient(reader.read())) {
+    const read = (): ReturnType<typeof reader.read> =>
+      ticket.fromClient(reader.read(), ({ value }) => value?.length ?? 0);
+    for (let next = await read(); !next.done; next = await read()) {
       bytes += next.value.length;
       yield next.value;
     }

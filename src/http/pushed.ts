@@ -22,7 +22,7 @@ export function pushed(
     async function send(text: string): Promise<void> {
       resolve(readable);
       const timer = setTimeout(() => ticket.evictIfStalled(), LONGEST_STALL_MS).unref();
-      await ticket.fromClient(writer.write(Buffer.from(text))).finally(() => clearTimeout(timer));
+      await ticket.fromClient(writer.write(Buffer.from(text)), () => text.length).finally(() => clearTimeout(timer));
     }
     produce(send)
       .then(() => writer.close())

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { Background } from '../catalog/background.js';
 import type { Catalog } from '../catalog/catalog.js';
 import { underLease } from '../store/lease.js';
@@ -8,7 +9,12 @@ import { Courier } from './courier.js';
 import { RETRY_DELAYS_MS, claim, prune, putBack, settle } from './queue.js';
 
 const TIMEOUT_MS = 15_000;
-const RECEIVERS_AT_ONCE = 32;
+const RECEIVERS_AT_ONCE = 128;
+
+/** Those whose last attempt was slow leave the other places free. */
+const SLOW_RECEIVERS_AT_ONCE = 32;
+const SLOW_SHARE_OF_TIMEOUT = 1 / 3;
+const KNOWN_RECEIVERS = 10_000;
 
 /** Sends what is due: one delivery at a time to each webhook, from all replicas. A slow receiver holds up no other. */
 export class Dispatcher {
@@ -17,6 +23,8 @@ export class Dispatcher {
   readonly #retryDelaysMs: number[];
   readonly #background = new Background(() => this.#startDue());
   readonly #sending = new Map<number, Promise<void>>();
+  readonly #lastAttempts = new LRUCache<number, { endedAt: number; wasSlow: boolean }>({ max: KNOWN_RECEIVERS });
+  readonly #slowMs: number;
   #onError: (error: unknown) => void = () => {};
   #isStopping = false;
 
@@ -24,6 +32,7 @@ export class Dispatcher {
     this.#catalog = catalog;
     this.#courier = new Courier(rule, timeoutMs);
     this.#retryDelaysMs = retryDelaysMs;
+    this.#slowMs = timeoutMs * SLOW_SHARE_OF_TIMEOUT;
   }
 
   start(onError: (error: unknown) => void): void {
@@ -47,8 +56,11 @@ export class Dispatcher {
     await pace();
     const { store } = this.#catalog;
     const waiting = await store.read(({ webhooks }) => webhooks.withDue(Date.now()));
-    for (const hook of waiting.filter(({ key }) => !this.#sending.has(key))) {
+    const turnOf = ({ key }: Hook): number => this.#lastAttempts.get(key)?.endedAt ?? 0;
+    let slowPlaces = SLOW_RECEIVERS_AT_ONCE - [...this.#sending.keys()].filter((key) => this.#isSlow(key)).length;
+    for (const hook of waiting.filter(({ key }) => !this.#sending.has(key)).sort((a, b) => turnOf(a) - turnOf(b))) {
       if (this.#sending.size >= RECEIVERS_AT_ONCE) break;
+      if (this.#isSlow(hook.key) && slowPlaces-- <= 0) continue;
       const sending = this.#sendDue(hook).finally(() => this.#sending.delete(hook.key));
       // After a failure of the store, or while another replica sends, the next poll is soon enough.
       this.#sending.set(
@@ -61,6 +73,10 @@ export class Dispatcher {
     return prune(store);
   }
 
+  #isSlow(key: number): boolean {
+    return this.#lastAttempts.get(key)?.wasSlow ?? false;
+  }
+
   /** The lease is kept from one delivery to the next, as a replica that asked between them would not be back soon. */
   #sendDue({ key }: Hook): Promise<boolean> {
     const { store } = this.#catalog;
@@ -71,7 +87,7 @@ export class Dispatcher {
         if (hook === undefined || this.#isStopping || !lease.isHeld) return;
         await this.#sendNext(hook);
         await pace();
-      } while (this.#sending.size < RECEIVERS_AT_ONCE);
+      } while (this.#sending.size < RECEIVERS_AT_ONCE && !this.#isSlow(key));
     });
   }
 
@@ -79,7 +95,10 @@ export class Dispatcher {
     const { store } = this.#catalog;
     const delivery = await claim(this.#catalog, hook);
     if (delivery === undefined) return;
+    const start = performance.now();
     const receipt = await this.#courier.post(hook, delivery);
+    const endedAt = performance.now();
+    this.#lastAttempts.set(hook.key, { endedAt, wasSlow: endedAt - start > this.#slowMs });
     if (this.#isStopping && receipt.status === undefined) return putBack(store, hook, delivery);
     await settle(store, hook, delivery, receipt, this.#retryDelaysMs);
   }

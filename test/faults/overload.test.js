@@ -108,6 +108,18 @@ test.each([
   await emptied();
 });
 
+test('a batch takes the place of one that trickles, though that is never silent for long', async () => {
+  const { url, send, holding } = await serviceWith({ streams: 1 }, 1500);
+  const first = unfinished(`${url}${DEFAULT}/pages/batch`, 'application/x-ndjson', '{"text":"');
+  await holding('streams', 1);
+  const trickle = setInterval(() => first.write('a'), 20);
+  onTestFinished(() => clearInterval(trickle));
+  const batch = () =>
+    send('POST', `${DEFAULT}/pages/batch`, '{"text":"B"}', { 'content-type': 'application/x-ndjson' });
+  await expect.poll(async () => (await batch()).status, PATIENCE).toBe(200);
+  expect(await first.status).toBe(503);
+});
+
 test('receivers that stop reading their exports hold up no check and no write', async () => {
   const { url, send, store, check, holding, emptied } = await serviceWith({ exports: 5 });
   // More than the sockets can buffer, and next to nothing to analyse.

@@ -219,3 +219,37 @@ test.each([
   const { send } = await startService();
   expect((await send('POST', HOOKS, request)).body.detail).toMatch(cause);
 });
+
+describe('webhooks that hang', () => {
+  async function hanging(service, collections) {
+    const receiver = await startReceiver(() => 'hang');
+    for (let i = 0; i < 20 * collections; i += 1) {
+      const hooks = `/v1/collections/slow${i % collections}/webhooks`;
+      const { id } = await service.call('POST', hooks, { url: receiver.url });
+      await service.call('POST', `${hooks}/${id}/test`);
+    }
+    return receiver;
+  }
+
+  test('hold up no healthy one, though they never end', async () => {
+    const service = await startService({ webhooks: { timeoutMs: 3600_000 } });
+    await hanging(service, 2);
+    const { url, received } = await startReceiver();
+    const { id } = await service.call('POST', HOOKS, { url });
+    await service.call('POST', `${HOOKS}/${id}/test`);
+    await expect.poll(() => received.length, { timeout: 30_000 }).toBe(1);
+  });
+
+  test('take turns with it, if they are more than there are places', async () => {
+    const service = await startService({
+      background: false,
+      webhooks: { timeoutMs: 500, retryDelaysMs: Array(1000).fill(0) },
+    });
+    await hanging(service, 7);
+    const { url, received } = await startReceiver();
+    const { id } = await service.call('POST', HOOKS, { url });
+    await service.call('POST', `${HOOKS}/${id}/test`);
+    service.dispatcher.start(() => {});
+    await expect.poll(() => received.length, { timeout: 30_000 }).toBeGreaterThan(0);
+  });
+});
