@@ -26,19 +26,38 @@ export class Choices {
 
   /** A page that joins an accepted cluster opens it again; one that leaves does not. */
   accepts(cluster: PageRow[]): boolean {
-    const { acceptance } = this.#of(cluster[0]);
-    return acceptance !== null && cluster.every((page) => this.#of(page).acceptance === acceptance);
+    return this.#sharedBy(cluster).length > 0;
   }
 
-  /** Without a page, takes the cluster's pins away. */
-  async pin(writer: Writer, cluster: PageRow[], primary: PageRow | undefined): Promise<void> {
-    const pin = Date.now();
-    await this.#change(writer, cluster, (page) => ({ pin: primary && nameOf(page) === nameOf(primary) ? pin : null }));
+  /** Takes the pins of `rivals` away, and gives `primary` one that is later than any other. */
+  async pin(writer: Writer, rivals: PageRow[], primary: PageRow | undefined): Promise<void> {
+    await this.#change(writer, rivals, () => ({ pin: null }));
+    const pin = [...this.#byPage.values()].reduce(
+      (latest, other) => Math.max(latest, (other.pin ?? 0) + 1),
+      Date.now(),
+    );
+    await this.#change(writer, primary ? [primary] : [], () => ({ pin }));
   }
 
-  async accept(writer: Writer, cluster: PageRow[], isAccepted: boolean): Promise<void> {
-    const acceptance = isAccepted ? randomUUID() : null;
-    await this.#change(writer, cluster, () => ({ acceptance }));
+  /** On trial, a cluster's pages may be in other clusters too, whose acceptances stay. */
+  async accept(writer: Writer, cluster: PageRow[], isAccepted: boolean, isOnTrial: boolean): Promise<void> {
+    const shared = this.#sharedBy(cluster);
+    if (isAccepted && shared.length > 0) return;
+    const added = isAccepted ? [randomUUID()] : [];
+    await this.#change(writer, cluster, (page) => {
+      const kept = isOnTrial ? this.#acceptancesOf(page).filter((one) => !shared.includes(one)) : [];
+      return { acceptance: [...kept, ...added].join(' ') || null };
+    });
+  }
+
+  #acceptancesOf(page: PageRow): string[] {
+    return this.#of(page).acceptance?.split(' ') ?? [];
+  }
+
+  #sharedBy(cluster: PageRow[]): string[] {
+    return this.#acceptancesOf(cluster[0]).filter((one) =>
+      cluster.every((page) => this.#acceptancesOf(page).includes(one)),
+    );
   }
 
   #of(page: PageRow): Choice {

@@ -93,21 +93,32 @@ export async function changeCluster(
   name: string,
   id: string,
   options: ScopeQuery,
-  { primary, accepted }: ClusterChange,
+  { primary, accepted, version }: ClusterChange,
 ): Promise<Cluster> {
-  const { collection, pages } = await inView(catalog, name, options, async (view) => ({
-    collection: view.collection,
-    pages: await view.reader.pageRows(existingCluster(view, name, id).pages),
-  }));
+  const { collection, pages, ownClusters } = await inView(catalog, name, options, async (view) => {
+    const cluster = existingCluster(view, name, id);
+    if (version !== undefined && version !== cluster.version)
+      throw new Problem(
+        'cluster_changed',
+        'Pages have joined or left the cluster since it was shown. Look at it again.',
+      );
+    const { clusters } = await catalog.clusters.of(view.reader, await scopeOf(view.reader, name, {}));
+    return { collection: view.collection, pages: await view.reader.pageRows(cluster.pages), ownClusters: clusters };
+  });
   const url = normaliseUrl(primary ?? '');
   const pinned = pages.find((page) => page.id === primary) ?? pages.find((page) => page.url === url);
   if (typeof primary === 'string' && pinned === undefined)
     throw new Problem('invalid_request', `primary: the cluster has no page with the id or URL "${primary}"`);
+  // Another method, threshold or scan may join clusters that the collection's own rule keeps apart.
+  const chosen = pinned ?? pages[0];
+  const own = new Set(ownClusters.find((cluster) => cluster.pages.includes(chosen.key))?.pages ?? [chosen.key]);
+  const rivals = pages.filter(({ key }) => own.has(key));
+  const isOnTrial = rivals.length !== pages.length || rivals.length !== own.size;
   await catalog.store.writeTo(name, async (writer) => {
     if ((await existingCollection(writer, name)).key !== collection) return;
     const choices = await Choices.of(writer, collection);
-    if (primary !== undefined) await choices.pin(writer, pages, pinned);
-    if (accepted !== undefined) await choices.accept(writer, pages, accepted);
+    if (primary !== undefined) await choices.pin(writer, rivals, pinned);
+    if (accepted !== undefined) await choices.accept(writer, pages, accepted, isOnTrial);
   });
   return inView(catalog, name, options, (view) => describeCluster(view, existingCluster(view, name, id)));
 }
@@ -153,11 +164,12 @@ export async function exportClusters(
 const previews = new WeakMap<RankedCluster, ClusterPage[]>();
 
 async function describeCluster(view: View, cluster: RankedCluster): Promise<Cluster> {
-  const { id, pages: keys, primaryBy, reason, views, resolvedBy = [] } = cluster;
+  const { id, version, pages: keys, primaryBy, reason, views, resolvedBy = [] } = cluster;
   const pages = previews.get(cluster) ?? (await describePages(view, keys[0], keys.slice(0, PREVIEWED_PAGES)));
   previews.set(cluster, pages);
   return {
     id,
+    version,
     size: keys.length,
     primary: pages[0].id,
     primaryBy,

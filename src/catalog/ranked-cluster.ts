@@ -13,6 +13,8 @@ import { resolversOf } from './resolving.js';
 
 export interface RankedCluster {
   id: string;
+  /** Changes when a page joins or leaves. */
+  version: string;
   /** The keys of its pages, the primary first and the others by their ids. */
   pages: number[];
   /** The primary's URL, else its id. */
@@ -75,6 +77,7 @@ export async function rankGroups(
     clusters.push({
       // From the least id of its pages, so that the same pages give the same cluster id in any database.
       id: md5(rows[0].id).slice(0, 16),
+      version: md5(JSON.stringify(rows.map(({ id }) => id))).slice(0, 16),
       pages: ordered.map(({ key }) => key),
       name: nameOf(page),
       views: pages.reduce((sum, { views }) => sum + (views ?? 0), 0),

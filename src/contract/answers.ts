@@ -194,6 +194,7 @@ export const ClusterPage = z
 export const Cluster = z
   .object({
     id: z.string(),
+    version: z.string().describe('Changes when a page joins or leaves.'),
     size: count,
     primary: z.string().describe('The id of the page to keep.'),
     primaryBy: z.enum(GROUNDS).describe('What decided for it.'),
@@ -215,6 +216,7 @@ export const ClusterChange = z
   .strictObject({
     primary: z.string().nullable().optional().describe('The id or URL of the page to pin; null takes the pin away.'),
     accepted: z.boolean().optional().describe('Whether these pages are meant to be alike.'),
+    version: z.string().optional().describe("The cluster's as it was read. If it has changed since, nothing is done."),
   })
   .refine(({ primary, accepted }) => primary !== undefined || accepted !== undefined, 'needs `primary` or `accepted`')
   .meta({ id: 'ClusterChange' });

@@ -22,6 +22,7 @@ export const PROBLEMS = {
   collection_not_empty: 409,
   key_exists: 409,
   last_admin_key: 409,
+  cluster_changed: 409,
   too_large: 413,
   unsupported_media_type: 415,
   invalid_request: 422,

@@ -23,6 +23,17 @@ export interface Rule {
   maxWeightDistance: number;
 }
 
+const LIMIT_OF_METHOD: Partial<Record<Method, keyof Rule>> = {
+  passages: 'threshold',
+  segments: 'minSegments',
+  keywordOrderWeighted: 'maxWeightDistance',
+  keywordSetWeighted: 'maxWeightDistance',
+};
+
+/** Whether a setting is the limit of some other method. */
+export const isUnusedBy = (method: Method, setting: string): boolean =>
+  setting !== LIMIT_OF_METHOD[method] && Object.values<string>(LIMIT_OF_METHOD).includes(setting);
+
 /** Duplicates by each method share at least one signature of this kind, so its index finds them. */
 export const INDEX_OF_METHOD: Record<SignatureMethod, SignatureKind> = {
   segments: 'segment',

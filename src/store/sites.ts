@@ -36,7 +36,7 @@ export interface Choice {
   page: string;
   /** When it was pinned as the primary. */
   pin: number | null;
-  /** Equal for the pages that were accepted as a cluster together. */
+  /** A word for each cluster in which it was accepted, with spaces between them. */
   acceptance: string | null;
 }
 
@@ -44,6 +44,7 @@ export type PageOutline = Pick<PageRow, 'key' | 'id' | 'url' | 'title' | 'canoni
 
 /** What a collection knows of its sites beside their texts. Each change raises the collection's revision. */
 export interface SiteReader {
+  address(collection: number, url: string): Promise<Address | undefined>;
   /** In the order of their URLs. */
   addresses(collection: number, afterUrl: string, limit: number): Promise<Address[]>;
   /** In the order of their ids. */

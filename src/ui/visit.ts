@@ -8,6 +8,7 @@ import { EVERY_COLLECTION, hasRole, type Caller, type Role } from '../contract/k
 import { parse } from '../contract/problem.js';
 import type { Scan } from '../contract/scan.js';
 import { clusterOverrides } from '../contract/settings.js';
+import { isUnusedBy } from '../match/methods.js';
 import { Places } from './places.js';
 import type { Sent } from './sent.js';
 import type { Service } from './service.js';
@@ -95,7 +96,9 @@ export class Visit {
   async enterCollection(): Promise<void> {
     this.#collection = await this.client.getCollection(this.name);
     const { settings } = this.#collection;
-    const overrides = Object.entries(parse(z.object(clusterOverrides), this.query, 'address'));
+    const asked = parse(z.object(clusterOverrides), this.query, 'address');
+    // A form also sends the fields that it hides.
+    const overrides = Object.entries(asked).filter(([name]) => !isUnusedBy(asked.method ?? settings.method, name));
     this.rule = Object.fromEntries(
       overrides.filter(([name, value]) => value !== undefined && value !== settings[name as keyof RuleQuery]),
     );

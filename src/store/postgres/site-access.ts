@@ -20,6 +20,10 @@ export class PostgresSites implements SiteWriter {
     this.#changes = changes;
   }
 
+  address(collection: number, url: string): Promise<Address | undefined> {
+    return this.#db.first(reads.address, { collection, url });
+  }
+
   addresses(collection: number, after: string, limit: number): Promise<Address[]> {
     return this.#db.all(reads.addresses, { collection, after, limit });
   }

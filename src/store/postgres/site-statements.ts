@@ -28,10 +28,18 @@ const sameAddress = listOf([sql`collection`, ...nameKey('url')]);
 const { collection: _ofAddress, alternates: _alternates, ...addressRow } = columnsOf(addresses);
 const { collection: _ofChoice, ...choiceRow } = columnsOf(choices);
 
+const address = { ...addressRow, listed: sql<boolean>`listed_by IS NOT NULL` };
+
 export const siteReads = {
+  address: selection(
+    db
+      .select(address)
+      .from(addresses)
+      .where(sql`${inCollection} AND ${isNamed(addresses.url, url)}`),
+  ),
   addresses: selection(
     db
-      .select({ ...addressRow, listed: sql<boolean>`listed_by IS NOT NULL` })
+      .select(address)
       .from(addresses)
       .where(sql`${inCollection} AND ${follows(addresses.url, after)}`)
       .orderBy(byName(addresses.url))

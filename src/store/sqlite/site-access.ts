@@ -16,6 +16,9 @@ import { addresses, choices, overlaps, pageReferences, probes, robotsFiles, traf
 const [collection, url, page] = [given('collection'), given('url'), given('page')];
 const limit = sql.placeholder('limit');
 
+const { listedBy, outcome, redirectsTo } = addresses;
+const addressRow = { url: addresses.url, listed: isNotNull(listedBy).mapWith(Boolean), listedBy, outcome, redirectsTo };
+
 /** Only what runs for each page is prepared. */
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- Drizzle infers each statement's type.
 function prepare(db: Db) {
@@ -24,6 +27,11 @@ function prepare(db: Db) {
   return {
     revise: prepareRevise(db),
     changes: new ChangeLog(db),
+    address: db
+      .select(addressRow)
+      .from(addresses)
+      .where(and(eq(addresses.collection, collection), eq(addresses.url, url)))
+      .prepare(),
     references: db.select().from(pageReferences).where(eq(pageReferences.page, page)).prepare(),
     putReferences: db
       .insert(pageReferences)
@@ -107,13 +115,16 @@ export class SqliteSites implements SiteWriter {
     this.#prepared = prepare(db);
   }
 
+  async address(collection: number, url: string): Promise<Address | undefined> {
+    return this.#prepared.address.get({ collection, url });
+  }
+
   async addresses(collection: number, after: string, limit: number): Promise<Address[]> {
-    const { url, listedBy, outcome, redirectsTo } = addresses;
     return this.#db
-      .select({ url, listed: isNotNull(listedBy).mapWith(Boolean), listedBy, outcome, redirectsTo })
+      .select(addressRow)
       .from(addresses)
-      .where(and(eq(addresses.collection, collection), gt(url, after)))
-      .orderBy(asc(url))
+      .where(and(eq(addresses.collection, collection), gt(addresses.url, after)))
+      .orderBy(asc(addresses.url))
       .limit(limit)
       .all();
   }

@@ -49,7 +49,7 @@ export const clusterView: View = {
   actions: {
     pin: (visit, sent) => change(visit, { primary: sent.typed('page') }, 'pinned'),
     unpin: (visit) => change(visit, { primary: null }, 'unpinned'),
-    accept: (visit) => change(visit, { accepted: true }, 'accepted'),
+    accept: (visit, sent) => change(visit, { accepted: true, version: sent.text('version') }, 'accepted'),
     reopen: (visit) => change(visit, { accepted: false }, 'reopened'),
   },
 };
@@ -94,7 +94,7 @@ function Detail({ cluster }: { cluster: ClusterDetail }): Part {
             </p>
           )}
           {mayChoose && (isAccepted || !cluster.resolved) && (
-            <Form action={isAccepted ? 'reopen' : 'accept'}>
+            <Form action={isAccepted ? 'reopen' : 'accept'} values={{ version: cluster.version }}>
               <button>{isAccepted ? 'Withdraw the acceptance' : 'Accept as intended'}</button>
             </Form>
           )}

@@ -1,4 +1,5 @@
 import type { Settings } from '../../contract/settings.js';
+import { METHODS, isUnusedBy } from '../../match/methods.js';
 import { DECISIONS } from '../../match/policy.js';
 import { counted } from '../../text/figures.js';
 import { Card, Notice, type Part } from '../parts/basics.js';
@@ -42,10 +43,11 @@ const asTyped = (value: Settings[keyof Settings]): string =>
  * someone has set since. The API judges the values.
  */
 function changesIn(sent: Sent, current: Settings): Partial<Settings> {
+  const method = METHODS.find((name) => name === sent.text('method')) ?? current.method;
   const changes = Object.entries(current).flatMap(([name, kind]): [string, unknown][] => {
     const [typed, shown] = [sent.lines(name).join('\n'), sent.typed(SHOWN + name)];
     const isRounded = name === 'threshold' && Math.abs(Number(typed) - Number(shown)) < FINEST_THRESHOLD_STEP;
-    if (typed === shown || isRounded) return [];
+    if (typed === shown || isRounded || isUnusedBy(method, name)) return [];
     if (Array.isArray(kind)) return [[name, sent.lines(name)]];
     if (typeof kind === 'boolean') return [[name, sent.isTicked(name)]];
     return typed === '' ? [] : [[name, typeof kind === 'number' ? sent.number(name) : typed]];
