@@ -14,11 +14,16 @@ const LEAST_IMPORTANCE = 0.01;
 const TELLING_IMPRESSIONS = 100;
 const WIDEST_APPEAL = 2;
 
+/** A whole export of this many pages has some without a click. One that has none was cut, at its least figure. */
+const PAGES_OF_CUT_EXPORT = 500;
+
 export interface Standing extends Omit<Traffic, 'url'> {
   linkRank: number;
   inlinks: number;
   /** The largest of what its sender stated, its logged views and its clicks. They count the same visitors. */
   views: number;
+  /** Set if its views are unknown, as it is missing from an export that was cut. */
+  viewsAtMost: number | null;
   /** Its views and its link rank in one figure: 1 for an average page. */
   importance: number;
   /** Its click-through rate against the site's, as a factor from a half to 2. */
@@ -34,6 +39,7 @@ export class Importance {
   readonly graph: LinkGraph;
   readonly #traffic = new Map<string, Omit<Traffic, 'url'>>();
   readonly #total = { views: 0, clicks: 0, impressions: 0 };
+  readonly #searched = { pages: 0, leastClicks: Infinity };
 
   private constructor(graph: LinkGraph) {
     this.graph = graph;
@@ -52,11 +58,15 @@ export class Importance {
     const views = Math.max(stated ?? 0, traffic.views, traffic.clicks ?? 0);
     const [linkRank, inlinks] = [this.graph.rankOf(url), this.graph.inlinksOf(url)];
     const allViews = Math.max(this.graph.statedViews, this.#total.views);
-    const share = allViews === 0 ? linkRank : (SHARE_OF_VIEWS * views) / allViews + (1 - SHARE_OF_VIEWS) * linkRank;
+    const { pages, leastClicks } = this.#searched;
+    const isUnknown = views === 0 && traffic.clicks === null && pages >= PAGES_OF_CUT_EXPORT && leastClicks > 0;
+    const likely = isUnknown ? Math.min(leastClicks, linkRank * allViews) : views;
+    const share = allViews === 0 ? linkRank : (SHARE_OF_VIEWS * likely) / allViews + (1 - SHARE_OF_VIEWS) * linkRank;
     const importance = Math.max(LEAST_IMPORTANCE, share * Math.max(1, this.graph.size));
     const { clicks, impressions, crawls, variantCrawls } = traffic;
     return {
       views,
+      viewsAtMost: isUnknown ? leastClicks : null,
       clicks,
       impressions,
       crawls,
@@ -79,6 +89,10 @@ export class Importance {
       clicks: sumOf(old.clicks, clicks),
       impressions: sumOf(old.impressions, impressions),
     });
+    if (clicks !== null) {
+      this.#searched.pages += 1;
+      this.#searched.leastClicks = Math.min(this.#searched.leastClicks, clicks);
+    }
     this.#total.views += Math.max(views, clicks ?? 0);
     this.#total.clicks += clicks ?? 0;
     this.#total.impressions += impressions ?? 0;

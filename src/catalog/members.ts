@@ -59,11 +59,12 @@ export class Members {
     const members: StoredMember[] = [];
     for (const row of rows) {
       const { key, url, canonical } = row;
-      const { views = row.views, linkRank = 0 } = importance?.standingOf(row) ?? {};
+      const { views = row.views, viewsAtMost, linkRank = 0 } = importance?.standingOf(row) ?? {};
       const alternates = declared.get(key) ?? [];
       members.push({
         ...row,
         views,
+        viewsAtMost,
         linkRank,
         alternates,
         // In a folder, a canonical of `/a/index.html` names the page `/a/`.

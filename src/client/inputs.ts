@@ -139,6 +139,8 @@ export type FileInput = string | Uint8Array | Blob | ReadableStream<Uint8Array>;
 export interface TrafficQuery {
   /** The site whose log it is, if the collection has several. */
   site?: string | undefined;
+  /** Reads the file, and stores nothing. */
+  dryRun?: boolean | undefined;
 }
 
 export interface FindingsQuery extends ClusterQuery {

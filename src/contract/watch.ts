@@ -50,7 +50,7 @@ export const Watch = z
       .describe("How often the sitemap's `lastmod` has lately proved true. From 0.5 it is heeded."),
     listedAt: z.string().nullable().describe('When the sitemaps were last read.'),
     nextListingAt: z.string(),
-    errors: z.array(ScanError).describe('What the last listing could not read.'),
+    errors: z.array(ScanError).describe('What the last listing could not read, and whether the site seems down.'),
     notes: z.array(z.string()),
     createdAt: z.string(),
   })
@@ -62,6 +62,7 @@ export const BacklogUrl = z
     priority: z.number().describe('From its importance, its chance of change, and the time since its last fetch.'),
     linkRank: z.number().describe("Its PageRank. Those of a collection's pages add up to 1."),
     views: z.number().describe("The largest of the Page's `views`, its logged views and its clicks."),
+    viewsAtMost: z.number().nullable().describe('Set if `views` is unknown, because an export was cut above the page.'),
     tier: z.enum(TIERS),
     nextFetchAt: z.string().nullable().describe('The earliest time of its next fetch; null if it is not watched.'),
     waiting: z.enum(WAITS).describe('What it waits for.'),

@@ -90,12 +90,12 @@ class Backlog {
   async #row({ watches, scans }: Reader, { url, priority }: Place): Promise<BacklogUrl> {
     const entry = await watches.entry(this.#collection, url);
     const live = this.#live(entry ?? this.#unwatched(url));
-    const { linkRank, views, clicks, impressions, crawls, variantCrawls, inlinks } = this.#standingOf(url);
+    const { linkRank, views, viewsAtMost, clicks, impressions, crawls, variantCrawls, inlinks } = this.#standingOf(url);
     const { nextFetchAt, ...wait } = entry && this.#watch ? waitOf(live, this.#watch, this.#now) : UNWATCHED;
     const hasAnswered = entry !== undefined && entry.outcome !== 'pending' && entry.failures === 0;
     const fetchedAt = hasAnswered ? entry.since : (await scans.fetchRecord(this.#collection, url))?.fetchedAt;
     return {
-      ...{ url, priority, linkRank, views, tier: live.tier, nextFetchAt, ...wait, clicks, impressions },
+      ...{ url, priority, linkRank, views, viewsAtMost, tier: live.tier, nextFetchAt, ...wait, clicks, impressions },
       ctr: clicks !== null && impressions ? clicks / impressions : null,
       googlebotVisits: crawls + variantCrawls,
       inlinks,

@@ -22,6 +22,8 @@ export interface Contender extends Directed {
   /** The words of its headline and title. */
   heading: string[];
   views: number | null;
+  /** Set if its views are unknown. */
+  viewsAtMost?: number | null;
   linkRank: number;
   /** An ISO 8601 instant in UTC. */
   publishedAt: string | null;
@@ -148,7 +150,7 @@ const SIEVES: Record<Ground, Sieve> = {
   traffic(left) {
     // A count of n varies by √n from chance alone.
     const most = highest(left, ({ views }) => views ?? 0)[0].views ?? 0;
-    return left.filter(({ views }) => (views ?? 0) >= most - Math.sqrt(most));
+    return left.filter(({ views, viewsAtMost }) => (viewsAtMost ?? views ?? 0) >= most - Math.sqrt(most));
   },
   linkRank: (left) => highest(left, ({ linkRank }) => linkRank, CLOSE_RANK),
   age: (left) => highest(left, ({ publishedAt }) => (publishedAt === null ? -Infinity : -Date.parse(publishedAt))),

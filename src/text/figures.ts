@@ -4,3 +4,6 @@ export const counted = (count: number, noun: string): string => `${grouped(count
 
 /** Rounded down, so that 100% means all. */
 export const percent = (share: number): string => `${Math.floor(share * 100 + 1e-9)}%`;
+
+export const viewsInWords = ({ views, viewsAtMost }: { views: number; viewsAtMost: number | null }): string =>
+  viewsAtMost === null ? grouped(Math.round(views)) : `≤ ${grouped(viewsAtMost)}`;

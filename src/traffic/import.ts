@@ -20,7 +20,7 @@ export async function importTraffic(
   { store }: Catalog,
   name: string,
   file: TrafficFile,
-  site: string | undefined,
+  { site, dryRun }: { site?: string; dryRun?: boolean } = {},
 ): Promise<TrafficResult> {
   const urls = await store.read(async (reader) => {
     const collection = await reader.collection(name);
@@ -29,7 +29,7 @@ export async function importTraffic(
   const known = await KnownUrls.of(urls);
   const write: Job['write'] = (work) =>
     store.writeTo(name, async (writer) => work(writer.traffic, (await writableCollection(writer, name)).key));
-  return readTraffic(file, { known, site, write });
+  return readTraffic(file, { known, site, write: dryRun ? async (): Promise<void> => {} : write });
 }
 
 /** The part of an import that needs no catalog. */

@@ -77,3 +77,25 @@ test('a folder in place of its files is refused before the traffic is cleared', 
   });
   expect(await searched()).toEqual({ '/a': [12, 2400] });
 });
+
+test.each([
+  [['bad.csv'], 'bad.csv: The file'],
+  [['Pages.csv', 'bad.csv'], 'bad.csv: The file'],
+  [['cut.log.gz'], 'cut.log.gz'],
+  [['-'], 'standard input: The collection knows none'],
+])('--clear %j leaves the traffic as it was', async (files, cause) => {
+  const { url, upload, searched } = await serviceWith(['/a']);
+  await upload(EXPORT);
+  const cut = gzipSync(logOf(Array.from({ length: 5000 }, (_, second) => ({ second })))).subarray(0, -500);
+  const cwd = folderWith({ 'bad.csv': 'a,b\n1,2\n', 'Pages.csv': EXPORT.replace('12', '24'), 'cut.log.gz': cut });
+  const input = logLine({ path: '/elsewhere' });
+  const { code, stderr } = await run(['traffic', '--clear', ...files, '--server', url], { cwd, input });
+  expect([code, stderr, await searched()]).toEqual([2, expect.stringContaining(cause), { '/a': [12, 2400] }]);
+});
+
+test('--clear takes standard input', async () => {
+  const { url, upload, stored } = await serviceWith(['/a']);
+  await upload(EXPORT);
+  await run(['traffic', '--clear', '-', '--server', url], { input: logLine() });
+  expect(await stored('views', 'clicks')).toEqual({ '/a': [1, null] });
+});

@@ -2,6 +2,7 @@ import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { TrafficResult } from '../../src/contract/traffic.js';
 import { DEFAULT } from '../support/service.js';
+import { paragraph } from '../support/texts.js';
 import { SITE, logLine, logOf, serviceWith } from './support.js';
 
 const METRICS = 'Clicks,Impressions,CTR,Position';
@@ -96,5 +97,36 @@ test('a path finds its page whether its accents are composed or apart, and its o
     [`/a${joined}`]: [2, 3],
     [`/b${apart}`]: [1, 3],
     [`/c${apart}`]: [1, 3],
+  });
+});
+
+test.each([`${SITE}/`, 'sc-domain:example.com'])("a bulk export of %s credits each row's own page", async (site) => {
+  const { upload, post, searched } = await serviceWith(['/', '/a', '/b']);
+  const header = 'data_date,site_url,url,query,is_anonymized_query,is_anonymized_discover,country,search_type,device';
+  const row = (url, query, figures) => `2026-05-01,${site},${url},${query},${!query},${!url},usa,WEB,MOBILE,${figures}`;
+  const rows = [
+    row(`${SITE}/a`, 'hats', '50,5,70'),
+    row(`${SITE}/a`, '', '10,1,12'),
+    row(`${SITE}/b`, `${SITE}/typed`, '7,2,3'),
+    row('', '', '9,9,0'),
+  ];
+  const { errors } = await upload([`${header},impressions,clicks,sum_position`, ...rows].join('\n'));
+  expect([errors, await searched()]).toEqual([[], { '/a': [6, 60], '/b': [2, 7] }]);
+  const bySite = `data_date,site_url,query,impressions,clicks,sum_top_position\n2026-05-01,${site},hats,50,5,70`;
+  expect((await post(bySite)).body.detail).toContain('searchdata_url_impression');
+});
+
+test('the pages that an export of 1,000 rows lacks have unknown clicks, and not none', async () => {
+  const { store, upload, call } = await serviceWith([]);
+  await store(['/a', '/a-long-address'].map((path) => ({ url: SITE + path, text: paragraph(1) })));
+  const rows = Array.from({ length: 999 }, (_, i) => `${SITE}/${i},${2000 - i},10000`);
+  const { warnings } = await upload(
+    ['Top pages,Clicks,Impressions', ...rows, `${SITE}/a-long-address,40,900`].join('\n'),
+  );
+  expect(warnings).toEqual([expect.stringContaining('1,000 rows')]);
+  expect((await call('GET', `${DEFAULT}/clusters`)).items[0].primaryBy).not.toBe('traffic');
+  expect((await call('GET', `${DEFAULT}/urls`)).items.find(({ url }) => url === `${SITE}/a`)).toMatchObject({
+    clicks: null,
+    viewsAtMost: 40,
   });
 });

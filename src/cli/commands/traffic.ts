@@ -1,4 +1,6 @@
-import { access, constants, stat } from 'node:fs/promises';
+import { access, constants, mkdtemp, rm, stat, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { Command, Option } from 'commander';
 import type { Client } from '../../client/client.js';
@@ -22,6 +24,12 @@ interface Options {
   json?: boolean;
 }
 
+interface Source {
+  /** Its name in messages. */
+  file: string;
+  path: string;
+}
+
 type Outcome = { file: string } & (TrafficResult | { refused: string });
 
 export const trafficCommand = (): Command =>
@@ -35,22 +43,25 @@ export const trafficCommand = (): Command =>
     .addOption(serverOption())
     .addOption(collectionOption())
     .addOption(option('--site <host>', 'the site of a log without hosts, if the collection has several'))
-    .addOption(new Option('--clear', 'first forget all traffic that was imported'))
+    .addOption(new Option('--clear', 'forget all earlier traffic, if the files have no fault'))
     .addOption(jsonOption())
     .action(traffic);
 
 async function traffic(paths: string[], options: Options, command: Command): Promise<void> {
   await checkUsage(paths, options);
   const files = await withClient(command, paths.length > 0 ? 'write' : 'read', async (client) => {
-    if (options.clear) await client.clearTraffic(options.collection);
-    if (options.clear && !options.json) print(`Cleared the traffic of "${options.collection}".`);
-    const outcomes: Outcome[] = [];
-    for (const path of paths) {
-      const outcome = await send(client, path, options);
-      if (!options.json) show(outcome);
-      outcomes.push(outcome);
-    }
-    return outcomes;
+    if (!options.clear)
+      return sendAll(
+        client,
+        paths.map((path) => ({ file: nameOf(path), path })),
+        options,
+      );
+    return withRereadable(paths, async (sources) => {
+      for (const source of sources) assertSound(await send(client, source, { ...options, dryRun: true }));
+      await client.clearTraffic(options.collection);
+      if (!options.json) print(`Cleared the traffic of "${options.collection}".`);
+      return sendAll(client, sources, options);
+    });
   });
   if (files.some((file) => 'refused' in file || file.errors.length > 0)) process.exitCode = EXIT.badInput;
   const sumOf = (count: 'matched' | 'unmatched'): number =>
@@ -58,7 +69,6 @@ async function traffic(paths: string[], options: Options, command: Command): Pro
   if (options.json) printJson({ matched: sumOf('matched'), unmatched: sumOf('unmatched'), files });
 }
 
-/** Comes before any change, so that a typo does not leave the traffic cleared and nothing imported. */
 async function checkUsage(paths: string[], { clear, site }: Options): Promise<void> {
   if (paths.length === 0 && !clear)
     throw new Problem('invalid_request', 'Name a file to import, or - for standard input, or give --clear.');
@@ -72,8 +82,53 @@ async function checkUsage(paths: string[], { clear, site }: Options): Promise<vo
   }
 }
 
-async function send(client: Client, path: string, { collection, site }: Options): Promise<Outcome> {
-  const file = nameOf(path);
+/** Standard input and pipes are kept in a private temporary folder. */
+async function withRereadable<Result>(paths: string[], work: (sources: Source[]) => Promise<Result>): Promise<Result> {
+  const folder = await mkdtemp(join(tmpdir(), 'pageprint-'));
+  try {
+    const sources: Source[] = [];
+    for (const path of paths) {
+      const copy = path !== STANDARD_INPUT && (await stat(path)).isFile() ? path : join(folder, String(sources.length));
+      if (copy !== path) await writeFile(copy, chunksOf(path));
+      sources.push({ file: nameOf(path), path: copy });
+    }
+    return await work(sources);
+  } finally {
+    await rm(folder, { recursive: true });
+  }
+}
+
+/** The old traffic makes way only for files that can be imported whole. */
+function assertSound(outcome: Outcome): void {
+  const error = 'refused' in outcome ? undefined : outcome.errors.at(0);
+  const fault =
+    'refused' in outcome
+      ? `: ${outcome.refused}`
+      : error !== undefined
+        ? `:${error.line}: ${error.detail}`
+        : outcome.matched === 0 && outcome.unmatched > 0 && ': The collection knows none of its URLs.';
+  if (fault !== false)
+    throw new Problem(
+      'invalid_request',
+      `${outcome.file}${fault} Nothing was cleared or imported. To do so all the same, run --clear alone first.`,
+    );
+}
+
+async function sendAll(client: Client, sources: Source[], options: Options): Promise<Outcome[]> {
+  const outcomes: Outcome[] = [];
+  for (const source of sources) {
+    const outcome = await send(client, source, options);
+    if (!options.json) show(outcome);
+    outcomes.push(outcome);
+  }
+  return outcomes;
+}
+
+async function send(
+  client: Client,
+  { file, path }: Source,
+  { collection, site, dryRun }: Options & { dryRun?: boolean },
+): Promise<Outcome> {
   const progress = new Progress();
   // To the service, a file that cannot be read is only a body that ends early.
   let readFailure: unknown;
@@ -95,7 +150,7 @@ async function send(client: Client, path: string, { collection, site }: Options)
   const source = Readable.from(chunks(), { highWaterMark: 1 });
   try {
     const body = Readable.toWeb(source) as ReadableStream<Uint8Array>;
-    return { file, ...(await client.importTraffic(collection, body, { site })) };
+    return { file, ...(await client.importTraffic(collection, body, { site, dryRun })) };
   } catch (error) {
     if (readFailure instanceof Problem) return { file, refused: readFailure.message };
     if (error instanceof ServiceError && error.code === 'invalid_request') return { file, refused: error.message };

@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import type { Client } from '../../client/client.js';
 import type { BacklogUrl } from '../../contract/watch.js';
 import { counted } from '../../text/figures.js';
+import { viewsInWords } from '../../text/figures.js';
 import { withClient } from '../connect.js';
 import { addExportOptions, type ExportOptions } from '../export-options.js';
 import { gather } from '../gather.js';
@@ -42,10 +43,10 @@ async function urls(client: Client, url: string | undefined, options: Options): 
   else if (items.length < list.total) print(`The first ${items.length} of ${counted(list.total, 'URL')}.`);
 }
 
-const cellsOf = ({ priority, linkRank, views, tier, nextFetchAt, waiting, url }: BacklogUrl): string[] => [
+const cellsOf = ({ priority, linkRank, views, viewsAtMost, tier, nextFetchAt, waiting, url }: BacklogUrl): string[] => [
   priority.toFixed(2),
   `${(100 * linkRank).toFixed(3)}%`,
-  Math.round(views).toLocaleString('en'),
+  viewsInWords({ views, viewsAtMost }),
   tier,
   nextFetchAt?.slice(0, 16).replace('T', ' ') ?? '-',
   waiting,

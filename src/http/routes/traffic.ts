@@ -4,7 +4,7 @@ import { TrafficResult, trafficOptions } from '../../contract/traffic.js';
 import { clearTraffic, importTraffic, type TrafficFile } from '../../traffic/import.js';
 import { answer, type Api } from '../api.js';
 import { contentTypeOf, discardRest, fileOf, type Body } from '../bodies.js';
-import { COLLECTION_PATH, inCollection } from './parameters.js';
+import { COLLECTION_PATH, inCollection, yesOrNo } from './parameters.js';
 
 const traffic = { path: `${COLLECTION_PATH}/traffic`, params: inCollection, tag: 'Traffic' };
 
@@ -27,12 +27,12 @@ export function trafficRoutes(api: Api, catalog: Catalog): void {
       role: 'write',
       summary:
         "Imports clicks and impressions, or views and Googlebot's visits. A file counts once, however often sent.",
-      query: trafficOptions,
+      query: { ...trafficOptions, dryRun: yesOrNo().describe('`true` reads the file, and stores nothing.') },
       body: fileBody,
       responses: { 200: answer('What was counted, and what was not.', TrafficResult) },
     },
     async (c, { params, query, body, received }) =>
-      c.json(await importTraffic(catalog, params.collection, body, query.site).finally(() => discardRest(received))),
+      c.json(await importTraffic(catalog, params.collection, body, query).finally(() => discardRest(received))),
   );
 
   api.route(

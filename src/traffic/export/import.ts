@@ -11,6 +11,7 @@ import { isPageAddress, layoutOf, unwrapped, type Layout } from './layout.js';
 import { isNumber, isRounded, statesRate } from './numbers.js';
 
 const URLS_A_COMMIT = 2000;
+const MOST_EXPORTED_ROWS = 1000;
 /** Rows are added up in memory. The known URLs are there anyway, and this bounds the others. */
 const MOST_UNKNOWN_CHARACTERS = 16_000_000;
 const TOTAL = /total|sum|gesamt|razem|toplam|итог|всего|合計|总计|합계/i;
@@ -33,6 +34,11 @@ export async function importExport(job: Job): Promise<void> {
   if (report.result.matched + report.result.unmatched === 0 && error !== undefined)
     throw unusable(`has no row that can be read. ${error.detail.replace(/^The line(.*)\.$/s, `Line ${error.line}$1`)}`);
   for (const warning of warningsOf(layout)) report.warn(warning);
+  const { matched, unmatched, failed } = report.result;
+  if (matched + unmatched + failed === MOST_EXPORTED_ROWS)
+    report.warn(
+      'Search Console cuts an export at 1,000 rows, so the clicks of the other pages are unknown. Export one folder at a time, or use its bulk export.',
+    );
   const rows = [...sums.byUrl].map(([url, figures]) => ({ url, ...figures }));
   for (let at = 0; at < rows.length; at += URLS_A_COMMIT) {
     await write((traffic, collection) => traffic.putSearched(collection, rows.slice(at, at + URLS_A_COMMIT)));
@@ -61,6 +67,8 @@ class RowSums {
     const { report } = this.job;
     const address = row.cells[this.layout.url] ?? '';
     if (row.line <= (this.layout.header?.line ?? 0)) return;
+    // A bulk export withholds the page of some rows.
+    if (address === '' && row.cells.some((cell) => /^true$/i.test(cell))) return void (report.result.ignored += 1);
     if (!isPageAddress(address)) this.#checkHeader(row);
     const figures = figuresOf(row, this.layout);
     if (!isPageAddress(address) && this.#isRemark(row, figures)) return void (report.result.ignored += 1);

@@ -7,6 +7,8 @@ import { metricsOf, type Metrics } from './metrics.js';
 import { isNumber, threeZerosIn, type ThreeZeros } from './numbers.js';
 
 const DELIMITERS = [',', ';', '\t', '|'];
+const PROPERTY = /^(?:site(?:[ _]?url)?|property)$/i;
+const NO_COLUMN = -1;
 const IMPORT_PAGES = 'From Search Console, import the Pages.csv, whatever its name is in your language';
 
 export interface Layout extends Metrics {
@@ -60,13 +62,19 @@ function bestSplit(lines: Line[]): { delimiter: string; rows: Row[] } {
   return splits.reduce((best, split) => (split.score > best.score ? split : best));
 }
 
+/** A bulk export also has the property's address in each row, and some queries are URLs. */
 function urlColumnOf(rows: Row[]): number {
-  const counts = new Map<number, number>();
-  for (const { cells } of rows) {
-    const index = cells.findIndex(isPageAddress);
-    if (index >= 0) counts.set(index, (counts.get(index) ?? 0) + 1);
-  }
-  return [...counts].sort((a, b) => b[1] - a[1]).at(0)?.[0] ?? 0;
+  const headers = rows.filter(isHeaderLike);
+  const isHeaded = (index: number, isName: (cell: string) => boolean): boolean =>
+    headers.some(({ cells }) => isName(cells[index] ?? ''));
+  const columns = new Map<number, Set<string>>();
+  for (const { cells } of rows)
+    for (const [index, cell] of cells.entries())
+      if (isPageAddress(cell)) columns.set(index, (columns.get(index) ?? new Set()).add(cell));
+  const ranked = [...columns]
+    .sort((a, b) => b[1].size - a[1].size)
+    .flatMap(([index]) => (isHeaded(index, (cell) => PROPERTY.test(cell)) ? [] : index));
+  return ranked.find((index) => isHeaded(index, isAddressHeader)) ?? ranked.at(0) ?? NO_COLUMN;
 }
 
 const isHeaderLike = (row: Row): boolean =>
@@ -81,6 +89,8 @@ function headerOf(rows: Row[], pages: Row[]): Row | undefined {
 
 function whyNoPages(rows: Row[]): string {
   const figures = rows.filter((row) => numbersIn(row) > 1);
+  if (rows.some(({ cells }) => cells.includes('site_url')))
+    return 'has the figures of a whole site. From a bulk export, import the table searchdata_url_impression';
   if (figures.length > 0) {
     const isDated = figures.every(({ cells }) => /^\d{1,4}[-./]\d\d?[-./]\d{1,4}$/.test(cells[0]));
     const sheet = isDated ? 'the Dates or Chart sheet' : 'the Queries, Countries or Devices sheet';

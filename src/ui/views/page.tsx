@@ -1,7 +1,7 @@
 import { ServiceError } from '../../client/errors.js';
 import type { AnalysedPage, Check } from '../../contract/answers.js';
 import type { BacklogUrl } from '../../contract/watch.js';
-import { counted, grouped, percent } from '../../text/figures.js';
+import { counted, grouped, percent, viewsInWords } from '../../text/figures.js';
 import { Badge, Card, Empty, Facts, Figures, Notice, Table, Time, type Part } from '../parts/basics.js';
 import { BlocksCard, addSelector, triedBlocks } from '../parts/blocks.js';
 import { Meter } from '../parts/charts.js';
@@ -155,7 +155,7 @@ const About = ({
 );
 
 function Standing({ row }: { row: BacklogUrl }): Part {
-  const { fetchedAt, tier, waiting, why, nextFetchAt, linkRank, views, clicks, impressions, googlebotVisits } = row;
+  const { fetchedAt, tier, waiting, why, nextFetchAt, linkRank, clicks, impressions, googlebotVisits } = row;
   return (
     <Facts
       items={[
@@ -163,7 +163,7 @@ function Standing({ row }: { row: BacklogUrl }): Part {
         ['Tier', TIER_NAMES[tier], waiting === 'unwatched' ? 'It would start there. No watch covers it.' : why],
         nextFetchAt !== null && ['Next fetch', <Time at={nextFetchAt} />],
         ['Link rank', `${rankInWords(linkRank)} of the collection’s`],
-        ['Views', grouped(Math.round(views))],
+        ['Views', viewsInWords(row)],
         clicks !== null && ['Clicks', `${grouped(clicks)} of ${counted(impressions ?? 0, 'impression')}`],
         googlebotVisits > 0 && ['Googlebot’s visits', grouped(googlebotVisits)],
       ]}

@@ -1,7 +1,7 @@
 import { ServiceError } from '../../client/errors.js';
 import { isRead } from '../../contract/scan.js';
 import type { BacklogList, Watch } from '../../contract/watch.js';
-import { counted, grouped } from '../../text/figures.js';
+import { counted, grouped, viewsInWords } from '../../text/figures.js';
 import { Card, Empty, Figures, Notes, Table, Time, type Part } from '../parts/basics.js';
 import { CrawlFields, SiteField, areUnusual, crawlInputOf } from '../parts/crawl-fields.js';
 import { FetchErrors } from '../parts/fetch-errors.js';
@@ -134,7 +134,7 @@ function Backlog({ list: { items, next, total } }: { list: BacklogList }): Part 
             ),
           },
           { head: 'Link rank', look: 'number', cell: ({ linkRank }) => rankInWords(linkRank) },
-          { head: 'Views', look: 'number', cell: ({ views }) => grouped(Math.round(views)) },
+          { head: 'Views', look: 'number', cell: viewsInWords },
           { head: 'Tier', cell: ({ tier }) => TIER_NAMES[tier] },
           { head: 'Last fetch', cell: ({ fetchedAt }) => <Time at={fetchedAt} /> },
         ]}
