@@ -30,16 +30,20 @@ export interface FetchedBytes {
   contentType: string;
   url: string;
   wantsLinks: boolean;
+  findsActions: boolean;
 }
 
 export interface FetchedHtml extends Links {
   html: string;
 }
 
-export function readFetched({ bytes, contentType, url, wantsLinks }: FetchedBytes): FetchedHtml {
+export function readFetched({ bytes, contentType, url, wantsLinks, findsActions }: FetchedBytes): FetchedHtml {
   const html = decodePage(bytes, 'html', contentType);
   const needsParsing = wantsLinks || /http-equiv\s*=\s*["']?refresh/i.test(html);
-  return { html, ...(needsParsing ? linksOf(html, url) : { links: [], refresh: undefined }) };
+  return {
+    html,
+    ...(needsParsing ? linksOf(html, url, { findsActions }) : { links: [], actions: [], refresh: undefined }),
+  };
 }
 
 export const digestOf = ({ text, ignored }: Analysis): string =>

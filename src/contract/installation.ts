@@ -25,7 +25,7 @@ const credentials = z.record(text, text).nullable();
 const plan = z.object({
   ...{ url: text.nullable(), source: text.nullable(), origin: text.nullable(), listed: text },
   ...{ concurrency: count, maxPages: count.nullable(), followLinks: z.boolean(), include: texts, exclude: texts },
-  ...{ userAgent: text, ignoreRobots: z.boolean() },
+  ...{ userAgent: text, ignoreRobots: z.boolean(), confirmRemovals: z.boolean().optional() },
 });
 
 const site = z.object({
@@ -40,6 +40,7 @@ const scan = record('scan', {
     counts: z.record(outcome, z.int()),
     sitemaps: z.object({ read: z.int(), pending: z.int() }),
     ...{ fetched: z.int(), indexable: z.int(), thin: z.int(), nextPlace: count, omittedErrors: count },
+    ...{ withheld: count.optional(), unavailable: count.optional(), isDown: z.boolean().optional() },
   }),
   ...{ createdAt: time, startedAt: time.nullable(), finishedAt: time.nullable() },
 });
@@ -52,6 +53,7 @@ const watch = record('watch', {
     ...{ price: z.number(), urls: z.int(), plannedAt: time, mayBeCured: z.boolean() },
     ...{ responseMs: z.number(), respondedAt: time, msPerUrl: z.number(), lastmodTrust: z.number() },
     ...{ listedAt: time.nullable(), nextListingAt: time, wholeAt: time, site },
+    ...{ controls: texts.optional(), isDown: z.boolean().optional() },
   }),
 });
 

@@ -124,6 +124,7 @@ export const ScanRequest = z
       .optional()
       .describe('Names a list. A later scan of that name looks again at the pages that the list has lost.'),
     maxPages: z.int().min(1).optional().describe('The most URLs to fetch.'),
+    confirmRemovals: z.boolean().optional().describe('Take it as meant if many stored pages are gone or replaced.'),
     ...crawlFields,
     origin: StartUrl.optional().describe('Defaults to that of `url`, or to the only one in the lists.'),
   })

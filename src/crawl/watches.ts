@@ -20,6 +20,8 @@ import type { Watcher } from './watch/watcher.js';
 /** Without a watcher, a watch waits in the store for a service. */
 export const timeBy = (watcher: Watcher | undefined): number => (watcher?.now ?? Date.now)();
 
+const SEEMS_DOWN = 'The site seems down: pages that it gave before no longer answer as themselves. They stay stored.';
+
 const scopeOf = ({ url, include, exclude, followLinks }: ScanPlan): unknown => [url, include, exclude, followLinks];
 
 const firstState = (purse: Purse): WatchState => ({
@@ -49,7 +51,7 @@ async function described({ watches }: Reader, watch: StoredWatch, now: number): 
     lastmodTrust: state.lastmodTrust,
     listedAt: state.listedAt === null ? null : iso(state.listedAt),
     nextListingAt: iso(state.nextListingAt),
-    errors: state.site.errors,
+    errors: state.isDown ? [{ url: plan.url, detail: SEEMS_DOWN }, ...state.site.errors] : state.site.errors,
     notes: state.site.notes,
     createdAt: iso(watch.createdAt),
   };

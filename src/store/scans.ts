@@ -14,6 +14,7 @@ export interface ScanPlan {
   exclude: string[];
   userAgent: string;
   ignoreRobots: boolean;
+  confirmRemovals?: boolean;
   /** A hash of the URLs that came with the request. */
   listed: string;
 }
@@ -36,6 +37,12 @@ export interface ScanProgress {
   /** Of the pages that were read: those without `noindex`, and those with too little text to compare. */
   indexable: number;
   thin: number;
+  /** Those that were a login, a challenge or a maintenance notice. */
+  withheld?: number;
+  /** The failed URLs that have a stored page, or that a server's error answered. */
+  unavailable?: number;
+  /** Whether pages that it had read no longer answered at its end. */
+  isDown?: boolean;
   /** Orders URLs and sitemaps as they are found. */
   nextPlace: number;
   errors: ScanError[];
@@ -90,12 +97,12 @@ export interface FetchRecord {
   lastModified: string | null;
   /** A hash of the stored text and the settings. While it holds, the page need not be sent again. */
   basis: string;
-  /** The headers that speak to search engines, which can change while the page does not. */
+  /** A hash of the headers that speak to search engines, and until when it holds if a 304 leaves them out. */
   directives: string;
   /** Null if the scan followed none. */
   links: string[] | null;
   fetchedAt: number;
-  /** Since when it has answered with a temporary redirect. */
+  /** Since when it has not answered as itself. */
   awaySince: number | null;
 }
 

@@ -48,6 +48,15 @@ export const LOGIN =
   angemeldet, melden sie sich, mot de passe, connectez, contrasena, inicia sesion, senha, wachtwoord, hasł, losenord, парол,
   パスワード, 密码, 비밀번호`);
 
+/** A link's label, or a part of its address, that signs out and says little else. */
+export const SIGN_OUT = new RegExp(
+  `^(?:(?:wp|do|user|customer|account|session|member|sso|saml|auth) )?${anyOf(`(?:log|sign) ?(?:me )?(?:out|off),
+    end ?session, abmeld(?:en|ung), ausloggen, deconnexion, se deconnecter, cerrar sesion, salir, sair, terminar sessao,
+    esci, disconnetti, uitloggen, afmelden, wyloguj(?: sie)?, logga? u[td], kirjaudu ulos, odhlasit(?: se)?,
+    c[ıi]k[ıi]s(?: yap)?, выйти, выход, ログアウト, 退出(?:登录)?, 登出, 로그아웃`)}(?: \\S+)?$`,
+  'u',
+);
+
 const ACCOUNT_PHRASES = `${SIGN_IN_PHRASES}, log ?out, sign ?(?:up|out), o?auth, sso, passwor[dt], regist(?:er|ration|rieren|ro),
   (?:my)?account, konto, compte, cuenta, conta, cart, basket, checkout, wishlist`;
 

@@ -24,11 +24,11 @@ test.each([
 test.each([
   ['<meta http-equiv="Refresh" content="0; URL=\'/new\'">', 'https://a.example/new'],
   ['<meta http-equiv=refresh content="0;new">', 'https://a.example/docs/new'],
-  ['<meta http-equiv="refresh" content="30; url=/later">', undefined],
+  ['<meta http-equiv="refresh" content="30; url=/later">', 'https://a.example/later'],
   ['<meta http-equiv="refresh" content="0">', undefined],
   ['<meta http-equiv="refresh" content="0; url=page">', undefined],
   ['<noscript><meta http-equiv="refresh" content="0; url=/no-script"></noscript>', undefined],
-])('%s', (html, target) => expect(linksOf(html, AT).refresh).toBe(target));
+])('%s', (html, target) => expect(linksOf(html, AT).refresh?.to).toBe(target));
 
 test('whatever a page links to, each link is a normalised web address, once', () => {
   const reference = fc.oneof(

@@ -35,6 +35,7 @@ export function scanCommand(): Command {
     .addOption(option('--max-pages <count>', 'the most URLs to fetch').argParser(positiveInteger))
     .addOption(option('--base-url <url>', "where a folder is served, or the site of a file's URLs").argParser(webUrl))
     .addOption(option('--column <name>', "the CSV file's column of URLs, by its name or number"))
+    .addOption(option('--confirm-removals', 'take it as meant if many stored pages are gone or replaced'))
     .addOption(option('--restart', 'start anew, even if the same scan was interrupted'));
   addFetchOptions(command)
     .addOption(allowHostOption())

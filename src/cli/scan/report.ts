@@ -62,7 +62,8 @@ export async function report(
   );
   if (isEmpty) {
     // An empty list of duplicates would pass for a clean site, and overwrite a baseline.
-    for (const line of [...trouble, 'The scan read no page.']) warn(line);
+    const verdict = pagesReadBy(scan) === 0 ? 'The scan read no page.' : `The scan failed. ${countsLine(scan)}`;
+    for (const line of [...trouble, verdict]) warn(line);
     if (format === 'json' && output === undefined) await writeToStdout([`${JSON.stringify({ scan }, null, 2)}\n`]);
     return EXIT.unavailable;
   }

@@ -7,6 +7,7 @@ export interface RequestOptions {
   include?: string[];
   exclude?: string[];
   maxPages?: number;
+  confirmRemovals?: boolean;
   concurrency?: number;
   followLinks?: boolean;
   userAgent?: string;
@@ -35,7 +36,14 @@ export function crawlInputOf(options: RequestOptions): Omit<WatchInput, 'url'> {
 export function requestOf({ request, folder }: Target, options: RequestOptions): ScanRequest {
   const { headers, basicAuth = request.basicAuth, followLinks, ...others } = crawlInputOf(options);
   const input = {
-    ...{ ...others, maxPages: options.maxPages, ...request, headers, basicAuth },
+    ...{
+      ...others,
+      maxPages: options.maxPages,
+      confirmRemovals: options.confirmRemovals,
+      ...request,
+      headers,
+      basicAuth,
+    },
     // Every page of a folder is already listed.
     followLinks: followLinks === true && folder === undefined,
   };

@@ -17,6 +17,10 @@ export async function fetchRobots(get: Get, url: string): Promise<RobotsFile> {
     if (status >= 500 || status === 429) throw new FetchFailure('lasting', answered(status), status);
     // One byte past the limit tells the parser that the last line may be cut.
     return { bytes: status < 300 ? await readStart(body, ROBOTS_LIMIT_BYTES + 1) : new Uint8Array(), status };
+  }).catch((error: unknown) => {
+    // A 408 is tried again, but in the end it is a 4xx like the others.
+    if (error instanceof FetchFailure && error.status === 408) return { bytes: new Uint8Array(), status: 408 };
+    throw error;
   });
   return file ?? { bytes: new Uint8Array(), status: undefined };
 }

@@ -6,17 +6,20 @@ import type { Settings } from '../../contract/settings.js';
 import { looksBinary } from '../../extract/decode.js';
 import { READ_LIMIT_BYTES } from '../../extract/extract.js';
 import { HTML_TYPES } from '../../extract/format.js';
-import { saysNofollow } from '../../extract/links.js';
+import { refreshOf, saysNofollow, type Refresh } from '../../extract/links.js';
+import { MOST_PLACEHOLDER_WORDS } from '../../extract/signs.js';
 import { derivationKey } from '../../fingerprint/analysis.js';
 import { md5 } from '../../fingerprint/md5.js';
 import type { Pool } from '../../store/pool.js';
-import type { FetchRecord } from '../../store/scans.js';
+import type { FetchRecord, ScanUrl } from '../../store/scans.js';
 import type { PageRow, Reader } from '../../store/store.js';
 import { instantOf } from '../../text/instant.js';
+import { DAY_MS } from '../../text/time.js';
 import { LONGEST_URL, normaliseUrl } from '../../text/url.js';
 import { contentTypeOf } from '../fetch/content-type.js';
 import { TOO_LONG_FOR_A_PAGE, answered, isPermanent, isServed, locationOf, readStart } from '../fetch/replies.js';
 import { FetchFailure, type Reply } from '../fetch/transport.js';
+import { isAction } from './actions.js';
 import { AS_PAGE, type Fetcher } from './fetcher.js';
 import type { Job } from './job.js';
 import { isSameSite } from './scope.js';
@@ -28,7 +31,7 @@ export type Answer =
   | { kind: 'notModified'; fetched: Fetched; basis: string }
   | { kind: 'redirect'; to: string; isPermanent: boolean }
   /** It gave no page, or its outcome is already known. `wasAsked` tells whether that took a request. */
-  | { kind: 'other'; outcome: Outcome; detail: string | null; wasAsked: boolean };
+  | { kind: 'other'; outcome: Outcome; detail: string | null; wasAsked: boolean; isServerError?: boolean };
 
 export interface Asker {
   job: Job;
@@ -57,6 +60,12 @@ const EARLIEST_DATE = '1971';
 
 const SENDABLE = /^[ -~]{1,500}$/;
 
+/** A full page that waits longer before it leaves, as at the end of a session, is there to be read. */
+const LONGEST_REFRESH_SECONDS = 60;
+
+/** A 304 need not repeat a page's headers. If it leaves them out, they are taken to hold for this long. */
+const DIRECTIVES_KEPT_MS = 7 * DAY_MS;
+
 export const without = (outcome: Outcome, detail: string | null, wasAsked = true): Answer => ({
   kind: 'other',
   outcome,
@@ -77,26 +86,44 @@ export const basisOf = (job: Job, { digest }: { digest: string }, settings: Sett
 export const behind = (basis: string): string => `${basis} behind`;
 
 export async function answerOf(asker: Asker, url: string): Promise<Answer> {
-  const { job } = asker;
-  const { row, settings, known } = await job.catalog.store.read(async (reader) => {
-    const settings = await job.settings(reader);
-    return { row: await reader.scans.url(job.key, url), settings, known: await stillKnown(job, reader, url, settings) };
+  const { job, fetcher } = asker;
+  const { row, isDropped, ...question } = await job.catalog.store.read(async (reader) => {
+    const [settings, row] = [await job.settings(reader), await reader.scans.url(job.key, url)];
+    const isDropped = row !== undefined && isOnlyRechecked(row) && !(await ownPageAt(reader, job.collection, url));
+    return { row, isDropped, url, settings, known: await stillKnown(job, reader, url, settings) };
   });
   if (row !== undefined && !['pending', 'redirected', 'skipped'].includes(row.outcome))
     return without(row.outcome, row.detail, false);
+  if (isDropped && row?.outcome === 'pending') return without('skipped', 'is no longer stored', false);
+  if (fetcher.isSignedInAt(url) && row?.via !== 'root' && isAction(url, row?.via))
+    return without('skipped', 'would sign out or change something, with the credentials that were given', false);
+  return job.losses.keptAnswerOf(url) ?? answerTo(asker, question);
+}
+
+/** Whether it is asked for only because a redirect once led there. */
+const isOnlyRechecked = ({ via, foundIn }: ScanUrl): boolean => via === 'redirect' && foundIn === null;
+
+/** What a URL answers now, whatever the scan knows of it. */
+export async function freshAnswerOf(asker: Asker, url: string): Promise<Answer> {
+  const settings = await asker.job.catalog.store.read((reader) => asker.job.settings(reader));
+  return answerTo(asker, { url, settings, known: undefined });
+}
+
+async function answerTo(asker: Asker, question: Question): Promise<Answer> {
+  const { url } = question;
   try {
-    const first = await ask(asker, url, { url, settings, known });
+    const first = await ask(asker, url, question);
     // Some servers insist on their own spelling of an address, such as lower-case escapes.
     const answer =
-      first.kind === 'redirect' && isRespelling(first.to, url)
-        ? await ask(asker, first.to, { url, settings, known })
-        : first;
+      first.kind === 'redirect' && isRespelling(first.to, url) ? await ask(asker, first.to, question) : first;
     if (answer.kind === 'page') await asker.fetcher.learnRobotsOf(answer.page.references?.resources ?? [], url);
     return answer.kind === 'redirect' ? { ...answer, to: normaliseUrl(answer.to) ?? answer.to } : answer;
   } catch (error) {
     if (error instanceof Problem && error.code === 'too_costly') return without('failed', 'is too costly to analyse');
     if (!(error instanceof FetchFailure)) throw error;
-    return without(error.kind === 'blocked' ? 'blocked' : 'failed', error.message, error.kind !== 'blocked');
+    if (error.kind === 'blocked') return without('blocked', error.message, false);
+    const isServerError = error.kind === 'passing' && error.status !== undefined;
+    return { kind: 'other', outcome: 'failed', detail: error.message, wasAsked: true, isServerError };
   }
 }
 
@@ -129,10 +156,7 @@ async function ask(asker: Asker, spelling: string, question: Question): Promise<
     spelling,
     async (reply): Promise<Answer | undefined> => {
       const { status } = reply;
-      if (status === 304 && known !== undefined)
-        return directivesOf(reply) === known.directives
-          ? { kind: 'notModified', fetched: known, basis: known.basis }
-          : undefined;
+      if (status === 304 && known !== undefined) return notModified(reply, known, asker.job.now());
       const to = locationOf(reply, spelling);
       if (to !== undefined && to.length > LONGEST_URL) return without('failed', TOO_LONG_FOR_A_PAGE);
       if (to !== undefined) return { kind: 'redirect', to, isPermanent: isPermanent(reply) };
@@ -144,14 +168,26 @@ async function ask(asker: Asker, spelling: string, question: Question): Promise<
   return answer ?? ask(asker, spelling, { ...question, known: undefined });
 }
 
+/** Undefined if the headers may have changed. Once a 304 has repeated them, their absence from the next one counts. */
+function notModified(reply: Reply, known: FetchRecord, now: number): Answer | undefined {
+  const [hash, heldUntil = 0] = known.directives.split(' ');
+  const sent = directivesOf(reply);
+  if (sent !== hash && (sent !== '' || Number(heldUntil) < now)) return undefined;
+  return { kind: 'notModified', fetched: sent === hash ? { ...known, directives: hash } : known, basis: known.basis };
+}
+
+const redirectBy = ({ to, seconds }: Refresh): Answer => ({ kind: 'redirect', to, isPermanent: seconds === 0 });
+
 function directivesOf(reply: Reply): string {
   const links = reply.header('link').filter((link) => /canonical|hreflang/i.test(link));
-  const directives = [...links, ...reply.header('x-robots-tag')].join('\n');
+  const directives = [...links, ...reply.header('x-robots-tag'), ...reply.header('refresh')].join('\n');
   return directives && md5(directives);
 }
 
 export async function pageOf(asker: Asker, reply: Reply, { url, settings }: Omit<Question, 'known'>): Promise<Answer> {
   const { catalog, progress } = asker.job;
+  const headerRefresh = refreshOf(reply.header('refresh').at(0) ?? '', url);
+  if (headerRefresh !== undefined && headerRefresh.seconds <= LONGEST_REFRESH_SECONDS) return redirectBy(headerRefresh);
   const contentType = contentTypeOf(reply);
   const [type] = contentType.split(';');
   if (!HTML_TYPES.includes(type) && !UNKNOWN_TYPES.includes(type))
@@ -164,11 +200,12 @@ export async function pageOf(asker: Asker, reply: Reply, { url, settings }: Omit
   if (bytes.length === 0) return without('failed', 'answered with an empty page');
   return asker.inTurn(async () => {
     const wantsLinks = progress.followsLinks;
-    const { html, links, refresh } = await catalog.analyst.bulk.read({ bytes, contentType, url, wantsLinks });
+    const findsActions = asker.fetcher.isSignedInAt(url);
+    const read = await catalog.analyst.bulk.read({ bytes, contentType, url, wantsLinks, findsActions });
+    const { html, links, refresh = headerRefresh } = read;
     if (looksBinary(html) || !(HTML_TYPES.includes(type) || STARTS_AS_HTML.test(html.slice(0, 1024))))
       return without('skipped', 'is no web page, by its content');
-    // A refresh does not say whether it is meant to last.
-    if (refresh !== undefined) return { kind: 'redirect', to: refresh, isPermanent: false };
+    if (refresh !== undefined && refresh.seconds <= LONGEST_REFRESH_SECONDS) return redirectBy(refresh);
     const headers = { link: reply.header('link'), robotsTag: reply.header('x-robots-tag') };
     const source = { content: html, format: 'html' as const, headers };
     const [page] = await analysed(
@@ -176,12 +213,17 @@ export async function pageOf(asker: Asker, reply: Reply, { url, settings }: Omit
       [{ id: url, url, publishedAt: null, views: null, source }],
       settings,
     );
+    if (refresh !== undefined && page.analysis.words <= MOST_PLACEHOLDER_WORDS) return redirectBy(refresh);
     const validator = (name: string): string | null => reply.header(name).find((value) => SENDABLE.test(value)) ?? null;
-    const followed = headers.robotsTag.some(saysNofollow) ? [] : links.filter((link) => isSameSite(link, url));
+    const actions = new Set(read.actions);
+    const followed = headers.robotsTag.some(saysNofollow)
+      ? []
+      : links.filter((link) => isSameSite(link, url) && !actions.has(link));
+    const directives = directivesOf(reply);
     const fetched = {
       etag: validator('etag'),
       lastModified: validator('last-modified'),
-      directives: directivesOf(reply),
+      directives: directives && `${directives} ${asker.job.now() + DIRECTIVES_KEPT_MS}`,
       links: wantsLinks ? followed : null,
     };
     const date = instantOf(page.published ?? '');

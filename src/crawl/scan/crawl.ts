@@ -27,7 +27,7 @@ export interface Share {
   transactionMs: number;
 }
 
-/** Visits a scan's pending URLs, and those that they add, until none is left or `maxPages` is reached. */
+/** Visits a scan's pending URLs, and those that they add, until only held losses are left or `maxPages` is reached. */
 export class Crawl {
   readonly #job: Job;
   readonly #signal: AbortSignal;
@@ -57,7 +57,7 @@ export class Crawl {
     this.#signal = signal;
     this.#transactionMs = transactionMs;
     this.#follower = new Follower(job);
-    this.#allowance = (job.plan.maxPages ?? Infinity) - job.progress.fetched;
+    this.#allowance = (job.plan.maxPages ?? Infinity) - job.progress.fetched - job.losses.held.size;
     this.#visitor = new Visitor({
       job,
       fetcher,
@@ -90,11 +90,14 @@ export class Crawl {
   }
 
   async #readAhead(): Promise<void> {
-    if (this.#queued.length >= QUEUED_AHEAD) return;
-    const { catalog, key } = this.#job;
-    const rows = await catalog.store.read(({ scans }) => scans.pendingUrls(key, this.#lastPlace, QUEUED_AHEAD));
-    this.#lastPlace = rows.at(-1)?.place ?? this.#lastPlace;
-    this.#queued = [...this.#queued, ...rows.filter(({ place }) => place <= this.#furthestPlace)];
+    const { catalog, key, losses } = this.#job;
+    while (this.#queued.length < QUEUED_AHEAD) {
+      const rows = await catalog.store.read(({ scans }) => scans.pendingUrls(key, this.#lastPlace, QUEUED_AHEAD));
+      this.#lastPlace = rows.at(-1)?.place ?? this.#lastPlace;
+      const due = rows.filter(({ url, place }) => place <= this.#furthestPlace && !losses.held.has(url));
+      this.#queued = [...this.#queued, ...due];
+      if (rows.length < QUEUED_AHEAD) return;
+    }
   }
 
   #startVisits(): void {
@@ -151,8 +154,8 @@ export class Crawl {
       const recorder = new Recorder(this.#job, ledger, editor, settings);
       const deadline = performance.now() + this.#transactionMs;
       for (const visit of group) {
-        if (visit.wasAsked) ledger.progress.fetched += 1;
         if (await recorder.record(visit)) await this.#follower.follow(ledger, visit);
+        if (visit.wasAsked && !this.#job.losses.held.has(visit.row.url)) ledger.progress.fetched += 1;
         recorded += 1;
         if (performance.now() > deadline) break;
         await pace();

@@ -76,6 +76,10 @@ export class Fetcher {
     }
   }
 
+  isSignedInAt(url: string): boolean {
+    return this.#credentials !== null && originOf(url) === this.#job.plan.origin;
+  }
+
   /** What may explain an answer of 401 or 403. */
   adviceFor(url: string, status: number): string {
     const { origin } = this.#job.plan;
@@ -85,9 +89,9 @@ export class Fetcher {
   }
 
   #unruled({ accept, ...waits }: Manner, conditions: Record<string, string>): Get {
-    const { userAgent, origin } = this.#job.plan;
+    const { userAgent } = this.#job.plan;
     return (url, read) => {
-      const credentials = originOf(url) === origin ? this.#credentials : null;
+      const credentials = this.isSignedInAt(url) ? this.#credentials : null;
       const headers = { accept, ...credentials, ...conditions, 'user-agent': userAgent };
       return this.#transport.get({ url, headers, signal: this.#signal, ...waits }, read);
     };

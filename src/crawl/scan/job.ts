@@ -8,6 +8,7 @@ import type { Reader, StoredCollection, Writer } from '../../store/store.js';
 import { SitemapAlternates } from './alternates.js';
 import { LEASE_MS } from './lease.js';
 import { Ledger } from './ledger.js';
+import { Losses } from './losses.js';
 import { exclusionBy } from './scope.js';
 
 /** A scan's duplicates are announced at its end, when the template is known, or after this long if it was left. */
@@ -29,11 +30,12 @@ export class Job {
   /** Why the plan's patterns leave a URL out, if they do. */
   readonly exclusion: (url: string) => string | undefined;
   readonly alternates = new SitemapAlternates(this);
+  readonly losses = new Losses();
   /** Those that have given this process a page. */
   readonly originsRead = new Set<string>();
   readonly #holder: string | null;
   readonly #notes = new Set<string>();
-  readonly #errors = new Map<string, string>();
+  readonly #errors = new Map<string | null, string>();
   #progress: ScanProgress;
 
   constructor(catalog: Catalog, scan: StoredScan, collectionName: string, now: () => number) {
@@ -60,7 +62,7 @@ export class Job {
   }
 
   /** It is stored with the next change. */
-  error(url: string, detail: string): void {
+  error(url: string | null, detail: string): void {
     this.#errors.set(url, detail);
   }
 

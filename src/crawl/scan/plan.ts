@@ -31,7 +31,20 @@ export function planOf(request: ScanRequest): ScanPlan {
   }
   const source = name === undefined ? url : `list ${name}`;
   const listed = md5(JSON.stringify([urls, sitemaps]));
-  return { url, source, origin, concurrency, maxPages, followLinks, include, exclude, userAgent, ignoreRobots, listed };
+  return {
+    url,
+    source,
+    origin,
+    concurrency,
+    maxPages,
+    followLinks,
+    include,
+    exclude,
+    userAgent,
+    ignoreRobots,
+    listed,
+    ...(request.confirmRemovals && { confirmRemovals: true }),
+  };
 }
 
 function originOf({ origin, url, urls = [], sitemaps = [] }: ScanRequest): string | null {

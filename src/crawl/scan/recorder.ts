@@ -2,22 +2,31 @@ import type { Editor } from '../../catalog/editor.js';
 import { underSettings, type Incoming } from '../../catalog/intake.js';
 import { isRead, type Outcome } from '../../contract/scan.js';
 import type { Settings } from '../../contract/settings.js';
+import { placeholderOf, type Placeholder } from '../../match/placeholder.js';
 import { ENOUGH_WORDS } from '../../match/verdict.js';
 import type { ScanUrl } from '../../store/scans.js';
 import type { PageRow } from '../../store/store.js';
+import { DAY_MS } from '../../text/time.js';
 import { originOf } from '../../text/url.js';
-import { basisOf, behind, ownPageAt } from './answer.js';
+import { basisOf, behind } from './answer.js';
 import type { Job } from './job.js';
 import type { Ledger } from './ledger.js';
+import { GONE, gistOfPage, gistOfRedirect, isOtherText, placeholderFor, type Gist } from './losses.js';
+import { StoredCopies, noteAbsence } from './stored-copies.js';
 import { absorb, changeOf } from './trifles.js';
 import type { Visit } from './visitor.js';
 
-/** A temporary redirect may lead to a maintenance page or a login. After this long, it is no passing failure. */
-const LONGEST_ABSENCE_MS = 7 * 24 * 3600_000;
+/** A temporary redirect that lasts this long is no passing failure. */
+const LONGEST_ABSENCE_MS = 7 * DAY_MS;
 
-/** Nobody looks on while a watch runs, and a bad deployment answers 404 to everything. */
-const LONGEST_MISHAP_MS = 6 * 3600_000;
+const PLACEHOLDERS: Record<Placeholder, string> = {
+  challenge: 'a bot challenge',
+  maintenance: 'a maintenance notice',
+  login: 'a login',
+  shell: 'a shell for a script to fill in',
+};
 
+/** `pending` if the URL's loss is held. */
 interface Result {
   outcome: Outcome;
   detail: string | null;
@@ -29,15 +38,17 @@ export class Recorder {
   readonly #ledger: Ledger;
   readonly #editor: Editor;
   readonly #settings: Settings;
+  readonly #copies: StoredCopies;
 
   constructor(job: Job, ledger: Ledger, editor: Editor, settings: Settings) {
     this.#job = job;
     this.#ledger = ledger;
     this.#editor = editor;
     this.#settings = settings;
+    this.#copies = new StoredCopies(job, ledger.writer, editor, settings);
   }
 
-  /** Gives whether the trail's last URL was settled by this visit, and not by an earlier one. */
+  /** Gives whether the trail's last URL was answered in this visit, and not in an earlier one. */
   async record(visit: Visit): Promise<boolean> {
     const { row, trail, answer } = visit;
     const url = trail[trail.length - 1];
@@ -48,21 +59,32 @@ export class Recorder {
     const isOpen = last?.outcome === 'pending' || (isPage && last?.outcome === 'skipped');
     // That a redirect was not followed to a URL says nothing of the URL itself.
     const settles = isOpen && (isPage || url === row.url || answer.outcome !== 'skipped');
-    const result = settles ? await this.#settle(last, answer) : isPage ? last : answer;
+    const result = settles ? await this.#settle(last, await this.#apply(last, answer), answer) : isPage ? last : answer;
     const own = url === row.url ? undefined : await this.#ledger.row(row.url);
-    if (own?.outcome === 'pending' && result !== undefined) await this.#settleRedirect(own, visit, result);
+    if (own?.outcome === 'pending' && result !== undefined)
+      await this.#settle(own, await this.#applyRedirect(own, visit, result), answer, url);
     return settles;
   }
 
-  async #settle(row: ScanUrl, answer: Visit['answer']): Promise<Result> {
-    const result = await this.#apply(row, answer);
-    if (isRead(result.outcome)) await this.#tally(row.url);
-    await this.#noteAddress(row, result.outcome, null);
-    const isUnlisted = row.via === 'earlierScan' && isRead(result.outcome);
+  async #settle(
+    row: ScanUrl,
+    result: Result,
+    answer: Visit['answer'],
+    redirectsTo: string | null = null,
+  ): Promise<Result> {
+    const { outcome, detail } = result;
+    if (outcome === 'pending') return result;
+    const { progress } = this.#ledger;
+    const isUnlisted = row.via === 'earlierScan';
+    if (isRead(outcome)) await this.#tally(row);
+    if (outcome === 'failed' && !isUnlisted)
+      if ((answer.kind === 'other' && answer.isServerError) || (await this.#copies.at(row.url)) !== undefined)
+        progress.unavailable = (progress.unavailable ?? 0) + 1;
+    await this.#noteAddress(row, outcome, redirectsTo);
     await this.#ledger.settle(
       row,
-      result.outcome,
-      isUnlisted ? 'is no longer listed, but still answers' : result.detail,
+      outcome,
+      isUnlisted && isRead(outcome) ? 'is no longer listed, but still answers' : detail,
     );
     return result;
   }
@@ -77,20 +99,51 @@ export class Recorder {
       await sites.unlist(collection, url, via === 'earlierScan' ? undefined : (plan.source ?? ''));
   }
 
-  async #tally(url: string): Promise<void> {
-    const page = await this.#pageAt(url);
+  async #tally({ url, via }: ScanUrl): Promise<void> {
+    const page = await this.#copies.at(url);
     const { progress } = this.#ledger;
     this.#job.originsRead.add(originOf(url));
-    if (page?.noindex === false) progress.indexable += 1;
-    if (page !== undefined && page.words < ENOUGH_WORDS) progress.thin += 1;
+    if (page === undefined) return;
+    if (!page.noindex) progress.indexable += 1;
+    if (page.words < ENOUGH_WORDS) progress.thin += 1;
+    const placeholder = placeholderOf(page);
+    // A site that is down may redirect to a page that says so.
+    if (placeholder === undefined && via !== 'redirect' && via !== 'earlierScan') this.#job.losses.noteRead(url);
+    if (placeholder !== undefined && placeholder !== 'shell') progress.withheld = (progress.withheld ?? 0) + 1;
   }
 
-  async #applyGone({ url, via }: ScanUrl, gone: Result): Promise<Result> {
-    const isDoubted = this.#job.isRound && via !== 'earlierScan';
-    if (isDoubted && ((await this.#absence(url)) ?? Infinity) < LONGEST_MISHAP_MS)
-      return { outcome: 'failed', detail: `${gone.detail}, and is deleted if that lasts` };
-    await this.#remove(url);
-    return gone;
+  #isAccepted(url: string): boolean {
+    return this.#job.plan.confirmRemovals === true || this.#job.losses.accepted.has(url);
+  }
+
+  #hold({ url, via }: ScanUrl, gist: Gist | null, detail: string): Result {
+    this.#job.losses.held.set(url, { gist, detail, isListed: via !== 'earlierScan' });
+    return { outcome: 'pending', detail };
+  }
+
+  /** A page may really have gone behind a login or a script, but only its owner can say so. */
+  #failureBy(placeholder: Placeholder | undefined): string | undefined {
+    const isMeant = this.#job.plan.confirmRemovals === true && (placeholder === 'login' || placeholder === 'shell');
+    return placeholder === undefined || isMeant ? undefined : `answered with ${PLACEHOLDERS[placeholder]}`;
+  }
+
+  async #applyGone(row: ScanUrl, gone: Result): Promise<Result> {
+    const copy = await this.#copies.at(row.url);
+    const wasSent = copy !== undefined && (await this.#copies.wasSent(copy));
+    if (copy !== undefined && !wasSent && !this.#isAccepted(row.url) && !(await this.#livesOn(row, copy)))
+      return this.#hold(row, GONE, gone.detail ?? '');
+    await this.#copies.remove(row.url);
+    return wasSent ? { outcome: 'failed', detail: `${gone.detail}, and stays, as a CMS or a user stored it` } : gone;
+  }
+
+  /** Whether an unlisted page's text was read at another address, as after a renaming. */
+  async #livesOn({ via }: ScanUrl, copy: PageRow): Promise<boolean> {
+    if (via !== 'earlierScan') return false;
+    for (const { url } of await this.#ledger.writer.pageRows(await this.#copies.duplicatesOf(copy))) {
+      const other = url === null ? undefined : await this.#ledger.row(url);
+      if (other !== undefined && isRead(other.outcome)) return true;
+    }
+    return false;
   }
 
   async #apply(row: ScanUrl, answer: Visit['answer']): Promise<Result> {
@@ -101,25 +154,30 @@ export class Recorder {
     const excluded = exclusion(url);
     if (excluded !== undefined) return { outcome: 'skipped', detail: excluded };
     const record = { ...answer.fetched, url, source: plan.source, fetchedAt: Date.now(), awaySince: null };
-    const { scans } = this.#ledger.writer;
+    const { writer } = this.#ledger;
     if (answer.kind === 'notModified') {
-      await scans.putFetchRecord(collection, { ...record, basis: answer.basis });
+      await writer.scans.putFetchRecord(collection, { ...record, basis: answer.basis });
       return { outcome: 'unchanged', detail: null };
     }
-    const old = await this.#pageAt(url);
+    const old = await this.#copies.at(url);
     const [page] = await underSettings(catalog.analyst, [answer.page], this.#settings);
+    const failure = old && this.#failureBy(placeholderFor(old, page));
+    if (failure !== undefined) return { outcome: 'failed', detail: `${failure}; the stored page stays` };
     const isTeaser = old !== undefined && (await this.#isTeaser(page, old));
-    const { writer } = this.#ledger;
+    if (old !== undefined && !this.#isAccepted(url) && (await isOtherText(writer, old, page))) {
+      this.#job.losses.keep(url, answer);
+      return this.#hold(row, gistOfPage(page), 'answered with another page');
+    }
     const isWatched = isRound && old !== undefined && (await this.#isFromLastFetch(url, old));
     const change = isWatched ? await changeOf(writer, collection, old, page) : undefined;
     if (old !== undefined && change === 'trifle') {
       await absorb(writer, collection, old, page);
       const basis = basisOf(this.#job, old, this.#settings);
       const isSame = old.digest === page.digest;
-      await scans.putFetchRecord(collection, { ...record, basis: isSame ? basis : behind(basis) });
+      await writer.scans.putFetchRecord(collection, { ...record, basis: isSame ? basis : behind(basis) });
       return { outcome: 'unchanged', detail: null };
     }
-    await scans.putFetchRecord(collection, { ...record, basis: basisOf(this.#job, page, this.#settings) });
+    await writer.scans.putFetchRecord(collection, { ...record, basis: basisOf(this.#job, page, this.#settings) });
     if (isTeaser) return { outcome: 'unchanged', detail: 'shows under half of the text that was sent, which stays' };
     // What its owner said of a page's id, views and date stays.
     const publishedAt = old?.publishedAt ?? page.publishedAt;
@@ -127,16 +185,6 @@ export class Recorder {
     const hasChanged = change === undefined ? old?.digest !== page.digest : change === 'significant';
     const detail = page.analysis.truncated ? 'only its first 15 MB were read' : null;
     return { outcome: hasChanged ? 'stored' : 'unchanged', detail };
-  }
-
-  /** Notes that a stored page does not answer as itself, and gives for how long it has not. */
-  async #absence(url: string): Promise<number | undefined> {
-    const { scans } = this.#ledger.writer;
-    const record = await scans.fetchRecord(this.#job.collection, url);
-    if (record === undefined) return undefined;
-    const awaySince = record.awaySince ?? this.#job.now();
-    await scans.putFetchRecord(this.#job.collection, { ...record, awaySince });
-    return this.#job.now() - awaySince;
   }
 
   /** Behind a paywall or a login, a crawler sees less of a post than its CMS sent. */
@@ -152,39 +200,59 @@ export class Recorder {
     return last?.basis === basis || last?.basis === behind(basis);
   }
 
-  async #settleRedirect(row: ScanUrl, { trail, hasMoved }: Visit, end: Result): Promise<void> {
+  async #applyRedirect(row: ScanUrl, visit: Visit, end: Result): Promise<Result> {
+    const { trail, hasMoved } = visit;
     const target = trail[trail.length - 1];
-    const copy = await this.#pageAt(row.url);
-    const staysStored = copy !== undefined && !(await this.#isReplaced(row.url, copy, target, hasMoved, end));
-    if (!staysStored) await this.#remove(row.url);
-    if (copy !== undefined && hasMoved && isRead(end.outcome))
-      await this.#ledger.writer.sites.moveChoice(this.#job.collection, row.url, target);
-    const outcome = isRead(end.outcome) ? 'redirected' : end.outcome === 'gone' && staysStored ? 'failed' : end.outcome;
-    await this.#noteAddress(row, outcome, target);
-    return this.#ledger.settle(row, outcome, isRead(end.outcome) ? target : `leads to ${target}: ${end.detail}`);
+    const detail = `leads to ${target}: ${end.detail}`;
+    if (end.outcome === 'pending') return this.#hold(row, null, detail);
+    if (end.outcome === 'failed' || end.outcome === 'blocked') return { outcome: end.outcome, detail };
+    const reached = isRead(end.outcome) ? await this.#copies.at(target) : undefined;
+    if (reached !== undefined) await this.#dropEarlierTarget(row.url, reached);
+    const result: Result = isRead(end.outcome) ? { outcome: 'redirected', detail: target } : { ...end, detail };
+    const copy = await this.#copies.at(row.url);
+    if (copy === undefined || copy.key === reached?.key) return result;
+
+    const isDuplicate = await this.#copies.isDuplicate(copy, reached);
+    const placeholder = reached && !isDuplicate && placeholderOf(copy) === undefined && placeholderOf(reached);
+    const failure = this.#failureBy(placeholder === 'shell' ? undefined : placeholder || undefined);
+    if (failure !== undefined) return { outcome: 'failed', detail: `leads to ${target}: ${failure}` };
+    if (!isDuplicate && !this.#isAccepted(row.url))
+      return this.#hold(row, end.outcome === 'gone' ? GONE : gistOfRedirect(trail[1]), `leads to ${target}`);
+
+    const { collection } = this.#job;
+    const { writer } = this.#ledger;
+    const wasSent = await this.#copies.wasSent(copy);
+    const isOver =
+      hasMoved || isDuplicate || ((await noteAbsence(this.#job, writer, row.url)) ?? 0) > LONGEST_ABSENCE_MS;
+    if (isOver) await this.#copies.remove(row.url);
+    if (hasMoved && reached !== undefined) await writer.sites.moveChoice(collection, row.url, target);
+    // A page that was sent must not become a duplicate of itself.
+    if (wasSent && isDuplicate && reached !== undefined && !(await this.#copies.wasSent(reached))) {
+      if (hasMoved) await this.#copies.move(copy, target);
+      else if (await this.#isOnlyATarget(target)) await this.#copies.remove(target);
+    }
+    return end.outcome === 'gone' && (wasSent || !isOver) ? { outcome: 'failed', detail } : result;
   }
 
-  async #isReplaced(url: string, copy: PageRow, target: string, hasMoved: boolean, end: Result): Promise<boolean> {
-    if (end.outcome === 'failed' || end.outcome === 'blocked') return false;
-    if (hasMoved || (isRead(end.outcome) && (await this.#isDuplicate(copy, await this.#pageAt(target))))) return true;
-    return ((await this.#absence(url)) ?? 0) > LONGEST_ABSENCE_MS;
+  /** A redirect to an ever new address, as with a session's id, would leave a copy at each. */
+  async #dropEarlierTarget(url: string, reached: PageRow): Promise<void> {
+    const { collection } = this.#job;
+    const { sites } = this.#ledger.writer;
+    const earlier = (await sites.address(collection, url))?.redirectsTo ?? reached.url;
+    const copy = earlier === null || earlier === reached.url ? undefined : await this.#copies.at(earlier);
+    if (earlier === null || copy === undefined || !(await this.#isOnlyATarget(earlier))) return;
+    const isSamePage = gistOfRedirect(earlier).label === gistOfRedirect(reached.url ?? '').label;
+    if (isSamePage || (await this.#copies.isDuplicate(copy, reached))) await this.#copies.remove(earlier);
   }
 
-  async #isDuplicate(page: PageRow, other: PageRow | undefined): Promise<boolean> {
-    const pairs = await this.#ledger.writer.pairsOf(this.#job.collection, page.key);
+  /** Whether no list and no link is known to name a URL. */
+  async #isOnlyATarget(url: string): Promise<boolean> {
+    const { sites, watches } = this.#ledger.writer;
+    const { collection } = this.#job;
+    const sightings = [await this.#ledger.row(url), await watches.entry(collection, url)];
     return (
-      page.digest === other?.digest ||
-      pairs.some((pair) => pair.other === other?.key && pair.similarity >= this.#settings.threshold)
+      (await sites.address(collection, url))?.listed !== true &&
+      sightings.every((seen) => seen === undefined || seen.via === 'redirect' || seen.via === 'earlierScan')
     );
-  }
-
-  async #remove(url: string): Promise<void> {
-    const page = await this.#pageAt(url);
-    if (page !== undefined) await this.#editor.delete(page);
-    await this.#ledger.writer.scans.deleteFetchRecord(this.#job.collection, url);
-  }
-
-  #pageAt(url: string): Promise<PageRow | undefined> {
-    return ownPageAt(this.#ledger.writer, this.#job.collection, url);
   }
 }

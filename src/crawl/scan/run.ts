@@ -5,6 +5,7 @@ import { Crawl, type Share } from './crawl.js';
 import type { Fetcher } from './fetcher.js';
 import { findPages } from './find.js';
 import type { Job } from './job.js';
+import { settleLosses } from './outage.js';
 import { probeSites } from './probe.js';
 import { queueUnlisted, skipPending } from './queue.js';
 
@@ -29,19 +30,19 @@ export async function runScan(job: Job, means: Means): Promise<void> {
     await findPages(job, fetcher);
     await enter('fetching');
   }
-  if (job.progress.phase === 'fetching') {
-    await crawl();
-    await enter('rechecking');
-  }
+  await crawl();
+  await enter('rechecking');
   // A site that gave no page at all is down or misconfigured, and is not asked for more.
-  if (pagesReadBy(job.progress) > 0 && job.progress.fetched < (maxPages ?? Infinity)) {
+  const { held } = job.losses;
+  if (pagesReadBy(job.progress) + held.size > 0 && job.progress.fetched + held.size < (maxPages ?? Infinity)) {
     await queueUnlisted(job);
     await crawl();
   }
+  await settleLosses(job, means, crawl);
   if (job.progress.counts.pending > 0) {
     job.note(`The scan stopped at its limit of ${counted(maxPages ?? 0, 'page')}.`);
     await skipPending(job, 'is past maxPages');
   }
-  if (!means.isFolder) await probeSites(job, means);
+  if (!means.isFolder && !job.progress.isDown) await probeSites(job, means);
   await job.change(conclude);
 }

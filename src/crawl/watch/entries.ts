@@ -74,5 +74,9 @@ export function fetched(entry: BacklogEntry, result: Result, state: WatchState, 
 export function isSpent({ via, outcome, failures, exposure }: BacklogEntry): boolean {
   if (via === 'list' || via === 'root') return false;
   if (failures > 0) return failures >= MOST_FAILURES;
-  return via === 'earlierScan' || (!isRead(outcome) && exposure >= DEAD_LINK_DAYS);
+  return (
+    via === 'earlierScan' ||
+    (via === 'redirect' && outcome === 'skipped') ||
+    (!isRead(outcome) && exposure >= DEAD_LINK_DAYS)
+  );
 }

@@ -3,6 +3,7 @@ import { MINUTE_MS, type Clock } from '../../text/time.js';
 import type { Transport } from '../fetch/transport.js';
 import { Crawl } from '../scan/crawl.js';
 import type { Job } from '../scan/job.js';
+import { settleLosses } from '../scan/outage.js';
 import { probeSites } from '../scan/probe.js';
 import type { Means } from '../scan/run.js';
 import type { Course } from '../scanner.js';
@@ -56,7 +57,15 @@ async function work(job: Job, means: Means, meter: Meter, scheduler: Scheduler):
     return ledger.progress.nextPlace - 1;
   });
   // The links that it finds go to the backlog, and wait for their own turn.
-  await new Crawl(job, fetcher, share, signal, lastPlace).run();
+  const crawl = (): Promise<void> => new Crawl(job, fetcher, share, signal, lastPlace).run();
+  await crawl();
+  const hasAnswered = job.losses.controls.length > 0;
+  for (const url of state.controls ?? []) job.losses.noteRead(url);
+  await settleLosses(job, means, crawl);
+  await scheduler.change((watch) => {
+    watch.state.controls = job.losses.controls;
+    watch.state.isDown = job.progress.isDown ?? (!hasAnswered && watch.state.isDown);
+  });
   await giveUpCutOff(job, meter);
   await probeSites(job, means);
   // A URL that was broken before says nothing of the server.

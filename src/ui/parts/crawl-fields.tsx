@@ -95,6 +95,7 @@ export function crawlInputOf(sent: Sent): Omit<WatchInput, 'dailyBudget'> {
 
 /** Gives the address at which to watch it. */
 export async function startScan({ client, places }: Visit, collection: string, sent: Sent): Promise<string> {
-  const { id } = await client.startScan(collection, { ...crawlInputOf(sent), maxPages: sent.number('maxPages') });
+  const own = { maxPages: sent.number('maxPages'), confirmRemovals: sent.isTicked('confirmRemovals') };
+  const { id } = await client.startScan(collection, { ...crawlInputOf(sent), ...own });
   return places.of(collection, `scans/${id}`);
 }

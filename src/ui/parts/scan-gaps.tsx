@@ -13,7 +13,7 @@ function gapsOf(scan: Scan): string[] {
     isCut && `was limited to ${counted(maxPages, 'page')}`,
     counts.failed > 0 && `could not fetch ${counted(counts.failed, 'URL')}`,
     counts.blocked > 0 && `was not allowed to fetch ${counted(counts.blocked, 'URL')}`,
-    errors.length > 0 && 'could not read all of the site’s lists of pages',
+    errors.length > 0 && `had ${counted(errors.length + scan.omittedErrors, 'error')}`,
   ].filter((gap) => gap !== false);
 }
 

@@ -29,9 +29,12 @@ const TONES: Partial<Record<Outcome | Scan['status'], Tone>> = {
   gone: 'warn',
 };
 
-export const ScanStatus = ({ scan: { status } }: { scan: Scan }): Part => (
-  <Badge tone={TONES[status]}>{capitalised(status)}</Badge>
-);
+export const ScanStatus = ({ scan: { status, counts, errors } }: { scan: Scan }): Part =>
+  status === 'done' && counts.failed + errors.length > 0 ? (
+    <Badge tone="warn">Done, with errors</Badge>
+  ) : (
+    <Badge tone={TONES[status]}>{capitalised(status)}</Badge>
+  );
 
 export const ScanSource = ({ scan: { url } }: { scan: Scan }): Part =>
   url === null ? <>A list or a folder</> : <Address url={url} />;

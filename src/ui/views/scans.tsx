@@ -1,7 +1,7 @@
 import { grouped } from '../../text/figures.js';
 import { Card, Empty, Table, Time } from '../parts/basics.js';
 import { CrawlFields, MaxPagesField, SiteField, areUnusual, startScan } from '../parts/crawl-fields.js';
-import { Form, More } from '../parts/forms.js';
+import { Checkbox, Form, More } from '../parts/forms.js';
 import { CursorPager } from '../parts/lists.js';
 import type { View } from '../visit.js';
 import { ScanSource, ScanStatus } from './scan.js';
@@ -27,6 +27,7 @@ export const scansView: View = {
               <More label="Options" isOpen={areUnusual(like)}>
                 <MaxPagesField value={like?.maxPages} />
                 <CrawlFields options={like} />
+                <Checkbox name="confirmRemovals" label="Confirm removals: many pages are gone or replaced on purpose" />
               </More>
             </Form>
           </Card>

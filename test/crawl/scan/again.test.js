@@ -56,6 +56,19 @@ describe('conditional requests', () => {
     expect((await service.call('GET', pathOf('/a'))).noindex).toBe(true);
   });
 
+  test('trust a 304 that leaves the headers out, unless an earlier one repeated them', async () => {
+    const headers = { 'x-robots-tag': 'noindex', link: '</c>; rel="canonical"' };
+    const { again, site, service, pathOf } = await scanned({
+      '/a': (request) => ({ body: pageOf('a'), headers: request.headers['if-none-match'] ? {} : headers }),
+      '/b': { body: pageOf('b'), headers },
+    });
+    await again();
+    expect(site.asked('/a').map(({ status }) => status)).toEqual([304]);
+    await again({ '/b': pageOf('b') });
+    const noindex = async (path) => (await service.call('GET', pathOf(path))).noindex;
+    expect([await noindex('/a'), await noindex('/b')]).toEqual([true, false]);
+  });
+
   test("still lead on through an unchanged page's links", async () => {
     const { again, site } = await scanned({ '/': pageOf('home', { links: ['/a'] }), '/a': pageOf('a') }, '/');
     const { outcomes } = await again({ '/a': pageOf('a', { links: ['/new'] }), '/new': pageOf('new') });
@@ -84,7 +97,7 @@ describe('a stored page', () => {
     ['a refusal', { '/a': { status: 403 } }],
     ['an empty answer', { '/a': { body: '' } }],
     ['a maintenance page', { '/a': redirect('/c', 302) }],
-    ['a refresh to a maintenance page', { '/a': '<meta http-equiv="refresh" content="0; url=/c">' }],
+    ['a refresh to a maintenance page', { '/a': '<meta http-equiv="refresh" content="5; url=/c">' }],
     ['a temporary redirect to nothing', { '/a': redirect('/nothing', 307) }],
     ['a move to a page that fails', { '/a': redirect('/denied'), '/denied': { status: 403 } }],
     ['a rule in robots.txt', { '/robots.txt': 'User-agent: *\nDisallow: /a' }],
@@ -100,6 +113,22 @@ describe('a stored page', () => {
     const { again, stored } = await scanned(THREE());
     await again({ '/a': redirect('/new', status), '/new': pageOf('a') });
     expect(await stored()).toEqual(['/b', '/c', '/new']);
+  });
+
+  test('is replaced by an instant refresh, and outlasts a delayed one', async () => {
+    const meta = (content) => `<meta http-equiv="refresh" content="${content}">`;
+    const { again, stored } = await scanned({ ...THREE(), '/d': pageOf('d'), '/e': pageOf('e'), '/f': pageOf('f') });
+    const { outcomes } = await again({
+      '/a': meta('0; url=/to-a'),
+      '/b': { headers: { refresh: '0;url=/to-b' } },
+      '/c': `${meta('10; URL=/to-c')}<p>You will be taken there.</p>`,
+      '/d': { headers: { refresh: '3, /to-d' }, body: pageOf('d') },
+      '/e': paragraphs([paragraph('e', 200)]) + meta('1800; url=/session-ended'),
+      '/f': { headers: { refresh: '5' }, body: pageOf('f') },
+      '*': ({ url }) => (url.startsWith('/to-') ? pageOf(url) : undefined),
+    });
+    expect(['/a', '/b', '/c', '/d'].map((path) => outcomes[path])).toEqual(Array(4).fill('redirected'));
+    expect(await stored()).toEqual(['/c', '/d', '/e', '/f', '/to-a', '/to-b', '/to-c', '/to-d']);
   });
 
   test('is removed after a week of temporary redirects', async () => {

@@ -258,7 +258,11 @@ describe('robots.txt', () => {
     expect(outcomes['/private/a']).toBe('stored');
   });
 
-  test.each([500, 501, 408, 429])('a %i allows nothing', async (code) => {
+  test('a 408 means that there is none', async () => {
+    expect(await scanOf(pages, { '/robots.txt': { status: 408 } })).toMatchObject({ status: 'done', errors: [] });
+  });
+
+  test.each([500, 501, 429])('a %i allows nothing', async (code) => {
     const { status, errors, site } = await scanOf(pages, { '/robots.txt': { status: code } });
     expect(status).toBe('failed');
     expect(errors[0]).toEqual({

@@ -20,7 +20,7 @@ describe('with no further call', () => {
 
     Object.assign(site.files, { '/sitemap.xml': listing('/a', '/b', '/d'), '/c': undefined, '/d': pageOf('d') });
     site.files['/b'] = pageOf('a');
-    expect((await watched.pass(HOUR)).sort()).toEqual(['/c', '/d']);
+    expect(new Set(await watched.pass(HOUR))).toEqual(new Set(['/c', '/d']));
     expect(await watched.paths()).toEqual(['/a', '/b', '/d']);
     expect(await watched.clusters()).toEqual([]);
     await watched.pass(4 * DAY, DAY);
@@ -191,18 +191,18 @@ describe('trouble at the site', () => {
   });
 
   test('a listed page is deleted only once its 404 has lasted, and soon comes back', async () => {
-    const site = await startListedSite(numbered(1));
+    const site = await startListedSite(numbered(2));
     const watched = await startWatched(site);
     await watched.pass();
     site.files['/0'] = { status: 404 };
     await watched.pass(4 * DAY);
-    await watched.pass(4 * HOUR, HOUR);
-    expect(await watched.paths()).toEqual(['/0']);
-    await watched.pass(4 * HOUR, HOUR);
-    expect(await watched.paths()).toEqual([]);
+    await watched.pass(20 * HOUR, 4 * HOUR);
+    expect(await watched.paths()).toEqual(['/0', '/1']);
+    await watched.pass(20 * HOUR, 4 * HOUR);
+    expect(await watched.paths()).toEqual(['/1']);
     site.files['/0'] = pageOf(0);
-    await watched.pass(8 * HOUR);
-    expect(await watched.paths()).toEqual(['/0']);
+    await watched.pass(2 * DAY);
+    expect(await watched.paths()).toEqual(['/0', '/1']);
   });
 
   test('failed pages are tried as soon as the sitemap answers again', async () => {

@@ -1,0 +1,65 @@
+import type { Editor } from '../../catalog/editor.js';
+import { analysed, underSettings } from '../../catalog/intake.js';
+import { arrivalOf } from '../../catalog/rederive.js';
+import type { Settings } from '../../contract/settings.js';
+import type { PageRow, Writer } from '../../store/store.js';
+import { ownPageAt } from './answer.js';
+import type { Job } from './job.js';
+
+/** Notes that a stored page does not answer as itself, and gives for how long it has not: undefined the first time. */
+export async function noteAbsence(job: Job, { scans }: Writer, url: string): Promise<number | undefined> {
+  const record = await scans.fetchRecord(job.collection, url);
+  if (record === undefined) return undefined;
+  if (record.awaySince !== null) return job.now() - record.awaySince;
+  await scans.putFetchRecord(job.collection, { ...record, awaySince: job.now() });
+  return undefined;
+}
+
+/** The pages that are stored at a scan's URLs, within one transaction. */
+export class StoredCopies {
+  readonly #job: Job;
+  readonly #writer: Writer;
+  readonly #editor: Editor;
+  readonly #settings: Settings;
+
+  constructor(job: Job, writer: Writer, editor: Editor, settings: Settings) {
+    this.#job = job;
+    this.#writer = writer;
+    this.#editor = editor;
+    this.#settings = settings;
+  }
+
+  at(url: string): Promise<PageRow | undefined> {
+    return ownPageAt(this.#writer, this.#job.collection, url);
+  }
+
+  /** Whether a CMS or a user stored it. Such a page is theirs to delete. */
+  async wasSent({ id, url }: PageRow): Promise<boolean> {
+    return id !== url || (await this.#writer.scans.fetchRecord(this.#job.collection, id)) === undefined;
+  }
+
+  /** Ends the scan's interest in a URL, and deletes its page unless that was sent. */
+  async remove(url: string): Promise<void> {
+    const page = await this.at(url);
+    if (page !== undefined && !(await this.wasSent(page))) await this.#editor.delete(page);
+    await this.#writer.scans.deleteFetchRecord(this.#job.collection, url);
+  }
+
+  /** Gives a page that was sent a new address, in place of what the scan stored there. */
+  async move(page: PageRow, url: string): Promise<void> {
+    const { analyst } = this.#job.catalog;
+    const source = await this.#writer.source(page.key);
+    const kept = arrivalOf({ ...page, url }, await this.#writer.analysis(page.key), source);
+    const [moved] = await underSettings(analyst, await analysed(analyst, [kept], this.#settings), this.#settings);
+    await this.#editor.submit({ ...moved, stated: source.stated, analysis: kept.completed(moved.analysis) });
+  }
+
+  async duplicatesOf(page: PageRow): Promise<number[]> {
+    const pairs = await this.#writer.pairsOf(this.#job.collection, page.key);
+    return pairs.flatMap(({ other, similarity }) => (similarity >= this.#settings.threshold ? other : []));
+  }
+
+  async isDuplicate(page: PageRow, other: PageRow | undefined): Promise<boolean> {
+    return other !== undefined && (page.digest === other.digest || (await this.duplicatesOf(page)).includes(other.key));
+  }
+}
