@@ -98,7 +98,8 @@ describe('the block editor', () => {
     expect(await notice(page, 'error').innerText()).toMatch(/Not published.*\/orchard/);
     const link = notice(page, 'error').getByRole('link', { name: `${TITLE} (100%)` });
     expect(await link.getAttribute('href')).toBe(original.link);
-    for (const text of ORCHARD) await page.locator('.wp-block-paragraph', { hasText: text }).waitFor();
+    const canvas = page.frame('editor-canvas') ?? page;
+    for (const text of ORCHARD) await canvas.locator('.wp-block-paragraph', { hasText: text }).waitFor();
     await screenshot(page, 'refusal');
     expect(await page.locator('.editor-post-publish-panel, .components-notice img').count()).toBe(0);
     expect(await button(page, 'Publish anyway').count()).toBe(0);
@@ -138,7 +139,16 @@ describe('the block editor', () => {
     const live = await wp.editor.publish('Tides', blocks('t1', 't2'));
     const page = await open(wp.editor, `post.php?post=${live.id}&action=edit`);
     await write(page, 'Tides again', ORIGINAL);
-    await save(page, button(page, 'Update'));
+    // Footnotes came with WordPress 6.3.
+    const meta = 'footnotes' in live.meta ? { footnotes: '[{"id":"a","content":"A note"}]' } : {};
+    await page.evaluate((meta) => globalThis.wp.data.dispatch('core/editor').editPost({ meta, slug: 'again' }), meta);
+    // Newer WordPress calls it "Save", and follows a failed save with no request for meta boxes.
+    await page.locator('.editor-post-publish-button').click();
+    await notice(page, 'error').waitFor();
+    await page.waitForFunction(() => {
+      const { select } = globalThis.wp.data;
+      return !select('core/editor').isSavingPost() && !select('core/edit-post').isSavingMetaBoxes();
+    });
 
     expect(await notice(page, 'error').innerText()).toContain('Not updated');
     await screenshot(page, 'refused-edit');
@@ -149,12 +159,18 @@ describe('the block editor', () => {
     ]);
     expect(await (await fetch(live.link)).text()).toContain(paragraph('t1'));
 
+    await wp.editor.call('POST', `/posts/${live.id}/autosaves`, { content: blocks('typing') });
     await page.evaluate(() => globalThis.sessionStorage.clear());
     await page.reload();
     await button(page, 'Continue with the refused text').click();
     expect(await state(page, 'getEditedPostContent')).toBe(ORIGINAL);
     await save(page, button(page, 'Update anyway'));
-    expect(await wp.editor.read(live.id)).toMatchObject({ title: { raw: 'Tides again' }, content: { raw: ORIGINAL } });
+    expect(await wp.editor.read(live.id)).toMatchObject({
+      title: { raw: 'Tides again' },
+      content: { raw: ORIGINAL },
+      slug: 'again',
+      meta,
+    });
     await page.reload();
     await notice(page, 'warning').waitFor();
     expect(await page.getByText(/refused text|There is an autosave/).count()).toBe(0);

@@ -32,6 +32,11 @@ async function editorState(user, { id }) {
   return JSON.parse(/pageprintEditor = (.*);/.exec(text)[1]);
 }
 
+const offered = async (user, post) => (await editorState(user, post)).edits.map(({ fields }) => fields.content);
+const discardPath = async (user, post) => (await editorState(user, post)).edits[0].discardUrl.slice(wp.url.length);
+const mail = () => wp.php(`return get_option('test_mail', []);`);
+const dashboard = async (user) => (await user.send('/wp-admin/edit.php')).text;
+
 /** Lets the time of every scheduled post come. */
 async function publishScheduled() {
   await wp.php(
@@ -115,7 +120,7 @@ describe('the check', () => {
     expect(await (await fetch(`${wp.url}/wp-json/wp/v2/posts/${stitched.id}`)).json()).not.toHaveProperty('pageprint');
   });
 
-  test('a refused edit leaves the live post as it was, and outlasts later saves as an autosave', async () => {
+  test('a refused edit leaves the live post as it was, and outlasts all later saves until it is discarded', async () => {
     await wp.connect();
     await author.publish('Tides', TIDES);
     const pears = await author.publish('Pears', PEARS);
@@ -127,19 +132,51 @@ describe('the check', () => {
     expect(await author.read(pears.id)).toMatchObject({ content, slug, status, modified, format });
     expect(await online(pears)).toContain(paragraph('p1'));
 
-    await editor.update(pears.id, { content: `${PEARS}\n\n${blocks('p4')}` });
-    await editor.send(`/wp-admin/post.php?post=${pears.id}&action=edit`);
     expect(await autosaves(pears.id)).toEqual([text]);
-    await author.call('POST', `/posts/${pears.id}/autosaves`, { content: TIDES });
-    expect(await autosaves(pears.id)).toEqual([TIDES]);
 
-    await author.rest('POST', `/posts/${pears.id}`, { content: text });
-    expect((await editorState(editor, pears)).held).toBeNull();
-    const discard = (await editorState(author, pears)).discardUrl.slice(wp.url.length);
-    expect((await editor.send(discard)).status).toBe(403);
-    expect((await author.read(pears.id)).pageprint.outcome).toBe('blocked');
-    await author.send(discard);
+    await author.call('POST', `/posts/${pears.id}/autosaves`, { content: blocks('typing') });
+    await author.update(pears.id, { content: `${PEARS}\n\n${blocks('p4')}` });
+    for (let again = 0; again < 2; again++) await author.rest('POST', `/posts/${pears.id}`, { content: TIDES });
+    expect((await editorState(author, pears)).edits).toMatchObject([
+      { fields: { content: TIDES } },
+      { fields: { content: text, slug: 'x', format: 'aside' } },
+    ]);
+
+    expect(await offered(editor, pears)).toEqual([]);
+    expect((await editor.send(await discardPath(author, pears))).status).toBe(403);
+    await author.send(await discardPath(author, pears));
+    expect(await offered(author, pears)).toEqual([text]);
+    await author.send(await discardPath(author, pears));
     expect([await autosaves(pears.id), (await author.read(pears.id)).pageprint]).toEqual([[], null]);
+  });
+
+  test('a refused edit keeps its footnotes, and the live post its own', async () => {
+    await wp.connect();
+    await author.publish('Tides', TIDES);
+    const pears = await author.publish('Pears', PEARS);
+    const [live, first, second] = ['Live', 'A "first" \\', 'Second'].map((content) =>
+      JSON.stringify([{ id: 'a', content }]),
+    );
+    await wp.php(`update_post_meta($in[0], 'footnotes', $in[1]);`, [pears.id, live]);
+
+    await author.rest('POST', `/posts/${pears.id}`, { content: TIDES, meta: { footnotes: first } });
+    await wp.php(`wp_update_post(wp_slash($in));`, {
+      ID: pears.id,
+      post_content: TIDES,
+      meta_input: { footnotes: second },
+    });
+    const { edits } = await editorState(author, pears);
+    expect(edits.map(({ fields }) => fields.meta.footnotes)).toEqual([second, first]);
+    expect(await wp.php(`return get_post_meta($in, 'footnotes', true);`, pears.id)).toBe(live);
+  });
+
+  test('a refused edit that the last release kept as an autosave outlasts the next autosave', async () => {
+    await wp.connect();
+    const pears = await author.publish('Pears', PEARS);
+    await author.call('POST', `/posts/${pears.id}/autosaves`, { content: TIDES });
+    await wp.php(`add_post_meta($in[0], '_pageprint_held', $in[1]);`, [pears.id, pears.author]);
+    await author.call('POST', `/posts/${pears.id}/autosaves`, { content: blocks('typing') });
+    expect(await offered(author, pears)).toEqual([TIDES]);
   });
 
   test("another plugin's calls are checked too", async () => {
@@ -178,28 +215,45 @@ describe('the check', () => {
         return [$result, $told];`,
         { id: pears.id, text, login },
       );
-    const offered = async (user) => (await editorState(user, pears)).held?.content;
 
     expect(await update(TIDES)).toEqual([pears.id, [pears.id, true]]);
     expect(await online(pears)).toContain(paragraph('p1'));
     await editor.update(pears.id, { content: `${PEARS}\n\n${blocks('p4')}` });
-    expect([await offered(editor), await offered(administrator)]).toEqual([TIDES, TIDES]);
+    expect([await offered(editor, pears), await offered(administrator, pears)]).toEqual([[TIDES], [TIDES]]);
+    const [{ id }] = (await editorState(editor, pears)).edits;
     await wp.php(`update_option('test_classic', 1);`);
-    const classic = await editor.send(`/wp-admin/post.php?post=${pears.id}&action=edit&pageprint-held=1`);
+    const classic = await editor.send(`/wp-admin/post.php?post=${pears.id}&action=edit&pageprint-held=${id}`);
     expect(/<textarea[^>]*name="content"[^]*?<\/textarea>/.exec(classic.text)[0]).toContain(paragraph('t1'));
     await wp.php(`delete_option('test_classic');`);
 
-    await editor.send((await editorState(editor, pears)).discardUrl.slice(wp.url.length));
-    expect([await offered(administrator), await autosaves(pears.id)]).toEqual([undefined, []]);
+    await editor.send(await discardPath(editor, pears));
+    expect([await offered(administrator, pears), await autosaves(pears.id)]).toEqual([[], []]);
 
     await update(TIDES);
     expect(await update(blocks('n1', 'n2'))).toEqual([pears.id, [pears.id, false]]);
-    expect(await offered(editor)).toBeUndefined();
+    expect(await offered(editor, pears)).toEqual([]);
 
     await update(TIDES);
-    await editor.update(pears.id, { content: await offered(editor), pageprint_override: true });
+    await editor.update(pears.id, { content: TIDES, pageprint_override: true });
     expect(await online(pears)).toContain(paragraph('t1'));
-    expect(await offered(editor)).toBeUndefined();
+    expect(await offered(editor, pears)).toEqual([]);
+  });
+
+  test('of two copies that are checked at the same moment, the second to go out is warned by mail', async () => {
+    await wp.connect();
+    const slow = await author.publish('Slow', TIDES, { status: 'draft' });
+    const quick = await editor.publish('Quick', TIDES, { status: 'draft' });
+    await wp.php(
+      `$publish = fn ($id) => wp_update_post(['ID' => $id, 'post_status' => 'publish']);
+      // Between the check of one and its write.
+      add_action('pre_post_update', fn ($id) => $id === $in[0] && $publish($in[1]));
+      $publish($in[0]);`,
+      [slow.id, quick.id],
+    );
+    const first = await editor.read(quick.id);
+    expect(first).toMatchObject({ status: 'publish', pageprint: null });
+    expect((await author.read(slow.id)).pageprint).toMatchObject({ outcome: 'warned', sources: [{ url: first.link }] });
+    expect(await mail()).toMatchObject([{ to: 'author@example.com' }]);
   });
 
   test('a page does not pass as the post whose address it takes', async () => {
@@ -328,9 +382,7 @@ describe('a scheduled post', () => {
     });
     expect(await editor.read(fine.id)).toMatchObject({ status: 'publish', pageprint: null });
     expect(await service.paths()).toEqual(['/forced/', '/pears/', '/tides/']);
-    expect(await wp.php(`return get_option('test_mail');`)).toMatchObject([
-      { to: 'editor@example.com', message: expect.stringContaining(original.link) },
-    ]);
+    expect(await mail()).toMatchObject([{ to: 'editor@example.com', message: expect.stringContaining(original.link) }]);
   });
 
   test('goes out while the service is down, or waits for it if the site chose so', async () => {
@@ -568,6 +620,52 @@ describe('the index', () => {
   });
 });
 
+describe('a copy of the site', () => {
+  const moved = "define('WP_HOME', 'http://127.0.0.1:1');";
+
+  test.for([
+    ['at another address', moved, ''],
+    ['marked as staging', "define('WP_ENVIRONMENT_TYPE', 'staging');", ''],
+    ['made with the last release', moved, "delete_option('pageprint_installations');"],
+  ])("%s checks posts, and leaves the live site's pages alone", async ([, config, upgrade]) => {
+    const service = await wp.connect();
+    const [older, newer] = [await author.publish('Tides', TIDES), await author.publish('Pears', PEARS)];
+    const pages = await service.pages();
+    const status = await wp.php(
+      `${upgrade}
+      $wpdb->delete($wpdb->posts, ['ID' => $in['newer']]);
+      $copy = wp_insert_post(['post_content' => $in['copy'], 'post_status' => 'publish']);
+      wp_insert_post(['post_content' => $in['own'], 'post_status' => 'publish']);
+      wp_trash_post($in['older']);
+      do_action('activate_pageprint/pageprint.php', false);
+      do_action('pageprint_sync');
+      Pageprint\\Sync::step();
+      return get_post_status($copy);`,
+      { older: older.id, newer: newer.id, copy: PEARS, own: blocks('own') },
+      config,
+    );
+    expect([status, await service.pages()]).toEqual(['draft', pages]);
+  });
+
+  test('is indexed once it has its own collection, or an administrator says that the site has moved', async () => {
+    const service = await wp.connect();
+    await author.publish('Tides', TIDES);
+    await wp.php(
+      `update_option('pageprint_installations', array_map(fn () => ['elsewhere'], get_option('pageprint_installations')));`,
+    );
+    await author.publish('Pears', PEARS);
+    expect(await service.paths()).toEqual(['/tides/']);
+
+    await wp.configure({ collection: 'staging' });
+    expect(await dashboard(administrator)).not.toContain('may be a copy');
+    await wp.configure({ collection: 'blog' });
+    const [, link] = /may be a copy.*?href="(.*?)"/.exec(await dashboard(administrator));
+    await administrator.send(link.slice(wp.url.length).replace(/&(amp|#038);/, '&'));
+    await catchUp();
+    expect(await service.paths()).toEqual(['/pears/', '/tides/']);
+  });
+});
+
 describe('when the service fails', () => {
   test('publishing goes ahead, and the index and the checks catch up', async () => {
     const service = await wp.connect();
@@ -587,6 +685,33 @@ describe('when the service fails', () => {
     expect(await service.paths()).toEqual(['/copy/', '/pears/', '/tides/']);
     expect((await author.read(pears.id)).pageprint).toBeNull();
     expect(await author.read(copy.id)).toMatchObject({ status: 'publish', pageprint: { outcome: 'warned' } });
+    expect(await mail()).toMatchObject([
+      {
+        to: 'author@example.com',
+        subject: expect.stringMatching(/Copy$/),
+        message: expect.stringContaining('/tides/'),
+      },
+    ]);
+  });
+
+  test('a copy is refused although cron has not yet sent its original', async () => {
+    const service = await wp.connect();
+    await service.stop();
+    const original = await author.publish('Tides', TIDES);
+    await service.restart();
+    const copy = await editor.publish('Copy', TIDES);
+    expect(copy).toMatchObject({ status: 'draft', pageprint: { sources: [{ url: original.link }] } });
+    expect([(await author.read(original.id)).pageprint, await mail()]).toEqual([null, []]);
+  });
+
+  test('a page that another site published since is not called the original', async () => {
+    const service = await wp.connect({ sisters: ['shop'] });
+    await service.stop();
+    const original = await author.publish('Tides', TIDES);
+    await service.restart();
+    await service.call('POST', '/v1/collections/shop/pages', { id: 'copy', html: TIDES, publishedAt: new Date() });
+    await catchUp();
+    expect((await author.read(original.id)).pageprint.message).toMatch(/^This was published first/);
   });
 
   test.for([0, 4])('of two copies in one outage the later is warned, after %i failed retries', async (retries) => {
@@ -654,7 +779,7 @@ describe('when the service fails', () => {
     const fragile = await impostor(async (response) => {
       const body = await bodyOf(response.req);
       if (body.includes('Breaks')) return response.writeHead(500).end('{}');
-      if (response.req.url.endsWith('/batch')) stored.push(JSON.parse(body).title);
+      if (response.req.url.includes('/publish?')) stored.push(JSON.parse(body).title);
       response.end(JSON.stringify({ access: {}, decision: 'allow', message: '', sources: [], stored: 1, errors: [] }));
     });
     await (await wp.connect()).stop();
@@ -700,13 +825,32 @@ describe('when the service fails', () => {
     expect(other.requests).toHaveLength(1);
   });
 
-  test('a refused key costs no post, and the index catches up with the right one', async () => {
-    const service = await wp.connect({ key: 'wrong' });
-    const post = await author.publish('Tides', TIDES);
-    expect(post).toMatchObject({ status: 'publish', pageprint: { message: 'The service refused the key.' } });
+  test.for([
+    ['a refused key', () => 'wrong', /refused the key/],
+    ['a key that may only check', (service) => service.makeKey({ blog: 'check' }), /403.*write/],
+  ])('%s costs no post, is told to the administrator, and is caught up on', async ([, keyOf, cause]) => {
+    const service = await wp.connect();
+    await service.call('PUT', '/v1/collections/blog', {});
+    await wp.configure({ key: await keyOf(service) });
+    for (const [title, text] of Object.entries({ Tides: TIDES, Pears: PEARS }))
+      expect((await author.publish(title, text)).status).toBe('publish');
+    expect(await mail()).toMatchObject([{ to: 'owner@example.com', message: expect.stringMatching(cause) }]);
+    expect(/Posts are not being checked.*/.exec(await dashboard(administrator))[0]).toMatch(cause);
+    expect(await dashboard(editor)).not.toContain('Posts are not being checked');
+
     await wp.configure({ key: service.key });
     await wp.cron('pageprint_sync');
-    expect(await service.paths()).toEqual(['/tides/']);
+    expect(await service.paths()).toEqual(['/pears/', '/tides/']);
+    expect(await dashboard(administrator)).not.toContain('Posts are not being checked');
+  });
+
+  test('any other failure is told to the administrator once it has lasted an hour', async () => {
+    await (await wp.connect()).stop();
+    await author.publish('Tides', TIDES);
+    expect(await mail()).toEqual([]);
+    await wp.php(`update_option('pageprint_outage', ['since' => time() - 3600] + get_option('pageprint_outage'));`);
+    await wp.cron('pageprint_sync');
+    expect(await mail()).toMatchObject([{ message: expect.stringContaining('did not answer') }]);
   });
 
   test('a batch that a proxy finds too large is sent in parts', async () => {
@@ -755,6 +899,7 @@ describe('the settings', () => {
     expect(await stored()).toMatchObject({ url, key, collection: 'blog', sisters: ['shop', 'news'], timeout: 7 });
     await save({ url: `${url}/other`, key: '' });
     expect(await stored()).toMatchObject({ url: `${url}/other`, key: '' });
+    expect(await save({ url, key: 'mistyped' })).toContain('The service refused the key.');
   });
 
   test('yield to constants', async () => {
@@ -813,7 +958,7 @@ test('uninstalling leaves nothing of the plugin in the database, and every post'
       $wpdb->get_col("SELECT DISTINCT meta_key FROM $wpdb->postmeta WHERE meta_key LIKE '%pageprint%'")
     );`);
   expect(await traces()).toEqual(
-    expect.arrayContaining(['wp_pageprint_queue', 'pageprint_settings', '_pageprint_held']),
+    expect.arrayContaining(['wp_pageprint_queue', 'pageprint_settings', '_pageprint_edit']),
   );
 
   onTestFinished(() => wp.php(`activate_plugin('pageprint/pageprint.php');`));

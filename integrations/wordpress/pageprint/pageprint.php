@@ -26,6 +26,7 @@ Override::register();
 Gate::register();
 Schedule::register();
 HeldEdit::register();
+Footnotes::register();
 Rest::register();
 Changes::register();
 Sync::register();
@@ -36,6 +37,7 @@ if (is_admin()) {
     PostList::register();
     SettingsPage::register();
     AdminActions::register();
+    AdminNotices::register();
 }
 
 // Posts may have changed while the plugin was inactive.

@@ -2,8 +2,8 @@
 (() => {
   const { __ } = wp.i18n;
   const { dispatch, select } = wp.data;
-  const { postId, route, report: firstReport, held, discardUrl, canOverride } = window.pageprintEditor;
-  const [REPORT, HELD] = ['pageprint-report', 'pageprint-held'];
+  const { postId, route, report: firstReport, edits, canOverride } = window.pageprintEditor;
+  const REPORT = 'pageprint-report';
   let shownId;
   let isOverriding = false;
 
@@ -37,10 +37,10 @@
   }
 
   /** Restoring the autosave from the revisions screen would be a new attempt to publish it. */
-  function loadHeld() {
-    dispatch('core/editor').editPost({ title: held.title, excerpt: held.excerpt });
-    dispatch('core/editor').resetEditorBlocks(wp.blocks.parse(held.content));
-    dispatch('core/notices').removeNotice(HELD);
+  function load({ id, fields: { content, ...fields } }) {
+    dispatch('core/editor').editPost(fields);
+    dispatch('core/editor').resetEditorBlocks(wp.blocks.parse(content));
+    dispatch('core/notices').removeNotice(id);
     if (firstReport?.id === shownId) show(firstReport);
   }
 
@@ -83,12 +83,12 @@
 
   // After a reload the editor holds the published text, which is not what was refused.
   show(firstReport, { mayOverride: canOverride && !firstReport?.isEdit });
-  if (held) {
-    dispatch('core/notices').createInfoNotice(__('This post has a refused edit.', 'pageprint'), {
-      id: HELD,
+  for (const edit of edits) {
+    dispatch('core/notices').createInfoNotice(edit.notice, {
+      id: edit.id,
       actions: [
-        { label: __('Continue with the refused text', 'pageprint'), onClick: loadHeld },
-        { label: __('Discard it', 'pageprint'), url: discardUrl },
+        { label: __('Continue with the refused text', 'pageprint'), onClick: () => load(edit) },
+        { label: __('Discard it', 'pageprint'), url: edit.discardUrl },
       ],
     });
   }

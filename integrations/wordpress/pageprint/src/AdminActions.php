@@ -32,11 +32,11 @@ final class AdminActions
             ? __('The index is still to be searched for posts that are no longer published.', 'pageprint')
             /* translators: %s: a number of posts. */
             : sprintf(_n('%s post is waiting to be sent.', '%s posts are waiting to be sent.', $waiting, 'pageprint'), number_format_i18n($waiting));
-        $message = $isDone ? __('No post is waiting to be sent.', 'pageprint') : trim("$work " . Outage::message());
+        $message = $isDone ? __('No post is waiting to be sent.', 'pageprint') : trim("$work " . (Installation::isCopy() ? Installation::explanation() : Outage::message()));
         return ['ok' => true, 'done' => $isDone, 'waiting' => $waiting, 'total' => $total, 'message' => $message];
     }
 
-    private static function test(): array
+    public static function test(): array
     {
         $client = new Client();
         try {

@@ -2,7 +2,7 @@
 
 namespace Pageprint;
 
-/** The order in which posts went out unchecked. Of two copies, the one that went out second is to get the warning. */
+/** The posts whose new text is out and not yet in the index, in the order of going out. Of two copies, the second gets the warning. */
 final class Backlog
 {
     public const META = '_pageprint_unchecked';
@@ -13,9 +13,10 @@ final class Backlog
         add_post_meta($postId, self::META, sprintf('%.6F', microtime(true)), true);
     }
 
-    public static function has(int $postId): bool
+    /** When its text went out, or null if it is not waiting. */
+    public static function since(int $postId): ?float
     {
-        return metadata_exists('post', $postId, self::META);
+        return (float) get_post_meta($postId, self::META, true) ?: null;
     }
 
     public static function remove(int $postId): void

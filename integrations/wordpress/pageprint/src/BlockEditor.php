@@ -17,13 +17,11 @@ final class BlockEditor
             return;
         }
         $report = Report::of($post->ID);
-        $held = HeldEdit::of($post->ID);
         $state = [
             'postId' => $post->ID,
             'route' => rest_get_route_for_post($post),
             'report' => $report ? $report->toArray() : null,
-            'held' => $held ? ['title' => $held->post_title, 'content' => $held->post_content, 'excerpt' => $held->post_excerpt] : null,
-            'discardUrl' => HeldEdit::discardUrl($post->ID),
+            'edits' => HeldEdit::of($post->ID),
             'canOverride' => current_user_can(Override::CAPABILITY),
         ];
         $needs = ['wp-api-fetch', 'wp-blocks', 'wp-data', 'wp-editor', 'wp-i18n', 'wp-notices'];

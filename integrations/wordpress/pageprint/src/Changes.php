@@ -38,7 +38,7 @@ final class Changes
         // A type that is no longer covered leaves the index, and a new one enters it.
         [$before, $now] = [$old['post_types'] ?? [], $new['post_types'] ?? []];
         Sync::queueAll([...array_diff($before, $now), ...array_diff($now, $before)]);
-        Outage::end();
+        Outage::forget();
     }
 
     private static function after(\WP_Post $post, bool $isDeleted): void

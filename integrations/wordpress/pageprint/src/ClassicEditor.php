@@ -23,26 +23,25 @@ final class ClassicEditor
     /** WordPress says "Post published." whenever that button was pressed. */
     public static function redirect(string $location, $postId): string
     {
-        return empty(self::$refused[$postId]) ? $location : add_query_arg(['message' => false, self::SHOW_HELD => 1], $location);
+        return empty(self::$refused[$postId]) ? $location : add_query_arg(['message' => false, self::SHOW_HELD => HeldEdit::of((int) $postId)[0]['id'] ?? false], $location);
     }
 
     public static function showReport(\WP_Post $post): void
     {
         $report = Settings::covers($post->post_type) ? Report::of($post->ID) : null;
-        $held = HeldEdit::of($post->ID);
         $html = $report ? $report->toHtml() : '';
-        if ($held && isset($_GET[self::SHOW_HELD])) {
-            // The form is filled from this object. Restoring the autosave instead would be a new attempt to publish it.
-            foreach (HeldEdit::FIELDS as $field) {
-                $post->$field = sanitize_post_field($field, $held->$field, $post->ID, 'edit');
+        foreach (HeldEdit::of($post->ID) as $edit) {
+            if ($edit['id'] === ($_GET[self::SHOW_HELD] ?? null)) {
+                // The form is filled from this object. Restoring the autosave instead would be a new attempt to publish it.
+                foreach (array_intersect_key(HeldEdit::TEXTS + ['slug' => 'post_name'], $edit['fields']) as $name => $field) {
+                    $post->$field = sanitize_post_field($field, $edit['fields'][$name], $post->ID, 'edit');
+                }
+                $offer = esc_html__('Below is the new text, not the published version.', 'pageprint');
+            } else {
+                $link = add_query_arg(self::SHOW_HELD, $edit['id'], get_edit_post_link($post->ID, 'url'));
+                $offer = esc_html($edit['notice']) . ' <a href="' . esc_url($link) . '">' . esc_html__('Continue with the refused text', 'pageprint') . '</a>';
             }
-            $html .= '<p>' . esc_html__('Below is the new text, not the published version.', 'pageprint') . '</p>';
-        } elseif ($held) {
-            $link = add_query_arg(self::SHOW_HELD, 1, get_edit_post_link($post->ID, 'url'));
-            $html .= '<p><a href="' . esc_url($link) . '">' . esc_html__('Continue with the refused text', 'pageprint') . '</a></p>';
-        }
-        if ($held) {
-            $html .= '<p><a href="' . esc_url(HeldEdit::discardUrl($post->ID)) . '">' . esc_html__('Discard the refused text', 'pageprint') . '</a></p>';
+            $html .= "<p>$offer <a href=\"" . esc_url($edit['discardUrl']) . '">' . esc_html__('Discard the refused text', 'pageprint') . '</a></p>';
         }
         if ($html !== '') {
             printf('<div class="notice inline notice-%s pageprint-report">%s</div>', $report && $report->refuses() ? 'error' : 'warning', $html);

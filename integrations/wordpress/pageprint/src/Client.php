@@ -19,20 +19,22 @@ final class Client
 
     public function prepublish(array $page, array $sisters): array
     {
-        $query = '?limit=10&idPrefixes=' . rawurlencode(Page::idPrefix()) . '&also=' . rawurlencode(implode(',', $sisters));
-        $ask = fn (): array => $this->send('POST', self::collection() . "/prepublish$query", wp_json_encode($page));
         try {
-            $answer = $ask();
+            return $this->judgement('prepublish', $page, $sisters);
         } catch (ServiceError $error) {
             if ($error->problem !== 'collection_not_found') {
                 throw $error;
             }
             $this->createCollection();
-            $answer = $ask();
+            return $this->judgement('prepublish', $page, $sisters);
         }
-        self::expect(in_array($answer['decision'] ?? null, ['allow', 'warn', 'block'], true));
-        self::expect(is_string($answer['message'] ?? null) && is_array($answer['sources'] ?? null));
-        return $answer;
+    }
+
+    /** Stores a page, and judges it as of the time at which it went out. */
+    public function publish(array $page, array $sisters, float $since): array
+    {
+        $instant = date_create_from_format('U.u', sprintf('%.6F', $since))->format('Y-m-d\TH:i:s.v\Z');
+        return $this->judgement('publish', $page, $sisters, "&since=$instant");
     }
 
     /** @return string[] Why a page was refused, by its index in $pages. */
@@ -90,6 +92,15 @@ final class Client
         } catch (ServiceError $error) {
             return false;
         }
+    }
+
+    private function judgement(string $call, array $page, array $sisters, string $more = ''): array
+    {
+        $query = '?limit=10&idPrefixes=' . rawurlencode(Page::idPrefix()) . '&also=' . rawurlencode(implode(',', $sisters)) . $more;
+        $answer = $this->send('POST', self::collection() . "/$call$query", wp_json_encode($page));
+        self::expect(in_array($answer['decision'] ?? null, ['allow', 'warn', 'block'], true));
+        self::expect(is_string($answer['message'] ?? null) && is_array($answer['sources'] ?? null));
+        return $answer;
     }
 
     /** Changes nothing in a collection that exists. */

@@ -5,24 +5,30 @@ namespace Pageprint;
 /** Stores or deletes the pages of some rows of the queue. */
 final class Delivery
 {
-    /** False if the service failed. Each post that went out unchecked is judged before any of the rows is stored. */
+    /** False if the service failed, or if this is a copy of the site. The backlog's posts are stored singly, and first. */
     public static function send(array $rows, Client $client): bool
     {
+        if (Installation::isCopy()) {
+            return false;
+        }
         $left = array_column($rows, null, 'post_id');
         try {
             $pages = [];
             foreach ($left as $id => $row) {
                 // Another request may have changed it since this one read it.
                 wp_cache_delete($id, 'posts');
-                $post = get_post($id);
-                if (Page::belongsInIndex($post)) {
-                    Judge::judgeLate($post, $client);
-                    $pages[$id] = Page::of($post);
-                } else {
+                wp_cache_delete($id, 'post_meta');
+                [$post, $since] = [get_post($id), Backlog::since($id)];
+                if (!Page::belongsInIndex($post)) {
                     $client->delete(Page::id($id), $row->url);
-                    self::done($row);
-                    unset($left[$id]);
+                } elseif ($since !== null) {
+                    Judge::storeAndJudge($post, $since, $client);
+                } else {
+                    $pages[$id] = Page::of($post);
+                    continue;
                 }
+                self::done($row);
+                unset($left[$id]);
             }
             $refusals = $pages ? $client->store(array_values($pages)) : [];
         } catch (\Throwable $error) {
@@ -50,8 +56,9 @@ final class Delivery
 
     private static function done(object $row): void
     {
-        Backlog::remove((int) $row->post_id);
-        Queue::done($row);
+        if (Queue::done($row)) {
+            Backlog::remove((int) $row->post_id);
+        }
     }
 
     private static function reportRefusal(int $postId, string $reason): void

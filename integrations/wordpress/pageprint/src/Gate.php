@@ -5,7 +5,7 @@ namespace Pageprint;
 /** Checks every save that would put new text before the public, whichever editor, API or plugin makes it. */
 final class Gate
 {
-    /** By key(): what to record once the post is written, as [report, refused edit, is overridden]. */
+    /** By key(): what to record once the post is written, as [report, is a refused edit, is overridden]. */
     private static array $pending = [];
     /** By key(): a report that was got ahead of the write, with the text that it is about. */
     private static array $cleared = [];
@@ -45,6 +45,7 @@ final class Gate
         $draft->post_content = (string) $draft->post_content;
         $report = self::takeCleared($key, $draft);
         unset(self::$pending[$key]);
+        Footnotes::follow($id, false);
         if (!self::mustCheck($draft, $before)) {
             return $data;
         }
@@ -52,8 +53,11 @@ final class Gate
         $report ??= Judge::judge($draft);
         $report->isEdit = $before && $before->post_status === 'publish';
         $isRefusedEdit = $report->refuses() && $report->isEdit;
-        self::$pending[$key] = [$report, $isRefusedEdit ? $draft : null, Override::isRequested($id)];
+        self::$pending[$key] = [$report, $isRefusedEdit, Override::isRequested($id)];
         if ($isRefusedEdit) {
+            $fields = ['slug' => $draft->post_name, 'date' => mysql_to_rfc3339($draft->post_date)];
+            HeldEdit::keep($draft, array_diff_assoc($fields, ['slug' => $before->post_name, 'date' => mysql_to_rfc3339($before->post_date)]));
+            Footnotes::follow($id, true);
             return wp_slash(array_intersect_key(get_object_vars($before), $data)) + $data;
         }
         // WordPress turns any save of a scheduled post that is due into publishing. It sets the event again for `future`.
@@ -67,7 +71,7 @@ final class Gate
     public static function record(string $status, string $oldStatus, \WP_Post $post): void
     {
         $key = self::key($oldStatus === 'new' ? 0 : $post->ID, $post->post_type);
-        [$report, $refusedEdit, $isOverridden] = self::$pending[$key] ?? [null, null, false];
+        [$report, $isRefusedEdit, $isOverridden] = self::$pending[$key] ?? [null, false, false];
         unset(self::$pending[$key]);
         // wp_publish_post() writes the status itself, with no filter before it.
         if (!$report && $oldStatus !== 'publish' && Page::belongsInIndex($post)) {
@@ -76,15 +80,13 @@ final class Gate
         if (!$report) {
             return;
         }
-        if ($refusedEdit) {
-            HeldEdit::keep($refusedEdit);
-        } elseif ($isOverridden) {
+        if ($isOverridden && !$isRefusedEdit) {
             Override::accept($post);
         }
-        if ($report->outcome === 'unchecked' && $status === 'publish') {
-            Backlog::add($post->ID);
-        } elseif (!$refusedEdit) {
+        if ($status !== 'publish') {
             Backlog::remove($post->ID);
+        } elseif (!$isRefusedEdit) {
+            Backlog::add($post->ID);
         }
         $report->save($post->ID);
         /** Fires after a post was checked, with the report as the REST API gives it. */

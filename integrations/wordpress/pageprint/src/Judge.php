@@ -13,6 +13,10 @@ final class Judge
             Sync::sendOwnChanges();
             $report = self::ask($draft, new Client());
             Outage::end();
+            // What went out during an outage may be the original.
+            if (!$report->refuses() && Sync::sendBacklog()) {
+                $report = self::ask($draft, new Client());
+            }
         } catch (\Throwable $error) {
             Outage::note($error);
             // Scheduling need not wait for the service, since the post is checked again before it goes out.
@@ -26,32 +30,53 @@ final class Judge
         return $report;
     }
 
-    /** For a post that went out unchecked. It is online by now, so the most that it gets is a warning. */
-    public static function judgeLate(\WP_Post $post, Client $client): void
+    /**
+     * Stores a post of the backlog, and judges it as it does so: it went out unchecked, or a copy may have gone out
+     * since its check. It is online by now, so the most that it gets is a warning.
+     */
+    public static function storeAndJudge(\WP_Post $post, float $since, Client $client): void
     {
+        if ((Report::of($post->ID)->outcome ?? '') === 'unchecked') {
+            // For its sources to be brought up to date, as they are by any check.
+            self::ask($post, $client);
+        }
+        $page = Page::of($post);
+        $report = self::withSisters(static fn (array $sisters): array => $client->publish($page, $sisters, $since));
+        $report->outcome = $report->refuses() ? 'warned' : $report->outcome;
+        // Another request may have stored it too, and told its author.
+        wp_cache_delete($post->ID, 'post_meta');
         $earlier = Report::of($post->ID);
-        if ($earlier && $earlier->outcome === 'unchecked') {
-            $report = self::ask($post, $client);
-            $report->outcome = $report->refuses() ? 'warned' : $report->outcome;
+        $told = $earlier && !$earlier->refuses() ? array_column($earlier->sources, 'url') : [];
+        $isNews = $report->outcome === 'warned' && array_diff(array_column($report->sources, 'url'), $told);
+        if ($isNews || ($earlier && $earlier->outcome === 'unchecked')) {
             $report->save($post->ID);
+        }
+        if ($isNews) {
+            /* translators: %s: a post's title. */
+            Mail::toAuthor($post, __('Your published post shares text with another page: %s', 'pageprint'), $report);
         }
     }
 
     private static function ask(\WP_Post $draft, Client $client): Report
     {
         $page = Page::of($draft);
-        $against = static fn (array $sisters): Report => self::report(
-            StaleSources::askWithout($draft->ID, static fn (): array => $client->prepublish($page, $sisters), $client)
+        return self::withSisters(
+            static fn (array $sisters): array => StaleSources::askWithout($draft->ID, static fn (): array => $client->prepublish($page, $sisters), $client)
         );
+    }
+
+    /** @param callable(array): array $against Gives the service's judgement against these sister collections too. */
+    private static function withSisters(callable $against): Report
+    {
         try {
-            return $against(Settings::sisters());
+            return self::report($against(Settings::sisters()));
         } catch (ServiceError $error) {
             if (!Settings::sisters() || !in_array($error->problem, ['collection_not_found', 'forbidden'], true)) {
                 throw $error;
             }
         }
         // One misspelt sister must not switch off the check of the site's own posts.
-        $report = $against([]);
+        $report = self::report($against([]));
         /* translators: %s: the reason. */
         $note = sprintf(__('The sister collections were not checked. %s', 'pageprint'), $error->getMessage());
         return $report->outcome === 'allowed'

@@ -58,7 +58,7 @@ final class Queue
     }
 
     /** The row of the post that is first in the backlog. */
-    public static function oldestUnchecked(): ?object
+    public static function firstInBacklog(): ?object
     {
         global $wpdb;
         return $wpdb->get_row($wpdb->prepare(
@@ -68,13 +68,16 @@ final class Queue
         ));
     }
 
-    public static function done(object $row): void
+    /** False if it has to be sent again. */
+    public static function done(object $row): bool
     {
         global $wpdb;
         // The post changed meanwhile, or another request sent it too, and the older text may have arrived last.
-        if (!$wpdb->delete(self::table(), ['post_id' => $row->post_id, 'version' => $row->version])) {
+        $isDone = (bool) $wpdb->delete(self::table(), ['post_id' => $row->post_id, 'version' => $row->version]);
+        if (!$isDone) {
             self::add((int) $row->post_id, $row->url);
         }
+        return $isDone;
     }
 
     public static function failed(object $row): void

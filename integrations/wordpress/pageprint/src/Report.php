@@ -56,7 +56,7 @@ final class Report
     {
         if ($this->refuses()) {
             return $this->isEdit
-                ? __('Not updated. The published version is unchanged, and the new text is kept as an autosave.', 'pageprint')
+                ? __('Not updated. The published version is unchanged, and the edit is kept until it is discarded.', 'pageprint')
                 : __('Not published. Your text is saved.', 'pageprint');
         }
         return [

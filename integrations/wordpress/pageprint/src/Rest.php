@@ -69,7 +69,10 @@ final class Rest
             Gate::clear($draft, $report);
             return $changes;
         }
-        HeldEdit::keep($draft);
+        // The route's own fields: the terms, the featured image, the meta data with the footnotes, and so on.
+        $fields = array_intersect_key($request->get_params(), $request->get_attributes()['args'] ?? []);
+        unset($fields['id'], $fields['context']);
+        HeldEdit::keep($draft, $fields);
         $report->save($id);
         do_action('pageprint_checked', $id, $report->toArray());
         return new \WP_Error(

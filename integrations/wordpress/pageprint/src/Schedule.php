@@ -47,7 +47,8 @@ final class Schedule
         $report->save($post->ID);
         do_action('pageprint_checked', $post->ID, $report->toArray());
         if (!$earlier || $earlier->outcome !== $report->outcome) {
-            self::tellAuthor($post, $report);
+            /* translators: %s: a post's title. */
+            Mail::toAuthor($post, __('Your scheduled post was not published: %s', 'pageprint'), $report);
         }
     }
 
@@ -58,17 +59,5 @@ final class Schedule
         $wpdb->update($wpdb->posts, ['post_status' => 'draft'], ['ID' => $post->ID]);
         clean_post_cache($post->ID);
         wp_transition_post_status('draft', 'future', get_post($post->ID));
-    }
-
-    private static function tellAuthor(\WP_Post $post, Report $report): void
-    {
-        $author = get_userdata((int) $post->post_author);
-        $lines = [$report->headline(), $report->message, ...array_column($report->sources, 'url'), admin_url("post.php?post=$post->ID&action=edit")];
-        wp_mail(
-            $author ? $author->user_email : get_option('admin_email'),
-            /* translators: %s: a post's title. */
-            sprintf(__('Your scheduled post was not published: %s', 'pageprint'), wp_specialchars_decode($post->post_title, ENT_QUOTES)),
-            implode("\n\n", array_filter($lines))
-        );
     }
 }

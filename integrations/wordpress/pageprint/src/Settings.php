@@ -72,10 +72,16 @@ final class Settings
         }
         $id = get_option('pageprint_site');
         if (!$id) {
-            $id = substr(md5(preg_replace('~^https?://~', '', (string) get_option('home'))), 0, 12);
+            $id = self::idOfAddress();
             update_option('pageprint_site', $id);
         }
         return $id;
+    }
+
+    /** Whether it is no longer at the address from which its id was made. */
+    public static function hasMoved(): bool
+    {
+        return get_option('pageprint_site', self::idOfAddress()) !== self::idOfAddress();
     }
 
     /** Takes the form's values. A field that is refused, or that the form did not send, stays as it was. */
@@ -138,6 +144,11 @@ final class Settings
         $types = array_filter(get_post_types([], 'objects'), 'is_post_type_viewable');
         unset($types['attachment']);
         return $types;
+    }
+
+    private static function idOfAddress(): string
+    {
+        return substr(md5(preg_replace('~^https?://~', '', (string) get_option('home'))), 0, 12);
     }
 
     private static function refuse(string $field, string $message): void

@@ -15,10 +15,22 @@ final class SettingsPage
         add_action('admin_menu', static function (): void {
             add_options_page('pageprint', 'pageprint', 'manage_options', self::SLUG, [self::class, 'render']);
         });
+        // A mistyped key is told at once, and not by the first post that goes out unchecked.
+        add_action('load-settings_page_' . self::SLUG, static function (): void {
+            $result = isset($_GET['settings-updated']) && Settings::url() !== '' ? AdminActions::test() : ['ok' => true];
+            if (!$result['ok']) {
+                add_settings_error(Settings::OPTION, 'pageprint-connection', esc_html($result['message']));
+            }
+        });
         add_filter('plugin_action_links_' . plugin_basename(PLUGIN_FILE), static function (array $links): array {
-            $link = sprintf('<a href="%s">%s</a>', esc_url(admin_url('options-general.php?page=' . self::SLUG)), esc_html__('Settings', 'pageprint'));
+            $link = sprintf('<a href="%s">%s</a>', esc_url(self::url()), esc_html__('Settings', 'pageprint'));
             return ['settings' => $link] + $links;
         });
+    }
+
+    public static function url(): string
+    {
+        return admin_url('options-general.php?page=' . self::SLUG);
     }
 
     public static function render(): void

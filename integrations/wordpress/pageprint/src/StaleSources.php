@@ -19,6 +19,10 @@ final class StaleSources
      */
     public static function askWithout(int $postId, callable $ask, Client $client): array
     {
+        // To a copy of the site, each of the live site's newer posts would seem withdrawn.
+        if (Installation::isCopy()) {
+            return $ask();
+        }
         $pageId = Page::id($postId);
         self::$judging[$pageId] = true;
         try {

@@ -71,23 +71,28 @@ final class Sync
         if (!$postIds || Outage::retryAt() > time()) {
             return;
         }
-        $client = new Client();
-        [$checked, $unchecked] = self::split(Queue::next(self::BATCH, $postIds));
-        if ($checked && !Delivery::send($checked, $client)) {
-            return;
+        // Another request may have sent one with the backlog, before all of it was saved.
+        array_map([Queue::class, 'add'], $postIds);
+        [$batch, $backlog] = self::split(Queue::next(self::BATCH, $postIds));
+        if ((!$batch || Delivery::send($batch, new Client())) && $backlog) {
+            self::sendBacklog();
         }
-        // Those behind another request's posts in the backlog are left to cron.
-        for ($turns = count($unchecked); $turns > 0; $turns--) {
-            $row = Queue::oldestUnchecked();
-            if (!$row || !in_array((int) $row->post_id, $postIds, true) || !Delivery::send([$row], $client)) {
-                return;
-            }
+    }
+
+    /** For as long as an editor can be asked to wait. False if none of it was sent. */
+    public static function sendBacklog(): bool
+    {
+        $end = microtime(true) + Settings::timeout();
+        $hasSent = false;
+        while (microtime(true) < $end && Queue::firstInBacklog() && self::sendFirstInBacklog(new Client())) {
+            $hasSent = true;
         }
+        return $hasSent;
     }
 
     public static function catchUp(): void
     {
-        if (Settings::url() === '') {
+        if (Settings::url() === '' || Installation::isCopy()) {
             return;
         }
         // First, so that a run which PHP kills has a successor.
@@ -112,28 +117,28 @@ final class Sync
         }
         $client = new Client(max(self::PATIENT_TIMEOUT, Settings::timeout()));
         $isSent = self::sendBatch($rows, $client);
-        return Sweep::isUnderWay() ? Sweep::step($client) && $isSent : $rows && $isSent;
+        return Sweep::isUnderWay() && !Installation::isCopy() ? Sweep::step($client) && $isSent : $rows && $isSent;
     }
 
     private static function sendBatch(array $rows, Client $client): bool
     {
-        [$checked, $unchecked] = self::split($rows);
-        if ($checked && !Delivery::send($checked, $client)) {
-            array_map([Queue::class, 'failed'], $unchecked);
+        [$batch, $backlog] = self::split($rows);
+        if ($batch && !Delivery::send($batch, $client)) {
+            array_map([Queue::class, 'failed'], $backlog);
             return false;
         }
         // One at a time, so that each meets those before it. The backlog says whose turn it is, not the batch.
-        for ($turns = count($unchecked); $turns > 0; $turns--) {
-            if (!self::sendOldestUnchecked($client)) {
+        for ($turns = count($backlog); $turns > 0; $turns--) {
+            if (!self::sendFirstInBacklog($client)) {
                 return false;
             }
         }
         return true;
     }
 
-    private static function sendOldestUnchecked(Client $client): bool
+    private static function sendFirstInBacklog(Client $client): bool
     {
-        $row = Queue::oldestUnchecked();
+        $row = Queue::firstInBacklog();
         $isSuspect = $row && $row->attempts >= self::SUSPECT_ATTEMPTS && $client->isUp();
         if (!$row || Delivery::send([$row], $client)) {
             return true;
@@ -148,8 +153,8 @@ final class Sync
     /** @return array[] The rows that can go together, and those of the backlog. */
     private static function split(array $rows): array
     {
-        $unchecked = array_filter($rows, static fn (object $row): bool => Backlog::has((int) $row->post_id));
-        return [array_diff_key($rows, $unchecked), $unchecked];
+        $backlog = array_filter($rows, static fn (object $row): bool => Backlog::since((int) $row->post_id) !== null);
+        return [array_diff_key($rows, $backlog), $backlog];
     }
 
     private static function schedule(): void
