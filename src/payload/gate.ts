@@ -40,12 +40,8 @@ async function decide(site: Site, write: Write, live: Page[]): Promise<Notice & 
   // The box may have been ticked in a draft by someone else.
   const isOverridden =
     notice.decision === 'block' && noticeIn(data).override === true && (await mayOverride(site.settings, req));
-  const isUnchecked = notice.decision === 'unchecked' || (isOverridden && write.operation.outage !== undefined);
-  return {
-    ...notice,
-    decision: isOverridden ? 'overridden' : notice.decision,
-    uncheckedId: isUnchecked ? randomUUID() : null,
-  };
+  const decision = isOverridden ? 'overridden' : notice.decision;
+  return { ...notice, decision, uncheckedId: decision === 'block' ? null : randomUUID() };
 }
 
 /** The data to save for a document that is being published. Rejects if it must stay as it is. */

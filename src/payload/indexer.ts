@@ -2,16 +2,21 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { ServiceError } from '../client/index.js';
 import { inTransaction, type Scope } from './host.js';
-import { judgeLate } from './late.js';
+import type { Question } from './inquiry.js';
+import { assertNoCopy } from './installation.js';
+import { storeAndJudge } from './late.js';
 import { PageReader, messageOf, type Page } from './pages.js';
 import { patiently } from './patience.js';
-import { dequeue, previousUrlsOf, queued, type Address, type Change } from './queue.js';
-import { INDEX_TIMEOUT_MS, isPagesFault } from './service.js';
+import { dequeue, previousUrlsOf, queued, timeOf, type Address, type Change } from './queue.js';
+import { INDEX_TIMEOUT_MS, isPagesFault, type Answer } from './service.js';
 import type { Connection } from './site.js';
 
 const COMMIT_POLL_MS = 20;
 const COMMIT_PATIENCE_MS = 600_000;
 const LONGEST_PAUSE_MS = 3_600_000;
+
+const withPreviousUrls = (pages: Page[], before: Address[]): Question[] =>
+  pages.map((page) => ({ ...page, previousUrls: previousUrlsOf(page, before) }));
 
 /** Works off the queue, one change at a time, and comes back to it for as long as that fails. */
 export class Indexer {
@@ -68,9 +73,10 @@ export class Indexer {
     const { payload, writer } = this.#connection;
     const failures: unknown[] = [];
     try {
-      for await (const { id, change } of queued(payload)) {
+      await assertNoCopy(this.#connection);
+      for await (const { id, position, change } of queued(payload)) {
         try {
-          await this.#apply(change);
+          await this.#apply(change, timeOf(position));
           await writer.write(() => dequeue(payload, id));
         } catch (error) {
           if ((error instanceof ServiceError && error.status !== 500) || this.#stopping.signal.aborted) throw error;
@@ -95,26 +101,27 @@ export class Indexer {
     this.#retry = setTimeout(() => void this.run(), pause).unref();
   }
 
-  async #apply(change: Change): Promise<void> {
+  async #apply(change: Change, since: string): Promise<void> {
     const { payload, settings } = this.#connection;
     const { collection, id, before } = change;
-    if (!Object.hasOwn(settings.collections, collection)) return this.#send([], before);
+    if (!Object.hasOwn(settings.collections, collection)) return void (await this.#send([], before, since));
     const reader = new PageReader(payload, settings, collection);
     const pages = await reader.livePages(id);
-    await judgeLate(this.#connection, change, pages, this.#calls);
-    await this.#send(pages, before);
+    const questions = withPreviousUrls(pages, before);
+    await storeAndJudge(this.#connection, change, questions, () => this.#send(questions, before, since), this.#calls);
     // Another process may have sent a later version meanwhile, which this one has just overwritten.
     const latest = await reader.livePages(id);
-    if (!isDeepStrictEqual(latest, pages)) await this.#send(latest, pages);
+    if (!isDeepStrictEqual(latest, pages)) await this.#send(withPreviousUrls(latest, pages), pages, since);
   }
 
-  async #send(pages: Page[], before: Address[]): Promise<void> {
+  async #send(pages: Question[], before: Address[], since: string): Promise<Answer[]> {
     const { payload, service } = this.#connection;
     for (const { id, url } of before)
       if (!pages.some((page) => page.id === id)) await service.remove(id, url, this.#calls);
+    const answers: Answer[] = [];
     for (const page of pages) {
       try {
-        await service.store({ ...page, previousUrls: previousUrlsOf(page, before) }, this.#calls);
+        answers.push(await service.store(page, since, this.#calls));
       } catch (error) {
         if (!isPagesFault(error)) throw error;
         payload.logger.error(`pageprint: ${page.id} cannot be indexed. ${messageOf(error)}`);
@@ -122,5 +129,6 @@ export class Indexer {
         await service.remove(page.id, undefined, this.#calls);
       }
     }
+    return answers;
   }
 }

@@ -4,10 +4,10 @@ import { isRecord, scopeOf, type Doc, type Payload, type Request } from './host.
 import { internalCollection } from './internal.js';
 import type { Notice } from './notice.js';
 
-const SLUG = 'pageprint-notices';
+export const NOTICES = 'pageprint-notices';
 
 export const lateNoticeCollection = {
-  ...internalCollection(SLUG),
+  ...internalCollection(NOTICES),
   fields: [
     { name: 'document', type: 'text' as const, index: true },
     { name: 'uncheckedId', type: 'text' as const, index: true },
@@ -15,12 +15,12 @@ export const lateNoticeCollection = {
   ],
 };
 
-/** What names the attempt to publish, for as long as a `pageprint` field waits for its check. */
+/** What names the attempt to publish, until a later notice is laid over its `pageprint` field. */
 export const uncheckedIdIn = (field: unknown): string | undefined =>
   isRecord(field) && typeof field.uncheckedId === 'string' ? field.uncheckedId : undefined;
 
 export const dropLateNotice = (payload: Payload, document: string): Promise<void> =>
-  payload.db.deleteMany({ collection: SLUG, where: { document: { equals: document } } });
+  payload.db.deleteMany({ collection: NOTICES, where: { document: { equals: document } } });
 
 export async function keepLateNotice(
   payload: Payload,
@@ -29,13 +29,13 @@ export async function keepLateNotice(
   notice: Notice,
 ): Promise<void> {
   await dropLateNotice(payload, document);
-  await payload.db.create({ collection: SLUG, data: { document, uncheckedId, notice } });
+  await payload.db.create({ collection: NOTICES, data: { document, uncheckedId, notice } });
 }
 
 export async function withLateNotice({ value, req }: { value?: unknown; req: Request }): Promise<unknown> {
   const uncheckedId = uncheckedIdIn(value);
   if (uncheckedId === undefined) return value;
   const where = { uncheckedId: { equals: uncheckedId } };
-  const late = (await req.payload.db.findOne({ collection: SLUG, where, req: scopeOf(req) })) as Doc | null;
+  const late = (await req.payload.db.findOne({ collection: NOTICES, where, req: scopeOf(req) })) as Doc | null;
   return late === null ? value : { ...(value as Doc), ...(late.notice as Notice), uncheckedId: null };
 }

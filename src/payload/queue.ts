@@ -42,6 +42,8 @@ function nextPosition(): string {
   return `${latestTime}-${randomUUID()}`;
 }
 
+export const timeOf = (position: string): string => new Date(parseInt(position, 10)).toISOString();
+
 export async function enqueue(payload: Payload, { collection, id, before }: Change, req?: Scope): Promise<void> {
   const change: Change = { collection, id, before: before.map((page) => ({ id: page.id, url: page.url })) };
   await payload.db.create({ collection: SLUG, data: { position: nextPosition(), change }, req });

@@ -7,6 +7,7 @@ import {
   type ErrorCode,
   type Judgement,
   type PageInput,
+  type PrepublishQuery,
 } from '../client/index.js';
 import type { Payload } from './host.js';
 import type { Settings } from './options.js';
@@ -35,21 +36,16 @@ export class Service {
     this.#payload = payload;
   }
 
-  /** One mistyped or forbidden sister must not switch off the check of the site's own pages. */
-  async judge(page: PageInput, options?: CallOptions): Promise<Answer> {
-    const { also = [] } = this.#settings;
-    try {
-      return await this.#prepublish(page, also, options);
-    } catch (error) {
-      if (also.length === 0 || !hasCode(error, 'collection_not_found', 'forbidden', 'invalid_request')) throw error;
-      const judgement = await this.#prepublish(page, [], options);
-      this.#payload.logger.warn(`pageprint: the collections in \`also\` could not be checked. ${error.message}`);
-      return { ...judgement, isWithoutSisters: true };
-    }
+  judge(page: PageInput, options?: CallOptions): Promise<Answer> {
+    return this.#withSisters((also) => this.#prepublish(page, also, options));
   }
 
-  async store(page: PageInput, options: CallOptions): Promise<void> {
-    await this.#client.addPage(this.#settings.collection, page, { limit: 1 }, options);
+  /** Also judges the page, as of the time at which it went out. */
+  store(page: PageInput, since: string, options: CallOptions): Promise<Answer> {
+    const { collection } = this.#settings;
+    return this.#withSisters((also) =>
+      this.#client.publish(collection, page, { ...this.#query(also), since }, options),
+    );
   }
 
   storeAll(pages: PageInput[]): Promise<BatchResult> {
@@ -80,9 +76,25 @@ export class Service {
     await this.#prepublish({ text: 'A test of the connection.' }, this.#settings.also);
   }
 
+  /** One mistyped or forbidden sister must not switch off the check of the site's own pages. */
+  async #withSisters(ask: (also: string[]) => Promise<Judgement>): Promise<Answer> {
+    const { also = [] } = this.#settings;
+    try {
+      return await ask(also);
+    } catch (error) {
+      if (also.length === 0 || !hasCode(error, 'collection_not_found', 'forbidden', 'invalid_request')) throw error;
+      const judgement = await ask([]);
+      this.#payload.logger.warn(`pageprint: the collections in \`also\` could not be checked. ${error.message}`);
+      return { ...judgement, isWithoutSisters: true };
+    }
+  }
+
+  #query(also: string[] | undefined): PrepublishQuery {
+    return { also, idPrefixes: Object.keys(this.#settings.collections).map((slug) => `${slug}:`) };
+  }
+
   async #prepublish(page: PageInput, also: string[] | undefined, options?: CallOptions): Promise<Judgement> {
-    const { collection, collections } = this.#settings;
-    const query = { also, idPrefixes: Object.keys(collections).map((slug) => `${slug}:`) };
+    const [{ collection }, query] = [this.#settings, this.#query(also)];
     try {
       return await this.#client.prepublish(collection, page, query, options);
     } catch (error) {

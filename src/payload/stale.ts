@@ -1,6 +1,7 @@
 // Pages in the index whose documents left the site while no hook could see it.
 import type { CallOptions } from '../client/index.js';
 import type { Id, Payload } from './host.js';
+import { isCopy } from './installation.js';
 import { PageReader, messageOf } from './pages.js';
 import { enqueue } from './queue.js';
 import type { Connection } from './site.js';
@@ -30,7 +31,7 @@ export async function withdrawIfGone(connection: Connection, pageId: string, opt
   const { payload, service, writer } = connection;
   if (!isSitePage(payload, pageId)) return false;
   try {
-    if ((await documentShowing(connection, pageId)) !== undefined) return false;
+    if ((await documentShowing(connection, pageId)) !== undefined || (await isCopy(connection))) return false;
   } catch (error) {
     payload.logger.warn(`pageprint: ${pageId} could not be read. ${messageOf(error)}`);
     return false;

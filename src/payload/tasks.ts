@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Id, Payload, PayloadInstance } from './host.js';
+import { assertNoCopy, claim } from './installation.js';
 import { PageReader, type Page } from './pages.js';
 import { enqueue, queueLength } from './queue.js';
 import { INDEX_TIMEOUT_MS } from './service.js';
@@ -34,9 +35,13 @@ async function removeStale(site: Site, published: Set<string>): Promise<number> 
   return removed;
 }
 
-/** Makes the index hold what is published, without checking it. It is safe to run again, and while editors work. */
-export async function indexExisting(instance: PayloadInstance): Promise<IndexReport> {
+/**
+ * Makes the index hold what is published, without checking it. It is safe to run again, and while editors work.
+ * `moved` says that this is the live site, although its `serverURL` has changed.
+ */
+export async function indexExisting(instance: PayloadInstance, { moved = false } = {}): Promise<IndexReport> {
   const site = siteOf(instance);
+  await (moved ? claim(site) : assertNoCopy(site));
   const { payload, settings, service, indexer, writer } = site;
   const report: IndexReport = { stored: 0, removed: 0, errors: [] };
   const published = new Set<string>();
@@ -73,5 +78,7 @@ export async function catchUp(instance: PayloadInstance): Promise<{ waiting: num
 
 /** Rejects with a ServiceError unless the service answers, and the key may do all that the plugin needs. */
 export async function testConnection(instance: PayloadInstance): Promise<void> {
-  await siteOf(instance).service.test();
+  const site = siteOf(instance);
+  await assertNoCopy(site);
+  await site.service.test();
 }

@@ -49,10 +49,18 @@ const collections = (postHooks) => [
 
 const localised = (name) => ({ url: ({ doc, locale }) => `/${locale}/${name}/${doc.slug}` });
 
-export function siteConfig({ file, push = false, transactions = false, postHooks = {}, plugin, log }) {
+export function siteConfig({
+  file,
+  push = false,
+  transactions = false,
+  postHooks = {},
+  plugin,
+  log,
+  serverURL = ORIGIN,
+}) {
   return buildConfig({
     secret: 'only for tests',
-    serverURL: ORIGIN,
+    serverURL,
     telemetry: false,
     typescript: { autoGenerate: false },
     admin: { user: 'users', importMap: { autoGenerate: false } },

@@ -1,11 +1,12 @@
 import { once } from 'node:events';
+import { copyFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { buffer } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { catchUp, indexExisting, testConnection } from '../../../integrations/payload/site/start.js';
 import { startService } from '../../support/service.js';
 import { article } from '../../support/texts.js';
-import { ADMIN_KEY, post, prepareDatabase, startSite } from './site.js';
+import { ADMIN_KEY, newDatabase, post, prepareDatabase, startSite } from './site.js';
 
 prepareDatabase();
 
@@ -92,6 +93,41 @@ test('the first check after an outage meets what was published during it', async
   const { posts, duringOutage } = await start();
   await duringOutage(() => posts.create(post('tides', TIDES)));
   expect((await posts.create(post('copy', TIDES))).pageprint.decision).toBe('block');
+});
+
+test('a page that was published since is not called the original', async () => {
+  const { payload, posts, admin, duringOutage } = await start();
+  const original = await duringOutage(() => posts.create(post('tides', TIDES)));
+  await admin.addPage('site', { id: 'copy', text: TIDES, publishedAt: new Date() });
+  await catchUp(payload);
+  expect((await posts.live(original)).pageprint.message).toContain('This was published first');
+});
+
+test('of two copies that are published at once, one gets a warning', async () => {
+  const { payload, posts } = await startSite();
+  for (const slug of ['a', 'b']) await posts.create(post(slug, TIDES, 'draft'), { draft: true });
+  const { docs } = await payload.update({ collection: 'posts', where: {}, data: { _status: 'published' } });
+  await catchUp(payload);
+  const live = await Promise.all(docs.map((doc) => posts.live(doc)));
+  expect(live.map(({ pageprint }) => pageprint.decision).sort()).toEqual(['allow', 'warn']);
+});
+
+test("a copy of the site checks documents, and leaves the live site's pages alone until it is said to have moved", async () => {
+  const live = await startSite();
+  const older = await live.posts.create(post('tides', TIDES));
+  const file = newDatabase();
+  copyFileSync(live.file, file);
+  for (const [slug, text] of Object.entries({ third: THIRD, other: OTHER })) await live.posts.create(post(slug, text));
+  const pages = await live.index();
+
+  const { payload, posts } = await startSite({ service: live.service, file, serverURL: 'https://staging.example' });
+  expect((await posts.create(post('copy', OTHER))).pageprint.decision).toBe('block');
+  await posts.delete(older);
+  for (const task of [indexExisting, testConnection]) await expect(task(payload)).rejects.toThrow('may be a copy');
+  expect([await catchUp(payload), await live.index()]).toEqual([{ waiting: 1 }, pages]);
+
+  await indexExisting(payload, { moved: true });
+  expect(await live.index()).toEqual({});
 });
 
 test('a document that breaks the service holds up no other', async () => {
