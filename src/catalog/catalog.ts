@@ -4,6 +4,7 @@ import type { Analyst } from './analyst.js';
 import type { Annex } from './annex.js';
 import { Background } from './background.js';
 import { ClusterCache } from './clustering.js';
+import { discardAbandoned } from './discard.js';
 import { expireSome } from './expiry.js';
 import { LinkGraphCache } from './link-graph.js';
 import { outdateOldVersions, rederiveSome } from './rederive.js';
@@ -16,7 +17,10 @@ export interface Catalog {
   texts: TextCache;
   graphs: LinkGraphCache;
   clusters: ClusterCache;
-  /** Derives stale pages again, and marks expired ones. Whoever opens the catalog starts it, or finishes its work before closing. */
+  /**
+   * Derives stale pages again, marks expired ones, and deletes what killed imports left.
+   * Whoever opens the catalog starts it, or finishes its work before closing.
+   */
   background: Background;
   /** Takes the jobs on very long pages off this thread. */
   annex?: Annex;
@@ -32,13 +36,17 @@ export async function openCatalog(store: Store, analyst: Analyst, annex?: Annex)
     );
   }
   await outdateOldVersions(store);
+  // A database that cannot be written can still be read. A service tries again, and reports the cause.
+  await discardAbandoned(store).catch(() => {});
   while (await expireSome(store));
   return { ...catalogOn(store, analyst), annex };
 }
 
 /** For a store that a catalog has been opened on before. */
 export function catalogOn(store: Store, analyst: Analyst): Catalog {
-  const background = new Background(async () => (await expireSome(store)) || rederiveSome(catalog));
+  const background = new Background(
+    async () => (await discardAbandoned(store)) || (await expireSome(store)) || rederiveSome(catalog),
+  );
   const [graphs, texts] = [new LinkGraphCache(), new TextCache()];
   const catalog: Catalog = {
     store,

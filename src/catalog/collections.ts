@@ -17,7 +17,6 @@ const STAGING = ' (being imported)';
 /** Where an import gathers a collection. No user can give or reach such a name. */
 export const stagingName = (name: string): string => name + STAGING;
 export const isStaging = (name: string): boolean => name.endsWith(STAGING);
-export const stagingTarget = (name: string): string => name.slice(0, -STAGING.length);
 
 /** An unknown collection is an error, so that a typo never passes for "unique". */
 export async function existingCollection(reader: Reader, name: string): Promise<StoredCollection> {

@@ -49,22 +49,27 @@ export interface CollectionReport {
   faults: Fault[];
 }
 
-/** Reads every page of a collection, and changes nothing. `onPages` is told how many are done. */
+/**
+ * Reads every page of a collection, and changes nothing. `onPages` is told how many are done. Most of the time goes into
+ * a page's fingerprints and pairs, which are verified for about `sample` pages.
+ */
 export async function examineCollection(
   reader: Reader,
   collection: StoredCollection,
   onPages: (done: number) => void,
+  sample = Infinity,
 ): Promise<CollectionReport> {
   const examiner = new Examiner(reader, collection);
   const found = new Map<PageFault, { pages: number; examples: string[] }>();
+  const stride = Math.ceil(collection.pages / sample) || 1;
   let [pages, stalePages] = [0, 0];
   for await (const rows of walk(reader.pages.bind(reader, collection.key), ({ id }) => id)) {
-    for (const page of rows) {
-      if (!examiner.isDerived(page)) stalePages += 1;
-      const kind = await examiner.faultOf(page);
+    for (const [i, page] of rows.entries()) {
+      if (!isDerived(page, collection.methodVersion)) stalePages += 1;
+      const kind = await examiner.faultOf(page, (pages + i) % stride === 0);
       if (kind === undefined) continue;
-      const { pages = 0, examples = [] } = found.get(kind) ?? {};
-      found.set(kind, { pages: pages + 1, examples: [...examples, page.id].slice(0, MOST_EXAMPLES) });
+      const { pages: earlier = 0, examples = [] } = found.get(kind) ?? {};
+      found.set(kind, { pages: earlier + 1, examples: [...examples, page.id].slice(0, MOST_EXAMPLES) });
     }
     onPages((pages += rows.length));
   }
@@ -76,6 +81,13 @@ export async function examineCollection(
   return { name: collection.name, pages, stalePages, faults };
 }
 
+const isDerived = ({ stale }: PageRow, methodVersion: number | undefined): boolean =>
+  stale !== Stale.Analysis && methodVersion === METHOD_VERSION;
+
+/** Whether its text is the one that was stored, as far as that can be told. */
+export const hasOwnText = (page: PageRow, analysis: Analysis, methodVersion: number | undefined): boolean =>
+  !isDerived(page, methodVersion) || digestOf(analysis) === page.digest;
+
 class Examiner {
   readonly #reader: Reader;
   readonly #collection: StoredCollection;
@@ -86,16 +98,13 @@ class Examiner {
     this.#collection = collection;
   }
 
-  isDerived({ stale }: PageRow): boolean {
-    return stale !== Stale.Analysis && this.#collection.methodVersion === METHOD_VERSION;
-  }
-
   /** The first that is found, since one fault brings on others. */
-  async faultOf(page: PageRow): Promise<PageFault | undefined> {
+  async faultOf(page: PageRow, isSampled: boolean): Promise<PageFault | undefined> {
     const analysis = await this.#read(page);
     if (analysis === undefined) return 'unreadable';
-    if (!this.isDerived(page)) return undefined;
+    if (!isDerived(page, this.#collection.methodVersion)) return undefined;
     if (digestOf(analysis) !== page.digest) return 'altered';
+    if (!isSampled) return undefined;
     const hits = await this.#lookUp(page, analysis).catch(undefinedIfDamaged);
     if (hits === undefined) return 'unindexed';
     // A partner that cannot be read is reported in its own turn.
@@ -165,7 +174,7 @@ class Examiner {
 }
 
 /** Damaged bytes fail in whatever unpacks them. A store that cannot be reached says nothing of the page. */
-function undefinedIfDamaged(error: unknown): undefined {
+export function undefinedIfDamaged(error: unknown): undefined {
   if (error instanceof Problem) throw error;
   return undefined;
 }

@@ -20,19 +20,25 @@ interface Use {
   threads: boolean;
   serves?: boolean;
   mustExist?: boolean;
+  /** Does none of the work that waits, which would stop at any damage. */
+  onlyReads?: boolean;
 }
 
 /** Opens a database. The server's code is loaded only here, so that `--help` and `--server` start quickly. */
-export async function openDatabase(db: string, { threads, serves = false, mustExist }: Use): Promise<Catalog> {
+export async function openDatabase(
+  db: string,
+  { threads, serves = false, mustExist, onlyReads }: Use,
+): Promise<Catalog> {
   if (mustExist) assertExisting(db);
   else assertLocation(db);
   if (threads) assertChangeable(db);
-  const [{ openCatalog }, { inlineAnalyst, threadedAnalyst }, { Annex }] = await Promise.all([
+  const [{ catalogOn, openCatalog }, { inlineAnalyst, threadedAnalyst }, { Annex }] = await Promise.all([
     import('../catalog/catalog.js'),
     import('../catalog/analyst.js'),
     import('../catalog/annex.js'),
   ]);
-  const store = await openStore(db, { mustExist });
+  const store = await openStore(db, { mustExist, onlyReads });
+  if (onlyReads) return catalogOn(store, inlineAnalyst);
   return openCatalog(store, threads ? threadedAnalyst({ serves }) : inlineAnalyst, serves ? new Annex(db) : undefined);
 }
 
@@ -48,7 +54,7 @@ export const remoteClient = (url: string): Client => new Client({ url, apiKey: a
  */
 export async function withClient<Result>(
   command: Command,
-  access: 'none' | 'read' | 'write',
+  access: 'none' | 'export' | 'read' | 'write',
   work: (client: Client, catchUp: () => Promise<void>, catalog?: Catalog) => Promise<Result>,
 ): Promise<Result> {
   const { db, server } = command.opts<Target>();
@@ -62,13 +68,14 @@ export async function withClient<Result>(
   const scratch = access === 'none' ? mkdtempSync(join(tmpdir(), 'pageprint-')) : undefined;
   const catalog = await openDatabase(scratch === undefined ? db : join(scratch, 'empty.db'), {
     threads: access === 'write',
-    mustExist: access === 'read',
+    mustExist: access === 'read' || access === 'export',
+    onlyReads: access === 'export',
   });
   try {
-    await catchUp(catalog);
+    if (access !== 'export') await catchUp(catalog);
     const client = new Client({ url: 'http://localhost', fetch: createApp(catalog).fetch, timeoutMs });
     const result = await work(client, () => catchUp(catalog), catalog);
-    await catchUp(catalog);
+    if (access !== 'export') await catchUp(catalog);
     return result;
   } finally {
     await closeCatalog(catalog);

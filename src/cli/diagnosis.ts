@@ -1,4 +1,4 @@
-import { isStaging, stagingTarget } from '../catalog/collections.js';
+import { isStaging } from '../catalog/collections.js';
 import { examineCollection, type CollectionReport } from '../catalog/examination.js';
 import { walk } from '../catalog/walk.js';
 import { isPostgres } from '../store/location.js';
@@ -20,10 +20,10 @@ export interface Diagnosis {
 }
 
 /** Examines a database and changes nothing. It throws if the file cannot be judged, as one of a newer release. */
-export async function diagnose(db: string, onProgress: (status: string) => void): Promise<Diagnosis> {
+export async function diagnose(db: string, onProgress: (status: string) => void, sample?: number): Promise<Diagnosis> {
   if (isPostgres(db)) {
     const store = await openPostgresStore(db, { onlyReads: true });
-    return examinePages(store, store.format, onProgress);
+    return examinePages(store, store.format, onProgress, sample);
   }
   let file: FileReport | undefined;
   try {
@@ -34,7 +34,7 @@ export async function diagnose(db: string, onProgress: (status: string) => void)
       const note = `Its pages were not examined: it first needs the upgrade to format ${newestFormat}, which "pageprint serve" makes.`;
       return { sound: true, format, faults, collections: [], notes: [note] };
     }
-    return await examinePages(await openSqliteStore(db, { onlyReads: true }), format, onProgress);
+    return await examinePages(await openSqliteStore(db, { onlyReads: true }), format, onProgress, sample);
   } catch (error) {
     if (!isDamage(error)) throw error;
     return {
@@ -48,7 +48,12 @@ export async function diagnose(db: string, onProgress: (status: string) => void)
 }
 
 /** It closes the store. */
-async function examinePages(store: Store, format: number, onProgress: (status: string) => void): Promise<Diagnosis> {
+async function examinePages(
+  store: Store,
+  format: number,
+  onProgress: (status: string) => void,
+  sample?: number,
+): Promise<Diagnosis> {
   const reports: CollectionReport[] = [];
   try {
     await store.read(async (reader) => {
@@ -56,7 +61,7 @@ async function examinePages(store: Store, format: number, onProgress: (status: s
         for (const collection of collections) {
           const onPages = (done: number): void =>
             onProgress(`Examining "${collection.name}": ${grouped(done)} of ${counted(collection.pages, 'page')}`);
-          reports.push(await examineCollection(reader, collection, onPages));
+          reports.push(await examineCollection(reader, collection, onPages, sample));
         }
       }
     });
@@ -68,8 +73,7 @@ async function examinePages(store: Store, format: number, onProgress: (status: s
 }
 
 function notesOn({ name, stalePages }: CollectionReport): string[] {
-  if (isStaging(name))
-    return [`An import into "${stagingTarget(name)}" is under way, or was killed. The next one there clears it away.`];
+  if (isStaging(name)) return [`"${name}" is hidden. Unless its import is under way, the next start deletes it.`];
   if (stalePages === 0) return [];
   return [`Pages of "${name}" that wait to be derived again, and so were only read: ${grouped(stalePages)}.`];
 }

@@ -1,9 +1,10 @@
 import { constants, createWriteStream } from 'node:fs';
-import { access, open, realpath, rename, rm, stat } from 'node:fs/promises';
+import { access, open, realpath, stat } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { ServiceError } from '../client/errors.js';
 import { Problem } from '../contract/problem.js';
+import { replaceFile } from './draft.js';
 import { unreadable } from './read-page.js';
 
 const SQLITE_HEADER = 'SQLite format 3\0';
@@ -56,14 +57,13 @@ export const writeOut = (path: string | undefined, content: Content): Promise<vo
 
 /** A file is replaced whole or not at all, because the old one may be a baseline. */
 export async function writeToFile(path: string, content: Content, mode?: number): Promise<void> {
-  const isDevice = (await stat(path).catch(() => undefined))?.isFile() === false;
-  const target = await realpath(path).catch(() => path);
-  const draft = isDevice ? path : `${target}.${process.pid}.tmp`;
+  const existing = await stat(path).catch(() => undefined);
+  // A file that its owner has made private stays so.
+  const options = { mode: mode ?? (existing && existing.mode | 0o600) };
+  const write = (to: string): Promise<void> => pipeline(content, createWriteStream(to, options));
   try {
-    await pipeline(content, createWriteStream(draft, { mode, flush: !isDevice }));
-    if (!isDevice) await rename(draft, target);
+    await (existing?.isFile() === false ? write(path) : replaceFile(await realpath(path).catch(() => path), write));
   } catch (error) {
-    if (!isDevice) await rm(draft, { force: true });
     throw error instanceof ServiceError || error instanceof Problem ? error : unwritable(path, error);
   }
 }

@@ -5,7 +5,7 @@ import { count } from './answers.js';
 import { Key } from './keys.js';
 import { OUTCOMES, SCAN_STATUSES, ScanError, ScannedUrl } from './scan.js';
 import { CollectionName } from './settings.js';
-import { CONTENT_RECORDS, record, webhookRecord, type ImportResult } from './transfer.js';
+import { CONTENT_RECORDS, record, sha256, webhookRecord, type ImportResult } from './transfer.js';
 import { TIERS } from './watch.js';
 import { Delivery } from './webhooks.js';
 
@@ -17,7 +17,6 @@ export const INSTALLATION_VERSION = 2;
 const time = z.number();
 const text = z.string();
 const texts = z.array(text);
-const sha256 = z.string().regex(/^[0-9a-f]{64}$/, 'must be a SHA-256');
 const outcome = z.enum(OUTCOMES);
 const via = z.enum(['list', 'root', 'link', 'barrenLink', 'redirect', 'earlierScan']);
 const credentials = z.record(text, text).nullable();

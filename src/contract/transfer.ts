@@ -16,6 +16,7 @@ export const EXPORT_VERSION = 2;
 
 /** In milliseconds since 1970, up to the last that a Date can hold. */
 const time = count.max(8.64e15);
+export const sha256 = z.string().regex(/^[0-9a-f]{64}$/, 'must be a SHA-256');
 const texts = z.array(z.string());
 
 /** As it was stored: normalising it again could make it another page's. */
@@ -86,6 +87,10 @@ export const CONTENT_RECORDS = [
   record('ruling', { id: z.string(), isTemplate: z.boolean(), site: z.string().nullable(), text: z.string() }),
   record('part', { content: z.string().describe("Goes before the next page's, so that no line is too long.") }),
   page,
+  record('lost', {
+    what: z.string().describe('What could not be read, because the database was damaged.'),
+    page: z.string().optional().describe('Its id, if it is a page.'),
+  }),
   record('choice', { page: z.string(), pin: count.nullable(), acceptance: z.string().nullable() }),
   record('traffic', {
     ...{ url, views: count, crawls: count, variantCrawls: count },
@@ -131,7 +136,10 @@ export const ExportRecord = z
     ...CONTENT_RECORDS,
     record('watch', { request: WatchRequest, lacksSecrets: z.boolean() }),
     webhookRecord,
-    record('end', { records: count.describe('How many came before this one.') }),
+    record('end', {
+      records: count.describe('How many came before this one.'),
+      sha256: sha256.optional().describe('Of the lines before this one. Version 1 has none.'),
+    }),
   ])
   .meta({ id: 'ExportRecord' });
 

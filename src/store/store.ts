@@ -35,6 +35,13 @@ export interface Store {
   writeTo<Result>(names: string | string[], work: (writer: Writer) => Promise<Result>): Promise<Result>;
   /** Runs `work` in the turn of a write, so that another thread's write need not compete with this store's. */
   standAside<Result>(work: () => Promise<Result>): Promise<Result>;
+  /** Runs an import. Until it ends or its process dies, `isImporting` is true in every process. */
+  importing<Result>(work: () => Promise<Result>): Promise<Result>;
+  isImporting(): Promise<boolean>;
+  /** Fails if storing this much of an import might leave no room to delete it again. */
+  assertRoom(bytes: number): Promise<void>;
+  /** Gives the space of deleted collections back to the disk. */
+  shrink(): Promise<void>;
   /** Work that is still under way fails, and is undone. */
   close(): Promise<void>;
 }
@@ -52,6 +59,16 @@ export interface StoredCollection {
   methodVersion: number;
   /** Only what its users set. */
   settings: Partial<Settings>;
+}
+
+/** Of a damaged collection, only the key and the name may be left. */
+export type SalvagedCollection = Pick<StoredCollection, 'key' | 'name'> & Partial<StoredCollection>;
+
+/** Slow ways to list what is left, for when the usual ones meet damage. */
+export interface Salvage {
+  collections(): SalvagedCollection[];
+  /** Their ids by key. */
+  pages(collection: number): Map<number, string>;
 }
 
 /** What of a stored page waits to be derived again. Each level takes in those below it. Stored: never renumber. */
@@ -173,6 +190,8 @@ export interface Reader {
   readonly sites: SiteReader;
   readonly traffic: TrafficReader;
   readonly watches: WatchReader;
+  /** A server's files are for its own tools. */
+  readonly salvage?: Salvage;
 
   collection(name: string): Promise<StoredCollection | undefined>;
   collections(afterName: string, limit: number): Promise<StoredCollection[]>;

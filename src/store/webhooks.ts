@@ -20,7 +20,7 @@ export interface Hook extends NewHook {
 export interface StoredDelivery extends Pick<Delivery, 'id' | 'type' | 'status' | 'attempts' | 'detail'> {
   key: number;
   hook: number;
-  /** The event as JSON. It is final from the first attempt on. */
+  /** The event as JSON. It is final from the first attempt on, and empty after the last: it quotes pages. */
   body: string;
   createdAt: number;
   /** Null once it has ended. */

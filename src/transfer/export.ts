@@ -1,8 +1,8 @@
 import type { Catalog } from '../catalog/catalog.js';
 import { existingCollection } from '../catalog/collections.js';
-import { EXPORT_FORMAT, EXPORT_VERSION } from '../contract/transfer.js';
-import { VERSION } from '../contract/version.js';
-import { inChunks, lineOf } from './lines.js';
+import { undefinedIfDamaged } from '../catalog/examination.js';
+import { readableCollections } from './damage.js';
+import { linesWithEnd } from './lines.js';
 import { recordsOf } from './records.js';
 
 /** Sends a collection as it is at one moment, as fast as `send` takes it. Nothing is sent of an unknown one. */
@@ -13,13 +13,12 @@ export function exportCollection(
   send: (lines: string) => Promise<void>,
 ): Promise<void> {
   return store.read(async (reader) => {
-    const collection = await existingCollection(reader, name);
-    await send(lineOf({ type: 'header', format: EXPORT_FORMAT, version: EXPORT_VERSION, release: VERSION }));
-    let records = 1;
-    for await (const chunk of inChunks(recordsOf(reader, collection, secrets))) {
-      await send(chunk.text);
-      records += chunk.records;
-    }
-    await send(lineOf({ type: 'end', records }));
+    const collection = await existingCollection(reader, name).catch(async (error: unknown) => {
+      undefinedIfDamaged(error);
+      const salvaged = (await readableCollections(reader)).find((one) => one.name === name);
+      if (salvaged === undefined) throw error;
+      return salvaged;
+    });
+    for await (const lines of linesWithEnd(recordsOf(reader, collection, secrets))) await send(lines);
   });
 }

@@ -16,6 +16,7 @@ type Other<Record> = ReadRecord<Exclude<Record, { type: 'page' | 'part' }>>;
 interface Group<Record> {
   others: Other<Record>[];
   pages: RecordOf<'page'>[];
+  bytes: number;
 }
 
 /** How many records of a type there were. */
@@ -38,14 +39,18 @@ export async function fill<Record extends Typed>(
   const countOf: Counts = (type) => counts.get(type) ?? 0;
   let written = Promise.resolve();
   try {
-    for await (const { others, pages } of groupsOf(records)) {
+    for await (const { others, pages, bytes } of groupsOf(records)) {
       const [analysed] = await Promise.all([staging.analyse(pages), written]);
-      written = staging.store(async (writer, collection) => {
-        for (const other of others) {
-          await put(writer, collection, other);
-          await pace();
-        }
-      }, analysed);
+      written = staging.store(
+        async (writer, collection) => {
+          for (const other of others) {
+            await put(writer, collection, other);
+            await pace();
+          }
+        },
+        analysed,
+        bytes,
+      );
       // A failure surfaces where it is awaited, which may be later than it happens.
       written.catch(() => {});
       for (const { type } of [...pages, ...others.map(({ record }) => record)]) counts.set(type, countOf(type) + 1);
@@ -62,12 +67,12 @@ const isPage = (record: Typed): record is RecordOf<'page'> => record.type === 'p
 async function* groupsOf<Record extends Typed>(
   records: AsyncIterable<ReadRecord<Record>>,
 ): AsyncGenerator<Group<Record>> {
-  let group: Group<Record> = { others: [], pages: [] };
-  let [groupBytes, parts] = [0, ''];
+  let group: Group<Record> = { others: [], pages: [], bytes: 0 };
+  let parts = '';
   for await (const read of records) {
     const { record, line, bytes } = read;
     await pace();
-    groupBytes += bytes;
+    group.bytes += bytes;
     if (isPart(record)) {
       parts += record.content;
       if (parts.length > LARGEST_PAGE_BYTES) throw refusal(`The page at line ${line} is over the limit of 32 MiB.`);
@@ -77,9 +82,9 @@ async function* groupsOf<Record extends Typed>(
     else if (parts !== '') throw refusal(`Line ${line} follows the parts of a page, but is no page.`);
     else group.others.push(read as Other<Record>);
     parts = '';
-    if (group.others.length + group.pages.length < GROUP_RECORDS && groupBytes < GROUP_BYTES) continue;
+    if (group.others.length + group.pages.length < GROUP_RECORDS && group.bytes < GROUP_BYTES) continue;
     yield group;
-    [group, groupBytes] = [{ others: [], pages: [] }, 0];
+    group = { others: [], pages: [], bytes: 0 };
   }
   if (parts !== '') throw refusal('The export ends with the parts of a page, but not the page.');
   yield group;

@@ -2,6 +2,7 @@ import type { Catalog } from '../catalog/catalog.js';
 import type { ImportResult, RecordOf } from '../contract/transfer.js';
 import { saveWatch } from '../crawl/watches.js';
 import type { Writer } from '../store/store.js';
+import { warningsOfLoss } from './damage.js';
 import { contentCounts, fill } from './fill.js';
 import { collectionIn, readExport, refusal } from './read.js';
 import { restore } from './restore.js';
@@ -13,7 +14,10 @@ type Connection = RecordOf<'watch' | 'webhook'>;
 const MOST_CONNECTIONS = 100;
 
 /** Makes an export the collection `name`, whole or not at all. */
-export async function importCollection(
+export const importCollection: typeof stageAndPublish = (catalog, ...rest) =>
+  catalog.store.importing(() => stageAndPublish(catalog, ...rest));
+
+async function stageAndPublish(
   catalog: Catalog,
   name: string,
   chunks: AsyncIterable<Uint8Array>,
@@ -23,7 +27,8 @@ export async function importCollection(
     ...{ collection: name, pages: 0, rulings: 0, choices: 0, traffic: 0, webhooks: 0 },
     ...{ watch: false, warnings: [] },
   };
-  const records = readExport(chunks);
+  const lost: string[] = [];
+  const records = readExport(chunks, lost);
   let staging: Staging | undefined;
   try {
     staging = await Staging.open(catalog, name, (await collectionIn(records)).settings, replace);
@@ -33,13 +38,12 @@ export async function importCollection(
       if (record.type !== 'watch' && record.type !== 'webhook') await restore(writer, collection, record);
       else if (connections.push(record) > MOST_CONNECTIONS) throw refusal('The export has too many webhooks.');
     });
-    Object.assign(result, contentCounts(counts));
+    Object.assign(result, contentCounts(counts), { warnings: warningsOfLoss(lost) });
     await staging.publish(async (writer, collection) => {
       for (const connection of connections) await connect(writer, collection, connection, result);
     });
   } catch (error) {
-    // If the store is what failed, the next import clears up.
-    await staging?.discard().catch(() => {});
+    await staging?.discard();
     throw error;
   } finally {
     await records.return();

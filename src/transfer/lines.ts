@@ -1,19 +1,23 @@
 // Records as the text of an export.
+import { createHash } from 'node:crypto';
 import { pace } from '../store/pace.js';
 
 const CHUNK_CHARACTERS = 64 * 1024;
 
 export const lineOf = (record: unknown): string => `${JSON.stringify(record)}\n`;
 
-export async function* inChunks(records: AsyncIterable<unknown>): AsyncGenerator<{ text: string; records: number }> {
-  let chunk = { text: '', records: 0 };
-  for await (const record of records) {
-    chunk.text += lineOf(record);
-    chunk.records += 1;
+/** The records in chunks of lines, and then the line that counts them and has their checksum. */
+export async function* linesWithEnd(source: AsyncIterable<unknown>): AsyncGenerator<string> {
+  const hash = createHash('sha256');
+  let [chunk, records] = ['', 0];
+  for await (const record of source) {
+    chunk += lineOf(record);
+    records += 1;
     await pace();
-    if (chunk.text.length < CHUNK_CHARACTERS) continue;
+    if (chunk.length < CHUNK_CHARACTERS) continue;
+    hash.update(chunk);
     yield chunk;
-    chunk = { text: '', records: 0 };
+    chunk = '';
   }
-  if (chunk.records > 0) yield chunk;
+  yield chunk + lineOf({ type: 'end', records, sha256: hash.update(chunk).digest('hex') });
 }

@@ -19,7 +19,7 @@ const LIMITS: UnpackLimits = {
 const Header = z.object({ format: z.enum([EXPORT_FORMAT, INSTALLATION_FORMAT]), version: z.int() });
 
 type AnyRecord = ExportRecord | InstallationRecord;
-type Inner<Record> = Exclude<Record, { type: 'header' | 'end' }>;
+type Inner<Record> = Exclude<Record, { type: 'header' | 'lost' | 'end' }>;
 
 interface Format<Record> {
   name: z.infer<typeof Header>['format'];
@@ -50,10 +50,12 @@ export type Reading<Record> = AsyncGenerator<ReadRecord<Inner<Record>>, void>;
 
 export const refusal = (cause: string): Problem => new Problem('invalid_request', `${cause} Nothing was imported.`);
 
-export const readExport = (chunks: AsyncIterable<Uint8Array>): Reading<ExportRecord> => read(chunks, COLLECTION);
+/** `lost` gets what the export says that it lacks. */
+export const readExport = (chunks: AsyncIterable<Uint8Array>, lost: string[] = []): Reading<ExportRecord> =>
+  read(chunks, COLLECTION, lost);
 
-export const readInstallation = (chunks: AsyncIterable<Uint8Array>): Reading<InstallationRecord> =>
-  read(chunks, INSTALLATION);
+export const readInstallation = (chunks: AsyncIterable<Uint8Array>, lost: string[] = []): Reading<InstallationRecord> =>
+  read(chunks, INSTALLATION, lost);
 
 /** It reads no further than the header. */
 export async function holdsInstallation(chunks: AsyncIterable<Uint8Array>): Promise<boolean> {
@@ -64,9 +66,10 @@ export async function holdsInstallation(chunks: AsyncIterable<Uint8Array>): Prom
 async function* read<Record extends AnyRecord>(
   chunks: AsyncIterable<Uint8Array>,
   format: Format<Record>,
+  lost: string[],
 ): Reading<Record> {
   let [count, hasEnded] = [0, false];
-  const hash = format.name === INSTALLATION_FORMAT ? createHash('sha256') : undefined;
+  const hash = createHash('sha256');
   const lines = readJsonLines(unpacked(chunks));
   for await (const line of lines) {
     if (hasEnded) throw refusal(`Line ${line.line} follows the end of the export.`);
@@ -79,13 +82,14 @@ async function* read<Record extends AnyRecord>(
     if (record.type === 'end') {
       if (record.records !== count)
         throw refusal(`The export was written with ${record.records} records before its end, but has ${count}.`);
-      if ('sha256' in record && record.sha256 !== hash?.digest('hex'))
+      if (record.sha256 !== undefined && record.sha256 !== hash.digest('hex'))
         throw refusal('The export is damaged or was edited: its checksum does not match.');
       hasEnded = true;
-    } else if (record.type !== 'header') yield { record: record as Inner<Record>, line: line.line, bytes: line.bytes };
+    } else if (record.type === 'lost') lost.push(record.what);
+    else if (record.type !== 'header') yield { record: record as Inner<Record>, line: line.line, bytes: line.bytes };
     else if (count > 0) throw refusal(`Line ${line.line} starts another export.`);
     // A line that is written again from its value is the same, whatever has become of its line break.
-    if (!hasEnded) hash?.update(lineOf(line.value));
+    if (!hasEnded) hash.update(lineOf(line.value));
     count += 1;
   }
   if (count === 0) throw refusal('The file is empty.');

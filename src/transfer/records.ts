@@ -1,70 +1,47 @@
 // A collection as the records of an export.
-import { fromHtml } from '../catalog/rederive.js';
 import { walk } from '../catalog/walk.js';
-import type { ContentRecord, ExportRecord, RecordOf } from '../contract/transfer.js';
+import { EXPORT_FORMAT, EXPORT_VERSION, type ContentRecord, type ExportRecord } from '../contract/transfer.js';
+import { VERSION } from '../contract/version.js';
 import { optionsOf } from '../crawl/scan/described.js';
-import type { PageRow, Reader, StoredCollection } from '../store/store.js';
-import type { StoredWatch } from '../store/watches.js';
+import type { Reader, SalvagedCollection } from '../store/store.js';
+import { orLost } from './damage.js';
+import { pageRecords } from './page-records.js';
 
-const PAGES_AT_ONCE = 500;
 const MARKS_IN_RECORD = 2000;
 
-/** JSON writes a character as up to six bytes, and a line may have 32 MiB. */
-const PART_CHARACTERS = 1024 * 1024;
-
-type Records = AsyncGenerator<ContentRecord>;
+type Records<Record = ContentRecord> = AsyncGenerator<Record>;
 
 export async function* recordsOf(
   reader: Reader,
-  collection: StoredCollection,
+  collection: SalvagedCollection,
   secrets: boolean,
-): AsyncGenerator<ExportRecord> {
-  const { key } = collection;
+): Records<ExportRecord> {
+  const { key, name } = collection;
+  yield { type: 'header', format: EXPORT_FORMAT, version: EXPORT_VERSION, release: VERSION };
   yield* contentOf(reader, collection);
-  const watch = await reader.watches.of(key);
-  if (watch !== undefined) yield watchRecord(watch, secrets);
-  for (const { id, url, events, active, createdAt, secret } of await reader.webhooks.of(key))
-    yield { type: 'webhook', id, url, events, active, createdAt, secret: secrets ? secret : null };
+  yield* orLost(`any watch of "${name}"`, watchRecords(reader, key, secrets));
+  yield* orLost(`any further webhooks of "${name}"`, webhookRecords(reader, key, secrets));
 }
 
 /** Settings and rulings come first, so that each page is derived only once. */
-export async function* contentOf(reader: Reader, collection: StoredCollection): Records {
+export async function* contentOf(reader: Reader, collection: SalvagedCollection): Records {
   const { key, name, settings } = collection;
-  yield { type: 'collection', name, settings };
-  for (const { id, isTemplate, site, text } of await reader.rulings(key))
+  yield { type: 'collection', name, settings: settings ?? {} };
+  if (settings === undefined) yield { type: 'lost', what: `the settings of "${name}"` };
+  yield* orLost(`any further template rulings of "${name}"`, rulingRecords(reader, key));
+  yield* pageRecords(reader, collection);
+  yield* orLost(`any further pins and accepted clusters of "${name}"`, choiceRecords(reader, key));
+  yield* orLost(`any further traffic of "${name}"`, trafficRecords(reader, key));
+  yield* orLost(`anything further that scans learned of "${name}"`, siteRecords(reader, key));
+}
+
+async function* rulingRecords(reader: Reader, collection: number): Records {
+  for (const { id, isTemplate, site, text } of await reader.rulings(collection))
     yield { type: 'ruling', id, isTemplate, site, text };
-  const keys = await keysAsFirstSeen(reader, key);
-  for (let i = 0; i < keys.length; i += PAGES_AT_ONCE)
-    for (const row of await reader.pageRows(keys.slice(i, i + PAGES_AT_ONCE))) yield* pageRecords(reader, row);
-  for (const choice of await reader.sites.choices(key)) yield { type: 'choice', ...choice };
-  yield* trafficRecords(reader, key);
-  yield* siteRecords(reader, key);
 }
 
-/** Storing the pages in this order tells again which of two was there first. */
-async function keysAsFirstSeen(reader: Reader, collection: number): Promise<number[]> {
-  const [keys, firstKeys]: number[][] = [[], []];
-  for await (const rows of walk(reader.pages.bind(reader, collection), ({ id }) => id)) {
-    keys.push(...rows.map(({ key }) => key));
-    firstKeys.push(...rows.map(({ firstKey }) => firstKey));
-  }
-  return [...keys.keys()].sort((a, b) => firstKeys[a] - firstKeys[b]).map((place) => keys[place]);
-}
-
-async function* pageRecords(reader: Reader, { key, id, url, publishedAt, views }: PageRow): Records {
-  const { stated, html } = await reader.source(key);
-  const analysis = await reader.analysis(key);
-  const { title, summary, lang } = analysis;
-  let content = html ?? analysis.text;
-  for (; content.length > PART_CHARACTERS; content = content.slice(PART_CHARACTERS))
-    yield { type: 'part', content: content.slice(0, PART_CHARACTERS) };
-  yield {
-    ...{ type: 'page', id, url, publishedAt, views, stated },
-    extracted: { title, summary, lang, ...fromHtml(analysis) },
-    references: html === undefined ? await reader.sites.references(key) : undefined,
-    hasHtml: html !== undefined,
-    content,
-  };
+async function* choiceRecords({ sites }: Reader, collection: number): Records {
+  for (const choice of await sites.choices(collection)) yield { type: 'choice', ...choice };
 }
 
 async function* trafficRecords({ traffic }: Reader, collection: number): Records {
@@ -99,12 +76,23 @@ async function* siteRecords({ sites, scans }: Reader, collection: number): Recor
   }
 }
 
-function watchRecord({ plan, credentials, dailyBudget }: StoredWatch, secrets: boolean): RecordOf<'watch'> {
+async function* watchRecords({ watches }: Reader, collection: number, secrets: boolean): Records<ExportRecord> {
+  const watch = await watches.of(collection);
+  if (watch === undefined) return;
+  const { plan, credentials, dailyBudget } = watch;
   const { userAgent, ...options } = optionsOf(plan);
   const headers = secrets ? (credentials ?? undefined) : undefined;
-  return {
+  yield {
     type: 'watch',
     request: { url: plan.url ?? '', dailyBudget, ...options, userAgent: userAgent ?? undefined, headers },
     lacksSecrets: credentials !== null && !secrets,
   };
+}
+
+async function* webhookRecords({ webhooks }: Reader, collection: number, secrets: boolean): Records<ExportRecord> {
+  for (const { id, url, events, active, createdAt, secret } of await webhooks.of(collection)) {
+    // Many receivers have their token in the path or the query.
+    const shown = secrets ? { url, secret } : { url: new URL(url).origin, secret: null };
+    yield { type: 'webhook', id, url: shown.url, events, active, createdAt, secret: shown.secret };
+  }
 }

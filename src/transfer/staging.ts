@@ -1,5 +1,6 @@
 import type { Catalog } from '../catalog/catalog.js';
 import { newCollection, settingsOf, stagingName } from '../catalog/collections.js';
+import { discard } from '../catalog/discard.js';
 import { editing } from '../catalog/editing.js';
 import { analysed, underSettings, type Incoming } from '../catalog/intake.js';
 import { pace } from '../store/pace.js';
@@ -27,7 +28,7 @@ export class Staging {
     this.#collection = collection;
   }
 
-  /** It clears away what a killed import left. An import that is still under way fails by that. */
+  /** An import to the same name that is still under way fails by this. */
   static open(catalog: Catalog, target: string, settings: Partial<Settings>, replaces: boolean): Promise<Staging> {
     return catalog.store.writeTo([target, stagingName(target)], async (writer) => {
       if (!replaces) await assertVacant(writer, target);
@@ -53,8 +54,13 @@ export class Staging {
     }));
   }
 
-  /** `first` runs in the same transaction. */
-  store(first: (writer: Writer, collection: StoredCollection) => Promise<void>, pages: Incoming[]): Promise<void> {
+  /** `first` runs in the same transaction. `bytes` is how much of the file that and the pages are. */
+  async store(
+    first: (writer: Writer, collection: StoredCollection) => Promise<void>,
+    pages: Incoming[],
+    bytes: number,
+  ): Promise<void> {
+    await this.#catalog.store.assertRoom(bytes);
     const find = (writer: Writer): Promise<StoredCollection> => this.#stillOwn(writer);
     return editing(this.#catalog, this.#collection.name, find, async (editor, writer, collection) => {
       await first(writer, collection);
@@ -83,16 +89,17 @@ export class Staging {
   }
 
   discard(): Promise<void> {
-    const { key, name } = this.#collection;
-    return this.#catalog.store.writeTo(name, async (writer) => {
-      if ((await writer.collection(name))?.key === key) await writer.deleteCollection(key);
-    });
+    // If the store is what failed, that is done once it works again.
+    return discard(this.#catalog.store, this.#collection).catch(() => {});
   }
 
   async #stillOwn(reader: Reader): Promise<StoredCollection> {
     const collection = await reader.collection(this.#collection.name);
     if (collection?.key === this.#collection.key) return collection;
-    throw new Problem('collection_not_empty', `A later import into "${this.#target}" has taken this one's place.`);
+    throw new Problem(
+      'collection_not_empty',
+      `A later import into "${this.#target}" has taken this one's place, or it lost its connection to the database.`,
+    );
   }
 }
 

@@ -39,6 +39,8 @@ describe.runIf(process.platform === 'linux')('a full disk', () => {
     while ((answer = await send('POST', `${DEFAULT}/pages`, pageOf(`p${acknowledged.length}`))).status === 201)
       acknowledged.push(answer.body.page.id);
     expectUnavailable(answer, /disk may be full/);
+    // The log would have room again once it is emptied.
+    limitFiles(child, 1);
     const lines = Array.from({ length: 300 }, (_, i) => JSON.stringify(pageOf(`lost${i}`))).join('\n');
     expectUnavailable(await send('POST', `${DEFAULT}/pages/batch`, lines, NDJSON), /disk may be full/);
     expect((await call('POST', `${DEFAULT}/check`, pageOf('draft', 'a'))).verdict).toBe('duplicate');

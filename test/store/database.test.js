@@ -154,6 +154,7 @@ describe('transactions', () => {
     const statements = [];
     await open(newFile(), { trace: (statement) => statements.push(statement) });
     expect(statements.filter((statement) => /synchronous/i.test(statement))).toEqual(['PRAGMA synchronous = FULL']);
+    expect(statements).toContain('PRAGMA fullfsync = ON');
   });
 });
 

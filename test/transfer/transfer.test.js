@@ -59,12 +59,17 @@ test.each([true, false])('an import shows all that its source showed, with keepH
 
 test('secrets leave only when they are asked for, and what needs them is not imported without', async () => {
   const { exported, client } = await furnished();
-  expect((await exported(NAME, { secrets: true })).match(/whsec_|open-sesame/g)).toHaveLength(2);
+  await client.createWebhook(NAME, { url: 'http://127.0.0.1:9/in-path?token=in-query' });
+  const secrets = /whsec_|open-sesame|in-path|in-query/g;
+  expect((await exported(NAME, { secrets: true })).match(secrets)).toHaveLength(5);
   const file = await exported(NAME);
-  expect(file).not.toMatch(/whsec_|open-sesame/);
+  expect(file).not.toMatch(secrets);
   expect(await client.importCollection('copy', file)).toMatchObject({
     ...{ pages: 12, watch: false, webhooks: 0 },
-    warnings: [expect.stringMatching(/^The watch .* without secrets/), expect.stringMatching(/^The webhook/)],
+    warnings: [
+      expect.stringMatching(/^The watch .* without secrets/),
+      ...Array(2).fill(expect.stringMatching(/^The webhook/)),
+    ],
   });
 });
 
@@ -120,7 +125,8 @@ describe('an import that fails loses nothing', () => {
       [lines.with(9, lines[1]).join('\n'), /second collection/],
       [having({ type: 'address', url: '/a', listedBy: null, outcome: 'stored', redirectsTo: null }), /Line 10 .* url/],
       [having({ ...hook, createdAt: 9e15 }), /Line 10 .* createdAt/],
-      [having(hook, hook), /the webhook w twice/],
+      [having(hook, hook).replace(/,"sha256":"\w+"/, ''), /the webhook w twice/],
+      [file.replace('"id":"299"', '"id":"399"'), /checksum does not match/],
       [file + file, /follows the end/],
     ]) {
       await expect(client.importCollection('target', bad, { replace: true })).rejects.toMatchObject({

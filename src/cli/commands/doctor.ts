@@ -39,6 +39,6 @@ function linesOf(db: string, { sound, format, faults, collections, notes }: Diag
     ...notes,
     sound
       ? 'No damage was found.'
-      : 'The database is damaged. Restore a backup, or export each collection and import it into a new database.',
+      : 'The database is damaged. Restore a backup, or save what can be read with "pageprint export --all FILE", which names what is lost, and import that into a new database.',
   ];
 }

@@ -1,8 +1,9 @@
 import { Readable } from 'node:stream';
 import { Command, Option } from 'commander';
 import { Problem } from '../../contract/problem.js';
-import type { MovedCollection, MoveResult } from '../../contract/installation.js';
+import type { MovedCollection } from '../../contract/installation.js';
 import type { ImportResult } from '../../contract/transfer.js';
+import { unlessAborted } from '../../crawl/fetch/waiting.js';
 import { counted } from '../../text/figures.js';
 import { withClient } from '../connect.js';
 import { withInstallation } from '../installation.js';
@@ -10,6 +11,7 @@ import { dbOption, jsonOption, option, serverOption } from '../options.js';
 import { print, printJson, warn } from '../print.js';
 import { Progress } from '../progress.js';
 import { chunksOf, nameOf } from '../read-page.js';
+import { withCleanUp } from '../signals.js';
 
 interface Options {
   collection?: string;
@@ -43,20 +45,32 @@ async function importFrom(
     const { name, start } = await opening(rest).catch((error: unknown) => {
       throw error instanceof Problem ? new Problem(error.code, `${nameOf(file)}: ${error.message}`) : error;
     });
+    const stopping = new AbortController();
     async function* chunks(): AsyncGenerator<Uint8Array> {
       yield* start;
-      let bytes = 0;
-      for await (const chunk of rest) {
-        bytes += chunk.length;
+      for (let bytes = 0; ;) {
+        const next = await unlessAborted(rest.next(), [stopping.signal]);
+        if (next.done) return;
+        bytes += next.value.length;
         progress.show(`Importing ${nameOf(file)}, ${Math.round(bytes / 1e6)} MB so far`);
-        yield chunk;
+        yield next.value;
       }
     }
+    // An import whose file breaks off deletes what it has stored.
+    const undoneOnSignal = <Result>(importing: Promise<Result>): Promise<Result> =>
+      withCleanUp(
+        () => importing,
+        () => (stopping.abort(), importing),
+      );
     const result = await (name === undefined
-      ? importAll(chunks(), replace, command)
-      : withClient(command, 'write', (client) => {
+      ? withInstallation(command, 'write', async (catalog) => {
+          const { importInstallation } = await import('../../transfer/installation/import.js');
+          return undoneOnSignal(importInstallation(catalog, chunks(), { replace }));
+        })
+      : withClient(command, 'write', (client, _catchUp, catalog) => {
           const body = Readable.toWeb(Readable.from(chunks(), { highWaterMark: 1 })) as ReadableStream<Uint8Array>;
-          return client.importCollection(collection ?? name, body, { replace });
+          const importing = client.importCollection(collection ?? name, body, { replace });
+          return catalog === undefined ? importing : undoneOnSignal(importing);
         }));
     progress.clear();
     for (const warning of result.warnings) warn(warning);
@@ -67,11 +81,6 @@ async function importFrom(
     progress.clear();
     await rest.return(undefined);
   }
-}
-
-async function importAll(chunks: AsyncIterable<Uint8Array>, replace: boolean, command: Command): Promise<MoveResult> {
-  const { importInstallation } = await import('../../transfer/installation/import.js');
-  return withInstallation(command, 'write', (catalog) => importInstallation(catalog, chunks, { replace }));
 }
 
 /** The collection's name in the file, or none for a whole installation, and the chunks that were read to learn it. */

@@ -9,6 +9,7 @@ import { recordFolder } from '../../crawl/folder-record.js';
 import { Scanner } from '../../crawl/scanner.js';
 import { runOwnScan } from '../../crawl/scans.js';
 import { warn } from '../print.js';
+import { STOP_SIGNALS } from '../signals.js';
 import type { Target } from './target.js';
 import { followScan } from './follow.js';
 
@@ -19,8 +20,6 @@ export interface Performance {
   allowHost: string[];
   restart: boolean;
 }
-
-const STOP_SIGNALS = ['SIGINT', 'SIGTERM'];
 
 /** Runs a scan in this process if `catalog` is open here, else on the service. It is unfinished if it was interrupted. */
 export async function performScan(client: Client, catalog: Catalog | undefined, what: Performance): Promise<Scan> {

@@ -34,7 +34,7 @@ export function transferRoutes(api: Api, catalog: Catalog, admission: Admission)
       summary: 'The collection as it is at one moment: its pages, settings, decisions and traffic.',
       query: {
         secrets: yesOrNo(false).describe(
-          "With the webhooks' secrets and the watch's credentials. Needs `admin` in every collection.",
+          "With the webhooks' secrets and whole URLs, and the watch's credentials. Needs `admin` in every collection.",
         ),
       },
       responses: { 200: { description: 'A record a line.', content: { [NDJSON]: linesOf(ExportRecord) } } },

@@ -8,14 +8,14 @@ import { Changes } from './changes.js';
 import type { Connection } from './connection.js';
 import { Connections } from './connections.js';
 import { PostgresCoordinator } from './coordinator.js';
-import { lockCollections, lockDatabase } from './locks.js';
+import { isImportLockHeld, lockCollections, lockDatabase, shareImportLock } from './locks.js';
 import { formatOf, knownFormat, migrate, readMigrations } from './migrate.js';
 import { PostgresReader } from './reader.js';
 import { statement } from './statement.js';
 import { PostgresWriter } from './writer.js';
 
 /** Each kind has its own, so that writes which wait for a lock hold up no check, and neither holds up a lease. */
-const CONNECTIONS = { reading: 12, writing: 8, coordinating: 2 };
+const CONNECTIONS = { reading: 12, writing: 8, coordinating: 2, importing: 16 };
 
 /** How long another replica may hold a lock before a write fails. */
 const LOCK_PATIENCE_MS = 30_000;
@@ -81,6 +81,7 @@ class PostgresStore implements Store {
   readonly #reading: Connections;
   readonly #writing: Connections;
   readonly #coordinating: Connections;
+  readonly #importing: Connections;
   /** This replica's writes to a collection wait here, where they need no connection. */
   readonly #queues = new Map<string, { turn: Pool<null>; waitedOutAt: number; failure?: Error }>();
 
@@ -100,6 +101,7 @@ class PostgresStore implements Store {
       'synchronous_commit = off',
       "default_transaction_isolation = 'read committed'",
     );
+    this.#importing = pool(CONNECTIONS.importing, 'idle_session_timeout = 0');
     this.coordinator = new PostgresCoordinator(this.#coordinating);
   }
 
@@ -126,8 +128,25 @@ class PostgresStore implements Store {
     return work();
   }
 
+  importing<Result>(work: () => Promise<Result>): Promise<Result> {
+    return this.#importing.lend(async (connection) => {
+      await shareImportLock(connection);
+      return work().finally(() => connection.cut('the import has ended'));
+    });
+  }
+
+  isImporting(): Promise<boolean> {
+    return this.#coordinating.lend(isImportLockHeld);
+  }
+
+  /** The server's disk cannot be seen from here. */
+  async assertRoom(): Promise<void> {}
+
+  /** That is autovacuum's work. */
+  async shrink(): Promise<void> {}
+
   async close(): Promise<void> {
-    for (const connections of [this.#reading, this.#writing, this.#coordinating]) connections.close();
+    for (const connections of [this.#reading, this.#writing, this.#coordinating, this.#importing]) connections.close();
   }
 
   async #inTurn<Result>(

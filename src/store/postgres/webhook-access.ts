@@ -84,7 +84,7 @@ const statements = {
   failPending: statement(
     db
       .update(deliveries)
-      .set({ status: 'failed', dueAt: null, ...parametersFor({ detail }) })
+      .set({ status: 'failed', dueAt: null, body: '', ...parametersFor({ detail }) })
       .where(isPending),
   ),
   // It holds no collection's lock, so it must not wait for a row.
@@ -137,7 +137,7 @@ export class PostgresWebhooks implements WebhookWriter {
   }
 
   save(delivery: StoredDelivery): Promise<void> {
-    return this.#db.send(statements.save, { ...delivery });
+    return this.#db.send(statements.save, { ...delivery, body: delivery.dueAt === null ? '' : delivery.body });
   }
 
   drop(key: number): Promise<void> {

@@ -1,51 +1,31 @@
-import { closeSync, existsSync, fsyncSync, openSync, realpathSync, renameSync, rmSync, statSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { Problem } from '../../contract/problem.js';
 import { explained } from './failures.js';
+import { SIDE_FILES, createPrivate } from './file.js';
 import { openUnchanged } from './unchanged.js';
 
-const SIDE_FILES = ['-wal', '-shm', '-journal'];
-
-/**
- * Copies a database as it is at one moment, while other processes read and write it, and gives the copy's size.
- * The copy gets its name only once it is whole and on disk.
- */
-export function backUp(path: string, targetPath: string): number {
-  const file = realpathSync(path);
-  const target = existsSync(targetPath) ? realpathSync(targetPath) : resolve(targetPath);
-  assertReplaceable(file, target);
-  const draft = `${target}.${process.pid}.tmp`;
-  const { db } = openUnchanged(file);
+/** Copies a database as it is at one moment into a new file, while other processes read and write it. */
+export function copyDatabase(path: string, copy: string, subject: string): void {
+  const { db } = openUnchanged(path);
   try {
-    // The copy holds the webhooks' secrets, so no one may read it who cannot read the original.
-    closeSync(openSync(draft, 'w', (statSync(file).mode & 0o777) | 0o600));
-    db.prepare('VACUUM INTO ?').run(draft);
-    sync(draft);
-    renameSync(draft, target);
-    if (process.platform !== 'win32') sync(dirname(target));
-    return statSync(target).size;
+    createPrivate(copy);
+    db.prepare('VACUUM INTO ?').run(copy);
   } catch (error) {
-    for (const suffix of ['', '-journal']) rmSync(draft + suffix, { force: true });
-    throw explained(error, (error as NodeJS.ErrnoException).code?.includes('CORRUPT') ? file : `The backup ${target}`);
+    throw explained(error, (error as NodeJS.ErrnoException).code?.includes('CORRUPT') ? db.name : subject);
   } finally {
     db.close();
   }
 }
 
-function assertReplaceable(file: string, target: string): void {
+/** Where a backup of that name goes, unless it must not. */
+export function backupTarget(path: string, name: string): string {
+  const [file, target] = [realpathSync(path), existsSync(name) ? realpathSync(name) : resolve(name)];
   const refusal = (cause: string): Problem => new Problem('invalid_request', `Cannot write ${target}: ${cause}.`);
   if (['', ...SIDE_FILES].some((suffix) => target === file + suffix)) throw refusal('it is the database itself');
   if (existsSync(target) && !statSync(target).isFile()) throw refusal('it is no regular file');
   // SQLite would apply that log to the copy.
   const log = ['-wal', '-journal'].map((suffix) => target + suffix).find((name) => existsSync(name));
   if (log !== undefined) throw refusal(`${log} shows that a database of that name is in use, or was not closed`);
-}
-
-function sync(path: string): void {
-  const descriptor = openSync(path, process.platform === 'win32' ? 'r+' : 'r');
-  try {
-    fsyncSync(descriptor);
-  } finally {
-    closeSync(descriptor);
-  }
+  return target;
 }

@@ -16,6 +16,7 @@ import type {
   Reader,
   Repeat,
   Ruling,
+  Salvage,
   Staleness,
   StoredCollection,
 } from '../store.js';
@@ -26,6 +27,7 @@ import { SqliteKeys } from './key-access.js';
 import type { Db } from './parameters.js';
 import type { Postings } from './postings/postings.js';
 import { prepareReads, type ReadStatements } from './read-statements.js';
+import { salvageOf } from './salvage.js';
 import { SqliteScanReader } from './scan-access.js';
 import { SqliteSites } from './site-access.js';
 import { prepareTemplateReads, type TemplateReads } from './template-statements.js';
@@ -40,6 +42,7 @@ export class SqliteReader implements Reader {
   readonly sites: SqliteSites;
   readonly traffic: SqliteTraffic;
   readonly watches: SqliteWatches;
+  readonly salvage: Salvage;
   protected readonly fingerprints: FingerprintReader;
   protected readonly changes: ChangeLog;
   readonly #reads: ReadStatements;
@@ -54,6 +57,7 @@ export class SqliteReader implements Reader {
     this.sites = new SqliteSites(db);
     this.traffic = new SqliteTraffic(db);
     this.watches = new SqliteWatches(db);
+    this.salvage = salvageOf(db.$client);
     this.#reads = prepareReads(db);
     this.#template = prepareTemplateReads(db);
   }

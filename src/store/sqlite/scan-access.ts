@@ -1,7 +1,6 @@
 import type { Outcome } from '../../contract/scan.js';
 import { packLinks, unpackLinks } from '../packing.js';
 import type { FetchRecord, ScanReader, ScanSitemap, ScanUrl, ScanWriter, StoredScan } from '../scans.js';
-import { erasingFully } from './erasing.js';
 import type { Db } from './parameters.js';
 import { prepareScanReads, prepareScanWrites, type ScanReads, type ScanWrites } from './scan-statements.js';
 
@@ -63,12 +62,10 @@ export class SqliteScanReader implements ScanReader {
 }
 
 export class SqliteScanWriter extends SqliteScanReader implements ScanWriter {
-  readonly #db: Db;
   readonly #writes: ScanWrites;
 
   constructor(db: Db) {
     super(db);
-    this.#db = db;
     this.#writes = prepareScanWrites(db);
   }
 
@@ -77,18 +74,18 @@ export class SqliteScanWriter extends SqliteScanReader implements ScanWriter {
   }
 
   async save(scan: StoredScan): Promise<void> {
-    erasingFully(this.#db, () => this.#writes.save.run(columnsOf(scan)));
+    this.#writes.save.run(columnsOf(scan));
   }
 
   async deleteSome(scan: number, limit: number): Promise<boolean> {
     if (this.#writes.deleteRows.some((statement) => statement.run({ scan, limit }).changes === limit)) return false;
-    erasingFully(this.#db, () => this.#writes.delete.run({ scan }));
+    this.#writes.delete.run({ scan });
     return true;
   }
 
   deleteCollection(collection: number): void {
     for (const statement of this.#writes.deleteCollection) statement.run({ collection });
-    erasingFully(this.#db, () => this.#writes.deleteAll.run({ collection }));
+    this.#writes.deleteAll.run({ collection });
   }
 
   async addUrls(scan: number, urls: ScanUrl[]): Promise<Outcome[]> {

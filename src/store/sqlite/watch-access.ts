@@ -1,7 +1,6 @@
 import { and, asc, count, eq, getTableColumns, lte, sql, type SQL } from 'drizzle-orm';
 import type { Via } from '../scans.js';
 import type { BacklogEntry, StoredWatch, WatchWriter } from '../watches.js';
-import { erasingFully } from './erasing.js';
 import { given, most, prepareRaw, type Db } from './parameters.js';
 import { collections } from './schema.js';
 import { backlog, watches } from './watch-schema.js';
@@ -98,16 +97,12 @@ export class SqliteWatches implements WatchWriter {
   }
 
   async save(watch: StoredWatch): Promise<void> {
-    const upsert = this.#db
-      .insert(watches)
-      .values(watch)
-      .onConflictDoUpdate({ target: watches.collection, set: watch });
-    erasingFully(this.#db, () => upsert.run());
+    this.#db.insert(watches).values(watch).onConflictDoUpdate({ target: watches.collection, set: watch }).run();
   }
 
   async delete(collection: number): Promise<void> {
     this.#db.delete(backlog).where(eq(backlog.collection, collection)).run();
-    erasingFully(this.#db, () => this.#db.delete(watches).where(eq(watches.collection, collection)).run());
+    this.#db.delete(watches).where(eq(watches.collection, collection)).run();
   }
 
   async putEntry(collection: number, entry: BacklogEntry): Promise<void> {

@@ -105,7 +105,11 @@ export class SqliteWebhooks implements WebhookWriter {
   }
 
   async save({ key, status, attempts, detail, dueAt, body }: StoredDelivery): Promise<void> {
-    this.#db.update(deliveries).set({ status, attempts, detail, dueAt, body }).where(eq(deliveries.key, key)).run();
+    this.#db
+      .update(deliveries)
+      .set({ status, attempts, detail, dueAt, body: dueAt === null ? '' : body })
+      .where(eq(deliveries.key, key))
+      .run();
   }
 
   async drop(delivery: number): Promise<void> {
@@ -119,7 +123,7 @@ export class SqliteWebhooks implements WebhookWriter {
 
   async failPending(hook: number, detail: string): Promise<void> {
     const isPending = and(eq(deliveries.hook, hook), isNotNull(deliveries.dueAt));
-    this.#db.update(deliveries).set({ status: 'failed', dueAt: null, detail }).where(isPending).run();
+    this.#db.update(deliveries).set({ status: 'failed', dueAt: null, body: '', detail }).where(isPending).run();
   }
 
   async deleteEndedBefore(createdAt: number, limit: number): Promise<void> {

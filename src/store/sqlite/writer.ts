@@ -31,6 +31,8 @@ import { prepareWrites, type WriteStatements } from './write-statements.js';
 
 export class SqliteWriter extends SqliteReader implements Writer {
   override readonly scans: SqliteScanWriter;
+  /** How many pages it has deleted, less those that it has inserted. A collection counts as one. */
+  deletions = 0;
   readonly #writes: WriteStatements;
   readonly #template: TemplateWrites;
   readonly #fingerprints: FingerprintWriter;
@@ -60,6 +62,7 @@ export class SqliteWriter extends SqliteReader implements Writer {
   }
 
   async deleteCollection(collection: number): Promise<void> {
+    this.deletions += 1;
     this.scans.deleteCollection(collection);
     this.sites.deleteCollection(collection);
     await this.traffic.clear(collection);
@@ -222,6 +225,7 @@ export class SqliteWriter extends SqliteReader implements Writer {
   }
 
   #noteChange(collection: number, page: number, added = 0): void {
+    this.deletions -= added;
     this.#writes.noteChange.run({ collection, added });
     this.changes.add(collection, page);
   }

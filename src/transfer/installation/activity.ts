@@ -2,7 +2,8 @@
 import { walk } from '../../catalog/walk.js';
 import type { Moved } from '../../contract/installation.js';
 import type { StoredScan } from '../../store/scans.js';
-import type { Reader } from '../../store/store.js';
+import type { Reader, SalvagedCollection } from '../../store/store.js';
+import { orLost, type Lost } from '../damage.js';
 
 /** Few enough for one line, however long their addresses and details are. */
 const ROWS_AT_ONCE = 250;
@@ -11,11 +12,16 @@ export type Activity = Moved<'scan' | 'scanUrls' | 'scanSitemaps' | 'watch' | 'b
 
 type Records = AsyncGenerator<Activity>;
 
-export async function* activityOf(reader: Reader, collection: number): Records {
-  const { scans } = reader;
-  for await (const scan of oldestFirst(scans.list.bind(scans, collection))) yield* scanRecords(reader, scan);
-  yield* watchRecords(reader, collection);
-  yield* webhookRecords(reader, collection);
+export async function* activityOf(reader: Reader, { key, name }: SalvagedCollection): AsyncGenerator<Activity | Lost> {
+  yield* orLost(`any further scans of "${name}"`, everyScan(reader, key));
+  yield* orLost(`any watch of "${name}", or its further history`, watchRecords(reader, key));
+  yield* orLost(`any further webhooks of "${name}"`, webhookRecords(reader, key));
+  yield* orLost(`any further webhook events of "${name}"`, deliveryRecords(reader, key));
+}
+
+async function* everyScan(reader: Reader, collection: number): Records {
+  for await (const scan of oldestFirst(reader.scans.list.bind(reader.scans, collection)))
+    yield* scanRecords(reader, scan);
 }
 
 async function* scanRecords({ scans }: Reader, scan: StoredScan): Records {
@@ -41,8 +47,12 @@ async function* watchRecords(reader: Reader, collection: number): Records {
 }
 
 async function* webhookRecords({ webhooks }: Reader, collection: number): Records {
-  for (const { key, id: webhook, url, events, active, createdAt, secret } of await webhooks.of(collection)) {
-    yield { type: 'webhook', id: webhook, url, events, active, createdAt, secret };
+  for (const { id, url, events, active, createdAt, secret } of await webhooks.of(collection))
+    yield { type: 'webhook', id, url, events, active, createdAt, secret };
+}
+
+async function* deliveryRecords({ webhooks }: Reader, collection: number): Records {
+  for (const { key, id: webhook } of await webhooks.of(collection)) {
     for await (const delivery of oldestFirst(webhooks.deliveries.bind(webhooks, key))) {
       const { id, type: event, status, attempts, detail, body, dueAt } = delivery;
       yield {

@@ -4,6 +4,7 @@ import { walk } from '../../catalog/walk.js';
 import type { InstallationRecord, Moved, MovedCollection, MoveResult } from '../../contract/installation.js';
 import { Problem } from '../../contract/problem.js';
 import type { Reader, Store, Writer } from '../../store/store.js';
+import { warningsOfLoss } from '../damage.js';
 import { contentCounts, fill } from '../fill.js';
 import { namesIn, readInstallation, refusal, type Reading } from '../read.js';
 import { isFact, restore } from '../restore.js';
@@ -20,13 +21,17 @@ interface Staged {
 }
 
 /** Adds the collections and keys of an export to the store, all or none. Its other collections and keys stay. */
-export async function importInstallation(
+export const importInstallation: typeof stageAndPublish = (catalog, ...rest) =>
+  catalog.store.importing(() => stageAndPublish(catalog, ...rest));
+
+async function stageAndPublish(
   catalog: Catalog,
   chunks: AsyncIterable<Uint8Array>,
   { replace }: { replace: boolean },
 ): Promise<MoveResult> {
   const { store } = catalog;
-  const records = readInstallation(chunks);
+  const lost: string[] = [];
+  const records = readInstallation(chunks, lost);
   const staged = new Map<string, Staged>();
   try {
     const names = await namesIn(records);
@@ -49,10 +54,9 @@ export async function importInstallation(
       for (const key of keys) await restoreKey(writer, key);
       return warningsOfOtherKeys(writer, keys);
     });
-    return { collections, keys: keys.length, warnings };
+    return { collections, keys: keys.length, warnings: [...warningsOfLoss(lost), ...warnings] };
   } catch (error) {
-    // If the store is what failed, the next import clears up.
-    for (const { staging } of staged.values()) await staging.discard().catch(() => {});
+    for (const { staging } of staged.values()) await staging.discard();
     throw error;
   } finally {
     await records.return();

@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { CROWD } from '../../../src/store/store.js';
 import { valueOf } from '../../support/database.js';
 import { DEFAULT, startService } from '../../support/service.js';
+import { startSite } from '../../support/site.js';
 import { article } from '../../support/texts.js';
 
 describe('what is stored', () => {
@@ -32,4 +33,14 @@ describe('what is stored', () => {
     await store([pages[1]]);
     expect(await valueOf(file, 'SELECT count(html) FROM contents')).toBe(0);
   });
+});
+
+test('an event is not kept once it is delivered, since it quotes pages', async () => {
+  const [{ store, call, file }, site] = [await startService(), await startSite({ '/': 'Thanks' })];
+  await call('POST', `${DEFAULT}/webhooks`, { url: site.origin });
+  await store([{ id: 'a', text: article(1) }]);
+  await call('POST', `${DEFAULT}/pages`, { id: 'b', text: article(1) });
+  const ofEnded = (value) => valueOf(file, `SELECT ${value} FROM deliveries WHERE due_at IS NULL`);
+  await expect.poll(() => ofEnded('count(*)'), { timeout: 60_000 }).toBe(1);
+  expect(await ofEnded('length(body)')).toBe(0);
 });

@@ -21,11 +21,15 @@ export function runsToMerge(runs: Run[], fresh: number): number {
 }
 
 /** Of a marked key, only the mark is kept. */
-export async function merge(cursors: Cursor[], isLive: (page: number) => boolean, run: RunWriter): Promise<void> {
+export async function merge(
+  cursors: Cursor[],
+  isLive: (page: number) => boolean,
+  run: Pick<RunWriter, 'add'>,
+): Promise<void> {
   while (mergeSome(cursors, isLive, run)) await pace();
 }
 
-function mergeSome(cursors: Cursor[], isLive: (page: number) => boolean, run: RunWriter): boolean {
+function mergeSome(cursors: Cursor[], isLive: (page: number) => boolean, run: Pick<RunWriter, 'add'>): boolean {
   const pages: number[] = [];
   for (let keys = 0; keys < KEYS_PER_TURN; keys += 1) {
     let key = Infinity;

@@ -96,6 +96,16 @@ export class Postings {
     while (isDue()) await this.#writeRun(snapshot, this.#lastCommittedRun);
   }
 
+  /** Writes the next shard anew without its deleted pages, and gives whether they were enough to be worth it. */
+  async purge(): Promise<boolean> {
+    const snapshot = this.#current();
+    const { live, deletions } = this.#tables.census();
+    const { runs } = snapshot.shards[shardOf(snapshot.lastRun + 1)];
+    if (deletions - (runs.at(-1)?.deletions ?? 0) <= live / 8) return false;
+    await this.#writeRun(snapshot, (this.#lastCommittedRun ??= snapshot.lastRun), true);
+    return true;
+  }
+
   #current(): Snapshot {
     return (this.#snapshot ??= this.#memory.snapshotOf(this.#tables));
   }
@@ -114,23 +124,23 @@ export class Postings {
     return CROWDED;
   }
 
-  async #writeRun(snapshot: Snapshot, lastCommittedRun: number): Promise<void> {
+  async #writeRun(snapshot: Snapshot, lastCommittedRun: number, mustPurge = false): Promise<void> {
     const [tables, key, { shards, lastEntry }] = [this.#tables, snapshot.lastRun + 1, snapshot];
     const { runs, fresh } = shards[shardOf(key)];
     const { live, deletions } = tables.census();
     // Once the deletions since its oldest run come to half of the pages, a shard is written anew without them.
-    const purges = deletions - (runs.at(-1)?.deletions ?? deletions) > live / 2;
+    const purges = mustPurge || deletions - (runs.at(-1)?.deletions ?? deletions) > live / 2;
     if (purges && deletions - (this.#live?.deletions ?? -Infinity) > live / 8)
       this.#live = await LivePages.read(tables);
     const kept = purges ? this.#live : undefined;
     const merged = purges ? runs : runs.slice(0, runsToMerge(runs, fresh.size));
-    const mostPostings = merged.reduce((sum, { size }) => sum + size, fresh.size);
+    const mergeInto = (writer: Pick<RunWriter, 'add'>): Promise<void> =>
+      merge([fresh.sorted(), ...merged.map((run) => run.sorted(tables))], (page) => kept?.has(page) ?? true, writer);
+    let mostPostings = mustPurge ? 0 : merged.reduce((sum, { size }) => sum + size, fresh.size);
+    // Counted first, or its filter would keep room for all that are deleted.
+    if (mustPurge) await mergeInto({ add: (_key, _pages, count) => void (mostPostings += count) });
     const writer = new RunWriter(tables, key, mostPostings);
-    await merge(
-      [fresh.sorted(), ...merged.map((run) => run.sorted(tables))],
-      (page) => kept?.has(page) ?? true,
-      writer,
-    );
+    await mergeInto(writer);
     const run = writer.end(lastEntry, kept?.deletions ?? merged.at(-1)?.deletions ?? deletions);
     for (const old of merged) {
       await pace();

@@ -1,0 +1,67 @@
+import { chmodSync, readFileSync, readdirSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import Database from 'better-sqlite3';
+import { describe, expect, test } from 'vitest';
+import { run } from '../support/program.js';
+import { DEFAULT, startService } from '../support/service.js';
+import { paragraph } from '../support/texts.js';
+
+const filesBeside = (file) => readdirSync(dirname(file)).map((name) => join(dirname(file), name));
+const modesBeside = (file) => filesBeside(file).map((path) => (statSync(path).mode & 0o777).toString(8));
+
+describe.runIf(process.platform !== 'win32')('only their owner can read', () => {
+  test('a database and its side files, new or not', async () => {
+    const { file } = await startService();
+    expect(modesBeside(file)).toEqual(['600', '600', '600']);
+    for (const path of filesBeside(file)) chmodSync(path, 0o644);
+    await startService({ file });
+    expect(modesBeside(file)).toEqual(['600', '600', '600']);
+  });
+
+  test('a backup and an export, whatever they replace', async () => {
+    const { file, stop } = await startService();
+    await stop();
+    const commands = ['backup', 'export'].map((name) => [name, join(dirname(file), name), '--db', file]);
+    for (const [, target] of commands) writeFileSync(target, 'earlier');
+    for (const path of filesBeside(file)) chmodSync(path, 0o644);
+    for (const command of commands) expect((await run(command)).code).toBe(0);
+    expect(modesBeside(file)).toEqual(['600', '600', '600']);
+  });
+});
+
+describe('nothing of a page stays readable', () => {
+  const pages = Array.from({ length: 40 }, (_, id) => ({
+    id,
+    title: `SECRET ${id} `.repeat(30),
+    text: paragraph(id, 30),
+  }));
+  const holders = (file) => filesBeside(file).filter((path) => readFileSync(path).includes('SECRET'));
+
+  test.each([
+    ['it', pages.map(({ id }) => `${DEFAULT}/pages/${id}`)],
+    ['its collection', [DEFAULT]],
+  ])('once %s is deleted', async (_, paths) => {
+    const { file, store, call } = await startService();
+    await store(pages);
+    expect(holders(file)).not.toEqual([]);
+    for (const path of paths) await call('DELETE', path);
+    expect(holders(file)).toEqual([]);
+  });
+
+  test('soon after it is replaced', async () => {
+    const { file, store } = await startService();
+    await store(pages);
+    await store(pages.map(({ id }) => ({ id, text: 'Withdrawn' })));
+    await expect.poll(() => holders(file), { timeout: 20_000 }).toEqual([]);
+  });
+
+  test('that an earlier release had deleted', async () => {
+    const { file, stop } = await startService();
+    await stop();
+    const notes = `CREATE TABLE notes AS SELECT '${'SECRET'.repeat(9000)}'; DROP TABLE notes`;
+    new Database(file).exec(`PRAGMA auto_vacuum = NONE; VACUUM; ${notes}`).close();
+    expect(holders(file)).toEqual([file]);
+    await (await startService({ file })).stop();
+    expect(holders(file)).toEqual([]);
+  });
+});
