@@ -43,6 +43,8 @@ function fileOf(bytes) {
   return file;
 }
 
+const releasedBytes = () => gunzipSync(readFileSync(inProject('test/fixtures/databases/format-12.db.gz')));
+
 const cutBy = async (count) => fileOf((await soundFile()).bytes.subarray(0, -count));
 
 /** Zeroes the end of the second block of that kind, or of the only one. */
@@ -58,6 +60,16 @@ test.each([
   ['is cut within a block', () => cutBy(3000)],
   ['has rows zeroed', () => zeroed('pages', 'leaf', 3000)],
   ['has a part of a text zeroed', () => zeroed('contents', 'overflow', 3000)],
+  [
+    'has a damaged text in an earlier format',
+    () => {
+      const file = fileOf(releasedBytes());
+      new Database(file)
+        .exec('UPDATE contents SET text = zeroblob(99) WHERE page = (SELECT max(key) FROM pages)')
+        .close();
+      return file;
+    },
+  ],
 ])('a database that %s does not replace its backup', async (_, damaged) => {
   const cwd = temporaryFolder();
   writeFileSync(join(cwd, 'backup.db'), 'earlier');
@@ -114,7 +126,7 @@ describe('an export saves each readable page, and names the others', () => {
   });
 
   test('of an earlier format that the damage keeps from being migrated', async () => {
-    const bytes = gunzipSync(readFileSync(inProject('test/fixtures/databases/format-12.db.gz')));
+    const bytes = releasedBytes();
     const db = new Database(fileOf(bytes));
     const number = db.prepare("SELECT pageno FROM dbstat WHERE name = 'pages' AND pagetype = 'leaf'").pluck().get();
     db.close();

@@ -1,4 +1,5 @@
 import type { Database } from 'better-sqlite3';
+import { unpackText } from '../packing.js';
 import { explained } from './failures.js';
 import { openUnchanged, type UnchangedFile } from './unchanged.js';
 
@@ -27,7 +28,9 @@ export function examineFile(path: string): FileReport {
   try {
     db.exec('BEGIN');
     const broken = integrityFaults(db);
-    return { ...formats, faults: broken.length > 0 ? broken : referenceFaults(db) };
+    if (broken.length > 0) return { ...formats, faults: broken };
+    if (formats.format < formats.newestFormat) unpackAll(db);
+    return { ...formats, faults: referenceFaults(db) };
   } catch (error) {
     throw explained(error, db.name);
   } finally {
@@ -41,6 +44,12 @@ function integrityFaults(db: Database): string[] {
     .flatMap((finding) => finding.split('\n'))
     .filter((line) => line !== 'ok' && !line.startsWith('***'))
     .map((line) => `SQLite: ${line}`);
+}
+
+/** No store can read the pages of an earlier format, but every format packs them alike. It throws at damage. */
+function unpackAll(db: Database): void {
+  for (const row of db.prepare<[], (Buffer | null)[]>('SELECT text, html FROM contents').raw().iterate())
+    for (const packed of row) if (packed !== null) unpackText(packed);
 }
 
 function referenceFaults(db: Database): string[] {

@@ -18,6 +18,7 @@ const numberOf = (db: Database.Database, pragma: string): number => db.pragma(pr
 export function vacuumOnce(db: Database.Database): void {
   try {
     if (numberOf(db, 'auto_vacuum') === INCREMENTAL) return;
+    assertFree(db, 2 * statSync(db.name).size);
     // It would hide damage from `doctor`.
     if (db.pragma('quick_check(1)', { simple: true }) !== 'ok') return;
     db.exec('PRAGMA auto_vacuum = INCREMENTAL; VACUUM');
@@ -47,10 +48,13 @@ export function emptyLog(db: Database.Database): boolean {
 export function assertRoom(db: Database.Database, bytes: number): void {
   // This fails under a quota or a limit on a file's size, which the disk's figures do not show.
   db.pragma('wal_checkpoint(PASSIVE)');
-  const { bavail, blocks, bsize } = statfsSync(db.name);
   const size = numberOf(db, 'page_count') * numberOf(db, 'page_size');
   const onlyInLog = size - statSync(db.name).size;
-  const needed = ROOM.least + ROOM.perByte * bytes + ROOM.shareOfFile * size + onlyInLog;
+  assertFree(db, ROOM.least + ROOM.perByte * bytes + ROOM.shareOfFile * size + onlyInLog);
+}
+
+function assertFree(db: Database.Database, bytes: number): void {
+  const { bavail, blocks, bsize } = statfsSync(db.name);
   // Some file systems give no figures.
-  if (blocks > 0 && bavail * bsize < needed) throw new Database.SqliteError('disk is nearly full', 'SQLITE_FULL');
+  if (blocks > 0 && bavail * bsize < bytes) throw new Database.SqliteError('disk is nearly full', 'SQLITE_FULL');
 }
