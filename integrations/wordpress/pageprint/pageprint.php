@@ -2,7 +2,7 @@
 /**
  * Plugin Name: pageprint
  * Description: Stops a duplicate before it is published, by asking your own pageprint service.
- * Version: 0.1.0
+ * Version: 0.2.0
  * Requires at least: 6.1
  * Requires PHP: 7.4
  * Text Domain: pageprint
@@ -13,7 +13,7 @@ namespace Pageprint;
 
 defined('ABSPATH') || exit;
 
-const VERSION = '0.1.0';
+const VERSION = '0.2.0';
 const PLUGIN_FILE = __FILE__;
 
 spl_autoload_register(static function (string $class): void {
