@@ -239,7 +239,10 @@ test('an empty file is no database to check against, and an empty name is none t
     code: 2,
     stderr: 'pageprint: --db: must not be empty.\n',
   });
-  expect((await pageprint('add draft.txt')).code).toBe(0);
+  expect(await pageprint('add draft.txt')).toMatchObject({
+    code: 3,
+    stderr: expect.stringContaining('may have been cut'),
+  });
 });
 
 test('a database that cannot be reached is not called missing', async () => {
