@@ -4,6 +4,7 @@ import { weightedLinks } from '../extract/references.js';
 import { isHomePage } from '../match/classes/spelling.js';
 import { looksLikeList, siteOf } from '../match/site.js';
 import type { Reader } from '../store/store.js';
+import { withoutTracking } from '../text/tracking.js';
 import type { Found } from './search.js';
 
 /** `own` shows the post itself. `unsure` may show another, which may be gone. */
@@ -23,13 +24,15 @@ export async function archiveOf(
   if (page.url !== page.id || siteOf(page.url) !== siteOf(url)) return undefined;
   const references = await reader.sites.references(page.key);
   const isList = looksLikeList(page.url);
+  const leadsToPost = ({ url }: { url?: string }): boolean =>
+    url !== undefined && (addresses.has(url) || addresses.has(withoutTracking(url)));
   // A home page may have text of its own.
-  if (references === undefined || !weightedLinks(references).some((link) => addresses.has(link.url)))
+  if (references === undefined || !weightedLinks(references).some(leadsToPost))
     return isList && !isHomePage(page.url) ? 'unsure' : undefined;
   if (isList) return 'own';
   const { html } = await reader.source(page.key);
   if (html === undefined) return 'unsure';
-  const entries = entriesOf(html, references.base).filter((entry) => entry.url && addresses.has(entry.url));
+  const entries = entriesOf(html, references.base).filter(leadsToPost);
   const shown = lettersOf(entries.map(({ text }) => text).join());
   const isShown = comparison.passages.some(({ excerpt }) =>
     shown.includes(lettersOf(excerpt).slice(0, OPENING_LETTERS)),

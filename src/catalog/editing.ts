@@ -10,9 +10,9 @@ export async function editing<Result>(
   name: string,
   find: (writer: Writer, name: string) => Promise<StoredCollection>,
   work: (editor: Editor, writer: Writer, collection: StoredCollection) => Promise<Result>,
-  { holdEventsMs = 0 } = {},
+  { holdEventsMs = 0, alsoLocks = [] }: { holdEventsMs?: number; alsoLocks?: string[] } = {},
 ): Promise<Result> {
-  const { result, hasBacklog } = await store.writeTo(name, async (writer) => {
+  const { result, hasBacklog } = await store.writeTo([name, ...alsoLocks], async (writer) => {
     const collection = await find(writer, name);
     assertOwnMethod(collection);
     const events = await DuplicateEvents.on(writer, texts, collection);

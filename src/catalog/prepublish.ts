@@ -5,12 +5,13 @@ import { isInherited } from '../match/inheritance.js';
 import { messageFor, sourcesAmong } from '../match/message.js';
 import type { Rule } from '../match/methods.js';
 import { DECISIONS, decide, type Decision, type Standing } from '../match/policy.js';
-import type { PageRow, Reader, StoredCollection } from '../store/store.js';
+import type { PageRow, Reader, StoredCollection, Writer } from '../store/store.js';
 import { archiveOf, type Archive } from './archives.js';
 import type { Catalog } from './catalog.js';
 import { withAnalysed } from './check.js';
 import { existingCollection, settingsOf, writableCollection } from './collections.js';
 import { editing } from './editing.js';
+import type { Editor } from './editor.js';
 import { addressesOf, ownVersions, withRespellings } from './identity.js';
 import { underSettings } from './intake.js';
 import { takeInFor, type CheckOptions } from './pages.js';
@@ -40,13 +41,15 @@ export async function publish(
   options: PrepublishOptions,
 ): Promise<Judgement> {
   const analysed = await takeInFor(catalog, name, [page]);
-  return editing(catalog, name, writableCollection, async (editor, writer, home) => {
+  const judgeAndStore = async (editor: Editor, writer: Writer, home: StoredCollection): Promise<Judgement> => {
     const settings = settingsOf(home, options);
     const [post] = await underSettings(catalog.analyst, analysed, settings);
     const judgement = await judge(await scopeOf(catalog, writer, home, options), post, settings);
     await editor.submit(post);
     return judgement;
-  });
+  };
+  // A sister site may be storing the other copy.
+  return editing(catalog, name, writableCollection, judgeAndStore, { alsoLocks: options.also });
 }
 
 interface Scope extends PrepublishOptions {

@@ -251,6 +251,11 @@ describe('a scanned archive', () => {
     },
   );
 
+  test.for(['/', '/journal/'])('at %s may link to the post with tracking parameters', async (path) => {
+    const { judge } = await setUp([archive(path, { ...post, url: `${post.url}?utm_source=list` })]);
+    expect((await judge(post)).decision).toBe('allow');
+  });
+
   test('that shows the text as another post, which may be gone, is only a warning', async () => {
     const { judge } = await setUp([archive('/category/guides/', post)]);
     expect(await judge(DRAFTS.copy)).toMatchObject({ decision: 'warn', sources: [{ url: at('/category/guides/') }] });
@@ -276,6 +281,17 @@ describe('a post that has gone out', () => {
     const answers = await Promise.all(posts.map((post) => call('POST', `${DEFAULT}/publish`, post)));
     expect(answers.map(({ decision }) => decision).sort()).toEqual(['allow', 'block', 'block']);
     expect(await ids()).toEqual(['a', 'b', 'c']);
+  });
+
+  test('on two sister sites at once passes on one', async () => {
+    const { call } = await setUp([]);
+    await call('PUT', '/v1/collections/shop', {});
+    for (const id of ['a', 'b', 'c', 'd', 'e']) {
+      const send = (name) =>
+        call('POST', `/v1/collections/${name}/publish?also=default,shop`, { id, text: article(id) });
+      const answers = await Promise.all(['default', 'shop'].map(send));
+      expect(answers.map(({ decision }) => decision).sort()).toEqual(['allow', 'block']);
+    }
   });
 
   test.for([
