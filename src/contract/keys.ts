@@ -25,8 +25,11 @@ export const Access = z
   .describe('The role in each collection. "*" stands for all of them.');
 
 /** The collections that are given less than the role in every collection, which holds there too. */
-const understated = (access: Access): string[] =>
+export const understated = (access: Access): string[] =>
   Object.keys(access).filter((name) => ROLES.indexOf(access[name]) < ROLES.indexOf(access[EVERY_COLLECTION]));
+
+export const understatementOf = (access: Access, name: string): string =>
+  `"${access[name]}" in ${name} is less than "${access[EVERY_COLLECTION]}" in every collection, which holds there too`;
 
 /** Without the roles that say less than the key may do, which earlier releases stored. */
 export const effectiveAccess = (access: Access): Access =>
@@ -42,10 +45,7 @@ export const KeyRequest = z
       .refine((name) => /^[^\p{Cc}\p{Cs}]{1,100}$/u.test(name), 'must be 1 to 100 characters on one line')
       .describe('What the key is for, in 1 to 100 characters on one line.'),
     access: Access.superRefine((access, context) => {
-      for (const name of understated(access))
-        context.addIssue(
-          `"${access[name]}" in ${name} is less than "${access[EVERY_COLLECTION]}" in every collection, which holds there too`,
-        );
+      for (const name of understated(access)) context.addIssue(understatementOf(access, name));
     }),
     rateLimit: rateLimit.default(DEFAULT_RATE_LIMIT),
     id: z

@@ -103,6 +103,17 @@ describe('signing in', () => {
   });
 });
 
+test('a role below that in every collection is refused at its own field', async () => {
+  const visitor = visitorOf((await setUp({ keys: [] })).url);
+  await visitor.post('/keys', 'create', { name: 'Mine' });
+  const { text } = await visitor.post('/keys', 'create', {
+    name: 'CMS',
+    'role-in-*': 'write',
+    'role-in-default': 'check',
+  });
+  expect(text).toMatch(/Role: \S+ in default is less than/);
+});
+
 describe('the cookie', () => {
   const USUAL = ['HttpOnly', `Max-Age=${SESSION_SECONDS}`, 'Path=/', 'SameSite=Lax'];
 

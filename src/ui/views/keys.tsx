@@ -4,6 +4,8 @@ import {
   EVERY_COLLECTION,
   managesKeys,
   newKeyId,
+  understated,
+  understatementOf,
   type Access,
   type Key,
   type NewKey,
@@ -60,6 +62,9 @@ function accessIn(sent: Sent): Access {
   if (given.length === 0) throw invalid(GRANT + EVERY_COLLECTION, 'choose a role, here or in one collection');
   const access = Object.fromEntries(given) as Access;
   if (Object.keys(access).length < given.length) throw invalid('other', 'has a role above already');
+  // The API's refusal would show at the field for another collection.
+  const lesser = understated(access).find((name) => sent.text(GRANT + name) !== undefined);
+  if (lesser !== undefined) throw invalid(GRANT + lesser, understatementOf(access, lesser));
   return access;
 }
 
