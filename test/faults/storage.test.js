@@ -1,10 +1,11 @@
 import { execFileSync } from 'node:child_process';
 import { chmodSync, readFileSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import Database from 'better-sqlite3';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { diagnose } from '../../src/cli/diagnosis.js';
-import { run, serve } from '../support/program.js';
+import { inProject, run, serve } from '../support/program.js';
 import { DEFAULT, startService, temporaryFolder } from '../support/service.js';
 import { article } from '../support/texts.js';
 
@@ -82,6 +83,25 @@ test('a backup stays as it is under doctor, and can be read in a read-only folde
   chmodSync(folder, 0o755);
   expect(results.map(({ code }) => code)).toEqual([0, 0, 0, 3]);
 });
+
+test.each(['format-12', 'format-14'])('a file of %s is exported from a read-only folder', async (name) => {
+  const folder = temporaryFolder();
+  const db = join(folder, 'pages.db');
+  writeFileSync(db, gunzipSync(readFileSync(inProject(`test/fixtures/databases/${name}.db.gz`))), { mode: 0o400 });
+  chmodSync(folder, 0o555);
+  const { code, stdout } = await run(['export', '--all', '--db', db], { under });
+  chmodSync(folder, 0o755);
+  expect([code, stdout.match(/^{"type":"page"/gm)?.length]).toEqual([0, 312]);
+});
+
+test.runIf(process.platform === 'linux')(
+  'a first start on a full disk does not stand in the way of the next',
+  async () => {
+    const args = ['keys', 'create', 'me', '--admin', '*', '--db', join(temporaryFolder(), 'pages.db')];
+    expect((await run(args, { under: ['prlimit', '--fsize=0'] })).code).toBe(3);
+    expect((await run(args)).code).toBe(0);
+  },
+);
 
 test('a read-only file is refused by name, can still be read, and works again once it is writable', async () => {
   const db = await fileWith([pageOf('a'), pageOf('b', 'a')]);

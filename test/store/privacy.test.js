@@ -1,9 +1,10 @@
-import { chmodSync, readFileSync, readdirSync, statSync, writeFileSync } from 'node:fs';
+import { chmodSync, readFileSync, readdirSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import Database from 'better-sqlite3';
 import { describe, expect, test } from 'vitest';
-import { run } from '../support/program.js';
-import { DEFAULT, startService } from '../support/service.js';
+import { inProject, run } from '../support/program.js';
+import { DEFAULT, startService, temporaryFolder } from '../support/service.js';
 import { paragraph } from '../support/texts.js';
 
 const filesBeside = (file) => readdirSync(dirname(file)).map((name) => join(dirname(file), name));
@@ -15,6 +16,13 @@ describe.runIf(process.platform !== 'win32')('only their owner can read', () => 
     expect(modesBeside(file)).toEqual(['600', '600', '600']);
     for (const path of filesBeside(file)) chmodSync(path, 0o644);
     await startService({ file });
+    expect(modesBeside(file)).toEqual(['600', '600', '600']);
+  });
+
+  test('a new database behind a link', async () => {
+    const [link, file] = [temporaryFolder(), temporaryFolder()].map((folder) => join(folder, 'pages.db'));
+    symlinkSync(file, link);
+    await startService({ file: link });
     expect(modesBeside(file)).toEqual(['600', '600', '600']);
   });
 
@@ -46,6 +54,25 @@ describe('nothing of a page stays readable', () => {
     expect(holders(file)).not.toEqual([]);
     for (const path of paths) await call('DELETE', path);
     expect(holders(file)).toEqual([]);
+  });
+
+  test.each(['runs', 'stops'])('of what SQLite has moved between blocks, if the service %s', async (then) => {
+    const { file, store, call, stop } = await startService();
+    const ids = Array.from({ length: 300 }, (_, id) => id);
+    const titleOf = (id) => `${id % 3 === 0 ? 'Public' : 'SECRET'} `.repeat(1 + (id % 13));
+    await store(ids.map((id) => ({ id, title: titleOf(id), text: paragraph(id, 5 + ((id * 7) % 60)) })));
+    for (const id of ids) if (id % 3 !== 0) await call('DELETE', `${DEFAULT}/pages/${id}`);
+    if (then === 'stops') await stop();
+    await expect.poll(() => holders(file), { timeout: 10_000 }).toEqual([]);
+  });
+
+  test("in an earlier release's sent events, whether its database is opened or moved", async () => {
+    const [file, moved] = [temporaryFolder(), temporaryFolder()].map((folder) => join(folder, 'pages.db'));
+    writeFileSync(file, gunzipSync(readFileSync(inProject('test/fixtures/databases/format-12.db.gz'))));
+    const { stdout: input } = await run(['export', '--all', '--db', file]);
+    expect((await run(['import', '-', '--db', moved], { input })).code).toBe(0);
+    await (await startService({ file, background: false })).stop();
+    expect([file, moved].filter((path) => readFileSync(path).includes('{"type":"duplicate.found"'))).toEqual([]);
   });
 
   test('soon after it is replaced', async () => {

@@ -1,5 +1,5 @@
 // A database as a file: who may read it, and whether all of it is there.
-import { chmodSync, closeSync, mkdirSync, openSync, realpathSync, statSync } from 'node:fs';
+import { chmodSync, closeSync, mkdirSync, openSync, realpathSync, rmSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import Database from 'better-sqlite3';
@@ -57,6 +57,15 @@ export async function refuseEmpty(file: string): Promise<void> {
       'store_unavailable',
       `${file} is empty: it may have been cut. Restore a backup, or delete it to start a new database.`,
     );
+  }
+}
+
+/** What a failed first start has made, as on a full disk, would pass for a cut database at the next. */
+export function removeIfEmpty(file: string): void {
+  try {
+    if (statSync(file).size === 0) rmSync(realpathSync(file));
+  } catch {
+    // It could not even be made.
   }
 }
 

@@ -6,10 +6,15 @@ import { explained } from './failures.js';
 const INCREMENTAL = 2;
 const BLOCKS_AT_ONCE = 128;
 
+/** A vacuum stops the thread, for about half a second at this size. */
+const SMALL_BYTES = 32 * 1024 * 1024;
+
 /** A write's rows, index entries and log take several times the bytes that were sent, and it may merge a shard. */
 const ROOM = { least: 1024 * 1024, perByte: 8, shareOfFile: 1 / 32 };
 
 const numberOf = (db: Database.Database, pragma: string): number => db.pragma(pragma, { simple: true }) as number;
+
+const sizeOf = (db: Database.Database): number => numberOf(db, 'page_count') * numberOf(db, 'page_size');
 
 /**
  * Writes a file anew, unless it can already shrink. That also erases what earlier releases left of deleted pages.
@@ -18,13 +23,27 @@ const numberOf = (db: Database.Database, pragma: string): number => db.pragma(pr
 export function vacuumOnce(db: Database.Database): void {
   try {
     if (numberOf(db, 'auto_vacuum') === INCREMENTAL) return;
-    assertFree(db, 2 * statSync(db.name).size);
-    // It would hide damage from `doctor`.
-    if (db.pragma('quick_check(1)', { simple: true }) !== 'ok') return;
-    db.exec('PRAGMA auto_vacuum = INCREMENTAL; VACUUM');
+    if (!mayVacuum(db)) return;
+    // Those releases kept the sent events, which name pages by their titles.
+    db.exec("UPDATE deliveries SET body = '' WHERE due_at IS NULL; PRAGMA auto_vacuum = INCREMENTAL; VACUUM");
   } catch (error) {
     if (explained(error, db.name) === error) throw error;
   }
+}
+
+/** SQLite overwrites a deleted row, but not a copy that it left behind when it moved the row to another block. */
+export function vacuumIfSmall(db: Database.Database): void {
+  try {
+    if (sizeOf(db) <= SMALL_BYTES && mayVacuum(db)) db.exec('VACUUM');
+  } catch {
+    // The file stays as it was, and the next deletion tries again.
+  }
+}
+
+function mayVacuum(db: Database.Database): boolean {
+  assertFree(db, 2 * sizeOf(db));
+  // It would hide damage from `doctor`.
+  return db.pragma('quick_check(1)', { simple: true }) === 'ok';
 }
 
 /** Cuts some free blocks off the file, and gives whether there were any. */
@@ -48,7 +67,7 @@ export function emptyLog(db: Database.Database): boolean {
 export function assertRoom(db: Database.Database, bytes: number): void {
   // This fails under a quota or a limit on a file's size, which the disk's figures do not show.
   db.pragma('wal_checkpoint(PASSIVE)');
-  const size = numberOf(db, 'page_count') * numberOf(db, 'page_size');
+  const size = sizeOf(db);
   const onlyInLog = size - statSync(db.name).size;
   assertFree(db, ROOM.least + ROOM.perByte * bytes + ROOM.shareOfFile * size + onlyInLog);
 }

@@ -8,14 +8,14 @@ import { pace } from '../pace.js';
 import { Pool } from '../pool.js';
 import type { Reader, Store, Writer } from '../store.js';
 import { explained, isBusy, isDamage, isReadOnly } from './failures.js';
-import { assertUncut, connect, createPrivate, makePrivate, refuseEmpty, tolerateCut } from './file.js';
+import { assertUncut, connect, createPrivate, makePrivate, refuseEmpty, removeIfEmpty, tolerateCut } from './file.js';
 import { isImportLockHeld, shareImportLock } from './import-lock.js';
 import { formatOf, migrate, readMigrations } from './migrate.js';
 import type { Db } from './parameters.js';
 import { PostingMemory } from './postings/memory.js';
 import { Postings } from './postings/postings.js';
 import { SqliteReader } from './reader.js';
-import { assertRoom, emptyLog, vacuumOnce, vacuumSome } from './space.js';
+import { assertRoom, emptyLog, vacuumIfSmall, vacuumOnce, vacuumSome } from './space.js';
 import { SqliteWriter } from './writer.js';
 
 const READERS = 4;
@@ -57,6 +57,7 @@ export async function openSqliteStore(
   // An absolute path is never one of SQLite's special names, which would give each connection a database of its own.
   const file = resolve(path);
   const opened: Database.Database[] = [];
+  const isNew = !existsSync(file);
   let staysAsItIs = onlyReads === true;
   const open = (options?: Database.Options): Database.Database => {
     const db = connect(file, { ...options, verbose: trace && ((statement): void => trace(String(statement))) });
@@ -65,16 +66,18 @@ export async function openSqliteStore(
   };
   try {
     const migrations = readMigrations();
-    if (existsSync(file)) {
+    if (isNew) createPrivate(file);
+    else {
       await refuseEmpty(file);
       // A writable connection would fold a left-over log into the file; a read-only one would leave a new log behind.
       const first = open({ readonly: existsSync(`${file}-wal`) });
       if (formatOf(first, migrations.length) < migrations.length) staysAsItIs = false;
       if (!staysAsItIs) assertUncut(first);
       first.close();
-    } else createPrivate(file);
-    makePrivate(file);
+    }
     const writer = open();
+    // Only now is there a file behind a link that led nowhere.
+    makePrivate(file);
     if (staysAsItIs) writer.pragma('query_only = ON');
     else await whenUnlocked(() => prepareWriter(writer, migrations), Date.now() + lockPatienceMs);
     if (!onlyReads) vacuumOnce(writer);
@@ -91,6 +94,7 @@ export async function openSqliteStore(
     return new SqliteStore(withAccess(writer, SqliteWriter), readers, lockPatienceMs, !staysAsItIs);
   } catch (error) {
     for (const db of opened) db.close();
+    if (isNew && !isBusy(error)) removeIfEmpty(file);
     throw explained(error, file);
   }
 }
@@ -135,6 +139,7 @@ class SqliteStore implements Store {
   readonly #lockPatienceMs: number;
   #lastLockedAt = 0;
   #erasing: NodeJS.Timeout | undefined;
+  #hasDeleted = false;
 
   constructor(
     writer: Connection<SqliteWriter>,
@@ -167,7 +172,10 @@ class SqliteStore implements Store {
         this.#eraseSoon(),
       );
       // What is deleted for good is gone by the time that is acknowledged.
-      if (access.deletions > deletions) emptyLog(db);
+      if (access.deletions > deletions) {
+        emptyLog(db);
+        this.#hasDeleted = true;
+      }
       return result;
     });
   }
@@ -217,6 +225,7 @@ class SqliteStore implements Store {
     clearTimeout(this.#erasing);
     this.#readers.stopGrowing();
     for (const { db } of this.#readers.items) db.close();
+    if (this.#hasDeleted) vacuumIfSmall(this.#writing.db);
     // SQLite does so itself only if no other process has the file open.
     if (this.#erasing !== undefined) emptyLog(this.#writing.db);
     this.#writing.db.close();
@@ -225,7 +234,12 @@ class SqliteStore implements Store {
   #eraseSoon(): void {
     const erase = async ({ db }: Connection<Writer>): Promise<void> => {
       this.#erasing = undefined;
-      if (!emptyLog(db)) this.#eraseSoon();
+      // Once for many deletions, in a pause between the writes.
+      if (this.#hasDeleted && Date.now() - this.#lastLockedAt >= ERASING_MS) {
+        this.#hasDeleted = false;
+        vacuumIfSmall(db);
+      }
+      if (!emptyLog(db) || this.#hasDeleted) this.#eraseSoon();
     };
     this.#erasing ??= setTimeout(() => void this.#writer.lend(erase), ERASING_MS).unref();
   }

@@ -47,7 +47,9 @@ export class Dormant {
         return this.#putHook(writer, collection, record);
       case 'delivery': {
         const { type: _type, webhook, event, ...delivery } = record;
-        return webhooks.enqueue({ ...delivery, type: event, hook: keyOf(this.#hooks, 'webhook', webhook) });
+        // Earlier releases kept the sent events, which name pages by their titles.
+        const body = delivery.dueAt === null ? '' : delivery.body;
+        return webhooks.enqueue({ ...delivery, body, type: event, hook: keyOf(this.#hooks, 'webhook', webhook) });
       }
     }
   }
