@@ -69,9 +69,6 @@ export class Editor {
       await this.#events?.storing(page.id, version);
       await this.withdraw(version);
     }
-    // The page is now the user's, which no scan deletes.
-    if (stored?.url === page.id && stored.digest !== page.digest)
-      await this.#writer.scans.deleteFetchRecord(this.#collection, page.id);
     const status = await (versions.length > 0 ? this.store(merged) : this.#storeOver(stored, merged));
     return { status: versions.length > 0 ? 'updated' : status, page: merged };
   }

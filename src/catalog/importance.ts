@@ -1,6 +1,7 @@
 // How much each URL matters, by its traffic and by the site's links.
 import type { Reader, StoredCollection } from '../store/store.js';
-import type { Traffic } from '../store/traffic.js';
+import { unlistedOf, type Traffic } from '../store/traffic.js';
+import { originOf } from '../text/url.js';
 import type { LinkGraph, LinkGraphCache } from './link-graph.js';
 import { walk } from './walk.js';
 
@@ -13,9 +14,6 @@ const LEAST_IMPORTANCE = 0.01;
 /** A click-through rate is believed by half at this many impressions. */
 const TELLING_IMPRESSIONS = 100;
 const WIDEST_APPEAL = 2;
-
-/** A whole export of this many pages has some without a click. One that has none was cut, at its least figure. */
-const PAGES_OF_CUT_EXPORT = 500;
 
 export interface Standing extends Omit<Traffic, 'url'> {
   linkRank: number;
@@ -39,7 +37,7 @@ export class Importance {
   readonly graph: LinkGraph;
   readonly #traffic = new Map<string, Omit<Traffic, 'url'>>();
   readonly #total = { views: 0, clicks: 0, impressions: 0 };
-  readonly #searched = { pages: 0, leastClicks: Infinity };
+  readonly #mostUnlistedClicks = new Map<string, number>();
 
   private constructor(graph: LinkGraph) {
     this.graph = graph;
@@ -58,15 +56,15 @@ export class Importance {
     const views = Math.max(stated ?? 0, traffic.views, traffic.clicks ?? 0);
     const [linkRank, inlinks] = [this.graph.rankOf(url), this.graph.inlinksOf(url)];
     const allViews = Math.max(this.graph.statedViews, this.#total.views);
-    const { pages, leastClicks } = this.#searched;
-    const isUnknown = views === 0 && traffic.clicks === null && pages >= PAGES_OF_CUT_EXPORT && leastClicks > 0;
-    const likely = isUnknown ? Math.min(leastClicks, linkRank * allViews) : views;
+    const isUnlisted = url !== null && views === 0 && traffic.clicks === null && this.#mostUnlistedClicks.size > 0;
+    const viewsAtMost = (isUnlisted && this.#mostUnlistedClicks.get(originOf(url))) || null;
+    const likely = viewsAtMost === null ? views : Math.min(viewsAtMost, linkRank * allViews);
     const share = allViews === 0 ? linkRank : (SHARE_OF_VIEWS * likely) / allViews + (1 - SHARE_OF_VIEWS) * linkRank;
     const importance = Math.max(LEAST_IMPORTANCE, share * Math.max(1, this.graph.size));
     const { clicks, impressions, crawls, variantCrawls } = traffic;
     return {
       views,
-      viewsAtMost: isUnknown ? leastClicks : null,
+      viewsAtMost,
       clicks,
       impressions,
       crawls,
@@ -80,6 +78,7 @@ export class Importance {
 
   /** A redirect's visitors are its target's. Googlebot's visits stay with the URL that it asked for. */
   #add({ url, views, clicks, impressions, crawls, variantCrawls }: Traffic): void {
+    if (url === unlistedOf(originOf(url))) return void this.#mostUnlistedClicks.set(originOf(url), clicks ?? 0);
     this.#traffic.set(url, { ...(this.#traffic.get(url) ?? NO_TRAFFIC), crawls, variantCrawls });
     const destination = this.graph.destinationOf(url);
     const old = this.#traffic.get(destination) ?? NO_TRAFFIC;
@@ -89,10 +88,6 @@ export class Importance {
       clicks: sumOf(old.clicks, clicks),
       impressions: sumOf(old.impressions, impressions),
     });
-    if (clicks !== null) {
-      this.#searched.pages += 1;
-      this.#searched.leastClicks = Math.min(this.#searched.leastClicks, clicks);
-    }
     this.#total.views += Math.max(views, clicks ?? 0);
     this.#total.clicks += clicks ?? 0;
     this.#total.impressions += impressions ?? 0;

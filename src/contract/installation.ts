@@ -52,7 +52,7 @@ const watch = record('watch', {
     ...{ price: z.number(), urls: z.int(), plannedAt: time, mayBeCured: z.boolean() },
     ...{ responseMs: z.number(), respondedAt: time, msPerUrl: z.number(), lastmodTrust: z.number() },
     ...{ listedAt: time.nullable(), nextListingAt: time, wholeAt: time, site },
-    ...{ controls: texts.optional(), isDown: z.boolean().optional() },
+    isDown: z.boolean().optional(),
   }),
 });
 

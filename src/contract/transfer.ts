@@ -56,6 +56,7 @@ const page = record('page', {
       description: z.string().optional(),
       lang: z.string().optional(),
       headers: z.object({ link: texts.optional(), robotsTag: texts.optional() }).optional(),
+      wasSent: z.boolean().optional(),
     })
     .describe('What its sender said of it.'),
   extracted: z

@@ -110,7 +110,8 @@ export type Masking = Pick<PageRow, 'mask' | 'ownShingles'>;
 
 /** Enough to analyse a page again. */
 export interface KeptSource {
-  stated: Omit<Source, 'content' | 'url'>;
+  /** `wasSent`: a scan has since fetched a page that a CMS or a user stored. */
+  stated: Omit<Source, 'content' | 'url'> & { wasSent?: boolean };
   html: string | undefined;
 }
 

@@ -38,3 +38,6 @@ export interface TrafficWriter extends TrafficReader {
   putSearched(collection: number, rows: Searched[]): Promise<void>;
   clear(collection: number): Promise<void>;
 }
+
+/** The row under this name has the most clicks of any page of the origin that has none of its own. No page's URL has a fragment. */
+export const unlistedOf = (origin: string): string => `${origin}/#unlisted`;

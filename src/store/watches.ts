@@ -33,8 +33,7 @@ export interface WatchState {
   nextListingAt: number;
   /** When a listing was last taken for the whole site. */
   wholeAt: number;
-  /** Pages that it has lately read, and whether they have since stopped answering. */
-  controls?: string[];
+  /** Whether pages that it had read have stopped answering. */
   isDown?: boolean;
   /** What the last listing found out. */
   site: Pick<ScanProgress, 'root' | 'followsLinks' | 'listsOwnSite' | 'errors' | 'notes'>;

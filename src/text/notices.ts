@@ -53,7 +53,7 @@ export const SIGN_OUT = new RegExp(
   `^(?:(?:wp|do|user|customer|account|session|member|sso|saml|auth) )?${anyOf(`(?:log|sign) ?(?:me )?(?:out|off),
     end ?session, abmeld(?:en|ung), ausloggen, deconnexion, se deconnecter, cerrar sesion, salir, sair, terminar sessao,
     esci, disconnetti, uitloggen, afmelden, wyloguj(?: sie)?, logga? u[td], kirjaudu ulos, odhlasit(?: se)?,
-    c[ıi]k[ıi]s(?: yap)?, выйти, выход, ログアウト, 退出(?:登录)?, 登出, 로그아웃`)}(?: \\S+)?$`,
+    c[ıi]k[ıi]s(?: yap)?, выйти, выход, ログアウト, 退出(?:登录)?, 登出, 로그아웃`)}(?: (?:all|now|user|confirm))?$`,
   'u',
 );
 

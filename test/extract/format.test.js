@@ -23,6 +23,12 @@ const SAMPLES = [
   ['<p>One <b>bold</b> word<style>p { margin: 0 }</style><div>cut off', 'html'],
   ['<!-- wp:paragraph -->\n<p>A block.</p>\n<!-- /wp:paragraph -->', 'html'],
   ['An opening line.\n<h2>Then</h2>\nSee <a href="/a">this page</a>.', 'html'],
+  ['Use **<br>** and **<style>**. Much text follows. Close it with **</style>** when done.', 'text'],
+  ['<br> and <style> are two tags. Always end with </style>', 'text'],
+  ['Never use <br> here. Put menus in <nav> and go on. Close with </nav> and </p>.', 'text'],
+  ['<body><p title="a <style> tag">Text.</p><script>write("<script src=a><\\/script>")</script></body>', 'html'],
+  ['One<br>\nif a<b then much follows', 'text'],
+  ['<p> spaced out </p>', 'html'],
   ['<!doctype html><script>never closed', 'html'],
 ];
 

@@ -124,6 +124,12 @@ test('the pages that an export of 1,000 rows lacks have unknown clicks, and not 
     ['Top pages,Clicks,Impressions', ...rows, `${SITE}/a-long-address,40,900`].join('\n'),
   );
   expect(warnings).toEqual([expect.stringContaining('1,000 rows')]);
+  await upload(`Top pages,Clicks,Impressions\n${SITE}/folder/page,0,10`);
+  const copy = '/v1/collections/copy';
+  await call('POST', `${copy}/import`, await call('GET', `${DEFAULT}/export`), {
+    'content-type': 'application/x-ndjson',
+  });
+  expect((await call('GET', `${copy}/clusters`)).items[0].primaryBy).not.toBe('traffic');
   expect((await call('GET', `${DEFAULT}/clusters`)).items[0].primaryBy).not.toBe('traffic');
   expect((await call('GET', `${DEFAULT}/urls`)).items.find(({ url }) => url === `${SITE}/a`)).toMatchObject({
     clicks: null,

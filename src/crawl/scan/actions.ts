@@ -3,16 +3,18 @@ import type { Via } from '../../store/scans.js';
 import { SIGN_OUT, plainWords } from '../../text/notices.js';
 import { pathAndQueryOf, readableUrl } from '../../text/url.js';
 
-const CHANGE = /^(?:delete|destroy|remove|trash|unsubscribe|add to cart|wpnonce|nonce|csrf(?: ?token)?|sesskey)$/;
+const CHANGE = /^(?:delete|destroy|remove|trash|unsubscribe|add to cart)$/;
+const TOKEN = /[?&;](?:_?(?:wp)?nonce|_?csrf(?:_?token)?|sesskey)=/i;
+const SCRIPT_ENDING = /\.(?:php|aspx?|ashx|jsp|do|action|cgi|cfm|html?)$/i;
 
-/** A sitemap lists no button, so a listed `/sql/delete` is a page. */
+/** A change names what it is for, by a number or a query, and no sitemap lists it. So `/sql/delete` is a page. */
 export function isAction(url: string, via: Via | undefined): boolean {
-  const parts = readableUrl(pathAndQueryOf(url))
+  const address = readableUrl(pathAndQueryOf(url));
+  const parts = address
     .split(/[/?&=;]/)
-    .map((part) =>
-      plainWords(
-        part.replace(/\.(?:php|aspx?|ashx|jsp|do|action|cgi|cfm|html?)$/i, '').replace(/([a-z])([A-Z])/g, '$1 $2'),
-      ),
-    );
-  return parts.some((part) => SIGN_OUT.test(part) || (via !== 'list' && CHANGE.test(part)));
+    .map((part) => plainWords(part.replace(SCRIPT_ENDING, '').replace(/([a-z])([A-Z])/g, '$1 $2')));
+  const changes =
+    TOKEN.test(address) ||
+    (/\?|\/[\da-f-]*\d[\da-f-]*(?:\/|$)/.test(address) && parts.some((part) => CHANGE.test(part)));
+  return parts.some((part) => SIGN_OUT.test(part)) || (via !== 'list' && changes);
 }

@@ -7,9 +7,9 @@ import { looksBinary } from '../../extract/decode.js';
 import { READ_LIMIT_BYTES } from '../../extract/extract.js';
 import { HTML_TYPES } from '../../extract/format.js';
 import { refreshOf, saysNofollow, type Refresh } from '../../extract/links.js';
-import { MOST_PLACEHOLDER_WORDS } from '../../extract/signs.js';
 import { derivationKey } from '../../fingerprint/analysis.js';
 import { md5 } from '../../fingerprint/md5.js';
+import { ENOUGH_WORDS } from '../../match/verdict.js';
 import type { Pool } from '../../store/pool.js';
 import type { FetchRecord, ScanUrl } from '../../store/scans.js';
 import type { PageRow, Reader } from '../../store/store.js';
@@ -60,7 +60,7 @@ const EARLIEST_DATE = '1971';
 
 const SENDABLE = /^[ -~]{1,500}$/;
 
-/** A full page that waits longer before it leaves, as at the end of a session, is there to be read. */
+/** A page with text that waits longer before it leaves, as at the end of a session, is there to be read. */
 const LONGEST_REFRESH_SECONDS = 60;
 
 /** A 304 need not repeat a page's headers. If it leaves them out, they are taken to hold for this long. */
@@ -95,8 +95,12 @@ export async function answerOf(asker: Asker, url: string): Promise<Answer> {
   if (row !== undefined && !['pending', 'redirected', 'skipped'].includes(row.outcome))
     return without(row.outcome, row.detail, false);
   if (isDropped && row?.outcome === 'pending') return without('skipped', 'is no longer stored', false);
-  if (fetcher.isSignedInAt(url) && row?.via !== 'root' && isAction(url, row?.via))
-    return without('skipped', 'would sign out or change something, with the credentials that were given', false);
+  if (fetcher.isSignedInAt(url) && row?.via !== 'root' && isAction(url, row?.via)) {
+    job.note(
+      'Some addresses would sign out or change something, with the credentials that were given. They are among the skipped URLs.',
+    );
+    return without('skipped', 'would sign out or change something', false);
+  }
   return job.losses.keptAnswerOf(url) ?? answerTo(asker, question);
 }
 
@@ -213,7 +217,7 @@ export async function pageOf(asker: Asker, reply: Reply, { url, settings }: Omit
       [{ id: url, url, publishedAt: null, views: null, source }],
       settings,
     );
-    if (refresh !== undefined && page.analysis.words <= MOST_PLACEHOLDER_WORDS) return redirectBy(refresh);
+    if (refresh !== undefined && page.analysis.words < ENOUGH_WORDS) return redirectBy(refresh);
     const validator = (name: string): string | null => reply.header(name).find((value) => SENDABLE.test(value)) ?? null;
     const actions = new Set(read.actions);
     const followed = headers.robotsTag.some(saysNofollow)

@@ -1,20 +1,27 @@
 import { pagesReadBy } from '../../contract/scan.js';
 import { counted, grouped } from '../../text/figures.js';
-import type { ScanProgress } from '../../store/scans.js';
 import type { Ledger } from './ledger.js';
 import { SEVERAL } from './outage.js';
 import { foundBy } from './plan.js';
+
+/** With this share of its pages unread, what is left is not the site. */
+const FAILING_SHARE = 3 / 4;
 
 /** Ends a scan that has no URL left. */
 export async function conclude(ledger: Ledger): Promise<void> {
   const { progress, scan } = ledger;
   const { root, listsOwnSite, errors } = progress;
   const isByLinksAlone = root !== null && !listsOwnSite;
-  const failure = failureOf(progress);
-  if (failure !== undefined) {
-    ledger.error(scan.plan.url, failure);
-    progress.errors.sort((a, b) => Number(b.detail === failure) - Number(a.detail === failure));
-    return ledger.end('failed');
+  const { isDown = false, unavailable = 0, withheld = 0, counts } = progress;
+  const [unread, all] = [unavailable + withheld, unavailable + pagesReadBy(progress)];
+  const hasFailed = isDown || (unread >= SEVERAL && unread >= all * FAILING_SHARE);
+  if (hasFailed || (unread >= SEVERAL && unread > all / 2)) {
+    const detail =
+      `${hasFailed ? 'The' : 'Much of the'} site seems down, or closed to the scan: ${counted(counts.failed, 'URL')} failed` +
+      (withheld > 0 ? `, and ${grouped(withheld)} gave a bot challenge, a maintenance notice or a login` : '') +
+      '. What was stored of them before stays.';
+    errors.unshift({ url: scan.plan.url, detail });
+    if (hasFailed) return ledger.end('failed');
   }
   if (isByLinksAlone ? pagesReadBy(progress) > 0 : foundBy(progress) > 0) {
     raiseDoubts(ledger);
@@ -26,17 +33,6 @@ export async function conclude(ledger: Ledger): Promise<void> {
     ledger.error(start.url, start.detail ?? 'leads to no page');
   } else if (errors.length === 0) ledger.error(scan.plan.url, 'lists no page');
   await ledger.end('failed');
-}
-
-/** Why what the scan has read is not the site. */
-function failureOf(progress: ScanProgress): string | undefined {
-  const { isDown = false, unavailable = 0, withheld = 0, counts } = progress;
-  const read = pagesReadBy(progress);
-  if (isDown || (unavailable >= SEVERAL && unavailable > read))
-    return `The site seems down: ${counted(counts.failed, 'URL')} gave no page, and ${grouped(read)} did. What was stored of the others stays. Scan again once it is back.`;
-  return withheld > read / 2 && withheld > 1
-    ? `The site seems down or closed to the scan: ${grouped(withheld)} of ${counted(read, 'page')} were a bot challenge, a maintenance notice or a login.`
-    : undefined;
 }
 
 /** Names what would make a site look cleaner than it is. */

@@ -1,15 +1,16 @@
 // Answers that would take a stored page's text away. One alone cannot tell a removal from an outage, so they wait.
 import type { Incoming } from '../../catalog/intake.js';
+import { MOST_PLACEHOLDER_WORDS } from '../../extract/signs.js';
 import { differingBits, readSketch } from '../../fingerprint/vocabulary-sketch.js';
 import { placeholderOf, type Placeholder } from '../../match/placeholder.js';
+import { ENOUGH_WORDS } from '../../match/verdict.js';
 import type { PageRow, Reader } from '../../store/store.js';
 import type { Answer } from './answer.js';
 
-/** What is compared of two answers: a status, a redirect's target, or a page's headings and the sketch of its words. */
-export interface Gist {
-  label: string;
-  vocabulary?: string;
-}
+export type Text = Pick<PageRow, 'words' | 'vocabulary'>;
+
+/** What is compared of two answers: their texts, or else a name for what they were. */
+export type Gist = Text | string;
 
 export interface Loss {
   /** Null for a URL that only redirects to a lost page. */
@@ -19,28 +20,32 @@ export interface Loss {
   isListed: boolean;
 }
 
-export const GONE: Gist = { label: 'gone' };
+export const GONE = 'gone';
+const EMPTIED = 'emptied';
 
 /** A notice may echo an address, a time or a request's id. */
 const MOST_ECHOED_WORDS = 24;
-const MOST_SHARED_KEYWORDS = 2;
-const CONTROL_PAGES = 2;
 
 /** Held pages beyond this are fetched again if they are accepted. */
 const MOST_KEPT_CHARACTERS = 4_000_000;
 
-export const gistOfPage = ({ analysis, vocabulary }: Incoming): Gist => ({
-  label: `${analysis.title}\n${analysis.headline}`,
-  vocabulary,
-});
+export const textOf = ({ analysis, vocabulary }: Incoming): Text => ({ words: analysis.words, vocabulary });
 
-export const gistOfRedirect = (target: string): Gist => ({ label: target.split('?')[0] });
+const hasShrunk = (old: Text, { words }: Text, most: number): boolean =>
+  old.words >= ENOUGH_WORDS && words <= most && 2 * words < old.words;
 
-export const areAlike = (a: Gist, b: Gist): boolean =>
-  a.label === b.label &&
-  (a.vocabulary === undefined ||
-    b.vocabulary === undefined ||
-    differingBits(readSketch(a.vocabulary), readSketch(b.vocabulary)) <= MOST_ECHOED_WORDS);
+/** Of a text that takes the place of `old`. */
+export const gistOf = (old: Text, text: Text): Gist =>
+  hasShrunk(old, text, ENOUGH_WORDS) ? EMPTIED : { words: text.words, vocabulary: text.vocabulary };
+
+export function areAlike(a: Gist, b: Gist): boolean {
+  if (typeof a === 'string' || typeof b === 'string') return a === b;
+  const distance = differingBits(readSketch(a.vocabulary), readSketch(b.vocabulary));
+  return distance <= Math.min(MOST_ECHOED_WORDS, a.words / 2, b.words / 2);
+}
+
+export const fits = (gist: Gist, text: Text): boolean =>
+  gist === EMPTIED ? text.words <= ENOUGH_WORDS : areAlike(gist, text);
 
 /** What a fetched page is, if it only stands in for the stored one. */
 export const placeholderFor = (old: PageRow, page: Incoming): Placeholder | undefined =>
@@ -48,11 +53,12 @@ export const placeholderFor = (old: PageRow, page: Incoming): Placeholder | unde
     ? undefined
     : placeholderOf({ ...page.analysis, url: page.url });
 
-/** Whether a page is about something else than the stored one. */
+/** Whether a page has lost most of the stored one's text, or is about something else. */
 export async function isOtherText(reader: Reader, old: PageRow, page: Incoming): Promise<boolean> {
   if (old.digest === page.digest) return false;
+  if (hasShrunk(old, textOf(page), MOST_PLACEHOLDER_WORDS)) return true;
   const terms = new Set((await reader.analysis(old.key)).keywords.map(({ term }) => term));
-  return terms.size > 0 && page.analysis.keywords.filter(({ term }) => terms.has(term)).length <= MOST_SHARED_KEYWORDS;
+  return 2 * page.analysis.keywords.filter(({ term }) => terms.has(term)).length < terms.size;
 }
 
 /** Their URLs stay pending, so a scan that goes on after a stop meets them again. */
@@ -60,9 +66,8 @@ export class Losses {
   readonly held = new Map<string, Loss>();
   /** Those that are visited again, and whose answer then counts. */
   readonly accepted = new Set<string>();
-  /** Pages that were read. If they no longer can be, the site is down. */
-  readonly controls: string[] = [];
-
+  /** Folders that a redirect no longer leads to, as with a session's id in the path. */
+  readonly leftFolders = new Set<string>();
   readonly #answers = new Map<string, Answer>();
   #keptCharacters = 0;
 
@@ -73,9 +78,5 @@ export class Losses {
 
   keptAnswerOf(url: string): Answer | undefined {
     return this.#answers.get(url);
-  }
-
-  noteRead(url: string): void {
-    if (this.controls.length < CONTROL_PAGES && !this.controls.includes(url)) this.controls.push(url);
   }
 }

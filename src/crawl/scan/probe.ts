@@ -22,12 +22,6 @@ const SITES_AT_ONCE = 8;
 /** A watch asks again only after this long. */
 const KEPT_MS = 7 * DAY_MS;
 
-/** The address that cannot exist, on a URL's origin. */
-export function probeUrlOf({ progress: { root } }: Job, url: string): string {
-  const origin = originOf(url);
-  return `${origin}${root !== null && originOf(root.url) === origin ? root.path : ''}/${PROBE_NAME}`;
-}
-
 /** Of the origins that have given the job a page. A probe that fails leaves what was known. */
 export async function probeSites(job: Job, { fetcher, share }: Means): Promise<void> {
   const { catalog, collection, isRound } = job;
@@ -39,9 +33,11 @@ export async function probeSites(job: Job, { fetcher, share }: Means): Promise<v
     (origin) => !isRound || (known.get(origin)?.fetchedAt ?? -Infinity) <= job.now() - KEPT_MS,
   );
   const probe = async (origin: string): Promise<void> => {
+    const { root } = job.progress;
+    const folder = root !== null && originOf(root.url) === origin ? root.path : '';
     let page = known.get(origin)?.page ?? null;
     try {
-      page = await missingPageAt(asker, probeUrlOf(job, `${origin}/`), MOST_RESPELLINGS);
+      page = await missingPageAt(asker, `${origin}${folder}/${PROBE_NAME}`, MOST_RESPELLINGS);
     } catch (error) {
       if (error instanceof Postponed) return;
       if (!(error instanceof FetchFailure)) throw error;

@@ -2,16 +2,18 @@ import type { Editor } from '../../catalog/editor.js';
 import { underSettings, type Incoming } from '../../catalog/intake.js';
 import { isRead, type Outcome } from '../../contract/scan.js';
 import type { Settings } from '../../contract/settings.js';
+import { addressWords } from '../../match/headings.js';
 import { placeholderOf, type Placeholder } from '../../match/placeholder.js';
 import { ENOUGH_WORDS } from '../../match/verdict.js';
 import type { ScanUrl } from '../../store/scans.js';
 import type { PageRow } from '../../store/store.js';
+import { ACCOUNT } from '../../text/notices.js';
 import { DAY_MS } from '../../text/time.js';
 import { originOf } from '../../text/url.js';
 import { basisOf, behind } from './answer.js';
 import type { Job } from './job.js';
 import type { Ledger } from './ledger.js';
-import { GONE, gistOfPage, gistOfRedirect, isOtherText, placeholderFor, type Gist } from './losses.js';
+import { GONE, gistOf, isOtherText, placeholderFor, textOf, type Gist } from './losses.js';
 import { StoredCopies, noteAbsence } from './stored-copies.js';
 import { absorb, changeOf } from './trifles.js';
 import type { Visit } from './visitor.js';
@@ -25,6 +27,8 @@ const PLACEHOLDERS: Record<Placeholder, string> = {
   login: 'a login',
   shell: 'a shell for a script to fill in',
 };
+
+const withoutQuery = (url: string): string => url.split('?')[0];
 
 /** `pending` if the URL's loss is held. */
 interface Result {
@@ -107,9 +111,9 @@ export class Recorder {
     if (!page.noindex) progress.indexable += 1;
     if (page.words < ENOUGH_WORDS) progress.thin += 1;
     const placeholder = placeholderOf(page);
-    // A site that is down may redirect to a page that says so.
-    if (placeholder === undefined && via !== 'redirect' && via !== 'earlierScan') this.#job.losses.noteRead(url);
-    if (placeholder !== undefined && placeholder !== 'shell') progress.withheld = (progress.withheld ?? 0) + 1;
+    const isOwnLogin = placeholder === 'login' && via !== 'redirect' && ACCOUNT.test(addressWords(url));
+    if (placeholder !== undefined && placeholder !== 'shell' && !isOwnLogin)
+      progress.withheld = (progress.withheld ?? 0) + 1;
   }
 
   #isAccepted(url: string): boolean {
@@ -121,10 +125,12 @@ export class Recorder {
     return { outcome: 'pending', detail };
   }
 
-  /** A page may really have gone behind a login or a script, but only its owner can say so. */
+  /** A page may really have gone behind a login or a notice, but only its owner can say so. */
   #failureBy(placeholder: Placeholder | undefined): string | undefined {
-    const isMeant = this.#job.plan.confirmRemovals === true && (placeholder === 'login' || placeholder === 'shell');
-    return placeholder === undefined || isMeant ? undefined : `answered with ${PLACEHOLDERS[placeholder]}`;
+    if (placeholder === undefined) return undefined;
+    const failure = `answered with ${PLACEHOLDERS[placeholder]}, so the stored page stays`;
+    if (placeholder === 'challenge') return failure;
+    return this.#job.plan.confirmRemovals ? undefined : `${failure} until a scan is told to confirm removals`;
   }
 
   async #applyGone(row: ScanUrl, gone: Result): Promise<Result> {
@@ -153,6 +159,10 @@ export class Recorder {
     // A page on the way to the included ones is read only for its links.
     const excluded = exclusion(url);
     if (excluded !== undefined) return { outcome: 'skipped', detail: excluded };
+    if (await this.#isLeftBehind(row)) {
+      await this.#copies.remove(url);
+      return { outcome: 'skipped', detail: 'is a copy at an address that the site no longer gives out' };
+    }
     const record = { ...answer.fetched, url, source: plan.source, fetchedAt: Date.now(), awaySince: null };
     const { writer } = this.#ledger;
     if (answer.kind === 'notModified') {
@@ -162,11 +172,11 @@ export class Recorder {
     const old = await this.#copies.at(url);
     const [page] = await underSettings(catalog.analyst, [answer.page], this.#settings);
     const failure = old && this.#failureBy(placeholderFor(old, page));
-    if (failure !== undefined) return { outcome: 'failed', detail: `${failure}; the stored page stays` };
+    if (failure !== undefined) return { outcome: 'failed', detail: failure };
     const isTeaser = old !== undefined && (await this.#isTeaser(page, old));
     if (old !== undefined && !this.#isAccepted(url) && (await isOtherText(writer, old, page))) {
       this.#job.losses.keep(url, answer);
-      return this.#hold(row, gistOfPage(page), 'answered with another page');
+      return this.#hold(row, gistOf(old, textOf(page)), 'answered with another page');
     }
     const isWatched = isRound && old !== undefined && (await this.#isFromLastFetch(url, old));
     const change = isWatched ? await changeOf(writer, collection, old, page) : undefined;
@@ -181,7 +191,8 @@ export class Recorder {
     if (isTeaser) return { outcome: 'unchanged', detail: 'shows under half of the text that was sent, which stays' };
     // What its owner said of a page's id, views and date stays.
     const publishedAt = old?.publishedAt ?? page.publishedAt;
-    await this.#editor.store(old ? { ...page, id: old.id, views: old.views, publishedAt } : page);
+    const stated = old && (await this.#copies.wasSent(old)) ? { ...page.stated, wasSent: true } : page.stated;
+    await this.#editor.store(old ? { ...page, id: old.id, views: old.views, publishedAt, stated } : page);
     const hasChanged = change === undefined ? old?.digest !== page.digest : change === 'significant';
     const detail = page.analysis.truncated ? 'only its first 15 MB were read' : null;
     return { outcome: hasChanged ? 'stored' : 'unchanged', detail };
@@ -217,7 +228,11 @@ export class Recorder {
     const failure = this.#failureBy(placeholder === 'shell' ? undefined : placeholder || undefined);
     if (failure !== undefined) return { outcome: 'failed', detail: `leads to ${target}: ${failure}` };
     if (!isDuplicate && !this.#isAccepted(row.url))
-      return this.#hold(row, end.outcome === 'gone' ? GONE : gistOfRedirect(trail[1]), `leads to ${target}`);
+      return this.#hold(
+        row,
+        end.outcome === 'gone' ? GONE : reached ? gistOf(copy, reached) : withoutQuery(target),
+        `leads to ${target}`,
+      );
 
     const { collection } = this.#job;
     const { writer } = this.#ledger;
@@ -241,8 +256,19 @@ export class Recorder {
     const earlier = (await sites.address(collection, url))?.redirectsTo ?? reached.url;
     const copy = earlier === null || earlier === reached.url ? undefined : await this.#copies.at(earlier);
     if (earlier === null || copy === undefined || !(await this.#isOnlyATarget(earlier))) return;
-    const isSamePage = gistOfRedirect(earlier).label === gistOfRedirect(reached.url ?? '').label;
-    if (isSamePage || (await this.#copies.isDuplicate(copy, reached))) await this.#copies.remove(earlier);
+    const later = reached.url ?? '';
+    if (withoutQuery(earlier) !== withoutQuery(later) && !(await this.#copies.isDuplicate(copy, reached))) return;
+    await this.#copies.remove(earlier);
+    const folder = new URL('.', earlier).href;
+    if (!later.startsWith(folder)) this.#job.losses.leftFolders.add(folder);
+  }
+
+  /** Whether it is an unlisted copy in a folder that a redirect has left. */
+  async #isLeftBehind(row: ScanUrl): Promise<boolean> {
+    const isInLeft =
+      row.via === 'earlierScan' && [...this.#job.losses.leftFolders].some((folder) => row.url.startsWith(folder));
+    const copy = isInLeft ? await this.#copies.at(row.url) : undefined;
+    return copy !== undefined && this.#livesOn(row, copy);
   }
 
   /** Whether no list and no link is known to name a URL. */

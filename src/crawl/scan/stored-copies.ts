@@ -34,8 +34,11 @@ export class StoredCopies {
   }
 
   /** Whether a CMS or a user stored it. Such a page is theirs to delete. */
-  async wasSent({ id, url }: PageRow): Promise<boolean> {
-    return id !== url || (await this.#writer.scans.fetchRecord(this.#job.collection, id)) === undefined;
+  async wasSent({ key, id, url }: PageRow): Promise<boolean> {
+    if (id !== url) return true;
+    // Only a fetched page has headers.
+    const { headers, wasSent } = (await this.#writer.source(key)).stated;
+    return headers === undefined || wasSent === true;
   }
 
   /** Ends the scan's interest in a URL, and deletes its page unless that was sent. */

@@ -1,6 +1,6 @@
 // One round of a watch: a scan that reads the sitemaps, or fetches the URLs whose turn it is.
 import { MINUTE_MS, type Clock } from '../../text/time.js';
-import type { Transport } from '../fetch/transport.js';
+import { Postponed, type Transport } from '../fetch/transport.js';
 import { Crawl } from '../scan/crawl.js';
 import type { Job } from '../scan/job.js';
 import { settleLosses } from '../scan/outage.js';
@@ -59,13 +59,11 @@ async function work(job: Job, means: Means, meter: Meter, scheduler: Scheduler):
   // The links that it finds go to the backlog, and wait for their own turn.
   const crawl = (): Promise<void> => new Crawl(job, fetcher, share, signal, lastPlace).run();
   await crawl();
-  const hasAnswered = job.losses.controls.length > 0;
-  for (const url of state.controls ?? []) job.losses.noteRead(url);
-  await settleLosses(job, means, crawl);
-  await scheduler.change((watch) => {
-    watch.state.controls = job.losses.controls;
-    watch.state.isDown = job.progress.isDown ?? (!hasAnswered && watch.state.isDown);
+  // Losses that the day's budget leaves unsettled count as failures.
+  await settleLosses(job, means, crawl, state.isDown).catch((error: unknown) => {
+    if (!(error instanceof Postponed)) throw error;
   });
+  await scheduler.change((watch) => (watch.state.isDown = job.progress.isDown ?? watch.state.isDown));
   await giveUpCutOff(job, meter);
   await probeSites(job, means);
   // A URL that was broken before says nothing of the server.

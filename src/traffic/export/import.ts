@@ -1,6 +1,7 @@
 import { pace } from '../../store/pace.js';
 import { RowSplitter, type Row } from '../../crawl/sitemap/rows.js';
-import { withoutPasswords } from '../../text/url.js';
+import { unlistedOf, type Searched } from '../../store/traffic.js';
+import { originOf, withoutPasswords } from '../../text/url.js';
 import type { Job } from '../job.js';
 import { shown } from '../report.js';
 import { unusable } from '../unusable.js';
@@ -34,16 +35,31 @@ export async function importExport(job: Job): Promise<void> {
   if (report.result.matched + report.result.unmatched === 0 && error !== undefined)
     throw unusable(`has no row that can be read. ${error.detail.replace(/^The line(.*)\.$/s, `Line ${error.line}$1`)}`);
   for (const warning of warningsOf(layout)) report.warn(warning);
-  const { matched, unmatched, failed } = report.result;
-  if (matched + unmatched + failed === MOST_EXPORTED_ROWS)
-    report.warn(
-      'Search Console cuts an export at 1,000 rows, so the clicks of the other pages are unknown. Export one folder at a time, or use its bulk export.',
-    );
   const rows = [...sums.byUrl].map(([url, figures]) => ({ url, ...figures }));
   for (let at = 0; at < rows.length; at += URLS_A_COMMIT) {
     await write((traffic, collection) => traffic.putSearched(collection, rows.slice(at, at + URLS_A_COMMIT)));
     await pace();
   }
+  await noteCut(job, layout, rows);
+}
+
+/** A page that a cut export lacks has at most the clicks of its last row. One that a longer export lacks has none. */
+async function noteCut({ report, write }: Job, { header }: Layout, rows: Searched[]): Promise<void> {
+  const { matched, unmatched, failed } = report.result;
+  if (matched + unmatched + failed < MOST_EXPORTED_ROWS) return;
+  const isCut = matched + unmatched + failed === MOST_EXPORTED_ROWS && !header?.cells.includes('site_url');
+  if (isCut)
+    report.warn(
+      'Search Console cuts an export at 1,000 rows, so the clicks of the other pages are unknown. Export one folder at a time, or use its bulk export.',
+    );
+  await write(async (traffic, collection) => {
+    for (const url of new Set(rows.map((row) => unlistedOf(originOf(row.url))))) {
+      // The export of one folder says nothing of the others.
+      const earlier = (await traffic.of(collection, url))?.clicks ?? 0;
+      const clicks = isCut ? Math.max(earlier, Math.min(...rows.map((row) => row.clicks))) : 0;
+      if (clicks !== earlier) await traffic.putSearched(collection, [{ url, clicks, impressions: 0 }]);
+    }
+  });
 }
 
 function warningsOf({ isComparison, isGuess, clicks, impressions }: Layout): string[] {

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { run } from '../../support/program.js';
 import { DEFAULT, startService, temporaryFolder } from '../../support/service.js';
-import { pageOf, redirect, startListedSite, startSite, urlset } from '../../support/site.js';
+import { pageOf, redirect, sitemapIndex, startListedSite, startSite, urlset } from '../../support/site.js';
 import { paragraph } from '../../support/texts.js';
 import { DAY, HOUR, startWatched } from '../../support/watch.js';
 
@@ -22,12 +22,19 @@ const BAD_DAYS = [
   ['a bot challenge', () => CHALLENGE],
   ['a login', () => LOGIN],
   ['a notice that no rule knows', unforeseen],
+  ['its own heading over an error', (path) => notice(`Page ${path}`, 'Error establishing a database connection')],
+  ['a long notice that echoes the path', (path) => notice(`No ${path} today`, paragraph('notice', 50))],
+  ['a 301 that keeps the path', (path) => redirect(`/suspended${path}`)],
   ['a 301 to one page', () => redirect('/parked')],
   ['a 302 to a login', (path) => redirect(`/login?next=${path}`, 302)],
   ['an instant refresh to one page', () => '<meta http-equiv="refresh" content="0; url=/parked">'],
 ];
 const TARGETS = {
   '/parked': unforeseen('/'),
+  ...each(
+    unforeseen,
+    PATHS.map((path) => `/suspended${path}`),
+  ),
   ...each(
     () => LOGIN,
     PATHS.map((path) => `/login?next=${path}`),
@@ -118,6 +125,41 @@ describe('a scan', () => {
     expect([(await again({})).errors, await ids()]).toEqual([[], PATHS.slice(0, 2)]);
   });
 
+  test('keeps a section whose sitemap fails with its pages, also the second time', async () => {
+    const { again, ids, site } = await scanned();
+    const index = sitemapIndex(['{{origin}}/up.xml', '{{origin}}/down.xml']);
+    await again({
+      ...each(() => undefined, PATHS.slice(3)),
+      '/sitemap.xml': index,
+      '/up.xml': listing(PATHS.slice(0, 3))['/sitemap.xml'],
+    });
+    await again({});
+    expect([site.asked('/7').length, await ids()]).toEqual([3, PATHS]);
+  });
+
+  test('of a few URLs asks other stored pages whether the site is up', async () => {
+    const { site, service, again, ids } = await scanned();
+    const urls = [`${site.origin}/7`];
+    expect(await again({ '/7': undefined }, { url: undefined, urls })).toMatchObject({
+      status: 'done',
+      counts: { gone: 1 },
+    });
+    const texts = await textsOf(service, site, ['/0']);
+    expect((await again(each(unforeseen), { maxPages: 1 })).status).toBe('failed');
+    expect([await textsOf(service, site, ['/0']), await ids()]).toEqual([texts, PATHS.slice(0, 7)]);
+  });
+
+  test("takes a site's many login pages for no outage", async () => {
+    const site = await startListedSite({
+      '/': pageOf('home'),
+      ...each(
+        () => LOGIN,
+        PATHS.map((path) => `/login?next=${path}`),
+      ),
+    });
+    expect(await (await startService()).scan({ url: site.sitemap })).toMatchObject({ status: 'done', errors: [] });
+  });
+
   test('deletes at once what the user confirms, or what was renamed', async () => {
     const { again, ids } = await scanned();
     const renamed = PATHS.map((path) => `/v2${path}`);
@@ -139,6 +181,7 @@ describe('a scan', () => {
       { id: 'moved', url: `${site.origin}/2`, text },
       { url: `${site.origin}/3`, text: paragraph('c') },
     ]);
+    await again({});
     const changes = {
       '/0': undefined,
       '/1': redirect('/7'),
@@ -175,6 +218,20 @@ describe('a watch', () => {
     expect((await watched.watch()).errors).toEqual([]);
   });
 
+  test('that fetches one page at a time keeps each from a notice that no rule knows', async () => {
+    const site = await startListedSite({}, each(pageOf));
+    const watched = await startWatched(site);
+    for (const end of [1, 2, 3, 4]) {
+      Object.assign(site.files, listing(PATHS.slice(0, end)));
+      await watched.put();
+      await watched.pass(6 * HOUR);
+    }
+    const texts = await textsOf(watched, site, PATHS.slice(0, 4));
+    Object.assign(site.files, each(unforeseen));
+    expect(new Set(await watched.pass(5 * DAY, 6 * HOUR)).size).toBe(4);
+    expect(await textsOf(watched, site, PATHS.slice(0, 4))).toEqual(texts);
+  });
+
   test('deletes most of a site, when the sitemap drops it, only after a day', async () => {
     const site = await startListedSite(each(pageOf));
     const watched = await startWatched(site);
@@ -206,6 +263,22 @@ describe('a redirect to an ever new address', () => {
     expect((await list(`${DEFAULT}/pages`, 10)).map(({ url }) => new URL(url).pathname)).toEqual(['/b', '/s3/a']);
   });
 
+  test('leaves one copy of the pages that it links to', async () => {
+    let session = 0;
+    const site = await startSite({
+      '/': pageOf('home', { links: ['/shop'] }),
+      '/shop': () => redirect(`/s${(session += 1)}/shop`, 302),
+      '*': ({ url }) => (/^\/s\d/.test(url) ? pageOf(url.slice(3), { links: ['hats'] }) : undefined),
+    });
+    const { scan, list } = await startService();
+    for (let i = 0; i < 3; i += 1) await scan({ url: site.origin });
+    expect((await list(`${DEFAULT}/pages`, 10)).map(({ url }) => new URL(url).pathname)).toEqual([
+      '/',
+      '/s3/hats',
+      '/s3/shop',
+    ]);
+  });
+
   test('leaves one copy in a watch', async () => {
     const site = await sessionSite();
     const watched = await startWatched(site);
@@ -224,17 +297,18 @@ test('with credentials, nothing that signs out or changes something is asked for
     '/users/sign_out',
     '/posts/1/delete',
   ];
+  const pages = ['/help/logout-problems', '/docs/sql/delete', '/docs/csrf'];
   const labelled =
     '<a href="/u/7"><b>Sign</b> out</a> <a href="/u/8">Abmelden</a> <a href="/u/9" data-method="delete">x</a>';
   const site = await startSite({
-    '/': pageOf('home', { links: [...actions, '/leave', '/blog/how-to-log-out-of-a-shared-computer'] }) + labelled,
+    '/': pageOf('home', { links: [...actions, '/leave', ...pages] }) + labelled,
     '/leave': redirect('/logout.php', 302),
     '*': ({ url }) => (/robots|sitemap|probe/.test(url) ? undefined : pageOf(url)),
   });
   const { scan } = await startService();
   await scan({ url: site.origin, headers: { cookie: 'session=1' } });
   const asked = () => new Set(site.requests.flatMap(({ path }) => (/robots|sitemap|probe/.test(path) ? [] : path)));
-  expect(asked()).toEqual(new Set(['/', '/leave', '/blog/how-to-log-out-of-a-shared-computer']));
+  expect(asked()).toEqual(new Set(['/', '/leave', ...pages]));
   await scan({ url: site.origin });
   expect(asked()).toContain('/posts/1/delete');
 });

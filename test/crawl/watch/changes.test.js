@@ -126,7 +126,8 @@ describe('lastmod', () => {
     const watched = await startWatched(site);
     await watched.pass();
     const touch = (path) => (lastmods[path] = watched.clock.time + 1);
-    const edit = (path) => (site.files[path] = pageOf(path + watched.clock.time));
+    const edit = (path) =>
+      (site.files[path] = pageOf(path).replace('</main>', `<p>${paragraph(watched.clock.time, 20)}</p></main>`));
     return { watched, site, paths, touch, edit };
   }
 

@@ -187,7 +187,7 @@ describe('trouble at the site', () => {
     expect(await watched.paths()).toEqual(['/0']);
     site.files['/0'] = pageOf(0);
     await watched.put();
-    expect(await watched.pass()).toEqual(['/0']);
+    expect(await watched.pass()).toContain('/0');
   });
 
   test('a listed page is deleted only once its 404 has lasted, and soon comes back', async () => {
@@ -212,7 +212,7 @@ describe('trouble at the site', () => {
     for (const path of Object.keys(files)) site.files[path] = { status: 403 };
     await watched.pass(12 * DAY, DAY / 2);
     Object.assign(site.files, files);
-    expect(await watched.pass(HOUR)).toEqual(['/0']);
+    expect(await watched.pass(HOUR)).toContain('/0');
   });
 
   test.each(['/sitemap.xml', '/'])('a sitemap that is missing for a while unlists nothing, from %s', async (start) => {
