@@ -91,7 +91,7 @@ test("each site and cause is one finding, without the site's own login", async (
 test('an export of version 1, which has no markup, gives the same findings', async () => {
   const adviser = await storing({ '/club': WALL });
   const file = (await adviser.call('GET', `${DEFAULT}/export`)).replace('"version":2', '"version":1');
-  const released = file.replace(',"markup":{"password":true}', '');
+  const released = file.replace(',"markup":{"password":true}', '').replace(/,"sha256":"\w+"/, '');
   expect(released).not.toContain('markup');
   await adviser.call('POST', '/v1/collections/copy/import', released, { 'content-type': 'application/x-ndjson' });
   expect((await adviser.call('GET', '/v1/collections/copy/findings')).counts.placeholder).toBe(1);
