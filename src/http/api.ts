@@ -1,5 +1,6 @@
-import { OpenAPIRegistry, OpenApiGeneratorV31, type ResponseConfig } from '@asteasolutions/zod-to-openapi';
-import { Hono, type Context } from 'hono';
+import { OpenAPIHono, type RouteConfig } from '@hono/zod-openapi';
+import type { Context } from 'hono';
+import type { BlankEnv } from 'hono/types';
 import { z } from 'zod';
 import type { Analyst } from '../catalog/analyst.js';
 import { ClusterRow } from '../contract/answers.js';
@@ -10,6 +11,8 @@ import { VERSION } from '../contract/version.js';
 import { requireRole } from './access.js';
 import type { Admission } from './admission.js';
 import type { Received, Body } from './bodies.js';
+
+export type ResponseConfig = RouteConfig['responses'][string];
 
 type Shape = Record<string, z.ZodType>;
 type Parsed<Fields extends Shape> = z.output<z.ZodObject<Fields>>;
@@ -54,6 +57,8 @@ const FAILURE: ResponseConfig = {
 /** The lines of NDJSON that no answer in JSON has. */
 const ROWS = [ClusterRow, ExportRecord];
 
+const patternOf = (path: string): string => path.replace(/\{(\w+)\}/g, ':$1');
+
 /** Of a repeated parameter Hono gives the first value, which would answer another question than was asked. */
 function queryOf({ req }: Context): Record<string, string> {
   const repeated = Object.entries(req.queries()).find(([, values]) => new Set(values).size > 1);
@@ -61,17 +66,25 @@ function queryOf({ req }: Context): Record<string, string> {
   throw new Problem('invalid_request', `${repeated[0]}: must be given once. In a list, commas separate the items.`);
 }
 
-/** Routes whose schemas both validate their requests and generate their OpenAPI document. */
+/**
+ * Routes whose schemas both validate their requests and generate their OpenAPI document. They do not go through
+ * `app.openapi`, which would read a JSON body of any size before the request is admitted.
+ */
 export class Api {
-  readonly app = new Hono();
-  readonly #registry = new OpenAPIRegistry();
-  readonly #methodsOfPath = new Map<string, string[]>();
-  readonly #analyst: Analyst;
-  readonly #admission: Admission;
+  readonly app = new OpenAPIHono<BlankEnv>();
+  readonly #registry = this.app.openAPIRegistry;
 
-  constructor(analyst: Analyst, admission: Admission) {
-    this.#analyst = analyst;
-    this.#admission = admission;
+  constructor(
+    private readonly analyst: Analyst,
+    private readonly admission: Admission,
+  ) {
+    this.#registry.registerComponent('securitySchemes', 'apiKey', {
+      type: 'http',
+      scheme: 'bearer',
+      description: 'Needed if the service has PAGEPRINT_API_KEY set, or once a key has been made.',
+    });
+    // Only a schema that is made after the library has loaded can be registered.
+    for (const row of ROWS) this.#registry.register(String(row.meta()?.id), row.clone());
   }
 
   route<Params extends Shape, Query extends Shape, Value>(
@@ -96,18 +109,16 @@ export class Api {
       },
       responses: { ...route.responses, default: FAILURE },
     });
-    const pattern = path.replace(/\{(\w+)\}/g, ':$1');
-    this.#methodsOfPath.set(pattern, [...(this.#methodsOfPath.get(pattern) ?? []), method.toUpperCase()]);
     const onlyReads = method === 'get' || role === 'any' || role === 'check';
-    this.app.on(method, pattern, async (context) => {
+    this.app.on(method, patternOf(path), async (context) => {
       if (role !== 'any') requireRole(context, role, context.req.param('collection') ?? EVERY_COLLECTION);
       const input = {
         params: parse(params, context.req.param(), 'path'),
         query: parse(query, queryOf(context), 'query string'),
       };
-      const ticket = this.#admission.ticket();
+      const ticket = this.admission.ticket();
       try {
-        const received = { request: context.req.raw, query: input.query, ticket, analyst: this.#analyst };
+        const received = { request: context.req.raw, query: input.query, ticket, analyst: this.analyst };
         const value = (await body?.read(received)) as Value;
         if (!route.isAlwaysAdmitted) ticket.begin(onlyReads ? 'reads' : 'writes');
         return await handler(context, { ...input, body: value, received });
@@ -141,14 +152,15 @@ export class Api {
       security: [],
       responses: { ...responses, default: FAILURE },
     });
-    this.#methodsOfPath.set(route.path, ['GET']);
     this.app.get(route.path, handler);
   }
 
   /** Answers 405 on the known paths. Call it after the last route. */
   refuseOtherMethods(): void {
-    for (const [pattern, methods] of this.#methodsOfPath) {
-      this.app.all(pattern, (context) => {
+    const routes = this.#registry.definitions.flatMap((one) => (one.type === 'route' ? one.route : []));
+    for (const path of new Set(routes.map((route) => route.path))) {
+      const methods = routes.filter((route) => route.path === path).map(({ method }) => method.toUpperCase());
+      this.app.all(patternOf(path), (context) => {
         context.header('Allow', methods.flatMap((method) => (method === 'GET' ? [method, 'HEAD'] : method)).join(', '));
         throw new Problem('method_not_allowed', `This route takes ${methods.join(' or ')}, not ${context.req.method}.`);
       });
@@ -156,17 +168,7 @@ export class Api {
   }
 
   document(): object {
-    const key = {
-      type: 'http',
-      scheme: 'bearer',
-      description: 'Needed if the service has PAGEPRINT_API_KEY set, or once a key has been made.',
-    } as const;
-    const generator = new OpenApiGeneratorV31([
-      ...this.#registry.definitions,
-      ...ROWS.map((schema) => ({ type: 'schema' as const, schema })),
-      { type: 'component', componentType: 'securitySchemes', name: 'apiKey', component: key },
-    ]);
-    return generator.generateDocument({
+    return this.app.getOpenAPI31Document({
       openapi: '3.1.0',
       info: {
         title: 'pageprint',

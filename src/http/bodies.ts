@@ -1,4 +1,4 @@
-import type { ZodContentObject } from '@asteasolutions/zod-to-openapi';
+import type { RouteConfig } from '@hono/zod-openapi';
 import { z } from 'zod';
 import type { Analyst } from '../catalog/analyst.js';
 import { PAGE_SCHEMAS, type PageSchemaName, type SentBody, type ValueOf } from '../catalog/body-tasks.js';
@@ -17,7 +17,7 @@ import { linesOf } from './api.js';
  */
 export interface Body<Value> {
   description: string;
-  content: ZodContentObject;
+  content: NonNullable<NonNullable<RouteConfig['request']>['body']>['content'];
   read(received: Received): Promise<Value>;
 }
 

@@ -1,8 +1,7 @@
-import type { ResponseConfig } from '@asteasolutions/zod-to-openapi';
 import { stringify } from 'csv-stringify/sync';
 import type { Context } from 'hono';
 import { z } from 'zod';
-import { linesOf } from './api.js';
+import { linesOf, type ResponseConfig } from './api.js';
 
 /** A spreadsheet would run such a cell. It may trim the cell first, which csv-stringify's own guard overlooks. */
 const FORMULA = /^(?:[\t\r]|[\s\p{Cc}\p{Cf}]*[=+\-@＝＋－＠])/u;
