@@ -4,7 +4,7 @@ import { readFileSync, readdirSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import ts from 'typescript';
 
-const PURE = ['text', 'extract', 'fingerprint', 'match'];
+const PURE = ['formats', 'text', 'extract', 'fingerprint', 'match'];
 const LAYERS = [
   ...PURE,
   'contract',
@@ -27,6 +27,8 @@ const EMBEDDED = ['client', 'payload'];
 
 /** Node's modules that reach nothing outside the process; `node:module` loads the stemmers. */
 const PURE_BUILTINS = ['node:buffer', 'node:crypto', 'node:module'];
+/** Decompression is asynchronous, and lets other work in between blocks. */
+const FORMATS_BUILTINS = [...PURE_BUILTINS, 'node:stream', 'node:timers/promises', 'node:zlib'];
 const IMPURE_GLOBALS =
   /\b(?:Date\.now|new Date\(\)|Math\.random|performance\.now|process\.\w+|console\.\w+|fetch\(|setTimeout\()/;
 const SQL_PACKAGES = /^(?:drizzle-orm|better-sqlite3|pg)(?:\/|$)/;
@@ -49,7 +51,8 @@ function faultOf(file, specifier, source) {
     return 'the plugin has no dependencies';
   }
   if (SQL_PACKAGES.test(specifier) && layer !== 'store') return 'only the store speaks SQL';
-  if (PURE.includes(layer) && specifier.startsWith('node:') && !PURE_BUILTINS.includes(specifier))
+  const builtins = layer === 'formats' ? FORMATS_BUILTINS : PURE_BUILTINS;
+  if (PURE.includes(layer) && specifier.startsWith('node:') && !builtins.includes(specifier))
     return `${layer} does no I/O`;
   return undefined;
 }

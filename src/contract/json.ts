@@ -1,10 +1,10 @@
-import { TextDecoder, getBOMEncoding } from '@exodus/bytes/encoding.js';
-import { charsetOf, unmarkedUtf16 } from '../extract/decode.js';
+import { TextDecoder } from '@exodus/bytes/encoding.js';
+import { charsetOf, encodingOf } from '../formats/encoding.js';
 import { Problem } from './problem.js';
 
 /** JSON is UTF-8 by its standard, but Windows tools save it as UTF-16, and some clients name another charset. */
 export const jsonEncoding = (start: Uint8Array, contentType = ''): string =>
-  getBOMEncoding(start) ?? charsetOf(contentType) ?? unmarkedUtf16(start) ?? 'utf-8';
+  encodingOf(start, charsetOf(contentType)) ?? 'utf-8';
 
 /** Whether bytes start as an object does, or a list of objects. */
 export const startsAsJson = (bytes: Uint8Array): boolean =>

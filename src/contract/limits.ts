@@ -1,4 +1,4 @@
-import { looksBinary } from '../extract/decode.js';
+import { looksBinary } from '../formats/encoding.js';
 import { Problem } from './problem.js';
 
 /** The largest body of a page, line of a batch, or file. */

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { LONGEST_DESCRIPTION, LONGEST_TITLE } from '../extract/metadata.js';
+import { parseDate } from '../formats/date.js';
 import { LONGEST_URL, normaliseUrl } from '../text/url.js';
 
 /** A page's URL stands in for its id. */
@@ -36,16 +37,12 @@ export const Url = z.string().transform((address, context) => {
   return z.NEVER;
 });
 
-const DATE_AND_TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?)?$/;
-
 /** A zone can push the first or the last day out of the years that have four digits. */
 const [EARLIEST, LATEST] = ['0000-01-01T00:00:00.000Z', '9999-12-31T23:59:59.999Z'].map(Date.parse);
 
 export const Instant = z.string().transform((written, context) => {
-  const [, date = '', time = '00:00', zone = 'Z'] = DATE_AND_TIME.exec(written) ?? [];
-  const instant = Date.parse(`${date}T${time}${zone}`);
-  if (z.iso.date().safeParse(date).success && !Number.isNaN(instant))
-    return new Date(Math.min(LATEST, Math.max(EARLIEST, instant))).toISOString();
+  const instant = /^\d{4}-\d\d-\d\d/.test(written) ? parseDate(written) : undefined;
+  if (instant !== undefined) return new Date(Math.min(LATEST, Math.max(EARLIEST, instant))).toISOString();
   context.issues.push({
     code: 'custom',
     message: 'must be an ISO 8601 date, such as 2026-03-31 or 2026-03-31T09:30:00Z',

@@ -1,4 +1,4 @@
-import { instantOf } from '../text/instant.js';
+import { instantOf } from '../formats/date.js';
 
 /** The value of such a rule may be "none". */
 const RULE_WITH_VALUE = /\b(?:max-[a-z-]{1,30}|unavailable_after)\s*:\s*[^\s,;]*/g;

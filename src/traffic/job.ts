@@ -1,4 +1,4 @@
-import type { Line } from '../crawl/sitemap/rows.js';
+import type { Line } from '../formats/lines.js';
 import type { Writer } from '../store/store.js';
 import type { KnownUrls } from './known-urls.js';
 import type { Report } from './report.js';

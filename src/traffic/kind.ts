@@ -1,4 +1,4 @@
-import { looksBinary } from '../extract/decode.js';
+import { looksBinary } from '../formats/encoding.js';
 import type { FileLine } from './lines.js';
 import { parseLogLine } from './log/line.js';
 import { unusable } from './unusable.js';

@@ -1,7 +1,7 @@
-import { MOST_MEMBERS } from '../crawl/fetch/gzip.js';
-import { decodeBlocks } from '../crawl/sitemap/decode.js';
+import { unlessBinary } from '../crawl/sitemap/format.js';
 import { NotASitemap } from '../crawl/sitemap/items.js';
-import { Unpacker, type UnpackLimits } from '../crawl/sitemap/unpack.js';
+import { decodeBlocks } from '../formats/encoding.js';
+import { Unpacker } from '../formats/unpacker.js';
 import { linesOf, type FileLine } from './lines.js';
 import { unusable } from './unusable.js';
 
@@ -9,26 +9,18 @@ import { unusable } from './unusable.js';
 const SAMPLE_LINES = 1100;
 const SAMPLE_LENGTH = 512 * 1024;
 
-/** No limit that one layer of gzip could reach, so that the work is in proportion to what was sent. */
-const LIMITS: UnpackLimits = {
-  bytes: (received) => 1024 * 1024 + 1100 * received,
-  // With `gzip`, nginx's access_log writes a member each time that it empties its buffer.
-  members: (received) => MOST_MEMBERS + received / 50,
-  tooLarge: 'it is gzip within gzip, and unpacks to over 1,100 times its size; the rest was not read',
-};
-
 /** A file of any size as lines of text, unpacked and decoded. */
 export class Upload {
   /** Set once the file is known to be in a legacy encoding that it does not declare. */
   guessedEncoding: string | undefined;
   /** The number of the last line that has been read. */
   lastLine = 0;
-  readonly #unpacker = new Unpacker(LIMITS);
+  readonly #unpacker = new Unpacker();
   readonly #batches: AsyncGenerator<FileLine[], void>;
   #sample: FileLine[] = [];
 
   constructor(chunks: AsyncIterable<Uint8Array>, contentType: string) {
-    const texts = decodeBlocks(this.#unpacker.blocks(chunks), contentType, (encoding) => {
+    const texts = decodeBlocks(unlessBinary(this.#unpacker.blocks(chunks)), contentType, (encoding) => {
       this.guessedEncoding = encoding;
     });
     this.#batches = linesOf(texts, () => this.#unpacker.isCut);

@@ -5,16 +5,8 @@ import { INSTALLATION_FORMAT, INSTALLATION_VERSION, InstallationRecord } from '.
 import { readJsonLines, type JsonLine } from '../contract/ndjson.js';
 import { Problem, parse } from '../contract/problem.js';
 import { EXPORT_FORMAT, EXPORT_VERSION, ExportRecord, type RecordOf } from '../contract/transfer.js';
-import { MOST_MEMBERS } from '../crawl/fetch/gzip.js';
-import { Unpacker, type UnpackLimits } from '../crawl/sitemap/unpack.js';
+import { Unpacker } from '../formats/unpacker.js';
 import { lineOf } from './lines.js';
-
-/** No limit that one layer of gzip could reach. */
-const LIMITS: UnpackLimits = {
-  bytes: (received) => 1024 * 1024 + 1100 * received,
-  members: (received) => MOST_MEMBERS + received / 50,
-  tooLarge: 'it is gzip within gzip',
-};
 
 const Header = z.object({ format: z.enum([EXPORT_FORMAT, INSTALLATION_FORMAT]), version: z.int() });
 
@@ -111,7 +103,7 @@ export async function namesIn(records: Reading<InstallationRecord>): Promise<str
 }
 
 async function* unpacked(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
-  const unpacker = new Unpacker(LIMITS);
+  const unpacker = new Unpacker();
   yield* unpacker.blocks(chunks);
   if (unpacker.failure !== undefined) throw unpacker.failure.error;
   if (unpacker.fault !== undefined) throw refusal(`The file cannot be unpacked: ${unpacker.fault.split(';')[0]}.`);

@@ -1,3 +1,4 @@
+import { Readable } from 'node:stream';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { LARGEST_PAGE_BYTES } from '../../src/contract/limits.js';
@@ -5,7 +6,8 @@ import { readJsonLines } from '../../src/contract/ndjson.js';
 
 async function read(chunks) {
   const lines = [];
-  for await (const { line, value, problem } of readJsonLines(chunks)) lines.push([line, problem?.code ?? value]);
+  for await (const { line, value, problem } of readJsonLines(Readable.from(chunks)))
+    lines.push([line, problem?.code ?? value]);
   return lines;
 }
 

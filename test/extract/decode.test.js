@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { decodePage, looksBinary } from '../../src/extract/decode.js';
+import { decodePage } from '../../src/extract/decode.js';
+import { looksBinary } from '../../src/formats/encoding.js';
 
 const latin1 = (text) => Buffer.from(text, 'latin1');
 const windows1251 = (text) => Buffer.from([...text].map((c) => (c >= 'А' ? c.charCodeAt(0) - 0x350 : c.charCodeAt(0))));

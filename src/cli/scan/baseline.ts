@@ -1,10 +1,10 @@
 // The duplicates that an earlier export lists, so that CI fails only on new ones.
 import { readFile } from 'node:fs/promises';
-import { parse as parseCsv } from 'csv-parse/sync';
 import { z } from 'zod';
 import type { Cluster } from '../../contract/answers.js';
 import { Problem } from '../../contract/problem.js';
 import { decodePage } from '../../extract/decode.js';
+import { parseCsv } from '../../formats/csv.js';
 import { parseWebUrl } from '../../text/url.js';
 import { unreadable } from '../read-page.js';
 
@@ -63,16 +63,7 @@ function csvRows(text: string): Row[] {
       new RegExp(`^(?=.*${delimiter})(?:.*${delimiter})? *"?cluster"? *(?:${delimiter}|$)`, 'im'),
     );
     if (start < 0) continue;
-    const records = parseCsv<Partial<Record<string, string>>>(text.slice(start), {
-      delimiter,
-      columns: (names: string[]) => names.map((name) => name.toLowerCase()),
-      record_delimiter: ['\r\n', '\n', '\r'],
-      relax_column_count: true,
-      skip_empty_lines: true,
-      skip_records_with_empty_values: true,
-      trim: true,
-    });
-    return records
+    return parseCsv(text.slice(start), delimiter)
       .filter(({ id, url }) => id !== '' || Boolean(url))
       .map((row) => Row.parse({ ...row, id: row.id ?? row.url, resolved: TRUE.test(row.resolved ?? '') }));
   }

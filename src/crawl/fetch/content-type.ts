@@ -1,4 +1,4 @@
-import { charsetOf } from '../../extract/decode.js';
+import { charsetOf } from '../../formats/encoding.js';
 import type { Reply } from './transport.js';
 
 /** A proxy may join repeated headers with commas. Only one that a type follows, outside quotes, parts two values. */

@@ -1,5 +1,5 @@
-import { getBOMEncoding, isomorphicDecode, legacyHookDecode } from '@exodus/bytes/encoding.js';
-import { unmarkedUtf16 } from '../../extract/decode.js';
+import { isomorphicDecode, legacyHookDecode } from '@exodus/bytes/encoding.js';
+import { encodingOf } from '../../formats/encoding.js';
 
 export type Field = 'user-agent' | 'allow' | 'disallow' | 'sitemap' | 'crawl-delay';
 
@@ -39,7 +39,7 @@ export function* directivesOf(bytes: Uint8Array, isCut: boolean): Generator<Dire
 }
 
 function withoutUtf16(bytes: Uint8Array): Uint8Array {
-  const encoding = getBOMEncoding(bytes) ?? unmarkedUtf16(bytes);
+  const encoding = encodingOf(bytes);
   return encoding?.startsWith('utf-16') ? Buffer.from(legacyHookDecode(bytes, encoding)) : bytes;
 }
 

@@ -31,7 +31,7 @@ export class AnyFormatReader implements TextReader {
   /** The first line keeps its indent, which in a table may be an empty cell. */
   #dropBlankLines(): void {
     const blank = this.#head.slice(0, this.#head.length - this.#head.trimStart().length);
-    const lines = blank.split(/\r\n|\r(?!$)|\n/);
+    const lines = blank.split('\n');
     const indent = lines[lines.length - 1].slice(-HEAD_LENGTH / 4);
     this.#firstLine += lines.length - 1;
     this.#head = indent + this.#head.slice(blank.length);

@@ -1,7 +1,7 @@
+import type { Row } from '../../formats/csv.js';
 import { shapeOf, type Shape } from './address.js';
 import { quoted } from './findings.js';
 import { NotASitemap } from './items.js';
-import type { Row } from './rows.js';
 
 /** Headers of a page's own address, the surest first. */
 const HEADERS = [

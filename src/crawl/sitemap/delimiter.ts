@@ -1,7 +1,9 @@
 // Commas, semicolons and bars can also be part of a URL. So a file is a table only if something besides them says so.
+import type { Row } from '../../formats/csv.js';
+import type { Line } from '../../formats/lines.js';
 import { shapeOf } from './address.js';
 import { hasAddress, isAddressHeader } from './columns.js';
-import { rowsOf, unquoted, type Line, type Row } from './rows.js';
+import { rowsOf, unquoted } from './rows.js';
 
 const NAMES = new Map([
   ['\t', 'tabs'],

@@ -1,4 +1,4 @@
-import { attributeOf, type Tag } from './markup.js';
+import type { XmlElement } from '../../formats/xml.js';
 
 /** What a child of an entry holds. A `spare` is an address for an entry that has no better one. */
 export type Role = 'address' | 'spare' | 'date' | 'spare-date' | 'other';
@@ -7,7 +7,7 @@ export type Role = 'address' | 'spare' | 'date' | 'spare-date' | 'other';
 export interface Dialect {
   entries: Map<string, 'page' | 'sitemap'>;
   /** Undefined for an element whose content is to be skipped. `isOwn` says that its prefix is not an extension's. */
-  roleOf(tag: Tag, isOwn: boolean): Role | undefined;
+  roleOf(element: XmlElement, isOwn: boolean): Role | undefined;
   /** Whether it follows the sitemap protocol, in which every `loc` counts, in an entry or not. */
   isSitemap: boolean;
 }
@@ -36,18 +36,20 @@ const sitemapOf = (kind: 'page' | 'sitemap'): Dialect => ({
   isSitemap: true,
 });
 
-const isAlternate = (link: Tag): boolean => /(?:^|\/)alternate$/i.test(attributeOf(link, 'rel') ?? 'alternate');
-const isWebPage = (link: Tag): boolean => /html/i.test(attributeOf(link, 'type') ?? 'html');
+const isAlternate = (link: XmlElement): boolean =>
+  /(?:^|\/)alternate$/i.test(link.attributes.get('rel') ?? 'alternate');
+const isWebPage = (link: XmlElement): boolean => /html/i.test(link.attributes.get('type') ?? 'html');
 
 const FEED: Dialect = {
   entries: new Map([
     ['item', 'page'],
     ['entry', 'page'],
   ]),
-  roleOf(tag, isOwn) {
-    if (tag.name === 'link' && isAlternate(tag)) return isOwn && isWebPage(tag) ? 'address' : 'spare';
-    if (tag.name === 'guid') return attributeOf(tag, 'ispermalink')?.toLowerCase() === 'false' ? 'other' : 'spare';
-    return FEED_DATES.get(tag.name);
+  roleOf(element, isOwn) {
+    if (element.name === 'link' && isAlternate(element)) return isOwn && isWebPage(element) ? 'address' : 'spare';
+    if (element.name === 'guid')
+      return element.attributes.get('ispermalink')?.toLowerCase() === 'false' ? 'other' : 'spare';
+    return FEED_DATES.get(element.name);
   },
   isSitemap: false,
 };

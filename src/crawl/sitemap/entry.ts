@@ -1,12 +1,9 @@
 import { MOST_ALTERNATES, indexingLink, type IndexingLink } from '../../extract/indexing.js';
-import { instantOf } from '../../text/instant.js';
+import { instantOf } from '../../formats/date.js';
+import type { XmlElement } from '../../formats/xml.js';
 import { joinUrl, shapeOf, trimBlanks } from './address.js';
 import type { Dialect, Role } from './dialects.js';
 import { quoted, type Findings } from './findings.js';
-import { attributeOf, decodeEntities, type Tag } from './markup.js';
-
-/** Leaves room for an address of the greatest length that is written in entities. */
-const LONGEST_VALUE = 32 * 1024;
 
 /** What an entry needs to know of the document around it. */
 export interface Surroundings {
@@ -16,122 +13,84 @@ export interface Surroundings {
   hasEntities: boolean;
 }
 
-interface Value {
-  role: Role;
-  escaped: string;
-  base: string | undefined;
-  line: number;
-  /** Whether an unknown element ended it. If its own end tag follows all the same, it is a part only. */
-  isInterrupted?: boolean;
-  isBroken?: boolean;
-}
-
-export function baseAt(tag: Tag, base: string | undefined): string | undefined {
-  const declared = attributeOf(tag, 'xml:base');
+export function baseAt({ attributes }: XmlElement, base: string | undefined): string | undefined {
+  const declared = attributes.get('xml:base');
   return declared === undefined ? base : joinUrl(declared, base);
 }
 
-/** A `url`, `sitemap`, `item` or `entry`. Any tag ends the value before it, so a missing end tag loses nothing. */
+const valueOf = ({ attributes, text }: XmlElement): string =>
+  attributes.get('href') ?? attributes.get('rdf:about') ?? text;
+
+/** A `url`, `sitemap`, `item` or `entry`, or a `loc` that stands alone. */
 export class Entry {
-  readonly #values = new Map<Role, Value>();
-  readonly #base: string | undefined;
+  readonly #children = new Map<Role, XmlElement>();
   readonly #alternates: IndexingLink[] = [];
-  #reading: Value | undefined;
-  /** The extension, or other element of no use, whose content is being skipped. */
-  skipping: Tag | undefined;
+  /** The elements whose children count: the entry, and those that may only lack their end tag. */
+  readonly #parents = new WeakSet<XmlElement>();
+  #broken: XmlElement | undefined;
 
   constructor(
-    readonly tag: Tag,
-    private readonly line: number,
+    readonly element: XmlElement,
     private readonly around: Surroundings,
     private readonly findings: Findings,
   ) {
-    this.#base = baseAt(tag, around.base);
     // Some sitemaps put the address straight into the entry.
-    this.#reading = { role: 'spare', escaped: attributeOf(tag, 'rdf:about') ?? '', base: this.#base, line };
+    this.#children.set('spare', element);
+    this.#parents.add(element);
   }
 
-  isOwn({ prefix }: Tag): boolean {
-    return prefix === '' || prefix === this.tag.prefix || prefix === this.around.rootPrefix;
+  isOwn({ prefix }: XmlElement): boolean {
+    return prefix === '' || prefix === this.element.prefix || prefix === this.around.rootPrefix;
   }
 
-  open(tag: Tag, line: number): void {
-    const before = this.#reading;
-    this.#endValue();
-    if (this.skipping !== undefined) return;
-    const role = this.around.dialect.roleOf(tag, this.isOwn(tag));
-    const href = attributeOf(tag, 'href');
+  /** Whether an element is within an extension, or within another element of no use. */
+  skips({ parent }: XmlElement): boolean {
+    return parent !== undefined && !this.#parents.has(parent);
+  }
+
+  add(child: XmlElement): void {
+    const { dialect } = this.around;
+    const role = dialect.roleOf(child, this.isOwn(child));
+    const href = child.attributes.get('href');
+    if (role !== undefined || href !== undefined) this.#parents.add(child);
+    else if (child.parent === this.#children.get('address') && child.parent?.text) this.#broken = child.parent;
     if (role === undefined) {
-      if (before?.role === 'address') before.isInterrupted = true;
-      if (tag.name === 'link' && this.around.dialect.isSitemap) this.#noteAlternate(tag, href);
-      // A link has no content, even if its slash was forgotten.
-      if (href === undefined) this.skipping = tag;
+      const link = dialect.isSitemap && child.name === 'link' ? indexingLink(href, child.attributes) : undefined;
+      if (link !== undefined && this.#alternates.length < MOST_ALTERNATES) this.#alternates.push(link);
       return;
     }
-    if (role === 'address' && this.around.dialect.isSitemap && this.#values.has(role)) this.end();
-    this.#reading = { role, escaped: href?.replaceAll('&', '&amp;') ?? '', base: baseAt(tag, this.#base), line };
-    if (href !== undefined) this.#endValue();
-  }
-
-  close(tag: Tag): void {
-    const { prefix, name } = tag;
-    this.#endValue();
-    const address = this.#values.get('address');
-    if (address?.isInterrupted && this.skipping === undefined && /^(?:loc|link)$/.test(name) && this.isOwn(tag))
-      address.isBroken = true;
-    if (name === this.skipping?.name && prefix === this.skipping.prefix) this.skipping = undefined;
-  }
-
-  text(escaped: string): void {
-    const value = this.#reading;
-    if (value === undefined || value.escaped.length > LONGEST_VALUE) return;
-    value.escaped += value.escaped === '' ? escaped.trimStart() : escaped;
+    if (role === 'address' && dialect.isSitemap && this.#child(role) !== undefined) this.report();
+    if (this.#child(role) === undefined) this.#children.set(role, child);
   }
 
   end(): void {
-    this.#endValue();
-    if (!this.#report()) this.findings.faultAt(this.line, 'the entry has no address');
+    if (!this.report()) this.findings.faultAt(this.element.line, 'the entry has no address');
   }
 
-  /** Ends an entry in which the file stops. The value being read may be a part only. */
-  abandon(): void {
-    if (this.#values.has('address')) this.#report();
-  }
-
-  #noteAlternate(tag: Tag, href: string | undefined): void {
-    const link = indexingLink(href, { get: (name) => attributeOf(tag, name) });
-    if (link !== undefined && this.#alternates.length < MOST_ALTERNATES) this.#alternates.push(link);
-  }
-
-  #endValue(): void {
-    const value = this.#reading;
-    this.#reading = undefined;
-    if (value === undefined || value.escaped === '' || this.#values.has(value.role)) return;
-    if (value.role !== 'spare' || shapeOf(value.escaped) === 'absolute') this.#values.set(value.role, value);
-  }
-
-  #flawOf({ escaped, isBroken }: Value): string | undefined {
-    if (isBroken) return "is broken by markup, such as a script's warning";
-    const entities = this.around.hasEntities ? escaped.match(/&[\w.-]+;/g) : null;
-    const hasOwn = entities?.some((entity) => decodeEntities(entity) === entity);
-    return hasOwn ? "uses an entity of the file's own, which is not expanded" : undefined;
-  }
-
-  #report(): boolean {
-    const value = this.#values.get('address') ?? this.#values.get('spare');
-    const date = this.#values.get('date') ?? this.#values.get('spare-date');
+  /** Reports the address, and says whether there is one. An address in which the file stops has no text. */
+  report(): boolean {
+    const child = this.#child('address') ?? this.#child('spare');
+    const date = this.#child('date') ?? this.#child('spare-date');
     const links = this.#alternates.splice(0);
-    this.#values.clear();
-    if (value === undefined) return false;
-    const { escaped, base, line } = value;
-    const flaw = this.#flawOf(value);
-    if (flaw !== undefined) {
-      this.findings.faultAt(line, `${quoted(escaped)} ${flaw}`);
-      return true;
+    this.#children.clear();
+    if (child === undefined) return false;
+    const { dialect, base, hasEntities } = this.around;
+    const [address, { line }] = [valueOf(child), child];
+    if (child === this.#broken)
+      this.findings.faultAt(line, `${quoted(address)} is broken by markup, such as a script's warning`);
+    else if (hasEntities && /&[\w.-]+;/.test(address))
+      this.findings.faultAt(line, `${quoted(address)} uses an entity of the file's own, which is not expanded`);
+    else {
+      const kind = dialect.entries.get(this.element.name) ?? dialect.entries.get('url') ?? 'page';
+      const lastmod = date && instantOf(trimBlanks(date.text));
+      this.findings.add({ kind, address, base: baseAt(child, baseAt(this.element, base)), line, lastmod, links });
     }
-    const kind = this.around.dialect.entries.get(this.tag.name) ?? 'page';
-    const lastmod = date && instantOf(trimBlanks(decodeEntities(date.escaped)));
-    this.findings.add({ kind, address: decodeEntities(escaped), base, line, lastmod, links });
     return true;
+  }
+
+  #child(role: Role): XmlElement | undefined {
+    const child = this.#children.get(role);
+    const value = child === undefined ? '' : valueOf(child);
+    return (role === 'spare' ? shapeOf(value) === 'absolute' : value !== '') ? child : undefined;
   }
 }

@@ -1,4 +1,4 @@
-import { looksBinary } from '../../extract/decode.js';
+import { looksBinary } from '../../formats/encoding.js';
 import { NotASitemap } from './items.js';
 
 const SAVE_AS_CSV = 'save the sheet as CSV';
@@ -22,10 +22,16 @@ const HTML_END_TAG = /<\/(?:[abp]|body|div|h[1-6]|li|script|span)>/i;
 const LISTED_ADDRESS = /(?:^|[,;|\t]) {0,8}"?https?:\/\//im;
 const LISTED_PATH = /(?:^|[,;|\t])"?\/\w/m;
 
-export function refuseBinaryFile(head: Buffer): void {
-  const bytes = head.toString('latin1');
-  const known = SIGNATURES.find(([signature]) => signature.test(bytes));
-  if (known !== undefined) throw new NotASitemap(known[1]);
+/** Passes a file's blocks on, unless the first shows a kind of file that is not text. */
+export async function* unlessBinary(blocks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  let start: string | undefined;
+  for await (const block of blocks) {
+    if (start === undefined) {
+      start = block.toString('latin1');
+      for (const [signature, cause] of SIGNATURES) if (signature.test(start)) throw new NotASitemap(cause);
+    }
+    yield block;
+  }
 }
 
 /** Tells by the text's start, which has no leading space. */

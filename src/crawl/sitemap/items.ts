@@ -29,7 +29,7 @@ export class NotASitemap extends Error {
   }
 }
 
-/** Takes a file's text piece by piece. */
+/** Takes a file's text piece by piece, with LF as its line end. */
 export interface TextReader {
   write(text: string): void;
   /** With `isCut`, the text is known to stop short, and the cause has been named. */

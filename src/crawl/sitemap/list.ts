@@ -1,9 +1,11 @@
+import type { Row } from '../../formats/csv.js';
+import { LineSplitter, type Line, type MeasuredLine } from '../../formats/lines.js';
 import { shapeOf, trimBlanks } from './address.js';
 import { columnOf, type Column } from './columns.js';
 import { isWrappedTable, splittingOf } from './delimiter.js';
 import { quoted, type Findings } from './findings.js';
 import type { SitemapOptions, TextReader } from './items.js';
-import { RowSplitter, rowsOf, unquoted, type Line, type Row } from './rows.js';
+import { rowReader, rowsOf, unquoted, type RowReader } from './rows.js';
 
 const LONGEST_LINE = 256 * 1024;
 const SAMPLE_LINES = 300;
@@ -18,44 +20,36 @@ const REMARK = /\s(?:#|\d{4}-\d\d-\d\d(?:[T\s]|$))/;
 
 /** Reads a list with an address a line, or a table. Its first lines tell which, and where the addresses are. */
 export class ListReader implements TextReader {
-  #partLine = '';
-  #followsCr = false;
+  readonly #lines: LineSplitter;
   #declaredDelimiter: string | undefined;
   #sample: Line[] = [];
   #sampleLength = 0;
   #sampledRows = 0;
   #isWrapped = false;
-  #splitter: RowSplitter | undefined;
+  #rows: RowReader | undefined;
 
   constructor(
     private readonly findings: Findings,
     private readonly options: SitemapOptions,
-    private lineNumber: number,
-  ) {}
+    firstLine: number,
+  ) {
+    this.#lines = new LineSplitter(LONGEST_LINE, firstLine);
+  }
 
   write(text: string): void {
-    if (text === '') return;
-    const pieces = (this.#followsCr ? text.replace(/^\n/, '') : text).split(/\r\n?|[\n\u2028\u2029]/);
-    this.#followsCr = text.endsWith('\r');
-    pieces.forEach((piece, index) => {
-      if (index > 0) this.#endLine();
-      if (this.#partLine.length <= LONGEST_LINE) this.#partLine += piece;
-    });
+    for (const line of this.#lines.write(text.replace(/[\u2028\u2029]/g, '\n'))) this.#add(line);
   }
 
   end(isCut: boolean): void {
-    if (!isCut) this.#endLine();
-    (this.#splitter ?? this.#settleLayout()).end();
+    if (!isCut) this.#add(this.#lines.end());
+    (this.#rows ?? this.#settleLayout()).end();
   }
 
-  #endLine(): void {
-    const line = { text: this.#partLine, number: this.lineNumber };
-    this.#partLine = '';
-    this.lineNumber += 1;
-    if (line.text.length > LONGEST_LINE) this.findings.faultAt(line.number, 'is too long; give one address a line');
+  #add(line: MeasuredLine): void {
+    if (line.length > LONGEST_LINE) this.findings.faultAt(line.number, 'is too long; give one address a line');
     else if (trimBlanks(line.text) === '') return;
-    else if (this.#splitter === undefined) this.#addToSample(line);
-    else this.#splitter.add(this.#unwrapped(line));
+    else if (this.#rows === undefined) this.#addToSample(line);
+    else this.#rows.add(this.#unwrapped(line));
   }
 
   #addToSample(line: Line): void {
@@ -74,7 +68,7 @@ export class ListReader implements TextReader {
     return this.#isWrapped ? { ...line, text: unquoted(line.text) } : line;
   }
 
-  #settleLayout(): RowSplitter {
+  #settleLayout(): RowReader {
     this.#isWrapped = isWrappedTable(this.#sample);
     const lines = this.#sample.splice(0).map((line) => this.#unwrapped(line));
     const content = lines.filter(({ text }) => !COMMENT.test(text));
@@ -86,9 +80,9 @@ export class ListReader implements TextReader {
     const column = columnOf(rowsOf(content, delimiter), wanted);
     const spaced = delimiter === undefined ? doubtOfSpaces(content) : undefined;
     for (const guess of [doubt, column.doubt, spaced]) if (guess !== undefined) this.findings.fault(guess);
-    this.#splitter = new RowSplitter(delimiter, (row) => this.#readRow(row, column, delimiter));
-    for (const line of lines) this.#splitter.add(line);
-    return this.#splitter;
+    this.#rows = rowReader(delimiter, (row) => this.#readRow(row, column, delimiter));
+    for (const line of lines) this.#rows.add(line);
+    return this.#rows;
   }
 
   #readRow({ cells, line }: Row, { index, header }: Column, delimiter: string | undefined): void {

@@ -14,12 +14,13 @@ export class Prologue {
   #length = 0;
 
   element(name: string): void {
-    this.#firstElement ??= name;
+    // The parser takes anything after "<" for a name, and a message may quote this one.
+    this.#firstElement ??= /^[\w.-]{1,40}/.exec(name)?.[0];
     if (PAGE_PARTS.test(name) && (name === 'html' || this.#isHtml())) throw htmlPage();
   }
 
-  doctype(name: string): void {
-    if (name === 'html') throw htmlPage();
+  doctype(declaration: string): void {
+    if (/^html\b/i.test(declaration)) throw htmlPage();
   }
 
   /** Counts text that was read without finding the root. Comments before any element may be of any length. */
@@ -30,9 +31,9 @@ export class Prologue {
 
   refusal(): NotASitemap {
     if (this.#firstElement === undefined)
-      return new NotASitemap('has no sitemap in it, only a declaration or comments');
+      return new NotASitemap('has no sitemap in it, only a declaration, comments or a tag that never ends');
     if (this.#isHtml()) return htmlPage();
-    return new NotASitemap(`is XML that starts with <${this.#firstElement.slice(0, 40)}>, not a sitemap or a feed`);
+    return new NotASitemap(`is XML that starts with <${this.#firstElement}>, not a sitemap or a feed`);
   }
 
   #isHtml(): boolean {

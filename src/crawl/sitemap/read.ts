@@ -1,12 +1,22 @@
+import { MOST_MEMBERS } from '../../formats/compression.js';
+import { decodeBlocks } from '../../formats/encoding.js';
+import { withLineFeeds } from '../../formats/lines.js';
+import { Unpacker, type UnpackLimits } from '../../formats/unpacker.js';
 import { AnyFormatReader } from './any-format.js';
-import { decodeBlocks } from './decode.js';
 import { Findings } from './findings.js';
+import { unlessBinary } from './format.js';
 import { NotASitemap, type SitemapItem, type SitemapOptions } from './items.js';
-import { Unpacker } from './unpack.js';
 
 export { NotASitemap, type SitemapItem, type SitemapOptions };
 
+export const SITEMAP_LIMIT_BYTES = 50 * 1024 * 1024;
 const BATCH_ITEMS = 1000;
+
+const LIMITS: UnpackLimits = {
+  bytes: () => SITEMAP_LIMIT_BYTES,
+  members: () => MOST_MEMBERS,
+  tooLarge: 'is over the limit of 50 MB unpacked; the rest was not read',
+};
 
 /**
  * Streams the addresses of a sitemap, an index, a feed, a list or a CSV file, packed or not, in batches.
@@ -16,15 +26,15 @@ export async function* readSitemap(
   chunks: AsyncIterable<Uint8Array>,
   options: SitemapOptions = {},
 ): AsyncGenerator<SitemapItem[]> {
-  const unpacker = new Unpacker();
+  const unpacker = new Unpacker(LIMITS);
   const findings = new Findings();
   const reader = new AnyFormatReader(findings, options);
   const { items } = findings;
-  const texts = decodeBlocks(unpacker.blocks(chunks), options.contentType ?? '', (encoding) => {
+  const texts = decodeBlocks(unlessBinary(unpacker.blocks(chunks)), options.contentType ?? '', (encoding) => {
     findings.guessedEncoding = encoding;
   });
   try {
-    for await (const text of texts) {
+    for await (const text of withLineFeeds(texts)) {
       reader.write(text);
       while (items.length >= BATCH_ITEMS) yield items.splice(0, BATCH_ITEMS);
     }

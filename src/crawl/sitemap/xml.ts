@@ -1,121 +1,106 @@
-import { DIALECTS, URLSET, type Dialect } from './dialects.js';
+import { XmlLimitError, XmlParser, type XmlElement, type XmlHandler } from '../../formats/xml.js';
+import { DIALECTS, URLSET } from './dialects.js';
 import { Entry, baseAt, type Surroundings } from './entry.js';
 import type { Findings } from './findings.js';
 import type { TextReader } from './items.js';
-import { MarkupScanner, type MarkupHandler, type Tag } from './markup.js';
 import { Prologue } from './prologue.js';
 
 const PROTOCOL_URLS = 50_000;
+const ENTRY_END = /<\/(?:url|sitemap|item|entry)>/;
 
-/** Reads sitemaps, indexes and feeds. It keeps no stack of elements, so bad nesting costs neither time nor entries. */
-export class XmlReader implements TextReader, MarkupHandler {
-  readonly #scanner: MarkupScanner;
+/** Reads sitemaps, indexes and feeds. */
+export class XmlReader implements TextReader, XmlHandler {
+  readonly #parser: XmlParser;
   readonly #prologue = new Prologue();
   #hasEntities = false;
   #around: Surroundings | undefined;
-  #openRoot: Tag | undefined;
+  #openRoot: XmlElement | undefined;
   #entry: Entry | undefined;
-  /** Whether a skipped element has opened a child with an entry's name, as `<image><url>` does. */
-  #isInNamesake = false;
-  /** An element with an entry's name that opened before any root. */
-  #rootlessEntry: Tag | undefined;
+  #isStopped = false;
 
   constructor(
     private readonly findings: Findings,
     private readonly base: string | undefined,
     firstLine: number,
   ) {
-    this.#scanner = new MarkupScanner(this, firstLine);
+    this.#parser = new XmlParser(this, firstLine);
   }
 
   write(text: string): void {
-    this.#scanner.write(text);
+    try {
+      if (!this.#isStopped) this.#parser.write(text);
+    } catch (error) {
+      if (!(error instanceof XmlLimitError)) throw error;
+      if (this.#around === undefined) throw this.#prologue.refusal();
+      this.#isStopped = true;
+      this.findings.fault(`line ${this.#parser.line}: ${error.message}; the rest was not read`);
+    }
     if (this.#around === undefined) this.#prologue.passed(text.length);
   }
 
   end(isCut: boolean): void {
-    this.#scanner.write('', true);
     if (this.#around === undefined) throw this.#prologue.refusal();
-    this.#entry?.abandon();
-    const unclosed = this.#openRoot ?? this.#entry?.tag;
-    if (unclosed !== undefined && !isCut)
-      this.findings.fault(`is cut short: it ends on line ${this.#scanner.line}, before </${unclosed.name}>`);
+    this.#entry?.report();
+    if (isCut || this.#isStopped) return;
+    const unclosed = this.#openRoot ?? this.#entry?.element;
+    if (unclosed !== undefined)
+      this.findings.fault(
+        `is cut short: it ends on line ${this.#parser.line}, before </${unclosed.name.slice(0, 40)}>`,
+      );
     const count = this.findings.urlCount;
-    if (count > PROTOCOL_URLS && !isCut && this.#around.dialect.isSitemap)
+    if (count > PROTOCOL_URLS && this.#around.dialect.isSitemap)
       this.findings.fault(`has ${count.toLocaleString('en')} URLs; all were read, but search engines stop at 50,000`);
   }
 
-  doctype(name: string, hasEntities: boolean): void {
-    if (this.#around === undefined) this.#prologue.doctype(name);
-    this.#hasEntities ||= hasEntities;
+  doctype(declaration: string): void {
+    if (this.#around === undefined) this.#prologue.doctype(declaration);
+    this.#hasEntities ||= declaration.includes('[');
   }
 
-  open(tag: Tag): void {
-    const dialect = DIALECTS.get(tag.name);
-    if (dialect !== undefined && this.#entry?.skipping === undefined) return this.#openDocument(tag, dialect);
-    if (this.#around === undefined && tag.name === 'loc') this.#openRootless(tag);
-    if (this.#around === undefined) {
-      this.#prologue.element(tag.name);
-      if (URLSET.entries.has(tag.name)) this.#rootlessEntry = tag;
-    } else if (this.#entry === undefined) this.#openOutsideEntry(tag, this.#around);
-    else this.#openInEntry(tag, this.#entry, this.#around);
-  }
-
-  close(tag: Tag): void {
-    const entry = this.#entry;
-    if (tag.name === this.#openRoot?.name && tag.prefix === this.#openRoot.prefix) {
-      this.#endEntry();
-      this.#openRoot = undefined;
-    } else if (tag.name !== entry?.tag.name || !entry.isOwn(tag)) entry?.close(tag);
-    else if (this.#isInNamesake) this.#isInNamesake = false;
-    else this.#endEntry();
-  }
-
-  text(escaped: string): void {
-    this.#entry?.text(escaped);
-  }
-
-  #openDocument(root: Tag, dialect: Dialect): void {
-    if (this.#entry !== undefined) {
-      this.#entry.abandon();
-      this.findings.faultAt(this.#scanner.line, 'the entry is cut short by the start of another document');
+  open(element: XmlElement): void {
+    const { name, prefix, parent, attributes, line } = element;
+    if (this.#around !== undefined && [...attributes.values()].some((value) => ENTRY_END.test(value)))
+      this.findings.faultAt(line, 'a quote before this is not closed, and the entries within it were not read');
+    if (this.#entry?.skips(element)) return;
+    const dialect = DIALECTS.get(name);
+    if (dialect !== undefined) {
+      if (this.#entry !== undefined) this.findings.faultAt(line, 'the entry is cut short by another document');
+      this.#entry = undefined;
+      this.#openRoot = element;
+      this.#around = { dialect, rootPrefix: prefix, base: baseAt(element, this.base), hasEntities: this.#hasEntities };
+      return;
     }
-    this.#entry = undefined;
-    this.#openRoot = root;
-    this.#around = { dialect, rootPrefix: root.prefix, base: baseAt(root, this.base), hasEntities: this.#hasEntities };
+    // Entries whose root is missing, or has another name, are a sitemap still.
+    if (this.#around === undefined && name === 'loc' && parent !== undefined && URLSET.entries.has(parent.name)) {
+      this.#around = { dialect: URLSET, rootPrefix: prefix, base: this.base, hasEntities: this.#hasEntities };
+      this.#entry = new Entry(parent, this.#around, this.findings);
+    }
+    if (this.#around === undefined) this.#prologue.element(name);
+    else this.#openInDocument(element, this.#around);
   }
 
-  /** Entries whose root is missing, or has another name, are a sitemap still. */
-  #openRootless({ prefix }: Tag): void {
-    if (this.#rootlessEntry === undefined) return;
-    this.#around = { dialect: URLSET, rootPrefix: prefix, base: this.base, hasEntities: this.#hasEntities };
-    this.#startEntry(this.#rootlessEntry, this.#around);
+  close(element: XmlElement): void {
+    if (element === this.#entry?.element) this.#endEntry();
+    if (element === this.#openRoot) this.#openRoot = undefined;
   }
 
-  #openOutsideEntry(tag: Tag, around: Surroundings): void {
+  #openInDocument(element: XmlElement, around: Surroundings): void {
+    const { name, prefix } = element;
     const { dialect, rootPrefix } = around;
-    if (dialect.entries.has(tag.name)) return this.#startEntry(tag, around);
-    if (tag.name === 'channel') around.base = baseAt(tag, around.base);
-    if (!dialect.isSitemap || tag.name !== 'loc' || (tag.prefix !== '' && tag.prefix !== rootPrefix)) return;
-    this.#startEntry({ prefix: tag.prefix, name: 'url', attributes: '' }, around);
-    this.#entry?.open(tag, this.#scanner.line);
-  }
-
-  #openInEntry(tag: Tag, entry: Entry, around: Surroundings): void {
-    if (!around.dialect.entries.has(tag.name) || !entry.isOwn(tag)) entry.open(tag, this.#scanner.line);
-    else if (around.dialect.isSitemap && entry.skipping?.prefix === '' && !this.#isInNamesake)
-      this.#isInNamesake = true;
-    else this.#startEntry(tag, around);
-  }
-
-  #startEntry(tag: Tag, around: Surroundings): void {
-    this.#endEntry();
-    this.#entry = new Entry(tag, this.#scanner.line, around, this.findings);
+    if (name === 'channel') around.base = baseAt(element, around.base);
+    // An entry within an entry means that an end tag is missing.
+    if (dialect.entries.has(name) && (this.#entry?.isOwn(element) ?? true)) {
+      this.#endEntry();
+      this.#entry = new Entry(element, around, this.findings);
+      return;
+    }
+    if (dialect.isSitemap && name === 'loc' && (prefix === '' || prefix === rootPrefix))
+      this.#entry ??= new Entry(element, around, this.findings);
+    this.#entry?.add(element);
   }
 
   #endEntry(): void {
     this.#entry?.end();
     this.#entry = undefined;
-    this.#isInNamesake = false;
   }
 }

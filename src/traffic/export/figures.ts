@@ -1,5 +1,5 @@
-import type { Row } from '../../crawl/sitemap/rows.js';
 import type { TrafficErrorCode } from '../../contract/traffic.js';
+import type { Row } from '../../formats/csv.js';
 import { shown } from '../report.js';
 import type { Layout } from './layout.js';
 import { countOf } from './numbers.js';

@@ -1,5 +1,6 @@
+import type { Row } from '../../formats/csv.js';
 import { pace } from '../../store/pace.js';
-import { RowSplitter, type Row } from '../../crawl/sitemap/rows.js';
+import { rowReader } from '../../crawl/sitemap/rows.js';
 import { unlistedOf, type Searched } from '../../store/traffic.js';
 import { originOf, withoutPasswords } from '../../text/url.js';
 import type { Job } from '../job.js';
@@ -22,15 +23,15 @@ export async function importExport(job: Job): Promise<void> {
   const { upload, report, write } = job;
   const layout = layoutOf(job.sample);
   const sums = new RowSums(layout, job);
-  const splitter = new RowSplitter(layout.delimiter, (row) => sums.add(row));
+  const reader = rowReader(layout.delimiter, (row) => sums.add(row));
   for await (const lines of upload.batches()) {
     for (const line of lines) {
       if (line.flaw === 'long') report.failAsTooLong(line.number);
-      else splitter.add(unwrapped(line));
+      else reader.add(unwrapped(line));
     }
     await pace();
   }
-  splitter.end();
+  reader.end();
   const [error] = report.result.errors;
   if (report.result.matched + report.result.unmatched === 0 && error !== undefined)
     throw unusable(`has no row that can be read. ${error.detail.replace(/^The line(.*)\.$/s, `Line ${error.line}$1`)}`);

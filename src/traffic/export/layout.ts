@@ -1,6 +1,8 @@
 import { shapeOf } from '../../crawl/sitemap/address.js';
 import { isAddressHeader } from '../../crawl/sitemap/columns.js';
-import { rowsOf, unquoted, type Line, type Row } from '../../crawl/sitemap/rows.js';
+import { rowsOf, unquoted } from '../../crawl/sitemap/rows.js';
+import type { Row } from '../../formats/csv.js';
+import type { Line } from '../../formats/lines.js';
 import { unusable } from '../unusable.js';
 import { metricNamed } from './headers.js';
 import { metricsOf, type Metrics } from './metrics.js';

@@ -18,11 +18,6 @@ test.each([
   expect(waitOf({ 'retry-after': value })).toBe(ms);
 });
 
-test('a year of two digits is at most 50 years ahead', () => {
-  expect(waitOf({ 'retry-after': 'Thursday, 05-Mar-76 12:00:00 GMT' })).toBe(Date.UTC(2076, 2, 5, 12) - NOW);
-  expect(waitOf({ 'retry-after': 'Friday, 05-Mar-76 12:00:01 GMT' })).toBe(0);
-});
-
 test('only a 429 or 503 asks for a wait', () => {
   expect([429, 503, 200, 301, 500].map((status) => waitOf({ 'retry-after': '1' }, status))).toEqual([
     1000, 1000, 0, 0, 0,

@@ -1,8 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { NotASitemap, readSitemap } from '../../../src/crawl/sitemap/read.js';
-import { SITEMAP_LIMIT_BYTES } from '../../../src/crawl/sitemap/unpack.js';
+import { NotASitemap, SITEMAP_LIMIT_BYTES, readSitemap } from '../../../src/crawl/sitemap/read.js';
 import { SITE, chunksOf, entries, itemsOf, numbered, read, urlset } from './reading.js';
 
 const CLEAN = urlset(entries('/a', '/b'));

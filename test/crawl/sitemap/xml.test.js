@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { BLOCK_BYTES } from '../../../src/crawl/sitemap/unpack.js';
+import { BLOCK_BYTES } from '../../../src/formats/unpacker.js';
 import { SITE, chunksOf, entries, itemsOf, numbered, read, urlset } from './reading.js';
 
 const A = `${SITE}/a`;
@@ -16,8 +16,6 @@ describe('a sitemap gives its pages and no fault', () => {
     ['a warning in plain text', `Notice: see https://php.example/a in /srv/a.php\n${CLEAN}`],
     ['rubbish after the end', `${CLEAN}<!-- cached --><html><a href="/c">c</a><link href="/d"> 0.2 s <!-- cut`],
     ['a style sheet', CLEAN.replace('?>', '?><?xml-stylesheet type="text/xsl" href="/s.xsl"?>')],
-    ['a declaration without its end', CLEAN.replace('?>', '>')],
-    ['a missing quote', CLEAN.replace('0.9"', '0.9')],
     ['a long comment first', `<!-- ${'<html> '.repeat(20_000)}-->${CLEAN}`],
     ['a document type', `<!DOCTYPE urlset [<!ENTITY e "${entries('/c')}">]>${CLEAN}`],
     ['prefixes', CLEAN.replace(/<(\/?)(?=url|loc)/g, '<$1sm:')],
@@ -52,7 +50,7 @@ test.each([
   ['/a?x=1&copy=2&reg', '/a?x=1&copy=2&reg'],
   ['/caf&#233;/&#xE9;/&eacute;', '/caf%C3%A9/%C3%A9/%C3%A9'],
   ['/<![CDATA[a?x&amp;y]]>', '/a?x&amp;y'],
-  ['/a b?price<9', '/a%20b?price%3C9'],
+  ['/a b?price&lt;9', '/a%20b?price%3C9'],
 ])('the address %s is %s', async (written, path) => {
   expect(await read(urlset(entries(written)))).toEqual({ pages: [path], faults: [] });
 });
@@ -137,6 +135,32 @@ describe('faults', () => {
     expect(await read(urlset(entries('/<br /><b>Notice</b>: no slug<br />c', '/a')))).toEqual({
       pages: ['/a'],
       faults: [`line 3: "${SITE}/" is broken by markup, such as a script's warning`],
+    });
+  });
+
+  test('so is an address with a bare "<"', async () => {
+    expect(await read(urlset(entries('/c?price<9', '/a')))).toEqual({
+      pages: ['/a'],
+      faults: [expect.stringMatching(/^line 3: .* is broken by markup/)],
+    });
+  });
+
+  test('entries that a missing quote hides are named', async () => {
+    const file = urlset(`<url><loc>${A}</loc><x:y z="1/></url>${entries('/c')}<url><x:y z="/></url>${entries('/b')}`);
+    expect(await read(file)).toEqual({ pages: ['/a', '/b'], faults: [expect.stringContaining('is not closed')] });
+  });
+
+  test.each([CLEAN.replace('?>', '>'), CLEAN.replace('0.9"', '0.9')])('a first tag without its end (%#)', (file) =>
+    expect(read(file)).rejects.toThrow('a tag that never ends'),
+  );
+
+  test.each([
+    ['nested over 256 deep', '<x>'.repeat(100_000)],
+    ['a comment is too long', `<!--${' '.repeat(5_000_000)}-->`],
+  ])('reading stops at "%s"', async (cause, markup) => {
+    expect(await read(urlset(entries('/a') + markup + entries('/b')))).toEqual({
+      pages: ['/a'],
+      faults: [expect.stringMatching(`^line 3: .*${cause}; the rest was not read$`)],
     });
   });
 

@@ -18,7 +18,8 @@ const legacyRun = (random) =>
   random.some(40, () => String.fromCharCode(0x80 + random.below(128)) + random.pick(['', '', '0', '\x1b$B'])).join('');
 
 export async function fuzzer(load) {
-  const { decodePage, looksBinary } = await load('extract/decode.js');
+  const { decodePage } = await load('extract/decode.js');
+  const { looksBinary } = await load('formats/encoding.js');
   const { formatOfFile } = await load('extract/format.js');
 
   function read(bytes, random) {

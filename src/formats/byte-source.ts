@@ -11,7 +11,7 @@ export class ByteSource {
   async take(length: number): Promise<Buffer> {
     const parts: Uint8Array[] = [];
     for (let missing = length; missing > 0;) {
-      const chunk = this.#returned.pop() ?? (await this.#next());
+      const chunk = await this.#next();
       if (chunk === undefined) break;
       if (chunk.length > 0) parts.push(chunk.subarray(0, missing));
       this.giveBack(chunk.subarray(missing));
@@ -35,11 +35,18 @@ export class ByteSource {
     for (let block = await this.take(size); block.length > 0; block = await this.take(size)) yield block;
   }
 
+  /** The rest, as it arrives. */
+  async *[Symbol.asyncIterator](): AsyncGenerator<Buffer> {
+    for (let chunk = await this.#next(); chunk !== undefined; chunk = await this.#next())
+      yield Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length);
+  }
+
   async close(): Promise<void> {
     await this.#chunks.return?.();
   }
 
   async #next(): Promise<Uint8Array | undefined> {
+    if (this.#returned.length > 0) return this.#returned.pop();
     const next = await this.#chunks.next();
     return next.done ? undefined : next.value;
   }
