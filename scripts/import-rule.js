@@ -15,6 +15,7 @@ const LAYERS = [
   'advice',
   'webhooks',
   'transfer',
+  'workers',
   'client',
   'payload',
   'ui',

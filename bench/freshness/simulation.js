@@ -2,7 +2,6 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { inlineAnalyst } from '../../dist/catalog/analyst.js';
 import { closeCatalog, openCatalog } from '../../dist/catalog/catalog.js';
 import { WatchRequest } from '../../dist/contract/watch.js';
 import { Scheduler } from '../../dist/crawl/watch/scheduler.js';
@@ -66,7 +65,7 @@ async function watch(catalog, pages, days, dailyBudget) {
 export async function simulate({ pageCount = 10_000, days = 90, dailyBudget = 1000, randomSeed = 1 } = {}) {
   const pages = pagesOf(pageCount, days, randomSeed);
   const folder = mkdtempSync(join(tmpdir(), 'pageprint-freshness-'));
-  const catalog = await openCatalog(await openSqliteStore(join(folder, 'pages.db')), inlineAnalyst);
+  const catalog = await openCatalog(await openSqliteStore(join(folder, 'pages.db')));
   try {
     await seed(catalog, pages);
     const times = await watch(catalog, pages, days, dailyBudget);

@@ -4,7 +4,6 @@ import { Members } from '../catalog/members.js';
 import type { RankedCluster } from '../catalog/ranked-cluster.js';
 import type { Standing } from '../catalog/importance.js';
 import { LINKS_OF_INDEX } from '../match/verdict.js';
-import { pace } from '../store/pace.js';
 import type { Scope } from '../catalog/scope.js';
 import { surveyOf, type Survey } from '../catalog/survey.js';
 import type { TextCache } from '../catalog/text-cache.js';
@@ -44,12 +43,9 @@ export async function auditOf(catalog: Catalog, reader: Reader, scope: Scope): P
   for (const cluster of clusters.filter(({ resolvedBy }) => resolvedBy === undefined))
     for await (const one of classifiedIn(members, await members.of(rowsOf(cluster.pages), mirrors), mirrors))
       if (resolverOf(members, one) === undefined) toFix.set(one.page.key, one);
-  // One finding may rank and sum every page, with no pause.
+  // Several findings rank and sum the same pages.
   const standings = new Map<number | undefined, Standing>();
-  for (const page of survey.pages) {
-    standings.set(page.key, survey.standingOf(page));
-    await pace();
-  }
+  for (const page of survey.pages) standings.set(page.key, survey.standingOf(page));
   return {
     ...survey,
     standingOf: (page) => standings.get(page.key) ?? survey.standingOf(page),

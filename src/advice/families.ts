@@ -1,6 +1,5 @@
 // A page that is made of two others is in one cluster with both, and is still a copy of neither.
 import type { RankedCluster } from '../catalog/ranked-cluster.js';
-import { pace } from '../store/pace.js';
 import { competes, type Audit } from './audit.js';
 
 /** From this similarity, a page is a version of another, whatever else it has taken in. */
@@ -36,7 +35,6 @@ export class Families {
         this.#heads.set(page, head);
         const pairs = left.size === 0 ? [] : await audit.reader.pairsOf(audit.collection, page);
         for (const { other, similarity } of pairs) if (similarity >= VERSION && left.delete(other)) family.push(other);
-        await pace();
       }
     }
     if (heads.length > 1) for (const head of heads) this.rivals.push(head);

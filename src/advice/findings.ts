@@ -1,15 +1,26 @@
-import { pace } from '../store/pace.js';
+import type { Catalog } from '../catalog/catalog.js';
 import { pageOf, type Paging } from '../catalog/paging.js';
+import type { ScopeQuery } from '../catalog/scope.js';
 import { MOST_LISTED, type Finding, type FindingKind, type FindingList, type Pair } from '../contract/findings.js';
 import { groupedBy } from '../text/lists.js';
-import type { Ranked, Report } from './report.js';
+import { reportOf, type Ranked, type Report } from './report.js';
+import { RevisionCache } from './revision-cache.js';
 
 const EXPORTED_AT_ONCE = 500;
 
 const ofKind = ({ ranked }: Report, kind: FindingKind | undefined): Ranked[] =>
   kind === undefined ? ranked : ranked.filter(({ finding }) => finding.kind === kind);
 
-export function listFindings(report: Report, options: Paging & { kind?: FindingKind }): FindingList {
+const reports = new RevisionCache(reportOf);
+
+type FindingQuery = ScopeQuery & { kind?: FindingKind };
+
+export async function listFindings(
+  catalog: Catalog,
+  name: string,
+  options: FindingQuery & Paging,
+): Promise<FindingList> {
+  const report = await reports.of(catalog, name, options);
   const wanted = ofKind(report, options.kind);
   const { items, next } = pageOf(wanted, options, ({ rank }) => rank);
   const { counts, notes } = report;
@@ -22,21 +33,22 @@ const shortened = ({ pairs, ...finding }: Finding): Finding =>
     ? finding
     : { ...finding, pairs: pairs.slice(0, MOST_LISTED), omittedPairs: Math.max(0, pairs.length - MOST_LISTED) };
 
-/** Every finding, as the rows that `rowsOf` makes of it, some at a time. */
-export async function* everyFinding<Row>(
-  report: Report,
-  kind: FindingKind | undefined,
-  rowsOf: (finding: Finding) => Row[],
-): AsyncGenerator<Row[]> {
-  let rows: Row[] = [];
-  for (const { finding } of ofKind(report, kind)) {
-    rows = rows.concat(rowsOf(finding));
-    if (rows.length < EXPORTED_AT_ONCE) continue;
+/** Every finding, or for `csv` the rows of each, some at a time. */
+export async function exportFindings(
+  catalog: Catalog,
+  name: string,
+  options: FindingQuery & { format: string },
+): Promise<AsyncGenerator<Partial<SheetRow>[]>> {
+  const wanted = ofKind(await reports.of(catalog, name, options), options.kind);
+  async function* groups(): AsyncGenerator<Partial<SheetRow>[]> {
+    let rows: Partial<SheetRow>[] = [];
+    for (const { finding } of wanted) {
+      rows = rows.concat(options.format === 'csv' ? sheetRowsOf(finding) : finding);
+      if (rows.length >= EXPORTED_AT_ONCE) yield rows.splice(0);
+    }
     yield rows;
-    rows = [];
-    await pace();
   }
-  yield rows;
+  return groups();
 }
 
 type SheetRow = Omit<Finding, 'id'> & Partial<Pair> & { finding: string; url: string; role: 'keep' | 'fix' | 'source' };
@@ -57,7 +69,7 @@ export const SHEET_COLUMNS: (keyof SheetRow)[] = [
 ];
 
 /** A row for each URL: a cell could not hold them all, and a sheet is filtered by page. */
-export function sheetRowsOf(finding: Finding): SheetRow[] {
+function sheetRowsOf(finding: Finding): SheetRow[] {
   const { id, kind, urls, pairs, original, sources } = finding;
   const row = (role: SheetRow['role'], page: { url: string }): SheetRow => ({ ...finding, finding: id, role, ...page });
   if (pairs === undefined)

@@ -1,5 +1,4 @@
 // All the findings of a collection.
-import { pace } from '../store/pace.js';
 import { FINDING_KINDS, type Finding, type FindingKind, type FindingList } from '../contract/findings.js';
 import { counted } from '../text/figures.js';
 import type { Audit } from './audit.js';
@@ -21,7 +20,7 @@ import { stitchedPages } from './kinds/stitched.js';
 import { thinPages } from './kinds/thin.js';
 import { findingOf, rankOf } from './ranking.js';
 
-const FINDERS: Record<FindingKind, (audit: Audit) => Promise<FindingDraft[]>> = {
+const FINDERS: Record<FindingKind, (audit: Audit) => Promise<FindingDraft[]> | FindingDraft[]> = {
   duplicate: duplicates,
   mirror: mirrors,
   pattern: patterns,
@@ -59,7 +58,6 @@ export async function reportOf(audit: Audit): Promise<Report> {
     for (const draft of drafts) {
       const finding = findingOf(audit, kind, draft);
       ranked.push({ rank: rankOf(finding), finding });
-      await pace();
     }
   }
   ranked.sort((a, b) => (a.rank < b.rank ? -1 : 1));

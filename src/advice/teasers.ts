@@ -1,4 +1,3 @@
-import { pace } from '../store/pace.js';
 import { LEAST_MAIN_TEXT_WEIGHT, weightedLinks } from '../extract/references.js';
 import type { PageRow } from '../store/store.js';
 import { isList, primaryKeyOf, type Audit } from './audit.js';
@@ -37,7 +36,6 @@ export class ListTest {
     const targets = links
       .filter(({ weight }) => weight >= LEAST_MAIN_TEXT_WEIGHT)
       .flatMap(({ url }) => audit.pageAt(audit.destinationOf(url)) ?? []);
-    await pace();
     return new Set(targets.map((target) => primaryKeyOf(audit, target.key)));
   }
 }

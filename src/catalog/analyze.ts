@@ -1,16 +1,16 @@
 import type { Comparison, FullAnalysis } from '../contract/answers.js';
 import type { Page } from '../contract/page.js';
 import type { Settings } from '../contract/settings.js';
-import { comparable } from '../match/compare.js';
-import { NO_MASK, isEmptyMask, templateIn } from '../match/template.js';
+import { extract, type ExplainedBlock } from '../extract/extract.js';
+import { selectionOf, type Analysis, type Source } from '../fingerprint/analysis.js';
+import { comparable, compare } from '../match/compare.js';
+import { NO_MASK, isEmptyMask, templateIn, type Mask } from '../match/template.js';
 import type { StoredCollection } from '../store/store.js';
-import type { Analyst } from './analyst.js';
 import { answered } from './answered.js';
 import type { Catalog } from './catalog.js';
 import { existingCollection, settingsOf } from './collections.js';
-import { sourceOf } from './intake.js';
 import { currentMask, pageTextOf } from './masks.js';
-import type { MaskedAnalysis } from './tasks.js';
+import { analyzeSent, sourceOf } from './submission.js';
 
 export interface Context extends Partial<Settings> {
   /** The collection whose settings and template apply. */
@@ -29,40 +29,44 @@ export async function analyzePage(
   return {
     ...answered(analysis),
     ...(collection && { template }),
-    ...(options.blocks === true && { blocks: await catalog.analyst.explain(sourceOf(page), settings) }),
+    ...(options.blocks === true && { blocks: blocksOf(sourceOf(page), settings) }),
   };
 }
+
+export const blocksOf = ({ content, format }: Source, settings: Settings): ExplainedBlock[] =>
+  extract(content, format, selectionOf(settings), true).blocks;
 
 export async function comparePages(catalog: Catalog, a: Page, b: Page, options: Context): Promise<Comparison> {
   const collection = await collectionOf(catalog, options);
   const settings = settingsOf(collection, options);
-  const [left, right] = await Promise.all([a, b].map((page) => masked(catalog, page, collection, settings)));
-  return catalog.analyst.compare(left, right, settings);
+  const pages = [await masked(catalog, a, collection, settings), await masked(catalog, b, collection, settings)];
+  const [left, right] = pages.map(({ analysis, mask }) => comparable(analysis, mask));
+  return compare(left, right, settings).comparison;
 }
 
 /** For a comparison that needs no store. */
-export async function compareAlone(
-  analyst: Analyst,
-  a: Page,
-  b: Page,
-  overrides: Partial<Settings>,
-): Promise<Comparison> {
+export function compareAlone(a: Page, b: Page, overrides: Partial<Settings>): Comparison {
   const settings = settingsOf(undefined, overrides);
-  const [left, right] = await analyst.analyze([a, b].map(sourceOf), settings);
-  return analyst.compare({ ...left, mask: NO_MASK }, { ...right, mask: NO_MASK }, settings);
+  const [left, right] = [a, b].map((page) => comparable(analyzeSent(sourceOf(page), settings).analysis, NO_MASK));
+  return compare(left, right, settings).comparison;
 }
 
 async function collectionOf({ store }: Catalog, { collection }: Context): Promise<StoredCollection | undefined> {
   return collection === undefined ? undefined : store.read((reader) => existingCollection(reader, collection));
 }
 
+export interface MaskedAnalysis {
+  analysis: Analysis;
+  mask: Mask;
+}
+
 export async function masked(
-  { store, analyst }: Catalog,
+  { store }: Catalog,
   page: Page,
   collection: StoredCollection | undefined,
   settings: Settings,
 ): Promise<MaskedAnalysis> {
-  const [analysed] = await analyst.analyze([sourceOf(page)], settings);
+  const analysed = analyzeSent(sourceOf(page), settings);
   const { analysis } = analysed;
   if (collection === undefined) return { analysis, mask: NO_MASK };
   const labelled = { ...analysis, url: page.url ?? null };

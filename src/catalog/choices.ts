@@ -2,7 +2,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Choice } from '../store/sites.js';
 import type { PageRow, Reader, Writer } from '../store/store.js';
-import { pace } from '../store/pace.js';
 
 /** A scan knows a page by its URL, and a CMS may later give the same page an id. */
 export const nameOf = ({ id, url }: PageRow): string => url ?? id;
@@ -71,7 +70,6 @@ export class Choices {
       if (choice.pin === old.pin && choice.acceptance === old.acceptance) continue;
       this.#byPage.set(choice.page, choice);
       await writer.sites.putChoice(this.#collection, choice);
-      await pace();
     }
   }
 }

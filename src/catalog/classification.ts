@@ -9,7 +9,6 @@ import { headingKey } from '../match/classes/heading.js';
 import { choosingParameters, viewKey } from '../match/classes/views.js';
 import { primaryOf } from '../match/primary.js';
 import { areAlternates, pointsAway, type Resolver } from '../match/resolution.js';
-import { pace } from '../store/pace.js';
 import { appendTo } from '../text/lists.js';
 import { pathAndQueryOf } from '../text/url.js';
 import type { Members, StoredMember } from './members.js';
@@ -59,10 +58,7 @@ export async function* classifiedIn(
   for (const keyOf of GROUPINGS) {
     if (left.size < 2) return;
     const groups = new Map<string, StoredMember[]>();
-    for (const page of left) {
-      appendTo(groups, page.url === null ? '' : keyOf(page.url, page), page);
-      await pace();
-    }
+    for (const page of left) appendTo(groups, page.url === null ? '' : keyOf(page.url, page), page);
     const isWidest = groups.size === 1;
     for (const group of groups.values())
       for await (const one of within(members, group, primary, mirrors, isWidest)) {
@@ -91,7 +87,6 @@ async function* within(
     const [alike, pattern]: Classified[][] = [[], []];
     let inPattern = 1;
     for (const page of left) {
-      await pace();
       const similarity = await similarityOf(page);
       if (similarity === undefined) continue;
       const sharesText = similarity >= members.scope.settings.threshold;

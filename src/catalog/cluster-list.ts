@@ -2,7 +2,6 @@
 import type { ClusterOrder } from '../contract/answers.js';
 import type { Reader } from '../store/store.js';
 import { searchFor, searchable } from '../text/search.js';
-import { pace } from '../store/pace.js';
 import { descending } from './paging.js';
 import { isResolved, type RankedCluster, type Ranking } from './ranked-cluster.js';
 
@@ -55,7 +54,6 @@ export async function listedClusters(listing: Listing, filter: ClusterFilter): P
     const texts = searchables.get(cluster) ?? (await listing.reader.pageRows(cluster.pages)).map(searchable);
     searchables.set(cluster, texts);
     if (texts.some(isSought)) found.push(cluster);
-    await pace();
   }
   return { clusters: found, rankOf };
 }
@@ -68,10 +66,8 @@ async function sorted(listing: Listing, order: ClusterOrder): Promise<Ordered> {
   orders.set(ranking, known);
   if (known[order] !== undefined) return known[order];
   const ranks = new Map<RankedCluster, string>();
-  for (const cluster of ranking.clusters) {
+  for (const cluster of ranking.clusters)
     ranks.set(cluster, `${await RANK_KEYS[order](cluster, listing)} ${cluster.id}`);
-    await pace();
-  }
   const clusters = [...ranks].sort((a, b) => (a[1] < b[1] ? -1 : 1)).map(([cluster]) => cluster);
   return (known[order] = { clusters, rankOf: (cluster) => ranks.get(cluster) ?? '' });
 }

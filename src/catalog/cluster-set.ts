@@ -1,6 +1,5 @@
 // A collection's clusters under the `passages` method, mended where its pages have changed.
 import { Mirrors } from '../match/classes/mirrors.js';
-import { pace } from '../store/pace.js';
 import type { Reader } from '../store/store.js';
 import { firstWhere } from '../text/lists.js';
 import type { Importance } from './importance.js';
@@ -93,7 +92,6 @@ async function groupsAround(reader: Reader, { collection, settings }: Scope, pag
         seen.add(other);
         group.push(other);
       }
-      await pace();
     }
     if (group.length > 1) groups.push(group);
   }

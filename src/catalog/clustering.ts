@@ -3,7 +3,6 @@ import { Mirrors } from '../match/classes/mirrors.js';
 import { Components } from '../match/components.js';
 import { INDEX_OF_METHOD, type Rule } from '../match/methods.js';
 import { signatureClusters, type Clustering } from '../match/signature-clusters.js';
-import { pace } from '../store/pace.js';
 import type { Reader } from '../store/store.js';
 import { ClusterSet } from './cluster-set.js';
 import { Importance } from './importance.js';
@@ -17,7 +16,6 @@ import type { TextCache } from './text-cache.js';
 /** Some 150 bytes each. The last ranking is kept whatever its size. */
 const CACHED_PAGES = 1_000_000;
 const CACHED_RULES = 32;
-const PAIRS_PER_TURN = 4096;
 
 interface Cached {
   state: string;
@@ -113,9 +111,6 @@ async function cluster(reader: Reader, collection: number, rule: Rule): Promise<
     return signatureClusters(await reader.sharedSignatures(collection, INDEX_OF_METHOD[rule.method]), rule);
   }
   const components = new Components();
-  for (const [i, { page, other }] of (await reader.pairsFrom(collection, rule.threshold)).entries()) {
-    components.join(page, other);
-    if (i % PAIRS_PER_TURN === 0) await pace();
-  }
+  for (const { page, other } of await reader.pairsFrom(collection, rule.threshold)) components.join(page, other);
   return { groups: components.groups(), sampledPages: await reader.countSampled(collection) };
 }

@@ -7,13 +7,12 @@ import type {
   ClusterRow,
 } from '../contract/answers.js';
 import { Problem } from '../contract/problem.js';
-import type { Reader } from '../store/store.js';
+import type { PageRow, Reader } from '../store/store.js';
 import { normaliseUrl } from '../text/url.js';
 import type { Catalog } from './catalog.js';
 import { Choices } from './choices.js';
 import { listedClusters, type ClusterFilter } from './cluster-list.js';
 import { existingCollection } from './collections.js';
-import { pace } from '../store/pace.js';
 import { keyAfter, listed, pageOf, type Paging } from './paging.js';
 import { isResolved, type RankedCluster, type Ranking } from './ranked-cluster.js';
 import { scopeOf, type ScopeQuery } from './scope.js';
@@ -89,12 +88,48 @@ export function getCluster(
 
 /** Pins a cluster's primary, or accepts it as intended. What is not named stays as it is. */
 export async function changeCluster(
+  { store, workers }: Catalog,
+  name: string,
+  id: string,
+  options: ScopeQuery,
+  change: ClusterChange,
+): Promise<Cluster> {
+  const { collection, pages, pinned, rivals, isOnTrial } = await workers.report(
+    clusterToChange,
+    name,
+    id,
+    options,
+    change,
+  );
+  await store.writeTo(name, async (writer) => {
+    if ((await existingCollection(writer, name)).key !== collection) return;
+    const choices = await Choices.of(writer, collection);
+    if (change.primary !== undefined) await choices.pin(writer, rivals, pinned);
+    if (change.accepted !== undefined) await choices.accept(writer, pages, change.accepted, isOnTrial);
+  });
+  return workers.report(previewCluster, name, id, options);
+}
+
+export const previewCluster = (catalog: Catalog, name: string, id: string, options: ScopeQuery): Promise<Cluster> =>
+  inView(catalog, name, options, (view) => describeCluster(view, existingCluster(view, name, id)));
+
+interface ClusterToChange {
+  collection: number;
+  pages: PageRow[];
+  pinned: PageRow | undefined;
+  /** The pages whose pins it replaces. */
+  rivals: PageRow[];
+  /** Whether the collection's own rule gives another cluster. */
+  isOnTrial: boolean;
+}
+
+export async function clusterToChange(
   catalog: Catalog,
   name: string,
   id: string,
   options: ScopeQuery,
-  { primary, accepted, version }: ClusterChange,
-): Promise<Cluster> {
+  { primary, version }: ClusterChange,
+): Promise<ClusterToChange> {
   const { collection, pages, ownClusters } = await inView(catalog, name, options, async (view) => {
     const cluster = existingCluster(view, name, id);
     if (version !== undefined && version !== cluster.version)
@@ -114,13 +149,7 @@ export async function changeCluster(
   const own = new Set(ownClusters.find((cluster) => cluster.pages.includes(chosen.key))?.pages ?? [chosen.key]);
   const rivals = pages.filter(({ key }) => own.has(key));
   const isOnTrial = rivals.length !== pages.length || rivals.length !== own.size;
-  await catalog.store.writeTo(name, async (writer) => {
-    if ((await existingCollection(writer, name)).key !== collection) return;
-    const choices = await Choices.of(writer, collection);
-    if (primary !== undefined) await choices.pin(writer, rivals, pinned);
-    if (accepted !== undefined) await choices.accept(writer, pages, accepted, isOnTrial);
-  });
-  return inView(catalog, name, options, (view) => describeCluster(view, existingCluster(view, name, id)));
+  return { collection, pages, pinned, rivals, isOnTrial };
 }
 
 /**
@@ -203,7 +232,6 @@ async function describePages(
     }
     const { id, url, title, canonical, noindex } = row;
     pages.push({ id, url, title, primary: row.key === primaryKey, similarity, canonical, noindex });
-    await pace();
   }
   return pages;
 }

@@ -9,6 +9,8 @@ const MOST_NEIGHBOURS = 256;
 export const MOST_FOLLOWERS = 1000;
 const CLEARLY_LONGER = 1.1;
 
+type Place = Pick<PageRow, 'key' | 'url' | 'words'>;
+
 export interface Glance {
   neighbours: Hit<number>[];
   shortest: Hit<number>[];
@@ -32,14 +34,14 @@ export class CrowdSampler {
   }
 
   /** The holders of one of its common shingles that are nearest to a page, and the shortest of them. */
-  async glance(page: PageRow, common: number[]): Promise<Glance> {
+  async glance(page: Place, common: number[]): Promise<Glance> {
     // Pages at its own URL never match it, so they must not use up its neighbours.
     const atItsUrl = page.url === null ? 1 : (await this.#reader.pagesAt(this.#collection, page.url)).length;
     const reach = Math.min(MOST_NEIGHBOURS, NEIGHBOURS + atItsUrl - 1);
     return { ...(await this.#lookUp(page, common.slice(0, 1), reach)), reach };
   }
 
-  async sample(page: PageRow, common: number[], { reach, ...first }: Glance): Promise<number[]> {
+  async sample(page: Place, common: number[], { reach, ...first }: Glance): Promise<number[]> {
     const rest = await this.#lookUp(
       page,
       await this.#notHeldByAll([...first.neighbours, ...first.shortest], common),
@@ -57,7 +59,7 @@ export class CrowdSampler {
   }
 
   async #lookUp(
-    page: PageRow,
+    page: Place,
     shingles: number[],
     reach: number,
   ): Promise<{ neighbours: Hit<number>[]; shortest: Hit<number>[] }> {
@@ -78,7 +80,7 @@ export class CrowdSampler {
     return shingles.filter((shingle) => !held.has(shingle));
   }
 
-  async #followersOf(page: PageRow, shortest: Hit<number>[]): Promise<number[]> {
+  async #followersOf(page: Place, shortest: Hit<number>[]): Promise<number[]> {
     const led = shortest.filter(([, key]) => key === page.key).map(([shingle]) => shingle);
     const fromWords = Math.floor(page.words * CLEARLY_LONGER) + 1;
     return (await this.#reader.shortestHolders(this.#collection, led.slice(0, 1), fromWords, MOST_FOLLOWERS)).map(

@@ -1,5 +1,4 @@
 // Deletes the hidden collections of imports that have failed or were killed, and gives their space back.
-import { pace } from '../store/pace.js';
 import type { Store, StoredCollection, Writer } from '../store/store.js';
 import { isStaging, stagingName } from './collections.js';
 import { byKey } from './walk.js';
@@ -15,10 +14,7 @@ export async function discard(store: Store, { key, name }: StoredCollection): Pr
     pages = found?.pages ?? 0;
     if (pages <= most) return found && writer.deleteCollection(key);
     await writer.renameCollection(key, rest);
-    for (const page of await writer.pages(key, '', most)) {
-      await writer.deletePage(key, page);
-      await pace();
-    }
+    for (const page of await writer.pages(key, '', most)) await writer.deletePage(key, page);
   }
 
   for (;;) {

@@ -3,7 +3,6 @@ import type { PageRow, Reader, StoredCollection, Writer } from '../store/store.j
 import type { Hook } from '../store/webhooks.js';
 import { settingsOf } from './collections.js';
 import { enqueue, listenersOf } from './outbox.js';
-import { pace } from '../store/pace.js';
 import { search } from './search.js';
 import type { TextCache } from './text-cache.js';
 
@@ -84,7 +83,6 @@ export class DuplicateEvents {
         (other) => !known.has(other.id) && !known.has(other.url ?? other.id) && !told.get(other.id)?.has(id),
       );
       told.set(id, new Set(duplicates.map((other) => other.id)));
-      await pace();
       if (duplicates.length === 0) continue;
       const data = {
         collection: this.#collection.name,

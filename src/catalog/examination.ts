@@ -1,13 +1,12 @@
 // Verifies, through the store's interface, that what was derived from the pages agrees with them.
 import { Problem } from '../contract/problem.js';
-import { METHOD_VERSION, type Analysis } from '../fingerprint/analysis.js';
+import { METHOD_VERSION, digestOf, type Analysis } from '../fingerprint/analysis.js';
 import { sentenceKeys } from '../fingerprint/sentences.js';
 import { SIGNATURE_KINDS, signaturesOf } from '../fingerprint/signatures.js';
 import { rankCandidates, type Hit } from '../match/candidates.js';
 import { siteKey, siteOf } from '../match/site.js';
 import { CROWD, Stale } from '../store/store.js';
 import type { Fingerprint, PageRow, Pair, Reader, StoredCollection } from '../store/store.js';
-import { digestOf } from './tasks.js';
 import { TextCache } from './text-cache.js';
 import { walk } from './walk.js';
 

@@ -1,6 +1,7 @@
 // What was made of a stored page: its blocks, and its links.
 import type { PageBlocks, PageLinks } from '../contract/evidence.js';
 import { LEAST_MAIN_TEXT_WEIGHT, weightedLinks } from '../extract/references.js';
+import { blocksOf } from './analyze.js';
 import type { Catalog } from './catalog.js';
 import { existingCollection, settingsOf } from './collections.js';
 import { existingPage, pageAt } from './pages.js';
@@ -9,7 +10,7 @@ const MOST_LINKS = 1000;
 
 /** `include` and `exclude` are tried beside the collection's selectors. */
 export async function getBlocks(
-  { store, analyst }: Catalog,
+  { store }: Catalog,
   name: string,
   id: string,
   { include = [], exclude = [] }: { include?: string[]; exclude?: string[] },
@@ -21,7 +22,7 @@ export async function getBlocks(
     const format = html === undefined ? ('text' as const) : ('html' as const);
     return { settings: settingsOf(collection), source: { format, content: html ?? (await reader.analysis(key)).text } };
   });
-  const blocks = await analyst.explain(source, {
+  const blocks = blocksOf(source, {
     ...settings,
     includeSelectors: [...settings.includeSelectors, ...include],
     excludeSelectors: [...settings.excludeSelectors, ...exclude],

@@ -4,7 +4,6 @@ import { linkRanks, type Outlinks } from '../match/link-rank.js';
 import { siteOf } from '../match/site.js';
 import type { Reader, StoredCollection } from '../store/store.js';
 import { Targets } from './link-targets.js';
-import { pace } from '../store/pace.js';
 import { walk } from './walk.js';
 
 const CACHED_COLLECTIONS = 8;
@@ -51,10 +50,7 @@ export class LinkGraph {
     for (const node of graph.#nodes.values()) node.heir = graph.#heirOf(node);
     for (const node of graph.#nodes.values()) if (node.heir === node) node.index = graph.size++;
     for (const { site } of graph.#nodes.values()) graph.pagesBySite.set(site, (graph.pagesBySite.get(site) ?? 0) + 1);
-    const steps = linkRanks(await graph.#readLinks(reader, asked));
-    let step = steps.next();
-    for (; !step.done; step = steps.next()) await pace();
-    graph.#ranks = step.value;
+    graph.#ranks = linkRanks(await graph.#readLinks(reader, asked));
     return graph;
   }
 
@@ -149,7 +145,6 @@ export class LinkGraph {
       const links = passing.map(([reached, weight]): Link => [reached.index, weight]);
       if (index === node.index) outlinks[index] = links.length > 0 ? packed(links) : undefined;
       else inherited.set(index, withHeaviest(inherited.get(index) ?? new Map<number, number>(), links));
-      await pace();
     }
     for (const [index, links] of inherited) {
       const own = outlinks[index];

@@ -8,7 +8,6 @@ import { placeholderOf } from '../match/placeholder.js';
 import { siteOf } from '../match/site.js';
 import { isSoft404, type MissingPage } from '../match/soft-404.js';
 import { LINKS_OF_INDEX } from '../match/verdict.js';
-import { pace } from '../store/pace.js';
 import type { PageRow, Reader } from '../store/store.js';
 import { folderNamed, isInFolder, type Folder } from '../text/folder.js';
 import { originOf } from '../text/url.js';
@@ -82,7 +81,6 @@ export class Members {
           return references === undefined ? [] : weightedLinks(references).map((link) => link.url);
         },
       });
-      await pace();
     }
     for (const copy of mirrors?.copiesAmong(members) ?? []) copy.isMirrored = true;
     return members;

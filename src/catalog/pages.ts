@@ -1,4 +1,4 @@
-import type { AnalysedPage, List, PageSummary, StoredCheck } from '../contract/answers.js';
+import type { AnalysedPage, List, PageSummary } from '../contract/answers.js';
 import type { Page } from '../contract/page.js';
 import { Problem } from '../contract/problem.js';
 import type { Rule } from '../match/methods.js';
@@ -6,13 +6,16 @@ import type { PageRow, Reader, StoredCollection } from '../store/store.js';
 import { searchFor, searchable } from '../text/search.js';
 import { byCodePoint } from '../text/strings.js';
 import type { Catalog } from './catalog.js';
-import { existingCollection, settingsOf, writableCollection } from './collections.js';
-import { editing } from './editing.js';
+import { existingCollection } from './collections.js';
+import { changePages } from './commit.js';
 import { namelessVersions } from './identity.js';
-import { takeIn, underSettings, type Incoming } from './intake.js';
 import { keyAfter, listed, type Paging } from './paging.js';
-import { describePage, search } from './search.js';
+import { describePage } from './search.js';
+import { sourceOf } from './submission.js';
 import { walk } from './walk.js';
+import { poolFor, type PoolName, type Size } from './workers.js';
+
+const CHARACTERS_PER_WORD = 6;
 
 export interface CheckOptions extends Partial<Rule> {
   limit: number;
@@ -28,24 +31,14 @@ export async function existingPage(reader: Reader, collection: StoredCollection,
 export const pageAt = async (reader: Reader, collection: number, url: string): Promise<PageRow | undefined> =>
   (await reader.pageRows(await reader.pagesAt(collection, url))).at(0);
 
-/** Analyses pages for a collection that need not exist yet. */
-export async function takeInFor({ store, analyst }: Catalog, name: string, pages: Page[]): Promise<Incoming[]> {
-  return takeIn(analyst, pages, settingsOf(await store.read((reader) => reader.collection(name))));
-}
-
-/**
- * Checks a page and stores it in one transaction, so that of several copies sent at once just one is unique.
- * It is checked first, so that its verdict is that of a check.
- */
-export async function addPage(catalog: Catalog, name: string, page: Page, options: CheckOptions): Promise<StoredCheck> {
-  const analysed = await takeInFor(catalog, name, [page]);
-  return editing(catalog, name, writableCollection, async (editor, writer, collection) => {
-    const settings = settingsOf(collection, options);
-    const [incoming] = await underSettings(catalog.analyst, analysed, settings);
-    const check = await search(writer, catalog.texts, collection.key, incoming, settings, options.limit);
-    const { status, page: stored } = await editor.submit(incoming);
-    return { status, ...check, page: describePage(stored) };
-  });
+/** The pool for a task on pages that are sent, or stored under an id. */
+export async function poolForPages({ store }: Catalog, name: string, pages: (Page | string)[]): Promise<PoolName> {
+  const sizeOf = async (page: Page | string): Promise<Size> => {
+    if (typeof page !== 'string') return sourceOf(page);
+    const row = await store.read(async (reader) => reader.page((await existingCollection(reader, name)).key, page));
+    return { format: 'text', content: { length: CHARACTERS_PER_WORD * (row?.words ?? 0) } };
+  };
+  return poolFor(await Promise.all(pages.map(sizeOf)));
 }
 
 export function getPage({ store }: Catalog, name: string, id: string): Promise<AnalysedPage> {
@@ -91,10 +84,10 @@ async function pagesFollowing(reader: Reader, collection: number, filter: PageFi
 
 /** With `url`, what a scan stored under that address goes too. */
 export function deletePage(catalog: Catalog, name: string, id: string, url?: string): Promise<void> {
-  return editing(catalog, name, existingCollection, async (editor, writer, collection) => {
+  return changePages(catalog, name, existingCollection, async (pages, writer, collection) => {
     const scanned = await namelessVersions(writer, collection.key, { id, url: url ?? null }, undefined);
-    for (const page of scanned) await editor.withdraw(page);
+    for (const page of scanned) await pages.withdraw(page);
     const page = await (scanned.length > 0 ? writer.page(collection.key, id) : existingPage(writer, collection, id));
-    if (page !== undefined) await editor.withdraw(page);
+    if (page !== undefined) await pages.withdraw(page);
   });
 }

@@ -1,20 +1,14 @@
-import type { Page } from '../contract/page.js';
 import type { Judgement } from '../contract/prepublish.js';
 import type { Settings } from '../contract/settings.js';
 import { isInherited } from '../match/inheritance.js';
 import { messageFor, sourcesAmong } from '../match/message.js';
 import type { Rule } from '../match/methods.js';
 import { DECISIONS, decide, type Decision, type Standing } from '../match/policy.js';
-import type { PageRow, Reader, StoredCollection, Writer } from '../store/store.js';
+import type { PageRow, Reader, StoredCollection } from '../store/store.js';
 import { archiveOf, type Archive } from './archives.js';
-import type { Catalog } from './catalog.js';
-import { withAnalysed } from './check.js';
-import { existingCollection, settingsOf, writableCollection } from './collections.js';
-import { editing } from './editing.js';
-import type { Editor } from './editor.js';
+import { existingCollection } from './collections.js';
 import { addressesOf, ownVersions, withRespellings } from './identity.js';
-import { underSettings } from './intake.js';
-import { takeInFor, type CheckOptions } from './pages.js';
+import type { CheckOptions } from './pages.js';
 import { Search, bestFirst, matchOf, type Found, type Subject } from './search.js';
 import type { TextCache } from './text-cache.js';
 
@@ -26,52 +20,17 @@ export interface PrepublishOptions extends CheckOptions {
   since?: string;
 }
 
-/** Judges a draft by a collection's policy, and stores nothing. */
-export function prepublish(catalog: Catalog, name: string, page: Page, options: PrepublishOptions): Promise<Judgement> {
-  return withAnalysed(catalog, name, page, options, async (reader, home, draft, settings) =>
-    judge(await scopeOf(catalog, reader, home, options), draft, settings),
-  );
-}
-
-/** Judges a post and stores it in one transaction, so that of two copies that went out at once the second is told. */
-export async function publish(
-  catalog: Catalog,
-  name: string,
-  page: Page,
-  options: PrepublishOptions,
-): Promise<Judgement> {
-  const analysed = await takeInFor(catalog, name, [page]);
-  const judgeAndStore = async (editor: Editor, writer: Writer, home: StoredCollection): Promise<Judgement> => {
-    const settings = settingsOf(home, options);
-    const [post] = await underSettings(catalog.analyst, analysed, settings);
-    const judgement = await judge(await scopeOf(catalog, writer, home, options), post, settings);
-    await editor.submit(post);
-    return judgement;
-  };
-  // A sister site may be storing the other copy.
-  return editing(catalog, name, writableCollection, judgeAndStore, { alsoLocks: options.also });
-}
-
 interface Scope extends PrepublishOptions {
   reader: Reader;
   texts: TextCache;
   home: StoredCollection;
-  sisters: StoredCollection[];
 }
 
-async function scopeOf(
-  { texts }: Catalog,
-  reader: Reader,
-  home: StoredCollection,
-  options: PrepublishOptions,
-): Promise<Scope> {
+/** Judges a draft by a collection's policy. */
+export async function judge(scope: Scope, draft: Subject, settings: Settings): Promise<Judgement> {
+  const { reader, home, limit, also = [], idPrefixes = [], since } = scope;
   const sisters: StoredCollection[] = [];
-  for (const name of options.also ?? []) if (name !== home.name) sisters.push(await existingCollection(reader, name));
-  return { ...options, reader, texts, home, sisters };
-}
-
-async function judge(scope: Scope, draft: Subject, settings: Settings): Promise<Judgement> {
-  const { reader, home, sisters, limit, idPrefixes = [], since } = scope;
+  for (const name of also) if (name !== home.name) sisters.push(await existingCollection(reader, name));
   const stored = await reader.page(home.key, draft.id);
   const identity = withRespellings(draft);
   // Some CMSs let two posts have one address, as when one is made by duplicating the other.

@@ -4,7 +4,6 @@ import { votesIn, type Mirrors, type Vote } from '../match/classes/mirrors.js';
 import { tailOf } from '../match/classes/roots.js';
 import { primaryOf, reasonFor, type Ground } from '../match/primary.js';
 import type { Resolver } from '../match/resolution.js';
-import { pace } from '../store/pace.js';
 import type { PageRow, Reader } from '../store/store.js';
 import { byCodePoint } from '../text/strings.js';
 import { nameOf } from './choices.js';
@@ -56,7 +55,6 @@ export async function votesOf(members: Members, groups: number[][]): Promise<Vot
     const rows = await rowsById(members.reader, group);
     const tails = new Set(rows.map(({ id, url }) => (url === null ? id : tailOf(url))));
     votes.push(tails.size === rows.length ? NO_VOTES : votesIn(await members.of(rows)));
-    await pace();
   }
   return votes;
 }
@@ -88,7 +86,6 @@ export async function rankGroups(
       targets: await targetsOf(reader, scope.collection.key, rows),
       votes: votes[i],
     });
-    await pace();
   }
   return clusters;
 }

@@ -1,16 +1,18 @@
 // Derives stored pages again from what was kept of them, after a change of settings, template or method.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Problem } from '../contract/problem.js';
 import type { Indexing } from '../extract/indexing.js';
-import { METHOD_VERSION, derivationKey, type Analysis } from '../fingerprint/analysis.js';
+import { METHOD_VERSION, type Analysis } from '../fingerprint/analysis.js';
 import { underLease } from '../store/lease.js';
-import { pace } from '../store/pace.js';
-import { Stale, type KeptSource, type Reader, type Store, type StoredCollection } from '../store/store.js';
+import { Stale, type KeptSource, type Reader, type Store, type StoredCollection, type Writer } from '../store/store.js';
 import type { Catalog } from './catalog.js';
-import { settingsOf } from './collections.js';
-import { Editor } from './editor.js';
-import { analysed, underSettings, type Arrival } from './intake.js';
+import { existingCollection, settingsOf } from './collections.js';
+import { changePagesFromHere } from './commit.js';
 import { assertOwnMethod } from './method-version.js';
+import type { PageWriter } from './page-writer.js';
+import { preparationKey, prepareInBulk } from './prepare.js';
 import { outdateCollection } from './rulings.js';
+import type { Submission } from './submission.js';
 
 /** Other writes wait for one step, so it is kept short. */
 const STEP_PAGES = 50;
@@ -51,25 +53,27 @@ export async function rederiveSome(catalog: Catalog): Promise<boolean> {
   return waiting.length > 0;
 }
 
-interface Kept extends Arrival {
+interface Kept {
+  submission: Submission;
   /** Adds to its new analysis what only the page as it was sent could tell. */
   completed: (derived: Analysis) => Analysis;
 }
 
 type Outdated = Kept & { key: number };
 
-async function takeStep({ store, analyst, texts }: Catalog, name: string): Promise<void> {
-  const { settings, outdated } = await store.read(async (reader) => {
+async function takeStep(catalog: Catalog, name: string): Promise<void> {
+  const outdated = await catalog.store.read(async (reader) => {
     const collection = await reader.collection(name);
-    return { settings: settingsOf(collection), outdated: collection ? await nextOutdated(reader, collection.key) : [] };
+    return collection ? nextOutdated(reader, collection.key) : [];
   });
-  const pages = await analysed(analyst, outdated, settings);
-  await store.writeTo(name, async (writer) => {
-    const collection = await writer.collection(name);
-    assertOwnMethod(collection);
-    if (collection === undefined || derivationKey(settingsOf(collection)) !== derivationKey(settings)) return;
-    const editor = new Editor(writer, texts, collection.key);
-    for (const [i, page] of (await underSettings(analyst, pages, settingsOf(collection))).entries()) {
+  const prepared = await prepareInBulk(
+    catalog,
+    name,
+    outdated.map(({ submission }) => submission),
+  );
+  const step = async (pages: PageWriter, writer: Writer, collection: StoredCollection): Promise<void> => {
+    for (const [i, page] of prepared.entries()) {
+      if (page.preparation !== preparationKey(settingsOf(collection))) return;
       const { key, completed } = outdated[i];
       // A page that was stored again or deleted meanwhile is newer than what was read of it.
       const current = await writer.page(collection.key, page.id);
@@ -77,10 +81,11 @@ async function takeStep({ store, analyst, texts }: Catalog, name: string): Promi
       const { stated, html } = await writer.source(key);
       const references = html === undefined ? await writer.sites.references(key) : page.references;
       const { publishedAt, views } = current;
-      await editor.store({ ...page, publishedAt, views, stated, references, analysis: completed(page.analysis) });
-      await pace();
+      await pages.store({ ...page, publishedAt, views, stated, references, analysis: completed(page.analysis) });
     }
-    await editor.settle();
+  };
+  await changePagesFromHere(catalog, name, existingCollection, step, { announces: false }).catch((error: unknown) => {
+    if (!(error instanceof Problem && error.code === 'collection_not_found')) throw error;
   });
 }
 
@@ -88,9 +93,9 @@ async function nextOutdated(reader: Reader, collection: number): Promise<Outdate
   const outdated: Outdated[] = [];
   let characters = 0;
   for (const row of await reader.stalePages(collection, Stale.Analysis, STEP_PAGES)) {
-    const page = arrivalOf(row, await reader.analysis(row.key), await reader.source(row.key));
+    const page = resubmissionOf(row, await reader.analysis(row.key), await reader.source(row.key));
     outdated.push({ ...page, key: row.key });
-    characters += page.source.content.length;
+    characters += page.submission.source.content.length;
     if (characters >= STEP_CHARACTERS) break;
   }
   return outdated;
@@ -113,8 +118,8 @@ export function fromHtml({
 }
 
 /** A page as it can be analysed again, from what was kept of it. */
-export function arrivalOf(
-  row: Omit<Arrival, 'source'>,
+export function resubmissionOf(
+  row: Omit<Submission, 'source'>,
   analysis: FromHtml & Pick<Analysis, 'text' | 'title' | 'summary' | 'lang'>,
   { stated, html }: KeptSource,
 ): Kept {
@@ -128,11 +133,7 @@ export function arrivalOf(
       ? { ...stated, ...extracted, content: text, format: 'text' as const }
       : { ...stated, content: html };
   return {
-    id,
-    url,
-    publishedAt,
-    views,
-    source,
+    submission: { id, url, publishedAt, views, source },
     completed: (derived) =>
       html === undefined && stated.format === 'html'
         ? { ...derived, ...fromHtml(analysis), markup: { ...derived.markup, ...analysis.markup } }

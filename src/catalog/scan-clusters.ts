@@ -2,7 +2,6 @@ import { Components } from '../match/components.js';
 import type { Rule } from '../match/methods.js';
 import type { StoredScan } from '../store/scans.js';
 import type { Reader } from '../store/store.js';
-import { pace } from '../store/pace.js';
 
 /** What is left of groups of duplicates among the pages of one scan. */
 export async function withinScan(
@@ -16,7 +15,6 @@ export async function withinScan(
     const pages = await reader.scans.pagesFound(scan.key, group);
     const parts = pages.length === group.length ? [pages] : await split(reader, scan.collection, pages, rule);
     for (const part of parts) if (part.length > 1) left.push(part);
-    await pace();
   }
   return left;
 }
@@ -29,7 +27,6 @@ async function split(reader: Reader, collection: number, pages: number[], rule: 
   for (const page of pages) {
     for (const { other, similarity } of await reader.pairsOf(collection, page))
       if (kept.has(other) && similarity >= rule.threshold) components.join(page, other);
-    await pace();
   }
   return components.groups();
 }

@@ -1,5 +1,7 @@
 import type { AnalysedPage, Check, Match } from '../contract/answers.js';
+import { digestOf, type Analysis } from '../fingerprint/analysis.js';
 import { blanked } from '../fingerprint/ignored.js';
+import { md5 } from '../fingerprint/md5.js';
 import { sentenceKeys, sentencesOf } from '../fingerprint/sentences.js';
 import { flagsOf, type Stretch } from '../fingerprint/stretches.js';
 import { vocabularySketchOf } from '../fingerprint/vocabulary-sketch.js';
@@ -29,17 +31,25 @@ import { byCodePoint } from '../text/strings.js';
 import { splitWords, type WordSequence } from '../text/words.js';
 import { findCandidates, type Place } from './candidates.js';
 import { answered } from './answered.js';
-import type { Catalog } from './catalog.js';
 import { formulaTest, type Traced } from './formulas.js';
 import { ownVersions, type Identity } from './identity.js';
 import { currentMask, withLearned } from './masks.js';
-import { pace } from '../store/pace.js';
 import { Subjects, type Draft } from './subjects.js';
-import { digestOf } from './tasks.js';
 import { learnedWith } from './template-forecast.js';
-import type { TextCache } from './text-cache.js';
+import { maskedKeyOf, type TextCache } from './text-cache.js';
 
-export type Subject = Identity & Pick<NewPage, 'publishedAt' | 'views' | 'analysis'> & Pick<Catalog, 'vet'>;
+interface Compared extends Pick<Found, 'comparison' | 'matched'> {
+  traces: Stretch[];
+  isMatch: boolean;
+}
+
+/** How one page compares with others, by all that this rests on. So no write makes one untrue. */
+export type Comparisons = Map<string, Compared>;
+
+export interface Subject extends Identity, Pick<NewPage, 'publishedAt' | 'views' | 'analysis'> {
+  /** Those that are known. A search adds the others. */
+  comparisons?: Comparisons;
+}
 
 export function describePage({ id, url, publishedAt, views, analysis }: Subject): AnalysedPage {
   return { id, url, publishedAt, views, ...answered(analysis) };
@@ -74,6 +84,7 @@ export class Search {
   readonly #own: Comparable;
   readonly #mask: Mask;
   readonly #limit: number;
+  readonly #comparisons: Comparisons;
   readonly #omitted = { candidates: 0, commonPhrases: 0, stalePages: 0 };
 
   private constructor(subject: Subject, words: WordSequence, mask: Mask, limit: number) {
@@ -81,6 +92,7 @@ export class Search {
     this.#own = comparable(subject.analysis, mask, words);
     this.#mask = mask;
     this.#limit = limit;
+    this.#comparisons = subject.comparisons ?? new Map<string, Compared>();
   }
 
   /** What is template in any of the places counts in none. The first is where the page would be stored. */
@@ -165,15 +177,29 @@ export class Search {
     const { collection } = place;
     const { pages, omitted } = await findCandidates(reader, place, this.#own, rule, this.#limit);
     const rows = await reader.pageRows(pages);
-    this.#subject.vet?.(rows);
     if (learned.length > 0)
       for (const row of rows)
         row.mask = await currentMask(reader, collection, row, await texts.of(reader, row), learned);
-    const found = await matchesAmong(reader, texts, rows, this.#own, this.#subject.url, rule);
-    for (const match of found) this.found.push({ collection, ...match });
+    const compared: (Compared & Traced)[] = [];
+    for (const page of rows) compared.push({ page, ...this.#compare(page, await reader.analysis(page.key), rule) });
+    const isFormula = formulaTest(compared, this.#subject.url, new Subjects(reader, texts));
+    for (const { page, comparison, matched, isMatch } of compared)
+      if (isMatch && !(await isFormula(page, comparison))) this.found.push({ collection, page, comparison, matched });
     this.#omitted.candidates += omitted.candidates;
     this.#omitted.commonPhrases += omitted.commonPhrases;
     this.#omitted.stalePages += await reader.countStale(collection);
+  }
+
+  #compare(page: PageRow, analysis: Analysis, rule: Rule): Compared {
+    const key = md5(JSON.stringify([this.#mask, rule, maskedKeyOf(page), analysis.fingerprints]));
+    const known = this.#comparisons.get(key);
+    if (known !== undefined) return known;
+    const [own, theirs] = [this.#own, comparable(analysis, page.mask)];
+    const { comparison, matched } = compare(own, theirs, rule);
+    const traces = tracesOf(own, theirs);
+    const compared = { comparison, matched, traces, isMatch: isMatch(comparison, own.analysis, analysis) };
+    this.#comparisons.set(key, compared);
+    return compared;
   }
 }
 
@@ -191,30 +217,6 @@ async function isForeign(
       if (repeat.isTemplate) own.add(repeat.sentence);
   const foreign = sentences.filter(({ keys }) => !keys.some((key) => own.has(key)));
   return 2 * all.countIn(foreign, flagsOf(mask.learned, all.words.length)) > all.words.length;
-}
-
-type Matched = Omit<Found, 'collection'>;
-
-async function matchesAmong(
-  reader: Reader,
-  texts: TextCache,
-  pages: PageRow[],
-  own: Comparable,
-  url: string | null,
-  rule: Rule,
-): Promise<Matched[]> {
-  const [compared, found]: [Traced[], Matched[]] = [[], []];
-  for (const page of pages) {
-    const theirs = comparable(await reader.analysis(page.key), page.mask);
-    const { comparison, matched } = compare(own, theirs, rule);
-    compared.push({ page, traces: tracesOf(own, theirs) });
-    if (isMatch(comparison, own.analysis, theirs.analysis)) found.push({ page, comparison, matched });
-    await pace();
-  }
-  const isFormula = formulaTest(compared, url, new Subjects(reader, texts));
-  const kept: Matched[] = [];
-  for (const match of found) if (!(await isFormula(match.page, match.comparison))) kept.push(match);
-  return kept;
 }
 
 export const bestFirst = (a: Found, b: Found): number =>

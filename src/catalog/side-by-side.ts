@@ -1,15 +1,16 @@
 import type { SideBySide, SideBySideRequest } from '../contract/evidence.js';
 import type { Page } from '../contract/page.js';
 import type { Settings } from '../contract/settings.js';
+import { comparable, compare } from '../match/compare.js';
+import { markingsOf } from '../match/markings.js';
 import type { Rule } from '../match/methods.js';
 import type { PageRow, Reader, StoredCollection } from '../store/store.js';
 import { normaliseUrl } from '../text/url.js';
-import { masked } from './analyze.js';
+import { masked, type MaskedAnalysis } from './analyze.js';
 import { answered } from './answered.js';
 import type { Catalog } from './catalog.js';
 import { existingCollection, settingsOf } from './collections.js';
 import { existingPage, pageAt } from './pages.js';
-import type { MaskedAnalysis } from './tasks.js';
 
 interface Taken extends MaskedAnalysis {
   names: Pick<SideBySide['a'], 'id' | 'url' | 'publishedAt' | 'views'>;
@@ -25,11 +26,12 @@ export async function sideBySide(
   const collection = await catalog.store.read((reader) => existingCollection(reader, name));
   const settings = settingsOf(collection, overrides);
   const [a, b] = await Promise.all([request.a, request.b].map((page) => taken(catalog, collection, settings, page)));
-  const { comparison, ofA, ofB } = await catalog.analyst.mark(a, b, settings);
+  const [left, right] = [a, b].map(({ analysis, mask }) => comparable(analysis, mask));
+  const [forth, back] = [compare(left, right, settings), compare(right, left, settings)];
   return {
-    a: { ...a.names, ...answered(a.analysis), ...ofA },
-    b: { ...b.names, ...answered(b.analysis), ...ofB },
-    comparison,
+    a: { ...a.names, ...answered(a.analysis), ...markingsOf(left, a.mask, forth) },
+    b: { ...b.names, ...answered(b.analysis), ...markingsOf(right, b.mask, back) },
+    comparison: forth.comparison,
   };
 }
 

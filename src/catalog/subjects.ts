@@ -1,6 +1,5 @@
 import { areEditions, differInSubject, haveSubjects, profileOf, type Profile } from '../match/template-rule.js';
 import type { PageText } from '../match/wording.js';
-import { pace } from '../store/pace.js';
 import type { PageRow, Reader } from '../store/store.js';
 import type { TextCache } from './text-cache.js';
 
@@ -36,7 +35,6 @@ export class Subjects {
       if (unread.length > 0)
         for (const page of await this.#reader.pageRows(unread)) found.set(page.key, this.profileOf(page));
       for (const profile of found.values()) if (profile !== undefined) profiles.push(profile);
-      await pace();
     }
     return profiles;
   }
@@ -47,7 +45,6 @@ export class Subjects {
   }
 
   async #differ(a: Profile, b: Profile): Promise<boolean> {
-    await pace();
     if (areEditions(a, b)) return false;
     return this.#texts.differ(a.rank, b.rank, async () => differInSubject(await this.#read(a), await this.#read(b)));
   }

@@ -9,7 +9,6 @@ import { siteKey, siteOf } from '../match/site.js';
 import { standingOf } from '../match/template.js';
 import type { PageRow, Reader, Ruling, StoredCollection } from '../store/store.js';
 import { splitWords } from '../text/words.js';
-import { pace } from '../store/pace.js';
 import { Examples } from './examples.js';
 import { ruledSentences } from './rulings.js';
 
@@ -42,7 +41,6 @@ export async function repeatedBlocks(reader: Reader, stored: StoredCollection, s
     read.add(example);
     const [page] = await reader.pageRows([example]);
     blocks.push(...(await unseenBlocks(reader, collection, page, seen)));
-    await pace();
   }
   return { blocks, truncated: repeats.length === MOST_SENTENCES };
 }
@@ -75,7 +73,6 @@ async function unseenBlocks(
       holders: (await reader.sentenceHolders(collection, rarest.site, rarest.sentence, COMPARED_HOLDERS)).join(),
       isTemplate: standing === 'learned',
     });
-    await pace();
   }
   const blocks: RepeatedBlock[] = [];
   for (const run of repeatedRuns(words.hashes, repeated)) {

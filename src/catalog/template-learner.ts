@@ -1,5 +1,4 @@
 import { TEMPLATE_PAGES, sampleOf, sampleWith, type Profile } from '../match/template-rule.js';
-import { pace } from '../store/pace.js';
 import { REPEAT_PAGES, type PageRow, type Repeat, type Writer } from '../store/store.js';
 import { Subjects, oncePerList } from './subjects.js';
 import type { TextCache } from './text-cache.js';
@@ -54,7 +53,6 @@ export class TemplateLearner {
       if (pages < REPEAT_PAGES) await this.#writer.deleteRepeat(this.#collection, after);
       else await this.#writer.setRepeat(this.#collection, after);
       if (after.isTemplate !== before.isTemplate) turned.push(after);
-      await pace();
     }
     return turned;
   }

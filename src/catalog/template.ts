@@ -2,11 +2,11 @@ import type { RepeatedBlock, RepeatedBlockList } from '../contract/answers.js';
 import { Problem } from '../contract/problem.js';
 import { sentenceKeys } from '../fingerprint/sentences.js';
 import { siteKey } from '../match/site.js';
-import type { Reader } from '../store/store.js';
+import type { Ruling } from '../store/store.js';
 import { byCodePoint } from '../text/strings.js';
 import type { Catalog } from './catalog.js';
 import { existingCollection } from './collections.js';
-import { editing } from './editing.js';
+import { changePages } from './commit.js';
 import { keyAfter, listed, type Paging } from './paging.js';
 import { putRuling, ruledSentences } from './rulings.js';
 import { repeatedBlocks, ruledBlock, siteKeyIn } from './template-blocks.js';
@@ -39,16 +39,19 @@ export async function ruleOnBlock(
   isTemplate: boolean,
 ): Promise<RepeatedBlock> {
   // Looked for before the transaction, since that reads many pages.
-  const { site, text } = await catalog.store.read((reader) => existingBlock(reader, name, id));
-  return editing(catalog, name, existingCollection, async (_editor, writer, collection) => {
-    const ruling = { id, isTemplate, site, text };
+  const { site, text } = await catalog.workers.report(existingBlock, name, id);
+  return catalog.workers.write(addRuling, name, { id, isTemplate, site, text });
+}
+
+export function addRuling(catalog: Catalog, name: string, ruling: Ruling): Promise<RepeatedBlock> {
+  return changePages(catalog, name, existingCollection, async (_pages, writer, collection) => {
     await writer.outdateHolders(collection.key, await putRuling(writer, collection, ruling));
     return ruledBlock(writer, collection, ruling);
   });
 }
 
 export function withdrawRuling(catalog: Catalog, name: string, id: string): Promise<void> {
-  return editing(catalog, name, existingCollection, async (_editor, writer, collection) => {
+  return changePages(catalog, name, existingCollection, async (_pages, writer, collection) => {
     const { key } = collection;
     const ruling = (await writer.rulings(key)).find((one) => one.id === id);
     if (ruling === undefined)
@@ -58,8 +61,10 @@ export function withdrawRuling(catalog: Catalog, name: string, id: string): Prom
   });
 }
 
-async function existingBlock(reader: Reader, name: string, id: string): Promise<RepeatedBlock> {
-  const { blocks } = await repeatedBlocks(reader, await existingCollection(reader, name), siteKeyIn(id));
+export async function existingBlock({ store }: Catalog, name: string, id: string): Promise<RepeatedBlock> {
+  const { blocks } = await store.read(async (reader) =>
+    repeatedBlocks(reader, await existingCollection(reader, name), siteKeyIn(id)),
+  );
   const block = blocks.find((one) => one.id === id);
   if (block !== undefined) return block;
   throw new Problem(

@@ -27,6 +27,14 @@ export interface MaskedText {
   counted: Counted;
 }
 
+type Masked = Pick<PageRow, 'key' | 'digest' | 'mask' | 'doubtful'>;
+
+/** Equal for pages of which the same words count. */
+export function maskedKeyOf({ digest, mask, doubtful }: Masked): string {
+  const uncounted = maskKey(mask) + (doubtful.length === 0 ? '' : JSON.stringify(doubtful));
+  return uncounted === '' ? digest : md5(digest + uncounted);
+}
+
 const pairKey = (a: string, b: string): string => (a < b ? `${a} ${b}` : `${b} ${a}`);
 
 /**
@@ -65,10 +73,9 @@ export class TextCache {
   }
 
   /** A page's text under its mask. `text` saves reading one that is too long for the cache. */
-  async masked(reader: Reader, page: PageRow, text?: CachedText): Promise<MaskedText> {
+  async masked(reader: Reader, page: Masked, text?: CachedText): Promise<MaskedText> {
     const cached = text ?? (await this.of(reader, page));
-    const mask = maskKey(page.mask) + (page.doubtful.length === 0 ? '' : JSON.stringify(page.doubtful));
-    const key = mask === '' ? page.digest : md5(page.digest + mask);
+    const key = maskedKeyOf(page);
     if (cached.masked?.key === key) return cached.masked;
     const words = page.doubtful.length === 0 ? undefined : splitWords(cached.text);
     const doubtful = words && page.doubtful.map((stretch) => inWords(stretch, words));

@@ -1,5 +1,3 @@
-import { pace } from '../store/pace.js';
-
 const ROWS_AT_ONCE = 2000;
 
 /** Every row of a list that the store gives in order of a text key, some at a time. */
@@ -11,7 +9,6 @@ export async function* walk<Row>(
   let rows = await following(after, ROWS_AT_ONCE);
   while (rows.length > 0) {
     yield rows;
-    await pace();
     rows = rows.length < ROWS_AT_ONCE ? [] : await following(keyOf(rows[rows.length - 1]), ROWS_AT_ONCE);
   }
 }

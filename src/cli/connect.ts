@@ -16,30 +16,28 @@ export interface Target {
 }
 
 interface Use {
-  /** Worth their start for a process that stores pages. */
-  threads: boolean;
+  access: Access;
   serves?: boolean;
-  mustExist?: boolean;
-  /** Does none of the work that waits, which would stop at any damage. */
-  onlyReads?: boolean;
 }
 
+/**
+ * `ingest` stores pages, for which threads are worth their start. `export` does none of the work that waits, which
+ * would stop at any damage.
+ */
+type Access = 'none' | 'export' | 'read' | 'write' | 'ingest';
+
 /** Opens a database. The server's code is loaded only here, so that `--help` and `--server` start quickly. */
-export async function openDatabase(
-  db: string,
-  { threads, serves = false, mustExist, onlyReads }: Use,
-): Promise<Catalog> {
+export async function openDatabase(db: string, { access, serves }: Use): Promise<Catalog> {
+  const mustExist = access === 'read' || access === 'export';
   if (mustExist) assertExisting(db);
   else assertLocation(db);
-  if (threads) assertChangeable(db);
-  const [{ catalogOn, openCatalog }, { inlineAnalyst, threadedAnalyst }, { Annex }] = await Promise.all([
-    import('../catalog/catalog.js'),
-    import('../catalog/analyst.js'),
-    import('../catalog/annex.js'),
-  ]);
-  const store = await openStore(db, { mustExist, onlyReads });
-  if (onlyReads) return catalogOn(store, inlineAnalyst);
-  return openCatalog(store, threads ? threadedAnalyst({ serves }) : inlineAnalyst, serves ? new Annex(db) : undefined);
+  if (access === 'write' || access === 'ingest') assertChangeable(db);
+  const { catalogOn, openCatalog } = await import('../catalog/catalog.js');
+  const store = await openStore(db, { mustExist, onlyReads: access === 'export' });
+  if (access === 'export') return catalogOn(store);
+  const catalog = await openCatalog(store);
+  if (access !== 'ingest') return catalog;
+  return (await import('../workers/workers.js')).catalogWithWorkers(store, db, { serves });
 }
 
 /** A command waits as long as its work takes: whoever runs it can interrupt it. */
@@ -54,7 +52,7 @@ export const remoteClient = (url: string): Client => new Client({ url, apiKey: a
  */
 export async function withClient<Result>(
   command: Command,
-  access: 'none' | 'export' | 'read' | 'write',
+  access: Access,
   work: (client: Client, catchUp: () => Promise<void>, catalog?: Catalog) => Promise<Result>,
 ): Promise<Result> {
   const { db, server } = command.opts<Target>();
@@ -66,11 +64,7 @@ export async function withClient<Result>(
     import('../catalog/catalog.js'),
   ]);
   const scratch = access === 'none' ? mkdtempSync(join(tmpdir(), 'pageprint-')) : undefined;
-  const catalog = await openDatabase(scratch === undefined ? db : join(scratch, 'empty.db'), {
-    threads: access === 'write',
-    mustExist: access === 'read' || access === 'export',
-    onlyReads: access === 'export',
-  });
+  const catalog = await openDatabase(scratch === undefined ? db : join(scratch, 'empty.db'), { access });
   try {
     if (access !== 'export') await catchUp(catalog);
     const client = new Client({ url: 'http://localhost', fetch: createApp(catalog).fetch, timeoutMs });

@@ -6,7 +6,7 @@ import { withClient } from './connect.js';
 /** Runs `work` on a whole database. No route offers that, so no key of a service can read or plant the others. */
 export async function withInstallation<Result>(
   command: Command,
-  access: 'export' | 'write',
+  access: 'export' | 'ingest',
   work: (catalog: Catalog) => Promise<Result>,
 ): Promise<Result> {
   // PAGEPRINT_COLLECTION is meant for the commands that take one.

@@ -2,7 +2,6 @@
 import type { Catalog } from '../catalog/catalog.js';
 import { existingCollection } from '../catalog/collections.js';
 import { Importance, type Standing } from '../catalog/importance.js';
-import { pace } from '../store/pace.js';
 import { keyAfter, listed, type Paging } from '../catalog/paging.js';
 import { walk } from '../catalog/walk.js';
 import { Problem } from '../contract/problem.js';
@@ -76,7 +75,6 @@ class Backlog {
     for (const url of this.#views.keys()) {
       if (priorities.has(url)) continue;
       add(this.#unwatched(url));
-      await pace();
     }
     return Array.from(priorities, ([url, priority]) => ({ url, priority })).sort(byPriority);
   }
@@ -156,10 +154,8 @@ export async function exportBacklog(
     return { backlog, order: await backlog.order(reader, only) };
   });
   async function* rows(): AsyncGenerator<BacklogUrl[]> {
-    for (let start = 0; start < order.length; start += URLS_AT_ONCE) {
+    for (let start = 0; start < order.length; start += URLS_AT_ONCE)
       yield await store.read((reader) => backlog.rows(reader, order.slice(start, start + URLS_AT_ONCE)));
-      await pace();
-    }
   }
   return rows();
 }

@@ -1,4 +1,3 @@
-import { pace } from '../store/pace.js';
 import { isUnfinished } from '../contract/scan.js';
 import type { Store } from '../store/store.js';
 
@@ -20,5 +19,5 @@ export async function pruneScans(store: Store, collection: number, name: string)
 }
 
 export async function deleteScan(store: Store, collectionName: string, key: number): Promise<void> {
-  while (!(await store.writeTo(collectionName, ({ scans }) => scans.deleteSome(key, ROWS_AT_ONCE)))) await pace();
+  while (!(await store.writeTo(collectionName, ({ scans }) => scans.deleteSome(key, ROWS_AT_ONCE))));
 }

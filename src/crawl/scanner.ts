@@ -41,12 +41,12 @@ export class Scanner {
   readonly #running = new Map<number, { halt: AbortController; ended: Promise<void>; isRound: boolean }>();
   #onError: (error: unknown) => void = () => {};
 
-  /** A scanner that is not alone in its process leaves a thread to checks, and holds them up only briefly. */
+  /** A scanner that is not alone in its process leaves a thread to batches, and holds up other writes only briefly. */
   constructor(catalog: Catalog, transport: Transport, { isAlone = false } = {}) {
     this.#catalog = catalog;
     this.transport = transport;
     this.#gates = new HostGates(catalog.store.coordinator);
-    const threads = Math.min(MOST_THREADS, catalog.analyst.threads - Number(!isAlone));
+    const threads = Math.min(MOST_THREADS, catalog.workers.threads - Number(!isAlone));
     const turns = Array.from({ length: Math.max(1, threads) }, (_, turn) => turn);
     this.#share = { turns: new Pool(turns), transactionMs: isAlone ? Infinity : SHARED_TRANSACTION_MS };
   }

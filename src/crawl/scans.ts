@@ -3,7 +3,6 @@ import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { Catalog } from '../catalog/catalog.js';
 import { existingCollection, existingScan, writableCollection } from '../catalog/collections.js';
-import { pace } from '../store/pace.js';
 import { keyAfter, keyBefore, listed, type Paging } from '../catalog/paging.js';
 import type { List } from '../contract/answers.js';
 import { isUnfinished, type Outcome, type Scan, type ScannedUrl, type ScanRequest } from '../contract/scan.js';
@@ -48,7 +47,6 @@ async function create(
     const some = urls.slice(start, start + URLS_AT_ONCE);
     await ledger.add(some.map((url) => ({ url, via: 'list', depth: 0, foundIn: null, refusal: exclusion(url) })));
     await ledger.addSitemaps(sitemaps.slice(start, start + URLS_AT_ONCE), 1);
-    await pace();
   }
   await writer.scans.save(scan);
   return scan;
@@ -159,10 +157,8 @@ export async function exportScanUrls(
   const following = (url: string): Promise<ScanUrl[]> =>
     store.read(({ scans }) => scans.urls(key, url, URLS_AT_ONCE, outcome));
   async function* rows(): AsyncGenerator<ScannedUrl[]> {
-    for (let some = await following(''); some.length > 0; some = await following(some[some.length - 1].url)) {
+    for (let some = await following(''); some.length > 0; some = await following(some[some.length - 1].url))
       yield some.map(describedUrl);
-      await pace();
-    }
   }
   return rows();
 }

@@ -21,6 +21,7 @@ import { firstCharacters } from '../text/strings.js';
 import { splitWords } from '../text/words.js';
 import { blanked, findPhrases } from './ignored.js';
 import { topKeywords, type Keyword } from './keywords.js';
+import { md5 } from './md5.js';
 import { segmentSignatures } from './segments.js';
 import { sentencesOf, type Sentence } from './sentences.js';
 import { distinctInOrder, shinglesOf } from './shingles.js';
@@ -155,3 +156,7 @@ function analysed(source: Source, derivation: Derivation): Analysed {
   const shingles = distinctInOrder(shinglesOf(wordHashes).concat(trigramSampleOf(wordHashes)));
   return { analysis, wordHashes, shingles, sentences, leanHtml, references, published };
 }
+
+/** Equal for pages with the same text, words and shingles. */
+export const digestOf = ({ text, ignored }: Analysis): string =>
+  md5(`${METHOD_VERSION} ${JSON.stringify(ignored)} ${text}`);

@@ -2,7 +2,7 @@ import { OpenAPIHono, type RouteConfig } from '@hono/zod-openapi';
 import type { Context } from 'hono';
 import type { BlankEnv } from 'hono/types';
 import { z } from 'zod';
-import type { Analyst } from '../catalog/analyst.js';
+import type { Workers } from '../catalog/workers.js';
 import { ClusterRow } from '../contract/answers.js';
 import { EVERY_COLLECTION, type Role } from '../contract/keys.js';
 import { Problem, ProblemDocument, parse } from '../contract/problem.js';
@@ -75,7 +75,7 @@ export class Api {
   readonly #registry = this.app.openAPIRegistry;
 
   constructor(
-    private readonly analyst: Analyst,
+    private readonly workers: Workers,
     private readonly admission: Admission,
   ) {
     this.#registry.registerComponent('securitySchemes', 'apiKey', {
@@ -118,7 +118,7 @@ export class Api {
       };
       const ticket = this.admission.ticket();
       try {
-        const received = { request: context.req.raw, query: input.query, ticket, analyst: this.analyst };
+        const received = { request: context.req.raw, query: input.query, ticket, workers: this.workers };
         const value = (await body?.read(received)) as Value;
         if (!route.isAlwaysAdmitted) ticket.begin(onlyReads ? 'reads' : 'writes');
         return await handler(context, { ...input, body: value, received });

@@ -53,7 +53,7 @@ export function createApp(
     metrics,
   }: AppOptions = {},
 ): Hono {
-  const api = new Api(catalog.analyst, admission);
+  const api = new Api(catalog.workers, admission);
   const { app } = api;
   for (const handler of middleware) app.use(handler);
   app.use(async (c, next) => {

@@ -1,7 +1,14 @@
 import type { RouteConfig } from '@hono/zod-openapi';
 import { z } from 'zod';
-import type { Analyst } from '../catalog/analyst.js';
-import { PAGE_SCHEMAS, type PageSchemaName, type SentBody, type ValueOf } from '../catalog/body-tasks.js';
+import {
+  PAGE_SCHEMAS,
+  pagesOf,
+  readBody,
+  type PageSchemaName,
+  type SentBody,
+  type ValueOf,
+} from '../catalog/read-body.js';
+import { poolFor, type Workers } from '../catalog/workers.js';
 import { jsonEncoding, parseJson } from '../contract/json.js';
 import { LARGEST_PAGE_BYTES, assertBodyArrived, cutShort, tooLarge } from '../contract/limits.js';
 import { readJsonLines, type JsonLine } from '../contract/ndjson.js';
@@ -25,8 +32,11 @@ export interface Received {
   request: Request;
   query: object;
   ticket: Ticket;
-  analyst: Analyst;
+  workers: Workers;
 }
+
+/** Up to this size, decoding a body takes about as long as passing it to a thread and back. */
+const MOST_INLINE_BYTES = 1024 * 1024;
 
 const JSON_TYPE = 'application/json';
 const NDJSON_TYPES = ['application/x-ndjson', 'application/ndjson', 'application/jsonl', 'application/x-jsonlines'];
@@ -127,12 +137,14 @@ function mediaTypeOf(request: Request, accepted: string[]): string {
 }
 
 async function pagesIn<Name extends PageSchemaName>(
-  { request, analyst }: Received,
+  { request, workers }: Received,
   body: Omit<SentBody<Name>, 'contentType'>,
 ): Promise<ValueOf<Name>> {
-  const read = await analyst.readBody({ ...body, contentType: contentTypeOf(request) });
-  if ('code' in read) throw new Problem(read.code, read.detail);
-  return read.value as ValueOf<Name>;
+  const pool = poolFor([{ format: 'text', content: body.bytes }]);
+  const sent = { ...body, contentType: contentTypeOf(request) };
+  return (
+    sent.bytes.length <= MOST_INLINE_BYTES ? pagesOf(sent) : await workers.analyse(pool, readBody, sent)
+  ) as ValueOf<Name>;
 }
 
 async function readJsonBytes(received: Received): Promise<Uint8Array> {

@@ -78,7 +78,7 @@ export class Metrics {
 
     const threads = gauge('lane_threads', 'Analysis threads.', 'lane');
     const tasks = gauge('lane_tasks', 'Analysis tasks.', 'lane', 'state');
-    for (const [lane, load] of Object.entries(this.#catalog.analyst.load())) {
+    for (const [lane, load] of Object.entries(this.#catalog.workers.load())) {
       threads.set({ lane }, load.threads);
       for (const state of ['running', 'waiting'] as const) tasks.set({ lane, state }, load[state]);
     }

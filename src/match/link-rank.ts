@@ -12,11 +12,8 @@ export interface Outlinks {
   weights: Uint8Array;
 }
 
-/**
- * The share of its time that the surfer spends on each page. From a page without links, it jumps to any.
- * Yields after each step, so that a caller can let other work in.
- */
-export function* linkRanks(pages: (Outlinks | undefined)[]): Generator<void, Float64Array> {
+/** The share of its time that the surfer spends on each page. From a page without links, it jumps to any. */
+export function linkRanks(pages: (Outlinks | undefined)[]): Float64Array {
   const count = pages.length;
   const totals = Float64Array.from(pages, (links) => links?.weights.reduce((sum, weight) => sum + weight, 0) ?? 0);
   let [ranks, next] = [new Float64Array(count).fill(1 / count), new Float64Array(count)];
@@ -36,7 +33,6 @@ export function* linkRanks(pages: (Outlinks | undefined)[]): Generator<void, Flo
       next[page] += (1 - passed) / count;
       moved += Math.abs(next[page] - ranks[page]);
     }
-    yield;
   }
   return ranks;
 }

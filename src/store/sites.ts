@@ -49,8 +49,6 @@ export interface SiteReader {
   addresses(collection: number, afterUrl: string, limit: number): Promise<Address[]>;
   /** In the order of their ids. */
   outlines(collection: number, afterId: string, limit: number): Promise<PageOutline[]>;
-  /** Of every stored page, and of every address. */
-  knownUrls(collection: number): Promise<string[]>;
   references(page: number): Promise<References | undefined>;
   /** What the pages and the sitemaps declare for each of the pages that has any, heeded or not. */
   alternates(collection: number, pages: number[]): Promise<Map<number, Alternate[]>>;

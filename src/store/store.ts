@@ -11,6 +11,7 @@ import type { KeyReader, KeyWriter } from './keys.js';
 import type { PackedTexts } from './packing.js';
 import type { ScanReader, ScanWriter } from './scans.js';
 import type { SiteReader, SiteWriter } from './sites.js';
+import type { Run } from './sqlite/postings/run.js';
 import type { TrafficReader, TrafficWriter } from './traffic.js';
 import type { WatchReader, WatchWriter } from './watches.js';
 import type { WebhookReader, WebhookWriter } from './webhooks.js';
@@ -27,14 +28,18 @@ export const KEPT_CHANGES = 50_000;
 /** Where pages and their fingerprints are kept. It is asynchronous so that a database server can stand behind it. */
 export interface Store {
   readonly coordinator: Coordinator;
+  /** What of its index it keeps in memory. The main thread hands that to the others, which then need no copy. */
+  readonly index?: {
+    /** Undefined if nothing has changed since that version. */
+    since(version: number): SharedIndex | undefined;
+    adopt(index: SharedIndex): void;
+  };
   /** Runs `work` on one snapshot, which holds every write that has been acknowledged. */
   read<Result>(work: (reader: Reader) => Promise<Result>): Promise<Result>;
   /** Runs `work` alone and all or nothing. Once it resolves, the changes are on disk. */
   write<Result>(work: (writer: Writer) => Promise<Result>): Promise<Result>;
   /** A write that touches no other collections than the named ones. Those of other collections may run beside it. */
   writeTo<Result>(names: string | string[], work: (writer: Writer) => Promise<Result>): Promise<Result>;
-  /** Runs `work` in the turn of a write, so that another thread's write need not compete with this store's. */
-  standAside<Result>(work: () => Promise<Result>): Promise<Result>;
   /** Runs an import. Until it ends or its process dies, `isImporting` is true in every process. */
   importing<Result>(work: () => Promise<Result>): Promise<Result>;
   isImporting(): Promise<boolean>;
@@ -44,6 +49,11 @@ export interface Store {
   shrink(): Promise<void>;
   /** Work that is still under way fails, and is undone. */
   close(): Promise<void>;
+}
+
+export interface SharedIndex {
+  version: number;
+  runs: Run[];
 }
 
 export interface StoredCollection {

@@ -1,6 +1,8 @@
 import type { Catalog } from '../catalog/catalog.js';
 import { existingCollection, writableCollection } from '../catalog/collections.js';
+import { walk } from '../catalog/walk.js';
 import type { TrafficResult } from '../contract/traffic.js';
+import type { Store } from '../store/store.js';
 import { importExport } from './export/import.js';
 import type { Job } from './job.js';
 import { kindOf } from './kind.js';
@@ -22,14 +24,25 @@ export async function importTraffic(
   file: TrafficFile,
   { site, dryRun }: { site?: string; dryRun?: boolean } = {},
 ): Promise<TrafficResult> {
-  const urls = await store.read(async (reader) => {
-    const collection = await reader.collection(name);
-    return collection === undefined ? [] : reader.sites.knownUrls(collection.key);
-  });
-  const known = await KnownUrls.of(urls);
+  const collection = await store.read((reader) => reader.collection(name));
+  const known = await KnownUrls.of(collection ? { [Symbol.asyncIterator]: () => urlsOf(store, collection.key) } : []);
   const write: Job['write'] = (work) =>
     store.writeTo(name, async (writer) => work(writer.traffic, (await writableCollection(writer, name)).key));
   return readTraffic(file, { known, site, write: dryRun ? async (): Promise<void> => {} : write });
+}
+
+/** Of every stored page, and of every address. */
+async function* urlsOf(store: Store, collection: number): AsyncGenerator<string[]> {
+  const pages = walk(
+    (...part) => store.read(({ sites }) => sites.outlines(collection, ...part)),
+    ({ id }) => id,
+  );
+  for await (const some of pages) yield some.flatMap(({ url }) => url ?? []);
+  const addresses = walk(
+    (...part) => store.read(({ sites }) => sites.addresses(collection, ...part)),
+    ({ url }) => url,
+  );
+  for await (const some of addresses) yield some.map(({ url }) => url);
 }
 
 /** The part of an import that needs no catalog. */

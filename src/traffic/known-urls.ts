@@ -1,10 +1,8 @@
-import { pace } from '../store/pace.js';
 import { withoutTracking } from '../text/tracking.js';
 import { normaliseUrl, originOf, parseWebUrl, pathAndQueryOf, readableUrl, respellings } from '../text/url.js';
 
 /** Stands in for the origin that a logged path lacks. */
 const ANY_ORIGIN = 'http://host';
-const URLS_A_STEP = 1000;
 const SEVERAL = Symbol('several sites');
 
 interface Origin {
@@ -45,17 +43,20 @@ export class KnownUrls {
   /** The paths that are not composed, by their composed form. */
   readonly #decomposed = new Map<string, string>();
 
-  static async of(urls: string[]): Promise<KnownUrls> {
+  /** `groups` may be gone through twice, and may repeat a URL. */
+  static async of(groups: AsyncIterable<string[]> | Iterable<string[]>): Promise<KnownUrls> {
     const known = new KnownUrls();
     const origins = new Map<string, Origin>();
-    for (const [index, url] of urls.entries()) {
-      known.#urls.add(url);
-      const [name, path] = [originOf(url), pathAndQueryOf(url)];
-      if (composed(path) !== path) known.#decomposed.set(composed(path), path);
-      const origin = origins.get(name) ?? originAndSiteOf(new URL(url));
-      origin.urls += 1;
-      origins.set(name, origin);
-      if (index % URLS_A_STEP === 0) await pace();
+    for await (const urls of groups) {
+      for (const url of urls) {
+        if (known.#urls.has(url)) continue;
+        known.#urls.add(url);
+        const [name, path] = [originOf(url), pathAndQueryOf(url)];
+        if (composed(path) !== path) known.#decomposed.set(composed(path), path);
+        const origin = origins.get(name) ?? originAndSiteOf(new URL(url));
+        origin.urls += 1;
+        origins.set(name, origin);
+      }
     }
     for (const origin of [...origins.values()].sort((a, b) => b.urls - a.urls || (a.origin > b.origin ? -1 : 1))) {
       const ofSite = known.#originsOfSite.get(origin.site) ?? [];
@@ -63,11 +64,11 @@ export class KnownUrls {
       known.#originsOfSite.set(origin.site, ofSite);
     }
     if (known.#originsOfSite.size < 2) return known;
-    for (const [index, url] of urls.entries()) {
-      const [site = '', path] = [origins.get(originOf(url))?.site, pathAndQueryOf(url)];
-      known.#siteOfPath.set(path, (known.#siteOfPath.get(path) ?? site) === site ? site : SEVERAL);
-      if (index % URLS_A_STEP === 0) await pace();
-    }
+    for await (const urls of groups)
+      for (const url of urls) {
+        const [site = '', path] = [origins.get(originOf(url))?.site, pathAndQueryOf(url)];
+        known.#siteOfPath.set(path, (known.#siteOfPath.get(path) ?? site) === site ? site : SEVERAL);
+      }
     return known;
   }
 

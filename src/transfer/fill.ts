@@ -1,7 +1,6 @@
 // Stores the records of one collection, a group in each transaction.
 import { LARGEST_PAGE_BYTES } from '../contract/limits.js';
 import type { ImportResult, RecordOf } from '../contract/transfer.js';
-import { pace } from '../store/pace.js';
 import type { StoredCollection, Writer } from '../store/store.js';
 import { refusal, type ReadRecord } from './read.js';
 import type { Staging } from './staging.js';
@@ -43,10 +42,7 @@ export async function fill<Record extends Typed>(
       const [analysed] = await Promise.all([staging.analyse(pages), written]);
       written = staging.store(
         async (writer, collection) => {
-          for (const other of others) {
-            await put(writer, collection, other);
-            await pace();
-          }
+          for (const other of others) await put(writer, collection, other);
         },
         analysed,
         bytes,
@@ -71,7 +67,6 @@ async function* groupsOf<Record extends Typed>(
   let parts = '';
   for await (const read of records) {
     const { record, line, bytes } = read;
-    await pace();
     group.bytes += bytes;
     if (isPart(record)) {
       parts += record.content;

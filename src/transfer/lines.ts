@@ -1,6 +1,5 @@
 // Records as the text of an export.
 import { createHash } from 'node:crypto';
-import { pace } from '../store/pace.js';
 
 const CHUNK_CHARACTERS = 64 * 1024;
 
@@ -13,7 +12,6 @@ export async function* linesWithEnd(source: AsyncIterable<unknown>): AsyncGenera
   for await (const record of source) {
     chunk += lineOf(record);
     records += 1;
-    await pace();
     if (chunk.length < CHUNK_CHARACTERS) continue;
     hash.update(chunk);
     yield chunk;

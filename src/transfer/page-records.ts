@@ -3,7 +3,6 @@ import { hasOwnText, undefinedIfDamaged } from '../catalog/examination.js';
 import { fromHtml } from '../catalog/rederive.js';
 import { walk } from '../catalog/walk.js';
 import type { ContentRecord, RecordOf } from '../contract/transfer.js';
-import { pace } from '../store/pace.js';
 import type { PageRow, Reader, SalvagedCollection } from '../store/store.js';
 import { counted } from '../text/figures.js';
 import { isValid } from './damage.js';
@@ -48,7 +47,6 @@ async function listPages(
     firstKeys.delete(key);
     if (row?.id === id) firstKeys.set(key, row.firstKey);
     else unreadable.push(id);
-    await pace();
   }
   return { keys: [...firstKeys].sort((a, b) => a[1] - b[1]).map(([key]) => key), unreadable };
 }

@@ -1,10 +1,10 @@
 import type { Catalog } from '../catalog/catalog.js';
-import { newCollection, settingsOf, stagingName } from '../catalog/collections.js';
+import { newCollection, stagingName } from '../catalog/collections.js';
 import { discard } from '../catalog/discard.js';
-import { editing } from '../catalog/editing.js';
-import { analysed, underSettings, type Incoming } from '../catalog/intake.js';
-import { pace } from '../store/pace.js';
-import { arrivalOf } from '../catalog/rederive.js';
+import { changePagesFromHere } from '../catalog/commit.js';
+import type { PreparedPage } from '../catalog/packed-pages.js';
+import { prepareInBulk } from '../catalog/prepare.js';
+import { resubmissionOf } from '../catalog/rederive.js';
 import { Problem } from '../contract/problem.js';
 import type { Settings } from '../contract/settings.js';
 import type { RecordOf } from '../contract/transfer.js';
@@ -40,34 +40,39 @@ export class Staging {
     });
   }
 
-  async analyse(pages: RecordOf<'page'>[]): Promise<Incoming[]> {
-    const [analyst, settings] = [this.#catalog.analyst.bulk, settingsOf(this.#collection)];
-    const arrivals = pages.map(({ content, hasHtml, extracted, ...page }) =>
-      arrivalOf(page, { ...extracted, text: content }, { stated: page.stated, html: hasHtml ? content : undefined }),
+  async analyse(pages: RecordOf<'page'>[]): Promise<PreparedPage[]> {
+    const kept = pages.map(({ content, hasHtml, extracted, ...page }) =>
+      resubmissionOf(
+        page,
+        { ...extracted, text: content },
+        { stated: page.stated, html: hasHtml ? content : undefined },
+      ),
     );
-    const derived = await underSettings(analyst, await analysed(analyst, arrivals, settings), settings);
+    const derived = await prepareInBulk(
+      this.#catalog,
+      this.#collection.name,
+      kept.map(({ submission }) => submission),
+    );
     return derived.map((page, i) => ({
       ...page,
       stated: pages[i].stated,
       references: pages[i].hasHtml ? page.references : pages[i].references,
-      analysis: arrivals[i].completed(page.analysis),
+      analysis: kept[i].completed(page.analysis),
     }));
   }
 
   /** `first` runs in the same transaction. `bytes` is how much of the file that and the pages are. */
   async store(
     first: (writer: Writer, collection: StoredCollection) => Promise<void>,
-    pages: Incoming[],
+    pages: PreparedPage[],
     bytes: number,
   ): Promise<void> {
     await this.#catalog.store.assertRoom(bytes);
     const find = (writer: Writer): Promise<StoredCollection> => this.#stillOwn(writer);
-    return editing(this.#catalog, this.#collection.name, find, async (editor, writer, collection) => {
+    return changePagesFromHere(this.#catalog, this.#collection.name, find, async (pageWriter, writer, collection) => {
       await first(writer, collection);
-      for (const page of pages) {
-        if ((await editor.store(page)) !== 'created') throw refusal(`The export has the page "${page.id}" twice.`);
-        await pace();
-      }
+      for (const page of pages)
+        if ((await pageWriter.store(page)) !== 'created') throw refusal(`The export has the page "${page.id}" twice.`);
     });
   }
 

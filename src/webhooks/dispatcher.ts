@@ -2,7 +2,6 @@ import { LRUCache } from 'lru-cache';
 import { Background } from '../catalog/background.js';
 import type { Catalog } from '../catalog/catalog.js';
 import { underLease } from '../store/lease.js';
-import { pace } from '../store/pace.js';
 import type { AddressRule } from '../crawl/fetch/addresses.js';
 import type { Hook } from '../store/webhooks.js';
 import { Courier } from './courier.js';
@@ -53,7 +52,6 @@ export class Dispatcher {
   }
 
   async #startDue(): Promise<boolean> {
-    await pace();
     const { store } = this.#catalog;
     const waiting = await store.read(({ webhooks }) => webhooks.withDue(Date.now()));
     const turnOf = ({ key }: Hook): number => this.#lastAttempts.get(key)?.endedAt ?? 0;
@@ -86,14 +84,13 @@ export class Dispatcher {
         const hook = (await store.read(({ webhooks }) => webhooks.withDue(Date.now()))).find((due) => due.key === key);
         if (hook === undefined || this.#isStopping || !lease.isHeld) return;
         await this.#sendNext(hook);
-        await pace();
       } while (this.#sending.size < RECEIVERS_AT_ONCE && !this.#isSlow(key));
     });
   }
 
   async #sendNext(hook: Hook): Promise<void> {
     const { store } = this.#catalog;
-    const delivery = await claim(this.#catalog, hook);
+    const delivery = await this.#catalog.workers.write(claim, hook);
     if (delivery === undefined) return;
     const start = performance.now();
     const receipt = await this.#courier.post(hook, delivery);

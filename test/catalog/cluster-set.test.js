@@ -2,11 +2,11 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ClusterCache } from '../../src/catalog/clustering.js';
 import { existingCollection } from '../../src/catalog/collections.js';
-import { editing } from '../../src/catalog/editing.js';
-import { takeIn } from '../../src/catalog/intake.js';
+import { changePages } from '../../src/catalog/commit.js';
+import { prepareInBulk } from '../../src/catalog/prepare.js';
+import { submissionOf } from '../../src/catalog/submission.js';
 import { LinkGraphCache } from '../../src/catalog/link-graph.js';
 import { scopeOf } from '../../src/catalog/scope.js';
-import { DEFAULT_SETTINGS } from '../../src/contract/settings.js';
 import { DEFAULT, startService } from '../support/service.js';
 import { article } from '../support/texts.js';
 
@@ -34,10 +34,10 @@ test('mended clusters equal those that are found anew, and come without reading 
     if (store !== undefined) {
       const { page, text, views, canonical } = store;
       const sent = { id: `p${page}`, url: urlOf(page), text: article(text, text + 1, text + 2, text + 3), views };
-      const [incoming] = await takeIn(catalog.analyst, [sent], DEFAULT_SETTINGS);
+      const [incoming] = await prepareInBulk(catalog, 'default', [submissionOf(sent)]);
       // Only HTML names a canonical, but its links would have every cluster ranked anew in so small a collection.
       incoming.analysis.canonical = canonical === null ? null : urlOf(canonical);
-      return editing(catalog, 'default', existingCollection, (editor) => editor.submit(incoming));
+      return changePages(catalog, 'default', existingCollection, (pages) => pages.submit(incoming));
     }
     const { items } = await list();
     if (items.length === 0) return undefined;

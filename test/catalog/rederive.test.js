@@ -74,14 +74,14 @@ describe('new settings apply to the stored pages', () => {
     const service = await startService({ background: false });
     await service.store(noted(120));
     await change(service, { excludeSelectors: ['.note'] });
-    const { store, analyst } = service.catalog;
-    const analyze = vi.fn((...task) => analyst.analyze(...task));
+    const { store, workers } = service.catalog;
+    const analyse = vi.fn(workers.analyse);
     const finish = async () => {
-      await catalogOn(store, { analyze }).background.finish();
+      await catalogOn(store, { ...workers, analyse }).background.finish();
       return store.read((reader) => reader.staleCollections());
     };
     expect(await Promise.all([finish(), finish()])).toEqual([[], []]);
-    expect(analyze.mock.calls.map(([sources]) => sources.length)).toEqual([50, 50, 20]);
+    expect(analyse.mock.calls.map((call) => call.at(-1).length)).toEqual([50, 50, 20]);
   });
 
   test('a step neither undoes a write nor applies settings that changed while it ran', async () => {
@@ -89,8 +89,8 @@ describe('new settings apply to the stored pages', () => {
     const { catalog, store } = service;
     await store(noted(2));
     const stepWhile = (meanwhile) => {
-      const analyze = async (...task) => (await meanwhile(), catalog.analyst.analyze(...task));
-      return rederiveSome({ ...catalog, analyst: { analyze } });
+      const analyse = (...task) => catalog.workers.analyse(...task).finally(meanwhile);
+      return rederiveSome({ ...catalog, workers: { ...catalog.workers, analyse } });
     };
     await change(service, { includeSelectors: ['.note'] });
     await stepWhile(() => change(service, { includeSelectors: ['.own'] }));

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { settingsOf, writableCollection } from '../../src/catalog/collections.js';
-import { editing } from '../../src/catalog/editing.js';
-import { analysed, underSettings } from '../../src/catalog/intake.js';
+import { writableCollection } from '../../src/catalog/collections.js';
+import { changePages } from '../../src/catalog/commit.js';
+import { prepareInBulk } from '../../src/catalog/prepare.js';
 import { execute } from '../support/database.js';
 import { DEFAULT, startService } from '../support/service.js';
 import { article } from '../support/texts.js';
@@ -75,16 +75,9 @@ test.each([true, false])('tags and headers survive deriving again, with keepHtml
   await call('PUT', DEFAULT, { settings: { keepHtml } });
   const { id, url, html } = page('a', 'a', VERSIONS);
   const headers = { link: ['</b>; rel=canonical'], robotsTag: ['noindex'] };
-  const arrival = { id, url, publishedAt: null, views: null, source: { content: html, format: 'html', headers } };
-  await editing(catalog, 'default', writableCollection, async (editor, _, collection) => {
-    const settings = settingsOf(collection);
-    const [incoming] = await underSettings(
-      catalog.analyst,
-      await analysed(catalog.analyst, [arrival], settings),
-      settings,
-    );
-    await editor.store(incoming);
-  });
+  const submission = { id, url, publishedAt: null, views: null, source: { content: html, format: 'html', headers } };
+  const [prepared] = await prepareInBulk(catalog, 'default', [submission]);
+  await changePages(catalog, 'default', writableCollection, (pages) => pages.store(prepared));
   await call('PUT', DEFAULT, { settings: { keepHtml, keywordCount: 3 } });
   await settled();
   const stored = await call('GET', `${DEFAULT}/pages/a`);

@@ -150,10 +150,9 @@ test('a page whose analysis fails costs only itself', async () => {
     startListedSite({ '/a': pageOf('a'), '/b': pageOf('b') }),
     startService(),
   ]);
-  const { analyst } = catalog;
-  const read = (fetched) =>
-    fetched.url.endsWith('/a') ? Promise.reject(new Error('out of memory')) : analyst.read(fetched);
-  catalog.analyst = { ...analyst, bulk: { ...analyst.bulk, read } };
+  const { analyse } = catalog.workers;
+  catalog.workers.analyse = (pool, task, ...args) =>
+    args[0].url?.endsWith('/a') ? Promise.reject(new Error('out of memory')) : analyse(pool, task, ...args);
   expect(await scan({ url: site.sitemap })).toMatchObject({
     status: 'done',
     outcomes: { '/a': 'failed', '/b': 'stored' },

@@ -1,14 +1,17 @@
-export const echo = (value) => value;
+import { parentPort } from 'node:worker_threads';
+import { Channel } from '../../dist/workers/channel.js';
 
-export const exit = () => process.exit(1);
-
-export function spin() {
-  for (;;);
-}
-
-/** Answers, and then dies with no task to blame. */
-export function dieLater() {
-  setImmediate(() => {
-    throw new Error('Late');
-  });
-}
+new Channel(parentPort, {
+  echo: (value) => value,
+  exit: () => process.exit(1),
+  spin() {
+    for (;;);
+  },
+  /** Answers, and then dies with no task to blame. */
+  dieLater() {
+    setImmediate(() => {
+      throw new Error('Late');
+    });
+  },
+  close() {},
+});

@@ -4,8 +4,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { masked } from '../../src/catalog/analyze.js';
 import { settingsOf } from '../../src/catalog/collections.js';
-import { editing } from '../../src/catalog/editing.js';
-import { takeInFor } from '../../src/catalog/pages.js';
+import { changePagesFromHere } from '../../src/catalog/commit.js';
+import { prepareInBulk } from '../../src/catalog/prepare.js';
+import { submissionOf } from '../../src/catalog/submission.js';
 import { diagnose } from '../../src/cli/diagnosis.js';
 import { comparable, compare } from '../../src/match/compare.js';
 import { DEFAULT, groupsByAllPairs, sortedGroups, startService, temporaryFolder } from '../support/service.js';
@@ -66,13 +67,13 @@ const remove = command('delete', id, async (gone, pages, { service }) => {
 });
 
 const undone = command('undone', page, async (one, _, { service: { catalog } }) => {
-  const [incoming] = await takeInFor(catalog, 'default', [one]);
-  const failing = editing(
+  const [incoming] = await prepareInBulk(catalog, 'default', [submissionOf(one)]);
+  const failing = changePagesFromHere(
     catalog,
     'default',
     (writer, name) => writer.collection(name),
-    async (editor) => {
-      await editor.submit(incoming);
+    async (pages) => {
+      await pages.submit(incoming);
       throw new Error('Undone');
     },
   );

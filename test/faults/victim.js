@@ -1,7 +1,6 @@
 // The service, for a test that kills it again and again. It analyses on its one thread, so that it starts quickly, and
 // its index writes a run for every few pages, so that kills fall into merges too.
 import { pino } from 'pino';
-import { inlineAnalyst } from '../../src/catalog/analyst.js';
 import { openCatalog } from '../../src/catalog/catalog.js';
 import { AddressRule } from '../../src/crawl/fetch/addresses.js';
 import { Network } from '../../src/crawl/fetch/network.js';
@@ -11,7 +10,7 @@ import { startServer } from '../../src/http/server.js';
 import { openSqliteStore } from '../../src/store/sqlite/sqlite-store.js';
 
 async function serve(file) {
-  const catalog = await openCatalog(await openSqliteStore(file, { entriesPerRun: 2 }), inlineAnalyst);
+  const catalog = await openCatalog(await openSqliteStore(file, { entriesPerRun: 2 }));
   const scanner = new Scanner(catalog, new Network(new AddressRule(['127.0.0.1'])));
   const [log, watcher] = [pino({ level: 'error' }, process.stderr), new Watcher(catalog, scanner)];
   const { url } = await startServer(catalog, { host: '127.0.0.1', port: 0, keys: [], log, scanner, watcher });

@@ -1,36 +1,37 @@
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { Lane } from '../../src/catalog/lane.js';
+import { ThreadPool } from '../../src/workers/thread-pool.js';
+import { Thread } from '../../src/workers/thread.js';
 import { serve } from '../support/program.js';
 import { DEFAULT, temporaryFolder } from '../support/service.js';
 import { pageOf, startListedSite } from '../support/site.js';
 import { article } from '../support/texts.js';
-import { dieLater, echo, exit, spin } from './failing-tasks.js';
 
-describe('a lane', () => {
-  function laneWith(options) {
-    const module = new URL('./failing-tasks.js', import.meta.url);
-    const lane = new Lane({ module, standing: 0, most: 1, niceness: 0, ...options });
-    onTestFinished(() => lane.close());
-    return lane;
+describe('a pool of threads', () => {
+  function poolWith(options) {
+    const thread = new Thread({ entry: new URL('./failing-tasks.js', import.meta.url), ...options });
+    onTestFinished(() => thread.close());
+    const pool = new ThreadPool([thread]);
+    return { pool, run: (task, input) => pool.call((remote) => remote[task](input)) };
   }
 
   test('goes on with its queue after its only thread has crashed', async () => {
-    const lane = laneWith();
-    const results = await Promise.allSettled([lane.run(echo, 1), lane.run(exit), lane.run(echo, 2), lane.run(echo, 3)]);
+    const { run } = poolWith();
+    const results = await Promise.allSettled([run('echo', 1), run('exit'), run('echo', 2), run('echo', 3)]);
     expect(results.map(({ value, status }) => value ?? status)).toEqual([1, 'rejected', 2, 3]);
   });
 
   test('outlives a thread that dies between tasks', async () => {
-    const lane = laneWith();
-    await lane.run(dieLater);
-    await vi.waitFor(async () => expect(await lane.run(echo, 1)).toBe(1), { timeout: 60_000 });
+    const { run, pool } = poolWith();
+    await run('dieLater');
+    await vi.waitFor(() => expect(pool.load.threads).toBe(0), { timeout: 60_000 });
+    expect(await run('echo', 1)).toBe(1);
   });
 
   test('ends a task that would never end, and frees its place', async () => {
-    const lane = laneWith({ longestTaskMs: 500 });
-    await expect(lane.run(spin)).rejects.toMatchObject({ code: 'too_costly' });
-    expect(lane.load).toEqual({ threads: 0, running: 0, waiting: 0 });
+    const { run, pool } = poolWith({ longestCallMs: 500 });
+    await expect(run('spin')).rejects.toMatchObject({ code: 'too_costly' });
+    expect(pool.load).toEqual({ threads: 0, running: 0, waiting: 0 });
   });
 });
 
@@ -66,7 +67,7 @@ test('a page that exhausts its thread costs only itself, in a request, a batch a
     outcomes: { '/costly': 'failed', '/plain': 'stored' },
   });
 
-  // Large bodies are read in the lane whose thread died, and refused as small ones are.
+  // Large bodies are read in the pool whose thread died, and refused as small ones are.
   const padding = `<!--${' '.repeat(3_000_000)}-->`;
   const large = { html: `${padding}<p>${article(1)}` };
   expect((await call('POST', `${DEFAULT}/check`, large)).verdict).toBe('duplicate');

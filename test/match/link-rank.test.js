@@ -4,13 +4,13 @@ import { linkRanks } from '../../src/match/link-rank.js';
 
 /** Each page as its links' weights, by target. */
 function ranksOf(pages) {
-  const steps = linkRanks(
+  const ranks = linkRanks(
     pages.map((links) => ({
       targets: Uint32Array.from(Object.keys(links)),
       weights: Uint8Array.from(Object.values(links)),
     })),
   );
-  for (let step = steps.next(); ; step = steps.next()) if (step.done) return [...step.value];
+  return [...ranks];
 }
 
 test('two pages that link to a third, which links back to one', () => {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { pageTextOf } from '../../src/catalog/masks.js';
-import { digestOf } from '../../src/catalog/tasks.js';
+import { digestOf } from '../../src/fingerprint/analysis.js';
 import { DEFAULT_SETTINGS } from '../../src/contract/settings.js';
 import { analyze } from '../../src/fingerprint/analysis.js';
 import { vocabularySketchOf } from '../../src/fingerprint/vocabulary-sketch.js';

@@ -4,7 +4,6 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pino } from 'pino';
 import { onTestFinished } from 'vitest';
-import { inlineAnalyst } from '../../src/catalog/analyst.js';
 import { closeCatalog, openCatalog } from '../../src/catalog/catalog.js';
 import { AddressRule } from '../../src/crawl/fetch/addresses.js';
 import { Network } from '../../src/crawl/fetch/network.js';
@@ -15,10 +14,14 @@ import { isPostgres } from '../../src/store/location.js';
 import { openPostgresStore } from '../../src/store/postgres/postgres-store.js';
 import { openSqliteStore } from '../../src/store/sqlite/sqlite-store.js';
 import { Dispatcher } from '../../src/webhooks/dispatcher.js';
+import { catalogWithWorkers } from '../../src/workers/workers.js';
 import { traceStatements } from './database.js';
 import { hasPostgres, newDatabase } from './postgres.js';
 
 export const DEFAULT = '/v1/collections/default';
+
+/** A thread cannot load TypeScript. */
+const WORKER = new URL('../../dist/workers/entry.js', import.meta.url);
 
 export function temporaryFolder() {
   const folder = mkdtempSync(join(tmpdir(), 'pageprint-test-'));
@@ -45,10 +48,13 @@ export async function startService({
   admission,
   lockPatienceMs,
   entriesPerRun,
+  // The threads' stores take none of these options.
+  workers = process.env.WORKERS === '1' && !(trace ?? lockPatienceMs ?? entriesPerRun),
 } = {}) {
   file ??= await newLocation();
   if (trace && isPostgres(file)) traceStatements(trace);
-  const catalog = await openCatalog(await storeAt(file, { trace, lockPatienceMs, entriesPerRun }), inlineAnalyst);
+  const opened = await openCatalog(await storeAt(file, { trace, lockPatienceMs, entriesPerRun }));
+  const catalog = workers ? catalogWithWorkers(opened.store, file, { serves: true, entry: WORKER }) : opened;
   const logged = [];
   const log = pino({ level: 'debug' }, { write: (line) => logged.push(line) });
   const network = new Network(new AddressRule(allowHosts));

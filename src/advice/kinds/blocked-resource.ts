@@ -1,4 +1,3 @@
-import { pace } from '../../store/pace.js';
 import { MOST_LISTED } from '../../contract/findings.js';
 import { policyFor, type RobotsPolicy } from '../../crawl/robots/match.js';
 import { parseRobots } from '../../crawl/robots/parse.js';
@@ -30,7 +29,6 @@ export async function blockedResources(audit: Audit): Promise<FindingDraft[]> {
   const denialOf = denialFinder(audit);
   const blockages = new Map<string, Blockage>();
   for (const page of audit.pages) {
-    await pace();
     if (page.url === null || page.noindex || (await denialOf(page.url)) !== undefined) continue;
     for (const url of (await audit.reader.sites.references(page.key))?.resources ?? []) {
       const denial = NEEDLESS.test(url) ? undefined : await denialOf(url);

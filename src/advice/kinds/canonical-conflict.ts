@@ -1,5 +1,4 @@
 import { nameOf } from '../../catalog/choices.js';
-import { pace } from '../../store/pace.js';
 import { MOST_LISTED, type Conflict } from '../../contract/findings.js';
 import { intersection } from '../../match/candidates.js';
 import { editionOf } from '../../match/classes/edition.js';
@@ -66,7 +65,6 @@ export async function canonicalConflicts(audit: Audit): Promise<FindingDraft[]> 
       !page.noindex && !audit.members.lacksContent(page) && audit.toFix.get(page.key)?.cause !== 'staging';
     const fault = isJudged ? ((await faultOf(audit, page)) ?? faultInCluster(audit, page)) : undefined;
     if (fault !== undefined) faults.push({ ...fault, page });
-    await pace();
   }
   noteUnread(audit, new Set(faults.map(({ page }) => page)));
   return byCause(audit, faults, {

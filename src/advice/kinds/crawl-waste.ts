@@ -1,5 +1,4 @@
 import { nameOf } from '../../catalog/choices.js';
-import { pace } from '../../store/pace.js';
 import { walk } from '../../catalog/walk.js';
 import { namesOtherPageOfList } from '../../match/classes/pagination.js';
 import { namesOwnSpelling } from '../../match/classes/spelling.js';
@@ -34,14 +33,12 @@ export async function crawlWaste(audit: Audit): Promise<FindingDraft[]> {
     const draft = draftOf(audit, wastes, all, ofOriginal(audit, original));
     if (draft !== undefined) drafts.push(draft);
     else for (const waste of wastes) appendTo(scattered, siteOf(waste.page.url), waste);
-    await pace();
   }
   for (const [site, wastes] of scattered) drafts.push(draftOf(audit, wastes, all, ofScattered(site)));
   const variants = new Map<string | null, Waste[]>();
   for (const page of audit.pages) {
     const crawls = audit.standingOf(page).variantCrawls;
     if (crawls > 0) appendTo(variants, siteOf(page.url), { page, crawls });
-    await pace();
   }
   for (const [site, wastes] of variants) drafts.push(draftOf(audit, wastes, all, ofVariants(site)));
   return drafts.flatMap((draft) => draft ?? []);
@@ -58,7 +55,6 @@ async function wastesByOriginal(audit: Audit): Promise<Map<PageRow, Waste[]>> {
   const wastes = new Map<PageRow, Waste[]>();
   const alternates = new Map<PageRow, Set<string | null>>();
   for (const page of audit.pages) {
-    await pace();
     const { crawls } = audit.standingOf(page);
     const original =
       crawls === 0 ? undefined : competes(page) ? advisedOriginalOf(audit, page) : originalOf(audit, page);

@@ -3,7 +3,6 @@ import { MOST_LISTED, type Pair } from '../../contract/findings.js';
 import { isValidCode, suggestedCode } from '../../extract/hreflang-code.js';
 import { MOST_ALTERNATES, isHeeded, type Alternate } from '../../extract/indexing.js';
 import { pointsAway } from '../../match/resolution.js';
-import { pace } from '../../store/pace.js';
 import type { PageRow } from '../../store/store.js';
 import { appendTo } from '../../text/lists.js';
 import { originOf, pathOf, respellings } from '../../text/url.js';
@@ -35,7 +34,6 @@ export async function hreflangFaults(audit: Audit): Promise<FindingDraft[]> {
       // Every other edition names an alternate whose canonical is wrong.
       if (fault.canonical === undefined || !byPage.has(fault.page)) appendTo(byPage, fault.page, fault);
     }
-    await pace();
   }
   return [...byCause].flatMap(([cause, byPage]) =>
     bySite(audit, [...byPage.keys()]).map(([site, pages]) => {
@@ -182,7 +180,6 @@ class Editions {
           key,
           alternates.map((alternate) => ({ ...alternate, url: audit.destinationOf(alternate.url) })),
         );
-      await pace();
     }
   }
 }

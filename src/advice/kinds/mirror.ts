@@ -37,7 +37,7 @@ const ADVICE: Record<Copy['cause'], [Cure, string]> = {
 };
 
 /** One finding for each host or folder. Editions that fall back on one original have one cause, as have a shop's categories. */
-export async function mirrors(audit: Audit): Promise<FindingDraft[]> {
+export function mirrors(audit: Audit): FindingDraft[] {
   const copies = withRoots(inOrder(audit, toFixIn(audit, 'mirror')));
   const groups = groupedBy(
     copies,

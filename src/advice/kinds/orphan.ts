@@ -1,6 +1,5 @@
 // That no link leads to a page can be said only of a site whose links were read.
 import { nameOf } from '../../catalog/choices.js';
-import { pace } from '../../store/pace.js';
 import { looksLikeFile } from '../../crawl/scan/scope.js';
 import { siteOf } from '../../match/site.js';
 import type { Address } from '../../store/sites.js';
@@ -34,30 +33,26 @@ const ADVICE =
 const HOME_UNREAD = 'The home page was not read, so first see whether that links to it.';
 
 export async function orphans(audit: Audit): Promise<FindingDraft[]> {
-  const listed = await bySite(audit.addresses.values(), ({ url, listed }) => (listed ? url : undefined));
-  const unread = await bySite(audit.unreadLinks, (url) => url);
+  const listed = bySite(audit.addresses.values(), ({ url, listed }) => (listed ? url : undefined));
+  const unread = bySite(audit.unreadLinks, (url) => url);
   const drafts: FindingDraft[][] = [];
   for (const [site, addresses] of listed) drafts.push(await orphansOf(audit, addresses, unread.get(site) ?? []));
   return drafts.flat();
 }
 
 /** Without what looks like a file, which has no links. */
-async function bySite<Item>(
-  items: Iterable<Item>,
-  urlOf: (item: Item) => string | undefined,
-): Promise<Map<string | null, Item[]>> {
+function bySite<Item>(items: Iterable<Item>, urlOf: (item: Item) => string | undefined): Map<string | null, Item[]> {
   const sites = new Map<string | null, Item[]>();
   for (const item of items) {
     const url = urlOf(item);
     if (url !== undefined && !looksLikeFile(url)) appendTo(sites, siteOf(url), item);
-    await pace();
   }
   return sites;
 }
 
 async function orphansOf(audit: Audit, listed: Address[], unreadLinks: string[]): Promise<FindingDraft[]> {
   const pages = listed.flatMap(({ url }) => audit.pageAt(url) ?? []);
-  const found = await unlinkedAmong(audit, pages, startTest(audit, listed), unreadLinks);
+  const found = unlinkedAmong(audit, pages, startTest(audit, listed), unreadLinks);
   if (found.length === 0) return [];
   const site = siteOf(listed[0].url);
   const doubt = doubtOfUnread(audit, listed) ?? doubtOfLinks(audit, pages, found.length, unreadLinks.length);
@@ -79,24 +74,20 @@ async function orphansOf(audit: Audit, listed: Address[], unreadLinks: string[])
   return found.map((page) => ({ key: nameOf(page), pages: [page], advice }));
 }
 
-async function unlinkedAmong(
+function unlinkedAmong(
   audit: Audit,
   pages: PageRow[],
   isStart: (url: string) => boolean,
   unreadLinks: string[],
-): Promise<PageRow[]> {
+): PageRow[] {
   const unlinked: PageRow[] = [];
   for (const page of pages) {
     const isUnlinked = audit.standingOf(page).inlinks === 0 && isJudged(audit, page) && !isServicePage(page.url);
     if (isUnlinked && !isStart(nameOf(page))) unlinked.push(page);
-    await pace();
   }
   if (unlinked.length === 0) return [];
   const reached = new Set<string>();
-  for (const url of unreadLinks) {
-    reached.add(looseKey(url));
-    await pace();
-  }
+  for (const url of unreadLinks) reached.add(looseKey(url));
   return unlinked.filter((page) => !reached.has(looseKey(nameOf(page))));
 }
 

@@ -1,7 +1,6 @@
 import { nameOf } from '../../catalog/choices.js';
 import type { StoredMember } from '../../catalog/members.js';
 import { MOST_LISTED } from '../../contract/findings.js';
-import { pace } from '../../store/pace.js';
 import { counted } from '../../text/figures.js';
 import { groupedBy } from '../../text/lists.js';
 import { splitWords, type Spelling } from '../../text/words.js';
@@ -71,7 +70,6 @@ async function differencesAmong(pages: StoredMember[]): Promise<{ url: string; w
       (a, b) => b.length - a.length,
     );
     differences.push({ url: nameOf(page), words: uses.slice(0, SHOWN_WORDS).map(([{ written }]) => written) });
-    await pace();
   }
   return differences;
 }

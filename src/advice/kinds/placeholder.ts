@@ -1,7 +1,6 @@
 import { addressWords } from '../../match/headings.js';
 import { placeholderOf, type Placeholder } from '../../match/placeholder.js';
 import { isSoft404 } from '../../match/soft-404.js';
-import { pace } from '../../store/pace.js';
 import type { PageRow } from '../../store/store.js';
 import { appendTo } from '../../text/lists.js';
 import { ACCOUNT } from '../../text/notices.js';
@@ -26,12 +25,11 @@ const ADVICE: Record<Placeholder, (pages: string) => string> = {
 const isMeant = ({ url, noindex }: PageRow, cause: Placeholder): boolean =>
   isServicePage(url) || ((cause === 'login' || cause === 'shell') && (noindex || ACCOUNT.test(addressWords(url))));
 
-export async function placeholders(audit: Audit): Promise<FindingDraft[]> {
+export function placeholders(audit: Audit): FindingDraft[] {
   const byCause = new Map<Placeholder, PageRow[]>();
   for (const page of audit.pages) {
     const cause = placeholderOf(page);
     if (cause !== undefined && !isMeant(page, cause) && !isSoft404(page, undefined)) appendTo(byCause, cause, page);
-    await pace();
   }
   return [...byCause].flatMap(([cause, found]) =>
     bySite(audit, found)

@@ -1,5 +1,4 @@
 // Distinct pages that search results would show under the same words.
-import { pace } from '../../store/pace.js';
 import { summaryOf } from '../../fingerprint/variants.js';
 import { editionOf } from '../../match/classes/edition.js';
 import { listKey } from '../../match/classes/pagination.js';
@@ -34,7 +33,6 @@ async function sharing(audit: Audit, candidates: PageRow[], what: string, textOf
   for (const page of candidates.filter((one) => isJudged(audit, one) && !isServicePage(one.url))) {
     const text = await textOf(page);
     if (text !== undefined) appendTo(groups, `${siteOf(page.url)} ${text.toLowerCase()}`, page);
-    await pace();
   }
   const drafts: FindingDraft[] = [];
   for (const [key, group] of groups) {
@@ -58,7 +56,6 @@ async function distinctAmong(audit: Audit, group: PageRow[]): Promise<PageRow[]>
     ];
     if (!marks.some((mark) => represented.has(mark))) distinct.push(page);
     for (const mark of [...marks, ...(await alternatesOf(audit, page))]) represented.add(mark);
-    await pace();
   }
   return mostImportantFirst(audit, distinct);
 }

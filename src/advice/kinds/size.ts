@@ -1,6 +1,5 @@
 // Pages that Googlebot reads only in part.
 import type { Cut } from '../../extract/size.js';
-import { pace } from '../../store/pace.js';
 import type { PageRow } from '../../store/store.js';
 import { appendTo } from '../../text/lists.js';
 import type { Audit } from '../audit.js';
@@ -31,7 +30,6 @@ async function truncatedAmong(audit: Audit, pages: PageRow[]): Promise<PageRow[]
   for (let start = 0; start < pages.length; start += PAGES_AT_ONCE) {
     const keys = pages.slice(start, start + PAGES_AT_ONCE).map(({ key }) => key);
     truncated.push(...audit.rowsOf(await audit.reader.sites.truncatedAmong(keys)));
-    await pace();
   }
   return truncated;
 }

@@ -1,5 +1,4 @@
 import { isSoft404 } from '../../match/soft-404.js';
-import { pace } from '../../store/pace.js';
 import type { PageRow } from '../../store/store.js';
 import { originOf } from '../../text/url.js';
 import type { Audit } from '../audit.js';
@@ -11,10 +10,8 @@ import { named } from '../wording.js';
 export async function soft404s(audit: Audit): Promise<FindingDraft[]> {
   const missing = await audit.reader.sites.missingPages(audit.collection);
   const found: PageRow[] = [];
-  for (const page of audit.pages) {
+  for (const page of audit.pages)
     if (isSoft404(page, missing.get(originOf(page.url ?? ''))) && !isServicePage(page.url)) found.push(page);
-    await pace();
-  }
   return bySite(audit, found).map(([site, pages]) => {
     const [s, them] = pages.length === 1 ? ['s', 'it'] : ['', 'them'];
     const answer = pages.every((page) => isSoft404(page, undefined))

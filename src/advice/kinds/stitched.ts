@@ -1,6 +1,5 @@
 // Sharing is mutual, so the work is in telling the borrower from its sources.
 import { nameOf } from '../../catalog/choices.js';
-import { pace } from '../../store/pace.js';
 import { cover } from '../../match/align.js';
 import { rankCandidates } from '../../match/candidates.js';
 import { shareOf } from '../../match/similarity.js';
@@ -58,7 +57,6 @@ async function blame(audit: Audit): Promise<Map<number, FindingDraft>> {
     if (blamed.has(family) || cleared.has(family)) continue;
     const left = loans.filter((loan) => !blamed.has(loan.family));
     const patches = patchesOf((await ownText(audit, page)).words, left);
-    await pace();
     if (!isStitched(patches)) continue;
     blamed.add(family);
     for (const { source } of patches) cleared.add(families.headOf(source.key));
@@ -72,7 +70,6 @@ async function suspectsOf(audit: Audit, families: Families): Promise<Suspect[]> 
   const suspects: Suspect[] = [];
   const sharing = new Set([...(await audit.reader.sites.overlapping(audit.collection)), ...families.rivals]);
   for (const page of audit.rowsOf([...sharing])) {
-    await pace();
     const hasAdvice = audit.toFix.has(page.key) && audit.toFix.get(page.key)?.class !== 'overlap';
     if (!competes(page) || hasAdvice || audit.members.lacksContent(page) || audit.members.isAccepted(page)) continue;
     const text = await ownText(audit, page);
@@ -99,7 +96,6 @@ async function isOrigin(audit: Audit, page: PageRow, patches: Patch<PageRow>[]):
     const inSource = passages.map(({ matchStart, matchEnd }) => ({ start: matchStart, end: matchEnd }));
     const [own, theirs] = [belongingOf(words, passages), belongingOf((await ownText(audit, source)).words, inSource)];
     if (own !== undefined && theirs !== undefined) [here, there] = [here + own, there + theirs];
-    await pace();
   }
   return here > Math.max(LEAST_BELONGING * patches.length, CLEARLY_MORE * there);
 }
@@ -148,7 +144,6 @@ async function loansOf(audit: Audit, families: Families, page: PageRow, sources:
   for (const source of sources) {
     const passages = liftedIn(text.words, cover(text.alignable, (await ownText(audit, source)).alignable));
     loans.push({ source, family: families.headOf(source.key), passages, written: await withText(source) });
-    await pace();
   }
   return withoutSisters(await withText(page), loans).map(({ written: _, ...loan }) => loan);
 }

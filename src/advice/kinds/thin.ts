@@ -1,4 +1,3 @@
-import { pace } from '../../store/pace.js';
 import { weightedLinks } from '../../extract/references.js';
 import type { Stretch } from '../../fingerprint/stretches.js';
 import { editionOf } from '../../match/classes/edition.js';
@@ -32,7 +31,6 @@ export async function thinPages(audit: Audit): Promise<FindingDraft[]> {
     const words = ownWordsOf(page);
     const isShort = words < OWN_WORDS && isJudged(audit, page) && !isServicePage(page.url);
     if (isShort && !(await isList(audit, page)) && !(await isContents(audit, page))) thin.push({ page, words });
-    await pace();
   }
   return byCause(audit, thin, {
     causeOf: ({ page, words }) => (words === 0 ? `${page.words === 0} ${siteOf(page.url)}` : undefined),

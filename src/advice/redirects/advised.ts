@@ -5,7 +5,7 @@ import type { Redirect } from './plan.js';
 /** `all` also redirects the other addresses of a page whose cure is a canonical. */
 export type Cures = 'redirect' | 'all';
 
-export async function advisedRedirects(audit: Audit): Promise<Record<Cures, Redirect[]>> {
+export function advisedRedirects(audit: Audit): Record<Cures, Redirect[]> {
   const advised: Record<Cures, Redirect[]> = { redirect: [], all: [] };
   for (const one of toFixIn(audit, 'spelling', 'copy')) {
     const [from, to] = [one.page.url, one.of.url];

@@ -13,21 +13,19 @@ interface Plans {
   pages: string[];
 }
 
-export class RedirectExports {
-  readonly #plans: RevisionCache<Plans>;
+const plans = new RevisionCache(plansOf);
 
-  constructor(catalog: Catalog) {
-    this.#plans = new RevisionCache(catalog, plansOf);
-  }
-
-  async of(collection: string, { format, cures }: { format: RedirectFormat; cures: Cures }): Promise<string> {
-    const { advised, existing, pages } = await this.#plans.of(collection);
-    return redirectFile(format, advised[cures], pages, existing);
-  }
+export async function exportRedirects(
+  catalog: Catalog,
+  name: string,
+  { format, cures }: { format: RedirectFormat; cures: Cures },
+): Promise<string> {
+  const { advised, existing, pages } = await plans.of(catalog, name);
+  return redirectFile(format, advised[cures], pages, existing);
 }
 
-async function plansOf(audit: Audit): Promise<Plans> {
-  const advised = await advisedRedirects(audit);
+function plansOf(audit: Audit): Plans {
+  const advised = advisedRedirects(audit);
   const existing: Redirect[] = [];
   const targets = new Set(advised.all.map(({ to }) => to));
   // A folder's other spellings of a file may be served or redirected, so none is safe as a target.

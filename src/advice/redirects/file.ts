@@ -1,5 +1,4 @@
 import { REDIRECT_TALLY, type RedirectFormat } from '../../contract/redirects.js';
-import { pace } from '../../store/pace.js';
 import { apache } from './apache.js';
 import { cloudflare } from './cloudflare.js';
 import { inComment, type Dialect, type Written } from './dialect.js';
@@ -20,15 +19,15 @@ const ORDINARY_URL = /^https?:\/\/(?:[\w.-]+|\[[\da-f:]+\])(?::\d+)?\/[!#-~]*$/;
 const NONE_ADVISED = 'No duplicate is best cured by a redirect. The findings name the other cures.';
 
 /** The advised redirects as a file for one kind of server. `pages` has the address of every stored page. */
-export async function redirectFile(
+export function redirectFile(
   format: RedirectFormat,
   advised: Redirect[],
   pages: string[],
   existing: Redirect[] = [],
-): Promise<string> {
+): string {
   const plan = planOf(advised, existing);
   const dialect = DIALECTS[format]([...plan.redirects, ...existing]);
-  const ruleFor = await ruleFinder(dialect, plan, pages, existing);
+  const ruleFor = ruleFinder(dialect, plan, pages, existing);
   // One rule for a path serves its spellings on every origin.
   const rules = new Set<string>();
 
@@ -45,7 +44,6 @@ export async function redirectFile(
     const written = write(redirect);
     if (Array.isArray(written)) rules.add(written.join('\n'));
     else omissions.push(omissionOf(redirect, written.leftOut));
-    await pace();
   }
   const tally = `${REDIRECT_TALLY}${rules.size} written, ${omissions.length} left out.`;
   const head = [tally, ...(rules.size + omissions.length === 0 ? [NONE_ADVISED] : []), ...dialect.instructions];

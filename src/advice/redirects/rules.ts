@@ -1,6 +1,5 @@
 // A rule may catch more than its own source. It is safe if all that it catches is meant to end where it leads. Then no
 // rule catches a target, and every request ends at a page that stays, whatever the site's own redirects do.
-import { pace } from '../../store/pace.js';
 import { originOf, pathAndQueryOf, pathOf } from '../../text/url.js';
 import { asRequested, inComment, type Matching } from './dialect.js';
 import type { Plan, Redirect } from './plan.js';
@@ -11,12 +10,12 @@ const requestedOriginOf = (url: string): string => originOf(asRequested(url));
 const queryOf = (url: string): string => pathAndQueryOf(url).slice(pathOf(url).length);
 
 /** Gives a redirect in the first form that is safe. */
-export async function ruleFinder(
+export function ruleFinder(
   matching: Matching,
   { redirects, lengthened }: Plan,
   pages: string[],
   existing: Redirect[],
-): Promise<RuleFinder> {
+): RuleFinder {
   const moved = new Set(existing.map(({ from }) => from));
   const ends = new Map([...existing, ...lengthened, ...redirects].map(({ from, to }) => [from, to]));
   const keyOf = (url: string): string => matching.keyOf(pathAndQueryOf(url));
@@ -24,7 +23,6 @@ export async function ruleFinder(
   for (const url of new Set([...ends.values(), ...pages, ...ends.keys()])) {
     const path = pathAndQueryOf(url);
     for (const one of [path, ...(matching.respellingsOf?.(path) ?? [])]) reach.get(matching.keyOf(one))?.push(url);
-    await pace();
   }
 
   function isSentRight(url: string, target: string): boolean {

@@ -60,7 +60,7 @@ async function add(paths: string[], options: Options, command: Command): Promise
       `--id and --url name one page, but there are ${inputs.length} files. For a folder, use --base-url.`,
     );
   }
-  const outcome = await withClient(command, 'write', (client) => send(client, inputs, options));
+  const outcome = await withClient(command, 'ingest', (client) => send(client, inputs, options));
   if (outcome.failed > 0) process.exitCode = EXIT.badInput;
   if (options.json) return printJson(outcome);
   for (const { source, detail } of outcome.errors) warn(`${source}: ${detail}`);

@@ -44,11 +44,8 @@ async function compare(fileA: string, fileB: string, options: Options): Promise<
 }
 
 async function compareHere(a: Page, b: Page, options: RuleOptions): Promise<Comparison> {
-  const [{ compareAlone }, { inlineAnalyst }] = await Promise.all([
-    import('../../catalog/analyze.js'),
-    import('../../catalog/analyst.js'),
-  ]);
-  return compareAlone(inlineAnalyst, a, b, parse(z.object(ruleOverrides), ruleQuery(options), 'options'));
+  const { compareAlone } = await import('../../catalog/analyze.js');
+  return compareAlone(a, b, parse(z.object(ruleOverrides), ruleQuery(options), 'options'));
 }
 
 function comparisonLines(comparison: Comparison, nameA: string, nameB: string): string[] {

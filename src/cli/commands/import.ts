@@ -63,11 +63,11 @@ async function importFrom(
         () => (stopping.abort(), importing),
       );
     const result = await (name === undefined
-      ? withInstallation(command, 'write', async (catalog) => {
+      ? withInstallation(command, 'ingest', async (catalog) => {
           const { importInstallation } = await import('../../transfer/installation/import.js');
           return undoneOnSignal(importInstallation(catalog, chunks(), { replace }));
         })
-      : withClient(command, 'write', (client, _catchUp, catalog) => {
+      : withClient(command, 'ingest', (client, _catchUp, catalog) => {
           const body = Readable.toWeb(Readable.from(chunks(), { highWaterMark: 1 })) as ReadableStream<Uint8Array>;
           const importing = client.importCollection(collection ?? name, body, { replace });
           return catalog === undefined ? importing : undoneOnSignal(importing);

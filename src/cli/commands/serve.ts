@@ -80,7 +80,7 @@ async function serve({ host, port, db, publicUrl, allowHost = [], logLevel }: Op
     timestamp: pino.stdTimeFunctions.isoTime,
     formatters: { level: (level) => ({ level }) },
   });
-  const catalog = await openDatabase(db, { threads: true, serves: true });
+  const catalog = await openDatabase(db, { access: 'ingest', serves: true });
   const scanner = new Scanner(catalog, network);
   const watcher = new Watcher(catalog, scanner);
   const dispatcher = new Dispatcher(catalog, rule);

@@ -27,13 +27,17 @@ export const settingsCommand = (): Command =>
 
 async function settings(assignments: string[], options: Options, command: Command): Promise<void> {
   const changes = changesOf(assignments);
-  const collection = await withClient(command, assignments.length === 0 ? 'read' : 'write', async (client, catchUp) => {
-    if (assignments.length > 0) {
-      for (const warning of (await client.putCollection(options.collection, changes)).warnings) warn(warning);
-      await catchUp();
-    }
-    return client.getCollection(options.collection);
-  });
+  const collection = await withClient(
+    command,
+    assignments.length === 0 ? 'read' : 'ingest',
+    async (client, catchUp) => {
+      if (assignments.length > 0) {
+        for (const warning of (await client.putCollection(options.collection, changes)).warnings) warn(warning);
+        await catchUp();
+      }
+      return client.getCollection(options.collection);
+    },
+  );
   if (options.json) printJson(collection);
   else print(...collectionLines(collection));
 }

@@ -26,7 +26,7 @@ export async function scan(site: string, options: ScanOptions, command: Command)
   const baseline = options.baseline === undefined ? undefined : await readBaseline(options.baseline);
   const target = await targetOf(site, options);
   const request = requestOf(target, options);
-  process.exitCode = await withClient(command, 'write', async (client, catchUp, catalog) => {
+  process.exitCode = await withClient(command, 'ingest', async (client, catchUp, catalog) => {
     if (catalog === undefined && command.getOptionValueSource('allowHost') === 'cli')
       throw new Problem(
         'invalid_request',

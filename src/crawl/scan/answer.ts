@@ -1,5 +1,6 @@
 // What one URL answers, without following it anywhere.
-import { analysed, type Incoming } from '../../catalog/intake.js';
+import { prepareInBulk, type PreparedSubmission } from '../../catalog/prepare.js';
+import { poolFor } from '../../catalog/workers.js';
 import { Problem } from '../../contract/problem.js';
 import type { Outcome } from '../../contract/scan.js';
 import type { Settings } from '../../contract/settings.js';
@@ -22,12 +23,13 @@ import { FetchFailure, type Reply } from '../fetch/transport.js';
 import { isAction } from './actions.js';
 import { AS_PAGE, type Fetcher } from './fetcher.js';
 import type { Job } from './job.js';
+import { readFetched } from './read-fetched.js';
 import { isSameSite } from './scope.js';
 
 export type Fetched = Pick<FetchRecord, 'etag' | 'lastModified' | 'directives' | 'links'>;
 
 export type Answer =
-  | { kind: 'page'; page: Incoming; fetched: Fetched }
+  | { kind: 'page'; page: PreparedSubmission; fetched: Fetched }
   | { kind: 'notModified'; fetched: Fetched; basis: string }
   | { kind: 'redirect'; to: string; isPermanent: boolean }
   /** It gave no page, or its outcome is already known. `wasAsked` tells whether that took a request. */
@@ -90,7 +92,7 @@ export async function answerOf(asker: Asker, url: string): Promise<Answer> {
   const { row, isDropped, ...question } = await job.catalog.store.read(async (reader) => {
     const [settings, row] = [await job.settings(reader), await reader.scans.url(job.key, url)];
     const isDropped = row !== undefined && isOnlyRechecked(row) && !(await ownPageAt(reader, job.collection, url));
-    return { row, isDropped, url, settings, known: await stillKnown(job, reader, url, settings) };
+    return { row, isDropped, url, known: await stillKnown(job, reader, url, settings) };
   });
   if (row !== undefined && !['pending', 'redirected', 'skipped'].includes(row.outcome))
     return without(row.outcome, row.detail, false);
@@ -108,10 +110,7 @@ export async function answerOf(asker: Asker, url: string): Promise<Answer> {
 const isOnlyRechecked = ({ via, foundIn }: ScanUrl): boolean => via === 'redirect' && foundIn === null;
 
 /** What a URL answers now, whatever the scan knows of it. */
-export async function freshAnswerOf(asker: Asker, url: string): Promise<Answer> {
-  const settings = await asker.job.catalog.store.read((reader) => asker.job.settings(reader));
-  return answerTo(asker, { url, settings, known: undefined });
-}
+export const freshAnswerOf = (asker: Asker, url: string): Promise<Answer> => answerTo(asker, { url, known: undefined });
 
 async function answerTo(asker: Asker, question: Question): Promise<Answer> {
   const { url } = question;
@@ -146,7 +145,6 @@ async function stillKnown(job: Job, reader: Reader, url: string, settings: Setti
 
 interface Question {
   url: string;
-  settings: Settings;
   known: FetchRecord | undefined;
 }
 
@@ -164,7 +162,7 @@ async function ask(asker: Asker, spelling: string, question: Question): Promise<
       const to = locationOf(reply, spelling);
       if (to !== undefined && to.length > LONGEST_URL) return without('failed', TOO_LONG_FOR_A_PAGE);
       if (to !== undefined) return { kind: 'redirect', to, isPermanent: isPermanent(reply) };
-      if (isServed(status)) return pageOf(asker, reply, question);
+      if (isServed(status)) return pageOf(asker, reply, question.url);
       const outcome = status === 404 || status === 410 ? 'gone' : status === 204 ? 'skipped' : 'failed';
       return without(outcome, answered(status) + asker.fetcher.adviceFor(question.url, status));
     },
@@ -188,8 +186,8 @@ function directivesOf(reply: Reply): string {
   return directives && md5(directives);
 }
 
-export async function pageOf(asker: Asker, reply: Reply, { url, settings }: Omit<Question, 'known'>): Promise<Answer> {
-  const { catalog, progress } = asker.job;
+export async function pageOf(asker: Asker, reply: Reply, url: string): Promise<Answer> {
+  const { catalog, collectionName, progress } = asker.job;
   const headerRefresh = refreshOf(reply.header('refresh').at(0) ?? '', url);
   if (headerRefresh !== undefined && headerRefresh.seconds <= LONGEST_REFRESH_SECONDS) return redirectBy(headerRefresh);
   const contentType = contentTypeOf(reply);
@@ -205,18 +203,23 @@ export async function pageOf(asker: Asker, reply: Reply, { url, settings }: Omit
   return asker.inTurn(async () => {
     const wantsLinks = progress.followsLinks;
     const findsActions = asker.fetcher.isSignedInAt(url);
-    const read = await catalog.analyst.bulk.read({ bytes, contentType, url, wantsLinks, findsActions });
+    const pool = poolFor([{ format: 'html', content: bytes }], 'bulk');
+    const read = await catalog.workers.analyse(pool, readFetched, {
+      bytes,
+      contentType,
+      url,
+      wantsLinks,
+      findsActions,
+    });
     const { html, links, refresh = headerRefresh } = read;
     if (looksBinary(html) || !(HTML_TYPES.includes(type) || STARTS_AS_HTML.test(html.slice(0, 1024))))
       return without('skipped', 'is no web page, by its content');
     if (refresh !== undefined && refresh.seconds <= LONGEST_REFRESH_SECONDS) return redirectBy(refresh);
     const headers = { link: reply.header('link'), robotsTag: reply.header('x-robots-tag') };
     const source = { content: html, format: 'html' as const, headers };
-    const [page] = await analysed(
-      catalog.analyst.bulk,
-      [{ id: url, url, publishedAt: null, views: null, source }],
-      settings,
-    );
+    const [page] = await prepareInBulk(catalog, collectionName, [
+      { id: url, url, publishedAt: null, views: null, source },
+    ]);
     if (refresh !== undefined && page.analysis.words < ENOUGH_WORDS) return redirectBy(refresh);
     const validator = (name: string): string | null => reply.header(name).find((value) => SENDABLE.test(value)) ?? null;
     const actions = new Set(read.actions);

@@ -1,5 +1,4 @@
 import { EventEmitter, once } from 'node:events';
-import { pace } from '../../store/pace.js';
 import type { Pool } from '../../store/pool.js';
 import type { ScanUrl } from '../../store/scans.js';
 import { Postponed } from '../fetch/transport.js';
@@ -23,7 +22,7 @@ const GROUP_WAIT_MS = 1000;
 export interface Share {
   /** A page is analysed only with one of these. */
   turns: Pool<number>;
-  /** A transaction takes no further visit after this long. Its commit, which stops the thread, grows with it. */
+  /** A transaction takes no further visit after this long, as other writes wait for it. */
   transactionMs: number;
 }
 
@@ -150,18 +149,16 @@ export class Crawl {
   async #commitSome(group: Visit[]): Promise<void> {
     this.#assertGoingOn();
     let recorded = 0;
-    await this.#job.edit(async (ledger, editor, settings) => {
-      const recorder = new Recorder(this.#job, ledger, editor, settings);
+    await this.#job.edit(async (ledger, pages, settings) => {
+      const recorder = new Recorder(this.#job, ledger, pages, settings);
       const deadline = performance.now() + this.#transactionMs;
       for (const visit of group) {
         if (await recorder.record(visit)) await this.#follower.follow(ledger, visit);
         if (visit.wasAsked && !this.#job.losses.held.has(visit.row.url)) ledger.progress.fetched += 1;
         recorded += 1;
         if (performance.now() > deadline) break;
-        await pace();
       }
     });
     for (const { trail } of group.splice(0, recorded)) this.#visitor.forget(trail);
-    await pace();
   }
 }

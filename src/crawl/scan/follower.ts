@@ -1,5 +1,4 @@
 import { LRUCache } from 'lru-cache';
-import { pace } from '../../store/pace.js';
 import { ENOUGH_WORDS } from '../../match/verdict.js';
 import type { ScanUrl } from '../../store/scans.js';
 import type { Reader } from '../../store/store.js';
@@ -59,7 +58,6 @@ export class Follower {
       const some = links.slice(start, start + LINKS_AT_ONCE);
       await ledger.add(some.map((link) => ({ ...found, url: link, refusal: this.#refusalOfLink(link, found.depth) })));
       for (const link of some) this.#recent.set(link, true);
-      await pace();
     }
   }
 

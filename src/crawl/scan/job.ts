@@ -1,7 +1,7 @@
 import type { Catalog } from '../../catalog/catalog.js';
 import { settingsOf } from '../../catalog/collections.js';
-import { editing } from '../../catalog/editing.js';
-import type { Editor } from '../../catalog/editor.js';
+import { changePagesFromHere } from '../../catalog/commit.js';
+import type { PageWriter } from '../../catalog/page-writer.js';
 import type { Settings } from '../../contract/settings.js';
 import type { ScanPlan, ScanProgress, StoredScan } from '../../store/scans.js';
 import type { Reader, StoredCollection, Writer } from '../../store/store.js';
@@ -76,12 +76,12 @@ export class Job {
   }
 
   /** A transaction on the collection's pages too, so that a page and its outcome are stored together or not at all. */
-  edit(work: (ledger: Ledger, editor: Editor, settings: Settings) => Promise<void>): Promise<void> {
-    return editing(
+  edit(work: (ledger: Ledger, pages: PageWriter, settings: Settings) => Promise<void>): Promise<void> {
+    return changePagesFromHere(
       this.catalog,
       this.collectionName,
       (writer) => this.#ownCollection(writer),
-      (editor, writer, collection) => this.#held(writer, (ledger) => work(ledger, editor, settingsOf(collection))),
+      (pages, writer, collection) => this.#held(writer, (ledger) => work(ledger, pages, settingsOf(collection))),
       { holdEventsMs: LONGEST_HOLD_MS },
     );
   }

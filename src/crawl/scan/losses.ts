@@ -1,5 +1,5 @@
 // Answers that would take a stored page's text away. One alone cannot tell a removal from an outage, so they wait.
-import type { Incoming } from '../../catalog/intake.js';
+import type { PreparedPage } from '../../catalog/packed-pages.js';
 import { MOST_PLACEHOLDER_WORDS } from '../../extract/signs.js';
 import { differingBits, readSketch } from '../../fingerprint/vocabulary-sketch.js';
 import { placeholderOf, type Placeholder } from '../../match/placeholder.js';
@@ -29,7 +29,7 @@ const MOST_ECHOED_WORDS = 24;
 /** Held pages beyond this are fetched again if they are accepted. */
 const MOST_KEPT_CHARACTERS = 4_000_000;
 
-export const textOf = ({ analysis, vocabulary }: Incoming): Text => ({ words: analysis.words, vocabulary });
+export const textOf = ({ analysis, vocabulary }: PreparedPage): Text => ({ words: analysis.words, vocabulary });
 
 const hasShrunk = (old: Text, { words }: Text, most: number): boolean =>
   old.words >= ENOUGH_WORDS && words <= most && 2 * words < old.words;
@@ -48,13 +48,13 @@ export const fits = (gist: Gist, text: Text): boolean =>
   gist === EMPTIED ? text.words <= ENOUGH_WORDS : areAlike(gist, text);
 
 /** What a fetched page is, if it only stands in for the stored one. */
-export const placeholderFor = (old: PageRow, page: Incoming): Placeholder | undefined =>
+export const placeholderFor = (old: PageRow, page: PreparedPage): Placeholder | undefined =>
   old.digest === page.digest || placeholderOf(old) !== undefined
     ? undefined
     : placeholderOf({ ...page.analysis, url: page.url });
 
 /** Whether a page has lost most of the stored one's text, or is about something else. */
-export async function isOtherText(reader: Reader, old: PageRow, page: Incoming): Promise<boolean> {
+export async function isOtherText(reader: Reader, old: PageRow, page: PreparedPage): Promise<boolean> {
   if (old.digest === page.digest) return false;
   if (hasShrunk(old, textOf(page), MOST_PLACEHOLDER_WORDS)) return true;
   const terms = new Set((await reader.analysis(old.key)).keywords.map(({ term }) => term));

@@ -1,6 +1,5 @@
 // Tells a site that has removed pages from one that is down, once all of a scan's URLs have answered.
 import { pagesReadBy } from '../../contract/scan.js';
-import { pace } from '../../store/pace.js';
 import { counted } from '../../text/figures.js';
 import { appendTo } from '../../text/lists.js';
 import { DAY_MS } from '../../text/time.js';
@@ -35,7 +34,7 @@ export async function settleLosses(job: Job, means: Means, crawl: () => Promise<
     const read = pagesReadBy(job.progress);
     const outweigh = (troubled: number): boolean => troubled > 0 && troubled >= read;
     if (held.size === 0 && counts.failed < SEVERAL && !outweigh(unavailable) && !wasDown) return;
-    const lost = await lostAmongHeld(job);
+    const lost = lostAmongHeld(job);
     const answers = await anyControlAnswers(asker);
     const isDown = answers === undefined ? outweigh(unavailable + lost.size) : !answers;
     await job.change(({ progress }) => (progress.isDown ||= isDown));
@@ -44,7 +43,7 @@ export async function settleLosses(job: Job, means: Means, crawl: () => Promise<
 }
 
 /** A page with a new text of its own is not lost. One that shares it with others is. */
-async function lostAmongHeld(job: Job): Promise<Map<string, Loss>> {
+function lostAmongHeld(job: Job): Map<string, Loss> {
   const byGist = new Map<Gist, [string, Loss][]>();
   let texts: Gist[] = [];
   for (const [url, loss] of job.losses.held) {
@@ -53,7 +52,6 @@ async function lostAmongHeld(job: Job): Promise<Map<string, Loss>> {
     const key = texts.find((other) => areAlike(other, gist)) ?? gist;
     if (typeof key !== 'string') texts = [key, ...texts.filter((other) => other !== key)].slice(0, TEXTS_COMPARED);
     appendTo(byGist, key, [url, loss]);
-    await pace();
   }
   const least = pagesReadBy(job.progress) === 0 ? SEVERAL - 1 : SEVERAL;
   return new Map([...byGist].flatMap(([gist, losses]) => (gist === GONE || losses.length >= least ? losses : [])));
@@ -98,7 +96,6 @@ async function judge(job: Job, lost: Map<string, Loss>, isDown: boolean): Promis
         await ledger.settle(row, 'failed', `${loss.detail}, and stays stored until that is confirmed`);
         ledger.progress.fetched += 1;
         if (loss.isListed) ledger.progress.unavailable = (ledger.progress.unavailable ?? 0) + 1;
-        await pace();
       }
     });
   const later = isListWhole ? 'the next scan' : `a scan in a ${isDown ? 'week' : 'day'}`;

@@ -49,10 +49,8 @@ export async function probeSites(job: Job, { fetcher, share }: Means): Promise<v
 
 /** Null for an error, and for a redirect to a page that exists: that stores no page at a dead address. */
 async function missingPageAt(asker: Asker, url: string, respellings: number): Promise<MissingPage | null> {
-  const { job, fetcher } = asker;
-  const settings = await job.catalog.store.read((reader) => job.settings(reader));
-  const answer = await fetcher.getter(AS_PROBE)(url, async (reply) =>
-    isServed(reply.status) ? pageOf(asker, reply, { url, settings }) : normaliseUrl(locationOf(reply, url) ?? ''),
+  const answer = await asker.fetcher.getter(AS_PROBE)(url, async (reply) =>
+    isServed(reply.status) ? pageOf(asker, reply, url) : normaliseUrl(locationOf(reply, url) ?? ''),
   );
   if (typeof answer === 'string') {
     const isRespelling = respellings > 0 && isSameSite(answer, url) && answer.split('?')[0].includes(PROBE_NAME);

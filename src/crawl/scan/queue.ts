@@ -1,4 +1,3 @@
-import { pace } from '../../store/pace.js';
 import type { Job } from './job.js';
 import { isBelow, isSameSite } from './scope.js';
 
@@ -8,10 +7,8 @@ const ROWS_AT_ONCE = 2000;
 export async function skipPending(job: Job, detail: string): Promise<void> {
   while (job.progress.counts.pending > 0) {
     await job.change(async (ledger) => {
-      for (const row of await ledger.writer.scans.pendingUrls(job.key, 0, ROWS_AT_ONCE)) {
+      for (const row of await ledger.writer.scans.pendingUrls(job.key, 0, ROWS_AT_ONCE))
         await ledger.settle(row, 'skipped', detail);
-        await pace();
-      }
     });
   }
 }
@@ -21,7 +18,7 @@ export async function skipPending(job: Job, detail: string): Promise<void> {
  * sitemap, but so does any page for a while, so only its own answer can tell that it is gone.
  */
 export async function queueUnlisted(job: Job): Promise<void> {
-  for (let after: string | undefined = ''; after !== undefined; await pace()) {
+  for (let after: string | undefined = ''; after !== undefined;) {
     const from: string = after;
     const { last, unlisted } = await job.catalog.store.read(async ({ scans }) => {
       const fetched = await scans.fetchedUrls(job.collection, from, ROWS_AT_ONCE);
@@ -29,7 +26,6 @@ export async function queueUnlisted(job: Job): Promise<void> {
       for (const { url, source } of fetched) {
         if (isOfScan(job, url, source) && job.exclusion(url) === undefined && !(await scans.url(job.key, url)))
           urls.push(url);
-        await pace();
       }
       return { last: fetched.at(-1)?.url, unlisted: urls };
     });

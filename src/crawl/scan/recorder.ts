@@ -1,5 +1,6 @@
-import type { Editor } from '../../catalog/editor.js';
-import { underSettings, type Incoming } from '../../catalog/intake.js';
+import type { PreparedPage } from '../../catalog/packed-pages.js';
+import type { PageWriter } from '../../catalog/page-writer.js';
+import { preparationKey, prepareInBulk } from '../../catalog/prepare.js';
 import { isRead, type Outcome } from '../../contract/scan.js';
 import type { Settings } from '../../contract/settings.js';
 import { addressWords } from '../../match/headings.js';
@@ -40,16 +41,16 @@ interface Result {
 export class Recorder {
   readonly #job: Job;
   readonly #ledger: Ledger;
-  readonly #editor: Editor;
+  readonly #pages: PageWriter;
   readonly #settings: Settings;
   readonly #copies: StoredCopies;
 
-  constructor(job: Job, ledger: Ledger, editor: Editor, settings: Settings) {
+  constructor(job: Job, ledger: Ledger, pages: PageWriter, settings: Settings) {
     this.#job = job;
     this.#ledger = ledger;
-    this.#editor = editor;
+    this.#pages = pages;
     this.#settings = settings;
-    this.#copies = new StoredCopies(job, ledger.writer, editor, settings);
+    this.#copies = new StoredCopies(job, ledger.writer, pages, settings);
   }
 
   /** Gives whether the trail's last URL was answered in this visit, and not in an earlier one. */
@@ -170,7 +171,8 @@ export class Recorder {
       return { outcome: 'unchanged', detail: null };
     }
     const old = await this.#copies.at(url);
-    const [page] = await underSettings(catalog.analyst, [answer.page], this.#settings);
+    const isCurrent = answer.page.preparation === preparationKey(this.#settings);
+    const [page] = isCurrent ? [answer.page] : await prepareInBulk(catalog, this.#job.collectionName, [answer.page]);
     const failure = old && this.#failureBy(placeholderFor(old, page));
     if (failure !== undefined) return { outcome: 'failed', detail: failure };
     const isTeaser = old !== undefined && (await this.#isTeaser(page, old));
@@ -192,14 +194,14 @@ export class Recorder {
     // What its owner said of a page's id, views and date stays.
     const publishedAt = old?.publishedAt ?? page.publishedAt;
     const stated = old && (await this.#copies.wasSent(old)) ? { ...page.stated, wasSent: true } : page.stated;
-    await this.#editor.store(old ? { ...page, id: old.id, views: old.views, publishedAt, stated } : page);
+    await this.#pages.store(old ? { ...page, id: old.id, views: old.views, publishedAt, stated } : page);
     const hasChanged = change === undefined ? old?.digest !== page.digest : change === 'significant';
     const detail = page.analysis.truncated ? 'only its first 15 MB were read' : null;
     return { outcome: hasChanged ? 'stored' : 'unchanged', detail };
   }
 
   /** Behind a paywall or a login, a crawler sees less of a post than its CMS sent. */
-  async #isTeaser(page: Incoming, old: PageRow): Promise<boolean> {
+  async #isTeaser(page: PreparedPage, old: PageRow): Promise<boolean> {
     if (old.id === page.id || 2 * page.analysis.words >= old.words) return false;
     return !(await this.#isFromLastFetch(page.id, old));
   }

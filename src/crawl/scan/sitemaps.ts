@@ -1,4 +1,3 @@
-import { pace } from '../../store/pace.js';
 import { normaliseUrl } from '../../text/url.js';
 import { contentTypeOf } from '../fetch/content-type.js';
 import { ENDLESS_REDIRECTS, answered, followRedirects, isServed } from '../fetch/replies.js';
@@ -40,7 +39,6 @@ export async function readOneSitemap(job: Job, fetcher: Fetcher, url: string, de
       for await (const items of readSitemap(reply.body, { base: reached, contentType })) {
         reading.faults.push(...items.flatMap((item) => (item.kind === 'fault' ? item.detail : [])));
         await job.change((ledger) => addItems(job, ledger, items, url, depth));
-        await pace();
       }
       return true;
     });

@@ -1,6 +1,6 @@
-import type { Editor } from '../../catalog/editor.js';
-import { analysed, underSettings } from '../../catalog/intake.js';
-import { arrivalOf } from '../../catalog/rederive.js';
+import type { PageWriter } from '../../catalog/page-writer.js';
+import { prepareInBulk } from '../../catalog/prepare.js';
+import { resubmissionOf } from '../../catalog/rederive.js';
 import type { Settings } from '../../contract/settings.js';
 import type { PageRow, Writer } from '../../store/store.js';
 import { ownPageAt } from './answer.js';
@@ -19,13 +19,13 @@ export async function noteAbsence(job: Job, { scans }: Writer, url: string): Pro
 export class StoredCopies {
   readonly #job: Job;
   readonly #writer: Writer;
-  readonly #editor: Editor;
+  readonly #pages: PageWriter;
   readonly #settings: Settings;
 
-  constructor(job: Job, writer: Writer, editor: Editor, settings: Settings) {
+  constructor(job: Job, writer: Writer, pages: PageWriter, settings: Settings) {
     this.#job = job;
     this.#writer = writer;
-    this.#editor = editor;
+    this.#pages = pages;
     this.#settings = settings;
   }
 
@@ -44,17 +44,16 @@ export class StoredCopies {
   /** Ends the scan's interest in a URL, and deletes its page unless that was sent. */
   async remove(url: string): Promise<void> {
     const page = await this.at(url);
-    if (page !== undefined && !(await this.wasSent(page))) await this.#editor.delete(page);
+    if (page !== undefined && !(await this.wasSent(page))) await this.#pages.delete(page);
     await this.#writer.scans.deleteFetchRecord(this.#job.collection, url);
   }
 
   /** Gives a page that was sent a new address, in place of what the scan stored there. */
   async move(page: PageRow, url: string): Promise<void> {
-    const { analyst } = this.#job.catalog;
     const source = await this.#writer.source(page.key);
-    const kept = arrivalOf({ ...page, url }, await this.#writer.analysis(page.key), source);
-    const [moved] = await underSettings(analyst, await analysed(analyst, [kept], this.#settings), this.#settings);
-    await this.#editor.submit({ ...moved, stated: source.stated, analysis: kept.completed(moved.analysis) });
+    const kept = resubmissionOf({ ...page, url }, await this.#writer.analysis(page.key), source);
+    const [moved] = await prepareInBulk(this.#job.catalog, this.#job.collectionName, [kept.submission]);
+    await this.#pages.submit({ ...moved, stated: source.stated, analysis: kept.completed(moved.analysis) });
   }
 
   async duplicatesOf(page: PageRow): Promise<number[]> {

@@ -1,5 +1,5 @@
 // A watch leaves a page as it is indexed while its changes are trifles. They add up, as each is measured against that.
-import type { Incoming } from '../../catalog/intake.js';
+import type { PreparedPage } from '../../catalog/packed-pages.js';
 import { currentMask, pageTextOf } from '../../catalog/masks.js';
 import { descriptionOf, significanceOf, type Significance } from '../../match/significance.js';
 import { Stale, type PageRow, type Writer } from '../../store/store.js';
@@ -8,7 +8,7 @@ export async function changeOf(
   writer: Writer,
   collection: number,
   old: PageRow,
-  page: Incoming,
+  page: PreparedPage,
 ): Promise<Significance> {
   if (old.stale === Stale.Analysis) return 'doubtful';
   const mask =
@@ -22,7 +22,7 @@ export async function changeOf(
 }
 
 /** Keeps the stored text, and brings the page's links, title, description and expiry up to date. */
-export async function absorb(writer: Writer, collection: number, old: PageRow, page: Incoming): Promise<void> {
+export async function absorb(writer: Writer, collection: number, old: PageRow, page: PreparedPage): Promise<void> {
   const [stored, { analysis }] = [await writer.analysis(old.key), page];
   await writer.sites.setReferences(collection, old.key, page.references);
   // A number may be all that tells two titles apart.

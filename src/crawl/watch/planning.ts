@@ -1,5 +1,6 @@
 // Sets the price at which the tiers fit the budget, and every URL's place by its present importance.
 import type { Catalog } from '../../catalog/catalog.js';
+import { existingCollection } from '../../catalog/collections.js';
 import { Importance } from '../../catalog/importance.js';
 import { walk } from '../../catalog/walk.js';
 import type { Reader, StoredCollection } from '../../store/store.js';
@@ -16,12 +17,7 @@ const PRICED_SAMPLE = 20_000;
 /** Ranks shift a little with each new page, which is not worth a write to every row. */
 const NOTICED_SHIFT = 0.02;
 
-export interface Plan {
-  price: number;
-  weightOf(url: string): number;
-}
-
-export function needsPlan({ state }: StoredWatch, { revision }: StoredCollection, now: number): boolean {
+function needsPlan({ state }: StoredWatch, { revision }: StoredCollection, now: number): boolean {
   const age = Math.abs(now - state.plannedAt);
   const pause = state.urls <= ALWAYS_PLANNED_URLS ? 0 : state.urls * PLAN_PAUSE_MS_PER_URL;
   return age >= DAY_MS || (revision !== state.plannedRevision && age >= pause);
@@ -43,30 +39,37 @@ export async function statedViews(
   return views;
 }
 
-export async function planFor(
-  { graphs }: Catalog,
-  reader: Reader,
-  collection: StoredCollection,
-  watch: StoredWatch,
-): Promise<Plan> {
-  const importance = await Importance.of(reader, graphs, collection);
-  const views = await statedViews(reader, collection.key);
-  const weightAt = (url: string): number => weightOf(importance.standingOf({ url, views: views.get(url) ?? null }));
-  const { watches } = reader;
-  const stride = Math.max(1, Math.ceil(watch.state.urls / PRICED_SAMPLE));
-  const needs: Need[] = [];
-  let urls = 0;
-  for await (const entries of walk(watches.entries.bind(watches, collection.key), ({ url }) => url)) {
-    for (const entry of entries)
-      if (urls++ % stride === 0) needs.push(needOf({ ...entry, importance: weightAt(entry.url) }, watch));
-  }
-  return { price: priceFor(needs, urls, watch.dailyBudget), weightOf: weightAt };
+/** Undefined if the last plan will do. It passes on the weights some at a time, and gives the rest. */
+export function planWatch(
+  { store, graphs }: Catalog,
+  name: string,
+  now: number,
+  takeWeights: (weights: [url: string, weight: number][]) => Promise<void>,
+): Promise<{ price: number; revision: number } | undefined> {
+  return store.read(async (reader) => {
+    const { watches } = reader;
+    const collection = await existingCollection(reader, name);
+    const watch = await watches.of(collection.key);
+    if (watch === undefined || !needsPlan(watch, collection, now)) return undefined;
+    const importance = await Importance.of(reader, graphs, collection);
+    const views = await statedViews(reader, collection.key);
+    const stride = Math.max(1, Math.ceil(watch.state.urls / PRICED_SAMPLE));
+    const needs: Need[] = [];
+    let urls = 0;
+    for await (const entries of walk(watches.entries.bind(watches, collection.key), ({ url }) => url)) {
+      const weights = entries.map(({ url }) => weightOf(importance.standingOf({ url, views: views.get(url) ?? null })));
+      for (const [i, entry] of entries.entries())
+        if (urls++ % stride === 0) needs.push(needOf({ ...entry, importance: weights[i] }, watch));
+      await takeWeights(entries.map(({ url }, i) => [url, weights[i]]));
+    }
+    return { price: priceFor(needs, urls, watch.dailyBudget), revision: collection.revision };
+  });
 }
 
 /** The entry under a plan, unless that makes no difference worth storing. */
-export function replanned(entry: BacklogEntry, plan: Plan, watch: StoredWatch): BacklogEntry | undefined {
+export function replanned(entry: BacklogEntry, importance: number, watch: StoredWatch): BacklogEntry | undefined {
   const dueAt = watch.state.mayBeCured ? entry.since : entry.dueAt;
-  const next = scheduled({ ...entry, dueAt, importance: plan.weightOf(entry.url) }, watch);
+  const next = scheduled({ ...entry, dueAt, importance }, watch);
   const hasShifted = (field: 'merit' | 'headStart'): boolean =>
     Math.abs(next[field] / entry[field] - 1) > NOTICED_SHIFT;
   const isSame = next.tier === entry.tier && next.dueAt === entry.dueAt;

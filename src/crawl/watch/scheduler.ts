@@ -1,13 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Catalog } from '../../catalog/catalog.js';
 import { existingCollection } from '../../catalog/collections.js';
-import { pace } from '../../store/pace.js';
 import type { Store, Writer } from '../../store/store.js';
 import type { BacklogEntry, StoredWatch } from '../../store/watches.js';
 import { MINUTE_MS, startOfNextDay, type Clock } from '../../text/time.js';
 import { fetched, isSpent, newEntry, sighted, type Result, type Sighting } from './entries.js';
 import { isHeeded } from './lastmod.js';
-import { needsPlan, planFor, replanned } from './planning.js';
+import { planWatch, replanned } from './planning.js';
 import { scheduled } from './priority.js';
 import { allowanceOf, charged, leftToday, purseAt } from './purse.js';
 import { longestWaitMs, noteResponses, thresholdAt } from './threshold.js';
@@ -78,7 +77,6 @@ export class Scheduler {
         if (old === undefined) added.push(sighting);
         const entry = sighted(old ?? (await this.#admit(writer, watch, sighting)), sighting, watch.state);
         if (!isDeepStrictEqual(entry, old)) await writer.watches.putEntry(watch.collection, scheduled(entry, watch));
-        await pace();
       }
       return added;
     });
@@ -124,7 +122,6 @@ export class Scheduler {
         if (isSpent(entry) && (await scans.fetchRecord(collection, entry.url)) === undefined)
           await drop(writer, watch, entry.url);
         else await watches.putEntry(collection, scheduled(entry, watch));
-        await pace();
       }
     });
   }
@@ -143,16 +140,14 @@ export class Scheduler {
 
   /** Fits the tiers to the budget and to the pages' importance, if either may have changed. */
   async plan(): Promise<void> {
-    const made = await this.#catalog.store.read(async (reader) => {
-      const collection = await existingCollection(reader, this.#name);
-      const watch = await reader.watches.of(collection.key);
-      if (watch === undefined || !needsPlan(watch, collection, this.now())) return undefined;
-      return { plan: await planFor(this.#catalog, reader, collection, watch), revision: collection.revision };
+    const weights = new Map<string, number>();
+    const made = await this.#catalog.workers.report(planWatch, this.#name, this.now(), async (some) => {
+      for (const [url, weight] of some) weights.set(url, weight);
     });
     if (made === undefined) return;
-    await this.change(({ state }) => (state.price = made.plan.price));
+    await this.change(({ state }) => (state.price = made.price));
     await this.revise(async (entry, watch, { watches }) => {
-      const next = replanned(entry, made.plan, watch);
+      const next = replanned(entry, weights.get(entry.url) ?? entry.importance, watch);
       if (next !== undefined) await watches.putEntry(watch.collection, next);
     });
     await this.change(({ state }) =>
@@ -162,7 +157,7 @@ export class Scheduler {
 
   /** Passes every entry to `work`, some in each transaction. */
   async revise(work: (entry: BacklogEntry, watch: StoredWatch, writer: Writer) => Promise<void>): Promise<void> {
-    for (let after: string | undefined = ''; after !== undefined; await pace()) {
+    for (let after: string | undefined = ''; after !== undefined;) {
       const from: string = after;
       after = await this.change(async (watch, writer) => {
         const entries = await writer.watches.entries(watch.collection, from, ENTRIES_AT_ONCE);

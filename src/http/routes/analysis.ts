@@ -1,5 +1,7 @@
 import { analyzePage, comparePages } from '../../catalog/analyze.js';
 import type { Catalog } from '../../catalog/catalog.js';
+import { sourceOf } from '../../catalog/submission.js';
+import { poolFor } from '../../catalog/workers.js';
 import { Comparison, FullAnalysis } from '../../contract/answers.js';
 import { pageFields } from '../../contract/page.js';
 import { derivationOverrides, ruleOverrides } from '../../contract/settings.js';
@@ -27,7 +29,7 @@ export function analysisRoutes(api: Api, catalog: Catalog): void {
     },
     async (c, { query, body }) => {
       if (query.collection !== undefined) requireRole(c, 'check', query.collection);
-      return c.json(await analyzePage(catalog, body, query));
+      return c.json(await catalog.workers.analyse(poolFor([sourceOf(body)]), analyzePage, body, query));
     },
   );
 
@@ -45,7 +47,8 @@ export function analysisRoutes(api: Api, catalog: Catalog): void {
     },
     async (c, { query, body }) => {
       if (query.collection !== undefined) requireRole(c, 'check', query.collection);
-      return c.json(await comparePages(catalog, body.a, body.b, query));
+      const pool = poolFor([body.a, body.b].map(sourceOf));
+      return c.json(await catalog.workers.analyse(pool, comparePages, body.a, body.b, query));
     },
   );
 }

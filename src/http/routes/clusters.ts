@@ -52,8 +52,8 @@ export function clusterRoutes(api: Api, catalog: Catalog): void {
       responses: { 200: exportAnswer('The clusters. An export has a row for each page.', ClusterList, ClusterRow) },
     },
     async (c, { params, query }) => {
-      if (query.format === 'json') return c.json(await listClusters(catalog, params.collection, query));
-      const rows = await exportClusters(catalog, params.collection, query);
+      if (query.format === 'json') return c.json(await catalog.workers.report(listClusters, params.collection, query));
+      const rows = await catalog.workers.report(exportClusters, params.collection, query);
       return exported(c, `${params.collection}-clusters`, query.format, COLUMNS, rows);
     },
   );
@@ -71,7 +71,8 @@ export function clusterRoutes(api: Api, catalog: Catalog): void {
       query: { ...scope, ...paging },
       responses: { 200: answer('The cluster. `items` and `next` page through all its pages.', ClusterDetail) },
     },
-    async (c, { params, query }) => c.json(await getCluster(catalog, params.collection, params.id, query)),
+    async (c, { params, query }) =>
+      c.json(await catalog.workers.report(getCluster, params.collection, params.id, query)),
   );
 
   api.route(

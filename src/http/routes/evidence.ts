@@ -1,6 +1,7 @@
 import type { Catalog } from '../../catalog/catalog.js';
 import { getBlocks, getLinks } from '../../catalog/inspect.js';
 import { getOverview } from '../../catalog/overview.js';
+import { poolForPages } from '../../catalog/pages.js';
 import { sideBySide } from '../../catalog/side-by-side.js';
 import { Overview, PageBlocks, PageLinks, SideBySide } from '../../contract/evidence.js';
 import { ruleOverrides, selectorList } from '../../contract/settings.js';
@@ -26,7 +27,7 @@ export function evidenceRoutes(api: Api, catalog: Catalog): void {
       query: scope,
       responses: { 200: answer('The figures.', Overview) },
     },
-    async (c, { params, query }) => c.json(await getOverview(catalog, params.collection, query)),
+    async (c, { params, query }) => c.json(await catalog.workers.report(getOverview, params.collection, query)),
   );
 
   api.route(
@@ -44,7 +45,8 @@ export function evidenceRoutes(api: Api, catalog: Catalog): void {
     },
     async (c, { params, query, body }) => {
       if (typeof body.a === 'string' || typeof body.b === 'string') requireRole(c, 'write', params.collection);
-      return c.json(await sideBySide(catalog, params.collection, body, query));
+      const pool = await poolForPages(catalog, params.collection, [body.a, body.b]);
+      return c.json(await catalog.workers.analyse(pool, sideBySide, params.collection, body, query));
     },
   );
 
@@ -57,7 +59,10 @@ export function evidenceRoutes(api: Api, catalog: Catalog): void {
       query: { include: tried, exclude: tried },
       responses: { 200: answer('The blocks.', PageBlocks) },
     },
-    async (c, { params, query }) => c.json(await getBlocks(catalog, params.collection, params.id, query)),
+    async (c, { params: { collection, id }, query }) => {
+      const pool = await poolForPages(catalog, collection, [id]);
+      return c.json(await catalog.workers.analyse(pool, getBlocks, collection, id, query));
+    },
   );
 
   api.route(
@@ -68,6 +73,6 @@ export function evidenceRoutes(api: Api, catalog: Catalog): void {
       summary: 'Where a stored page links to, and which pages link to it.',
       responses: { 200: answer('The links.', PageLinks) },
     },
-    async (c, { params }) => c.json(await getLinks(catalog, params.collection, params.id)),
+    async (c, { params }) => c.json(await catalog.workers.report(getLinks, params.collection, params.id)),
   );
 }

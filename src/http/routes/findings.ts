@@ -1,8 +1,6 @@
 import { z } from 'zod';
-import { SHEET_COLUMNS, everyFinding, listFindings, sheetRowsOf } from '../../advice/findings.js';
-import { RedirectExports } from '../../advice/redirects/export.js';
-import { reportOf } from '../../advice/report.js';
-import { RevisionCache } from '../../advice/revision-cache.js';
+import { SHEET_COLUMNS, exportFindings, listFindings } from '../../advice/findings.js';
+import { exportRedirects } from '../../advice/redirects/export.js';
 import type { Catalog } from '../../catalog/catalog.js';
 import { Finding, FindingKind, FindingList } from '../../contract/findings.js';
 import { REDIRECT_FORMATS } from '../../contract/redirects.js';
@@ -20,9 +18,7 @@ const cures = z
       'same page at other addresses, whose advice is a canonical: print views, parameters and exact copies.',
   );
 
-export function findingRoutes(api: Api, catalog: Catalog): void {
-  const [reports, redirects] = [new RevisionCache(catalog, reportOf), new RedirectExports(catalog)];
-
+export function findingRoutes(api: Api, { workers }: Catalog): void {
   api.route(
     {
       method: 'get',
@@ -41,19 +37,10 @@ export function findingRoutes(api: Api, catalog: Catalog): void {
       },
       responses: { 200: exportAnswer('The findings. CSV has a row for each of their URLs.', FindingList, Finding) },
     },
-    async (c, { params, query }) => {
-      const report = await reports.of(params.collection, query);
-      if (query.format === 'json') return c.json(listFindings(report, query));
-      const name = `${params.collection}-findings`;
-      return query.format === 'csv'
-        ? exported(c, name, 'csv', SHEET_COLUMNS, everyFinding(report, query.kind, sheetRowsOf))
-        : exported(
-            c,
-            name,
-            'ndjson',
-            [],
-            everyFinding(report, query.kind, (finding) => [finding]),
-          );
+    async (c, { params: { collection }, query }) => {
+      if (query.format === 'json') return c.json(await workers.report(listFindings, collection, query));
+      const rows = await workers.report(exportFindings, collection, query);
+      return exported(c, `${collection}-findings`, query.format, SHEET_COLUMNS, rows);
     },
   );
 
@@ -79,6 +66,6 @@ export function findingRoutes(api: Api, catalog: Catalog): void {
         },
       },
     },
-    async (c, { params, query }) => c.text(await redirects.of(params.collection, query)),
+    async (c, { params, query }) => c.text(await workers.report(exportRedirects, params.collection, query)),
   );
 }

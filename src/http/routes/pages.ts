@@ -1,10 +1,10 @@
-import { runJob } from '../../catalog/annex.js';
+import { addPage } from '../../catalog/add-page.js';
 import { addBatch } from '../../catalog/batch.js';
 import type { Catalog } from '../../catalog/catalog.js';
-import { checkStoredPage } from '../../catalog/check.js';
-import { getPage, listPages } from '../../catalog/pages.js';
+import { checkPage, checkStoredPage, type Question } from '../../catalog/check.js';
+import { deletePage, getPage, listPages, poolForPages } from '../../catalog/pages.js';
 import { AnalysedPage, BatchResult, Check, PageList, StoredCheck } from '../../contract/answers.js';
-import { pageFields } from '../../contract/page.js';
+import { pageFields, type Page } from '../../contract/page.js';
 import { Judgement, prepublishOptions, publishOptions } from '../../contract/prepublish.js';
 import { requireRole } from '../access.js';
 import { answer, type Api } from '../api.js';
@@ -22,6 +22,10 @@ const one = { path: PAGE_PATH, params: inPage, tag };
 const sent = { method: 'post', query: { ...pageFields, ...checkOptions }, body: pageBody } as const;
 
 export function pageRoutes(api: Api, catalog: Catalog): void {
+  const { workers } = catalog;
+  const check = async (collection: string, page: Page, question: Question): Promise<string> =>
+    workers.analyse(await poolForPages(catalog, collection, [page]), checkPage, collection, page, question);
+
   api.route(
     {
       ...all,
@@ -32,10 +36,8 @@ export function pageRoutes(api: Api, catalog: Catalog): void {
       summary: 'Checks a page against the collection. Stores nothing.',
       responses: { 200: answer('The verdict and its evidence.', Check) },
     },
-    async (c, { params, query, body }) => {
-      const { json } = await runJob(catalog, { kind: 'check', ...params, page: body, options: query });
-      return c.body(json, 200, AS_JSON);
-    },
+    async (c, { params, query, body }) =>
+      c.body(await check(params.collection, body, { ...query, kind: 'check' }), 200, AS_JSON),
   );
 
   api.route(
@@ -51,8 +53,7 @@ export function pageRoutes(api: Api, catalog: Catalog): void {
     },
     async (c, { params, query, body }) => {
       for (const sister of query.also ?? []) requireRole(c, 'check', sister);
-      const { json } = await runJob(catalog, { kind: 'prepublish', ...params, page: body, options: query });
-      return c.body(json, 200, AS_JSON);
+      return c.body(await check(params.collection, body, { ...query, kind: 'judgement' }), 200, AS_JSON);
     },
   );
 
@@ -69,7 +70,7 @@ export function pageRoutes(api: Api, catalog: Catalog): void {
     },
     async (c, { params, query, body }) => {
       for (const sister of query.also ?? []) requireRole(c, 'check', sister);
-      const { json } = await runJob(catalog, { kind: 'publish', ...params, page: body, options: query });
+      const { json } = await addPage(catalog, params.collection, body, { ...query, kind: 'judgement' });
       return c.body(json, 200, AS_JSON);
     },
   );
@@ -87,10 +88,10 @@ export function pageRoutes(api: Api, catalog: Catalog): void {
       },
     },
     async (c, { params, query, body }) => {
-      const { json, created } = await runJob(catalog, { kind: 'add', ...params, page: body, options: query });
-      if (created === undefined) return c.body(json, 200, AS_JSON);
+      const { id, status, json } = await addPage(catalog, params.collection, body, { ...query, kind: 'check' });
+      if (status !== 'created') return c.body(json, 200, AS_JSON);
       // Relative, so that it holds under a proxy's path.
-      const location = `pages/${encodeURIComponent(created)}`;
+      const location = `pages/${encodeURIComponent(id)}`;
       return c.body(json, 201, { ...AS_JSON, ...(location.length <= LONGEST_LOCATION && { Location: location }) });
     },
   );
@@ -119,7 +120,13 @@ export function pageRoutes(api: Api, catalog: Catalog): void {
       query: { ...paging, search, url: pageFields.url.describe('Only the pages at this URL.') },
       responses: { 200: answer('The pages.', PageList) },
     },
-    async (c, { params, query }) => c.json(await listPages(catalog, params.collection, query)),
+    async (c, { params, query }) =>
+      // A search reads every page.
+      c.json(
+        await (query.search
+          ? workers.report(listPages, params.collection, query)
+          : listPages(catalog, params.collection, query)),
+      ),
   );
 
   api.route(
@@ -145,7 +152,7 @@ export function pageRoutes(api: Api, catalog: Catalog): void {
       responses: { 204: { description: 'It is gone.' } },
     },
     async (c, { params, query }) => {
-      await runJob(catalog, { kind: 'delete', ...params, url: query.url });
+      await workers.write(deletePage, params.collection, params.id, query.url);
       return c.body(null, 204);
     },
   );
@@ -161,6 +168,9 @@ export function pageRoutes(api: Api, catalog: Catalog): void {
       query: checkOptions,
       responses: { 200: answer('The verdict and its evidence.', Check) },
     },
-    async (c, { params, query }) => c.json(await checkStoredPage(catalog, params.collection, params.id, query)),
+    async (c, { params: { collection, id }, query }) => {
+      const pool = await poolForPages(catalog, collection, [id]);
+      return c.body(await workers.analyse(pool, checkStoredPage, collection, id, query), 200, AS_JSON);
+    },
   );
 }

@@ -35,7 +35,7 @@ export function templateRoutes(api: Api, catalog: Catalog): void {
       query: { site, ...paging },
       responses: { 200: answer('The blocks, template or not.', RepeatedBlockList) },
     },
-    async (c, { params, query }) => c.json(await listBlocks(catalog, params.collection, query)),
+    async (c, { params, query }) => c.json(await catalog.workers.report(listBlocks, params.collection, query)),
   );
 
   api.route(
@@ -61,7 +61,7 @@ export function templateRoutes(api: Api, catalog: Catalog): void {
       responses: { 204: { description: 'The ruling is gone.' } },
     },
     async (c, { params }) => {
-      await withdrawRuling(catalog, params.collection, params.id);
+      await catalog.workers.write(withdrawRuling, params.collection, params.id);
       return c.body(null, 204);
     },
   );

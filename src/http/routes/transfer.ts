@@ -41,7 +41,7 @@ export function transferRoutes(api: Api, catalog: Catalog, admission: Admission)
     },
     async (c, { params: { collection }, query }) => {
       if (query.secrets) requireRole(c, 'admin', EVERY_COLLECTION);
-      const body = await pushed(admission, (send) => exportCollection(catalog, collection, query, send));
+      const body = await pushed(admission, (send) => catalog.workers.report(exportCollection, collection, query, send));
       c.header('Content-Type', NDJSON);
       c.header('Content-Disposition', `attachment; filename="${collection}.pageprint.ndjson"`);
       if (c.req.method !== 'HEAD') return c.body(body);

@@ -66,8 +66,8 @@ export function watchRoutes(api: Api, catalog: Catalog, watcher: Watcher | undef
     },
     async (c, { params: { collection }, query }) => {
       const now = timeBy(watcher);
-      if (query.format === 'json') return c.json(await listBacklog(catalog, collection, now, query));
-      const rows = await exportBacklog(catalog, collection, now, query.url);
+      if (query.format === 'json') return c.json(await catalog.workers.report(listBacklog, collection, now, query));
+      const rows = await catalog.workers.report(exportBacklog, collection, now, query.url);
       return exported(c, `${collection}-urls`, query.format, COLUMNS, rows);
     },
   );

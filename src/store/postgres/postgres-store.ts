@@ -15,7 +15,7 @@ import { statement } from './statement.js';
 import { PostgresWriter } from './writer.js';
 
 /** Each kind has its own, so that writes which wait for a lock hold up no check, and neither holds up a lease. */
-const CONNECTIONS = { reading: 12, writing: 8, coordinating: 2, importing: 16 };
+const CONNECTIONS = { reading: 4, writing: 8, coordinating: 2, importing: 16 };
 
 /** How long another replica may hold a lock before a write fails. */
 const LOCK_PATIENCE_MS = 30_000;
@@ -35,8 +35,6 @@ export interface PostgresOptions {
   mustExist?: boolean;
   /** Refuses one that is not of the newest format, too. */
   onlyReads?: boolean;
-  /** For a service's further thread, whose errors reach its clients. */
-  isUnnamed?: boolean;
   lockPatienceMs?: number;
   standstillMs?: number;
   /** How often a connection that waits for an answer is looked at. */
@@ -51,7 +49,7 @@ export async function openPostgresStore(
   options: PostgresOptions = {},
 ): Promise<Store & { format: number }> {
   const { mustExist, onlyReads, migrations = readMigrations() } = options;
-  const [config, subject] = [clientConfigOf(address), options.isUnnamed ? SUBJECT : databaseName(address)];
+  const [config, subject] = [clientConfigOf(address), databaseName(address)];
   const opening = new Connections(config, { subject, most: 1 });
   try {
     await opening.lend(async (connection) => {
@@ -74,6 +72,9 @@ export async function openPostgresStore(
   }
   return new PostgresStore(config, migrations.length, options);
 }
+
+export const joinPostgresStore = (address: string): Store =>
+  new PostgresStore(clientConfigOf(address), readMigrations().length, {});
 
 class PostgresStore implements Store {
   readonly coordinator: PostgresCoordinator;
@@ -121,11 +122,6 @@ class PostgresStore implements Store {
   writeTo<Result>(names: string | string[], work: (writer: Writer) => Promise<Result>): Promise<Result> {
     const all = [names].flat();
     return this.#inTurn(all.join(), (connection) => lockCollections(connection, all), work);
-  }
-
-  /** The server queues the writes of all threads. */
-  standAside<Result>(work: () => Promise<Result>): Promise<Result> {
-    return work();
   }
 
   importing<Result>(work: () => Promise<Result>): Promise<Result> {

@@ -32,10 +32,6 @@ export class PostgresSites implements SiteWriter {
     return this.#db.all(reads.outlines, { collection, after, limit });
   }
 
-  async knownUrls(collection: number): Promise<string[]> {
-    return (await this.#db.all(reads.knownUrls, { collection })).map(({ url }) => url);
-  }
-
   async references(page: number): Promise<References | undefined> {
     const row = await this.#db.first(reads.references, { page });
     return row && (JSON.parse(unpackText(row.packed)) as References);

@@ -60,9 +60,6 @@ export const siteReads = {
       .orderBy(byName(pages.id))
       .limit(limit),
   ),
-  knownUrls: statement<{ url: string }>(sql`
-    SELECT url FROM ${pages} WHERE ${apart('collection')} = ${collection} AND url IS NOT NULL
-    UNION SELECT url FROM ${addresses} WHERE ${inCollection} ORDER BY url`),
   references: selection(db.select({ packed: pageReferences.packed }).from(pageReferences).where(isReferences)),
   alternates: statement<AlternatesRow>(sql`
     SELECT key AS page, (SELECT hreflang FROM ${contents} WHERE page = key) AS own,

@@ -3,14 +3,11 @@
 // can be counted, kept in order and deleted.
 import { sql } from 'drizzle-orm';
 import { signaturesOf, type SignatureKind, type Signed } from '../../fingerprint/signatures.js';
-import { pace } from '../pace.js';
 import type { Fingerprint } from '../store.js';
 import { eachOf, given, item, prepareRaw, type Db, type RawStatement } from './parameters.js';
 import { sentenceKeys, shingleKeys, signatureKeys } from './posting-keys.js';
 import { CROWDED, type Posted, type Postings } from './postings/postings.js';
 import { pages } from './schema.js';
-
-const KEYS_PER_TURN = 1024;
 
 export interface HoldingPage {
   key: number;
@@ -86,19 +83,11 @@ export class FingerprintReader {
     const found: Found<Hash> = { keys, crowded: [], posted: new Map() };
     // A page is the same object under each of its hashes.
     const live = new Map<number, HoldingPage | undefined>([[except ?? 0, undefined]]);
-    for (let start = 0; start < keys.length; start += KEYS_PER_TURN) {
-      if (start > 0) await pace();
-      const posted = this.#postings.find(keys.slice(start, start + KEYS_PER_TURN));
-      this.#readPages(collection, posted.values(), live);
-      for (const [i, pages] of posted) {
-        if (pages === CROWDED) found.crowded.push(hashes[start + i]);
-        else
-          found.posted.set(hashes[start + i], {
-            index: start + i,
-            postings: pages.length,
-            holders: among(live, pages),
-          });
-      }
+    const posted = this.#postings.find(keys);
+    this.#readPages(collection, posted.values(), live);
+    for (const [index, pages] of posted) {
+      if (pages === CROWDED) found.crowded.push(hashes[index]);
+      else found.posted.set(hashes[index], { index, postings: pages.length, holders: among(live, pages) });
     }
     return found;
   }

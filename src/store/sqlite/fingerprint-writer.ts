@@ -3,7 +3,6 @@ import { and, eq, sql, type SQL } from 'drizzle-orm';
 import { signaturesOf, type SignatureKind, type Signed } from '../../fingerprint/signatures.js';
 import { siteKey, siteOf } from '../../match/site.js';
 import { appendTo } from '../../text/lists.js';
-import { pace } from '../pace.js';
 import { packKeys, unpackKeys } from '../packing.js';
 import { KIND_CODES } from '../rows.js';
 import { CROWD, REPEAT_PAGES } from '../store.js';
@@ -94,14 +93,12 @@ export class FingerprintWriter {
     const foundSentences = await this.#reader.findSentences(collection, hashes.sentences);
     const byShingle = divide(hashes.shingles, foundShingles, CROWDED_FROM.shingle, entry);
     const bySentence = divide(hashes.sentences, foundSentences, CROWDED_FROM.sentence, entry);
-    for (const [holder, keys] of byShingle.others)
-      await this.#addTo(collection, holder, { shingles: keys, sentences: [] });
-    for (const [holder, keys] of bySentence.others)
-      await this.#addTo(collection, holder, { shingles: [], sentences: keys });
+    for (const [holder, keys] of byShingle.others) this.#addTo(collection, holder, { shingles: keys, sentences: [] });
+    for (const [holder, keys] of bySentence.others) this.#addTo(collection, holder, { shingles: [], sentences: keys });
     const own = { shingles: byShingle.own, sentences: bySentence.own };
     this.#insertRows(collection, page, own);
     await this.#addSignatures(collection, page.key, signed, kinds, entry);
-    await this.#postings.add(page.key, entry.held, entry.crowded);
+    this.#postings.add(page.key, entry.held, entry.crowded);
     return { inRows: own, shingles: { ...foundShingles, crowded: own.shingles } };
   }
 
@@ -113,7 +110,7 @@ export class FingerprintWriter {
   ): Promise<void> {
     const entry: Entry = { held: [], crowded: [] };
     await this.#addSignatures(collection, page, signed, kinds, entry);
-    await this.#postings.add(page, entry.held, entry.crowded);
+    this.#postings.add(page, entry.held, entry.crowded);
   }
 
   /** Deletes a page's rows, and gives the sentences among them. Its postings are left to a later merge. */
@@ -156,7 +153,7 @@ export class FingerprintWriter {
     }
   }
 
-  async #addTo(collection: number, holder: HoldingPage, added: RowKeys): Promise<void> {
+  #addTo(collection: number, holder: HoldingPage, added: RowKeys): void {
     this.#insertRows(collection, holder, added);
     const old = this.#rowKeys(holder.key);
     this.#prepared.setRowKeys.run({
@@ -164,7 +161,6 @@ export class FingerprintWriter {
       shingles: packKeys(old.shingles.concat(added.shingles)),
       sentences: packKeys(old.sentences.concat(added.sentences)),
     });
-    await pace();
   }
 
   #insertRows(collection: number, { key: page, words, url }: HoldingPage, { shingles, sentences }: RowKeys): void {

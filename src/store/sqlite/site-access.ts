@@ -133,12 +133,6 @@ export class SqliteSites implements SiteWriter {
     return this.#prepared.outlines.all({ collection, after, limit });
   }
 
-  async knownUrls(collection: number): Promise<string[]> {
-    const query = sql`SELECT url FROM ${pages} WHERE collection = ${collection} AND url IS NOT NULL
-                      UNION SELECT url FROM ${addresses} WHERE collection = ${collection}`;
-    return this.#db.values<[string]>(query).map(([url]) => url);
-  }
-
   async references(page: number): Promise<References | undefined> {
     const row = this.#prepared.references.get({ page });
     return row && (JSON.parse(unpackText(row.packed)) as References);

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import type Database from 'better-sqlite3';
 import { drizzle } from 'drizzle-orm/better-sqlite3';
 import { LocalCoordinator } from '../local-coordinator.js';
-import { pace } from '../pace.js';
+import { once } from '../../text/once.js';
 import { Pool } from '../pool.js';
-import type { Reader, Store, Writer } from '../store.js';
+import type { Reader, SharedIndex, Store, Writer } from '../store.js';
 import { explained, isBusy, isDamage, isReadOnly } from './failures.js';
 import { assertUncut, connect, createPrivate, makePrivate, refuseEmpty, removeIfEmpty, tolerateCut } from './file.js';
 import { isImportLockHeld, shareImportLock } from './import-lock.js';
@@ -14,13 +14,14 @@ import { formatOf, migrate, readMigrations } from './migrate.js';
 import type { Db } from './parameters.js';
 import { PostingMemory } from './postings/memory.js';
 import { Postings } from './postings/postings.js';
+import { SharedRuns } from './postings/shared-runs.js';
+import { PostingTables } from './postings/tables.js';
 import { SqliteReader } from './reader.js';
 import { assertRoom, emptyLog, vacuumIfSmall, vacuumOnce, vacuumSome } from './space.js';
 import { SqliteWriter } from './writer.js';
 
-const READERS = 4;
-/** Exports, findings and huge pages hold a reader for long. A check does not wait for them. */
-const MORE_READERS = { most: 16, afterMs: 20 };
+/** An export or an audit holds a reader for long, and other reads do not wait for it. */
+const MOST_READERS = 16;
 const WRITER_CACHE_KIB = 48 * 1024;
 const WAL_KEPT_BYTES = 64 * 1024 * 1024;
 
@@ -43,8 +44,6 @@ export interface SqliteOptions {
   lockPatienceMs?: number;
   /** How many pages the posting index takes between two of its runs. Tests lower it, to reach its merges. */
   entriesPerRun?: number;
-  /** How many connections it starts with for reading. */
-  readers?: number;
   /** Leaves a file of the newest format as it is, and reads it even if it is cut. An earlier one is only migrated. */
   onlyReads?: boolean;
 }
@@ -52,7 +51,7 @@ export interface SqliteOptions {
 /** Opens the database in `path`, creating it or bringing its format up to date as needed. */
 export async function openSqliteStore(
   path: string,
-  { trace, lockPatienceMs = LOCK_PATIENCE_MS, entriesPerRun, readers: length = READERS, onlyReads }: SqliteOptions = {},
+  { trace, lockPatienceMs = LOCK_PATIENCE_MS, entriesPerRun, onlyReads }: SqliteOptions = {},
 ): Promise<Store> {
   // An absolute path is never one of SQLite's special names, which would give each connection a database of its own.
   const file = resolve(path);
@@ -81,17 +80,12 @@ export async function openSqliteStore(
     if (staysAsItIs) writer.pragma('query_only = ON');
     else await whenUnlocked(() => prepareWriter(writer, migrations), Date.now() + lockPatienceMs);
     if (!onlyReads) vacuumOnce(writer);
-    const memory = new PostingMemory();
-    const withAccess = <Access>(
-      db: Database.Database,
-      Of: new (db: Db, postings: Postings) => Access,
-    ): Connection<Access> => {
-      const postings = new Postings(drizzle(db), memory, entriesPerRun);
-      return { db, postings, access: new Of(drizzle(db), postings) };
-    };
-    const make = (): Connection<Reader> => withAccess(open(), SqliteReader);
-    const readers = new Pool(Array.from({ length }, make), { make, ...MORE_READERS });
-    return new SqliteStore(withAccess(writer, SqliteWriter), readers, lockPatienceMs, !staysAsItIs);
+    const store = new SqliteStore(open, () => writer, { lockPatienceMs, entriesPerRun });
+    // A schema that is damaged shows here.
+    store.connectWriter();
+    // A killed process may have left a log.
+    if (!staysAsItIs) store.eraseSoon();
+    return store;
   } catch (error) {
     for (const db of opened) db.close();
     if (isNew && !isBusy(error)) removeIfEmpty(file);
@@ -99,9 +93,13 @@ export async function openSqliteStore(
   }
 }
 
+export function joinSqliteStore(path: string): Store {
+  const open = (): Database.Database => connect(resolve(path), { fileMustExist: true });
+  return new SqliteStore(open, () => setUpWriter(open()), {});
+}
+
 function prepareWriter(db: Database.Database, migrations: string[][]): void {
-  // SQLite's own wait for a lock would stop the whole thread.
-  db.pragma('busy_timeout = 0');
+  setUpWriter(db);
   // It counts for a new file only. Two pages' rows of `contents` would leave much of a smaller one empty.
   db.pragma('page_size = 8192');
   try {
@@ -111,13 +109,19 @@ function prepareWriter(db: Database.Database, migrations: string[][]): void {
     // A backup is in another mode, and can be read in it.
     if (!isReadOnly(error)) throw error;
   }
+  migrate(db, migrations);
+}
+
+function setUpWriter(db: Database.Database): Database.Database {
+  // SQLite's own wait for a lock would stop the whole thread.
+  db.pragma('busy_timeout = 0');
   // In WAL mode, only FULL syncs the log at every commit.
   db.pragma('synchronous = FULL');
   // FAST would leave the blocks that become free as they are.
   db.pragma('secure_delete = ON');
   db.pragma(`cache_size = -${WRITER_CACHE_KIB}`);
   db.pragma(`journal_size_limit = ${WAL_KEPT_BYTES}`);
-  migrate(db, migrations);
+  return db;
 }
 
 async function whenUnlocked(attempt: () => void, deadline: number): Promise<void> {
@@ -133,43 +137,65 @@ async function whenUnlocked(attempt: () => void, deadline: number): Promise<void
 /** One connection writes; the others read their snapshots of the write-ahead log meanwhile. */
 class SqliteStore implements Store {
   readonly coordinator = new LocalCoordinator();
-  readonly #writing: Connection<SqliteWriter>;
-  readonly #writer: Pool<Connection<SqliteWriter>>;
-  readonly #readers: Pool<Connection<Reader>>;
-  readonly #lockPatienceMs: number;
+  readonly #open: () => Database.Database;
+  readonly #options: SqliteOptions;
+  readonly #memory = new PostingMemory();
+  readonly #writing: () => Connection<SqliteWriter>;
+  readonly #writer = new Pool([null]);
+  readonly #readers = new Pool(new Array<null>(MOST_READERS).fill(null));
+  readonly #idleReaders: Connection<Reader>[] = [];
+  readonly #connections = new Set<Database.Database>();
   #lastLockedAt = 0;
   #erasing: NodeJS.Timeout | undefined;
   #hasDeleted = false;
 
-  constructor(
-    writer: Connection<SqliteWriter>,
-    readers: Pool<Connection<Reader>>,
-    lockPatienceMs: number,
-    writes: boolean,
-  ) {
-    this.#writing = writer;
-    this.#writer = new Pool([writer]);
-    this.#readers = readers;
-    this.#lockPatienceMs = lockPatienceMs;
-    // A killed process may have left a log.
-    if (writes) this.#eraseSoon();
+  constructor(open: () => Database.Database, openWriter: () => Database.Database, options: SqliteOptions) {
+    this.#open = open;
+    this.#options = options;
+    this.#writing = once(() => this.#connection(openWriter, SqliteWriter));
+  }
+
+  readonly index = {
+    since: (version: number): SharedIndex | undefined => {
+      try {
+        return this.#sharedSince()(version);
+      } catch {
+        // A thread that needs the index meets the same trouble, and reports it.
+        return undefined;
+      }
+    },
+    adopt: ({ runs }: SharedIndex): void => this.#memory.adopt(runs),
+  };
+
+  readonly #sharedSince = once(() => {
+    const db = this.#open();
+    this.#connections.add(db);
+    const [shared, tables] = [new SharedRuns(), new PostingTables(drizzle(db))];
+    return db.transaction((version: number) => shared.since(tables, version));
+  });
+
+  connectWriter(): void {
+    this.#writing();
   }
 
   read<Result>(work: (reader: Reader) => Promise<Result>): Promise<Result> {
-    return this.#readers.lend((connection) =>
-      inTransaction(connection, 'BEGIN', work, Date.now() + this.#lockPatienceMs),
-    );
+    return this.#readers.lend(async () => {
+      const connection = this.#idleReaders.pop() ?? this.#connection(this.#open, SqliteReader);
+      return inTransaction(connection, 'BEGIN', work, this.#deadline(Date.now())).finally(() =>
+        this.#idleReaders.push(connection),
+      );
+    });
   }
 
   write<Result>(work: (writer: Writer) => Promise<Result>): Promise<Result> {
     const askedAt = Date.now();
     const noted = (writer: Writer): Promise<Result> => work(writer).finally(() => (this.#lastLockedAt = Date.now()));
     // The writes in the queue wait for another process's lock together, and not each in its turn.
-    return this.#writer.lend(async (connection) => {
-      const { db, access } = connection;
-      const [deadline, deletions] = [Math.max(askedAt, this.#lastLockedAt) + this.#lockPatienceMs, access.deletions];
-      const result = await inTransaction(connection, 'BEGIN IMMEDIATE', noted, deadline).finally(() =>
-        this.#eraseSoon(),
+    return this.#writer.lend(async () => {
+      const { db, access } = this.#writing();
+      const [deadline, deletions] = [this.#deadline(Math.max(askedAt, this.#lastLockedAt)), access.deletions];
+      const result = await inTransaction(this.#writing(), 'BEGIN IMMEDIATE', noted, deadline).finally(() =>
+        this.eraseSoon(),
       );
       // What is deleted for good is gone by the time that is acknowledged.
       if (access.deletions > deletions) {
@@ -184,13 +210,8 @@ class SqliteStore implements Store {
     return this.write(work);
   }
 
-  standAside<Result>(work: () => Promise<Result>): Promise<Result> {
-    const noted = (): Promise<Result> => work().finally(() => (this.#lastLockedAt = Date.now()));
-    return this.#writer.lend(noted).finally(() => this.#eraseSoon());
-  }
-
   async importing<Result>(work: () => Promise<Result>): Promise<Result> {
-    const lock = await this.write(async () => shareImportLock(this.#writing.db.name));
+    const lock = await this.write(async () => shareImportLock(this.#writing().db.name));
     try {
       return await work();
     } finally {
@@ -201,12 +222,12 @@ class SqliteStore implements Store {
   }
 
   isImporting(): Promise<boolean> {
-    return this.write(async () => isImportLockHeld(this.#writing.db.name));
+    return this.write(async () => isImportLockHeld(this.#writing().db.name));
   }
 
   assertRoom(bytes: number): Promise<void> {
     return this.#writer
-      .lend(async ({ db }) => assertRoom(db, bytes))
+      .lend(async () => assertRoom(this.#writing().db, bytes))
       .catch((error: unknown) => {
         throw explained(error, 'The database');
       });
@@ -214,34 +235,57 @@ class SqliteStore implements Store {
 
   /** In short steps, each on an empty log, so that it needs little room. */
   async shrink(): Promise<void> {
-    const { db, postings } = this.#writing;
-    for (let hasMore = true; hasMore; await pace()) {
+    const { db, postings } = this.#writing();
+    for (let hasMore = true; hasMore;) {
       hasMore = await this.write(async () => vacuumSome(db) || postings.purge());
       await this.#writer.lend(async () => emptyLog(db));
     }
   }
 
   async close(): Promise<void> {
+    const writer = this.#erasing === undefined && !this.#hasDeleted ? undefined : this.#writing().db;
     clearTimeout(this.#erasing);
-    this.#readers.stopGrowing();
-    for (const { db } of this.#readers.items) db.close();
-    if (this.#hasDeleted) vacuumIfSmall(this.#writing.db);
+    for (const db of this.#connections) if (db !== writer) db.close();
+    if (writer === undefined) return;
+    if (this.#hasDeleted) vacuumIfSmall(writer);
     // SQLite does so itself only if no other process has the file open.
-    if (this.#erasing !== undefined) emptyLog(this.#writing.db);
-    this.#writing.db.close();
+    emptyLog(writer);
+    writer.close();
   }
 
-  #eraseSoon(): void {
-    const erase = async ({ db }: Connection<Writer>): Promise<void> => {
+  eraseSoon(): void {
+    const erase = async (): Promise<void> => {
+      const { db } = this.#writing();
       this.#erasing = undefined;
       // Once for many deletions, in a pause between the writes.
       if (this.#hasDeleted && Date.now() - this.#lastLockedAt >= ERASING_MS) {
         this.#hasDeleted = false;
         vacuumIfSmall(db);
       }
-      if (!emptyLog(db) || this.#hasDeleted) this.#eraseSoon();
+      if (!emptyLog(db) || this.#hasDeleted) this.eraseSoon();
     };
     this.#erasing ??= setTimeout(() => void this.#writer.lend(erase), ERASING_MS).unref();
+  }
+
+  #deadline(from: number): number {
+    return from + (this.#options.lockPatienceMs ?? LOCK_PATIENCE_MS);
+  }
+
+  #connection<Access>(
+    open: () => Database.Database,
+    Of: new (db: Db, postings: Postings) => Access,
+  ): Connection<Access> {
+    let db: Database.Database | undefined;
+    try {
+      db = open();
+      const postings = new Postings(drizzle(db), this.#memory, this.#options.entriesPerRun);
+      const access = new Of(drizzle(db), postings);
+      this.#connections.add(db);
+      return { db, postings, access };
+    } catch (error) {
+      db?.close();
+      throw explained(error, 'The database');
+    }
   }
 }
 
@@ -251,6 +295,8 @@ async function inTransaction<Access, Result>(
   work: (access: Access) => Promise<Result>,
   deadline: number,
 ): Promise<Result> {
+  // SQLite's calls never wait, so a loop of transactions would otherwise shut out all else on this thread.
+  await setImmediate();
   try {
     await whenUnlocked(() => db.exec(begin), deadline);
     const result = await work(access);

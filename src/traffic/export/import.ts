@@ -1,5 +1,4 @@
 import type { Row } from '../../formats/csv.js';
-import { pace } from '../../store/pace.js';
 import { rowReader } from '../../crawl/sitemap/rows.js';
 import { unlistedOf, type Searched } from '../../store/traffic.js';
 import { originOf, withoutPasswords } from '../../text/url.js';
@@ -29,7 +28,6 @@ export async function importExport(job: Job): Promise<void> {
       if (line.flaw === 'long') report.failAsTooLong(line.number);
       else reader.add(unwrapped(line));
     }
-    await pace();
   }
   reader.end();
   const [error] = report.result.errors;
@@ -37,10 +35,8 @@ export async function importExport(job: Job): Promise<void> {
     throw unusable(`has no row that can be read. ${error.detail.replace(/^The line(.*)\.$/s, `Line ${error.line}$1`)}`);
   for (const warning of warningsOf(layout)) report.warn(warning);
   const rows = [...sums.byUrl].map(([url, figures]) => ({ url, ...figures }));
-  for (let at = 0; at < rows.length; at += URLS_A_COMMIT) {
+  for (let at = 0; at < rows.length; at += URLS_A_COMMIT)
     await write((traffic, collection) => traffic.putSearched(collection, rows.slice(at, at + URLS_A_COMMIT)));
-    await pace();
-  }
   await noteCut(job, layout, rows);
 }
 

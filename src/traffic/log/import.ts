@@ -1,4 +1,3 @@
-import { pace } from '../../store/pace.js';
 import type { Job } from '../job.js';
 import type { FileLine } from '../lines.js';
 import type { Report } from '../report.js';
@@ -22,7 +21,6 @@ export async function importLog(job: Job): Promise<void> {
       const visit = reader.read(line);
       if (visit !== undefined) visits.push(visit);
     }
-    await pace();
     if (visits.length < VISITS_A_COMMIT) continue;
     await record(visits, job);
     visits = [];

@@ -8,7 +8,7 @@ export async function trafficReader(load) {
   const { readTraffic } = await load('traffic/import.js');
   const { KnownUrls } = await load('traffic/known-urls.js');
   const { Problem } = await load('contract/problem.js');
-  const known = await KnownUrls.of(KNOWN);
+  const known = await KnownUrls.of([KNOWN]);
 
   async function read(bytes, random, cutter) {
     const stored = { searched: [], logged: [], marks: [] };

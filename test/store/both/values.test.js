@@ -50,7 +50,6 @@ test('pages', async () => {
     const rows = await walked(reader.pages.bind(reader, collection), ({ id }) => id);
     expect(rows).toMatchObject(IN_ORDER.map((id) => ({ id, title: id, views: 0.1 + 0.2 })));
     expect(await reader.pageRows([...rows.map(({ key }) => key), 1e9, rows[0].key])).toEqual([...rows, rows[0]]);
-    expect(await reader.sites.knownUrls(collection)).toEqual(IN_ORDER.map(urlFor));
     for (const row of rows) {
       expect([await reader.page(collection, row.id), await reader.pagesAt(collection, row.url)]).toEqual([
         row,

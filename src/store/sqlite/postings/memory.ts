@@ -1,7 +1,8 @@
+import { groupedBy } from '../../../text/lists.js';
 import { unpackKeys } from '../../packing.js';
 import type { Filter } from './filter.js';
 import { FreshPostings } from './fresh.js';
-import { Run } from './run.js';
+import { readRun, type Run } from './run.js';
 import type { PostingTables } from './tables.js';
 
 /** Run number n belongs to shard n mod 64, and a key to the shard of its lowest six bits. Stored: never change it. */
@@ -41,12 +42,24 @@ export function newShard(runs: Run[], settled: number): Shard {
   return { runs, settled, fresh, filters: [fresh, ...runs].map(({ filter }) => filter), loaded: settled };
 }
 
-/** What the connections of one process share. All of it can be read again from the tables. */
+/** What the connections of one thread share. All of it can be read again from the tables. */
 export class PostingMemory {
   /** By the number of its newest run, which is below 1 while it has none. */
   readonly shards = new Map<number, Shard>();
   /** Keys known to be marked, each with an entry from which on it is. */
   readonly crowded = new Map<number, number>();
+  /** From the main thread, by shard. */
+  readonly #shared = new Map<number, Run[]>();
+
+  /** Takes all the runs of some shards, in place of this thread's own copies. */
+  adopt(runs: Run[]): void {
+    for (const [shard, shared] of groupedBy(runs, ({ key }) => shardOf(key))) this.#shared.set(shard, shared);
+    const byKey = new Map(runs.map((run) => [run.key, run]));
+    for (const shard of this.shards.values()) {
+      shard.runs = shard.runs.map((run) => byKey.get(run.key) ?? run);
+      shard.filters = [shard.fresh, ...shard.runs].map(({ filter }) => filter);
+    }
+  }
 
   /** Reads what other processes have added. */
   snapshotOf(tables: PostingTables): Snapshot {
@@ -68,8 +81,8 @@ export class PostingMemory {
     const known = this.shards.get(newest);
     if (known !== undefined) return known;
     const rows = newest < 1 ? [] : tables.runs().filter(({ key }) => shardOf(key) === shardOf(newest));
-    const loaded = this.shards.get(newest - SHARDS)?.runs ?? [];
-    const runs = rows.map(({ key }) => loaded.find((run) => run.key === key) ?? new Run(tables.run(key)));
+    const loaded = [...(this.#shared.get(shardOf(newest)) ?? []), ...(this.shards.get(newest - SHARDS)?.runs ?? [])];
+    const runs = rows.map(({ key }) => loaded.find((run) => run.key === key) ?? readRun(tables.run(key)));
     const shard = newShard(runs, rows.at(0)?.lastEntry ?? 0);
     this.shards.set(newest, shard);
     return shard;

@@ -1,5 +1,4 @@
 // Which of a shard's runs its next run takes in, and how.
-import { pace } from '../../pace.js';
 import type { Cursor } from './block.js';
 import { CROWD_MARK } from './memory.js';
 import type { Run, RunWriter } from './run.js';
@@ -7,8 +6,6 @@ import type { Run, RunWriter } from './run.js';
 /** Four runs of a size become one. More would cost each look-up a probe; fewer, each posting a copy. */
 const RUNS_PER_TIER = 3;
 const SAME_SIZE = 2;
-
-const KEYS_PER_TURN = 2048;
 
 /** How many of the newest runs are merged with this many fresh postings. */
 export function runsToMerge(runs: Run[], fresh: number): number {
@@ -21,20 +18,12 @@ export function runsToMerge(runs: Run[], fresh: number): number {
 }
 
 /** Of a marked key, only the mark is kept. */
-export async function merge(
-  cursors: Cursor[],
-  isLive: (page: number) => boolean,
-  run: Pick<RunWriter, 'add'>,
-): Promise<void> {
-  while (mergeSome(cursors, isLive, run)) await pace();
-}
-
-function mergeSome(cursors: Cursor[], isLive: (page: number) => boolean, run: Pick<RunWriter, 'add'>): boolean {
+export function merge(cursors: Cursor[], isLive: (page: number) => boolean, run: Pick<RunWriter, 'add'>): void {
   const pages: number[] = [];
-  for (let keys = 0; keys < KEYS_PER_TURN; keys += 1) {
+  for (;;) {
     let key = Infinity;
     for (const cursor of cursors) if (cursor.key < key) key = cursor.key;
-    if (key === Infinity) return false;
+    if (key === Infinity) return;
     let count = 0;
     let isMarked = false;
     for (const cursor of cursors) {
@@ -46,5 +35,4 @@ function mergeSome(cursors: Cursor[], isLive: (page: number) => boolean, run: Pi
     if (isMarked) run.add(key, [CROWD_MARK], 1);
     else if (count > 0) run.add(key, pages, count);
   }
-  return true;
 }

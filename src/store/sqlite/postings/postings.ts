@@ -1,13 +1,12 @@
 // A map from 48-bit keys to pages, as a log-structured merge tree in SQLite. docs/database.md has its design.
 import { packKeys } from '../../packing.js';
-import { pace } from '../../pace.js';
 import type { Db } from '../parameters.js';
 import { Probe } from './filter.js';
 import { LivePages } from './live-pages.js';
 import { CROWD_MARK, SHARDS, markLoaded, newShard, post, shardOf } from './memory.js';
 import type { PostingMemory, Snapshot } from './memory.js';
 import { merge, runsToMerge } from './merge.js';
-import { RunWriter } from './run.js';
+import { RunWriter, collect, cursorOf } from './run.js';
 import { PostingTables } from './tables.js';
 
 /** A shard's fresh postings become a run in turn, one shard for this many entries. */
@@ -20,7 +19,6 @@ const MOST_FRESH = 32_000;
 const LONGEST_ENTRY = 50_000;
 
 const MOST_KNOWN_CROWDS = 100_000;
-const KEYS_PER_TURN = 4096;
 
 export const CROWDED = 'crowded';
 
@@ -75,17 +73,14 @@ export class Postings {
   }
 
   /** Posts a page under the keys that it holds, and marks others as crowded. */
-  async add(page: number, held: number[], crowded: number[]): Promise<void> {
+  add(page: number, held: number[], crowded: number[]): void {
     if (held.length + crowded.length === 0) return;
     const snapshot = this.#current();
     const { shards } = snapshot;
     this.#lastCommittedRun ??= snapshot.lastRun;
     const entry = (snapshot.lastEntry += 1);
     this.#tables.addEntry({ key: entry, page, held: packKeys(held), crowded: packKeys(crowded) });
-    for (let start = 0; start < held.length; start += KEYS_PER_TURN) {
-      if (start > 0) await pace();
-      post(shards, entry, page, held.slice(start, start + KEYS_PER_TURN));
-    }
+    post(shards, entry, page, held);
     post(shards, entry, CROWD_MARK, crowded);
     markLoaded(shards, entry);
     const isDue = (): boolean => {
@@ -93,16 +88,16 @@ export class Postings {
       if (next.fresh.size > MOST_FRESH || (held.length > LONGEST_ENTRY && next.settled < entry)) return true;
       return entry - shards[shardOf(snapshot.lastRun)].settled >= this.#entriesPerRun;
     };
-    while (isDue()) await this.#writeRun(snapshot, this.#lastCommittedRun);
+    while (isDue()) this.#writeRun(snapshot, this.#lastCommittedRun);
   }
 
   /** Writes the next shard anew without its deleted pages, and gives whether they were enough to be worth it. */
-  async purge(): Promise<boolean> {
+  purge(): boolean {
     const snapshot = this.#current();
     const { live, deletions } = this.#tables.census();
     const { runs } = snapshot.shards[shardOf(snapshot.lastRun + 1)];
     if (deletions - (runs.at(-1)?.deletions ?? 0) <= live / 8) return false;
-    await this.#writeRun(snapshot, (this.#lastCommittedRun ??= snapshot.lastRun), true);
+    this.#writeRun(snapshot, (this.#lastCommittedRun ??= snapshot.lastRun), true);
     return true;
   }
 
@@ -117,35 +112,31 @@ export class Postings {
     const pages: number[] = [];
     const probe = this.#probe.aimAt(key);
     if (probe.passes(fresh.filter) === 1) fresh.collect(key, lastEntry, pages);
-    for (const run of runs) if (probe.passes(run.filter) === 1) run.collect(this.#tables, key, pages);
+    for (const run of runs) if (probe.passes(run.filter) === 1) collect(this.#tables, run, key, pages);
     if (!pages.includes(CROWD_MARK)) return pages.length === 0 ? undefined : pages;
     if (crowded.size >= MOST_KNOWN_CROWDS) crowded.clear();
     crowded.set(key, lastEntry);
     return CROWDED;
   }
 
-  async #writeRun(snapshot: Snapshot, lastCommittedRun: number, mustPurge = false): Promise<void> {
+  #writeRun(snapshot: Snapshot, lastCommittedRun: number, mustPurge = false): void {
     const [tables, key, { shards, lastEntry }] = [this.#tables, snapshot.lastRun + 1, snapshot];
     const { runs, fresh } = shards[shardOf(key)];
     const { live, deletions } = tables.census();
     // Once the deletions since its oldest run come to half of the pages, a shard is written anew without them.
     const purges = mustPurge || deletions - (runs.at(-1)?.deletions ?? deletions) > live / 2;
-    if (purges && deletions - (this.#live?.deletions ?? -Infinity) > live / 8)
-      this.#live = await LivePages.read(tables);
+    if (purges && deletions - (this.#live?.deletions ?? -Infinity) > live / 8) this.#live = new LivePages(tables);
     const kept = purges ? this.#live : undefined;
     const merged = purges ? runs : runs.slice(0, runsToMerge(runs, fresh.size));
-    const mergeInto = (writer: Pick<RunWriter, 'add'>): Promise<void> =>
-      merge([fresh.sorted(), ...merged.map((run) => run.sorted(tables))], (page) => kept?.has(page) ?? true, writer);
+    const mergeInto = (writer: Pick<RunWriter, 'add'>): void =>
+      merge([fresh.sorted(), ...merged.map((run) => cursorOf(tables, run))], (page) => kept?.has(page) ?? true, writer);
     let mostPostings = mustPurge ? 0 : merged.reduce((sum, { size }) => sum + size, fresh.size);
     // Counted first, or its filter would keep room for all that are deleted.
-    if (mustPurge) await mergeInto({ add: (_key, _pages, count) => void (mostPostings += count) });
+    if (mustPurge) mergeInto({ add: (_key, _pages, count) => void (mostPostings += count) });
     const writer = new RunWriter(tables, key, mostPostings);
-    await mergeInto(writer);
+    mergeInto(writer);
     const run = writer.end(lastEntry, kept?.deletions ?? merged.at(-1)?.deletions ?? deletions);
-    for (const old of merged) {
-      await pace();
-      tables.deleteRun(old.key);
-    }
+    for (const old of merged) tables.deleteRun(old.key);
     shards[shardOf(key)] = newShard([run, ...runs.slice(merged.length)], lastEntry);
     snapshot.lastRun = key;
     this.#memory.shards.set(key, shards[shardOf(key)]);

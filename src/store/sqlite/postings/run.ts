@@ -7,40 +7,35 @@ import type { PostingTables, RunRow } from './tables.js';
 const BLOCK_BYTES = 985;
 
 /** Postings in order of their keys, which never change. Its filter and its blocks' first keys stay in memory. */
-export class Run {
-  readonly key: number;
-  readonly size: number;
-  readonly deletions: number;
-  readonly filter: Filter;
-  readonly #fences: Float64Array;
+export interface Run extends Pick<RunRow, 'key' | 'size' | 'deletions'> {
+  filter: Filter;
+  fences: Float64Array;
+}
 
-  constructor({ key, size, deletions, filter, fences }: RunRow) {
-    this.key = key;
-    this.size = size;
-    this.deletions = deletions;
-    this.filter = unpackFilter(filter);
-    this.#fences = Float64Array.from(unpackKeys(fences));
-  }
+export const readRun = ({ key, size, deletions, filter, fences }: RunRow): Run => ({
+  key,
+  size,
+  deletions,
+  filter: unpackFilter(filter),
+  fences: Float64Array.from(unpackKeys(fences)),
+});
 
-  /** Appends the key's pages to `pages`. */
-  collect(tables: PostingTables, key: number, pages: number[]): void {
-    let [low, high] = [0, this.#fences.length];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if (this.#fences[middle] <= key) low = middle + 1;
-      else high = middle;
-    }
-    if (low === 0) return;
-    for (const block = new BlockReader(tables.block(this.key, low - 1)); block.key <= key; block.advance())
-      if (block.key === key) pages.push(block.page);
+/** Appends the key's pages to `pages`. */
+export function collect(tables: PostingTables, run: Run, key: number, pages: number[]): void {
+  let [low, high] = [0, run.fences.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (run.fences[middle] <= key) low = middle + 1;
+    else high = middle;
   }
+  if (low === 0) return;
+  for (const block = new BlockReader(tables.block(run.key, low - 1)); block.key <= key; block.advance())
+    if (block.key === key) pages.push(block.page);
+}
 
-  sorted(tables: PostingTables): Cursor {
-    let next = 0;
-    return new BlockReader(new Uint8Array(), () =>
-      next < this.#fences.length ? tables.block(this.key, next++) : undefined,
-    );
-  }
+export function cursorOf(tables: PostingTables, { key, fences }: Run): Cursor {
+  let next = 0;
+  return new BlockReader(new Uint8Array(), () => (next < fences.length ? tables.block(key, next++) : undefined));
 }
 
 export class RunWriter {
@@ -72,7 +67,7 @@ export class RunWriter {
     const [key, size, filter, fences] = [this.#key, this.#size, packFilter(this.#filter), packKeys(this.#fences)];
     const row = { key, lastEntry, size, deletions, filter, fences };
     this.#tables.addRun(row);
-    return new Run(row);
+    return readRun(row);
   }
 
   #endBlock(): void {

@@ -2,28 +2,31 @@
 // would be copied over and over by the garbage collectors of both threads.
 import type { Analysed } from '../fingerprint/analysis.js';
 import type { Sentence } from '../fingerprint/sentences.js';
-import type { PackedTexts } from '../store/packing.js';
+import type { NewPage } from '../store/store.js';
 import { hasExpired } from './expiry.js';
+import type { Scores } from './pair-finder.js';
+import type { Submission } from './submission.js';
 
-/** An analysed page with all that storing it takes, so that the thread which writes has the least to do. */
-export interface PreparedPage extends Omit<Analysed, 'leanHtml'> {
-  digest: string;
-  vocabulary: string;
-  sentenceKeys: number[];
-  packed: PackedTexts;
+/** A page with all that storing it takes, so that the writer has the least to do. */
+export interface PreparedPage extends NewPage, Omit<Analysed, 'leanHtml'>, Omit<Submission, 'source'> {
+  /** The key of the settings under which it was prepared. */
+  preparation: string;
+  scores: Scores;
 }
 
-export interface Parcel {
+export interface PackedPages {
   /** As JSON, what of each page is neither its text nor a list of numbers. */
   described: string[];
   texts: string[];
-  /** Of all its pages. */
-  words: number;
   /** Each page's lists of numbers and of bytes in turn, each after its length. */
   bytes: Uint8Array;
+  /** Of each page, once they have been aligned. */
+  scores: Scores[];
+  /** An `EarlyAnswer`, serialised, so that the main thread passes it on without reading it. */
+  answer?: Uint8Array;
 }
 
-type Described = Pick<PreparedPage, 'analysis' | 'references' | 'published' | 'digest' | 'vocabulary'>;
+type Described = Omit<PreparedPage, 'shingles' | 'sentenceKeys' | 'sentences' | 'wordHashes' | 'packed' | 'scores'>;
 
 const NO_HTML = new Uint8Array();
 const FIRST_BYTES = 64 * 1024;
@@ -69,53 +72,46 @@ class ListReader {
     return numbers;
   }
 
-  /** A view of the parcel, which it keeps alive. */
+  /** A copy: a view would keep all the pages alive, and take them along to another thread. */
   bytes(): Uint8Array {
     const length = this.#numbers[this.#at++];
-    const bytes = new Uint8Array(this.#numbers.buffer, 8 * this.#at, length);
+    const bytes = new Uint8Array(this.#numbers.buffer, 8 * this.#at, length).slice();
     this.#at += Math.ceil(length / 8);
     return bytes;
   }
 }
 
-export function wrap(pages: Iterable<PreparedPage>): Parcel {
+export function pack(pages: Iterable<Omit<PreparedPage, 'scores'>>): PackedPages {
   const [described, texts, lists] = [[] as string[], [] as string[], new ListWriter()];
-  let words = 0;
-  for (const { analysis, references, published, digest, vocabulary, ...page } of pages) {
-    words += analysis.words;
-    described.push(JSON.stringify({ analysis: { ...analysis, text: '' }, references, published, digest, vocabulary }));
-    texts.push(analysis.text);
-    const sentences: number[] = [];
-    for (const { start, end, keys } of page.sentences) sentences.push(start, end, keys.length, ...keys);
-    for (const numbers of [page.shingles, page.sentenceKeys, sentences]) lists.addNumbers(numbers);
-    for (const bytes of [page.wordHashes, page.packed.text, page.packed.html ?? NO_HTML]) lists.addBytes(bytes);
+  for (const { shingles, sentenceKeys, sentences, wordHashes, packed, ...page } of pages) {
+    described.push(JSON.stringify({ ...page, analysis: { ...page.analysis, text: '' } }));
+    texts.push(page.analysis.text);
+    const numbers: number[] = [];
+    for (const { start, end, keys } of sentences) numbers.push(start, end, keys.length, ...keys);
+    for (const list of [shingles, sentenceKeys, numbers]) lists.addNumbers(list);
+    for (const bytes of [wordHashes, packed.text, packed.html ?? NO_HTML]) lists.addBytes(bytes);
   }
-  return { described, texts, words, bytes: lists.end() };
+  return { described, texts, bytes: lists.end(), scores: [] };
 }
 
-export function* unwrap({ described, texts, bytes }: Parcel): Generator<PreparedPage> {
+/** Each page takes up its memory only when its turn comes. */
+export function* unpack({ described, texts, bytes, scores }: PackedPages): Generator<PreparedPage> {
   const lists = new ListReader(bytes);
   for (const [i, json] of described.entries()) {
-    const { analysis, references, published, digest, vocabulary } = JSON.parse(json) as Described;
-    analysis.text = texts[i];
-    analysis.noindex ||= hasExpired(analysis);
+    const page = JSON.parse(json) as Described;
+    page.analysis.text = texts[i];
+    page.analysis.noindex ||= hasExpired(page.analysis);
     const [shingles, sentenceKeys, sentences] = [lists.numbers(), lists.numbers(), sentencesIn(lists.numbers())];
-    const [hashes, text, html] = [lists.bytes(), lists.bytes(), lists.bytes()];
-    // A copy, since the text cache may keep it for long.
-    const wordHashes = new Int32Array(hashes.buffer, hashes.byteOffset, hashes.length / 4).slice();
+    const [wordHashes, text, html] = [new Int32Array(lists.bytes().buffer), lists.bytes(), lists.bytes()];
     const packed = { text, html: html.length === 0 ? undefined : html };
-    yield {
-      analysis,
-      references,
-      published,
-      digest,
-      vocabulary,
+    yield Object.assign(page, {
       shingles,
       sentenceKeys,
       sentences,
       wordHashes,
       packed,
-    };
+      scores: scores[i] ?? new Map(),
+    });
   }
 }
 

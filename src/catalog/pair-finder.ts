@@ -9,10 +9,9 @@ import {
 } from '../match/candidates.js';
 import type { Counted } from '../match/counted.js';
 import { SIMILARITY_FLOOR } from '../match/similarity.js';
-import type { Inserted, PageRow, Pair, Writer } from '../store/store.js';
+import type { Inserted, PageRow, Pair, Reader } from '../store/store.js';
 import { CrowdSampler, MOST_FOLLOWERS } from './crowds.js';
-import { pace } from '../store/pace.js';
-import type { CachedText, MaskedText, TextCache } from './text-cache.js';
+import { maskedKeyOf, type CachedText, type MaskedText, type TextCache } from './text-cache.js';
 
 const MOST_CANDIDATES = 256;
 
@@ -22,7 +21,7 @@ const COPY_SIMILARITY = 0.8;
 
 /**
  * A new page of a crowd that is this similar to so many of its nearest pages is compared with no more: those are tied
- * to whatever else it would find. Should one of them go, it is linked again in full.
+ * to whatever else it would find. Should one of them go, it is paired again in full.
  */
 const TWIN_SIMILARITY = 0.95;
 const ENOUGH_TWINS = 2;
@@ -42,37 +41,52 @@ interface Candidates {
   mayPair: (other: PageRow) => boolean;
 }
 
-/** Keeps the scored pairs from which clusters are read, within one transaction. */
-export class Linker {
-  readonly #writer: Writer;
+/** Similarities that are known, by the keys of both masked texts. So no write makes one untrue. */
+export type Scores = Map<string, number>;
+
+/** What is needed of a page, which may not be stored yet. */
+export type Sought = Pick<PageRow, 'key' | 'url' | 'words' | 'digest' | 'mask' | 'doubtful'>;
+
+export interface FoundPairs {
+  pairs: Pair[];
+  /** The pages that share passages with it, and are no copies. */
+  overlapping: number[];
+  /** Whether it was compared with only a sample of its candidates. */
+  sampled: boolean;
+}
+
+/** Finds the scored pairs from which clusters are read, on one snapshot or within one transaction. */
+export class PairFinder {
+  readonly #reader: Reader;
   readonly #collection: number;
   readonly #texts: TextCache;
-  /** Shingles found to have a crowd, so that each page of a batch need not count it again. */
+  /** Shingles found to be frequent, so that each page of a batch need not count them again. */
   readonly #common = new Set<number>();
 
-  constructor(writer: Writer, texts: TextCache, collection: number) {
-    this.#writer = writer;
+  constructor(reader: Reader, texts: TextCache, collection: number) {
+    this.#reader = reader;
     this.#collection = collection;
     this.#texts = texts;
   }
 
-  /** Scores a page that was just inserted. */
-  async linkNew({ row, shingleHolders }: Inserted, text: CachedText): Promise<void> {
-    await this.#link(row, [], await this.#texts.masked(this.#writer, row, text), shingleHolders, text);
+  /** Of a page that has none yet. It aligns only what `scores` lacks, and adds that to them. */
+  async findNew(page: Sought, text: CachedText, lookUp: LookUp, scores: Scores): Promise<FoundPairs> {
+    return this.#find(page, [], await this.#texts.masked(this.#reader, page, text), lookUp, scores, text);
   }
 
-  /** Scores the pairs that a page lacks. */
-  async link(page: PageRow): Promise<void> {
-    const lookUp: LookUp = (shingles) => this.#writer.shingleHolders(this.#collection, shingles, page.key);
-    await this.#link(page, await this.#partnersOf(page), await this.#texts.masked(this.#writer, page), lookUp);
+  /** Those that a stored page lacks. */
+  async findMissing(page: PageRow): Promise<FoundPairs> {
+    const lookUp: LookUp = (shingles) => this.#reader.shingleHolders(this.#collection, shingles, page.key);
+    const own = await this.#texts.masked(this.#reader, page);
+    return this.#find(page, await this.#partnersOf(page), own, lookUp, new Map());
   }
 
   /**
    * Call it before a page loses its pairs. A partner that was compared with only a sample may have relied on that
-   * page, and must be linked again afterwards.
+   * page, and must be paired again afterwards.
    */
   async dependantsOf(page: PageRow): Promise<PageRow[]> {
-    const partners = await this.#writer.pageRows(await this.#partnersOf(page));
+    const partners = await this.#reader.pageRows(await this.#partnersOf(page));
     this.#common.clear();
     const distance = ({ words }: PageRow): number => Math.abs(words - page.words);
     return partners
@@ -82,22 +96,32 @@ export class Linker {
   }
 
   async #partnersOf(page: PageRow): Promise<number[]> {
-    return (await this.#writer.pairsOf(this.#collection, page.key)).map(({ other }) => other);
+    return (await this.#reader.pairsOf(this.#collection, page.key)).map(({ other }) => other);
   }
 
-  /** `fresh` is the text of a page that was just inserted. */
-  async #link(page: PageRow, partners: number[], own: MaskedText, lookUp: LookUp, fresh?: CachedText): Promise<void> {
+  /** `fresh` is the text of a new page. */
+  async #find(
+    page: Sought,
+    partners: number[],
+    own: MaskedText,
+    lookUp: LookUp,
+    scores: Scores,
+    fresh?: CachedText,
+  ): Promise<FoundPairs> {
     const { ranked, edited, sharing, crowd, mayPair } = await this.#candidatesOf(own.counted, lookUp);
     const [tried, pairs] = [new Set(partners), [] as Pair[]];
     const score = async (candidates: number[]): Promise<void> => {
       const untried = candidates.filter((key) => !tried.has(key) && tried.add(key));
-      if (untried.length === 0) return;
-      pairs.push(...(await this.#pairsAmong(page, own, (await this.#writer.pageRows(untried)).filter(mayPair))));
+      for (const other of untried.length === 0 ? [] : await this.#reader.pageRows(untried)) {
+        if (!mayPair(other) || (page.url !== null && other.url === page.url)) continue;
+        const similarity = await this.#similarity(own, other, scores);
+        if (similarity >= SIMILARITY_FLOOR) pairs.push({ page: page.key, other: other.key, similarity });
+      }
     };
     const likeliest = ranked.slice(0, MOST_CANDIDATES);
     let rest = [...likeliest.map((one) => one.page), ...edited.filter((key) => key !== page.key)];
     if (crowd !== undefined) {
-      const sampler = new CrowdSampler(this.#writer, this.#texts, this.#collection);
+      const sampler = new CrowdSampler(this.#reader, this.#texts, this.#collection);
       if (fresh !== undefined) this.#texts.add(fresh);
       const glance = await sampler.glance(page, crowd);
       const closest = likeliest.filter(({ keys }, i) => i === 0 || keys.length >= OVERLAP_SHINGLES);
@@ -108,26 +132,21 @@ export class Linker {
       else await score(await sampler.sample(page, crowd, glance));
     }
     await score(rest);
-    if (pairs.length > 0) await this.#writer.addPairs(this.#collection, pairs);
+    if (fresh !== undefined && pairs.length > 0) this.#texts.add(fresh);
     const copies = new Set(partners);
     for (const { other, similarity } of pairs) if (similarity >= COPY_SIMILARITY) copies.add(other);
     const overlapping = sharing.filter((key) => !copies.has(key));
-    if (overlapping.length > 0) await this.#writer.sites.addOverlapping(this.#collection, [page.key, ...overlapping]);
-    const sampled = crowd !== undefined || ranked.length > MOST_CANDIDATES;
-    if (sampled !== page.sampled) await this.#writer.setSampled(this.#collection, page.key, sampled);
-    if (fresh !== undefined && pairs.length > 0) this.#texts.add(fresh);
+    return { pairs, overlapping, sampled: crowd !== undefined || ranked.length > MOST_CANDIDATES };
   }
 
-  async #pairsAmong(page: PageRow, own: MaskedText, candidates: PageRow[]): Promise<Pair[]> {
-    const pairs: Pair[] = [];
-    for (const other of candidates) {
-      if (page.url !== null && other.url === page.url) continue;
-      const theirs = await this.#texts.masked(this.#writer, other);
-      const similarity = isWorthAligning(own.counted, theirs.counted) ? this.#texts.similarity(own, theirs) : 0;
-      if (similarity >= SIMILARITY_FLOOR) pairs.push({ page: page.key, other: other.key, similarity });
-      await pace();
-    }
-    return pairs;
+  async #similarity(own: MaskedText, other: PageRow, scores: Scores): Promise<number> {
+    const pair = `${own.key} ${maskedKeyOf(other)}`;
+    const known = scores.get(pair);
+    if (known !== undefined) return known;
+    const theirs = await this.#texts.masked(this.#reader, other);
+    const similarity = isWorthAligning(own.counted, theirs.counted) ? this.#texts.similarity(own, theirs) : 0;
+    scores.set(pair, similarity);
+    return similarity;
   }
 
   async #candidatesOf(counted: Counted, lookUp: LookUp): Promise<Candidates> {
@@ -145,7 +164,7 @@ export class Linker {
     const shortest =
       commonTrigrams.length < TRIGRAMS_NEEDED
         ? []
-        : await this.#writer.shortestHolders(this.#collection, commonTrigrams, 0, 2);
+        : await this.#reader.shortestHolders(this.#collection, commonTrigrams, 0, 2);
     const edited = new Set(trigramCandidates(holders.hits.concat(shortest)).slice(0, MOST_CANDIDATES));
     const all = rankCandidates(holders.hits.filter(([key]) => !isTrigram(key)));
     const rare = new Map(all.map(({ page, keys }) => [page, keys.length]));

@@ -3,10 +3,9 @@ import { isEmptyMask, maskKey, maskOf } from '../match/template.js';
 import { Stale, type PageRow, type Repeat, type Writer } from '../store/store.js';
 import type { DuplicateEvents } from './duplicate-events.js';
 import { namelessVersions } from './identity.js';
-import type { Incoming } from './intake.js';
-import { Linker } from './linker.js';
 import { currentMask, pageTextOf } from './masks.js';
-import { pace } from '../store/pace.js';
+import type { PreparedPage } from './packed-pages.js';
+import { PairFinder, type FoundPairs } from './pair-finder.js';
 import { TemplateLearner } from './template-learner.js';
 import type { CachedText, TextCache } from './text-cache.js';
 
@@ -31,11 +30,11 @@ const BESIDE_TEXT = [
 export type Status = 'created' | 'updated' | 'unchanged';
 
 /** Changes a collection's pages within one transaction, and keeps its template and its pairs in step. */
-export class Editor {
+export class PageWriter {
   readonly #writer: Writer;
   readonly #collection: number;
   readonly #texts: TextCache;
-  readonly #linker: Linker;
+  readonly #finder: PairFinder;
   readonly #learner: TemplateLearner;
   readonly #events: DuplicateEvents | undefined;
   /** Sentences that became a site's template or ceased to be. An update of a page may do one and then the other. */
@@ -49,12 +48,12 @@ export class Editor {
     this.#writer = writer;
     this.#collection = collection;
     this.#texts = texts;
-    this.#linker = new Linker(writer, texts, collection);
+    this.#finder = new PairFinder(writer, texts, collection);
     this.#learner = new TemplateLearner(writer, texts, collection);
   }
 
   /** Stores a page that a user sent, in place of what a scan stored under its present or earlier addresses. */
-  async submit(page: Incoming): Promise<{ status: Status; page: Incoming }> {
+  async submit(page: PreparedPage): Promise<{ status: Status; page: PreparedPage }> {
     const stored = await this.#writer.page(this.#collection, page.id);
     const versions = await namelessVersions(this.#writer, this.#collection, page, stored);
     let merged = page;
@@ -79,11 +78,11 @@ export class Editor {
     if (page.url !== null) await this.#writer.scans.deleteFetchRecord(this.#collection, page.url);
   }
 
-  async store(page: Incoming): Promise<Status> {
+  async store(page: PreparedPage): Promise<Status> {
     return this.#storeOver(await this.#writer.page(this.#collection, page.id), page);
   }
 
-  async #storeOver(old: PageRow | undefined, page: Incoming): Promise<Status> {
+  async #storeOver(old: PageRow | undefined, page: PreparedPage): Promise<Status> {
     const isSame = old?.digest === page.digest && old.url === page.url;
     if (isSame && WITH_TEXT.every((field) => isDeepStrictEqual(old[field], page.analysis[field])))
       return this.#refresh(old, page);
@@ -94,9 +93,9 @@ export class Editor {
   }
 
   async delete(page: PageRow): Promise<void> {
-    const dependants = await this.#linker.dependantsOf(page);
+    const dependants = await this.#finder.dependantsOf(page);
     this.#turn(await this.#learner.removed(page, await this.#writer.deletePage(this.#collection, page)));
-    for (const dependant of dependants) await this.#linker.link(dependant);
+    for (const dependant of dependants) await this.#pairAgain(dependant);
   }
 
   /** Renews the masks that the changes outdated, and the pairs that rested on them. Gives whether some still wait. */
@@ -107,16 +106,14 @@ export class Editor {
     const stale = await this.#writer.stalePages(this.#collection, Stale.Mask, this.#masksLeft + 1);
     const renewed = stale.slice(0, this.#masksLeft);
     this.#masksLeft -= renewed.length;
-    const unlinked = new Set<number>();
-    for (const page of [...early.filter((row) => row.stale === Stale.Nothing), ...renewed]) {
-      for (const { key } of await this.#renewMask(page)) unlinked.add(key);
-      await pace();
-    }
-    for (const page of await this.#writer.pageRows([...unlinked])) await this.#linker.link(page);
+    const unpaired = new Set<number>();
+    for (const page of [...early.filter((row) => row.stale === Stale.Nothing), ...renewed])
+      for (const { key } of await this.#renewMask(page)) unpaired.add(key);
+    for (const page of await this.#writer.pageRows([...unpaired])) await this.#pairAgain(page);
     return stale.length > renewed.length;
   }
 
-  async #insert(page: Incoming): Promise<void> {
+  async #insert(page: PreparedPage): Promise<void> {
     const { digest } = page;
     const text = this.#texts.known(digest) ?? { digest, ...pageTextOf(page) };
     const inserted = await this.#writer.insertPage(this.#collection, page);
@@ -130,11 +127,21 @@ export class Editor {
       await this.#writer.setMask(row.key, row);
     }
     if (this.#turned.size > 0) this.#maskedEarly.push(row.key);
-    await this.#linker.linkNew(inserted, text);
+    await this.#keep(row, await this.#finder.findNew(row, text, inserted.shingleHolders, page.scores));
+  }
+
+  async #pairAgain(page: PageRow): Promise<void> {
+    await this.#keep(page, await this.#finder.findMissing(page));
+  }
+
+  async #keep(page: PageRow, { pairs, overlapping, sampled }: FoundPairs): Promise<void> {
+    if (pairs.length > 0) await this.#writer.addPairs(this.#collection, pairs);
+    if (overlapping.length > 0) await this.#writer.sites.addOverlapping(this.#collection, [page.key, ...overlapping]);
+    if (sampled !== page.sampled) await this.#writer.setSampled(this.#collection, page.key, sampled);
   }
 
   /** A page whose text, headings and URL are the same keeps its shingles and pairs. */
-  async #refresh(old: PageRow, page: Incoming): Promise<Status> {
+  async #refresh(old: PageRow, page: PreparedPage): Promise<Status> {
     const stored = await this.#writer.analysis(old.key);
     const isSame = BESIDE_TEXT.every((field) => isDeepStrictEqual(stored[field], page.analysis[field]));
     if (!isSame || old.stale === Stale.Analysis)
@@ -150,7 +157,7 @@ export class Editor {
     const mask = await currentMask(this.#writer, this.#collection, page, text);
     await this.#writer.setStale(page.key, Stale.Nothing);
     if (maskKey(mask) === maskKey(page.mask)) return [];
-    const dependants = await this.#linker.dependantsOf(page);
+    const dependants = await this.#finder.dependantsOf(page);
     const ownShingles = await this.#countOwnShingles({ ...page, mask }, text);
     await this.#writer.replaceMask(this.#collection, page.key, { mask, ownShingles });
     return [page, ...dependants];

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { unwrap } from '../../src/catalog/parcel.js';
-import { analyzeAll } from '../../src/catalog/tasks.js';
+import { pack, unpack } from '../../src/catalog/packed-pages.js';
+import { analysed } from '../../src/catalog/prepare.js';
 import { DEFAULT_SETTINGS } from '../../src/contract/settings.js';
 import { analyze } from '../../src/fingerprint/analysis.js';
 import { unpackText, unpackTexts } from '../../src/store/packing.js';
@@ -16,20 +16,20 @@ const source = fc.oneof(
   text.map((body) => ({ content: webPage(`<p>${body}</p>`), format: 'html', url: 'https://a.example/' })),
 );
 
-test('pages come out of a parcel as they were analysed', () => {
+test('packed pages come out as they were analysed', () => {
   fc.assert(
     fc.property(fc.array(source, { maxLength: 5 }), (sources) => {
-      const unwrapped = [...unwrap(structuredClone(analyzeAll({ sources, settings: DEFAULT_SETTINGS })))];
-      expect(unwrapped).toHaveLength(sources.length);
-      for (const [
-        i,
-        { digest: _digest, vocabulary: _vocabulary, sentenceKeys, packed, ...page },
-      ] of unwrapped.entries()) {
+      const submissions = sources.map((source, i) => ({ id: `${i}`, url: source.url ?? null, source }));
+      const unpacked = [...unpack(structuredClone(pack(analysed(submissions, DEFAULT_SETTINGS))))];
+      expect(unpacked.map(({ id }) => id)).toEqual(submissions.map(({ id }) => id));
+      for (const [i, page] of unpacked.entries()) {
+        const { analysis, references, published, shingles, sentences, wordHashes, packed } = page;
+        const leanHtml = packed.html && unpackText(packed.html);
         const direct = analyze(sources[i], DEFAULT_SETTINGS);
         const { summary, text } = direct.analysis;
-        expect({ ...page, leanHtml: packed.html && unpackText(packed.html) }).toEqual(direct);
+        expect({ analysis, references, published, shingles, sentences, wordHashes, leanHtml }).toEqual(direct);
         expect(unpackTexts(packed.text, Buffer.byteLength(summary))).toEqual({ summary, text });
-        expect(new Set(sentenceKeys)).toEqual(new Set(direct.sentences.flatMap(({ keys }) => keys)));
+        expect(new Set(page.sentenceKeys)).toEqual(new Set(direct.sentences.flatMap(({ keys }) => keys)));
       }
     }),
     { numRuns: 30 },

@@ -1,11 +1,11 @@
-// Turns the bytes of a request into its pages. It is apart from `tasks.ts`, so that only a thread that needs the
-// schemas loads them.
+// Turns the bytes of a request into its pages.
 import type { z } from 'zod';
 import { SideBySideRequest } from '../contract/evidence.js';
 import { jsonEncoding, parseJson } from '../contract/json.js';
 import { Page, PagePair } from '../contract/page.js';
-import { Problem, parse, type ProblemCode } from '../contract/problem.js';
+import { parse } from '../contract/problem.js';
 import { decodePage, type Format } from '../extract/decode.js';
+import type { Catalog } from './catalog.js';
 
 /** The bodies that hold pages, and so may be large. A schema cannot be sent to a thread, but its name can. */
 export const PAGE_SCHEMAS = { Page, PagePair, SideBySideRequest };
@@ -22,17 +22,9 @@ export interface SentBody<Name extends PageSchemaName = PageSchemaName> {
   fields: object;
 }
 
-/** An error loses its class and its fields on the way from a thread, so a refusal travels as a value. */
-export type ReadBody = { value: unknown } | { code: ProblemCode; detail: string };
+export const pagesOf = (body: SentBody): unknown => parse(PAGE_SCHEMAS[body.schema], decoded(body), 'body');
 
-export function readBody(body: SentBody): ReadBody {
-  try {
-    return { value: parse(PAGE_SCHEMAS[body.schema], decoded(body), 'body') };
-  } catch (error) {
-    if (error instanceof Problem) return { code: error.code, detail: error.message };
-    throw error;
-  }
-}
+export const readBody = (_catalog: Catalog, body: SentBody): unknown => pagesOf(body);
 
 function decoded({ bytes, contentType, format, fields }: SentBody): unknown {
   if (format !== 'json') return { ...fields, [format]: decodePage(bytes, format, contentType) };

@@ -1,0 +1,42 @@
+// What each worker thread runs: a catalog on connections of its own, and the tasks that the main thread names.
+import { setPriority, getPriority } from 'node:os';
+import { parentPort, workerData, type MessagePort } from 'node:worker_threads';
+import type { Background } from '../catalog/background.js';
+import { catalogOn, type Catalog } from '../catalog/catalog.js';
+import type { Task } from '../catalog/workers.js';
+import { joinStore } from '../store/open.js';
+import type { SharedIndex } from '../store/store.js';
+import { Channel } from './channel.js';
+import type { Closable } from './thread.js';
+
+export interface WorkerData {
+  location: string;
+  tasks: 'page-tasks' | 'report-tasks';
+  /** How far below the process's priority the thread runs. */
+  niceness: number;
+}
+
+export interface WorkerApi extends Closable {
+  /** `index` is what has been added to the shared index since this thread's last task. */
+  run(index: SharedIndex | undefined, task: string, ...args: unknown[]): Promise<unknown>;
+}
+
+const { location, tasks: module, niceness } = workerData as WorkerData;
+
+// Only Linux sets it for a single thread.
+if (process.platform === 'linux') setPriority(Math.min(19, getPriority() + niceness));
+
+const tasks = (await import(`./${module}.js`)) as Record<string, Task<unknown[], unknown>>;
+const store = await joinStore(location);
+
+const api: WorkerApi = {
+  async run(index, task, ...args) {
+    if (index !== undefined) store.index?.adopt(index);
+    if (!(task in tasks)) throw new Error(`"${task}" is not exported by workers/${module}.ts.`);
+    return tasks[task](catalog, ...args);
+  },
+  close: () => store.close(),
+};
+
+const { remote } = new Channel<{ background: Background }>(parentPort as MessagePort, api);
+const catalog: Catalog = { ...catalogOn(store), background: remote.background };

@@ -1,0 +1,115 @@
+// Gives a catalog its threads. docs/architecture.md has what each does.
+import { availableParallelism } from 'node:os';
+import { LRUCache } from 'lru-cache';
+import { catalogOn, type Catalog } from '../catalog/catalog.js';
+import { callStore } from '../catalog/commit.js';
+import type { Task, Workers } from '../catalog/workers.js';
+import { isPostgres } from '../store/location.js';
+import type { Store } from '../store/store.js';
+import type { WorkerApi, WorkerData } from './entry.js';
+import { ThreadPool } from './thread-pool.js';
+import { Thread, type ThreadOptions } from './thread.js';
+
+const THREADS = Math.min(8, Math.max(2, availableParallelism()));
+const REPORT_THREADS = 2;
+
+/** On PostgreSQL, a check mostly waits. */
+const CHECKS_ON_POSTGRES = 8;
+
+/** A third of the weight of the other threads: checks go first, and bulk work still moves on a busy machine. */
+const BULK_NICENESS = 5;
+
+/** Far more than any page takes. It only frees a thread that would never come back. */
+const LONGEST_ANALYSIS_MS = 5 * 60_000;
+
+interface Options {
+  /** A command has no one else to answer, so it keeps no thread waiting, and makes its own reports. */
+  serves?: boolean;
+  entry?: URL;
+}
+
+/** `store` has been opened at `location` by this thread. */
+export function catalogWithWorkers(
+  store: Store,
+  location: string,
+  { serves = false, entry = new URL('./entry.js', import.meta.url) }: Options = {},
+): Catalog {
+  const host = { background: { wake: (): void => catalog.background.wake() } };
+  const niceness = serves ? BULK_NICENESS : 0;
+  const thread = (data: Partial<WorkerData>, options: Partial<ThreadOptions>): Thread<WorkerApi> =>
+    new Thread({ entry, host, workerData: { location, tasks: 'page-tasks', niceness: 0, ...data }, ...options });
+  const analysing = (length: number, niceness: number, kept = 0): Thread<WorkerApi>[] =>
+    Array.from({ length }, (_, i) => thread({ niceness }, { isKept: i < kept, longestCallMs: LONGEST_ANALYSIS_MS }));
+
+  const checksPerThread = isPostgres(location) ? Math.floor(CHECKS_ON_POSTGRES / THREADS) : 1;
+  const pools = {
+    quick: new ThreadPool(analysing(THREADS, 0, Number(serves)), checksPerThread),
+    bulk: new ThreadPool(analysing(THREADS, niceness)),
+    large: new ThreadPool(analysing(1, niceness)),
+  };
+  const writer = thread({}, { isKept: true });
+  const reporting = Array.from({ length: REPORT_THREADS }, () =>
+    thread({ tasks: 'report-tasks', niceness }, { isKept: true }),
+  );
+  // A collection keeps its thread, which has its clusters and findings in memory.
+  let collections = 0;
+  const threadOf = new LRUCache<string, Thread<WorkerApi>>({
+    max: 1000,
+    memoMethod: (): Thread<WorkerApi> => reporting[collections++ % REPORT_THREADS],
+  });
+
+  const indexVersions = new WeakMap<WorkerApi, number>();
+  function runOn<Args extends unknown[], Result>(
+    threads: Pick<Thread<WorkerApi>, 'call'>,
+    task: Task<Args, Result>,
+    args: Args,
+  ): Promise<Result> {
+    return threads.call(async (remote) => {
+      const index = store.index?.since(indexVersions.get(remote) ?? 0);
+      if (index !== undefined) indexVersions.set(remote, index.version);
+      return (await remote.run(index, task.name, ...args)) as Result;
+    });
+  }
+
+  const workers: Workers = {
+    threads: THREADS,
+    analyse: (pool, task, ...args) => runOn(pools[pool], task, args),
+    write: (task, ...args) => runOn(writer, task, args),
+    report: async (task, name, ...args) =>
+      serves ? runOn(threadOf.memo(name), task, [name, ...args]) : task(catalog, name, ...args),
+    load: () => Object.fromEntries(Object.entries(pools).map(([name, { load }]) => [name, load])),
+    async close() {
+      const readers = [...reporting, ...Object.values(pools).flatMap(({ threads }) => threads)];
+      await Promise.all(readers.map((one) => one.close()));
+      // Last, as it empties SQLite's log only when no one reads that.
+      await writer.close();
+    },
+  };
+  const catalog = catalogOn(writingThrough(workers, store), workers);
+  for (const kept of [writer, ...(serves ? [pools.quick] : [])]) void kept.call(async () => {});
+  return catalog;
+}
+
+/** A store whose transactions run on the writer's thread, and call back for their work. */
+function writingThrough(workers: Workers, store: Store): Store {
+  /** The result stays on this thread, as it may be nothing that can be copied. */
+  async function resultOf<Args extends unknown[], Result>(
+    work: (...args: Args) => Promise<Result>,
+    run: (work: (...args: Args) => Promise<void>) => Promise<unknown>,
+  ): Promise<Result> {
+    let result: Result | undefined;
+    await run(async (...args) => void (result = await work(...args)));
+    return result as Result;
+  }
+  return {
+    coordinator: store.coordinator,
+    read: (work) => store.read(work),
+    write: (work) => resultOf(work, (it) => workers.write(callStore, 'write', it)),
+    writeTo: (names, work) => resultOf(work, (it) => workers.write(callStore, 'writeTo', names, it)),
+    importing: (work) => resultOf(work, (it) => workers.write(callStore, 'importing', it)),
+    isImporting: async () => (await workers.write(callStore, 'isImporting')) === true,
+    assertRoom: async (bytes) => void (await workers.write(callStore, 'assertRoom', bytes)),
+    shrink: async () => void (await workers.write(callStore, 'shrink')),
+    close: () => store.close(),
+  };
+}

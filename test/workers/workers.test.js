@@ -1,0 +1,81 @@
+import { join } from 'node:path';
+import Database from 'better-sqlite3';
+import { expect, onTestFinished, test } from 'vitest';
+import { DEFAULT_SETTINGS } from '../../src/contract/settings.js';
+import { analyze } from '../../src/fingerprint/analysis.js';
+import { openSqliteStore } from '../../src/store/sqlite/sqlite-store.js';
+import { serve } from '../support/program.js';
+import { DEFAULT, startService, temporaryFolder } from '../support/service.js';
+import { article } from '../support/texts.js';
+
+const seeds = Array.from({ length: 1000 }, (_, i) => i);
+const long = { id: 'long', text: article(...seeds) };
+
+test('the service's threads give the same answers as one thread, for a very long page too', async () => {
+  const withThreads = await serve(['--db', join(temporaryFolder(), 'pages.db')]);
+  const without = await startService({ workers: false });
+  async function expectSame(status, ...request) {
+    const [theirs, ours] = await Promise.all([withThreads.send(...request), without.send(...request)]);
+    expect([theirs.status, theirs.headers.get('location')]).toEqual([status, ours.headers.get('location')]);
+    expect(JSON.stringify(theirs.body) === JSON.stringify(ours.body)).toBe(true);
+    return theirs.body;
+  }
+  const excerpt = { id: 'excerpt', text: article(7, 8) };
+
+  await expectSame(404, 'POST', '/v1/collections/none/check', long);
+  await expectSame(201, 'POST', `${DEFAULT}/pages`, { id: 'short', text: article(3) });
+  expect(await expectSame(201, 'POST', `${DEFAULT}/pages`, long)).toMatchObject({ matches: [{ id: 'short' }] });
+  await expectSame(200, 'POST', `${DEFAULT}/pages`, long);
+  expect(await expectSame(200, 'POST', `${DEFAULT}/check`, excerpt)).toMatchObject({ matches: [{ id: 'long' }] });
+  await expectSame(200, 'POST', `${DEFAULT}/prepublish`, { ...long, id: 'draft' });
+  await expectSame(201, 'POST', `${DEFAULT}/pages`, { ...long, id: 'copy' });
+  expect(await withThreads.clusters()).toEqual([['copy', 'long']]);
+  for (const id of ['long', 'copy']) await expectSame(204, 'DELETE', `${DEFAULT}/pages/${id}`);
+  expect(await expectSame(200, 'POST', `${DEFAULT}/check`, excerpt)).toMatchObject({ matches: [] });
+  expect(await withThreads.clusters()).toEqual([]);
+});
+
+test('the main thread answers while a batch stores a very long page', async () => {
+  const file = join(temporaryFolder(), 'pages.db');
+  const service = await serve(['--db', file]);
+  await service.store([{ id: 'short', text: article(-1) }]);
+  const db = new Database(file, { timeout: 0 });
+  onTestFinished(() => db.close());
+  const isWriting = () => {
+    try {
+      return !db.exec('BEGIN IMMEDIATE; ROLLBACK');
+    } catch {
+      return true;
+    }
+  };
+  let [isStored, answeredInWrite] = [false, 0];
+  const text = article(...Array.from({ length: 10_000 }, (_, i) => i));
+  const stored = service.store([{ id: 'long', text }]).finally(() => (isStored = true));
+  while (!isStored) {
+    const wasWriting = isWriting();
+    expect((await service.call('POST', `${DEFAULT}/check`, { text: article(-1) })).verdict).toBe('duplicate');
+    if (wasWriting && isWriting()) answeredInWrite += 1;
+  }
+  expect([(await stored).created, answeredInWrite > 0]).toEqual([1, true]);
+});
+
+test("a thread uses the main thread's filters, and is sent only those of the shards that changed", async () => {
+  const { store, file } = await startService({ entriesPerRun: 1 });
+  const [main, thread] = [await openSqliteStore(file), await openSqliteStore(file)];
+  onTestFinished(() => Promise.all([main.close(), thread.close()]));
+  const pages = seeds.slice(0, 70).map((seed) => ({ id: `${seed}`, text: article(seed) }));
+  await store(pages);
+  const all = main.index.since(0);
+  expect(all.runs).toHaveLength(all.version);
+  expect(all.runs.every(({ filter }) => filter.buffer instanceof SharedArrayBuffer)).toBe(true);
+  expect(main.index.since(all.version)).toBeUndefined();
+  expect(main.index.since(all.version - 1).runs.map(({ key }) => key)).toEqual([all.version, all.version - 64]);
+
+  const { shingles } = analyze({ content: pages[0].text, format: 'text' }, DEFAULT_SETTINGS);
+  const hits = async () => (await thread.read((reader) => reader.shingleHolders(1, shingles))).hits;
+  expect(await hits()).toHaveLength(shingles.length);
+  thread.index.adopt(structuredClone(all));
+  expect(await hits()).toHaveLength(shingles.length);
+  for (const { filter } of all.runs) filter.fill(0);
+  expect(await hits()).toEqual([]);
+});
