@@ -72,8 +72,8 @@ export async function startService({
     admission,
   });
   // A test that keeps the clock also runs the rounds.
-  const workers = [catalog.background, scanner, dispatcher, ...(now ? [] : [watcher])];
-  if (background) for (const worker of workers) worker.start((err) => log.error({ err }));
+  const loops = [catalog.background, scanner, dispatcher, ...(now ? [] : [watcher])];
+  if (background) for (const loop of loops) loop.start((err) => log.error({ err }));
   async function stopAll() {
     await Promise.all([server.stop(), scanner.stop(), watcher.stop(), dispatcher.stop()]);
     await Promise.all([network.close(), closeCatalog(catalog)]);

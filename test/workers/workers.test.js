@@ -11,7 +11,7 @@ import { article } from '../support/texts.js';
 const seeds = Array.from({ length: 1000 }, (_, i) => i);
 const long = { id: 'long', text: article(...seeds) };
 
-test('the service's threads give the same answers as one thread, for a very long page too', async () => {
+test('threads give the same answers as one thread, for a very long page too', async () => {
   const withThreads = await serve(['--db', join(temporaryFolder(), 'pages.db')]);
   const without = await startService({ workers: false });
   async function expectSame(status, ...request) {
