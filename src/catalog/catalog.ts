@@ -5,7 +5,8 @@ import { ClusterCache } from './clustering.js';
 import { discardAbandoned } from './discard.js';
 import { expireSome } from './expiry.js';
 import { LinkGraphCache } from './link-graph.js';
-import { outdateOldVersions, rederiveSome } from './rederive.js';
+import { outdateOldVersions } from './method-version.js';
+import { rederiveSome } from './rederive.js';
 import { TextCache } from './text-cache.js';
 import { onThisThread, type Workers } from './workers.js';
 

@@ -3,7 +3,8 @@ import { weightedLinks } from '../extract/references.js';
 import type { Member } from '../match/classes/classify.js';
 import type { Mirrors } from '../match/classes/mirrors.js';
 import { headingOf } from '../match/classes/heading.js';
-import { isDuplicate, signalsOf } from '../match/methods.js';
+import { comparable } from '../match/comparable.js';
+import { matcherOf } from '../match/matchers/matchers.js';
 import { placeholderOf } from '../match/placeholder.js';
 import { siteOf } from '../match/site.js';
 import { isSoft404, type MissingPage } from '../match/soft-404.js';
@@ -107,8 +108,8 @@ export class Members {
       stored.get(page.key) ?? texts.similarity(await texts.masked(reader, kept), await texts.masked(reader, page));
     return async (page) => {
       if (settings.method !== 'passages') {
-        const signals = signalsOf(await reader.analysis(page.key), await reader.analysis(kept.key), settings);
-        return isDuplicate(0, signals, settings) ? aligned(page) : undefined;
+        const [a, b] = [comparable(await reader.analysis(page.key)), comparable(await reader.analysis(kept.key))];
+        return matcherOf(settings.method).score(a, b, settings).duplicate ? aligned(page) : undefined;
       }
       // Only in a crowd are there duplicates with no stored pair.
       const similarity = page.sampled || kept.sampled ? await aligned(page) : (stored.get(page.key) ?? 0);

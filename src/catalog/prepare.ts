@@ -1,7 +1,8 @@
 // The stages of a write that come before its transaction: analysis, and then look-ups and alignment on a snapshot.
 import { serialize } from 'node:v8';
 import type { Settings } from '../contract/settings.js';
-import { analyze, derivationKey, digestOf } from '../fingerprint/analysis.js';
+import { derivationKey, digestOf } from '../fingerprint/analysis.js';
+import { analyze } from '../match/analyze.js';
 import { sentenceKeys } from '../fingerprint/sentences.js';
 import { vocabularySketchOf } from '../fingerprint/vocabulary-sketch.js';
 import { packTexts } from '../store/packing.js';

@@ -2,16 +2,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Problem } from '../contract/problem.js';
 import type { Indexing } from '../extract/indexing.js';
-import { METHOD_VERSION, type Analysis } from '../fingerprint/analysis.js';
+import type { Analysis } from '../fingerprint/analysis.js';
+import { withFingerprintsOf } from '../match/analyze.js';
+import { MATCHERS } from '../match/matchers/matchers.js';
 import { underLease } from '../store/lease.js';
-import { Stale, type KeptSource, type Reader, type Store, type StoredCollection, type Writer } from '../store/store.js';
+import { Stale, type KeptSource, type Reader, type StoredCollection, type Writer } from '../store/store.js';
 import type { Catalog } from './catalog.js';
 import { existingCollection, settingsOf } from './collections.js';
-import { changePagesFromHere } from './commit.js';
-import { assertOwnMethod } from './method-version.js';
+import { changePages, changePagesFromHere } from './commit.js';
 import type { PageWriter } from './page-writer.js';
 import { preparationKey, prepareInBulk } from './prepare.js';
-import { outdateCollection } from './rulings.js';
 import type { Submission } from './submission.js';
 
 /** Other writes wait for one step, so it is kept short. */
@@ -21,24 +21,6 @@ const STEP_CHARACTERS = 4_000_000;
 /** A replica that is refused a step is next, and the others wait for it, so it must come back soon. */
 const ASK_AGAIN_MS = 50;
 
-const EVERY_COLLECTION = 2 ** 31;
-
-/** Marks the pages that an earlier version of the method made. */
-export async function outdateOldVersions(store: Store): Promise<void> {
-  const outdated = async (reader: Reader): Promise<StoredCollection[]> => {
-    const collections = await reader.collections('', EVERY_COLLECTION);
-    collections.forEach(assertOwnMethod);
-    return collections.filter(({ methodVersion }) => methodVersion < METHOD_VERSION);
-  };
-  if ((await store.read(outdated)).length === 0) return;
-  await store.write(async (writer) => {
-    for (const collection of await outdated(writer)) {
-      await outdateCollection(writer, collection);
-      await writer.setMethodVersion(collection.key, METHOD_VERSION);
-    }
-  });
-}
-
 /**
  * Takes a step in each collection that has stale pages, so that a small one never waits for a large one. Gives whether
  * there were any, also if another replica is at work on them: it may die.
@@ -47,7 +29,11 @@ export async function rederiveSome(catalog: Catalog): Promise<boolean> {
   const waiting = await catalog.store.read((reader) => reader.staleCollections());
   let hasWorked = false;
   for (const name of waiting)
-    if (await underLease(catalog.store.coordinator, `rederive ${name}`, () => takeStep(catalog, name)))
+    if (
+      await underLease(catalog.store.coordinator, `rederive ${name}`, () =>
+        takeStep(catalog, name).catch(unlessDeleted),
+      )
+    )
       hasWorked = true;
   if (waiting.length > 0 && !hasWorked) await sleep(ASK_AGAIN_MS);
   return waiting.length > 0;
@@ -62,10 +48,9 @@ interface Kept {
 type Outdated = Kept & { key: number };
 
 async function takeStep(catalog: Catalog, name: string): Promise<void> {
-  const outdated = await catalog.store.read(async (reader) => {
-    const collection = await reader.collection(name);
-    return collection ? nextOutdated(reader, collection.key) : [];
-  });
+  const { key, matchers } = await catalog.store.read((reader) => existingCollection(reader, name));
+  if (matchers.outdated !== undefined) return catalog.workers.write(fingerprintSome, name);
+  const outdated = await catalog.store.read((reader) => nextOutdated(reader, key));
   const prepared = await prepareInBulk(
     catalog,
     name,
@@ -84,9 +69,24 @@ async function takeStep(catalog: Catalog, name: string): Promise<void> {
       await pages.store({ ...page, publishedAt, views, stated, references, analysis: completed(page.analysis) });
     }
   };
-  await changePagesFromHere(catalog, name, existingCollection, step, { announces: false }).catch((error: unknown) => {
-    if (!(error instanceof Problem && error.code === 'collection_not_found')) throw error;
+  await changePagesFromHere(catalog, name, existingCollection, step, { announces: false });
+}
+
+/** A step that neither extracts nor aligns anything. */
+export function fingerprintSome(catalog: Catalog, name: string): Promise<void> {
+  return changePages(catalog, name, existingCollection, async (_pages, writer, collection) => {
+    const matchers = MATCHERS.filter((matcher) => collection.matchers.outdated?.includes(matcher.name));
+    if (matchers.length === 0) return;
+    for (const { key } of await writer.stalePages(collection.key, Stale.Analysis, STEP_PAGES)) {
+      const analysis = withFingerprintsOf(matchers, await writer.analysis(key), settingsOf(collection));
+      await writer.replaceAnalysis(collection.key, key, analysis);
+      await writer.setStale(key, Stale.Mask);
+    }
   });
+}
+
+function unlessDeleted(error: unknown): void {
+  if (!(error instanceof Problem && error.code === 'collection_not_found')) throw error;
 }
 
 async function nextOutdated(reader: Reader, collection: number): Promise<Outdated[]> {

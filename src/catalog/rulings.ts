@@ -1,5 +1,7 @@
+import { METHOD_VERSION } from '../fingerprint/analysis.js';
 import { blanked, findPhrases } from '../fingerprint/ignored.js';
 import { sentenceKeys, sentencesOf, type Sentence } from '../fingerprint/sentences.js';
+import { matcherVersions } from '../match/matchers/matchers.js';
 import type { Ruling, StoredCollection, Writer } from '../store/store.js';
 import { splitWords } from '../text/words.js';
 
@@ -20,5 +22,9 @@ export async function putRuling(writer: Writer, collection: StoredCollection, ru
 /** Has every page derived again. Its sentences may then have other keys, and so may those of the rulings. */
 export async function outdateCollection(writer: Writer, collection: StoredCollection): Promise<void> {
   await writer.outdateAll(collection.key);
+  await writer.setVersions(collection.key, {
+    methodVersion: METHOD_VERSION,
+    matchers: { versions: matcherVersions() },
+  });
   for (const ruling of await writer.rulings(collection.key)) await putRuling(writer, collection, ruling);
 }

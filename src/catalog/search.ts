@@ -5,9 +5,11 @@ import { md5 } from '../fingerprint/md5.js';
 import { sentenceKeys, sentencesOf } from '../fingerprint/sentences.js';
 import { flagsOf, type Stretch } from '../fingerprint/stretches.js';
 import { vocabularySketchOf } from '../fingerprint/vocabulary-sketch.js';
-import { comparable, compare, type Comparable, type Comparison } from '../match/compare.js';
+import { compare, type Comparison } from '../match/compare.js';
+import { comparable, type Comparable } from '../match/comparable.js';
 import { Counted } from '../match/counted.js';
 import type { Labelled } from '../match/labels.js';
+import { MATCHERS } from '../match/matchers/matchers.js';
 import type { Rule } from '../match/methods.js';
 import type { Standing } from '../match/policy.js';
 import { NEARLY_ALL, originalityOf } from '../match/similarity.js';
@@ -29,7 +31,6 @@ import type { PageText } from '../match/wording.js';
 import type { NewPage, PageRow, Reader } from '../store/store.js';
 import { byCodePoint } from '../text/strings.js';
 import { splitWords, type WordSequence } from '../text/words.js';
-import { findCandidates, type Place } from './candidates.js';
 import { answered } from './answered.js';
 import { formulaTest, type Traced } from './formulas.js';
 import { ownVersions, type Identity } from './identity.js';
@@ -37,6 +38,15 @@ import { currentMask, withLearned } from './masks.js';
 import { Subjects, type Draft } from './subjects.js';
 import { learnedWith } from './template-forecast.js';
 import { maskedKeyOf, type TextCache } from './text-cache.js';
+
+/** At least this many candidates are compared from each index, however few matches are asked for. */
+const LEAST_CANDIDATES = 200;
+
+/** A collection to search, and those of its pages that are the subject itself. */
+interface Searched {
+  collection: number;
+  selves: PageRow[];
+}
 
 interface Compared extends Pick<Found, 'comparison' | 'matched'> {
   traces: Stretch[];
@@ -99,7 +109,7 @@ export class Search {
   static async run(
     reader: Reader,
     texts: TextCache,
-    places: Place[],
+    places: Searched[],
     subject: Subject,
     rule: Rule,
     limit: number,
@@ -173,10 +183,9 @@ export class Search {
     };
   }
 
-  async #look(reader: Reader, texts: TextCache, place: Place, rule: Rule, learned: number[]): Promise<void> {
+  async #look(reader: Reader, texts: TextCache, place: Searched, rule: Rule, learned: number[]): Promise<void> {
     const { collection } = place;
-    const { pages, omitted } = await findCandidates(reader, place, this.#own, rule, this.#limit);
-    const rows = await reader.pageRows(pages);
+    const rows = await reader.pageRows(await this.#candidates(reader, place, rule));
     if (learned.length > 0)
       for (const row of rows)
         row.mask = await currentMask(reader, collection, row, await texts.of(reader, row), learned);
@@ -185,9 +194,21 @@ export class Search {
     const isFormula = formulaTest(compared, this.#subject.url, new Subjects(reader, texts));
     for (const { page, comparison, matched, isMatch } of compared)
       if (isMatch && !(await isFormula(page, comparison))) this.found.push({ collection, page, comparison, matched });
-    this.#omitted.candidates += omitted.candidates;
-    this.#omitted.commonPhrases += omitted.commonPhrases;
     this.#omitted.stalePages += await reader.countStale(collection);
+  }
+
+  async #candidates(reader: Reader, { collection, selves }: Searched, rule: Rule): Promise<number[]> {
+    const [limit, most] = [this.#limit, Math.max(LEAST_CANDIDATES, 2 * this.#limit)];
+    const query = { page: this.#own, rule, collection, selves: selves.map(({ key }) => key), limit, most };
+    const rankings: number[][] = [];
+    for (const matcher of MATCHERS) {
+      const found = await matcher.candidates(reader, query);
+      rankings.push(...found.rankings);
+      this.#omitted.commonPhrases += found.frequent;
+    }
+    const pages = new Set(rankings.flatMap((ranking) => ranking.slice(0, most)));
+    this.#omitted.candidates += new Set(rankings.flat()).size - pages.size;
+    return [...pages];
   }
 
   #compare(page: PageRow, analysis: Analysis, rule: Rule): Compared {
@@ -206,7 +227,7 @@ export class Search {
 /** Whether a page is mostly template that its own site does not have. */
 async function isForeign(
   reader: Reader,
-  places: Place[],
+  places: Searched[],
   { url, all, sentences }: Labelled & PageText,
   mask: Mask,
 ): Promise<boolean> {

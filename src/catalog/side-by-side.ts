@@ -1,7 +1,8 @@
 import type { SideBySide, SideBySideRequest } from '../contract/evidence.js';
 import type { Page } from '../contract/page.js';
 import type { Settings } from '../contract/settings.js';
-import { comparable, compare } from '../match/compare.js';
+import { compare } from '../match/compare.js';
+import { comparable } from '../match/comparable.js';
 import { markingsOf } from '../match/markings.js';
 import type { Rule } from '../match/methods.js';
 import type { PageRow, Reader, StoredCollection } from '../store/store.js';

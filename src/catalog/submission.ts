@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { refuseBinary } from '../contract/limits.js';
 import type { Page } from '../contract/page.js';
-import { analyze, type Analysed, type Derivation, type Source } from '../fingerprint/analysis.js';
+import type { Analysed, Derivation, Source } from '../fingerprint/analysis.js';
+import { analyze } from '../match/analyze.js';
 import type { NewPage } from '../store/store.js';
 import { hasExpired } from './expiry.js';
 

@@ -1,6 +1,7 @@
 import { segmentStretches } from '../fingerprint/segments.js';
 import { flagsOf, inCharacters, joined, type Stretch } from '../fingerprint/stretches.js';
-import type { Comparable, Comparison } from './compare.js';
+import type { Comparison } from './compare.js';
+import type { Comparable } from './comparable.js';
 import { templateIn, type Mask } from './template.js';
 
 /** What a reader needs to see of one text in a comparison, in UTF-16 offsets. */

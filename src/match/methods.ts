@@ -1,5 +1,4 @@
-import { weightDistance } from '../fingerprint/keywords.js';
-import { signaturesOf, type SignatureKind, type Signed } from '../fingerprint/signatures.js';
+import type { SignatureKind } from '../fingerprint/signatures.js';
 
 export const VARIANTS = [
   'summary',
@@ -50,27 +49,6 @@ export interface SharedSegments {
   total: number;
 }
 
-export interface Signals extends Record<Exclude<SignatureMethod, 'segments'>, boolean> {
-  segments: SharedSegments;
-  weightDistance: number;
-}
-
-export function signalsOf(a: Signed, b: Signed, rule: Rule): Signals {
-  const shared = (kind: SignatureKind): SharedSegments =>
-    overlapOf(new Set(signaturesOf(a, kind)), new Set(signaturesOf(b, kind)));
-  const [keywordOrder, keywordSet] = [shared('keywordOrder').shared > 0, shared('keywordSet').shared > 0];
-  const distance = weightDistance(a.keywords, b.keywords);
-  return {
-    segments: shared('segment'),
-    summary: shared('summary').shared > 0,
-    keywordOrder,
-    keywordSet,
-    keywordOrderWeighted: keywordOrder && isCloseInWeight(distance, rule),
-    keywordSetWeighted: keywordSet && isCloseInWeight(distance, rule),
-    weightDistance: distance,
-  };
-}
-
 export function overlapOf<T>(a: ReadonlySet<T>, b: ReadonlySet<T>): SharedSegments {
   let shared = 0;
   for (const signature of a) if (b.has(signature)) shared += 1;
@@ -82,8 +60,3 @@ export const isCloseInWeight = (distance: number, rule: Rule): boolean => distan
 /** The M-of-N rule: `minSegments` segments, or all of them if a page has fewer. */
 export const hasEnoughSegments = ({ shared, total }: SharedSegments, rule: Rule): boolean =>
   shared > 0 && shared >= Math.min(rule.minSegments, total);
-
-export function isDuplicate(similarity: number, signals: Signals, rule: Rule): boolean {
-  if (rule.method === 'passages') return similarity >= rule.threshold;
-  return rule.method === 'segments' ? hasEnoughSegments(signals.segments, rule) : signals[rule.method];
-}

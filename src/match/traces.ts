@@ -1,6 +1,6 @@
 import { inCharacters, joined, type Stretch } from '../fingerprint/stretches.js';
 import { SEED_LENGTH } from './chain.js';
-import type { Comparable } from './compare.js';
+import type { Comparable } from './comparable.js';
 
 const SHORTEST_TRACE = 6;
 

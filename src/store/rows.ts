@@ -1,7 +1,7 @@
 // What both stores make of their rows.
 import { distinctAlternates, type Alternate } from '../extract/indexing.js';
 import type { Analysis } from '../fingerprint/analysis.js';
-import type { SignatureKind } from '../fingerprint/signatures.js';
+import { SIGNATURE_KINDS, signaturesOf, type SignatureKind, type Signed } from '../fingerprint/signatures.js';
 import { isTrigram } from '../fingerprint/trigram-sample.js';
 import { variantHashes } from '../fingerprint/variants.js';
 import type { Hit } from '../match/candidates.js';
@@ -13,8 +13,9 @@ import type { Probe } from './sites.js';
 /** Stored in `signatures.kind`: never renumber. */
 export const KIND_CODES: Record<SignatureKind, number> = { summary: 1, keywordOrder: 2, keywordSet: 3, segment: 4 };
 
-/** The signatures that another analysis of the same text can change. */
-export const VARIANT_KINDS: readonly SignatureKind[] = ['summary', 'keywordOrder', 'keywordSet'];
+/** Those of which another analysis of a text has other signatures. */
+export const changedKinds = (old: Signed, analysis: Signed): SignatureKind[] =>
+  SIGNATURE_KINDS.filter((kind) => signaturesOf(old, kind).join() !== signaturesOf(analysis, kind).join());
 
 /** A page that is not stored sorts after every stored page of its length. */
 export const UNSTORED = Number.MAX_SAFE_INTEGER;

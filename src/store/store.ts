@@ -3,7 +3,8 @@ import type { Markup } from '../extract/markup.js';
 import type { References } from '../extract/references.js';
 import type { Analysis, Source } from '../fingerprint/analysis.js';
 import type { SignatureKind } from '../fingerprint/signatures.js';
-import type { Hit } from '../match/candidates.js';
+import type { Holders } from '../match/candidates.js';
+import type { FingerprintIndex } from '../match/matchers/matcher.js';
 import type { Holder } from '../match/signature-clusters.js';
 import type { Mask, Standing } from '../match/template.js';
 import type { Coordinator } from './coordinator.js';
@@ -67,8 +68,16 @@ export interface StoredCollection {
   epoch?: string;
   /** The version of the method by which its pages are derived, or wait to be. */
   methodVersion: number;
+  matchers: MatcherState;
   /** Only what its users set. */
   settings: Partial<Settings>;
+}
+
+export interface MatcherState {
+  /** By which its pages are fingerprinted, or wait to be. 1 for a matcher that is not named. */
+  versions?: Record<string, number>;
+  /** If its stale pages wait only for some matchers, their names. */
+  outdated?: string[];
 }
 
 /** Of a damaged collection, only the key and the name may be left. */
@@ -154,12 +163,6 @@ export interface Ruling {
   text: string;
 }
 
-export interface Holders<Key> {
-  hits: Hit<Key>[];
-  /** The keys that more pages hold than was asked for. */
-  common: Key[];
-}
-
 /** A page that was just inserted. Its look-ups use what indexing it found, and hold until another page comes or goes. */
 export interface Inserted {
   row: PageRow;
@@ -169,12 +172,6 @@ export interface Inserted {
   standings: () => Promise<Map<number, Standing>>;
   /** Of some of its shingles, in ascending order. */
   shingleHolders: (shingles: number[]) => Promise<Holders<number>>;
-}
-
-/** A place among a shingle's holders, which are in order of length. Without a key, it follows all of its length. */
-export interface Place {
-  words: number;
-  key?: number;
 }
 
 export interface ExpiredPage {
@@ -194,7 +191,7 @@ export interface Pair {
 export type Fingerprint =
   { kind: 'shingle'; hash: number } | { kind: 'sentence'; hash: number } | { kind: SignatureKind; hash: string };
 
-export interface Reader {
+export interface Reader extends FingerprintIndex {
   readonly scans: ScanReader;
   readonly keys: KeyReader;
   readonly webhooks: WebhookReader;
@@ -225,21 +222,8 @@ export interface Reader {
   /** How many pages came as HTML that is not kept. It reads every page. */
   countWithoutHtml(collection: number): Promise<number>;
 
-  /** The holders, other than `except`, of each shingle that is not common. */
-  shingleHolders(collection: number, shingles: number[], except?: number): Promise<Holders<number>>;
-  /** For each common shingle, up to `reach` holders on each side of a place. */
-  shingleNeighbours(collection: number, shingles: number[], place: Place, reach: number): Promise<Hit<number>[]>;
-  /** For each common shingle, the `most` shortest holders that have at least this many words. */
-  shortestHolders(collection: number, shingles: number[], words: number, most: number): Promise<Hit<number>[]>;
   /** Whether the index may have lost a holder by chance, to a common fingerprint that has the same key in it. */
   mayHide(collection: number, fingerprint: Fingerprint): Promise<boolean>;
-  /** Up to `most` holders of each signature. */
-  signatureHolders(
-    collection: number,
-    kind: SignatureKind,
-    signatures: string[],
-    most: number,
-  ): Promise<Holders<string>>;
   /** For each signature that two or more pages have, those pages. A page is the same object in each group. */
   sharedSignatures(collection: number, kind: SignatureKind): Promise<Holder[][]>;
 
@@ -274,7 +258,7 @@ export interface Writer extends Reader {
   createCollection(name: string): Promise<StoredCollection>;
   renameCollection(collection: number, name: string): Promise<void>;
   setSettings(collection: number, settings: Partial<Settings>): Promise<void>;
-  setMethodVersion(collection: number, version: number): Promise<void>;
+  setVersions(collection: number, versions: Pick<StoredCollection, 'methodVersion' | 'matchers'>): Promise<void>;
   deleteCollection(collection: number): Promise<void>;
   dropHtml(collection: number): Promise<void>;
 

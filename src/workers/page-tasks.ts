@@ -6,6 +6,7 @@ export { getBlocks } from '../catalog/inspect.js';
 export { deletePage } from '../catalog/pages.js';
 export { preparePages } from '../catalog/prepare.js';
 export { readBody } from '../catalog/read-body.js';
+export { fingerprintSome } from '../catalog/rederive.js';
 export { readFetched } from '../crawl/scan/read-fetched.js';
 export { sideBySide } from '../catalog/side-by-side.js';
 export { addRuling, withdrawRuling } from '../catalog/template.js';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { analyze } from '../../src/fingerprint/analysis.js';
+import { analyze } from '../../src/match/analyze.js';
 import { placeholderOf } from '../../src/match/placeholder.js';
 import { DEFAULT } from '../support/service.js';
 import { paragraph } from '../support/texts.js';

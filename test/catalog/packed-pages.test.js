@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { pack, unpack } from '../../src/catalog/packed-pages.js';
 import { analysed } from '../../src/catalog/prepare.js';
 import { DEFAULT_SETTINGS } from '../../src/contract/settings.js';
-import { analyze } from '../../src/fingerprint/analysis.js';
+import { analyze } from '../../src/match/analyze.js';
 import { unpackText, unpackTexts } from '../../src/store/packing.js';
 import { article, webPage } from '../support/texts.js';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { isValidCode, suggestedCode } from '../../src/extract/hreflang-code.js';
-import { analyze } from '../../src/fingerprint/analysis.js';
+import { analyze } from '../../src/match/analyze.js';
 
 const SITE = 'https://site.example';
 const SETTINGS = { keywordCount: 10, includeSelectors: [], excludeSelectors: [], ignorePhrases: [] };

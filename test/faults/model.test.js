@@ -8,7 +8,8 @@ import { changePagesFromHere } from '../../src/catalog/commit.js';
 import { prepareInBulk } from '../../src/catalog/prepare.js';
 import { submissionOf } from '../../src/catalog/submission.js';
 import { diagnose } from '../../src/cli/diagnosis.js';
-import { comparable, compare } from '../../src/match/compare.js';
+import { compare } from '../../src/match/compare.js';
+import { comparable } from '../../src/match/comparable.js';
 import { DEFAULT, groupsByAllPairs, sortedGroups, startService, temporaryFolder } from '../support/service.js';
 import { paragraph } from '../support/texts.js';
 

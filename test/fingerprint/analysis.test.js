@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { DEFAULT_SETTINGS } from '../../src/contract/settings.js';
-import { analyze } from '../../src/fingerprint/analysis.js';
+import { analyze } from '../../src/match/analyze.js';
 import { weightDistance } from '../../src/fingerprint/keywords.js';
 import { GUARANTEED_RUN, shinglesOf } from '../../src/fingerprint/shingles.js';
 import { ORCHARD, analysisOf, paragraph, words } from '../support/texts.js';

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { pageTextOf } from '../../src/catalog/masks.js';
 import { DEFAULT_SETTINGS } from '../../src/contract/settings.js';
-import { analyze } from '../../src/fingerprint/analysis.js';
+import { analyze } from '../../src/match/analyze.js';
 import { significanceOf } from '../../src/match/significance.js';
 import { maskOf } from '../../src/match/template.js';
 import { article, paragraph, words } from '../support/texts.js';

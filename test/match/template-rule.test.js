@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { pageTextOf } from '../../src/catalog/masks.js';
 import { digestOf } from '../../src/fingerprint/analysis.js';
 import { DEFAULT_SETTINGS } from '../../src/contract/settings.js';
-import { analyze } from '../../src/fingerprint/analysis.js';
+import { analyze } from '../../src/match/analyze.js';
 import { vocabularySketchOf } from '../../src/fingerprint/vocabulary-sketch.js';
 import { differInSubject, haveSubjects, profileOf, sampleOf, sampleWith } from '../../src/match/template-rule.js';
 import { paragraph, words } from '../support/texts.js';

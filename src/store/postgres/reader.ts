@@ -5,18 +5,8 @@ import type { Holder } from '../../match/signature-clusters.js';
 import type { Standing } from '../../match/template.js';
 import { unpackKeywords, unpackText } from '../packing.js';
 import { KIND_CODES, UNSTORED, analysisFrom, hitsOf, standingsFrom, stored } from '../rows.js';
-import type {
-  Holders,
-  KeptSource,
-  PageRow,
-  Pair,
-  Place,
-  Reader,
-  Repeat,
-  Ruling,
-  Staleness,
-  StoredCollection,
-} from '../store.js';
+import type { KeptSource, PageRow, Pair, Reader, Repeat, Ruling, Staleness, StoredCollection } from '../store.js';
+import type { Holders, Place } from '../../match/candidates.js';
 import type { Changes } from './changes.js';
 import type { Connection } from './connection.js';
 import { lookUps } from './fingerprint-statements.js';

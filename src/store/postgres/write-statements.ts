@@ -40,12 +40,17 @@ export const writes = {
   createCollection: statement<{ key: number }>(
     db
       .insert(collections)
-      .values({ name: given('name', 'text'), methodVersion: given('methodVersion', 'integer'), settings: {} })
+      .values({
+        name: given('name', 'text'),
+        methodVersion: given('methodVersion', 'integer'),
+        matchers: given('matchers', 'json'),
+        settings: {},
+      })
       .returning({ key: collections.key }),
   ),
   renameCollection: setting(collections, 'name'),
   setSettings: setting(collections, 'settings'),
-  setMethodVersion: setting(collections, 'methodVersion'),
+  setVersions: setting(collections, 'methodVersion', 'matchers'),
   deleteCollection: [
     statement(db.delete(contents).where(isInCollection)),
     ...[pairs, signatures, shingles, sentences, repeats, rulings, ruledSentences, changes, pages].map((table) =>
@@ -71,7 +76,16 @@ export const writes = {
   refreshPage: setting(pages, 'publishedAt', 'views'),
   refreshContent: setting(contents, 'stated', 'cameAsHtml', 'html'),
   reanalysePage: setting(pages, 'title', 'lang', 'linkShare', 'canonical', 'noindex', 'markup'),
-  reanalyseContent: setting(contents, 'keywords', 'summaryBytes', 'text', 'truncated', 'hreflang'),
+  reanalyseContent: setting(
+    contents,
+    'keywords',
+    'summaryBytes',
+    'text',
+    'truncated',
+    'hreflang',
+    'segments',
+    'segmentCount',
+  ),
   setSampled: setting(pages, 'sampled'),
   setStale: setting(pages, 'stale'),
   setMask: setting(pages, 'mask', 'ownShingles'),

@@ -1,10 +1,11 @@
 import type { Settings } from '../../contract/settings.js';
 import { METHOD_VERSION, type Analysis } from '../../fingerprint/analysis.js';
 import { SIGNATURE_KINDS, signaturesOf, type SignatureKind } from '../../fingerprint/signatures.js';
+import { matcherVersions } from '../../match/matchers/matchers.js';
 import { siteKey, siteOf } from '../../match/site.js';
 import { NO_MASK, maskKey } from '../../match/template.js';
 import { packKeys, packKeywords, packSignatures, packTexts, unpackKeys } from '../packing.js';
-import { KIND_CODES, VARIANT_KINDS, countShingles, stored } from '../rows.js';
+import { KIND_CODES, changedKinds, countShingles, stored } from '../rows.js';
 import {
   Stale,
   type Inserted,
@@ -55,9 +56,9 @@ export class PostgresWriter extends PostgresReader implements Writer {
   }
 
   async createCollection(name: string): Promise<StoredCollection> {
-    const methodVersion = METHOD_VERSION;
-    const [{ key }] = await this.db.all(writes.createCollection, { name, methodVersion });
-    return { key, name, pages: 0, revision: 0, methodVersion, settings: {} };
+    const [methodVersion, matchers] = [METHOD_VERSION, { versions: matcherVersions() }];
+    const [{ key }] = await this.db.all(writes.createCollection, { name, methodVersion, matchers });
+    return { key, name, pages: 0, revision: 0, methodVersion, matchers, settings: {} };
   }
 
   renameCollection(collection: number, name: string): Promise<void> {
@@ -68,8 +69,8 @@ export class PostgresWriter extends PostgresReader implements Writer {
     return this.db.send(writes.setSettings, { collection, settings });
   }
 
-  setMethodVersion(collection: number, methodVersion: number): Promise<void> {
-    return this.db.send(writes.setMethodVersion, { collection, methodVersion });
+  setVersions(collection: number, versions: Pick<StoredCollection, 'methodVersion' | 'matchers'>): Promise<void> {
+    return this.db.send(writes.setVersions, { collection, ...versions });
   }
 
   async deleteCollection(collection: number): Promise<void> {
@@ -122,9 +123,7 @@ export class PostgresWriter extends PostgresReader implements Writer {
     await this.db.send(indexing.insertSignatures, { ...holder, ...signatureLists(analysis, SIGNATURE_KINDS) });
     await this.db.send(writes.insertContent, {
       page,
-      segmentCount: signaturesOf(analysis, 'segment').length,
       ...analysisColumns(analysis, newPage.packed.text),
-      segments: packSignatures(analysis.segments),
       shingles: packKeys(shingles),
       sentences: packKeys(sentences),
       ignored: JSON.stringify(analysis.ignored),
@@ -167,8 +166,9 @@ export class PostgresWriter extends PostgresReader implements Writer {
   async replaceAnalysis(collection: number, page: number, analysis: Analysis): Promise<void> {
     this.#rows.forget(page);
     const old = await this.analysis(page);
-    await this.db.send(indexing.deleteSignatures, { collection, page, ...signatureLists(old, VARIANT_KINDS) });
-    await this.db.send(indexing.insertSignatures, { collection, page, ...signatureLists(analysis, VARIANT_KINDS) });
+    const kinds = changedKinds(old, analysis);
+    await this.db.send(indexing.deleteSignatures, { collection, page, ...signatureLists(old, kinds) });
+    await this.db.send(indexing.insertSignatures, { collection, page, ...signatureLists(analysis, kinds) });
     await this.db.send(writes.reanalysePage, { ...analysis, page });
     await this.db.send(writes.reanalyseContent, {
       page,
@@ -278,8 +278,11 @@ function signatureLists(analysis: Analysis, kinds: readonly SignatureKind[]): { 
   return { kinds: lists.flatMap((hashes, i) => hashes.map(() => KIND_CODES[kinds[i]])), hashes: lists.flat() };
 }
 
-function analysisColumns({ keywords, words, summary, truncated, hreflang }: Analysis, text: Uint8Array): Parameters {
+function analysisColumns(analysis: Analysis, text: Uint8Array): Parameters {
+  const { keywords, words, summary, truncated, hreflang, segments } = analysis;
   return {
+    segments: packSignatures(segments),
+    segmentCount: signaturesOf(analysis, 'segment').length,
     keywords: JSON.stringify(packKeywords(keywords, words)),
     summaryBytes: Buffer.byteLength(summary),
     hreflang: JSON.stringify(hreflang),

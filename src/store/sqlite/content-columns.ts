@@ -1,12 +1,16 @@
 // How a page's analysis is kept in its row of `contents`.
 import type { Analysis } from '../../fingerprint/analysis.js';
-import { packKeywords } from '../packing.js';
+import { signaturesOf } from '../../fingerprint/signatures.js';
+import { packKeywords, packSignatures } from '../packing.js';
 
 export function analysisColumns(
-  { keywords, words, summary, truncated, hreflang }: Analysis,
+  analysis: Analysis,
   packedText: Uint8Array,
 ): Record<string, string | number | Uint8Array | null> {
+  const { keywords, words, summary, truncated, hreflang, segments } = analysis;
   return {
+    segments: packSignatures(segments),
+    segmentCount: signaturesOf(analysis, 'segment').length,
     keywords: JSON.stringify(packKeywords(keywords, words)),
     summaryBytes: Buffer.byteLength(summary),
     text: packedText,

@@ -8,11 +8,9 @@ import { unpackKeywords, unpackText } from '../packing.js';
 import { KIND_CODES, UNSTORED, analysisFrom, hitsOf, standingsFrom, stored } from '../rows.js';
 import type {
   Fingerprint,
-  Holders,
   KeptSource,
   PageRow,
   Pair,
-  Place,
   Reader,
   Repeat,
   Ruling,
@@ -20,6 +18,7 @@ import type {
   Staleness,
   StoredCollection,
 } from '../store.js';
+import type { Holders, Place } from '../../match/candidates.js';
 import { CROWD } from '../store.js';
 import { ChangeLog } from './change-log.js';
 import { FingerprintReader, type Found } from './fingerprint-reader.js';

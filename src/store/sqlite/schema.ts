@@ -7,7 +7,7 @@ import type { Markup } from '../../extract/markup.js';
 import type { Stretch } from '../../fingerprint/stretches.js';
 import type { Mask } from '../../match/template.js';
 import type { PackedKeyword } from '../packing.js';
-import type { NewPage, Staleness } from '../store.js';
+import type { MatcherState, NewPage, Staleness } from '../store.js';
 
 export const collections = sqliteTable('collections', {
   key: integer('key').primaryKey({ autoIncrement: true }),
@@ -16,6 +16,7 @@ export const collections = sqliteTable('collections', {
   revision: integer('revision').notNull().default(0),
   methodVersion: integer('method_version').notNull().default(1),
   settings: text('settings', { mode: 'json' }).$type<Partial<Settings>>().notNull(),
+  matchers: text('matchers', { mode: 'json' }).$type<MatcherState>().notNull().default({}),
 });
 
 export const pages = sqliteTable(

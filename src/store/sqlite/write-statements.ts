@@ -31,12 +31,12 @@ export function prepareWrites(db: Db) {
   return {
     createCollection: db
       .insert(collections)
-      .values({ ...parametersNamed('name', 'methodVersion'), settings: {} })
+      .values({ ...parametersNamed('name', 'methodVersion', 'matchers'), settings: {} })
       .returning()
       .prepare(),
     renameCollection: db.update(collections).set(parametersNamed('name')).where(isCollection).prepare(),
     setSettings: db.update(collections).set(parametersNamed('settings')).where(isCollection).prepare(),
-    setMethodVersion: db.update(collections).set(parametersNamed('methodVersion')).where(isCollection).prepare(),
+    setVersions: db.update(collections).set(parametersNamed('methodVersion', 'matchers')).where(isCollection).prepare(),
     noteChange: prepareRaw(
       db,
       db
@@ -111,7 +111,7 @@ export function prepareWrites(db: Db) {
       .prepare(),
     reanalyseContent: db
       .update(contents)
-      .set(parametersNamed('keywords', 'summaryBytes', 'text', 'truncated', 'hreflang'))
+      .set(parametersNamed('keywords', 'summaryBytes', 'text', 'truncated', 'hreflang', 'segments', 'segmentCount'))
       .where(isContent)
       .prepare(),
     setSampled: db.update(pages).set(parametersNamed('sampled')).where(isPage).prepare(),

@@ -1,11 +1,12 @@
 import type { Settings } from '../../contract/settings.js';
 import { METHOD_VERSION, type Analysis } from '../../fingerprint/analysis.js';
-import { SIGNATURE_KINDS, signaturesOf } from '../../fingerprint/signatures.js';
+import { SIGNATURE_KINDS } from '../../fingerprint/signatures.js';
+import { matcherVersions } from '../../match/matchers/matchers.js';
 import { siteKey, siteOf } from '../../match/site.js';
 import { NO_MASK, maskKey } from '../../match/template.js';
 import { firstWhere } from '../../text/lists.js';
-import { packKeys, packSignatures, packTexts } from '../packing.js';
-import { VARIANT_KINDS, countShingles } from '../rows.js';
+import { packKeys, packTexts } from '../packing.js';
+import { changedKinds, countShingles } from '../rows.js';
 import {
   Stale,
   type Inserted,
@@ -46,7 +47,11 @@ export class SqliteWriter extends SqliteReader implements Writer {
   }
 
   async createCollection(name: string): Promise<StoredCollection> {
-    return this.#writes.createCollection.all({ name, methodVersion: METHOD_VERSION })[0];
+    return this.#writes.createCollection.all({
+      name,
+      methodVersion: METHOD_VERSION,
+      matchers: JSON.stringify({ versions: matcherVersions() }),
+    })[0];
   }
 
   async renameCollection(collection: number, name: string): Promise<void> {
@@ -57,8 +62,8 @@ export class SqliteWriter extends SqliteReader implements Writer {
     this.#writes.setSettings.run({ collection, settings: JSON.stringify(settings) });
   }
 
-  async setMethodVersion(collection: number, methodVersion: number): Promise<void> {
-    this.#writes.setMethodVersion.run({ collection, methodVersion });
+  async setVersions(collection: number, versions: Pick<StoredCollection, 'methodVersion' | 'matchers'>): Promise<void> {
+    this.#writes.setVersions.run({ collection, ...versions, matchers: JSON.stringify(versions.matchers) });
   }
 
   async deleteCollection(collection: number): Promise<void> {
@@ -120,9 +125,7 @@ export class SqliteWriter extends SqliteReader implements Writer {
     );
     this.#writes.insertContent.run({
       page,
-      segmentCount: signaturesOf(analysis, 'segment').length,
       ...analysisColumns(analysis, newPage.packed.text),
-      segments: packSignatures(analysis.segments),
       shingles: packKeys(inRows.shingles),
       sentences: packKeys(inRows.sentences),
       ignored: analysis.ignored.length === 0 ? null : JSON.stringify(analysis.ignored),
@@ -147,8 +150,10 @@ export class SqliteWriter extends SqliteReader implements Writer {
   }
 
   async replaceAnalysis(collection: number, page: number, analysis: Analysis): Promise<void> {
-    this.#fingerprints.deleteSignatures(collection, page, await this.analysis(page), VARIANT_KINDS);
-    await this.#fingerprints.addSignatures(collection, page, analysis, VARIANT_KINDS);
+    const old = await this.analysis(page);
+    const kinds = changedKinds(old, analysis);
+    this.#fingerprints.deleteSignatures(collection, page, old, kinds);
+    await this.#fingerprints.addSignatures(collection, page, analysis, kinds);
     this.#writes.reanalysePage.run({ page, ...pageColumns(analysis) });
     this.#writes.reanalyseContent.run({ page, ...analysisColumns(analysis, packTexts(analysis, undefined).text) });
     this.#noteChange(collection, page);

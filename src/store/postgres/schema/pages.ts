@@ -18,7 +18,7 @@ import type { Markup } from '../../../extract/markup.js';
 import type { Stretch } from '../../../fingerprint/stretches.js';
 import type { Mask } from '../../../match/template.js';
 import type { PackedKeyword } from '../../packing.js';
-import type { NewPage, Staleness } from '../../store.js';
+import type { MatcherState, NewPage, Staleness } from '../../store.js';
 import { apart, bytes, headOf, long, nameKey, text } from '../columns.js';
 
 export const collections = pgTable('collections', {
@@ -29,6 +29,7 @@ export const collections = pgTable('collections', {
   lastChange: long('last_change').notNull().default(0),
   methodVersion: integer('method_version').notNull(),
   settings: json('settings').$type<Partial<Settings>>().notNull(),
+  matchers: json('matchers').$type<MatcherState>().notNull().default({}),
 });
 
 export const pages = pgTable(

@@ -1,0 +1,1 @@
+ALTER TABLE `collections` ADD `matchers` text DEFAULT '{}' NOT NULL;

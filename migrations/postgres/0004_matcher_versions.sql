@@ -1,0 +1,1 @@
+ALTER TABLE "collections" ADD COLUMN "matchers" json DEFAULT '{}'::json NOT NULL;

@@ -1,0 +1,63 @@
+import type { Derivation } from '../../fingerprint/analysis.js';
+import type { SignatureKind } from '../../fingerprint/signatures.js';
+import type { Words } from '../../text/words.js';
+import type { Holders, Hit, Place } from '../candidates.js';
+import type { Comparable } from '../comparable.js';
+import type { Method, Rule } from '../methods.js';
+
+/** One way of telling that two pages match. */
+export interface Matcher<Fingerprints extends object = object, Score extends object = object> {
+  name: string;
+  /** Raise it with any change that gives a text other fingerprints: those of stored pages are then made again. */
+  version: number;
+  /** Those by which it decides what a duplicate is. */
+  methods: readonly Method[];
+  /** What the index keeps of a page. */
+  fingerprint(page: MainText, settings: Derivation): Fingerprints;
+  candidates(index: FingerprintIndex, query: Query): Promise<Candidates>;
+  /** `duplicate` counts only under one of its methods. */
+  score(a: Comparable, b: Comparable, rule: Rule): Score & { duplicate: boolean };
+}
+
+/** Without the phrases to ignore. */
+export interface MainText {
+  text: string;
+  words: Words;
+  lang: string;
+  summary: string;
+}
+
+export interface Query {
+  page: Comparable;
+  rule: Rule;
+  collection: number;
+  /** The stored pages that are the page itself. The one under its id comes first. */
+  selves: number[];
+  /** How many matches are asked for, and how many candidates of each ranking are compared. */
+  limit: number;
+  most: number;
+}
+
+export interface Candidates {
+  /** Lists of pages, in each the likeliest first. */
+  rankings: number[][];
+  /** How many of its fingerprints are on too many pages to follow them to all. */
+  frequent: number;
+}
+
+/** What a store offers the matchers. */
+export interface FingerprintIndex {
+  /** The holders, other than `except`, of each shingle that is not common. */
+  shingleHolders(collection: number, shingles: number[], except?: number): Promise<Holders<number>>;
+  /** For each common shingle, up to `reach` holders on each side of a place. */
+  shingleNeighbours(collection: number, shingles: number[], place: Place, reach: number): Promise<Hit<number>[]>;
+  /** For each common shingle, the `most` shortest holders that have at least this many words. */
+  shortestHolders(collection: number, shingles: number[], words: number, most: number): Promise<Hit<number>[]>;
+  /** Up to `most` holders of each signature. */
+  signatureHolders(
+    collection: number,
+    kind: SignatureKind,
+    signatures: string[],
+    most: number,
+  ): Promise<Holders<string>>;
+}

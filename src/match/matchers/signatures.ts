@@ -1,0 +1,65 @@
+// The matchers whose fingerprints are MD5s, which two pages either share or do not.
+import type { Analysis } from '../../fingerprint/analysis.js';
+import { topKeywords, weightDistance } from '../../fingerprint/keywords.js';
+import { segmentSignatures } from '../../fingerprint/segments.js';
+import { signaturesOf, type SignatureKind, type Signed } from '../../fingerprint/signatures.js';
+import { variantHashes } from '../../fingerprint/variants.js';
+import { rankCandidates } from '../candidates.js';
+import { INDEX_OF_METHOD, VARIANTS, hasEnoughSegments, isCloseInWeight, overlapOf } from '../methods.js';
+import type { SharedSegments, SignatureMethod } from '../methods.js';
+import type { Matcher } from './matcher.js';
+
+const sharedBy = (a: Signed, b: Signed, kind: SignatureKind): SharedSegments =>
+  overlapOf(new Set(signaturesOf(a, kind)), new Set(signaturesOf(b, kind)));
+
+/** Only under one of its own methods. */
+const candidatesUnder =
+  (methods: readonly SignatureMethod[]): Matcher['candidates'] =>
+  async (index, { page, rule, collection, selves, most }) => {
+    const method = methods.find((one) => one === rule.method);
+    if (method === undefined) return { rankings: [], frequent: 0 };
+    const kind = INDEX_OF_METHOD[method];
+    const { hits, common } = await index.signatureHolders(collection, kind, signaturesOf(page.analysis, kind), most);
+    const own = new Set(selves);
+    const ranked = rankCandidates(hits.filter(([, holder]) => !own.has(holder)));
+    return { rankings: [ranked.map((candidate) => candidate.page)], frequent: common.length };
+  };
+
+export const segmentMatcher: Matcher<Pick<Analysis, 'segments'>, { segments: SharedSegments }> = {
+  name: 'segments',
+  version: 1,
+  methods: ['segments'],
+  fingerprint: ({ words }) => ({ segments: segmentSignatures(words) }),
+  candidates: candidatesUnder(['segments']),
+  score(a, b, rule) {
+    const segments = sharedBy(a.analysis, b.analysis, 'segment');
+    return { duplicate: hasEnoughSegments(segments, rule), segments };
+  },
+};
+
+export type SharedVariants = Record<(typeof VARIANTS)[number], boolean> & { weightDistance: number };
+
+export const variantMatcher: Matcher<Pick<Analysis, 'keywords' | 'fingerprints'>, SharedVariants> = {
+  name: 'variants',
+  version: 1,
+  methods: VARIANTS,
+  fingerprint({ text, words, lang, summary }, { keywordCount }) {
+    const keywords = topKeywords(text, words, lang, keywordCount);
+    return { keywords, fingerprints: variantHashes(summary, keywords) };
+  },
+  candidates: candidatesUnder(VARIANTS),
+  score({ analysis: a }, { analysis: b }, rule) {
+    const isShared = (kind: SignatureKind): boolean => sharedBy(a, b, kind).shared > 0;
+    const [keywordOrder, keywordSet] = [isShared('keywordOrder'), isShared('keywordSet')];
+    const distance = weightDistance(a.keywords, b.keywords);
+    const shared = {
+      summary: isShared('summary'),
+      keywordOrder,
+      keywordSet,
+      keywordOrderWeighted: keywordOrder && isCloseInWeight(distance, rule),
+      keywordSetWeighted: keywordSet && isCloseInWeight(distance, rule),
+    };
+    const duplicate = VARIANTS.some((method) => method === rule.method && shared[method]);
+    return { duplicate, ...shared, weightDistance: distance };
+  },
+};
