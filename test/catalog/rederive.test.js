@@ -1,7 +1,8 @@
 import { describe, expect, test, vi } from 'vitest';
 import { Background } from '../../src/catalog/background.js';
 import { catalogOn } from '../../src/catalog/catalog.js';
-import { outdateOldVersions, rederiveSome } from '../../src/catalog/rederive.js';
+import { outdateOldVersions } from '../../src/catalog/method-version.js';
+import { rederiveSome } from '../../src/catalog/rederive.js';
 import { execute, valueOf } from '../support/database.js';
 import { DEFAULT, startService } from '../support/service.js';
 import { ORCHARD, article, paragraph, webPage } from '../support/texts.js';
