@@ -3,7 +3,7 @@
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
-import { closeCatalog } from '../dist/catalog/catalog.js';
+import { closeCatalog } from '../dist/catalog/open.js';
 import { openDatabase } from '../dist/cli/connect.js';
 import { createApp } from '../dist/http/app.js';
 import { scanOnce } from './scan/database.js';

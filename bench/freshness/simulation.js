@@ -2,7 +2,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { closeCatalog, openCatalog } from '../../dist/catalog/catalog.js';
+import { closeCatalog, openCatalog } from '../../dist/catalog/open.js';
 import { WatchRequest } from '../../dist/contract/watch.js';
 import { Scheduler } from '../../dist/crawl/watch/scheduler.js';
 import { DAY_MS } from '../../dist/text/time.js';

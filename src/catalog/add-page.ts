@@ -6,7 +6,7 @@ import { commitPages } from './commit.js';
 import type { Status } from './page-writer.js';
 import { preparePages } from './prepare.js';
 import { submissionOf } from './submission.js';
-import { poolFor } from './workers.js';
+import { poolFor } from './pools.js';
 
 interface Added {
   id: string;

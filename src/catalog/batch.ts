@@ -7,7 +7,7 @@ import { commitPages } from './commit.js';
 import type { PackedPages } from './packed-pages.js';
 import { preparePages } from './prepare.js';
 import { submissionOf, type Submission } from './submission.js';
-import { poolFor } from './workers.js';
+import { poolFor } from './pools.js';
 
 /** Pages are analysed and committed in groups, which bounds the memory of a batch of any size. */
 const GROUP_PAGES = 250;

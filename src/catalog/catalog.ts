@@ -1,14 +1,8 @@
-import { DEFAULT_COLLECTION } from '../contract/settings.js';
 import type { Store } from '../store/store.js';
-import { Background } from './background.js';
-import { ClusterCache } from './clustering.js';
-import { discardAbandoned } from './discard.js';
-import { expireSome } from './expiry.js';
-import { LinkGraphCache } from './link-graph.js';
-import { outdateOldVersions } from './method-version.js';
-import { rederiveSome } from './rederive.js';
-import { TextCache } from './text-cache.js';
-import { onThisThread, type Workers } from './workers.js';
+import type { Background } from './background.js';
+import type { ClusterCache } from './clustering.js';
+import type { LinkGraphCache } from './link-graph.js';
+import type { TextCache } from './text-cache.js';
 
 /** What the functions of this folder work with. Each thread has its own. */
 export interface Catalog {
@@ -24,33 +18,32 @@ export interface Catalog {
   background: Background;
 }
 
-export async function openCatalog(store: Store): Promise<Catalog> {
-  if ((await store.read((reader) => reader.collection(DEFAULT_COLLECTION))) === undefined) {
-    await store.writeTo(
-      DEFAULT_COLLECTION,
-      async (writer) => (await writer.collection(DEFAULT_COLLECTION)) ?? writer.createCollection(DEFAULT_COLLECTION),
-    );
-  }
-  await outdateOldVersions(store);
-  // A database that cannot be written can still be read. A service tries again, and reports the cause.
-  await discardAbandoned(store).catch(() => {});
-  while (await expireSome(store));
-  return catalogOn(store);
+/** A function that a thread runs, with that thread's catalog. `workers/` lists them. */
+export type Task<Args extends unknown[], Result> = (catalog: Catalog, ...args: Args) => Result | Promise<Result>;
+
+/** A check queues behind no bulk work, and huge pages go one at a time, which bounds their memory. */
+export type PoolName = 'quick' | 'bulk' | 'large';
+
+export interface PoolLoad {
+  threads: number;
+  running: number;
+  waiting: number;
 }
 
-/** For a store that a catalog has been opened on before. */
-export function catalogOn(store: Store, threads?: Workers): Catalog {
-  const background = new Background(
-    async () => (await discardAbandoned(store)) || (await expireSome(store)) || rederiveSome(catalog),
-  );
-  const [graphs, texts] = [new LinkGraphCache(), new TextCache()];
-  const workers = threads ?? onThisThread(() => catalog);
-  const catalog: Catalog = { store, workers, texts, graphs, clusters: new ClusterCache(graphs, texts), background };
-  return catalog;
+/** Where the work is done that would hold up the main thread. */
+export interface Workers {
+  /** How many pages a pool analyses at once. */
+  threads: number;
+  /** For a task on a page or a group of them, which only reads the store. */
+  analyse<Args extends unknown[], Result>(pool: PoolName, task: Task<Args, Result>, ...args: Args): Promise<Result>;
+  write<Args extends unknown[], Result>(task: Task<Args, Result>, ...args: Args): Promise<Result>;
+  /** For a task that reads a whole collection. */
+  report<Args extends unknown[], Result>(
+    task: Task<[string, ...Args], Result>,
+    collection: string,
+    ...args: Args
+  ): Promise<Result>;
+  load(): Record<string, PoolLoad>;
+  close(): Promise<void>;
 }
 
-export async function closeCatalog({ store, workers, background }: Catalog): Promise<void> {
-  await background.stop();
-  await workers.close();
-  await store.close();
-}

@@ -1,4 +1,5 @@
-import { intersection, rankCandidates, type Hit } from '../match/candidates.js';
+import { rankCandidates, type Hit } from '../match/candidates.js';
+import { intersection } from '../text/lists.js';
 import type { PageRow, Reader } from '../store/store.js';
 import type { TextCache } from './text-cache.js';
 

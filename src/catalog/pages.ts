@@ -1,5 +1,4 @@
 import type { AnalysedPage, List, PageSummary } from '../contract/answers.js';
-import type { Page } from '../contract/page.js';
 import { Problem } from '../contract/problem.js';
 import type { Rule } from '../match/methods.js';
 import type { PageRow, Reader, StoredCollection } from '../store/store.js';
@@ -7,15 +6,9 @@ import { searchFor, searchable } from '../text/search.js';
 import { byCodePoint } from '../text/strings.js';
 import type { Catalog } from './catalog.js';
 import { existingCollection } from './collections.js';
-import { changePages } from './commit.js';
-import { namelessVersions } from './identity.js';
 import { keyAfter, listed, type Paging } from './paging.js';
 import { describePage } from './search.js';
-import { sourceOf } from './submission.js';
 import { walk } from './walk.js';
-import { poolFor, type PoolName, type Size } from './workers.js';
-
-const CHARACTERS_PER_WORD = 6;
 
 export interface CheckOptions extends Partial<Rule> {
   limit: number;
@@ -30,16 +23,6 @@ export async function existingPage(reader: Reader, collection: StoredCollection,
 
 export const pageAt = async (reader: Reader, collection: number, url: string): Promise<PageRow | undefined> =>
   (await reader.pageRows(await reader.pagesAt(collection, url))).at(0);
-
-/** The pool for a task on pages that are sent, or stored under an id. */
-export async function poolForPages({ store }: Catalog, name: string, pages: (Page | string)[]): Promise<PoolName> {
-  const sizeOf = async (page: Page | string): Promise<Size> => {
-    if (typeof page !== 'string') return sourceOf(page);
-    const row = await store.read(async (reader) => reader.page((await existingCollection(reader, name)).key, page));
-    return { format: 'text', content: { length: CHARACTERS_PER_WORD * (row?.words ?? 0) } };
-  };
-  return poolFor(await Promise.all(pages.map(sizeOf)));
-}
 
 export function getPage({ store }: Catalog, name: string, id: string): Promise<AnalysedPage> {
   return store.read(async (reader) => {
@@ -80,14 +63,4 @@ async function pagesFollowing(reader: Reader, collection: number, filter: PageFi
     if (keys.length >= most) break;
   }
   return reader.pageRows(keys.slice(0, most));
-}
-
-/** With `url`, what a scan stored under that address goes too. */
-export function deletePage(catalog: Catalog, name: string, id: string, url?: string): Promise<void> {
-  return changePages(catalog, name, existingCollection, async (pages, writer, collection) => {
-    const scanned = await namelessVersions(writer, collection.key, { id, url: url ?? null }, undefined);
-    for (const page of scanned) await pages.withdraw(page);
-    const page = await (scanned.length > 0 ? writer.page(collection.key, id) : existingPage(writer, collection, id));
-    if (page !== undefined) await pages.withdraw(page);
-  });
 }

@@ -1,12 +1,6 @@
 import { isTrigram } from '../fingerprint/trigram-sample.js';
-import {
-  TRIGRAMS_NEEDED,
-  intersection,
-  rankCandidates,
-  shinglesNeeded,
-  trigramCandidates,
-  type Candidate,
-} from '../match/candidates.js';
+import { TRIGRAMS_NEEDED, rankCandidates, shinglesNeeded, trigramCandidates, type Candidate } from '../match/candidates.js';
+import { intersection } from '../text/lists.js';
 import type { Counted } from '../match/counted.js';
 import { SIMILARITY_FLOOR } from '../match/similarity.js';
 import type { Inserted, PageRow, Pair, Reader } from '../store/store.js';

@@ -16,7 +16,7 @@ import { pack, unpack, type PackedPages, type PreparedPage } from './packed-page
 import { PairFinder, type Scores } from './pair-finder.js';
 import type { Submission } from './submission.js';
 import type { TextCache } from './text-cache.js';
-import { poolFor } from './workers.js';
+import { poolFor } from './pools.js';
 
 /** Of the settings that a prepared page rests on. They may change before it is committed. */
 export const preparationKey = (settings: Settings): string => `${derivationKey(settings)} ${settings.keepHtml}`;

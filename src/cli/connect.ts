@@ -32,7 +32,7 @@ export async function openDatabase(db: string, { access, serves }: Use): Promise
   if (mustExist) assertExisting(db);
   else assertLocation(db);
   if (access === 'write' || access === 'ingest') assertChangeable(db);
-  const { catalogOn, openCatalog } = await import('../catalog/catalog.js');
+  const { catalogOn, openCatalog } = await import('../catalog/open.js');
   const store = await openStore(db, { mustExist, onlyReads: access === 'export' });
   if (access === 'export') return catalogOn(store);
   const catalog = await openCatalog(store);
@@ -61,7 +61,7 @@ export async function withClient<Result>(
   if (server !== undefined && !isTyped('db')) return work(remoteClient(server), async () => {});
   const [{ createApp }, { closeCatalog }] = await Promise.all([
     import('../http/app.js'),
-    import('../catalog/catalog.js'),
+    import('../catalog/open.js'),
   ]);
   const scratch = access === 'none' ? mkdtempSync(join(tmpdir(), 'pageprint-')) : undefined;
   const catalog = await openDatabase(scratch === undefined ? db : join(scratch, 'empty.db'), { access });

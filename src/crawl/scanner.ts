@@ -1,9 +1,9 @@
 import { setMaxListeners } from 'node:events';
+import pLimit from 'p-limit';
 import { Background } from '../catalog/background.js';
 import type { Catalog } from '../catalog/catalog.js';
 import { Problem } from '../contract/problem.js';
 import { isUnfinished } from '../contract/scan.js';
-import { Pool } from '../store/pool.js';
 import type { StoredScan } from '../store/scans.js';
 import { Folder } from './fetch/folder.js';
 import { HostGates } from './fetch/host-gate.js';
@@ -47,8 +47,7 @@ export class Scanner {
     this.transport = transport;
     this.#gates = new HostGates(catalog.store.coordinator);
     const threads = Math.min(MOST_THREADS, catalog.workers.threads - Number(!isAlone));
-    const turns = Array.from({ length: Math.max(1, threads) }, (_, turn) => turn);
-    this.#share = { turns: new Pool(turns), transactionMs: isAlone ? Infinity : SHARED_TRANSACTION_MS };
+    this.#share = { turns: pLimit(Math.max(1, threads)), transactionMs: isAlone ? Infinity : SHARED_TRANSACTION_MS };
   }
 
   get isIdle(): boolean {

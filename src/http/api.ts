@@ -2,7 +2,7 @@ import { OpenAPIHono, type RouteConfig } from '@hono/zod-openapi';
 import type { Context } from 'hono';
 import type { BlankEnv } from 'hono/types';
 import { z } from 'zod';
-import type { Workers } from '../catalog/workers.js';
+import type { Workers } from '../catalog/catalog.js';
 import { ClusterRow } from '../contract/answers.js';
 import { EVERY_COLLECTION, type Role } from '../contract/keys.js';
 import { Problem, ProblemDocument, parse } from '../contract/problem.js';

@@ -8,7 +8,8 @@ import {
   type SentBody,
   type ValueOf,
 } from '../catalog/read-body.js';
-import { poolFor, type Workers } from '../catalog/workers.js';
+import type { Workers } from '../catalog/catalog.js';
+import { poolFor } from '../catalog/pools.js';
 import { jsonEncoding, parseJson } from '../contract/json.js';
 import { LARGEST_PAGE_BYTES, assertBodyArrived, cutShort, tooLarge } from '../contract/limits.js';
 import { readJsonLines, type JsonLine } from '../contract/ndjson.js';

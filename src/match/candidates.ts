@@ -56,14 +56,3 @@ export const trigramCandidates = (hits: Hit<number>[]): number[] =>
   rankCandidates(hits.filter(([key]) => isTrigram(key))).flatMap(({ page, keys }) =>
     new Set(keys).size >= TRIGRAMS_NEEDED ? page : [],
   );
-
-/** The values that two ascending lists have in common. */
-export function intersection(a: number[], b: number[]): number[] {
-  const shared: number[] = [];
-  for (let i = 0, j = 0; i < a.length && j < b.length;) {
-    if (a[i] === b[j]) shared.push(a[i]);
-    if (a[i] <= b[j]) i += 1;
-    else j += 1;
-  }
-  return shared;
-}

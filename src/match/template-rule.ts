@@ -7,7 +7,7 @@ import { flagsOf, wordsWorth, type Stretch } from '../fingerprint/stretches.js';
 import { differingBits, readSketch } from '../fingerprint/vocabulary-sketch.js';
 import { once } from '../text/once.js';
 import { cover, type Cover } from './align.js';
-import { intersection } from './candidates.js';
+import { intersection } from '../text/lists.js';
 import { labelsOf, type Labelled, type Labels } from './labels.js';
 import { editionless, looksLikeList, looksLikeProduct } from './site.js';
 import type { View } from './view.js';

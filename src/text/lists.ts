@@ -21,3 +21,14 @@ export function groupedBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) 
   for (const item of items) appendTo(groups, keyOf(item), item);
   return groups;
 }
+
+/** The values that two ascending lists have in common. */
+export function intersection(a: number[], b: number[]): number[] {
+  const shared: number[] = [];
+  for (let i = 0, j = 0; i < a.length && j < b.length;) {
+    if (a[i] === b[j]) shared.push(a[i]);
+    if (a[i] <= b[j]) i += 1;
+    else j += 1;
+  }
+  return shared;
+}

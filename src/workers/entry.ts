@@ -2,8 +2,9 @@
 import { setPriority, getPriority } from 'node:os';
 import { parentPort, workerData, type MessagePort } from 'node:worker_threads';
 import type { Background } from '../catalog/background.js';
-import { catalogOn, type Catalog } from '../catalog/catalog.js';
-import type { Task } from '../catalog/workers.js';
+import type { Catalog } from '../catalog/catalog.js';
+import { catalogOn } from '../catalog/open.js';
+import type { Task } from '../catalog/catalog.js';
 import { joinStore } from '../store/open.js';
 import type { SharedIndex } from '../store/store.js';
 import { Channel } from './channel.js';

@@ -3,7 +3,7 @@ export { analyzePage, comparePages } from '../catalog/analyze.js';
 export { checkPage, checkStoredPage } from '../catalog/check.js';
 export { callStore, changePages, commitPages } from '../catalog/commit.js';
 export { getBlocks } from '../catalog/inspect.js';
-export { deletePage } from '../catalog/pages.js';
+export { deletePage } from '../catalog/delete-page.js';
 export { preparePages } from '../catalog/prepare.js';
 export { readBody } from '../catalog/read-body.js';
 export { fingerprintSome } from '../catalog/rederive.js';

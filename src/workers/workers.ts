@@ -1,9 +1,10 @@
 // Gives a catalog its threads. docs/architecture.md has what each does.
 import { availableParallelism } from 'node:os';
 import { LRUCache } from 'lru-cache';
-import { catalogOn, type Catalog } from '../catalog/catalog.js';
+import type { Catalog } from '../catalog/catalog.js';
+import { catalogOn } from '../catalog/open.js';
 import { callStore } from '../catalog/commit.js';
-import type { Task, Workers } from '../catalog/workers.js';
+import type { Task, Workers } from '../catalog/catalog.js';
 import { isPostgres } from '../store/location.js';
 import type { Store } from '../store/store.js';
 import type { WorkerApi, WorkerData } from './entry.js';

@@ -1,6 +1,6 @@
 import { describe, expect, test, vi } from 'vitest';
 import { Background } from '../../src/catalog/background.js';
-import { catalogOn } from '../../src/catalog/catalog.js';
+import { catalogOn } from '../../src/catalog/open.js';
 import { outdateOldVersions } from '../../src/catalog/method-version.js';
 import { rederiveSome } from '../../src/catalog/rederive.js';
 import { execute, valueOf } from '../support/database.js';

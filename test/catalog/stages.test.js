@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { catalogOn } from '../../src/catalog/catalog.js';
+import { catalogOn } from '../../src/catalog/open.js';
 import { commitPages } from '../../src/catalog/commit.js';
 import { preparePages } from '../../src/catalog/prepare.js';
 import { submissionOf } from '../../src/catalog/submission.js';

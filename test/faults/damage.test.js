@@ -4,7 +4,7 @@ import { gunzipSync } from 'node:zlib';
 import Database from 'better-sqlite3';
 import { describe, expect, test } from 'vitest';
 import { openDatabase } from '../../src/cli/connect.js';
-import { closeCatalog } from '../../src/catalog/catalog.js';
+import { closeCatalog } from '../../src/catalog/open.js';
 import { openSqliteStore } from '../../src/store/sqlite/sqlite-store.js';
 import { exportInstallation } from '../../src/transfer/installation/export.js';
 import { readInstallation } from '../../src/transfer/read.js';

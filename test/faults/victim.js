@@ -1,7 +1,7 @@
 // The service, for a test that kills it again and again. It analyses on its one thread, so that it starts quickly, and
 // its index writes a run for every few pages, so that kills fall into merges too.
 import { pino } from 'pino';
-import { openCatalog } from '../../src/catalog/catalog.js';
+import { openCatalog } from '../../src/catalog/open.js';
 import { AddressRule } from '../../src/crawl/fetch/addresses.js';
 import { Network } from '../../src/crawl/fetch/network.js';
 import { Scanner } from '../../src/crawl/scanner.js';

@@ -1,6 +1,6 @@
 // An installation in the middle of its work, and all that it answers, for the tests of a move.
 import { expect, onTestFinished, vi } from 'vitest';
-import { closeCatalog } from '../../src/catalog/catalog.js';
+import { closeCatalog } from '../../src/catalog/open.js';
 import { openDatabase } from '../../src/cli/connect.js';
 import { Client } from '../../src/client/index.js';
 import { createApp } from '../../src/http/app.js';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pino } from 'pino';
 import { onTestFinished } from 'vitest';
-import { closeCatalog, openCatalog } from '../../src/catalog/catalog.js';
+import { closeCatalog, openCatalog } from '../../src/catalog/open.js';
 import { AddressRule } from '../../src/crawl/fetch/addresses.js';
 import { Network } from '../../src/crawl/fetch/network.js';
 import { Scanner } from '../../src/crawl/scanner.js';

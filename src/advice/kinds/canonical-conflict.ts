@@ -1,6 +1,6 @@
 import { nameOf } from '../../catalog/choices.js';
 import { MOST_LISTED, type Conflict } from '../../contract/findings.js';
-import { intersection } from '../../match/candidates.js';
+import { intersection } from '../../text/lists.js';
 import { editionOf } from '../../match/classes/edition.js';
 import { subjectOf } from '../../match/classes/subject.js';
 import { namesOtherPageOfList } from '../../match/classes/pagination.js';

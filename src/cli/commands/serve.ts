@@ -62,7 +62,7 @@ async function serve({ host, port, db, publicUrl, allowHost = [], logLevel }: Op
   ] = await Promise.all([
     import('pino'),
     import('../../http/server.js'),
-    import('../../catalog/catalog.js'),
+    import('../../catalog/open.js'),
     import('../../crawl/fetch/addresses.js'),
     import('../../crawl/fetch/network.js'),
     import('../../crawl/scanner.js'),

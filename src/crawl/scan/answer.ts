@@ -1,6 +1,7 @@
 // What one URL answers, without following it anywhere.
+import type { LimitFunction } from 'p-limit';
 import { prepareInBulk, type PreparedSubmission } from '../../catalog/prepare.js';
-import { poolFor } from '../../catalog/workers.js';
+import { poolFor } from '../../catalog/pools.js';
 import { Problem } from '../../contract/problem.js';
 import type { Outcome } from '../../contract/scan.js';
 import type { Settings } from '../../contract/settings.js';
@@ -12,7 +13,6 @@ import { md5 } from '../../fingerprint/md5.js';
 import { instantOf } from '../../formats/date.js';
 import { looksBinary } from '../../formats/encoding.js';
 import { ENOUGH_WORDS } from '../../match/verdict.js';
-import type { Pool } from '../../store/pool.js';
 import type { FetchRecord, ScanUrl } from '../../store/scans.js';
 import type { PageRow, Reader } from '../../store/store.js';
 import { DAY_MS } from '../../text/time.js';
@@ -44,9 +44,9 @@ export interface Asker {
 
 /** One page that cannot be analysed must not end the scan. */
 export const inTurnOf =
-  (turns: Pool<number>): Asker['inTurn'] =>
+  (turns: LimitFunction): Asker['inTurn'] =>
   (work) =>
-    turns.lend(work).catch((error: unknown) => {
+    turns(work).catch((error: unknown) => {
       throw new FetchFailure(
         'lasting',
         `could not be analysed: ${error instanceof Error ? error.message : String(error)}`,

@@ -1,5 +1,5 @@
 import { EventEmitter, once } from 'node:events';
-import type { Pool } from '../../store/pool.js';
+import type { LimitFunction } from 'p-limit';
 import type { ScanUrl } from '../../store/scans.js';
 import { Postponed } from '../fetch/transport.js';
 import { inTurnOf } from './answer.js';
@@ -21,7 +21,7 @@ const GROUP_WAIT_MS = 1000;
 /** How much of the process a scan may take. */
 export interface Share {
   /** A page is analysed only with one of these. */
-  turns: Pool<number>;
+  turns: LimitFunction;
   /** A transaction takes no further visit after this long, as other writes wait for it. */
   transactionMs: number;
 }

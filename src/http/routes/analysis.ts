@@ -1,7 +1,7 @@
 import { analyzePage, comparePages } from '../../catalog/analyze.js';
 import type { Catalog } from '../../catalog/catalog.js';
 import { sourceOf } from '../../catalog/submission.js';
-import { poolFor } from '../../catalog/workers.js';
+import { poolFor } from '../../catalog/pools.js';
 import { Comparison, FullAnalysis } from '../../contract/answers.js';
 import { pageFields } from '../../contract/page.js';
 import { derivationOverrides, ruleOverrides } from '../../contract/settings.js';

@@ -1,7 +1,7 @@
 import { sql } from 'drizzle-orm';
+import pLimit, { type LimitFunction } from 'p-limit';
 import { Problem } from '../../contract/problem.js';
 import { databaseName } from '../location.js';
-import { Pool } from '../pool.js';
 import type { Reader, Store, Writer } from '../store.js';
 import { clientConfigOf, type Address } from './address.js';
 import { Changes } from './changes.js';
@@ -84,7 +84,7 @@ class PostgresStore implements Store {
   readonly #coordinating: Connections;
   readonly #importing: Connections;
   /** This replica's writes to a collection wait here, where they need no connection. */
-  readonly #queues = new Map<string, { turn: Pool<null>; waitedOutAt: number; failure?: Error }>();
+  readonly #queues = new Map<string, { turn: LimitFunction; waitedOutAt: number; failure?: Error }>();
 
   constructor(config: Address, format: number, options: PostgresOptions) {
     const { lockPatienceMs = LOCK_PATIENCE_MS, standstillMs = STANDSTILL_MS, silenceMs } = options;
@@ -150,11 +150,11 @@ class PostgresStore implements Store {
     lock: (connection: Connection) => Promise<void>,
     work: (writer: Writer) => Promise<Result>,
   ): Promise<Result> {
-    const queue = this.#queues.get(name) ?? { turn: new Pool([null]), waitedOutAt: 0 };
+    const queue = this.#queues.get(name) ?? { turn: pLimit(1), waitedOutAt: 0 };
     this.#queues.set(name, queue);
     const askedAt = performance.now();
     try {
-      return await queue.turn.lend(async () => {
+      return await queue.turn(async () => {
         // Those in the queue wait for a lock or a lost server together, and not each in its turn.
         if (queue.failure !== undefined && askedAt < queue.waitedOutAt) throw queue.failure;
         let hasBegun = false;
@@ -164,7 +164,7 @@ class PostgresStore implements Store {
         });
       });
     } finally {
-      if (queue.turn.lent === 0) this.#queues.delete(name);
+      if (queue.turn.activeCount === 0) this.#queues.delete(name);
     }
   }
 

@@ -3,9 +3,9 @@ import { resolve } from 'node:path';
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import type Database from 'better-sqlite3';
 import { drizzle } from 'drizzle-orm/better-sqlite3';
+import pLimit from 'p-limit';
 import { LocalCoordinator } from '../local-coordinator.js';
 import { once } from '../../text/once.js';
-import { Pool } from '../pool.js';
 import type { Reader, SharedIndex, Store, Writer } from '../store.js';
 import { explained, isBusy, isDamage, isReadOnly } from './failures.js';
 import { assertUncut, connect, createPrivate, makePrivate, refuseEmpty, removeIfEmpty, tolerateCut } from './file.js';
@@ -141,8 +141,8 @@ class SqliteStore implements Store {
   readonly #options: SqliteOptions;
   readonly #memory = new PostingMemory();
   readonly #writing: () => Connection<SqliteWriter>;
-  readonly #writer = new Pool([null]);
-  readonly #readers = new Pool(new Array<null>(MOST_READERS).fill(null));
+  readonly #writer = pLimit(1);
+  readonly #readers = pLimit(MOST_READERS);
   readonly #idleReaders: Connection<Reader>[] = [];
   readonly #connections = new Set<Database.Database>();
   #lastLockedAt = 0;
@@ -179,7 +179,7 @@ class SqliteStore implements Store {
   }
 
   read<Result>(work: (reader: Reader) => Promise<Result>): Promise<Result> {
-    return this.#readers.lend(async () => {
+    return this.#readers(async () => {
       const connection = this.#idleReaders.pop() ?? this.#connection(this.#open, SqliteReader);
       return inTransaction(connection, 'BEGIN', work, this.#deadline(Date.now())).finally(() =>
         this.#idleReaders.push(connection),
@@ -191,7 +191,7 @@ class SqliteStore implements Store {
     const askedAt = Date.now();
     const noted = (writer: Writer): Promise<Result> => work(writer).finally(() => (this.#lastLockedAt = Date.now()));
     // The writes in the queue wait for another process's lock together, and not each in its turn.
-    return this.#writer.lend(async () => {
+    return this.#writer(async () => {
       const { db, access } = this.#writing();
       const [deadline, deletions] = [this.#deadline(Math.max(askedAt, this.#lastLockedAt)), access.deletions];
       const result = await inTransaction(this.#writing(), 'BEGIN IMMEDIATE', noted, deadline).finally(() =>
@@ -226,8 +226,7 @@ class SqliteStore implements Store {
   }
 
   assertRoom(bytes: number): Promise<void> {
-    return this.#writer
-      .lend(async () => assertRoom(this.#writing().db, bytes))
+    return this.#writer(async () => assertRoom(this.#writing().db, bytes))
       .catch((error: unknown) => {
         throw explained(error, 'The database');
       });
@@ -238,7 +237,7 @@ class SqliteStore implements Store {
     const { db, postings } = this.#writing();
     for (let hasMore = true; hasMore;) {
       hasMore = await this.write(async () => vacuumSome(db) || postings.purge());
-      await this.#writer.lend(async () => emptyLog(db));
+      await this.#writer(async () => emptyLog(db));
     }
   }
 
@@ -264,7 +263,7 @@ class SqliteStore implements Store {
       }
       if (!emptyLog(db) || this.#hasDeleted) this.eraseSoon();
     };
-    this.#erasing ??= setTimeout(() => void this.#writer.lend(erase), ERASING_MS).unref();
+    this.#erasing ??= setTimeout(() => void this.#writer(erase), ERASING_MS).unref();
   }
 
   #deadline(from: number): number {

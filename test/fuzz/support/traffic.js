@@ -13,6 +13,7 @@ export async function trafficReader(load) {
   async function read(bytes, random, cutter) {
     const stored = { searched: [], logged: [], marks: [] };
     const traffic = {
+      of: async () => undefined,
       putSearched: async (_, rows) => stored.searched.push(...rows),
       addLogged: async (_, rows) => stored.logged.push(...rows),
       markRequests: async (_, marks) => (stored.marks.push(...marks), [...marks.keys()]),

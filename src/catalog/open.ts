@@ -1,0 +1,52 @@
+import { DEFAULT_COLLECTION } from '../contract/settings.js';
+import type { Store } from '../store/store.js';
+import { Background } from './background.js';
+import type { Catalog, Workers } from './catalog.js';
+import { ClusterCache } from './clustering.js';
+import { discardAbandoned } from './discard.js';
+import { expireSome } from './expiry.js';
+import { LinkGraphCache } from './link-graph.js';
+import { outdateOldVersions } from './method-version.js';
+import { rederiveSome } from './rederive.js';
+import { TextCache } from './text-cache.js';
+
+/** For a short command, where starting threads would cost more than the work, and for the threads themselves. */
+const onThisThread = (catalog: () => Catalog): Workers => ({
+  threads: 1,
+  analyse: async (_pool, task, ...args) => task(catalog(), ...args),
+  write: async (task, ...args) => task(catalog(), ...args),
+  report: async (task, ...args) => task(catalog(), ...args),
+  load: () => ({}),
+  close: async () => {},
+});
+
+export async function openCatalog(store: Store): Promise<Catalog> {
+  if ((await store.read((reader) => reader.collection(DEFAULT_COLLECTION))) === undefined) {
+    await store.writeTo(
+      DEFAULT_COLLECTION,
+      async (writer) => (await writer.collection(DEFAULT_COLLECTION)) ?? writer.createCollection(DEFAULT_COLLECTION),
+    );
+  }
+  await outdateOldVersions(store);
+  // A database that cannot be written can still be read. A service tries again, and reports the cause.
+  await discardAbandoned(store).catch(() => {});
+  while (await expireSome(store));
+  return catalogOn(store);
+}
+
+/** For a store that a catalog has been opened on before. */
+export function catalogOn(store: Store, threads?: Workers): Catalog {
+  const background = new Background(
+    async () => (await discardAbandoned(store)) || (await expireSome(store)) || rederiveSome(catalog),
+  );
+  const [graphs, texts] = [new LinkGraphCache(), new TextCache()];
+  const workers = threads ?? onThisThread(() => catalog);
+  const catalog: Catalog = { store, workers, texts, graphs, clusters: new ClusterCache(graphs, texts), background };
+  return catalog;
+}
+
+export async function closeCatalog({ store, workers, background }: Catalog): Promise<void> {
+  await background.stop();
+  await workers.close();
+  await store.close();
+}
