@@ -6,6 +6,7 @@ COPY package.json package-lock.json ./
 RUN npm ci --ignore-scripts && npm rebuild better-sqlite3
 COPY tsconfig.json ./
 COPY scripts/build.js scripts/
+COPY integrations/payload/src integrations/payload/src
 COPY integrations/wordpress integrations/wordpress
 COPY src src
 RUN npm run build && npm prune --omit=dev --ignore-scripts

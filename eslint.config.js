@@ -15,7 +15,8 @@ export default ts.config(
     languageOptions: { sourceType: 'script', globals: { ...globals.browser, wp: 'readonly', ajaxurl: 'readonly' } },
   },
   {
-    files: ['src/**/*.{ts,tsx}'],
+    files: ['**/*.{ts,tsx}'],
+    ignores: ['*.config.ts', 'integrations/payload/site/**'],
     extends: [ts.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {

@@ -5,6 +5,7 @@ import { createRequire } from 'node:module';
 import { zipSync } from 'fflate';
 
 const WORDPRESS = 'integrations/wordpress';
+const PAYLOAD = 'integrations/payload/src';
 const PLUGIN_ZIP = 'pageprint-wordpress.zip';
 
 /** A service may be running from dist/, and loads its worker threads late. So that stays until its successor is whole. */
@@ -16,7 +17,7 @@ const below = (folder) =>
 /** The zip bears the time at which the last whole build began. */
 function isFresh() {
   const builtAt = statSync(`dist/${PLUGIN_ZIP}`, { throwIfNoEntry: false })?.mtimeMs ?? -Infinity;
-  const sources = ['tsconfig.json', 'scripts/build.js', 'src', ...below('src'), ...below(WORDPRESS)];
+  const sources = ['tsconfig.json', 'scripts/build.js', 'src', ...below('src'), ...below(PAYLOAD), ...below(WORDPRESS)];
   return sources.every((path) => statSync(path).mtimeMs <= builtAt);
 }
 
@@ -38,11 +39,14 @@ function build() {
   rmSync(NEXT, { recursive: true, force: true });
   compile('tsconfig.json');
   compile('src/client/tsconfig.types.json');
-  chmodSync(`${NEXT}/cli/main.js`, 0o755);
-  writeFileSync(`${NEXT}/${PLUGIN_ZIP}`, wordPressPlugin());
-  utimesSync(`${NEXT}/${PLUGIN_ZIP}`, startedAt, startedAt);
+  const built = `${NEXT}/src`;
+  renameSync(`${NEXT}/${PAYLOAD}`, `${built}/payload`);
+  chmodSync(`${built}/cli/main.js`, 0o755);
+  writeFileSync(`${built}/${PLUGIN_ZIP}`, wordPressPlugin());
+  utimesSync(`${built}/${PLUGIN_ZIP}`, startedAt, startedAt);
   rmSync('dist', { recursive: true, force: true });
-  renameSync(NEXT, 'dist');
+  renameSync(built, 'dist');
+  rmSync(NEXT, { recursive: true });
 }
 
 if (!process.argv.includes('--if-stale') || !isFresh()) build();

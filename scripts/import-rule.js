@@ -4,27 +4,28 @@ import { readFileSync, readdirSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import ts from 'typescript';
 
-const PURE = ['formats', 'text', 'extract', 'fingerprint', 'match'];
+const CORE = ['text', 'extract', 'fingerprint', 'align', 'template', 'match', 'pages', 'prepublish', 'clusters'];
+const PURE = ['formats', ...CORE.map((folder) => `core/${folder}`)];
 const LAYERS = [
+  'util',
   ...PURE,
   'contract',
   'store',
   'catalog',
+  'auth',
   'crawl',
   'traffic',
-  'advice',
+  'findings',
   'webhooks',
   'transfer',
   'workers',
   'client',
-  'payload',
   'ui',
   'http',
   'cli',
 ];
 
-/** These run in other people's programs. */
-const EMBEDDED = ['client', 'payload'];
+const layerOf = (file) => file.split(sep, file.startsWith(`core${sep}`) ? 2 : 1).join('/');
 
 /** Node's modules that reach nothing outside the process; `node:module` loads the stemmers. */
 const PURE_BUILTINS = ['node:buffer', 'node:crypto', 'node:module'];
@@ -35,21 +36,19 @@ const IMPURE_GLOBALS =
 const SQL_PACKAGES = /^(?:drizzle-orm|better-sqlite3|pg)(?:\/|$)/;
 
 function faultOf(file, specifier, source) {
-  const [layer] = file.split(sep);
+  const layer = layerOf(file);
   if (specifier.startsWith('.')) {
-    const [target] = join(dirname(file), specifier).split(sep);
+    const target = layerOf(join(dirname(file), specifier));
     if (!LAYERS.includes(target) || LAYERS.indexOf(target) > LAYERS.indexOf(layer))
       return `${target} is not above ${layer}`;
     const isTypeOnly = source
       .match(/^(?:import|export) type [^;]*;/gm)
       ?.some((statement) => statement.includes(specifier));
     if (layer === 'client' && target !== 'client' && !isTypeOnly) return 'the client may import only types';
-    if (layer === 'ui' && ![...PURE, 'contract', 'client', 'ui'].includes(target)) return 'the web page calls the API';
-    if (layer === 'payload' && !EMBEDDED.includes(target)) return 'the plugin may import only the client';
+    if (layer === 'ui' && !['util', ...PURE, 'contract', 'client', 'ui'].includes(target))
+      return 'the web page calls the API';
   } else if (layer === 'client') {
     return 'the client has no dependencies';
-  } else if (layer === 'payload' && !specifier.startsWith('node:')) {
-    return 'the plugin has no dependencies';
   }
   if (SQL_PACKAGES.test(specifier) && layer !== 'store') return 'only the store speaks SQL';
   const builtins = layer === 'formats' ? FORMATS_BUILTINS : PURE_BUILTINS;
@@ -59,7 +58,7 @@ function faultOf(file, specifier, source) {
 }
 
 function faultsOf(file, source) {
-  const [layer] = file.split(sep);
+  const layer = layerOf(file);
   if (!LAYERS.includes(layer)) return [`${layer} has no place in the order of folders`];
   const faults = ts.preProcessFile(source).importedFiles.flatMap(({ fileName }) => {
     const fault = faultOf(file, fileName, source);

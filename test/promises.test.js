@@ -1,8 +1,8 @@
 // What programs may rely on. A line of the fixture is never removed; `UPDATE_PROMISES=1` adds the new ones.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import * as payload from '../integrations/payload/src/index.js';
 import * as client from '../src/client/index.js';
-import * as payload from '../src/payload/index.js';
 import { inProject, run } from './support/program.js';
 import { startService } from './support/service.js';
 

@@ -1,5 +1,5 @@
 // Logistic regression over the terms of blocks and of their elements' names, by AdaGrad.
-import { nameWeight, termWeight } from '../dist/extract/model/lexicon.js';
+import { nameWeight, termWeight } from '../dist/core/extract/model/lexicon.js';
 import { randomNumbers } from './random.js';
 
 /** A term of fewer sites would describe those sites, and not the web. */

@@ -1,7 +1,7 @@
-import { contextFeatures } from '../dist/extract/model/context-features.js';
-import { decodeForest, predict } from '../dist/extract/model/forest.js';
-import { LEAST_CHANCE_FOR_SECOND_LOOK, firstFeatures } from '../dist/extract/model/model.js';
-import { Table } from '../dist/extract/model/row.js';
+import { contextFeatures } from '../dist/core/extract/model/context-features.js';
+import { decodeForest, predict } from '../dist/core/extract/model/forest.js';
+import { LEAST_CHANCE_FOR_SECOND_LOOK, firstFeatures } from '../dist/core/extract/model/model.js';
+import { Table } from '../dist/core/extract/model/row.js';
 import { fitForest } from './fit-forest.js';
 import { fitLexicon } from './fit-lexicon.js';
 import { foldsOf } from './pages.js';

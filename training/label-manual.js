@@ -2,8 +2,8 @@
 // Usage: node training/label-manual.js NAME HTML_FOLDER INCLUDE [EXCLUDE]
 import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { extract } from '../dist/extract/extract.js';
-import { hashString } from '../dist/text/hash.js';
+import { extract } from '../dist/core/extract/extract.js';
+import { hashString } from '../dist/core/text/hash.js';
 
 const PAGES = 30;
 

@@ -1,7 +1,7 @@
 // Turns a page's labelled text, or its labelled snippets, into a label and a weight for each block.
-import { meetingPoints } from '../dist/extract/model/series.js';
-import { isMostlyLinks, subtreeEnd } from '../dist/extract/prose.js';
-import { appendTo } from '../dist/text/lists.js';
+import { isMostlyLinks, subtreeEnd } from '../dist/core/extract/blocks/prose.js';
+import { meetingPoints } from '../dist/core/extract/model/series.js';
+import { appendTo } from '../dist/util/lists.js';
 import { oneLine, shinglesOf, sum, wordsOf } from './measure.js';
 
 const SHORTEST_RUN = 4;

@@ -1,10 +1,10 @@
 import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import { surveyOf } from '../dist/extract/model/survey.js';
-import { outlineOf } from '../dist/extract/outline.js';
-import { applyRules } from '../dist/extract/rules.js';
-import { hashString } from '../dist/text/hash.js';
+import { outlineOf } from '../dist/core/extract/blocks/outline.js';
+import { applyRules } from '../dist/core/extract/main-text/rules.js';
+import { surveyOf } from '../dist/core/extract/model/survey.js';
+import { hashString } from '../dist/core/text/hash.js';
 import { labelBlocks, weighLabels } from './labels.js';
 import { randomNumbers } from './random.js';
 

@@ -1,4 +1,4 @@
-import { scramble } from '../dist/text/hash.js';
+import { scramble } from '../dist/core/text/hash.js';
 
 /** Numbers from 0 up to 1 that depend on the seed alone, so that training gives the same model each time. */
 export function randomNumbers(seed) {

@@ -5,15 +5,15 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { format, resolveConfig } from 'prettier';
-import { judgeBlocks } from '../dist/extract/main-text.js';
-import { decodeModel } from '../dist/extract/model/model.js';
+import { judgeBlocks } from '../dist/core/extract/main-text/main-text.js';
+import { decodeModel } from '../dist/core/extract/model/model.js';
 import { fitModel } from './fit-model.js';
 import { lessonsOf } from './lessons.js';
 import { summarise, tally } from './measure.js';
 import { foldsOf, readPages } from './pages.js';
 
 const FOLDS = 5;
-const TARGET = fileURLToPath(new URL('../src/extract/model/trained.ts', import.meta.url));
+const TARGET = fileURLToPath(new URL('../src/core/extract/model/trained.ts', import.meta.url));
 
 const HEADER = `// Written by training/train.js. It holds no text of the pages that it learned from, which were labelled by:
 // Zyte (article-extraction-benchmark); Murrough Foley (WCXB, CC BY 4.0; model-drafted, then reviewed);

@@ -1,7 +1,7 @@
 import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { outlineOf } from '../../dist/extract/outline.js';
-import { appendTo } from '../../dist/text/lists.js';
+import { outlineOf } from '../../dist/core/extract/blocks/outline.js';
+import { appendTo } from '../../dist/util/lists.js';
 import { siteOf } from '../../training/pages.js';
 import { fail } from './options.js';
 

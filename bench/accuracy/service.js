@@ -19,7 +19,7 @@ export async function withServices(use) {
     for (const name of ['node_modules', 'migrations', 'package.json'])
       symlinkSync(join(ROOT, name), join(folder, name));
     return await use((model, visit) => {
-      writeFileSync(join(folder, 'dist/extract/model/trained.js'), `export const TRAINED = ${model};`);
+      writeFileSync(join(folder, 'dist/core/extract/model/trained.js'), `export const TRAINED = ${model};`);
       return serve(folder, visit);
     });
   } finally {

@@ -5,9 +5,9 @@ import { join } from 'node:path';
 import { closeCatalog, openCatalog } from '../../dist/catalog/open.js';
 import { WatchRequest } from '../../dist/contract/watch.js';
 import { Scheduler } from '../../dist/crawl/watch/scheduler.js';
-import { DAY_MS } from '../../dist/text/time.js';
-import { putWatch } from '../../dist/crawl/watches.js';
+import { putWatch } from '../../dist/crawl/watch/watches.js';
 import { openSqliteStore } from '../../dist/store/sqlite/sqlite-store.js';
+import { DAY_MS } from '../../dist/util/time.js';
 import { pagesOf, roundRobinFetches, stalenessOf } from './world.js';
 
 const START = Date.UTC(2026, 0, 1);

@@ -1,6 +1,6 @@
 // The cost of analysing a page, beside that of htmlparser2 turning it to text and doing nothing else.
 import { Parser } from 'htmlparser2';
-import { analyze } from '../../dist/match/analyze.js';
+import { analyze } from '../../dist/core/match/analyze.js';
 
 const DEFAULTS = { keywordCount: 10, includeSelectors: [], excludeSelectors: [], ignorePhrases: [] };
 const WARM_UP_ROUNDS = 1;

@@ -1,7 +1,7 @@
 import { readFileSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import { decodePage } from '../../dist/extract/decode.js';
+import { decodePage } from '../../dist/core/extract/decode.js';
 
 function linesOf(file) {
   const bytes = readFileSync(file);

@@ -1,5 +1,5 @@
 import type { FullAnalysis } from '../contract/answers.js';
-import type { Analysis } from '../fingerprint/analysis.js';
+import type { Analysis } from '../core/fingerprint/analysis.js';
 
 /** A language, then perhaps a script and a region. */
 const WELL_FORMED = /^(?:x-default|[a-z]{2,3}(?:-[a-z]{4})?(?:-[a-z]{2}|-\d{3})?)$/i;

@@ -1,7 +1,7 @@
 import type { Store } from '../store/store.js';
-import type { Background } from './background.js';
-import type { ClusterCache } from './clustering.js';
-import type { LinkGraphCache } from './link-graph.js';
+import type { Background } from '../util/background.js';
+import type { ClusterCache } from './clusters/clustering.js';
+import type { LinkGraphCache } from './importance/link-graph.js';
 import type { TextCache } from './text-cache.js';
 
 /** What the functions of this folder work with. Each thread has its own. */
@@ -46,4 +46,3 @@ export interface Workers {
   load(): Record<string, PoolLoad>;
   close(): Promise<void>;
 }
-

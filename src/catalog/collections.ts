@@ -1,13 +1,13 @@
 import type { ChangedCollection, Collection, List } from '../contract/answers.js';
 import { Problem } from '../contract/problem.js';
 import { DEFAULT_COLLECTION, DEFAULT_SETTINGS, overridden, type Settings } from '../contract/settings.js';
-import { derivationKey, selectionOf } from '../fingerprint/analysis.js';
+import { derivationKey, selectionOf } from '../core/fingerprint/analysis.js';
 import type { StoredScan } from '../store/scans.js';
 import type { Reader, StoredCollection, Writer } from '../store/store.js';
 import type { Catalog } from './catalog.js';
-import { assertOwnMethod } from './method-version.js';
 import { keyAfter, listed, type Paging } from './paging.js';
-import { outdateCollection } from './rulings.js';
+import { assertOwnMethod } from './reindex/versions.js';
+import { outdateCollection } from './template/rulings.js';
 
 export const settingsOf = (collection: StoredCollection | undefined, overrides: Partial<Settings> = {}): Settings =>
   overridden({ ...DEFAULT_SETTINGS, ...collection?.settings }, overrides);

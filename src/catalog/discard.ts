@@ -1,7 +1,7 @@
 // Deletes the hidden collections of imports that have failed or were killed, and gives their space back.
 import type { Store, StoredCollection, Writer } from '../store/store.js';
+import { byKey } from '../util/walk.js';
 import { isStaging, stagingName } from './collections.js';
-import { byKey } from './walk.js';
 
 /** On a full disk there is no room to log one large deletion, so the steps get smaller until they fit. */
 export async function discard(store: Store, { key, name }: StoredCollection): Promise<void> {

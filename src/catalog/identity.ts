@@ -1,6 +1,6 @@
 // Which stored pages are a given page itself: as a CMS stored it, by id, or as a scan did, by address.
 import type { PageRow, Reader } from '../store/store.js';
-import { respellings } from '../text/url.js';
+import { respellings } from '../util/url.js';
 
 export interface Identity {
   id: string;

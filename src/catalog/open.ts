@@ -1,13 +1,13 @@
 import { DEFAULT_COLLECTION } from '../contract/settings.js';
 import type { Store } from '../store/store.js';
-import { Background } from './background.js';
+import { Background } from '../util/background.js';
 import type { Catalog, Workers } from './catalog.js';
-import { ClusterCache } from './clustering.js';
+import { ClusterCache } from './clusters/clustering.js';
 import { discardAbandoned } from './discard.js';
-import { expireSome } from './expiry.js';
-import { LinkGraphCache } from './link-graph.js';
-import { outdateOldVersions } from './method-version.js';
-import { rederiveSome } from './rederive.js';
+import { LinkGraphCache } from './importance/link-graph.js';
+import { expireSome } from './reindex/expiry.js';
+import { rederiveSome } from './reindex/reindex.js';
+import { outdateOldVersions } from './reindex/versions.js';
 import { TextCache } from './text-cache.js';
 
 /** For a short command, where starting threads would cost more than the work, and for the threads themselves. */

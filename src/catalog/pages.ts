@@ -1,14 +1,14 @@
 import type { AnalysedPage, List, PageSummary } from '../contract/answers.js';
 import { Problem } from '../contract/problem.js';
-import type { Rule } from '../match/methods.js';
+import type { Rule } from '../core/match/methods.js';
 import type { PageRow, Reader, StoredCollection } from '../store/store.js';
-import { searchFor, searchable } from '../text/search.js';
-import { byCodePoint } from '../text/strings.js';
+import { searchFor, searchable } from '../util/search.js';
+import { byCodePoint } from '../util/strings.js';
+import { walk } from '../util/walk.js';
 import type { Catalog } from './catalog.js';
+import { describePage } from './check/search.js';
 import { existingCollection } from './collections.js';
 import { keyAfter, listed, type Paging } from './paging.js';
-import { describePage } from './search.js';
-import { walk } from './walk.js';
 
 export interface CheckOptions extends Partial<Rule> {
   limit: number;

@@ -1,6 +1,6 @@
 import type { List } from '../contract/answers.js';
 import { Problem } from '../contract/problem.js';
-import { firstWhere } from '../text/lists.js';
+import { firstWhere } from '../util/lists.js';
 
 export interface Paging {
   limit: number;

@@ -1,9 +1,9 @@
 // Which pool of threads takes a task.
 import type { Page } from '../contract/page.js';
-import type { Source } from '../fingerprint/analysis.js';
+import type { Source } from '../core/fingerprint/analysis.js';
 import type { Catalog, PoolName } from './catalog.js';
 import { existingCollection } from './collections.js';
-import { sourceOf } from './submission.js';
+import { sourceOf } from './ingest/submission.js';
 
 const CHARACTERS_PER_WORD = 6;
 

@@ -4,7 +4,7 @@ import { SideBySideRequest } from '../contract/evidence.js';
 import { jsonEncoding, parseJson } from '../contract/json.js';
 import { Page, PagePair } from '../contract/page.js';
 import { parse } from '../contract/problem.js';
-import { decodePage, type Format } from '../extract/decode.js';
+import { decodePage, type Format } from '../core/extract/decode.js';
 import type { Catalog } from './catalog.js';
 
 /** The bodies that hold pages, and so may be large. A schema cannot be sent to a thread, but its name can. */

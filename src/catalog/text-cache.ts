@@ -1,15 +1,15 @@
 import { LRUCache } from 'lru-cache';
-import { blanked } from '../fingerprint/ignored.js';
-import { md5 } from '../fingerprint/md5.js';
-import { sentencesOf } from '../fingerprint/sentences.js';
-import { inWords } from '../fingerprint/stretches.js';
-import { Counted } from '../match/counted.js';
-import { similarityOf } from '../match/similarity.js';
-import type { PageText } from '../match/wording.js';
-import { maskKey } from '../match/template.js';
-import { View } from '../match/view.js';
+import { View } from '../core/align/view.js';
+import { blanked } from '../core/fingerprint/ignored.js';
+import { md5 } from '../core/fingerprint/md5.js';
+import { sentencesOf } from '../core/fingerprint/sentences.js';
+import { inWords } from '../core/fingerprint/stretches.js';
+import { Counted } from '../core/match/counted.js';
+import { similarityOf } from '../core/match/similarity.js';
+import { maskKey } from '../core/template/ranges.js';
+import type { PageText } from '../core/template/wording.js';
+import { splitWords } from '../core/text/words.js';
 import type { PageRow, Reader } from '../store/store.js';
-import { splitWords } from '../text/words.js';
 
 /** At some 50 bytes a word. */
 const CACHED_WORDS = 1_000_000;

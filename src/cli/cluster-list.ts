@@ -1,8 +1,8 @@
 import type { Client } from '../client/client.js';
 import type { ClusterQuery, ClustersQuery, ListQuery } from '../client/inputs.js';
 import type { Cluster, ClusterList, ClusterPage } from '../contract/answers.js';
-import { counted, percent } from '../text/figures.js';
 import { hasSeparatePages, resolutionsOf } from '../ui/wording.js';
+import { counted, percent } from '../util/figures.js';
 import { gather } from './gather.js';
 import { labelOf } from './print.js';
 import { Progress } from './progress.js';

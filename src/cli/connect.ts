@@ -59,10 +59,7 @@ export async function withClient<Result>(
   const isTyped = (name: string): boolean => command.getOptionValueSource(name) === 'cli';
   if (isTyped('db') && isTyped('server')) throw new Problem('invalid_request', 'Give --db or --server, not both.');
   if (server !== undefined && !isTyped('db')) return work(remoteClient(server), async () => {});
-  const [{ createApp }, { closeCatalog }] = await Promise.all([
-    import('../http/app.js'),
-    import('../catalog/open.js'),
-  ]);
+  const [{ createApp }, { closeCatalog }] = await Promise.all([import('../http/app.js'), import('../catalog/open.js')]);
   const scratch = access === 'none' ? mkdtempSync(join(tmpdir(), 'pageprint-')) : undefined;
   const catalog = await openDatabase(scratch === undefined ? db : join(scratch, 'empty.db'), { access });
   try {

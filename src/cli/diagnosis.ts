@@ -1,13 +1,13 @@
 import { isStaging } from '../catalog/collections.js';
-import { examineCollection, type CollectionReport } from '../catalog/examination.js';
-import { walk } from '../catalog/walk.js';
+import { examineCollection, type CollectionReport } from '../catalog/doctor/examination.js';
 import { isPostgres } from '../store/location.js';
 import { openPostgresStore } from '../store/postgres/postgres-store.js';
 import { examineFile, type FileReport } from '../store/sqlite/examine.js';
 import { isDamage } from '../store/sqlite/failures.js';
 import { openSqliteStore } from '../store/sqlite/sqlite-store.js';
 import type { Store } from '../store/store.js';
-import { counted, grouped } from '../text/figures.js';
+import { counted, grouped } from '../util/figures.js';
+import { walk } from '../util/walk.js';
 
 export interface Diagnosis {
   sound: boolean;

@@ -3,7 +3,7 @@ import { readdirSync, rmSync, statSync } from 'node:fs';
 import { open, rename } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { dirname, join } from 'node:path';
-import { DAY_MS } from '../text/time.js';
+import { DAY_MS } from '../util/time.js';
 import { withCleanUp } from './signals.js';
 
 const DRAFT = /^pageprint-(.*)-(\d+)\.tmp(?:-journal)?$/;

@@ -2,7 +2,7 @@
 import { setFlagsFromString } from 'node:v8';
 import { Command, CommanderError } from 'commander';
 import { VERSION } from '../contract/version.js';
-import { withoutPasswords } from '../text/url.js';
+import { withoutPasswords } from '../util/url.js';
 import { addCommand } from './commands/add.js';
 import { analyzeCommand } from './commands/analyze.js';
 import { backupCommand } from './commands/backup.js';

@@ -2,8 +2,8 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { RuleQuery } from '../client/inputs.js';
 import { Problem } from '../contract/problem.js';
 import { DEFAULT_COLLECTION } from '../contract/settings.js';
-import { METHODS } from '../match/methods.js';
-import { parseWebUrl } from '../text/url.js';
+import { METHODS } from '../core/match/methods.js';
+import { parseWebUrl } from '../util/url.js';
 
 /** A flag that is also a variable: `--min-segments` is PAGEPRINT_MIN_SEGMENTS. */
 export function option(flags: string, description: string): Option {

@@ -1,8 +1,8 @@
 import { isAbsolute, relative } from 'node:path';
 import type { Comparison } from '../contract/answers.js';
-import { counted } from '../text/figures.js';
-import { collapseWhitespace, firstCharacters } from '../text/strings.js';
-import { withoutPasswords } from '../text/url.js';
+import { counted } from '../util/figures.js';
+import { collapseWhitespace, firstCharacters } from '../util/strings.js';
+import { withoutPasswords } from '../util/url.js';
 
 const EXCERPT_LENGTH = 90;
 

@@ -6,10 +6,10 @@ import { jsonEncoding, parseJson, startsAsJson } from '../contract/json.js';
 import { readBounded, refuseBinary } from '../contract/limits.js';
 import { Page } from '../contract/page.js';
 import { Problem, parse } from '../contract/problem.js';
-import { decodePage } from '../extract/decode.js';
-import { READ_LIMIT_BYTES } from '../extract/extract.js';
-import { FORMAT_OF_EXTENSION, formatOfFile } from '../extract/format.js';
-import { firstBytes } from '../text/strings.js';
+import { decodePage } from '../core/extract/decode.js';
+import { READ_LIMIT_BYTES } from '../core/extract/extract.js';
+import { FORMAT_OF_EXTENSION, formatOfFile } from '../core/extract/format.js';
+import { firstBytes } from '../util/strings.js';
 
 export const STANDARD_INPUT = '-';
 

@@ -5,7 +5,7 @@ import { answered, type Get } from '../crawl/fetch/replies.js';
 import { FetchFailure } from '../crawl/fetch/transport.js';
 import { fetchRobots, robotsUrlOf } from '../crawl/robots/fetch.js';
 import { credentialsOf } from '../crawl/scan/plan.js';
-import { loginOf, typedUrl } from '../text/typed-url.js';
+import { loginOf, typedUrl } from '../util/typed-url.js';
 
 const WAIT_MS = 30_000;
 

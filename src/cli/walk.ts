@@ -1,6 +1,6 @@
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { byCodePoint } from '../text/strings.js';
+import { byCodePoint } from '../util/strings.js';
 import { extensionOf } from './read-page.js';
 
 export interface Walk {

@@ -18,9 +18,9 @@ import type {
 } from '../contract/answers.js';
 import type { Overview, PageBlocks, PageLinks, SideBySide } from '../contract/evidence.js';
 import type { FindingList } from '../contract/findings.js';
-import type { RedirectFormat } from '../contract/redirects.js';
 import type { Caller, Key, KeyInput, NewKey } from '../contract/keys.js';
 import type { Judgement } from '../contract/prepublish.js';
+import type { RedirectFormat } from '../contract/redirects.js';
 import type { RobotsVerdict } from '../contract/robots.js';
 import type { Scan, ScanInput, ScannedUrl } from '../contract/scan.js';
 import type { Settings } from '../contract/settings.js';

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { BLOCK_REASONS } from '../extract/reasons.js';
-import { GROUNDS } from '../match/primary.js';
-import { RESOLVERS } from '../match/resolution.js';
-import { RELATIONS } from '../match/similarity.js';
-import { VERDICTS } from '../match/verdict.js';
+import { GROUNDS } from '../core/clusters/primary.js';
+import { RESOLVERS } from '../core/clusters/resolution.js';
+import { BLOCK_REASONS } from '../core/extract/blocks/reasons.js';
+import { RELATIONS } from '../core/match/similarity.js';
+import { VERDICTS } from '../core/match/verdict.js';
 import { ProblemDocument } from './problem.js';
 import { Settings } from './settings.js';
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { LONGEST_DESCRIPTION, LONGEST_TITLE } from '../extract/metadata.js';
+import { LONGEST_DESCRIPTION, LONGEST_TITLE } from '../core/extract/metadata.js';
 import { parseDate } from '../formats/date.js';
-import { LONGEST_URL, normaliseUrl } from '../text/url.js';
+import { LONGEST_URL, normaliseUrl } from '../util/url.js';
 
 /** A page's URL stands in for its id. */
 const LONGEST_ID = LONGEST_URL;

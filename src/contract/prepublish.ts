@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { DECISIONS } from '../match/policy.js';
+import { DECISIONS } from '../core/prepublish/policy.js';
 import { Check, Match } from './answers.js';
 import { Instant } from './page.js';
 import { CollectionName } from './settings.js';

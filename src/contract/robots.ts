@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { normaliseUrl } from '../text/url.js';
+import { normaliseUrl } from '../util/url.js';
 
 const LONGEST_URL = 8192;
 const LONGEST_USER_AGENT = 1024;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { parseWebUrl } from '../text/url.js';
+import { parseWebUrl } from '../util/url.js';
 import { count } from './answers.js';
 import { Url } from './page.js';
 import { Problem } from './problem.js';

@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { selectorProblem } from '../extract/selector.js';
-import { METHODS } from '../match/methods.js';
-import { DECISIONS } from '../match/policy.js';
-import { SIMILARITY_FLOOR } from '../match/similarity.js';
-import { folderNamed } from '../text/folder.js';
-import { LONGEST_URL } from '../text/url.js';
-import { splitWords } from '../text/words.js';
+import { selectorProblem } from '../core/extract/selectors/selector.js';
+import { METHODS } from '../core/match/methods.js';
+import { SIMILARITY_FLOOR } from '../core/match/similarity.js';
+import { DECISIONS } from '../core/prepublish/policy.js';
+import { splitWords } from '../core/text/words.js';
+import { folderNamed } from '../util/folder.js';
+import { LONGEST_URL } from '../util/url.js';
 import { numeric } from './page.js';
 
 export const DEFAULT_COLLECTION = 'default';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { parseWebUrl } from '../text/url.js';
+import { parseWebUrl } from '../util/url.js';
 
 const LONGEST_SITE = 300;
 

@@ -1,7 +1,7 @@
 // The export of a collection: a JSON object a line. It holds what users sent and decided, and no fingerprint or key of
 // a store, so any store and any later method can read it.
 import { z } from 'zod';
-import { CUTS } from '../extract/size.js';
+import { CUTS } from '../core/extract/size.js';
 import { count } from './answers.js';
 import { Instant, PageId } from './page.js';
 import { OUTCOMES } from './scan.js';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { LONGEST_URL, parseWebUrl } from '../text/url.js';
+import { LONGEST_URL, parseWebUrl } from '../util/url.js';
 import { Match, PageSummary } from './answers.js';
 import { Scan } from './scan.js';
 

@@ -2,7 +2,7 @@
 import type { Context } from 'hono';
 import { EVERY_COLLECTION, hasRole, type Caller, type Role } from '../contract/keys.js';
 import { Problem } from '../contract/problem.js';
-import { firstCharacters } from '../text/strings.js';
+import { firstCharacters } from '../util/strings.js';
 
 declare module 'hono' {
   interface ContextVariableMap {

@@ -3,7 +3,7 @@ import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import type { Catalog } from '../catalog/catalog.js';
 import type { Caller } from '../contract/keys.js';
 import { Problem } from '../contract/problem.js';
-import type { Scanner } from '../crawl/scanner.js';
+import type { Scanner } from '../crawl/scan/scanner.js';
 import type { Watcher } from '../crawl/watch/watcher.js';
 import { OWNER, innerCaller } from './access.js';
 import { Admission } from './admission.js';

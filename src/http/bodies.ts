@@ -1,5 +1,7 @@
 import type { RouteConfig } from '@hono/zod-openapi';
 import { z } from 'zod';
+import type { Workers } from '../catalog/catalog.js';
+import { poolFor } from '../catalog/pools.js';
 import {
   PAGE_SCHEMAS,
   pagesOf,
@@ -8,14 +10,12 @@ import {
   type SentBody,
   type ValueOf,
 } from '../catalog/read-body.js';
-import type { Workers } from '../catalog/catalog.js';
-import { poolFor } from '../catalog/pools.js';
 import { jsonEncoding, parseJson } from '../contract/json.js';
 import { LARGEST_PAGE_BYTES, assertBodyArrived, cutShort, tooLarge } from '../contract/limits.js';
 import { readJsonLines, type JsonLine } from '../contract/ndjson.js';
 import { Page } from '../contract/page.js';
 import { Problem, parse } from '../contract/problem.js';
-import { HTML_TYPES } from '../extract/format.js';
+import { HTML_TYPES } from '../core/extract/format.js';
 import type { Ticket } from './admission.js';
 import { linesOf } from './api.js';
 

@@ -1,7 +1,7 @@
 import { BlockList, isIP } from 'node:net';
 import type { MiddlewareHandler } from 'hono';
 import { Problem } from '../contract/problem.js';
-import { parseWebUrl } from '../text/url.js';
+import { parseWebUrl } from '../util/url.js';
 import { innerCaller } from './access.js';
 
 const LOOPBACK = new BlockList();

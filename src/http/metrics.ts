@@ -3,10 +3,10 @@ import type { MiddlewareHandler } from 'hono';
 import { routePath } from 'hono/route';
 import { Counter, Gauge, Histogram, Registry, collectDefaultMetrics } from 'prom-client';
 import type { Catalog } from '../catalog/catalog.js';
-import { walk } from '../catalog/walk.js';
 import { Problem } from '../contract/problem.js';
 import { VERSION } from '../contract/version.js';
 import type { Reader } from '../store/store.js';
+import { walk } from '../util/walk.js';
 import { innerCaller } from './access.js';
 import type { Admission } from './admission.js';
 

@@ -1,5 +1,5 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
-import type { Keyword } from '../fingerprint/keywords.js';
+import type { Keyword } from '../core/fingerprint/keywords.js';
 
 const KEY_BYTES = 6;
 

@@ -1,4 +1,4 @@
-import { MINUTE_MS } from '../text/time.js';
+import { MINUTE_MS } from '../util/time.js';
 
 /** A request may be early by this share of its cost, which absorbs the rounding of many small costs. */
 export const ROUNDING_SHARE = 0.01;

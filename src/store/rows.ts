@@ -1,12 +1,12 @@
 // What both stores make of their rows.
-import { distinctAlternates, type Alternate } from '../extract/indexing.js';
-import type { Analysis } from '../fingerprint/analysis.js';
-import { SIGNATURE_KINDS, signaturesOf, type SignatureKind, type Signed } from '../fingerprint/signatures.js';
-import { isTrigram } from '../fingerprint/trigram-sample.js';
-import { variantHashes } from '../fingerprint/variants.js';
-import type { Hit } from '../match/candidates.js';
-import type { MissingPage } from '../match/soft-404.js';
-import type { Standing } from '../match/template.js';
+import { distinctAlternates, type Alternate } from '../core/extract/indexing/indexing.js';
+import type { Analysis } from '../core/fingerprint/analysis.js';
+import { SIGNATURE_KINDS, signaturesOf, type SignatureKind, type Signed } from '../core/fingerprint/signatures.js';
+import { isTrigram } from '../core/fingerprint/trigram-sample.js';
+import { variantHashes } from '../core/fingerprint/variants.js';
+import type { Hit } from '../core/match/candidates.js';
+import type { MissingPage } from '../core/pages/soft-404.js';
+import type { Standing } from '../core/template/ranges.js';
 import { unpackKeywords, unpackSignatures, unpackTexts, type PackedKeyword } from './packing.js';
 import type { Probe } from './sites.js';
 

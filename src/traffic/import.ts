@@ -1,8 +1,8 @@
 import type { Catalog } from '../catalog/catalog.js';
 import { existingCollection, writableCollection } from '../catalog/collections.js';
-import { walk } from '../catalog/walk.js';
 import type { TrafficResult } from '../contract/traffic.js';
 import type { Store } from '../store/store.js';
+import { walk } from '../util/walk.js';
 import { importExport } from './export/import.js';
 import type { Job } from './job.js';
 import { kindOf } from './kind.js';

@@ -1,5 +1,5 @@
-import { withoutTracking } from '../text/tracking.js';
-import { normaliseUrl, originOf, parseWebUrl, pathAndQueryOf, readableUrl, respellings } from '../text/url.js';
+import { withoutTracking } from '../util/tracking.js';
+import { normaliseUrl, originOf, parseWebUrl, pathAndQueryOf, readableUrl, respellings } from '../util/url.js';
 
 /** Stands in for the origin that a logged path lacks. */
 const ANY_ORIGIN = 'http://host';

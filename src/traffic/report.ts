@@ -1,5 +1,5 @@
 import type { TrafficErrorCode, TrafficResult } from '../contract/traffic.js';
-import { firstCharacters } from '../text/strings.js';
+import { firstCharacters } from '../util/strings.js';
 
 const MOST_ERRORS = 100;
 const MOST_SAMPLES = 10;

@@ -1,9 +1,9 @@
 // An export of a damaged database holds all that can be read, and a `lost` record for each thing that cannot.
-import { undefinedIfDamaged } from '../catalog/examination.js';
-import { walk } from '../catalog/walk.js';
+import { undefinedIfDamaged } from '../catalog/doctor/examination.js';
 import { InstallationRecord } from '../contract/installation.js';
 import { ExportRecord, type RecordOf } from '../contract/transfer.js';
 import type { Reader, SalvagedCollection } from '../store/store.js';
+import { walk } from '../util/walk.js';
 
 export type Lost = RecordOf<'lost'>;
 

@@ -1,6 +1,6 @@
 import type { Catalog } from '../catalog/catalog.js';
 import { existingCollection } from '../catalog/collections.js';
-import { undefinedIfDamaged } from '../catalog/examination.js';
+import { undefinedIfDamaged } from '../catalog/doctor/examination.js';
 import { readableCollections } from './damage.js';
 import { linesWithEnd } from './lines.js';
 import { recordsOf } from './records.js';

@@ -1,6 +1,6 @@
 import type { Catalog } from '../catalog/catalog.js';
 import type { ImportResult, RecordOf } from '../contract/transfer.js';
-import { saveWatch } from '../crawl/watches.js';
+import { saveWatch } from '../crawl/watch/watches.js';
 import type { Writer } from '../store/store.js';
 import { warningsOfLoss } from './damage.js';
 import { contentCounts, fill } from './fill.js';

@@ -1,10 +1,10 @@
 // A collection's pages as the records of an export.
-import { hasOwnText, undefinedIfDamaged } from '../catalog/examination.js';
-import { fromHtml } from '../catalog/rederive.js';
-import { walk } from '../catalog/walk.js';
+import { hasOwnText, undefinedIfDamaged } from '../catalog/doctor/examination.js';
+import { fromHtml } from '../catalog/reindex/reindex.js';
 import type { ContentRecord, RecordOf } from '../contract/transfer.js';
 import type { PageRow, Reader, SalvagedCollection } from '../store/store.js';
-import { counted } from '../text/figures.js';
+import { counted } from '../util/figures.js';
+import { walk } from '../util/walk.js';
 import { isValid } from './damage.js';
 
 const PAGES_AT_ONCE = 500;

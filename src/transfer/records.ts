@@ -1,9 +1,9 @@
 // A collection as the records of an export.
-import { walk } from '../catalog/walk.js';
 import { EXPORT_FORMAT, EXPORT_VERSION, type ContentRecord, type ExportRecord } from '../contract/transfer.js';
 import { VERSION } from '../contract/version.js';
 import { optionsOf } from '../crawl/scan/described.js';
 import type { Reader, SalvagedCollection } from '../store/store.js';
+import { walk } from '../util/walk.js';
 import { orLost } from './damage.js';
 import { pageRecords } from './page-records.js';
 

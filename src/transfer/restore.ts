@@ -1,5 +1,5 @@
 // Stores the records of an export that are no pages.
-import { putRuling } from '../catalog/rulings.js';
+import { putRuling } from '../catalog/template/rulings.js';
 import type { RecordOf } from '../contract/transfer.js';
 import type { StoredCollection, Writer } from '../store/store.js';
 

@@ -1,10 +1,10 @@
 import type { Catalog } from '../catalog/catalog.js';
 import { newCollection, stagingName } from '../catalog/collections.js';
 import { discard } from '../catalog/discard.js';
-import { changePagesFromHere } from '../catalog/commit.js';
-import type { PreparedPage } from '../catalog/packed-pages.js';
-import { prepareInBulk } from '../catalog/prepare.js';
-import { resubmissionOf } from '../catalog/rederive.js';
+import { changePagesFromHere } from '../catalog/ingest/commit.js';
+import type { PreparedPage } from '../catalog/ingest/packed-pages.js';
+import { prepareInBulk } from '../catalog/ingest/prepare.js';
+import { resubmissionOf } from '../catalog/reindex/reindex.js';
 import { Problem } from '../contract/problem.js';
 import type { Settings } from '../contract/settings.js';
 import type { RecordOf } from '../contract/transfer.js';

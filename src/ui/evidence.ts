@@ -1,7 +1,7 @@
 // What a finding shows, alike on the web page, in the report and in the terminal.
 import type { Finding, Pair } from '../contract/findings.js';
-import { counted, percent } from '../text/figures.js';
-import { appendTo } from '../text/lists.js';
+import { counted, percent } from '../util/figures.js';
+import { appendTo } from '../util/lists.js';
 import { shareInWords } from './wording.js';
 
 /** The most rows of one finding on a web page. */

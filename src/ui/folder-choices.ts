@@ -1,7 +1,7 @@
 import type { Client } from '../client/client.js';
 import type { Collection } from '../contract/answers.js';
 import { Problem } from '../contract/problem.js';
-import { folderNamed } from '../text/folder.js';
+import { folderNamed } from '../util/folder.js';
 
 export type FolderSetting = 'preferredFolders' | 'acceptedFolders';
 

@@ -1,6 +1,6 @@
 import type { MiddlewareHandler } from 'hono';
 import { csrf } from 'hono/csrf';
-import { parseWebUrl } from '../text/url.js';
+import { parseWebUrl } from '../util/url.js';
 
 const HEADERS = {
   'Content-Security-Policy':

@@ -1,5 +1,5 @@
 // Cuts a text at the edges of its marks, so that any marks, however they overlap, become plain runs of text.
-import type { Stretch } from '../fingerprint/stretches.js';
+import type { Stretch } from '../core/fingerprint/stretches.js';
 
 export interface Mark<Kind> extends Stretch {
   kind: Kind;

@@ -8,7 +8,7 @@ import { EVERY_COLLECTION, hasRole, type Caller, type Role } from '../contract/k
 import { parse } from '../contract/problem.js';
 import type { Scan } from '../contract/scan.js';
 import { clusterOverrides } from '../contract/settings.js';
-import { isUnusedBy } from '../match/methods.js';
+import { isUnusedBy } from '../core/match/methods.js';
 import { Places } from './places.js';
 import type { Sent } from './sent.js';
 import type { Service } from './service.js';

@@ -3,9 +3,9 @@ import type { RuleQuery } from '../client/inputs.js';
 import type { Cluster, Comparison } from '../contract/answers.js';
 import type { Cause, Conflict, Cure, Finding, FindingKind } from '../contract/findings.js';
 import type { Tier } from '../contract/watch.js';
-import type { BlockReason } from '../extract/reasons.js';
-import type { Method } from '../match/methods.js';
-import { counted, percent } from '../text/figures.js';
+import type { BlockReason } from '../core/extract/blocks/reasons.js';
+import type { Method } from '../core/match/methods.js';
+import { counted, percent } from '../util/figures.js';
 
 export const METHOD_NAMES: Record<Method, string> = {
   passages: 'Shared passages',

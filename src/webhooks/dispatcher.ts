@@ -1,11 +1,11 @@
 import { LRUCache } from 'lru-cache';
-import { Background } from '../catalog/background.js';
 import type { Catalog } from '../catalog/catalog.js';
-import { underLease } from '../store/lease.js';
 import type { AddressRule } from '../crawl/fetch/addresses.js';
+import { underLease } from '../store/lease.js';
 import type { Hook } from '../store/webhooks.js';
-import { Courier } from './courier.js';
+import { Background } from '../util/background.js';
 import { RETRY_DELAYS_MS, claim, prune, putBack, settle } from './queue.js';
+import { Courier } from './sender.js';
 
 const TIMEOUT_MS = 15_000;
 const RECEIVERS_AT_ONCE = 128;

@@ -1,10 +1,10 @@
 // A delivery's way through the stored queue. Any number of processes may work on it.
 import type { Catalog } from '../catalog/catalog.js';
-import { duplicatesOf } from '../catalog/duplicate-events.js';
+import { duplicatesOf } from '../catalog/ingest/duplicate-events.js';
 import type { WebhookEvent } from '../contract/webhooks.js';
 import type { Store, Writer } from '../store/store.js';
 import type { Hook, StoredDelivery } from '../store/webhooks.js';
-import type { Receipt } from './courier.js';
+import type { Receipt } from './sender.js';
 
 const [SECOND, MINUTE, HOUR, DAY] = [1000, 60_000, 3_600_000, 86_400_000];
 

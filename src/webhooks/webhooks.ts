@@ -9,7 +9,7 @@ import { Problem } from '../contract/problem.js';
 import type { Delivery, NewWebhook, Webhook, WebhookRequest } from '../contract/webhooks.js';
 import type { Reader } from '../store/store.js';
 import type { Hook, NewHook, StoredDelivery } from '../store/webhooks.js';
-import { iso } from '../text/time.js';
+import { iso } from '../util/time.js';
 import { newSecret } from './signature.js';
 
 const MOST_WEBHOOKS = 20;

@@ -1,12 +1,12 @@
 // What each worker thread runs: a catalog on connections of its own, and the tasks that the main thread names.
 import { setPriority, getPriority } from 'node:os';
 import { parentPort, workerData, type MessagePort } from 'node:worker_threads';
-import type { Background } from '../catalog/background.js';
 import type { Catalog } from '../catalog/catalog.js';
-import { catalogOn } from '../catalog/open.js';
 import type { Task } from '../catalog/catalog.js';
+import { catalogOn } from '../catalog/open.js';
 import { joinStore } from '../store/open.js';
 import type { SharedIndex } from '../store/store.js';
+import type { Background } from '../util/background.js';
 import { Channel } from './channel.js';
 import type { Closable } from './thread.js';
 

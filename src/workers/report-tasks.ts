@@ -1,11 +1,17 @@
 // The tasks that read a whole collection.
-export { exportFindings, listFindings } from '../advice/findings.js';
-export { exportRedirects } from '../advice/redirects/export.js';
-export { clusterToChange, exportClusters, getCluster, listClusters, previewCluster } from '../catalog/clusters.js';
-export { getLinks } from '../catalog/inspect.js';
-export { getOverview } from '../catalog/overview.js';
+export { exportFindings, listFindings } from '../findings/findings.js';
+export { exportRedirects } from '../findings/redirects/export.js';
+export {
+  clusterToChange,
+  exportClusters,
+  getCluster,
+  listClusters,
+  previewCluster,
+} from '../catalog/clusters/clusters.js';
+export { getLinks } from '../catalog/check/inspect.js';
+export { getOverview } from '../catalog/clusters/overview.js';
 export { listPages } from '../catalog/pages.js';
-export { existingBlock, listBlocks } from '../catalog/template.js';
-export { exportBacklog, listBacklog } from '../crawl/backlog.js';
+export { existingBlock, listBlocks } from '../catalog/template/template.js';
+export { exportBacklog, listBacklog } from '../crawl/watch/backlog.js';
 export { planWatch } from '../crawl/watch/planning.js';
 export { exportCollection } from '../transfer/export.js';

@@ -2,9 +2,9 @@
 import { availableParallelism } from 'node:os';
 import { LRUCache } from 'lru-cache';
 import type { Catalog } from '../catalog/catalog.js';
-import { catalogOn } from '../catalog/open.js';
-import { callStore } from '../catalog/commit.js';
 import type { Task, Workers } from '../catalog/catalog.js';
+import { callStore } from '../catalog/ingest/commit.js';
+import { catalogOn } from '../catalog/open.js';
 import { isPostgres } from '../store/location.js';
 import type { Store } from '../store/store.js';
 import type { WorkerApi, WorkerData } from './entry.js';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { METHODS } from '../../src/match/methods.js';
+import { METHODS } from '../../src/core/match/methods.js';
 import { DEFAULT, startService } from '../support/service.js';
 import { ORCHARD, article, paragraph, paragraphs, webPage } from '../support/texts.js';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { MASKS_AT_ONCE } from '../../src/catalog/ingest/page-writer.js';
 import { CROWD } from '../../src/store/store.js';
-import { MASKS_AT_ONCE } from '../../src/catalog/page-writer.js';
 import { DEFAULT, sortedGroups, startService } from '../support/service.js';
 import { article, paragraph, titleOf, words } from '../support/texts.js';
 

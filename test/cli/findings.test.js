@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { canonical, html, storing } from '../advice/support.js';
+import { canonical, html, storing } from '../findings/support.js';
 import { run } from '../support/program.js';
 import { temporaryFolder } from '../support/service.js';
 

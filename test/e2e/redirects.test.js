@@ -7,8 +7,8 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { redirectFile } from '../../src/advice/redirects/file.js';
-import { normaliseUrl } from '../../src/text/url.js';
+import { redirectFile } from '../../src/findings/redirects/file.js';
+import { normaliseUrl } from '../../src/util/url.js';
 import { DEFAULT, startService, temporaryFolder } from '../support/service.js';
 import { pageOf, redirect, startListedSite } from '../support/site.js';
 

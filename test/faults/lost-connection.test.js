@@ -2,8 +2,8 @@
 import { expect, test } from 'vitest';
 import { Problem } from '../../src/contract/problem.js';
 import { ScanRequest } from '../../src/contract/scan.js';
-import { runOwnScan } from '../../src/crawl/scans.js';
-import { Scanner } from '../../src/crawl/scanner.js';
+import { Scanner } from '../../src/crawl/scan/scanner.js';
+import { runOwnScan } from '../../src/crawl/scan/scans.js';
 import { Watcher } from '../../src/crawl/watch/watcher.js';
 import { LocalCoordinator } from '../../src/store/local-coordinator.js';
 import { startService } from '../support/service.js';

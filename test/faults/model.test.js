@@ -2,14 +2,14 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { masked } from '../../src/catalog/analyze.js';
+import { masked } from '../../src/catalog/check/analyze.js';
 import { settingsOf } from '../../src/catalog/collections.js';
-import { changePagesFromHere } from '../../src/catalog/commit.js';
-import { prepareInBulk } from '../../src/catalog/prepare.js';
-import { submissionOf } from '../../src/catalog/submission.js';
+import { changePagesFromHere } from '../../src/catalog/ingest/commit.js';
+import { prepareInBulk } from '../../src/catalog/ingest/prepare.js';
+import { submissionOf } from '../../src/catalog/ingest/submission.js';
 import { diagnose } from '../../src/cli/diagnosis.js';
-import { compare } from '../../src/match/compare.js';
-import { comparable } from '../../src/match/comparable.js';
+import { comparable } from '../../src/core/match/comparable.js';
+import { compare } from '../../src/core/match/compare.js';
 import { DEFAULT, groupsByAllPairs, sortedGroups, startService, temporaryFolder } from '../support/service.js';
 import { paragraph } from '../support/texts.js';
 

@@ -4,7 +4,7 @@ import { pino } from 'pino';
 import { openCatalog } from '../../src/catalog/open.js';
 import { AddressRule } from '../../src/crawl/fetch/addresses.js';
 import { Network } from '../../src/crawl/fetch/network.js';
-import { Scanner } from '../../src/crawl/scanner.js';
+import { Scanner } from '../../src/crawl/scan/scanner.js';
 import { Watcher } from '../../src/crawl/watch/watcher.js';
 import { startServer } from '../../src/http/server.js';
 import { openSqliteStore } from '../../src/store/sqlite/sqlite-store.js';

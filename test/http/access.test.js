@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { createKey, revokeKey } from '../../src/catalog/keys.js';
+import { createKey, revokeKey } from '../../src/auth/keys.js';
 import { RateLimiter } from '../../src/store/rate-limit.js';
 import { contentOf } from '../support/database.js';
 import { DEFAULT, startService } from '../support/service.js';

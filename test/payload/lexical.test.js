@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { lexicalLines } from '../../src/payload/lexical.js';
+import { lexicalLines } from '../../integrations/payload/src/lexical.js';
 import { block, element, link, list, state, table, text } from './nodes.js';
 
 const word = fc.stringMatching(/^[a-zé]{2,8}$/);

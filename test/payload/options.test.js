@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { pageprintPlugin } from '../../src/payload/index.js';
-import { proseOf } from '../../src/payload/prose.js';
+import { pageprintPlugin } from '../../integrations/payload/src/index.js';
+import { proseOf } from '../../integrations/payload/src/prose.js';
 
 const field = (name, more) => ({ name, type: 'text', ...more });
 const fields = [

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { withShared } from '../../src/payload/shared-fields.js';
+import { withShared } from '../../integrations/payload/src/shared-fields.js';
 
 const pair = [
   { name: 'own', type: 'text', localized: true },

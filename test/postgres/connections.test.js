@@ -2,11 +2,11 @@ import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
-import { closeSession, openSession } from '../../src/catalog/sessions.js';
-import { startService } from '../support/service.js';
+import { closeSession, openSession } from '../../src/auth/sessions.js';
 import { open, times } from '../store/support.js';
 import { query } from '../support/postgres-server.js';
 import { newDatabase } from '../support/postgres.js';
+import { startService } from '../support/service.js';
 
 const UNAVAILABLE = { code: 'store_unavailable' };
 const names = (store) => store.read(async (reader) => (await reader.collections('', 9)).map(({ name }) => name));

@@ -1,9 +1,9 @@
 // Each statement keeps the plan that it got first. One that reads a whole table costs nothing in any other test.
 import { expect, test } from 'vitest';
+import { prose } from '../fixtures/furnish.js';
 import { times } from '../store/support.js';
 import { query } from '../support/postgres-server.js';
 import { DEFAULT, startService } from '../support/service.js';
-import { prose } from '../fixtures/furnish.js';
 import { startSite } from '../support/site.js';
 
 const PAGES = 400;

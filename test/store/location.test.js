@@ -4,7 +4,7 @@ import { assertLocation } from '../../src/cli/database-file.js';
 import { databaseName } from '../../src/store/location.js';
 import { clientConfigOf } from '../../src/store/postgres/address.js';
 import { restored, storable } from '../../src/store/postgres/columns.js';
-import { byCodePoint } from '../../src/text/strings.js';
+import { byCodePoint } from '../../src/util/strings.js';
 
 const shownOf = (location) => {
   try {

@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { BlockReader, BlockWriter } from '../../src/store/sqlite/postings/block.js';
 import { Probe, newFilter, packFilter, unpackFilter } from '../../src/store/sqlite/postings/filter.js';
-import { hashOf, newPage, open, times } from './support.js';
 import { valueOf } from '../support/database.js';
+import { hashOf, newPage, open, times } from './support.js';
 
 const key48 = fc.bigInt(0n, 2n ** 48n - 1n).map(Number);
 

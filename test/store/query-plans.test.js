@@ -1,6 +1,6 @@
 import Database from 'better-sqlite3';
 import { expect, onTestFinished, test } from 'vitest';
-import { METHODS } from '../../src/match/methods.js';
+import { METHODS } from '../../src/core/match/methods.js';
 import { DEFAULT, startService } from '../support/service.js';
 import { pageOf, redirect, startListedSite } from '../support/site.js';
 import { article } from '../support/texts.js';

@@ -1,5 +1,5 @@
 import { onTestFinished } from 'vitest';
-import { md5 } from '../../src/fingerprint/md5.js';
+import { md5 } from '../../src/core/fingerprint/md5.js';
 import { packTexts } from '../../src/store/packing.js';
 import { newLocation, storeAt } from '../support/service.js';
 import { analysisOf } from '../support/texts.js';

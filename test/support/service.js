@@ -7,7 +7,7 @@ import { onTestFinished } from 'vitest';
 import { closeCatalog, openCatalog } from '../../src/catalog/open.js';
 import { AddressRule } from '../../src/crawl/fetch/addresses.js';
 import { Network } from '../../src/crawl/fetch/network.js';
-import { Scanner } from '../../src/crawl/scanner.js';
+import { Scanner } from '../../src/crawl/scan/scanner.js';
 import { Watcher } from '../../src/crawl/watch/watcher.js';
 import { startServer } from '../../src/http/server.js';
 import { isPostgres } from '../../src/store/location.js';

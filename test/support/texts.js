@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { DEFAULT_SETTINGS } from '../../src/contract/settings.js';
-import { analyze } from '../../src/match/analyze.js';
+import { analyze } from '../../src/core/match/analyze.js';
 
 /** Made-up words. Two seeds share none. */
 export function words(seed, count) {

@@ -2,8 +2,8 @@ import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { parseLogLine } from '../../src/traffic/log/line.js';
-import { BROWSER, GOOGLEBOT, SITE, logLine, logOf, pagesAt, serviceWith } from './support.js';
 import { contentOf } from '../support/database.js';
+import { BROWSER, GOOGLEBOT, SITE, logLine, logOf, pagesAt, serviceWith } from './support.js';
 
 const REQUESTS = [
   { path: '/a' },

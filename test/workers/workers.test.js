@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { expect, onTestFinished, test } from 'vitest';
 import { DEFAULT_SETTINGS } from '../../src/contract/settings.js';
-import { analyze } from '../../src/match/analyze.js';
+import { analyze } from '../../src/core/match/analyze.js';
 import { openSqliteStore } from '../../src/store/sqlite/sqlite-store.js';
 import { serve } from '../support/program.js';
 import { DEFAULT, startService, temporaryFolder } from '../support/service.js';

@@ -3,7 +3,7 @@ import type { Client } from '../../client/client.js';
 import type { PageInput } from '../../client/inputs.js';
 import type { BatchResult } from '../../contract/answers.js';
 import { Problem, type ProblemCode } from '../../contract/problem.js';
-import { counted } from '../../text/figures.js';
+import { counted } from '../../util/figures.js';
 import { withClient } from '../connect.js';
 import { EXIT } from '../exit.js';
 import { entriesOf, findInputs, type Input } from '../inputs.js';

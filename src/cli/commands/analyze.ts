@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import type { FullAnalysis } from '../../contract/answers.js';
-import { counted } from '../../text/figures.js';
-import { collapseWhitespace, firstCharacters } from '../../text/strings.js';
+import { counted } from '../../util/figures.js';
+import { collapseWhitespace, firstCharacters } from '../../util/strings.js';
 import { withClient } from '../connect.js';
 import { dbOption, jsonOption, option, serverOption } from '../options.js';
 import { print, printJson } from '../print.js';

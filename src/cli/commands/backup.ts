@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { Command } from 'commander';
 import { Problem } from '../../contract/problem.js';
 import { isPostgres } from '../../store/location.js';
-import { grouped } from '../../text/figures.js';
+import { grouped } from '../../util/figures.js';
 import { assertExisting } from '../database-file.js';
 import type { Diagnosis } from '../diagnosis.js';
 import { replaceFile } from '../draft.js';

@@ -1,7 +1,7 @@
 import { Command, Option } from 'commander';
 import type { CheckQuery } from '../../client/inputs.js';
 import type { Check, Match } from '../../contract/answers.js';
-import { counted, percent } from '../../text/figures.js';
+import { counted, percent } from '../../util/figures.js';
 import { withClient } from '../connect.js';
 import { EXIT } from '../exit.js';
 import {

@@ -2,8 +2,8 @@ import { Command, Option } from 'commander';
 import type { Client } from '../../client/client.js';
 import type { Cluster, ClusterChange } from '../../contract/answers.js';
 import { Problem } from '../../contract/problem.js';
-import { normaliseUrl } from '../../text/url.js';
 import { chooseFolders, type FolderSetting } from '../../ui/folder-choices.js';
+import { normaliseUrl } from '../../util/url.js';
 import { clusterLines, fetchClusters } from '../cluster-list.js';
 import { withClient } from '../connect.js';
 import {

@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import type { Client } from '../../client/client.js';
 import type { ClusterList } from '../../contract/answers.js';
-import { counted } from '../../text/figures.js';
+import { counted } from '../../util/figures.js';
 import { clusterLines, fetchClusters, samplingLine } from '../cluster-list.js';
 import { withClient } from '../connect.js';
 import { addExportOptions, type ExportOptions } from '../export-options.js';

@@ -4,8 +4,8 @@ import type { Comparison } from '../../contract/answers.js';
 import type { Page } from '../../contract/page.js';
 import { Problem, parse } from '../../contract/problem.js';
 import { ruleOverrides } from '../../contract/settings.js';
-import { VARIANTS } from '../../match/methods.js';
-import { percent } from '../../text/figures.js';
+import { VARIANTS } from '../../core/match/methods.js';
+import { percent } from '../../util/figures.js';
 import { remoteClient } from '../connect.js';
 import { EXIT } from '../exit.js';
 import { addRuleOptions, dbOption, jsonOption, ruleQuery, serverOption, type RuleOptions } from '../options.js';
@@ -44,7 +44,7 @@ async function compare(fileA: string, fileB: string, options: Options): Promise<
 }
 
 async function compareHere(a: Page, b: Page, options: RuleOptions): Promise<Comparison> {
-  const { compareAlone } = await import('../../catalog/analyze.js');
+  const { compareAlone } = await import('../../catalog/check/analyze.js');
   return compareAlone(a, b, parse(z.object(ruleOverrides), ruleQuery(options), 'options'));
 }
 

@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import { databaseName } from '../../store/location.js';
-import { counted } from '../../text/figures.js';
+import { counted } from '../../util/figures.js';
 import { assertExisting } from '../database-file.js';
 import type { Diagnosis } from '../diagnosis.js';
 import { EXIT } from '../exit.js';

@@ -1,8 +1,8 @@
 import { Command } from 'commander';
 import type { Client } from '../../client/client.js';
 import { FINDING_KINDS, type Finding, type FindingKind, type FindingList } from '../../contract/findings.js';
-import { counted } from '../../text/figures.js';
 import { factsOf, firstRows, pagesAfter, rowsOf, type Row } from '../../ui/evidence.js';
+import { counted } from '../../util/figures.js';
 import { withClient } from '../connect.js';
 import { addExportOptions, type ExportOptions } from '../export-options.js';
 import { gather } from '../gather.js';

@@ -1,10 +1,10 @@
 import { Readable } from 'node:stream';
 import { Command, Option } from 'commander';
-import { Problem } from '../../contract/problem.js';
 import type { MovedCollection } from '../../contract/installation.js';
+import { Problem } from '../../contract/problem.js';
 import type { ImportResult } from '../../contract/transfer.js';
 import { unlessAborted } from '../../crawl/fetch/waiting.js';
-import { counted } from '../../text/figures.js';
+import { counted } from '../../util/figures.js';
 import { withClient } from '../connect.js';
 import { withInstallation } from '../installation.js';
 import { dbOption, jsonOption, option, serverOption } from '../options.js';

@@ -1,7 +1,7 @@
 import { Command, Option } from 'commander';
 import type { Client } from '../../client/client.js';
-import { REDIRECT_FORMATS, REDIRECT_TALLY, type RedirectFormat } from '../../contract/redirects.js';
 import { Problem } from '../../contract/problem.js';
+import { REDIRECT_FORMATS, REDIRECT_TALLY, type RedirectFormat } from '../../contract/redirects.js';
 import { withClient } from '../connect.js';
 import { collectionOption, dbOption, option, serverOption } from '../options.js';
 import { assertOutput, writeOut } from '../output.js';

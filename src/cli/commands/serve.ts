@@ -65,7 +65,7 @@ async function serve({ host, port, db, publicUrl, allowHost = [], logLevel }: Op
     import('../../catalog/open.js'),
     import('../../crawl/fetch/addresses.js'),
     import('../../crawl/fetch/network.js'),
-    import('../../crawl/scanner.js'),
+    import('../../crawl/scan/scanner.js'),
     import('../../crawl/watch/watcher.js'),
     import('../../webhooks/dispatcher.js'),
   ]);

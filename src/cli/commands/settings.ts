@@ -2,7 +2,7 @@ import { Command } from 'commander';
 import type { Collection } from '../../contract/answers.js';
 import { Problem } from '../../contract/problem.js';
 import { DEFAULT_SETTINGS } from '../../contract/settings.js';
-import { counted } from '../../text/figures.js';
+import { counted } from '../../util/figures.js';
 import { withClient } from '../connect.js';
 import { collectionOption, dbOption, jsonOption, serverOption } from '../options.js';
 import { print, printJson, warn } from '../print.js';

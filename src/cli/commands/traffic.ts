@@ -7,7 +7,7 @@ import type { Client } from '../../client/client.js';
 import { ServiceError } from '../../client/errors.js';
 import { Problem, parse } from '../../contract/problem.js';
 import { Site, type TrafficResult } from '../../contract/traffic.js';
-import { counted } from '../../text/figures.js';
+import { counted } from '../../util/figures.js';
 import { withClient } from '../connect.js';
 import { EXIT } from '../exit.js';
 import { collectionOption, dbOption, jsonOption, option, serverOption } from '../options.js';

@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import type { Client } from '../../client/client.js';
 import type { BacklogUrl } from '../../contract/watch.js';
-import { counted, viewsInWords } from '../../text/figures.js';
+import { counted, viewsInWords } from '../../util/figures.js';
 import { withClient } from '../connect.js';
 import { addExportOptions, type ExportOptions } from '../export-options.js';
 import { gather } from '../gather.js';

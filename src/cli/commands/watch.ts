@@ -1,13 +1,13 @@
 import { Command } from 'commander';
 import { Problem } from '../../contract/problem.js';
 import type { Watch } from '../../contract/watch.js';
-import { counted } from '../../text/figures.js';
+import { counted } from '../../util/figures.js';
+import { loginOf, typedUrl } from '../../util/typed-url.js';
 import { withClient } from '../connect.js';
 import { collectionOption, dbOption, jsonOption, option, positiveInteger, serverOption } from '../options.js';
 import { print, printJson, warn } from '../print.js';
 import { addFetchOptions, addScopeOptions } from '../scan/options.js';
 import type { RequestOptions } from '../scan/request.js';
-import { loginOf, typedUrl } from '../../text/typed-url.js';
 
 interface Options extends RequestOptions {
   collection: string;

@@ -1,6 +1,6 @@
 import { Command, Option } from 'commander';
 import { EVENT_TYPES, type Delivery, type EventType, type Webhook } from '../../contract/webhooks.js';
-import { counted } from '../../text/figures.js';
+import { counted } from '../../util/figures.js';
 import { withClient } from '../connect.js';
 import { collectionOption, dbOption, jsonOption, serverOption } from '../options.js';
 import { print, printJson, warn } from '../print.js';

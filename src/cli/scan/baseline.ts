@@ -3,9 +3,9 @@ import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
 import type { Cluster } from '../../contract/answers.js';
 import { Problem } from '../../contract/problem.js';
-import { decodePage } from '../../extract/decode.js';
+import { decodePage } from '../../core/extract/decode.js';
 import { parseCsv } from '../../formats/csv.js';
-import { parseWebUrl } from '../../text/url.js';
+import { parseWebUrl } from '../../util/url.js';
 import { unreadable } from '../read-page.js';
 
 const page = { id: z.string(), url: z.string().nullish() };

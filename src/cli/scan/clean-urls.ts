@@ -1,9 +1,9 @@
 // Static hosts serve `a.html` also as `/a` or `/a/`. A site's own canonical and hreflang links tell which it uses.
 import { createReadStream } from 'node:fs';
+import { decodePage } from '../../core/extract/decode.js';
+import { linksOf } from '../../core/extract/links/links.js';
 import type { ServedFolder } from '../../crawl/fetch/folder.js';
 import { readStart } from '../../crawl/fetch/replies.js';
-import { decodePage } from '../../extract/decode.js';
-import { linksOf } from '../../extract/links.js';
 
 const HEAD_BYTES = 256 * 1024;
 

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client } from '../../client/client.js';
 import { ServiceError } from '../../client/errors.js';
 import { isUnfinished, pagesReadBy, type Scan } from '../../contract/scan.js';
-import { counted } from '../../text/figures.js';
+import { counted } from '../../util/figures.js';
 import { warn } from '../print.js';
 import { Progress } from '../progress.js';
 

@@ -5,13 +5,13 @@ import { isUnfinished, type Scan, type ScanRequest } from '../../contract/scan.j
 import { AddressRule } from '../../crawl/fetch/addresses.js';
 import { Folder } from '../../crawl/fetch/folder.js';
 import { Network } from '../../crawl/fetch/network.js';
-import { recordFolder } from '../../crawl/folder-record.js';
-import { Scanner } from '../../crawl/scanner.js';
-import { runOwnScan } from '../../crawl/scans.js';
+import { recordFolder } from '../../crawl/scan/folder-record.js';
+import { Scanner } from '../../crawl/scan/scanner.js';
+import { runOwnScan } from '../../crawl/scan/scans.js';
 import { warn } from '../print.js';
 import { STOP_SIGNALS } from '../signals.js';
-import type { Target } from './target.js';
 import { followScan } from './follow.js';
+import type { Target } from './target.js';
 
 export interface Performance {
   collection: string;

@@ -1,7 +1,7 @@
 import type { Client } from '../../client/client.js';
 import type { ClusterList } from '../../contract/answers.js';
 import { OUTCOMES, pagesReadBy, type Outcome, type Scan } from '../../contract/scan.js';
-import { counted } from '../../text/figures.js';
+import { counted } from '../../util/figures.js';
 import { samplingLine } from '../cluster-list.js';
 
 const SHOWN_ERRORS = 10;

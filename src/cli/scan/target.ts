@@ -5,10 +5,10 @@ import { Problem } from '../../contract/problem.js';
 import { MOST_LISTED_URLS, type ScanError, type ScanInput } from '../../contract/scan.js';
 import type { ServedFolder } from '../../crawl/fetch/folder.js';
 import { NotASitemap, readSitemap } from '../../crawl/sitemap/read.js';
-import { normaliseUrl } from '../../text/url.js';
+import { loginOf, typedUrl } from '../../util/typed-url.js';
+import { normaliseUrl } from '../../util/url.js';
 import { findInputs } from '../inputs.js';
 import { STANDARD_INPUT, chunksOf, nameOf } from '../read-page.js';
-import { loginOf, typedUrl } from '../../text/typed-url.js';
 import { withCleanUrls } from './clean-urls.js';
 
 const HTML_EXTENSIONS = ['html', 'htm', 'xhtml'];

@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { lookup } from 'node:dns';
 import type { LookupFunction, Socket } from 'node:net';
 import { Agent, type Dispatcher } from 'undici';
-import { parseWebUrl } from '../../text/url.js';
+import { parseWebUrl } from '../../util/url.js';
 import type { AddressRule } from './addresses.js';
 import { guardedConnector } from './connector.js';
 import { failureOf } from './failures.js';

@@ -1,4 +1,4 @@
-import { parseWebUrl } from '../../text/url.js';
+import { parseWebUrl } from '../../util/url.js';
 import { LONGEST_WAIT_MS, LongPause, hostOf, type HostGates, type Ending, type Slot } from './host-gate.js';
 import { Outages, type Tolerance } from './outages.js';
 import { RATE_LIMIT_DELAYS_MS, RateLimit } from './rate-limit.js';

@@ -1,8 +1,8 @@
 import { pagesReadBy } from '../../contract/scan.js';
-import { counted, grouped } from '../../text/figures.js';
-import type { Ledger } from './ledger.js';
-import { SEVERAL } from './outage.js';
+import { counted, grouped } from '../../util/figures.js';
+import { SEVERAL } from './outage/outage.js';
 import { foundBy } from './plan.js';
+import type { Ledger } from './record/ledger.js';
 
 /** With this share of its pages unread, what is left is not the site. */
 const FAILING_SHARE = 3 / 4;

@@ -2,12 +2,12 @@ import { EventEmitter, once } from 'node:events';
 import type { LimitFunction } from 'p-limit';
 import type { ScanUrl } from '../../store/scans.js';
 import { Postponed } from '../fetch/transport.js';
-import { inTurnOf } from './answer.js';
-import type { Fetcher } from './fetcher.js';
-import { Follower } from './follower.js';
 import type { Job } from './job.js';
-import { Recorder } from './recorder.js';
-import { Visitor, type Visit } from './visitor.js';
+import { Follower } from './record/follower.js';
+import { Recorder } from './record/recorder.js';
+import { inTurnOf } from './visit/answer.js';
+import type { Fetcher } from './visit/fetcher.js';
+import { Visitor, type Visit } from './visit/visitor.js';
 
 /** More than any host takes at once, so that visits which wait to try again hold up no others. */
 const OPEN_VISITS = 64;

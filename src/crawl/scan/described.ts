@@ -1,6 +1,6 @@
 import type { CrawlOptions, Scan } from '../../contract/scan.js';
 import type { ScanPlan, StoredScan } from '../../store/scans.js';
-import { iso } from '../../text/time.js';
+import { iso } from '../../util/time.js';
 import { USER_AGENT, foundBy } from './plan.js';
 
 const instant = (time: number | null): string | null => (time === null ? null : iso(time));

@@ -1,14 +1,14 @@
 import type { Catalog } from '../../catalog/catalog.js';
 import { settingsOf } from '../../catalog/collections.js';
-import { changePagesFromHere } from '../../catalog/commit.js';
-import type { PageWriter } from '../../catalog/page-writer.js';
+import { changePagesFromHere } from '../../catalog/ingest/commit.js';
+import type { PageWriter } from '../../catalog/ingest/page-writer.js';
 import type { Settings } from '../../contract/settings.js';
 import type { ScanPlan, ScanProgress, StoredScan } from '../../store/scans.js';
 import type { Reader, StoredCollection, Writer } from '../../store/store.js';
-import { SitemapAlternates } from './alternates.js';
+import { SitemapAlternates } from './find/alternates.js';
 import { LEASE_MS } from './lease.js';
-import { Ledger } from './ledger.js';
-import { Losses } from './losses.js';
+import { Losses } from './outage/losses.js';
+import { Ledger } from './record/ledger.js';
 import { exclusionBy } from './scope.js';
 
 /** A scan's duplicates are announced at its end, when the template is known, or after this long if it was left. */

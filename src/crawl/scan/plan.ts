@@ -1,7 +1,7 @@
 import { Problem } from '../../contract/problem.js';
 import { OUTCOMES, type Outcome, type ScanRequest } from '../../contract/scan.js';
 import { VERSION } from '../../contract/version.js';
-import { md5 } from '../../fingerprint/md5.js';
+import { md5 } from '../../core/fingerprint/md5.js';
 import type { ScanPlan, ScanProgress } from '../../store/scans.js';
 
 export const USER_AGENT = `pageprint/${VERSION}`;

@@ -1,13 +1,13 @@
 import { pagesReadBy } from '../../contract/scan.js';
-import { counted } from '../../text/figures.js';
+import { counted } from '../../util/figures.js';
 import { conclude } from './conclude.js';
 import { Crawl, type Share } from './crawl.js';
-import type { Fetcher } from './fetcher.js';
-import { findPages } from './find.js';
+import { findPages } from './find/find.js';
+import { queueUnlisted, skipPending } from './find/queue.js';
 import type { Job } from './job.js';
-import { settleLosses } from './outage.js';
-import { probeSites } from './probe.js';
-import { queueUnlisted, skipPending } from './queue.js';
+import { settleLosses } from './outage/outage.js';
+import type { Fetcher } from './visit/fetcher.js';
+import { probeSites } from './visit/probe.js';
 
 /** What a scan is run with. */
 export interface Means {

@@ -1,6 +1,6 @@
 // Which URLs a scan takes. Every URL here is normalised.
 import type { ScanPlan } from '../../store/scans.js';
-import { originOf, pathAndQueryOf, pathOf } from '../../text/url.js';
+import { originOf, pathAndQueryOf, pathOf } from '../../util/url.js';
 import { wildcardMatcher } from '../robots/pattern.js';
 
 const FILES =

@@ -1,4 +1,4 @@
-import { LONGEST_URL, normaliseUrl } from '../../text/url.js';
+import { LONGEST_URL, normaliseUrl } from '../../util/url.js';
 
 const TOO_LONG = 'is longer than 2,048 characters';
 

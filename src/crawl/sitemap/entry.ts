@@ -1,4 +1,4 @@
-import { MOST_ALTERNATES, indexingLink, type IndexingLink } from '../../extract/indexing.js';
+import { MOST_ALTERNATES, indexingLink, type IndexingLink } from '../../core/extract/indexing/indexing.js';
 import { instantOf } from '../../formats/date.js';
 import type { XmlElement } from '../../formats/xml.js';
 import { joinUrl, shapeOf, trimBlanks } from './address.js';

@@ -1,6 +1,6 @@
-import { indexingOf, type IndexingLink } from '../../extract/indexing.js';
-import { collapseWhitespace, firstCharacters } from '../../text/strings.js';
-import { withoutPasswords } from '../../text/url.js';
+import { indexingOf, type IndexingLink } from '../../core/extract/indexing/indexing.js';
+import { collapseWhitespace, firstCharacters } from '../../util/strings.js';
+import { withoutPasswords } from '../../util/url.js';
 import { resolveAddress, trimBlanks } from './address.js';
 import type { SitemapItem } from './items.js';
 

@@ -1,4 +1,4 @@
-import type { Alternate } from '../../extract/indexing.js';
+import type { Alternate } from '../../core/extract/indexing/indexing.js';
 
 export type SitemapItem =
   /** `url` is absolute and normalised, and `lastmod` is an ISO instant. */

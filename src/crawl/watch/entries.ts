@@ -2,7 +2,7 @@
 import { isRead, type Outcome } from '../../contract/scan.js';
 import type { ScanUrl, Via } from '../../store/scans.js';
 import type { BacklogEntry, WatchState } from '../../store/watches.js';
-import { DAY_MS, HOUR_MS } from '../../text/time.js';
+import { DAY_MS, HOUR_MS } from '../../util/time.js';
 import { NO_HISTORY, observed } from './change-rate.js';
 import { checked, listedWith } from './lastmod.js';
 

@@ -1,10 +1,10 @@
 // Hands the scheduler what a round's scan has fetched and found.
-import { walk } from '../../catalog/walk.js';
 import { isRead } from '../../contract/scan.js';
 import type { ScanUrl } from '../../store/scans.js';
-import { MOST_FOUND_BY_LINKS, barrenAllowance } from '../scan/endless.js';
-import { isBarren } from '../scan/follower.js';
+import { walk } from '../../util/walk.js';
 import type { Job } from '../scan/job.js';
+import { MOST_FOUND_BY_LINKS, barrenAllowance } from '../scan/record/endless.js';
+import { isBarren } from '../scan/record/follower.js';
 import { drop, type Scheduler } from './scheduler.js';
 
 /** A link that was refused is `skipped` too, but was never asked for. */

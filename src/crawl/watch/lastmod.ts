@@ -1,6 +1,6 @@
 // A sitemap's `lastmod` is a hint, trusted while it proves true.
 import type { BacklogEntry, WatchState } from '../../store/watches.js';
-import { DAY_MS } from '../../text/time.js';
+import { DAY_MS } from '../../util/time.js';
 
 export const FIRST_TRUST = 0.7;
 const HEEDED_FROM = 0.5;

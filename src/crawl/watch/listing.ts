@@ -1,12 +1,12 @@
 // A round that reads the sitemaps.
 import type { ScanProgress } from '../../store/scans.js';
 import type { StoredWatch } from '../../store/watches.js';
-import { DAY_MS, HOUR_MS, startOfNextDay } from '../../text/time.js';
+import { DAY_MS, HOUR_MS, startOfNextDay } from '../../util/time.js';
 import { Postponed } from '../fetch/transport.js';
-import type { Fetcher } from '../scan/fetcher.js';
-import { findPages } from '../scan/find.js';
+import { findPages } from '../scan/find/find.js';
+import { queueUnlisted } from '../scan/find/queue.js';
 import type { Job } from '../scan/job.js';
-import { queueUnlisted } from '../scan/queue.js';
+import type { Fetcher } from '../scan/visit/fetcher.js';
 import { unlisted } from './entries.js';
 import { harvest } from './harvest.js';
 import type { Meter } from './meter.js';

@@ -1,11 +1,11 @@
 // Sets the price at which the tiers fit the budget, and every URL's place by its present importance.
 import type { Catalog } from '../../catalog/catalog.js';
 import { existingCollection } from '../../catalog/collections.js';
-import { Importance } from '../../catalog/importance.js';
-import { walk } from '../../catalog/walk.js';
+import { Importance } from '../../catalog/importance/importance.js';
 import type { Reader, StoredCollection } from '../../store/store.js';
 import type { BacklogEntry, StoredWatch } from '../../store/watches.js';
-import { DAY_MS } from '../../text/time.js';
+import { DAY_MS } from '../../util/time.js';
+import { walk } from '../../util/walk.js';
 import { needOf, priceFor, scheduled, weightOf, type Need } from './priority.js';
 
 /** A plan reads every URL, so a large backlog follows the collection's changes less closely. */

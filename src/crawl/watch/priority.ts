@@ -3,9 +3,9 @@
 // A page of importance w that changes λ times a day, fetched every t days, is stale for about λt/2 of the time. For a
 // given number of fetches, the sum of wλt over all pages is least where √(wλ)·t is the same for each. So that is the
 // priority, and the value that it reaches at each fetch is the price.
-import type { Standing } from '../../catalog/importance.js';
+import type { Standing } from '../../catalog/importance/importance.js';
 import type { BacklogEntry } from '../../store/watches.js';
-import { DAY_MS } from '../../text/time.js';
+import { DAY_MS } from '../../util/time.js';
 import { rateOf } from './change-rate.js';
 import { isHinted, isVouchedFor } from './lastmod.js';
 import { sweepDays, type Terms } from './threshold.js';

@@ -1,16 +1,16 @@
 // One round of a watch: a scan that reads the sitemaps, or fetches the URLs whose turn it is.
-import { MINUTE_MS, type Clock } from '../../text/time.js';
+import { MINUTE_MS, type Clock } from '../../util/time.js';
 import { Postponed, type Transport } from '../fetch/transport.js';
 import { Crawl } from '../scan/crawl.js';
 import type { Job } from '../scan/job.js';
-import { settleLosses } from '../scan/outage.js';
-import { probeSites } from '../scan/probe.js';
+import { settleLosses } from '../scan/outage/outage.js';
 import type { Means } from '../scan/run.js';
-import type { Course } from '../scanner.js';
+import type { Course } from '../scan/scanner.js';
+import { probeSites } from '../scan/visit/probe.js';
+import { leftToday } from './budget.js';
 import { harvest } from './harvest.js';
 import { list } from './listing.js';
 import { Meter } from './meter.js';
-import { leftToday } from './purse.js';
 import { Scheduler } from './scheduler.js';
 
 export const ROUND_PAUSE_MS = 5 * MINUTE_MS;

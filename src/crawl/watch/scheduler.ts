@@ -3,12 +3,12 @@ import type { Catalog } from '../../catalog/catalog.js';
 import { existingCollection } from '../../catalog/collections.js';
 import type { Store, Writer } from '../../store/store.js';
 import type { BacklogEntry, StoredWatch } from '../../store/watches.js';
-import { MINUTE_MS, startOfNextDay, type Clock } from '../../text/time.js';
+import { MINUTE_MS, startOfNextDay, type Clock } from '../../util/time.js';
+import { allowanceOf, charged, leftToday, purseAt } from './budget.js';
 import { fetched, isSpent, newEntry, sighted, type Result, type Sighting } from './entries.js';
 import { isHeeded } from './lastmod.js';
 import { planWatch, replanned } from './planning.js';
 import { scheduled } from './priority.js';
-import { allowanceOf, charged, leftToday, purseAt } from './purse.js';
 import { longestWaitMs, noteResponses, thresholdAt } from './threshold.js';
 
 const ENTRIES_AT_ONCE = 1000;

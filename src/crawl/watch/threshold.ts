@@ -1,6 +1,6 @@
 // The priority below which URLs wait.
 import type { WatchState } from '../../store/watches.js';
-import { DAY_MS, HOUR_MS } from '../../text/time.js';
+import { DAY_MS, HOUR_MS } from '../../util/time.js';
 
 /** Even with budget to spare, a fetch costs the site something. */
 const LEAST_THRESHOLD = 0.1;

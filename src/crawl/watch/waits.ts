@@ -1,9 +1,9 @@
 // Why a watched URL is not being fetched, and until when.
 import type { BacklogUrl, Wait } from '../../contract/watch.js';
 import type { BacklogEntry, StoredWatch } from '../../store/watches.js';
-import { DAY_MS, iso } from '../../text/time.js';
+import { DAY_MS, iso } from '../../util/time.js';
+import { affordableAt, purseAt } from './budget.js';
 import { priorityAt } from './priority.js';
-import { affordableAt, purseAt } from './purse.js';
 import { longestWaitMs, responseMsAt, sunkAt, thresholdAt, usualThreshold } from './threshold.js';
 
 export type Waiting = Pick<BacklogUrl, 'waiting' | 'why' | 'nextFetchAt'>;

@@ -1,14 +1,14 @@
 import { randomUUID } from 'node:crypto';
-import { Background } from '../../catalog/background.js';
 import type { Catalog } from '../../catalog/catalog.js';
 import type { StoredScan } from '../../store/scans.js';
 import type { Reader, Writer } from '../../store/store.js';
 import type { StoredWatch } from '../../store/watches.js';
-import { type Clock } from '../../text/time.js';
-import { deleteScan } from '../prune.js';
+import { Background } from '../../util/background.js';
+import { type Clock } from '../../util/time.js';
 import { hold, isUnheld, newHolder } from '../scan/lease.js';
 import { noProgress } from '../scan/plan.js';
-import type { Scanner } from '../scanner.js';
+import { deleteScan } from '../scan/prune.js';
+import type { Scanner } from '../scan/scanner.js';
 import { ROUND_PAUSE_MS, roundCourse } from './round.js';
 
 const ROUNDS_AT_ONCE = 4;

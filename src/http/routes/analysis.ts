@@ -1,6 +1,6 @@
-import { analyzePage, comparePages } from '../../catalog/analyze.js';
 import type { Catalog } from '../../catalog/catalog.js';
-import { sourceOf } from '../../catalog/submission.js';
+import { analyzePage, comparePages } from '../../catalog/check/analyze.js';
+import { sourceOf } from '../../catalog/ingest/submission.js';
 import { poolFor } from '../../catalog/pools.js';
 import { Comparison, FullAnalysis } from '../../contract/answers.js';
 import { pageFields } from '../../contract/page.js';

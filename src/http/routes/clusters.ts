@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Catalog } from '../../catalog/catalog.js';
-import { changeCluster, exportClusters, getCluster, listClusters } from '../../catalog/clusters.js';
+import { changeCluster, exportClusters, getCluster, listClusters } from '../../catalog/clusters/clusters.js';
 import {
   Cluster,
   ClusterChange,

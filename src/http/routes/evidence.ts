@@ -1,8 +1,8 @@
 import type { Catalog } from '../../catalog/catalog.js';
-import { getBlocks, getLinks } from '../../catalog/inspect.js';
-import { getOverview } from '../../catalog/overview.js';
+import { getBlocks, getLinks } from '../../catalog/check/inspect.js';
+import { sideBySide } from '../../catalog/check/side-by-side.js';
+import { getOverview } from '../../catalog/clusters/overview.js';
 import { poolForPages } from '../../catalog/pools.js';
-import { sideBySide } from '../../catalog/side-by-side.js';
 import { Overview, PageBlocks, PageLinks, SideBySide } from '../../contract/evidence.js';
 import { ruleOverrides, selectorList } from '../../contract/settings.js';
 import { requireRole } from '../access.js';

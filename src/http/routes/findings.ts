@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { SHEET_COLUMNS, exportFindings, listFindings } from '../../advice/findings.js';
-import { exportRedirects } from '../../advice/redirects/export.js';
 import type { Catalog } from '../../catalog/catalog.js';
 import { Finding, FindingKind, FindingList } from '../../contract/findings.js';
 import { REDIRECT_FORMATS } from '../../contract/redirects.js';
+import { SHEET_COLUMNS, exportFindings, listFindings } from '../../findings/findings.js';
+import { exportRedirects } from '../../findings/redirects/export.js';
 import type { Api } from '../api.js';
 import { exportAnswer, exportFormat, exported } from '../exports.js';
 import { COLLECTION_PATH, inCollection, offset, paging, scope } from './parameters.js';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { createKey, listKeys, revokeKey } from '../../auth/keys.js';
 import type { Catalog } from '../../catalog/catalog.js';
-import { createKey, listKeys, revokeKey } from '../../catalog/keys.js';
 import { listOf } from '../../contract/answers.js';
 import { Caller, Key, KeyRequest, NewKey } from '../../contract/keys.js';
 import { answer, type Api } from '../api.js';

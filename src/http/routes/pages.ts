@@ -1,9 +1,9 @@
-import { addPage } from '../../catalog/add-page.js';
-import { addBatch } from '../../catalog/batch.js';
 import type { Catalog } from '../../catalog/catalog.js';
-import { checkPage, checkStoredPage, type Question } from '../../catalog/check.js';
+import { checkPage, checkStoredPage, type Question } from '../../catalog/check/check.js';
+import { addPage } from '../../catalog/ingest/add-page.js';
+import { addBatch } from '../../catalog/ingest/batch.js';
+import { deletePage } from '../../catalog/ingest/delete-page.js';
 import { getPage, listPages } from '../../catalog/pages.js';
-import { deletePage } from '../../catalog/delete-page.js';
 import { poolForPages } from '../../catalog/pools.js';
 import { AnalysedPage, BatchResult, Check, PageList, StoredCheck } from '../../contract/answers.js';
 import { pageFields, type Page } from '../../contract/page.js';

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { Catalog } from '../../catalog/catalog.js';
-import { listBlocks, ruleOnBlock, withdrawRuling } from '../../catalog/template.js';
+import { listBlocks, ruleOnBlock, withdrawRuling } from '../../catalog/template/template.js';
 import { RepeatedBlock, RepeatedBlockList } from '../../contract/answers.js';
-import { siteNamed } from '../../match/site.js';
+import { siteNamed } from '../../core/template/site.js';
 import { answer, type Api } from '../api.js';
 import { jsonBody } from '../bodies.js';
 import { COLLECTION_PATH, inCollection, paging } from './parameters.js';

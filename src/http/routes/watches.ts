@@ -1,9 +1,9 @@
 import type { Catalog } from '../../catalog/catalog.js';
 import { Url } from '../../contract/page.js';
 import { BacklogList, BacklogUrl, Watch, WatchRequest } from '../../contract/watch.js';
-import { exportBacklog, listBacklog } from '../../crawl/backlog.js';
+import { exportBacklog, listBacklog } from '../../crawl/watch/backlog.js';
 import type { Watcher } from '../../crawl/watch/watcher.js';
-import { deleteWatch, getWatch, putWatch, timeBy } from '../../crawl/watches.js';
+import { deleteWatch, getWatch, putWatch, timeBy } from '../../crawl/watch/watches.js';
 import { answer, type Api } from '../api.js';
 import { jsonBody } from '../bodies.js';
 import { exportAnswer, exportFormat, exported } from '../exports.js';

@@ -1,6 +1,6 @@
 // Each call is one statement, and goes by the server's clock, so the replicas' clocks need not agree.
 import { sql } from 'drizzle-orm';
-import { MINUTE_MS } from '../../text/time.js';
+import { MINUTE_MS } from '../../util/time.js';
 import { PLACE_KEPT_MS, type Coordinator, type Tenure } from '../coordinator.js';
 import { ROUNDING_SHARE } from '../rate-limit.js';
 import type { Connections } from './connections.js';

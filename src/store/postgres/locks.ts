@@ -1,6 +1,6 @@
 // Advisory locks, held until the transaction ends. They make "a write runs alone" true across replicas.
 import { sql } from 'drizzle-orm';
-import { hashString } from '../../text/hash.js';
+import { hashString } from '../../core/text/hash.js';
 import type { Connection } from './connection.js';
 import { given, statement } from './statement.js';
 

@@ -1,5 +1,5 @@
 import { eq, getTableColumns, gt, sql, type SQL } from 'drizzle-orm';
-import { NO_MASK, type Mask } from '../../match/template.js';
+import { NO_MASK, type Mask } from '../../core/template/ranges.js';
 import type { ExpiredPage, PageRow, Pair } from '../store.js';
 import { apart, byName, follows, isNamed } from './columns.js';
 import { collections, contents, pages, pairs } from './schema/pages.js';

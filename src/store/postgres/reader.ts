@@ -1,12 +1,12 @@
-import type { Analysis } from '../../fingerprint/analysis.js';
-import type { SignatureKind } from '../../fingerprint/signatures.js';
-import type { Hit } from '../../match/candidates.js';
-import type { Holder } from '../../match/signature-clusters.js';
-import type { Standing } from '../../match/template.js';
+import type { Holder } from '../../core/clusters/signature-clusters.js';
+import type { Analysis } from '../../core/fingerprint/analysis.js';
+import type { SignatureKind } from '../../core/fingerprint/signatures.js';
+import type { Hit } from '../../core/match/candidates.js';
+import type { Holders, Place } from '../../core/match/candidates.js';
+import type { Standing } from '../../core/template/ranges.js';
 import { unpackKeywords, unpackText } from '../packing.js';
 import { KIND_CODES, UNSTORED, analysisFrom, hitsOf, standingsFrom, stored } from '../rows.js';
 import type { KeptSource, PageRow, Pair, Reader, Repeat, Ruling, Staleness, StoredCollection } from '../store.js';
-import type { Holders, Place } from '../../match/candidates.js';
 import type { Changes } from './changes.js';
 import type { Connection } from './connection.js';
 import { lookUps } from './fingerprint-statements.js';

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Outcome } from '../../contract/scan.js';
-import type { Alternate } from '../../extract/indexing.js';
-import type { References } from '../../extract/references.js';
-import type { MissingPage } from '../../match/soft-404.js';
+import type { Alternate } from '../../core/extract/indexing/indexing.js';
+import type { References } from '../../core/extract/links/references.js';
+import type { MissingPage } from '../../core/pages/soft-404.js';
 import { packText, unpackText } from '../packing.js';
 import { alternatesFrom, missingPagesFrom } from '../rows.js';
 import type { Address, Choice, ListedAlternates, PageOutline, Probe, SiteWriter } from '../sites.js';

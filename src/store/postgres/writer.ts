@@ -1,9 +1,9 @@
 import type { Settings } from '../../contract/settings.js';
-import { METHOD_VERSION, type Analysis } from '../../fingerprint/analysis.js';
-import { SIGNATURE_KINDS, signaturesOf, type SignatureKind } from '../../fingerprint/signatures.js';
-import { matcherVersions } from '../../match/matchers/matchers.js';
-import { siteKey, siteOf } from '../../match/site.js';
-import { NO_MASK, maskKey } from '../../match/template.js';
+import { METHOD_VERSION, type Analysis } from '../../core/fingerprint/analysis.js';
+import { SIGNATURE_KINDS, signaturesOf, type SignatureKind } from '../../core/fingerprint/signatures.js';
+import { matcherVersions } from '../../core/match/matchers/matchers.js';
+import { NO_MASK, maskKey } from '../../core/template/ranges.js';
+import { siteKey, siteOf } from '../../core/template/site.js';
 import { packKeys, packKeywords, packSignatures, packTexts, unpackKeys } from '../packing.js';
 import { KIND_CODES, changedKinds, countShingles, stored } from '../rows.js';
 import {

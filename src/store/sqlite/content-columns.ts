@@ -1,6 +1,6 @@
 // How a page's analysis is kept in its row of `contents`.
-import type { Analysis } from '../../fingerprint/analysis.js';
-import { signaturesOf } from '../../fingerprint/signatures.js';
+import type { Analysis } from '../../core/fingerprint/analysis.js';
+import { signaturesOf } from '../../core/fingerprint/signatures.js';
 import { packKeywords, packSignatures } from '../packing.js';
 
 export function analysisColumns(

@@ -2,7 +2,7 @@
 // index, which is small and quick to write. A crowded one is marked there, and its holders are rows of a table, which
 // can be counted, kept in order and deleted.
 import { sql } from 'drizzle-orm';
-import { signaturesOf, type SignatureKind, type Signed } from '../../fingerprint/signatures.js';
+import { signaturesOf, type SignatureKind, type Signed } from '../../core/fingerprint/signatures.js';
 import type { Fingerprint } from '../store.js';
 import { eachOf, given, item, prepareRaw, type Db, type RawStatement } from './parameters.js';
 import { sentenceKeys, shingleKeys, signatureKeys } from './posting-keys.js';

@@ -1,8 +1,8 @@
 // Indexes a page's shingles, sentences and signatures, and moves a key's holders to rows when it becomes crowded.
 import { and, eq, sql, type SQL } from 'drizzle-orm';
-import { signaturesOf, type SignatureKind, type Signed } from '../../fingerprint/signatures.js';
-import { siteKey, siteOf } from '../../match/site.js';
-import { appendTo } from '../../text/lists.js';
+import { signaturesOf, type SignatureKind, type Signed } from '../../core/fingerprint/signatures.js';
+import { siteKey, siteOf } from '../../core/template/site.js';
+import { appendTo } from '../../util/lists.js';
 import { packKeys, unpackKeys } from '../packing.js';
 import { KIND_CODES } from '../rows.js';
 import { CROWD, REPEAT_PAGES } from '../store.js';

@@ -1,6 +1,6 @@
 // Reads rows of `pages`. Every check and write reads several, and Drizzle's mapping costs more than the query.
 import { sql, type SQL } from 'drizzle-orm';
-import { NO_MASK, type Mask } from '../../match/template.js';
+import { NO_MASK, type Mask } from '../../core/template/ranges.js';
 import type { PageRow, Staleness } from '../store.js';
 import { prepareRaw, type Db } from './parameters.js';
 import { pages } from './schema.js';

@@ -1,6 +1,6 @@
 // A posting's key: two bits for what it is a hash of, and 46 of that hash, shifted by its collection so that
 // collections of the same pages keep apart. Stored: never change it.
-import type { SignatureKind } from '../../fingerprint/signatures.js';
+import type { SignatureKind } from '../../core/fingerprint/signatures.js';
 import { KIND_CODES } from '../rows.js';
 
 const RANGE = 2 ** 46;

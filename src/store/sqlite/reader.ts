@@ -1,9 +1,10 @@
-import type { Analysis } from '../../fingerprint/analysis.js';
-import type { SignatureKind } from '../../fingerprint/signatures.js';
-import type { Hit } from '../../match/candidates.js';
-import type { Holder } from '../../match/signature-clusters.js';
-import type { Standing } from '../../match/template.js';
-import { siteKey, siteOf } from '../../match/site.js';
+import type { Holder } from '../../core/clusters/signature-clusters.js';
+import type { Analysis } from '../../core/fingerprint/analysis.js';
+import type { SignatureKind } from '../../core/fingerprint/signatures.js';
+import type { Hit } from '../../core/match/candidates.js';
+import type { Holders, Place } from '../../core/match/candidates.js';
+import type { Standing } from '../../core/template/ranges.js';
+import { siteKey, siteOf } from '../../core/template/site.js';
 import { unpackKeywords, unpackText } from '../packing.js';
 import { KIND_CODES, UNSTORED, analysisFrom, hitsOf, standingsFrom, stored } from '../rows.js';
 import type {
@@ -18,7 +19,6 @@ import type {
   Staleness,
   StoredCollection,
 } from '../store.js';
-import type { Holders, Place } from '../../match/candidates.js';
 import { CROWD } from '../store.js';
 import { ChangeLog } from './change-log.js';
 import { FingerprintReader, type Found } from './fingerprint-reader.js';

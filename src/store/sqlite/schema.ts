@@ -2,10 +2,10 @@
 import { sql } from 'drizzle-orm';
 import { blob, index, integer, primaryKey, real, sqliteTable, text, uniqueIndex } from 'drizzle-orm/sqlite-core';
 import type { Settings } from '../../contract/settings.js';
-import type { Alternate } from '../../extract/indexing.js';
-import type { Markup } from '../../extract/markup.js';
-import type { Stretch } from '../../fingerprint/stretches.js';
-import type { Mask } from '../../match/template.js';
+import type { Alternate } from '../../core/extract/indexing/indexing.js';
+import type { Markup } from '../../core/extract/markup.js';
+import type { Stretch } from '../../core/fingerprint/stretches.js';
+import type { Mask } from '../../core/template/ranges.js';
 import type { PackedKeyword } from '../packing.js';
 import type { MatcherState, NewPage, Staleness } from '../store.js';
 

@@ -1,8 +1,8 @@
 // After a change here, run `npm run db:generate`.
 import { blob, index, integer, primaryKey, sqliteTable, text, uniqueIndex } from 'drizzle-orm/sqlite-core';
 import type { Outcome } from '../../contract/scan.js';
-import type { Alternate } from '../../extract/indexing.js';
-import type { MissingPage } from '../../match/soft-404.js';
+import type { Alternate } from '../../core/extract/indexing/indexing.js';
+import type { MissingPage } from '../../core/pages/soft-404.js';
 
 export const addresses = sqliteTable(
   'addresses',

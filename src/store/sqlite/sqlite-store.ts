@@ -4,8 +4,8 @@ import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import type Database from 'better-sqlite3';
 import { drizzle } from 'drizzle-orm/better-sqlite3';
 import pLimit from 'p-limit';
+import { once } from '../../util/once.js';
 import { LocalCoordinator } from '../local-coordinator.js';
-import { once } from '../../text/once.js';
 import type { Reader, SharedIndex, Store, Writer } from '../store.js';
 import { explained, isBusy, isDamage, isReadOnly } from './failures.js';
 import { assertUncut, connect, createPrivate, makePrivate, refuseEmpty, removeIfEmpty, tolerateCut } from './file.js';
@@ -226,10 +226,9 @@ class SqliteStore implements Store {
   }
 
   assertRoom(bytes: number): Promise<void> {
-    return this.#writer(async () => assertRoom(this.#writing().db, bytes))
-      .catch((error: unknown) => {
-        throw explained(error, 'The database');
-      });
+    return this.#writer(async () => assertRoom(this.#writing().db, bytes)).catch((error: unknown) => {
+      throw explained(error, 'The database');
+    });
   }
 
   /** In short steps, each on an empty log, so that it needs little room. */

@@ -1,10 +1,10 @@
 import type { Settings } from '../../contract/settings.js';
-import { METHOD_VERSION, type Analysis } from '../../fingerprint/analysis.js';
-import { SIGNATURE_KINDS } from '../../fingerprint/signatures.js';
-import { matcherVersions } from '../../match/matchers/matchers.js';
-import { siteKey, siteOf } from '../../match/site.js';
-import { NO_MASK, maskKey } from '../../match/template.js';
-import { firstWhere } from '../../text/lists.js';
+import { METHOD_VERSION, type Analysis } from '../../core/fingerprint/analysis.js';
+import { SIGNATURE_KINDS } from '../../core/fingerprint/signatures.js';
+import { matcherVersions } from '../../core/match/matchers/matchers.js';
+import { NO_MASK, maskKey } from '../../core/template/ranges.js';
+import { siteKey, siteOf } from '../../core/template/site.js';
+import { firstWhere } from '../../util/lists.js';
 import { packKeys, packTexts } from '../packing.js';
 import { changedKinds, countShingles } from '../rows.js';
 import {

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { windows1252fromString } from '@exodus/bytes/single-byte.js';
 import { resolveAddress, shapeOf } from '../../crawl/sitemap/address.js';
-import { withoutTracking } from '../../text/tracking.js';
+import { withoutTracking } from '../../util/tracking.js';
 import type { Job } from '../job.js';
 
 /** The URL under which a row is stored, or words that follow its quoted address in an error. */

@@ -1,7 +1,7 @@
-import type { Row } from '../../formats/csv.js';
 import { rowReader } from '../../crawl/sitemap/rows.js';
+import type { Row } from '../../formats/csv.js';
 import { unlistedOf, type Searched } from '../../store/traffic.js';
-import { originOf, withoutPasswords } from '../../text/url.js';
+import { originOf, withoutPasswords } from '../../util/url.js';
 import type { Job } from '../job.js';
 import { shown } from '../report.js';
 import { unusable } from '../unusable.js';

@@ -1,4 +1,4 @@
-import { hashString, scramble } from '../../text/hash.js';
+import { hashString, scramble } from '../../core/text/hash.js';
 import type { LoggedRequest } from './request.js';
 
 export type Mark = [second: number, hash: number];

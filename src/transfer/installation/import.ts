@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Catalog } from '../../catalog/catalog.js';
-import { walk } from '../../catalog/walk.js';
 import type { InstallationRecord, Moved, MovedCollection, MoveResult } from '../../contract/installation.js';
 import { Problem } from '../../contract/problem.js';
 import type { Reader, Store, Writer } from '../../store/store.js';
+import { walk } from '../../util/walk.js';
 import { warningsOfLoss } from '../damage.js';
 import { contentCounts, fill } from '../fill.js';
 import { namesIn, readInstallation, refusal, type Reading } from '../read.js';

@@ -1,7 +1,7 @@
 // API keys move as their digests, so the same keys open the new place.
-import { walk } from '../../catalog/walk.js';
 import type { Moved } from '../../contract/installation.js';
 import type { Reader, Writer } from '../../store/store.js';
+import { walk } from '../../util/walk.js';
 import { refusal } from '../read.js';
 
 export async function* keyRecords({ keys }: Reader): AsyncGenerator<Moved<'key'>> {

@@ -1,9 +1,9 @@
 // What was kept of a page and what was stripped, with a selector to try on it.
 import type { AnalysedPage } from '../../contract/answers.js';
 import type { PageBlocks } from '../../contract/evidence.js';
-import { selectorProblem } from '../../extract/selector.js';
-import { joined, type Stretch } from '../../fingerprint/stretches.js';
-import { counted, grouped } from '../../text/figures.js';
+import { selectorProblem } from '../../core/extract/selectors/selector.js';
+import { joined, type Stretch } from '../../core/fingerprint/stretches.js';
+import { counted, grouped } from '../../util/figures.js';
 import { marked } from '../pieces.js';
 import type { Sent } from '../sent.js';
 import { useVisit, type Visit } from '../visit.js';

@@ -1,5 +1,5 @@
 // Sizes are attributes of SVG, because the Content-Security-Policy allows no style attribute.
-import { grouped } from '../../text/figures.js';
+import { grouped } from '../../util/figures.js';
 import type { Mark } from '../pieces.js';
 import { shareInWords } from '../wording.js';
 import { Hidden, type Part } from './basics.js';

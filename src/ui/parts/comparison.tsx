@@ -1,7 +1,7 @@
 import type { Child } from 'hono/jsx';
 import type { RuleQuery } from '../../client/inputs.js';
 import type { Side, SideBySide } from '../../contract/evidence.js';
-import { counted, percent } from '../../text/figures.js';
+import { counted, percent } from '../../util/figures.js';
 import { marked } from '../pieces.js';
 import { RELATIONS, ruleInWords } from '../wording.js';
 import { Badge, type Part } from './basics.js';

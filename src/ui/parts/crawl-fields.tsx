@@ -1,8 +1,8 @@
 // What the forms of a scan and of a watch have in common.
 import { headersFrom, type CrawlOptions } from '../../contract/scan.js';
 import type { WatchInput } from '../../contract/watch.js';
-import { loginOf, typedUrl } from '../../text/typed-url.js';
-import { normaliseUrl } from '../../text/url.js';
+import { loginOf, typedUrl } from '../../util/typed-url.js';
+import { normaliseUrl } from '../../util/url.js';
 import { invalid, type Sent } from '../sent.js';
 import type { Visit } from '../visit.js';
 import type { Part } from './basics.js';

@@ -1,9 +1,9 @@
 import { extname } from 'node:path';
 import type { PageInput } from '../../client/inputs.js';
 import { refuseBinary } from '../../contract/limits.js';
-import { decodePage, type Format } from '../../extract/decode.js';
-import { formatOfFile, formatOfText } from '../../extract/format.js';
-import { typedUrl } from '../../text/typed-url.js';
+import { decodePage, type Format } from '../../core/extract/decode.js';
+import { formatOfFile, formatOfText } from '../../core/extract/format.js';
+import { typedUrl } from '../../util/typed-url.js';
 import { invalid, type Sent } from '../sent.js';
 import type { Part } from './basics.js';
 import { Input, TextArea } from './forms.js';

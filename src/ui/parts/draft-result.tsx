@@ -1,6 +1,6 @@
 import type { Child } from 'hono/jsx';
 import type { Check } from '../../contract/answers.js';
-import { counted, percent } from '../../text/figures.js';
+import { counted, percent } from '../../util/figures.js';
 import { marked, type Mark } from '../pieces.js';
 import { attributed, type Source } from '../sources.js';
 import { useVisit } from '../visit.js';

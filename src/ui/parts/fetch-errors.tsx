@@ -1,5 +1,5 @@
 import type { ScanError } from '../../contract/scan.js';
-import { counted } from '../../text/figures.js';
+import { counted } from '../../util/figures.js';
 import { Card, type Part } from './basics.js';
 import { WebLink } from './names.js';
 

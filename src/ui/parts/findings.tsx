@@ -1,6 +1,6 @@
 import { useContext, type Child } from 'hono/jsx';
 import type { Finding } from '../../contract/findings.js';
-import { counted } from '../../text/figures.js';
+import { counted } from '../../util/figures.js';
 import { LISTED_ROWS, factsOf, firstRows, pagesAfter, rowsOf, type Row } from '../evidence.js';
 import { LinksContext } from '../places.js';
 import { CURES, capitalised, headingOf, rankInWords } from '../wording.js';

@@ -1,7 +1,7 @@
 // Forms and their fields. A form that was refused comes back as it was filled in, with the cause at its field.
 import { createContext, useContext, type Child, type PropsWithChildren } from 'hono/jsx';
-import { SIMILARITY_FLOOR } from '../../match/similarity.js';
-import { percent } from '../../text/figures.js';
+import { SIMILARITY_FLOOR } from '../../core/match/similarity.js';
+import { percent } from '../../util/figures.js';
 import { faultsIn } from '../failure.js';
 import { searchOf } from '../places.js';
 import { useVisit, type Refusal } from '../visit.js';

@@ -1,5 +1,5 @@
 import { EVERY_COLLECTION, type Role } from '../../contract/keys.js';
-import { counted, grouped } from '../../text/figures.js';
+import { counted, grouped } from '../../util/figures.js';
 import { assetPath } from '../assets.js';
 import { inWordsOfForm } from '../failure.js';
 import { useVisit, type Screen } from '../visit.js';

@@ -1,5 +1,5 @@
 import type { PageLinks } from '../../contract/evidence.js';
-import { counted, grouped } from '../../text/figures.js';
+import { counted, grouped } from '../../util/figures.js';
 import { Card, type Part } from './basics.js';
 import { PageLink, WebLink } from './names.js';
 

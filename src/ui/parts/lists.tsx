@@ -1,6 +1,6 @@
 // What the lists have in common: waiting, filters and paging.
 import type { Child, PropsWithChildren } from 'hono/jsx';
-import { grouped } from '../../text/figures.js';
+import { grouped } from '../../util/figures.js';
 import type { Latest } from '../slow-answers.js';
 import { useVisit, type Visit } from '../visit.js';
 import { Empty, type Part } from './basics.js';

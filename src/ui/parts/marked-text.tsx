@@ -1,7 +1,7 @@
 import type { Child } from 'hono/jsx';
-import { grouped } from '../../text/figures.js';
-import { appendTo } from '../../text/lists.js';
-import { firstCharacters } from '../../text/strings.js';
+import { grouped } from '../../util/figures.js';
+import { appendTo } from '../../util/lists.js';
+import { firstCharacters } from '../../util/strings.js';
 import { linesOf, type Mark, type Piece } from '../pieces.js';
 import type { Part } from './basics.js';
 

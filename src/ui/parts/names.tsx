@@ -1,7 +1,7 @@
 // Other people's titles and addresses. Each is isolated, so that its direction cannot reorder what stands around it.
 import { useContext, type PropsWithChildren } from 'hono/jsx';
-import { firstCharacters } from '../../text/strings.js';
-import { parseWebUrl, readableUrl } from '../../text/url.js';
+import { firstCharacters } from '../../util/strings.js';
+import { parseWebUrl, readableUrl } from '../../util/url.js';
 import { LinksContext } from '../places.js';
 import { Hidden, type Part } from './basics.js';
 

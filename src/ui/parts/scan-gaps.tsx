@@ -1,6 +1,6 @@
 // Why the pages of a scan may not be the whole site.
 import { isUnfinished, type Scan } from '../../contract/scan.js';
-import { counted } from '../../text/figures.js';
+import { counted } from '../../util/figures.js';
 import type { Child } from 'hono/jsx';
 import { Notice, type Part } from './basics.js';
 

@@ -1,8 +1,8 @@
 // The fingerprints of two pages: their keywords, their segments and the five variants.
 import type { Child } from 'hono/jsx';
 import type { Side, SideBySide } from '../../contract/evidence.js';
-import { VARIANTS } from '../../match/methods.js';
-import { counted, grouped } from '../../text/figures.js';
+import { VARIANTS } from '../../core/match/methods.js';
+import { counted, grouped } from '../../util/figures.js';
 import { METHOD_NAMES } from '../wording.js';
 import { Badge, Card, Hidden, Table, type Part } from './basics.js';
 import { Meter } from './charts.js';

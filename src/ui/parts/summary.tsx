@@ -1,6 +1,6 @@
 import type { RuleQuery } from '../../client/inputs.js';
 import type { Overview } from '../../contract/evidence.js';
-import { counted, grouped, percent } from '../../text/figures.js';
+import { counted, grouped, percent } from '../../util/figures.js';
 import { portion, portions } from '../wording.js';
 import { Card, Figures, Notice, type Part } from './basics.js';
 import { Histogram, Strip, type Bar } from './charts.js';

@@ -5,7 +5,7 @@ import type { ClusterQuery } from '../../client/inputs.js';
 import type { ClusterList } from '../../contract/answers.js';
 import { FINDING_KINDS, type FindingList } from '../../contract/findings.js';
 import type { Scan } from '../../contract/scan.js';
-import { counted, grouped, percent } from '../../text/figures.js';
+import { counted, grouped, percent } from '../../util/figures.js';
 import { asset } from '../assets.js';
 import { Card, Notes, Time, type Part } from '../parts/basics.js';
 import { Members } from '../parts/cluster-parts.js';

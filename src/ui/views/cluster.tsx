@@ -1,6 +1,6 @@
 import { ServiceError } from '../../client/errors.js';
 import type { ClusterChange, ClusterDetail } from '../../contract/answers.js';
-import { counted } from '../../text/figures.js';
+import { counted } from '../../util/figures.js';
 import { Card, Empty, Hidden, type Part } from '../parts/basics.js';
 import { ClusterStatus, Members } from '../parts/cluster-parts.js';
 import { Form } from '../parts/forms.js';

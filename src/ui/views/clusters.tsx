@@ -1,6 +1,6 @@
 import type { ClustersQuery } from '../../client/inputs.js';
 import type { Cluster, ClusterList, ClusterOrder } from '../../contract/answers.js';
-import { counted, grouped, percent } from '../../text/figures.js';
+import { counted, grouped, percent } from '../../util/figures.js';
 import { Empty, Table, type Part } from '../parts/basics.js';
 import { ClusterStatus } from '../parts/cluster-parts.js';
 import { Form, Input, Select } from '../parts/forms.js';

@@ -1,4 +1,4 @@
-import { counted } from '../../text/figures.js';
+import { counted } from '../../util/figures.js';
 import { Card, type Part } from '../parts/basics.js';
 import { DraftFields, draftOf, pageOf, type Draft } from '../parts/draft-fields.js';
 import { DraftResult } from '../parts/draft-result.js';

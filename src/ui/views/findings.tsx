@@ -1,5 +1,5 @@
 import { FINDING_KINDS, type Finding, type FindingKind, type FindingList } from '../../contract/findings.js';
-import { folderNamed, isInFolder } from '../../text/folder.js';
+import { folderNamed, isInFolder } from '../../util/folder.js';
 import { chooseFolders } from '../folder-choices.js';
 import { Card, Empty, Notes, type Part } from '../parts/basics.js';
 import { Findings, NothingToFix } from '../parts/findings.js';

@@ -10,7 +10,7 @@ import {
   type Key,
   type NewKey,
 } from '../../contract/keys.js';
-import { grouped } from '../../text/figures.js';
+import { grouped } from '../../util/figures.js';
 import { WORDPRESS_PLUGIN_PATH } from '../assets.js';
 import { Badge, Card, Hidden, Notice, Table, Time, type Part } from '../parts/basics.js';
 import { Form, Input, Select } from '../parts/forms.js';

@@ -1,5 +1,5 @@
 import type { Scan } from '../../contract/scan.js';
-import { counted } from '../../text/figures.js';
+import { counted } from '../../util/figures.js';
 import { Card, Notes, Time, type Part } from '../parts/basics.js';
 import { Findings, NothingToFix } from '../parts/findings.js';
 import { Awaited, NoPages } from '../parts/lists.js';

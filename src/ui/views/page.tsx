@@ -1,7 +1,7 @@
 import { ServiceError } from '../../client/errors.js';
 import type { AnalysedPage, Check } from '../../contract/answers.js';
 import type { BacklogUrl } from '../../contract/watch.js';
-import { counted, grouped, percent, viewsInWords } from '../../text/figures.js';
+import { counted, grouped, percent, viewsInWords } from '../../util/figures.js';
 import { Badge, Card, Empty, Facts, Figures, Notice, Table, Time, type Part } from '../parts/basics.js';
 import { BlocksCard, addSelector, triedBlocks } from '../parts/blocks.js';
 import { Meter } from '../parts/charts.js';

@@ -1,5 +1,5 @@
 import type { List, PageSummary } from '../../contract/answers.js';
-import { counted, grouped } from '../../text/figures.js';
+import { counted, grouped } from '../../util/figures.js';
 import { Empty, Hidden, Table, type Part } from '../parts/basics.js';
 import { Input } from '../parts/forms.js';
 import { Awaited, CursorPager, Filters, NoPages } from '../parts/lists.js';

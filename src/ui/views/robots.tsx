@@ -1,5 +1,5 @@
 import type { RobotsVerdict } from '../../contract/robots.js';
-import { typedUrl } from '../../text/typed-url.js';
+import { typedUrl } from '../../util/typed-url.js';
 import { failureOf, faultsIn } from '../failure.js';
 import { Badge, Card, Hidden, Notes, Table, type Part } from '../parts/basics.js';
 import { Form, Input, TextArea } from '../parts/forms.js';

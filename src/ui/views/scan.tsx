@@ -8,7 +8,7 @@ import {
   type Scan,
   type ScannedUrl,
 } from '../../contract/scan.js';
-import { counted, grouped } from '../../text/figures.js';
+import { counted, grouped } from '../../util/figures.js';
 import { Badge, Card, Empty, Notes, Table, Time, type Part, type Tone } from '../parts/basics.js';
 import { FetchErrors } from '../parts/fetch-errors.js';
 import { Form } from '../parts/forms.js';

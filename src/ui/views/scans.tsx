@@ -1,4 +1,4 @@
-import { grouped } from '../../text/figures.js';
+import { grouped } from '../../util/figures.js';
 import { Card, Empty, Table, Time } from '../parts/basics.js';
 import { CrawlFields, MaxPagesField, SiteField, areUnusual, startScan } from '../parts/crawl-fields.js';
 import { Checkbox, Form, More } from '../parts/forms.js';

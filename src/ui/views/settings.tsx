@@ -1,7 +1,7 @@
 import type { Settings } from '../../contract/settings.js';
-import { METHODS, isUnusedBy } from '../../match/methods.js';
-import { DECISIONS } from '../../match/policy.js';
-import { counted } from '../../text/figures.js';
+import { METHODS, isUnusedBy } from '../../core/match/methods.js';
+import { DECISIONS } from '../../core/prepublish/policy.js';
+import { counted } from '../../util/figures.js';
 import { Card, Notice, type Part } from '../parts/basics.js';
 import { Checkbox, FINEST_THRESHOLD_STEP, Form, HiddenFields, Input, Select, TextArea } from '../parts/forms.js';
 import { RuleFields } from '../parts/rule-fields.js';

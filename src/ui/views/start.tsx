@@ -1,7 +1,7 @@
 import type { Collection } from '../../contract/answers.js';
 import { EVERY_COLLECTION } from '../../contract/keys.js';
 import { CollectionName, DEFAULT_COLLECTION } from '../../contract/settings.js';
-import { counted } from '../../text/figures.js';
+import { counted } from '../../util/figures.js';
 import { Card, Empty, type Part } from '../parts/basics.js';
 import { CrawlFields, MaxPagesField, SiteField, crawlInputOf, startScan } from '../parts/crawl-fields.js';
 import { DraftFields } from '../parts/draft-fields.js';

@@ -1,5 +1,5 @@
 import type { RepeatedBlock, RepeatedBlockList } from '../../contract/answers.js';
-import { counted, grouped } from '../../text/figures.js';
+import { counted, grouped } from '../../util/figures.js';
 import { Badge, Card, Empty, Table, type Part } from '../parts/basics.js';
 import { Form } from '../parts/forms.js';
 import { Awaited, CursorPager } from '../parts/lists.js';

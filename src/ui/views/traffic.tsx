@@ -1,5 +1,5 @@
 import type { TrafficResult } from '../../contract/traffic.js';
-import { counted, grouped } from '../../text/figures.js';
+import { counted, grouped } from '../../util/figures.js';
 import { failureOf } from '../failure.js';
 import { Card, Figures, Notes, Notice, type Part } from '../parts/basics.js';
 import { Form, Input } from '../parts/forms.js';

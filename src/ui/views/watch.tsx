@@ -1,7 +1,7 @@
 import { ServiceError } from '../../client/errors.js';
 import { isRead } from '../../contract/scan.js';
 import type { BacklogList, Watch } from '../../contract/watch.js';
-import { counted, grouped, viewsInWords } from '../../text/figures.js';
+import { counted, grouped, viewsInWords } from '../../util/figures.js';
 import { Card, Empty, Figures, Notes, Table, Time, type Part } from '../parts/basics.js';
 import { CrawlFields, SiteField, areUnusual, crawlInputOf } from '../parts/crawl-fields.js';
 import { FetchErrors } from '../parts/fetch-errors.js';

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { policyFor, productToken } from '../../../src/crawl/robots/match.js';
 import { ROBOTS_LIMIT_BYTES, parseRobots } from '../../../src/crawl/robots/parse.js';
-import { normaliseUrl } from '../../../src/text/url.js';
+import { normaliseUrl } from '../../../src/util/url.js';
 
 const policy = (file, agent = 'pageprint/0.1') => policyFor(parseRobots(Buffer.from(file)), agent);
 const decide = (file, path, agent) => policy(file, agent).decide(normaliseUrl(`https://example.com${path}`));

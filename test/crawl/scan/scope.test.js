@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { BarrenShapes, endlessByAddress } from '../../../src/crawl/scan/endless.js';
+import { BarrenShapes, endlessByAddress } from '../../../src/crawl/scan/record/endless.js';
 import { isSameSite, rootOf } from '../../../src/crawl/scan/scope.js';
 
 const at = (path) => `https://a.example${path}`;

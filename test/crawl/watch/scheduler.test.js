@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { simulate } from '../../../bench/freshness/simulation.js';
+import { allowanceOf, charged, fullPurse, purseAt } from '../../../src/crawl/watch/budget.js';
 import { NO_HISTORY, observed, rateOf } from '../../../src/crawl/watch/change-rate.js';
-import { allowanceOf, charged, fullPurse, purseAt } from '../../../src/crawl/watch/purse.js';
 import { Scheduler } from '../../../src/crawl/watch/scheduler.js';
 import { DEFAULT, startService } from '../../support/service.js';
 import { DAY, HOUR } from '../../support/watch.js';

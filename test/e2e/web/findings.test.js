@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { html, storing } from '../../advice/support.js';
+import { html, storing } from '../../findings/support.js';
 import { PHONE, accessibilityFaults, press, settled, textOf, useChromium } from '../support/browser.js';
 
 const open = useChromium();

@@ -18,9 +18,9 @@ const legacyRun = (random) =>
   random.some(40, () => String.fromCharCode(0x80 + random.below(128)) + random.pick(['', '', '0', '\x1b$B'])).join('');
 
 export async function fuzzer(load) {
-  const { decodePage } = await load('extract/decode.js');
+  const { decodePage } = await load('core/extract/decode.js');
   const { looksBinary } = await load('formats/encoding.js');
-  const { formatOfFile } = await load('extract/format.js');
+  const { formatOfFile } = await load('core/extract/format.js');
 
   function read(bytes, random) {
     const contentType = random.oneIn(3) ? `text/html; charset=${random.pick(LABELS)}` : '';

@@ -54,9 +54,9 @@ function generate(random) {
 }
 
 export async function fuzzer(load) {
-  const { analyze } = await load('fingerprint/analysis.js');
-  const { linksOf } = await load('extract/links.js');
-  const { parseFlatTree } = await load('extract/shadow.js');
+  const { analyze } = await load('core/match/analyze.js');
+  const { linksOf } = await load('core/extract/links/links.js');
+  const { parseFlatTree } = await load('core/extract/html/shadow.js');
 
   function analysed(content, random) {
     const selectors = () =>

@@ -4,7 +4,7 @@ import { SITE, chunksOf } from './pieces.js';
 /** Reads sitemaps, feeds and lists of URLs. */
 export async function addressReader(load) {
   const { readSitemap, NotASitemap } = await load('crawl/sitemap/read.js');
-  const { normaliseUrl } = await load('text/url.js');
+  const { normaliseUrl } = await load('util/url.js');
 
   async function read(bytes, random, cutter) {
     const options = {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { md5 } from '../../../src/fingerprint/md5.js';
-import { siteKey, siteOf } from '../../../src/match/site.js';
+import { md5 } from '../../../src/core/fingerprint/md5.js';
+import { siteKey, siteOf } from '../../../src/core/template/site.js';
 import { CROWD, Stale } from '../../../src/store/store.js';
 import { valueOf } from '../../support/database.js';
 import { hasPostgres } from '../../support/postgres.js';

@@ -1,8 +1,8 @@
 // Whatever is stored comes back as it was, and lists are in the order of code points.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { md5 } from '../../../src/fingerprint/md5.js';
-import { byCodePoint } from '../../../src/text/strings.js';
+import { md5 } from '../../../src/core/fingerprint/md5.js';
+import { byCodePoint } from '../../../src/util/strings.js';
 import { ANALYSIS, newPage, open, times } from '../support.js';
 
 const awkward = fc.string({

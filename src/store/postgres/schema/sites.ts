@@ -1,8 +1,8 @@
 // After a change here, run `npm run db:generate:postgres`.
 import { doublePrecision, index, integer, json, pgTable, primaryKey, uniqueIndex } from 'drizzle-orm/pg-core';
 import type { Outcome } from '../../../contract/scan.js';
-import type { Alternate } from '../../../extract/indexing.js';
-import type { MissingPage } from '../../../match/soft-404.js';
+import type { Alternate } from '../../../core/extract/indexing/indexing.js';
+import type { MissingPage } from '../../../core/pages/soft-404.js';
 import { bytes, instant, long, nameKey, rowId, text } from '../columns.js';
 
 export const addresses = pgTable(

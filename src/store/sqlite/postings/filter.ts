@@ -1,6 +1,6 @@
 // A Bloom filter that keeps a key's eight bits in one cell of four words, so that a look-up touches memory once.
 import { endianness } from 'node:os';
-import { scramble } from '../../../text/hash.js';
+import { scramble } from '../../../core/text/hash.js';
 
 export type Filter = Int32Array;
 

@@ -1,4 +1,4 @@
-import { groupedBy } from '../../../text/lists.js';
+import { groupedBy } from '../../../util/lists.js';
 import { unpackKeys } from '../../packing.js';
 import type { Filter } from './filter.js';
 import { FreshPostings } from './fresh.js';

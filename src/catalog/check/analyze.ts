@@ -1,0 +1,78 @@
+import type { Comparison, FullAnalysis } from '../../contract/answers.js';
+import type { Page } from '../../contract/page.js';
+import type { Settings } from '../../contract/settings.js';
+import { extract, type ExplainedBlock } from '../../core/extract/extract.js';
+import { selectionOf, type Analysis, type Source } from '../../core/fingerprint/analysis.js';
+import { comparable } from '../../core/match/comparable.js';
+import { compare } from '../../core/match/compare.js';
+import { NO_MASK, isEmptyMask, templateIn, type Mask } from '../../core/template/ranges.js';
+import type { StoredCollection } from '../../store/store.js';
+import { answered } from '../answered.js';
+import type { Catalog } from '../catalog.js';
+import { existingCollection, settingsOf } from '../collections.js';
+import { analyzeSent, sourceOf } from '../ingest/submission.js';
+import { currentMask, pageTextOf } from '../template/ranges.js';
+
+export interface Context extends Partial<Settings> {
+  /** The collection whose settings and template apply. */
+  collection?: string;
+}
+
+export async function analyzePage(
+  catalog: Catalog,
+  page: Page,
+  options: Context & { blocks?: boolean },
+): Promise<FullAnalysis> {
+  const collection = await collectionOf(catalog, options);
+  const settings = settingsOf(collection, options);
+  const { analysis, mask } = await masked(catalog, page, collection, settings);
+  const template = isEmptyMask(mask) ? [] : templateIn(mask, comparable(analysis).words);
+  return {
+    ...answered(analysis),
+    ...(collection && { template }),
+    ...(options.blocks === true && { blocks: blocksOf(sourceOf(page), settings) }),
+  };
+}
+
+export const blocksOf = ({ content, format }: Source, settings: Settings): ExplainedBlock[] =>
+  extract(content, format, selectionOf(settings), true).blocks;
+
+export async function comparePages(catalog: Catalog, a: Page, b: Page, options: Context): Promise<Comparison> {
+  const collection = await collectionOf(catalog, options);
+  const settings = settingsOf(collection, options);
+  const pages = [await masked(catalog, a, collection, settings), await masked(catalog, b, collection, settings)];
+  const [left, right] = pages.map(({ analysis, mask }) => comparable(analysis, mask));
+  return compare(left, right, settings).comparison;
+}
+
+/** For a comparison that needs no store. */
+export function compareAlone(a: Page, b: Page, overrides: Partial<Settings>): Comparison {
+  const settings = settingsOf(undefined, overrides);
+  const [left, right] = [a, b].map((page) => comparable(analyzeSent(sourceOf(page), settings).analysis, NO_MASK));
+  return compare(left, right, settings).comparison;
+}
+
+async function collectionOf({ store }: Catalog, { collection }: Context): Promise<StoredCollection | undefined> {
+  return collection === undefined ? undefined : store.read((reader) => existingCollection(reader, collection));
+}
+
+export interface MaskedAnalysis {
+  analysis: Analysis;
+  mask: Mask;
+}
+
+export async function masked(
+  { store }: Catalog,
+  page: Page,
+  collection: StoredCollection | undefined,
+  settings: Settings,
+): Promise<MaskedAnalysis> {
+  const analysed = analyzeSent(sourceOf(page), settings);
+  const { analysis } = analysed;
+  if (collection === undefined) return { analysis, mask: NO_MASK };
+  const labelled = { ...analysis, url: page.url ?? null };
+  return {
+    analysis,
+    mask: await store.read((reader) => currentMask(reader, collection.key, labelled, pageTextOf(analysed))),
+  };
+}

@@ -1,0 +1,90 @@
+// What is asked of a page: how it matches the collection, or whether it may be published.
+import type { Check } from '../../contract/answers.js';
+import type { Page } from '../../contract/page.js';
+import type { Judgement } from '../../contract/prepublish.js';
+import type { Reader, StoredCollection } from '../../store/store.js';
+import type { Catalog } from '../catalog.js';
+import { existingCollection, settingsOf } from '../collections.js';
+import { analyzeSent, submissionOf } from '../ingest/submission.js';
+import { existingPage, type CheckOptions } from '../pages.js';
+import type { TextCache } from '../text-cache.js';
+import { judge, type PrepublishOptions } from './prepublish.js';
+import { search, type Comparisons, type Subject } from './search.js';
+
+export type Question = PrepublishOptions & { kind: 'check' | 'judgement' };
+
+type Answer = Check | Judgement;
+
+/** Stores nothing. The answer is JSON, as that of a long page takes too long to make on the main thread. */
+export function checkPage({ store, texts }: Catalog, name: string, page: Page, question: Question): Promise<string> {
+  const submission = submissionOf(page);
+  return store.read(async (reader) => {
+    const collection = await existingCollection(reader, name);
+    const { analysis } = analyzeSent(submission.source, settingsOf(collection));
+    return JSON.stringify(await answerTo(reader, texts, collection, { ...submission, analysis }, question));
+  });
+}
+
+export function checkStoredPage(
+  { store, texts }: Catalog,
+  name: string,
+  id: string,
+  options: CheckOptions,
+): Promise<string> {
+  return store.read(async (reader) => {
+    const collection = await existingCollection(reader, name);
+    const row = await existingPage(reader, collection, id);
+    const subject = { ...row, analysis: await reader.analysis(row.key) };
+    return JSON.stringify(await answerTo(reader, texts, collection, subject, { kind: 'check', ...options }));
+  });
+}
+
+function answerTo(
+  reader: Reader,
+  texts: TextCache,
+  collection: StoredCollection,
+  subject: Subject,
+  question: Question,
+): Promise<Answer> {
+  const settings = settingsOf(collection, question);
+  return question.kind === 'check'
+    ? search(reader, texts, collection.key, subject, settings, question.limit)
+    : judge({ ...question, reader, texts, home: collection }, subject, settings);
+}
+
+/** An answer from before the transaction that stores its page. */
+export interface EarlyAnswer {
+  answer: Answer;
+  /** Of the collections that it was read from. */
+  state: string;
+  comparisons: Comparisons;
+}
+
+export async function answerOnSnapshot(
+  reader: Reader,
+  texts: TextCache,
+  collection: StoredCollection,
+  subject: Subject,
+  question: Question,
+): Promise<EarlyAnswer> {
+  const comparisons: Comparisons = new Map();
+  const answer = await answerTo(reader, texts, collection, { ...subject, comparisons }, question);
+  return { answer, state: await stateOf(reader, collection, question), comparisons };
+}
+
+/** If anything was written since the early answer, it looks up again, and aligns only the pages that are new to it. */
+export async function currentAnswer(
+  reader: Reader,
+  texts: TextCache,
+  collection: StoredCollection,
+  subject: Subject,
+  question: Question,
+  early: EarlyAnswer | undefined,
+): Promise<Answer> {
+  if (early?.state === (await stateOf(reader, collection, question))) return early.answer;
+  return answerTo(reader, texts, collection, { ...subject, comparisons: early?.comparisons }, question);
+}
+
+async function stateOf(reader: Reader, home: StoredCollection, { also = [] }: Question): Promise<string> {
+  return JSON.stringify([home, ...(await Promise.all(also.map((name) => reader.collection(name))))]);
+}

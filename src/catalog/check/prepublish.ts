@@ -1,0 +1,111 @@
+import type { Judgement } from '../../contract/prepublish.js';
+import type { Settings } from '../../contract/settings.js';
+import type { Rule } from '../../core/match/methods.js';
+import { isInherited } from '../../core/prepublish/inheritance.js';
+import { messageFor, sourcesAmong } from '../../core/prepublish/message.js';
+import { DECISIONS, decide, type Decision, type Standing } from '../../core/prepublish/policy.js';
+import type { PageRow, Reader, StoredCollection } from '../../store/store.js';
+import { existingCollection } from '../collections.js';
+import { addressesOf, ownVersions, withRespellings } from '../identity.js';
+import type { CheckOptions } from '../pages.js';
+import type { TextCache } from '../text-cache.js';
+import { archiveOf, type Archive } from './archives.js';
+import { Search, bestFirst, matchOf, type Found, type Subject } from './search.js';
+
+const MOST_SOURCES = 20;
+
+export interface PrepublishOptions extends CheckOptions {
+  also?: string[];
+  idPrefixes?: string[];
+  since?: string;
+}
+
+interface Scope extends PrepublishOptions {
+  reader: Reader;
+  texts: TextCache;
+  home: StoredCollection;
+}
+
+/** Judges a draft by a collection's policy. */
+export async function judge(scope: Scope, draft: Subject, settings: Settings): Promise<Judgement> {
+  const { reader, home, limit, also = [], idPrefixes = [], since } = scope;
+  const sisters: StoredCollection[] = [];
+  for (const name of also) if (name !== home.name) sisters.push(await existingCollection(reader, name));
+  const stored = await reader.page(home.key, draft.id);
+  const identity = withRespellings(draft);
+  // Some CMSs let two posts have one address, as when one is made by duplicating the other.
+  const isAnotherPost = ({ id }: PageRow): boolean =>
+    id !== draft.id && idPrefixes.some((start) => id.startsWith(start));
+  const selves = (await ownVersions(reader, home.key, identity, stored)).filter((page) => !isAnotherPost(page));
+  const versions = new Map([[home, selves]]);
+  for (const sister of sisters)
+    versions.set(sister, await ownVersions(reader, sister.key, addressesOf(identity, stored), undefined));
+
+  const search = await searchAll(scope, draft, settings, versions);
+  const addresses = new Set([draft.url, stored?.url, ...(identity.previousUrls ?? [])]);
+  const archives = new Map<Found, Archive | undefined>();
+  for (const found of search.found) archives.set(found, await archiveOf(reader, found, { url: draft.url, addresses }));
+  const others = search.found.filter((found) => archives.get(found) !== 'own');
+  const inherited = await inheritedAmong(scope, others, selves.at(0), draft, settings, versions);
+  const fresh = others.filter((found) => !inherited.has(found));
+  const isLater = ({ page }: Found): boolean => since !== undefined && (page.publishedAt ?? '') > since;
+  const standingBy = (found: Found[]): Standing => ({
+    ...search.standing(found),
+    words: draft.analysis.words,
+    template: search.templateShare(),
+  });
+  // A later page is the copy, and an archive may show a post that is gone. Neither is a reason to refuse.
+  const firm = fresh.filter((found) => !isLater(found) && archives.get(found) === undefined);
+  const strict = decide(standingBy(firm), settings);
+  const mild = decide(standingBy(fresh), { ...settings, warnOnly: true });
+  const [decision, grounds] = isStricter(mild, strict) ? [mild, fresh] : [strict, firm.length > 0 ? firm : fresh];
+  const names = new Map([home, ...sisters].map(({ key, name }) => [key, name]));
+  const named = (found: Found): Judgement['matches'][number] => ({
+    collection: names.get(found.collection) ?? home.name,
+    ...matchOf(found),
+  });
+  const sources = sourcesAmong((grounds.length > 0 ? grounds : others).map(named));
+  const isEdit = fresh.length === 0 && inherited.size > 0;
+  const isFirst = grounds.length > 0 && grounds.every(isLater);
+  return {
+    decision,
+    message: messageFor({ ...standingBy(grounds), sources, url: draft.url, isEdit, isFirst }),
+    sources: sources.slice(0, MOST_SOURCES),
+    ...search.check(),
+    matches: search.found.toSorted(bestFirst).slice(0, limit).map(named),
+  };
+}
+
+const isStricter = (a: Decision, b: Decision): boolean => DECISIONS.indexOf(a) > DECISIONS.indexOf(b);
+
+async function searchAll(
+  { reader, texts, limit }: Scope,
+  subject: Subject,
+  rule: Rule,
+  versions: Map<StoredCollection, PageRow[]>,
+): Promise<Search> {
+  const places = [...versions].map(([{ key }, selves]) => ({ collection: key, selves }));
+  return Search.run(reader, texts, places, subject, rule, limit);
+}
+
+/** The matches that the published version has too, with pages that may have copied it. They do not hold up an edit. */
+async function inheritedAmong(
+  scope: Scope,
+  found: Found[],
+  published: PageRow | undefined,
+  draft: Subject,
+  rule: Rule,
+  versions: Map<StoredCollection, PageRow[]>,
+): Promise<Set<Found>> {
+  if (published === undefined || found.length === 0) return new Set();
+  const live = { ...published, analysis: await scope.reader.analysis(published.key) };
+  const { found: foundBefore } = await searchAll(scope, live, rule, versions);
+  const before = new Map(foundBefore.map((old) => [old.page.key, sharedWords(old)]));
+  const publishedAt = published.publishedAt ?? draft.publishedAt;
+  const own = { ...published, publishedAt, words: draft.analysis.words };
+  return new Set(
+    found.filter((one) => isInherited(own, one.page, { before: before.get(one.page.key), now: sharedWords(one) })),
+  );
+}
+
+const sharedWords = ({ matched }: Found): number => matched.reduce((sum, { start, end }) => sum + end - start, 0);

@@ -1,0 +1,59 @@
+import type { SideBySide, SideBySideRequest } from '../../contract/evidence.js';
+import type { Page } from '../../contract/page.js';
+import type { Settings } from '../../contract/settings.js';
+import { comparable } from '../../core/match/comparable.js';
+import { compare } from '../../core/match/compare.js';
+import { markingsOf } from '../../core/match/markings.js';
+import type { Rule } from '../../core/match/methods.js';
+import type { PageRow, Reader, StoredCollection } from '../../store/store.js';
+import { normaliseUrl } from '../../util/url.js';
+import { answered } from '../answered.js';
+import type { Catalog } from '../catalog.js';
+import { existingCollection, settingsOf } from '../collections.js';
+import { existingPage, pageAt } from '../pages.js';
+import { masked, type MaskedAnalysis } from './analyze.js';
+
+interface Taken extends MaskedAnalysis {
+  names: Pick<SideBySide['a'], 'id' | 'url' | 'publishedAt' | 'views'>;
+}
+
+/** Two pages, stored or sent, with all that a comparison saw in them. */
+export async function sideBySide(
+  catalog: Catalog,
+  name: string,
+  request: SideBySideRequest,
+  overrides: Partial<Rule>,
+): Promise<SideBySide> {
+  const collection = await catalog.store.read((reader) => existingCollection(reader, name));
+  const settings = settingsOf(collection, overrides);
+  const [a, b] = await Promise.all([request.a, request.b].map((page) => taken(catalog, collection, settings, page)));
+  const [left, right] = [a, b].map(({ analysis, mask }) => comparable(analysis, mask));
+  const [forth, back] = [compare(left, right, settings), compare(right, left, settings)];
+  return {
+    a: { ...a.names, ...answered(a.analysis), ...markingsOf(left, a.mask, forth) },
+    b: { ...b.names, ...answered(b.analysis), ...markingsOf(right, b.mask, back) },
+    comparison: forth.comparison,
+  };
+}
+
+async function taken(
+  catalog: Catalog,
+  collection: StoredCollection,
+  settings: Settings,
+  page: string | Page,
+): Promise<Taken> {
+  if (typeof page !== 'string') {
+    const { url = null, publishedAt = null, views = null } = page;
+    return { names: { id: null, url, publishedAt, views }, ...(await masked(catalog, page, collection, settings)) };
+  }
+  return catalog.store.read(async (reader) => {
+    const { key, id, url, publishedAt, views, mask } = await pageNamed(reader, collection, page);
+    return { names: { id, url, publishedAt, views }, analysis: await reader.analysis(key), mask };
+  });
+}
+
+async function pageNamed(reader: Reader, collection: StoredCollection, idOrUrl: string): Promise<PageRow> {
+  const page =
+    (await reader.page(collection.key, idOrUrl)) ?? (await pageAt(reader, collection.key, normaliseUrl(idOrUrl) ?? ''));
+  return page ?? existingPage(reader, collection, idOrUrl);
+}

@@ -1,0 +1,40 @@
+// Which pages a question is about, and by which rule they are duplicates.
+import type { Settings } from '../../contract/settings.js';
+import type { Rule } from '../../core/match/methods.js';
+import type { StoredScan } from '../../store/scans.js';
+import type { PageRow, Reader, StoredCollection } from '../../store/store.js';
+import { existingCollection, existingScan, settingsOf } from '../collections.js';
+
+export interface ScopeQuery extends Partial<Rule> {
+  /** A scan's id: its pages alone. */
+  scan?: string;
+}
+
+export interface Scope {
+  collection: StoredCollection;
+  settings: Settings;
+  scan: StoredScan | undefined;
+}
+
+export async function scopeOf(reader: Reader, name: string, query: ScopeQuery): Promise<Scope> {
+  const collection = await existingCollection(reader, name);
+  const scan = query.scan === undefined ? undefined : await existingScan(reader, collection, query.scan);
+  return { collection, settings: settingsOf(collection, query), scan };
+}
+
+/** For a cache: `key` is equal for the same question, and `state` for as long as its answer holds. */
+export function cacheKeysOf({ collection, settings, scan }: Scope): { key: string; state: string } {
+  const { method, threshold, minSegments, maxWeightDistance, preferredFolders, acceptedFolders } = settings;
+  const rule = [method, threshold, minSegments, maxWeightDistance, preferredFolders, acceptedFolders];
+  return {
+    key: JSON.stringify([collection.epoch, collection.key, scan?.key, rule]),
+    state: JSON.stringify([collection.revision, scan?.progress.counts]),
+  };
+}
+
+export async function inScope(reader: Reader, { scan }: Scope, pages: PageRow[]): Promise<PageRow[]> {
+  if (scan === undefined) return pages;
+  const keys = pages.map(({ key }) => key);
+  const found = new Set(await reader.scans.pagesFound(scan.key, keys));
+  return pages.filter(({ key }) => found.has(key));
+}

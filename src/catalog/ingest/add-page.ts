@@ -1,0 +1,27 @@
+// The way of a page into a collection. A batch takes the same two steps, for a group of pages at a time.
+import type { Page } from '../../contract/page.js';
+import type { Catalog } from '../catalog.js';
+import type { Question } from '../check/check.js';
+import { poolFor } from '../pools.js';
+import { commitPages } from './commit.js';
+import type { Status } from './page-writer.js';
+import { preparePages } from './prepare.js';
+import { submissionOf } from './submission.js';
+
+interface Added {
+  id: string;
+  status: Status;
+  /** The answer. */
+  json: string;
+}
+
+/** Answers a question on a page, and stores the page, as one step. */
+export async function addPage({ workers }: Catalog, name: string, page: Page, question: Question): Promise<Added> {
+  const submission = submissionOf(page);
+  for (;;) {
+    const prepared = await workers.analyse(poolFor([submission.source]), preparePages, name, [submission], question);
+    const committed = await workers.write(commitPages, name, prepared, question);
+    if (committed !== 'outdated')
+      return { id: submission.id, status: committed.statuses[0], json: committed.answer ?? '' };
+  }
+}

@@ -1,0 +1,95 @@
+// The last stage of a write: its transaction, on the writer's thread.
+import { deserialize } from 'node:v8';
+import type { Store, StoredCollection, Writer } from '../../store/store.js';
+import type { Catalog } from '../catalog.js';
+import { currentAnswer, type EarlyAnswer, type Question } from '../check/check.js';
+import { describePage } from '../check/search.js';
+import { settingsOf, writableCollection } from '../collections.js';
+import { assertOwnMethod } from '../reindex/versions.js';
+import { DuplicateEvents } from './duplicate-events.js';
+import { unpack, type PackedPages } from './packed-pages.js';
+import { PageWriter, type Status } from './page-writer.js';
+import { preparationKey } from './prepare.js';
+
+export interface Committed {
+  statuses: Status[];
+  /** To the question, as JSON. */
+  answer?: string;
+}
+
+/**
+ * Answers the question and stores the pages as one step, so that of several copies sent at once just one is unique.
+ * If the settings have changed since they were prepared, it stores none.
+ */
+export function commitPages(
+  catalog: Catalog,
+  name: string,
+  packed: PackedPages,
+  question?: Question,
+): Promise<Committed | 'outdated'> {
+  const early = packed.answer && (deserialize(packed.answer) as EarlyAnswer);
+  const commit: PageChange<Committed | 'outdated'> = async (pages, writer, collection) => {
+    const committed: Committed = { statuses: [] };
+    const preparation = preparationKey(settingsOf(collection));
+    for (const page of unpack(packed)) {
+      if (page.preparation !== preparation) return 'outdated';
+      const answer = question && (await currentAnswer(writer, catalog.texts, collection, page, question, early));
+      const { status, page: stored } = await pages.submit(page);
+      committed.statuses.push(status);
+      committed.answer = JSON.stringify(
+        question?.kind === 'check' ? { status, ...answer, page: describePage(stored) } : answer,
+      );
+    }
+    return committed;
+  };
+  // A sister site may be storing the other copy.
+  return changePages(catalog, name, writableCollection, commit, { alsoLocks: question?.also });
+}
+
+type Find = (writer: Writer, name: string) => Promise<StoredCollection>;
+type PageChange<Result> = (pages: PageWriter, writer: Writer, collection: StoredCollection) => Promise<Result>;
+
+interface Options {
+  alsoLocks?: string[];
+  /** Whether webhooks are told of the new duplicates, and how long those events wait. */
+  announces?: boolean;
+  holdEventsMs?: number;
+}
+
+/** Runs a change to a collection's pages or template as one transaction, and leaves the background what remains. */
+export async function changePages<Result>(
+  { store, texts, background }: Catalog,
+  name: string,
+  find: Find,
+  change: PageChange<Result>,
+  { alsoLocks = [], announces = true, holdEventsMs = 0 }: Options = {},
+): Promise<Result> {
+  const { result, hasBacklog } = await store.writeTo([name, ...alsoLocks], async (writer) => {
+    const collection = await find(writer, name);
+    assertOwnMethod(collection);
+    const events = announces ? await DuplicateEvents.on(writer, texts, collection) : undefined;
+    const pages = new PageWriter(writer, texts, collection.key, events);
+    const done = { result: await change(pages, writer, collection), hasBacklog: await pages.settle() };
+    await events?.announce(holdEventsMs);
+    return done;
+  });
+  if (hasBacklog) background.wake();
+  return result;
+}
+
+/** For a `change` that needs what this thread knows. It runs here, and its calls run on the writer's thread. */
+export async function changePagesFromHere(
+  { workers }: Catalog,
+  ...args: [name: string, find: Find, change: PageChange<void>, options?: Options]
+): Promise<void> {
+  await workers.write(changePages, ...args);
+}
+
+type WritingMethod = 'write' | 'writeTo' | 'importing' | 'isImporting' | 'assertRoom' | 'shrink';
+
+/** How another thread writes anything else. */
+export const callStore = <Method extends WritingMethod>(
+  { store }: Catalog,
+  method: Method,
+  ...args: Parameters<Store[Method]>
+): Promise<unknown> => Reflect.apply(store[method], store, args) as Promise<unknown>;

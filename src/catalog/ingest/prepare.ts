@@ -1,0 +1,91 @@
+// The stages of a write that come before its transaction: analysis, and then look-ups and alignment on a snapshot.
+import { serialize } from 'node:v8';
+import type { Settings } from '../../contract/settings.js';
+import { derivationKey, digestOf } from '../../core/fingerprint/analysis.js';
+import { sentenceKeys } from '../../core/fingerprint/sentences.js';
+import { vocabularySketchOf } from '../../core/fingerprint/vocabulary-sketch.js';
+import { analyze } from '../../core/match/analyze.js';
+import { packTexts } from '../../store/packing.js';
+import { UNSTORED } from '../../store/rows.js';
+import type { Reader } from '../../store/store.js';
+import type { Catalog } from '../catalog.js';
+import { answerOnSnapshot, type Question } from '../check/check.js';
+import { settingsOf } from '../collections.js';
+import { poolFor } from '../pools.js';
+import { currentMask, pageTextOf } from '../template/ranges.js';
+import type { TextCache } from '../text-cache.js';
+import { pack, unpack, type PackedPages, type PreparedPage } from './packed-pages.js';
+import { PairFinder, type Scores } from './pair-finder.js';
+import type { Submission } from './submission.js';
+
+/** Of the settings that a prepared page rests on. They may change before it is committed. */
+export const preparationKey = (settings: Settings): string => `${derivationKey(settings)} ${settings.keepHtml}`;
+
+/** `question` is asked of the first page. The collection need not exist yet. */
+export async function preparePages(
+  { store, texts }: Catalog,
+  name: string,
+  submissions: Submission[],
+  question?: Question,
+): Promise<PackedPages> {
+  // A snapshot that was held during the analysis would keep SQLite from reusing its log.
+  const packed = pack(analysed(submissions, settingsOf(await store.read((reader) => reader.collection(name)))));
+  await store.read(async (reader) => {
+    const collection = await reader.collection(name);
+    if (collection === undefined || collection.pages === 0) return;
+    const finder = new PairFinder(reader, texts, collection.key);
+    for (const page of unpack(packed)) {
+      packed.scores.push(await scoresOf(reader, texts, finder, collection.key, page));
+      if (question) packed.answer ??= serialize(await answerOnSnapshot(reader, texts, collection, page, question));
+    }
+  });
+  return packed;
+}
+
+export function* analysed(submissions: Submission[], settings: Settings): Generator<Omit<PreparedPage, 'scores'>> {
+  const preparation = preparationKey(settings);
+  for (const { id, url, publishedAt, views, previousUrls, source } of submissions) {
+    const { leanHtml, ...page } = analyze({ ...source, url: url ?? undefined }, settings);
+    const { content: _content, url: _url, ...stated } = source;
+    yield {
+      ...{ ...page, id, url, publishedAt, views, previousUrls, stated, preparation },
+      digest: digestOf(page.analysis),
+      vocabulary: vocabularySketchOf(page.wordHashes),
+      sentenceKeys: sentenceKeys(page.sentences),
+      packed: packTexts(page.analysis, settings.keepHtml ? leanHtml : undefined),
+    };
+  }
+}
+
+/** Aligns a page with the stored ones that it would be paired with now. */
+async function scoresOf(
+  reader: Reader,
+  texts: TextCache,
+  finder: PairFinder,
+  collection: number,
+  page: PreparedPage,
+): Promise<Scores> {
+  const { url, digest, analysis, scores } = page;
+  const old = await reader.page(collection, page.id);
+  if (old?.digest === digest) return scores;
+  const text = texts.known(digest) ?? { digest, ...pageTextOf(page) };
+  const mask = await currentMask(reader, collection, { ...analysis, url }, text);
+  const row = { key: UNSTORED, url, digest, mask, words: analysis.words, doubtful: analysis.doubtful };
+  await finder.findNew(row, text, (shingles) => reader.shingleHolders(collection, shingles, old?.key), scores);
+  return scores;
+}
+
+/** A prepared page that can be prepared again. */
+export type PreparedSubmission = PreparedPage & Submission;
+
+/** For a caller that looks at the pages before it stores them, in a transaction of its own. */
+export async function prepareInBulk(
+  { workers }: Catalog,
+  name: string,
+  submissions: Submission[],
+): Promise<PreparedSubmission[]> {
+  if (submissions.length === 0) return [];
+  const sources = submissions.map(({ source }) => source);
+  const packed = await workers.analyse(poolFor(sources, 'bulk'), preparePages, name, submissions);
+  return Array.from(unpack(packed), (page, i) => ({ ...page, source: sources[i] }));
+}

@@ -1,0 +1,132 @@
+// Finds the text behind a collection's repeated sentences, which are stored only as hashes.
+import type { RepeatedBlock } from '../../contract/answers.js';
+import { blanked } from '../../core/fingerprint/ignored.js';
+import { md5 } from '../../core/fingerprint/md5.js';
+import { sentenceKeys, sentencesOf } from '../../core/fingerprint/sentences.js';
+import { inCharacters } from '../../core/fingerprint/stretches.js';
+import { standingOf } from '../../core/template/ranges.js';
+import { repeatedRuns, type RepeatedSentence } from '../../core/template/repeated-blocks.js';
+import { siteKey, siteOf } from '../../core/template/site.js';
+import { splitWords } from '../../core/text/words.js';
+import type { PageRow, Reader, Ruling, StoredCollection } from '../../store/store.js';
+import { Examples } from './examples.js';
+import { ruledSentences } from './rulings.js';
+
+const MOST_SENTENCES = 50_000;
+const MOST_PAGES_READ = 1000;
+const COMPARED_HOLDERS = 16;
+
+export interface Listing {
+  blocks: RepeatedBlock[];
+  truncated: boolean;
+}
+
+/** The blocks that users ruled on, and the commonest of the others, in no order. */
+export async function repeatedBlocks(reader: Reader, stored: StoredCollection, site?: number): Promise<Listing> {
+  const collection = stored.key;
+  const blocks: RepeatedBlock[] = [];
+  for (const ruling of await reader.rulings(collection))
+    if (site === undefined || siteKey(ruling.site) === site) blocks.push(await ruledBlock(reader, stored, ruling));
+  const repeats = await reader.commonestRepeats(collection, site, MOST_SENTENCES);
+  const seenOn = new Map<number, Set<number>>();
+  const read = new Set<number>();
+  const examples = new Examples(reader, collection);
+  for (const repeat of repeats) {
+    const seen = seenOn.get(repeat.site) ?? new Set<number>();
+    seenOn.set(repeat.site, seen);
+    if (seen.has(repeat.sentence)) continue;
+    const example = (await examples.of(repeat)) ?? repeat.sample[0];
+    if (read.has(example)) continue;
+    if (read.size === MOST_PAGES_READ) return { blocks, truncated: true };
+    read.add(example);
+    const [page] = await reader.pageRows([example]);
+    blocks.push(...(await unseenBlocks(reader, collection, page, seen)));
+  }
+  return { blocks, truncated: repeats.length === MOST_SENTENCES };
+}
+
+/** A page's repeated blocks, but for those that are mostly `seen`. Their sentences are added to `seen`. */
+async function unseenBlocks(
+  reader: Reader,
+  collection: number,
+  page: PageRow,
+  seen: Set<number>,
+): Promise<RepeatedBlock[]> {
+  const analysis = await reader.analysis(page.key);
+  const text = blanked(analysis);
+  const words = splitWords(text);
+  const sentences = sentencesOf(text, words);
+  const [site, keys] = [siteOf(page.url), sentenceKeys(sentences)];
+  const standings = await reader.standings(collection, keys);
+  const repeats = new Map((await reader.repeats(collection, siteKey(site), keys)).map((one) => [one.sentence, one]));
+  const repeated: RepeatedSentence[] = [];
+  for (const sentence of sentences) {
+    const standing = standingOf(sentence, standings);
+    const own = sentence.keys.flatMap((key) => repeats.get(key) ?? []);
+    if (own.length === 0 || (standing !== undefined && standing !== 'learned')) continue;
+    const learned = own.filter(({ isTemplate }) => isTemplate);
+    const [rarest] = (learned.length > 0 ? learned : own).toSorted((a, b) => a.pages - b.pages);
+    repeated.push({
+      ...sentence,
+      keys: own.map((one) => one.sentence),
+      pages: rarest.pages,
+      holders: (await reader.sentenceHolders(collection, rarest.site, rarest.sentence, COMPARED_HOLDERS)).join(),
+      isTemplate: standing === 'learned',
+    });
+  }
+  const blocks: RepeatedBlock[] = [];
+  for (const run of repeatedRuns(words.hashes, repeated)) {
+    const unseen = run.sentences.filter((sentence) => sentence.keys.some((key) => !seen.has(key)));
+    for (const key of sentenceKeys(unseen)) seen.add(key);
+    if (2 * unseen.reduce((sum, { start, end }) => sum + end - start, 0) < run.end - run.start) continue;
+    const { start, end } = inCharacters(run, words);
+    blocks.push({
+      id: blockId(site, run.sentences),
+      site,
+      text: analysis.text.slice(start, end),
+      words: run.end - run.start,
+      pages: run.pages,
+      template: run.isTemplate,
+      decidedBy: 'pages',
+      example: { id: page.id, url: page.url },
+    });
+  }
+  for (const key of repeats.keys()) seen.add(key);
+  return blocks;
+}
+
+/** It starts with the site's key, so that a block is found again in the listing of its site alone. */
+const blockId = (site: string | null, sentences: RepeatedSentence[]): string =>
+  (siteKey(site) >>> 0).toString(16).padStart(8, '0') + md5(sentenceKeys(sentences).join()).slice(0, 12);
+
+export const siteKeyIn = (id: string): number => parseInt(id.slice(0, 8), 16) | 0;
+
+export async function ruledBlock(reader: Reader, stored: StoredCollection, ruling: Ruling): Promise<RepeatedBlock> {
+  const [{ id, site, text, isTemplate }, collection] = [ruling, stored.key];
+  const sentences = ruledSentences(stored, ruling);
+  // A sentence may be known by only one of its keys; the block is on no more pages than its rarest sentence.
+  let rarest = { sentence: 0, pages: sentences.length === 0 ? 0 : Infinity };
+  for (const { keys } of sentences) {
+    let commonest = { sentence: 0, pages: 0 };
+    for (const sentence of keys) {
+      const pages = await reader.countHolders(collection, siteKey(site), sentence);
+      if (pages > commonest.pages) commonest = { sentence, pages };
+    }
+    if (commonest.pages < rarest.pages) rarest = commonest;
+  }
+  const first = await new Examples(reader, collection).of({ ...rarest, site: siteKey(site) });
+  const holders =
+    first === undefined ? await reader.sentenceHolders(collection, siteKey(site), rarest.sentence, 1) : [first];
+  const holder = (await reader.pageRows(holders)).at(0);
+  const example = holder === undefined ? null : { id: holder.id, url: holder.url };
+  return {
+    id,
+    site,
+    text,
+    words: sentences.at(-1)?.end ?? 0,
+    pages: rarest.pages,
+    template: isTemplate,
+    decidedBy: 'user',
+    example,
+  };
+}

@@ -1,0 +1,22 @@
+import { View } from '../align/view.js';
+import type { Analysis } from '../fingerprint/analysis.js';
+import { blanked } from '../fingerprint/ignored.js';
+import { inWords } from '../fingerprint/stretches.js';
+import type { Mask } from '../template/ranges.js';
+import { splitWords, type WordSequence } from '../text/words.js';
+import { Counted } from './counted.js';
+import type { WordedText } from './passages.js';
+
+export interface Comparable extends WordedText {
+  analysis: Analysis;
+  counted: Counted;
+}
+
+export function comparable(
+  analysis: Analysis,
+  mask?: Mask,
+  words: WordSequence = splitWords(blanked(analysis)),
+): Comparable {
+  const doubtful = analysis.doubtful.map((stretch) => inWords(stretch, words));
+  return { analysis, text: analysis.text, words, counted: new Counted(new View(words.hashes, []), mask, doubtful) };
+}

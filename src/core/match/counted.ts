@@ -1,0 +1,75 @@
+import { cover, type Cover } from '../align/align.js';
+import { View } from '../align/view.js';
+import { wordsWorth, type Stretch } from '../fingerprint/stretches.js';
+import { NO_MASK, maskedStretches, type Mask } from '../template/ranges.js';
+import { OWN_WORDS, addsText, type Subject } from '../template/rule.js';
+
+/** A colour, a size or a town and its postcode take fewer words than this. A short description takes more. */
+const TELLING_WORDS = 8;
+
+const NOTHING = new View(new Int32Array(), [], []);
+
+/** A page's words as they count in a collection. */
+export class Counted {
+  /** Without any template. */
+  readonly own: View;
+  /** Without only what a user ruled to be template. */
+  readonly whole: View;
+  /** Whether it has too few words of its own to be judged by them alone. */
+  readonly isBare: boolean;
+  readonly subject: Subject | undefined;
+  /** The words of the whole text that may not belong to it. */
+  readonly doubtful: Stretch[];
+
+  constructor(all: View, mask: Mask = NO_MASK, doubtful: Stretch[] = []) {
+    this.whole = mask.ruled.length === 0 ? all : new View(all.words, mask.ruled);
+    this.own = mask.learned.length === 0 ? this.whole : new View(all.words, maskedStretches(mask));
+    this.isBare = wordsWorth(this.own.words) < OWN_WORDS;
+    this.subject = mask.subject;
+    this.doubtful = doubtful;
+  }
+
+  /** Whether its template may count, as it has little else or is about that. */
+  get needsTemplate(): boolean {
+    return this.isBare || this.subject !== undefined;
+  }
+
+  /** The view by which its matches are looked up. */
+  get searched(): View {
+    return this.needsTemplate ? this.whole : this.own;
+  }
+}
+
+/**
+ * What counts of two pages when they are compared. Two that are about the same template, or are next to nothing else,
+ * are duplicates by it. Two that are made of different templates, such as two lists of teasers, are not.
+ */
+export function viewsOf(a: Counted, b: Counted): [View, View] {
+  if (!a.needsTemplate || !b.needsTemplate || (a.own === a.whole && b.own === b.whole)) return [a.own, b.own];
+  if (a.subject?.heading !== undefined && a.subject.heading === b.subject?.heading) return [a.whole, b.whole];
+  const [aboutA, aboutB] = [a, b].map(({ subject }) => subject?.sentence !== undefined);
+  if (!(aboutA || a.isBare) || !(aboutB || b.isBare)) return [a.own, b.own];
+  const haveSubjects = aboutA && aboutB;
+  if (!haveSubjects && saysMore(a.own, b.own) && saysMore(b.own, a.own)) return [a.own, b.own];
+  const [ofA, ofB] = [cover(a.whole.alignable, b.whole.alignable), cover(b.whole.alignable, a.whole.alignable)];
+  const areAlike = haveSubjects || !addsText(a.whole, ofA) || !addsText(b.whole, ofB);
+  if (areAlike && coversSubject(a, ofA) && coversSubject(b, ofB)) return [a.whole, b.whole];
+  return a.isBare && b.isBare ? [NOTHING, NOTHING] : [a.own, b.own];
+}
+
+/** If a page is about what is template on another, or is nothing else, all that the other has of it. */
+export function coverByTemplate(a: Counted, b: Counted): Cover | undefined {
+  if (a.own === a.whole || (a.subject === undefined && wordsWorth(a.own.words) >= TELLING_WORDS)) return undefined;
+  const found = cover(a.whole.alignable, b.whole.alignable);
+  return 2 * found.count > a.whole.words.length && coversSubject(a, found) ? found : undefined;
+}
+
+function coversSubject({ subject, whole }: Counted, { matched }: Cover): boolean {
+  const sentence = subject?.sentence;
+  return sentence === undefined || 2 * whole.countIn([sentence], matched) >= sentence.end - sentence.start;
+}
+
+function saysMore(a: View, b: View): boolean {
+  const known = new Set(b.words);
+  return wordsWorth(Int32Array.from(new Set(a.words)).filter((word) => !known.has(word))) >= TELLING_WORDS;
+}

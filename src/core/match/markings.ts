@@ -1,0 +1,36 @@
+import { segmentStretches } from '../fingerprint/segments.js';
+import { flagsOf, inCharacters, joined, type Stretch } from '../fingerprint/stretches.js';
+import { templateIn, type Mask } from '../template/ranges.js';
+import type { Comparable } from './comparable.js';
+import type { Comparison } from './compare.js';
+
+/** What a reader needs to see of one text in a comparison, in UTF-16 offsets. */
+export interface Markings {
+  template: Stretch[];
+  shared: Stretch[];
+  /** The words inside the shared passages that do not match. */
+  changed: Stretch[];
+  segmentPlaces: Stretch[];
+}
+
+/** `comparison` and `matched` are of this text with the other. */
+export function markingsOf(
+  { words }: Comparable,
+  mask: Mask,
+  { comparison, matched }: { comparison: Comparison; matched: Stretch[] },
+): Markings {
+  const shared = joined(comparison.passages);
+  const isMatched = flagsOf(matched, words.hashes.length);
+  const changed: Stretch[] = [];
+  let word = 0;
+  for (const { start, end } of shared) {
+    for (; word < isMatched.length && words.starts[word] < end; word += 1)
+      if (words.starts[word] >= start && isMatched[word] === 0) changed.push({ start: word, end: word + 1 });
+  }
+  return {
+    template: templateIn(mask, words),
+    shared,
+    changed: joined(changed).map((stretch) => inCharacters(stretch, words)),
+    segmentPlaces: segmentStretches(words.hashes).map((stretch) => inCharacters(stretch, words)),
+  };
+}

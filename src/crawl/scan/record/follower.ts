@@ -1,0 +1,79 @@
+import { LRUCache } from 'lru-cache';
+import { ENOUGH_WORDS } from '../../../core/match/verdict.js';
+import type { ScanUrl } from '../../../store/scans.js';
+import type { Reader } from '../../../store/store.js';
+import type { Job } from '../job.js';
+import { foundBy } from '../plan.js';
+import { isAboveIncluded, isBelow, isSameSite, looksLikeFile } from '../scope.js';
+import { ownPageAt } from '../visit/answer.js';
+import type { Visit } from '../visit/visitor.js';
+import { BarrenShapes, MOST_FOUND_BY_LINKS, endlessByAddress } from './endless.js';
+import type { Ledger } from './ledger.js';
+
+/** Most links are a menu's, and were seen a page ago. */
+const RECENT_CHARACTERS = 2_000_000;
+const LINKS_AT_ONCE = 1000;
+
+const BARREN_SIMILARITY = 0.6;
+
+const ENDLESS_NOTE = 'Some links seem to have no end, as in a calendar. They are among the skipped URLs.';
+
+/** Queues the links of the pages that a scan has read. */
+export class Follower {
+  readonly #job: Job;
+  readonly #shapes = new BarrenShapes();
+  readonly #recent = new LRUCache<string, true>({
+    maxSize: RECENT_CHARACTERS,
+    sizeCalculation: (_, url): number => url.length,
+  });
+
+  constructor(job: Job) {
+    this.#job = job;
+  }
+
+  /** Why a queued URL is no longer worth fetching, if it is not. */
+  refusal({ url, via }: ScanUrl): string | undefined {
+    const refusal = via === 'barrenLink' ? this.#shapes.refusal(url) : undefined;
+    if (refusal !== undefined) this.#job.note(ENDLESS_NOTE);
+    return refusal;
+  }
+
+  async follow(ledger: Ledger, { row, trail, answer }: Visit): Promise<void> {
+    const { followsLinks, root } = ledger.progress;
+    const url = trail[trail.length - 1];
+    if (!followsLinks || answer.kind === 'other' || row.via === 'earlierScan') return;
+    if (row.via !== 'root' && !isSameSite(url, root?.url ?? row.url)) return;
+    const isBare = await isBarren(ledger.writer, this.#job.collection, url);
+    this.#shapes.count(url, isBare, row.via === 'barrenLink');
+    const most = Math.max(MOST_FOUND_BY_LINKS, this.#job.plan.maxPages ?? 0);
+    if (foundBy(ledger.progress) >= most)
+      return ledger.note(
+        `Links were not followed beyond ${most.toLocaleString('en')} URLs. A higher maxPages goes on.`,
+      );
+    const links = (answer.fetched.links ?? []).filter(
+      (link) => this.#recent.get(link) === undefined && isBelow(link, root?.path ?? ''),
+    );
+    const found = { via: isBare ? 'barrenLink' : 'link', depth: row.depth + 1, foundIn: url } as const;
+    for (let start = 0; start < links.length; start += LINKS_AT_ONCE) {
+      const some = links.slice(start, start + LINKS_AT_ONCE);
+      await ledger.add(some.map((link) => ({ ...found, url: link, refusal: this.#refusalOfLink(link, found.depth) })));
+      for (const link of some) this.#recent.set(link, true);
+    }
+  }
+
+  #refusalOfLink(url: string, depth: number): string | undefined {
+    const excluded = isAboveIncluded(this.#job.plan, url) ? undefined : this.#job.exclusion(url);
+    const unwanted = excluded ?? (looksLikeFile(url) ? 'is no web page, by its name' : undefined);
+    if (unwanted !== undefined) return unwanted;
+    const endless = endlessByAddress(url, depth);
+    if (endless !== undefined) this.#job.note(ENDLESS_NOTE);
+    return endless;
+  }
+}
+
+export async function isBarren(reader: Reader, collection: number, url: string): Promise<boolean> {
+  const page = await ownPageAt(reader, collection, url);
+  if (page === undefined || page.words < ENOUGH_WORDS) return page !== undefined;
+  if (!page.sampled) return false;
+  return (await reader.pairsOf(collection, page.key)).some(({ similarity }) => similarity >= BARREN_SIMILARITY);
+}

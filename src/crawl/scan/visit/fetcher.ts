@@ -1,0 +1,160 @@
+import { LRUCache } from 'lru-cache';
+import { normaliseUrl, originOf } from '../../../util/url.js';
+import { LONGEST_WAIT_MS } from '../../fetch/host-gate.js';
+import type { PoliteTransport } from '../../fetch/polite.js';
+import type { Get } from '../../fetch/replies.js';
+import { FetchFailure, type Ask } from '../../fetch/transport.js';
+import { fetchRobots, robotsUrlOf } from '../../robots/fetch.js';
+import { policyFor, type RobotsPolicy } from '../../robots/match.js';
+import { parseRobots } from '../../robots/parse.js';
+import type { Job } from '../job.js';
+import type { Credentials } from '../plan.js';
+import { isSameSite, isSubsite } from '../scope.js';
+
+type Manner = Pick<Ask, 'silenceMs' | 'patienceMs' | 'isOptional'> & { accept: string };
+
+export const AS_PAGE: Manner = {
+  accept: 'text/html,application/xhtml+xml;q=0.9,*/*;q=0.1',
+  silenceMs: 30_000,
+  patienceMs: 90_000,
+};
+
+/** Sitemaps are large, and often built while the request waits. */
+export const AS_SITEMAP: Manner = { accept: '*/*', silenceMs: 60_000, patienceMs: 300_000 };
+
+const AS_ROBOTS: Manner = { ...AS_PAGE, accept: 'text/plain,*/*;q=0.1' };
+
+/** RFC 9309 lets a robots.txt be used for a day. One that was unreachable is asked for again soon. */
+const ROBOTS_KEPT_MS = 24 * 3600_000;
+const UNREACHABLE_KEPT_MS = 60_000;
+const KNOWN_ORIGINS = 200;
+const MOST_FILE_HOSTS = 10;
+
+type SiteRules = { policy: RobotsPolicy; sitemaps: string[] } | { failure: FetchFailure };
+
+/** A scan's requests: under its user agent, with its credentials for their one origin, and as robots.txt allows. */
+export class Fetcher {
+  readonly #job: Job;
+  readonly #transport: PoliteTransport;
+  readonly #credentials: Credentials;
+  readonly #signal: AbortSignal;
+  readonly #rules = new LRUCache<string, Promise<SiteRules>>({ max: KNOWN_ORIGINS, ttl: ROBOTS_KEPT_MS });
+  readonly #fileHosts = new Set<string>();
+
+  constructor(job: Job, transport: PoliteTransport, credentials: Credentials, signal: AbortSignal) {
+    this.#job = job;
+    this.#transport = transport;
+    this.#credentials = credentials;
+    this.#signal = signal;
+  }
+
+  /** Makes single requests. One that robots.txt forbids is a FetchFailure. */
+  getter(manner: Manner, conditions: Record<string, string> = {}): Get {
+    const get = this.#unruled(manner, conditions);
+    return async (url, read) => {
+      await this.#assertAllowed(url);
+      return get(url, read);
+    };
+  }
+
+  /** The sitemaps that the robots.txt of a URL's origin names, as they are written. */
+  async sitemapsNamedFor(url: string): Promise<string[]> {
+    const rules = await this.#rulesFor(url);
+    return 'failure' in rules ? [] : rules.sitemaps;
+  }
+
+  /** Stores the robots.txt of the site's other hosts that serve a page's files. Those of strangers are not its owner's to fix. */
+  async learnRobotsOf(resources: string[], page: string): Promise<void> {
+    for (const url of resources) {
+      const origin = originOf(url);
+      if (origin === originOf(page) || !isSubsite(url, page) || this.#fileHosts.has(origin)) continue;
+      if (this.#fileHosts.size === MOST_FILE_HOSTS) return;
+      this.#fileHosts.add(origin);
+      await this.#robotsAt(url).catch((error: unknown) => {
+        if (!(error instanceof FetchFailure)) throw error;
+      });
+    }
+  }
+
+  isSignedInAt(url: string): boolean {
+    return this.#credentials !== null && originOf(url) === this.#job.plan.origin;
+  }
+
+  /** What may explain an answer of 401 or 403. */
+  adviceFor(url: string, status: number): string {
+    const { origin } = this.#job.plan;
+    if (status !== 401 && status !== 403) return '';
+    if (this.#credentials === null) return status === 401 ? '; it needs basic auth or a header' : '';
+    return originOf(url) === origin ? ' to the credentials that were given' : `; credentials go only to ${origin}`;
+  }
+
+  #unruled({ accept, ...waits }: Manner, conditions: Record<string, string>): Get {
+    const { userAgent } = this.#job.plan;
+    return (url, read) => {
+      const credentials = this.isSignedInAt(url) ? this.#credentials : null;
+      const headers = { accept, ...credentials, ...conditions, 'user-agent': userAgent };
+      return this.#transport.get({ url, headers, signal: this.#signal, ...waits }, read);
+    };
+  }
+
+  #isExempt(url: string): boolean {
+    const { ignoreRobots, origin } = this.#job.plan;
+    return ignoreRobots && isSameSite(url, `${origin}/`);
+  }
+
+  async #assertAllowed(url: string): Promise<void> {
+    if (this.#isExempt(url)) return;
+    const rules = await this.#rulesFor(url);
+    if ('failure' in rules) throw rules.failure;
+    const { allowed, rule, line } = rules.policy.decide(normaliseUrl(url) ?? url);
+    if (!allowed) throw new FetchFailure('blocked', `is forbidden by robots.txt, line ${line}: ${rule}`);
+  }
+
+  #rulesFor(url: string): Promise<SiteRules> {
+    const origin = originOf(url);
+    const rules = this.#rules.get(origin) ?? this.#loadRules(url);
+    if (!this.#rules.has(origin)) this.#rules.set(origin, rules);
+    return rules;
+  }
+
+  /** A watch has many rounds in a day, which share the reading of its last listing. */
+  async #robotsAt(url: string): Promise<Uint8Array> {
+    const { catalog, collection, isRound, progress } = this.#job;
+    const origin = originOf(url);
+    const mayBeKept = isRound && progress.phase !== 'finding';
+    const kept = mayBeKept ? await catalog.store.read(({ sites }) => sites.robots(collection, origin)) : undefined;
+    if (kept !== undefined && kept.fetchedAt > Date.now() - ROBOTS_KEPT_MS) return kept.bytes;
+    const { bytes } = await fetchRobots(this.#unruled(AS_ROBOTS, {}), url);
+    await this.#job.change(({ writer }) => writer.sites.putRobots(collection, origin, bytes, Date.now()));
+    return bytes;
+  }
+
+  async #loadRules(url: string): Promise<SiteRules> {
+    try {
+      const robots = parseRobots(await this.#robotsAt(url));
+      const policy = policyFor(robots, this.#job.plan.userAgent);
+      const delay = this.#isExempt(url) ? undefined : policy.crawlDelay;
+      if (delay !== undefined && delay * 1000 > LONGEST_WAIT_MS)
+        throw new FetchFailure('lasting', `asks for ${delay} s between requests, which is too long to wait`, 200);
+      this.#transport.setCrawlDelay(url, delay);
+      if (delay) this.#job.note(`${robotsUrlOf(url)} asks for ${delay} s between requests.`);
+      return { policy, sitemaps: robots.sitemaps };
+    } catch (error) {
+      if (!(error instanceof FetchFailure)) throw error;
+      if (error.status !== undefined && !this.#isExempt(url))
+        this.#job.error(robotsUrlOf(url), `${error.message}, so nothing there was fetched`);
+      const rules = { failure: unreachable(error) };
+      this.#rules.set(originOf(url), Promise.resolve(rules), { ttl: UNREACHABLE_KEPT_MS });
+      return rules;
+    }
+  }
+}
+
+function unreachable(failure: FetchFailure): FetchFailure {
+  const { kind, status, message } = failure;
+  if (kind === 'blocked') return failure;
+  // Where no server answered, the cause is the site's and not the file's.
+  return status === undefined
+    ? new FetchFailure(kind, `${message} (on asking for robots.txt)`)
+    : new FetchFailure('blocked', `is forbidden, because robots.txt ${message}`, status);
+}

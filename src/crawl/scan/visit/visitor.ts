@@ -1,0 +1,66 @@
+import type { ScanUrl } from '../../../store/scans.js';
+import { ENDLESS_REDIRECTS, MOST_REDIRECTS } from '../../fetch/replies.js';
+import { isAboveIncluded, isBelow, isSameSite } from '../scope.js';
+import { answerOf, without, type Answer, type Asker } from './answer.js';
+
+/** A queued URL, followed to its end. */
+export interface Visit {
+  row: ScanUrl;
+  /** The row's URL, and each that it led to. */
+  trail: string[];
+  /** That of the trail's last URL. */
+  answer: Exclude<Answer, { kind: 'redirect' }>;
+  /** Whether the row's own redirect is meant to last. */
+  hasMoved: boolean;
+  wasAsked: boolean;
+}
+
+/** Follows redirects. Visits that meet at a URL share its answer, so that it is asked for once. */
+export class Visitor {
+  readonly #asker: Asker;
+  readonly #unrecorded = new Map<string, Promise<Answer>>();
+
+  constructor(asker: Asker) {
+    this.#asker = asker;
+  }
+
+  async visit(row: ScanUrl): Promise<Visit> {
+    const trail = [row.url];
+    const first = await this.#answerOf(row.url);
+    let answer = first;
+    while (answer.kind === 'redirect') {
+      const { to } = answer;
+      if (trail.includes(to) || trail.length > MOST_REDIRECTS) {
+        this.forget(trail.splice(1));
+        answer = without('failed', ENDLESS_REDIRECTS);
+      } else {
+        trail.push(to);
+        const refusal = this.#refusal(row, to);
+        answer = refusal === undefined ? await this.#answerOf(to) : without('skipped', refusal);
+      }
+    }
+    const hasMoved = first.kind === 'redirect' && first.isPermanent;
+    return { row, trail, answer, hasMoved, wasAsked: first.kind !== 'other' || first.wasAsked };
+  }
+
+  /** Call it once the URLs' answers are in the store. */
+  forget(urls: string[]): void {
+    for (const url of urls) this.#unrecorded.delete(url);
+  }
+
+  #answerOf(url: string): Promise<Answer> {
+    const answer = this.#unrecorded.get(url) ?? answerOf(this.#asker, url);
+    this.#unrecorded.set(url, answer);
+    return answer;
+  }
+
+  /** What a sitemap or a user listed is followed to any site. A link that leaves the site is no part of it. */
+  #refusal({ url, via }: ScanUrl, target: string): string | undefined {
+    const { job } = this.#asker;
+    if (via === 'root') return undefined;
+    if (via !== 'list' && !isSameSite(url, target)) return 'is on another site';
+    const folder = job.progress.root?.path ?? '';
+    if (!isBelow(target, folder)) return `is not below ${folder}/`;
+    return via !== 'list' && isAboveIncluded(job.plan, target) ? undefined : job.exclusion(target);
+  }
+}

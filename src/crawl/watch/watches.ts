@@ -1,0 +1,120 @@
+// What people do with a watch: set it, look at it, and end it.
+import { isDeepStrictEqual } from 'node:util';
+import type { Catalog } from '../../catalog/catalog.js';
+import { existingCollection, writableCollection } from '../../catalog/collections.js';
+import { Problem } from '../../contract/problem.js';
+import type { Watch, WatchRequest } from '../../contract/watch.js';
+import type { ScanPlan } from '../../store/scans.js';
+import type { Reader, Writer } from '../../store/store.js';
+import type { Purse, StoredWatch, WatchState } from '../../store/watches.js';
+import { iso } from '../../util/time.js';
+import { optionsOf } from '../scan/described.js';
+import { credentialsOf, planOf } from '../scan/plan.js';
+import { deleteScan } from '../scan/prune.js';
+import { Ledger } from '../scan/record/ledger.js';
+import { fullPurse, purseAt } from './budget.js';
+import { FIRST_TRUST } from './lastmod.js';
+import { responseMsAt, thresholdAt } from './threshold.js';
+import type { Watcher } from './watcher.js';
+
+/** Without a watcher, a watch waits in the store for a service. */
+export const timeBy = (watcher: Watcher | undefined): number => (watcher?.now ?? Date.now)();
+
+const SEEMS_DOWN = 'The site seems down: pages that it gave before no longer answer as themselves. They stay stored.';
+
+const scopeOf = ({ url, include, exclude, followLinks }: ScanPlan): unknown => [url, include, exclude, followLinks];
+
+const firstState = (purse: Purse): WatchState => ({
+  ...{ purse, price: 0, urls: 0, plannedAt: 0, plannedRevision: -1, mayBeCured: false },
+  ...{ responseMs: 0, respondedAt: 0, msPerUrl: 1, lastmodTrust: FIRST_TRUST, listedAt: null, nextListingAt: 0 },
+  wholeAt: 0,
+  site: { root: null, followsLinks: false, listsOwnSite: false, errors: [], notes: [] },
+});
+
+async function existingWatch(reader: Reader, name: string): Promise<StoredWatch> {
+  const watch = await reader.watches.of((await existingCollection(reader, name)).key);
+  if (watch === undefined) throw new Problem('watch_not_found', `The collection "${name}" is not watched.`);
+  return watch;
+}
+
+async function described({ watches }: Reader, watch: StoredWatch, now: number): Promise<Watch> {
+  const { plan, state, dailyBudget } = watch;
+  return {
+    url: plan.url ?? '',
+    dailyBudget,
+    ...optionsOf(plan),
+    spentToday: purseAt(state.purse, dailyBudget, now).spentToday,
+    urls: state.urls,
+    due: await watches.countDue(watch.collection, now),
+    threshold: thresholdAt(state, now),
+    responseMs: Math.round(responseMsAt(state, now)),
+    lastmodTrust: state.lastmodTrust,
+    listedAt: state.listedAt === null ? null : iso(state.listedAt),
+    nextListingAt: iso(state.nextListingAt),
+    errors: state.isDown ? [{ url: plan.url, detail: SEEMS_DOWN }, ...state.site.errors] : state.site.errors,
+    notes: state.site.notes,
+    createdAt: iso(watch.createdAt),
+  };
+}
+
+/** Takes the round that is under way from its process. Unless it is cancelled, the next one learns from it. */
+async function cutOff(writer: Writer, { round }: StoredWatch, { cancels }: { cancels: boolean }): Promise<void> {
+  const scan = round === null ? undefined : await writer.scans.get(round);
+  if (scan === undefined || scan.finishedAt !== null) return;
+  if (cancels) await new Ledger(writer, scan).end('cancelled');
+  await writer.scans.save({ ...scan, holder: null });
+}
+
+/** A watch of the same URLs keeps what it has learned of them. The day's spending is kept in any case. */
+export async function saveWatch(
+  writer: Writer,
+  collection: number,
+  request: WatchRequest,
+  now: number,
+): Promise<StoredWatch> {
+  const [plan, credentials, { dailyBudget }] = [planOf(request), credentialsOf(request), request];
+  const old = await writer.watches.of(collection);
+  const kept = old !== undefined && isDeepStrictEqual(scopeOf(old.plan), scopeOf(plan)) ? old : undefined;
+  if (old !== undefined) await cutOff(writer, old, { cancels: kept === undefined });
+  if (kept === undefined) await writer.watches.delete(collection);
+  const spentToday = old === undefined ? 0 : purseAt(old.state.purse, old.dailyBudget, now).spentToday;
+  const purse = { ...fullPurse(Math.max(0, dailyBudget - spentToday), now), spentToday };
+  const state = { ...(kept?.state ?? firstState(purse)), purse, plannedAt: 0, nextListingAt: now, mayBeCured: true };
+  const stored = {
+    ...{ collection, plan, credentials, dailyBudget, state },
+    ...{ round: old?.round ?? null, dueAt: now, createdAt: kept?.createdAt ?? now },
+  };
+  await writer.watches.save(stored);
+  return stored;
+}
+
+export async function putWatch(
+  { store }: Catalog,
+  watcher: Watcher | undefined,
+  name: string,
+  request: WatchRequest,
+): Promise<Watch> {
+  const now = timeBy(watcher);
+  const { watch, round } = await store.writeTo(name, async (writer) => {
+    const stored = await saveWatch(writer, (await writableCollection(writer, name)).key, request, now);
+    return { watch: await described(writer, stored, now), round: stored.round };
+  });
+  await watcher?.changed(round);
+  return watch;
+}
+
+export function getWatch({ store }: Catalog, watcher: Watcher | undefined, name: string): Promise<Watch> {
+  return store.read(async (reader) => described(reader, await existingWatch(reader, name), timeBy(watcher)));
+}
+
+/** The pages stay. */
+export async function deleteWatch({ store }: Catalog, watcher: Watcher | undefined, name: string): Promise<void> {
+  const { round } = await store.writeTo(name, async (writer) => {
+    const watch = await existingWatch(writer, name);
+    await cutOff(writer, watch, { cancels: true });
+    await writer.watches.delete(watch.collection);
+    return watch;
+  });
+  await watcher?.changed(round);
+  if (round !== null) await deleteScan(store, name, round);
+}

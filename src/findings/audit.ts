@@ -1,0 +1,90 @@
+import type { Catalog } from '../catalog/catalog.js';
+import { classifiedIn, resolverOf, type Classified } from '../catalog/clusters/classification.js';
+import { Members } from '../catalog/clusters/members.js';
+import type { RankedCluster } from '../catalog/clusters/ranked-cluster.js';
+import type { Scope } from '../catalog/clusters/scope.js';
+import { surveyOf, type Survey } from '../catalog/clusters/survey.js';
+import type { Standing } from '../catalog/importance/importance.js';
+import type { TextCache } from '../catalog/text-cache.js';
+import { pointsAway } from '../core/clusters/resolution.js';
+import { LINKS_OF_INDEX } from '../core/match/verdict.js';
+import { looksLikeList } from '../core/template/site.js';
+import type { PageRow, Reader } from '../store/store.js';
+
+/** What every kind of finding is drawn from: one snapshot of a collection. */
+export interface Audit extends Survey {
+  reader: Reader;
+  texts: TextCache;
+  collection: number;
+  members: Members;
+  /** Whether any page has views. */
+  hasTraffic: boolean;
+  clusters: RankedCluster[];
+  clusterOf(page: number): RankedCluster | undefined;
+  /** The duplicates that need something done, by their keys. */
+  toFix: Map<number, Classified>;
+  /** In the order of the keys. */
+  rowsOf(keys: number[]): PageRow[];
+  /** What could not be judged. The kinds add to it. */
+  notes: string[];
+}
+
+export async function auditOf(catalog: Catalog, reader: Reader, scope: Scope): Promise<Audit> {
+  const { collection } = scope;
+  const survey = await surveyOf(catalog, reader, scope);
+  const { clusters, mirrors } = await catalog.clusters.of(reader, scope);
+  const rows = new Map(survey.pages.map((page) => [page.key, page]));
+  const byPage = new Map<number, RankedCluster>();
+  for (const cluster of clusters) for (const page of cluster.pages) byPage.set(page, cluster);
+  const rowsOf = (keys: number[]): PageRow[] => keys.flatMap((key) => rows.get(key) ?? []);
+  const isWeighed = await reader.sites.hasImportance(collection.key);
+  const members = await Members.in(reader, catalog.texts, scope, isWeighed ? survey.importance : undefined);
+  const toFix = new Map<number, Classified>();
+  for (const cluster of clusters.filter(({ resolvedBy }) => resolvedBy === undefined))
+    for await (const one of classifiedIn(members, await members.of(rowsOf(cluster.pages), mirrors), mirrors))
+      if (resolverOf(members, one) === undefined) toFix.set(one.page.key, one);
+  // Several findings rank and sum the same pages.
+  const standings = new Map<number | undefined, Standing>();
+  for (const page of survey.pages) standings.set(page.key, survey.standingOf(page));
+  return {
+    ...survey,
+    standingOf: (page) => standings.get(page.key) ?? survey.standingOf(page),
+    reader,
+    texts: catalog.texts,
+    collection: collection.key,
+    members,
+    hasTraffic: [...standings.values()].some(({ views }) => views > 0),
+    clusters,
+    clusterOf: (page) => byPage.get(page),
+    toFix,
+    rowsOf,
+    notes: [],
+  };
+}
+
+/** Whether a page asks to be in search results under its own address. */
+export const competes = (page: PageRow): boolean => !page.noindex && !pointsAway(page);
+
+/** The page that stands for a page and its duplicates. */
+export const primaryKeyOf = (audit: Audit, page: number): number => audit.clusterOf(page)?.pages[0] ?? page;
+
+/** Whether a page is judged by itself: it competes, was really read, and has no advice as a duplicate. */
+export const isJudged = ({ members, toFix }: Audit, page: PageRow): boolean =>
+  competes(page) && !members.lacksContent(page) && !toFix.has(page.key);
+
+export async function isList({ reader }: Audit, { key, url }: PageRow): Promise<boolean> {
+  return (url !== null && looksLikeList(url)) || (await reader.analysis(key)).linkShare > LINKS_OF_INDEX;
+}
+
+/** The other pages that a page names as its language versions. */
+export async function alternatesOf({ reader, collection }: Audit, { key, url }: PageRow): Promise<Set<string | null>> {
+  const declared = (await reader.sites.alternates(collection, [key])).get(key) ?? [];
+  return new Set(declared.flatMap((alternate) => (alternate.url === url ? [] : alternate.url)));
+}
+
+export function mostImportantFirst<Page extends PageRow>(audit: Audit, pages: Page[]): Page[] {
+  return pages
+    .map((page) => ({ page, standing: audit.standingOf(page) }))
+    .sort(({ standing: a }, { standing: b }) => b.importance - a.importance || b.views - a.views)
+    .map(({ page }) => page);
+}

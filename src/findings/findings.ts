@@ -1,0 +1,82 @@
+import type { Catalog } from '../catalog/catalog.js';
+import type { ScopeQuery } from '../catalog/clusters/scope.js';
+import { pageOf, type Paging } from '../catalog/paging.js';
+import { MOST_LISTED, type Finding, type FindingKind, type FindingList, type Pair } from '../contract/findings.js';
+import { groupedBy } from '../util/lists.js';
+import { reportOf, type Ranked, type Report } from './report.js';
+import { RevisionCache } from './revision-cache.js';
+
+const EXPORTED_AT_ONCE = 500;
+
+const ofKind = ({ ranked }: Report, kind: FindingKind | undefined): Ranked[] =>
+  kind === undefined ? ranked : ranked.filter(({ finding }) => finding.kind === kind);
+
+const reports = new RevisionCache(reportOf);
+
+type FindingQuery = ScopeQuery & { kind?: FindingKind };
+
+export async function listFindings(
+  catalog: Catalog,
+  name: string,
+  options: FindingQuery & Paging,
+): Promise<FindingList> {
+  const report = await reports.of(catalog, name, options);
+  const wanted = ofKind(report, options.kind);
+  const { items, next } = pageOf(wanted, options, ({ rank }) => rank);
+  const { counts, notes } = report;
+  return { items: items.map(({ finding }) => shortened(finding)), next, total: wanted.length, counts, notes };
+}
+
+/** An export has all of a finding's pairs, and a list only the first. */
+const shortened = ({ pairs, ...finding }: Finding): Finding =>
+  pairs === undefined
+    ? finding
+    : { ...finding, pairs: pairs.slice(0, MOST_LISTED), omittedPairs: Math.max(0, pairs.length - MOST_LISTED) };
+
+/** Every finding, or for `csv` the rows of each, some at a time. */
+export async function exportFindings(
+  catalog: Catalog,
+  name: string,
+  options: FindingQuery & { format: string },
+): Promise<AsyncGenerator<Partial<SheetRow>[]>> {
+  const wanted = ofKind(await reports.of(catalog, name, options), options.kind);
+  async function* groups(): AsyncGenerator<Partial<SheetRow>[]> {
+    let rows: Partial<SheetRow>[] = [];
+    for (const { finding } of wanted) {
+      rows = rows.concat(options.format === 'csv' ? sheetRowsOf(finding) : finding);
+      if (rows.length >= EXPORTED_AT_ONCE) yield rows.splice(0);
+    }
+    yield rows;
+  }
+  return groups();
+}
+
+type SheetRow = Omit<Finding, 'id'> & Partial<Pair> & { finding: string; url: string; role: 'keep' | 'fix' | 'source' };
+
+export const SHEET_COLUMNS: (keyof SheetRow)[] = [
+  'finding',
+  'kind',
+  'url',
+  'role',
+  'cause',
+  'cure',
+  'stake',
+  'views',
+  'linkRank',
+  'advice',
+  'of',
+  'similarity',
+];
+
+/** A row for each URL: a cell could not hold them all, and a sheet is filtered by page. */
+function sheetRowsOf(finding: Finding): SheetRow[] {
+  const { id, kind, urls, pairs, original, sources } = finding;
+  const row = (role: SheetRow['role'], page: { url: string }): SheetRow => ({ ...finding, finding: id, role, ...page });
+  if (pairs === undefined)
+    return urls.map((url, i) => row(i > 0 && sources ? 'source' : i === 0 && original ? 'keep' : 'fix', { url }));
+  const hasKept = kind === 'duplicate' || kind === 'mirror';
+  return [...groupedBy(pairs, ({ of }) => of)].flatMap(([url, group]) => [
+    ...(hasKept ? [row('keep', { url })] : []),
+    ...group.map((pair) => row('fix', pair)),
+  ]);
+}

@@ -1,0 +1,63 @@
+// Pages that Googlebot reads only in part.
+import type { Cut } from '../../core/extract/size.js';
+import type { PageRow } from '../../store/store.js';
+import { appendTo } from '../../util/lists.js';
+import type { Audit } from '../audit.js';
+import { bySite } from '../by-site.js';
+import type { FindingDraft } from '../draft.js';
+import { named } from '../wording.js';
+
+const PAGES_AT_ONCE = 500;
+
+const PARTS: Record<Cut, string> = { text: 'some of the main text', canonical: 'the canonical', links: 'some links' };
+
+const CURE = 'Move inline images, scripts, styles and data into files of their own';
+
+export async function pagesOver2Mb(audit: Audit): Promise<FindingDraft[]> {
+  const large = audit.pages.filter(({ markup }) => markup.bytes !== undefined);
+  const truncated = new Set(await truncatedAmong(audit, large));
+  const whole = large.filter((page) => !truncated.has(page));
+  return draftsOf(audit, whole, '2 MB');
+}
+
+/** A page of an earlier release has no size, so all are looked up. */
+export async function pagesOver15Mb(audit: Audit): Promise<FindingDraft[]> {
+  return draftsOf(audit, await truncatedAmong(audit, audit.pages), '15 MB');
+}
+
+async function truncatedAmong(audit: Audit, pages: PageRow[]): Promise<PageRow[]> {
+  const truncated: PageRow[] = [];
+  for (let start = 0; start < pages.length; start += PAGES_AT_ONCE) {
+    const keys = pages.slice(start, start + PAGES_AT_ONCE).map(({ key }) => key);
+    truncated.push(...audit.rowsOf(await audit.reader.sites.truncatedAmong(keys)));
+  }
+  return truncated;
+}
+
+function draftsOf(audit: Audit, large: PageRow[], limit: '2 MB' | '15 MB'): FindingDraft[] {
+  const byCut = new Map<string, PageRow[]>();
+  for (const page of large) if (!page.noindex) appendTo(byCut, page.markup.cut?.join() ?? '', page);
+  return [...byCut].flatMap(([parts, alike]) =>
+    bySite(audit, alike).map(([site, pages]) => {
+      const { cut = [] } = pages[0].markup;
+      const bytes = pages.reduce((most, { markup }) => Math.max(most, markup.bytes ?? 0), 0);
+      const isHarmless = cut.length === 0 && limit === '2 MB';
+      const size = `${named(pages)} ${pages.length === 1 ? 'is' : 'are'} over ${limit} uncompressed, and Googlebot reads only a page's first 2 MB.`;
+      const advice = isHarmless
+        ? `${size} The main text, the canonical and the links all come before that, so none of them is lost. ${CURE} if the HTML grows further.`
+        : `${size} ${lossOf(cut)} ${CURE}, or split the page.`;
+      return {
+        key: `${site} ${parts}`,
+        pages,
+        advice,
+        ...(bytes > 0 && { bytes, cut }),
+        ...(isHarmless && { importance: 0 }),
+      };
+    }),
+  );
+}
+
+const lossOf = (cut: Cut[]): string =>
+  cut.length === 0
+    ? 'It misses whatever comes after that.'
+    : `It misses ${new Intl.ListFormat('en-GB').format(cut.map((part) => PARTS[part]))}.`;

@@ -1,0 +1,55 @@
+import { nameOf } from '../catalog/clusters/choices.js';
+import { descending } from '../catalog/paging.js';
+import { MOST_LISTED, type Finding, type FindingKind } from '../contract/findings.js';
+import { md5 } from '../core/fingerprint/md5.js';
+import { type Audit } from './audit.js';
+import type { FindingDraft } from './draft.js';
+
+/** How much of a page's standing each kind puts at risk. They are a judgement, not a measurement. */
+const GRAVITY: Record<FindingKind, number> = {
+  duplicate: 1,
+  mirror: 1,
+  'canonical-conflict': 1,
+  placeholder: 1,
+  pattern: 0.7,
+  stitched: 0.7,
+  hreflang: 0.5,
+  'soft-404': 0.5,
+  'over-2mb': 0.5,
+  'over-15mb': 0.5,
+  'blocked-resource': 0.4,
+  'crawl-waste': 0.3,
+  orphan: 0.3,
+  thin: 0.2,
+  'duplicate-title': 0.1,
+  'duplicate-description': 0.05,
+};
+
+const STAKE_UNITS = 1e6;
+
+export function findingOf(audit: Audit, kind: FindingKind, draft: FindingDraft): Finding {
+  const { key, pages, advice, atStake = pages, importance, ...evidence } = draft;
+  const sum = { views: 0, linkRank: 0, importance: 0 };
+  for (const page of atStake) {
+    const standing = audit.standingOf(page);
+    sum.views += standing.views;
+    sum.linkRank += standing.linkRank;
+    sum.importance += standing.importance;
+  }
+  const stake = GRAVITY[kind] * (importance ?? sum.importance);
+  return {
+    id: md5(`${kind} ${key}`).slice(0, 16),
+    kind,
+    urls: pages.slice(0, MOST_LISTED).map(nameOf),
+    omittedUrls: Math.max(0, pages.length - MOST_LISTED),
+    advice,
+    stake: Math.round(stake * STAKE_UNITS) / STAKE_UNITS,
+    views: sum.views,
+    linkRank: sum.linkRank,
+    ...evidence,
+  };
+}
+
+/** A key that sorts the highest stake first. */
+export const rankOf = ({ stake, views, id }: Finding): string =>
+  `${descending(stake * STAKE_UNITS)} ${descending(views)} ${id}`;

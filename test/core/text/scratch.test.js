@@ -1,0 +1,80 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { md5 } from '../../../src/core/fingerprint/md5.js';
+import { WordLine } from '../../../src/core/fingerprint/word-line.js';
+import { HashTable } from '../../../src/core/text/hash-table.js';
+import { stir } from '../../../src/core/text/hash.js';
+import { TermCounter } from '../../../src/core/text/language/term-counter.js';
+import { floats, integers, unitsOf, withScratch } from '../../../src/core/text/scratch.js';
+import { splitWords } from '../../../src/core/text/words.js';
+
+test('scratch arrays start as zeros, and overlap neither each other nor those of an outer piece of work', () => {
+  withScratch(() => floats(100).fill(7));
+  withScratch(() => {
+    const outer = integers(3).fill(1);
+    withScratch(() => floats(5).fill(2));
+    const [small, large] = [floats(2), floats(1_000_000)];
+    expect([...outer, ...small]).toEqual([1, 1, 1, 0, 0]);
+    expect(large.every((value) => value === 0)).toBe(true);
+  });
+});
+
+test('an array that is made outside any work lasts, also after work has failed', () => {
+  expect(() => withScratch(() => integers(-1))).toThrow(RangeError);
+  const lasting = integers(2).fill(5);
+  expect(withScratch(() => [...unitsOf('a\ud83d')])).toEqual([0x61, 0xd83d, 0]);
+  expect([...lasting]).toEqual([5, 5]);
+});
+
+test('a hash table holds what a Map holds, however few entries it expected', () => {
+  const entries = fc.array(fc.tuple(fc.oneof(fc.integer(), fc.nat(9)), fc.integer({ min: 1 })), { size: 'medium' });
+  fc.assert(
+    fc.property(entries, fc.integer(), (pairs, other) => {
+      const [table, map] = [new HashTable(0), new Map(pairs)];
+      for (const [key, value] of pairs) table.set(key, value);
+      return [...map.keys(), other].every((key) => table.get(key) === (map.get(key) ?? 0));
+    }),
+  );
+});
+
+test('a hash table keeps keys that all want one slot', () => {
+  const crowd = Array.from({ length: 500_000 }, (_, key) => key).filter(
+    (key) => Math.imul(key, 0x9e3779b1) >>> 22 === 0,
+  );
+  const table = new HashTable(0);
+  for (const key of [...crowd, ...Array(600).keys()]) table.set(key, key + 1);
+  expect(crowd.length).toBeGreaterThan(100);
+  expect(crowd.map((key) => table.get(key) - 1)).toEqual(crowd);
+});
+
+test('words that all want one bucket are each counted', () => {
+  const crowd = [];
+  for (let n = 0; crowd.length < 20; n += 1) {
+    const letters = [0x4e, 0x61 + (n % 26), ...`${n}`.split('').map((digit) => 0x61 + Number(digit))];
+    if ((letters.reduce(stir, letters.length) & 0x7fff) === 0) crowd.push(String.fromCharCode(...letters));
+  }
+  const { vocabulary, counts } = splitWords([...crowd, ...crowd].join(' '));
+  expect(vocabulary.map(({ written }) => written)).toEqual(crowd);
+  expect(counts).toEqual(crowd.map(() => 2));
+});
+
+test('stems with one key are counted apart, and the forms of a stem together', () => {
+  const counter = new TermCounter(5);
+  const words = { ran: ['run', 3], runs: ['run', 2], zoo: ['zoo', 20], ant: ['ant', 7] };
+  for (const [form, [term, count]] of Object.entries(words)) counter.add({ form, term, termKey: 1 }, count);
+  counter.add({ form: 'runs', term: 'run', termKey: 1 }, 2);
+  expect(counter.commonest(2).map(({ term }) => term)).toEqual(['zoo', 'ant']);
+  expect(counter.commonest(9).at(-1)).toEqual({ term: 'run', count: 7, form: 'runs' });
+});
+
+test('a line of words is their UTF-8, at any length', () => {
+  const word = fc.tuple(fc.string({ unit: 'binary' }), fc.constantFrom('', 'aé水', 'ж'.repeat(9000)));
+  fc.assert(
+    fc.property(fc.array(word, { minLength: 1 }), (parts) => {
+      const words = parts.map(([tail, head]) => head + tail);
+      const line = new WordLine();
+      for (const each of words) line.add(each);
+      return md5(line.bytes) === md5(words.join(' '));
+    }),
+  );
+});
