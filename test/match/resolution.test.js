@@ -78,7 +78,8 @@ test('the one page that is left is the primary', () => {
   fc.assert(
     fc.property(clusters, (cluster) => {
       const pages = remainderOf(cluster)?.pages ?? [];
-      if (pages.length === 1) expect(primaryIn(cluster).page.id).toBe(pages[0].id);
+      fc.pre(pages.length === 1);
+      expect(primaryIn(cluster).page.id).toBe(pages[0].id);
     }),
   );
 });
