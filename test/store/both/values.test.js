@@ -193,4 +193,8 @@ test("a watch's backlog", async () => {
     expect(await watches.countDue(collection, day)).toBe(due.length);
     expect(await watches.countVia(collection, 'list')).toEqual({ pending: 0, fetched: NAMES.length });
   });
+  await store.write(async ({ watches }) => {
+    await watches.deleteEntry(collection, IN_ORDER[0]);
+    expect((await walked(watches.entries.bind(watches, collection), urlOf)).map(urlOf)).toEqual(IN_ORDER.slice(1));
+  });
 });
