@@ -35,21 +35,36 @@ function apiOf({ paths, components }) {
   return [...operations, ...Object.entries(components.schemas).flatMap(([name, schema]) => fieldsOf(schema, name))];
 }
 
-async function flagsOf(words) {
-  const help = (await run([...words, '--help'])).stdout;
-  const command = ['pageprint', ...words].join(' ');
-  const lines = [...help.matchAll(/^ {2}(?:(-\w), )?(--[\w-]+)/gm)]
+function flagsOf(command, help) {
+  return [...help.matchAll(/^ {2}(?:(-\w), )?(--[\w-]+)/gm)]
     .flatMap(([, short, long]) => (long === '--help' ? [] : [short ?? [], long].flat()))
     .map((flag) => `${command} ${flag}`);
-  for (const [, name] of (/^Commands:\n(.*?)\n\n/ms.exec(help)?.[1] ?? '').matchAll(/^ {2}(?!help)(\w+)/gm))
-    lines.push(...(await flagsOf([...words, name])));
-  return lines;
+}
+
+function commandsIn(help) {
+  const list = help.split('\n\n').find((part) => part.startsWith('Commands:')) ?? '';
+  return [...list.matchAll(/^ {2}(?!help)(\w+)/gm)].map(([, name]) => name);
+}
+
+/** The program's help names its commands, and each of those gives its own help without a process. */
+async function commandLine() {
+  const commands = Object.values(import.meta.glob('../src/cli/commands/*.ts', { eager: true }))
+    .flatMap(Object.entries)
+    .flatMap(([name, make]) => (name.endsWith('Command') ? [make()] : []));
+  const below = (path, help, children) => [
+    ...flagsOf(path, help),
+    ...commandsIn(help).flatMap((name) => {
+      const child = children.find((command) => command.name() === name);
+      return below(`${path} ${name}`, child.helpInformation(), child.commands);
+    }),
+  ];
+  return below('pageprint', (await run(['--help'])).stdout, commands);
 }
 
 test('every route, field, flag and export that was promised is there, and each that is there is promised', async () => {
   const offered = new Set([
     ...apiOf(await (await startService()).call('GET', '/openapi.json')),
-    ...(await flagsOf([])),
+    ...(await commandLine()),
     ...Object.keys(client).map((name) => `pageprint/client ${name}`),
     ...Object.getOwnPropertyNames(client.Client.prototype).map((name) => `pageprint/client Client.${name}`),
     ...Object.keys(payload).map((name) => `pageprint/payload ${name}`),
