@@ -16,7 +16,7 @@ export const PATIENCE = { timeout: 60_000 };
 export const EVENTS = 260;
 
 /** Its service has stopped, with a scan and a watch's round half done, and events waiting. `gate` holds those up. */
-export async function busyInstallation() {
+export async function busyInstallation({ eventCount = EVENTS } = {}) {
   const [service, small] = [await startService({ now: Date.now, keys: ['owner'] }), await startSmallSite()];
   onTestFinished(small.stop);
   const client = new Client({ url: service.url, apiKey: 'owner', timeoutMs: Infinity });
@@ -45,7 +45,7 @@ export async function busyInstallation() {
   await client.putCollection('events', {});
   const { id: hookId } = await client.createWebhook('events', { url: receiver.url });
   const events = [];
-  while (events.length < EVENTS) events.push((await client.testWebhook('events', hookId)).id);
+  while (events.length < eventCount) events.push((await client.testWebhook('events', hookId)).id);
 
   const gate = barrier();
   const halting = (seed) =>

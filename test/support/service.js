@@ -48,7 +48,9 @@ export async function startService({
 } = {}) {
   file ??= await newLocation();
   if (trace && isPostgres(file)) traceStatements(trace);
-  const catalog = await openCatalog(await storeAt(file, { trace, lockPatienceMs, entriesPerRun }), inlineAnalyst);
+  // Each of SQLite's readers prepares all its statements, and the pool adds more when one is not enough.
+  const store = await storeAt(file, { trace, lockPatienceMs, entriesPerRun, readers: 1 });
+  const catalog = await openCatalog(store, inlineAnalyst);
   const logged = [];
   const log = pino({ level: 'debug' }, { write: (line) => logged.push(line) });
   const network = new Network(new AddressRule(allowHosts));

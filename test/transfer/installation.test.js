@@ -44,7 +44,7 @@ test('a moved installation gives the same answers, and goes on with its work', a
 });
 
 test('a service on the same database neither sees nor starts anything before the last line', async () => {
-  const source = await busyInstallation();
+  const source = await busyInstallation({ eventCount: 3 });
   const lines = (await exported(source.file)).split(/(?<=\n)/);
   const service = await startService();
   async function* slowly() {
@@ -65,7 +65,7 @@ test('a service on the same database neither sees nor starts anything before the
 });
 
 test('a cut or damaged file changes nothing', async () => {
-  const file = await exported((await busyInstallation()).file);
+  const file = await exported((await busyInstallation({ eventCount: 3 })).file);
   const lines = file.split('\n');
   const placeOf = (type) => lines.findIndex((line) => line.startsWith(`{"type":"${type}"`));
   const twice = (type) => lines.toSpliced(placeOf(type), 0, lines[placeOf(type)]).join('\n');

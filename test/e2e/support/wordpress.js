@@ -129,14 +129,22 @@ export async function startWordPress() {
     const host = `127.0.0.1:${await freePort()}`;
     const url = `http://${host}`;
 
+    // Else each call of `php` would compile WordPress again.
+    mkdirSync(join(folder, 'opcache'));
+    const cached = ['enable_cli=1', 'file_cache_only=1', `file_cache=${folder}/opcache`].map(
+      (line) => `-dopcache.${line}`,
+    );
+
     /** Runs the body of a PHP function inside WordPress, with `$in`, and gives what it returns. */
     async function php(code, input = null, prelude = '') {
       const script = `$_SERVER['HTTP_HOST'] = '${host}'; ${prelude} require '${root}/wp-load.php';
         require_once ABSPATH . 'wp-admin/includes/admin.php';
         echo json_encode((function ($in) { global $wpdb; ${code} })(json_decode($argv[1], true)));`;
-      const { stdout } = await run(program('php'), ['-r', script, '--', JSON.stringify(input)]).catch((error) => {
-        throw new Error(`PHP failed: ${error.stdout}\n${faults().join('\n')}`, { cause: error });
-      });
+      const { stdout } = await run(program('php'), [...cached, '-r', script, '--', JSON.stringify(input)]).catch(
+        (error) => {
+          throw new Error(`PHP failed: ${error.stdout}\n${faults().join('\n')}`, { cause: error });
+        },
+      );
       return JSON.parse(stdout);
     }
 
