@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { DEFAULT } from '../support/service.js';
+import { sized } from '../support/soak.js';
 import { paragraph, words } from '../support/texts.js';
 import { NOINDEX, SITE, canonical, html, startAdviser, storing } from './support.js';
 
@@ -474,6 +475,6 @@ test('whatever the pages, no redirect changes the subject, and every pair that i
         expect(matches.find((match) => match.url === new URL(of, SITE).href).duplicate).toBe(true);
       }
     }),
-    { numRuns: 20 },
+    { numRuns: sized(6, 20) },
   );
 });

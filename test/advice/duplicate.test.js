@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { DEFAULT } from '../support/service.js';
 import { NOINDEX, SITE, canonical, html, startAdviser, storing } from './support.js';
+import { sized } from '../support/soak.js';
 
 const TEXT = [1, 2, 3];
 const PAGE = html(TEXT);
@@ -156,6 +157,6 @@ test('whatever the tags and traffic, the export is the advice, and no target is 
         }
       }
     }),
-    { numRuns: 30 },
+    { numRuns: sized(10, 30) },
   );
 });

@@ -8,6 +8,7 @@ import { LinkGraphCache } from '../../src/catalog/link-graph.js';
 import { scopeOf } from '../../src/catalog/scope.js';
 import { DEFAULT_SETTINGS } from '../../src/contract/settings.js';
 import { DEFAULT, startService } from '../support/service.js';
+import { sized } from '../support/soak.js';
 import { article } from '../support/texts.js';
 
 const PAGES = 14;
@@ -47,7 +48,10 @@ test('mended clusters equal those that are found anew, and come without reading 
 
   await list();
   const resolvers = new Set();
-  for (const changes of fc.sample(fc.array(change, { minLength: 1, maxLength: 3 }), { numRuns: 250, unbiased: true })) {
+  for (const changes of fc.sample(fc.array(change, { minLength: 1, maxLength: 3 }), {
+    numRuns: sized(80, 250),
+    unbiased: true,
+  })) {
     for (const one of changes) await apply(one);
     statements.length = 0;
     const mended = await rankingBy(catalog.clusters);

@@ -5,6 +5,7 @@ import { DEFAULT_SETTINGS } from '../../src/contract/settings.js';
 import { comparable, compare } from '../../src/match/compare.js';
 import { METHODS } from '../../src/match/methods.js';
 import { DEFAULT, groupsByAllPairs, sortedGroups, startService } from '../support/service.js';
+import { sized } from '../support/soak.js';
 import { analysisOf, article, paragraph } from '../support/texts.js';
 
 const page = (id, ...seeds) => ({ id, text: article(...seeds), lang: 'en' });
@@ -42,7 +43,7 @@ test('after any stores, updates and deletes, clusters are those of comparing all
         expect(await clusters(new URLSearchParams(rule).toString())).toEqual(sortedGroups(expected));
       }
     }),
-    { numRuns: 25 },
+    { numRuns: sized(8, 25) },
   );
 });
 

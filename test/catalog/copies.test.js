@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { CROWD } from '../../src/store/store.js';
 import { DEFAULT, sortedGroups, startService } from '../support/service.js';
+import { sized } from '../support/soak.js';
 import { article, paragraph, titleOf, words } from '../support/texts.js';
 
 const STORY = article('s1', 's2', 's3', 's4', 's5');
@@ -155,7 +156,7 @@ describe('whatever a site has', () => {
           before = after;
         }
       }),
-      { numRuns: 12 },
+      { numRuns: sized(4, 12) },
     );
   });
 
@@ -170,7 +171,7 @@ describe('whatever a site has', () => {
           expect((await call('POST', `${DEFAULT}/check`, one)).verdict).toBe(check.verdict);
         }
       }),
-      { numRuns: 3, examples: [[products(6)]] },
+      { numRuns: sized(2, 3), examples: [[products(6)]] },
     );
   });
 
@@ -184,7 +185,7 @@ describe('whatever a site has', () => {
         await store(order);
         expect(await clusters()).toEqual(sortedGroups([idsOf(variants), idsOf(doorways)]));
       }),
-      { numRuns: 3, examples: [[pages], [pages.toReversed()]] },
+      { numRuns: sized(2, 3), examples: [[pages], [pages.toReversed()]] },
     );
   });
 });

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { Overview } from '../../src/contract/evidence.js';
 import { DEFAULT, startService } from '../support/service.js';
 import { pageOf, startListedSite } from '../support/site.js';
+import { sized } from '../support/soak.js';
 import { article } from '../support/texts.js';
 
 const at = (id, ...seeds) => ({ id, url: `https://shop.example/${id}`, text: article(...seeds), lang: 'en' });
@@ -103,7 +104,7 @@ test('pages and words add up, and agree with the lists', async () => {
       expect(sum(similarity.map((band) => band.pages))).toBe(all.length);
       expect(sum(similarity.map((band) => (band.from >= threshold ? band.pages : 0)))).toBe(clustered);
     }),
-    { numRuns: 20 },
+    { numRuns: sized(6, 20) },
   );
 });
 

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { SideBySide } from '../../src/contract/evidence.js';
 import { DEFAULT, startService } from '../support/service.js';
+import { sized } from '../support/soak.js';
 import { ORCHARD, article, paragraph, words } from '../support/texts.js';
 
 const ROUTE = `${DEFAULT}/side-by-side`;
@@ -70,7 +71,7 @@ test('marks are in order and within the text, and swapping the pages swaps them'
       }
       expect(await sides(second, first)).toMatchObject({ a: b, b: a });
     }),
-    { numRuns: 40 },
+    { numRuns: sized(12, 40) },
   );
 });
 

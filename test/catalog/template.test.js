@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { CROWD } from '../../src/store/store.js';
 import { MASKS_AT_ONCE } from '../../src/catalog/editor.js';
 import { DEFAULT, sortedGroups, startService } from '../support/service.js';
+import { sized } from '../support/soak.js';
 import { article, paragraph, titleOf, words } from '../support/texts.js';
 
 const TERMS = article('t1', 't2', 't3', 't4', 't5');
@@ -235,7 +236,7 @@ describe('learning', () => {
           learned += Number((await call('GET', TEMPLATE)).items.some(({ template }) => template));
         },
       ),
-      { numRuns: 20, unbiased: true },
+      { numRuns: sized(6, 20), unbiased: true },
     );
     expect(learned).toBeGreaterThan(3);
   });

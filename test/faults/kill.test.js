@@ -5,11 +5,12 @@ import { expect, test } from 'vitest';
 import { diagnose } from '../../src/cli/diagnosis.js';
 import { DEFAULT, startService, temporaryFolder } from '../support/service.js';
 import { startListedSite } from '../support/site.js';
+import { sized } from '../support/soak.js';
 import { paragraph } from '../support/texts.js';
 import { victimsOn } from './victims.js';
 
-const KILLS = 100;
-const KILLS_PER_AUDIT = 20;
+const KILLS = sized(12, 100);
+const KILLS_PER_AUDIT = sized(12, 20);
 const LONGEST_DELAY_MS = 120;
 const [SINGLE_IDS, BATCH_IDS, SITE_PAGES, FAMILIES] = [30, 90, 30, 40];
 

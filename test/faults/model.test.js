@@ -9,6 +9,7 @@ import { takeInFor } from '../../src/catalog/pages.js';
 import { diagnose } from '../../src/cli/diagnosis.js';
 import { comparable, compare } from '../../src/match/compare.js';
 import { DEFAULT, groupsByAllPairs, sortedGroups, startService, temporaryFolder } from '../support/service.js';
+import { sized } from '../support/soak.js';
 import { paragraph } from '../support/texts.js';
 
 const RULES = [
@@ -107,6 +108,6 @@ test('after any history, the clusters are those of comparing all pairs', async (
       for (const rule of RULES) await expectClusters(rule, model, real);
       expect(await diagnose(options.file, () => {})).toMatchObject({ sound: true });
     }),
-    { numRuns: Number(process.env.RUNS ?? 15) },
+    { numRuns: Number(process.env.RUNS ?? sized(4, 15)) },
   );
 }, 900_000);

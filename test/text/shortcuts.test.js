@@ -12,6 +12,7 @@ import { listedForm } from '../../src/text/stop-words.js';
 import { collapseWhitespace, firstBytes } from '../../src/text/strings.js';
 import { trigramScores } from '../../src/text/trigrams.js';
 import { splitWords } from '../../src/text/words.js';
+import { sized } from '../support/soak.js';
 
 const joinedFrom = (parts, maxLength) =>
   fc.array(fc.constantFrom(...parts), { maxLength, size: 'max' }).map((chosen) => chosen.join(''));
@@ -25,7 +26,7 @@ test("English stems are those of natural's Porter stemmer", () => {
   const words = fc.tuple(joinedFrom([..."aeiouyybcltswxzé1'"], 7), joinedFrom(suffixes, 2));
   fc.assert(
     fc.property(words, ([root, ending]) => englishStem(root + ending) === porter.stem(root + ending)),
-    { numRuns: 30_000 },
+    { numRuns: sized(5000, 30_000) },
   );
 });
 

@@ -5,6 +5,7 @@ import { siteKey, siteOf } from '../../../src/match/site.js';
 import { CROWD, Stale } from '../../../src/store/store.js';
 import { valueOf } from '../../support/database.js';
 import { hasPostgres } from '../../support/postgres.js';
+import { sized } from '../../support/soak.js';
 import { analysisOf } from '../../support/texts.js';
 import { ANALYSIS, URLS, ascending, hashOf, holdersOf, newPage, open, times } from '../support.js';
 
@@ -50,7 +51,7 @@ describe('the holders of a fingerprint', () => {
   }
 
   test('are those of a plain list, through writes, deletions and rollbacks by two processes', async () => {
-    const steps = fc.sample(step, { numRuns: 400, unbiased: true });
+    const steps = fc.sample(step, { numRuns: hasPostgres ? sized(150, 400) : 400, unbiased: true });
     const first = await open();
     const stores = [first.store, (await open(first.file)).store];
     const collections = [await first.create('one'), await first.create('two')];
