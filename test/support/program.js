@@ -2,14 +2,20 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
-import { onTestFinished } from 'vitest';
+import { inject, onTestFinished } from 'vitest';
 import { apiAt } from './service.js';
 
 export const inProject = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 
+const PROGRAM = 'dist/cli/main.js';
+
+/** A command that ends in a second spends more on optimising its code, and on collecting garbage, than it gains. */
+const COMMAND = ['--no-opt', '--min-semi-space-size=16', inject('bundledProgram') ?? inProject(PROGRAM)];
+
 /** `under` is a command that runs the program in its own place, with other limits or rights. */
-export function start(args, { cwd, env, script = 'dist/cli/main.js', under = [] }) {
-  const [command, ...rest] = [...under, process.execPath, inProject(script), ...args];
+export function start(args, { cwd, env, script, under = [] }) {
+  const program = script !== undefined || args[0] === 'serve' ? [inProject(script ?? PROGRAM)] : COMMAND;
+  const [command, ...rest] = [...under, process.execPath, ...program, ...args];
   const child = spawn(command, rest, { cwd, env: { ...process.env, ...env } });
   onTestFinished(() => child.kill('SIGKILL'));
   const output = { stdout: '', stderr: '' };
