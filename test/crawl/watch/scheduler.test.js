@@ -5,12 +5,15 @@ import { NO_HISTORY, observed, rateOf } from '../../../src/crawl/watch/change-ra
 import { allowanceOf, charged, fullPurse, purseAt } from '../../../src/crawl/watch/purse.js';
 import { Scheduler } from '../../../src/crawl/watch/scheduler.js';
 import { DEFAULT, startService } from '../../support/service.js';
+import { sized } from '../../support/soak.js';
 import { DAY, HOUR } from '../../support/watch.js';
 
-test('10,000 pages over 90 days take at most half the fetches of round-robin', { timeout: 600_000 }, async () => {
-  const { fetches, roundRobin, busiestDay, longestWaitDays } = await simulate({ dailyBudget: 1000 });
+test('pages over 90 days take at most half the fetches of round-robin', { timeout: 600_000 }, async () => {
+  const pageCount = sized(2000, 10_000);
+  const dailyBudget = pageCount / 10;
+  const { fetches, roundRobin, busiestDay, longestWaitDays } = await simulate({ pageCount, dailyBudget });
   expect(fetches).toBeLessThanOrEqual(roundRobin / 2);
-  expect(busiestDay).toBeLessThanOrEqual(1000);
+  expect(busiestDay).toBeLessThanOrEqual(dailyBudget);
   expect(longestWaitDays).toBeLessThanOrEqual(61);
 });
 
