@@ -1,5 +1,5 @@
 // What each worker thread runs: a catalog on connections of its own, and the tasks that the main thread names.
-import { setPriority, getPriority } from 'node:os';
+import { getPriority, setPriority } from 'node:os';
 import { parentPort, workerData, type MessagePort } from 'node:worker_threads';
 import type { Catalog } from '../catalog/catalog.js';
 import type { Task } from '../catalog/catalog.js';
@@ -27,7 +27,8 @@ const { location, tasks: module, niceness } = workerData as WorkerData;
 // Only Linux sets it for a single thread.
 if (process.platform === 'linux') setPriority(Math.min(19, getPriority() + niceness));
 
-const tasks = (await import(`./${module}.js`)) as Record<string, Task<unknown[], unknown>>;
+const loaded: object = await (module === 'page-tasks' ? import('./page-tasks.js') : import('./report-tasks.js'));
+const tasks = loaded as Record<string, Task<unknown[], unknown>>;
 const store = await joinStore(location);
 
 const api: WorkerApi = {

@@ -11,6 +11,7 @@ import { diagnose } from '../../src/cli/diagnosis.js';
 import { comparable } from '../../src/core/match/comparable.js';
 import { compare } from '../../src/core/match/compare.js';
 import { DEFAULT, groupsByAllPairs, sortedGroups, startService, temporaryFolder } from '../support/service.js';
+import { sized } from '../support/soak.js';
 import { paragraph } from '../support/texts.js';
 
 const RULES = [
@@ -109,6 +110,6 @@ test('after any history, the clusters are those of comparing all pairs', async (
       for (const rule of RULES) await expectClusters(rule, model, real);
       expect(await diagnose(options.file, () => {})).toMatchObject({ sound: true });
     }),
-    { numRuns: Number(process.env.RUNS ?? 15) },
+    { numRuns: Number(process.env.RUNS ?? sized(4, 15)) },
   );
 }, 900_000);

@@ -6,6 +6,7 @@ import { compare } from '../../../src/core/match/compare.js';
 import { METHODS } from '../../../src/core/match/methods.js';
 import { CROWD } from '../../../src/store/store.js';
 import { DEFAULT, groupsByAllPairs, sortedGroups, startService } from '../../support/service.js';
+import { sized } from '../../support/soak.js';
 import { analysisOf, article, paragraph } from '../../support/texts.js';
 
 const page = (id, ...seeds) => ({ id, text: article(...seeds), lang: 'en' });
@@ -43,7 +44,7 @@ test('after any stores, updates and deletes, clusters are those of comparing all
         expect(await clusters(new URLSearchParams(rule).toString())).toEqual(sortedGroups(expected));
       }
     }),
-    { numRuns: 25 },
+    { numRuns: sized(8, 25) },
   );
 });
 
