@@ -1,6 +1,6 @@
 // What the plain records give back after each kind of change.
 import { expect, test } from 'vitest';
-import { siteKey, siteOf } from '../../../src/match/site.js';
+import { siteKey, siteOf } from '../../../src/core/template/site.js';
 import { URLS, hashOf, newPage, open } from '../support.js';
 
 async function withCollections() {
