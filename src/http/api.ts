@@ -10,7 +10,7 @@ import { ExportRecord } from '../contract/transfer.js';
 import { VERSION } from '../contract/version.js';
 import { requireRole } from './access.js';
 import type { Admission } from './admission.js';
-import type { Received, Body } from './bodies.js';
+import type { Body, Received } from './bodies.js';
 
 export type ResponseConfig = RouteConfig['responses'][string];
 
@@ -42,11 +42,6 @@ type Handler<Params extends Shape, Query extends Shape, Value> = (
 export const answer = (description: string, schema: z.ZodType): ResponseConfig => ({
   description,
   content: { 'application/json': { schema } },
-});
-
-/** It is declared as text: a generated client would read or write one object, and not a line for each. */
-export const linesOf = (row: z.ZodType): { schema: z.ZodType } => ({
-  schema: z.string().describe(`A line of JSON for each \`${row.meta()?.id}\`.`),
 });
 
 const FAILURE: ResponseConfig = {

@@ -17,7 +17,6 @@ import { Page } from '../contract/page.js';
 import { Problem, parse } from '../contract/problem.js';
 import { HTML_TYPES } from '../core/extract/format.js';
 import type { Ticket } from './admission.js';
-import { linesOf } from './api.js';
 
 /**
  * A kind of request body: how it is documented, and how it is read and validated.
@@ -191,3 +190,8 @@ async function* chunksOf(request: Request, ticket: Ticket): AsyncGenerator<Uint8
     reader.releaseLock();
   }
 }
+
+/** It is declared as text: a generated client would read or write one object, and not a line for each. */
+export const linesOf = (row: z.ZodType): { schema: z.ZodType } => ({
+  schema: z.string().describe(`A line of JSON for each \`${row.meta()?.id}\`.`),
+});

@@ -1,7 +1,8 @@
 import { stringify } from 'csv-stringify/sync';
 import type { Context } from 'hono';
 import { z } from 'zod';
-import { linesOf, type ResponseConfig } from './api.js';
+import type { ResponseConfig } from './api.js';
+import { linesOf } from './bodies.js';
 
 /** A spreadsheet would run such a cell. It may trim the cell first, which csv-stringify's own guard overlooks. */
 const FORMULA = /^(?:[\t\r]|[\s\p{Cc}\p{Cf}]*[=+\-@＝＋－＠])/u;

@@ -2,15 +2,13 @@ import { randomUUID } from 'node:crypto';
 import type { Write } from './candidates.js';
 import { draftsOf, hasStatusByLocale, isRecord, type Doc } from './host.js';
 import { judge } from './judge.js';
-import { announce, mayOverride, type Notice } from './notice.js';
+import { announce, mayOverride, noticeIn, type Notice } from './notice.js';
 import { isBulk } from './operation.js';
 import type { Page } from './pages.js';
 import { SAVED_AS_DRAFT, refuse } from './refusal.js';
 import type { Site } from './site.js';
 
 export const NO_NOTICE = { decision: null, message: null, sources: [], liveSince: null, uncheckedId: null };
-
-export const noticeIn = (doc: Doc | undefined): Doc => (isRecord(doc?.pageprint) ? doc.pageprint : {});
 
 const saysPublished = ({ _status: status }: Doc): boolean =>
   isRecord(status) ? Object.values(status).includes('published') : status === 'published';

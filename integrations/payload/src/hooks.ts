@@ -1,6 +1,7 @@
 import type { Write } from './candidates.js';
-import { NO_NOTICE, admit, isDraftSave, isPublishing, noticeIn } from './gate.js';
+import { NO_NOTICE, admit, isDraftSave, isPublishing } from './gate.js';
 import { inTransaction, scopeOf, type Doc, type Hooks, type Id, type Request } from './host.js';
+import { noticeIn } from './notice.js';
 import { WRITES, beginOperation, endOperation, operationOn, type Operation } from './operation.js';
 import { PageReader, messageOf, type Page } from './pages.js';
 import { enqueue } from './queue.js';

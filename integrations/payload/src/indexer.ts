@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { ServiceError } from 'pageprint/client';
+import type { Connection } from './connection.js';
 import { inTransaction, type Scope } from './host.js';
 import type { Question } from './inquiry.js';
 import { assertNoCopy } from './installation.js';
@@ -9,7 +10,6 @@ import { PageReader, messageOf, type Page } from './pages.js';
 import { patiently } from './patience.js';
 import { dequeue, previousUrlsOf, queued, timeOf, type Address, type Change } from './queue.js';
 import { INDEX_TIMEOUT_MS, isPagesFault, type Answer } from './service.js';
-import type { Connection } from './site.js';
 
 const COMMIT_POLL_MS = 20;
 const COMMIT_PATIENCE_MS = 600_000;

@@ -1,8 +1,8 @@
 import type { CallOptions } from 'pageprint/client';
+import type { Connection } from './connection.js';
 import type { Page } from './pages.js';
 import { patiently } from './patience.js';
 import type { Answer } from './service.js';
-import type { Connection } from './site.js';
 import { withdrawIfGone } from './stale.js';
 
 /** An answer lists only so many matches, and more stale pages may be behind them. */

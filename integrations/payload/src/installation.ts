@@ -1,9 +1,9 @@
 // A copy of the site, such as one for staging, has its options and its pages' ids. Only the installation that first
 // used a collection changes it, and those that were said to be the site.
 import { createHash } from 'node:crypto';
+import type { Connection } from './connection.js';
 import type { Doc } from './host.js';
 import { NOTICES } from './late-notices.js';
-import type { Connection } from './site.js';
 
 /** Hashed, since the tools that copy a site replace its address throughout the database. */
 const addressOf = ({ payload }: Connection): string =>

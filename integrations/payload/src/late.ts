@@ -1,13 +1,12 @@
 import type { CallOptions } from 'pageprint/client';
-import { noticeIn } from './gate.js';
+import type { Connection } from './connection.js';
 import { inquire, type Question } from './inquiry.js';
 import { dropLateNotice, keepLateNotice, uncheckedIdIn } from './late-notices.js';
 import { localesOf } from './locales.js';
-import type { Notice } from './notice.js';
+import { noticeIn, type Notice } from './notice.js';
 import { PageReader } from './pages.js';
 import type { Change } from './queue.js';
 import { isPagesFault, type Answer } from './service.js';
-import type { Connection } from './site.js';
 import { combined, noticesOf } from './verdict.js';
 
 /**

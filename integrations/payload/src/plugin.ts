@@ -1,7 +1,7 @@
 import { hooks } from './hooks.js';
 import type { Collection, Config, Field, Hooks, Payload } from './host.js';
 import { lateNoticeCollection } from './late-notices.js';
-import { noticeField } from './notice.js';
+import { noticeField } from './notice-field.js';
 import { optionsFor, settingsOf, type PageprintOptions, type Settings } from './options.js';
 import { pathsOf } from './prose.js';
 import { queueCollection } from './queue.js';

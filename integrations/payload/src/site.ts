@@ -1,17 +1,10 @@
 import { Client } from 'pageprint/client';
+import type { Connection } from './connection.js';
 import type { Payload, PayloadInstance } from './host.js';
 import { Indexer } from './indexer.js';
 import type { Settings } from './options.js';
 import { Service } from './service.js';
 import { Writer } from './writer.js';
-
-/** One running Payload, and its way to the service. */
-export interface Connection {
-  payload: Payload;
-  settings: Settings;
-  service: Service;
-  writer: Writer;
-}
 
 /** The plugin in one running Payload. */
 export interface Site extends Connection {

@@ -1,10 +1,10 @@
 // Pages in the index whose documents left the site while no hook could see it.
 import type { CallOptions } from 'pageprint/client';
+import type { Connection } from './connection.js';
 import type { Id, Payload } from './host.js';
 import { isCopy } from './installation.js';
 import { PageReader, messageOf } from './pages.js';
 import { enqueue } from './queue.js';
-import type { Connection } from './site.js';
 
 const slugOf = (pageId: string): string => pageId.slice(0, Math.max(0, pageId.indexOf(':')));
 

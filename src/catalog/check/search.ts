@@ -28,7 +28,8 @@ import {
 import { profileOf } from '../../core/template/rule.js';
 import { siteKey, siteOf } from '../../core/template/site.js';
 import type { PageText } from '../../core/template/wording.js';
-import { splitWords, type WordSequence } from '../../core/text/words.js';
+import type { WordSequence } from '../../core/text/word-sequence.js';
+import { splitWords } from '../../core/text/words.js';
 import type { NewPage, PageRow, Reader } from '../../store/store.js';
 import { byCodePoint } from '../../util/strings.js';
 import { answered } from '../answered.js';

@@ -1,5 +1,5 @@
 import { unitAt } from '../../util/strings.js';
-import type { WordSequence } from '../text/words.js';
+import type { WordSequence } from '../text/word-sequence.js';
 import { distinctInOrder, keyOf } from './shingles.js';
 import { wordsWorth, type Stretch } from './stretches.js';
 

@@ -1,6 +1,6 @@
 import { firstWhere } from '../../util/lists.js';
+import type { WordSequence } from '../text/word-sequence.js';
 import * as wordBits from '../text/words.js';
-import type { WordSequence } from '../text/words.js';
 
 // Bound here, since V8 would fetch and check an import at each use in a loop.
 const { sizeOf } = wordBits;

@@ -3,7 +3,8 @@ import type { Analysis } from '../fingerprint/analysis.js';
 import { blanked } from '../fingerprint/ignored.js';
 import { inWords } from '../fingerprint/stretches.js';
 import type { Mask } from '../template/ranges.js';
-import { splitWords, type WordSequence } from '../text/words.js';
+import type { WordSequence } from '../text/word-sequence.js';
+import { splitWords } from '../text/words.js';
 import { Counted } from './counted.js';
 import type { WordedText } from './passages.js';
 

@@ -1,7 +1,7 @@
 import { firstCharacters } from '../../util/strings.js';
 import type { Span } from '../align/align.js';
 import type { View } from '../align/view.js';
-import type { WordSequence } from '../text/words.js';
+import type { WordSequence } from '../text/word-sequence.js';
 
 const EXCERPT_LENGTH = 240;
 const MOST_PASSAGES = 1000;

@@ -1,6 +1,6 @@
 import type { Sentence } from '../fingerprint/sentences.js';
 import { inCharacters, joined, wordsWorth, type Stretch } from '../fingerprint/stretches.js';
-import type { WordSequence } from '../text/words.js';
+import type { WordSequence } from '../text/word-sequence.js';
 import type { Labelled } from './labels.js';
 import { subjectIn, type Subject } from './rule.js';
 import type { PageText } from './wording.js';

@@ -1,6 +1,6 @@
 // "$10" is not "€10", nor is "-18" "+18", so a number's sign and currency are part of its word.
 import { hashString } from './hash.js';
-import type { WordSequence } from './words.js';
+import type { WordSequence } from './word-sequence.js';
 
 /** A dash that joins a number to a word or to another number is no minus, as in "COVID-19" or "10-18". */
 const BEFORE = /(?<=((?:(?<![\p{LC}\p{N}%-])[-−–+＋－])?(?:\p{Sc}[ \u00a0\u202f]?[-−]?)?\.?))/uy;

@@ -1,5 +1,6 @@
 import { once } from '../../util/once.js';
-import { isCharacter, type WordSequence } from './words.js';
+import type { WordSequence } from './word-sequence.js';
+import { isCharacter } from './words.js';
 
 /** Intl.Segmenter is far from linear on long strings, so it gets short pieces. */
 const LONGEST_PIECE = 200;

@@ -3,6 +3,7 @@ import { jointLength } from './joints.js';
 import { integers, unitsOf, withScratch } from './scratch.js';
 import { joinSigns } from './signs.js';
 import { spellingsOf, type Spelling } from './spellings.js';
+import type { WordSequence } from './word-sequence.js';
 
 // Bound here, since V8 would fetch and check an import at each use in a loop.
 const { roleOf } = characters;
@@ -18,15 +19,6 @@ const SHORT_WORD_WITH_SPACE = 5;
 
 const SPACE = 0x20;
 const LAST_DIGIT = 0x39;
-
-/** A text's words as they are matched. In scripts without spaces, each character is a word. */
-export interface WordSequence {
-  /** A hash of each folded word. */
-  hashes: Int32Array;
-  /** UTF-16 offsets into the text, the end excluded. */
-  starts: Uint32Array;
-  ends: Uint32Array;
-}
 
 export interface Words extends WordSequence {
   /** The spelling of each word in turn. */

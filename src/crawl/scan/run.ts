@@ -1,22 +1,13 @@
 import { pagesReadBy } from '../../contract/scan.js';
 import { counted } from '../../util/figures.js';
 import { conclude } from './conclude.js';
-import { Crawl, type Share } from './crawl.js';
+import { Crawl } from './crawl.js';
 import { findPages } from './find/find.js';
 import { queueUnlisted, skipPending } from './find/queue.js';
 import type { Job } from './job.js';
 import { settleLosses } from './outage/outage.js';
-import type { Fetcher } from './visit/fetcher.js';
+import type { Means } from './tools.js';
 import { probeSites } from './visit/probe.js';
-
-/** What a scan is run with. */
-export interface Means {
-  fetcher: Fetcher;
-  share: Share;
-  signal: AbortSignal;
-  /** Whether built files are read in place of a server. */
-  isFolder: boolean;
-}
 
 /** Takes a scan from wherever it stands to its end. */
 export async function runScan(job: Job, means: Means): Promise<void> {

@@ -14,7 +14,8 @@ import { Job, ScanLost } from './job.js';
 import { RENEWAL_MS, hold, isUnheld, newHolder } from './lease.js';
 import type { Credentials } from './plan.js';
 import { pruneScans } from './prune.js';
-import { runScan, type Means } from './run.js';
+import { runScan } from './run.js';
+import type { Means } from './tools.js';
 import { Fetcher } from './visit/fetcher.js';
 
 const SCANS_AT_ONCE = 4;

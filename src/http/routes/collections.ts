@@ -1,5 +1,5 @@
 import type { Catalog } from '../../catalog/catalog.js';
-import { deleteCollection, getCollection, listCollections, putCollection } from '../../catalog/collections.js';
+import { deleteCollection, getCollection, listCollections, putCollection } from '../../catalog/manage-collections.js';
 import { ChangedCollection, Collection, CollectionList } from '../../contract/answers.js';
 import { hasRole } from '../../contract/keys.js';
 import { SettingsChange } from '../../contract/settings.js';

@@ -1,5 +1,5 @@
 import type { Catalog } from '../../catalog/catalog.js';
-import { getCollection } from '../../catalog/collections.js';
+import { getCollection } from '../../catalog/manage-collections.js';
 import { Health } from '../../contract/answers.js';
 import { DEFAULT_COLLECTION } from '../../contract/settings.js';
 import { VERSION } from '../../contract/version.js';

@@ -6,8 +6,8 @@ import { exportCollection } from '../../transfer/export.js';
 import { importCollection } from '../../transfer/import.js';
 import { requireRole } from '../access.js';
 import type { Admission } from '../admission.js';
-import { answer, linesOf, type Api } from '../api.js';
-import { discardRest, fileOf, type Body } from '../bodies.js';
+import { answer, type Api } from '../api.js';
+import { discardRest, fileOf, linesOf, type Body } from '../bodies.js';
 import { pushed } from '../pushed.js';
 import { COLLECTION_PATH, inCollection, yesOrNo } from './parameters.js';
 

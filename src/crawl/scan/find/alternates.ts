@@ -1,20 +1,29 @@
 // Keeps the `hreflang` alternates that sitemaps give their pages.
+import type { Catalog } from '../../../catalog/catalog.js';
 import type { ListedAlternates } from '../../../store/sites.js';
 import type { Writer } from '../../../store/store.js';
 import { walk } from '../../../util/walk.js';
-import type { Job } from '../job.js';
+import type { Ledger } from '../record/ledger.js';
+
+/** What this needs of its scan's job. */
+interface Owner {
+  catalog: Catalog;
+  collection: number;
+  key: number;
+  change(work: (ledger: Ledger) => Promise<void>): Promise<void>;
+}
 
 /**
  * A page may be in several sitemaps, such as one for news. The first that gives it alternates counts, and it loses them
  * only once all are read, so that sitemaps which have not changed change nothing.
  */
 export class SitemapAlternates {
-  readonly #job: Job;
+  readonly #job: Owner;
   readonly #declared = new Set<string>();
   /** Those of this run. A scan that goes on after a stop does not read the others again. */
   readonly #sitemaps = new Set<string | null>();
 
-  constructor(job: Job) {
+  constructor(job: Owner) {
     this.#job = job;
   }
 

@@ -5,7 +5,7 @@ import { differingBits, readSketch } from '../../../core/fingerprint/vocabulary-
 import { ENOUGH_WORDS } from '../../../core/match/verdict.js';
 import { placeholderOf, type Placeholder } from '../../../core/pages/placeholder.js';
 import type { PageRow, Reader } from '../../../store/store.js';
-import type { Answer } from '../visit/answer.js';
+import type { Answer } from '../visit/answer-kinds.js';
 
 export type Text = Pick<PageRow, 'words' | 'vocabulary'>;
 

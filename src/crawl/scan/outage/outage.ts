@@ -5,7 +5,7 @@ import { appendTo } from '../../../util/lists.js';
 import { DAY_MS } from '../../../util/time.js';
 import type { Job } from '../job.js';
 import { noteAbsence } from '../record/stored-copies.js';
-import type { Means } from '../run.js';
+import type { Means } from '../tools.js';
 import { inTurnOf } from '../visit/answer.js';
 import { anyControlAnswers } from './controls.js';
 import { GONE, areAlike, type Gist, type Loss } from './losses.js';

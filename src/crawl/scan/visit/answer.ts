@@ -1,6 +1,6 @@
 // What one URL answers, without following it anywhere.
 import type { LimitFunction } from 'p-limit';
-import { prepareInBulk, type PreparedSubmission } from '../../../catalog/ingest/prepare.js';
+import { prepareInBulk } from '../../../catalog/ingest/prepare.js';
 import { poolFor } from '../../../catalog/pools.js';
 import { Problem } from '../../../contract/problem.js';
 import type { Outcome } from '../../../contract/scan.js';
@@ -23,17 +23,9 @@ import { FetchFailure, type Reply } from '../../fetch/transport.js';
 import type { Job } from '../job.js';
 import { isSameSite } from '../scope.js';
 import { isAction } from './actions.js';
+import type { Answer } from './answer-kinds.js';
 import { AS_PAGE, type Fetcher } from './fetcher.js';
 import { readFetched } from './read-fetched.js';
-
-export type Fetched = Pick<FetchRecord, 'etag' | 'lastModified' | 'directives' | 'links'>;
-
-export type Answer =
-  | { kind: 'page'; page: PreparedSubmission; fetched: Fetched }
-  | { kind: 'notModified'; fetched: Fetched; basis: string }
-  | { kind: 'redirect'; to: string; isPermanent: boolean }
-  /** It gave no page, or its outcome is already known. `wasAsked` tells whether that took a request. */
-  | { kind: 'other'; outcome: Outcome; detail: string | null; wasAsked: boolean; isServerError?: boolean };
 
 export interface Asker {
   job: Job;

@@ -5,8 +5,8 @@ import { normaliseUrl, originOf } from '../../../util/url.js';
 import { isServed, locationOf } from '../../fetch/replies.js';
 import { FetchFailure, Postponed } from '../../fetch/transport.js';
 import type { Job } from '../job.js';
-import type { Means } from '../run.js';
 import { isSameSite } from '../scope.js';
+import type { Means } from '../tools.js';
 import { inTurnOf, pageOf, type Asker } from './answer.js';
 import { AS_PAGE } from './fetcher.js';
 

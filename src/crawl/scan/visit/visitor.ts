@@ -1,7 +1,8 @@
 import type { ScanUrl } from '../../../store/scans.js';
 import { ENDLESS_REDIRECTS, MOST_REDIRECTS } from '../../fetch/replies.js';
 import { isAboveIncluded, isBelow, isSameSite } from '../scope.js';
-import { answerOf, without, type Answer, type Asker } from './answer.js';
+import type { Answer } from './answer-kinds.js';
+import { answerOf, without, type Asker } from './answer.js';
 
 /** A queued URL, followed to its end. */
 export interface Visit {

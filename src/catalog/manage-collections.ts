@@ -1,0 +1,77 @@
+import type { ChangedCollection, Collection, List } from '../contract/answers.js';
+import { DEFAULT_COLLECTION, type Settings } from '../contract/settings.js';
+import { derivationKey, selectionOf } from '../core/fingerprint/analysis.js';
+import type { Reader, StoredCollection } from '../store/store.js';
+import type { Catalog } from './catalog.js';
+import { existingCollection, isStaging, newCollection, settingsOf } from './collections.js';
+import { keyAfter, listed, type Paging } from './paging.js';
+import { outdateCollection } from './template/rulings.js';
+
+async function described(reader: Reader, collection: StoredCollection): Promise<Collection> {
+  const { name, pages, key } = collection;
+  const stale = await reader.countStale(key);
+  return {
+    name,
+    pages,
+    settings: settingsOf(collection),
+    rederiving: stale === 0 ? null : { done: pages - stale, total: pages },
+  };
+}
+
+export function getCollection({ store }: Catalog, name: string): Promise<Collection> {
+  return store.read(async (reader) => described(reader, await existingCollection(reader, name)));
+}
+
+export function listCollections(
+  { store }: Catalog,
+  paging: Paging,
+  isShown: (name: string) => boolean,
+): Promise<List<Collection>> {
+  return store.read(async (reader) => {
+    const following: StoredCollection[] = [];
+    for (let after = keyAfter(paging); following.length <= paging.limit;) {
+      const some = await reader.collections(after, paging.limit + 1);
+      if (some.length === 0) break;
+      following.push(...some.filter(({ name }) => !isStaging(name) && isShown(name)));
+      after = some[some.length - 1].name;
+    }
+    return listed(await Promise.all(following.map((one) => described(reader, one))), paging, ({ name }) => name);
+  });
+}
+
+/** Creates a collection or changes its settings. Those that are not named stay as they are. */
+export async function putCollection(
+  { store, background }: Catalog,
+  name: string,
+  changes: Partial<Settings>,
+): Promise<{ created: boolean; collection: ChangedCollection }> {
+  const result = await store.writeTo(name, async (writer) => {
+    const existing = await writer.collection(name);
+    const before = existing ?? (await newCollection(writer, name));
+    const after = { ...before, settings: { ...before.settings, ...changes } };
+    await writer.setSettings(after.key, after.settings);
+    const [old, current] = [settingsOf(before), settingsOf(after)];
+    if (derivationKey(old) !== derivationKey(current)) await outdateCollection(writer, after);
+    if (old.keepHtml && !current.keepHtml) await writer.dropHtml(after.key);
+    const hasNewSelectors = JSON.stringify(selectionOf(old)) !== JSON.stringify(selectionOf(current));
+    const warnings = warningsOf(hasNewSelectors ? await writer.countWithoutHtml(after.key) : 0);
+    return { created: existing === undefined, collection: { ...(await described(writer, after)), warnings } };
+  });
+  background.wake();
+  return result;
+}
+
+const warningsOf = (withoutHtml: number): string[] =>
+  withoutHtml === 0
+    ? []
+    : [
+        `The new selectors cannot be applied to pages whose HTML was not kept (${withoutHtml}). Store those pages again.`,
+      ];
+
+/** The default collection always exists, so deleting it leaves it empty. */
+export function deleteCollection({ store }: Catalog, name: string): Promise<void> {
+  return store.writeTo(name, async (writer) => {
+    await writer.deleteCollection((await existingCollection(writer, name)).key);
+    if (name === DEFAULT_COLLECTION) await writer.createCollection(name);
+  });
+}

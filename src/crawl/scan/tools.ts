@@ -1,0 +1,11 @@
+import { type Share } from './crawl.js';
+import type { Fetcher } from './visit/fetcher.js';
+
+/** What a scan is run with. */
+export interface Means {
+  fetcher: Fetcher;
+  share: Share;
+  signal: AbortSignal;
+  /** Whether built files are read in place of a server. */
+  isFolder: boolean;
+}
