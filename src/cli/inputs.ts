@@ -13,9 +13,9 @@ const PEEKED_BYTES = 64;
 export type Input = { path: string; url?: string; problem?: Problem };
 
 /** A page to store, or the reason why there is none, with where it comes from. */
-export type Entry = { source: string } & ({ page: unknown } | { problem: Problem });
+type Entry = { source: string } & ({ page: unknown } | { problem: Problem });
 
-export interface InputOptions {
+interface InputOptions {
   extensions: string[];
   baseUrl?: URL;
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { byCodePoint } from '../util/strings.js';
 import { extensionOf } from './read-page.js';
 
-export interface Walk {
+interface Walk {
   files: string[];
   /** Folders that could not be listed. */
   failures: { path: string; error: unknown }[];

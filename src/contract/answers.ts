@@ -29,7 +29,7 @@ const resolved = z
     'Whether search engines are already told to let at most one page of the cluster compete, or a user has accepted it.',
   );
 
-export const Analysis = z
+const Analysis = z
   .object({
     title: z.string().nullable(),
     headline: z.string().nullable().describe('Its main heading, whether or not that is in `text`.'),

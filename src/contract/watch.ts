@@ -14,7 +14,7 @@ export const TIERS = [
   'monthly',
 ] as const;
 
-export const WAITS = ['turn', 'tier', 'threshold', 'slowServer', 'budget', 'retry', 'unwatched'] as const;
+const WAITS = ['turn', 'tier', 'threshold', 'slowServer', 'budget', 'retry', 'unwatched'] as const;
 
 export type Tier = (typeof TIERS)[number];
 export type Wait = (typeof WAITS)[number];

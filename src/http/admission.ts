@@ -16,8 +16,8 @@ const USUAL_LIMITS = {
   largeBodyBytes: 96 * MIB,
 };
 
-export type Limits = typeof USUAL_LIMITS;
-export type RoomName = keyof Limits;
+type Limits = typeof USUAL_LIMITS;
+type RoomName = keyof Limits;
 
 const LARGE_BODY_BYTES = MIB;
 

@@ -30,7 +30,7 @@ export const PROBLEM_TYPE = { 'Content-Type': 'application/problem+json' };
 
 const RETRY_SECONDS = 2;
 
-export interface AppOptions {
+interface AppOptions {
   /** Runs before every route. */
   middleware?: MiddlewareHandler[];
   /** Tells who is calling. Without it, everyone is the owner, as is a command that can read the database file. */

@@ -28,7 +28,7 @@ const KEEP_ALIVE_MS = 75_000;
 /** Room for every field of a page at its longest, percent-encoded in the address. */
 const LONGEST_HEAD = 256 * 1024;
 
-export interface ServerOptions {
+interface ServerOptions {
   host: string;
   port: number;
   /** Keys that may do everything, beside the stored ones. */
@@ -40,7 +40,7 @@ export interface ServerOptions {
   admission?: Admission;
 }
 
-export interface RunningServer {
+interface RunningServer {
   url: string;
   /** Takes no new request, and lets those under way finish. */
   stop(): Promise<void>;

@@ -19,7 +19,7 @@ interface Group<Record> {
 }
 
 /** How many records of a type there were. */
-export type Counts = (type: string) => number;
+type Counts = (type: string) => number;
 
 export const contentCounts = (countOf: Counts): Pick<ImportResult, 'pages' | 'rulings' | 'choices' | 'traffic'> => ({
   pages: countOf('page'),

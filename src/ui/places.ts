@@ -1,7 +1,7 @@
 // The addresses of the views. All are relative, so that they work under any path that a proxy gives the service.
 import { createContext } from 'hono/jsx';
 
-export type Query = Record<string, string | number | boolean | null | undefined>;
+type Query = Record<string, string | number | boolean | null | undefined>;
 
 /** Where the evidence is. A report has only some of it. */
 export interface Links {

@@ -7,7 +7,7 @@ const LIMITS = { fields: 10, fieldSize: 4096, files: 1000 };
 
 type Chunks = AsyncIterator<Uint8Array, undefined>;
 
-export interface Upload {
+interface Upload {
   name: string;
   content: ReadableStream<Uint8Array>;
   /** Those that stand before it in the form. */

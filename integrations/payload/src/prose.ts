@@ -5,7 +5,7 @@ import { lexicalLines, linesOf } from './lexical.js';
 const NOT_PROSE = new Set(['slug', 'meta', 'breadcrumbs', 'url', 'href']);
 const NEVER_PROSE = /^(?:id|blockName|pageprint|_.*)$/;
 
-export interface Reading {
+interface Reading {
   /** The blocks that fields may name by slug. */
   blocks: Field[];
   /** The paths to read. Without them, all that looks public. */

@@ -13,7 +13,7 @@ import { existingCollection, settingsOf } from '../collections.js';
 import { analyzeSent, sourceOf } from '../ingest/submission.js';
 import { currentMask, pageTextOf } from '../template/ranges.js';
 
-export interface Context extends Partial<Settings> {
+interface Context extends Partial<Settings> {
   /** The collection whose settings and template apply. */
   collection?: string;
 }

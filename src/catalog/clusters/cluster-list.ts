@@ -13,7 +13,7 @@ export interface ClusterFilter {
   sort?: ClusterOrder;
 }
 
-export interface Ordered {
+interface Ordered {
   clusters: readonly RankedCluster[];
   /** They are in the order of these. */
   rankOf: (cluster: RankedCluster) => string;

@@ -33,7 +33,7 @@ const MOST_HIDDEN = 2;
 /** A pair's similarity is stored as it was computed. */
 const ROUNDING = 1e-9;
 
-export interface Fault {
+interface Fault {
   kind: PageFault | 'miscounted';
   detail: string;
   /** The ids of the first pages that have it. */

@@ -4,7 +4,7 @@ import { siteOf } from '../../core/template/site.js';
 
 const CACHED_LINKS = 50_000;
 
-export interface Target<Node> {
+interface Target<Node> {
   url: string;
   /** Undefined for a link that is no URL. */
   site: string | null | undefined;

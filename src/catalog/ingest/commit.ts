@@ -11,7 +11,7 @@ import { unpack, type PackedPages } from './packed-pages.js';
 import { PageWriter, type Status } from './page-writer.js';
 import { preparationKey } from './prepare.js';
 
-export interface Committed {
+interface Committed {
   statuses: Status[];
   /** To the question, as JSON. */
   answer?: string;

@@ -45,7 +45,7 @@ interface Candidates {
 export type Scores = Map<string, number>;
 
 /** What is needed of a page, which may not be stored yet. */
-export type Sought = Pick<PageRow, 'key' | 'url' | 'words' | 'digest' | 'mask' | 'doubtful'>;
+type Sought = Pick<PageRow, 'key' | 'url' | 'words' | 'digest' | 'mask' | 'doubtful'>;
 
 export interface FoundPairs {
   pairs: Pair[];

@@ -12,7 +12,7 @@ const CLEARLY_LONGER = 1.1;
 
 type Place = Pick<PageRow, 'key' | 'url' | 'words'>;
 
-export interface Glance {
+interface Glance {
   neighbours: Hit<number>[];
   shortest: Hit<number>[];
   reach: number;

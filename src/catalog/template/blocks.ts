@@ -16,7 +16,7 @@ const MOST_SENTENCES = 50_000;
 const MOST_PAGES_READ = 1000;
 const COMPARED_HOLDERS = 16;
 
-export interface Listing {
+interface Listing {
   blocks: RepeatedBlock[];
   truncated: boolean;
 }

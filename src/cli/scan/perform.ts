@@ -13,7 +13,7 @@ import { STOP_SIGNALS } from '../signals.js';
 import { followScan } from './follow.js';
 import type { Target } from './target.js';
 
-export interface Performance {
+interface Performance {
   collection: string;
   request: ScanRequest;
   target: Target;

@@ -18,7 +18,7 @@ export interface Directed extends Pick<Indexing, 'canonical' | 'noindex'> {
   url: string | null;
 }
 
-export interface Remainder<Page> {
+interface Remainder<Page> {
   /** The cluster's pages that still compete. */
   pages: Page[];
   /** The URLs outside the cluster that compete in the place of its pages. */

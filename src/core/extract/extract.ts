@@ -25,7 +25,7 @@ export const READ_LIMIT_BYTES = 15 * 1024 * 1024;
 
 const model = once(() => decodeModel(TRAINED));
 
-export interface Extraction extends Metadata {
+interface Extraction extends Metadata {
   text: string;
   /** The page's own main heading, whether or not it is kept. */
   headline: string | undefined;
@@ -54,7 +54,7 @@ export function extract(content: string, format: Format, selection?: Selection, 
 }
 
 /** An extraction whose blocks are listed only on demand, since analysis needs none. */
-export interface ReadPage extends Omit<Extraction, 'blocks'> {
+interface ReadPage extends Omit<Extraction, 'blocks'> {
   listBlocks: (withElements: boolean) => ExplainedBlock[];
 }
 

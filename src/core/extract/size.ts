@@ -5,7 +5,7 @@ import { isKept, type BlockReason } from './blocks/reasons.js';
 import type { Selection } from './selectors/selection.js';
 
 /** Of the uncompressed file. */
-export const GOOGLEBOT_BYTES = 2 * 1024 * 1024;
+const GOOGLEBOT_BYTES = 2 * 1024 * 1024;
 
 export const CUTS = ['text', 'canonical', 'links'] as const;
 

@@ -5,7 +5,7 @@ import type { Comparable } from './comparable.js';
 import type { Comparison } from './compare.js';
 
 /** What a reader needs to see of one text in a comparison, in UTF-16 offsets. */
-export interface Markings {
+interface Markings {
   template: Stretch[];
   shared: Stretch[];
   /** The words inside the shared passages that do not match. */

@@ -18,7 +18,7 @@ const MOST_USES = 2;
 const WEIGHT_OF_DOUBTFUL = 1 / 4;
 
 /** A page's words that count in a comparison, and what of them the other page has. */
-export interface Covered {
+interface Covered {
   page: Counted;
   view: View;
   found: Cover;

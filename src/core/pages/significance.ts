@@ -33,7 +33,7 @@ const NUMBERS = /\p{Nd}[\p{Nd}.,]*/gu;
 /** `doubtful`: much new text stands where template stood. It may be a new template, or the page's own. */
 export type Significance = 'trifle' | 'doubtful' | 'significant';
 
-export interface Version {
+interface Version {
   analysis: Analysis;
   mask: Mask;
 }

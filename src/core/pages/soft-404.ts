@@ -9,7 +9,7 @@ import { addressWords, announces, isNamedInAddress, type Headed } from './headin
 import { placeholderOf } from './placeholder.js';
 
 /** What is compared of a page and of a site's answer for an address that cannot exist. */
-export interface Answered extends Headed {
+interface Answered extends Headed {
   vocabulary: string;
   canonical: string | null;
 }

@@ -5,7 +5,7 @@ import type { Standing } from './policy.js';
 const MOST_NAMED = 5;
 const LONGEST_NAME = 200;
 
-export interface Source {
+interface Source {
   collection: string;
   id: string;
   url: string | null;
@@ -23,7 +23,7 @@ export function sourcesAmong(matches: (Omit<Source, 'share'> & { coverage: numbe
   return [...sources.values()];
 }
 
-export interface Grounds extends Standing {
+interface Grounds extends Standing {
   sources: Source[];
   /** The draft's own address. */
   url: string | null;

@@ -3,7 +3,7 @@ import type { Verdict } from '../match/verdict.js';
 export const DECISIONS = ['allow', 'warn', 'block'] as const;
 export type Decision = (typeof DECISIONS)[number];
 
-export interface Policy {
+interface Policy {
   onDuplicate: Decision;
   minOriginality: number;
   onLowOriginality: Decision;

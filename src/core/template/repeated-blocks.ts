@@ -10,7 +10,7 @@ export interface RepeatedSentence extends Sentence {
   isTemplate: boolean;
 }
 
-export interface RepeatedRun extends Stretch {
+interface RepeatedRun extends Stretch {
   pages: number;
   isTemplate: boolean;
   sentences: RepeatedSentence[];

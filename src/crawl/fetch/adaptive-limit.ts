@@ -7,7 +7,7 @@ const WEIGHT = 0.2;
 const SLOW_WEIGHT = 0.03;
 
 /** What a request knew of the limit when it began. */
-export interface Stamp {
+interface Stamp {
   /** The caller's own limit. */
   most: number;
   drops: number;

@@ -18,7 +18,7 @@ const TRANSIT_MS = 300;
 
 const MOST_GATES = 1000;
 
-export interface Entrant {
+interface Entrant {
   /** The most requests that the caller wants at this host at once. */
   concurrency: number;
   /** Asked at the entrant's turn, as robots.txt may have been read since it came. 0 for none. */

@@ -7,7 +7,7 @@ import { retryAfterMs } from './retry-after.js';
 import { FetchFailure, type Ask, type Reply, type Transport } from './transport.js';
 import { inWords, sleep } from './waiting.js';
 
-export interface Manners extends Partial<Tolerance> {
+interface Manners extends Partial<Tolerance> {
   /** The most requests at one host at once. */
   concurrency: number;
   /** The wait before each further attempt. */

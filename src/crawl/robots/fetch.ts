@@ -2,7 +2,7 @@ import { answered, followRedirects, readStart, type Get } from '../fetch/replies
 import { FetchFailure } from '../fetch/transport.js';
 import { ROBOTS_LIMIT_BYTES } from './parse.js';
 
-export interface RobotsFile {
+interface RobotsFile {
   /** Empty where the site has none, which allows everything. */
   bytes: Uint8Array;
   status: number | undefined;

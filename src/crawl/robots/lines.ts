@@ -1,10 +1,10 @@
 import { isomorphicDecode, legacyHookDecode } from '@exodus/bytes/encoding.js';
 import { encodingOf } from '../../formats/encoding.js';
 
-export type Field = 'user-agent' | 'allow' | 'disallow' | 'sitemap' | 'crawl-delay';
+type Field = 'user-agent' | 'allow' | 'disallow' | 'sitemap' | 'crawl-delay';
 
 /** `value` and `text` have a character for each byte. */
-export interface Directive {
+interface Directive {
   field: Field;
   value: string;
   /** The whole line, without its comment. */

@@ -2,7 +2,7 @@ import type { Audience, Robots, RobotsRule } from './parse.js';
 import { firstMatchFinder } from './rule-index.js';
 import { spellPath } from './spelling.js';
 
-export interface RobotsDecision {
+interface RobotsDecision {
   allowed: boolean;
   /** The deciding line, such as "Disallow: /private/"; null if no rule matches. */
   rule: string | null;

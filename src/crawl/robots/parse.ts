@@ -20,7 +20,7 @@ export interface Audience {
 }
 
 /** A Crawl-delay does not end a group, so audiences with different delays can share their rules. */
-export interface Group {
+interface Group {
   audiences: Audience[];
   rules: RobotsRule[];
 }

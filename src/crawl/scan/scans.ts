@@ -64,7 +64,7 @@ export async function queueScan(
   return described(scan);
 }
 
-export interface OwnScan {
+interface OwnScan {
   id: string;
   /** Whether it goes on where the same command was interrupted. */
   isResumed: boolean;

@@ -29,7 +29,7 @@ interface Candidate {
   addressRows: Row[];
 }
 
-export interface Splitting {
+interface Splitting {
   /** Undefined for a plain list. */
   delimiter: string | undefined;
   /** What to tell the user, if this was a guess. */

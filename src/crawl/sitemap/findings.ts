@@ -10,7 +10,7 @@ const LONGEST_QUOTE = 80;
 /** A wrong guess at an encoding seldom gives only the letters of western Europe. */
 const UNCOMMON_LETTER = /[^ -~\sà-ïñ-öø-üß’–]/i;
 
-export interface Listing {
+interface Listing {
   kind: 'page' | 'sitemap';
   address: string;
   base: string | undefined;

@@ -1,7 +1,7 @@
 // How often a page changes, from fetches that tell only whether it has.
 import type { BacklogEntry } from '../../store/watches.js';
 
-export type History = Pick<BacklogEntry, 'changes' | 'exposure'>;
+type History = Pick<BacklogEntry, 'changes' | 'exposure'>;
 
 /**
  * Once in five days. A guess that is too high corrects itself in a few fetches, while a page that is wrongly thought

@@ -27,7 +27,7 @@ export interface Reservation {
   madeAt: number;
 }
 
-export interface Turn extends Reservation {
+interface Turn extends Reservation {
   entries: BacklogEntry[];
   /** Whether more URLs may be waiting for nothing but their turn. */
   isFull: boolean;

@@ -6,7 +6,7 @@ import { affordableAt, purseAt } from './budget.js';
 import { priorityAt } from './priority.js';
 import { longestWaitMs, responseMsAt, sunkAt, thresholdAt, usualThreshold } from './threshold.js';
 
-export type Waiting = Pick<BacklogUrl, 'waiting' | 'why' | 'nextFetchAt'>;
+type Waiting = Pick<BacklogUrl, 'waiting' | 'why' | 'nextFetchAt'>;
 
 export const UNWATCHED: Waiting = { waiting: 'unwatched', why: 'No watch covers it.', nextFetchAt: null };
 

@@ -5,7 +5,7 @@ import { withoutTracking } from '../../util/tracking.js';
 import type { Job } from '../job.js';
 
 /** The URL under which a row is stored, or words that follow its quoted address in an error. */
-export type Placement = { url: string; isKnown: boolean } | { flaw: string };
+type Placement = { url: string; isKnown: boolean } | { flaw: string };
 
 export function placeOf(address: string, job: Pick<Job, 'known' | 'site'>): Placement {
   const asWritten = placeAsWritten(address, job);

@@ -10,7 +10,7 @@ export interface Figures {
 }
 
 /** `detail` reads on after "The line". */
-export interface Flaw {
+interface Flaw {
   code: TrafficErrorCode;
   detail: string;
 }

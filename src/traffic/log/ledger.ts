@@ -1,7 +1,7 @@
 import type { Job } from '../job.js';
 import type { Mark } from './marks.js';
 
-export type Counter = 'views' | 'crawls' | 'variantCrawls';
+type Counter = 'views' | 'crawls' | 'variantCrawls';
 
 export interface Visit {
   mark: Mark;

@@ -72,7 +72,7 @@ const DAY_AND_TIME = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', tim
 export const Time = ({ at, otherwise = '–' }: { at: string | null; otherwise?: string }): Part =>
   at === null ? <>{otherwise}</> : <time datetime={at}>{DAY_AND_TIME.format(new Date(at))} UTC</time>;
 
-export interface Column<Row> {
+interface Column<Row> {
   head: string;
   /** `main` takes the spare width. The heads of `main` and `tools` are not repeated on a phone. */
   look?: 'main' | 'number' | 'tools' | 'wide';

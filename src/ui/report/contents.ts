@@ -16,7 +16,7 @@ const MOST_COMPARISONS = 50;
 /** Of each text, in UTF-16 units. */
 export const LONGEST_COMPARED = 12_000;
 
-export interface Compared {
+interface Compared {
   /** What the findings call the two pages. */
   names: [string, string];
   sides: SideBySide;

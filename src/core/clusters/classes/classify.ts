@@ -63,7 +63,7 @@ const ACTION =
 
 const OVERLAP = { class: 'overlap', cause: 'copy' } as const;
 
-export interface Evidence {
+interface Evidence {
   similarity: number;
   /** Whether that is enough for a duplicate. Under another method than `passages` it need not be. */
   sharesText: boolean;

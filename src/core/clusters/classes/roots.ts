@@ -35,7 +35,7 @@ export function rootsOf(a: string, b: string): string[] | undefined {
 export const tailOf = (url: string): string =>
   /[^/?]*\/?(?:\?.*)?$/.exec(pathAndQueryOf(url))?.[0].replace(/\/$/, '') ?? '';
 
-export interface Host {
+interface Host {
   /** The name under which it was registered. `shop.de` and `blog.shop.com` have one owner, as far as we can tell. */
   owner: string;
   /** Those before that name. */

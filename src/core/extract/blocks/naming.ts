@@ -4,7 +4,7 @@ import { names } from '../html/tags.js';
 import type { Hint } from './hints.js';
 import { NameWords } from './shape.js';
 
-export class Naming {
+class Naming {
   constructor(
     /** The hashes of its first words: "relatedPosts" and "related-posts_2" have the same two. */
     readonly terms: number[],

@@ -16,7 +16,7 @@ import { NameReader, UNNAMED } from './naming.js';
 import type { BlockReason } from './reasons.js';
 
 /** Text that a selection took out of its line. The automatic choice never sees it. */
-export interface SetAside {
+interface SetAside {
   text: string;
   container: number;
   reason: BlockReason;

@@ -1,4 +1,4 @@
-export interface HeaderLink {
+interface HeaderLink {
   target: string;
   /** The values of each, by its name in lower case. */
   parameters: Map<string, string[]>;

@@ -2,7 +2,7 @@
 import { parseHtml } from '../html/parse.js';
 import { resolveLink } from './links.js';
 
-export interface Entry {
+interface Entry {
   url: string | undefined;
   /** From its heading to the next entry, or to the page's own main heading. */
   text: string;

@@ -1,5 +1,5 @@
 /** The features of one block. Their order is all that the trees know; the names are for readers and the trainer. */
-export interface Row {
+interface Row {
   add(name: string, value: number): void;
 }
 

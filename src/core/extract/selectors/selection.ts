@@ -11,7 +11,7 @@ export interface Selection {
 }
 
 /** What the selectors say of a place in the page. `hidden` is a hidden element inside an included one. */
-export type Choice = 'included' | 'excluded' | 'hidden' | 'none';
+type Choice = 'included' | 'excluded' | 'hidden' | 'none';
 
 /** Applies a selection to the parser's events, inside the `html` and `body` that a browser would supply. */
 export class SelectionTracker {

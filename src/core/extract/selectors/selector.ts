@@ -16,7 +16,7 @@ export interface Subject {
 
 type Test = (subject: Subject) => boolean;
 
-export type Combinator = 'descendant' | 'child' | 'adjacent' | 'sibling';
+type Combinator = 'descendant' | 'child' | 'adjacent' | 'sibling';
 
 /** A compound selector such as `p.note`, and how it relates to the one on its left. It refers only to earlier steps. */
 export interface Step {

@@ -20,14 +20,14 @@ export interface Matcher<Fingerprints extends object = object, Score extends obj
 }
 
 /** Without the phrases to ignore. */
-export interface MainText {
+interface MainText {
   text: string;
   words: Words;
   lang: string;
   summary: string;
 }
 
-export interface Query {
+interface Query {
   page: Comparable;
   rule: Rule;
   collection: number;
@@ -38,7 +38,7 @@ export interface Query {
   most: number;
 }
 
-export interface Candidates {
+interface Candidates {
   /** Lists of pages, in each the likeliest first. */
   rankings: number[][];
   /** How many of its fingerprints are on too many pages to follow them to all. */

@@ -5,7 +5,7 @@ import { integers } from '../scratch.js';
 const FREQUENT = 15;
 
 /** A word as a keyword: its form in lower case, its stem, and a hash of the stem. */
-export interface StemmedWord {
+interface StemmedWord {
   form: string;
   term: string;
   termKey: number;

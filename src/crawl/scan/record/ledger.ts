@@ -9,7 +9,7 @@ const MOST_ERRORS = 100;
 const MOST_NOTES = 20;
 const LONGEST_DETAIL = 3000;
 
-export type FoundUrl = Pick<ScanUrl, 'url' | 'via' | 'depth' | 'foundIn'> & {
+type FoundUrl = Pick<ScanUrl, 'url' | 'via' | 'depth' | 'foundIn'> & {
   /** Why it is not to be fetched. */
   refusal?: string;
   lastmod?: string;

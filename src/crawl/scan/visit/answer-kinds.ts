@@ -2,7 +2,7 @@ import { type PreparedSubmission } from '../../../catalog/ingest/prepare.js';
 import type { Outcome } from '../../../contract/scan.js';
 import type { FetchRecord } from '../../../store/scans.js';
 
-export type Fetched = Pick<FetchRecord, 'etag' | 'lastModified' | 'directives' | 'links'>;
+type Fetched = Pick<FetchRecord, 'etag' | 'lastModified' | 'directives' | 'links'>;
 
 export type Answer =
   | { kind: 'page'; page: PreparedSubmission; fetched: Fetched }
