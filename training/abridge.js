@@ -6,7 +6,7 @@ import { randomNumbers } from './random.js';
  * The same page with only the start of its article, or nothing if it has no long article.
  * A short article beside long comments or teasers is the hardest case, and the sets have few of them.
  */
-export function abridge({ set, row, survey: { outline }, blockLabels }) {
+export function abridge({ set, row, measures: { outline }, blockLabels }) {
   if (row.type !== 'article' && row.type !== 'mixed') return undefined;
   const isWanted = (index) => blockLabels[index]?.label >= 0.5;
   const whole = sum(outline.blocks.map(({ length }, index) => (isWanted(index) ? length : 0)));

@@ -56,21 +56,21 @@ function commonTerms(pages) {
   return new Map(common.map(([term], slot) => [term, slot]));
 }
 
-function examplesOf({ survey, labels }) {
-  const { blocks, containers } = survey.outline;
-  const examples = survey.open.flatMap((index, row) => {
+function examplesOf({ measures, labels }) {
+  const { blocks, containers } = measures.outline;
+  const examples = measures.open.flatMap((index, row) => {
     if (labels[row].weight === 0) return [];
     const { length, inlineTerms, container } = blocks[index];
     // A stand-in term takes up what the rules and the length already say, so that words learn only the rest.
-    const standing = ['content', 'outsideContent', 'links'].indexOf(survey.ruling.reasons[index]) + 1;
-    const terms = [-1 - standing - 4 * Math.min(8, Math.floor(Math.log2(length)))];
+    const reasonNumber = ['content', 'outsideContent', 'links'].indexOf(measures.ruling.reasons[index]) + 1;
+    const terms = [-1 - reasonNumber - 4 * Math.min(8, Math.floor(Math.log2(length)))];
     const values = [3];
     const add = (some, weight) => some.forEach((term) => terms.push(term) && values.push(weight * termWeight(some)));
-    add(survey.shapes[index].terms, 1);
+    add(measures.shapes[index].terms, 1);
     add(inlineTerms, 1);
     for (let at = container; at > 0; at = containers[at].parent) {
-      add(containers[at].classTerms, nameWeight(survey, at));
-      add(containers[at].otherTerms, nameWeight(survey, at));
+      add(containers[at].classTerms, nameWeight(measures, at));
+      add(containers[at].otherTerms, nameWeight(measures, at));
     }
     return [{ terms: Int32Array.from(terms), values: Float32Array.from(values), ...labels[row] }];
   });

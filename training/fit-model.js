@@ -1,7 +1,7 @@
 import { contextFeatures } from '../dist/core/extract/model/context-features.js';
 import { decodeForest, predict } from '../dist/core/extract/model/forest.js';
 import { LEAST_CHANCE_FOR_SECOND_LOOK, firstFeatures } from '../dist/core/extract/model/model.js';
-import { Table } from '../dist/core/extract/model/row.js';
+import { FeatureTable } from '../dist/core/extract/model/row.js';
 import { fitForest } from './fit-forest.js';
 import { fitLexicon } from './fit-lexicon.js';
 import { foldsOf } from './pages.js';
@@ -25,12 +25,12 @@ const INNER_FOLDS = 5;
  * seen, or it would trust that part more than it deserves.
  */
 export function fitModel(pages) {
-  const features = featureNames(pages[0].survey);
+  const features = featureNames(pages[0].measures);
   const folds = foldsOf(pages, INNER_FOLDS);
   const rows = new Map();
   for (const { held, rest } of folds) {
     const lexicon = fitLexicon(rest);
-    for (const page of held) rows.set(page, firstRows(page.survey, lexicon, features.all.length));
+    for (const page of held) rows.set(page, firstRows(page.measures, lexicon, features.all.length));
   }
   const examplesOf = (some, isWanted = () => true) =>
     some.flatMap((page) =>
@@ -42,7 +42,7 @@ export function fitModel(pages) {
   const fitFirst = (some) => fitForest(examplesOf(some), features.first.length, FIRST);
   for (const { held, rest } of folds) {
     const forest = decodeForest(fitFirst(rest));
-    for (const page of held) addContext(page.survey, rows.get(page), forest, features.first.length);
+    for (const page of held) addContext(page.measures, rows.get(page), forest, features.first.length);
   }
   const chanceColumn = features.all.indexOf('chance');
   const likely = examplesOf(pages, (row) => row[chanceColumn] >= LEAST_CHANCE_FOR_SECOND_LOOK);
@@ -56,33 +56,33 @@ export function fitModel(pages) {
 }
 
 /** A row for each open block, with room for the features of the second look. */
-function firstRows(survey, lexicon, width) {
-  const table = new Table(survey.open.length * width);
-  const add = firstFeatures(survey, lexicon);
-  return survey.open.map((block, index) => {
+function firstRows(measures, lexicon, width) {
+  const table = new FeatureTable(measures.open.length * width);
+  const add = firstFeatures(measures, lexicon);
+  return measures.open.map((block, index) => {
     table.cursor = index * width;
     add(block, table);
     return table.values.subarray(index * width, (index + 1) * width);
   });
 }
 
-function addContext(survey, rows, forest, firstWidth) {
-  const chances = new Float64Array(survey.outline.blocks.length);
-  survey.open.forEach((block, index) => (chances[block] = predict(forest, rows[index], 0)));
-  const add = contextFeatures(survey, chances);
-  const table = new Table(rows[0].length - firstWidth);
-  survey.open.forEach((block, index) => {
+function addContext(measures, rows, forest, firstWidth) {
+  const chances = new Float64Array(measures.outline.blocks.length);
+  measures.open.forEach((block, index) => (chances[block] = predict(forest, rows[index], 0)));
+  const add = contextFeatures(measures, chances);
+  const table = new FeatureTable(rows[0].length - firstWidth);
+  measures.open.forEach((block, index) => {
     table.cursor = 0;
     add(block, table);
     rows[index].set(table.values, firstWidth);
   });
 }
 
-function featureNames(survey) {
+function featureNames(measures) {
   const all = [];
   const recorder = { add: (name) => all.push(name) };
-  firstFeatures(survey, new Map())(0, recorder);
+  firstFeatures(measures, new Map())(0, recorder);
   const first = [...all];
-  contextFeatures(survey, new Float64Array(survey.outline.blocks.length))(0, recorder);
+  contextFeatures(measures, new Float64Array(measures.outline.blocks.length))(0, recorder);
   return { first, all };
 }

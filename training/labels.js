@@ -22,11 +22,11 @@ const MARGIN = 6;
 export function labelBlocks(row, outline) {
   const { blocks } = outline;
   if (row.text !== undefined) return byText(row.text, blocks);
-  const holders = (snippet) => [...blocks.keys()].filter((index) => blocks[index].text.includes(oneLine(snippet)));
+  const blocksWith = (snippet) => [...blocks.keys()].filter((index) => blocks[index].text.includes(oneLine(snippet)));
   // Of several blocks with a wanted snippet, it is unknown which was meant.
-  const wanted = row.with.map(holders).flatMap((found) => (found.length === 1 ? found : []));
+  const wanted = row.with.map(blocksWith).flatMap((found) => (found.length === 1 ? found : []));
   const labels = aroundSnippets(outline, wanted);
-  for (const index of row.without.flatMap(holders)) labels[index] = { label: 0, isSnippet: true };
+  for (const index of row.without.flatMap(blocksWith)) labels[index] = { label: 0, isSnippet: true };
   for (const index of wanted) labels[index] = { label: 1, isSnippet: true };
   return labels;
 }

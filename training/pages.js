@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { outlineOf } from '../dist/core/extract/blocks/outline.js';
 import { applyRules } from '../dist/core/extract/main-text/rules.js';
-import { surveyOf } from '../dist/core/extract/model/survey.js';
+import { measuresOf } from '../dist/core/extract/model/measures.js';
 import { hashString } from '../dist/core/text/hash.js';
 import { labelBlocks, weighLabels } from './labels.js';
 import { randomNumbers } from './random.js';
@@ -27,14 +27,14 @@ export function readPages(folder) {
 
 export function pageOf(set, row, outline, blockLabels = labelBlocks(row, outline)) {
   const weighed = weighLabels(blockLabels, outline.blocks);
-  const survey = surveyOf(outline, applyRules(outline));
+  const measures = measuresOf(outline, applyRules(outline));
   return {
     set,
     row,
     site: siteOf(row),
-    survey,
+    measures,
     blockLabels,
-    labels: thinned(survey.open.map((block) => weighed[block])),
+    labels: thinned(measures.open.map((block) => weighed[block])),
   };
 }
 

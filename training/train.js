@@ -24,7 +24,7 @@ import type { StoredModel } from './model.js';
 
 function assess(pages, stored) {
   const model = decodeModel(stored);
-  return pages.map(({ set, row, survey: { outline } }) => {
+  return pages.map(({ set, row, measures: { outline } }) => {
     const { reasons } = judgeBlocks(outline, model);
     const kept = outline.blocks.filter((_, index) => reasons[index] === 'content');
     return { set, ...tally(row, kept.map(({ text }) => text).join('\n')) };

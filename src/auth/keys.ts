@@ -12,7 +12,7 @@ import { walk } from '../util/walk.js';
 export const KEYS = '(keys)';
 
 /** A key has 256 random bits, so a slow or salted hash would add nothing. */
-export const digestOf = (key: string): string => createHash('sha256').update(key).digest('hex');
+export const secretDigestOf = (key: string): string => createHash('sha256').update(key).digest('hex');
 
 const shown = (key: Key): Key => ({ ...key, access: effectiveAccess(key.access) });
 
@@ -26,7 +26,7 @@ export async function createKey({ store }: Catalog, { id = newKeyId(), ...reques
         'key_exists',
         `The key ${id} was made already, and cannot be shown again. If it is lost, revoke it.`,
       );
-    await keys.create(key, digestOf(secret));
+    await keys.create(key, secretDigestOf(secret));
   });
   return { ...key, key: secret };
 }
@@ -65,4 +65,4 @@ export const hasKeys = ({ store }: Catalog): Promise<boolean> =>
   store.read(async ({ keys }) => (await keys.list('', 1)).length > 0);
 
 export const findKey = ({ store }: Catalog, secret: string): Promise<Key | undefined> =>
-  store.read(({ keys }) => keys.byDigest(digestOf(secret)));
+  store.read(({ keys }) => keys.byDigest(secretDigestOf(secret)));

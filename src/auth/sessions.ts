@@ -2,7 +2,7 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import type { Catalog } from '../catalog/catalog.js';
 import { SESSION_SECONDS, type Key } from '../contract/keys.js';
-import { KEYS, digestOf } from './keys.js';
+import { KEYS, secretDigestOf } from './keys.js';
 
 /** Ties a session to a key that is not stored. Without the token, it is of no use for guessing that key. */
 const sealOf = (token: string, ownerKey: string): string => createHmac('sha256', token).update(ownerKey).digest('hex');
@@ -13,7 +13,7 @@ export async function openSession({ store }: Catalog, key: Key | string): Promis
   const holder = typeof key === 'string' ? sealOf(token, key) : key.id;
   await store.writeTo(KEYS, async ({ keys }) => {
     await keys.deleteSessionsBefore(now);
-    await keys.createSession({ digest: digestOf(token), holder, expiresAt: now + SESSION_SECONDS * 1000 });
+    await keys.createSession({ digest: secretDigestOf(token), holder, expiresAt: now + SESSION_SECONDS * 1000 });
   });
   return token;
 }
@@ -25,11 +25,11 @@ export function keyOfSession(
   ownerKeys: string[],
 ): Promise<Key | string | undefined> {
   return store.read(async ({ keys }) => {
-    const session = await keys.session(digestOf(token));
+    const session = await keys.session(secretDigestOf(token));
     if (session === undefined || session.expiresAt <= Date.now()) return undefined;
     return ownerKeys.find((key) => sealOf(token, key) === session.holder) ?? keys.byId(session.holder);
   });
 }
 
 export const closeSession = ({ store }: Catalog, token: string): Promise<void> =>
-  store.writeTo(KEYS, ({ keys }) => keys.deleteSession(digestOf(token)));
+  store.writeTo(KEYS, ({ keys }) => keys.deleteSession(secretDigestOf(token)));

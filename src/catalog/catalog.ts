@@ -12,7 +12,7 @@ export interface Catalog {
   graphs: LinkGraphCache;
   clusters: ClusterCache;
   /**
-   * Derives stale pages again, marks expired ones, and deletes what killed imports left.
+   * Reindexes stale pages, marks expired ones, and deletes what killed imports left.
    * Whoever opens the catalog starts it, or finishes its work before closing.
    */
   background: Background;

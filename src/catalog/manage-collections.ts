@@ -1,6 +1,6 @@
 import type { ChangedCollection, Collection, List } from '../contract/answers.js';
 import { DEFAULT_COLLECTION, type Settings } from '../contract/settings.js';
-import { derivationKey, selectionOf } from '../core/fingerprint/analysis.js';
+import { analysisSettingsKey, selectionOf } from '../core/fingerprint/analysis.js';
 import type { Reader, StoredCollection } from '../store/store.js';
 import type { Catalog } from './catalog.js';
 import { existingCollection, isStaging, newCollection, settingsOf } from './collections.js';
@@ -51,7 +51,7 @@ export async function putCollection(
     const after = { ...before, settings: { ...before.settings, ...changes } };
     await writer.setSettings(after.key, after.settings);
     const [old, current] = [settingsOf(before), settingsOf(after)];
-    if (derivationKey(old) !== derivationKey(current)) await outdateCollection(writer, after);
+    if (analysisSettingsKey(old) !== analysisSettingsKey(current)) await outdateCollection(writer, after);
     if (old.keepHtml && !current.keepHtml) await writer.dropHtml(after.key);
     const hasNewSelectors = JSON.stringify(selectionOf(old)) !== JSON.stringify(selectionOf(current));
     const warnings = warningsOf(hasNewSelectors ? await writer.countWithoutHtml(after.key) : 0);

@@ -6,7 +6,7 @@ import { ClusterCache } from './clusters/clustering.js';
 import { discardAbandoned } from './discard.js';
 import { LinkGraphCache } from './importance/link-graph.js';
 import { expireSome } from './reindex/expiry.js';
-import { rederiveSome } from './reindex/reindex.js';
+import { reindexSome } from './reindex/reindex.js';
 import { outdateOldVersions } from './reindex/versions.js';
 import { TextCache } from './text-cache.js';
 
@@ -37,7 +37,7 @@ export async function openCatalog(store: Store): Promise<Catalog> {
 /** For a store that a catalog has been opened on before. */
 export function catalogOn(store: Store, threads?: Workers): Catalog {
   const background = new Background(
-    async () => (await discardAbandoned(store)) || (await expireSome(store)) || rederiveSome(catalog),
+    async () => (await discardAbandoned(store)) || (await expireSome(store)) || reindexSome(catalog),
   );
   const [graphs, texts] = [new LinkGraphCache(), new TextCache()];
   const workers = threads ?? onThisThread(() => catalog);

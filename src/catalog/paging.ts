@@ -36,7 +36,7 @@ export function listed<Item>(following: Item[], { limit }: Paging, keyOf: (item:
 }
 
 /** One page of a list that is kept whole, in the order of its ranks. */
-export function pageOf<Item>(all: readonly Item[], paging: Paging, rankOf: (item: Item) => string): List<Item> {
+export function pageOfList<Item>(all: readonly Item[], paging: Paging, rankOf: (item: Item) => string): List<Item> {
   const after = keyAfter(paging);
   const start = firstWhere(all, (item) => rankOf(item) > after) + (paging.offset ?? 0);
   return listed(all.slice(start, start + paging.limit + 1), paging, rankOf);

@@ -1,6 +1,6 @@
 // Which pool of threads takes a task.
 import type { Page } from '../contract/page.js';
-import type { Source } from '../core/fingerprint/analysis.js';
+import type { PageSource } from '../core/fingerprint/analysis.js';
 import type { Catalog, PoolName } from './catalog.js';
 import { existingCollection } from './collections.js';
 import { sourceOf } from './ingest/submission.js';
@@ -16,7 +16,7 @@ const MOST_QUICK_PAGES = 2;
 const LARGE_PAGE = 2 * 1024 * 1024;
 
 interface Size {
-  format: Source['format'];
+  format: PageSource['format'];
   content: { length: number };
 }
 

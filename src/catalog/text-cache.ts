@@ -1,12 +1,12 @@
 import { LRUCache } from 'lru-cache';
-import { View } from '../core/align/view.js';
+import { TextView } from '../core/align/view.js';
 import { blanked } from '../core/fingerprint/ignored.js';
 import { md5 } from '../core/fingerprint/md5.js';
 import { sentencesOf } from '../core/fingerprint/sentences.js';
 import { inWords } from '../core/fingerprint/stretches.js';
 import { Counted } from '../core/match/counted.js';
 import { similarityOf } from '../core/match/similarity.js';
-import { maskKey } from '../core/template/ranges.js';
+import { templateKey } from '../core/template/ranges.js';
 import type { PageText } from '../core/template/wording.js';
 import { splitWords } from '../core/text/words.js';
 import type { PageRow, Reader } from '../store/store.js';
@@ -18,20 +18,20 @@ const CACHED_PAIRS = 100_000;
 
 export interface CachedText extends PageText {
   digest: string;
-  /** Under the mask that it was last asked for with. */
-  masked?: MaskedText;
+  /** With the template ranges that it was last asked for with. */
+  counted?: CountedText;
 }
 
-export interface MaskedText {
+export interface CountedText {
   key: string;
   counted: Counted;
 }
 
-type Masked = Pick<PageRow, 'key' | 'digest' | 'mask' | 'doubtful'>;
+type CountedPage = Pick<PageRow, 'key' | 'digest' | 'mask' | 'doubtful'>;
 
 /** Equal for pages of which the same words count. */
-export function maskedKeyOf({ digest, mask, doubtful }: Masked): string {
-  const uncounted = maskKey(mask) + (doubtful.length === 0 ? '' : JSON.stringify(doubtful));
+export function countedKeyOf({ digest, mask: templateRanges, doubtful }: CountedPage): string {
+  const uncounted = templateKey(templateRanges) + (doubtful.length === 0 ? '' : JSON.stringify(doubtful));
   return uncounted === '' ? digest : md5(digest + uncounted);
 }
 
@@ -57,7 +57,7 @@ export class TextCache {
     return this.add({
       digest: page.digest,
       text,
-      all: new View(words.hashes, []),
+      all: new TextView(words.hashes, []),
       sentences: sentencesOf(text, words),
     });
   }
@@ -72,17 +72,17 @@ export class TextCache {
     return cached;
   }
 
-  /** A page's text under its mask. `text` saves reading one that is too long for the cache. */
-  async masked(reader: Reader, page: Masked, text?: CachedText): Promise<MaskedText> {
+  /** A page's text with its template ranges applied. `text` saves reading one that is too long for the cache. */
+  async counted(reader: Reader, page: CountedPage, text?: CachedText): Promise<CountedText> {
     const cached = text ?? (await this.of(reader, page));
-    const key = maskedKeyOf(page);
-    if (cached.masked?.key === key) return cached.masked;
+    const key = countedKeyOf(page);
+    if (cached.counted?.key === key) return cached.counted;
     const words = page.doubtful.length === 0 ? undefined : splitWords(cached.text);
     const doubtful = words && page.doubtful.map((stretch) => inWords(stretch, words));
-    return (cached.masked = { key, counted: new Counted(cached.all, page.mask, doubtful) });
+    return (cached.counted = { key, counted: new Counted(cached.all, page.mask, doubtful) });
   }
 
-  similarity(a: MaskedText, b: MaskedText): number {
+  similarity(a: CountedText, b: CountedText): number {
     const pair = pairKey(a.key, b.key);
     const similarity = this.#similarities.get(pair) ?? similarityOf(a.counted, b.counted);
     this.#similarities.set(pair, similarity);

@@ -7,10 +7,10 @@ import { Client } from '../client/client.js';
 import { Problem } from '../contract/problem.js';
 import { openStore } from '../store/open.js';
 import { assertChangeable, assertExisting, assertLocation } from './database-file.js';
-import { apiKeys } from './options.js';
+import { apiKeysFromEnv } from './options.js';
 import { warn } from './print.js';
 
-export interface Target {
+export interface ServiceTarget {
   db: string;
   server?: string;
 }
@@ -43,7 +43,7 @@ export async function openDatabase(db: string, { access, serves }: Use): Promise
 /** A command waits as long as its work takes: whoever runs it can interrupt it. */
 const timeoutMs = Infinity;
 
-export const remoteClient = (url: string): Client => new Client({ url, apiKey: apiKeys().at(0), timeoutMs });
+export const remoteClient = (url: string): Client => new Client({ url, apiKey: apiKeysFromEnv().at(0), timeoutMs });
 
 /**
  * Runs `work` against a service, or against the same routes in this process, so that both give the same answers.
@@ -55,7 +55,7 @@ export async function withClient<Result>(
   access: Access,
   work: (client: Client, catchUp: () => Promise<void>, catalog?: Catalog) => Promise<Result>,
 ): Promise<Result> {
-  const { db, server } = command.opts<Target>();
+  const { db, server } = command.opts<ServiceTarget>();
   const isTyped = (name: string): boolean => command.getOptionValueSource(name) === 'cli';
   if (isTyped('db') && isTyped('server')) throw new Problem('invalid_request', 'Give --db or --server, not both.');
   if (server !== undefined && !isTyped('db')) return work(remoteClient(server), async () => {});
@@ -77,6 +77,6 @@ export async function withClient<Result>(
 async function catchUp({ store, background }: Catalog): Promise<void> {
   const waiting = await store.read((reader) => reader.staleCollections());
   if (waiting.length === 0) return;
-  warn(`Deriving the pages of "${waiting.join('", "')}" again. If this is interrupted, it goes on next time.`);
+  warn(`Reindexing the pages of "${waiting.join('", "')}". If this is interrupted, it goes on next time.`);
   await background.finish();
 }

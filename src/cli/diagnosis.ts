@@ -75,5 +75,5 @@ async function examinePages(
 function notesOn({ name, stalePages }: CollectionReport): string[] {
   if (isStaging(name)) return [`"${name}" is hidden. Unless its import is under way, the next start deletes it.`];
   if (stalePages === 0) return [];
-  return [`Pages of "${name}" that wait to be derived again, and so were only read: ${grouped(stalePages)}.`];
+  return [`Pages of "${name}" that wait to be reindexed, and so were only read: ${grouped(stalePages)}.`];
 }

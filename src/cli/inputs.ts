@@ -3,14 +3,22 @@ import { relative, sep } from 'node:path';
 import { startsAsJson } from '../contract/json.js';
 import { readJsonLines } from '../contract/ndjson.js';
 import { Problem } from '../contract/problem.js';
-import { STANDARD_INPUT, chunksOf, extensionOf, nameOf, readPage, unreadable, type Names } from './read-page.js';
-import { walk } from './walk.js';
+import { findFiles } from './find-files.js';
+import {
+  STANDARD_INPUT,
+  chunksOf,
+  extensionOf,
+  inputNameOf,
+  readPageFile,
+  unreadable,
+  type Names,
+} from './read-page.js';
 
 const BATCH_EXTENSIONS = ['ndjson', 'jsonl'];
 const PEEKED_BYTES = 64;
 
 /** A file to read, or the reason why a path gave none. */
-export type Input = { path: string; url?: string; problem?: Problem };
+export type InputFile = { path: string; url?: string; problem?: Problem };
 
 /** A page to store, or the reason why there is none, with where it comes from. */
 type Entry = { source: string } & ({ page: unknown } | { problem: Problem });
@@ -20,13 +28,16 @@ interface InputOptions {
   baseUrl?: URL;
 }
 
-const refused = (path: string, detail: string): Input => ({ path, problem: new Problem('invalid_request', detail) });
+const refused = (path: string, detail: string): InputFile => ({
+  path,
+  problem: new Problem('invalid_request', detail),
+});
 
 const isBatchFile = (path: string): boolean => BATCH_EXTENSIONS.includes(extensionOf(path));
 
 /** The files that the paths stand for, a folder for all its pages. */
-export async function findInputs(paths: string[], { extensions, baseUrl }: InputOptions): Promise<Input[]> {
-  const inputs: Input[] = [];
+export async function findInputs(paths: string[], { extensions, baseUrl }: InputOptions): Promise<InputFile[]> {
+  const inputs: InputFile[] = [];
   const fileAt = new Map<string, string>();
   for (const path of paths) {
     const isFolder = path !== STANDARD_INPUT && (await stat(path).catch(() => undefined))?.isDirectory() === true;
@@ -37,7 +48,7 @@ export async function findInputs(paths: string[], { extensions, baseUrl }: Input
       );
       continue;
     }
-    const { files, failures } = await walk(path, extensions);
+    const { files, failures } = await findFiles(path, extensions);
     for (const file of files) {
       const url = urlOf(relative(path, file), baseUrl);
       const owner = url === undefined ? undefined : fileAt.get(url);
@@ -64,8 +75,8 @@ function urlOf(file: string, baseUrl: URL | undefined): string | undefined {
 }
 
 /** The pages of one input: a file is a page, or a batch with a Page a line. */
-export async function* entriesOf({ path, url, problem }: Input, named: Names): AsyncGenerator<Entry> {
-  const source = nameOf(path);
+export async function* pagesOfInput({ path, url, problem }: InputFile, named: Names): AsyncGenerator<Entry> {
+  const source = inputNameOf(path);
   try {
     if (problem !== undefined) throw problem;
     const { start, chunks } = await peek(chunksOf(path));
@@ -78,7 +89,7 @@ export async function* entriesOf({ path, url, problem }: Input, named: Names): A
         };
       }
     } else {
-      yield { source, page: await readPage(path, { id: named.id, url: named.url ?? url }, chunks) };
+      yield { source, page: await readPageFile(path, { id: named.id, url: named.url ?? url }, chunks) };
     }
   } catch (error) {
     if (!(error instanceof Problem)) throw error;

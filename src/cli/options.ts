@@ -25,7 +25,7 @@ export const serverOption = (): Option =>
 export const jsonOption = (): Option => option('--json', 'print JSON');
 
 /** For a flag that can be given several times. */
-export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+export const repeatable = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 /** The same, where one value, such as a variable's, can also list several. */
 export const collectCommaList = (value: string, earlier: string[] = []): string[] => [
@@ -74,7 +74,7 @@ export const ruleQuery = ({ method, threshold, minSegments, maxWeightDistance }:
   asTyped<RuleQuery>({ method, threshold, minSegments, maxWeightDistance });
 
 /** Keys have no flag, because other users of the machine can read a command line. Several let one be replaced. */
-export function apiKeys(): string[] {
+export function apiKeysFromEnv(): string[] {
   const keys = (process.env.PAGEPRINT_API_KEY ?? '')
     .split(',')
     .map((key) => key.trim())

@@ -17,7 +17,7 @@ export const PAGE_EXTENSIONS = [...FORMAT_OF_EXTENSION.keys()];
 
 export const extensionOf = (path: string): string => extname(path).slice(1).toLowerCase();
 
-export const nameOf = (path: string): string => (path === STANDARD_INPUT ? 'standard input' : path);
+export const inputNameOf = (path: string): string => (path === STANDARD_INPUT ? 'standard input' : path);
 
 /** A failure of the file system, in its own words. */
 export function unreadable(error: unknown): Problem {
@@ -37,7 +37,7 @@ export async function* chunksOf(path: string): AsyncGenerator<Uint8Array> {
 export type Names = Pick<Page, 'id' | 'url'>;
 
 /** A file as a Page. Without a name it goes by its absolute path, so that it never matches its own stored copy. */
-export async function readPage(
+export async function readPageFile(
   path: string,
   names: Names,
   chunks: AsyncIterable<Uint8Array> = chunksOf(path),
@@ -64,12 +64,12 @@ function pageOf(path: string, bytes: Uint8Array): Page {
 /** The same, for a command that stops at a bad file and must say which. */
 export async function readOrFail(path: string, names: Names = {}): Promise<Page & PageInput> {
   try {
-    return (await readPage(path, names)) as Page & PageInput;
+    return (await readPageFile(path, names)) as Page & PageInput;
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
     const advice = /^https?:\/\//.test(path)
       ? '. For a page on the web, pipe it in: curl -sL URL | pageprint check -'
       : '';
-    throw new Problem(error.code, `${nameOf(path)}: ${error.message}${advice}`);
+    throw new Problem(error.code, `${inputNameOf(path)}: ${error.message}${advice}`);
   }
 }

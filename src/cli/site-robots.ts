@@ -37,7 +37,7 @@ export async function robotsOfSites(
       .find(Boolean);
     const headers = { 'user-agent': userAgent, ...credentialsOf({ basicAuth: login }) };
     return network.get(
-      { url, headers, signal: new AbortController().signal, silenceMs: WAIT_MS, patienceMs: WAIT_MS },
+      { url, headers, signal: new AbortController().signal, silenceMs: WAIT_MS, totalMs: WAIT_MS },
       read,
     );
   };

@@ -57,16 +57,16 @@ import type {
   ScanUrlsQuery,
   TrafficQuery,
 } from './inputs.js';
-import { Transport, type Call } from './transport.js';
+import { ApiTransport, type Call } from './transport.js';
 
 const within = (collection: string, ...rest: Call['path']): Call['path'] => ['v1', 'collections', collection, ...rest];
 
 /** The whole API, on plain `fetch`. A call that fails rejects with a ServiceError, and is not tried again. */
 export class Client {
-  readonly #transport: Transport;
+  readonly #transport: ApiTransport;
 
   constructor(options: ClientOptions) {
-    this.#transport = new Transport(options);
+    this.#transport = new ApiTransport(options);
   }
 
   /** Needs no key. */
@@ -131,8 +131,8 @@ export class Client {
     query?: { replace?: boolean },
     options?: CallOptions,
   ): Promise<ImportResult> {
-    const patient = { ...options, timeoutMs: options?.timeoutMs ?? Infinity };
-    return this.#transport.json({ method: 'POST', path: within(collection, 'import'), query, file, options: patient });
+    const untimed = { ...options, timeoutMs: options?.timeoutMs ?? Infinity };
+    return this.#transport.json({ method: 'POST', path: within(collection, 'import'), query, file, options: untimed });
   }
 
   /** Stores nothing. */
@@ -159,8 +159,8 @@ export class Client {
   /** Stores any number of pages. An error's `line` is its page's place, from 1. A `timeoutMs` is for each request. */
   addBatch(collection: string, pages: Pages, options?: CallOptions): Promise<BatchResult> {
     const path = within(collection, 'pages', 'batch');
-    const patient = { ...options, timeoutMs: options?.timeoutMs ?? Infinity };
-    return sendInGroups(pages, (ndjson) => this.#transport.json({ method: 'POST', path, ndjson, options: patient }));
+    const untimed = { ...options, timeoutMs: options?.timeoutMs ?? Infinity };
+    return sendInGroups(pages, (ndjson) => this.#transport.json({ method: 'POST', path, ndjson, options: untimed }));
   }
 
   listPages(collection: string, query?: PagesQuery & ListQuery, options?: CallOptions): Promise<List<PageSummary>> {
@@ -279,8 +279,8 @@ export class Client {
     query?: TrafficQuery,
     options?: CallOptions,
   ): Promise<TrafficResult> {
-    const patient = { ...options, timeoutMs: options?.timeoutMs ?? Infinity };
-    return this.#transport.json({ method: 'POST', path: within(collection, 'traffic'), query, file, options: patient });
+    const untimed = { ...options, timeoutMs: options?.timeoutMs ?? Infinity };
+    return this.#transport.json({ method: 'POST', path: within(collection, 'traffic'), query, file, options: untimed });
   }
 
   /** Forgets all that was imported. */

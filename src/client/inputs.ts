@@ -55,7 +55,7 @@ export interface ListQuery {
 /** Overrides, for one call, what makes two pages duplicates. */
 export type RuleQuery = Partial<Pick<Settings, 'method' | 'threshold' | 'minSegments' | 'maxWeightDistance'>>;
 
-interface DerivationQuery {
+interface AnalysisSettingsQuery {
   /** The collection whose settings and template apply. */
   collection?: string | undefined;
   keywordCount?: number | undefined;
@@ -63,12 +63,12 @@ interface DerivationQuery {
   excludeSelectors?: string | readonly string[] | undefined;
 }
 
-export interface AnalyzeQuery extends DerivationQuery {
+export interface AnalyzeQuery extends AnalysisSettingsQuery {
   /** Lists each block of the page, whether it was kept, and why. */
   blocks?: boolean | undefined;
 }
 
-export interface CompareQuery extends RuleQuery, DerivationQuery {}
+export interface CompareQuery extends RuleQuery, AnalysisSettingsQuery {}
 
 export interface CheckQuery extends RuleQuery {
   /** The most matches to list. */

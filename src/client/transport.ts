@@ -35,7 +35,7 @@ function reasonOf(error: unknown): string {
 }
 
 /** Makes a call a request, and its answer a value or a ServiceError. */
-export class Transport {
+export class ApiTransport {
   readonly #base: URL;
   readonly #options: ClientOptions;
 

@@ -68,9 +68,9 @@ export const FullAnalysis = Analysis.extend({
 }).meta({ id: 'FullAnalysis' });
 
 const identity = { id: z.string(), url: z.string().nullable() };
-const standing = { publishedAt: z.string().nullable(), views: z.number().nullable() };
+const verdictFields = { publishedAt: z.string().nullable(), views: z.number().nullable() };
 
-export const AnalysedPage = z.object({ ...identity, ...standing, ...Analysis.shape }).meta({ id: 'AnalysedPage' });
+export const AnalysedPage = z.object({ ...identity, ...verdictFields, ...Analysis.shape }).meta({ id: 'AnalysedPage' });
 
 export const PageSummary = AnalysedPage.pick({
   id: true,
@@ -127,7 +127,7 @@ export const Check = z
         matches: count.describe('Matches that were found, beyond `limit`.'),
         candidates: count.describe('Pages with a phrase in common that were not compared.'),
         commonPhrases: count.describe('Phrases or signatures on so many pages that only some of those were looked at.'),
-        stalePages: count.describe('Stored pages that wait to be derived again, and may have been missed.'),
+        stalePages: count.describe('Stored pages that wait to be reindexed, and may have been missed.'),
       })
       .describe('What the caps left out. All are 0 when the answer is complete.'),
   })
@@ -160,7 +160,7 @@ export const Collection = z
     rederiving: z
       .object({ done: count, total: count })
       .nullable()
-      .describe('The progress of deriving the stored pages again; null when all are up to date.'),
+      .describe('The progress of reindexing the stored pages; null when all are up to date.'),
   })
   .meta({ id: 'Collection' });
 
@@ -223,7 +223,7 @@ export const ClusterChange = z
 
 export const ClusterRow = z.object({ cluster: z.string(), resolved, ...ClusterPage.shape }).meta({ id: 'ClusterRow' });
 
-export const listOf = <Item extends z.ZodType>(
+export const listSchemaOf = <Item extends z.ZodType>(
   item: Item,
 ): z.ZodObject<{ items: z.ZodArray<Item>; next: z.ZodNullable<z.ZodString> }> =>
   z.object({
@@ -231,11 +231,11 @@ export const listOf = <Item extends z.ZodType>(
     next: z.string().nullable().describe('The `cursor` of what follows; null at the end.'),
   });
 
-export const PageList = listOf(PageSummary).meta({ id: 'PageList' });
+export const PageList = listSchemaOf(PageSummary).meta({ id: 'PageList' });
 
-export const CollectionList = listOf(Collection).meta({ id: 'CollectionList' });
+export const CollectionList = listSchemaOf(Collection).meta({ id: 'CollectionList' });
 
-export const ClusterList = listOf(Cluster)
+export const ClusterList = listSchemaOf(Cluster)
   .extend({
     total: count.describe('The clusters that pass the filters.'),
     resolvedClusters: count.describe('The resolved clusters, whatever the filters say.'),
@@ -243,14 +243,14 @@ export const ClusterList = listOf(Cluster)
   })
   .meta({ id: 'ClusterList' });
 
-export const RepeatedBlockList = listOf(RepeatedBlock)
+export const RepeatedBlockList = listSchemaOf(RepeatedBlock)
   .extend({
     total: count,
     truncated: z.boolean().describe('Whether rarer blocks were left out. Naming a site lists more of them.'),
   })
   .meta({ id: 'RepeatedBlockList' });
 
-export const ClusterDetail = Cluster.extend(listOf(ClusterPage).shape).meta({ id: 'ClusterDetail' });
+export const ClusterDetail = Cluster.extend(listSchemaOf(ClusterPage).shape).meta({ id: 'ClusterDetail' });
 
 export interface List<Item> {
   items: Item[];

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { count, listOf, share } from './answers.js';
+import { count, listSchemaOf, share } from './answers.js';
 
 /** The most URLs, files or lines that one finding lists. */
 export const MOST_LISTED = 1000;
@@ -51,7 +51,7 @@ const Conflict = z.enum([
   'sister',
 ]);
 
-const Pair = z.object({
+const FindingPair = z.object({
   url: z.string().describe('The page to fix.'),
   of: z.string().describe('The page that it repeats, or the URL that its canonical or `hreflang` is about.'),
   similarity: share.optional().describe('Given if the two are duplicates.'),
@@ -64,7 +64,7 @@ const Evidence = z
     cause: Cause.describe('Of `duplicate`, `mirror`, `hreflang`, `placeholder` and `crawl-waste`: what is behind it.'),
     cure: Cure.describe('Of `duplicate`, `mirror` and `pattern`: what to do with the pages to fix.'),
     pairs: z
-      .array(Pair)
+      .array(FindingPair)
       .describe('Of `duplicate`, `mirror`, `pattern`, `hreflang` and `canonical-conflict`: the first 1,000 to fix.'),
     omittedPairs: count.describe('The pairs beyond those.'),
     folders: strings.describe('Of `mirror`: the hosts or folders that repeat another.'),
@@ -113,7 +113,7 @@ export const Finding = z
   })
   .meta({ id: 'Finding' });
 
-export const FindingList = listOf(Finding)
+export const FindingList = listSchemaOf(Finding)
   .extend({
     total: count.describe('The findings that pass the `kind` filter.'),
     counts: z.record(FindingKind, count).describe('The findings of each kind, whatever that filter says.'),
@@ -126,6 +126,6 @@ export type Cure = z.infer<typeof Cure>;
 export type Conflict = z.infer<typeof Conflict>;
 export type Evidence = z.infer<typeof Evidence>;
 export type Finding = z.infer<typeof Finding>;
-export type Pair = z.infer<typeof Pair>;
+export type FindingPair = z.infer<typeof FindingPair>;
 export type FindingKind = z.infer<typeof FindingKind>;
 export type FindingList = z.infer<typeof FindingList>;

@@ -18,14 +18,14 @@ export const numeric = <Schema extends z.ZodType>(schema: Schema): z.ZodPreproce
     schema,
   );
 
-export const PageId = z
+export const PageIdSchema = z
   .string()
   .max(LONGEST_ID)
   .refine((id) => !/[\p{Cc}\p{Cs}]/u.test(id), 'must not hold control characters')
   .refine((id) => id !== '.' && id !== '..', 'must not be "." or "..", which no URL path can carry');
 
 /** In JSON, an id may also be a CMS's number. */
-export const SentId = z.preprocess((id) => (Number.isSafeInteger(id) ? String(id) : id), PageId);
+export const SentId = z.preprocess((id) => (Number.isSafeInteger(id) ? String(id) : id), PageIdSchema);
 
 export const Url = z.string().transform((address, context) => {
   // Parsing a long international host takes quadratic time.

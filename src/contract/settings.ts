@@ -112,7 +112,7 @@ export const clusterOverrides = { ...ruleOverrides, threshold: numeric(Settings.
 export const selectorList = Selector.transform((selector) => [selector]).optional();
 
 /** What `analyze` and `compare` take, to try settings before a collection is given them. */
-export const derivationOverrides = {
+export const analysisOverrides = {
   collection: CollectionName.optional().describe('The collection whose settings and template apply.'),
   keywordCount: numeric(Settings.shape.keywordCount.optional()),
   includeSelectors: selectorList.describe('CSS selectors, separated by commas.'),

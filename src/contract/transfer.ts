@@ -3,7 +3,7 @@
 import { z } from 'zod';
 import { CUTS } from '../core/extract/size.js';
 import { count } from './answers.js';
-import { Instant, PageId } from './page.js';
+import { Instant, PageIdSchema } from './page.js';
 import { OUTCOMES } from './scan.js';
 import { CollectionName, Settings } from './settings.js';
 import { WatchRequest } from './watch.js';
@@ -45,7 +45,7 @@ const markup = z
   .partial();
 
 const page = record('page', {
-  id: PageId,
+  id: PageIdSchema,
   url: url.nullable(),
   publishedAt: Instant.nullable(),
   views: z.number().min(0).nullable(),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { count, listOf } from './answers.js';
+import { count, listSchemaOf } from './answers.js';
 import { CrawlOptions, OUTCOMES, ScanError, StartUrl, crawlFields } from './scan.js';
 
 /** From the most often fetched to the least. */
@@ -77,7 +77,7 @@ export const BacklogUrl = z
   })
   .meta({ id: 'BacklogUrl' });
 
-export const BacklogList = listOf(BacklogUrl).extend({ total: count }).meta({ id: 'BacklogList' });
+export const BacklogList = listSchemaOf(BacklogUrl).extend({ total: count }).meta({ id: 'BacklogList' });
 
 export type WatchInput = z.input<typeof WatchRequest>;
 export type WatchRequest = z.output<typeof WatchRequest>;

@@ -3,8 +3,8 @@ import { classifiedIn, resolverOf, type Classified } from '../catalog/clusters/c
 import { Members } from '../catalog/clusters/members.js';
 import type { RankedCluster } from '../catalog/clusters/ranked-cluster.js';
 import type { Scope } from '../catalog/clusters/scope.js';
-import { surveyOf, type Survey } from '../catalog/clusters/survey.js';
-import type { Standing } from '../catalog/importance/importance.js';
+import { snapshotOf, type ScopeSnapshot } from '../catalog/clusters/snapshot.js';
+import type { PageStats } from '../catalog/importance/importance.js';
 import type { TextCache } from '../catalog/text-cache.js';
 import { pointsAway } from '../core/clusters/resolution.js';
 import { LINKS_OF_INDEX } from '../core/match/verdict.js';
@@ -12,7 +12,7 @@ import { looksLikeList } from '../core/template/site.js';
 import type { PageRow, Reader } from '../store/store.js';
 
 /** What every kind of finding is drawn from: one snapshot of a collection. */
-export interface Audit extends Survey {
+export interface Audit extends ScopeSnapshot {
   reader: Reader;
   texts: TextCache;
   collection: number;
@@ -31,29 +31,29 @@ export interface Audit extends Survey {
 
 export async function auditOf(catalog: Catalog, reader: Reader, scope: Scope): Promise<Audit> {
   const { collection } = scope;
-  const survey = await surveyOf(catalog, reader, scope);
+  const snapshot = await snapshotOf(catalog, reader, scope);
   const { clusters, mirrors } = await catalog.clusters.of(reader, scope);
-  const rows = new Map(survey.pages.map((page) => [page.key, page]));
+  const rows = new Map(snapshot.pages.map((page) => [page.key, page]));
   const byPage = new Map<number, RankedCluster>();
   for (const cluster of clusters) for (const page of cluster.pages) byPage.set(page, cluster);
   const rowsOf = (keys: number[]): PageRow[] => keys.flatMap((key) => rows.get(key) ?? []);
   const isWeighed = await reader.sites.hasImportance(collection.key);
-  const members = await Members.in(reader, catalog.texts, scope, isWeighed ? survey.importance : undefined);
+  const members = await Members.in(reader, catalog.texts, scope, isWeighed ? snapshot.importance : undefined);
   const toFix = new Map<number, Classified>();
   for (const cluster of clusters.filter(({ resolvedBy }) => resolvedBy === undefined))
     for await (const one of classifiedIn(members, await members.of(rowsOf(cluster.pages), mirrors), mirrors))
       if (resolverOf(members, one) === undefined) toFix.set(one.page.key, one);
   // Several findings rank and sum the same pages.
-  const standings = new Map<number | undefined, Standing>();
-  for (const page of survey.pages) standings.set(page.key, survey.standingOf(page));
+  const statsByPage = new Map<number | undefined, PageStats>();
+  for (const page of snapshot.pages) statsByPage.set(page.key, snapshot.statsOf(page));
   return {
-    ...survey,
-    standingOf: (page) => standings.get(page.key) ?? survey.standingOf(page),
+    ...snapshot,
+    statsOf: (page) => statsByPage.get(page.key) ?? snapshot.statsOf(page),
     reader,
     texts: catalog.texts,
     collection: collection.key,
     members,
-    hasTraffic: [...standings.values()].some(({ views }) => views > 0),
+    hasTraffic: [...statsByPage.values()].some(({ views }) => views > 0),
     clusters,
     clusterOf: (page) => byPage.get(page),
     toFix,
@@ -84,7 +84,7 @@ export async function alternatesOf({ reader, collection }: Audit, { key, url }: 
 
 export function mostImportantFirst<Page extends PageRow>(audit: Audit, pages: Page[]): Page[] {
   return pages
-    .map((page) => ({ page, standing: audit.standingOf(page) }))
-    .sort(({ standing: a }, { standing: b }) => b.importance - a.importance || b.views - a.views)
+    .map((page) => ({ page, stats: audit.statsOf(page) }))
+    .sort(({ stats: a }, { stats: b }) => b.importance - a.importance || b.views - a.views)
     .map(({ page }) => page);
 }

@@ -9,7 +9,7 @@ export interface FindingDraft extends Evidence {
   pages: PageRow[];
   advice: string;
   /** The pages whose traffic and link rank are at stake, if not all. */
-  atStake?: PageRow[];
+  affected?: PageRow[];
   /** In average pages, if it is not that of the pages at stake. */
   importance?: number;
 }

@@ -1,7 +1,7 @@
 // What to do with each class of duplicate. A redirect takes a page from its visitors, so only sure cases get one.
 import { nameOf } from '../catalog/clusters/choices.js';
 import type { Classified } from '../catalog/clusters/classification.js';
-import type { Cure, Pair } from '../contract/findings.js';
+import type { Cure, FindingPair } from '../contract/findings.js';
 import { isHomePage } from '../core/clusters/classes/spelling.js';
 import { pointsAway } from '../core/clusters/resolution.js';
 import { siteOf } from '../core/template/site.js';
@@ -43,14 +43,14 @@ export function mayRedirect(one: Classified): boolean {
   return one.isSamePage || (one.cause === 'copy' && of.pin !== null && similarity >= CLOSE_TEXT);
 }
 
-export function cureOf(one: OfClass<'spelling' | 'copy' | 'syndicated' | 'overlap'>): Cure {
+export function fixOf(one: OfClass<'spelling' | 'copy' | 'syndicated' | 'overlap'>): Cure {
   if (one.class === 'overlap') return 'rewrite';
   if (one.class === 'syndicated') return 'noindex';
   const isWanted = one.class === 'spelling' || (one.cause === 'copy' && one.of.pin !== null);
   return isWanted && mayRedirect(one) ? 'redirect' : 'canonical';
 }
 
-export const pairOf = ({ page, of, similarity }: Classified): Pair => ({
+export const pairOf = ({ page, of, similarity }: Classified): FindingPair => ({
   url: nameOf(page),
   of: nameOf(of),
   similarity,

@@ -1,14 +1,20 @@
 import type { Catalog } from '../catalog/catalog.js';
 import type { ScopeQuery } from '../catalog/clusters/scope.js';
-import { pageOf, type Paging } from '../catalog/paging.js';
-import { MOST_LISTED, type Finding, type FindingKind, type FindingList, type Pair } from '../contract/findings.js';
+import { pageOfList, type Paging } from '../catalog/paging.js';
+import {
+  MOST_LISTED,
+  type Finding,
+  type FindingKind,
+  type FindingList,
+  type FindingPair,
+} from '../contract/findings.js';
 import { groupedBy } from '../util/lists.js';
-import { reportOf, type Ranked, type Report } from './report.js';
+import { reportOf, type Ranked, type FindingsReport } from './report.js';
 import { RevisionCache } from './revision-cache.js';
 
 const EXPORTED_AT_ONCE = 500;
 
-const ofKind = ({ ranked }: Report, kind: FindingKind | undefined): Ranked[] =>
+const ofKind = ({ ranked }: FindingsReport, kind: FindingKind | undefined): Ranked[] =>
   kind === undefined ? ranked : ranked.filter(({ finding }) => finding.kind === kind);
 
 const reports = new RevisionCache(reportOf);
@@ -22,7 +28,7 @@ export async function listFindings(
 ): Promise<FindingList> {
   const report = await reports.of(catalog, name, options);
   const wanted = ofKind(report, options.kind);
-  const { items, next } = pageOf(wanted, options, ({ rank }) => rank);
+  const { items, next } = pageOfList(wanted, options, ({ rank }) => rank);
   const { counts, notes } = report;
   return { items: items.map(({ finding }) => shortened(finding)), next, total: wanted.length, counts, notes };
 }
@@ -51,7 +57,8 @@ export async function exportFindings(
   return groups();
 }
 
-type SheetRow = Omit<Finding, 'id'> & Partial<Pair> & { finding: string; url: string; role: 'keep' | 'fix' | 'source' };
+type SheetRow = Omit<Finding, 'id'> &
+  Partial<FindingPair> & { finding: string; url: string; role: 'keep' | 'fix' | 'source' };
 
 export const SHEET_COLUMNS: (keyof SheetRow)[] = [
   'finding',

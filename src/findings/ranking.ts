@@ -5,7 +5,7 @@ import { md5 } from '../core/fingerprint/md5.js';
 import { type Audit } from './audit.js';
 import type { FindingDraft } from './draft.js';
 
-/** How much of a page's standing each kind puts at risk. They are a judgement, not a measurement. */
+/** How much of a page's importance each kind puts at risk. They are a judgement, not a measurement. */
 const GRAVITY: Record<FindingKind, number> = {
   duplicate: 1,
   mirror: 1,
@@ -25,25 +25,25 @@ const GRAVITY: Record<FindingKind, number> = {
   'duplicate-description': 0.05,
 };
 
-const STAKE_UNITS = 1e6;
+const IMPACT_UNITS = 1e6;
 
 export function findingOf(audit: Audit, kind: FindingKind, draft: FindingDraft): Finding {
-  const { key, pages, advice, atStake = pages, importance, ...evidence } = draft;
+  const { key, pages, advice, affected = pages, importance, ...evidence } = draft;
   const sum = { views: 0, linkRank: 0, importance: 0 };
-  for (const page of atStake) {
-    const standing = audit.standingOf(page);
-    sum.views += standing.views;
-    sum.linkRank += standing.linkRank;
-    sum.importance += standing.importance;
+  for (const page of affected) {
+    const stats = audit.statsOf(page);
+    sum.views += stats.views;
+    sum.linkRank += stats.linkRank;
+    sum.importance += stats.importance;
   }
-  const stake = GRAVITY[kind] * (importance ?? sum.importance);
+  const impact = GRAVITY[kind] * (importance ?? sum.importance);
   return {
     id: md5(`${kind} ${key}`).slice(0, 16),
     kind,
     urls: pages.slice(0, MOST_LISTED).map(nameOf),
     omittedUrls: Math.max(0, pages.length - MOST_LISTED),
     advice,
-    stake: Math.round(stake * STAKE_UNITS) / STAKE_UNITS,
+    stake: Math.round(impact * IMPACT_UNITS) / IMPACT_UNITS,
     views: sum.views,
     linkRank: sum.linkRank,
     ...evidence,
@@ -51,5 +51,5 @@ export function findingOf(audit: Audit, kind: FindingKind, draft: FindingDraft):
 }
 
 /** A key that sorts the highest stake first. */
-export const rankOf = ({ stake, views, id }: Finding): string =>
-  `${descending(stake * STAKE_UNITS)} ${descending(views)} ${id}`;
+export const rankOf = ({ stake: impact, views, id }: Finding): string =>
+  `${descending(impact * IMPACT_UNITS)} ${descending(views)} ${id}`;

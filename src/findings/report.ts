@@ -44,14 +44,14 @@ export interface Ranked {
   finding: Finding;
 }
 
-export interface Report extends Pick<FindingList, 'counts' | 'notes'> {
+export interface FindingsReport extends Pick<FindingList, 'counts' | 'notes'> {
   /** In the order of their ranks. */
   ranked: Ranked[];
 }
 
-export async function reportOf(audit: Audit): Promise<Report> {
+export async function reportOf(audit: Audit): Promise<FindingsReport> {
   const ranked: Ranked[] = [];
-  const counts = {} as Report['counts'];
+  const counts = {} as FindingsReport['counts'];
   for (const kind of FINDING_KINDS) {
     const drafts = await FINDERS[kind](audit);
     counts[kind] = drafts.length;
@@ -69,6 +69,6 @@ function generalNotes({ pages }: Audit): string[] {
   if (pages.length > 0 && pages.every(({ noindex }) => noindex))
     notes.push('Every page is noindex, as on a staging site. Most kinds judge only pages that may be indexed.');
   const stale = pages.filter((page) => page.stale > 0).length;
-  if (stale > 0) notes.push(`The findings may change: the collection has ${counted(stale, 'page')} to derive again.`);
+  if (stale > 0) notes.push(`The findings may change: the collection has ${counted(stale, 'page')} to reindex.`);
   return notes;
 }

@@ -18,12 +18,12 @@ export class ListTest {
   }
 
   /** A passage beside a link to where it comes from is a teaser or a quotation, whichever page has it. */
-  async sourcesAmong(lenders: PageRow[], page: PageRow): Promise<PageRow[]> {
+  async sourcesAmong(sourcePages: PageRow[], page: PageRow): Promise<PageRow[]> {
     const cited = await this.#citedBy(page);
     const sources: PageRow[] = [];
-    for (const lender of lenders) {
-      if (cited.has(primaryKeyOf(this.#audit, lender.key)) || (await this.isList(lender))) continue;
-      if (!(await this.#citedBy(lender)).has(primaryKeyOf(this.#audit, page.key))) sources.push(lender);
+    for (const source of sourcePages) {
+      if (cited.has(primaryKeyOf(this.#audit, source.key)) || (await this.isList(source))) continue;
+      if (!(await this.#citedBy(source)).has(primaryKeyOf(this.#audit, page.key))) sources.push(source);
     }
     return sources;
   }

@@ -5,7 +5,7 @@ import { counted, percent } from '../util/figures.js';
 export const shareInProse = (share: number): string => (share < 0.01 ? 'under 1%' : percent(share));
 
 /** One or two names, or such as "https://a.example/b and 2 more pages". */
-export const listed = (names: string[], more: string): string =>
+export const namesInWords = (names: string[], more: string): string =>
   names.length <= 2 ? names.join(' and ') : `${names[0]} and ${counted(names.length - 1, more)}`;
 
-export const named = (pages: PageRow[]): string => listed(pages.map(nameOf), 'more page');
+export const named = (pages: PageRow[]): string => namesInWords(pages.map(nameOf), 'more page');

@@ -25,7 +25,7 @@ const LARGE_BODY_BYTES = MIB;
 const STALLED_MS = 5000;
 const LEAST_BYTES_PER_MS = 64;
 
-const CROWDS = {
+const KINDS_IN_WORDS = {
   reads: 'requests',
   writes: 'writes',
   streams: 'batches and imports',
@@ -35,7 +35,7 @@ const CROWDS = {
 
 class Room {
   readonly size: number;
-  readonly #shares = new Map<Ticket, number>();
+  readonly #shares = new Map<Reservation, number>();
   #used = 0;
 
   constructor(size: number) {
@@ -46,22 +46,22 @@ class Room {
     return this.#used;
   }
 
-  /** Makes a ticket's share `amount`, if there is room. */
-  hold(ticket: Ticket, amount: number): boolean {
-    this.release(ticket);
+  /** Makes a reservation's share `amount`, if there is room. */
+  hold(reservation: Reservation, amount: number): boolean {
+    this.release(reservation);
     for (const other of this.#shares.keys()) {
       if (this.#used + amount <= this.size) break;
       other.evictIfStalled();
     }
     if (this.#used + amount > this.size) return false;
-    this.#shares.set(ticket, amount);
+    this.#shares.set(reservation, amount);
     this.#used += amount;
     return true;
   }
 
-  release(ticket: Ticket): void {
-    this.#used -= this.#shares.get(ticket) ?? 0;
-    this.#shares.delete(ticket);
+  release(reservation: Reservation): void {
+    this.#used -= this.#shares.get(reservation) ?? 0;
+    this.#shares.delete(reservation);
   }
 }
 
@@ -81,13 +81,13 @@ export class Admission {
     return Object.entries(this.#rooms).map(([room, { used, size }]) => ({ room, used, size }));
   }
 
-  ticket(): Ticket {
-    return new Ticket(this.#rooms, this.#stalledMs);
+  reservation(): Reservation {
+    return new Reservation(this.#rooms, this.#stalledMs);
   }
 }
 
 /** What one request holds. */
-export class Ticket {
+export class Reservation {
   readonly #rooms: Rooms;
   readonly #stalledMs: number;
   #isStream = false;
@@ -111,7 +111,7 @@ export class Ticket {
     if (!this.#isStream && !this.#rooms[room].hold(this, 1)) throw this.refusal(room);
   }
 
-  /** Gives whether there is room for a body that has grown to `bytes`. If not, the ticket holds none of it. */
+  /** Gives whether there is room for a body that has grown to `bytes`. If not, the reservation holds none of it. */
   holdBody(bytes: number): boolean {
     const { smallBodyBytes, largeBodyBytes } = this.#rooms;
     if (bytes <= LARGE_BODY_BYTES) return smallBodyBytes.hold(this, bytes);
@@ -119,7 +119,7 @@ export class Ticket {
     return largeBodyBytes.hold(this, bytes);
   }
 
-  /** Waits for something that only the client can bring about. It fails if the ticket is evicted meanwhile. */
+  /** Waits for something that only the client can bring about. It fails if the reservation is evicted meanwhile. */
   async fromClient<Result>(step: Promise<Result>, bytesOf: (result: Result) => number): Promise<Result> {
     const since = performance.now() - this.#behindMs;
     const result = await new Promise<Result>((resolve, reject) => {
@@ -141,8 +141,11 @@ export class Ticket {
     this.leave();
   }
 
-  refusal(crowd: keyof typeof CROWDS): Problem {
-    return new Problem('overloaded', `The service has as many ${CROWDS[crowd]} under way as it takes. Try again soon.`);
+  refusal(kind: keyof typeof KINDS_IN_WORDS): Problem {
+    return new Problem(
+      'overloaded',
+      `The service has as many ${KINDS_IN_WORDS[kind]} under way as it takes. Try again soon.`,
+    );
   }
 
   leave(): void {

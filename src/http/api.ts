@@ -111,14 +111,14 @@ export class Api {
         params: parse(params, context.req.param(), 'path'),
         query: parse(query, queryOf(context), 'query string'),
       };
-      const ticket = this.admission.ticket();
+      const reservation = this.admission.reservation();
       try {
-        const received = { request: context.req.raw, query: input.query, ticket, workers: this.workers };
+        const received = { request: context.req.raw, query: input.query, ticket: reservation, workers: this.workers };
         const value = (await body?.read(received)) as Value;
-        if (!route.isAlwaysAdmitted) ticket.begin(onlyReads ? 'reads' : 'writes');
+        if (!route.isAlwaysAdmitted) reservation.begin(onlyReads ? 'reads' : 'writes');
         return await handler(context, { ...input, body: value, received });
       } finally {
-        ticket.leave();
+        reservation.leave();
       }
     });
   }

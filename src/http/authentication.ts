@@ -1,17 +1,17 @@
 // Tells who is calling, by a key or by a session of the web page.
 import { timingSafeEqual } from 'node:crypto';
 import type { Context } from 'hono';
-import { digestOf, findKey, hasKeys } from '../auth/keys.js';
+import { secretDigestOf, findKey, hasKeys } from '../auth/keys.js';
 import { closeSession, keyOfSession, openSession } from '../auth/sessions.js';
 import type { Catalog } from '../catalog/catalog.js';
 import { effectiveAccess, type Caller, type Key } from '../contract/keys.js';
 import { Problem } from '../contract/problem.js';
-import type { Door } from '../ui/service.js';
+import type { Authenticator } from '../ui/service.js';
 import { OWNER } from './access.js';
 
 const unauthorized = (cause: string): Problem => new Problem('unauthorized', `Authorization: ${cause}.`);
 
-export class Doorkeeper implements Door {
+export class KeyAuthenticator implements Authenticator {
   readonly #catalog: Catalog;
   readonly #ownerKeys: string[];
   readonly #digests: Buffer[];
@@ -22,7 +22,7 @@ export class Doorkeeper implements Door {
     this.#catalog = catalog;
     this.#ownerKeys = ownerKeys;
     // Digests have one length, so the comparison tells nothing of a key's length either.
-    this.#digests = ownerKeys.map((key) => Buffer.from(digestOf(key)));
+    this.#digests = ownerKeys.map((key) => Buffer.from(secretDigestOf(key)));
     this.#isClosed = ownerKeys.length > 0;
   }
 
@@ -56,7 +56,7 @@ export class Doorkeeper implements Door {
 
   /** An owner's key stands for itself. */
   async #keyOf(secret: string): Promise<Key | string> {
-    const digest = Buffer.from(digestOf(secret));
+    const digest = Buffer.from(secretDigestOf(secret));
     if (this.#digests.filter((known) => timingSafeEqual(known, digest)).length > 0) return secret;
     const key = await findKey(this.#catalog, secret);
     if (key === undefined) throw unauthorized('the API key is wrong');

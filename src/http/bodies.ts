@@ -16,7 +16,7 @@ import { readJsonLines, type JsonLine } from '../contract/ndjson.js';
 import { Page } from '../contract/page.js';
 import { Problem, parse } from '../contract/problem.js';
 import { HTML_TYPES } from '../core/extract/format.js';
-import type { Ticket } from './admission.js';
+import type { Reservation } from './admission.js';
 
 /**
  * A kind of request body: how it is documented, and how it is read and validated.
@@ -31,7 +31,7 @@ export interface Body<Value> {
 export interface Received {
   request: Request;
   query: object;
-  ticket: Ticket;
+  reservation: Reservation;
   workers: Workers;
 }
 
@@ -47,7 +47,7 @@ export function jsonBody<Schema extends z.ZodType>(schema: Schema, description: 
     content: { [JSON_TYPE]: { schema } },
     async read(received): Promise<z.output<Schema>> {
       const bytes = await readJsonBytes(received);
-      return parse(schema, parseJson(bytes, jsonEncoding(bytes, contentTypeOf(received.request)), 'The body'), 'body');
+      return parse(schema, parseJson(bytes, jsonEncoding(bytes, requestTypeOf(received.request)), 'The body'), 'body');
     },
   };
 }
@@ -72,11 +72,16 @@ export const pageBody: Body<Page> = {
   },
 };
 
+/** It is declared as text: a generated client would read or write one object, and not a line for each. */
+export const ndjsonContentOf = (row: z.ZodType): { schema: z.ZodType } => ({
+  schema: z.string().describe(`A line of JSON for each \`${row.meta()?.id}\`.`),
+});
+
 export const batchBody: Body<AsyncIterable<JsonLine>> = {
   description: 'An array of up to 32 MiB; or a Page a line, each of up to 32 MiB, with no limit to the batch.',
-  content: { [JSON_TYPE]: { schema: z.array(Page) }, [NDJSON_TYPES[0]]: linesOf(Page) },
+  content: { [JSON_TYPE]: { schema: z.array(Page) }, [NDJSON_TYPES[0]]: ndjsonContentOf(Page) },
   async read(received) {
-    const contentType = contentTypeOf(received.request);
+    const contentType = requestTypeOf(received.request);
     return mediaTypeOf(received.request, [...NDJSON_TYPES, JSON_TYPE]) === JSON_TYPE
       ? asLines(await readBytes(received), contentType)
       : readJsonLines(streamOf(received), contentType);
@@ -97,9 +102,9 @@ async function* asLines(bytes: Uint8Array, contentType: string): AsyncGenerator<
 }
 
 /** A body of any size, which is worked on as it arrives. */
-function streamOf({ request, ticket }: Received): AsyncGenerator<Uint8Array> {
-  ticket.enter('streams');
-  return chunksOf(request, ticket);
+function streamOf({ request, reservation: reservation }: Received): AsyncGenerator<Uint8Array> {
+  reservation.enter('streams');
+  return chunksOf(request, reservation);
 }
 
 /** The same, for a reader that tells gzip by its first bytes. */
@@ -109,8 +114,8 @@ export function fileOf(received: Received): AsyncGenerator<Uint8Array> {
 }
 
 /** Many clients read no answer until they have sent everything, and would see only a broken connection. */
-export async function discardRest({ request, ticket }: Received): Promise<void> {
-  const chunks = chunksOf(request, ticket);
+export async function discardRest({ request, reservation: reservation }: Received): Promise<void> {
+  const chunks = chunksOf(request, reservation);
   try {
     while (!(await chunks.next()).done);
   } catch {
@@ -118,7 +123,7 @@ export async function discardRest({ request, ticket }: Received): Promise<void> 
   }
 }
 
-export const contentTypeOf = (request: Request): string => request.headers.get('content-type') ?? '';
+export const requestTypeOf = (request: Request): string => request.headers.get('content-type') ?? '';
 
 function assertCoding(request: Request, understood: string[]): void {
   const coding = request.headers.get('content-encoding')?.toLowerCase() || 'identity';
@@ -128,7 +133,7 @@ function assertCoding(request: Request, understood: string[]): void {
 
 function mediaTypeOf(request: Request, accepted: string[]): string {
   assertCoding(request, []);
-  const type = contentTypeOf(request).split(';')[0].trim().toLowerCase();
+  const type = requestTypeOf(request).split(';')[0].trim().toLowerCase();
   if (accepted.includes(type)) return type;
   throw new Problem(
     'unsupported_media_type',
@@ -141,7 +146,7 @@ async function pagesIn<Name extends PageSchemaName>(
   body: Omit<SentBody<Name>, 'contentType'>,
 ): Promise<ValueOf<Name>> {
   const pool = poolFor([{ format: 'text', content: body.bytes }]);
-  const sent = { ...body, contentType: contentTypeOf(request) };
+  const sent = { ...body, contentType: requestTypeOf(request) };
   return (
     sent.bytes.length <= MOST_INLINE_BYTES ? pagesOf(sent) : await workers.analyse(pool, readBody, sent)
   ) as ValueOf<Name>;
@@ -155,29 +160,29 @@ async function readJsonBytes(received: Received): Promise<Uint8Array> {
   return readBytes(received);
 }
 
-async function readBytes({ request, ticket }: Received): Promise<Uint8Array> {
+async function readBytes({ request, reservation: reservation }: Received): Promise<Uint8Array> {
   if (Number(request.headers.get('content-length')) > LARGEST_PAGE_BYTES) throw tooLarge('The body');
   let parts: Uint8Array[] | undefined = [];
   let bytes = 0;
-  for await (const chunk of chunksOf(request, ticket)) {
+  for await (const chunk of chunksOf(request, reservation)) {
     bytes += chunk.length;
     if (bytes > LARGEST_PAGE_BYTES) throw tooLarge('The body');
     // A body that finds no room is still read to its end, so that its sender gets to see the refusal.
-    if (parts !== undefined && ticket.holdBody(bytes)) parts.push(chunk);
+    if (parts !== undefined && reservation.holdBody(bytes)) parts.push(chunk);
     else parts = undefined;
   }
-  if (parts === undefined) throw ticket.refusal('bodies');
+  if (parts === undefined) throw reservation.refusal('bodies');
   return Buffer.concat(parts);
 }
 
-async function* chunksOf(request: Request, ticket: Ticket): AsyncGenerator<Uint8Array> {
+async function* chunksOf(request: Request, reservation: Reservation): AsyncGenerator<Uint8Array> {
   // The stream is never cancelled: that would close the connection before the client has read why.
   const reader = request.body?.getReader();
   if (reader === undefined) return;
   let bytes = 0;
   try {
     const read = (): ReturnType<typeof reader.read> =>
-      ticket.fromClient(reader.read(), ({ value }) => value?.length ?? 0);
+      reservation.fromClient(reader.read(), ({ value }) => value?.length ?? 0);
     for (let next = await read(); !next.done; next = await read()) {
       bytes += next.value.length;
       yield next.value;
@@ -190,8 +195,3 @@ async function* chunksOf(request: Request, ticket: Ticket): AsyncGenerator<Uint8
     reader.releaseLock();
   }
 }
-
-/** It is declared as text: a generated client would read or write one object, and not a line for each. */
-export const linesOf = (row: z.ZodType): { schema: z.ZodType } => ({
-  schema: z.string().describe(`A line of JSON for each \`${row.meta()?.id}\`.`),
-});

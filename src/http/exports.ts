@@ -2,7 +2,7 @@ import { stringify } from 'csv-stringify/sync';
 import type { Context } from 'hono';
 import { z } from 'zod';
 import type { ResponseConfig } from './api.js';
-import { linesOf } from './bodies.js';
+import { ndjsonContentOf } from './bodies.js';
 
 /** A spreadsheet would run such a cell. It may trim the cell first, which csv-stringify's own guard overlooks. */
 const FORMULA = /^(?:[\t\r]|[\s\p{Cc}\p{Cf}]*[=+\-@＝＋－＠])/u;
@@ -47,7 +47,7 @@ export const exportAnswer = (description: string, list: z.ZodType, row: z.ZodTyp
   description,
   content: {
     'application/json': { schema: list },
-    'application/x-ndjson': linesOf(row),
+    'application/x-ndjson': ndjsonContentOf(row),
     'text/csv': { schema: z.string() },
   },
 });

@@ -96,7 +96,7 @@ export class Metrics {
     if (totals === undefined) return registry;
     gauge('collections', 'Collections.').set(totals.collections);
     gauge('pages', 'Stored pages.').set(totals.pages);
-    gauge('stale_pages', 'Pages that wait to be derived again.').set(totals.stale);
+    gauge('stale_pages', 'Pages that wait to be reindexed.').set(totals.stale);
     gauge('unfinished_scans', "The service's queued and running scans.").set(totals.scans);
     return registry;
   }

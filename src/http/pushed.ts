@@ -11,8 +11,8 @@ export function pushed(
   admission: Admission,
   produce: (send: (text: string) => Promise<void>) => Promise<void>,
 ): Promise<ReadableStream<Uint8Array>> {
-  const ticket = admission.ticket();
-  ticket.enter('exports');
+  const reservation = admission.reservation();
+  reservation.enter('exports');
   let controller: TransformStreamDefaultController<Uint8Array>;
   const { readable, writable } = new TransformStream<Uint8Array, Uint8Array>({
     start: (given) => void (controller = given),
@@ -21,8 +21,10 @@ export function pushed(
   return new Promise((resolve, reject) => {
     async function send(text: string): Promise<void> {
       resolve(readable);
-      const timer = setTimeout(() => ticket.evictIfStalled(), LONGEST_STALL_MS).unref();
-      await ticket.fromClient(writer.write(Buffer.from(text)), () => text.length).finally(() => clearTimeout(timer));
+      const timer = setTimeout(() => reservation.evictIfStalled(), LONGEST_STALL_MS).unref();
+      await reservation
+        .fromClient(writer.write(Buffer.from(text)), () => text.length)
+        .finally(() => clearTimeout(timer));
     }
     produce(send)
       .then(() => writer.close())
@@ -30,6 +32,6 @@ export function pushed(
         reject(error);
         controller.error(error);
       })
-      .finally(() => ticket.leave());
+      .finally(() => reservation.leave());
   });
 }

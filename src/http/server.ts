@@ -11,7 +11,7 @@ import type { Watcher } from '../crawl/watch/watcher.js';
 import { webPage } from '../ui/app.js';
 import { Admission } from './admission.js';
 import { PROBLEM_TYPE, createApp } from './app.js';
-import { Doorkeeper } from './authentication.js';
+import { KeyAuthenticator } from './authentication.js';
 import { isLoopback, localOnly } from './guards.js';
 import { Metrics } from './metrics.js';
 import { requestLog } from './request-log.js';
@@ -57,17 +57,17 @@ export function assertSafeToListen(host: string, needsKey: boolean): void {
 export async function startServer(catalog: Catalog, options: ServerOptions): Promise<RunningServer> {
   const { host, port, keys, publicUrl, log, scanner, watcher, admission = new Admission() } = options;
   assertSafeToListen(host, keys.length > 0 || (await hasKeys(catalog)));
-  const door = new Doorkeeper(catalog, keys);
+  const authenticator = new KeyAuthenticator(catalog, keys);
   const metrics = new Metrics(catalog, admission);
   const app = createApp(catalog, {
-    identify: (c) => door.byHeader(c),
+    identify: (c) => authenticator.byHeader(c),
     scanner,
     watcher,
     admission,
     metrics,
     middleware: [requestLog(log), metrics.middleware, ...(isLoopback(host) ? [localOnly(publicUrl)] : [])],
   });
-  app.route('/', webPage({ door, publicUrl, fetch: (request, caller) => app.fetch(request, { caller }) }));
+  app.route('/', webPage({ authenticator, publicUrl, fetch: (request, caller) => app.fetch(request, { caller }) }));
   const listener = getRequestListener(app.fetch, { errorHandler: unreadableRequest });
   // A batch may take longer to send than Node's five minutes for a whole request.
   const server = createServer(

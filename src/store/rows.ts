@@ -6,7 +6,7 @@ import { isTrigram } from '../core/fingerprint/trigram-sample.js';
 import { variantHashes } from '../core/fingerprint/variants.js';
 import type { Hit } from '../core/match/candidates.js';
 import type { MissingPage } from '../core/pages/soft-404.js';
-import type { Standing } from '../core/template/ranges.js';
+import type { SentenceStatus } from '../core/template/ranges.js';
 import { unpackKeywords, unpackSignatures, unpackTexts, type PackedKeyword } from './packing.js';
 import type { Probe } from './sites.js';
 
@@ -70,8 +70,8 @@ export const missingPagesFrom = (probes: Probe[]): Map<string, MissingPage> =>
 export function standingsFrom(
   learned: number[],
   ruled: { sentence: number; isTemplate: boolean }[],
-): Map<number, Standing> {
-  const standings = new Map<number, Standing>();
+): Map<number, SentenceStatus> {
+  const standings = new Map<number, SentenceStatus>();
   for (const sentence of learned) standings.set(sentence, 'learned');
   for (const { sentence, isTemplate } of ruled) {
     if (standings.get(sentence) !== 'ruledContent')

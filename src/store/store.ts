@@ -1,12 +1,12 @@
 import type { Settings } from '../contract/settings.js';
-import type { Holder } from '../core/clusters/signature-clusters.js';
+import type { SignedPage } from '../core/clusters/signature-clusters.js';
 import type { References } from '../core/extract/links/references.js';
 import type { Markup } from '../core/extract/markup.js';
-import type { Analysis, Source } from '../core/fingerprint/analysis.js';
+import type { Analysis, PageSource } from '../core/fingerprint/analysis.js';
 import type { SignatureKind } from '../core/fingerprint/signatures.js';
-import type { Holders } from '../core/match/candidates.js';
+import type { Lookup } from '../core/match/candidates.js';
 import type { FingerprintIndex } from '../core/match/matchers/matcher.js';
-import type { Mask, Standing } from '../core/template/ranges.js';
+import type { TemplateRanges, SentenceStatus } from '../core/template/ranges.js';
 import type { Coordinator } from './coordinator.js';
 import type { KeyReader, KeyWriter } from './keys.js';
 import type { PackedTexts } from './packing.js';
@@ -120,7 +120,7 @@ export interface PageRow {
   sampled: boolean;
   stale: Staleness;
   /** The mask under which its pairs were scored. */
-  mask: Mask;
+  mask: TemplateRanges;
   /** How many of its shingles lie outside that mask; 0 if that was never counted. */
   ownShingles: number;
 }
@@ -130,7 +130,7 @@ export type Masking = Pick<PageRow, 'mask' | 'ownShingles'>;
 /** Enough to analyse a page again. */
 export interface KeptSource {
   /** `wasSent`: a scan has since fetched a page that a CMS or a user stored. */
-  stated: Omit<Source, 'content' | 'url'> & { wasSent?: boolean };
+  stated: Omit<PageSource, 'content' | 'url'> & { wasSent?: boolean };
   html: string | undefined;
 }
 
@@ -169,9 +169,9 @@ export interface Inserted {
   /** Those that it is now counted in. */
   repeats: Repeat[];
   /** Of its sentences. */
-  standings: () => Promise<Map<number, Standing>>;
+  standings: () => Promise<Map<number, SentenceStatus>>;
   /** Of some of its shingles, in ascending order. */
-  shingleHolders: (shingles: number[]) => Promise<Holders<number>>;
+  shingleHolders: (shingles: number[]) => Promise<Lookup<number>>;
 }
 
 export interface ExpiredPage {
@@ -225,10 +225,10 @@ export interface Reader extends FingerprintIndex {
   /** Whether the index may have lost a holder by chance, to a common fingerprint that has the same key in it. */
   mayHide(collection: number, fingerprint: Fingerprint): Promise<boolean>;
   /** For each signature that two or more pages have, those pages. A page is the same object in each group. */
-  sharedSignatures(collection: number, kind: SignatureKind): Promise<Holder[][]>;
+  sharedSignatures(collection: number, kind: SignatureKind): Promise<SignedPage[][]>;
 
   /** Those of the sentences that are template on any site, or that a user ruled on. */
-  standings(collection: number, sentences: number[]): Promise<Map<number, Standing>>;
+  standings(collection: number, sentences: number[]): Promise<Map<number, SentenceStatus>>;
   /** Up to `most` of a site's pages that hold a sentence, the last stored first. */
   sentenceHolders(collection: number, site: number, sentence: number, most: number): Promise<number[]>;
   countHolders(collection: number, site: number, sentence: number): Promise<number>;

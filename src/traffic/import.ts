@@ -4,11 +4,11 @@ import type { TrafficResult } from '../contract/traffic.js';
 import type { Store } from '../store/store.js';
 import { walk } from '../util/walk.js';
 import { importExport } from './export/import.js';
-import type { Job } from './job.js';
+import type { TrafficJob } from './job.js';
 import { kindOf } from './kind.js';
 import { KnownUrls } from './known-urls.js';
 import { importLog } from './log/import.js';
-import { Report } from './report.js';
+import { TrafficReport } from './report.js';
 import { Upload } from './upload.js';
 
 export interface TrafficFile {
@@ -26,7 +26,7 @@ export async function importTraffic(
 ): Promise<TrafficResult> {
   const collection = await store.read((reader) => reader.collection(name));
   const known = await KnownUrls.of(collection ? { [Symbol.asyncIterator]: () => urlsOf(store, collection.key) } : []);
-  const write: Job['write'] = (work) =>
+  const write: TrafficJob['write'] = (work) =>
     store.writeTo(name, async (writer) => work(writer.traffic, (await writableCollection(writer, name)).key));
   return readTraffic(file, { known, site, write: dryRun ? async (): Promise<void> => {} : write });
 }
@@ -48,12 +48,12 @@ async function* urlsOf(store: Store, collection: number): AsyncGenerator<string[
 /** The part of an import that needs no catalog. */
 export async function readTraffic(
   { chunks, contentType }: TrafficFile,
-  { known, site, write }: Pick<Job, 'known' | 'site' | 'write'>,
+  { known, site, write }: Pick<TrafficJob, 'known' | 'site' | 'write'>,
 ): Promise<TrafficResult> {
   const upload = new Upload(chunks, contentType);
   try {
     const sample = await upload.sample();
-    const report = new Report(kindOf(sample));
+    const report = new TrafficReport(kindOf(sample));
     await (report.result.kind === 'log' ? importLog : importExport)({ upload, sample, known, site, report, write });
     if (upload.fault !== undefined) report.cutAt(upload.lastLine + 1, upload.fault);
     return report.result;

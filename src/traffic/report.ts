@@ -15,7 +15,7 @@ export function shown(text: string): string {
 }
 
 /** The answer of an import as it grows, within bounds. Each line is counted under one outcome. */
-export class Report {
+export class TrafficReport {
   readonly result: TrafficResult;
 
   constructor(kind: TrafficResult['kind']) {

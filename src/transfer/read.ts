@@ -38,16 +38,18 @@ export interface ReadRecord<Record> {
 }
 
 /** The records between the header and the end. Only if it finishes without an error were they all there. */
-export type Reading<Record> = AsyncGenerator<ReadRecord<Inner<Record>>, void>;
+export type RecordStream<Record> = AsyncGenerator<ReadRecord<Inner<Record>>, void>;
 
 export const refusal = (cause: string): Problem => new Problem('invalid_request', `${cause} Nothing was imported.`);
 
 /** `lost` gets what the export says that it lacks. */
-export const readExport = (chunks: AsyncIterable<Uint8Array>, lost: string[] = []): Reading<ExportRecord> =>
+export const readExport = (chunks: AsyncIterable<Uint8Array>, lost: string[] = []): RecordStream<ExportRecord> =>
   read(chunks, COLLECTION, lost);
 
-export const readInstallation = (chunks: AsyncIterable<Uint8Array>, lost: string[] = []): Reading<InstallationRecord> =>
-  read(chunks, INSTALLATION, lost);
+export const readInstallation = (
+  chunks: AsyncIterable<Uint8Array>,
+  lost: string[] = [],
+): RecordStream<InstallationRecord> => read(chunks, INSTALLATION, lost);
 
 /** It reads no further than the header. */
 export async function holdsInstallation(chunks: AsyncIterable<Uint8Array>): Promise<boolean> {
@@ -59,7 +61,7 @@ async function* read<Record extends AnyRecord>(
   chunks: AsyncIterable<Uint8Array>,
   format: Format<Record>,
   lost: string[],
-): Reading<Record> {
+): RecordStream<Record> {
   let [count, hasEnded] = [0, false];
   const hash = createHash('sha256');
   const lines = readJsonLines(unpacked(chunks));
@@ -89,14 +91,14 @@ async function* read<Record extends AnyRecord>(
 }
 
 /** Takes the record with which a collection starts. */
-export async function collectionIn(records: Reading<ExportRecord>): Promise<RecordOf<'collection'>> {
+export async function collectionIn(records: RecordStream<ExportRecord>): Promise<RecordOf<'collection'>> {
   const record = (await records.next()).value?.record;
   if (record?.type !== 'collection') throw refusal('The export names no collection after its header.');
   return record;
 }
 
 /** Takes the record with which an installation starts, and gives the names of its collections. */
-export async function namesIn(records: Reading<InstallationRecord>): Promise<string[]> {
+export async function collectionNamesIn(records: RecordStream<InstallationRecord>): Promise<string[]> {
   const record = (await records.next()).value?.record;
   if (record?.type !== 'installation') throw refusal('The export does not list its collections after its header.');
   return record.collections;

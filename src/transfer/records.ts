@@ -23,7 +23,7 @@ export async function* recordsOf(
   yield* orLost(`any further webhooks of "${name}"`, webhookRecords(reader, key, secrets));
 }
 
-/** Settings and rulings come first, so that each page is derived only once. */
+/** Settings and rulings come first, so that each page is analysed only once. */
 export async function* contentOf(reader: Reader, collection: SalvagedCollection): Records {
   const { key, name, settings } = collection;
   yield { type: 'collection', name, settings: settings ?? {} };

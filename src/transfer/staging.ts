@@ -48,12 +48,12 @@ export class Staging {
         { stated: page.stated, html: hasHtml ? content : undefined },
       ),
     );
-    const derived = await prepareInBulk(
+    const analysed = await prepareInBulk(
       this.#catalog,
       this.#collection.name,
       kept.map(({ submission }) => submission),
     );
-    return derived.map((page, i) => ({
+    return analysed.map((page, i) => ({
       ...page,
       stated: pages[i].stated,
       references: pages[i].hasHtml ? page.references : pages[i].references,

@@ -28,7 +28,7 @@ import { watchView } from './views/watch.js';
 import { Visit, type View } from './visit.js';
 
 /** How long a view waits for a slow answer before it is shown without. */
-const PATIENCE_MS = 700;
+const WAIT_MS = 700;
 
 export const VIEWS: View[] = [
   ...[startView, signInView, keysView, robotsView],
@@ -39,7 +39,7 @@ export const VIEWS: View[] = [
 /** Add it after the API's routes: it answers a browser's request for any address that those do not have. */
 export function webPage(service: Service): Hono {
   const app = new Hono();
-  const slow = new SlowAnswers(PATIENCE_MS);
+  const slow = new SlowAnswers(WAIT_MS);
   const visits = new WeakMap<Context, Visit>();
   function visitOf(c: Context): Visit {
     const visit = visits.get(c) ?? new Visit(c, service, slow);

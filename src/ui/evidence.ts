@@ -1,5 +1,5 @@
 // What a finding shows, alike on the web page, in the report and in the terminal.
-import type { Finding, Pair } from '../contract/findings.js';
+import type { Finding, FindingPair } from '../contract/findings.js';
 import { counted, percent } from '../util/figures.js';
 import { appendTo } from '../util/lists.js';
 import { shareInWords } from './wording.js';
@@ -9,7 +9,7 @@ export const LISTED_ROWS = 40;
 
 const LISTED_VALUES = 10;
 
-export interface Row {
+export interface EvidenceRow {
   role: 'keep' | 'fix' | 'source' | 'target';
   url: string;
   /** Whether the rows that follow are about it. */
@@ -20,25 +20,25 @@ export interface Row {
 }
 
 /** Lists the pages of a finding, each group under the page that it is about. */
-export function rowsOf(finding: Finding): Row[] {
+export function evidenceRowsOf(finding: Finding): EvidenceRow[] {
   const { urls, pairs, sources, cluster, original } = finding;
   const [first, ...others] = urls;
   if (pairs !== undefined) return (finding.kind === 'pattern' ? rowsOfPattern : rowsOfPairs)(finding, pairs);
   if (sources !== undefined) {
     return [
       { role: 'fix', url: first, isHead: true },
-      ...sources.map(({ url, share }): Row => {
+      ...sources.map(({ url, share }): EvidenceRow => {
         return { role: 'source', url, notes: [`${shareInWords(share)} of the text`], other: first };
       }),
     ];
   }
-  const toFix = (url: string): Row => ({ role: 'fix', url });
+  const toFix = (url: string): EvidenceRow => ({ role: 'fix', url });
   if ((cluster ?? original) === undefined) return urls.map(toFix);
   return [{ role: 'keep', url: first, isHead: true }, ...others.map(toFix)];
 }
 
 /** No page of a pattern is one to keep. */
-function rowsOfPattern({ differences = [] }: Finding, pairs: Pair[]): Row[] {
+function rowsOfPattern({ differences = [] }: Finding, pairs: FindingPair[]): EvidenceRow[] {
   const wordsOf = new Map(differences.map(({ url, words }) => [url, words]));
   return pairs.map((pair) => {
     const words = wordsOf.get(pair.url)?.join(', ');
@@ -46,34 +46,34 @@ function rowsOfPattern({ differences = [] }: Finding, pairs: Pair[]): Row[] {
   });
 }
 
-function rowsOfPairs({ kind }: Finding, pairs: Pair[]): Row[] {
+function rowsOfPairs({ kind }: Finding, pairs: FindingPair[]): EvidenceRow[] {
   const role = kind === 'duplicate' || kind === 'mirror' ? 'keep' : 'target';
   // Those without a head come first, so that none seems to stand under another's.
-  const groups = new Map<string | undefined, Row[]>([[undefined, []]]);
+  const groups = new Map<string | undefined, EvidenceRow[]>([[undefined, []]]);
   for (const pair of pairs)
     appendTo(groups, pair.of === pair.url ? undefined : pair.of, rowOf(pair, canonicalOf(pair)));
-  return [...groups].flatMap(([url, rows]): Row[] =>
+  return [...groups].flatMap(([url, rows]): EvidenceRow[] =>
     url === undefined ? rows : [{ role, url, isHead: true }, ...rows],
   );
 }
 
-function rowOf({ url, of, similarity }: Pair, note: string | undefined): Row {
+function rowOf({ url, of, similarity }: FindingPair, note: string | undefined): EvidenceRow {
   const notes = note === undefined ? [] : [note];
   if (similarity === undefined) return { role: 'fix', url, notes };
   return { role: 'fix', url, notes: [`${percent(similarity)} alike`, ...notes], other: of };
 }
 
-function canonicalOf({ url, canonical }: Pair): string | undefined {
+function canonicalOf({ url, canonical }: FindingPair): string | undefined {
   if (canonical === null) return 'no canonical';
   return canonical && `canonical: ${canonical === url ? 'itself' : canonical}`;
 }
 
 /** At most `most` rows, of which the last is no head whose group is cut off. */
-export const firstRows = (rows: Row[], most: number): Row[] =>
+export const firstRows = (rows: EvidenceRow[], most: number): EvidenceRow[] =>
   rows.slice(0, rows.length > most && rows[most - 1].isHead ? most - 1 : most);
 
 /** The pages that a finding has beyond its first rows. */
-export const pagesAfter = ({ omittedPairs, omittedUrls }: Finding, rows: Row[], shown: number): number =>
+export const pagesAfter = ({ omittedPairs, omittedUrls }: Finding, rows: EvidenceRow[], shown: number): number =>
   rows.slice(shown).filter(({ isHead }) => !isHead).length + (omittedPairs ?? omittedUrls);
 
 /** The evidence that is of no one page. */

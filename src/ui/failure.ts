@@ -3,7 +3,7 @@ import { ServiceError } from '../client/errors.js';
 import { PROBLEMS, Problem } from '../contract/problem.js';
 import { capitalised } from './wording.js';
 
-export function failureOf(error: unknown): { status: number; cause: string } {
+export function shownFailureOf(error: unknown): { status: number; cause: string } {
   if (error instanceof Problem) return { status: PROBLEMS[error.code], cause: error.message };
   if (error instanceof ServiceError) return { status: error.status ?? 422, cause: error.message };
   if (error instanceof HTTPException)

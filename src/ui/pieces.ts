@@ -13,7 +13,7 @@ export interface Piece<Kind> {
 }
 
 /** The lines that are not blank, each in pieces. A piece also starts at each of `cuts`. */
-export function linesOf<Kind>(text: string, marks: Mark<Kind>[], cuts: number[] = []): Piece<Kind>[][] {
+export function piecesByLine<Kind>(text: string, marks: Mark<Kind>[], cuts: number[] = []): Piece<Kind>[][] {
   const markAt = firstMarks(text.length, marks);
   const isCut = new Set(cuts);
   return Array.from(text.matchAll(/\S[^\r\n]*/g), ({ index, 0: line }) => {

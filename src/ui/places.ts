@@ -4,13 +4,13 @@ import { createContext } from 'hono/jsx';
 type Query = Record<string, string | number | boolean | null | undefined>;
 
 /** Where the evidence is. A report has only some of it. */
-export interface Links {
+export interface EvidenceLinks {
   page(id: string): string | undefined;
   cluster(id: string): string | undefined;
   compare(a: string, b: string): string | undefined;
 }
 
-export const LinksContext = createContext<Links>({
+export const LinksContext = createContext<EvidenceLinks>({
   page: () => undefined,
   cluster: () => undefined,
   compare: () => undefined,
@@ -23,7 +23,7 @@ export function searchOf(query: Query): string {
     : `?${new URLSearchParams(set.map(([name, value]) => [name, String(value)])).toString()}`;
 }
 
-export class Places implements Links {
+export class Places implements EvidenceLinks {
   readonly #root: string;
   readonly #url: URL;
   readonly #collection: string;

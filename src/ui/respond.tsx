@@ -1,7 +1,7 @@
 // Takes a request through a view: who is asking, may they, what they sent, and the page that answers.
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { Problem } from '../contract/problem.js';
-import { failureOf } from './failure.js';
+import { shownFailureOf } from './failure.js';
 import { failureScreen, signedOutScreen } from './parts/failure.js';
 import { Layout } from './parts/layout.js';
 import { LinksContext } from './places.js';
@@ -27,14 +27,14 @@ export async function respond(visit: Visit, view: View): Promise<Response> {
     if (visit.http.req.method === 'POST') return await act(visit, view);
     return await render(visit, await view.show(visit), view.section);
   } catch (error) {
-    if (view.drafts === undefined || failureOf(error).status === 500) throw error;
+    if (view.drafts === undefined || shownFailureOf(error).status === 500) throw error;
     return renderFailure(visit, error, await draftsIn(visit, view));
   }
 }
 
 /** A key that has used up its requests must still let its holder sign out, or in with another. */
 function unlessRateLimited(error: unknown): void {
-  if (failureOf(error).status !== 429) throw error;
+  if (shownFailureOf(error).status !== 429) throw error;
 }
 
 async function askToSignIn(visit: Visit, view: View): Promise<Response> {
@@ -76,7 +76,7 @@ async function act(visit: Visit, view: View): Promise<Response> {
     }
     return await render(visit, await actions[action](visit, sent), section);
   } catch (error) {
-    const { status, cause } = failureOf(error);
+    const { status, cause } = shownFailureOf(error);
     if (status === 500) throw error;
     visit.refusal = { action, sent, cause };
     return render(visit, await view.show(visit), section, status);
@@ -85,7 +85,7 @@ async function act(visit: Visit, view: View): Promise<Response> {
 
 export function renderFailure(visit: Visit, error: unknown, typed: string[] = []): Promise<Response> {
   visit.refusal = undefined;
-  return render(visit, failureScreen(visit, error, typed), undefined, failureOf(error).status);
+  return render(visit, failureScreen(visit, error, typed), undefined, shownFailureOf(error).status);
 }
 
 async function render(visit: Visit, outcome: Shown, section: string | undefined, status?: number): Promise<Response> {

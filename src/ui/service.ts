@@ -2,7 +2,7 @@
 import type { Context } from 'hono';
 import type { Caller } from '../contract/keys.js';
 
-export interface Door {
+export interface Authenticator {
   needsKey(): Promise<boolean>;
   /** Undefined for a visitor who must sign in. */
   bySession(c: Context, token: string | undefined): Promise<Caller | undefined>;
@@ -12,7 +12,7 @@ export interface Door {
 }
 
 export interface Service {
-  door: Door;
+  authenticator: Authenticator;
   /** The address of a proxy in front of the service. */
   publicUrl: URL | undefined;
   /** Calls the API in this process. */

@@ -4,7 +4,7 @@ import { deleteCookie, getCookie, setCookie } from 'hono/cookie';
 import type { CookieOptions } from 'hono/utils/cookie';
 import { SESSION_SECONDS, type Caller } from '../contract/keys.js';
 import type { Sent } from './sent.js';
-import type { Door, Service } from './service.js';
+import type { Authenticator, Service } from './service.js';
 
 const COOKIE = 'pageprint_session';
 
@@ -14,14 +14,14 @@ const LONGEST_COOKIE_SECONDS = 400 * 24 * 3600;
 const AFTER = 'after-';
 
 /** A visitor's sign-in, and its cookie. */
-export class Session {
+export class BrowserSession {
   readonly #c: Context;
-  readonly #door: Door;
+  readonly #authenticator: Authenticator;
   readonly #options: CookieOptions;
 
-  constructor(c: Context, { door, publicUrl }: Service) {
+  constructor(c: Context, { authenticator, publicUrl }: Service) {
     this.#c = c;
-    this.#door = door;
+    this.#authenticator = authenticator;
     // TLS ends at a proxy, so it is the form's origin that tells of it.
     const origin = c.req.header('origin') ?? publicUrl?.origin ?? '';
     const path = origin === publicUrl?.origin ? publicUrl.pathname : '/';
@@ -29,18 +29,18 @@ export class Session {
   }
 
   isNeeded(): Promise<boolean> {
-    return this.#door.needsKey();
+    return this.#authenticator.needsKey();
   }
 
   caller(): Promise<Caller | undefined> {
-    return this.#door.bySession(this.#c, getCookie(this.#c, COOKIE));
+    return this.#authenticator.bySession(this.#c, getCookie(this.#c, COOKIE));
   }
 
   async open(key: string): Promise<void> {
-    const token = await this.#door.signIn(this.#c, key);
+    const token = await this.#authenticator.signIn(this.#c, key);
     // Once its cookie is replaced, signing out could no longer end it.
     const earlier = getCookie(this.#c, COOKIE);
-    if (earlier !== undefined) await this.#door.signOut(earlier);
+    if (earlier !== undefined) await this.#authenticator.signOut(earlier);
     setCookie(this.#c, COOKIE, token, { ...this.#options, maxAge: SESSION_SECONDS });
   }
 
@@ -48,7 +48,7 @@ export class Session {
     const token = deleteCookie(this.#c, COOKIE, this.#options);
     const lasting = { ...this.#options, httpOnly: false, maxAge: LONGEST_COOKIE_SECONDS };
     setCookie(this.#c, SIGNED_OUT, randomBytes(8).toString('hex'), lasting);
-    if (token !== undefined) await this.#door.signOut(token);
+    if (token !== undefined) await this.#authenticator.signOut(token);
   }
 
   /**

@@ -23,10 +23,10 @@ const isOld = ({ endedAt = Infinity }: Run): boolean => Date.now() - endedAt > F
 /** Lets a view be shown at once while a large collection's answer is worked out. One question has one run at a time. */
 export class SlowAnswers {
   readonly #questions = new LRUCache<string, { newest?: Run; ended?: Run }>({ max: KEPT_ANSWERS });
-  readonly #patienceMs: number;
+  readonly #waitMs: number;
 
-  constructor(patienceMs: number) {
-    this.#patienceMs = patienceMs;
+  constructor(waitMs: number) {
+    this.#waitMs = waitMs;
   }
 
   /** The answer of a run that started after `since`, if it comes soon. */
@@ -46,7 +46,7 @@ export class SlowAnswers {
     }
     const { answer } = runs.newest;
     let timer: NodeJS.Timeout | undefined;
-    const late = new Promise<undefined>((resolve) => (timer = setTimeout(() => resolve(undefined), this.#patienceMs)));
+    const late = new Promise<undefined>((resolve) => (timer = setTimeout(() => resolve(undefined), this.#waitMs)));
     const timely = await Promise.race([answer.then((value) => ({ value })), late]).finally(() => clearTimeout(timer));
     if (timely !== undefined) return { value: timely.value as Value, isPending: false };
     return { value: (await runs.ended?.answer.catch(() => undefined)) as Value | undefined, isPending: true };

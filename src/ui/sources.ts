@@ -2,21 +2,21 @@
 import type { Match } from '../contract/answers.js';
 import { marked, uncovered, type Mark } from './pieces.js';
 
-export interface Source {
+export interface MatchedSource {
   match: Match;
   /** The pages that have nothing of the draft beyond what a source has, and start within this one's passages. */
   others: Match[];
 }
 
 /** A passage goes to the page that gave the most. The `kind` of each is the index of its source. */
-export function attributed(text: string, matches: Match[]): { sources: Source[]; passages: Mark<number>[] } {
+export function attributed(text: string, matches: Match[]): { sources: MatchedSource[]; passages: Mark<number>[] } {
   const ranked = matches.toSorted((a, b) => b.coverage - a.coverage);
   const left = uncovered(
     text,
     ranked.flatMap((match) => marked(match, match.passages)),
   );
   const givers = new Set(left.map(({ kind }) => kind));
-  const sources = new Map<Match, Source>();
+  const sources = new Map<Match, MatchedSource>();
   for (const match of ranked) {
     const start = match.passages.at(0)?.start ?? Infinity;
     const owner = givers.has(match) ? undefined : left.find(({ end }) => end > start)?.kind;

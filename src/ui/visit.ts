@@ -12,7 +12,7 @@ import { isUnusedBy } from '../core/match/methods.js';
 import { Places } from './places.js';
 import type { Sent } from './sent.js';
 import type { Service } from './service.js';
-import { Session } from './session.js';
+import { BrowserSession } from './session.js';
 import type { Latest, SlowAnswers } from './slow-answers.js';
 
 const NOBODY: Caller = { name: null, access: {}, rateLimit: null };
@@ -54,7 +54,7 @@ export interface Refusal {
 /** One request of one visitor. */
 export class Visit {
   readonly http: Context;
-  readonly session: Session;
+  readonly session: BrowserSession;
   readonly client: Client;
   readonly query: Partial<Record<string, string>>;
   /** The collection's; empty outside one. */
@@ -71,7 +71,7 @@ export class Visit {
 
   constructor(c: Context, service: Service, slow: SlowAnswers) {
     this.http = c;
-    this.session = new Session(c, service);
+    this.session = new BrowserSession(c, service);
     this.client = new Client({
       url: 'http://localhost',
       timeoutMs: Infinity,

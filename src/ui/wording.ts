@@ -31,7 +31,7 @@ export function ruleInWords({ method, threshold, minSegments, maxWeightDistance 
   }[method];
 }
 
-export const RELATIONS: Record<Comparison['relation'], string> = {
+export const RELATION_SENTENCES: Record<Comparison['relation'], string> = {
   exact: 'The words are the same.',
   near: 'They are nearly the same text.',
   contains: 'A has nearly all of B, and more.',
@@ -103,7 +103,7 @@ const CONFLICTS: Record<Conflict, string> = {
   kept: 'the page to keep names another',
 };
 
-export function headingOf({ kind, cause, conflict }: Finding): string {
+export function findingHeadingOf({ kind, cause, conflict }: Finding): string {
   const detail = (conflict && CONFLICTS[conflict]) ?? (cause && CAUSES[cause]);
   return detail === undefined ? KIND_NAMES[kind] : `${KIND_NAMES[kind]}: ${detail}`;
 }
@@ -134,7 +134,7 @@ export function resolutionsOf({ resolvedBy }: Cluster): Resolution[] {
 export const hasSeparatePages = ({ resolvedBy }: Cluster): boolean =>
   resolvedBy.some((resolver) => ['subjects', 'pagination', 'placeholder'].includes(resolver));
 
-export const CURES: Record<Cure, string> = {
+export const FIXES: Record<Cure, string> = {
   redirect: 'Redirect',
   canonical: 'Set a canonical',
   noindex: 'Keep out of search',

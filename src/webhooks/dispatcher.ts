@@ -5,7 +5,7 @@ import { underLease } from '../store/lease.js';
 import type { Hook } from '../store/webhooks.js';
 import { Background } from '../util/background.js';
 import { RETRY_DELAYS_MS, claim, prune, putBack, settle } from './queue.js';
-import { Courier } from './sender.js';
+import { WebhookSender } from './sender.js';
 
 const TIMEOUT_MS = 15_000;
 const RECEIVERS_AT_ONCE = 128;
@@ -18,7 +18,7 @@ const KNOWN_RECEIVERS = 10_000;
 /** Sends what is due: one delivery at a time to each webhook, from all replicas. A slow receiver holds up no other. */
 export class Dispatcher {
   readonly #catalog: Catalog;
-  readonly #courier: Courier;
+  readonly #sender: WebhookSender;
   readonly #retryDelaysMs: number[];
   readonly #background = new Background(() => this.#startDue());
   readonly #sending = new Map<number, Promise<void>>();
@@ -29,7 +29,7 @@ export class Dispatcher {
 
   constructor(catalog: Catalog, rule: AddressRule, { retryDelaysMs = RETRY_DELAYS_MS, timeoutMs = TIMEOUT_MS } = {}) {
     this.#catalog = catalog;
-    this.#courier = new Courier(rule, timeoutMs);
+    this.#sender = new WebhookSender(rule, timeoutMs);
     this.#retryDelaysMs = retryDelaysMs;
     this.#slowMs = timeoutMs * SLOW_SHARE_OF_TIMEOUT;
   }
@@ -48,7 +48,7 @@ export class Dispatcher {
   async stop(): Promise<void> {
     this.#isStopping = true;
     await this.#background.stop();
-    await Promise.all([this.#courier.close(), ...this.#sending.values()]);
+    await Promise.all([this.#sender.close(), ...this.#sending.values()]);
   }
 
   async #startDue(): Promise<boolean> {
@@ -93,7 +93,7 @@ export class Dispatcher {
     const delivery = await this.#catalog.workers.write(claim, hook);
     if (delivery === undefined) return;
     const start = performance.now();
-    const receipt = await this.#courier.post(hook, delivery);
+    const receipt = await this.#sender.post(hook, delivery);
     const endedAt = performance.now();
     this.#lastAttempts.set(hook.key, { endedAt, wasSlow: endedAt - start > this.#slowMs });
     if (this.#isStopping && receipt.status === undefined) return putBack(store, hook, delivery);

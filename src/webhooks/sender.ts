@@ -22,7 +22,7 @@ export interface Receipt {
 }
 
 /** Posts deliveries to the addresses that a rule allows. It follows no redirect, and keeps nothing of an answer's body. */
-export class Courier {
+export class WebhookSender {
   readonly #sockets = new Set<Socket>();
   readonly #agent: Agent;
   readonly #timeoutMs: number;

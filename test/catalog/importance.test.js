@@ -52,7 +52,7 @@ describe('link rank', () => {
     expect(ranks).toMatchObject({ '/copy': 0, '/x': ranks['/none'] });
   });
 
-  test.each([true, false])('outlasts a new derivation of the pages, with keepHtml %s', async (keepHtml) => {
+  test.each([true, false])('outlasts reindexing the pages, with keepHtml %s', async (keepHtml) => {
     const { store, call, list, settled } = await startService();
     await call('PUT', DEFAULT, { settings: { keepHtml } });
     const pages = { '/': home(inText(a('/a'), a('/b', 'nofollow')), linksTo('/c')), ...leaves('/a', '/b', '/c') };

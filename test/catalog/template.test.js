@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { MASKS_AT_ONCE } from '../../src/catalog/ingest/page-writer.js';
+import { RENEWALS_AT_ONCE } from '../../src/catalog/ingest/page-writer.js';
 import { CROWD } from '../../src/store/store.js';
 import { DEFAULT, sortedGroups, startService } from '../support/service.js';
 import { sized } from '../support/soak.js';
@@ -167,14 +167,14 @@ describe('learning', () => {
     expect(await clusters()).toEqual([['p0', 'p0-0']]);
   });
 
-  test('a page of the terms alone hides them from no one, even at the head of a crowd', async () => {
+  test('a page of the terms alone hides them from no one, even at the head of many copies', async () => {
     const { store, clusters } = await startService();
-    const crowd = times(CROWD + 5, (i) => at(`terms${i}`, `${TERMS} ${i}`));
-    await store([...crowd, ...products(5)]);
-    expect(await clusters()).toEqual([idsOf(crowd)]);
+    const copies = times(CROWD + 5, (i) => at(`terms${i}`, `${TERMS} ${i}`));
+    await store([...copies, ...products(5)]);
+    expect(await clusters()).toEqual([idsOf(copies)]);
   });
 
-  test('a crowd keeps its template while the pages of its sample are deleted and replaced', async () => {
+  test('many pages keep their template while those of its sample are deleted and replaced', async () => {
     const { store, call, clusters } = await startService();
     const pages = products(CROWD + 20);
     await store(pages);
@@ -185,13 +185,13 @@ describe('learning', () => {
     expect((await call('GET', TEMPLATE)).items).toMatchObject([{ pages: CROWD + 10, template: true }]);
   });
 
-  test('more outdated masks than one write renews are left to the background', async () => {
+  test('more outdated template ranges than one write renews are left to the background', async () => {
     const { store, call, clusters, catalog } = await startService({ background: false });
     const short = (id, seed) => at(id, `${paragraph(seed, 50)}\n${paragraph('terms', 120)}`);
-    const [left, right] = ['a', 'b'].map((name) => times(MASKS_AT_ONCE / 2 + 10, (i) => short(name + i, name)));
+    const [left, right] = ['a', 'b'].map((name) => times(RENEWALS_AT_ONCE / 2 + 10, (i) => short(name + i, name)));
     await store([...left, ...right]);
     await store(times(3, (i) => short(`p${i}`, i)));
-    expect((await call('GET', DEFAULT)).rederiving).toEqual({ done: MASKS_AT_ONCE, total: MASKS_AT_ONCE + 23 });
+    expect((await call('GET', DEFAULT)).rederiving).toEqual({ done: RENEWALS_AT_ONCE, total: RENEWALS_AT_ONCE + 23 });
     await catalog.background.finish();
     expect(await clusters()).toEqual([idsOf(left), idsOf(right)]);
   });

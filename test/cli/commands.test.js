@@ -209,7 +209,7 @@ test('analyze shows the main text, or each block, and leaves no database', async
   expect(existsSync(join(cwd, 'pageprint.db'))).toBe(false);
 });
 
-test('template lists and rules on a block, and settings derives the pages again', async () => {
+test('template lists and rules on a block, and settings reindexes the pages', async () => {
   const page = (i) =>
     `<title>${titleOf(i)}</title><p>${article(i)}</p><p class="terms">${article('t1', 't2', 't3')}</p>`;
   const { pageprint } = workspace(Object.fromEntries([1, 2, 3, 4, 5].map((i) => [`shop/${i}.html`, page(i)])));

@@ -109,5 +109,5 @@ test('findings follow --threshold, and redirects say how many were written, and 
   expect([await duplicates(''), await duplicates(' --threshold 0.95')]).toEqual([1, 0]);
   expect((await pageprint('redirects')).stderr).toContain('nginx, apache');
   expect((await pageprint('redirects --format nginx -o r.conf')).stderr).toContain('0 written');
-  expect(readFileSync(join(cwd, 'r.conf'), 'utf8')).toContain('No duplicate is best cured by a redirect.');
+  expect(readFileSync(join(cwd, 'r.conf'), 'utf8')).toContain('No duplicate is best fixed by a redirect.');
 });

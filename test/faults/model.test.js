@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { masked } from '../../src/catalog/check/analyze.js';
+import { analyzeWithTemplate } from '../../src/catalog/check/analyze.js';
 import { settingsOf } from '../../src/catalog/collections.js';
 import { changePagesFromHere } from '../../src/catalog/ingest/commit.js';
 import { prepareInBulk } from '../../src/catalog/ingest/prepare.js';
@@ -45,7 +45,7 @@ async function expectClusters(rule, pages, { service: { catalog, settled, cluste
   const settings = settingsOf(collection, rule);
   const texts = [];
   for (const one of pages.values()) {
-    const { analysis, mask } = await masked(catalog, one, collection, settings);
+    const { analysis, templateRanges: mask } = await analyzeWithTemplate(catalog, one, collection, settings);
     texts.push({ id: one.id, text: comparable(analysis, mask) });
   }
   const groups = groupsByAllPairs(texts, (a, b) => compare(a.text, b.text, settings).comparison.duplicate);

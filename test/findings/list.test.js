@@ -13,7 +13,7 @@ test('findings are ranked by link rank, and by traffic once there is some', asyn
   expect((await adviser.findings()).map(({ views }) => views)).toEqual([100, 5]);
 });
 
-test('paging gives each finding once, though one is cured on the way', async () => {
+test('paging gives each finding once, though one is fixed on the way', async () => {
   const adviser = await storing(
     Object.assign({ '/stub': html(['Soon.']) }, ...[1, 2, 3, 4, 5].map((seed) => pair(`/p${seed}`, seed))),
   );

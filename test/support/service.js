@@ -133,7 +133,7 @@ export function apiAt(url) {
     return items;
   }
 
-  /** Waits until no page is left to derive again. */
+  /** Waits until no page is left to reindex. */
   async function settled(collection = DEFAULT) {
     while ((await call('GET', collection)).rederiving !== null) await sleep(10);
   }

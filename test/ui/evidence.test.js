@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { factsOf, firstRows, pagesAfter, rowsOf } from '../../src/ui/evidence.js';
+import { factsOf, firstRows, pagesAfter, evidenceRowsOf } from '../../src/ui/evidence.js';
 import { resolutionsOf } from '../../src/ui/wording.js';
 
 const linesOf = (finding) =>
-  rowsOf({ urls: [], ...finding }).map(({ role, url, notes = [], other }) =>
+  evidenceRowsOf({ urls: [], ...finding }).map(({ role, url, notes = [], other }) =>
     [role, url, ...notes, ...(other === undefined ? [] : [`beside ${other}`])].join(' | '),
   );
 
@@ -52,7 +52,7 @@ test.each([
 test('a shortened list ends in no page to keep, and counts only the pages to fix', () => {
   const pairs = ['/a', '/b', '/c'].map((of) => ({ url: `${of}/`, of }));
   const finding = { kind: 'mirror', urls: [], omittedUrls: 9, pairs, omittedPairs: 5 };
-  const rows = rowsOf(finding);
+  const rows = evidenceRowsOf(finding);
   expect(firstRows(rows, 3).map(({ url }) => url)).toEqual(['/a', '/a/']);
   expect(pagesAfter(finding, rows, 2)).toBe(7);
 });

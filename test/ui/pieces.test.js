@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { linesOf, marked, uncovered } from '../../src/ui/pieces.js';
+import { piecesByLine, marked, uncovered } from '../../src/ui/pieces.js';
 
 const offset = fc.nat(45);
 const texts = fc.string({
@@ -18,7 +18,7 @@ const offsetsIn = (start, end) => Array.from({ length: end - start }, (_, i) => 
 
 test('overlapping marks become plain runs, and the earlier mark wins', () => {
   const all = [...marked('changed', [{ start: 4, end: 7 }]), ...marked('shared', [{ start: 0, end: 15 }])];
-  expect(linesOf('one two six\n\n  ten', all)).toEqual([
+  expect(piecesByLine('one two six\n\n  ten', all)).toEqual([
     [
       { start: 0, text: 'one ', kind: 'shared' },
       { start: 4, text: 'two', kind: 'changed' },
@@ -31,7 +31,7 @@ test('overlapping marks become plain runs, and the earlier mark wins', () => {
 test('the pieces spell each line that is not blank, whatever the marks and cuts', () => {
   fc.assert(
     fc.property(texts, marks, fc.array(offset), (text, all, cuts) => {
-      const lines = linesOf(text, all, cuts).map((pieces) => pieces.map((piece) => piece.text).join(''));
+      const lines = piecesByLine(text, all, cuts).map((pieces) => pieces.map((piece) => piece.text).join(''));
       expect(lines).toEqual(text.split(/[\r\n]/).flatMap((line) => line.trimStart() || []));
     }),
   );
@@ -40,7 +40,7 @@ test('the pieces spell each line that is not blank, whatever the marks and cuts'
 test('each character is in a piece at its own offset, of the first mark that covers it', () => {
   fc.assert(
     fc.property(texts, marks, (text, all) => {
-      for (const { start, text: part, kind } of linesOf(text, all).flat()) {
+      for (const { start, text: part, kind } of piecesByLine(text, all).flat()) {
         expect(text.slice(start, start + part.length)).toBe(part);
         expect(new Set(offsetsIn(start, start + part.length).map((at) => kindAt(all, at)))).toEqual(new Set([kind]));
       }
@@ -51,7 +51,7 @@ test('each character is in a piece at its own offset, of the first mark that cov
 test('a line is cut at each cut and change of mark, and nowhere else', () => {
   fc.assert(
     fc.property(texts, marks, fc.array(offset), (text, all, cuts) => {
-      for (const pieces of linesOf(text, all, cuts)) {
+      for (const pieces of piecesByLine(text, all, cuts)) {
         const inside = offsetsIn(pieces[0].start + 1, pieces.at(-1).start + pieces.at(-1).text.length);
         expect(pieces.slice(1).map(({ start }) => start)).toEqual(
           inside.filter((at) => cuts.includes(at) || kindAt(all, at) !== kindAt(all, at - 1)),

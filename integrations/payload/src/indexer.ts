@@ -7,9 +7,9 @@ import type { Question } from './inquiry.js';
 import { assertNoCopy } from './installation.js';
 import { storeAndJudge } from './late.js';
 import { PageReader, messageOf, type Page } from './pages.js';
-import { patiently } from './patience.js';
 import { dequeue, previousUrlsOf, queued, timeOf, type Address, type Change } from './queue.js';
 import { INDEX_TIMEOUT_MS, isPagesFault, type Answer } from './service.js';
+import { withTimeout } from './timeout.js';
 
 const COMMIT_POLL_MS = 20;
 const COMMIT_PATIENCE_MS = 600_000;
@@ -53,12 +53,12 @@ export class Indexer {
 
   /** Waits for the work in hand, but only as long as an editor can be asked to, and not for a failing service. */
   async settle(): Promise<void> {
-    if (!this.#isFailing) await patiently(this.#latest, this.#connection.settings.timeoutMs);
+    if (!this.#isFailing) await withTimeout(this.#latest, this.#connection.settings.timeoutMs);
   }
 
   /** Tries the queue now, for an editor whom the service has just answered. */
   async hurry(): Promise<void> {
-    await patiently(this.run(), this.#connection.settings.timeoutMs);
+    await withTimeout(this.run(), this.#connection.settings.timeoutMs);
   }
 
   async stop(): Promise<void> {

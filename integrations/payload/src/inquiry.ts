@@ -1,9 +1,9 @@
 import type { CallOptions } from 'pageprint/client';
 import type { Connection } from './connection.js';
 import type { Page } from './pages.js';
-import { patiently } from './patience.js';
 import type { Answer } from './service.js';
 import { withdrawIfGone } from './stale.js';
+import { withTimeout } from './timeout.js';
 
 /** An answer lists only so many matches, and more stale pages may be behind them. */
 const MOST_ROUNDS = 3;
@@ -27,6 +27,7 @@ export async function inquire(connection: Connection, question: Question, option
     const answer = await connection.service.judge(question, options);
     if (answer.decision === 'allow' || round === MOST_ROUNDS) return answer;
     // The reads need a connection besides the editor's own, which a busy pool may never give.
-    if (!(await patiently(withdrawStale(connection, answer, options), options?.timeoutMs ?? timeoutMs))) return answer;
+    if (!(await withTimeout(withdrawStale(connection, answer, options), options?.timeoutMs ?? timeoutMs)))
+      return answer;
   }
 }

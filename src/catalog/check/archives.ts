@@ -5,7 +5,7 @@ import { weightedLinks } from '../../core/extract/links/references.js';
 import { looksLikeList, siteOf } from '../../core/template/site.js';
 import type { Reader } from '../../store/store.js';
 import { withoutTracking } from '../../util/tracking.js';
-import type { Found } from './search.js';
+import type { FoundMatch } from './search.js';
 
 /** `own` shows the post itself. `unsure` may show another, which may be gone. */
 export type Archive = 'own' | 'unsure';
@@ -18,7 +18,7 @@ const lettersOf = (text: string): string => text.replace(/[^\p{L}\p{N}]+/gu, '')
 /** Undefined unless a match is an archive of the post's site. `addresses` are the post's present and earlier ones. */
 export async function archiveOf(
   reader: Reader,
-  { page, comparison }: Found,
+  { page, comparison }: FoundMatch,
   { url, addresses }: { url: string | null; addresses: Set<string | null | undefined> },
 ): Promise<Archive | undefined> {
   if (page.url !== page.id || siteOf(page.url) !== siteOf(url)) return undefined;

@@ -9,7 +9,7 @@ import { analyzeSent, submissionOf } from '../ingest/submission.js';
 import { existingPage, type CheckOptions } from '../pages.js';
 import type { TextCache } from '../text-cache.js';
 import { judge, type PrepublishOptions } from './prepublish.js';
-import { search, type Comparisons, type Subject } from './search.js';
+import { search, type Comparisons, type CheckedPage } from './search.js';
 
 export type Question = PrepublishOptions & { kind: 'check' | 'judgement' };
 
@@ -43,7 +43,7 @@ function answerTo(
   reader: Reader,
   texts: TextCache,
   collection: StoredCollection,
-  subject: Subject,
+  subject: CheckedPage,
   question: Question,
 ): Promise<Answer> {
   const settings = settingsOf(collection, question);
@@ -64,7 +64,7 @@ export async function answerOnSnapshot(
   reader: Reader,
   texts: TextCache,
   collection: StoredCollection,
-  subject: Subject,
+  subject: CheckedPage,
   question: Question,
 ): Promise<EarlyAnswer> {
   const comparisons: Comparisons = new Map();
@@ -77,7 +77,7 @@ export async function currentAnswer(
   reader: Reader,
   texts: TextCache,
   collection: StoredCollection,
-  subject: Subject,
+  subject: CheckedPage,
   question: Question,
   early: EarlyAnswer | undefined,
 ): Promise<Answer> {

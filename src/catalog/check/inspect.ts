@@ -45,9 +45,9 @@ export function getLinks({ store, graphs }: Catalog, name: string, id: string): 
       links.push({ url, page: target?.id ?? null, kind });
     }
     const linkedFrom = [];
-    for (const url of graph.someLinkersOf(page.url)) {
-      const linker = await pageAt(reader, collection.key, url);
-      if (linker !== undefined) linkedFrom.push({ id: linker.id, url });
+    for (const url of graph.somePagesLinkingTo(page.url)) {
+      const linking = await pageAt(reader, collection.key, url);
+      if (linking !== undefined) linkedFrom.push({ id: linking.id, url });
     }
     return { links, omittedLinks: weights.size - links.length, inlinks: graph.inlinksOf(page.url), linkedFrom };
   });

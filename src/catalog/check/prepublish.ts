@@ -3,14 +3,14 @@ import type { Settings } from '../../contract/settings.js';
 import type { Rule } from '../../core/match/methods.js';
 import { isInherited } from '../../core/prepublish/inheritance.js';
 import { messageFor, sourcesAmong } from '../../core/prepublish/message.js';
-import { DECISIONS, decide, type Decision, type Standing } from '../../core/prepublish/policy.js';
+import { DECISIONS, decide, type Decision, type DraftFigures } from '../../core/prepublish/policy.js';
 import type { PageRow, Reader, StoredCollection } from '../../store/store.js';
 import { existingCollection } from '../collections.js';
 import { addressesOf, ownVersions, withRespellings } from '../identity.js';
 import type { CheckOptions } from '../pages.js';
 import type { TextCache } from '../text-cache.js';
 import { archiveOf, type Archive } from './archives.js';
-import { Search, bestFirst, matchOf, type Found, type Subject } from './search.js';
+import { Search, bestFirst, matchOf, type FoundMatch, type CheckedPage } from './search.js';
 
 const MOST_SOURCES = 20;
 
@@ -27,7 +27,7 @@ interface Scope extends PrepublishOptions {
 }
 
 /** Judges a draft by a collection's policy. */
-export async function judge(scope: Scope, draft: Subject, settings: Settings): Promise<Judgement> {
+export async function judge(scope: Scope, draft: CheckedPage, settings: Settings): Promise<Judgement> {
   const { reader, home, limit, also = [], idPrefixes = [], since } = scope;
   const sisters: StoredCollection[] = [];
   for (const name of also) if (name !== home.name) sisters.push(await existingCollection(reader, name));
@@ -43,14 +43,14 @@ export async function judge(scope: Scope, draft: Subject, settings: Settings): P
 
   const search = await searchAll(scope, draft, settings, versions);
   const addresses = new Set([draft.url, stored?.url, ...(identity.previousUrls ?? [])]);
-  const archives = new Map<Found, Archive | undefined>();
+  const archives = new Map<FoundMatch, Archive | undefined>();
   for (const found of search.found) archives.set(found, await archiveOf(reader, found, { url: draft.url, addresses }));
   const others = search.found.filter((found) => archives.get(found) !== 'own');
   const inherited = await inheritedAmong(scope, others, selves.at(0), draft, settings, versions);
   const fresh = others.filter((found) => !inherited.has(found));
-  const isLater = ({ page }: Found): boolean => since !== undefined && (page.publishedAt ?? '') > since;
-  const standingBy = (found: Found[]): Standing => ({
-    ...search.standing(found),
+  const isLater = ({ page }: FoundMatch): boolean => since !== undefined && (page.publishedAt ?? '') > since;
+  const standingBy = (found: FoundMatch[]): DraftFigures => ({
+    ...search.figures(found),
     words: draft.analysis.words,
     template: search.templateShare(),
   });
@@ -60,7 +60,7 @@ export async function judge(scope: Scope, draft: Subject, settings: Settings): P
   const mild = decide(standingBy(fresh), { ...settings, warnOnly: true });
   const [decision, grounds] = isStricter(mild, strict) ? [mild, fresh] : [strict, firm.length > 0 ? firm : fresh];
   const names = new Map([home, ...sisters].map(({ key, name }) => [key, name]));
-  const named = (found: Found): Judgement['matches'][number] => ({
+  const named = (found: FoundMatch): Judgement['matches'][number] => ({
     collection: names.get(found.collection) ?? home.name,
     ...matchOf(found),
   });
@@ -80,7 +80,7 @@ const isStricter = (a: Decision, b: Decision): boolean => DECISIONS.indexOf(a) >
 
 async function searchAll(
   { reader, texts, limit }: Scope,
-  subject: Subject,
+  subject: CheckedPage,
   rule: Rule,
   versions: Map<StoredCollection, PageRow[]>,
 ): Promise<Search> {
@@ -91,12 +91,12 @@ async function searchAll(
 /** The matches that the published version has too, with pages that may have copied it. They do not hold up an edit. */
 async function inheritedAmong(
   scope: Scope,
-  found: Found[],
+  found: FoundMatch[],
   published: PageRow | undefined,
-  draft: Subject,
+  draft: CheckedPage,
   rule: Rule,
   versions: Map<StoredCollection, PageRow[]>,
-): Promise<Set<Found>> {
+): Promise<Set<FoundMatch>> {
   if (published === undefined || found.length === 0) return new Set();
   const live = { ...published, analysis: await scope.reader.analysis(published.key) };
   const { found: foundBefore } = await searchAll(scope, live, rule, versions);
@@ -108,4 +108,4 @@ async function inheritedAmong(
   );
 }
 
-const sharedWords = ({ matched }: Found): number => matched.reduce((sum, { start, end }) => sum + end - start, 0);
+const sharedWords = ({ matched }: FoundMatch): number => matched.reduce((sum, { start, end }) => sum + end - start, 0);

@@ -1,29 +1,29 @@
 import type { AnalysedPage, Check, Match } from '../../contract/answers.js';
-import { View } from '../../core/align/view.js';
+import { TextView } from '../../core/align/view.js';
 import { digestOf, type Analysis } from '../../core/fingerprint/analysis.js';
 import { blanked } from '../../core/fingerprint/ignored.js';
 import { md5 } from '../../core/fingerprint/md5.js';
-import { sentenceKeys, sentencesOf } from '../../core/fingerprint/sentences.js';
+import { keysOfSentences, sentencesOf } from '../../core/fingerprint/sentences.js';
 import { flagsOf, type Stretch } from '../../core/fingerprint/stretches.js';
 import { vocabularySketchOf } from '../../core/fingerprint/vocabulary-sketch.js';
 import { comparable, type Comparable } from '../../core/match/comparable.js';
-import { compare, type Comparison } from '../../core/match/compare.js';
+import { compare, type TextComparison } from '../../core/match/compare.js';
 import { Counted } from '../../core/match/counted.js';
 import { MATCHERS } from '../../core/match/matchers/matchers.js';
 import type { Rule } from '../../core/match/methods.js';
 import { NEARLY_ALL, originalityOf } from '../../core/match/similarity.js';
 import { tracesOf } from '../../core/match/traces.js';
 import { ENOUGH_WORDS, isMatch, verdictOf } from '../../core/match/verdict.js';
-import type { Standing } from '../../core/prepublish/policy.js';
+import type { DraftFigures } from '../../core/prepublish/policy.js';
 import type { Labelled } from '../../core/template/labels.js';
 import {
-  isEmptyMask,
+  hasNoTemplate,
   isMostOf,
-  maskOf,
-  maskedStretches,
+  templateRangesOf,
+  templateStretches,
   templateIn,
-  type Mask,
-  type Standing as SentenceStanding,
+  type TemplateRanges,
+  type SentenceStatus,
 } from '../../core/template/ranges.js';
 import { profileOf } from '../../core/template/rule.js';
 import { siteKey, siteOf } from '../../core/template/site.js';
@@ -32,13 +32,13 @@ import type { WordSequence } from '../../core/text/word-sequence.js';
 import { splitWords } from '../../core/text/words.js';
 import type { NewPage, PageRow, Reader } from '../../store/store.js';
 import { byCodePoint } from '../../util/strings.js';
-import { answered } from '../answered.js';
 import { ownVersions, type Identity } from '../identity.js';
+import { publicAnalysis } from '../public-analysis.js';
 import { learnedWith } from '../template/forecast.js';
-import { currentMask, withLearned } from '../template/ranges.js';
-import { Subjects, type Draft } from '../template/subjects.js';
-import { maskedKeyOf, type TextCache } from '../text-cache.js';
-import { formulaTest, type Traced } from './formulas.js';
+import { currentTemplateRanges, withLearned } from '../template/ranges.js';
+import { Subjects, type DraftText } from '../template/subjects.js';
+import { countedKeyOf, type TextCache } from '../text-cache.js';
+import { sitePhraseTest, type Traced } from './site-phrases.js';
 
 /** At least this many candidates are compared from each index, however few matches are asked for. */
 const LEAST_CANDIDATES = 200;
@@ -49,7 +49,7 @@ interface Searched {
   selves: PageRow[];
 }
 
-interface Compared extends Pick<Found, 'comparison' | 'matched'> {
+interface Compared extends Pick<FoundMatch, 'comparison' | 'matched'> {
   traces: Stretch[];
   isMatch: boolean;
 }
@@ -57,13 +57,13 @@ interface Compared extends Pick<Found, 'comparison' | 'matched'> {
 /** How one page compares with others, by all that this rests on. So no write makes one untrue. */
 export type Comparisons = Map<string, Compared>;
 
-export interface Subject extends Identity, Pick<NewPage, 'publishedAt' | 'views' | 'analysis'> {
+export interface CheckedPage extends Identity, Pick<NewPage, 'publishedAt' | 'views' | 'analysis'> {
   /** Those that are known. A search adds the others. */
   comparisons?: Comparisons;
 }
 
-export function describePage({ id, url, publishedAt, views, analysis }: Subject): AnalysedPage {
-  return { id, url, publishedAt, views, ...answered(analysis) };
+export function describePage({ id, url, publishedAt, views, analysis }: CheckedPage): AnalysedPage {
+  return { id, url, publishedAt, views, ...publicAnalysis(analysis) };
 }
 
 /** Checks a page against one collection. */
@@ -71,7 +71,7 @@ export async function search(
   reader: Reader,
   texts: TextCache,
   collection: number,
-  subject: Subject,
+  subject: CheckedPage,
   rule: Rule,
   limit: number,
 ): Promise<Check> {
@@ -79,29 +79,34 @@ export async function search(
   return (await Search.run(reader, texts, [{ collection, selves }], subject, rule, limit)).check();
 }
 
-export interface Found {
+export interface FoundMatch {
   collection: number;
   page: PageRow;
-  comparison: Comparison;
+  comparison: TextComparison;
   matched: Stretch[];
 }
 
-export const matchOf = ({ page: { id, url, title }, comparison }: Found): Match => ({ id, url, title, ...comparison });
+export const matchOf = ({ page: { id, url, title }, comparison }: FoundMatch): Match => ({
+  id,
+  url,
+  title,
+  ...comparison,
+});
 
 /** What comparing a page with the stored pages that the indexes lead to has found. */
 export class Search {
-  readonly found: Found[] = [];
-  readonly #subject: Subject;
+  readonly found: FoundMatch[] = [];
+  readonly #subject: CheckedPage;
   readonly #own: Comparable;
-  readonly #mask: Mask;
+  readonly #templateRanges: TemplateRanges;
   readonly #limit: number;
   readonly #comparisons: Comparisons;
   readonly #omitted = { candidates: 0, commonPhrases: 0, stalePages: 0 };
 
-  private constructor(subject: Subject, words: WordSequence, mask: Mask, limit: number) {
+  private constructor(subject: CheckedPage, words: WordSequence, templateRanges: TemplateRanges, limit: number) {
     this.#subject = subject;
-    this.#own = comparable(subject.analysis, mask, words);
-    this.#mask = mask;
+    this.#own = comparable(subject.analysis, templateRanges, words);
+    this.#templateRanges = templateRanges;
     this.#limit = limit;
     this.#comparisons = subject.comparisons ?? new Map<string, Compared>();
   }
@@ -111,31 +116,31 @@ export class Search {
     reader: Reader,
     texts: TextCache,
     places: Searched[],
-    subject: Subject,
+    subject: CheckedPage,
     rule: Rule,
     limit: number,
   ): Promise<Search> {
     const { analysis, url } = subject;
     const text = blanked(analysis);
     const words = splitWords(text);
-    const page = { ...analysis, url, text, all: new View(words.hashes, []), sentences: sentencesOf(text, words) };
-    const standings = new Map<number, SentenceStanding>();
+    const page = { ...analysis, url, text, all: new TextView(words.hashes, []), sentences: sentencesOf(text, words) };
+    const statuses = new Map<number, SentenceStatus>();
     for (const { collection } of places) {
-      for (const [key, standing] of await reader.standings(collection, sentenceKeys(page.sentences)))
-        if (standing !== 'ruledContent' || !standings.has(key)) standings.set(key, standing);
+      for (const [key, status] of await reader.standings(collection, keysOfSentences(page.sentences)))
+        if (figures !== 'ruledContent' || !statuses.has(key)) statuses.set(key, figures);
     }
     const searchWith = async (learned: number[]): Promise<Search> => {
-      const mask = maskOf(page, page, withLearned(standings, learned));
+      const templateRanges = templateRangesOf(page, page, withLearned(statuses, learned));
       // Another site's template is no small print of this one, and a copy of it is told where it is from.
-      const isCopied = learned.length === 0 && (await isForeign(reader, places, page, mask));
-      const result = new Search(subject, words, isCopied ? { subject: {}, ...mask } : mask, limit);
+      const isCopied = learned.length === 0 && (await isForeign(reader, places, page, templateRanges));
+      const result = new Search(subject, words, isCopied ? { subject: {}, ...templateRanges } : templateRanges, limit);
       for (const place of places) await result.#look(reader, texts, place, rule, learned);
       return result;
     };
     const first = await searchWith([]);
     const [{ collection }] = places;
     const matches = first.found.flatMap((found) => (found.collection === collection ? found.page : []));
-    const draft = (): Draft => ({
+    const draft = (): DraftText => ({
       ...page,
       ...profileOf({ ...page, key: 0, digest: digestOf(analysis), vocabulary: vocabularySketchOf(words.hashes) }),
     });
@@ -144,7 +149,7 @@ export class Search {
   }
 
   /** The verdict and the originality that some of the matches give. */
-  standing(found: Found[]): Pick<Check, 'verdict' | 'originality'> {
+  figures(found: FoundMatch[]): Pick<Check, 'verdict' | 'originality'> {
     const { counted, words, analysis } = this.#own;
     const [comparisons, matched] = [found.map((one) => one.comparison), found.flatMap((one) => one.matched)];
     return {
@@ -154,30 +159,30 @@ export class Search {
   }
 
   /** How much of the page is template. */
-  templateShare(): Standing['template'] {
+  templateShare(): DraftFigures['template'] {
     const { own, whole, isBare } = this.#own.counted;
-    if (isEmptyMask(this.#mask)) return 'none';
+    if (hasNoTemplate(this.#templateRanges)) return 'none';
     if (isBare && whole.words.length - own.words.length >= Math.max(ENOUGH_WORDS, NEARLY_ALL * whole.words.length))
       return 'nearlyAll';
-    return isMostOf(maskedStretches(this.#mask), this.#subject.analysis.words) ? 'most' : 'some';
+    return isMostOf(templateStretches(this.#templateRanges), this.#subject.analysis.words) ? 'most' : 'some';
   }
 
   /** The template counts on neither side, but a text that is mostly template is not unique, and so much not original. */
   #standingWithTemplate(): Pick<Check, 'verdict' | 'originality'> {
-    const [standing, template] = [this.standing(this.found), maskedStretches(this.#mask)];
+    const [figures, template] = [this.figures(this.found), templateStretches(this.#templateRanges)];
     const { hashes } = this.#own.words;
-    if (!isMostOf(template, hashes.length)) return standing;
+    if (!isMostOf(template, hashes.length)) return figures;
     const matched = [...template, ...this.found.flatMap((one) => one.matched)];
     return {
-      verdict: standing.verdict === 'unique' ? 'overlap' : standing.verdict,
-      originality: originalityOf(new Counted(new View(hashes, [])), matched, hashes.length),
+      verdict: figures.verdict === 'unique' ? 'overlap' : figures.verdict,
+      originality: originalityOf(new Counted(new TextView(hashes, [])), matched, hashes.length),
     };
   }
 
   check(): Check {
     return {
       ...this.#standingWithTemplate(),
-      template: templateIn(this.#mask, this.#own.words),
+      template: templateIn(this.#templateRanges, this.#own.words),
       page: describePage(this.#subject),
       matches: this.found.toSorted(bestFirst).slice(0, this.#limit).map(matchOf),
       omitted: { matches: Math.max(0, this.found.length - this.#limit), ...this.#omitted },
@@ -189,12 +194,13 @@ export class Search {
     const rows = await reader.pageRows(await this.#candidates(reader, place, rule));
     if (learned.length > 0)
       for (const row of rows)
-        row.mask = await currentMask(reader, collection, row, await texts.of(reader, row), learned);
+        row.mask = await currentTemplateRanges(reader, collection, row, await texts.of(reader, row), learned);
     const compared: (Compared & Traced)[] = [];
     for (const page of rows) compared.push({ page, ...this.#compare(page, await reader.analysis(page.key), rule) });
-    const isFormula = formulaTest(compared, this.#subject.url, new Subjects(reader, texts));
+    const isSitePhrase = sitePhraseTest(compared, this.#subject.url, new Subjects(reader, texts));
     for (const { page, comparison, matched, isMatch } of compared)
-      if (isMatch && !(await isFormula(page, comparison))) this.found.push({ collection, page, comparison, matched });
+      if (isMatch && !(await isSitePhrase(page, comparison)))
+        this.found.push({ collection, page, comparison, matched });
     this.#omitted.stalePages += await reader.countStale(collection);
   }
 
@@ -213,7 +219,7 @@ export class Search {
   }
 
   #compare(page: PageRow, analysis: Analysis, rule: Rule): Compared {
-    const key = md5(JSON.stringify([this.#mask, rule, maskedKeyOf(page), analysis.fingerprints]));
+    const key = md5(JSON.stringify([this.#templateRanges, rule, countedKeyOf(page), analysis.fingerprints]));
     const known = this.#comparisons.get(key);
     if (known !== undefined) return known;
     const [own, theirs] = [this.#own, comparable(analysis, page.mask)];
@@ -230,18 +236,18 @@ async function isForeign(
   reader: Reader,
   places: Searched[],
   { url, all, sentences }: Labelled & PageText,
-  mask: Mask,
+  templateRanges: TemplateRanges,
 ): Promise<boolean> {
-  if (url === null || !isMostOf(mask.learned, all.words.length)) return false;
+  if (url === null || !isMostOf(templateRanges.learned, all.words.length)) return false;
   const own = new Set<number>();
   for (const { collection } of places)
-    for (const repeat of await reader.repeats(collection, siteKey(siteOf(url)), sentenceKeys(sentences)))
+    for (const repeat of await reader.repeats(collection, siteKey(siteOf(url)), keysOfSentences(sentences)))
       if (repeat.isTemplate) own.add(repeat.sentence);
   const foreign = sentences.filter(({ keys }) => !keys.some((key) => own.has(key)));
-  return 2 * all.countIn(foreign, flagsOf(mask.learned, all.words.length)) > all.words.length;
+  return 2 * all.countIn(foreign, flagsOf(templateRanges.learned, all.words.length)) > all.words.length;
 }
 
-export const bestFirst = (a: Found, b: Found): number =>
+export const bestFirst = (a: FoundMatch, b: FoundMatch): number =>
   Number(b.comparison.duplicate) - Number(a.comparison.duplicate) ||
   b.comparison.similarity - a.comparison.similarity ||
   byCodePoint(a.page.id, b.page.id);

@@ -7,13 +7,13 @@ import { markingsOf } from '../../core/match/markings.js';
 import type { Rule } from '../../core/match/methods.js';
 import type { PageRow, Reader, StoredCollection } from '../../store/store.js';
 import { normaliseUrl } from '../../util/url.js';
-import { answered } from '../answered.js';
 import type { Catalog } from '../catalog.js';
 import { existingCollection, settingsOf } from '../collections.js';
 import { existingPage, pageAt } from '../pages.js';
-import { masked, type MaskedAnalysis } from './analyze.js';
+import { publicAnalysis } from '../public-analysis.js';
+import { analyzeWithTemplate, type AnalysisWithTemplate } from './analyze.js';
 
-interface Taken extends MaskedAnalysis {
+interface Taken extends AnalysisWithTemplate {
   names: Pick<SideBySide['a'], 'id' | 'url' | 'publishedAt' | 'views'>;
 }
 
@@ -27,11 +27,11 @@ export async function sideBySide(
   const collection = await catalog.store.read((reader) => existingCollection(reader, name));
   const settings = settingsOf(collection, overrides);
   const [a, b] = await Promise.all([request.a, request.b].map((page) => taken(catalog, collection, settings, page)));
-  const [left, right] = [a, b].map(({ analysis, mask }) => comparable(analysis, mask));
+  const [left, right] = [a, b].map(({ analysis, templateRanges }) => comparable(analysis, templateRanges));
   const [forth, back] = [compare(left, right, settings), compare(right, left, settings)];
   return {
-    a: { ...a.names, ...answered(a.analysis), ...markingsOf(left, a.mask, forth) },
-    b: { ...b.names, ...answered(b.analysis), ...markingsOf(right, b.mask, back) },
+    a: { ...a.names, ...publicAnalysis(a.analysis), ...markingsOf(left, a.templateRanges, forth) },
+    b: { ...b.names, ...publicAnalysis(b.analysis), ...markingsOf(right, b.templateRanges, back) },
     comparison: forth.comparison,
   };
 }
@@ -44,11 +44,14 @@ async function taken(
 ): Promise<Taken> {
   if (typeof page !== 'string') {
     const { url = null, publishedAt = null, views = null } = page;
-    return { names: { id: null, url, publishedAt, views }, ...(await masked(catalog, page, collection, settings)) };
+    return {
+      names: { id: null, url, publishedAt, views },
+      ...(await analyzeWithTemplate(catalog, page, collection, settings)),
+    };
   }
   return catalog.store.read(async (reader) => {
-    const { key, id, url, publishedAt, views, mask } = await pageNamed(reader, collection, page);
-    return { names: { id, url, publishedAt, views }, analysis: await reader.analysis(key), mask };
+    const { key, id, url, publishedAt, views, mask: templateRanges } = await pageNamed(reader, collection, page);
+    return { names: { id, url, publishedAt, views }, analysis: await reader.analysis(key), templateRanges };
   });
 }
 

@@ -2,7 +2,7 @@
 import { classify, isOnlyAlike, type Classification } from '../../core/clusters/classes/classify.js';
 import { editionOf } from '../../core/clusters/classes/edition.js';
 import { headingKey } from '../../core/clusters/classes/heading.js';
-import { twinKey, type Mirrors } from '../../core/clusters/classes/mirrors.js';
+import { counterpartKey, type Mirrors } from '../../core/clusters/classes/mirrors.js';
 import { listKey } from '../../core/clusters/classes/pagination.js';
 import { isStagingOf, ownerOf } from '../../core/clusters/classes/roots.js';
 import { parametersOf, spellingKey } from '../../core/clusters/classes/spelling.js';
@@ -34,7 +34,7 @@ const GROUPINGS: ((url: string, page: StoredMember) => string)[] = [
   pathAndQueryOf,
   (url): string => [viewKey(url), ...choosingParameters(url)].join('&'),
   (url): string => editionOf(url).key,
-  (_, page): string => twinKey(page),
+  (_, page): string => counterpartKey(page),
   listKey,
   (url, { heading }): string => `${ownerOf(url)} ${headingKey(heading)}`,
   ownerOf,

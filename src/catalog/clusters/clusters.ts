@@ -11,7 +11,7 @@ import type { PageRow, Reader } from '../../store/store.js';
 import { normaliseUrl } from '../../util/url.js';
 import type { Catalog } from '../catalog.js';
 import { existingCollection } from '../collections.js';
-import { keyAfter, listed, pageOf, type Paging } from '../paging.js';
+import { keyAfter, listed, pageOfList, type Paging } from '../paging.js';
 import type { TextCache } from '../text-cache.js';
 import { Choices } from './choices.js';
 import { listedClusters, type ClusterFilter } from './cluster-list.js';
@@ -49,7 +49,7 @@ export function listClusters(
 ): Promise<ClusterList> {
   return inView(catalog, name, options, async (view) => {
     const { clusters, rankOf } = await listedClusters(view, options);
-    const { items: shown, next } = pageOf(clusters, options, rankOf);
+    const { items: shown, next } = pageOfList(clusters, options, rankOf);
     const items: Cluster[] = [];
     for (const cluster of shown) items.push(await describeCluster(view, cluster));
     const { resolvedClusters, sampledPages } = view.ranking;
@@ -227,8 +227,8 @@ async function describePages(
   for (const row of await reader.pageRows(keys)) {
     let similarity = stored.get(row.key);
     if (similarity === undefined) {
-      primaryText ??= await texts.masked(reader, primary);
-      similarity = texts.similarity(primaryText, await texts.masked(reader, row));
+      primaryText ??= await texts.counted(reader, primary);
+      similarity = texts.similarity(primaryText, await texts.counted(reader, row));
     }
     const { id, url, title, canonical, noindex } = row;
     pages.push({ id, url, title, primary: row.key === primaryKey, similarity, canonical, noindex });

@@ -59,7 +59,7 @@ export class Members {
     const members: StoredMember[] = [];
     for (const row of rows) {
       const { key, url, canonical } = row;
-      const { views = row.views, viewsAtMost, linkRank = 0 } = importance?.standingOf(row) ?? {};
+      const { views = row.views, viewsAtMost, linkRank = 0 } = importance?.statsOf(row) ?? {};
       const alternates = declared.get(key) ?? [];
       members.push({
         ...row,
@@ -105,13 +105,13 @@ export class Members {
       (await reader.pairsOf(collection.key, kept.key)).map((pair) => [pair.other, pair.similarity]),
     );
     const aligned = async (page: PageRow): Promise<number> =>
-      stored.get(page.key) ?? texts.similarity(await texts.masked(reader, kept), await texts.masked(reader, page));
+      stored.get(page.key) ?? texts.similarity(await texts.counted(reader, kept), await texts.counted(reader, page));
     return async (page) => {
       if (settings.method !== 'passages') {
         const [a, b] = [comparable(await reader.analysis(page.key)), comparable(await reader.analysis(kept.key))];
         return matcherOf(settings.method).score(a, b, settings).duplicate ? aligned(page) : undefined;
       }
-      // Only in a crowd are there duplicates with no stored pair.
+      // Only among pages with frequent fingerprints are there duplicates with no stored pair.
       const similarity = page.sampled || kept.sampled ? await aligned(page) : (stored.get(page.key) ?? 0);
       return similarity >= settings.threshold ? similarity : undefined;
     };

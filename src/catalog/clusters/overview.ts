@@ -1,7 +1,7 @@
 // A collection in a few figures.
 import type { Overview } from '../../contract/evidence.js';
 import { SIMILARITY_FLOOR } from '../../core/match/similarity.js';
-import { maskedStretches } from '../../core/template/ranges.js';
+import { templateStretches } from '../../core/template/ranges.js';
 import type { Reader } from '../../store/store.js';
 import { walk } from '../../util/walk.js';
 import type { Catalog } from '../catalog.js';
@@ -31,7 +31,7 @@ async function overviewOf(reader: Reader, scope: Scope, ranking: Ranking): Promi
   const closest = new Map<number, number>();
   for await (const rows of walk(reader.pages.bind(reader, collection), ({ id }) => id)) {
     for (const page of await inScope(reader, scope, rows)) {
-      const template = maskedStretches(page.mask).reduce((sum, { start, end }) => sum + end - start, 0);
+      const template = templateStretches(page.mask).reduce((sum, { start, end }) => sum + end - start, 0);
       words.total += page.words;
       words.template += template;
       words[duplicates.has(page.key) ? 'duplicated' : 'unique'] += page.words - template;

@@ -21,7 +21,7 @@ export async function withinScan(
 
 /** Pages that were tied only through one that is left out fall apart. */
 async function split(reader: Reader, collection: number, pages: number[], rule: Rule): Promise<number[][]> {
-  // In a crowd, most pairs are not stored, and the pages that are left out stand in for them.
+  // Among many near copies, most pairs are not stored, and the pages that are left out stand in for them.
   if (rule.method !== 'passages' || (await reader.pageRows(pages)).some(({ sampled }) => sampled)) return [pages];
   const [kept, components] = [new Set(pages), new Components()];
   for (const page of pages) {

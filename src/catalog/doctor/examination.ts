@@ -1,7 +1,7 @@
 // Verifies, through the store's interface, that what was derived from the pages agrees with them.
 import { Problem } from '../../contract/problem.js';
 import { METHOD_VERSION, digestOf, type Analysis } from '../../core/fingerprint/analysis.js';
-import { sentenceKeys } from '../../core/fingerprint/sentences.js';
+import { keysOfSentences } from '../../core/fingerprint/sentences.js';
 import { SIGNATURE_KINDS, signaturesOf } from '../../core/fingerprint/signatures.js';
 import { rankCandidates, type Hit } from '../../core/match/candidates.js';
 import { siteKey, siteOf } from '../../core/template/site.js';
@@ -43,7 +43,7 @@ interface Fault {
 export interface CollectionReport {
   name: string;
   pages: number;
-  /** The pages that wait to be derived again. They are read, but their fingerprints and pairs are not judged. */
+  /** The pages that wait to be reindexed. They are read, but their fingerprints and pairs are not judged. */
   stalePages: number;
   faults: Fault[];
 }
@@ -64,7 +64,7 @@ export async function examineCollection(
   let [pages, stalePages] = [0, 0];
   for await (const rows of walk(reader.pages.bind(reader, collection.key), ({ id }) => id)) {
     for (const [i, page] of rows.entries()) {
-      if (!isDerived(page, collection.methodVersion)) stalePages += 1;
+      if (!isCurrent(page, collection.methodVersion)) stalePages += 1;
       const kind = await examiner.faultOf(page, (pages + i) % stride === 0);
       if (kind === undefined) continue;
       const { pages: earlier = 0, examples = [] } = found.get(kind) ?? {};
@@ -80,12 +80,12 @@ export async function examineCollection(
   return { name: collection.name, pages, stalePages, faults };
 }
 
-const isDerived = ({ stale }: PageRow, methodVersion: number | undefined): boolean =>
+const isCurrent = ({ stale }: PageRow, methodVersion: number | undefined): boolean =>
   stale !== Stale.Analysis && methodVersion === METHOD_VERSION;
 
 /** Whether its text is the one that was stored, as far as that can be told. */
 export const hasOwnText = (page: PageRow, analysis: Analysis, methodVersion: number | undefined): boolean =>
-  !isDerived(page, methodVersion) || digestOf(analysis) === page.digest;
+  !isCurrent(page, methodVersion) || digestOf(analysis) === page.digest;
 
 class Examiner {
   readonly #reader: Reader;
@@ -101,7 +101,7 @@ class Examiner {
   async faultOf(page: PageRow, isSampled: boolean): Promise<PageFault | undefined> {
     const analysis = await this.#read(page);
     if (analysis === undefined) return 'unreadable';
-    if (!isDerived(page, this.#collection.methodVersion)) return undefined;
+    if (!isCurrent(page, this.#collection.methodVersion)) return undefined;
     if (digestOf(analysis) !== page.digest) return 'altered';
     if (!isSampled) return undefined;
     const hits = await this.#lookUp(page, analysis).catch(undefinedIfDamaged);
@@ -116,11 +116,11 @@ class Examiner {
     return (await parts.catch(undefinedIfDamaged))?.[0];
   }
 
-  /** The holders of its shingles, if each of its fingerprints leads to it, is too common to tell, or is hidden. */
+  /** The pages with its shingles, if each of its fingerprints leads to it, is too common to tell, or is hidden. */
   async #lookUp(page: PageRow, analysis: Analysis): Promise<Hit<number>[] | undefined> {
     const [reader, { key }] = [this.#reader, this.#collection];
     const astray = <Key>(keys: Key[], hits: Hit<Key>[], common: Key[]): Key[] => {
-      const held = new Set([...common, ...hits.flatMap(([one, holder]) => (holder === page.key ? [one] : []))]);
+      const held = new Set([...common, ...hits.flatMap(([one, other]) => (other === page.key ? [one] : []))]);
       return keys.filter((one) => !held.has(one));
     };
     const { all, sentences } = await this.#texts.of(reader, page);
@@ -130,13 +130,13 @@ class Examiner {
     const missing = shingles.map((hash): Fingerprint => ({ kind: 'shingle', hash }));
     for (const kind of SIGNATURE_KINDS) {
       const signatures = signaturesOf(analysis, kind);
-      const holders = await reader.signatureHolders(key, kind, signatures, CROWD);
-      for (const hash of astray(signatures, holders.hits, holders.common)) missing.push({ kind, hash });
+      const found = await reader.signatureHolders(key, kind, signatures, CROWD);
+      for (const hash of astray(signatures, found.hits, found.common)) missing.push({ kind, hash });
     }
     const site = siteKey(siteOf(page.url));
-    for (const hash of sentenceKeys(sentences)) {
-      const holders = await reader.sentenceHolders(key, site, hash, CROWD);
-      if (holders.length < CROWD && !holders.includes(page.key)) missing.push({ kind: 'sentence', hash });
+    for (const hash of keysOfSentences(sentences)) {
+      const found = await reader.sentenceHolders(key, site, hash, CROWD);
+      if (found.length < CROWD && !found.includes(page.key)) missing.push({ kind: 'sentence', hash });
     }
     if (missing.length > MOST_HIDDEN) return undefined;
     for (const fingerprint of missing) if (!(await reader.mayHide(key, fingerprint))) return undefined;
@@ -153,7 +153,7 @@ class Examiner {
       if (partner.key > page.key && !(await this.#isScoredRight(pair, page, partner))) return 'misscored';
     }
     if (page.sampled) return undefined;
-    const strangers = rankCandidates(hits.filter(([, holder]) => holder !== page.key && !partners.has(holder)));
+    const strangers = rankCandidates(hits.filter(([, other]) => other !== page.key && !partners.has(other)));
     for (const other of await this.#reader.pageRows(strangers.slice(0, COPIES_TRIED).map((one) => one.page))) {
       if (other.sampled || (other.url !== null && other.url === page.url)) continue;
       if (((await this.#similarity(page, other)) ?? 0) >= COPY_SIMILARITY) return 'unpaired';
@@ -168,7 +168,10 @@ class Examiner {
   /** Undefined while the pairs of either page wait to be renewed. */
   async #similarity(a: PageRow, b: PageRow): Promise<number | undefined> {
     if (a.stale !== Stale.Nothing || b.stale !== Stale.Nothing) return undefined;
-    return this.#texts.similarity(await this.#texts.masked(this.#reader, a), await this.#texts.masked(this.#reader, b));
+    return this.#texts.similarity(
+      await this.#texts.counted(this.#reader, a),
+      await this.#texts.counted(this.#reader, b),
+    );
   }
 }
 

@@ -15,7 +15,7 @@ const LEAST_IMPORTANCE = 0.01;
 const TELLING_IMPRESSIONS = 100;
 const WIDEST_APPEAL = 2;
 
-export interface Standing extends Omit<Traffic, 'url'> {
+export interface PageStats extends Omit<Traffic, 'url'> {
   linkRank: number;
   inlinks: number;
   /** The largest of what its sender stated, its logged views and its clicks. They count the same visitors. */
@@ -51,7 +51,7 @@ export class Importance {
     return importance;
   }
 
-  standingOf({ url, views: stated }: { url: string | null; views: number | null }): Standing {
+  statsOf({ url, views: stated }: { url: string | null; views: number | null }): PageStats {
     const traffic = this.#traffic.get(url ?? '') ?? NO_TRAFFIC;
     const views = Math.max(stated ?? 0, traffic.views, traffic.clicks ?? 0);
     const [linkRank, inlinks] = [this.graph.rankOf(url), this.graph.inlinksOf(url)];

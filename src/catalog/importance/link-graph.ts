@@ -15,7 +15,7 @@ const MOST_HOPS = 10;
 const ALWAYS_EXACT_PAGES = 10_000;
 
 /** Of the pages that link to a page, this many are remembered. */
-const KEPT_LINKERS = 10;
+const KEPT_INLINKS = 10;
 
 /** A stored page's URL, or one that waits to be fetched. */
 interface Node {
@@ -24,11 +24,11 @@ interface Node {
   page: number | undefined;
   canonical: string | null;
   /** The node that takes its rank: itself, unless its canonical leads to another. */
-  heir: Node | undefined;
-  /** Among the nodes that are their own heirs. */
+  rankTarget: Node | undefined;
+  /** Among the nodes that keep their own rank. */
   index: number;
   inlinks: number;
-  linkers: string[];
+  linkedFrom: string[];
 }
 
 export class LinkGraph {
@@ -47,8 +47,8 @@ export class LinkGraph {
   static async of(reader: Reader, collection: number): Promise<LinkGraph> {
     const graph = new LinkGraph();
     const asked = await graph.#readNodes(reader, collection);
-    for (const node of graph.#nodes.values()) node.heir = graph.#heirOf(node);
-    for (const node of graph.#nodes.values()) if (node.heir === node) node.index = graph.size++;
+    for (const node of graph.#nodes.values()) node.rankTarget = graph.#rankTargetOf(node);
+    for (const node of graph.#nodes.values()) if (node.rankTarget === node) node.index = graph.size++;
     for (const { site } of graph.#nodes.values()) graph.pagesBySite.set(site, (graph.pagesBySite.get(site) ?? 0) + 1);
     graph.#ranks = linkRanks(await graph.#readLinks(reader, asked));
     return graph;
@@ -57,7 +57,7 @@ export class LinkGraph {
   /** 0 for a URL that passes its rank on, or is no page. */
   rankOf(url: string | null): number {
     const node = this.#nodes.get(url ?? '');
-    return node !== undefined && node.heir === node ? this.#ranks[node.index] : 0;
+    return node !== undefined && node.rankTarget === node ? this.#ranks[node.index] : 0;
   }
 
   /** The other pages that link to it, directly or by way of a redirect or a canonical, with `nofollow` or without. */
@@ -65,8 +65,8 @@ export class LinkGraph {
     return this.#nodes.get(url ?? '')?.inlinks ?? 0;
   }
 
-  someLinkersOf(url: string | null): string[] {
-    return this.#nodes.get(url ?? '')?.linkers ?? [];
+  somePagesLinkingTo(url: string | null): string[] {
+    return this.#nodes.get(url ?? '')?.linkedFrom ?? [];
   }
 
   /** Where a URL's redirects end, as far as they are known. */
@@ -84,10 +84,10 @@ export class LinkGraph {
         site: siteOf(url),
         page,
         canonical,
-        heir: undefined,
+        rankTarget: undefined,
         index: -1,
         inlinks: 0,
-        linkers: [],
+        linkedFrom: [],
       });
     for await (const pages of walk(sites.outlines.bind(sites, collection), ({ id }) => id)) {
       for (const { key, url, canonical, views } of pages) {
@@ -108,7 +108,7 @@ export class LinkGraph {
   }
 
   /** Canonicals that lead in a loop are disregarded. */
-  #heirOf(start: Node): Node {
+  #rankTargetOf(start: Node): Node {
     let node = start;
     for (let hops = 0; hops < MOST_HOPS; hops += 1) {
       const next = this.#nodes.get(this.destinationOf(node.canonical ?? node.url)) ?? node;
@@ -130,18 +130,18 @@ export class LinkGraph {
       for (const [i, { url, site, node: target }] of targets.of(references).entries()) {
         if (site !== node.site) continue;
         if (target?.page === undefined && !asked.has(url)) this.unread.add(url);
-        if (target?.heir === undefined || target === node) continue;
-        for (const reached of target.heir === node.heir ? [target] : [target, target.heir])
+        if (target?.rankTarget === undefined || target === node) continue;
+        for (const reached of target.rankTarget === node.rankTarget ? [target] : [target, target.rankTarget])
           weights.set(reached, Math.max(weights.get(reached) ?? 0, references.weights[i]));
       }
       // That a print view links to its original does not make either reachable.
-      weights.delete(node.heir ?? node);
+      weights.delete(node.rankTarget ?? node);
       for (const reached of weights.keys()) {
         reached.inlinks += 1;
-        if (reached.inlinks <= KEPT_LINKERS) reached.linkers.push(node.url);
+        if (reached.inlinks <= KEPT_INLINKS) reached.linkedFrom.push(node.url);
       }
-      const passing = [...weights].filter(([reached, weight]) => weight > 0 && reached.heir === reached);
-      const { index } = node.heir ?? node;
+      const passing = [...weights].filter(([reached, weight]) => weight > 0 && reached.rankTarget === reached);
+      const { index } = node.rankTarget ?? node;
       const links = passing.map(([reached, weight]): Link => [reached.index, weight]);
       if (index === node.index) outlinks[index] = links.length > 0 ? packed(links) : undefined;
       else inherited.set(index, withHeaviest(inherited.get(index) ?? new Map<number, number>(), links));

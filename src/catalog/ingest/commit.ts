@@ -7,7 +7,7 @@ import { describePage } from '../check/search.js';
 import { settingsOf, writableCollection } from '../collections.js';
 import { assertOwnMethod } from '../reindex/versions.js';
 import { DuplicateEvents } from './duplicate-events.js';
-import { unpack, type PackedPages } from './packed-pages.js';
+import { unpackPages, type PackedPages } from './packed-pages.js';
 import { PageWriter, type Status } from './page-writer.js';
 import { preparationKey } from './prepare.js';
 
@@ -31,7 +31,7 @@ export function commitPages(
   const commit: PageChange<Committed | 'outdated'> = async (pages, writer, collection) => {
     const committed: Committed = { statuses: [] };
     const preparation = preparationKey(settingsOf(collection));
-    for (const page of unpack(packed)) {
+    for (const page of unpackPages(packed)) {
       if (page.preparation !== preparation) return 'outdated';
       const answer = question && (await currentAnswer(writer, catalog.texts, collection, page, question, early));
       const { status, page: stored } = await pages.submit(page);

@@ -95,7 +95,7 @@ export function pack(pages: Iterable<Omit<PreparedPage, 'scores'>>): PackedPages
 }
 
 /** Each page takes up its memory only when its turn comes. */
-export function* unpack({ described, texts, bytes, scores }: PackedPages): Generator<PreparedPage> {
+export function* unpackPages({ described, texts, bytes, scores }: PackedPages): Generator<PreparedPage> {
   const lists = new ListReader(bytes);
   for (const [i, json] of described.entries()) {
     const page = JSON.parse(json) as Described;

@@ -1,16 +1,16 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isEmptyMask, maskKey, maskOf } from '../../core/template/ranges.js';
+import { hasNoTemplate, templateKey, templateRangesOf } from '../../core/template/ranges.js';
 import { Stale, type PageRow, type Repeat, type Writer } from '../../store/store.js';
 import { namelessVersions } from '../identity.js';
 import { TemplateLearner } from '../template/learner.js';
-import { currentMask, pageTextOf } from '../template/ranges.js';
+import { currentTemplateRanges, pageTextOf } from '../template/ranges.js';
 import type { CachedText, TextCache } from '../text-cache.js';
 import type { DuplicateEvents } from './duplicate-events.js';
 import type { PreparedPage } from './packed-pages.js';
 import { PairFinder, type FoundPairs } from './pair-finder.js';
 
-/** A write renews this many outdated masks before it answers. Any more are left to the background. */
-export const MASKS_AT_ONCE = 1000;
+/** A write renews the template ranges of this many pages before it answers. The rest are left to the background. */
+export const RENEWALS_AT_ONCE = 1000;
 
 /** The template and the pairs rest on these too. */
 const WITH_TEXT = ['title', 'headline', 'doubtful'] as const;
@@ -39,9 +39,9 @@ export class PageWriter {
   readonly #events: DuplicateEvents | undefined;
   /** Sentences that became a site's template or ceased to be. An update of a page may do one and then the other. */
   readonly #turned = new Map<string, number>();
-  /** Pages that were given a mask while a sentence had turned, which may turn back. */
-  readonly #maskedEarly: number[] = [];
-  #masksLeft = MASKS_AT_ONCE;
+  /** Pages that were given template ranges while a sentence had turned, which may turn back. */
+  readonly #markedEarly: number[] = [];
+  #renewalsLeft = RENEWALS_AT_ONCE;
 
   constructor(writer: Writer, texts: TextCache, collection: number, events?: DuplicateEvents) {
     this.#events = events;
@@ -98,17 +98,17 @@ export class PageWriter {
     for (const dependant of dependants) await this.#pairAgain(dependant);
   }
 
-  /** Renews the masks that the changes outdated, and the pairs that rested on them. Gives whether some still wait. */
+  /** Renews the outdated template ranges, and the pairs that rested on them. Gives whether some still wait. */
   async settle(): Promise<boolean> {
     if (this.#turned.size > 0) await this.#writer.outdateHolders(this.#collection, [...this.#turned.values()]);
     this.#turned.clear();
-    const early = await this.#writer.pageRows(this.#maskedEarly.splice(0));
-    const stale = await this.#writer.stalePages(this.#collection, Stale.Mask, this.#masksLeft + 1);
-    const renewed = stale.slice(0, this.#masksLeft);
-    this.#masksLeft -= renewed.length;
+    const early = await this.#writer.pageRows(this.#markedEarly.splice(0));
+    const stale = await this.#writer.stalePages(this.#collection, Stale.Mask, this.#renewalsLeft + 1);
+    const renewed = stale.slice(0, this.#renewalsLeft);
+    this.#renewalsLeft -= renewed.length;
     const unpaired = new Set<number>();
     for (const page of [...early.filter((row) => row.stale === Stale.Nothing), ...renewed])
-      for (const { key } of await this.#renewMask(page)) unpaired.add(key);
+      for (const { key } of await this.#renewTemplate(page)) unpaired.add(key);
     for (const page of await this.#writer.pageRows([...unpaired])) await this.#pairAgain(page);
     return stale.length > renewed.length;
   }
@@ -121,12 +121,12 @@ export class PageWriter {
     // Most pages are never compared, and keeping each for a while would only burden the garbage collector.
     if (repeats.some(({ isTemplate }) => !isTemplate)) this.#texts.add(text);
     this.#turn(await this.#learner.added(row, repeats));
-    row.mask = maskOf(row, text, await inserted.standings());
-    if (!isEmptyMask(row.mask)) {
+    row.mask = templateRangesOf(row, text, await inserted.standings());
+    if (!hasNoTemplate(row.mask)) {
       row.ownShingles = await this.#countOwnShingles(row, text);
       await this.#writer.setMask(row.key, row);
     }
-    if (this.#turned.size > 0) this.#maskedEarly.push(row.key);
+    if (this.#turned.size > 0) this.#markedEarly.push(row.key);
     await this.#keep(row, await this.#finder.findNew(row, text, inserted.shingleHolders, page.scores));
   }
 
@@ -152,19 +152,19 @@ export class PageWriter {
   }
 
   /** Gives the pages that lost pairs by it. */
-  async #renewMask(page: PageRow): Promise<PageRow[]> {
+  async #renewTemplate(page: PageRow): Promise<PageRow[]> {
     const text = await this.#texts.of(this.#writer, page);
-    const mask = await currentMask(this.#writer, this.#collection, page, text);
+    const templateRanges = await currentTemplateRanges(this.#writer, this.#collection, page, text);
     await this.#writer.setStale(page.key, Stale.Nothing);
-    if (maskKey(mask) === maskKey(page.mask)) return [];
+    if (templateKey(templateRanges) === templateKey(page.mask)) return [];
     const dependants = await this.#finder.dependantsOf(page);
-    const ownShingles = await this.#countOwnShingles({ ...page, mask }, text);
-    await this.#writer.replaceMask(this.#collection, page.key, { mask, ownShingles });
+    const ownShingles = await this.#countOwnShingles({ ...page, mask: templateRanges }, text);
+    await this.#writer.replaceMask(this.#collection, page.key, { mask: templateRanges, ownShingles });
     return [page, ...dependants];
   }
 
   async #countOwnShingles(page: PageRow, text: CachedText): Promise<number> {
-    return (await this.#texts.masked(this.#writer, page, text)).counted.own.shingles.length;
+    return (await this.#texts.counted(this.#writer, page, text)).counted.own.shingles.length;
   }
 
   #turn(repeats: Repeat[]): void {

@@ -10,8 +10,8 @@ import type { Counted } from '../../core/match/counted.js';
 import { SIMILARITY_FLOOR } from '../../core/match/similarity.js';
 import type { Inserted, PageRow, Pair, Reader } from '../../store/store.js';
 import { intersection } from '../../util/lists.js';
-import { maskedKeyOf, type CachedText, type MaskedText, type TextCache } from '../text-cache.js';
-import { CrowdSampler, MOST_FOLLOWERS } from './sampler.js';
+import { countedKeyOf, type CachedText, type CountedText, type TextCache } from '../text-cache.js';
+import { CandidateSampler, MOST_FOLLOWERS } from './sampler.js';
 
 const MOST_CANDIDATES = 256;
 
@@ -20,11 +20,12 @@ const OVERLAP_SHINGLES = 3;
 const COPY_SIMILARITY = 0.8;
 
 /**
- * A new page of a crowd that is this similar to so many of its nearest pages is compared with no more: those are tied
+ * A new page with frequent shingles that is this similar to so many of its nearest pages is compared with no more:
+ * those are tied
  * to whatever else it would find. Should one of them go, it is paired again in full.
  */
-const TWIN_SIMILARITY = 0.95;
-const ENOUGH_TWINS = 2;
+const NEAR_COPY_SIMILARITY = 0.95;
+const ENOUGH_NEAR_COPIES = 2;
 
 type LookUp = Inserted['shingleHolders'];
 
@@ -36,16 +37,16 @@ interface Candidates {
   /** Those that share enough to overlap. */
   sharing: number[];
   /** Its common shingles, if they are enough to make a pair. */
-  crowd: number[] | undefined;
+  frequentShingles: number[] | undefined;
   /** False for a page that cannot be worth aligning. It spares reading the pages that share a phrase by chance. */
   mayPair: (other: PageRow) => boolean;
 }
 
-/** Similarities that are known, by the keys of both masked texts. So no write makes one untrue. */
+/** Similarities that are known, by the keys of both counted texts. So no write makes one untrue. */
 export type Scores = Map<string, number>;
 
 /** What is needed of a page, which may not be stored yet. */
-type Sought = Pick<PageRow, 'key' | 'url' | 'words' | 'digest' | 'mask' | 'doubtful'>;
+type PageToPair = Pick<PageRow, 'key' | 'url' | 'words' | 'digest' | 'mask' | 'doubtful'>;
 
 export interface FoundPairs {
   pairs: Pair[];
@@ -70,14 +71,14 @@ export class PairFinder {
   }
 
   /** Of a page that has none yet. It aligns only what `scores` lacks, and adds that to them. */
-  async findNew(page: Sought, text: CachedText, lookUp: LookUp, scores: Scores): Promise<FoundPairs> {
-    return this.#find(page, [], await this.#texts.masked(this.#reader, page, text), lookUp, scores, text);
+  async findNew(page: PageToPair, text: CachedText, lookUp: LookUp, scores: Scores): Promise<FoundPairs> {
+    return this.#find(page, [], await this.#texts.counted(this.#reader, page, text), lookUp, scores, text);
   }
 
   /** Those that a stored page lacks. */
   async findMissing(page: PageRow): Promise<FoundPairs> {
     const lookUp: LookUp = (shingles) => this.#reader.shingleHolders(this.#collection, shingles, page.key);
-    const own = await this.#texts.masked(this.#reader, page);
+    const own = await this.#texts.counted(this.#reader, page);
     return this.#find(page, await this.#partnersOf(page), own, lookUp, new Map());
   }
 
@@ -101,14 +102,14 @@ export class PairFinder {
 
   /** `fresh` is the text of a new page. */
   async #find(
-    page: Sought,
+    page: PageToPair,
     partners: number[],
-    own: MaskedText,
+    own: CountedText,
     lookUp: LookUp,
     scores: Scores,
     fresh?: CachedText,
   ): Promise<FoundPairs> {
-    const { ranked, edited, sharing, crowd, mayPair } = await this.#candidatesOf(own.counted, lookUp);
+    const { ranked, edited, sharing, frequentShingles, mayPair } = await this.#candidatesOf(own.counted, lookUp);
     const [tried, pairs] = [new Set(partners), [] as Pair[]];
     const score = async (candidates: number[]): Promise<void> => {
       const untried = candidates.filter((key) => !tried.has(key) && tried.add(key));
@@ -120,30 +121,30 @@ export class PairFinder {
     };
     const likeliest = ranked.slice(0, MOST_CANDIDATES);
     let rest = [...likeliest.map((one) => one.page), ...edited.filter((key) => key !== page.key)];
-    if (crowd !== undefined) {
-      const sampler = new CrowdSampler(this.#reader, this.#texts, this.#collection);
+    if (frequentShingles !== undefined) {
+      const sampler = new CandidateSampler(this.#reader, this.#texts, this.#collection);
       if (fresh !== undefined) this.#texts.add(fresh);
-      const glance = await sampler.glance(page, crowd);
+      const firstSample = await sampler.firstSample(page, frequentShingles);
       const closest = likeliest.filter(({ keys }, i) => i === 0 || keys.length >= OVERLAP_SHINGLES);
-      await score([...glance.neighbours.map(([, key]) => key), ...closest.map((one) => one.page)]);
-      const isShortest = glance.shortest.some(([, key]) => key === page.key);
-      const twins = pairs.filter(({ similarity }) => similarity >= TWIN_SIMILARITY).length;
-      if (fresh !== undefined && twins >= ENOUGH_TWINS && !isShortest) rest = [];
-      else await score(await sampler.sample(page, crowd, glance));
+      await score([...firstSample.neighbours.map(([, key]) => key), ...closest.map((one) => one.page)]);
+      const isShortest = firstSample.shortest.some(([, key]) => key === page.key);
+      const nearCopies = pairs.filter(({ similarity }) => similarity >= NEAR_COPY_SIMILARITY).length;
+      if (fresh !== undefined && nearCopies >= ENOUGH_NEAR_COPIES && !isShortest) rest = [];
+      else await score(await sampler.sample(page, frequentShingles, firstSample));
     }
     await score(rest);
     if (fresh !== undefined && pairs.length > 0) this.#texts.add(fresh);
     const copies = new Set(partners);
     for (const { other, similarity } of pairs) if (similarity >= COPY_SIMILARITY) copies.add(other);
     const overlapping = sharing.filter((key) => !copies.has(key));
-    return { pairs, overlapping, sampled: crowd !== undefined || ranked.length > MOST_CANDIDATES };
+    return { pairs, overlapping, sampled: frequentShingles !== undefined || ranked.length > MOST_CANDIDATES };
   }
 
-  async #similarity(own: MaskedText, other: PageRow, scores: Scores): Promise<number> {
-    const pair = `${own.key} ${maskedKeyOf(other)}`;
+  async #similarity(own: CountedText, other: PageRow, scores: Scores): Promise<number> {
+    const pair = `${own.key} ${countedKeyOf(other)}`;
     const known = scores.get(pair);
     if (known !== undefined) return known;
-    const theirs = await this.#texts.masked(this.#reader, other);
+    const theirs = await this.#texts.counted(this.#reader, other);
     const similarity = isWorthAligning(own.counted, theirs.counted) ? this.#texts.similarity(own, theirs) : 0;
     scores.set(pair, similarity);
     return similarity;
@@ -152,27 +153,28 @@ export class PairFinder {
   async #candidatesOf(counted: Counted, lookUp: LookUp): Promise<Candidates> {
     const { shingles, keys } = counted.searched;
     const known = this.#common;
-    const holders = await lookUp(known.size === 0 ? keys : keys.filter((key) => !known.has(key)));
-    for (const shingle of holders.common) known.add(shingle);
+    const found = await lookUp(known.size === 0 ? keys : keys.filter((key) => !known.has(key)));
+    for (const shingle of found.common) known.add(shingle);
     const common = known.size === 0 ? [] : shingles.filter((shingle) => known.has(shingle));
     const own = counted.own.shingles.length;
     const fewest = shinglesNeeded(own);
     // With fewer common shingles than a pair needs, every pair also shares a rare one.
-    const crowd = common.length >= shinglesNeeded(shingles.length) ? common : undefined;
-    const commonTrigrams = crowd === undefined ? counted.searched.trigrams.filter((key) => known.has(key)) : [];
-    // Two of a crowd stand for it, as one may be the page itself.
+    const frequentShingles = common.length >= shinglesNeeded(shingles.length) ? common : undefined;
+    const commonTrigrams =
+      frequentShingles === undefined ? counted.searched.trigrams.filter((key) => known.has(key)) : [];
+    // Two pages stand for all that have a frequent trigram, as one may be the page itself.
     const shortest =
       commonTrigrams.length < TRIGRAMS_NEEDED
         ? []
         : await this.#reader.shortestHolders(this.#collection, commonTrigrams, 0, 2);
-    const edited = new Set(trigramCandidates(holders.hits.concat(shortest)).slice(0, MOST_CANDIDATES));
-    const all = rankCandidates(holders.hits.filter(([key]) => !isTrigram(key)));
+    const edited = new Set(trigramCandidates(found.hits.concat(shortest)).slice(0, MOST_CANDIDATES));
+    const all = rankCandidates(found.hits.filter(([key]) => !isTrigram(key)));
     const rare = new Map(all.map(({ page, keys }) => [page, keys.length]));
     return {
       ranked: all.filter(({ keys }) => keys.length + common.length >= fewest),
       sharing: all.slice(0, MOST_CANDIDATES).flatMap((one) => (one.keys.length >= OVERLAP_SHINGLES ? one.page : [])),
       edited: [...edited],
-      crowd,
+      frequentShingles,
       mayPair: ({ key, ownShingles }) =>
         counted.needsTemplate ||
         edited.has(key) ||

@@ -1,8 +1,8 @@
 // The stages of a write that come before its transaction: analysis, and then look-ups and alignment on a snapshot.
 import { serialize } from 'node:v8';
 import type { Settings } from '../../contract/settings.js';
-import { derivationKey, digestOf } from '../../core/fingerprint/analysis.js';
-import { sentenceKeys } from '../../core/fingerprint/sentences.js';
+import { analysisSettingsKey, digestOf } from '../../core/fingerprint/analysis.js';
+import { keysOfSentences } from '../../core/fingerprint/sentences.js';
 import { vocabularySketchOf } from '../../core/fingerprint/vocabulary-sketch.js';
 import { analyze } from '../../core/match/analyze.js';
 import { packTexts } from '../../store/packing.js';
@@ -12,14 +12,14 @@ import type { Catalog } from '../catalog.js';
 import { answerOnSnapshot, type Question } from '../check/check.js';
 import { settingsOf } from '../collections.js';
 import { poolFor } from '../pools.js';
-import { currentMask, pageTextOf } from '../template/ranges.js';
+import { currentTemplateRanges, pageTextOf } from '../template/ranges.js';
 import type { TextCache } from '../text-cache.js';
-import { pack, unpack, type PackedPages, type PreparedPage } from './packed-pages.js';
+import { pack, unpackPages, type PackedPages, type PreparedPage } from './packed-pages.js';
 import { PairFinder, type Scores } from './pair-finder.js';
 import type { Submission } from './submission.js';
 
 /** Of the settings that a prepared page rests on. They may change before it is committed. */
-export const preparationKey = (settings: Settings): string => `${derivationKey(settings)} ${settings.keepHtml}`;
+export const preparationKey = (settings: Settings): string => `${analysisSettingsKey(settings)} ${settings.keepHtml}`;
 
 /** `question` is asked of the first page. The collection need not exist yet. */
 export async function preparePages(
@@ -34,7 +34,7 @@ export async function preparePages(
     const collection = await reader.collection(name);
     if (collection === undefined || collection.pages === 0) return;
     const finder = new PairFinder(reader, texts, collection.key);
-    for (const page of unpack(packed)) {
+    for (const page of unpackPages(packed)) {
       packed.scores.push(await scoresOf(reader, texts, finder, collection.key, page));
       if (question) packed.answer ??= serialize(await answerOnSnapshot(reader, texts, collection, page, question));
     }
@@ -51,7 +51,7 @@ export function* analysed(submissions: Submission[], settings: Settings): Genera
       ...{ ...page, id, url, publishedAt, views, previousUrls, stated, preparation },
       digest: digestOf(page.analysis),
       vocabulary: vocabularySketchOf(page.wordHashes),
-      sentenceKeys: sentenceKeys(page.sentences),
+      sentenceKeys: keysOfSentences(page.sentences),
       packed: packTexts(page.analysis, settings.keepHtml ? leanHtml : undefined),
     };
   }
@@ -69,8 +69,8 @@ async function scoresOf(
   const old = await reader.page(collection, page.id);
   if (old?.digest === digest) return scores;
   const text = texts.known(digest) ?? { digest, ...pageTextOf(page) };
-  const mask = await currentMask(reader, collection, { ...analysis, url }, text);
-  const row = { key: UNSTORED, url, digest, mask, words: analysis.words, doubtful: analysis.doubtful };
+  const templateRanges = await currentTemplateRanges(reader, collection, { ...analysis, url }, text);
+  const row = { key: UNSTORED, url, digest, mask: templateRanges, words: analysis.words, doubtful: analysis.doubtful };
   await finder.findNew(row, text, (shingles) => reader.shingleHolders(collection, shingles, old?.key), scores);
   return scores;
 }
@@ -87,5 +87,5 @@ export async function prepareInBulk(
   if (submissions.length === 0) return [];
   const sources = submissions.map(({ source }) => source);
   const packed = await workers.analyse(poolFor(sources, 'bulk'), preparePages, name, submissions);
-  return Array.from(unpack(packed), (page, i) => ({ ...page, source: sources[i] }));
+  return Array.from(unpackPages(packed), (page, i) => ({ ...page, source: sources[i] }));
 }

@@ -6,24 +6,25 @@ import type { TextCache } from '../text-cache.js';
 const NEIGHBOURS = 2;
 const MOST_NEIGHBOURS = 256;
 
-/** The shortest page of a crowd is compared with this many of those that are clearly longer. */
+/** The shortest page with a frequent shingle is compared with this many of those that are clearly longer. */
 export const MOST_FOLLOWERS = 1000;
 const CLEARLY_LONGER = 1.1;
 
 type Place = Pick<PageRow, 'key' | 'url' | 'words'>;
 
-interface Glance {
+interface FirstSample {
   neighbours: Hit<number>[];
   shortest: Hit<number>[];
   reach: number;
 }
 
 /**
- * Picks the few of a crowd that a page must be compared with, so that the crowd costs linear time. Near-identical
+ * Of the many pages with a frequent shingle, picks the few that a page must be compared with, so that all of them
+ * cost linear time. Near-identical
  * pages are neighbours in length, and form a chain. Pages that add their own text to a shared one are most similar
  * to the page that adds least, and form a star around it.
  */
-export class CrowdSampler {
+export class CandidateSampler {
   readonly #reader: Reader;
   readonly #texts: TextCache;
   readonly #collection: number;
@@ -34,15 +35,15 @@ export class CrowdSampler {
     this.#collection = collection;
   }
 
-  /** The holders of one of its common shingles that are nearest to a page, and the shortest of them. */
-  async glance(page: Place, common: number[]): Promise<Glance> {
+  /** Of the pages with one of a page's frequent shingles, those nearest to it, and the shortest of them. */
+  async firstSample(page: Place, common: number[]): Promise<FirstSample> {
     // Pages at its own URL never match it, so they must not use up its neighbours.
     const atItsUrl = page.url === null ? 1 : (await this.#reader.pagesAt(this.#collection, page.url)).length;
     const reach = Math.min(MOST_NEIGHBOURS, NEIGHBOURS + atItsUrl - 1);
     return { ...(await this.#lookUp(page, common.slice(0, 1), reach)), reach };
   }
 
-  async sample(page: Place, common: number[], { reach, ...first }: Glance): Promise<number[]> {
+  async sample(page: Place, common: number[], { reach, ...first }: FirstSample): Promise<number[]> {
     const rest = await this.#lookUp(
       page,
       await this.#notHeldByAll([...first.neighbours, ...first.shortest], common),
@@ -71,11 +72,11 @@ export class CrowdSampler {
     return { neighbours, shortest };
   }
 
-  /** A crowd's shingles mostly lead to the same pages, so those that the first finds all hold need no look-up. */
+  /** Frequent shingles mostly lead to the same pages, so those that the first finds all hold need no look-up. */
   async #notHeldByAll(found: Hit<number>[], shingles: number[]): Promise<number[]> {
     let heldByAll = shingles;
-    for (const holder of await this.#reader.pageRows(found.map(([, key]) => key))) {
-      heldByAll = intersection(heldByAll, (await this.#texts.of(this.#reader, holder)).all.shingles);
+    for (const other of await this.#reader.pageRows(found.map(([, key]) => key))) {
+      heldByAll = intersection(heldByAll, (await this.#texts.of(this.#reader, other)).all.shingles);
     }
     const held = new Set(heldByAll);
     return shingles.filter((shingle) => !held.has(shingle));

@@ -1,18 +1,18 @@
 import { randomUUID } from 'node:crypto';
 import { refuseBinary } from '../../contract/limits.js';
 import type { Page } from '../../contract/page.js';
-import type { Analysed, Derivation, Source } from '../../core/fingerprint/analysis.js';
+import type { Analysed, AnalysisSettings, PageSource } from '../../core/fingerprint/analysis.js';
 import { analyze } from '../../core/match/analyze.js';
 import type { NewPage } from '../../store/store.js';
 import { hasExpired } from '../reindex/expiry.js';
 
 /** A page that is yet to be analysed. */
 export interface Submission extends Pick<NewPage, 'id' | 'url' | 'publishedAt' | 'views'> {
-  source: Source;
+  source: PageSource;
   previousUrls?: string[];
 }
 
-export function sourceOf({ html, text, title, description, lang, url }: Page): Source {
+export function sourceOf({ html, text, title, description, lang, url }: Page): PageSource {
   const format = html || typeof text !== 'string' ? 'html' : 'text';
   const content = (format === 'html' ? html : text) ?? '';
   refuseBinary(content, `The page's ${format}`);
@@ -33,7 +33,7 @@ export function submissionOf(page: Page): Submission {
 }
 
 /** For a page that is not to be stored. */
-export function analyzeSent(source: Source, settings: Derivation): Analysed {
+export function analyzeSent(source: PageSource, settings: AnalysisSettings): Analysed {
   const page = analyze(source, settings);
   page.analysis.noindex ||= hasExpired(page.analysis);
   return page;

@@ -1,4 +1,4 @@
-// Derives stored pages again from what was kept of them, after a change of settings, template or method.
+// Reindexes stored pages from what was kept of them, after a change of settings, template or method.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Problem } from '../../contract/problem.js';
 import type { Indexing } from '../../core/extract/indexing/indexing.js';
@@ -25,7 +25,7 @@ const ASK_AGAIN_MS = 50;
  * Takes a step in each collection that has stale pages, so that a small one never waits for a large one. Gives whether
  * there were any, also if another replica is at work on them: it may die.
  */
-export async function rederiveSome(catalog: Catalog): Promise<boolean> {
+export async function reindexSome(catalog: Catalog): Promise<boolean> {
   const waiting = await catalog.store.read((reader) => reader.staleCollections());
   let hasWorked = false;
   for (const name of waiting)
@@ -42,7 +42,7 @@ export async function rederiveSome(catalog: Catalog): Promise<boolean> {
 interface Kept {
   submission: Submission;
   /** Adds to its new analysis what only the page as it was sent could tell. */
-  completed: (derived: Analysis) => Analysis;
+  completed: (analysed: Analysis) => Analysis;
 }
 
 type Outdated = Kept & { key: number };
@@ -134,9 +134,9 @@ export function resubmissionOf(
       : { ...stated, content: html };
   return {
     submission: { id, url, publishedAt, views, source },
-    completed: (derived) =>
+    completed: (analysed) =>
       html === undefined && stated.format === 'html'
-        ? { ...derived, ...fromHtml(analysis), markup: { ...derived.markup, ...analysis.markup } }
-        : { ...derived, truncated, markup: { ...derived.markup, ...(bytes !== undefined && { bytes, cut }) } },
+        ? { ...analysed, ...fromHtml(analysis), markup: { ...analysed.markup, ...analysis.markup } }
+        : { ...analysed, truncated, markup: { ...analysed.markup, ...(bytes !== undefined && { bytes, cut }) } },
   };
 }

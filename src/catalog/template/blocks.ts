@@ -2,19 +2,19 @@
 import type { RepeatedBlock } from '../../contract/answers.js';
 import { blanked } from '../../core/fingerprint/ignored.js';
 import { md5 } from '../../core/fingerprint/md5.js';
-import { sentenceKeys, sentencesOf } from '../../core/fingerprint/sentences.js';
+import { keysOfSentences, sentencesOf } from '../../core/fingerprint/sentences.js';
 import { inCharacters } from '../../core/fingerprint/stretches.js';
-import { standingOf } from '../../core/template/ranges.js';
+import { statusOf } from '../../core/template/ranges.js';
 import { repeatedRuns, type RepeatedSentence } from '../../core/template/repeated-blocks.js';
 import { siteKey, siteOf } from '../../core/template/site.js';
 import { splitWords } from '../../core/text/words.js';
 import type { PageRow, Reader, Ruling, StoredCollection } from '../../store/store.js';
 import { Examples } from './examples.js';
-import { ruledSentences } from './rulings.js';
+import { sentencesOfRuling } from './rulings.js';
 
 const MOST_SENTENCES = 50_000;
 const MOST_PAGES_READ = 1000;
-const COMPARED_HOLDERS = 16;
+const COMPARED_PAGES = 16;
 
 interface Listing {
   blocks: RepeatedBlock[];
@@ -56,28 +56,28 @@ async function unseenBlocks(
   const text = blanked(analysis);
   const words = splitWords(text);
   const sentences = sentencesOf(text, words);
-  const [site, keys] = [siteOf(page.url), sentenceKeys(sentences)];
-  const standings = await reader.standings(collection, keys);
+  const [site, keys] = [siteOf(page.url), keysOfSentences(sentences)];
+  const statuses = await reader.standings(collection, keys);
   const repeats = new Map((await reader.repeats(collection, siteKey(site), keys)).map((one) => [one.sentence, one]));
   const repeated: RepeatedSentence[] = [];
   for (const sentence of sentences) {
-    const standing = standingOf(sentence, standings);
+    const status = statusOf(sentence, statuses);
     const own = sentence.keys.flatMap((key) => repeats.get(key) ?? []);
-    if (own.length === 0 || (standing !== undefined && standing !== 'learned')) continue;
+    if (own.length === 0 || (status !== undefined && status !== 'learned')) continue;
     const learned = own.filter(({ isTemplate }) => isTemplate);
     const [rarest] = (learned.length > 0 ? learned : own).toSorted((a, b) => a.pages - b.pages);
     repeated.push({
       ...sentence,
       keys: own.map((one) => one.sentence),
       pages: rarest.pages,
-      holders: (await reader.sentenceHolders(collection, rarest.site, rarest.sentence, COMPARED_HOLDERS)).join(),
-      isTemplate: standing === 'learned',
+      pageKeys: (await reader.sentenceHolders(collection, rarest.site, rarest.sentence, COMPARED_PAGES)).join(),
+      isTemplate: status === 'learned',
     });
   }
   const blocks: RepeatedBlock[] = [];
   for (const run of repeatedRuns(words.hashes, repeated)) {
     const unseen = run.sentences.filter((sentence) => sentence.keys.some((key) => !seen.has(key)));
-    for (const key of sentenceKeys(unseen)) seen.add(key);
+    for (const key of keysOfSentences(unseen)) seen.add(key);
     if (2 * unseen.reduce((sum, { start, end }) => sum + end - start, 0) < run.end - run.start) continue;
     const { start, end } = inCharacters(run, words);
     blocks.push({
@@ -97,13 +97,13 @@ async function unseenBlocks(
 
 /** It starts with the site's key, so that a block is found again in the listing of its site alone. */
 const blockId = (site: string | null, sentences: RepeatedSentence[]): string =>
-  (siteKey(site) >>> 0).toString(16).padStart(8, '0') + md5(sentenceKeys(sentences).join()).slice(0, 12);
+  (siteKey(site) >>> 0).toString(16).padStart(8, '0') + md5(keysOfSentences(sentences).join()).slice(0, 12);
 
 export const siteKeyIn = (id: string): number => parseInt(id.slice(0, 8), 16) | 0;
 
 export async function ruledBlock(reader: Reader, stored: StoredCollection, ruling: Ruling): Promise<RepeatedBlock> {
   const [{ id, site, text, isTemplate }, collection] = [ruling, stored.key];
-  const sentences = ruledSentences(stored, ruling);
+  const sentences = sentencesOfRuling(stored, ruling);
   // A sentence may be known by only one of its keys; the block is on no more pages than its rarest sentence.
   let rarest = { sentence: 0, pages: sentences.length === 0 ? 0 : Infinity };
   for (const { keys } of sentences) {
@@ -115,10 +115,10 @@ export async function ruledBlock(reader: Reader, stored: StoredCollection, rulin
     if (commonest.pages < rarest.pages) rarest = commonest;
   }
   const first = await new Examples(reader, collection).of({ ...rarest, site: siteKey(site) });
-  const holders =
+  const pageKeys =
     first === undefined ? await reader.sentenceHolders(collection, siteKey(site), rarest.sentence, 1) : [first];
-  const holder = (await reader.pageRows(holders)).at(0);
-  const example = holder === undefined ? null : { id: holder.id, url: holder.url };
+  const examplePage = (await reader.pageRows(pageKeys)).at(0);
+  const example = examplePage === undefined ? null : { id: examplePage.id, url: examplePage.url };
   return {
     id,
     site,

@@ -1,10 +1,10 @@
 import type { Reader, Repeat } from '../../store/store.js';
 
-/** Finding the first of more holders is not worth reading them all. */
-const MOST_HOLDERS = 1000;
+/** Finding the first of more pages is not worth reading them all. */
+const MOST_PAGES = 1000;
 
 /**
- * Chooses the page that stands for a repeated sentence: the holder that was seen first. Unlike keys, that
+ * Chooses the page that stands for a repeated sentence: the one that was seen first. Unlike keys, that
  * does not depend on the edits since, so an import arrives at the same page.
  */
 export class Examples {
@@ -17,13 +17,13 @@ export class Examples {
     this.#collection = collection;
   }
 
-  /** Undefined if it has no holder, or too many. */
+  /** Undefined if no page has it, or too many do. */
   async of({ site, sentence, pages }: Pick<Repeat, 'site' | 'sentence' | 'pages'>): Promise<number | undefined> {
-    if (pages > MOST_HOLDERS) return undefined;
-    const holders = await this.#reader.sentenceHolders(this.#collection, site, sentence, MOST_HOLDERS);
-    const unread = holders.filter((key) => !this.#firstKeys.has(key));
+    if (pages > MOST_PAGES) return undefined;
+    const pageKeys = await this.#reader.sentenceHolders(this.#collection, site, sentence, MOST_PAGES);
+    const unread = pageKeys.filter((key) => !this.#firstKeys.has(key));
     for (const { key, firstKey } of await this.#reader.pageRows(unread)) this.#firstKeys.set(key, firstKey);
     const firstKeyOf = (key: number): number => this.#firstKeys.get(key) ?? key;
-    return holders.toSorted((a, b) => firstKeyOf(a) - firstKeyOf(b)).at(0);
+    return pageKeys.toSorted((a, b) => firstKeyOf(a) - firstKeyOf(b)).at(0);
   }
 }

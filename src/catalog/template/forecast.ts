@@ -1,11 +1,11 @@
 // A draft can be the fifth page that shows a block to be template, and is then judged as it will be once it is stored.
-import { sentenceKeys } from '../../core/fingerprint/sentences.js';
+import { keysOfSentences } from '../../core/fingerprint/sentences.js';
 import { TEMPLATE_PAGES, sampleOf } from '../../core/template/rule.js';
 import { siteKey, siteOf } from '../../core/template/site.js';
 import type { PageRow, Reader } from '../../store/store.js';
 import { appendTo } from '../../util/lists.js';
 import type { TextCache } from '../text-cache.js';
-import { Subjects, oncePerList, type Draft } from './subjects.js';
+import { Subjects, oncePerList, type DraftText } from './subjects.js';
 
 interface Question {
   collection: number;
@@ -13,7 +13,7 @@ interface Question {
   /** The stored pages that it matches. */
   matches: PageRow[];
   /** Made only if it is needed. */
-  draft: () => Draft;
+  draft: () => DraftText;
 }
 
 /** The sentences that storing a draft would make template. */
@@ -22,11 +22,11 @@ export async function learnedWith(reader: Reader, texts: TextCache, question: Qu
   const sisters = question.matches.filter(({ url }) => siteOf(url) === site);
   if (sisters.length < TEMPLATE_PAGES - 1) return [];
   const [draft, subjects] = [question.draft(), new Subjects(reader, texts)];
-  const keys = sentenceKeys(draft.sentences);
+  const keys = keysOfSentences(draft.sentences);
   const repeats = await reader.repeats(question.collection, siteKey(site), keys);
   const pagesOf = new Map<number, number[]>();
   for (const page of sisters)
-    for (const key of sentenceKeys((await texts.of(reader, page)).sentences)) appendTo(pagesOf, key, page.key);
+    for (const key of keysOfSentences((await texts.of(reader, page)).sentences)) appendTo(pagesOf, key, page.key);
   for (const { sentence, sample, isTemplate } of repeats) pagesOf.set(sentence, isTemplate ? [] : sample);
   const turns = oncePerList(async (pages) =>
     subjects.areEnough(sampleOf([...(await subjects.profiles(pages)), draft])),

@@ -1,9 +1,9 @@
-import { View } from '../../core/align/view.js';
+import { TextView } from '../../core/align/view.js';
 import type { Analysis } from '../../core/fingerprint/analysis.js';
 import { blanked } from '../../core/fingerprint/ignored.js';
-import { sentenceKeys, type Sentence } from '../../core/fingerprint/sentences.js';
+import { keysOfSentences, type Sentence } from '../../core/fingerprint/sentences.js';
 import type { Labelled } from '../../core/template/labels.js';
-import { maskOf, type Mask, type Standing } from '../../core/template/ranges.js';
+import { templateRangesOf, type TemplateRanges, type SentenceStatus } from '../../core/template/ranges.js';
 import type { PageText } from '../../core/template/wording.js';
 import type { Reader } from '../../store/store.js';
 
@@ -16,7 +16,7 @@ interface Analysed {
 
 export const pageTextOf = ({ analysis, wordHashes, sentences, shingles }: Analysed): PageText => ({
   text: blanked(analysis),
-  all: new View(wordHashes, [], shingles),
+  all: new TextView(wordHashes, [], shingles),
   sentences,
 });
 
@@ -24,16 +24,20 @@ export const pageTextOf = ({ analysis, wordHashes, sentences, shingles }: Analys
  * Which words of a text are template. The template of any site in the collection counts, so that a draft needs no URL,
  * and a copy on another site is judged without the terms that were copied with it.
  */
-export async function currentMask(
+export async function currentTemplateRanges(
   reader: Reader,
   collection: number,
   page: Labelled,
   text: PageText,
   learned: number[] = [],
-): Promise<Mask> {
-  return maskOf(page, text, withLearned(await reader.standings(collection, sentenceKeys(text.sentences)), learned));
+): Promise<TemplateRanges> {
+  return templateRangesOf(
+    page,
+    text,
+    withLearned(await reader.standings(collection, keysOfSentences(text.sentences)), learned),
+  );
 }
 
-/** The standings once some further sentences are learned. */
-export const withLearned = (standings: Map<number, Standing>, learned: number[]): Map<number, Standing> =>
-  learned.length === 0 ? standings : new Map([...learned.map((key) => [key, 'learned'] as const), ...standings]);
+/** The sentences' statuses once some further sentences are learned. */
+export const withLearned = (statuses: Map<number, SentenceStatus>, learned: number[]): Map<number, SentenceStatus> =>
+  learned.length === 0 ? statuses : new Map([...learned.map((key) => [key, 'learned'] as const), ...statuses]);

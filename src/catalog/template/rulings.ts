@@ -1,25 +1,25 @@
 import { METHOD_VERSION } from '../../core/fingerprint/analysis.js';
 import { blanked, findPhrases } from '../../core/fingerprint/ignored.js';
-import { sentenceKeys, sentencesOf, type Sentence } from '../../core/fingerprint/sentences.js';
+import { keysOfSentences, sentencesOf, type Sentence } from '../../core/fingerprint/sentences.js';
 import { matcherVersions } from '../../core/match/matchers/matchers.js';
 import { splitWords } from '../../core/text/words.js';
 import type { Ruling, StoredCollection, Writer } from '../../store/store.js';
 
 /** The sentences of a ruling's block as the collection's pages have them: without its ignored phrases. */
-export function ruledSentences({ settings }: StoredCollection, { text }: Ruling): Sentence[] {
+export function sentencesOfRuling({ settings }: StoredCollection, { text }: Ruling): Sentence[] {
   const counted = blanked({ text, ignored: findPhrases(splitWords(text), settings.ignorePhrases ?? []) });
   return sentencesOf(counted, splitWords(counted));
 }
 
 /** Stores a ruling in the place of any with its id, and gives the keys of its sentences. */
 export async function putRuling(writer: Writer, collection: StoredCollection, ruling: Ruling): Promise<number[]> {
-  const keys = sentenceKeys(ruledSentences(collection, ruling));
+  const keys = keysOfSentences(sentencesOfRuling(collection, ruling));
   await writer.deleteRuling(collection.key, ruling.id);
   await writer.addRuling(collection.key, ruling, keys);
   return keys;
 }
 
-/** Has every page derived again. Its sentences may then have other keys, and so may those of the rulings. */
+/** Has every page reindexed. Its sentences may then have other keys, and so may those of the rulings. */
 export async function outdateCollection(writer: Writer, collection: StoredCollection): Promise<void> {
   await writer.outdateAll(collection.key);
   await writer.setVersions(collection.key, {

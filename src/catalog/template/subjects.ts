@@ -7,7 +7,7 @@ const KEPT_PROFILES = 10_000;
 const ROWS_AT_ONCE = 1000;
 
 /** A page that is being checked. */
-export type Draft = Profile & PageText;
+export type DraftText = Profile & PageText;
 
 /** Reads for the template's rule what it needs of stored pages, within one snapshot or transaction. */
 export class Subjects {
@@ -40,7 +40,7 @@ export class Subjects {
   }
 
   /** Whether `count` of the pages are on different subjects: by default, enough to make what they share template. */
-  areEnough(pages: (Profile | Draft)[], count?: number, first?: number): Promise<boolean> {
+  areEnough(pages: (Profile | DraftText)[], count?: number, first?: number): Promise<boolean> {
     return haveSubjects(pages, (a, b) => this.#differ(a, b), count, first);
   }
 
@@ -49,7 +49,7 @@ export class Subjects {
     return this.#texts.differ(a.rank, b.rank, async () => differInSubject(await this.#read(a), await this.#read(b)));
   }
 
-  async #read(page: Profile | Draft): Promise<Profile & PageText> {
+  async #read(page: Profile | DraftText): Promise<Profile & PageText> {
     return 'text' in page ? page : { ...(await this.#texts.of(this.#reader, page)), ...page };
   }
 }

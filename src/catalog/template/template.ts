@@ -1,6 +1,6 @@
 import type { RepeatedBlock, RepeatedBlockList } from '../../contract/answers.js';
 import { Problem } from '../../contract/problem.js';
-import { sentenceKeys } from '../../core/fingerprint/sentences.js';
+import { keysOfSentences } from '../../core/fingerprint/sentences.js';
 import { siteKey } from '../../core/template/site.js';
 import type { Ruling } from '../../store/store.js';
 import { byCodePoint } from '../../util/strings.js';
@@ -9,7 +9,7 @@ import { existingCollection } from '../collections.js';
 import { changePages } from '../ingest/commit.js';
 import { keyAfter, listed, type Paging } from '../paging.js';
 import { repeatedBlocks, ruledBlock, siteKeyIn } from './blocks.js';
-import { putRuling, ruledSentences } from './rulings.js';
+import { putRuling, sentencesOfRuling } from './rulings.js';
 
 /** A key that sorts the commonest block first, and of those the longest. */
 const rankOf = ({ pages, words, id }: RepeatedBlock): string => `${2e10 - pages - 1} ${2e10 - words - 1} ${id}`;
@@ -57,7 +57,7 @@ export function withdrawRuling(catalog: Catalog, name: string, id: string): Prom
     if (ruling === undefined)
       throw new Problem('block_not_found', `The collection "${name}" has no ruling on a block "${id}".`);
     await writer.deleteRuling(key, id);
-    await writer.outdateHolders(key, sentenceKeys(ruledSentences(collection, ruling)));
+    await writer.outdateHolders(key, keysOfSentences(sentencesOfRuling(collection, ruling)));
   });
 }
 

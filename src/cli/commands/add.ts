@@ -6,7 +6,7 @@ import { Problem, type ProblemCode } from '../../contract/problem.js';
 import { counted } from '../../util/figures.js';
 import { withClient } from '../connect.js';
 import { EXIT } from '../exit.js';
-import { entriesOf, findInputs, type Input } from '../inputs.js';
+import { pagesOfInput, findInputs, type InputFile } from '../inputs.js';
 import { collectionOption, dbOption, jsonOption, option, serverOption, webUrl } from '../options.js';
 import { print, printJson, warn } from '../print.js';
 import { Progress } from '../progress.js';
@@ -71,7 +71,7 @@ async function add(paths: string[], options: Options, command: Command): Promise
   );
 }
 
-async function send(client: Client, inputs: Input[], options: Options): Promise<Outcome> {
+async function send(client: Client, inputs: InputFile[], options: Options): Promise<Outcome> {
   const outcome: Outcome = { stored: 0, created: 0, updated: 0, unchanged: 0, failed: 0, errors: [] };
   const progress = new Progress();
   let pending: { source: string; page: PageInput }[] = [];
@@ -92,7 +92,7 @@ async function send(client: Client, inputs: Input[], options: Options): Promise<
 
   try {
     for (const [index, input] of inputs.entries()) {
-      for await (const entry of entriesOf(input, options)) {
+      for await (const entry of pagesOfInput(input, options)) {
         if ('problem' in entry) {
           outcome.failed += 1;
           outcome.errors.push({ source: entry.source, code: entry.problem.code, detail: entry.problem.message });

@@ -73,7 +73,7 @@ function checkLines({ verdict, originality, template, page, matches, omitted }: 
       ? ['', 'Some of its text is on so many pages that only a sample of them was compared.']
       : []),
     ...(omitted.stalePages > 0
-      ? ['', `Matches may be missing while stored pages are derived again (${omitted.stalePages} to go).`]
+      ? ['', `Matches may be missing while stored pages are reindexed (${omitted.stalePages} to go).`]
       : []),
     ...(page.truncated ? ['', 'Only its first 15 MB were read.'] : []),
   ];

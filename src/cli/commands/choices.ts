@@ -8,7 +8,7 @@ import { clusterLines, fetchClusters } from '../cluster-list.js';
 import { withClient } from '../connect.js';
 import {
   addRuleOptions,
-  collect,
+  repeatable,
   collectionOption,
   dbOption,
   jsonOption,
@@ -38,7 +38,7 @@ const choice = (
       new Option(
         '--folder <host-or-folder>',
         'in place of a page: example.com, /docs/ or example.com/docs/; repeatable',
-      ).argParser(collect),
+      ).argParser(repeatable),
     )
     .addOption(option('--undo', 'take the choice back'))
     .addOption(dbOption())

@@ -10,7 +10,7 @@ import { remoteClient } from '../connect.js';
 import { EXIT } from '../exit.js';
 import { addRuleOptions, dbOption, jsonOption, ruleQuery, serverOption, type RuleOptions } from '../options.js';
 import { passageLines, print, printJson } from '../print.js';
-import { STANDARD_INPUT, nameOf, readOrFail } from '../read-page.js';
+import { STANDARD_INPUT, inputNameOf, readOrFail } from '../read-page.js';
 
 const PASSAGES = 10;
 
@@ -40,7 +40,7 @@ async function compare(fileA: string, fileB: string, options: Options): Promise<
     : remoteClient(options.server).compare(a, b, ruleQuery(options)));
   if (comparison.duplicate) process.exitCode = EXIT.duplicate;
   if (options.json) printJson(comparison);
-  else print(...comparisonLines(comparison, nameOf(fileA), nameOf(fileB)));
+  else print(...comparisonLines(comparison, inputNameOf(fileA), inputNameOf(fileB)));
 }
 
 async function compareHere(a: Page, b: Page, options: RuleOptions): Promise<Comparison> {

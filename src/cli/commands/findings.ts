@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import type { Client } from '../../client/client.js';
 import { FINDING_KINDS, type Finding, type FindingKind, type FindingList } from '../../contract/findings.js';
-import { factsOf, firstRows, pagesAfter, rowsOf, type Row } from '../../ui/evidence.js';
+import { factsOf, firstRows, pagesAfter, evidenceRowsOf, type EvidenceRow } from '../../ui/evidence.js';
 import { counted } from '../../util/figures.js';
 import { withClient } from '../connect.js';
 import { addExportOptions, type ExportOptions } from '../export-options.js';
@@ -59,7 +59,7 @@ async function findings(client: Client, options: Options): Promise<void> {
 function linesOf(finding: Finding, place: number): string[] {
   const { kind, cause, conflict, text, views, advice } = finding;
   const detail = conflict ?? cause ?? (text === undefined ? undefined : `"${text}"`);
-  const rows = rowsOf(finding);
+  const rows = evidenceRowsOf(finding);
   const shown = firstRows(rows, PRINTED_ROWS);
   const more = pagesAfter(finding, rows, shown.length);
   return [
@@ -72,7 +72,7 @@ function linesOf(finding: Finding, place: number): string[] {
   ];
 }
 
-const lineOf = ({ role, url, notes = [] }: Row): string =>
+const lineOf = ({ role, url, notes = [] }: EvidenceRow): string =>
   `   ${role.padStart(6)}  ${labelOf(url)}${notes.length > 0 ? `  (${notes.join('; ')})` : ''}`;
 
 function summaryOf({ items, total, counts }: FindingList, kind: FindingKind | undefined): string[] {

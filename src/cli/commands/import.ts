@@ -10,7 +10,7 @@ import { withInstallation } from '../installation.js';
 import { dbOption, jsonOption, option, serverOption } from '../options.js';
 import { print, printJson, warn } from '../print.js';
 import { Progress } from '../progress.js';
-import { chunksOf, nameOf } from '../read-page.js';
+import { chunksOf, inputNameOf } from '../read-page.js';
 import { withCleanUp } from '../signals.js';
 
 interface Options {
@@ -43,7 +43,7 @@ async function importFrom(
   try {
     // A foreign file is refused here, before a database is made for it.
     const { name, start } = await opening(rest).catch((error: unknown) => {
-      throw error instanceof Problem ? new Problem(error.code, `${nameOf(file)}: ${error.message}`) : error;
+      throw error instanceof Problem ? new Problem(error.code, `${inputNameOf(file)}: ${error.message}`) : error;
     });
     const stopping = new AbortController();
     async function* chunks(): AsyncGenerator<Uint8Array> {
@@ -52,7 +52,7 @@ async function importFrom(
         const next = await unlessAborted(rest.next(), [stopping.signal]);
         if (next.done) return;
         bytes += next.value.length;
-        progress.show(`Importing ${nameOf(file)}, ${Math.round(bytes / 1e6)} MB so far`);
+        progress.show(`Importing ${inputNameOf(file)}, ${Math.round(bytes / 1e6)} MB so far`);
         yield next.value;
       }
     }
@@ -85,7 +85,7 @@ async function importFrom(
 
 /** The collection's name in the file, or none for a whole installation, and the chunks that were read to learn it. */
 async function opening(chunks: AsyncIterator<Uint8Array>): Promise<{ name?: string; start: Uint8Array[] }> {
-  const { collectionIn, holdsInstallation, namesIn, readExport, readInstallation } =
+  const { collectionIn, holdsInstallation, collectionNamesIn, readExport, readInstallation } =
     await import('../../transfer/read.js');
   const start: Uint8Array[] = [];
   async function* kept(): AsyncGenerator<Uint8Array> {
@@ -97,7 +97,7 @@ async function opening(chunks: AsyncIterator<Uint8Array>): Promise<{ name?: stri
   }
   if (await holdsInstallation(kept())) {
     const records = readInstallation(kept());
-    await namesIn(records);
+    await collectionNamesIn(records);
     await records.return();
     return { start };
   }

@@ -14,7 +14,7 @@ import {
 } from '../../contract/keys.js';
 import { Problem, parse } from '../../contract/problem.js';
 import { databaseName, isPostgres } from '../../store/location.js';
-import { withClient, type Target } from '../connect.js';
+import { withClient, type ServiceTarget } from '../connect.js';
 import { collectCommaList, dbOption, jsonOption, option, positiveInteger, serverOption } from '../options.js';
 import { print, printJson, warn } from '../print.js';
 
@@ -64,7 +64,7 @@ async function createKey(name: string, options: Options, command: Command): Prom
   const request = parse(KeyRequest, { name, access, rateLimit: options.rateLimit }, 'key');
   const { made, isFirst, place } = await withClient(command, 'write', async (client, _, catalog) => ({
     // A key that is made in the wrong folder goes into a new database, which no service reads.
-    place: catalog === undefined ? '' : ` in ${placeOf(command.opts<Target>())}`,
+    place: catalog === undefined ? '' : ` in ${placeOf(command.opts<ServiceTarget>())}`,
     isFirst: (await client.listKeys({ limit: 1 })).items.length === 0,
     made: await client.createKey(request),
   }));
@@ -76,7 +76,7 @@ async function createKey(name: string, options: Options, command: Command): Prom
   if (access[EVERY_COLLECTION] !== 'admin') warn("To manage it in the web page, make yourself one with --admin '*'.");
 }
 
-const placeOf = ({ db }: Target): string => (isPostgres(db) ? databaseName(db) : resolve(db));
+const placeOf = ({ db }: ServiceTarget): string => (isPostgres(db) ? databaseName(db) : resolve(db));
 
 async function keysOf(client: Client): Promise<Key[]> {
   const keys: Key[] = [];
@@ -110,6 +110,6 @@ const rolesOf = ({ access }: Key): string =>
 
 function lineOf(key: Key): string {
   const { id, name, rateLimit, createdAt, revokedAt } = key;
-  const standing = revokedAt === null ? `made ${createdAt.slice(0, 10)}` : `revoked ${revokedAt.slice(0, 10)}`;
-  return `${id}  ${name}: ${rolesOf(key)}; ${rateLimit} a minute; ${standing}`;
+  const state = revokedAt === null ? `made ${createdAt.slice(0, 10)}` : `revoked ${revokedAt.slice(0, 10)}`;
+  return `${id}  ${name}: ${rolesOf(key)}; ${rateLimit} a minute; ${state}`;
 }

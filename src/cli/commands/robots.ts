@@ -7,7 +7,7 @@ import { withClient } from '../connect.js';
 import { EXIT } from '../exit.js';
 import { allowHostOption, jsonOption, option } from '../options.js';
 import { print, printJson } from '../print.js';
-import { chunksOf, nameOf } from '../read-page.js';
+import { chunksOf, inputNameOf } from '../read-page.js';
 import type { SiteRobots } from '../site-robots.js';
 
 interface Options {
@@ -51,7 +51,7 @@ async function robots(addresses: string[], options: Options, command: Command): 
 
 async function robotsInFile(urls: string[], file: string): Promise<SiteRobots[]> {
   const bytes = await readBounded(chunksOf(file), 'The file').catch((error: unknown) => {
-    throw error instanceof Problem ? new Problem(error.code, `${nameOf(file)}: ${error.message}`) : error;
+    throw error instanceof Problem ? new Problem(error.code, `${inputNameOf(file)}: ${error.message}`) : error;
   });
   // The answer is the same without what no crawler reads, and the request stays small.
   return urls.map((url) => ({ url, bytes: bytes.subarray(0, ROBOTS_LIMIT_BYTES + 1) }));

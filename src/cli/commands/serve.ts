@@ -4,7 +4,7 @@ import { Problem } from '../../contract/problem.js';
 import { VERSION } from '../../contract/version.js';
 import { databaseName, isPostgres } from '../../store/location.js';
 import { openDatabase } from '../connect.js';
-import { apiKeys, collectCommaList, dbOption, option, webUrl } from '../options.js';
+import { apiKeysFromEnv, collectCommaList, dbOption, option, webUrl } from '../options.js';
 
 interface Options {
   port: number;
@@ -69,7 +69,7 @@ async function serve({ host, port, db, publicUrl, allowHost = [], logLevel }: Op
     import('../../crawl/watch/watcher.js'),
     import('../../webhooks/dispatcher.js'),
   ]);
-  const keys = apiKeys();
+  const keys = apiKeysFromEnv();
   // A start that is refused must leave no database behind.
   if (!isPostgres(db) && !existsSync(db)) assertSafeToListen(host, keys.length > 0);
   const rule = new AddressRule(allowHost);
@@ -92,7 +92,7 @@ async function serve({ host, port, db, publicUrl, allowHost = [], logLevel }: Op
         throw new Problem('internal_error', `Cannot listen on ${host}:${port}: ${cause}`);
       },
     );
-    catalog.background.start((error) => log.error({ err: error }, 'deriving stored pages failed'));
+    catalog.background.start((error) => log.error({ err: error }, 'reindexing stored pages failed'));
     scanner.start((error) => log.error({ err: error }, 'a scan failed'));
     watcher.start((error) => log.error({ err: error }, 'a round of a watch failed'));
     dispatcher.start((error) => log.error({ err: error }, 'sending a webhook failed'));

@@ -67,9 +67,7 @@ function scalarOf(value: string): unknown {
 function collectionLines({ name, pages, settings: values, rederiving }: Collection): string[] {
   return [
     `"${name}" has ${counted(pages, 'page')}.`,
-    ...(rederiving === null
-      ? []
-      : [`They are being derived again: ${rederiving.done} of ${rederiving.total} are done.`]),
+    ...(rederiving === null ? [] : [`They are being reindexed: ${rederiving.done} of ${rederiving.total} are done.`]),
     ...Object.entries(values).map(([setting, value]) => `  ${setting.padEnd(18)}${JSON.stringify(value)}`),
   ];
 }

@@ -67,11 +67,11 @@ function listLines({ items, total, truncated }: RepeatedBlockList): string[] {
 }
 
 function blockLines({ id, site, text, words, pages, template: isTemplate, decidedBy }: RepeatedBlock): string[] {
-  const standing = (isTemplate ? 'template' : 'not template') + (decidedBy === 'user' ? ', by your ruling' : '');
+  const state = (isTemplate ? 'template' : 'not template') + (decidedBy === 'user' ? ', by your ruling' : '');
   const whole = collapseWhitespace(text);
   const shown = firstCharacters(whole, SHOWN_LENGTH);
   return [
-    `${id}  ${standing}: ${counted(words, 'word')} on ${counted(pages, 'page')}${site === null ? '' : ` of ${site}`}`,
+    `${id}  ${state}: ${counted(words, 'word')} on ${counted(pages, 'page')}${site === null ? '' : ` of ${site}`}`,
     `  ${shown}${shown === whole ? '' : '…'}`,
   ];
 }

@@ -13,7 +13,7 @@ import { EXIT } from '../exit.js';
 import { collectionOption, dbOption, jsonOption, option, serverOption } from '../options.js';
 import { print, printJson, warn } from '../print.js';
 import { Progress } from '../progress.js';
-import { STANDARD_INPUT, chunksOf, nameOf, unreadable } from '../read-page.js';
+import { STANDARD_INPUT, chunksOf, inputNameOf, unreadable } from '../read-page.js';
 
 const SHOWN_ERRORS = 10;
 
@@ -53,7 +53,7 @@ async function traffic(paths: string[], options: Options, command: Command): Pro
     if (!options.clear)
       return sendAll(
         client,
-        paths.map((path) => ({ file: nameOf(path), path })),
+        paths.map((path) => ({ file: inputNameOf(path), path })),
         options,
       );
     return withRereadable(paths, async (sources) => {
@@ -90,7 +90,7 @@ async function withRereadable<Result>(paths: string[], work: (sources: Source[])
     for (const path of paths) {
       const copy = path !== STANDARD_INPUT && (await stat(path)).isFile() ? path : join(folder, String(sources.length));
       if (copy !== path) await writeFile(copy, chunksOf(path));
-      sources.push({ file: nameOf(path), path: copy });
+      sources.push({ file: inputNameOf(path), path: copy });
     }
     return await work(sources);
   } finally {

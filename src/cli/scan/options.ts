@@ -1,12 +1,12 @@
 // The flags that a scan and a watch have in common.
 import type { Command } from 'commander';
-import { collect, option, positiveInteger } from '../options.js';
+import { repeatable, option, positiveInteger } from '../options.js';
 
 export const addScopeOptions = (command: Command): Command =>
   command
     .optionsGroup('Which pages:')
-    .addOption(option('--include <pattern>', 'only URLs like this: /blog/, *.html$; repeatable').argParser(collect))
-    .addOption(option('--exclude <pattern>', 'no URL like this; repeatable').argParser(collect))
+    .addOption(option('--include <pattern>', 'only URLs like this: /blog/, *.html$; repeatable').argParser(repeatable))
+    .addOption(option('--exclude <pattern>', 'no URL like this; repeatable').argParser(repeatable))
     .addOption(option('--follow-links', 'follow links even if there is a sitemap'));
 
 export const addFetchOptions = (command: Command): Command =>
@@ -16,6 +16,6 @@ export const addFetchOptions = (command: Command): Command =>
       option('--concurrency <count>', 'the most requests at once to a host (default: 4)').argParser(positiveInteger),
     )
     .addOption(option('--user-agent <text>', 'the User-Agent header, and the name for robots.txt'))
-    .addOption(option('-H, --header <line>', '"Name: value", sent to this site only; repeatable').argParser(collect))
+    .addOption(option('-H, --header <line>', '"Name: value", sent to this site only; repeatable').argParser(repeatable))
     .addOption(option('--basic-auth <user:password>', 'sent to this site only'))
     .addOption(option('--ignore-robots', "disregard this site's robots.txt, as on your own staging site"));

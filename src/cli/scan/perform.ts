@@ -3,7 +3,7 @@ import type { Client } from '../../client/client.js';
 import { Problem } from '../../contract/problem.js';
 import { isUnfinished, type Scan, type ScanRequest } from '../../contract/scan.js';
 import { AddressRule } from '../../crawl/fetch/addresses.js';
-import { Folder } from '../../crawl/fetch/folder.js';
+import { FolderTransport } from '../../crawl/fetch/folder.js';
 import { Network } from '../../crawl/fetch/network.js';
 import { recordFolder } from '../../crawl/scan/folder-record.js';
 import { Scanner } from '../../crawl/scan/scanner.js';
@@ -11,12 +11,12 @@ import { runOwnScan } from '../../crawl/scan/scans.js';
 import { warn } from '../print.js';
 import { STOP_SIGNALS } from '../signals.js';
 import { followScan } from './follow.js';
-import type { Target } from './target.js';
+import type { ScanTarget } from './target.js';
 
 interface Performance {
   collection: string;
   request: ScanRequest;
-  target: Target;
+  target: ScanTarget;
   allowHost: string[];
   restart: boolean;
 }
@@ -41,7 +41,7 @@ async function scanHere(
 ): Promise<Scan> {
   const { collection, request, target, allowHost, restart } = what;
   const network = new Network(new AddressRule(target.host === undefined ? allowHost : [...allowHost, target.host]));
-  const scanner = new Scanner(catalog, target.folder ? new Folder(target.folder) : network, { isAlone: true });
+  const scanner = new Scanner(catalog, target.folder ? new FolderTransport(target.folder) : network, { isAlone: true });
   try {
     // A folder's files may have been built again since.
     const mayResume = !restart && target.folder === undefined;

@@ -29,7 +29,7 @@ export interface ReportOptions extends RuleOptions {
 }
 
 /** The format in which the clusters are exported, if they are. */
-export function formatOf({ format, json, output }: ReportOptions): Format | undefined {
+export function reportFormatOf({ format, json, output }: ReportOptions): Format | undefined {
   const byName = extensionOf(output ?? '') === 'json' ? 'json' : formatByName(output ?? '');
   const chosen = json ? 'json' : (format ?? byName);
   if (chosen === undefined && output !== undefined)
@@ -51,7 +51,7 @@ export async function report(
   options: ReportOptions,
 ): Promise<number> {
   const { collection, output, urls, failOn = [] } = options;
-  const format = formatOf(options);
+  const format = reportFormatOf(options);
   if (urls !== undefined) await writeToFile(urls, await client.exportScanUrls(collection, scan.id, urlsFormatOf(urls)));
   const isEmpty = scan.status !== 'done' || pagesReadBy(scan) === 0;
   const trouble = await troubleLines(

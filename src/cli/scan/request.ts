@@ -1,7 +1,7 @@
 import { Problem, parse } from '../../contract/problem.js';
 import { ScanRequest, headersFrom } from '../../contract/scan.js';
 import type { WatchInput } from '../../contract/watch.js';
-import type { Target } from './target.js';
+import type { ScanTarget } from './target.js';
 
 export interface RequestOptions {
   include?: string[];
@@ -33,7 +33,7 @@ export function crawlInputOf(options: RequestOptions): Omit<WatchInput, 'url'> {
   };
 }
 
-export function requestOf({ request, folder }: Target, options: RequestOptions): ScanRequest {
+export function requestOf({ request, folder }: ScanTarget, options: RequestOptions): ScanRequest {
   const { headers, basicAuth = request.basicAuth, followLinks, ...others } = crawlInputOf(options);
   const input = {
     ...{

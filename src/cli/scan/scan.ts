@@ -10,7 +10,7 @@ import { assertOutput } from '../output.js';
 import { warn } from '../print.js';
 import { readBaseline } from './baseline.js';
 import { performScan } from './perform.js';
-import { formatOf, report, urlsFormatOf, type ReportOptions } from './report.js';
+import { reportFormatOf, report, urlsFormatOf, type ReportOptions } from './report.js';
 import { requestOf, type RequestOptions } from './request.js';
 import { targetOf, type TargetOptions } from './target.js';
 
@@ -44,7 +44,7 @@ export async function scan(site: string, options: ScanOptions, command: Command)
 
 /** A mistake in these must not show only after an hour of scanning. */
 async function checkReportOptions(options: ReportOptions): Promise<void> {
-  formatOf(options);
+  reportFormatOf(options);
   if (options.urls !== undefined) urlsFormatOf(options.urls);
   if (options.report !== undefined && !/\.html?$/i.test(options.report))
     throw new Problem('invalid_request', '--report: name an .html file.');

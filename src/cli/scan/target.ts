@@ -8,12 +8,12 @@ import { NotASitemap, readSitemap } from '../../crawl/sitemap/read.js';
 import { loginOf, typedUrl } from '../../util/typed-url.js';
 import { normaliseUrl } from '../../util/url.js';
 import { findInputs } from '../inputs.js';
-import { STANDARD_INPUT, chunksOf, nameOf } from '../read-page.js';
+import { STANDARD_INPUT, chunksOf, inputNameOf } from '../read-page.js';
 import { withCleanUrls } from './clean-urls.js';
 
 const HTML_EXTENSIONS = ['html', 'htm', 'xhtml'];
 
-export interface Target {
+export interface ScanTarget {
   request: Pick<ScanInput, 'url' | 'urls' | 'sitemaps' | 'name' | 'origin' | 'basicAuth' | 'ignoreRobots'>;
   /** The host that the user typed. It may be a private one. */
   host: string | undefined;
@@ -27,7 +27,7 @@ export interface TargetOptions {
   column?: string;
 }
 
-export async function targetOf(typed: string, options: TargetOptions): Promise<Target> {
+export async function targetOf(typed: string, options: TargetOptions): Promise<ScanTarget> {
   const entry = await stat(typed).catch(() => undefined);
   if (entry?.isDirectory()) return folderTarget(typed, options);
   if (entry !== undefined || typed === STANDARD_INPUT) return fileTarget(typed, options);
@@ -44,7 +44,7 @@ export async function targetOf(typed: string, options: TargetOptions): Promise<T
   return { request: { url: normaliseUrl(url.href), basicAuth: loginOf(url) }, host: url.hostname, errors: [] };
 }
 
-async function folderTarget(folder: string, { baseUrl }: TargetOptions): Promise<Target> {
+async function folderTarget(folder: string, { baseUrl }: TargetOptions): Promise<ScanTarget> {
   if (baseUrl === undefined)
     throw new Problem('invalid_request', 'A folder needs --base-url, the address at which it is served.');
   const files = new Map<string, string>();
@@ -65,14 +65,14 @@ async function folderTarget(folder: string, { baseUrl }: TargetOptions): Promise
   };
 }
 
-async function fileTarget(path: string, { baseUrl, column }: TargetOptions): Promise<Target> {
+async function fileTarget(path: string, { baseUrl, column }: TargetOptions): Promise<ScanTarget> {
   const found = { page: new Set<string>(), sitemap: new Set<string>() };
   const errors: ScanError[] = [];
-  const refusal = (detail: string): Problem => new Problem('invalid_request', `${nameOf(path)}: ${detail}`);
+  const refusal = (detail: string): Problem => new Problem('invalid_request', `${inputNameOf(path)}: ${detail}`);
   try {
     for await (const items of readSitemap(chunksOf(path), { base: baseUrl?.href, column })) {
       for (const item of items) {
-        if (item.kind === 'fault') errors.push({ url: nameOf(path), detail: item.detail });
+        if (item.kind === 'fault') errors.push({ url: inputNameOf(path), detail: item.detail });
         else found[item.kind].add(item.url);
       }
       if (found.page.size > MOST_LISTED_URLS) break;

@@ -1,4 +1,4 @@
-import { sizeOf } from '../text/words.js';
+import { wordSizeOf } from '../text/words.js';
 import type { RunIndex } from './run-index.js';
 
 export const SEED_LENGTH = 3;
@@ -25,7 +25,7 @@ export interface Alignment {
 }
 
 /** Words that are equal in both texts, one after the other. */
-export interface Run {
+export interface WordRun {
   a: number;
   b: number;
   length: number;
@@ -33,7 +33,7 @@ export interface Run {
 
 /** Runs in the same order in both texts, with only small gaps between them. */
 export interface Chain {
-  runs: Run[];
+  runs: WordRun[];
   /** How many words its runs hold, a character of an unspaced script counting as part of one. */
   size: number;
 }
@@ -46,7 +46,7 @@ export interface Span {
   matchEnd: number;
 }
 
-export function spanOf(runs: Run[]): Span {
+export function spanOf(runs: WordRun[]): Span {
   const [first, last] = [runs[0], runs[runs.length - 1]];
   return { start: first.a, end: last.a + last.length, matchStart: first.b, matchEnd: last.b + last.length };
 }
@@ -56,7 +56,7 @@ export function followChain(alignment: Alignment, i: number, j: number, floor: n
   const { a, b } = alignment;
   const chain: Chain = { runs: [], size: 0 };
   // Only a collision of hashes gives seeds that differ.
-  for (let run: Run | undefined = { a: i, b: j, length: 1 }; run !== undefined && a[run.a] === b[run.b];) {
+  for (let run: WordRun | undefined = { a: i, b: j, length: 1 }; run !== undefined && a[run.a] === b[run.b];) {
     if (chain.runs.length === 0) growBack(alignment, run, floor);
     while (run.a + run.length < a.length && a[run.a + run.length] === b[run.b + run.length]) run.length += 1;
     chain.runs.push(run);
@@ -71,8 +71,8 @@ export function followChain(alignment: Alignment, i: number, j: number, floor: n
 }
 
 function followBack(alignment: Alignment, chain: Chain, floor: number): void {
-  const before = (run: Run): Run | undefined => acrossSmallGap(alignment, run.a - 1, run.b - 1, -1, floor);
-  const earlier: Run[] = [];
+  const before = (run: WordRun): WordRun | undefined => acrossSmallGap(alignment, run.a - 1, run.b - 1, -1, floor);
+  const earlier: WordRun[] = [];
   for (let run = before(chain.runs[0]); run !== undefined; run = before(run)) {
     growBack(alignment, run, floor);
     earlier.push(run);
@@ -81,16 +81,16 @@ function followBack(alignment: Alignment, chain: Chain, floor: number): void {
   if (earlier.length > 0) chain.runs = earlier.reverse().concat(chain.runs);
 }
 
-function growBack({ a, b }: Alignment, run: Run, floor: number): void {
+function growBack({ a, b }: Alignment, run: WordRun, floor: number): void {
   for (; run.a > floor && run.b > 0 && a[run.a - 1] === b[run.b - 1]; run.length += 1) {
     run.a -= 1;
     run.b -= 1;
   }
 }
 
-export function sizeOfRun(a: Int32Array, run: Run): number {
+export function sizeOfRun(a: Int32Array, run: WordRun): number {
   let size = 0;
-  for (let i = run.a; i < run.a + run.length; i += 1) size += sizeOf(a[i]);
+  for (let i = run.a; i < run.a + run.length; i += 1) size += wordSizeOf(a[i]);
   return size;
 }
 
@@ -98,7 +98,13 @@ export function sizeOfRun(a: Int32Array, run: Run): number {
  * Where the texts meet again, from `i` and `j` on in `direction`, if edits are too close together for a seed:
  * at one equal word after a single replaced one, or at two after a small gap.
  */
-function acrossSmallGap({ a, b }: Alignment, i: number, j: number, direction: 1 | -1, floor: number): Run | undefined {
+function acrossSmallGap(
+  { a, b }: Alignment,
+  i: number,
+  j: number,
+  direction: 1 | -1,
+  floor: number,
+): WordRun | undefined {
   const lastA = Math.min(SMALL_GAP, direction > 0 ? a.length - i - 2 : i - floor - 1);
   const lastB = Math.min(SMALL_GAP, direction > 0 ? b.length - j - 2 : j - 1);
   if (lastA < 0 || lastB < 0) return undefined;
@@ -114,8 +120,8 @@ function acrossSmallGap({ a, b }: Alignment, i: number, j: number, direction: 1 
 }
 
 /** The pair of equal seeds from `i` and `j` on that skips the fewest words. */
-function nearestSeed({ firstPlaces, seedsOfB: { runs: seeds } }: Alignment, i: number, j: number): Run | undefined {
-  let nearest: Run | undefined;
+function nearestSeed({ firstPlaces, seedsOfB: { runs: seeds } }: Alignment, i: number, j: number): WordRun | undefined {
+  let nearest: WordRun | undefined;
   let fewest = 2 * LONGEST_GAP + 1;
   for (let skipA = 0; skipA <= LONGEST_GAP && skipA < fewest && i + skipA < firstPlaces.length; skipA += 1) {
     const first = firstPlaces[i + skipA];

@@ -1,5 +1,5 @@
-import { sizeOf } from '../text/words.js';
-import { MOST_PLACES, SEED_LENGTH, sizeOfRun, spanOf, type Alignment, type Run, type Span } from './chain.js';
+import { wordSizeOf } from '../text/words.js';
+import { MOST_PLACES, SEED_LENGTH, sizeOfRun, spanOf, type Alignment, type WordRun, type Span } from './chain.js';
 import { isPassage } from './stock-phrases.js';
 
 const SHORTEST_PIECE = 5;
@@ -15,9 +15,9 @@ const SHORTEST_ROW = 24;
  * or next to one of `spans`, and those in a long row. It marks their words, and returns the ones outside `spans`.
  */
 export function movedPieces(alignment: Alignment, spans: Span[], matched: Uint8Array): Span[] {
-  const mark = (run: Run): void => void matched.fill(1, run.a, run.a + run.length);
+  const mark = (run: WordRun): void => void matched.fill(1, run.a, run.a + run.length);
   for (const { start, end } of spans) piecesIn(alignment, start, end, matched).forEach(mark);
-  const moved: Run[] = [];
+  const moved: WordRun[] = [];
   for (let i = 0; i <= spans.length; i += 1) {
     const [from, to] = [i === 0 ? undefined : spans[i - 1].end, spans.at(i)?.start];
     for (const row of rowsOf(piecesIn(alignment, from ?? 0, to ?? matched.length, matched))) {
@@ -31,8 +31,8 @@ export function movedPieces(alignment: Alignment, spans: Span[], matched: Uint8A
 }
 
 /** The shared runs that start at an unmatched word between `from` and `to`, without overlap. */
-function piecesIn(alignment: Alignment, from: number, to: number, matched: Uint8Array): Run[] {
-  const pieces: Run[] = [];
+function piecesIn(alignment: Alignment, from: number, to: number, matched: Uint8Array): WordRun[] {
+  const pieces: WordRun[] = [];
   const { firstPlaces } = alignment;
   for (let i = from; i <= to - SHORTEST_PIECE; i += 1) {
     if (firstPlaces[i] < 0 || matched[i] === 1 || !mayStartPiece(alignment, i, to)) continue;
@@ -49,12 +49,12 @@ function mayStartPiece({ a, firstPlaces }: Alignment, start: number, to: number)
   for (let end = start, size = 0; size < SHORTEST_PIECE; end += 1) {
     const seed = end + 1 - SEED_LENGTH;
     if (end === to || (seed > start && firstPlaces[seed] < 0)) return false;
-    size += sizeOf(a[end]);
+    size += wordSizeOf(a[end]);
   }
   return true;
 }
 
-function longestRun({ a, b, firstPlaces, seedsOfB }: Alignment, start: number, to: number): Run {
+function longestRun({ a, b, firstPlaces, seedsOfB }: Alignment, start: number, to: number): WordRun {
   let longest = { a: start, b: 0, length: 0 };
   let place = firstPlaces[start];
   for (let tries = 0; place >= 0 && tries < MOST_PLACES; tries += 1, place = seedsOfB.next(place)) {
@@ -65,8 +65,8 @@ function longestRun({ a, b, firstPlaces, seedsOfB }: Alignment, start: number, t
   return longest;
 }
 
-function rowsOf(pieces: Run[]): Run[][] {
-  const rows: Run[][] = [];
+function rowsOf(pieces: WordRun[]): WordRun[][] {
+  const rows: WordRun[][] = [];
   let end = -Infinity;
   for (const piece of pieces) {
     if (piece.a - end > LONGEST_LINK) rows.push([]);
@@ -77,7 +77,7 @@ function rowsOf(pieces: Run[]): Run[][] {
 }
 
 /** Pieces that all repeat one place of the other text are a label, however many there are. */
-function standsAlone(a: Int32Array, row: Run[]): boolean {
+function standsAlone(a: Int32Array, row: WordRun[]): boolean {
   const distinct = [...new Map(row.map((run) => [run.b, run])).values()];
   const size = distinct.reduce((sum, run) => sum + sizeOfRun(a, run), 0);
   // The pieces have no order in the other text, so no gap there counts against them.

@@ -1,7 +1,7 @@
 import { GUARANTEED_RUN } from '../fingerprint/shingles.js';
 import { isParticular, substanceOf } from '../text/common-words.js';
-import { sizeOf } from '../text/words.js';
-import { sizeOfRun, type Chain, type Run } from './chain.js';
+import { wordSizeOf } from '../text/words.js';
+import { sizeOfRun, type Chain, type WordRun } from './chain.js';
 
 /** Fewer matching words are shared by chance. */
 const SHORTEST_PASSAGE = GUARANTEED_RUN;
@@ -32,11 +32,11 @@ export function isPassage(a: Int32Array, { runs, size }: Chain): boolean {
 }
 
 /** Most passages are settled here, without the cost of finding their language. */
-function isPlainlyPassage(a: Int32Array, run: Run): boolean {
+function isPlainlyPassage(a: Int32Array, run: WordRun): boolean {
   if (sizeOfRun(a, run) < SHORTEST_PASSAGE) return false;
   let substance = 0;
   for (let i = run.a; i < run.a + run.length && substance < LEAST_SUBSTANCE; i += 1) {
-    if (isParticular(a[i])) substance += sizeOf(a[i]);
+    if (isParticular(a[i])) substance += wordSizeOf(a[i]);
   }
   return substance >= LEAST_SUBSTANCE;
 }
@@ -48,7 +48,7 @@ interface Gain {
 }
 
 /** A phrase that comes again, such as "out of 5 stars" or "changed in version 3", counts once. */
-function gainsOf(a: Int32Array, runs: Run[]): Gain[] {
+function gainsOf(a: Int32Array, runs: WordRun[]): Gain[] {
   const phrase: number[] = [];
   for (const run of runs) for (let i = run.a; i < run.a + run.length; i += 1) phrase.push(a[i]);
   const substances = substanceOf(phrase);
@@ -61,10 +61,10 @@ function gainsOf(a: Int32Array, runs: Run[]): Gain[] {
       const earlier = phrase.indexOf(phrase[i]);
       if (earlier >= start) gain.substance += substances[i];
       const hasSameNeighbour = phrase[earlier - 1] === phrase[i - 1] || phrase[earlier + 1] === phrase[i + 1];
-      if (earlier >= start || !hasSameNeighbour) gain.size += sizeOf(phrase[i]);
+      if (earlier >= start || !hasSameNeighbour) gain.size += wordSizeOf(phrase[i]);
     }
     return gain;
   });
 }
 
-const gapBetween = (run: Run, next: Run): number => Math.max(next.a - run.a, next.b - run.b) - run.length;
+const gapBetween = (run: WordRun, next: WordRun): number => Math.max(next.a - run.a, next.b - run.b) - run.length;

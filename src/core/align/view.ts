@@ -5,7 +5,7 @@ import { isTrigram, trigramSampleOf } from '../fingerprint/trigram-sample.js';
 import { Alignable } from './align.js';
 
 /** A text with some stretches of words taken out. What is costly is made when it is first needed. */
-export class View {
+export class TextView {
   readonly words: Int32Array;
   readonly #all: Int32Array;
   readonly #hidden: Stretch[];

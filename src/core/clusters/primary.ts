@@ -16,7 +16,7 @@ export const GROUNDS = [
 
 export type Ground = (typeof GROUNDS)[number];
 
-export interface Contender extends Directed {
+export interface PrimaryCandidate extends Directed {
   id: string;
   lang: string;
   /** The words of its headline and title. */
@@ -45,7 +45,7 @@ const CLOSE_RANK = 0.9;
 const FITS = ['own', 'unknown', 'foreign'];
 const CURRENT_RELEASE = /^(?:latest|stable|current)$/i;
 
-type Sieve = <Page extends Contender>(left: Page[], cluster: Page[]) => Page[];
+type Criterion = <Page extends PrimaryCandidate>(left: Page[], cluster: Page[]) => Page[];
 
 function highest<Page>(pages: Page[], scoreOf: (page: Page) => number, close = 1): Page[] {
   const scores = pages.map(scoreOf);
@@ -53,11 +53,11 @@ function highest<Page>(pages: Page[], scoreOf: (page: Page) => number, close = 1
   return pages.filter((_, i) => scores[i] >= best * close);
 }
 
-const without = <Page extends Contender>(pages: Page[], isWorse: (url: string, page: Page) => boolean): Page[] =>
+const without = <Page extends PrimaryCandidate>(pages: Page[], isWorse: (url: string, page: Page) => boolean): Page[] =>
   highest(pages, (page) => Number(page.url === null || !isWorse(page.url, page)));
 
 /** Among the pages with one key, keeps those with the least flaw. Pages with different keys are not compared. */
-function leastWithin<Page extends Contender>(
+function leastWithin<Page extends PrimaryCandidate>(
   pages: Page[],
   keyOf: (url: string) => string,
   flawOf: (url: string, page: Page) => number,
@@ -71,13 +71,13 @@ function leastWithin<Page extends Contender>(
 }
 
 /** Whether a tag, a month or a home page shows a post. A home page may be the original of an undated one. */
-export function showsPost(list: Contender, post: Contender): boolean {
+export function showsPost(list: PrimaryCandidate, post: PrimaryCandidate): boolean {
   if (list.url === null || post.url === null || !looksLikeList(list.url) || looksLikeList(post.url)) return false;
   if (list.heading.join() === post.heading.join() || viewKey(list.url) === viewKey(post.url)) return false;
   return !isHomePage(list.url) || post.publishedAt !== null;
 }
 
-const SIEVES: Record<Ground, Sieve> = {
+const SIEVES: Record<Ground, Criterion> = {
   pinned: (left) => highest(left, ({ pin }) => pin ?? 0),
   preferred: (left) => highest(left, ({ preference }) => preference),
   live(left) {
@@ -107,8 +107,8 @@ const SIEVES: Record<Ground, Sieve> = {
   canonical(left, cluster) {
     const votes = new Map<string | null, number>();
     for (const { canonical } of cluster.filter(pointsAway)) votes.set(canonical, (votes.get(canonical) ?? 0) + 1);
-    const standing = highest(left, (page) => Number(!pointsAway(page)));
-    return highest(standing, ({ url }) => votes.get(url) ?? 0);
+    const stats = highest(left, (page) => Number(!pointsAway(page)));
+    return highest(stats, ({ url }) => votes.get(url) ?? 0);
   },
   hreflang: (left) => highest(left, ({ isAlternate }) => Number(isAlternate)),
   post(left) {
@@ -171,7 +171,7 @@ const untidinessOf = (url: string): number =>
   FLAWS.reduce((sum, hasFlaw) => 2 * sum + Number(hasFlaw(url)), 0) * 1e4 + url.length;
 
 /** The page to keep, and the ground on which its last rivals fell away. */
-export function primaryOf<Page extends Contender>(cluster: Page[]): { page: Page; ground: Ground } {
+export function primaryOf<Page extends PrimaryCandidate>(cluster: Page[]): { page: Page; ground: Ground } {
   let left = cluster;
   for (const ground of GROUNDS) {
     left = SIEVES[ground](left, cluster);
@@ -183,7 +183,7 @@ export function primaryOf<Page extends Contender>(cluster: Page[]): { page: Page
   };
 }
 
-export function reasonFor({ views, publishedAt }: Contender, ground: Ground): string {
+export function reasonFor({ views, publishedAt }: PrimaryCandidate, ground: Ground): string {
   const reasons: Record<Ground, string> = {
     pinned: 'It was pinned.',
     preferred: 'It is in a preferred host or folder.',

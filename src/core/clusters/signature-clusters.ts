@@ -8,7 +8,7 @@ import { Components } from './components.js';
 const MOST_FAILURES = 256;
 
 /** A page that has a signature in common with another. */
-export interface Holder {
+export interface SignedPage {
   page: number;
   id: string;
   url: string | null;
@@ -18,7 +18,7 @@ export interface Holder {
 }
 
 /** The pages that hold one signature. */
-type Group = Holder[];
+type Group = SignedPage[];
 
 export interface Clustering {
   groups: number[][];
@@ -30,13 +30,13 @@ export interface Clustering {
 export function signatureClusters(groups: Group[], rule: Rule): Clustering {
   const { searched, matches } =
     rule.method === 'segments' ? segmentSearch(groups, rule) : { searched: groups, matches: variantTest(rule) };
-  const isDuplicate = (a: Holder, b: Holder): boolean => (a.url === null || a.url !== b.url) && matches(a, b);
+  const isDuplicate = (a: SignedPage, b: SignedPage): boolean => (a.url === null || a.url !== b.url) && matches(a, b);
   const components = new Components();
   const sampled = new Set(searched.flatMap((group) => connect(group, isDuplicate, components)));
   return { groups: components.groups(), sampledPages: sampled.size };
 }
 
-type Test = (a: Holder, b: Holder) => boolean;
+type Test = (a: SignedPage, b: SignedPage) => boolean;
 
 function variantTest(rule: Rule): Test {
   const isWeighted = rule.method === 'keywordOrderWeighted' || rule.method === 'keywordSetWeighted';
@@ -48,18 +48,18 @@ function variantTest(rule: Rule): Test {
  * (prefix filtering). A page with fewer than M segments must match in full, so its rarest segment is searched in full.
  */
 function segmentSearch(groups: Group[], rule: Rule): { searched: Group[]; matches: Test } {
-  const groupsOf = new Map<Holder, Group[]>();
+  const groupsOf = new Map<SignedPage, Group[]>();
   for (const group of groups.toSorted((a, b) => a.length - b.length))
-    for (const holder of group) appendTo(groupsOf, holder, group);
-  const filtered = new Map<Group, Holder[]>();
+    for (const signed of group) appendTo(groupsOf, signed, group);
+  const filtered = new Map<Group, SignedPage[]>();
   const inFull = new Set<Group>();
-  const segmentsOf = new Map<Holder, Set<Group>>();
-  for (const [holder, rarestFirst] of groupsOf) {
-    segmentsOf.set(holder, new Set(rarestFirst));
-    if (holder.segmentCount < rule.minSegments && rarestFirst.length === holder.segmentCount)
+  const segmentsOf = new Map<SignedPage, Set<Group>>();
+  for (const [signed, rarestFirst] of groupsOf) {
+    segmentsOf.set(signed, new Set(rarestFirst));
+    if (signed.segmentCount < rule.minSegments && rarestFirst.length === signed.segmentCount)
       inFull.add(rarestFirst[0]);
     for (const group of rarestFirst.slice(0, Math.max(0, rarestFirst.length - rule.minSegments + 1)))
-      appendTo(filtered, group, holder);
+      appendTo(filtered, group, signed);
   }
   const matches: Test = (a, b) => {
     const { shared } = overlapOf(segmentsOf.get(a) ?? new Set(), segmentsOf.get(b) ?? new Set());
@@ -72,24 +72,25 @@ function segmentSearch(groups: Group[], rule: Rule): { searched: Group[]; matche
  * Joins the duplicates of one group, and returns the members that gave up. One match joins a page to a whole
  * component, so a group of near-identical pages costs one test a page.
  */
-function connect(group: Group, isDuplicate: Test, components: Components): Holder[] {
-  const parts: Holder[][] = [];
-  const gaveUp: Holder[] = [];
-  for (const holder of group.toSorted((a, b) => a.segmentCount - b.segmentCount || byCodePoint(a.id, b.id))) {
+function connect(group: Group, isDuplicate: Test, components: Components): SignedPage[] {
+  const parts: SignedPage[][] = [];
+  const gaveUp: SignedPage[] = [];
+  for (const signed of group.toSorted((a, b) => a.segmentCount - b.segmentCount || byCodePoint(a.id, b.id))) {
     let failures = 0;
-    const givesUpOrMatches = (other: Holder): boolean => isDuplicate(holder, other) || (failures += 1) >= MOST_FAILURES;
-    let own = [holder];
+    const givesUpOrMatches = (other: SignedPage): boolean =>
+      isDuplicate(signed, other) || (failures += 1) >= MOST_FAILURES;
+    let own = [signed];
     for (let index = parts.length - 1; index >= 0 && failures < MOST_FAILURES; index -= 1) {
       const part = parts[index];
-      const isJoined = components.rootOf(part[0].page) === components.rootOf(holder.page);
+      const isJoined = components.rootOf(part[0].page) === components.rootOf(signed.page);
       if (!isJoined && !(part.some(givesUpOrMatches) && failures < MOST_FAILURES)) continue;
-      components.join(part[0].page, holder.page);
+      components.join(part[0].page, signed.page);
       parts.splice(index, 1);
       const [smaller, larger] = part.length < own.length ? [part, own] : [own, part];
       for (const member of smaller) larger.push(member);
       own = larger;
     }
-    if (failures >= MOST_FAILURES) gaveUp.push(holder);
+    if (failures >= MOST_FAILURES) gaveUp.push(signed);
     parts.push(own);
   }
   return gaveUp;

@@ -13,7 +13,7 @@ import type { VariantHashes } from './variants.js';
 export const METHOD_VERSION = 6;
 
 /** A page as it was sent. What the sender states outranks what the HTML says. */
-export interface Source {
+export interface PageSource {
   content: string;
   format: Format;
   title?: string;
@@ -25,7 +25,7 @@ export interface Source {
 }
 
 /** The settings on which a page's text and fingerprints depend. */
-export interface Derivation {
+export interface AnalysisSettings {
   keywordCount: number;
   includeSelectors: string[];
   excludeSelectors: string[];
@@ -33,10 +33,10 @@ export interface Derivation {
 }
 
 /** Equal for settings under which every page has the same analysis. */
-export const derivationKey = (settings: Derivation): string =>
+export const analysisSettingsKey = (settings: AnalysisSettings): string =>
   JSON.stringify([settings.keywordCount, settings.includeSelectors, settings.excludeSelectors, settings.ignorePhrases]);
 
-export const selectionOf = ({ includeSelectors, excludeSelectors }: Derivation): Selection => ({
+export const selectionOf = ({ includeSelectors, excludeSelectors }: AnalysisSettings): Selection => ({
   include: includeSelectors,
   exclude: excludeSelectors,
 });

@@ -32,7 +32,7 @@ export function sentencesOf(text: string, { hashes, starts, ends }: WordSequence
 }
 
 /** Each key once, in ascending order. */
-export function sentenceKeys(sentences: Sentence[]): number[] {
+export function keysOfSentences(sentences: Sentence[]): number[] {
   const all: number[] = [];
   for (const { keys } of sentences) for (const key of keys) all.push(key);
   return distinctInOrder(all);

@@ -6,7 +6,7 @@ import type { Stretch } from './stretches.js';
 
 // Bound here, since V8 would fetch and check an import at each use in a loop.
 const { hashRun } = hashing;
-const { isCharacter, isShortWord, sizeOf } = wordBits;
+const { isCharacter, isShortWord, wordSizeOf } = wordBits;
 
 /** In words. A character of an unspaced script counts as part of one. */
 const SHINGLE_SIZE = 4;
@@ -55,7 +55,7 @@ export function distinctInOrder(keys: number[]): number[] {
 function lengthAt(words: Int32Array, start: number): number {
   if (start + SHINGLE_SIZE <= words.length && !hasCharacter(words, start)) return SHINGLE_SIZE;
   for (let end = start, size = 0; end < words.length; end += 1) {
-    size += sizeOf(words[end]);
+    size += wordSizeOf(words[end]);
     if (size >= SHINGLE_SIZE) return end + 1 - start;
   }
   return 0;

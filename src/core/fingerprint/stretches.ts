@@ -3,7 +3,7 @@ import type { WordSequence } from '../text/word-sequence.js';
 import * as wordBits from '../text/words.js';
 
 // Bound here, since V8 would fetch and check an import at each use in a loop.
-const { sizeOf } = wordBits;
+const { wordSizeOf } = wordBits;
 
 /** A part of a text, in words or in UTF-16 units, the end excluded. */
 export interface Stretch {
@@ -14,7 +14,7 @@ export interface Stretch {
 /** How many words a stretch is worth. A character of a script without spaces is only part of a word. */
 export function wordsWorth(hashes: Int32Array, start = 0, end = hashes.length): number {
   let worth = 0;
-  for (let i = start; i < end; i += 1) worth += sizeOf(hashes[i]);
+  for (let i = start; i < end; i += 1) worth += wordSizeOf(hashes[i]);
   return worth;
 }
 

@@ -8,7 +8,7 @@ import type { Stretch } from './stretches.js';
 
 // Bound here, since V8 would fetch and check an import at each use in a loop.
 const { hashRun } = hashing;
-const { isShortWord, sizeOf } = wordBits;
+const { isShortWord, wordSizeOf } = wordBits;
 
 const SAMPLE_SIZE = 40;
 const WORDS = 3;
@@ -45,6 +45,6 @@ export function trigramSampleOf(words: Int32Array, hidden: Stretch[] = []): numb
 /** Where the trigram at `start` ends, or 0 if the text ends first. */
 function endOf(words: Int32Array, start: number): number {
   for (let end = start, size = 0; end < words.length; end += 1)
-    if ((size += sizeOf(words[end])) >= WORDS) return end + 1;
+    if ((size += wordSizeOf(words[end])) >= WORDS) return end + 1;
   return 0;
 }

@@ -6,7 +6,13 @@ import { pagerOf } from '../extract/links/pager.js';
 import { referencesOf } from '../extract/links/references.js';
 import { LONGEST_TITLE } from '../extract/metadata.js';
 import { signsOf } from '../extract/signs.js';
-import { selectionOf, type Analysed, type Analysis, type Derivation, type Source } from '../fingerprint/analysis.js';
+import {
+  selectionOf,
+  type Analysed,
+  type Analysis,
+  type AnalysisSettings,
+  type PageSource,
+} from '../fingerprint/analysis.js';
 import { blanked, findPhrases } from '../fingerprint/ignored.js';
 import { sentencesOf } from '../fingerprint/sentences.js';
 import { summaryOf } from '../fingerprint/variants.js';
@@ -23,15 +29,15 @@ const LONGEST_HEADLINE = 300;
 /** Plain text has a headline if it opens with a short line that is no sentence, and no part of one. */
 const FIRST_LINE = /^\s*(\S.{0,99})(?<![\s.,;。])[ \t]*\r?\n(?!\p{Ll})/u;
 
-export function analyze(source: Source, derivation: Derivation): Analysed {
-  return withScratch(() => analysed(source, derivation));
+export function analyze(source: PageSource, settings: AnalysisSettings): Analysed {
+  return withScratch(() => analysed(source, settings));
 }
 
-function analysed(source: Source, derivation: Derivation): Analysed {
-  const page = readPage(source.content, source.format, selectionOf(derivation));
+function analysed(source: PageSource, settings: AnalysisSettings): Analysed {
+  const page = readPage(source.content, source.format, selectionOf(settings));
   const { text, linkShare, truncated, leanHtml, indexingTags, published, references: unresolved } = page;
   const written = splitWords(text);
-  const ignored = findPhrases(written, derivation.ignorePhrases);
+  const ignored = findPhrases(written, settings.ignorePhrases);
   const counted = blanked({ text, ignored });
   const words = ignored.length === 0 ? written : splitWords(counted);
   const title = source.title ?? page.title;
@@ -70,19 +76,19 @@ function analysed(source: Source, derivation: Derivation): Analysed {
     ignored,
     doubtful: page.doubtful,
     summary,
-    ...variantMatcher.fingerprint(main, derivation),
-    ...segmentMatcher.fingerprint(main, derivation),
+    ...variantMatcher.fingerprint(main, settings),
+    ...segmentMatcher.fingerprint(main, settings),
   };
   const sentences = sentencesOf(counted, words);
   const references =
     unresolved && url ? referencesOf(unresolved, base ?? url, canonicals, headers?.robotsTag) : undefined;
-  const { shingles } = passageMatcher.fingerprint(main, derivation);
+  const { shingles } = passageMatcher.fingerprint(main, settings);
   return { analysis, wordHashes: words.hashes, shingles, sentences, leanHtml, references, published };
 }
 
 /** With some of its fingerprints made again, from its main text alone. */
-export function withFingerprintsOf(matchers: Matcher[], analysis: Analysis, derivation: Derivation): Analysis {
+export function withFingerprintsOf(matchers: Matcher[], analysis: Analysis, settings: AnalysisSettings): Analysis {
   const text = blanked(analysis);
   const main = { text, words: splitWords(text), lang: analysis.lang, summary: analysis.summary };
-  return matchers.reduce((all, matcher) => ({ ...all, ...matcher.fingerprint(main, derivation) }), analysis);
+  return matchers.reduce((all, matcher) => ({ ...all, ...matcher.fingerprint(main, settings) }), analysis);
 }

@@ -3,13 +3,13 @@ import { isTrigram } from '../fingerprint/trigram-sample.js';
 /** A key of an index, and a stored page that holds it. */
 export type Hit<Key> = [key: Key, page: number];
 
-export interface Holders<Key> {
+export interface Lookup<Key> {
   hits: Hit<Key>[];
   /** The keys that more pages hold than was asked for. */
   common: Key[];
 }
 
-/** A place among a shingle's holders, which are in order of length. Without a key, it follows all of its length. */
+/** A place among the pages with a shingle, which are in order of length. Without a key, it follows all of its length. */
 export interface Place {
   words: number;
   key?: number;

@@ -1,8 +1,8 @@
-import { View } from '../align/view.js';
+import { TextView } from '../align/view.js';
 import type { Analysis } from '../fingerprint/analysis.js';
 import { blanked } from '../fingerprint/ignored.js';
 import { inWords } from '../fingerprint/stretches.js';
-import type { Mask } from '../template/ranges.js';
+import type { TemplateRanges } from '../template/ranges.js';
 import type { WordSequence } from '../text/word-sequence.js';
 import { splitWords } from '../text/words.js';
 import { Counted } from './counted.js';
@@ -15,9 +15,14 @@ export interface Comparable extends WordedText {
 
 export function comparable(
   analysis: Analysis,
-  mask?: Mask,
+  templateRanges?: TemplateRanges,
   words: WordSequence = splitWords(blanked(analysis)),
 ): Comparable {
   const doubtful = analysis.doubtful.map((stretch) => inWords(stretch, words));
-  return { analysis, text: analysis.text, words, counted: new Counted(new View(words.hashes, []), mask, doubtful) };
+  return {
+    analysis,
+    text: analysis.text,
+    words,
+    counted: new Counted(new TextView(words.hashes, []), templateRanges, doubtful),
+  };
 }

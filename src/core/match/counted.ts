@@ -1,31 +1,32 @@
 import { cover, type Cover } from '../align/align.js';
-import { View } from '../align/view.js';
+import { TextView } from '../align/view.js';
 import { wordsWorth, type Stretch } from '../fingerprint/stretches.js';
-import { NO_MASK, maskedStretches, type Mask } from '../template/ranges.js';
+import { NO_TEMPLATE, templateStretches, type TemplateRanges } from '../template/ranges.js';
 import { OWN_WORDS, addsText, type Subject } from '../template/rule.js';
 
 /** A colour, a size or a town and its postcode take fewer words than this. A short description takes more. */
 const TELLING_WORDS = 8;
 
-const NOTHING = new View(new Int32Array(), [], []);
+const NOTHING = new TextView(new Int32Array(), [], []);
 
 /** A page's words as they count in a collection. */
 export class Counted {
   /** Without any template. */
-  readonly own: View;
+  readonly own: TextView;
   /** Without only what a user ruled to be template. */
-  readonly whole: View;
+  readonly whole: TextView;
   /** Whether it has too few words of its own to be judged by them alone. */
   readonly isBare: boolean;
   readonly subject: Subject | undefined;
   /** The words of the whole text that may not belong to it. */
   readonly doubtful: Stretch[];
 
-  constructor(all: View, mask: Mask = NO_MASK, doubtful: Stretch[] = []) {
-    this.whole = mask.ruled.length === 0 ? all : new View(all.words, mask.ruled);
-    this.own = mask.learned.length === 0 ? this.whole : new View(all.words, maskedStretches(mask));
+  constructor(all: TextView, templateRanges: TemplateRanges = NO_TEMPLATE, doubtful: Stretch[] = []) {
+    this.whole = templateRanges.ruled.length === 0 ? all : new TextView(all.words, templateRanges.ruled);
+    this.own =
+      templateRanges.learned.length === 0 ? this.whole : new TextView(all.words, templateStretches(templateRanges));
     this.isBare = wordsWorth(this.own.words) < OWN_WORDS;
-    this.subject = mask.subject;
+    this.subject = templateRanges.subject;
     this.doubtful = doubtful;
   }
 
@@ -35,7 +36,7 @@ export class Counted {
   }
 
   /** The view by which its matches are looked up. */
-  get searched(): View {
+  get searched(): TextView {
     return this.needsTemplate ? this.whole : this.own;
   }
 }
@@ -44,7 +45,7 @@ export class Counted {
  * What counts of two pages when they are compared. Two that are about the same template, or are next to nothing else,
  * are duplicates by it. Two that are made of different templates, such as two lists of teasers, are not.
  */
-export function viewsOf(a: Counted, b: Counted): [View, View] {
+export function viewsOf(a: Counted, b: Counted): [TextView, TextView] {
   if (!a.needsTemplate || !b.needsTemplate || (a.own === a.whole && b.own === b.whole)) return [a.own, b.own];
   if (a.subject?.heading !== undefined && a.subject.heading === b.subject?.heading) return [a.whole, b.whole];
   const [aboutA, aboutB] = [a, b].map(({ subject }) => subject?.sentence !== undefined);
@@ -69,7 +70,7 @@ function coversSubject({ subject, whole }: Counted, { matched }: Cover): boolean
   return sentence === undefined || 2 * whole.countIn([sentence], matched) >= sentence.end - sentence.start;
 }
 
-function saysMore(a: View, b: View): boolean {
+function saysMore(a: TextView, b: TextView): boolean {
   const known = new Set(b.words);
   return wordsWorth(Int32Array.from(new Set(a.words)).filter((word) => !known.has(word))) >= TELLING_WORDS;
 }

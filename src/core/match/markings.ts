@@ -1,8 +1,8 @@
 import { segmentStretches } from '../fingerprint/segments.js';
 import { flagsOf, inCharacters, joined, type Stretch } from '../fingerprint/stretches.js';
-import { templateIn, type Mask } from '../template/ranges.js';
+import { templateIn, type TemplateRanges } from '../template/ranges.js';
 import type { Comparable } from './comparable.js';
-import type { Comparison } from './compare.js';
+import type { TextComparison } from './compare.js';
 
 /** What a reader needs to see of one text in a comparison, in UTF-16 offsets. */
 interface Markings {
@@ -16,8 +16,8 @@ interface Markings {
 /** `comparison` and `matched` are of this text with the other. */
 export function markingsOf(
   { words }: Comparable,
-  mask: Mask,
-  { comparison, matched }: { comparison: Comparison; matched: Stretch[] },
+  templateRanges: TemplateRanges,
+  { comparison, matched }: { comparison: TextComparison; matched: Stretch[] },
 ): Markings {
   const shared = joined(comparison.passages);
   const isMatched = flagsOf(matched, words.hashes.length);
@@ -28,7 +28,7 @@ export function markingsOf(
       if (words.starts[word] >= start && isMatched[word] === 0) changed.push({ start: word, end: word + 1 });
   }
   return {
-    template: templateIn(mask, words),
+    template: templateIn(templateRanges, words),
     shared,
     changed: joined(changed).map((stretch) => inCharacters(stretch, words)),
     segmentPlaces: segmentStretches(words.hashes).map((stretch) => inCharacters(stretch, words)),

@@ -1,6 +1,6 @@
 import { firstCharacters } from '../../util/strings.js';
 import type { Span } from '../align/align.js';
-import type { View } from '../align/view.js';
+import type { TextView } from '../align/view.js';
 import type { WordSequence } from '../text/word-sequence.js';
 
 const EXCERPT_LENGTH = 240;
@@ -17,7 +17,7 @@ export interface WordedText {
 }
 
 /** A span of two views in the words of the whole texts. Where both leave out template, it is cut in parts. */
-export function placedSpans({ start, end, matchStart, matchEnd }: Span, a: View, b: View): Span[] {
+export function placedSpans({ start, end, matchStart, matchEnd }: Span, a: TextView, b: TextView): Span[] {
   let [seams, matchSeams] = [a.seamsIn(start, end), b.seamsIn(matchStart, matchEnd)];
   if (seams.length !== matchSeams.length) {
     // Template on one side only: the other is cut at the same distance from the start, as far as it reaches.

@@ -1,5 +1,5 @@
 import { cover, type Cover } from '../align/align.js';
-import type { View } from '../align/view.js';
+import type { TextView } from '../align/view.js';
 import { flagsOf, type Stretch } from '../fingerprint/stretches.js';
 import { OWN_WORDS } from '../template/rule.js';
 import { viewsOf, type Counted } from './counted.js';
@@ -20,7 +20,7 @@ const WEIGHT_OF_DOUBTFUL = 1 / 4;
 /** A page's words that count in a comparison, and what of them the other page has. */
 interface Covered {
   page: Counted;
-  view: View;
+  view: TextView;
   found: Cover;
 }
 
@@ -56,7 +56,7 @@ export const similarityOf = (a: Counted, b: Counted): number => similarityFrom(c
 /** The share of a page's counted words that lie in no matched stretch. Its template counts only if that matched too. */
 export function originalityOf({ own, whole }: Counted, matched: Stretch[], length: number): number {
   const found = flagsOf(matched, length);
-  const foundIn = (view: View): number => view.words.reduce((sum, _, word) => sum + found[view.placeOf(word)], 0);
+  const foundIn = (view: TextView): number => view.words.reduce((sum, _, word) => sum + found[view.placeOf(word)], 0);
   const view = foundIn(whole) > foundIn(own) ? whole : own;
   return view.words.length === 0 ? 1 : shareOf(view.words.length - foundIn(view), view.words.length);
 }

@@ -1,6 +1,6 @@
 import type { Analysis } from '../fingerprint/analysis.js';
 import type { Stretch } from '../fingerprint/stretches.js';
-import type { Comparison } from './compare.js';
+import type { TextComparison } from './compare.js';
 
 export const VERDICTS = ['duplicate', 'overlap', 'unique', 'thin'] as const;
 
@@ -16,7 +16,7 @@ export const LINKS_OF_INDEX = 0.5;
 const LONGEST_ENTRY = 200;
 
 /** Whether a comparison of `a` with `b` is worth listing. A table of contents does not copy the headings it links to. */
-export function isMatch({ duplicate, passages }: Comparison, a: Analysis, b: Analysis): boolean {
+export function isMatch({ duplicate, passages }: TextComparison, a: Analysis, b: Analysis): boolean {
   if (duplicate || passages.length === 0) return duplicate;
   const inB = passages.map(({ matchStart, matchEnd }) => ({ start: matchStart, end: matchEnd }));
   return !areIndexEntries(a, passages) && !areIndexEntries(b, inB);
@@ -30,7 +30,7 @@ function areIndexEntries({ text, linkShare }: Analysis, stretches: Stretch[]): b
   );
 }
 
-export function verdictOf(words: number, matches: Comparison[]): Verdict {
+export function verdictOf(words: number, matches: TextComparison[]): Verdict {
   if (matches.some((match) => match.duplicate)) return 'duplicate';
   if (matches.length > 0) return 'overlap';
   return words < ENOUGH_WORDS ? 'thin' : 'unique';

@@ -5,9 +5,9 @@ import { sentencesOf } from '../fingerprint/sentences.js';
 import { keyOf } from '../fingerprint/shingles.js';
 import { wordsWorth, type Stretch } from '../fingerprint/stretches.js';
 import { summaryOf } from '../fingerprint/variants.js';
-import { maskedStretches, type Mask } from '../template/ranges.js';
+import { templateStretches, type TemplateRanges } from '../template/ranges.js';
 import { OWN_WORDS } from '../template/rule.js';
-import { isCharacter, sizeOf, splitWords, type Words } from '../text/words.js';
+import { isCharacter, wordSizeOf, splitWords, type Words } from '../text/words.js';
 
 /** A change is significant from this share of a page's words, but never needs more words or fewer than these. */
 const SIGNIFICANT = { share: 0.02, fewest: 8, most: 50 };
@@ -31,11 +31,11 @@ const DIGIT = /\p{Nd}/u;
 const NUMBERS = /\p{Nd}[\p{Nd}.,]*/gu;
 
 /** `doubtful`: much new text stands where template stood. It may be a new template, or the page's own. */
-export type Significance = 'trifle' | 'doubtful' | 'significant';
+export type Significance = 'minor' | 'doubtful' | 'significant';
 
 interface Version {
   analysis: Analysis;
-  mask: Mask;
+  templateRanges: TemplateRanges;
 }
 
 interface Line extends Stretch {
@@ -59,7 +59,7 @@ export const descriptionOf = ({ summary, text }: Analysis): string | undefined =
 
 export function significanceOf(before: Version, after: Version): Significance {
   if (declarationsOf(before.analysis) !== declarationsOf(after.analysis)) return 'significant';
-  if (before.analysis.text === after.analysis.text) return 'trifle';
+  if (before.analysis.text === after.analysis.text) return 'minor';
   const [old, current] = [textOf(before), textOf(after)];
   const [removed, added] = [straysOf(old, current), straysOf(current, old)];
   const size = Math.max(old.size, current.size);
@@ -75,33 +75,33 @@ export function significanceOf(before: Version, after: Version): Significance {
   const unexplained = weightOf(current, withoutNewTemplate(added, removed), old, removed);
   const weight = Math.max(weightOf(old, removed, current, added), unexplained);
   if (weight > 0 && weight >= needed) return 'significant';
-  return weightOf(current, added, old, removed) > Math.max(needed, old.size * LARGEST_GUESS) ? 'doubtful' : 'trifle';
+  return weightOf(current, added, old, removed) > Math.max(needed, old.size * LARGEST_GUESS) ? 'doubtful' : 'minor';
 }
 
 /** What a page tells search engines. Findings rest on each of these. */
 function declarationsOf(analysis: Analysis): string {
   const { title, headline, canonical, noindex, hreflang, truncated } = analysis;
-  // A large page's size changes with every trifle, and so does a date that is always a month ahead.
+  // A large page's size changes with every minor edit, and so does a date that is always a month ahead.
   const { bytes: _bytes, unavailableAfter: _date, ...markup } = analysis.markup;
   const labels = [title, headline, descriptionOf(analysis)].map((label) => label?.replace(NUMBERS, '0'));
   return JSON.stringify([...labels, canonical, noindex, hreflang, truncated, markup]);
 }
 
-function textOf({ analysis, mask }: Version): Text {
+function textOf({ analysis, templateRanges }: Version): Text {
   const text = blanked(analysis);
   const words = splitWords(text);
   const { hashes } = words;
-  const isMasked = new Uint8Array(hashes.length);
+  const inTemplate = new Uint8Array(hashes.length);
   let size = wordsWorth(hashes);
-  for (const { start, end } of maskedStretches(mask)) {
-    isMasked.fill(1, start, end);
+  for (const { start, end } of templateStretches(templateRanges)) {
+    inTemplate.fill(1, start, end);
     size -= wordsWorth(hashes, start, end);
   }
   // A page that is next to nothing but template, or is about it, is compared by that template, which then has to stay true.
-  const isBare = size < OWN_WORDS || mask.subject !== undefined;
+  const isBare = size < OWN_WORDS || templateRanges.subject !== undefined;
   const lines = sentencesOf(text, words).map(({ start, end }) => ({
     ...{ start, end, key: keyOf(hashes, start, end - start) },
-    isTemplate: !isBare && isMasked[start] === 1,
+    isTemplate: !isBare && inTemplate[start] === 1,
   }));
   return { words, lines, size: isBare ? wordsWorth(hashes) : size };
 }
@@ -137,7 +137,7 @@ function surplus(text: Text, lines: Stretch[], other: Text, otherLines: Stretch[
   for (const { start, end } of lines) {
     for (let i = start; i < end; i += 1) {
       const [hash, { written }] = [text.words.hashes[i], text.words.spellings[i]];
-      const word = counts.get(hash) ?? { count: 0, weight: DIGIT.test(written) ? NUMBER_WEIGHT : sizeOf(hash) };
+      const word = counts.get(hash) ?? { count: 0, weight: DIGIT.test(written) ? NUMBER_WEIGHT : wordSizeOf(hash) };
       word.count += 1;
       counts.set(hash, word);
     }

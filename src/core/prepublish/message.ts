@@ -1,6 +1,6 @@
 // What an editor is told of a draft.
 import { collapseWhitespace, firstCharacters } from '../../util/strings.js';
-import type { Standing } from './policy.js';
+import type { DraftFigures } from './policy.js';
 
 const MOST_NAMED = 5;
 const LONGEST_NAME = 200;
@@ -23,7 +23,7 @@ export function sourcesAmong(matches: (Omit<Source, 'share'> & { coverage: numbe
   return [...sources.values()];
 }
 
-interface Grounds extends Standing {
+interface Grounds extends DraftFigures {
   sources: Source[];
   /** The draft's own address. */
   url: string | null;
@@ -35,7 +35,7 @@ interface Grounds extends Standing {
 
 const TOO_SHORT = 'This is too short to compare with other pages.';
 
-const WITHOUT_SOURCES: Record<Standing['template'], string> = {
+const WITHOUT_SOURCES: Record<DraftFigures['template'], string> = {
   none: 'No other page has this text.',
   some: 'No other page has this text, apart from what the site repeats on many pages.',
   most: 'Most of this is text that the site repeats on many pages. No other page has the rest.',

@@ -11,7 +11,7 @@ interface Policy {
   warnOnly: boolean;
 }
 
-export interface Standing {
+export interface DraftFigures {
   verdict: Verdict;
   originality: number;
   words: number;
@@ -26,7 +26,7 @@ const strictest = (decisions: Decision[]): Decision =>
   DECISIONS[Math.max(...decisions.map((decision) => DECISIONS.indexOf(decision)))];
 
 /** A duplicate is never treated more mildly than a draft that is merely unoriginal. */
-export function decide({ verdict, originality, words, template }: Standing, policy: Policy): Decision {
+export function decide({ verdict, originality, words, template }: DraftFigures, policy: Policy): Decision {
   const isUnoriginal = (verdict !== 'thin' && originality < policy.minOriginality) || template === 'nearlyAll';
   const applying = [
     ...(verdict === 'duplicate' ? [policy.onDuplicate] : []),

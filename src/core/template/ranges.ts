@@ -12,49 +12,58 @@ export const SHORTEST_BLOCK = 12;
 const LONGEST_VALUE = 6;
 
 /** What a collection holds of a sentence's key: that it was learned as template, or what a user ruled. */
-export type Standing = 'learned' | 'ruledTemplate' | 'ruledContent';
+export type SentenceStatus = 'learned' | 'ruledTemplate' | 'ruledContent';
 
 /** Which of a page's words are template, in order. */
-export interface Mask {
+export interface TemplateRanges {
   learned: Stretch[];
   ruled: Stretch[];
   /** If the page may be about its learned template. */
   subject?: Subject;
 }
 
-export const NO_MASK: Mask = { learned: [], ruled: [] };
+export const NO_TEMPLATE: TemplateRanges = { learned: [], ruled: [] };
 
-export const isEmptyMask = ({ learned, ruled }: Mask): boolean => learned.length + ruled.length === 0;
+export const hasNoTemplate = ({ learned, ruled }: TemplateRanges): boolean => learned.length + ruled.length === 0;
 
-/** Equal masks have equal keys. */
-export const maskKey = (mask: Mask): string => (isEmptyMask(mask) ? '' : JSON.stringify(mask));
+/** Equal ranges have equal keys. */
+export const templateKey = (templateRanges: TemplateRanges): string =>
+  hasNoTemplate(templateRanges) ? '' : JSON.stringify(templateRanges);
 
-export const maskedStretches = ({ learned, ruled }: Mask): Stretch[] =>
+export const templateStretches = ({ learned, ruled }: TemplateRanges): Stretch[] =>
   joined([...learned, ...ruled].sort((a, b) => a.start - b.start));
 
 export const isMostOf = (stretches: Stretch[], words: number): boolean =>
   2 * stretches.reduce((sum, { start, end }) => sum + end - start, 0) > words;
 
 /** Where the template stands in a text, in UTF-16 units. */
-export const templateIn = (mask: Mask, words: WordSequence): Stretch[] =>
-  maskedStretches(mask).map((stretch) => inCharacters(stretch, words));
+export const templateIn = (templateRanges: TemplateRanges, words: WordSequence): Stretch[] =>
+  templateStretches(templateRanges).map((stretch) => inCharacters(stretch, words));
 
-const BY_PRECEDENCE: Standing[] = ['ruledContent', 'ruledTemplate', 'learned'];
+const BY_PRECEDENCE: SentenceStatus[] = ['ruledContent', 'ruledTemplate', 'learned'];
 
-export const standingOf = ({ keys }: Sentence, standings: ReadonlyMap<number, Standing>): Standing | undefined =>
-  BY_PRECEDENCE.find((standing) => keys.some((key) => standings.get(key) === standing));
+export const statusOf = (
+  { keys }: Sentence,
+  statuses: ReadonlyMap<number, SentenceStatus>,
+): SentenceStatus | undefined => BY_PRECEDENCE.find((status) => keys.some((key) => statuses.get(key) === status));
 
-export function maskOf(page: Labelled, text: PageText, standings: ReadonlyMap<number, Standing>): Mask {
-  if (standings.size === 0) return NO_MASK;
+export function templateRangesOf(
+  page: Labelled,
+  text: PageText,
+  statuses: ReadonlyMap<number, SentenceStatus>,
+): TemplateRanges {
+  if (statuses.size === 0) return NO_TEMPLATE;
   const [hashes, { sentences }] = [text.all.words, text];
-  const blocks = (standing: Standing): Stretch[] =>
-    inPlaces(joined(sentences.filter((sentence) => standingOf(sentence, standings) === standing)), hashes)
+  const blocks = (status: SentenceStatus): Stretch[] =>
+    inPlaces(joined(sentences.filter((sentence) => statusOf(sentence, statuses) === status)), hashes)
       .filter((runs) => runs.reduce((sum, { start, end }) => sum + wordsWorth(hashes, start, end), 0) >= SHORTEST_BLOCK)
       .flat();
-  const mask = { learned: blocks('learned'), ruled: blocks('ruledTemplate') };
-  const isLearned = (key: number): boolean => standings.get(key) === 'learned';
-  const subject = isMostOf(mask.learned, hashes.length) ? subjectIn(page, text, mask.learned, isLearned) : undefined;
-  return subject === undefined ? mask : { ...mask, subject };
+  const templateRanges = { learned: blocks('learned'), ruled: blocks('ruledTemplate') };
+  const isLearned = (key: number): boolean => statuses.get(key) === 'learned';
+  const subject = isMostOf(templateRanges.learned, hashes.length)
+    ? subjectIn(page, text, templateRanges.learned, isLearned)
+    : undefined;
+  return subject === undefined ? templateRanges : { ...templateRanges, subject };
 }
 
 function inPlaces(runs: Stretch[], hashes: Int32Array): Stretch[][] {

@@ -6,7 +6,7 @@ import { SHORTEST_BLOCK } from './ranges.js';
 export interface RepeatedSentence extends Sentence {
   pages: number;
   /** Tells apart sentences that are on equally many pages, but not on the same. */
-  holders: string;
+  pageKeys: string;
   isTemplate: boolean;
 }
 
@@ -29,7 +29,7 @@ export function repeatedRuns(hashes: Int32Array, sentences: RepeatedSentence[]):
     const fits =
       run?.end === start &&
       (pages === run.pages
-        ? isTemplate === run.isTemplate && sentence.holders === run.sentences[0].holders
+        ? isTemplate === run.isTemplate && sentence.pageKeys === run.sentences[0].pageKeys
         : pages > run.pages && isShort(sentence));
     if (fits) {
       run.end = end;

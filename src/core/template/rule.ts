@@ -4,7 +4,7 @@
 import { intersection } from '../../util/lists.js';
 import { once } from '../../util/once.js';
 import { cover, type Cover } from '../align/align.js';
-import type { View } from '../align/view.js';
+import type { TextView } from '../align/view.js';
 import { md5 } from '../fingerprint/md5.js';
 import { keyedStretches, type Sentence } from '../fingerprint/sentences.js';
 import { flagsOf, wordsWorth, type Stretch } from '../fingerprint/stretches.js';
@@ -131,7 +131,7 @@ export const areEditions = (a: Profile, b: Profile): boolean =>
   a.address() !== undefined && a.address()?.editionless === b.address()?.editionless;
 
 /** Edits inside a shared passage add nothing, however many they are: a doorway page may name its town fifty times. */
-export const addsText = ({ words }: View, { spans }: Cover): boolean =>
+export const addsText = ({ words }: TextView, { spans }: Cover): boolean =>
   spans.reduce((left, { start, end }) => left - wordsWorth(words, start, end), wordsWorth(words)) >= OWN_WORDS;
 
 /** Whether what two pages share is small print, and not what they are about. */

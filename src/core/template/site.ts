@@ -19,11 +19,11 @@ const languageNames = new Intl.DisplayNames('en', { type: 'language', fallback: 
 export const isLanguage = oncePerString((code) => languageNames.of(code) !== undefined);
 
 const LANGUAGE_TAG = /^([a-z]{2})(?:[-_](?:[a-z]{2}|[a-z]{4}|\d{3}))?$/i;
-export const VERSION = /^(?:v\d+(?:\.[\dx]+)*|\d+(?:\.[\dx]+)+|latest|stable|current|dev|devel)$/i;
+export const VERSION_SEGMENT = /^(?:v\d+(?:\.[\dx]+)*|\d+(?:\.[\dx]+)+|latest|stable|current|dev|devel)$/i;
 
 function isEdition(folder: string): boolean {
   const language = LANGUAGE_TAG.exec(folder)?.[1];
-  return language === undefined ? VERSION.test(folder) : isLanguage(language);
+  return language === undefined ? VERSION_SEGMENT.test(folder) : isLanguage(language);
 }
 
 /**

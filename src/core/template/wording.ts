@@ -1,5 +1,5 @@
 // What the template's rule reads in a page's text: its terms, and which of its lines are small print.
-import type { View } from '../align/view.js';
+import type { TextView } from '../align/view.js';
 import { findPhrases } from '../fingerprint/ignored.js';
 import type { Sentence } from '../fingerprint/sentences.js';
 import { inWords, type Stretch } from '../fingerprint/stretches.js';
@@ -23,7 +23,7 @@ const WORDS_OF_TEXT = 60;
 
 export interface PageText {
   text: string;
-  all: View;
+  all: TextView;
   sentences: Sentence[];
 }
 
@@ -40,7 +40,7 @@ interface Wording {
 }
 
 /** A page is held against each other page of a sample. */
-const wordings = new WeakMap<View, Wording>();
+const wordings = new WeakMap<TextView, Wording>();
 
 export function wordingOf({ text, all }: PageText): Wording {
   const known = wordings.get(all);

@@ -1,5 +1,5 @@
 /** What a code point does in a word. */
-export const Role = {
+export const CharacterRole = {
   Separator: 1,
   Letter: 2,
   /** A letter of a script that is written without spaces: it is matched on its own. */
@@ -10,7 +10,7 @@ export const Role = {
   Apostrophe: 5,
 } as const;
 
-export type Role = (typeof Role)[keyof typeof Role];
+export type CharacterRole = (typeof CharacterRole)[keyof typeof CharacterRole];
 
 const APOSTROPHE = /['’‘‛ʼʻ`´′＇׳]/u;
 const ATTACHED = /[\p{M}\p{Grapheme_Extend}\p{Default_Ignorable_Code_Point}]/u;
@@ -22,15 +22,15 @@ const UNSPACED_SCRIPT = /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Thai}
 // Filled on first sight of each code point, which keeps regular expressions off the hot path.
 const roles = new Uint8Array(0x110000);
 
-export function roleOf(codePoint: number): Role {
-  return (roles[codePoint] ||= classify(String.fromCodePoint(codePoint))) as Role;
+export function roleOf(codePoint: number): CharacterRole {
+  return (roles[codePoint] ||= classify(String.fromCodePoint(codePoint))) as CharacterRole;
 }
 
-function classify(character: string): Role {
-  if (APOSTROPHE.test(character)) return Role.Apostrophe;
-  if (ATTACHED.test(character)) return Role.Attached;
-  if (!LETTER.test(character)) return Role.Separator;
-  return UNSPACED_SCRIPT.test(character) && !DIGIT.test(character) ? Role.Unspaced : Role.Letter;
+function classify(character: string): CharacterRole {
+  if (APOSTROPHE.test(character)) return CharacterRole.Apostrophe;
+  if (ATTACHED.test(character)) return CharacterRole.Attached;
+  if (!LETTER.test(character)) return CharacterRole.Separator;
+  return UNSPACED_SCRIPT.test(character) && !DIGIT.test(character) ? CharacterRole.Unspaced : CharacterRole.Letter;
 }
 
 const APOSTROPHES = new RegExp(APOSTROPHE, 'gu');

@@ -1,8 +1,8 @@
 import { STOP_WORDS } from './language/stop-words.js';
-import { sizeOf, splitWords } from './words.js';
+import { wordSizeOf, splitWords } from './words.js';
 
 /** What English greetings, notices and turns of speech are made of. Each says a quarter as much as another word. */
-const FORMULA_WORDS = `accept account address advice affiliate agree appreciate article ask author available best
+const STOCK_WORDS = `accept account address advice affiliate agree appreciate article ask author available best
   browser browsing case check click comment comments commission concerns conditions consent contact continue
   continuing cookie cookies day days details earn email end example experience expressed fact feel find first follow
   following forward free go going good great happy hear hearing help hesitate hope important improve information keep
@@ -38,17 +38,17 @@ export function substanceOf(phrase: number[]): number[] {
   const counts = new Uint16Array(STOP_WORDS.size);
   for (const word of words) for (const language of word?.languages ?? []) counts[language] += 1;
   const language = counts.indexOf(Math.max(...counts));
-  return words.map((word, i) => (word?.languages.includes(language) ? 0 : (word?.substance ?? sizeOf(phrase[i]))));
+  return words.map((word, i) => (word?.languages.includes(language) ? 0 : (word?.substance ?? wordSizeOf(phrase[i]))));
 }
 
 function listCommonWords(): Map<number, CommonWord> {
   const words = new Map<number, CommonWord>();
   const numerals = Array.from({ length: LARGEST_COMMON_NUMBER + 1 }, (_, n) => (n < 10 ? `${n} 0${n}` : `${n}`));
   for (const hash of hashesOf(numerals)) words.set(hash, { languages: [], substance: 0 });
-  for (const hash of hashesOf([FORMULA_WORDS])) words.set(hash, { languages: [], substance: 0.25 });
+  for (const hash of hashesOf([STOCK_WORDS])) words.set(hash, { languages: [], substance: 0.25 });
   [...STOP_WORDS].forEach(([language, stopWords], number) => {
     for (const hash of new Set([...loneWords([...stopWords]), ...hashesOf(calendarNames(language))])) {
-      const word = words.get(hash) ?? { languages: [], substance: sizeOf(hash) };
+      const word = words.get(hash) ?? { languages: [], substance: wordSizeOf(hash) };
       // A number is no sign of a language, although Chinese names its months by them.
       if (word.substance > 0) word.languages.push(number);
       words.set(hash, word);

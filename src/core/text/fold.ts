@@ -59,8 +59,8 @@ export function fold(word: string): string {
 function foldAny(word: string): string {
   // Before compatibility forms, which would turn the lunate sigma into a plain one.
   const decomposed = word.normalize('NFD');
-  const isMasked = /[a-z]/i.test(decomposed) && IMITATING_SCRIPTS.test(decomposed);
-  const unmasked = isMasked ? respell(decomposed, IMITATIONS) : decomposed;
-  const bare = visibleForm(unmasked).normalize('NFKD').replace(OPTIONAL_MARKS, '');
+  const isDisguised = /[a-z]/i.test(decomposed) && IMITATING_SCRIPTS.test(decomposed);
+  const undisguised = isDisguised ? respell(decomposed, IMITATIONS) : decomposed;
+  const bare = visibleForm(undisguised).normalize('NFKD').replace(OPTIONAL_MARKS, '');
   return respell(bare.toLowerCase(), PLAIN_LETTERS).normalize('NFC');
 }

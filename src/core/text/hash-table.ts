@@ -2,7 +2,7 @@ import { integers } from './scratch.js';
 
 /** A key that finds no slot in so many steps goes into a Map, so that no page can be written to make look-ups slow. */
 const MOST_STEPS = 16;
-const CROWDED = -1;
+const OVERFLOWED = -1;
 
 /** A map from 32-bit keys to positive integers, in two typed arrays. Unlike a Map, it allocates nothing for an entry. */
 export class HashTable {
@@ -20,12 +20,12 @@ export class HashTable {
   /** 0 for a key that is not there. */
   get(key: number): number {
     const slot = this.#slotOf(key);
-    return slot === CROWDED ? (this.#overflow?.get(key) ?? 0) : this.#values[slot];
+    return slot === OVERFLOWED ? (this.#overflow?.get(key) ?? 0) : this.#values[slot];
   }
 
   set(key: number, value: number): void {
     const slot = this.#slotOf(key);
-    if (slot === CROWDED) return void (this.#overflow ??= new Map()).set(key, value);
+    if (slot === OVERFLOWED) return void (this.#overflow ??= new Map()).set(key, value);
     if (this.#values[slot] === 0) this.#size += 1;
     this.#keys[slot] = key;
     this.#values[slot] = value;
@@ -38,7 +38,7 @@ export class HashTable {
     const mask = keys.length - 1;
     let slot = Math.imul(key, 0x9e3779b1) >>> Math.clz32(mask);
     for (let steps = 0; values[slot] !== 0 && keys[slot] !== key; steps += 1) {
-      if (steps === MOST_STEPS) return CROWDED;
+      if (steps === MOST_STEPS) return OVERFLOWED;
       slot = (slot + 1) & mask;
     }
     return slot;

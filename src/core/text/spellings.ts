@@ -5,7 +5,7 @@ import { fold } from './fold.js';
 import * as hashing from './hash.js';
 
 // Bound here, since V8 would fetch and check an import at each use in a loop.
-const { Role, roleOf } = characters;
+const { CharacterRole, roleOf } = characters;
 const { hashString, stir } = hashing;
 const { detached, unitAt } = strings;
 
@@ -53,7 +53,7 @@ export class Spelling {
   labelTerm: number | undefined = undefined;
 
   constructor(written: string, key: number) {
-    const isUnspaced = roleOf(written.codePointAt(0) ?? 0) === Role.Unspaced;
+    const isUnspaced = roleOf(written.codePointAt(0) ?? 0) === CharacterRole.Unspaced;
     const folded = fold(written);
     const isSmall = isUnspaced ? !IDEOGRAPH.test(folded) : folded.length <= LONGEST_SHORT_WORD;
     this.key = key;

@@ -7,7 +7,7 @@ import type { WordSequence } from './word-sequence.js';
 
 // Bound here, since V8 would fetch and check an import at each use in a loop.
 const { roleOf } = characters;
-const { Letter: LETTER, Unspaced: UNSPACED, Apostrophe: APOSTROPHE, Attached: ATTACHED } = characters.Role;
+const { Letter: LETTER, Unspaced: UNSPACED, Apostrophe: APOSTROPHE, Attached: ATTACHED } = characters.CharacterRole;
 
 export type { Spelling };
 
@@ -36,7 +36,7 @@ export const isCharacter = (hash: number): boolean => (hash & 1) === 1;
  * How much of a word a hash stands for: an ideograph is half of one, and a letter of kana, Thai, Lao, Khmer or Burmese
  * a little less. The second bit of a character's hash tells them apart.
  */
-export const sizeOf = (hash: number): number => (!isCharacter(hash) ? 1 : (hash & 2) === 0 ? 1 / 2 : 3 / 8);
+export const wordSizeOf = (hash: number): number => (!isCharacter(hash) ? 1 : (hash & 2) === 0 ? 1 / 2 : 3 / 8);
 
 /** Whether a word has under five letters, as most function words do. The second bit of its hash carries this. */
 export const isShortWord = (hash: number): boolean => (hash & 3) === 2;

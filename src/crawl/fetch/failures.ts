@@ -38,6 +38,6 @@ export function failureOf(error: unknown): FetchFailure {
   if (code.startsWith('ERR_SSL_')) return new FetchFailure('lasting', `no secure connection could be agreed (${code})`);
   const fault = CERTIFICATE_FAULTS.find(([codes]) => codes.test(code))?.[1];
   if (fault === undefined) return new FetchFailure('passing', `the request failed (${code})`);
-  const cure = 'to trust a private authority, name its PEM file in NODE_EXTRA_CA_CERTS';
-  return new FetchFailure('lasting', `the server's certificate ${fault} (${code}); ${cure}`);
+  const fix = 'to trust a private authority, name its PEM file in NODE_EXTRA_CA_CERTS';
+  return new FetchFailure('lasting', `the server's certificate ${fault} (${code}); ${fix}`);
 }

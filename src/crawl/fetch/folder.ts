@@ -1,6 +1,6 @@
 import { open } from 'node:fs/promises';
 import { getSystemErrorMap } from 'node:util';
-import { FetchFailure, type Ask, type Reply, type Transport } from './transport.js';
+import { FetchFailure, type FetchRequest, type Reply, type Transport } from './transport.js';
 
 export interface ServedFolder {
   /** The path of each URL's file. */
@@ -12,14 +12,14 @@ export interface ServedFolder {
 }
 
 /** Serves a site's built files in place of its server. Any other URL is not found, and nothing reaches the network. */
-export class Folder implements Transport {
+export class FolderTransport implements Transport {
   readonly #served: ServedFolder;
 
   constructor(served: ServedFolder) {
     this.#served = served;
   }
 
-  async get<Result>({ url, signal }: Ask, read: (reply: Reply) => Promise<Result>): Promise<Result> {
+  async get<Result>({ url, signal }: FetchRequest, read: (reply: Reply) => Promise<Result>): Promise<Result> {
     signal.throwIfAborted();
     const [path, location] = [this.#served.files.get(url), this.#served.aliases.get(url)];
     const headers: Partial<Record<string, string>> = { 'content-type': 'text/html', location };

@@ -3,7 +3,7 @@ import { AdaptiveLimit } from './adaptive-limit.js';
 import { HostTurn, type Handover, type HostLoad } from './host-turn.js';
 import { Throttle } from './throttle.js';
 import { FetchFailure } from './transport.js';
-import { LONGEST_TIMER_MS, inWords, onAbort } from './waiting.js';
+import { LONGEST_TIMER_MS, waitInWords, onAbort } from './waiting.js';
 
 export const LONGEST_WAIT_MS = 10 * 60_000;
 /** A mistaken Retry-After must not shut a host out for as long as the service runs. */
@@ -18,10 +18,10 @@ const TRANSIT_MS = 300;
 
 const MOST_GATES = 1000;
 
-interface Entrant {
+interface GateRequest {
   /** The most requests that the caller wants at this host at once. */
   concurrency: number;
-  /** Asked at the entrant's turn, as robots.txt may have been read since it came. 0 for none. */
+  /** Asked at the request's turn, as robots.txt may have been read since it came. 0 for none. */
   crawlDelayMs(): number;
   /** Any of them ends the wait, with its reason. */
   signals: AbortSignal[];
@@ -42,11 +42,11 @@ export interface Slot {
 /** The host asked for a pause that is too long to wait for. */
 export class LongPause extends FetchFailure {
   constructor(pauseMs: number) {
-    super('passing', `not fetched: the host asked for a pause of ${inWords(pauseMs)} with Retry-After`);
+    super('passing', `not fetched: the host asked for a pause of ${waitInWords(pauseMs)} with Retry-After`);
   }
 }
 
-export function hostOf({ hostname, port, protocol }: URL): string {
+export function hostKeyOf({ hostname, port, protocol }: URL): string {
   return `${hostname.replace(/\.$/, '')}:${port || (protocol === 'https:' ? 443 : 80)}`;
 }
 
@@ -65,12 +65,12 @@ export class HostGates {
   }
 
   /** Waits for a turn at a host, named by `hostOf`. It rejects with a LongPause instead of waiting for one. */
-  enter(host: string, entrant: Entrant): Promise<Slot> {
+  enter(host: string, request: GateRequest): Promise<Slot> {
     const gate = this.#gates.get(host) ?? new Gate(this.#coordinator, host);
     this.#gates.delete(host);
     if (this.#gates.size >= MOST_GATES) this.#forgetOne();
     this.#gates.set(host, gate);
-    return gate.enter(entrant);
+    return gate.enter(request);
   }
 
   /** Leaves every host to the other replicas. Call it once the requests have been ended. */
@@ -90,7 +90,7 @@ export class HostGates {
 }
 
 interface Waiter {
-  entrant: Entrant;
+  request: GateRequest;
   admit(slot: Slot): void;
   refuse(reason: Error): void;
 }
@@ -132,11 +132,11 @@ class Gate implements HostLoad {
     return this.#pausedUntil > performance.now();
   }
 
-  enter(entrant: Entrant): Promise<Slot> {
+  enter(request: GateRequest): Promise<Slot> {
     return new Promise((admit, refuse) => {
-      for (const signal of entrant.signals) signal.throwIfAborted();
-      const waiter = { entrant, admit, refuse };
-      const stopWatching = onAbort(entrant.signals, (reason) => {
+      for (const signal of request.signals) signal.throwIfAborted();
+      const waiter = { entrant: request, admit, refuse };
+      const stopWatching = onAbort(request.signals, (reason) => {
         this.#remove(waiter).refuse(reason);
         // Not at once: the same signal may be about to take out the next in line.
         queueMicrotask(() => this.advance());
@@ -171,8 +171,8 @@ class Gate implements HostLoad {
         continue;
       }
       if (!this.turn.claim()) return;
-      const { concurrency } = waiter.entrant;
-      const delayMs = waiter.entrant.crawlDelayMs();
+      const { concurrency } = waiter.request;
+      const delayMs = waiter.request.crawlDelayMs();
       if (this.#active >= (delayMs > 0 ? 1 : this.#limit.within(concurrency))) return;
       const waitMs =
         Math.max(this.#pausedUntil, this.#lastStart + Math.max(delayMs, this.#spacingMs(), this.#throttle.gapMs)) - now;

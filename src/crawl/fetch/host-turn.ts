@@ -108,12 +108,12 @@ export class HostTurn {
     traffic.advance();
     while (!signal.aborted && traffic.active + traffic.waiting > 0) {
       // Should this replica die, its last request may start at the very end of the lease.
-      const tenure = await this.#lease.renew(this.#note(0)).catch((error: unknown) => {
+      const renewal = await this.#lease.renew(this.#note(0)).catch((error: unknown) => {
         if (!this.#lease.isHeld) throw error;
       });
-      if (tenure === 'lost') return false;
+      if (renewal === 'lost') return false;
       // A turn has at least one request, however long the Crawl-delay.
-      this.#isOpen = tenure !== 'wanted' || !this.#hasStarted || performance.now() < sliceEnd;
+      this.#isOpen = renewal !== 'wanted' || !this.#hasStarted || performance.now() < sliceEnd;
       traffic.advance();
       if (this.#isOpen || traffic.active > 0) await this.#untilRenewal(signal);
       if (!this.#isOpen && traffic.active === 0) return true;

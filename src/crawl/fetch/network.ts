@@ -6,8 +6,8 @@ import { parseWebUrl } from '../../util/url.js';
 import type { AddressRule } from './addresses.js';
 import { guardedConnector } from './connector.js';
 import { failureOf } from './failures.js';
-import { Patience } from './patience.js';
-import { FetchFailure, type Ask, type Reply, type Transport } from './transport.js';
+import { RequestTimeouts } from './timeouts.js';
+import { FetchFailure, type FetchRequest, type Reply, type Transport } from './transport.js';
 import { ACCEPTED_CODINGS, unpack } from './unpack.js';
 import { onAbort, unlessAborted } from './waiting.js';
 
@@ -33,15 +33,15 @@ export class Network implements Transport {
     });
   }
 
-  async get<Result>(ask: Ask, read: (reply: Reply) => Promise<Result>): Promise<Result> {
+  async get<Result>(ask: FetchRequest, read: (reply: Reply) => Promise<Result>): Promise<Result> {
     ask.signal.throwIfAborted();
     const url = parseWebUrl(ask.url);
     if (url === undefined) throw new FetchFailure('blocked', 'only http and https URLs are fetched');
     const request = new AbortController();
     const stopWatching = onAbort([ask.signal], (reason) => request.abort(reason));
-    const patience = new Patience(ask, request);
+    const timeouts = new RequestTimeouts(ask, request);
     try {
-      const response = await patience.wait(this.#send(url, ask, request.signal));
+      const response = await timeouts.wait(this.#send(url, ask, request.signal));
       const { statusCode: status, headers, body } = response;
       // An error may come before anyone reads.
       body.on('error', () => {});
@@ -52,7 +52,7 @@ export class Network implements Transport {
         return await read({
           status,
           header: (name) => header(name).map(name === 'location' ? asAddress : asText),
-          body: timed(unpacked, patience, status),
+          body: timed(unpacked, timeouts, status),
         });
       } finally {
         unpacked.return(undefined).catch(() => {});
@@ -70,7 +70,7 @@ export class Network implements Transport {
     await destroyed;
   }
 
-  async #send(url: URL, ask: Ask, signal: AbortSignal): Promise<Dispatcher.ResponseData> {
+  async #send(url: URL, ask: FetchRequest, signal: AbortSignal): Promise<Dispatcher.ResponseData> {
     const headers: Record<string, string> = { 'accept-encoding': ACCEPTED_CODINGS };
     for (const [name, value] of Object.entries(ask.headers)) headers[name] = Buffer.from(value).toString('latin1');
     try {
@@ -124,11 +124,11 @@ const keptOpen = (parts: AsyncIterator<Uint8Array>): AsyncIterable<Uint8Array> =
 
 async function* timed(
   parts: AsyncIterator<Uint8Array>,
-  patience: Patience,
+  timeouts: RequestTimeouts,
   status: number,
 ): AsyncGenerator<Uint8Array> {
   for (;;) {
-    const part = await patience.wait(parts.next(), status);
+    const part = await timeouts.wait(parts.next(), status);
     if (part.done) return;
     yield part.value;
   }

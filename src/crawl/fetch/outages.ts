@@ -1,5 +1,5 @@
 import { FetchFailure } from './transport.js';
-import { inWords } from './waiting.js';
+import { waitInWords } from './waiting.js';
 
 export interface Tolerance {
   /** It gives up after this many outages in a row, if they span `giveUpAfterMs`. */
@@ -47,7 +47,7 @@ export class Outages {
     const spanMs = now - this.#since;
     if (this.#count < giveUpAfterFailures || spanMs < giveUpAfterMs * (status === 429 ? RATE_LIMIT_FACTOR : 1))
       return undefined;
-    const run = `${this.#count} failures in a row over ${inWords(spanMs)} (the last: ${message})`;
+    const run = `${this.#count} failures in a row over ${waitInWords(spanMs)} (the last: ${message})`;
     const givenUp = (what: string): FetchFailure =>
       new FetchFailure('passing', `not fetched: ${what} was given up after ${run}`);
     if (this.#sections.has('/') || this.#sections.size > MOST_SECTIONS) return givenUp('the host');

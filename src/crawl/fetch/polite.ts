@@ -1,13 +1,13 @@
 import { parseWebUrl } from '../../util/url.js';
-import { LONGEST_WAIT_MS, LongPause, hostOf, type HostGates, type Ending, type Slot } from './host-gate.js';
+import { LONGEST_WAIT_MS, LongPause, hostKeyOf, type HostGates, type Ending, type Slot } from './host-gate.js';
 import { Outages, type Tolerance } from './outages.js';
 import { RATE_LIMIT_DELAYS_MS, RateLimit } from './rate-limit.js';
 import { answered, meaningOf } from './replies.js';
 import { retryAfterMs } from './retry-after.js';
-import { FetchFailure, type Ask, type Reply, type Transport } from './transport.js';
-import { inWords, sleep } from './waiting.js';
+import { FetchFailure, type FetchRequest, type Reply, type Transport } from './transport.js';
+import { waitInWords, sleep } from './waiting.js';
 
-interface Manners extends Partial<Tolerance> {
+interface Politeness extends Partial<Tolerance> {
   /** The most requests at one host at once. */
   concurrency: number;
   /** The wait before each further attempt. */
@@ -48,13 +48,13 @@ class Away extends FetchFailure {}
 export class PoliteTransport implements Transport {
   readonly #inner: Transport;
   readonly #gates: HostGates;
-  readonly #manners: Required<Manners>;
+  readonly #politeness: Required<Politeness>;
   readonly #hosts = new Map<string, Host>();
 
-  constructor(inner: Transport, gates: HostGates, options: Manners) {
+  constructor(inner: Transport, gates: HostGates, options: Politeness) {
     this.#inner = inner;
     this.#gates = gates;
-    this.#manners = { ...DEFAULTS, ...options };
+    this.#politeness = { ...DEFAULTS, ...options };
   }
 
   /** For the host of this URL. */
@@ -63,7 +63,7 @@ export class PoliteTransport implements Transport {
   }
 
   /** `read` may be called once for each attempt. It holds the host's slot, so it must not wait for another `get`. */
-  async get<Result>(ask: Ask, read: (reply: Reply) => Promise<Result>): Promise<Result> {
+  async get<Result>(ask: FetchRequest, read: (reply: Reply) => Promise<Result>): Promise<Result> {
     const url = parseWebUrl(ask.url);
     if (url === undefined) return this.#inner.get(ask, read);
     const host = this.#hostAt(url);
@@ -85,15 +85,15 @@ export class PoliteTransport implements Transport {
   }
 
   #retryDelaysMs(host: Host, { status }: FetchFailure): number[] {
-    const { retryDelaysMs } = this.#manners;
+    const { retryDelaysMs } = this.#politeness;
     return status === 429 && host.rateLimit.isLikely ? [...retryDelaysMs, ...RATE_LIMIT_DELAYS_MS] : retryDelaysMs;
   }
 
   #hostAt(url: URL): Host {
-    const name = hostOf(url);
+    const name = hostKeyOf(url);
     const host = this.#hosts.get(name) ?? {
       ...{ name, crawlDelayMs: 0, isSaidToBeAway: false },
-      ...{ outages: new Outages(this.#manners), rateLimit: new RateLimit(), givenUp: new AbortController() },
+      ...{ outages: new Outages(this.#politeness), rateLimit: new RateLimit(), givenUp: new AbortController() },
     };
     this.#hosts.set(name, host);
     return host;
@@ -102,12 +102,12 @@ export class PoliteTransport implements Transport {
   async #enter(host: Host, url: URL, signal: AbortSignal): Promise<Slot> {
     const lostBefore = host.outages.failureFor(url);
     if (lostBefore !== undefined) throw lostBefore;
-    const entrant = {
-      concurrency: this.#manners.concurrency,
+    const request = {
+      concurrency: this.#politeness.concurrency,
       crawlDelayMs: (): number => host.crawlDelayMs,
       signals: [signal, host.givenUp.signal],
     };
-    const slot = await this.#gates.enter(host.name, entrant).catch((error: unknown) => {
+    const slot = await this.#gates.enter(host.name, request).catch((error: unknown) => {
       if (error instanceof LongPause) host.givenUp.abort(error);
       throw error;
     });
@@ -119,7 +119,7 @@ export class PoliteTransport implements Transport {
 
   async #attempt<Result>(
     { host, url, slot, isFirst }: Attempt,
-    ask: Ask,
+    ask: FetchRequest,
     read: (reply: Reply) => Promise<Result>,
   ): Promise<Result> {
     let outcome = 'unknown' as Ending;
@@ -163,6 +163,10 @@ export class PoliteTransport implements Transport {
 
 function failureFor(status: number, pauseMs: number): FetchFailure {
   return pauseMs > LONGEST_WAIT_MS
-    ? new Away('passing', `${answered(status)} and asked for a pause of ${inWords(pauseMs)} with Retry-After`, status)
+    ? new Away(
+        'passing',
+        `${answered(status)} and asked for a pause of ${waitInWords(pauseMs)} with Retry-After`,
+        status,
+      )
     : new FetchFailure('passing', answered(status), status);
 }

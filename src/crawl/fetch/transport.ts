@@ -1,5 +1,5 @@
 /** One GET request. */
-export interface Ask {
+export interface FetchRequest {
   /** An absolute URL. */
   url: string;
   /** By lower-case name. */
@@ -8,7 +8,7 @@ export interface Ask {
   /** The longest wait for the answer's head, and then for each part of its body. */
   silenceMs: number;
   /** The longest wait for the server in all. Time that the reader spends between two parts is not counted. */
-  patienceMs: number;
+  totalMs: number;
   /** It is not worth a second attempt. */
   isOptional?: boolean;
 }
@@ -24,7 +24,7 @@ export interface Reply {
 /** Where pages come from. It follows no redirect. */
 export interface Transport {
   /** What `read` leaves of the body is dropped. An abort rejects with the signal's reason. */
-  get<Result>(ask: Ask, read: (reply: Reply) => Promise<Result>): Promise<Result>;
+  get<Result>(ask: FetchRequest, read: (reply: Reply) => Promise<Result>): Promise<Result>;
 }
 
 /** `blocked`: the address rule forbids it. `passing`: another attempt may succeed. `lasting`: it would not. */

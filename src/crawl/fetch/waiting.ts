@@ -48,7 +48,7 @@ export async function sleep(ms: number, signals: AbortSignal[]): Promise<void> {
 }
 
 /** A length of time as a message gives it. */
-export function inWords(ms: number): string {
+export function waitInWords(ms: number): string {
   if (ms < 1000) return `${Math.round(ms)} ms`;
   if (ms < 120_000) return `${Math.round(ms / 1000)} s`;
   return ms < 7_200_000 ? `${Math.round(ms / 60_000)} minutes` : `${Math.round(ms / 3_600_000)} hours`;

@@ -2,14 +2,14 @@ import { pagesReadBy } from '../../contract/scan.js';
 import { counted, grouped } from '../../util/figures.js';
 import { SEVERAL } from './outage/outage.js';
 import { foundBy } from './plan.js';
-import type { Ledger } from './record/ledger.js';
+import type { ScanTransaction } from './record/transaction.js';
 
 /** With this share of its pages unread, what is left is not the site. */
 const FAILING_SHARE = 3 / 4;
 
 /** Ends a scan that has no URL left. */
-export async function conclude(ledger: Ledger): Promise<void> {
-  const { progress, scan } = ledger;
+export async function conclude(transaction: ScanTransaction): Promise<void> {
+  const { progress, scan } = transaction;
   const { root, listsOwnSite, errors } = progress;
   const isByLinksAlone = root !== null && !listsOwnSite;
   const { isDown = false, unavailable = 0, withheld = 0, counts } = progress;
@@ -21,28 +21,31 @@ export async function conclude(ledger: Ledger): Promise<void> {
       (withheld > 0 ? `, and ${grouped(withheld)} gave a bot challenge, a maintenance notice or a login` : '') +
       '. What was stored of them before stays.';
     errors.unshift({ url: scan.plan.url, detail });
-    if (hasFailed) return ledger.end('failed');
+    if (hasFailed) return transaction.end('failed');
   }
   if (isByLinksAlone ? pagesReadBy(progress) > 0 : foundBy(progress) > 0) {
-    raiseDoubts(ledger);
-    return ledger.end('done');
+    raiseDoubts(transaction);
+    return transaction.end('done');
   }
-  const start = root === null ? undefined : await ledger.row(root.url);
+  const start = root === null ? undefined : await transaction.row(root.url);
   if (start !== undefined) {
     progress.notes = [];
-    ledger.error(start.url, start.detail ?? 'leads to no page');
-  } else if (errors.length === 0) ledger.error(scan.plan.url, 'lists no page');
-  await ledger.end('failed');
+    transaction.error(start.url, start.detail ?? 'leads to no page');
+  } else if (errors.length === 0) transaction.error(scan.plan.url, 'lists no page');
+  await transaction.end('failed');
 }
 
 /** Names what would make a site look cleaner than it is. */
-function raiseDoubts(ledger: Ledger): void {
-  const { root, counts, indexable, thin } = ledger.progress;
-  const read = pagesReadBy(ledger.progress);
-  if (read === 1 && ledger.scan.plan.maxPages !== 1 && (root?.isDiverted === true || counts.redirected > 1))
-    ledger.error(ledger.scan.plan.url, 'its redirects all lead to one page, as to a login. Give credentials.');
+function raiseDoubts(transaction: ScanTransaction): void {
+  const { root, counts, indexable, thin } = transaction.progress;
+  const read = pagesReadBy(transaction.progress);
+  if (read === 1 && transaction.scan.plan.maxPages !== 1 && (root?.isDiverted === true || counts.redirected > 1))
+    transaction.error(
+      transaction.scan.plan.url,
+      'its redirects all lead to one page, as to a login. Give credentials.',
+    );
   if (read > 1 && indexable === 0)
-    ledger.note("Every page is noindex, as on a staging site, so noindex resolves none of this scan's clusters.");
+    transaction.note("Every page is noindex, as on a staging site, so noindex resolves none of this scan's clusters.");
   if (thin > read / 2)
-    ledger.note(`${thin} of ${read} pages have next to no text. Text that scripts fill in is not seen.`);
+    transaction.note(`${thin} of ${read} pages have next to no text. Text that scripts fill in is not seen.`);
 }

@@ -2,12 +2,12 @@ import { EventEmitter, once } from 'node:events';
 import type { LimitFunction } from 'p-limit';
 import type { ScanUrl } from '../../store/scans.js';
 import { Postponed } from '../fetch/transport.js';
-import type { Job } from './job.js';
+import type { ScanJob } from './job.js';
 import { Follower } from './record/follower.js';
 import { Recorder } from './record/recorder.js';
 import { inTurnOf } from './visit/answer.js';
 import type { Fetcher } from './visit/fetcher.js';
-import { Visitor, type Visit } from './visit/visitor.js';
+import { Visitor, type UrlVisit } from './visit/visitor.js';
 
 /** More than any host takes at once, so that visits which wait to try again hold up no others. */
 const OPEN_VISITS = 64;
@@ -28,7 +28,7 @@ export interface Share {
 
 /** Visits a scan's pending URLs, and those that they add, until only held losses are left or `maxPages` is reached. */
 export class Crawl {
-  readonly #job: Job;
+  readonly #job: ScanJob;
   readonly #signal: AbortSignal;
   readonly #transactionMs: number;
   readonly #furthestPlace: number;
@@ -38,14 +38,14 @@ export class Crawl {
   #queued: ScanUrl[] = [];
   #lastPlace = 0;
   #open = 0;
-  #group: Visit[] = [];
+  #group: UrlVisit[] = [];
   #groupCharacters = 0;
   #allowance: number;
   #failure: { error: unknown } | undefined;
 
   /** URLs beyond `furthestPlace` stay pending. */
   constructor(
-    job: Job,
+    job: ScanJob,
     fetcher: Fetcher,
     { turns, transactionMs }: Share,
     signal: AbortSignal,
@@ -146,15 +146,15 @@ export class Crawl {
   }
 
   /** Takes those that it commits out of the group. */
-  async #commitSome(group: Visit[]): Promise<void> {
+  async #commitSome(group: UrlVisit[]): Promise<void> {
     this.#assertGoingOn();
     let recorded = 0;
-    await this.#job.edit(async (ledger, pages, settings) => {
-      const recorder = new Recorder(this.#job, ledger, pages, settings);
+    await this.#job.edit(async (transaction, pages, settings) => {
+      const recorder = new Recorder(this.#job, transaction, pages, settings);
       const deadline = performance.now() + this.#transactionMs;
       for (const visit of group) {
-        if (await recorder.record(visit)) await this.#follower.follow(ledger, visit);
-        if (visit.wasAsked && !this.#job.losses.held.has(visit.row.url)) ledger.progress.fetched += 1;
+        if (await recorder.record(visit)) await this.#follower.follow(transaction, visit);
+        if (visit.wasAsked && !this.#job.losses.held.has(visit.row.url)) transaction.progress.fetched += 1;
         recorded += 1;
         if (performance.now() > deadline) break;
       }

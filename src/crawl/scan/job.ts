@@ -6,9 +6,9 @@ import type { Settings } from '../../contract/settings.js';
 import type { ScanPlan, ScanProgress, StoredScan } from '../../store/scans.js';
 import type { Reader, StoredCollection, Writer } from '../../store/store.js';
 import { SitemapAlternates } from './find/alternates.js';
-import { LEASE_MS } from './lease.js';
+import { SCAN_LEASE_MS } from './lease.js';
 import { Losses } from './outage/losses.js';
-import { Ledger } from './record/ledger.js';
+import { ScanTransaction } from './record/transaction.js';
 import { exclusionBy } from './scope.js';
 
 /** A scan's duplicates are announced at its end, when the template is known, or after this long if it was left. */
@@ -18,7 +18,7 @@ const LONGEST_HOLD_MS = 24 * 3600_000;
 export class ScanLost extends Error {}
 
 /** A scan that this process holds. Each change is refused once it no longer does. */
-export class Job {
+export class ScanJob {
   readonly catalog: Catalog;
   readonly key: number;
   readonly collection: number;
@@ -71,17 +71,18 @@ export class Job {
   }
 
   /** A transaction on the scan's own rows. It also renews the lease. */
-  change<Result>(work: (ledger: Ledger) => Promise<Result> | Result): Promise<Result> {
+  change<Result>(work: (transaction: ScanTransaction) => Promise<Result> | Result): Promise<Result> {
     return this.catalog.store.writeTo(this.collectionName, (writer) => this.#held(writer, work));
   }
 
   /** A transaction on the collection's pages too, so that a page and its outcome are stored together or not at all. */
-  edit(work: (ledger: Ledger, pages: PageWriter, settings: Settings) => Promise<void>): Promise<void> {
+  edit(work: (transaction: ScanTransaction, pages: PageWriter, settings: Settings) => Promise<void>): Promise<void> {
     return changePagesFromHere(
       this.catalog,
       this.collectionName,
       (writer) => this.#ownCollection(writer),
-      (pages, writer, collection) => this.#held(writer, (ledger) => work(ledger, pages, settingsOf(collection))),
+      (pages, writer, collection) =>
+        this.#held(writer, (transaction) => work(transaction, pages, settingsOf(collection))),
       { holdEventsMs: LONGEST_HOLD_MS },
     );
   }
@@ -92,14 +93,17 @@ export class Job {
     return collection;
   }
 
-  async #held<Result>(writer: Writer, work: (ledger: Ledger) => Promise<Result> | Result): Promise<Result> {
+  async #held<Result>(
+    writer: Writer,
+    work: (transaction: ScanTransaction) => Promise<Result> | Result,
+  ): Promise<Result> {
     const scan = await writer.scans.get(this.key);
     if (scan?.status !== 'running' || scan.holder !== this.#holder) throw new ScanLost();
-    const ledger = new Ledger(writer, scan);
-    for (const text of this.#notes) if (this.#notes.delete(text)) ledger.note(text);
-    for (const [url, detail] of this.#errors) if (this.#errors.delete(url)) ledger.error(url, detail);
-    const result = await work(ledger);
-    await writer.scans.save({ ...scan, heldUntil: scan.holder === null ? 0 : Date.now() + LEASE_MS });
+    const transaction = new ScanTransaction(writer, scan);
+    for (const text of this.#notes) if (this.#notes.delete(text)) transaction.note(text);
+    for (const [url, detail] of this.#errors) if (this.#errors.delete(url)) transaction.error(url, detail);
+    const result = await work(transaction);
+    await writer.scans.save({ ...scan, heldUntil: scan.holder === null ? 0 : Date.now() + SCAN_LEASE_MS });
     this.#progress = scan.progress;
     return result;
   }

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import type { StoredScan } from '../../store/scans.js';
 
-export const LEASE_MS = 15_000;
+export const SCAN_LEASE_MS = 15_000;
 export const RENEWAL_MS = 2000;
 
 export const newHolder = (): string => `${randomUUID()} ${process.pid} ${hostname()}`;
@@ -25,5 +25,5 @@ function isAlive(pid: number): boolean {
 
 export function hold(scan: StoredScan, holder: string): void {
   const now = Date.now();
-  Object.assign(scan, { status: 'running', holder, heldUntil: now + LEASE_MS, startedAt: scan.startedAt ?? now });
+  Object.assign(scan, { status: 'running', holder, heldUntil: now + SCAN_LEASE_MS, startedAt: scan.startedAt ?? now });
 }

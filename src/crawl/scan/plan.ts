@@ -19,7 +19,7 @@ export function credentialsOf({ headers = {}, basicAuth }: Pick<ScanRequest, 'he
   return entries.length === 0 ? null : Object.fromEntries(entries);
 }
 
-export function planOf(request: ScanRequest): ScanPlan {
+export function scanPlanOf(request: ScanRequest): ScanPlan {
   const { url = null, urls = [], sitemaps = [], name, concurrency, followLinks, include, exclude } = request;
   const { maxPages = null, userAgent = USER_AGENT, ignoreRobots } = request;
   const origin = originOf(request);

@@ -4,17 +4,17 @@ import { conclude } from './conclude.js';
 import { Crawl } from './crawl.js';
 import { findPages } from './find/find.js';
 import { queueUnlisted, skipPending } from './find/queue.js';
-import type { Job } from './job.js';
+import type { ScanJob } from './job.js';
 import { settleLosses } from './outage/outage.js';
-import type { Means } from './tools.js';
+import type { ScanTools } from './tools.js';
 import { probeSites } from './visit/probe.js';
 
 /** Takes a scan from wherever it stands to its end. */
-export async function runScan(job: Job, means: Means): Promise<void> {
-  const { fetcher, share, signal } = means;
+export async function runScan(job: ScanJob, tools: ScanTools): Promise<void> {
+  const { fetcher, share, signal } = tools;
   const { maxPages } = job.plan;
   const crawl = (): Promise<void> => new Crawl(job, fetcher, share, signal).run();
-  const enter = (phase: Job['progress']['phase']): Promise<unknown> =>
+  const enter = (phase: ScanJob['progress']['phase']): Promise<unknown> =>
     job.change(({ progress }) => (progress.phase = phase));
 
   if (job.progress.phase === 'finding') {
@@ -29,11 +29,11 @@ export async function runScan(job: Job, means: Means): Promise<void> {
     await queueUnlisted(job);
     await crawl();
   }
-  await settleLosses(job, means, crawl);
+  await settleLosses(job, tools, crawl);
   if (job.progress.counts.pending > 0) {
     job.note(`The scan stopped at its limit of ${counted(maxPages ?? 0, 'page')}.`);
     await skipPending(job, 'is past maxPages');
   }
-  if (!means.isFolder && !job.progress.isDown) await probeSites(job, means);
+  if (!tools.isFolder && !job.progress.isDown) await probeSites(job, tools);
   await job.change(conclude);
 }

@@ -5,17 +5,17 @@ import { Problem } from '../../contract/problem.js';
 import { isUnfinished } from '../../contract/scan.js';
 import type { StoredScan } from '../../store/scans.js';
 import { Background } from '../../util/background.js';
-import { Folder } from '../fetch/folder.js';
+import { FolderTransport } from '../fetch/folder.js';
 import { HostGates } from '../fetch/host-gate.js';
 import { PoliteTransport } from '../fetch/polite.js';
 import type { Transport } from '../fetch/transport.js';
 import type { Share } from './crawl.js';
-import { Job, ScanLost } from './job.js';
+import { ScanJob, ScanLost } from './job.js';
 import { RENEWAL_MS, hold, isUnheld, newHolder } from './lease.js';
 import type { Credentials } from './plan.js';
 import { pruneScans } from './prune.js';
 import { runScan } from './run.js';
-import type { Means } from './tools.js';
+import type { ScanTools } from './tools.js';
 import { Fetcher } from './visit/fetcher.js';
 
 const SCANS_AT_ONCE = 4;
@@ -26,10 +26,10 @@ const SHARED_TRANSACTION_MS = 50;
 const MOST_THREADS = 2;
 
 /** What a scan does, through what it fetches, and by which clock. */
-export interface Course {
+export interface ScanMode {
   transport: Transport;
   now: () => number;
-  run(job: Job, means: Means): Promise<void>;
+  run(job: ScanJob, tools: ScanTools): Promise<void>;
 }
 
 /** Runs scans. What is left of each is in the store, so any process on that store can go on with it. */
@@ -85,23 +85,23 @@ export class Scanner {
     scan: StoredScan,
     collectionName: string,
     credentials: Credentials,
-    course: Course = { transport: this.transport, now: Date.now, run: runScan },
+    mode: ScanMode = { transport: this.transport, now: Date.now, run: runScan },
   ): Promise<void> {
     const halt = new AbortController();
     setMaxListeners(0, halt.signal);
-    const job = new Job(this.#catalog, scan, collectionName, course.now);
-    const run = this.#runHeld(job, credentials, course, halt).finally(() => this.#running.delete(scan.key));
+    const job = new ScanJob(this.#catalog, scan, collectionName, mode.now);
+    const run = this.#runHeld(job, credentials, mode, halt).finally(() => this.#running.delete(scan.key));
     this.#running.set(scan.key, { halt, ended: run.catch(() => {}), isRound: job.isRound });
     return run;
   }
 
-  async #runHeld(job: Job, credentials: Credentials, course: Course, halt: AbortController): Promise<void> {
+  async #runHeld(job: ScanJob, credentials: Credentials, mode: ScanMode, halt: AbortController): Promise<void> {
     const { signal } = halt;
-    const polite = new PoliteTransport(course.transport, this.#gates, { concurrency: job.plan.concurrency });
+    const polite = new PoliteTransport(mode.transport, this.#gates, { concurrency: job.plan.concurrency });
     const renewal = keepHolding(job, (error) => halt.abort(error));
     try {
       const fetcher = new Fetcher(job, polite, credentials, signal);
-      await course.run(job, { fetcher, share: this.#share, signal, isFolder: course.transport instanceof Folder });
+      await mode.run(job, { fetcher, share: this.#share, signal, isFolder: mode.transport instanceof FolderTransport });
     } catch (thrown) {
       // The first reason counts: what follows an abort is only its echo.
       halt.abort(thrown);
@@ -131,7 +131,7 @@ export class Scanner {
   }
 }
 
-function keepHolding(job: Job, onLost: (error: unknown) => void): { stop(): Promise<void> } {
+function keepHolding(job: ScanJob, onLost: (error: unknown) => void): { stop(): Promise<void> } {
   let renewing: Promise<void> | undefined;
   const timer = setInterval(() => {
     renewing ??= job
@@ -148,13 +148,13 @@ function keepHolding(job: Job, onLost: (error: unknown) => void): { stop(): Prom
 }
 
 /** Trouble with the store passes, and the scan goes on once its lease has run out. Any other fault would come again. */
-async function leave(job: Job, reason: unknown): Promise<void> {
+async function leave(job: ScanJob, reason: unknown): Promise<void> {
   if (reason instanceof Problem && reason.code === 'store_unavailable') throw reason;
   try {
-    await job.change(async (ledger) => {
-      if (reason instanceof ScanLost) return void (ledger.scan.holder = null);
-      ledger.error(null, `pageprint failed: ${reason instanceof Error ? reason.message : String(reason)}`);
-      await ledger.end('failed');
+    await job.change(async (transaction) => {
+      if (reason instanceof ScanLost) return void (transaction.scan.holder = null);
+      transaction.error(null, `pageprint failed: ${reason instanceof Error ? reason.message : String(reason)}`);
+      await transaction.end('failed');
     });
   } catch (error) {
     if (!(error instanceof ScanLost)) throw error;

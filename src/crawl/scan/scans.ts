@@ -10,8 +10,8 @@ import type { ScanUrl, StoredScan } from '../../store/scans.js';
 import type { Reader, Writer } from '../../store/store.js';
 import { described } from './described.js';
 import { hold, isUnheld, newHolder } from './lease.js';
-import { credentialsOf, noProgress, planOf } from './plan.js';
-import { Ledger } from './record/ledger.js';
+import { credentialsOf, noProgress, scanPlanOf } from './plan.js';
+import { ScanTransaction } from './record/transaction.js';
 import type { Scanner } from './scanner.js';
 import { exclusionBy } from './scope.js';
 
@@ -32,7 +32,7 @@ async function create(
   request: ScanRequest,
   runner: StoredScan['runner'],
 ): Promise<StoredScan> {
-  const plan = planOf(request);
+  const plan = scanPlanOf(request);
   const credentials = credentialsOf(request);
   const scan = await writer.scans.create({
     ...{ id: randomUUID(), status: 'queued', runner, plan, progress: noProgress(plan) },
@@ -41,12 +41,12 @@ async function create(
     credentials: runner === 'service' ? credentials : null,
   });
   const { urls = [], sitemaps = [] } = request;
-  const ledger = new Ledger(writer, scan);
+  const transaction = new ScanTransaction(writer, scan);
   const exclusion = exclusionBy(plan);
   for (let start = 0; start < Math.max(urls.length, sitemaps.length); start += URLS_AT_ONCE) {
     const some = urls.slice(start, start + URLS_AT_ONCE);
-    await ledger.add(some.map((url) => ({ url, via: 'list', depth: 0, foundIn: null, refusal: exclusion(url) })));
-    await ledger.addSitemaps(sitemaps.slice(start, start + URLS_AT_ONCE), 1);
+    await transaction.add(some.map((url) => ({ url, via: 'list', depth: 0, foundIn: null, refusal: exclusion(url) })));
+    await transaction.addSitemaps(sitemaps.slice(start, start + URLS_AT_ONCE), 1);
   }
   await writer.scans.save(scan);
   return scan;
@@ -80,7 +80,7 @@ export async function runOwnScan(
   request: ScanRequest,
   { mayResume }: { mayResume: boolean },
 ): Promise<OwnScan> {
-  const plan = planOf(request);
+  const plan = scanPlanOf(request);
   const { scan, isResumed } = await store.writeTo(name, async (writer) => {
     const { key } = await writableCollection(writer, name);
     const left = (await writer.scans.list(key, Number.MAX_SAFE_INTEGER, RECENT_SCANS)).filter(
@@ -113,7 +113,7 @@ export function listScans({ store }: Catalog, name: string, paging: Paging): Pro
 }
 
 async function cancel(writer: Writer, scan: StoredScan): Promise<void> {
-  await new Ledger(writer, scan).end('cancelled');
+  await new ScanTransaction(writer, scan).end('cancelled');
   return writer.scans.save(scan);
 }
 

@@ -2,7 +2,7 @@ import { type Share } from './crawl.js';
 import type { Fetcher } from './visit/fetcher.js';
 
 /** What a scan is run with. */
-export interface Means {
+export interface ScanTools {
   fetcher: Fetcher;
   share: Share;
   signal: AbortSignal;

@@ -3,7 +3,7 @@ import { LONGEST_URL, normaliseUrl } from '../../util/url.js';
 const TOO_LONG = 'is longer than 2,048 characters';
 
 /** The shapes of text that is meant as an address. A `host` is one such as "www.example.com/a". */
-export type Shape = 'absolute' | 'path' | 'host';
+export type AddressShape = 'absolute' | 'path' | 'host';
 
 const HOST = /^(?:localhost|\d+(?:\.\d+){3}|(?:[\p{L}\d-]{1,63}\.){1,8}(\p{L}{2,24}))(?::\d+)?(?:[/?#]|$)/u;
 const FILE_ENDING = /^(?:[sxp]?html?|php|aspx?|jsp|cfm|cgi|xml|gz|txt|csv|pdf|rss|atom|json|jpe?g|png|gif|svg|webp)$/i;
@@ -14,7 +14,7 @@ export const trimBlanks = (text: string): string =>
   // eslint-disable-next-line no-control-regex
   /[^\s\0\x1a\u200b-\u200f](?:.*[^\s\0\x1a\u200b-\u200f])?/s.exec(text)?.[0] ?? '';
 
-export function shapeOf(text: string): Shape | undefined {
+export function addressShapeOf(text: string): AddressShape | undefined {
   if (/^https?:\/\//i.test(text)) return 'absolute';
   // Comments in scripts and style sheets also start with a slash.
   if (/^\/(?![*\s]|\/(?:\W|$))/.test(text)) return 'path';
@@ -27,7 +27,7 @@ export function resolveAddress(address: string, base: string | undefined): { url
   // Parsing a long international host takes quadratic time.
   if (address.length > LONGEST_URL) return { flaw: TOO_LONG };
   if (address.includes('\ufffd')) return { flaw: "has bytes that are not in the file's encoding; save it as UTF-8" };
-  if (shapeOf(address) === 'host') return { flaw: 'has no scheme; put https:// before it' };
+  if (addressShapeOf(address) === 'host') return { flaw: 'has no scheme; put https:// before it' };
   const isRelative = !SCHEME.test(address);
   if (!isRelative && !/^https?:/i.test(address)) return { flaw: 'is not an http or https URL' };
   if (address.startsWith('#')) return { flaw: 'names no page' };

@@ -1,5 +1,5 @@
-import type { Findings } from './findings.js';
-import { formatOf } from './format.js';
+import type { ItemCollector } from './collector.js';
+import { sitemapFormatOf } from './format.js';
 import type { SitemapOptions, TextReader } from './items.js';
 import { ListReader } from './list.js';
 import { XmlReader } from './xml.js';
@@ -13,7 +13,7 @@ export class AnyFormatReader implements TextReader {
   #reader: TextReader | undefined;
 
   constructor(
-    private readonly findings: Findings,
+    private readonly findings: ItemCollector,
     private readonly options: SitemapOptions,
   ) {}
 
@@ -39,7 +39,7 @@ export class AnyFormatReader implements TextReader {
 
   #choose(): TextReader {
     this.#reader =
-      formatOf(this.#head.trimStart()) === 'markup'
+      sitemapFormatOf(this.#head.trimStart()) === 'markup'
         ? new XmlReader(this.findings, this.options.base, this.#firstLine)
         : new ListReader(this.findings, this.options, this.#firstLine);
     this.#reader.write(this.#head);

@@ -1,6 +1,6 @@
 import type { Row } from '../../formats/csv.js';
-import { shapeOf, type Shape } from './address.js';
-import { quoted } from './findings.js';
+import { addressShapeOf, type AddressShape } from './address.js';
+import { quoted } from './collector.js';
 import { NotASitemap } from './items.js';
 
 /** Headers of a page's own address, the surest first. */
@@ -9,10 +9,10 @@ const HEADERS = [
   /^(?:(?:top|landing)[ _-]?)?(?:pages?|seiten?|páginas?|pagina|permalink)$/i,
   /^(?:links?|location|href|(?:page[ _-]?)?path)$/i,
 ];
-const SHAPES: Shape[] = ['absolute', 'path', 'host'];
+const SHAPES: AddressShape[] = ['absolute', 'path', 'host'];
 const LISTED_HEADERS = 12;
 
-export interface Column {
+export interface SitemapColumn {
   index: number;
   header: Row | undefined;
   /** What to tell the user, if this was a guess. */
@@ -20,10 +20,10 @@ export interface Column {
 }
 
 export const isAddressHeader = (cell: string): boolean => HEADERS.some((header) => header.test(cell));
-export const hasAddress = ({ cells }: Row): boolean => cells.some(shapeOf);
+export const hasAddress = ({ cells }: Row): boolean => cells.some(addressShapeOf);
 
 /** The column of the sampled rows that holds the addresses. */
-export function columnOf(rows: Row[], wanted: string | undefined): Column {
+export function columnOf(rows: Row[], wanted: string | undefined): SitemapColumn {
   const header = headerOf(rows);
   if (wanted !== undefined) return wantedColumn(rows, header, wanted);
   const body = rows.filter(({ line }) => line > (header?.line ?? 0));
@@ -48,19 +48,19 @@ function headerOf(rows: Row[]): Row | undefined {
   const isNamed = (row: Row): boolean => !hasAddress(row) && row.cells.some(isAddressHeader);
   const above = rows.slice(0, Math.max(0, rows.findIndex(hasAddress)));
   const headsAddress = ({ cells }: Row, below: Row | undefined): boolean =>
-    cells.some((cell, index) => isAddressHeader(cell) && shapeOf(below?.cells[index] ?? '') !== undefined);
+    cells.some((cell, index) => isAddressHeader(cell) && addressShapeOf(below?.cells[index] ?? '') !== undefined);
   return (
     above.findLast(isNamed) ?? rows.find((row, at) => isNamed(row) && headsAddress(row, rows[at + 1])) ?? above.at(-1)
   );
 }
 
 /** The columns that have this shape about as often as the fullest, from the left. */
-function columnsWith(shape: Shape, rows: Row[]): number[] {
+function columnsWith(shape: AddressShape, rows: Row[]): number[] {
   const counts = new Map<number, number>();
   let most = 0;
   for (const { cells } of rows)
     cells.forEach((cell, index) => {
-      if (shapeOf(cell) !== shape) return;
+      if (addressShapeOf(cell) !== shape) return;
       const count = (counts.get(index) ?? 0) + 1;
       counts.set(index, count);
       most = Math.max(most, count);
@@ -68,12 +68,13 @@ function columnsWith(shape: Shape, rows: Row[]): number[] {
   return [...counts].flatMap(([index, count]) => (count * 2 >= most ? [index] : [])).sort((a, b) => a - b);
 }
 
-function wantedColumn(rows: Row[], header: Row | undefined, wanted: string): Column {
+function wantedColumn(rows: Row[], header: Row | undefined, wanted: string): SitemapColumn {
   const isWanted = (cell: string): boolean => cell.toLowerCase() === wanted.trim().toLowerCase();
   const isNumber = /^[1-9]\d*$/.test(wanted);
   const named = isNumber ? undefined : [header, ...rows].find((row) => row?.cells.some(isWanted));
   const index = isNumber ? Number(wanted) - 1 : (named?.cells.findIndex(isWanted) ?? -1);
-  if (rows.some(({ cells }) => shapeOf(cells[index] ?? '') !== undefined)) return { index, header: named ?? header };
+  if (rows.some(({ cells }) => addressShapeOf(cells[index] ?? '') !== undefined))
+    return { index, header: named ?? header };
   const names = header?.cells.slice(0, LISTED_HEADERS).map(quoted).join(', ');
   throw new NotASitemap(
     `has no column ${quoted(wanted)} with URLs, as --column asks; ` +

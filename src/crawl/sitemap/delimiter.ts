@@ -1,7 +1,7 @@
 // Commas, semicolons and bars can also be part of a URL. So a file is a table only if something besides them says so.
 import type { Row } from '../../formats/csv.js';
 import type { Line } from '../../formats/lines.js';
-import { shapeOf } from './address.js';
+import { addressShapeOf } from './address.js';
 import { hasAddress, isAddressHeader } from './columns.js';
 import { rowsOf, unquoted } from './rows.js';
 
@@ -67,12 +67,12 @@ export function isWrappedTable(sample: Line[]): boolean {
   const names = unquoted(sample[0].text)
     .split(/[\t;,|]/)
     .map(unquoted);
-  return names.length > 1 && names.some(isAddressHeader) && !names.some(shapeOf);
+  return names.length > 1 && names.some(isAddressHeader) && !names.some(addressShapeOf);
 }
 
 /** The wrong delimiter leaves other cells stuck to the address. */
 const addressLength = ({ addressRows }: Candidate): number =>
-  addressRows.reduce((sum, { cells }) => sum + (cells.find(shapeOf)?.length ?? 0), 0) / addressRows.length;
+  addressRows.reduce((sum, { cells }) => sum + (cells.find(addressShapeOf)?.length ?? 0), 0) / addressRows.length;
 
 function weigh(rows: Row[], delimiter: string): Candidate {
   const addressRows = rows.filter(hasAddress);
@@ -102,8 +102,8 @@ function evidenceOf(rows: Row[], split: Row[], above: Row | undefined, delimiter
 }
 
 function isUnlikeUrl({ cells: [first, ...others] }: Row): boolean {
-  if (shapeOf(first) === undefined || /^[^?]*(?:\/|\.html?|\.php)$|^https?:\/\/[^/]*$/i.test(first)) return true;
+  if (addressShapeOf(first) === undefined || /^[^?]*(?:\/|\.html?|\.php)$|^https?:\/\/[^/]*$/i.test(first)) return true;
   // A query may hold a list of URLs.
-  const isUrl = (cell: string): boolean => shapeOf(cell) === 'absolute' && !first.includes('?');
+  const isUrl = (cell: string): boolean => addressShapeOf(cell) === 'absolute' && !first.includes('?');
   return others.some((cell) => cell === '' || /\s|^\d{4}-\d\d-\d\d(?:T|$)/.test(cell) || isUrl(cell));
 }

@@ -1,25 +1,25 @@
 import type { XmlElement } from '../../formats/xml.js';
 
 /** What a child of an entry holds. A `spare` is an address for an entry that has no better one. */
-export type Role = 'address' | 'spare' | 'date' | 'spare-date' | 'other';
+export type ChildRole = 'address' | 'spare' | 'date' | 'spare-date' | 'other';
 
 /** How one kind of XML document lists its addresses. */
 export interface Dialect {
   entries: Map<string, 'page' | 'sitemap'>;
   /** Undefined for an element whose content is to be skipped. `isOwn` says that its prefix is not an extension's. */
-  roleOf(element: XmlElement, isOwn: boolean): Role | undefined;
+  roleOf(element: XmlElement, isOwn: boolean): ChildRole | undefined;
   /** Whether it follows the sitemap protocol, in which every `loc` counts, in an entry or not. */
   isSitemap: boolean;
 }
 
-const SITEMAP_ROLES = new Map<string, Role>([
+const SITEMAP_ROLES = new Map<string, ChildRole>([
   ['loc', 'address'],
   ['lastmod', 'date'],
   ['changefreq', 'other'],
   ['priority', 'other'],
 ]);
 
-const FEED_DATES = new Map<string, Role>([
+const FEED_DATES = new Map<string, ChildRole>([
   ['updated', 'date'],
   ['modified', 'date'],
   ['pubdate', 'spare-date'],

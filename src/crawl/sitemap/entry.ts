@@ -1,9 +1,9 @@
 import { MOST_ALTERNATES, indexingLink, type IndexingLink } from '../../core/extract/indexing/indexing.js';
 import { instantOf } from '../../formats/date.js';
 import type { XmlElement } from '../../formats/xml.js';
-import { joinUrl, shapeOf, trimBlanks } from './address.js';
-import type { Dialect, Role } from './dialects.js';
-import { quoted, type Findings } from './findings.js';
+import { joinUrl, addressShapeOf, trimBlanks } from './address.js';
+import { quoted, type ItemCollector } from './collector.js';
+import type { Dialect, ChildRole } from './dialects.js';
 
 /** What an entry needs to know of the document around it. */
 export interface Surroundings {
@@ -23,7 +23,7 @@ const valueOf = ({ attributes, text }: XmlElement): string =>
 
 /** A `url`, `sitemap`, `item` or `entry`, or a `loc` that stands alone. */
 export class Entry {
-  readonly #children = new Map<Role, XmlElement>();
+  readonly #children = new Map<ChildRole, XmlElement>();
   readonly #alternates: IndexingLink[] = [];
   /** The elements whose children count: the entry, and those that may only lack their end tag. */
   readonly #parents = new WeakSet<XmlElement>();
@@ -32,7 +32,7 @@ export class Entry {
   constructor(
     readonly element: XmlElement,
     private readonly around: Surroundings,
-    private readonly findings: Findings,
+    private readonly findings: ItemCollector,
   ) {
     // Some sitemaps put the address straight into the entry.
     this.#children.set('spare', element);
@@ -88,9 +88,9 @@ export class Entry {
     return true;
   }
 
-  #child(role: Role): XmlElement | undefined {
+  #child(role: ChildRole): XmlElement | undefined {
     const child = this.#children.get(role);
     const value = child === undefined ? '' : valueOf(child);
-    return (role === 'spare' ? shapeOf(value) === 'absolute' : value !== '') ? child : undefined;
+    return (role === 'spare' ? addressShapeOf(value) === 'absolute' : value !== '') ? child : undefined;
   }
 }

@@ -35,7 +35,7 @@ export async function* unlessBinary(blocks: AsyncIterable<Buffer>): AsyncGenerat
 }
 
 /** Tells by the text's start, which has no leading space. */
-export function formatOf(head: string): 'markup' | 'list' {
+export function sitemapFormatOf(head: string): 'markup' | 'list' {
   if (head === '') throw new NotASitemap('is empty');
   if (looksBinary(head)) throw new NotASitemap('is binary data, not a sitemap, a feed or a list of URLs');
   if (JSON_START.test(head))

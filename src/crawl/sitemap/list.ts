@@ -1,9 +1,9 @@
 import type { Row } from '../../formats/csv.js';
 import { LineSplitter, type Line, type MeasuredLine } from '../../formats/lines.js';
-import { shapeOf, trimBlanks } from './address.js';
-import { columnOf, type Column } from './columns.js';
+import { addressShapeOf, trimBlanks } from './address.js';
+import { quoted, type ItemCollector } from './collector.js';
+import { columnOf, type SitemapColumn } from './columns.js';
 import { isWrappedTable, splittingOf } from './delimiter.js';
-import { quoted, type Findings } from './findings.js';
 import type { SitemapOptions, TextReader } from './items.js';
 import { rowReader, rowsOf, unquoted, type RowReader } from './rows.js';
 
@@ -29,7 +29,7 @@ export class ListReader implements TextReader {
   #rows: RowReader | undefined;
 
   constructor(
-    private readonly findings: Findings,
+    private readonly findings: ItemCollector,
     private readonly options: SitemapOptions,
     firstLine: number,
   ) {
@@ -85,9 +85,9 @@ export class ListReader implements TextReader {
     return this.#rows;
   }
 
-  #readRow({ cells, line }: Row, { index, header }: Column, delimiter: string | undefined): void {
+  #readRow({ cells, line }: Row, { index, header }: SitemapColumn, delimiter: string | undefined): void {
     const cell = cells[index] ?? '';
-    const isAddress = shapeOf(cell) !== undefined;
+    const isAddress = addressShapeOf(cell) !== undefined;
     if (cells[0].startsWith('#') && (!isAddress || /^#\s/.test(cells[0]))) return;
     const isTitle = line <= (header?.line ?? 0) && !(isAddress && index === 0);
     if (isTitle || (!isAddress && cell !== '' && cell === header?.cells[index])) return;

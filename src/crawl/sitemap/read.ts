@@ -3,7 +3,7 @@ import { decodeBlocks } from '../../formats/encoding.js';
 import { withLineFeeds } from '../../formats/lines.js';
 import { Unpacker, type UnpackLimits } from '../../formats/unpacker.js';
 import { AnyFormatReader } from './any-format.js';
-import { Findings } from './findings.js';
+import { ItemCollector } from './collector.js';
 import { unlessBinary } from './format.js';
 import { NotASitemap, type SitemapItem, type SitemapOptions } from './items.js';
 
@@ -27,7 +27,7 @@ export async function* readSitemap(
   options: SitemapOptions = {},
 ): AsyncGenerator<SitemapItem[]> {
   const unpacker = new Unpacker(LIMITS);
-  const findings = new Findings();
+  const findings = new ItemCollector();
   const reader = new AnyFormatReader(findings, options);
   const { items } = findings;
   const texts = decodeBlocks(unlessBinary(unpacker.blocks(chunks)), options.contentType ?? '', (encoding) => {

@@ -1,7 +1,7 @@
 import { XmlLimitError, XmlParser, type XmlElement, type XmlHandler } from '../../formats/xml.js';
+import type { ItemCollector } from './collector.js';
 import { DIALECTS, URLSET } from './dialects.js';
 import { Entry, baseAt, type Surroundings } from './entry.js';
-import type { Findings } from './findings.js';
 import type { TextReader } from './items.js';
 import { Prologue } from './prologue.js';
 
@@ -19,7 +19,7 @@ export class XmlReader implements TextReader, XmlHandler {
   #isStopped = false;
 
   constructor(
-    private readonly findings: Findings,
+    private readonly findings: ItemCollector,
     private readonly base: string | undefined,
     firstLine: number,
   ) {

@@ -1,7 +1,7 @@
 // Lists a collection's URLs by priority: those of its watch, and the stored pages that no watch covers.
 import type { Catalog } from '../../catalog/catalog.js';
 import { existingCollection } from '../../catalog/collections.js';
-import { Importance, type Standing } from '../../catalog/importance/importance.js';
+import { Importance, type PageStats } from '../../catalog/importance/importance.js';
 import { keyAfter, listed, type Paging } from '../../catalog/paging.js';
 import { Problem } from '../../contract/problem.js';
 import type { BacklogList, BacklogUrl } from '../../contract/watch.js';
@@ -88,7 +88,7 @@ class Backlog {
   async #row({ watches, scans }: Reader, { url, priority }: Place): Promise<BacklogUrl> {
     const entry = await watches.entry(this.#collection, url);
     const live = this.#live(entry ?? this.#unwatched(url));
-    const { linkRank, views, viewsAtMost, clicks, impressions, crawls, variantCrawls, inlinks } = this.#standingOf(url);
+    const { linkRank, views, viewsAtMost, clicks, impressions, crawls, variantCrawls, inlinks } = this.#statsOf(url);
     const { nextFetchAt, ...wait } = entry && this.#watch ? waitOf(live, this.#watch, this.#now) : UNWATCHED;
     const hasAnswered = entry !== undefined && entry.outcome !== 'pending' && entry.failures === 0;
     const fetchedAt = hasAnswered ? entry.since : (await scans.fetchRecord(this.#collection, url))?.fetchedAt;
@@ -102,12 +102,12 @@ class Backlog {
     };
   }
 
-  #standingOf(url: string): Standing {
-    return this.#importance.standingOf({ url, views: this.#views.get(url) ?? null });
+  #statsOf(url: string): PageStats {
+    return this.#importance.statsOf({ url, views: this.#views.get(url) ?? null });
   }
 
   #live(entry: BacklogEntry): BacklogEntry {
-    return scheduled({ ...entry, importance: weightOf(this.#standingOf(entry.url)) }, this.#watch ?? NO_WATCH);
+    return scheduled({ ...entry, importance: weightOf(this.#statsOf(entry.url)) }, this.#watch ?? NO_WATCH);
   }
 
   #unwatched(url: string): BacklogEntry {

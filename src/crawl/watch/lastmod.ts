@@ -12,13 +12,13 @@ const MOST_FALSE_HINTS = 2;
 
 type Trust = Pick<WatchState, 'lastmodTrust'>;
 
-export const isHeeded = ({ lastmodTrust }: Trust): boolean => lastmodTrust >= HEEDED_FROM;
+export const isLastmodTrusted = ({ lastmodTrust }: Trust): boolean => lastmodTrust >= HEEDED_FROM;
 
 const isTold = ({ lastmod, falseHints }: BacklogEntry): boolean => lastmod !== null && falseHints < MOST_FALSE_HINTS;
 
 /** Whether the sitemap gives cause to fetch the URL before its time. */
 export const isHinted = (entry: BacklogEntry, trust: Trust): boolean =>
-  entry.hint === 'unlisted' || (entry.hint === 'claimed' && isHeeded(trust) && isTold(entry));
+  entry.hint === 'unlisted' || (entry.hint === 'claimed' && isLastmodTrusted(trust) && isTold(entry));
 
 /** Whether the sitemap can be counted on to tell of the URL's changes. */
 export const isVouchedFor = (entry: BacklogEntry, { lastmodTrust }: Trust): boolean =>
@@ -31,7 +31,7 @@ function judge(trust: Trust, wasTrue: boolean): void {
 /** The entry after a listing that named it with this `lastmod`. It changes `trust`. */
 export function listedWith(entry: BacklogEntry, lastmod: string | null, trust: Trust): BacklogEntry {
   // The first news of a URL that fails is worth a try. An ever new `lastmod` is not.
-  const isNews = lastmod !== null && lastmod !== entry.lastmod && entry.hint !== 'claimed' && isHeeded(trust);
+  const isNews = lastmod !== null && lastmod !== entry.lastmod && entry.hint !== 'claimed' && isLastmodTrusted(trust);
   if (entry.failures > 0 && isNews) return { ...entry, lastmod, hint: 'claimed', dueAt: entry.since };
   if (entry.hint === 'new') return { ...entry, lastmod };
   if (lastmod === null) return { ...entry, lastmod, hint: null };

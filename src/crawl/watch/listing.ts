@@ -5,12 +5,12 @@ import { DAY_MS, HOUR_MS, startOfNextDay } from '../../util/time.js';
 import { Postponed } from '../fetch/transport.js';
 import { findPages } from '../scan/find/find.js';
 import { queueUnlisted } from '../scan/find/queue.js';
-import type { Job } from '../scan/job.js';
+import type { ScanJob } from '../scan/job.js';
 import type { Fetcher } from '../scan/visit/fetcher.js';
 import { unlisted } from './entries.js';
-import { harvest } from './harvest.js';
-import type { Meter } from './meter.js';
+import type { MeteredTransport } from './meter.js';
 import { scheduled } from './priority.js';
+import { collectResults } from './results.js';
 import type { Scheduler } from './scheduler.js';
 
 const SHORTEST_PAUSE_MS = HOUR_MS;
@@ -22,7 +22,12 @@ const LONGEST_FAULT_MS = 7 * DAY_MS;
 
 const TOO_SMALL = 'The daily budget is too small to read all sitemaps, so some pages are not watched. Raise it.';
 
-export async function list(job: Job, fetcher: Fetcher, meter: Meter, scheduler: Scheduler): Promise<void> {
+export async function list(
+  job: ScanJob,
+  fetcher: Fetcher,
+  meter: MeteredTransport,
+  scheduler: Scheduler,
+): Promise<void> {
   const hasWholeDay = await scheduler.change(({ state }) => state.purse.spentToday === 0);
   const reservation = await scheduler.reserveMore();
   meter.drawOn(scheduler, reservation);
@@ -36,7 +41,7 @@ export async function list(job: Job, fetcher: Fetcher, meter: Meter, scheduler: 
   await scheduler.settle(reservation, meter.requests);
   if (job.progress.counts.pending > 0) await queueUnlisted(job);
   const isTelling = await scheduler.change((watch) => noteSite(watch, job.progress, isWhole, scheduler.now()));
-  await harvest(job, scheduler, { isListing: true });
+  await collectResults(job, scheduler, { isListing: true });
   if (isTelling) await demoteUnlisted(job, scheduler);
   await scheduler.change((watch) => {
     const { state } = watch;
@@ -71,7 +76,7 @@ function noteSite({ state, plan }: StoredWatch, progress: ScanProgress, isWhole:
 const pauseMs = ({ state, dailyBudget }: StoredWatch, cost: number): number =>
   Math.ceil(Math.max(SHORTEST_PAUSE_MS, state.urls * PAUSE_MS_PER_URL, (cost / dailyBudget) * DAY_MS));
 
-function demoteUnlisted(job: Job, scheduler: Scheduler): Promise<void> {
+function demoteUnlisted(job: ScanJob, scheduler: Scheduler): Promise<void> {
   return scheduler.revise(async (entry, watch, { scans, sites, watches }) => {
     if (entry.via !== 'list' || (await scans.url(job.key, entry.url))?.via === 'list') return;
     await sites.unlist(watch.collection, entry.url);

@@ -1,5 +1,5 @@
-import { FetchFailure, Postponed, type Ask, type Reply, type Transport } from '../fetch/transport.js';
-import type { Reservation, Scheduler } from './scheduler.js';
+import { FetchFailure, Postponed, type FetchRequest, type Reply, type Transport } from '../fetch/transport.js';
+import type { ReservedRequests, Scheduler } from './scheduler.js';
 
 /** What a refusal to serve, or no answer at all, counts as. */
 const OVERLOADED_MS = 5000;
@@ -7,12 +7,12 @@ const OVERLOADED_MS = 5000;
 const isOverload = (status: number): boolean => status === 429 || status >= 502;
 
 /** Counts and times a round's requests, and lets none through that the budget has not paid for. */
-export class Meter implements Transport {
+export class MeteredTransport implements Transport {
   requests = 0;
   /** By URL, the wait for the head of its last answer. */
   readonly responseTimes = new Map<string, number>();
   readonly #inner: Transport;
-  #account: { scheduler: Scheduler; reservation: Reservation } | undefined;
+  #account: { scheduler: Scheduler; reservation: ReservedRequests } | undefined;
   #topUp: Promise<boolean> | undefined;
 
   constructor(inner: Transport) {
@@ -20,11 +20,11 @@ export class Meter implements Transport {
   }
 
   /** The reservation grows as redirects and retries use it up. */
-  drawOn(scheduler: Scheduler, reservation: Reservation): void {
+  drawOn(scheduler: Scheduler, reservation: ReservedRequests): void {
     this.#account = { scheduler, reservation };
   }
 
-  async get<Result>(ask: Ask, read: (reply: Reply) => Promise<Result>): Promise<Result> {
+  async get<Result>(ask: FetchRequest, read: (reply: Reply) => Promise<Result>): Promise<Result> {
     while (this.requests >= (this.#account?.reservation.requests ?? 0))
       if (!(await (this.#topUp ??= this.#reserveMore()))) throw new Postponed();
     this.requests += 1;

@@ -57,7 +57,7 @@ export function planWatch(
     const needs: Need[] = [];
     let urls = 0;
     for await (const entries of walk(watches.entries.bind(watches, collection.key), ({ url }) => url)) {
-      const weights = entries.map(({ url }) => weightOf(importance.standingOf({ url, views: views.get(url) ?? null })));
+      const weights = entries.map(({ url }) => weightOf(importance.statsOf({ url, views: views.get(url) ?? null })));
       for (const [i, entry] of entries.entries())
         if (urls++ % stride === 0) needs.push(needOf({ ...entry, importance: weights[i] }, watch));
       await takeWeights(entries.map(({ url }, i) => [url, weights[i]]));

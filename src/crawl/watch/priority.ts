@@ -3,7 +3,7 @@
 // A page of importance w that changes λ times a day, fetched every t days, is stale for about λt/2 of the time. For a
 // given number of fetches, the sum of wλt over all pages is least where √(wλ)·t is the same for each. So that is the
 // priority, and the value that it reaches at each fetch is the price.
-import type { Standing } from '../../catalog/importance/importance.js';
+import type { PageStats } from '../../catalog/importance/importance.js';
 import type { BacklogEntry } from '../../store/watches.js';
 import { DAY_MS } from '../../util/time.js';
 import { rateOf } from './change-rate.js';
@@ -42,7 +42,7 @@ export interface Need {
   leastDays: number;
 }
 
-export const weightOf = ({ importance, appeal }: Standing): number => importance * appeal;
+export const weightOf = ({ importance, appeal }: PageStats): number => importance * appeal;
 
 const meritOf = (weight: number, rate: number): number =>
   Math.sqrt(weight / (1 / rate + 1 / (FASTEST_KEPT_RATE * Math.sqrt(weight))));

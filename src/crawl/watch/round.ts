@@ -2,39 +2,39 @@
 import { MINUTE_MS, type Clock } from '../../util/time.js';
 import { Postponed, type Transport } from '../fetch/transport.js';
 import { Crawl } from '../scan/crawl.js';
-import type { Job } from '../scan/job.js';
+import type { ScanJob } from '../scan/job.js';
 import { settleLosses } from '../scan/outage/outage.js';
-import type { Course } from '../scan/scanner.js';
-import type { Means } from '../scan/tools.js';
+import type { ScanMode } from '../scan/scanner.js';
+import type { ScanTools } from '../scan/tools.js';
 import { probeSites } from '../scan/visit/probe.js';
 import { leftToday } from './budget.js';
-import { harvest } from './harvest.js';
 import { list } from './listing.js';
-import { Meter } from './meter.js';
+import { MeteredTransport } from './meter.js';
+import { collectResults } from './results.js';
 import { Scheduler } from './scheduler.js';
 
 export const ROUND_PAUSE_MS = 5 * MINUTE_MS;
 
 /** `isLeftOver`: a process stopped in the middle of it. What it fetched is learned from, and the rest is still due. */
-export function roundCourse(inner: Transport, name: string, now: Clock, isLeftOver: boolean): Course {
-  const meter = new Meter(inner);
+export function roundMode(inner: Transport, name: string, now: Clock, isLeftOver: boolean): ScanMode {
+  const meter = new MeteredTransport(inner);
   return {
     transport: meter,
     now,
-    async run(job, means): Promise<void> {
+    async run(job, tools): Promise<void> {
       const scheduler = new Scheduler(job.catalog, name, now, (work) => job.change(({ writer }) => work(writer)));
-      if (isLeftOver) await harvest(job, scheduler);
-      const hasMore = isLeftOver || (await work(job, means, meter, scheduler));
+      if (isLeftOver) await collectResults(job, scheduler);
+      const hasMore = isLeftOver || (await work(job, tools, meter, scheduler));
       await scheduler.plan();
       await scheduler.change((watch) => (watch.dueAt = now() + (hasMore ? 0 : ROUND_PAUSE_MS)));
-      await job.change((ledger) => ledger.end('done'));
+      await job.change((transaction) => transaction.end('done'));
     },
   };
 }
 
 /** Gives whether another round should follow at once. */
-async function work(job: Job, means: Means, meter: Meter, scheduler: Scheduler): Promise<boolean> {
-  const { fetcher, share, signal } = means;
+async function work(job: ScanJob, tools: ScanTools, meter: MeteredTransport, scheduler: Scheduler): Promise<boolean> {
+  const { fetcher, share, signal } = tools;
   const { state, dailyBudget } = await scheduler.change((watch) => watch);
   if (state.nextListingAt <= scheduler.now() && leftToday(state.purse, dailyBudget) > 0) {
     await list(job, fetcher, meter, scheduler);
@@ -45,40 +45,40 @@ async function work(job: Job, means: Means, meter: Meter, scheduler: Scheduler):
   if (turn.entries.length === 0) return false;
   meter.drawOn(scheduler, turn);
   const { root, followsLinks } = state.site;
-  const lastPlace = await job.change(async (ledger) => {
-    Object.assign(ledger.progress, { root, followsLinks, phase: 'fetching' });
-    await ledger.add(
+  const lastPlace = await job.change(async (transaction) => {
+    Object.assign(transaction.progress, { root, followsLinks, phase: 'fetching' });
+    await transaction.add(
       turn.entries.map(({ url, via, depth, hint }) => ({
         ...{ url, depth, foundIn: null },
         // A scan follows no link from a page that it has not found itself, but a watch never starts afresh.
         via: via === 'earlierScan' && followsLinks && hint !== 'unlisted' ? 'link' : via,
       })),
     );
-    return ledger.progress.nextPlace - 1;
+    return transaction.progress.nextPlace - 1;
   });
   // The links that it finds go to the backlog, and wait for their own turn.
   const crawl = (): Promise<void> => new Crawl(job, fetcher, share, signal, lastPlace).run();
   await crawl();
   // Losses that the day's budget leaves unsettled count as failures.
-  await settleLosses(job, means, crawl, state.isDown).catch((error: unknown) => {
+  await settleLosses(job, tools, crawl, state.isDown).catch((error: unknown) => {
     if (!(error instanceof Postponed)) throw error;
   });
   await scheduler.change((watch) => (watch.state.isDown = job.progress.isDown ?? watch.state.isDown));
   await giveUpCutOff(job, meter);
-  await probeSites(job, means);
+  await probeSites(job, tools);
   // A URL that was broken before says nothing of the server.
   for (const { url, failures } of turn.entries) if (failures > 0) meter.responseTimes.delete(url);
   await scheduler.settle(turn, meter.requests, [...meter.responseTimes.values()]);
-  return (await harvest(job, scheduler)) > 0 || turn.isFull;
+  return (await collectResults(job, scheduler)) > 0 || turn.isFull;
 }
 
 /** A long chain of redirects would otherwise start anew each day, and take all of a small budget. */
-function giveUpCutOff(job: Job, { responseTimes }: Meter): Promise<void> {
-  return job.change(async (ledger) => {
+function giveUpCutOff(job: ScanJob, { responseTimes }: MeteredTransport): Promise<void> {
+  return job.change(async (transaction) => {
     for (const url of responseTimes.keys()) {
-      const row = await ledger.row(url);
+      const row = await transaction.row(url);
       if (row?.outcome === 'pending' && row.foundIn === null)
-        await ledger.settle(row, 'failed', "needed more requests than were left of the day's budget");
+        await transaction.settle(row, 'failed', "needed more requests than were left of the day's budget");
     }
   });
 }

@@ -4,9 +4,9 @@ import { existingCollection } from '../../catalog/collections.js';
 import type { Store, Writer } from '../../store/store.js';
 import type { BacklogEntry, StoredWatch } from '../../store/watches.js';
 import { MINUTE_MS, startOfNextDay, type Clock } from '../../util/time.js';
-import { allowanceOf, charged, leftToday, purseAt } from './budget.js';
+import { allowanceOf, charged, leftToday, budgetAt } from './budget.js';
 import { fetched, isSpent, newEntry, sighted, type Result, type Sighting } from './entries.js';
-import { isHeeded } from './lastmod.js';
+import { isLastmodTrusted } from './lastmod.js';
 import { planWatch, replanned } from './planning.js';
 import { scheduled } from './priority.js';
 import { longestWaitMs, noteResponses, thresholdAt } from './threshold.js';
@@ -22,12 +22,12 @@ const LONGEST_ROUND_MS = 5 * MINUTE_MS;
 const RESERVED_SHARE = 1 / 50;
 
 /** Requests that are paid for before they are made, so that a crash cannot lose count of them. */
-export interface Reservation {
+export interface ReservedRequests {
   requests: number;
   madeAt: number;
 }
 
-interface Turn extends Reservation {
+interface Turn extends ReservedRequests {
   entries: BacklogEntry[];
   /** Whether more URLs may be waiting for nothing but their turn. */
   isFull: boolean;
@@ -59,10 +59,10 @@ export class Scheduler {
       const watch = await writer.watches.of((await existingCollection(writer, this.#name)).key);
       if (watch === undefined) throw new Error(`The collection "${this.#name}" is not watched.`);
       const { state } = watch;
-      const wasHeeded = isHeeded(state);
-      state.purse = purseAt(state.purse, watch.dailyBudget, this.now());
+      const wasHeeded = isLastmodTrusted(state);
+      state.purse = budgetAt(state.purse, watch.dailyBudget, this.now());
       const value = await work(watch, writer);
-      if (isHeeded(state) !== wasHeeded) state.plannedAt = 0;
+      if (isLastmodTrusted(state) !== wasHeeded) state.plannedAt = 0;
       await writer.watches.save(watch);
       return value;
     });
@@ -104,7 +104,7 @@ export class Scheduler {
   }
 
   /** For requests whose number is not known beforehand. It gives none once the day's budget is spent. */
-  reserveMore(): Promise<Reservation> {
+  reserveMore(): Promise<ReservedRequests> {
     return this.change((watch) =>
       reserve(watch, Math.min(LARGEST_ROUND, Math.ceil(watch.dailyBudget * RESERVED_SHARE))),
     );
@@ -127,7 +127,7 @@ export class Scheduler {
   }
 
   /** Gives back what was reserved and not used. */
-  settle(reservation: Reservation, requests: number, responseTimes: number[] = []): Promise<void> {
+  settle(reservation: ReservedRequests, requests: number, responseTimes: number[] = []): Promise<void> {
     return this.change(({ state }) => {
       const now = this.now();
       state.purse = charged(state.purse, requests - reservation.requests);
@@ -177,7 +177,7 @@ export class Scheduler {
   }
 }
 
-function reserve({ state, dailyBudget }: StoredWatch, wanted: number): Reservation {
+function reserve({ state, dailyBudget }: StoredWatch, wanted: number): ReservedRequests {
   const requests = Math.min(wanted, leftToday(state.purse, dailyBudget));
   state.purse = charged(state.purse, requests);
   return { requests, madeAt: state.purse.countedAt };

@@ -2,7 +2,7 @@
 import type { BacklogUrl, Wait } from '../../contract/watch.js';
 import type { BacklogEntry, StoredWatch } from '../../store/watches.js';
 import { DAY_MS, iso } from '../../util/time.js';
-import { affordableAt, purseAt } from './budget.js';
+import { affordableAt, budgetAt } from './budget.js';
 import { priorityAt } from './priority.js';
 import { longestWaitMs, responseMsAt, sunkAt, thresholdAt, usualThreshold } from './threshold.js';
 
@@ -48,7 +48,7 @@ export function waitOf(entry: BacklogEntry, watch: StoredWatch, now: number): Wa
     ],
     [
       'budget',
-      affordableAt(purseAt(state.purse, dailyBudget, now), dailyBudget),
+      affordableAt(budgetAt(state.purse, dailyBudget, now), dailyBudget),
       `The budget of ${dailyBudget} requests a day is spent for now.`,
     ],
   ];

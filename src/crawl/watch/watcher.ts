@@ -9,7 +9,7 @@ import { hold, isUnheld, newHolder } from '../scan/lease.js';
 import { noProgress } from '../scan/plan.js';
 import { deleteScan } from '../scan/prune.js';
 import type { Scanner } from '../scan/scanner.js';
-import { ROUND_PAUSE_MS, roundCourse } from './round.js';
+import { ROUND_PAUSE_MS, roundMode } from './round.js';
 
 const ROUNDS_AT_ONCE = 4;
 const WATCHES_LOOKED_AT = 100;
@@ -105,9 +105,9 @@ export class Watcher {
   }
 
   async #run({ watch, scan, isLeftOver }: Claim, name: string): Promise<void> {
-    const course = roundCourse(this.#scanner.transport, name, this.now, isLeftOver);
+    const mode = roundMode(this.#scanner.transport, name, this.now, isLeftOver);
     try {
-      if (scan.finishedAt === null) await this.#scanner.run(scan, name, watch.credentials, course);
+      if (scan.finishedAt === null) await this.#scanner.run(scan, name, watch.credentials, mode);
     } finally {
       await this.#clearAway(scan, name);
     }

@@ -9,10 +9,10 @@ import type { Reader, Writer } from '../../store/store.js';
 import type { Purse, StoredWatch, WatchState } from '../../store/watches.js';
 import { iso } from '../../util/time.js';
 import { optionsOf } from '../scan/described.js';
-import { credentialsOf, planOf } from '../scan/plan.js';
+import { credentialsOf, scanPlanOf } from '../scan/plan.js';
 import { deleteScan } from '../scan/prune.js';
-import { Ledger } from '../scan/record/ledger.js';
-import { fullPurse, purseAt } from './budget.js';
+import { ScanTransaction } from '../scan/record/transaction.js';
+import { fullBudget, budgetAt } from './budget.js';
 import { FIRST_TRUST } from './lastmod.js';
 import { responseMsAt, thresholdAt } from './threshold.js';
 import type { Watcher } from './watcher.js';
@@ -24,8 +24,8 @@ const SEEMS_DOWN = 'The site seems down: pages that it gave before no longer ans
 
 const scopeOf = ({ url, include, exclude, followLinks }: ScanPlan): unknown => [url, include, exclude, followLinks];
 
-const firstState = (purse: Purse): WatchState => ({
-  ...{ purse, price: 0, urls: 0, plannedAt: 0, plannedRevision: -1, mayBeCured: false },
+const firstState = (balance: Purse): WatchState => ({
+  ...{ purse: balance, price: 0, urls: 0, plannedAt: 0, plannedRevision: -1, mayBeCured: false },
   ...{ responseMs: 0, respondedAt: 0, msPerUrl: 1, lastmodTrust: FIRST_TRUST, listedAt: null, nextListingAt: 0 },
   wholeAt: 0,
   site: { root: null, followsLinks: false, listsOwnSite: false, errors: [], notes: [] },
@@ -43,7 +43,7 @@ async function described({ watches }: Reader, watch: StoredWatch, now: number): 
     url: plan.url ?? '',
     dailyBudget,
     ...optionsOf(plan),
-    spentToday: purseAt(state.purse, dailyBudget, now).spentToday,
+    spentToday: budgetAt(state.purse, dailyBudget, now).spentToday,
     urls: state.urls,
     due: await watches.countDue(watch.collection, now),
     threshold: thresholdAt(state, now),
@@ -61,7 +61,7 @@ async function described({ watches }: Reader, watch: StoredWatch, now: number): 
 async function cutOff(writer: Writer, { round }: StoredWatch, { cancels }: { cancels: boolean }): Promise<void> {
   const scan = round === null ? undefined : await writer.scans.get(round);
   if (scan === undefined || scan.finishedAt !== null) return;
-  if (cancels) await new Ledger(writer, scan).end('cancelled');
+  if (cancels) await new ScanTransaction(writer, scan).end('cancelled');
   await writer.scans.save({ ...scan, holder: null });
 }
 
@@ -72,14 +72,20 @@ export async function saveWatch(
   request: WatchRequest,
   now: number,
 ): Promise<StoredWatch> {
-  const [plan, credentials, { dailyBudget }] = [planOf(request), credentialsOf(request), request];
+  const [plan, credentials, { dailyBudget }] = [scanPlanOf(request), credentialsOf(request), request];
   const old = await writer.watches.of(collection);
   const kept = old !== undefined && isDeepStrictEqual(scopeOf(old.plan), scopeOf(plan)) ? old : undefined;
   if (old !== undefined) await cutOff(writer, old, { cancels: kept === undefined });
   if (kept === undefined) await writer.watches.delete(collection);
-  const spentToday = old === undefined ? 0 : purseAt(old.state.purse, old.dailyBudget, now).spentToday;
-  const purse = { ...fullPurse(Math.max(0, dailyBudget - spentToday), now), spentToday };
-  const state = { ...(kept?.state ?? firstState(purse)), purse, plannedAt: 0, nextListingAt: now, mayBeCured: true };
+  const spentToday = old === undefined ? 0 : budgetAt(old.state.purse, old.dailyBudget, now).spentToday;
+  const balance = { ...fullBudget(Math.max(0, dailyBudget - spentToday), now), spentToday };
+  const state = {
+    ...(kept?.state ?? firstState(balance)),
+    purse: balance,
+    plannedAt: 0,
+    nextListingAt: now,
+    mayBeCured: true,
+  };
   const stored = {
     ...{ collection, plan, credentials, dailyBudget, state },
     ...{ round: old?.round ?? null, dueAt: now, createdAt: kept?.createdAt ?? now },

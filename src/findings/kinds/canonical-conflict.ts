@@ -90,7 +90,7 @@ const isUnread = (audit: Audit, url: string): boolean => audit.pageAt(url) === u
 /** A page has passed its link rank and its clicks to its canonical, so its own no longer tell what the fault costs. */
 function importanceOf(audit: Audit, pages: PageRow[]): number {
   const least = (page: PageRow): number => (pointsAway(page) ? (audit.hasTraffic ? LEAST_AT_STAKE : 1) : 0);
-  return pages.reduce((sum, page) => sum + Math.max(least(page), audit.standingOf(page).importance), 0);
+  return pages.reduce((sum, page) => sum + Math.max(least(page), audit.statsOf(page).importance), 0);
 }
 
 function described(audit: Audit, groups: Faulty[][]): Omit<FindingDraft, 'key'> {
@@ -182,7 +182,7 @@ async function areRelated(audit: Audit, page: PageRow, target: PageRow): Promise
   if (page.words < ENOUGH_WORDS || namesOwnSpelling(page)) return true;
   const { reader, texts, collection } = audit;
   if ((await reader.pairsOf(collection, page.key)).some(({ other }) => other === target.key)) return true;
-  const { shingles } = (await texts.masked(reader, page)).counted.searched;
+  const { shingles } = (await texts.counted(reader, page)).counted.searched;
   const shared = intersection(shingles, (await texts.of(reader, target)).all.shingles);
   return shared.length >= SIMILARITY_FLOOR * shingles.length;
 }

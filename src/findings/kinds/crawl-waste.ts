@@ -37,7 +37,7 @@ export async function crawlWaste(audit: Audit): Promise<FindingDraft[]> {
   for (const [site, wastes] of scattered) drafts.push(draftOf(audit, wastes, all, ofScattered(site)));
   const variants = new Map<string | null, Waste[]>();
   for (const page of audit.pages) {
-    const crawls = audit.standingOf(page).variantCrawls;
+    const crawls = audit.statsOf(page).variantCrawls;
     if (crawls > 0) appendTo(variants, siteOf(page.url), { page, crawls });
   }
   for (const [site, wastes] of variants) drafts.push(draftOf(audit, wastes, all, ofVariants(site)));
@@ -55,7 +55,7 @@ async function wastesByOriginal(audit: Audit): Promise<Map<PageRow, Waste[]>> {
   const wastes = new Map<PageRow, Waste[]>();
   const alternates = new Map<PageRow, Set<string | null>>();
   for (const page of audit.pages) {
-    const { crawls } = audit.standingOf(page);
+    const { crawls } = audit.statsOf(page);
     const original =
       crawls === 0 ? undefined : competes(page) ? advisedOriginalOf(audit, page) : originalOf(audit, page);
     if (original === undefined) continue;

@@ -9,7 +9,7 @@ import { counted } from '../../util/figures.js';
 import type { Audit } from '../audit.js';
 import { byCause } from '../causes.js';
 import type { FindingDraft } from '../draft.js';
-import { cureOf, disagrees, pairOf, toFixIn, type OfClass } from '../duplicates.js';
+import { fixOf, disagrees, pairOf, toFixIn, type OfClass } from '../duplicates.js';
 import { named } from '../wording.js';
 import { stitchedByPage } from './stitched.js';
 
@@ -38,7 +38,7 @@ function instructionFor(one: Duplicate, pages: string, kept: string): string {
     canonical: `Give ${pages} a canonical link to ${kept}, so that visitors keep both and search engines count one.`,
     noindex: `Google advises that a syndicated copy be noindex. If ${kept} is the original, have ${pages} marked so. If it is not, pin the original.`,
     rewrite: `Rewrite ${pages} to say what ${kept} does not. If they are meant to be one page, move what is worth keeping to the latter, and make it the canonical.`,
-  }[cureOf(one)];
+  }[fixOf(one)];
 }
 
 export async function duplicates(audit: Audit): Promise<FindingDraft[]> {
@@ -50,8 +50,8 @@ export async function duplicates(audit: Audit): Promise<FindingDraft[]> {
     (one) => !isStitched(one) && !disagrees(one),
   );
   return byCause(audit, found, {
-    causeOf: (one) => (isSystematic(one) ? `${one.cause} ${cureOf(one)} ${siteOf(one.page.url)}` : undefined),
-    targetOf: (one) => `${one.cause} ${cureOf(one)} ${nameOf(one.of)}`,
+    causeOf: (one) => (isSystematic(one) ? `${one.cause} ${fixOf(one)} ${siteOf(one.page.url)}` : undefined),
+    targetOf: (one) => `${one.cause} ${fixOf(one)} ${nameOf(one.of)}`,
   }).map(([key, groups]) => ({ key, ...described(audit, groups) }));
 }
 
@@ -63,7 +63,7 @@ const isSystematic = (one: Duplicate): boolean =>
 function described(audit: Audit, groups: Duplicate[][]): Omit<FindingDraft, 'key'> {
   const [[first], all] = [groups, groups.flat()];
   const [{ of: kept, cause }] = first;
-  const [pages, cure] = [first.map(({ page }) => page), cureOf(first[0])];
+  const [pages, cure] = [first.map(({ page }) => page), fixOf(first[0])];
   const others = all.length - first.length;
   const rest =
     others === 0
@@ -71,7 +71,7 @@ function described(audit: Audit, groups: Duplicate[][]): Omit<FindingDraft, 'key
       : [`Do the same for ${counted(others, 'more page')}; one change to a template or a server rule may mend all.`];
   return {
     pages: [kept, ...pages],
-    atStake: [...groups.map(([{ of }]) => of), ...all.map(({ page }) => page)],
+    affected: [...groups.map(([{ of }]) => of), ...all.map(({ page }) => page)],
     advice: [
       DIAGNOSES[cause],
       ...preconditionsOf(kept),

@@ -1,5 +1,5 @@
 // Faults in the `hreflang` that pages and sitemaps declare.
-import { MOST_LISTED, type Pair } from '../../contract/findings.js';
+import { MOST_LISTED, type FindingPair } from '../../contract/findings.js';
 import { pointsAway } from '../../core/clusters/resolution.js';
 import { isValidCode, suggestedCode } from '../../core/extract/indexing/hreflang-code.js';
 import { MOST_ALTERNATES, isHeeded, type Alternate } from '../../core/extract/indexing/indexing.js';
@@ -17,7 +17,7 @@ const MOST_CODES_NAMED = 5;
 type Cause = 'return-link' | 'code' | 'canonical' | 'body';
 type Page = PageRow & { url: string };
 
-interface Fault extends Pick<Pair, 'of' | 'canonical'> {
+interface Fault extends Pick<FindingPair, 'of' | 'canonical'> {
   cause: Cause;
   /** The page to fix. */
   page: Page;

@@ -8,7 +8,7 @@ import type { Audit } from '../audit.js';
 import { inOrder } from '../causes.js';
 import type { FindingDraft } from '../draft.js';
 import { pairOf, toFixIn, type OfClass } from '../duplicates.js';
-import { listed, named } from '../wording.js';
+import { namesInWords, named } from '../wording.js';
 
 type Copy = OfClass<'mirror'> & { root: string; original: string };
 
@@ -55,7 +55,7 @@ export function mirrors(audit: Audit): FindingDraft[] {
     const fact =
       folders.includes(originalFolder) && folders.length === 1
         ? `What is at ${named(originals)} is repeated at ${named(pages)}.`
-        : `What is under ${originalFolder} is repeated by ${counted(group.length, 'page')} under ${listed(folders, 'more folder')}.`;
+        : `What is under ${originalFolder} is repeated by ${counted(group.length, 'page')} under ${namesInWords(folders, 'more folder')}.`;
     const urls = new Set(pages.map(({ url }) => url));
     const steps = {
       'remove the noindex of': originals.filter(({ noindex }) => noindex),
@@ -67,7 +67,7 @@ export function mirrors(audit: Audit): FindingDraft[] {
     return {
       key,
       pages,
-      atStake: [...new Map(group.flatMap(({ page, of }) => [page, of]).map((page) => [page.key, page])).values()],
+      affected: [...new Map(group.flatMap(({ page, of }) => [page, of]).map((page) => [page.key, page])).values()],
       advice: [fact, instruction, ...first].join(' '),
       cause,
       cure,

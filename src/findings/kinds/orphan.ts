@@ -82,7 +82,7 @@ function unlinkedAmong(
 ): PageRow[] {
   const unlinked: PageRow[] = [];
   for (const page of pages) {
-    const isUnlinked = audit.standingOf(page).inlinks === 0 && isJudged(audit, page) && !isServicePage(page.url);
+    const isUnlinked = audit.statsOf(page).inlinks === 0 && isJudged(audit, page) && !isServicePage(page.url);
     if (isUnlinked && !isStart(nameOf(page))) unlinked.push(page);
   }
   if (unlinked.length === 0) return [];
@@ -117,6 +117,6 @@ function doubtOfLinks(audit: Audit, pages: PageRow[], orphaned: number, unreadLi
   if (!isTelling || orphaned <= pages.length / 2) return undefined;
   if (unreadLinks > 0)
     return `most of its pages would be, and the scan did not read ${counted(unreadLinks, 'linked page')}. Scan it with followLinks.`;
-  const hasLinks = pages.some((page) => audit.standingOf(page).inlinks > 0);
+  const hasLinks = pages.some((page) => audit.statsOf(page).inlinks > 0);
   return hasLinks ? undefined : 'its HTML has no links between its pages. A script may add them.';
 }

@@ -55,17 +55,17 @@ const wordsOf = async (page: StoredMember): Promise<Spelling[]> =>
 /** The words of each page that most of the others lack: those of its name, or else the most used. */
 async function differencesAmong(pages: StoredMember[]): Promise<{ url: string; words: string[] }[]> {
   const sample = pages.slice(0, SAMPLE_PAGES);
-  const holders = new Map<string, number>();
+  const pageCounts = new Map<string, number>();
   for (const page of sample)
     for (const word of new Set((await wordsOf(page)).map(({ folded }) => folded)))
-      holders.set(word, (holders.get(word) ?? 0) + 1);
+      pageCounts.set(word, (pageCounts.get(word) ?? 0) + 1);
   const differences = [];
   for (const page of pages) {
     const words = await wordsOf(page);
     const isOwnName = (word: string): boolean =>
       page.heading.includes(word) && 2 * sample.filter(({ heading }) => heading.includes(word)).length <= sample.length;
     const inName = words.filter(({ folded }) => isOwnName(folded));
-    const own = words.filter(({ folded }) => 2 * (holders.get(folded) ?? 0) <= sample.length);
+    const own = words.filter(({ folded }) => 2 * (pageCounts.get(folded) ?? 0) <= sample.length);
     const uses = [...groupedBy(inName.length > 0 ? inName : own, ({ folded }) => folded).values()].sort(
       (a, b) => b.length - a.length,
     );

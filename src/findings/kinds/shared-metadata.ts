@@ -18,8 +18,8 @@ export function duplicateTitles(audit: Audit): Promise<FindingDraft[]> {
 }
 
 export async function duplicateDescriptions(audit: Audit): Promise<FindingDraft[]> {
-  const holders = await audit.reader.sharedSignatures(audit.collection, 'summary');
-  const groups = holders.map((group) => audit.rowsOf(group.map(({ page }) => page)));
+  const signed = await audit.reader.sharedSignatures(audit.collection, 'summary');
+  const groups = signed.map((group) => audit.rowsOf(group.map(({ page }) => page)));
   // Most groups are a cluster, and their texts need not be read.
   const pages = groups.filter((group) => new Set(group.map(({ key }) => primaryKeyOf(audit, key))).size > 1).flat();
   return sharing(audit, pages, 'meta description', async ({ key }) => {

@@ -11,7 +11,7 @@ const PAGES_AT_ONCE = 500;
 
 const PARTS: Record<Cut, string> = { text: 'some of the main text', canonical: 'the canonical', links: 'some links' };
 
-const CURE = 'Move inline images, scripts, styles and data into files of their own';
+const FIX = 'Move inline images, scripts, styles and data into files of their own';
 
 export async function pagesOver2Mb(audit: Audit): Promise<FindingDraft[]> {
   const large = audit.pages.filter(({ markup }) => markup.bytes !== undefined);
@@ -44,8 +44,8 @@ function draftsOf(audit: Audit, large: PageRow[], limit: '2 MB' | '15 MB'): Find
       const isHarmless = cut.length === 0 && limit === '2 MB';
       const size = `${named(pages)} ${pages.length === 1 ? 'is' : 'are'} over ${limit} uncompressed, and Googlebot reads only a page's first 2 MB.`;
       const advice = isHarmless
-        ? `${size} The main text, the canonical and the links all come before that, so none of them is lost. ${CURE} if the HTML grows further.`
-        : `${size} ${lossOf(cut)} ${CURE}, or split the page.`;
+        ? `${size} The main text, the canonical and the links all come before that, so none of them is lost. ${FIX} if the HTML grows further.`
+        : `${size} ${lossOf(cut)} ${FIX}, or split the page.`;
       return {
         key: `${site} ${parts}`,
         pages,

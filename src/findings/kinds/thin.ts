@@ -2,7 +2,7 @@ import { editionOf } from '../../core/clusters/classes/edition.js';
 import { spellingKey } from '../../core/clusters/classes/spelling.js';
 import { weightedLinks } from '../../core/extract/links/references.js';
 import type { Stretch } from '../../core/fingerprint/stretches.js';
-import { SHORTEST_BLOCK, maskedStretches } from '../../core/template/ranges.js';
+import { SHORTEST_BLOCK, templateStretches } from '../../core/template/ranges.js';
 import { OWN_WORDS } from '../../core/template/rule.js';
 import { siteOf } from '../../core/template/site.js';
 import type { PageRow } from '../../store/store.js';
@@ -17,12 +17,13 @@ const MOST_INLINKS_OF_CHAPTER = 8;
 const LEAST_SECTIONS = 2;
 
 /** An article is no thinner because other pages show it too. */
-function ownWordsOf({ words, mask }: PageRow): number {
+function ownWordsOf({ words, mask: templateRanges }: PageRow): number {
   const outside = (stretches: Stretch[]): number =>
     stretches.reduce((left, { start, end }) => left - (end - start), words);
-  const own = outside(maskedStretches(mask));
-  const isOriginal = mask.subject !== undefined && (mask.subject.sentence !== undefined || own < SHORTEST_BLOCK);
-  return isOriginal ? outside(mask.ruled) : own;
+  const own = outside(templateStretches(templateRanges));
+  const isOriginal =
+    templateRanges.subject !== undefined && (templateRanges.subject.sentence !== undefined || own < SHORTEST_BLOCK);
+  return isOriginal ? outside(templateRanges.ruled) : own;
 }
 
 export async function thinPages(audit: Audit): Promise<FindingDraft[]> {
@@ -47,8 +48,8 @@ async function isContents(audit: Audit, page: PageRow): Promise<boolean> {
   const references = await audit.reader.sites.references(page.key);
   const links = references === undefined ? [] : weightedLinks(references);
   const targets = [...new Set(links.flatMap(({ url }) => audit.pageAt(audit.destinationOf(url)) ?? []))];
-  const isInMenu = (target: PageRow): boolean => audit.standingOf(target).inlinks > audit.pages.length / 2;
-  const chapters = targets.filter((target) => audit.standingOf(target).inlinks <= MOST_INLINKS_OF_CHAPTER);
+  const isInMenu = (target: PageRow): boolean => audit.statsOf(target).inlinks > audit.pages.length / 2;
+  const chapters = targets.filter((target) => audit.statsOf(target).inlinks <= MOST_INLINKS_OF_CHAPTER);
   return (
     chapters.length >= LEAST_CHAPTERS ||
     targets.filter((target) => isSectionOf(target, page) && !isInMenu(target)).length >= LEAST_SECTIONS

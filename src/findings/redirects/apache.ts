@@ -1,4 +1,12 @@
-import { BEHIND_A_PROXY, EXACT, PORT_PATTERN, TOO_LONG, exactPattern, type Dialect, type Written } from './dialect.js';
+import {
+  BEHIND_A_PROXY,
+  EXACT,
+  PORT_PATTERN,
+  TOO_LONG,
+  exactPattern,
+  type ServerDialect,
+  type RedirectLines,
+} from './dialect.js';
 import type { Redirect } from './plan.js';
 
 /** A line of an .htaccess file has at most 8,190 characters. */
@@ -22,7 +30,7 @@ const PREAMBLE = [
   'RewriteRule ^ - [E=PAGEPRINT_URL:%{ENV:PAGEPRINT_SCHEME}://%1%{ENV:PAGEPRINT_PORT}%2]',
 ];
 
-export const apache = (): Dialect => ({
+export const apache = (): ServerDialect => ({
   ...EXACT,
   instructions: [
     'For Apache 2.4 with mod_rewrite. Save this file as /etc/apache2/pageprint-redirects.conf, and put this line in',
@@ -37,7 +45,7 @@ export const apache = (): Dialect => ({
 });
 
 /** NE keeps the target's escapes as they are, and QSD keeps the source's query off it. */
-function write({ from, to }: Redirect): Written {
+function write({ from, to }: Redirect): RedirectLines {
   if (/\?.*&$/.test(to)) return { leftOut: 'Apache would drop the "&" at the end of its target' };
   const lines = [
     `RewriteCond %{ENV:PAGEPRINT_URL} "${exactPattern(from)}"`,

@@ -1,11 +1,11 @@
 // https://developers.cloudflare.com/pages/configuration/redirects/
-import { TOO_LONG, type Dialect, type Written } from './dialect.js';
+import { TOO_LONG, type ServerDialect, type RedirectLines } from './dialect.js';
 import { syntaxFaultOf } from './netlify.js';
 import type { Redirect } from './plan.js';
 
 const LONGEST_RULE = 1000;
 
-export const cloudflare = (): Dialect => ({
+export const cloudflare = (): ServerDialect => ({
   instructions: [
     'Save this file as _redirects in the folder that Cloudflare Pages publishes, or put it at the top of the one there.',
     'A rule catches a path on every host of the project. Redirect a whole host or scheme in the dashboard.',
@@ -26,7 +26,7 @@ export const cloudflare = (): Dialect => ({
   write,
 });
 
-function write({ from, to }: Redirect): Written {
+function write({ from, to }: Redirect): RedirectLines {
   if (to.startsWith('http:')) return { leftOut: 'Cloudflare takes no target that starts with http://' };
   if (from.endsWith('/') && /^\/(?:.*\/)?index(?:.html)?$/.test(to))
     return { leftOut: 'Cloudflare takes a rule from a folder to an index file for a loop' };

@@ -1,7 +1,7 @@
 import type { Redirect } from './plan.js';
 
 /** A redirect's lines, or why it has none. */
-export type Written = string[] | { leftOut: string };
+export type RedirectLines = string[] | { leftOut: string };
 
 /** Which addresses a rule catches, and where it sends them. */
 export interface Matching {
@@ -16,7 +16,7 @@ export interface Matching {
 }
 
 /** How one kind of server is told of redirects. */
-export interface Dialect extends Matching {
+export interface ServerDialect extends Matching {
   /** Where the file goes, as the lines of a comment. */
   instructions: string[];
   /** What the rules need before them. */
@@ -25,14 +25,14 @@ export interface Dialect extends Matching {
   /** Why no form can express a redirect. */
   faultOf?(redirect: Redirect): string | undefined;
   /** `rule` is in one of the forms. */
-  write(rule: Redirect): Written;
+  write(rule: Redirect): RedirectLines;
   /** The file, if it is not the comments and then the rules. */
   layOut?(comments: string[], rules: string[]): string;
 }
 
 export const EXACT: Matching = { forms: [['url', 'url']], keyOf: (path) => path };
 
-export const TOO_LONG: Written = { leftOut: 'the address is too long for one rule' };
+export const TOO_LONG: RedirectLines = { leftOut: 'the address is too long for one rule' };
 
 export const BEHIND_A_PROXY = [
   'A rule catches GET and HEAD of one exact address: its scheme, host, port, case, slash and query.',

@@ -2,12 +2,12 @@ import type { Catalog } from '../../catalog/catalog.js';
 import type { RedirectFormat } from '../../contract/redirects.js';
 import type { Audit } from '../audit.js';
 import { RevisionCache } from '../revision-cache.js';
-import { advisedRedirects, type Cures } from './advised.js';
+import { advisedRedirects, type RedirectScope } from './advised.js';
 import { redirectFile } from './file.js';
 import type { Redirect } from './plan.js';
 
 interface Plans {
-  advised: Record<Cures, Redirect[]>;
+  advised: Record<RedirectScope, Redirect[]>;
   /** Those that the site has already. */
   existing: Redirect[];
   pages: string[];
@@ -18,7 +18,7 @@ const plans = new RevisionCache(plansOf);
 export async function exportRedirects(
   catalog: Catalog,
   name: string,
-  { format, cures }: { format: RedirectFormat; cures: Cures },
+  { format, cures }: { format: RedirectFormat; cures: RedirectScope },
 ): Promise<string> {
   const { advised, existing, pages } = await plans.of(catalog, name);
   return redirectFile(format, advised[cures], pages, existing);

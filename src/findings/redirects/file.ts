@@ -1,14 +1,14 @@
 import { REDIRECT_TALLY, type RedirectFormat } from '../../contract/redirects.js';
 import { apache } from './apache.js';
 import { cloudflare } from './cloudflare.js';
-import { inComment, type Dialect, type Written } from './dialect.js';
+import { inComment, type ServerDialect, type RedirectLines } from './dialect.js';
 import { netlify } from './netlify.js';
 import { nginx } from './nginx.js';
 import { planOf, type Redirect } from './plan.js';
 import { ruleFinder } from './rules.js';
 import { wordpress } from './wordpress.js';
 
-const DIALECTS: Record<RedirectFormat, (all: Redirect[]) => Dialect> = {
+const DIALECTS: Record<RedirectFormat, (all: Redirect[]) => ServerDialect> = {
   ...{ nginx, apache, netlify, cloudflare, wordpress },
   _redirects: netlify,
 };
@@ -16,7 +16,7 @@ const DIALECTS: Record<RedirectFormat, (all: Redirect[]) => Dialect> = {
 /** A URL's parser lets quotes, braces and dollars into a host, and no DNS name has them. */
 const ORDINARY_URL = /^https?:\/\/(?:[\w.-]+|\[[\da-f:]+\])(?::\d+)?\/[!#-~]*$/;
 
-const NONE_ADVISED = 'No duplicate is best cured by a redirect. The findings name the other cures.';
+const NONE_ADVISED = 'No duplicate is best fixed by a redirect. The findings name the other fixes.';
 
 /** The advised redirects as a file for one kind of server. `pages` has the address of every stored page. */
 export function redirectFile(
@@ -31,7 +31,7 @@ export function redirectFile(
   // One rule for a path serves its spellings on every origin.
   const rules = new Set<string>();
 
-  function write(redirect: Redirect): Written {
+  function write(redirect: Redirect): RedirectLines {
     const fault = hostFaultOf(redirect) ?? dialect.faultOf?.(redirect);
     const rule = fault === undefined ? ruleFor(redirect) : { leftOut: fault };
     const lines = 'leftOut' in rule ? rule : dialect.write(rule);

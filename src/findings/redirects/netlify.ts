@@ -1,10 +1,10 @@
 import { pathAndQueryOf } from '../../util/url.js';
-import type { Dialect } from './dialect.js';
+import type { ServerDialect } from './dialect.js';
 import type { Redirect } from './plan.js';
 
 const PLACEHOLDER = /:[a-z_]/i;
 
-export const netlify = (): Dialect => ({
+export const netlify = (): ServerDialect => ({
   instructions: [
     'Save this file as _redirects in the folder that Netlify publishes, or put it at the top of the one there.',
     'The "!" makes a rule apply although the page\'s file still exists.',

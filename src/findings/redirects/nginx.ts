@@ -6,8 +6,8 @@ import {
   TOO_LONG,
   asRequested,
   exactPattern,
-  type Dialect,
-  type Written,
+  type ServerDialect,
+  type RedirectLines,
 } from './dialect.js';
 import type { Redirect } from './plan.js';
 
@@ -28,7 +28,7 @@ const PREAMBLE = [
 ];
 
 /** `redirects` are both the advised ones and the site's own. */
-export const nginx = (redirects: Redirect[]): Dialect => {
+export const nginx = (redirects: Redirect[]): ServerDialect => {
   const sources = new Set(redirects.map(({ from }) => from));
   return {
     ...EXACT,
@@ -45,7 +45,7 @@ export const nginx = (redirects: Redirect[]): Dialect => {
 };
 
 /** A string cannot hold a `$`. It is taken from the request where that has one, and is else percent-encoded. */
-function write({ from, to }: Redirect, sources: Set<string>): Written {
+function write({ from, to }: Redirect, sources: Set<string>): RedirectLines {
   if (!to.includes('$')) return rule(testFor(from), to);
   if (from.includes('$')) {
     const capturing = exactPattern(from).replace('\\x24', '(?<pageprint_dollar>\\x24)');
@@ -59,7 +59,7 @@ function write({ from, to }: Redirect, sources: Set<string>): Written {
 /** Comparing strings is faster than a pattern, and easier to read. */
 const testFor = (url: string): string => (/[%$\\"]/.test(url) ? `~ "${exactPattern(url)}"` : `= "${asRequested(url)}"`);
 
-function rule(test: string, target: string, comment = ''): Written {
+function rule(test: string, target: string, comment = ''): RedirectLines {
   const quoted = `"${target.replace(/[\\"]/g, '\\$&')}"`;
   if (Math.max(test.length, quoted.length) > LONGEST_PARAMETER) return TOO_LONG;
   return [`if ($pageprint_url ${test}) { return 301 ${quoted}; }${comment}`];

@@ -1,7 +1,7 @@
 // The CSV of the Redirection plugin: https://github.com/johngodley/redirection
 import { unescape } from 'node:querystring';
 import { pathAndQueryOf } from '../../util/url.js';
-import { TOO_LONG, type Dialect } from './dialect.js';
+import { TOO_LONG, type ServerDialect } from './dialect.js';
 import type { Redirect } from './plan.js';
 
 /** Of the column by which the plugin finds a rule. */
@@ -12,7 +12,7 @@ const PLAIN = /^(?:[\w.~,()@!=&?-]|\/(?!\/)|%[89A-F][0-9A-F])*$/;
 
 const quoted = (cell: string): string => `"${cell.replaceAll('"', '""')}"`;
 
-export const wordpress = (): Dialect => ({
+export const wordpress = (): ServerDialect => ({
   instructions: [
     'Import this file in WordPress under Tools > Redirection > Import/Export. The plugin skips these rows of one cell.',
     'Leave the option "Default query matching" at its exact match, or a rule may catch other pages.',

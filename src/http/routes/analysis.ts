@@ -4,7 +4,7 @@ import { sourceOf } from '../../catalog/ingest/submission.js';
 import { poolFor } from '../../catalog/pools.js';
 import { Comparison, FullAnalysis } from '../../contract/answers.js';
 import { pageFields } from '../../contract/page.js';
-import { derivationOverrides, ruleOverrides } from '../../contract/settings.js';
+import { analysisOverrides, ruleOverrides } from '../../contract/settings.js';
 import { requireRole } from '../access.js';
 import { answer, type Api } from '../api.js';
 import { pageBody, pagesBody } from '../bodies.js';
@@ -23,7 +23,7 @@ export function analysisRoutes(api: Api, catalog: Catalog): void {
       role: 'any',
       tag,
       summary: "A page's main text and fingerprints. Stores nothing.",
-      query: { ...pageFields, ...derivationOverrides, blocks },
+      query: { ...pageFields, ...analysisOverrides, blocks },
       body: pageBody,
       responses: { 200: answer('The analysis.', FullAnalysis) },
     },
@@ -41,7 +41,7 @@ export function analysisRoutes(api: Api, catalog: Catalog): void {
       role: 'any',
       tag,
       summary: 'Compares two pages. Stores nothing.',
-      query: { ...ruleOverrides, ...derivationOverrides },
+      query: { ...ruleOverrides, ...analysisOverrides },
       body: pagesBody('PagePair', 'The two pages.'),
       responses: { 200: answer('The comparison of `a` with `b`.', Comparison) },
     },

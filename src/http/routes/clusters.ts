@@ -13,7 +13,7 @@ import { numeric } from '../../contract/page.js';
 import { answer, type Api } from '../api.js';
 import { jsonBody } from '../bodies.js';
 import { exportAnswer, exportFormat, exported } from '../exports.js';
-import { COLLECTION_PATH, inCollection, offset, paging, scope, search, yesOrNo } from './parameters.js';
+import { COLLECTION_PATH, inCollection, offset, paging, scope, searchParameter, yesOrNo } from './parameters.js';
 
 const tag = 'Clusters';
 
@@ -33,7 +33,7 @@ const resolved = yesOrNo().describe('`false` gives only the clusters that need w
 
 const filter = {
   resolved,
-  search,
+  search: searchParameter,
   minSize: numeric(z.int().min(2).optional()).describe('The fewest pages.'),
   sort: ClusterOrder.optional(),
 };

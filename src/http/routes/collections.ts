@@ -33,7 +33,7 @@ export function collectionRoutes(api: Api, catalog: Catalog): void {
       method: 'get',
       operationId: 'getCollection',
       role: 'check',
-      summary: "A collection's size, settings, and the progress of deriving its pages again.",
+      summary: "A collection's size, settings, and the progress of reindexing its pages.",
       responses: { 200: answer('The collection.', Collection) },
     },
     async (c, { params }) => c.json(await getCollection(catalog, params.collection)),

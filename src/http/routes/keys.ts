@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { createKey, listKeys, revokeKey } from '../../auth/keys.js';
 import type { Catalog } from '../../catalog/catalog.js';
-import { listOf } from '../../contract/answers.js';
+import { listSchemaOf } from '../../contract/answers.js';
 import { Caller, Key, KeyRequest, NewKey } from '../../contract/keys.js';
 import { answer, type Api } from '../api.js';
 import { jsonBody } from '../bodies.js';
@@ -10,7 +10,7 @@ import { paging } from './parameters.js';
 const tag = 'Keys';
 const all = { path: '/v1/keys', tag, role: 'admin' } as const;
 
-const KeyList = listOf(Key).meta({ id: 'KeyList' });
+const KeyList = listSchemaOf(Key).meta({ id: 'KeyList' });
 
 export function keyRoutes(api: Api, catalog: Catalog): void {
   api.route(

@@ -11,7 +11,15 @@ import { Judgement, prepublishOptions, publishOptions } from '../../contract/pre
 import { requireRole } from '../access.js';
 import { answer, type Api } from '../api.js';
 import { batchBody, pageBody } from '../bodies.js';
-import { COLLECTION_PATH, PAGE_PATH, checkOptions, inCollection, inPage, paging, search } from './parameters.js';
+import {
+  COLLECTION_PATH,
+  PAGE_PATH,
+  checkOptions,
+  inCollection,
+  inPage,
+  paging,
+  searchParameter,
+} from './parameters.js';
 
 /** Proxies and clients refuse an answer whose headers are much longer. */
 const LONGEST_LOCATION = 3000;
@@ -119,7 +127,7 @@ export function pageRoutes(api: Api, catalog: Catalog): void {
       operationId: 'listPages',
       role: 'write',
       summary: 'Lists the pages, by id.',
-      query: { ...paging, search, url: pageFields.url.describe('Only the pages at this URL.') },
+      query: { ...paging, search: searchParameter, url: pageFields.url.describe('Only the pages at this URL.') },
       responses: { 200: answer('The pages.', PageList) },
     },
     async (c, { params, query }) =>

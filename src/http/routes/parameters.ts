@@ -12,7 +12,7 @@ export const inPage = { ...inCollection, id: z.string().describe('Percent-encode
 
 export const scope = { ...clusterOverrides, scan: z.string().optional().describe("A scan's id: its pages alone.") };
 
-export const search = z
+export const searchParameter = z
   .string()
   .max(2048)
   .optional()

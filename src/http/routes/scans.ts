@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Catalog } from '../../catalog/catalog.js';
-import { listOf } from '../../contract/answers.js';
+import { listSchemaOf } from '../../contract/answers.js';
 import { OUTCOMES, Scan, ScanRequest, ScannedUrl } from '../../contract/scan.js';
 import type { Scanner } from '../../crawl/scan/scanner.js';
 import { cancelScan, exportScanUrls, getScan, listScanUrls, listScans, queueScan } from '../../crawl/scan/scans.js';
@@ -15,8 +15,8 @@ const one = { path: `${all.path}/{id}`, params: { ...inCollection, id: z.string(
 
 const URL_COLUMNS: (keyof ScannedUrl)[] = ['url', 'outcome', 'detail', 'foundIn'];
 
-const ScanList = listOf(Scan).meta({ id: 'ScanList' });
-const ScannedUrlList = listOf(ScannedUrl).meta({ id: 'ScannedUrlList' });
+const ScanList = listSchemaOf(Scan).meta({ id: 'ScanList' });
+const ScannedUrlList = listSchemaOf(ScannedUrl).meta({ id: 'ScannedUrlList' });
 
 export function scanRoutes(api: Api, catalog: Catalog, scanner: Scanner | undefined): void {
   api.route(

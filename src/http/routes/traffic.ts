@@ -3,7 +3,7 @@ import type { Catalog } from '../../catalog/catalog.js';
 import { TrafficResult, trafficOptions } from '../../contract/traffic.js';
 import { clearTraffic, importTraffic, type TrafficFile } from '../../traffic/import.js';
 import { answer, type Api } from '../api.js';
-import { contentTypeOf, discardRest, fileOf, type Body } from '../bodies.js';
+import { requestTypeOf, discardRest, fileOf, type Body } from '../bodies.js';
 import { COLLECTION_PATH, inCollection, yesOrNo } from './parameters.js';
 
 const traffic = { path: `${COLLECTION_PATH}/traffic`, params: inCollection, tag: 'Traffic' };
@@ -15,7 +15,7 @@ const fileBody: Body<TrafficFile> = {
     'text/plain': { schema: z.string() },
     'application/octet-stream': { schema: z.string().meta({ format: 'binary' }) },
   },
-  read: async (received) => ({ chunks: fileOf(received), contentType: contentTypeOf(received.request) }),
+  read: async (received) => ({ chunks: fileOf(received), contentType: requestTypeOf(received.request) }),
 };
 
 export function trafficRoutes(api: Api, catalog: Catalog): void {

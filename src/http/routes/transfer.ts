@@ -7,7 +7,7 @@ import { importCollection } from '../../transfer/import.js';
 import { requireRole } from '../access.js';
 import type { Admission } from '../admission.js';
 import { answer, type Api } from '../api.js';
-import { discardRest, fileOf, linesOf, type Body } from '../bodies.js';
+import { discardRest, fileOf, ndjsonContentOf, type Body } from '../bodies.js';
 import { pushed } from '../pushed.js';
 import { COLLECTION_PATH, inCollection, yesOrNo } from './parameters.js';
 
@@ -18,7 +18,7 @@ const common = { params: inCollection, tag: 'Operating', role: 'admin' } as cons
 const exportBody: Body<AsyncIterable<Uint8Array>> = {
   description: 'An export, plain or gzipped, of any size.',
   content: {
-    [NDJSON]: linesOf(ExportRecord),
+    [NDJSON]: ndjsonContentOf(ExportRecord),
     'application/octet-stream': { schema: z.string().meta({ format: 'binary' }) },
   },
   read: async (received) => fileOf(received),
@@ -37,7 +37,7 @@ export function transferRoutes(api: Api, catalog: Catalog, admission: Admission)
           "With the webhooks' secrets and whole URLs, and the watch's credentials. Needs `admin` in every collection.",
         ),
       },
-      responses: { 200: { description: 'A record a line.', content: { [NDJSON]: linesOf(ExportRecord) } } },
+      responses: { 200: { description: 'A record a line.', content: { [NDJSON]: ndjsonContentOf(ExportRecord) } } },
     },
     async (c, { params: { collection }, query }) => {
       if (query.secrets) requireRole(c, 'admin', EVERY_COLLECTION);

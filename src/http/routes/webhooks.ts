@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Catalog } from '../../catalog/catalog.js';
-import { listOf } from '../../contract/answers.js';
+import { listSchemaOf } from '../../contract/answers.js';
 import { Delivery, NewWebhook, Webhook, WebhookEvent, WebhookRequest } from '../../contract/webhooks.js';
 import { createWebhook, deleteWebhook, listDeliveries, listWebhooks, testWebhook } from '../../webhooks/webhooks.js';
 import { answer, type Api } from '../api.js';
@@ -10,8 +10,8 @@ import { COLLECTION_PATH, inCollection, paging } from './parameters.js';
 const all = { path: `${COLLECTION_PATH}/webhooks`, params: inCollection, tag: 'Webhooks', role: 'admin' } as const;
 const one = { ...all, path: `${all.path}/{id}`, params: { ...inCollection, id: z.string() } };
 
-const WebhookList = listOf(Webhook).meta({ id: 'WebhookList' });
-const DeliveryList = listOf(Delivery).meta({ id: 'DeliveryList' });
+const WebhookList = listSchemaOf(Webhook).meta({ id: 'WebhookList' });
+const DeliveryList = listSchemaOf(Delivery).meta({ id: 'DeliveryList' });
 
 export function webhookRoutes(api: Api, catalog: Catalog): void {
   api.outgoing('event', 'What a receiver is sent, signed as Standard Webhooks.', WebhookEvent);

@@ -1,5 +1,5 @@
 import { eq, getTableColumns, gt, sql, type SQL } from 'drizzle-orm';
-import { NO_MASK, type Mask } from '../../core/template/ranges.js';
+import { NO_TEMPLATE, type TemplateRanges } from '../../core/template/ranges.js';
 import type { ExpiredPage, PageRow, Pair } from '../store.js';
 import { apart, byName, follows, isNamed } from './columns.js';
 import { collections, contents, pages, pairs } from './schema/pages.js';
@@ -15,8 +15,8 @@ const epoch = sql<string>`concat_ws(' ', extract(epoch FROM pg_postmaster_start_
 const collectionRow = { ...collectionColumns, epoch };
 const pageRow = { ...ownColumns, firstKey: sql<number>`coalesce(first_key, key)` };
 
-export const withMask = (row: Omit<PageRow, 'mask'> & { mask: Mask | null }): PageRow =>
-  Object.assign(row, { mask: row.mask ?? NO_MASK });
+export const withMask = (row: Omit<PageRow, 'mask'> & { mask: TemplateRanges | null }): PageRow =>
+  Object.assign(row, { mask: row.mask ?? NO_TEMPLATE });
 
 const inCollection = eq(pages.collection, collection);
 const inPart = (part: SQL): SQL => sql`${apart('collection')} = ${collection} AND ${part}`;

@@ -1,9 +1,9 @@
-import type { Holder } from '../../core/clusters/signature-clusters.js';
+import type { SignedPage } from '../../core/clusters/signature-clusters.js';
 import type { Analysis } from '../../core/fingerprint/analysis.js';
 import type { SignatureKind } from '../../core/fingerprint/signatures.js';
 import type { Hit } from '../../core/match/candidates.js';
-import type { Holders, Place } from '../../core/match/candidates.js';
-import type { Standing } from '../../core/template/ranges.js';
+import type { Lookup, Place } from '../../core/match/candidates.js';
+import type { SentenceStatus } from '../../core/template/ranges.js';
 import { unpackKeywords, unpackText } from '../packing.js';
 import { KIND_CODES, UNSTORED, analysisFrom, hitsOf, standingsFrom, stored } from '../rows.js';
 import type { KeptSource, PageRow, Pair, Reader, Repeat, Ruling, Staleness, StoredCollection } from '../store.js';
@@ -99,8 +99,8 @@ export class PostgresReader implements Reader {
     return this.#counted(reads.countWithoutHtml, { collection });
   }
 
-  async shingleHolders(collection: number, keys: number[], page = UNSTORED): Promise<Holders<number>> {
-    const holders: Holders<number> = { hits: [], common: [] };
+  async shingleHolders(collection: number, keys: number[], page = UNSTORED): Promise<Lookup<number>> {
+    const holders: Lookup<number> = { hits: [], common: [] };
     if (keys.length === 0) return holders;
     for (const { hash, pages } of await this.db.all(lookUps.shingleHolders, { collection, keys, page })) {
       if (pages === null) holders.common.push(hash);
@@ -130,7 +130,7 @@ export class PostgresReader implements Reader {
     kind: SignatureKind,
     hashes: string[],
     most: number,
-  ): Promise<Holders<string>> {
+  ): Promise<Lookup<string>> {
     const parameters = { collection, kind: KIND_CODES[kind], hashes, limit: most + 1 };
     const holders = await this.db.all(lookUps.signatureHolders, parameters);
     const common = hashes.filter((_, i) => holders[i].pages.length > most);
@@ -138,16 +138,16 @@ export class PostgresReader implements Reader {
     return { hits: hitsOf(hashes, holders), common };
   }
 
-  async sharedSignatures(collection: number, kind: SignatureKind): Promise<Holder[][]> {
+  async sharedSignatures(collection: number, kind: SignatureKind): Promise<SignedPage[][]> {
     const groups = await this.db.all(lookUps.sharedSignatures, { collection, kind: KIND_CODES[kind] });
     const keys = [...new Set(groups.flatMap(({ pages }) => pages))];
-    const holders = new Map<number, Holder>();
+    const holders = new Map<number, SignedPage>();
     for (const { words, keywords, ...holder } of await this.db.all(reads.holders, { keys }))
       holders.set(holder.page, { ...holder, keywords: unpackKeywords(keywords, words) });
     return groups.map(({ pages }) => pages.map((page) => stored(holders.get(page), page)));
   }
 
-  async standings(collection: number, keys: number[]): Promise<Map<number, Standing>> {
+  async standings(collection: number, keys: number[]): Promise<Map<number, SentenceStatus>> {
     const rows = await this.db.all(templateReads.standings, { collection, keys });
     return standingsFrom(
       rows.flatMap(({ sentence, isTemplate }) => (isTemplate === null ? sentence : [])),

@@ -2,7 +2,7 @@ import type { Settings } from '../../contract/settings.js';
 import { METHOD_VERSION, type Analysis } from '../../core/fingerprint/analysis.js';
 import { SIGNATURE_KINDS, signaturesOf, type SignatureKind } from '../../core/fingerprint/signatures.js';
 import { matcherVersions } from '../../core/match/matchers/matchers.js';
-import { NO_MASK, maskKey } from '../../core/template/ranges.js';
+import { NO_TEMPLATE, templateKey } from '../../core/template/ranges.js';
 import { siteKey, siteOf } from '../../core/template/site.js';
 import { packKeys, packKeywords, packSignatures, packTexts, unpackKeys } from '../packing.js';
 import { KIND_CODES, changedKinds, countShingles, stored } from '../rows.js';
@@ -143,7 +143,7 @@ export class PostgresWriter extends PostgresReader implements Writer {
       ...row,
       sampled: false,
       stale: Stale.Nothing,
-      mask: NO_MASK,
+      mask: NO_TEMPLATE,
     };
     this.#rows.add(inserted);
     return {
@@ -238,7 +238,7 @@ export class PostgresWriter extends PostgresReader implements Writer {
 
   setMask(page: number, { mask, ownShingles }: Masking): Promise<void> {
     this.#rows.forget(page);
-    return this.db.send(writes.setMask, { page, mask: maskKey(mask) || null, ownShingles });
+    return this.db.send(writes.setMask, { page, mask: templateKey(mask) || null, ownShingles });
   }
 
   async replaceMask(collection: number, page: number, masking: Masking): Promise<void> {

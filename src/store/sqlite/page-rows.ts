@@ -1,6 +1,6 @@
 // Reads rows of `pages`. Every check and write reads several, and Drizzle's mapping costs more than the query.
 import { sql, type SQL } from 'drizzle-orm';
-import { NO_MASK, type Mask } from '../../core/template/ranges.js';
+import { NO_TEMPLATE, type TemplateRanges } from '../../core/template/ranges.js';
 import type { PageRow, Staleness } from '../store.js';
 import { prepareRaw, type Db } from './parameters.js';
 import { pages } from './schema.js';
@@ -47,7 +47,7 @@ const rowOf = (values: Values): PageRow => ({
   digest: values[11],
   sampled: values[12] === 1,
   stale: values[13],
-  mask: values[14] === null ? NO_MASK : (JSON.parse(values[14]) as Mask),
+  mask: values[14] === null ? NO_TEMPLATE : (JSON.parse(values[14]) as TemplateRanges),
   ownShingles: values[15],
   headline: values[16],
   vocabulary: values[17],

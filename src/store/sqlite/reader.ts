@@ -1,9 +1,9 @@
-import type { Holder } from '../../core/clusters/signature-clusters.js';
+import type { SignedPage } from '../../core/clusters/signature-clusters.js';
 import type { Analysis } from '../../core/fingerprint/analysis.js';
 import type { SignatureKind } from '../../core/fingerprint/signatures.js';
 import type { Hit } from '../../core/match/candidates.js';
-import type { Holders, Place } from '../../core/match/candidates.js';
-import type { Standing } from '../../core/template/ranges.js';
+import type { Lookup, Place } from '../../core/match/candidates.js';
+import type { SentenceStatus } from '../../core/template/ranges.js';
 import { siteKey, siteOf } from '../../core/template/site.js';
 import { unpackKeywords, unpackText } from '../packing.js';
 import { KIND_CODES, UNSTORED, analysisFrom, hitsOf, standingsFrom, stored } from '../rows.js';
@@ -114,11 +114,11 @@ export class SqliteReader implements Reader {
     return this.#reads.countWithoutHtml.get({ collection })?.count ?? 0;
   }
 
-  async shingleHolders(collection: number, shingles: number[], page = UNSTORED): Promise<Holders<number>> {
+  async shingleHolders(collection: number, shingles: number[], page = UNSTORED): Promise<Lookup<number>> {
     return this.holdersIn(collection, await this.fingerprints.findShingles(collection, shingles, page), page);
   }
 
-  protected holdersIn(collection: number, found: Omit<Found<number>, 'keys'>, page: number): Holders<number> {
+  protected holdersIn(collection: number, found: Omit<Found<number>, 'keys'>, page: number): Lookup<number> {
     if (found.crowded.length === 0) return { hits: postedHits(found), common: [] };
     const shared = this.#reads.sharedShingles.all({
       collection,
@@ -162,7 +162,7 @@ export class SqliteReader implements Reader {
     kind: SignatureKind,
     signatures: string[],
     most: number,
-  ): Promise<Holders<string>> {
+  ): Promise<Lookup<string>> {
     const found = await this.fingerprints.findSignatures(collection, kind, signatures);
     const { crowded } = found;
     const parameters = { collection, kind: KIND_CODES[kind], keys: JSON.stringify(crowded), limit: most + 1 };
@@ -172,9 +172,9 @@ export class SqliteReader implements Reader {
     return { hits: postedHits(found).concat(hitsOf(crowded, holders)), common };
   }
 
-  async sharedSignatures(collection: number, kind: SignatureKind): Promise<Holder[][]> {
-    const holders = new Map<number, Holder>();
-    const holderOf = (page: number): Holder => {
+  async sharedSignatures(collection: number, kind: SignatureKind): Promise<SignedPage[][]> {
+    const holders = new Map<number, SignedPage>();
+    const holderOf = (page: number): SignedPage => {
       const holder = holders.get(page) ?? this.#holder(page);
       holders.set(page, holder);
       return holder;
@@ -183,12 +183,12 @@ export class SqliteReader implements Reader {
     return groups.map((group) => (JSON.parse(group.pages) as number[]).map(holderOf));
   }
 
-  async standings(collection: number, sentences: number[]): Promise<Map<number, Standing>> {
+  async standings(collection: number, sentences: number[]): Promise<Map<number, SentenceStatus>> {
     return this.standingsOf(collection, sentences, sentences);
   }
 
   /** `repeated` holds all of the sentences that may have been learned. */
-  protected standingsOf(collection: number, sentences: number[], repeated: number[]): Map<number, Standing> {
+  protected standingsOf(collection: number, sentences: number[], repeated: number[]): Map<number, SentenceStatus> {
     const learned =
       repeated.length === 0 ? [] : this.#template.learned.all({ collection, keys: JSON.stringify(repeated) });
     const hasRulings = this.#template.anyRuling.get({ collection }) !== undefined;
@@ -244,7 +244,7 @@ export class SqliteReader implements Reader {
     return this.changes.pagesSince(collection, since);
   }
 
-  #holder(page: number): Holder {
+  #holder(page: number): SignedPage {
     const { words, keywords, ...holder } = stored(this.#reads.holder.get({ page }), page);
     return { ...holder, keywords: unpackKeywords(keywords, words) };
   }

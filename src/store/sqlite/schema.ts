@@ -5,7 +5,7 @@ import type { Settings } from '../../contract/settings.js';
 import type { Alternate } from '../../core/extract/indexing/indexing.js';
 import type { Markup } from '../../core/extract/markup.js';
 import type { Stretch } from '../../core/fingerprint/stretches.js';
-import type { Mask } from '../../core/template/ranges.js';
+import type { TemplateRanges } from '../../core/template/ranges.js';
 import type { PackedKeyword } from '../packing.js';
 import type { MatcherState, NewPage, Staleness } from '../store.js';
 
@@ -34,7 +34,7 @@ export const pages = sqliteTable(
     digest: text('digest').notNull(),
     sampled: integer('sampled', { mode: 'boolean' }).notNull().default(false),
     stale: integer('stale').$type<Staleness>().notNull().default(0),
-    mask: text('mask', { mode: 'json' }).$type<Mask>(),
+    mask: text('mask', { mode: 'json' }).$type<TemplateRanges>(),
     linkShare: real('link_share').notNull().default(0),
     canonical: text('canonical'),
     noindex: integer('noindex', { mode: 'boolean' }).notNull().default(false),

@@ -2,7 +2,7 @@ import type { Settings } from '../../contract/settings.js';
 import { METHOD_VERSION, type Analysis } from '../../core/fingerprint/analysis.js';
 import { SIGNATURE_KINDS } from '../../core/fingerprint/signatures.js';
 import { matcherVersions } from '../../core/match/matchers/matchers.js';
-import { NO_MASK, maskKey } from '../../core/template/ranges.js';
+import { NO_TEMPLATE, templateKey } from '../../core/template/ranges.js';
 import { siteKey, siteOf } from '../../core/template/site.js';
 import { firstWhere } from '../../util/lists.js';
 import { packKeys, packTexts } from '../packing.js';
@@ -135,7 +135,7 @@ export class SqliteWriter extends SqliteReader implements Writer {
     const repeats =
       inRows.sentences.length === 0 ? [] : this.#countIn(collection, siteKey(siteOf(url)), inRows.sentences);
     return {
-      row: { key: page, firstKey: firstKey ?? page, ...row, sampled: false, stale: Stale.Nothing, mask: NO_MASK },
+      row: { key: page, firstKey: firstKey ?? page, ...row, sampled: false, stale: Stale.Nothing, mask: NO_TEMPLATE },
       repeats,
       standings: async () => this.standingsOf(collection, sentences, inRows.sentences),
       shingleHolders: async (sought) => this.holdersIn(collection, narrowed(found, sought), page),
@@ -208,7 +208,7 @@ export class SqliteWriter extends SqliteReader implements Writer {
   }
 
   async setMask(page: number, { mask, ownShingles }: Masking): Promise<void> {
-    this.#writes.setMask.run({ page, mask: maskKey(mask) || null, ownShingles });
+    this.#writes.setMask.run({ page, mask: templateKey(mask) || null, ownShingles });
   }
 
   async replaceMask(collection: number, page: number, masking: Masking): Promise<void> {

@@ -1,13 +1,13 @@
 import { isUtf8 } from 'node:buffer';
 import { windows1252fromString } from '@exodus/bytes/single-byte.js';
-import { resolveAddress, shapeOf } from '../../crawl/sitemap/address.js';
+import { resolveAddress, addressShapeOf } from '../../crawl/sitemap/address.js';
 import { withoutTracking } from '../../util/tracking.js';
-import type { Job } from '../job.js';
+import type { TrafficJob } from '../job.js';
 
 /** The URL under which a row is stored, or words that follow its quoted address in an error. */
 type Placement = { url: string; isKnown: boolean } | { flaw: string };
 
-export function placeOf(address: string, job: Pick<Job, 'known' | 'site'>): Placement {
+export function placeOf(address: string, job: Pick<TrafficJob, 'known' | 'site'>): Placement {
   const asWritten = placeAsWritten(address, job);
   if ('url' in asWritten && asWritten.isKnown) return asWritten;
   // A spreadsheet saves a question mark for each letter that the file's encoding lacks.
@@ -17,8 +17,8 @@ export function placeOf(address: string, job: Pick<Job, 'known' | 'site'>): Plac
   return repaired === undefined ? asWritten : placeAsWritten(repaired, job);
 }
 
-function placeAsWritten(address: string, { known, site }: Pick<Job, 'known' | 'site'>): Placement {
-  const shape = shapeOf(address);
+function placeAsWritten(address: string, { known, site }: Pick<TrafficJob, 'known' | 'site'>): Placement {
+  const shape = addressShapeOf(address);
   if (shape === 'path') {
     const match = known.atPath(address, site === undefined ? undefined : known.originsOf(site));
     if (typeof match === 'object') return { url: match.url, isKnown: true };

@@ -1,10 +1,10 @@
 import type { TrafficErrorCode } from '../../contract/traffic.js';
 import type { Row } from '../../formats/csv.js';
 import { shown } from '../report.js';
-import type { Layout } from './layout.js';
+import type { ExportLayout } from './layout.js';
 import { countOf } from './numbers.js';
 
-export interface Figures {
+export interface RowFigures {
   clicks: number;
   impressions: number;
 }
@@ -15,7 +15,7 @@ interface Flaw {
   detail: string;
 }
 
-export function figuresOf({ cells }: Row, layout: Layout): Figures | Flaw {
+export function figuresOf({ cells }: Row, layout: ExportLayout): RowFigures | Flaw {
   const width = layout.header?.cells.length ?? Infinity;
   // Such cells would shift the columns, and other numbers would be read.
   if (layout.delimiter === ',' && cells.slice(width).some(Boolean))
@@ -29,7 +29,7 @@ export function figuresOf({ cells }: Row, layout: Layout): Figures | Flaw {
   return typeof impressions === 'number' ? { clicks, impressions } : impressions;
 }
 
-function countIn(cells: string[], metric: keyof Figures, layout: Layout): number | Flaw {
+function countIn(cells: string[], metric: keyof RowFigures, layout: ExportLayout): number | Flaw {
   const cell = cells.at(layout[metric]);
   // A page may be in only one of two periods, and the accounting format of a spreadsheet has a dash for zero.
   if ((cell === '' && layout.isComparison) || /^[-–—]$/.test(cell ?? '')) return 0;

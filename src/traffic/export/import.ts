@@ -2,13 +2,13 @@ import { rowReader } from '../../crawl/sitemap/rows.js';
 import type { Row } from '../../formats/csv.js';
 import { unlistedOf, type Searched } from '../../store/traffic.js';
 import { originOf, withoutPasswords } from '../../util/url.js';
-import type { Job } from '../job.js';
+import type { TrafficJob } from '../job.js';
 import { shown } from '../report.js';
 import { unusable } from '../unusable.js';
 import { placeOf } from './address.js';
-import { figuresOf, type Figures } from './figures.js';
+import { figuresOf, type RowFigures } from './figures.js';
 import { metricNamed } from './headers.js';
-import { isPageAddress, layoutOf, unwrapped, type Layout } from './layout.js';
+import { isPageAddress, layoutOf, unwrapped, type ExportLayout } from './layout.js';
 import { isNumber, isRounded, statesRate } from './numbers.js';
 
 const URLS_A_COMMIT = 2000;
@@ -18,7 +18,7 @@ const MOST_UNKNOWN_CHARACTERS = 16_000_000;
 const TOTAL = /total|sum|gesamt|razem|toplam|итог|всего|合計|总计|합계/i;
 
 /** Nothing is stored before the whole file is read, because any row may add to a URL's figures. */
-export async function importExport(job: Job): Promise<void> {
+export async function importExport(job: TrafficJob): Promise<void> {
   const { upload, report, write } = job;
   const layout = layoutOf(job.sample);
   const sums = new RowSums(layout, job);
@@ -41,7 +41,7 @@ export async function importExport(job: Job): Promise<void> {
 }
 
 /** A page that a cut export lacks has at most the clicks of its last row. One that a longer export lacks has none. */
-async function noteCut({ report, write }: Job, { header }: Layout, rows: Searched[]): Promise<void> {
+async function noteCut({ report, write }: TrafficJob, { header }: ExportLayout, rows: Searched[]): Promise<void> {
   const { matched, unmatched, failed } = report.result;
   if (matched + unmatched + failed < MOST_EXPORTED_ROWS) return;
   const isCut = matched + unmatched + failed === MOST_EXPORTED_ROWS && !header?.cells.includes('site_url');
@@ -59,7 +59,7 @@ async function noteCut({ report, write }: Job, { header }: Layout, rows: Searche
   });
 }
 
-function warningsOf({ isComparison, isGuess, clicks, impressions }: Layout): string[] {
+function warningsOf({ isComparison, isGuess, clicks, impressions }: ExportLayout): string[] {
   const read = `Column ${clicks + 1} was read as clicks, and column ${impressions + 1} as impressions.`;
   if (isGuess) return [`${read} If they are not, head the right ones "Clicks" and "Impressions".`];
   return isComparison ? [`The export compares two periods. ${read}`] : [];
@@ -67,13 +67,13 @@ function warningsOf({ isComparison, isGuess, clicks, impressions }: Layout): str
 
 /** Adds up the rows of each URL, and reports on them. */
 class RowSums {
-  readonly byUrl = new Map<string, Figures>();
+  readonly byUrl = new Map<string, RowFigures>();
   #unknownCharacters = 0;
   #hasDoubtedRate = false;
 
   constructor(
-    private readonly layout: Layout,
-    private readonly job: Job,
+    private readonly layout: ExportLayout,
+    private readonly job: TrafficJob,
   ) {}
 
   add(row: Row): void {
@@ -118,7 +118,7 @@ class RowSums {
       throw unusable(`has a second table from line ${line}, with its columns in another order. Import each on its own`);
   }
 
-  #checkRate({ cells, line }: Row, { clicks, impressions }: Figures): void {
+  #checkRate({ cells, line }: Row, { clicks, impressions }: RowFigures): void {
     const rate = cells[this.layout.rate ?? -1] ?? '';
     if (this.#hasDoubtedRate || impressions === 0 || !isNumber(rate) || statesRate(rate, clicks / impressions)) return;
     this.#hasDoubtedRate = true;
@@ -152,7 +152,7 @@ class RowSums {
     return false;
   }
 
-  #count(url: string, { clicks, impressions }: Figures): void {
+  #count(url: string, { clicks, impressions }: RowFigures): void {
     const sum = this.byUrl.get(url) ?? { clicks: 0, impressions: 0 };
     this.byUrl.set(url, sum);
     for (const figures of [sum, this.job.report.result.totals]) {

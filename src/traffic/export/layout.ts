@@ -1,11 +1,11 @@
-import { shapeOf } from '../../crawl/sitemap/address.js';
+import { addressShapeOf } from '../../crawl/sitemap/address.js';
 import { isAddressHeader } from '../../crawl/sitemap/columns.js';
 import { rowsOf, unquoted } from '../../crawl/sitemap/rows.js';
 import type { Row } from '../../formats/csv.js';
 import type { Line } from '../../formats/lines.js';
 import { unusable } from '../unusable.js';
 import { metricNamed } from './headers.js';
-import { metricsOf, type Metrics } from './metrics.js';
+import { metricsOf, type MetricColumns } from './metrics.js';
 import { isNumber, threeZerosIn, type ThreeZeros } from './numbers.js';
 
 const DELIMITERS = [',', ';', '\t', '|'];
@@ -13,7 +13,7 @@ const PROPERTY = /^(?:site(?:[ _]?url)?|property)$/i;
 const NO_COLUMN = -1;
 const IMPORT_PAGES = 'From Search Console, import the Pages.csv, whatever its name is in your language';
 
-export interface Layout extends Metrics {
+export interface ExportLayout extends MetricColumns {
   delimiter: string;
   /** The index of the column of URLs. */
   url: number;
@@ -28,14 +28,14 @@ export function unwrapped(line: Line): Line {
 }
 
 /** "example.com" alone is more likely a query than a page. */
-export const isPageAddress = (cell: string): boolean => cell.includes('/') && shapeOf(cell) !== undefined;
+export const isPageAddress = (cell: string): boolean => cell.includes('/') && addressShapeOf(cell) !== undefined;
 
 const numbersIn = ({ cells }: Row): number => cells.filter(isNumber).length;
 const namesMetric = ({ cells }: Row): boolean =>
   cells.some((cell) => /^(?:clicks|impressions)$/.test(metricNamed(cell) ?? ''));
 
 /** Where an export's first lines have their URLs, clicks and impressions. */
-export function layoutOf(sample: Line[]): Layout {
+export function layoutOf(sample: Line[]): ExportLayout {
   const { delimiter, rows } = bestSplit(sample.map(unwrapped));
   const url = urlColumnOf(rows);
   const pages = rows.filter((row) => isPageAddress(row.cells[url] ?? '') && numbersIn(row) > 0);

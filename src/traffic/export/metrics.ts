@@ -10,7 +10,7 @@ const AGREEMENT = 0.8;
 const EXPORT_BOTH = 'In Search Console, select both "Total clicks" and "Total impressions", and export again';
 
 /** The columns' indexes. */
-export interface Metrics {
+export interface MetricColumns {
   clicks: number;
   impressions: number;
   /** Only used to check the other two. */
@@ -32,7 +32,7 @@ interface Column {
 type Pair = [clicks: Column, impressions: Column];
 
 /** Finds the clicks and impressions among the cells of rows that have a URL: by name, else by the CTR, else by order. */
-export function metricsOf(rows: string[][], headers: string[]): Metrics {
+export function metricsOf(rows: string[][], headers: string[]): MetricColumns {
   const columns = columnsOf(rows.slice(0, TRIED_ROWS), headers);
   const counts = columns.filter(holdsCounts);
   const isComparison =

@@ -1,7 +1,7 @@
-import type { Job } from '../job.js';
+import type { TrafficJob } from '../job.js';
 import type { FileLine } from '../lines.js';
-import type { Report } from '../report.js';
-import { record, type Visit } from './ledger.js';
+import type { TrafficReport } from '../report.js';
+import { countVisits, type LoggedVisit } from './count-visits.js';
 import { parseLogLine } from './line.js';
 import { Locator, partsOf } from './locator.js';
 import { Marker } from './marks.js';
@@ -13,37 +13,37 @@ const VISITS_A_COMMIT = 5000;
 /** Files that every page loads. They are unmatched too, but would crowd the pages out of the samples. */
 const ASSET = /\.(?:css|m?js|map|png|jpe?g|gif|svg|webp|avif|ico|woff2?|ttf)(?:\?|$)/i;
 
-export async function importLog(job: Job): Promise<void> {
+export async function importLog(job: TrafficJob): Promise<void> {
   const reader = new VisitReader(job);
-  let visits: Visit[] = [];
+  let visits: LoggedVisit[] = [];
   for await (const lines of job.upload.batches()) {
     for (const line of lines) {
       const visit = reader.read(line);
       if (visit !== undefined) visits.push(visit);
     }
     if (visits.length < VISITS_A_COMMIT) continue;
-    await record(visits, job);
+    await countVisits(visits, job);
     visits = [];
   }
-  await record(visits, job);
+  await countVisits(visits, job);
   reader.end();
 }
 
 /** Turns lines into visits to known URLs, and reports on all others. */
 class VisitReader {
-  readonly #report: Report;
+  readonly #report: TrafficReport;
   readonly #locator: Locator;
   readonly #marker = new Marker();
   #lastHadAgent = false;
   #withoutAgent = 0;
 
-  constructor(private readonly job: Job) {
+  constructor(private readonly job: TrafficJob) {
     const requests = job.sample.map(({ text }) => parseLogLine(text)).filter((line) => 'second' in line);
     this.#report = job.report;
     this.#locator = new Locator(job.known, job.site, requests);
   }
 
-  read(line: FileLine): Visit | undefined {
+  read(line: FileLine): LoggedVisit | undefined {
     const request = this.#requestOf(line);
     if (request === undefined) return undefined;
     const kind = visitOf(request);

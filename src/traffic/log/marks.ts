@@ -1,7 +1,7 @@
 import { hashString, scramble } from '../../core/text/hash.js';
 import type { LoggedRequest } from './request.js';
 
-export type Mark = [second: number, hash: number];
+export type LogMark = [second: number, hash: number];
 
 /** Enough to tell most visitors of one second apart, and too little to tell who one was. */
 const ADDRESS_BITS = 0xff;
@@ -16,7 +16,7 @@ export class Marker {
   #lastSecond = 0;
 
   /** `site` keeps the logs of two sites apart. */
-  markOf({ second, target, status, referrer, agent, address }: LoggedRequest, site: string): Mark {
+  markOf({ second, target, status, referrer, agent, address }: LoggedRequest, site: string): LogMark {
     const visitor = hashString(address) & ADDRESS_BITS;
     const hash = hashString([site, target, status, referrer, agent, visitor].join('\n'));
     return [second, scramble(hash + this.#occurrence(second, hash))];

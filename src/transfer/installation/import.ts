@@ -6,18 +6,18 @@ import type { Reader, Store, Writer } from '../../store/store.js';
 import { walk } from '../../util/walk.js';
 import { warningsOfLoss } from '../damage.js';
 import { contentCounts, fill } from '../fill.js';
-import { namesIn, readInstallation, refusal, type Reading } from '../read.js';
+import { collectionNamesIn, readInstallation, refusal, type RecordStream } from '../read.js';
 import { isFact, restore } from '../restore.js';
 import { Staging, occupantsOf } from '../staging.js';
-import { Dormant } from './dormant.js';
 import { restoreKey } from './keys.js';
 import { Sections } from './sections.js';
+import { SuspendedWork } from './suspended.js';
 
 const [ATTEMPTS, PAUSE_MS] = [10, 1000];
 
 interface Staged {
   staging: Staging;
-  dormant: Dormant;
+  suspended: SuspendedWork;
 }
 
 /** Adds the collections and keys of an export to the store, all or none. Its other collections and keys stay. */
@@ -34,7 +34,7 @@ async function stageAndPublish(
   const records = readInstallation(chunks, lost);
   const staged = new Map<string, Staged>();
   try {
-    const names = await namesIn(records);
+    const names = await collectionNamesIn(records);
     if (!replace) await store.read((reader) => assertAllVacant(reader, names));
     const sections = new Sections(records);
     const keys = await keysIn(sections.body());
@@ -42,14 +42,14 @@ async function stageAndPublish(
     for (let head = sections.head; head !== undefined; head = sections.head) {
       const { name, settings } = head;
       if (staged.has(name)) throw refusal(`The export has the collection "${name}" twice.`);
-      const one = { staging: await Staging.open(catalog, name, settings, replace), dormant: new Dormant() };
+      const one = { staging: await Staging.open(catalog, name, settings, replace), dormant: new SuspendedWork() };
       staged.set(name, one);
       collections.push(await stage(name, one, sections.body()));
     }
-    const warnings = await patiently(store, async (writer) => {
-      for (const { staging, dormant } of staged.values()) {
+    const warnings = await writeWhenFree(store, async (writer) => {
+      for (const { staging, suspended: suspended } of staged.values()) {
         await staging.takePlace(writer);
-        await dormant.wake(writer);
+        await suspended.wake(writer);
       }
       for (const key of keys) await restoreKey(writer, key);
       return warningsOfOtherKeys(writer, keys);
@@ -64,7 +64,7 @@ async function stageAndPublish(
 }
 
 /** Hours of work are not given up because another process's write holds the database for a while. */
-async function patiently<Result>(store: Store, work: (writer: Writer) => Promise<Result>): Promise<Result> {
+async function writeWhenFree<Result>(store: Store, work: (writer: Writer) => Promise<Result>): Promise<Result> {
   for (let attempt = 1; ; attempt += 1) {
     let hasBegun = false;
     try {
@@ -90,7 +90,7 @@ async function assertAllVacant(reader: Reader, names: string[]): Promise<void> {
   );
 }
 
-async function keysIn(records: Reading<InstallationRecord>): Promise<Moved<'key'>[]> {
+async function keysIn(records: RecordStream<InstallationRecord>): Promise<Moved<'key'>[]> {
   const keys: Moved<'key'>[] = [];
   for await (const { record, line } of records) {
     if (record.type !== 'key') throw refusal(`Line ${line} belongs to no collection.`);
@@ -101,16 +101,16 @@ async function keysIn(records: Reading<InstallationRecord>): Promise<Moved<'key'
 
 async function stage(
   name: string,
-  { staging, dormant }: Staged,
-  records: Reading<InstallationRecord>,
+  { staging, suspended: suspended }: Staged,
+  records: RecordStream<InstallationRecord>,
 ): Promise<MovedCollection> {
   const countOf = await fill(staging, records, async (writer, collection, { record, line }) => {
     if (record.type === 'installation' || record.type === 'key' || record.type === 'collection')
       throw refusal(`Line ${line} has no place in a collection.`);
-    await (isFact(record) ? restore(writer, collection, record) : dormant.put(writer, collection.key, record));
+    await (isFact(record) ? restore(writer, collection, record) : suspended.put(writer, collection.key, record));
   });
   return {
-    ...{ collection: name, ...contentCounts(countOf), scans: dormant.scans },
+    ...{ collection: name, ...contentCounts(countOf), scans: suspended.scans },
     ...{ webhooks: countOf('webhook'), deliveries: countOf('delivery'), watch: countOf('watch') > 0 },
   };
 }

@@ -3,7 +3,7 @@ import type { Cluster, ClusterPage } from '../../contract/answers.js';
 import { capitalised, resolutionsOf } from '../wording.js';
 import { Badge, Table, type Part } from './basics.js';
 import { Meter } from './charts.js';
-import { Address, CompareLink, PageName } from './names.js';
+import { UrlText, CompareLink, PageName } from './names.js';
 
 export function ClusterStatus({ cluster }: { cluster: Cluster }): Part {
   if (!cluster.resolved) return <Badge tone="warn">Needs work</Badge>;
@@ -18,13 +18,13 @@ export function ClusterStatus({ cluster }: { cluster: Cluster }): Part {
   );
 }
 
-interface MembersProps {
+interface MemberTableProps {
   cluster: Cluster;
   pages: ClusterPage[];
   toolsOf?: (page: ClusterPage) => Child;
 }
 
-export function Members({ cluster, pages, toolsOf }: MembersProps): Part {
+export function MemberTable({ cluster, pages, toolsOf }: MemberTableProps): Part {
   const { id: primary, url: primaryUrl } = cluster.pages[0];
   const hasTags = pages.some(({ canonical, noindex }) => canonical !== null || noindex);
   return (
@@ -55,7 +55,7 @@ export function Members({ cluster, pages, toolsOf }: MembersProps): Part {
 
 function tagsOf({ url, canonical, noindex }: ClusterPage, primaryUrl: string | null): Child {
   const target =
-    canonical === url ? 'itself' : canonical === primaryUrl ? 'the primary' : <Address url={canonical ?? ''} />;
+    canonical === url ? 'itself' : canonical === primaryUrl ? 'the primary' : <UrlText url={canonical ?? ''} />;
   if (canonical === null) return noindex ? 'noindex' : '–';
   return (
     <span>

@@ -3,7 +3,7 @@ import type { RuleQuery } from '../../client/inputs.js';
 import type { Side, SideBySide } from '../../contract/evidence.js';
 import { counted, percent } from '../../util/figures.js';
 import { marked } from '../pieces.js';
-import { RELATIONS, ruleInWords } from '../wording.js';
+import { RELATION_SENTENCES, ruleInWords } from '../wording.js';
 import { Badge, type Part } from './basics.js';
 import { Strip } from './charts.js';
 import { LONGEST_TEXT, Legend, MarkedText } from './marked-text.js';
@@ -19,7 +19,7 @@ interface ComparisonProps {
   brief?: { longest: number };
 }
 
-export function Comparison({ sides, rule, prefix = '', brief }: ComparisonProps): Part {
+export function ComparisonView({ sides, rule, prefix = '', brief }: ComparisonProps): Part {
   const { a, b, comparison } = sides;
   const { duplicate, similarity, relation, passages, omittedPassages } = comparison;
   const longest = brief?.longest ?? LONGEST_TEXT;
@@ -44,7 +44,7 @@ export function Comparison({ sides, rule, prefix = '', brief }: ComparisonProps)
         <div>
           <p class="ruling">
             <Badge tone={duplicate ? 'bad' : 'good'}>{duplicate ? 'Duplicates' : 'Not duplicates'}</Badge>{' '}
-            {RELATIONS[relation]}
+            {RELATION_SENTENCES[relation]}
           </p>
           <p class="hint">
             {counted(passages.length + omittedPassages, 'shared passage')}

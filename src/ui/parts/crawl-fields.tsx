@@ -76,7 +76,7 @@ export const MaxPagesField = ({ value }: { value?: number | null }): Part => (
   <Input name="maxPages" label="The most pages" type="number" min={1} value={value ?? undefined} placeholder="All" />
 );
 
-export function crawlInputOf(sent: Sent): Omit<WatchInput, 'dailyBudget'> {
+export function crawlInputOfForm(sent: Sent): Omit<WatchInput, 'dailyBudget'> {
   const url = typedUrl(sent.text('url') ?? '');
   if (url === undefined) throw invalid('url', 'must be a web address, such as example.com');
   const [username, password] = [sent.text('username') ?? '', sent.typed('password')];
@@ -96,6 +96,6 @@ export function crawlInputOf(sent: Sent): Omit<WatchInput, 'dailyBudget'> {
 /** Gives the address at which to watch it. */
 export async function startScan({ client, places }: Visit, collection: string, sent: Sent): Promise<string> {
   const own = { maxPages: sent.number('maxPages'), confirmRemovals: sent.isTicked('confirmRemovals') };
-  const { id } = await client.startScan(collection, { ...crawlInputOf(sent), ...own });
+  const { id } = await client.startScan(collection, { ...crawlInputOfForm(sent), ...own });
   return places.of(collection, `scans/${id}`);
 }

@@ -42,5 +42,5 @@ export async function draftOf(sent: Sent, field = 'text'): Promise<Draft> {
   return { content, format, chosen, url: address && (typedUrl(address)?.href ?? address) };
 }
 
-export const pageOf = ({ content, format, url }: Draft): PageInput =>
+export const pageInputOf = ({ content, format, url }: Draft): PageInput =>
   format === 'html' ? { html: content, url } : { text: content, url };

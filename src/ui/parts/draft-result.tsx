@@ -2,7 +2,7 @@ import type { Child } from 'hono/jsx';
 import type { Check } from '../../contract/answers.js';
 import { counted, percent } from '../../util/figures.js';
 import { marked, type Mark } from '../pieces.js';
-import { attributed, type Source } from '../sources.js';
+import { attributed, type MatchedSource } from '../sources.js';
 import { useVisit } from '../visit.js';
 import { shareInWords } from '../wording.js';
 import { Badge, Card, Empty, Hidden, Notice, type Part, type Tone } from './basics.js';
@@ -86,7 +86,7 @@ export function DraftResult({ check, draft }: { check: Check; draft: Draft }): P
   );
 }
 
-function Sources({ sources, draft }: { sources: Source[]; draft: Draft }): Part {
+function Sources({ sources, draft }: { sources: MatchedSource[]; draft: Draft }): Part {
   const visit = useVisit();
   const mayRead = visit.may('write');
   const values = { text: draft.content, format: draft.format };

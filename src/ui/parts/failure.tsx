@@ -1,5 +1,5 @@
 // The view of a request that could not be answered.
-import { failureOf, faultsIn, inWordsOfForm } from '../failure.js';
+import { shownFailureOf, faultsIn, inWordsOfForm } from '../failure.js';
 import type { Screen, Visit } from '../visit.js';
 import { Card, Empty, type Part } from './basics.js';
 import { TextArea } from './forms.js';
@@ -14,7 +14,7 @@ const TITLES: Partial<Record<number, string>> = {
 
 /** `typed` is what the visitor had written into the form that failed. */
 export function failureScreen(visit: Visit, error: unknown, typed: string[]): Screen {
-  const { status, cause } = failureOf(error);
+  const { status, cause } = shownFailureOf(error);
   const { places, query } = visit;
   const wrong = faultsIn(cause).flatMap(({ field }) => (field !== undefined && field in query ? field : []));
   const [label, href] =

@@ -1,15 +1,15 @@
 import { useContext, type Child } from 'hono/jsx';
 import type { Finding } from '../../contract/findings.js';
 import { counted } from '../../util/figures.js';
-import { LISTED_ROWS, factsOf, firstRows, pagesAfter, rowsOf, type Row } from '../evidence.js';
+import { LISTED_ROWS, factsOf, firstRows, pagesAfter, evidenceRowsOf, type EvidenceRow } from '../evidence.js';
 import { LinksContext } from '../places.js';
-import { CURES, capitalised, headingOf, rankInWords } from '../wording.js';
+import { FIXES, capitalised, findingHeadingOf, rankInWords } from '../wording.js';
 import { Badge, Empty, Facts, type Part, type Tone } from './basics.js';
-import { Address, CompareLink, PageLink, WebLink, shortened } from './names.js';
+import { UrlText, CompareLink, PageLink, WebLink, shortened } from './names.js';
 
 const OPEN_ROWS = 6;
 
-const TONES: Record<Row['role'], Tone> = { keep: 'good', fix: 'warn', source: 'plain', target: 'plain' };
+const TONES: Record<EvidenceRow['role'], Tone> = { keep: 'good', fix: 'warn', source: 'plain', target: 'plain' };
 
 interface FindingsProps {
   findings: Finding[];
@@ -33,15 +33,15 @@ export const NothingToFix = (): Part => (
 
 function FindingItem({ finding, place, tools }: { finding: Finding; place: number; tools: Child }): Part {
   const { advice, cure, views, linkRank } = finding;
-  const rows = rowsOf(finding);
+  const rows = evidenceRowsOf(finding);
   const [open, listed] = [OPEN_ROWS, LISTED_ROWS].map((most) => firstRows(rows, most));
   const [more, unlisted] = [open, listed].map(({ length }) => pagesAfter(finding, rows, length));
   // `cluster` is only that of the first page to keep.
   const id = rows.filter(({ isHead }) => isHead).length > 1 ? undefined : finding.cluster;
   const cluster = id === undefined ? undefined : useContext(LinksContext).cluster(id);
-  const stakes: string[] = [];
-  if (views > 0) stakes.push(counted(Math.round(views), 'view'));
-  if (linkRank > 0) stakes.push(`${rankInWords(linkRank)} of link rank`);
+  const impacts: string[] = [];
+  if (views > 0) impacts.push(counted(Math.round(views), 'view'));
+  if (linkRank > 0) impacts.push(`${rankInWords(linkRank)} of link rank`);
   return (
     <li>
       <span class="place" aria-hidden="true">
@@ -49,9 +49,9 @@ function FindingItem({ finding, place, tools }: { finding: Finding; place: numbe
       </span>
       <div class="finding">
         <header>
-          <h3>{headingOf(finding)}</h3>
-          {cure && <Badge>{CURES[cure]}</Badge>}
-          {stakes.length > 0 && <span class="stake">At stake: {stakes.join(', ')}</span>}
+          <h3>{findingHeadingOf(finding)}</h3>
+          {cure && <Badge>{FIXES[cure]}</Badge>}
+          {impacts.length > 0 && <span class="stake">At stake: {impacts.join(', ')}</span>}
         </header>
         <p class="advice">{advice}</p>
         <Evidence finding={finding} />
@@ -74,7 +74,7 @@ function FindingItem({ finding, place, tools }: { finding: Finding; place: numbe
   );
 }
 
-const Rows = ({ rows }: { rows: Row[] }): Part => (
+const Rows = ({ rows }: { rows: EvidenceRow[] }): Part => (
   <ul class="urls graded">
     {rows.map(({ role, url, isHead, notes = [], other }) => (
       <li class={isHead ? 'head' : undefined}>
@@ -97,7 +97,7 @@ function Evidence({ finding }: { finding: Finding }): Part {
   const { text, rule, line, allow = [], resources = [] } = finding;
   const facts = factsOf(finding).map(([name, values]): [string, Child] => [
     name,
-    values.map((value, i) => [i > 0 && ', ', <Address url={value} />]),
+    values.map((value, i) => [i > 0 && ', ', <UrlText url={value} />]),
   ]);
   const parts: Child[] = [];
   if (facts.length > 0) parts.push(<Facts items={facts} />);
@@ -108,7 +108,7 @@ function Evidence({ finding }: { finding: Finding }): Part {
       <ul class="plain">
         {resources.slice(0, OPEN_ROWS).map((url) => (
           <li>
-            Denied: <Address url={url} />
+            Denied: <UrlText url={url} />
           </li>
         ))}
       </ul>,

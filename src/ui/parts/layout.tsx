@@ -80,7 +80,7 @@ export function Layout({ screen, section }: { screen: Screen; section: string | 
               <strong>That did not work.</strong> {inWordsOfForm(refusal.cause)}
             </Notice>
           )}
-          {visit.isInCollection && <Rederiving />}
+          {visit.isInCollection && <Reindexing />}
           {body}
           <p id="status" class="sr-only" role="status" />
         </main>
@@ -139,7 +139,7 @@ function Menu({ section }: { section: string | undefined }): Part {
   );
 }
 
-function Rederiving(): Part {
+function Reindexing(): Part {
   const { collection, places, http } = useVisit();
   const { rederiving } = collection;
   return (

@@ -50,7 +50,7 @@ export function Filters({ to, children }: PropsWithChildren<{ to: string }>): Pa
 }
 
 /** Links that each set one parameter of the view. */
-export function Choices(props: { label: string; name: string; options: [string, string, number][] }): Part {
+export function ChoiceLinks(props: { label: string; name: string; options: [string, string, number][] }): Part {
   const { places, query } = useVisit();
   return (
     <nav class="choices" aria-label={props.label}>

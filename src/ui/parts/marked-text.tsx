@@ -2,7 +2,7 @@ import type { Child } from 'hono/jsx';
 import { grouped } from '../../util/figures.js';
 import { appendTo } from '../../util/lists.js';
 import { firstCharacters } from '../../util/strings.js';
-import { linesOf, type Mark, type Piece } from '../pieces.js';
+import { piecesByLine, type Mark, type Piece } from '../pieces.js';
 import type { Part } from './basics.js';
 
 /** In UTF-16 units. A browser would take seconds to lay out more. */
@@ -27,7 +27,7 @@ export function MarkedText({ page, label, marks, flags = [], longest = LONGEST_T
   const text = firstCharacters(page.text, longest);
   const flagsAt = new Map<number, Child[]>();
   for (const [offset, flag] of flags) appendTo(flagsAt, offset, flag);
-  const lines = linesOf(text, marks, [...flagsAt.keys()]);
+  const lines = piecesByLine(text, marks, [...flagsAt.keys()]);
   return (
     <div class="text" role="group" aria-label={label} tabindex={0}>
       <div lang={langOf(page)}>

@@ -11,7 +11,7 @@ export const shortened = (text: string, length = LONGEST_NAME): string =>
   text.length <= length ? text : `${firstCharacters(text, length)}…`;
 
 /** A line breaks after a slash of its path, rather than within a word. */
-export const Address = ({ url }: { url: string }): Part => (
+export const UrlText = ({ url }: { url: string }): Part => (
   <bdi class="address" dir="ltr">
     {shortened(readableUrl(url))
       .split(/(?<=[^:/]\/)(?!$)/)
@@ -22,7 +22,7 @@ export const Address = ({ url }: { url: string }): Part => (
 /** The only link that leaves the service. Anything but an http or https address stays text. */
 export function WebLink({ url, children }: PropsWithChildren<{ url: string }>): Part {
   const href = parseWebUrl(url)?.href;
-  const label = children ?? <Address url={url} />;
+  const label = children ?? <UrlText url={url} />;
   if (href === undefined) return <>{label}</>;
   return (
     <a class="external" href={href} target="_blank" rel="noopener noreferrer nofollow">
@@ -38,7 +38,7 @@ export function PageLink({ id, url = id }: { id: string; url?: string }): Part {
   if (href === undefined) return <WebLink url={url} />;
   return (
     <a href={href}>
-      <Address url={url} />
+      <UrlText url={url} />
     </a>
   );
 }
@@ -60,7 +60,7 @@ export function PageName({ page, href }: { page: Named; href?: string }): Part {
   return (
     <div class="page-name">
       {target === undefined ? <strong>{title}</strong> : <a href={target}>{title}</a>}
-      <small>{page.url === null ? page.id !== null && <Address url={page.id} /> : <WebLink url={page.url} />}</small>
+      <small>{page.url === null ? page.id !== null && <UrlText url={page.id} /> : <WebLink url={page.url} />}</small>
     </div>
   );
 }
@@ -73,7 +73,7 @@ export function CompareLink({ a, b }: { a: string; b: string }): Part {
       Compare
       <Hidden>
         {' '}
-        with <Address url={b} />
+        with <UrlText url={b} />
       </Hidden>
     </a>
   );

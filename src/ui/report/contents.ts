@@ -7,7 +7,7 @@ import type { Overview, SideBySide } from '../../contract/evidence.js';
 import type { FindingList } from '../../contract/findings.js';
 import type { Scan } from '../../contract/scan.js';
 import { overridden } from '../../contract/settings.js';
-import { LISTED_ROWS, firstRows, rowsOf } from '../evidence.js';
+import { LISTED_ROWS, firstRows, evidenceRowsOf } from '../evidence.js';
 
 const MOST_FINDINGS = 200;
 const MOST_CLUSTERS = 100;
@@ -72,7 +72,7 @@ export async function contentsOf(
 /** The first pair of every finding comes before the second of any. */
 function pairsIn({ items }: FindingList): Compared['names'][] {
   const pairs = items.flatMap((finding, place) =>
-    firstRows(rowsOf(finding), LISTED_ROWS)
+    firstRows(evidenceRowsOf(finding), LISTED_ROWS)
       .flatMap(({ url, other }) => (other === undefined ? [] : { first: other, url }))
       .map((pair, turn) => ({ ...pair, place, turn })),
   );

@@ -8,14 +8,14 @@ import type { Scan } from '../../contract/scan.js';
 import { counted, grouped, percent } from '../../util/figures.js';
 import { asset } from '../assets.js';
 import { Card, Notes, Time, type Part } from '../parts/basics.js';
-import { Members } from '../parts/cluster-parts.js';
-import { Comparison } from '../parts/comparison.js';
+import { MemberTable } from '../parts/cluster-parts.js';
+import { ComparisonView } from '../parts/comparison.js';
 import { Document, Logo } from '../parts/document.js';
 import { Findings, NothingToFix } from '../parts/findings.js';
-import { Address, titleOf } from '../parts/names.js';
+import { UrlText, titleOf } from '../parts/names.js';
 import { ScanGaps } from '../parts/scan-gaps.js';
 import { Summary } from '../parts/summary.js';
-import { LinksContext, type Links } from '../places.js';
+import { LinksContext, type EvidenceLinks } from '../places.js';
 import { KIND_NAMES, ruleInWords } from '../wording.js';
 import { LONGEST_COMPARED, contentsOf, type Contents } from './contents.js';
 
@@ -40,7 +40,7 @@ export async function htmlReport(
   return report.toString();
 }
 
-function linksWithin({ clusters, comparisons }: Contents): Links {
+function linksWithin({ clusters, comparisons }: Contents): EvidenceLinks {
   const anchors = new Map<string, string>();
   comparisons.forEach(({ names, sides }, i) => {
     for (const pair of [names, [sides.a.id, sides.b.id]]) anchors.set(JSON.stringify(pair), `#comparison-${i + 1}`);
@@ -122,12 +122,12 @@ const Comparisons = ({ contents: { comparisons, rule } }: { contents: Contents }
       {comparisons.map(({ names, sides }, i) => (
         <details class="entry" open={i === 0}>
           <summary>
-            <strong>{percent(sides.comparison.similarity)}</strong> <Address url={names[0]} /> and{' '}
-            <Address url={names[1]} />
+            <strong>{percent(sides.comparison.similarity)}</strong> <UrlText url={names[0]} /> and{' '}
+            <UrlText url={names[1]} />
           </summary>
           <div class="stack" id={`comparison-${i + 1}`}>
             <h3 class="sr-only">Comparison {i + 1}</h3>
-            <Comparison sides={sides} rule={rule} prefix={`c${i + 1}-`} brief={{ longest: LONGEST_COMPARED }} />
+            <ComparisonView sides={sides} rule={rule} prefix={`c${i + 1}-`} brief={{ longest: LONGEST_COMPARED }} />
           </div>
         </details>
       ))}
@@ -145,7 +145,7 @@ const Clusters = ({ clusters: { items, total } }: { clusters: ClusterList }): Pa
           </summary>
           <div class="stack" id={`cluster-${cluster.id}`}>
             <p>Why it is the primary: {cluster.reason}</p>
-            <Members cluster={cluster} pages={cluster.pages.slice(0, LISTED_MEMBERS)} />
+            <MemberTable cluster={cluster} pages={cluster.pages.slice(0, LISTED_MEMBERS)} />
             {firstOf(LISTED_MEMBERS, cluster.size)}
           </div>
         </details>

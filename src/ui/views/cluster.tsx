@@ -2,10 +2,10 @@ import { ServiceError } from '../../client/errors.js';
 import type { ClusterChange, ClusterDetail } from '../../contract/answers.js';
 import { counted } from '../../util/figures.js';
 import { Card, Empty, Hidden, type Part } from '../parts/basics.js';
-import { ClusterStatus, Members } from '../parts/cluster-parts.js';
+import { ClusterStatus, MemberTable } from '../parts/cluster-parts.js';
 import { Form } from '../parts/forms.js';
 import { Awaited, CursorPager } from '../parts/lists.js';
-import { Address, PageName, titleOf } from '../parts/names.js';
+import { UrlText, PageName, titleOf } from '../parts/names.js';
 import { TrialNotice } from '../parts/rule-fields.js';
 import { useVisit, type View, type Visit } from '../visit.js';
 import { hasSeparatePages, resolutionsOf, type DONE } from '../wording.js';
@@ -101,7 +101,7 @@ function Detail({ cluster }: { cluster: ClusterDetail }): Part {
         </Card>
       </div>
       <Card title={counted(cluster.size, 'page')}>
-        <Members
+        <MemberTable
           cluster={cluster}
           pages={cluster.items}
           toolsOf={({ id, url, primary }) =>
@@ -111,7 +111,7 @@ function Detail({ cluster }: { cluster: ClusterDetail }): Part {
                 <button class="small">
                   Pin as primary
                   <Hidden>
-                    : <Address url={url ?? id} />
+                    : <UrlText url={url ?? id} />
                   </Hidden>
                 </button>
               </Form>

@@ -1,8 +1,8 @@
 import type { SideBySide } from '../../contract/evidence.js';
-import { failureOf } from '../failure.js';
+import { shownFailureOf } from '../failure.js';
 import { Card, Notice, type Part } from '../parts/basics.js';
-import { Comparison } from '../parts/comparison.js';
-import { draftOf, pageOf } from '../parts/draft-fields.js';
+import { ComparisonView } from '../parts/comparison.js';
+import { draftOf, pageInputOf } from '../parts/draft-fields.js';
 import { Form, Input, TextArea } from '../parts/forms.js';
 import { TrialNotice } from '../parts/rule-fields.js';
 import { useVisit, type Screen, type View, type Visit } from '../visit.js';
@@ -25,7 +25,7 @@ export const compareView: View = {
       );
       return { ...compared(visit, sides), tools: swap };
     } catch (error) {
-      const { status, cause } = failureOf(error);
+      const { status, cause } = shownFailureOf(error);
       if (status !== 404) throw error;
       http.status(status);
       return choosing(cause);
@@ -36,12 +36,12 @@ export const compareView: View = {
       const [a, b] = [await draftOf(sent, 'a'), await draftOf(sent, 'b')];
       const { title, body } = compared(
         visit,
-        await visit.client.sideBySide(visit.name, pageOf(a), pageOf(b), visit.rule),
+        await visit.client.sideBySide(visit.name, pageInputOf(a), pageInputOf(b), visit.rule),
       );
       return { title, body: [body, <TwoTexts title="Edit and compare again" a={a.content} b={b.content} />] };
     },
     async draft(visit, sent) {
-      const draft = pageOf(await draftOf(sent));
+      const draft = pageInputOf(await draftOf(sent));
       return compared(visit, await visit.client.sideBySide(visit.name, draft, sent.typed('source'), visit.rule));
     },
   },
@@ -52,7 +52,7 @@ const compared = ({ ruleInForce }: Visit, sides: SideBySide): Screen => ({
   body: (
     <>
       <TrialNotice />
-      <Comparison sides={sides} rule={ruleInForce} />
+      <ComparisonView sides={sides} rule={ruleInForce} />
     </>
   ),
 });

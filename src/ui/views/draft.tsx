@@ -1,6 +1,6 @@
 import { counted } from '../../util/figures.js';
 import { Card, type Part } from '../parts/basics.js';
-import { DraftFields, draftOf, pageOf, type Draft } from '../parts/draft-fields.js';
+import { DraftFields, draftOf, pageInputOf, type Draft } from '../parts/draft-fields.js';
 import { DraftResult } from '../parts/draft-result.js';
 import { Form, Input, More, Select } from '../parts/forms.js';
 import { NoPages } from '../parts/lists.js';
@@ -33,7 +33,7 @@ export const draftView: View = {
 };
 
 async function checked({ client, name, rule, collection }: Visit, draft: Draft): Promise<Screen> {
-  const check = await client.check(name, pageOf(draft), { ...rule, limit: MOST_MATCHES });
+  const check = await client.check(name, pageInputOf(draft), { ...rule, limit: MOST_MATCHES });
   // "Unique" would mean nothing here.
   const result = collection.pages === 0 ? <NoPages /> : <DraftResult check={check} draft={draft} />;
   return { title: 'Check a draft', body: [result, <DraftForm title="Edit and check again" draft={draft} />] };

@@ -4,8 +4,8 @@ import { chooseFolders } from '../folder-choices.js';
 import { Card, Empty, Notes, type Part } from '../parts/basics.js';
 import { Findings, NothingToFix } from '../parts/findings.js';
 import { Form } from '../parts/forms.js';
-import { Awaited, Choices, NoPages, NumberedPager, numberedPage, pastTheEnd } from '../parts/lists.js';
-import { Address } from '../parts/names.js';
+import { Awaited, ChoiceLinks, NoPages, NumberedPager, numberedPage, pastTheEnd } from '../parts/lists.js';
+import { UrlText } from '../parts/names.js';
 import { TrialNotice } from '../parts/rule-fields.js';
 import { useVisit, type View } from '../visit.js';
 import { KIND_NAMES } from '../wording.js';
@@ -67,7 +67,7 @@ function FolderChoices({ finding }: { finding: Finding }): Part {
         <Form action="prefer" values={{ folder }}>
           <button class="small">
             <span>
-              Keep <Address url={folder} /> instead
+              Keep <UrlText url={folder} /> instead
             </span>
           </button>
         </Form>
@@ -86,7 +86,7 @@ function List({ list, kind, offset }: { list: FindingList; kind: FindingKind | u
   if (all === 0) return <>{[<NothingToFix />, <Notes notes={notes} />]}</>;
   return (
     <>
-      <Choices
+      <ChoiceLinks
         label="Kinds of finding"
         name="kind"
         options={[

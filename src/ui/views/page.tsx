@@ -8,7 +8,7 @@ import { Meter } from '../parts/charts.js';
 import { Form } from '../parts/forms.js';
 import { LinkLists } from '../parts/link-lists.js';
 import { Awaited } from '../parts/lists.js';
-import { Address, CompareLink, PageName, WebLink, titleOf } from '../parts/names.js';
+import { UrlText, CompareLink, PageName, WebLink, titleOf } from '../parts/names.js';
 import { TrialNotice } from '../parts/rule-fields.js';
 import { Keywords } from '../parts/signals.js';
 import type { View, Visit } from '../visit.js';
@@ -25,16 +25,16 @@ export const pageView: View = {
     if (visit.query.id === undefined) return places.to('pages');
     const page = await pageNamed(visit, visit.query.id);
     const { id, url } = page;
-    const [check, blocks, standing, links] = await Promise.all([
+    const [check, blocks, watched, links] = await Promise.all([
       visit.latest(['matches', id], () => client.getMatches(name, id, rule)),
       triedBlocks(visit, id),
-      visit.latest(['standing', url], async () => (url === null ? [] : (await client.listUrls(name, { url })).items)),
+      visit.latest(['watched', url], async () => (url === null ? [] : (await client.listUrls(name, { url })).items)),
       visit.latest(['links', id], () => client.getLinks(name, id)),
     ]);
     return {
       title: titleOf(page),
       parent: { label: 'Pages', href: places.to('pages') },
-      lead: url === null ? <Address url={id} /> : <WebLink url={url} />,
+      lead: url === null ? <UrlText url={id} /> : <WebLink url={url} />,
       tools: (
         <Form
           action="delete"
@@ -53,10 +53,10 @@ export const pageView: View = {
             <Card title="About it">
               <About page={page} />
               <Awaited
-                id="standing"
-                latest={standing}
-                what="its standing"
-                show={(rows) => rows.map((row) => <Standing row={row} />)}
+                id="watched"
+                latest={watched}
+                what="its place in the watch"
+                show={(rows) => rows.map((row) => <WatchedUrl row={row} />)}
               />
             </Card>
             <Card title="Keywords">
@@ -144,7 +144,7 @@ const About = ({
 }): Part => (
   <Facts
     items={[
-      id !== url && ['Id', <Address url={id} />],
+      id !== url && ['Id', <UrlText url={id} />],
       ['Language', languageName(lang)],
       ['Canonical', canonical === null ? 'None' : canonical === url ? 'Itself' : <WebLink url={canonical} />],
       ['In search results', noindex ? 'No: it is noindex' : 'Allowed'],
@@ -154,7 +154,7 @@ const About = ({
   />
 );
 
-function Standing({ row }: { row: BacklogUrl }): Part {
+function WatchedUrl({ row }: { row: BacklogUrl }): Part {
   const { fetchedAt, tier, waiting, why, nextFetchAt, linkRank, clicks, impressions, googlebotVisits } = row;
   return (
     <Facts

@@ -1,9 +1,9 @@
 import type { RobotsVerdict } from '../../contract/robots.js';
 import { typedUrl } from '../../util/typed-url.js';
-import { failureOf, faultsIn } from '../failure.js';
+import { shownFailureOf, faultsIn } from '../failure.js';
 import { Badge, Card, Hidden, Notes, Table, type Part } from '../parts/basics.js';
 import { Form, Input, TextArea } from '../parts/forms.js';
-import { Address, shortened } from '../parts/names.js';
+import { UrlText, shortened } from '../parts/names.js';
 import { invalid, type Sent } from '../sent.js';
 import type { Screen, View, Visit } from '../visit.js';
 
@@ -43,7 +43,7 @@ async function testOf({ client }: Visit, sent: Sent): Promise<Test> {
     const verdict = await client
       .testRobots({ robotsBase64, userAgent, url: typedUrl(url)?.href ?? url })
       .catch((error: unknown) => {
-        const [{ field, fault }] = faultsIn(failureOf(error).cause);
+        const [{ field, fault }] = faultsIn(shownFailureOf(error).cause);
         throw field === 'url' ? invalid('url', `“${shortened(url)}” ${fault}`) : error;
       });
     verdicts.push({ url, ...verdict });
@@ -112,7 +112,7 @@ function Verdicts({ robots, verdicts }: Test): Part {
         caption="The verdicts"
         rows={verdicts}
         columns={[
-          { head: 'Address', look: 'main', cell: ({ url }) => <Address url={url} /> },
+          { head: 'Address', look: 'main', cell: ({ url }) => <UrlText url={url} /> },
           {
             head: 'Verdict',
             cell: ({ allowed }) => <Badge tone={allowed ? 'good' : 'bad'}>{allowed ? 'Allowed' : 'Blocked'}</Badge>,

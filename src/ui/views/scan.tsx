@@ -12,8 +12,8 @@ import { counted, grouped } from '../../util/figures.js';
 import { Badge, Card, Empty, Notes, Table, Time, type Part, type Tone } from '../parts/basics.js';
 import { FetchErrors } from '../parts/fetch-errors.js';
 import { Form } from '../parts/forms.js';
-import { Choices, CursorPager, Live } from '../parts/lists.js';
-import { Address, PageLink, WebLink } from '../parts/names.js';
+import { ChoiceLinks, CursorPager, Live } from '../parts/lists.js';
+import { UrlText, PageLink, WebLink } from '../parts/names.js';
 import { useVisit, type View } from '../visit.js';
 import { capitalised, durationInWords } from '../wording.js';
 
@@ -29,7 +29,7 @@ const TONES: Partial<Record<Outcome | Scan['status'], Tone>> = {
   gone: 'warn',
 };
 
-export const ScanStatus = ({ scan: { status, counts, errors } }: { scan: Scan }): Part =>
+export const ScanStatusView = ({ scan: { status, counts, errors } }: { scan: Scan }): Part =>
   status === 'done' && counts.failed + errors.length > 0 ? (
     <Badge tone="warn">Done, with errors</Badge>
   ) : (
@@ -37,7 +37,7 @@ export const ScanStatus = ({ scan: { status, counts, errors } }: { scan: Scan })
   );
 
 export const ScanSource = ({ scan: { url } }: { scan: Scan }): Part =>
-  url === null ? <>A list or a folder</> : <Address url={url} />;
+  url === null ? <>A list or a folder</> : <UrlText url={url} />;
 
 export const scanView: View = {
   path: '/c/:collection/scans/:id',
@@ -77,7 +77,7 @@ function Progress({ scan }: { scan: Scan }): Part {
     return (
       <Card
         title={found === 0 ? 'Looking for pages' : `${grouped(visited)} of ${counted(found, 'URL')}`}
-        tools={<ScanStatus scan={scan} />}
+        tools={<ScanStatusView scan={scan} />}
       >
         <progress
           aria-label="URLs visited"
@@ -101,7 +101,7 @@ function Progress({ scan }: { scan: Scan }): Part {
         ? 'The scan failed'
         : 'The scan was cancelled';
   return (
-    <Card title={<span data-announce>{title}</span>} tools={<ScanStatus scan={scan} />}>
+    <Card title={<span data-announce>{title}</span>} tools={<ScanStatusView scan={scan} />}>
       <p class="hint">
         It started on <Time at={createdAt} />, and took {durationInWords(createdAt, finishedAt ?? createdAt)}.
       </p>
@@ -134,7 +134,7 @@ function Urls({ scan, urls, outcome }: { scan: Scan; urls: List<ScannedUrl>; out
   );
   return (
     <Card title="URLs" tools={download}>
-      <Choices
+      <ChoiceLinks
         label="Outcomes"
         name="outcome"
         options={[
@@ -157,7 +157,7 @@ function Urls({ scan, urls, outcome }: { scan: Scan; urls: List<ScannedUrl>; out
                   {isRead(row.outcome) ? <PageLink id={row.url} /> : <WebLink url={row.url} />}
                   {row.detail !== null && (
                     <small>
-                      {row.outcome === 'redirected' ? ['To ', <Address url={row.detail} />] : <bdi>{row.detail}</bdi>}
+                      {row.outcome === 'redirected' ? ['To ', <UrlText url={row.detail} />] : <bdi>{row.detail}</bdi>}
                     </small>
                   )}
                   {!isRead(row.outcome) && row.outcome !== 'pending' && row.foundIn !== null && (

@@ -4,7 +4,7 @@ import { CrawlFields, MaxPagesField, SiteField, areUnusual, startScan } from '..
 import { Checkbox, Form, More } from '../parts/forms.js';
 import { CursorPager } from '../parts/lists.js';
 import type { View } from '../visit.js';
-import { ScanSource, ScanStatus } from './scan.js';
+import { ScanSource, ScanStatusView } from './scan.js';
 
 export const scansView: View = {
   path: '/c/:collection/scans',
@@ -57,7 +57,7 @@ export const scansView: View = {
                     look: 'number',
                     cell: ({ counts, errors, omittedErrors }) => grouped(counts.failed + errors.length + omittedErrors),
                   },
-                  { head: 'Status', cell: (scan) => <ScanStatus scan={scan} /> },
+                  { head: 'Status', cell: (scan) => <ScanStatusView scan={scan} /> },
                 ]}
               />
             )}

@@ -1,9 +1,9 @@
 import type { TrafficResult } from '../../contract/traffic.js';
 import { counted, grouped } from '../../util/figures.js';
-import { failureOf } from '../failure.js';
+import { shownFailureOf } from '../failure.js';
 import { Card, Figures, Notes, Notice, type Part } from '../parts/basics.js';
 import { Form, Input } from '../parts/forms.js';
-import { Address, shortened } from '../parts/names.js';
+import { UrlText, shortened } from '../parts/names.js';
 import { invalid } from '../sent.js';
 import { eachUpload } from '../upload.js';
 import { useVisit, type Screen, type View } from '../visit.js';
@@ -30,7 +30,7 @@ export const trafficView: View = {
         site = fields.get('site')?.trim() || undefined;
         const result = await client
           .importTraffic(name, content, { site })
-          .catch((error: unknown) => failureOf(error).cause);
+          .catch((error: unknown) => shownFailureOf(error).cause);
         imports.push({ file, result });
       });
       if (imports.length === 0) throw invalid('file', 'choose a file');
@@ -120,7 +120,7 @@ function Result({ file, result }: Imported): Part {
         ))}
         {unmatchedSamples.map((url) => (
           <li>
-            Unmatched: <Address url={url} />
+            Unmatched: <UrlText url={url} />
           </li>
         ))}
       </ul>

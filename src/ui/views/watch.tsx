@@ -3,7 +3,7 @@ import { isRead } from '../../contract/scan.js';
 import type { BacklogList, Watch } from '../../contract/watch.js';
 import { counted, grouped, viewsInWords } from '../../util/figures.js';
 import { Card, Empty, Figures, Notes, Table, Time, type Part } from '../parts/basics.js';
-import { CrawlFields, SiteField, areUnusual, crawlInputOf } from '../parts/crawl-fields.js';
+import { CrawlFields, SiteField, areUnusual, crawlInputOfForm } from '../parts/crawl-fields.js';
 import { FetchErrors } from '../parts/fetch-errors.js';
 import { Form, Input, More } from '../parts/forms.js';
 import { Awaited, CursorPager } from '../parts/lists.js';
@@ -44,7 +44,7 @@ export const watchView: View = {
   },
   actions: {
     async watch({ client, name, places }, sent) {
-      await client.putWatch(name, { ...crawlInputOf(sent), dailyBudget: sent.number('dailyBudget') });
+      await client.putWatch(name, { ...crawlInputOfForm(sent), dailyBudget: sent.number('dailyBudget') });
       return places.to('watch', { done: 'watching' });
     },
     async end({ client, name, places }) {

@@ -88,8 +88,8 @@ describe('links', () => {
 
   test('list 1,000 addresses and 10 linking pages, and count the rest', async () => {
     const hub = at('hub', pageOf('hub', { links: Array.from({ length: 1003 }, (_, i) => `/x${i}`) }));
-    const linkers = Array.from({ length: 12 }, (_, i) => at(`p${i}`, pageOf(i, { links: ['/hub'] })));
-    const { links, omittedLinks, inlinks, linkedFrom } = await (await setUp([hub, ...linkers])).links('hub');
+    const linking = Array.from({ length: 12 }, (_, i) => at(`p${i}`, pageOf(i, { links: ['/hub'] })));
+    const { links, omittedLinks, inlinks, linkedFrom } = await (await setUp([hub, ...linking])).links('hub');
     expect([links.length, omittedLinks, inlinks, linkedFrom.length]).toEqual([1000, 3, 12, 10]);
   });
 

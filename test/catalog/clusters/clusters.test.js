@@ -103,27 +103,27 @@ test('a new keyword count applies to the stored pages', async () => {
   expect([check.page.keywords.length, check.matches.map(({ id }) => id)]).toEqual([2, ['a', 'b']]);
 });
 
-describe('in a crowd', () => {
+describe('among many near copies', () => {
   const SIZE = 3 * CROWD;
-  const crowd = (name, ...seeds) =>
+  const nearCopies = (name, ...seeds) =>
     Array.from({ length: SIZE }, (_, i) => ({ id: `${name}${i}`, text: `${article(...seeds)} ${i}`, lang: 'en' }));
   const idsOf = (pages) => pages.map(({ id }) => id).sort();
   const interleaved = (...lists) => lists[0].flatMap((_, i) => lists.map((list) => list[i]));
 
   test('pages stay one cluster when a run of them, or the first, is deleted', async () => {
     const { store, call, clusters } = await startService();
-    const pages = crowd('p', 1, 2);
+    const pages = nearCopies('p', 1, 2);
     await store(pages);
     const deleted = [...pages.splice(100, 20), ...pages.splice(0, CROWD + 5)];
     for (const { id } of deleted) await call('DELETE', `${DEFAULT}/pages/${id}`);
     expect(await clusters()).toEqual([idsOf(pages)]);
   });
 
-  test('crowds that share text stay whole and apart', async () => {
+  test('large groups that share text stay whole and apart', async () => {
     const { store, clusters } = await startService();
-    const crowds = [crowd('a', 1), crowd('b', 1, 2, 3), crowd('c', 1, 4, 5)];
-    await store(interleaved(...crowds));
-    expect(await clusters()).toEqual(crowds.map(idsOf));
+    const groups = [nearCopies('a', 1), nearCopies('b', 1, 2, 3), nearCopies('c', 1, 4, 5)];
+    await store(interleaved(...groups));
+    expect(await clusters()).toEqual(groups.map(idsOf));
   });
 
   test('an original holds together the pages that add to it, whenever it arrives and however it is retitled', async () => {
@@ -155,7 +155,7 @@ describe('in a crowd', () => {
 
   test('exact copies find each other', async () => {
     const { store, call, clusters } = await startService();
-    const pages = crowd('p', 1, 2);
+    const pages = nearCopies('p', 1, 2);
     await store([...pages, { ...pages[90], id: 'copy' }]);
     expect(await clusters('threshold=1')).toEqual([['copy', 'p90']]);
     expect((await call('POST', `${DEFAULT}/check`, { text: pages[5].text })).matches[0]).toMatchObject({
@@ -166,7 +166,7 @@ describe('in a crowd', () => {
 
   test('the answers say what was left out, and a rare source is not', async () => {
     const { store, call } = await startService();
-    await store([...crowd('p', 1, 2), page('rare', 3, 4)]);
+    await store([...nearCopies('p', 1, 2), page('rare', 3, 4)]);
     expect((await call('GET', `${DEFAULT}/clusters`)).sampledPages).toBe(SIZE - CROWD);
     const check = await call('POST', `${DEFAULT}/check?limit=5`, { text: `${article(1, 2)} ${paragraph(3, 20)}` });
     expect([check.matches.length, check.originality]).toEqual([5, 0]);
@@ -176,7 +176,7 @@ describe('in a crowd', () => {
 
   test('a cluster is previewed in the list, and paged on its own route', async () => {
     const { store, call, list } = await startService();
-    const pages = crowd('p', 1);
+    const pages = nearCopies('p', 1);
     await store(pages);
     const [cluster] = (await call('GET', `${DEFAULT}/clusters`)).items;
     const members = await list(`${DEFAULT}/clusters/${cluster.id}`, 50);

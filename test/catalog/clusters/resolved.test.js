@@ -70,7 +70,7 @@ test('an analysis resolves links against the URL that was sent', async () => {
   expect(analysis).toMatchObject({ canonical: `${SITE}b`, noindex: false, hreflang: [] });
 });
 
-test.each([true, false])('tags and headers survive deriving again, with keepHtml %s', async (keepHtml) => {
+test.each([true, false])('tags and headers survive reindexing, with keepHtml %s', async (keepHtml) => {
   const { catalog, call, settled } = await startService();
   await call('PUT', DEFAULT, { settings: { keepHtml } });
   const { id, url, html } = page('a', 'a', VERSIONS);

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { pack, unpack } from '../../../src/catalog/ingest/packed-pages.js';
+import { pack, unpackPages } from '../../../src/catalog/ingest/packed-pages.js';
 import { analysed } from '../../../src/catalog/ingest/prepare.js';
 import { DEFAULT_SETTINGS } from '../../../src/contract/settings.js';
 import { analyze } from '../../../src/core/match/analyze.js';
@@ -20,7 +20,7 @@ test('packed pages come out as they were analysed', () => {
   fc.assert(
     fc.property(fc.array(source, { maxLength: 5 }), (sources) => {
       const submissions = sources.map((source, i) => ({ id: `${i}`, url: source.url ?? null, source }));
-      const unpacked = [...unpack(structuredClone(pack(analysed(submissions, DEFAULT_SETTINGS))))];
+      const unpacked = [...unpackPages(structuredClone(pack(analysed(submissions, DEFAULT_SETTINGS))))];
       expect(unpacked.map(({ id }) => id)).toEqual(submissions.map(({ id }) => id));
       for (const [i, page] of unpacked.entries()) {
         const { analysis, references, published, shingles, sentences, wordHashes, packed } = page;

@@ -1,6 +1,6 @@
 import { describe, expect, test, vi } from 'vitest';
 import { catalogOn } from '../../../src/catalog/open.js';
-import { rederiveSome } from '../../../src/catalog/reindex/reindex.js';
+import { reindexSome } from '../../../src/catalog/reindex/reindex.js';
 import { outdateOldVersions } from '../../../src/catalog/reindex/versions.js';
 import { Background } from '../../../src/util/background.js';
 import { execute, valueOf } from '../../support/database.js';
@@ -49,7 +49,7 @@ describe('new settings apply to the stored pages', () => {
     const first = await startService({ background: false });
     await first.store(noted(60));
     expect((await change(first, { excludeSelectors: ['.note'] })).rederiving).toEqual({ done: 0, total: 60 });
-    await rederiveSome(first.catalog);
+    await reindexSome(first.catalog);
     expect((await first.call('GET', DEFAULT)).rederiving).toEqual({ done: 50, total: 60 });
     expect((await first.call('POST', `${DEFAULT}/check`, { text: NOTE })).omitted.stalePages).toBe(10);
     await first.call('DELETE', `${DEFAULT}/pages/p59`);
@@ -91,7 +91,7 @@ describe('new settings apply to the stored pages', () => {
     await store(noted(2));
     const stepWhile = (meanwhile) => {
       const analyse = (...task) => catalog.workers.analyse(...task).finally(meanwhile);
-      return rederiveSome({ ...catalog, workers: { ...catalog.workers, analyse } });
+      return reindexSome({ ...catalog, workers: { ...catalog.workers, analyse } });
     };
     await change(service, { includeSelectors: ['.note'] });
     await stepWhile(() => change(service, { includeSelectors: ['.own'] }));
@@ -120,7 +120,7 @@ describe('new settings apply to the stored pages', () => {
     expect((await change(service, { threshold: 0.8, keywordCount: 10, ignorePhrases: [] })).rederiving).toBeNull();
   });
 
-  test('pages that an earlier version of the method made are derived again on opening', async () => {
+  test('pages that an earlier version of the method made are reindexed on opening', async () => {
     const first = await startService();
     await first.store(noted(3));
     await first.stop();

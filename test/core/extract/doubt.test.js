@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { outlineOf } from '../../../src/core/extract/blocks/outline.js';
 import { doubtfulBlocks, rangesOf } from '../../../src/core/extract/main-text/doubt.js';
 import { applyRules } from '../../../src/core/extract/main-text/rules.js';
-import { surveyOf } from '../../../src/core/extract/model/survey.js';
+import { measuresOf } from '../../../src/core/extract/model/measures.js';
 import { paragraph, paragraphs } from '../../support/texts.js';
 
 const BODY = [1, 2, 3].map((seed) => paragraph(seed));
@@ -15,7 +15,7 @@ function doubtfulOf(body, chances, head = '') {
   );
   const { blocks } = outline;
   const kept = blocks.map(() => true);
-  const doubtful = doubtfulBlocks(surveyOf(outline, applyRules(outline)), Float64Array.of(0.5, ...chances), kept);
+  const doubtful = doubtfulBlocks(measuresOf(outline, applyRules(outline)), Float64Array.of(0.5, ...chances), kept);
   const text = blocks.map((block) => block.text).join('\n');
   return rangesOf(blocks, new Set(doubtful)).map(({ start, end }) => text.slice(start, end));
 }

@@ -24,8 +24,8 @@ describe('is stripped', () => {
       'what is not text',
       '<script>"<p>No"</script><style>p{}</style><svg><text>No</text></svg><select><option>No</select>',
     ],
-  ])('%s', (_, furniture) => {
-    expect(textOf(webPage(`<main>${STORY}${furniture}</main>`))).toBe(TEXT);
+  ])('%s', (_, boilerplate) => {
+    expect(textOf(webPage(`<main>${STORY}${boilerplate}</main>`))).toBe(TEXT);
   });
 
   test('all of a page that a script has yet to fill', () => {
@@ -213,7 +213,7 @@ describe('limits', () => {
     expect(textOf(span + span).split('\n')).toHaveLength(280_000);
   });
 
-  test('a million paragraphs lose no word, and furniture at any depth is stripped', () => {
+  test('a million paragraphs lose no word, and boilerplate at any depth is stripped', () => {
     expect(textOf('<p>a'.repeat(1_000_000)).split(/\s/)).toHaveLength(1_000_000);
     expect(textOf(`${'<div>'.repeat(1000)}<nav>Menu</nav>${STORY}`)).toBe(TEXT);
   });

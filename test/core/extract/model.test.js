@@ -3,8 +3,8 @@ import { outlineOf } from '../../../src/core/extract/blocks/outline.js';
 import { applyRules } from '../../../src/core/extract/main-text/rules.js';
 import { contextFeatures } from '../../../src/core/extract/model/context-features.js';
 import { decodeForest, predict } from '../../../src/core/extract/model/forest.js';
+import { measuresOf } from '../../../src/core/extract/model/measures.js';
 import { firstFeatures } from '../../../src/core/extract/model/model.js';
-import { surveyOf } from '../../../src/core/extract/model/survey.js';
 import { TRAINED } from '../../../src/core/extract/model/trained.js';
 import { ORCHARD, paragraphs, webPage } from '../../support/texts.js';
 
@@ -13,10 +13,13 @@ test.each([
   ['one link', '<body><a href="/">…</a>'],
 ])('each block of %s has a finite value for just the features that the weights are for', (_, html) => {
   const outline = outlineOf(html);
-  const survey = surveyOf(outline, applyRules(outline));
-  const groups = [firstFeatures(survey, new Map()), contextFeatures(survey, new Float64Array(outline.blocks.length))];
-  expect(survey.open).not.toEqual([]);
-  for (const block of survey.open) {
+  const measures = measuresOf(outline, applyRules(outline));
+  const groups = [
+    firstFeatures(measures, new Map()),
+    contextFeatures(measures, new Float64Array(outline.blocks.length)),
+  ];
+  expect(measures.open).not.toEqual([]);
+  for (const block of measures.open) {
     const names = [];
     const row = { add: (name, value) => names.push(Number.isFinite(value) ? name : `${name}=${value}`) };
     for (const add of groups) add(block, row);

@@ -2,8 +2,8 @@ import { expect, test } from 'vitest';
 import { NameReader } from '../../../src/core/extract/blocks/naming.js';
 
 test.each([
-  ['site-footer', 'furniture'],
-  ['share siteFooter', 'furniture'],
+  ['site-footer', 'boilerplate'],
+  ['share siteFooter', 'boilerplate'],
   ['leftsidebar', 'suspect'],
   ['shadow', undefined],
   ['cookies', 'suspect'],

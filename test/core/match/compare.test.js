@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { DEFAULT_SETTINGS } from '../../../src/contract/settings.js';
 import { Alignable, cover } from '../../../src/core/align/align.js';
-import { View } from '../../../src/core/align/view.js';
+import { TextView } from '../../../src/core/align/view.js';
 import { rankCandidates } from '../../../src/core/match/candidates.js';
 import { comparable } from '../../../src/core/match/comparable.js';
 import { compare } from '../../../src/core/match/compare.js';
@@ -133,7 +133,7 @@ describe('alignment', () => {
   const alignable = (...parts) => new Alignable(Int32Array.from(parts.flat()));
 
   test('similarity is symmetric, and within 0 and 1', () => {
-    const counted = (text) => new Counted(new View(alignable(text).words, []));
+    const counted = (text) => new Counted(new TextView(alignable(text).words, []));
     fc.assert(
       fc.property(texts(), texts(), (a, b) => {
         const similarity = similarityOf(counted(a), counted(b));

@@ -5,13 +5,13 @@ import { md5 } from '../../../src/core/fingerprint/md5.js';
 import { comparable } from '../../../src/core/match/comparable.js';
 import { compare } from '../../../src/core/match/compare.js';
 import { markingsOf } from '../../../src/core/match/markings.js';
-import { NO_MASK } from '../../../src/core/template/ranges.js';
+import { NO_TEMPLATE } from '../../../src/core/template/ranges.js';
 import { analysisOf, article, paragraph, words } from '../../support/texts.js';
 
 /** The markings of `a`, and the text of each. */
 function marking(a, b) {
   const [left, right] = [a, b].map((text) => comparable(analysisOf(text)));
-  const markings = markingsOf(left, NO_MASK, compare(left, right, DEFAULT_SETTINGS));
+  const markings = markingsOf(left, NO_TEMPLATE, compare(left, right, DEFAULT_SETTINGS));
   const textsOf = (kind) => markings[kind].map(({ start, end }) => left.text.slice(start, end));
   return { ...markings, textsOf, analysis: left.analysis };
 }

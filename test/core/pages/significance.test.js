@@ -4,7 +4,7 @@ import { pageTextOf } from '../../../src/catalog/template/ranges.js';
 import { DEFAULT_SETTINGS } from '../../../src/contract/settings.js';
 import { analyze } from '../../../src/core/match/analyze.js';
 import { significanceOf } from '../../../src/core/pages/significance.js';
-import { maskOf } from '../../../src/core/template/ranges.js';
+import { templateRangesOf } from '../../../src/core/template/ranges.js';
 import { article, paragraph, words } from '../../support/texts.js';
 
 const [BODY, TERMS] = [article(1, 2, 3), paragraph('terms', 45)];
@@ -15,7 +15,10 @@ const LEARNED = new Map(analysed(TERMS).sentences.flatMap(({ keys }) => keys.map
 function versionOf(page) {
   const { text, ...fields } = typeof page === 'string' ? { text: page } : page;
   const version = analysed(text, fields);
-  return { ...version, mask: maskOf({ ...version.analysis, url: null }, pageTextOf(version), LEARNED) };
+  return {
+    ...version,
+    templateRanges: templateRangesOf({ ...version.analysis, url: null }, pageTextOf(version), LEARNED),
+  };
 }
 
 const judged = (before, after) => significanceOf(versionOf(before), versionOf(after));
@@ -38,7 +41,7 @@ test.each([
   ['a template that comes', BODY, `${TERMS}\n${BODY}`],
   ['a number in the title', { text: BODY, title: 'Tides (9)' }, { text: BODY, title: 'Tides (1,010)' }],
   ['a date in Chinese', `${ideographs(0, 300)}。十月三十一日`, `${ideographs(0, 300)}。十一月一日`],
-])('is not significant: %s', (_, before, after) => expect(judged(before, after)).toBe('trifle'));
+])('is not significant: %s', (_, before, after) => expect(judged(before, after)).toBe('minor'));
 
 test.each([
   ['a new sentence', BODY, `${BODY}\n${paragraph('new', 10)}`],
@@ -68,7 +71,7 @@ test('without a template, a change is as significant as its undoing, and no text
   fc.assert(
     fc.property(texts, texts, (a, b) => {
       expect(judged(textOf(a), textOf(b))).toBe(judged(textOf(b), textOf(a)));
-      expect(judged(textOf(a), `${textOf(a)}\n`)).toBe('trifle');
+      expect(judged(textOf(a), `${textOf(a)}\n`)).toBe('minor');
     }),
   );
 });

@@ -38,24 +38,24 @@ test('a hash table holds what a Map holds, however few entries it expected', () 
 });
 
 test('a hash table keeps keys that all want one slot', () => {
-  const crowd = Array.from({ length: 500_000 }, (_, key) => key).filter(
+  const colliding = Array.from({ length: 500_000 }, (_, key) => key).filter(
     (key) => Math.imul(key, 0x9e3779b1) >>> 22 === 0,
   );
   const table = new HashTable(0);
-  for (const key of [...crowd, ...Array(600).keys()]) table.set(key, key + 1);
-  expect(crowd.length).toBeGreaterThan(100);
-  expect(crowd.map((key) => table.get(key) - 1)).toEqual(crowd);
+  for (const key of [...colliding, ...Array(600).keys()]) table.set(key, key + 1);
+  expect(colliding.length).toBeGreaterThan(100);
+  expect(colliding.map((key) => table.get(key) - 1)).toEqual(colliding);
 });
 
 test('words that all want one bucket are each counted', () => {
-  const crowd = [];
-  for (let n = 0; crowd.length < 20; n += 1) {
+  const colliding = [];
+  for (let n = 0; colliding.length < 20; n += 1) {
     const letters = [0x4e, 0x61 + (n % 26), ...`${n}`.split('').map((digit) => 0x61 + Number(digit))];
-    if ((letters.reduce(stir, letters.length) & 0x7fff) === 0) crowd.push(String.fromCharCode(...letters));
+    if ((letters.reduce(stir, letters.length) & 0x7fff) === 0) colliding.push(String.fromCharCode(...letters));
   }
-  const { vocabulary, counts } = splitWords([...crowd, ...crowd].join(' '));
-  expect(vocabulary.map(({ written }) => written)).toEqual(crowd);
-  expect(counts).toEqual(crowd.map(() => 2));
+  const { vocabulary, counts } = splitWords([...colliding, ...colliding].join(' '));
+  expect(vocabulary.map(({ written }) => written)).toEqual(colliding);
+  expect(counts).toEqual(colliding.map(() => 2));
 });
 
 test('stems with one key are counted apart, and the forms of a stem together', () => {

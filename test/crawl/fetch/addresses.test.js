@@ -78,8 +78,8 @@ test.each([
   ['site.test/path', /not a whole host name/],
   ['10.1', /not a whole host name/],
   ['', /not a whole host name/],
-])('"%s" is no value for --allow-host', (value, cure) => {
-  expect(() => new AddressRule([value])).toThrow(cure);
+])('"%s" is no value for --allow-host', (value, fix) => {
+  expect(() => new AddressRule([value])).toThrow(fix);
 });
 
 test('any value is taken or refused as a problem', () => {

@@ -34,7 +34,7 @@ async function setUp(handler, { allowed = ['127.0.0.1'], answer = ['127.0.0.1'] 
     server.close().closeAllConnections();
   });
   const { port } = server.address();
-  const usual = { url: `http://site.test:${port}/`, headers: {}, silenceMs: 20_000, patienceMs: 20_000 };
+  const usual = { url: `http://site.test:${port}/`, headers: {}, silenceMs: 20_000, totalMs: 20_000 };
   const get = (ask = {}, read = textOf) =>
     network.get({ ...usual, signal: new AbortController().signal, ...ask }, read);
   return { get, port, seen, server, network };
@@ -89,7 +89,7 @@ test('the address is checked again once connected', async () => {
   const { port } = await setUp(() => expect.unreachable());
   const verdicts = [undefined, 'changed its mind'];
   const network = new Network({ refusal: () => verdicts.shift() });
-  const ask = { url: `http://127.0.0.1:${port}/`, headers: {}, silenceMs: 20_000, patienceMs: 20_000 };
+  const ask = { url: `http://127.0.0.1:${port}/`, headers: {}, silenceMs: 20_000, totalMs: 20_000 };
   await expect(network.get({ ...ask, signal: new AbortController().signal }, textOf)).rejects.toMatchObject(
     failure('blocked', /changed its mind/),
   );
@@ -125,7 +125,7 @@ test.each([
       const timer = setInterval(() => response.write('a'), 10);
       response.on('close', () => clearInterval(timer));
     },
-    { patienceMs: 700 },
+    { totalMs: 700 },
     'passing',
     /not complete after 700 ms/,
   ],
@@ -174,7 +174,7 @@ test("the reader's own time is not counted", async () => {
     response.setHeader('content-encoding', 'gzip').write(packed.subarray(0, 20_000));
     finish = () => response.end(packed.subarray(20_000));
   });
-  const text = await get({ silenceMs: 2000, patienceMs: 2000 }, async (reply) => {
+  const text = await get({ silenceMs: 2000, totalMs: 2000 }, async (reply) => {
     const { value } = await reply.body[Symbol.asyncIterator]().next();
     await sleep(2200);
     finish();

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { BarrenShapes, endlessByAddress } from '../../../src/crawl/scan/record/endless.js';
+import { EmptyShapes, endlessByAddress } from '../../../src/crawl/scan/record/endless.js';
 import { isSameSite, rootOf } from '../../../src/crawl/scan/scope.js';
 
 const at = (path) => `https://a.example${path}`;
@@ -33,7 +33,7 @@ test.each([
 });
 
 test("an archive's bare lists go on for as long as they lead to pages with content", () => {
-  const shapes = new BarrenShapes();
+  const shapes = new EmptyShapes();
   for (let page = 1; page <= 450; page += 1) {
     shapes.count(at(`/page/${page}`), true, true);
     shapes.count(at(`/events/${page}`), true, true);

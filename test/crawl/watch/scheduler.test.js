@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { simulate } from '../../../bench/freshness/simulation.js';
-import { allowanceOf, charged, fullPurse, purseAt } from '../../../src/crawl/watch/budget.js';
+import { allowanceOf, charged, fullBudget, budgetAt } from '../../../src/crawl/watch/budget.js';
 import { NO_HISTORY, observed, rateOf } from '../../../src/crawl/watch/change-rate.js';
 import { Scheduler } from '../../../src/crawl/watch/scheduler.js';
 import { DEFAULT, startService } from '../../support/service.js';
@@ -56,16 +56,16 @@ test('a change never lowers the estimated rate, and a fetch without one never ra
   );
 });
 
-test('whoever spends all that the purse allows never exceeds the budget of a day', () => {
+test('whoever spends all that the balance allows never exceeds the budget of a day', () => {
   fc.assert(
     fc.property(fc.integer({ min: 10, max: 5000 }), fc.array(fc.nat(DAY), { maxLength: 80 }), (budget, pauses) => {
-      let [now, purse] = [0, fullPurse(budget, 0)];
+      let [now, balance] = [0, fullBudget(budget, 0)];
       const spent = [];
       for (const pause of pauses) {
-        purse = purseAt(purse, budget, (now += pause));
+        balance = budgetAt(balance, budget, (now += pause));
         const day = Math.floor(now / DAY);
-        spent[day] = (spent[day] ?? 0) + allowanceOf(purse, budget);
-        purse = charged(purse, allowanceOf(purse, budget));
+        spent[day] = (spent[day] ?? 0) + allowanceOf(balance, budget);
+        balance = charged(balance, allowanceOf(balance, budget));
         expect(spent[day]).toBeLessThanOrEqual(budget);
       }
     }),

@@ -4,14 +4,14 @@ import type { Alternate } from '../../extract/indexing/indexing.js';
 import { ENOUGH_WORDS } from '../../match/verdict.js';
 import { isNamedInAddress } from '../../pages/headings.js';
 import { isPersonalPage, looksLikeList, looksLikeProduct } from '../../template/site.js';
-import { showsPost, type Contender } from '../primary.js';
+import { showsPost, type PrimaryCandidate } from '../primary.js';
 import { editionOf, languageFit, type Edition } from './edition.js';
 import { titleWordsOf, without } from './heading.js';
 import { hasUrl, type Mirrors } from './mirrors.js';
 import { arePagesOfList, type Paged } from './pagination.js';
 import { isStagingOf, ownerOf, releaseOf, rootsOf, tailOf, unfitnessOf } from './roots.js';
 import { spellingCause, spellingKey } from './spelling.js';
-import { subjectOf, type Named, type Subject } from './subject.js';
+import { subjectOf, type Named, type SubjectRelation } from './subject.js';
 import { choosingParameters, isForPrint, isPartView, isPrintView, viewKey } from './views.js';
 
 type MirrorCause = 'staging' | 'backup' | 'untranslated' | 'release' | 'host' | 'folder';
@@ -35,7 +35,7 @@ export type Classification =
   /** They share text, and nothing shows that they are one page or on different subjects. */
   | { class: 'overlap'; cause: 'copy' | 'list' | 'pagination'; mayDiffer?: boolean };
 
-export interface Member extends Contender, Named, Paged {
+export interface Member extends PrimaryCandidate, Named, Paged {
   words: number;
   /** Also those that search engines ignore: they show what was meant. */
   alternates: Alternate[];
@@ -117,7 +117,7 @@ async function showSameItems(a: Addressed, b: Addressed): Promise<boolean> {
 function asEditions(
   page: Addressed,
   kept: Addressed,
-  subject: Subject,
+  subject: SubjectRelation,
   similarity: number,
 ): Classification | undefined {
   const [own, other] = [editionOf(page.url), editionOf(kept.url)];
@@ -151,7 +151,12 @@ function asViews(url: string, kept: string): Classification | undefined {
 const differInParameters = (a: string, b: string): boolean =>
   spellingKey(a) === spellingKey(b) && spellingCause(a, b) === undefined;
 
-function mirrorCause(page: Addressed, kept: Addressed, subject: Subject, mirrors: Mirrors): MirrorCause | undefined {
+function mirrorCause(
+  page: Addressed,
+  kept: Addressed,
+  subject: SubjectRelation,
+  mirrors: Mirrors,
+): MirrorCause | undefined {
   if (subject === 'other') return undefined;
   const roots = rootsOf(page.url, kept.url);
   const isSame = subject === 'same' && roots !== undefined;
@@ -172,7 +177,7 @@ const isNotice = (page: Member): boolean =>
 async function bySubject(
   page: Addressed,
   kept: Addressed,
-  subject: Subject,
+  subject: SubjectRelation,
   similarity: number,
 ): Promise<Classification> {
   const isCopy = similarity >= LITTLE_OWN && Math.min(page.words, kept.words) >= ENOUGH_WORDS;

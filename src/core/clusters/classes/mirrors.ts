@@ -1,7 +1,7 @@
 // Which hosts and folders repeat others, and which of them to keep. No one cluster can tell.
 import { groupedBy } from '../../../util/lists.js';
 import { byCodePoint } from '../../../util/strings.js';
-import { primaryOf, type Contender } from '../primary.js';
+import { primaryOf, type PrimaryCandidate } from '../primary.js';
 import { editionOf } from './edition.js';
 import { rootsOf, tailOf, unfitnessOf } from './roots.js';
 
@@ -17,23 +17,24 @@ export interface Vote {
 }
 
 /** The pages of a cluster that may be one page under several roots. */
-function twinsAmong<Page extends Contender>(cluster: Page[]): (Page & { url: string })[][] {
+function counterpartsAmong<Page extends PrimaryCandidate>(cluster: Page[]): (Page & { url: string })[][] {
   const pages = cluster.filter(hasUrl);
   // An edition's headings may be translated.
-  const groups = [groupedBy(pages, twinKey), groupedBy(pages, ({ url }) => editionOf(url).key)];
+  const groups = [groupedBy(pages, counterpartKey), groupedBy(pages, ({ url }) => editionOf(url).key)];
   return groups.flatMap((byKey) => [...byKey.values()]).filter(({ length }) => length > 1);
 }
 
-export const twinKey = ({ url, heading }: Contender): string => `${tailOf(url ?? '')} ${heading.join(' ')}`;
+export const counterpartKey = ({ url, heading }: PrimaryCandidate): string =>
+  `${tailOf(url ?? '')} ${heading.join(' ')}`;
 
 export const hasUrl = <Page extends { url: string | null }>(page: Page): page is Page & { url: string } =>
   page.url !== null;
 
-export function votesIn(cluster: Contender[]): Vote[] {
+export function votesIn(cluster: PrimaryCandidate[]): Vote[] {
   const votes = new Map<string, Vote>();
-  for (const twins of twinsAmong(cluster)) {
-    const { page: best } = primaryOf(twins);
-    for (const page of twins) {
+  for (const counterparts of counterpartsAmong(cluster)) {
+    const { page: best } = primaryOf(counterparts);
+    for (const page of counterparts) {
       const roots = page === best ? undefined : rootsOf(page.url, best.url);
       if (roots === undefined) continue;
       votes.set(`${roots[0]} ${page.url}`, { root: roots[0], views: page.views ?? 0, isBest: false });
@@ -75,12 +76,12 @@ export class Mirrors {
     return place === undefined || otherPlace === undefined ? undefined : place - otherPlace;
   }
 
-  /** The pages of a cluster that have a twin under a root that comes first. */
-  copiesAmong<Page extends Contender>(cluster: Page[]): Set<Page> {
+  /** The pages of a cluster that have a counterpart under a root that comes first. */
+  copiesAmong<Page extends PrimaryCandidate>(cluster: Page[]): Set<Page> {
     const copies = new Set<Page>();
-    for (const twins of this.#places.size === 0 ? [] : twinsAmong(cluster)) {
-      const first = twins.reduce((best, page) => ((this.compare(best.url, page.url) ?? 0) > 0 ? page : best));
-      for (const page of twins) if ((this.compare(page.url, first.url) ?? 0) > 0) copies.add(page);
+    for (const counterparts of this.#places.size === 0 ? [] : counterpartsAmong(cluster)) {
+      const first = counterparts.reduce((best, page) => ((this.compare(best.url, page.url) ?? 0) > 0 ? page : best));
+      for (const page of counterparts) if ((this.compare(page.url, first.url) ?? 0) > 0) copies.add(page);
     }
     return copies;
   }

@@ -2,7 +2,7 @@
 import { parse } from 'tldts';
 import { oncePerString } from '../../../util/once.js';
 import { hostOf, originOf, pathAndQueryOf, pathOf } from '../../../util/url.js';
-import { VERSION } from '../../template/site.js';
+import { VERSION_SEGMENT } from '../../template/site.js';
 
 const STAGE = 'dev(?:el(?:op(?:ment)?)?)?|stag(?:e|ing)|stg|uat|qa|test(?:ing)?|pre-?(?:prod|view)|sandbox|beta|demo';
 
@@ -87,6 +87,7 @@ export function releaseOf(url: string): string | undefined {
   const isOfManual = (i: number): boolean =>
     /^(?:docs?|documentation|manual|api|reference)$/i.test(folders[i - 1] ?? '');
   return folders.find(
-    (folder, i) => VERSION.test(folder) || (/^(?:\d{1,2}|next|nightly|unstable)$/.test(folder) && isOfManual(i)),
+    (folder, i) =>
+      VERSION_SEGMENT.test(folder) || (/^(?:\d{1,2}|next|nightly|unstable)$/.test(folder) && isOfManual(i)),
   );
 }

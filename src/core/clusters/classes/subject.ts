@@ -19,7 +19,7 @@ import { plainPath } from './spelling.js';
 import { choosingParameters } from './views.js';
 
 /** `retitled` is the same article under another headline, and `variant` a product in another size or colour. */
-export type Subject = 'same' | 'retitled' | 'variant' | 'other' | 'unknown';
+export type SubjectRelation = 'same' | 'retitled' | 'variant' | 'other' | 'unknown';
 
 /** A dose, a capacity or a rating. */
 const UNITS = String.raw`%|[mµk]?g|mcg|(?:micro|milli)?gram(?:me)?s?|[mc]?l|lit(?:re|er)s?|[gt]b|m?ah|k?w|v|oz|lbs?|iu|м?к?г|мл|[гт]б`;
@@ -41,7 +41,7 @@ export interface Named extends Labelled {
   text: () => Promise<string>;
 }
 
-export async function subjectOf(a: Named, b: Named): Promise<Subject> {
+export async function subjectOf(a: Named, b: Named): Promise<SubjectRelation> {
   const isProduct = [a, b].some(({ url }) => url !== null && looksLikeProduct(url));
   const slots = slotsOf(a, b, isProduct);
   if (slots.flat().length === 0) return areSwapped(a.heading, b.heading) ? 'other' : underOneHeading(a, b, isProduct);
@@ -105,7 +105,7 @@ function addressWordsOf({ url }: Labelled): string[] {
   return wordsOf(readableUrl([ownerOf(url), plainPath(pathOf(url)), ...values].join(' ')).replace(/%20|[_+.]/g, ' '));
 }
 
-async function underOneHeading(a: Named, b: Named, isProduct: boolean): Promise<Subject> {
+async function underOneHeading(a: Named, b: Named, isProduct: boolean): Promise<SubjectRelation> {
   // The end of a title mostly names the site, but may name a town or a colour.
   const [left, right] = [a, b].map((page) => [...addressWordsOf(page), ...titleWordsOf(page)]);
   const slots = [without(left, right), without(right, left)];

@@ -2,7 +2,7 @@
 // allocates them where only its slowest collection frees them.
 import type { Attributes } from '../html/attributes.js';
 import type { Tag } from '../html/tags.js';
-import { semanticHint, type Hint } from './hints.js';
+import { semanticHint, type BlockHint } from './hints.js';
 import type { NameReader } from './naming.js';
 
 /** An element that holds blocks of text, as the pass over the page leaves it. */
@@ -33,7 +33,7 @@ export class Container {
   /** The terms of its classes; and of its id, its role, its microdata and a custom name. */
   readonly classTerms: number[];
   readonly otherTerms: number[];
-  readonly hint: Hint | undefined;
+  readonly hint: BlockHint | undefined;
   /** The id that gave the hint, if an id alone did. */
   readonly hintedBy: string | undefined;
 
@@ -46,9 +46,9 @@ export class Container {
     const role =
       attributes.get('role') ?? attributes.get('itemprop') ?? typeOf(attributes) ?? (tag.isCustom ? name : '');
     // A header is the site's banner only outside any section (HTML-AAM); inside one, it holds the headline.
-    const semantic = name === 'header' && !isInSection ? 'furniture' : semanticHint(name, attributes, classes);
+    const semantic = name === 'header' && !isInSection ? 'boilerplate' : semanticHint(name, attributes, classes);
     const isSettled = (semantic !== undefined && semantic !== 'suspect') || isHeading;
-    const isIdSure = byId.hint === 'furniture' || byId.hint === 'notice';
+    const isIdSure = byId.hint === 'boilerplate' || byId.hint === 'notice';
     const hint = isSettled ? semantic : isIdSure ? byId.hint : (byClass.hint ?? semantic ?? byId.hint);
     const isByIdAlone =
       hint !== undefined && hint !== 'content' && byClass.hint === undefined && semantic === undefined;

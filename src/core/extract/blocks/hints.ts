@@ -2,23 +2,23 @@
 import type { Attributes } from '../html/attributes.js';
 import { names } from '../html/tags.js';
 
-export type Hint =
+export type BlockHint =
   /** The page says that its content is here. */
   | 'content'
   /** A dialog or a consent notice, which may be long and have a heading, and still is not the content. */
   | 'notice'
   /** Not the content by its very meaning: navigation, a banner, a footer. */
-  | 'furniture'
-  /** Named like furniture, as the wrappers around content sometimes are too. */
+  | 'boilerplate'
+  /** Named like boilerplate, as the wrappers around content sometimes are too. */
   | 'suspect'
   /** Readers' comments, which are the content only where there is next to nothing else, as in a forum. */
   | 'comments'
   /** Not shown as the page is served, although a script may show it. */
   | 'hidden';
 
-const FURNITURE_TAGS = names('nav footer menu search');
+const BOILERPLATE_TAGS = names('nav footer menu search');
 const SUSPECT_TAGS = names('aside form figcaption address');
-const FURNITURE_ROLES = names('navigation banner contentinfo search menu menubar toolbar tooltip');
+const BOILERPLATE_ROLES = names('navigation banner contentinfo search menu menubar toolbar tooltip');
 
 const HIDDEN_STYLE = /display\s*:\s*none|visibility\s*:\s*hidden/i;
 /** A search for the bare words can skip ahead, which one for whole classes cannot. */
@@ -45,12 +45,12 @@ function isMarkedHidden(attributes: Attributes, classes: string): boolean {
 const hasHiddenClass = (classes: string): boolean => HIDDEN_WORD.test(classes) && HIDDEN_CLASS.test(classes);
 
 /** The hint of an element's name or role, which mean what the standards say. */
-export function semanticHint(name: string, attributes: Attributes, classes: string): Hint | undefined {
+export function semanticHint(name: string, attributes: Attributes, classes: string): BlockHint | undefined {
   if (name === 'noscript' || isHidden(attributes, classes)) return 'hidden';
   const role = attributes.get('role');
   if (name === 'main' || role === 'main' || attributes.get('itemprop') === 'articleBody') return 'content';
   if (name === 'dialog' || role === 'dialog' || role === 'alertdialog') return 'notice';
-  if (FURNITURE_TAGS.has(name) || (role !== undefined && FURNITURE_ROLES.has(role))) return 'furniture';
+  if (BOILERPLATE_TAGS.has(name) || (role !== undefined && BOILERPLATE_ROLES.has(role))) return 'boilerplate';
   return SUSPECT_TAGS.has(name) || role === 'complementary' ? 'suspect' : undefined;
 }
 
@@ -60,6 +60,6 @@ const LONGEST_COPYRIGHT_LINE = 200;
 
 const ADVERT_LABEL = /^\W*(?:advertisement|sponsored|anzeige|werbung|publicité|publicidad|reklama?|реклама|广告)\W*$/i;
 
-/** A line that is furniture by its wording, wherever it stands. */
+/** A line that is boilerplate by its wording, wherever it stands. */
 export const isNotice = (text: string): boolean =>
   text.length <= LONGEST_COPYRIGHT_LINE && (COPYRIGHT_LINE.test(text) || ADVERT_LABEL.test(text));

@@ -1,14 +1,14 @@
 // What a class list or an id says about the text inside its element.
 import { HashTable } from '../../text/hash-table.js';
 import { names } from '../html/tags.js';
-import type { Hint } from './hints.js';
+import type { BlockHint } from './hints.js';
 import { NameWords } from './shape.js';
 
 class Naming {
   constructor(
     /** The hashes of its first words: "relatedPosts" and "related-posts_2" have the same two. */
     readonly terms: number[],
-    readonly hint: Hint | undefined,
+    readonly hint: BlockHint | undefined,
   ) {}
 }
 
@@ -21,7 +21,7 @@ const USUAL_WORDS = 255;
 const gathered = [...new Int32Array(MOST_TERMS)];
 
 const Sense = {
-  Furniture: 1,
+  Boilerplate: 1,
   Comments: 2,
   Suspect: 4,
   Consent: 8,
@@ -47,7 +47,7 @@ const CONTENT_JOINED = [...names(CONTENT_FIRST)].flatMap((first) =>
 );
 
 const WORDS: [Sense, string][] = [
-  [Sense.Furniture, 'footer navbar navigation breadcrumb breadcrumbs copyright colophon masthead'],
+  [Sense.Boilerplate, 'footer navbar navigation breadcrumb breadcrumbs copyright colophon masthead'],
   [
     Sense.Comments,
     `comment comments commentlist respond disqus coment comentario comentarios commentaire commentaires commenti koment
@@ -97,7 +97,7 @@ export class NameReader {
 
   #readAnew(list: string): Naming {
     let terms = 0;
-    let hint: Hint | undefined;
+    let hint: BlockHint | undefined;
     // Of the class that is being read: its number of words, the senses of its first and last, and those of all.
     let count = 0;
     let first = 0;
@@ -132,17 +132,17 @@ function isGathered(term: number, count: number): boolean {
 }
 
 /** The hint of one class, from the senses of its words. */
-function hintOf(words: number, first: number, last: number, all: number): Hint | undefined {
+function hintOf(words: number, first: number, last: number, all: number): BlockHint | undefined {
   if (all & Sense.Describes || (words > 1 && first & Sense.DescribesIfFirst)) return undefined;
   if (words === 1 && all & Sense.Content) return 'content';
   if (words === 2 && first & Sense.ContentFirst && last & Sense.ContentSecond) return 'content';
   if (all & Sense.Consent || (all & Sense.Cookie && all & Sense.Notice)) return 'notice';
-  if (all & Sense.Furniture) return 'furniture';
+  if (all & Sense.Boilerplate) return 'boilerplate';
   if (all & Sense.Comments) return 'comments';
   return all & Sense.Suspect ? 'suspect' : undefined;
 }
 
-function surer(first: Hint | undefined, second: Hint | undefined): Hint | undefined {
+function surer(first: BlockHint | undefined, second: BlockHint | undefined): BlockHint | undefined {
   if (first === 'content' || first === 'notice') return first;
-  return second === 'content' || second === 'notice' || second === 'furniture' ? second : (first ?? second);
+  return second === 'content' || second === 'notice' || second === 'boilerplate' ? second : (first ?? second);
 }

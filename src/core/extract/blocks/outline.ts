@@ -11,9 +11,9 @@ import { noteMetadata, noteOpenGraph, type Metadata, type OpenGraph } from '../m
 import { SelectionTracker, type Selection } from '../selectors/selection.js';
 import { Container, Element } from './container.js';
 import { isHidden } from './hints.js';
-import { Line, tidy, type Block } from './line.js';
 import { NameReader, UNNAMED } from './naming.js';
 import type { BlockReason } from './reasons.js';
+import { BlockBuilder, tidy, type TextBlock } from './text-block.js';
 
 /** Text that a selection took out of its line. The automatic choice never sees it. */
 interface SetAside {
@@ -32,7 +32,7 @@ export interface Outline {
   references: ReferenceReader;
   pager: PagerLink[];
   containers: Container[];
-  blocks: Block[];
+  blocks: TextBlock[];
   setAside: SetAside[];
   /** The scripts of JSON-LD that have an `articleBody`. */
   jsonLd: string[];
@@ -77,8 +77,8 @@ class OutlineReader implements HtmlHandler {
   readonly #pager = new PagerReader();
   readonly #elements = [new Element(knownTag('body'), NO_ATTRIBUTES, -1, false)];
   readonly #names = new NameReader();
-  readonly #line = new Line();
-  readonly #blocks: Block[] = [];
+  readonly #line = new BlockBuilder();
+  readonly #blocks: TextBlock[] = [];
   readonly #selection: SelectionTracker | undefined;
   readonly #setAside: SetAside[] = [];
   readonly #jsonLd: string[] = [];
@@ -231,7 +231,7 @@ class OutlineReader implements HtmlHandler {
     if (this.#depth === DEEPEST_NESTING || this.#elements.length === MOST_CONTAINERS) {
       // Without a container of its own, an element's hint cannot be weighed later, so a sure one is believed now.
       const { hint } = new Container(element, this.#names);
-      this.#isSkipping = hint === 'furniture' || hint === 'notice' || hint === 'hidden';
+      this.#isSkipping = hint === 'boilerplate' || hint === 'notice' || hint === 'hidden';
       return this.#isSkipping ? SKIPPED : LINE;
     }
     this.#container = this.#elements.push(element) - 1;

@@ -1,6 +1,6 @@
 import { floats } from '../../text/scratch.js';
-import type { Block } from './line.js';
 import type { Outline } from './outline.js';
+import type { TextBlock } from './text-block.js';
 
 /** A line of up to this length is a label, a date or a button as often as it is content. */
 const LABEL_LENGTH = 20;
@@ -8,16 +8,16 @@ const LABEL_LENGTH = 20;
 /** Such lines still count a little, since a table or a poem has no others. */
 const LABEL_WEIGHT = 0.25;
 
-export const isMostlyLinks = (block: Block): boolean => block.linkShare > 0.6;
+export const isMostlyLinks = (block: TextBlock): boolean => block.linkShare > 0.6;
 
 /** The share of the blocks' text that is in links, to two places. */
-export function linkShareOf(blocks: Block[]): number {
+export function linkShareOf(blocks: TextBlock[]): number {
   const linked = blocks.reduce((sum, block) => sum + block.length * (block.isLinkedLabel ? 1 : block.linkShare), 0);
   return linked === 0 ? 0 : Math.round((100 * linked) / blocks.reduce((sum, { length }) => sum + length, 0)) / 100;
 }
 
 /** How much running text a block holds. */
-export function proseOf(block: Block): number {
+export function proseOf(block: TextBlock): number {
   const length = isMostlyLinks(block) ? 0 : block.length * (1 - block.linkShare);
   return Math.max(LABEL_WEIGHT * length, length - LABEL_LENGTH);
 }

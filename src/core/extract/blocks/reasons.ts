@@ -18,5 +18,5 @@ export type BlockReason = (typeof BLOCK_REASONS)[number];
 export const isKept = (reason: BlockReason): boolean => reason === 'content' || reason === 'included';
 
 /** Whether the rules' reason speaks against a block itself, and not only against its place or its links. */
-export const isFurniture = (reason: BlockReason): boolean =>
+export const isBoilerplate = (reason: BlockReason): boolean =>
   reason !== 'content' && reason !== 'outsideContent' && reason !== 'links';

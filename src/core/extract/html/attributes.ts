@@ -1,7 +1,7 @@
 import { decodeHTMLAttribute } from 'entities/decode';
 import * as strings from '../../../util/strings.js';
 import { integers } from '../../text/scratch.js';
-import type { Source } from './source.js';
+import type { HtmlSource } from './source.js';
 
 // Bound here, since V8 would fetch and check an import at each use in a loop.
 const { unitAt } = strings;
@@ -70,13 +70,13 @@ export const NO_ATTRIBUTES = new Attributes('', new Int32Array(), 0, 0, 0);
 
 /** Gathers the attributes of one tag after another, in arrays that many tags share. */
 export class AttributeWriter {
-  readonly #source: Source;
+  readonly #source: HtmlSource;
   #ranges = integers(RANGES_A_CHUNK);
   #start = 0;
   #end = 0;
   #marks = 0;
 
-  constructor(source: Source) {
+  constructor(source: HtmlSource) {
     this.#source = source;
   }
 

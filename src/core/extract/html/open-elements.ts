@@ -8,7 +8,7 @@ export class OpenElements {
   /** An element that has ended, and only waits for those inside it, has no tag. */
   readonly #tags: (Tag | undefined)[] = [];
   /** By depth: the depth of the next element outwards that has the same tag. */
-  readonly #outerTwins: number[] = [];
+  readonly #outerOfSameTag: number[] = [];
   /** By a tag's number: the depth of its innermost element. */
   readonly #innermost: number[] = [];
   readonly #blockDepths: number[] = [-1];
@@ -33,7 +33,7 @@ export class OpenElements {
   push(tag: Tag): void {
     while (this.#innermost.length <= tag.number) this.#innermost.push(-1);
     if (tag.isBlock) this.#blockDepths.push(this.depth);
-    this.#outerTwins.push(this.#innermost[tag.number]);
+    this.#outerOfSameTag.push(this.#innermost[tag.number]);
     this.#innermost[tag.number] = this.depth;
     this.#tags.push(tag);
   }
@@ -41,14 +41,14 @@ export class OpenElements {
   pop(): void {
     this.release(this.depth - 1);
     this.#tags.pop();
-    this.#outerTwins.pop();
+    this.#outerOfSameTag.pop();
     if (this.innermostBlock === this.depth) this.#blockDepths.pop();
   }
 
   /** Ends an element, the innermost of its tag, but not those inside it. */
   release(depth: number): void {
     const tag = this.#tags[depth];
-    if (tag !== undefined) this.#innermost[tag.number] = this.#outerTwins[depth];
+    if (tag !== undefined) this.#innermost[tag.number] = this.#outerOfSameTag[depth];
     this.#tags[depth] = undefined;
   }
 

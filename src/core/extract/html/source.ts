@@ -13,7 +13,7 @@ const packedNames = new Int32Array(NAME_SLOTS);
 const recentNames = new Array<string>(NAME_SLOTS).fill('');
 
 /** Cuts the pieces out of a page's HTML, from its start to its end. */
-export class Source {
+export class HtmlSource {
   #nextAmpersand = -1;
 
   constructor(readonly html: string) {}

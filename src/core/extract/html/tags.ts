@@ -79,7 +79,7 @@ const OTHER_KNOWN = names(
 );
 
 const KNOWN = new Map(
-  [...new Set([...Object.values(TRAITS), OTHER_KNOWN].flatMap((holders) => [...holders]))].map((name, number) => [
+  [...new Set([...Object.values(TRAITS), OTHER_KNOWN].flatMap((tagNames) => [...tagNames]))].map((name, number) => [
     name,
     new Tag(name, number),
   ]),

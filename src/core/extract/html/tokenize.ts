@@ -3,7 +3,7 @@
 import * as strings from '../../../util/strings.js';
 import { AttributeWriter, type Attributes } from './attributes.js';
 import { scriptEnd } from './script-end.js';
-import { Source } from './source.js';
+import { HtmlSource } from './source.js';
 
 // Bound here, since V8 would fetch and check an import at each use in a loop.
 const { unitAt } = strings;
@@ -48,7 +48,7 @@ const endsName = (code: number): boolean =>
   code <= Code.Close && (code === Code.Close || code === Code.Slash || isSpace(code));
 
 export function tokenize(html: string, handler: TokenHandler): void {
-  const source = new Source(html);
+  const source = new HtmlSource(html);
   const attributes = new AttributeWriter(source);
   let textStart = 0;
   for (let at = nextMarkup(html, 0); at >= 0 && at + 1 < html.length; at = nextMarkup(html, at)) {
@@ -87,7 +87,7 @@ function readComment(html: string, start: number, handler: TokenHandler): number
 
 /** Reads from a tag's name to its end, and any raw text after it. A tag that the source ends in is dropped. */
 function readTag(
-  source: Source,
+  source: HtmlSource,
   start: number,
   isEnd: boolean,
   attributes: AttributeWriter,
@@ -157,7 +157,7 @@ function isDataUri(html: string, at: number): boolean {
 const isJsonLd = (script: Attributes): boolean => /^\s*application\/ld\+json/i.test(script.get('type') ?? '');
 
 function readRawText(
-  source: Source,
+  source: HtmlSource,
   start: number,
   name: string,
   attributes: Attributes,

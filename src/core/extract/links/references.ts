@@ -1,5 +1,5 @@
 // What a page points to: other pages, and the files that it needs to be shown.
-import { isFurniture, isKept, type BlockReason } from '../blocks/reasons.js';
+import { isBoilerplate, isKept, type BlockReason } from '../blocks/reasons.js';
 import type { Attributes } from '../html/attributes.js';
 import { LONGEST_LINK, MOST_LINKS, resolveLink, saysNofollow, withoutFragment } from './links.js';
 
@@ -12,7 +12,7 @@ const UNENDORSED = /(?:^|\s)(?:nofollow|ugc|sponsored)(?:\s|$)/i;
 const LEADS_NOWHERE = /^\s*(?:$|(?!https?:)[a-z][a-z\d+.-]*:)/i;
 
 /** The weight of a page's first link, by its place. Its last weighs half as much. */
-const WEIGHTS = { mainText: 200, beside: 60, furniture: 20 };
+const WEIGHTS = { mainText: 200, beside: 60, boilerplate: 20 };
 
 /** No link outside the main text weighs this much, and none inside weighs less. */
 export const LEAST_MAIN_TEXT_WEIGHT = WEIGHTS.mainText / 2;
@@ -84,7 +84,7 @@ export function weighed(seen: ReferenceReader, reasons: BlockReason[]): WrittenR
 
 function weightIn(reason: BlockReason | undefined): number {
   if (reason !== undefined && isKept(reason)) return WEIGHTS.mainText;
-  return reason === undefined || isFurniture(reason) ? WEIGHTS.furniture : WEIGHTS.beside;
+  return reason === undefined || isBoilerplate(reason) ? WEIGHTS.boilerplate : WEIGHTS.beside;
 }
 
 /** Undefined for a page that has none. `robotsTag` holds the values of its `X-Robots-Tag` header. */

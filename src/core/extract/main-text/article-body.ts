@@ -1,24 +1,24 @@
 // Some pages are drawn by a script, and carry their article for search engines as JSON-LD.
 import { decodeHTML } from 'entities/decode';
 import { Container, Element } from '../blocks/container.js';
-import type { Block } from '../blocks/line.js';
 import { NameReader } from '../blocks/naming.js';
 import { outlineOf, type Outline } from '../blocks/outline.js';
 import { proseOf } from '../blocks/prose.js';
 import type { BlockReason } from '../blocks/reasons.js';
+import type { TextBlock } from '../blocks/text-block.js';
 import { NO_ATTRIBUTES } from '../html/attributes.js';
 import { knownTag } from '../html/tags.js';
 import { LONGEST_TITLE } from '../metadata.js';
 import { ramp, shift } from './gradual.js';
-import type { Judgement } from './main-text.js';
+import type { BlockJudgement } from './main-text.js';
 
 /** Up to this much prose, a page shows no more than a lead or a notice. With twice as much, it has a text of its own. */
 const PROSE_OF_SHELL = 300;
 
-const proseIn = (blocks: Block[]): number => blocks.reduce((sum, block) => sum + proseOf(block), 0);
+const proseIn = (blocks: TextBlock[]): number => blocks.reduce((sum, block) => sum + proseOf(block), 0);
 
 /** Where a page shows little of its `articleBody`, adds that after its blocks, and keeps it in their place. */
-export function withArticleBody(outline: Outline, judgement: Judgement): [Outline, BlockReason[]] {
+export function withArticleBody(outline: Outline, judgement: BlockJudgement): [Outline, BlockReason[]] {
   const { reasons, headline } = judgement;
   if (outline.jsonLd.length === 0 || outline.firstIncluded !== undefined) return [outline, reasons];
   // What a selector took out must not come back this way.
@@ -42,7 +42,7 @@ export function withArticleBody(outline: Outline, judgement: Judgement): [Outlin
 }
 
 /** The blocks of the `articleBody` that a page's JSON-LD gives. Of several, only one that the title names is its own. */
-function articleBodyOf({ jsonLd, metadata }: Outline): Block[] {
+function articleBodyOf({ jsonLd, metadata }: Outline): TextBlock[] {
   const headlines = new Map<string, unknown>();
   for (const script of jsonLd) {
     try {

@@ -1,7 +1,7 @@
-import type { Hint } from '../blocks/hints.js';
-import type { Block } from '../blocks/line.js';
+import type { BlockHint } from '../blocks/hints.js';
 import type { Outline } from '../blocks/outline.js';
 import { measured, subtreeEnd, subtreeSums } from '../blocks/prose.js';
+import type { TextBlock } from '../blocks/text-block.js';
 
 /** What inside a container speaks for it: an element marked as content, the page's headline, or nothing. */
 type Mark = 'content' | 'headline' | 'none';
@@ -10,10 +10,10 @@ type Mark = 'content' | 'headline' | 'none';
  * Sites give the wrappers of their content all kinds of names. A hint is therefore overruled when its container
  * holds this share of the page's prose. The surest hints come first, and what they remove no longer counts.
  */
-const OVERRULED_FROM: [Hint, Record<Mark, number>][] = [
+const OVERRULED_FROM: [BlockHint, Record<Mark, number>][] = [
   ['hidden', { content: 0.6, headline: 0.6, none: 0.9 }],
   ['notice', { content: 0.6, headline: Infinity, none: Infinity }],
-  ['furniture', { content: 0.4, headline: 0.5, none: Infinity }],
+  ['boilerplate', { content: 0.4, headline: 0.5, none: Infinity }],
   ['comments', { content: 0.7, headline: 0.7, none: 0.93 }],
   ['suspect', { content: 0.3, headline: 0.3, none: 0.65 }],
 ];
@@ -29,10 +29,10 @@ const LEAST_PROSE_OF_BOX = 120;
 /** An `article` with a smaller share of the prose is a teaser or a comment. */
 const LEAST_SHARE_OF_CONTENT = 0.15;
 
-/** For each container, the hint that makes it furniture, such as navigation or a banner: its own or an ancestor's. */
-export function findFurniture(outline: Outline, blockProse: Float64Array): (Hint | undefined)[] {
+/** For each container, the hint that makes it boilerplate, such as navigation or a banner: its own or an ancestor's. */
+export function findBoilerplate(outline: Outline, blockProse: Float64Array): (BlockHint | undefined)[] {
   const { containers, blocks } = outline;
-  const furniture = new Array<Hint | undefined>(containers.length).fill(undefined);
+  const boilerplate = new Array<BlockHint | undefined>(containers.length).fill(undefined);
   const misnamed = new Set([...sectionAnchors(outline), ...insetBoxes(outline, blockProse)]);
   const hinted = hintedContainers(outline);
   for (const [hint, overruledFrom] of OVERRULED_FROM) {
@@ -40,7 +40,7 @@ export function findFurniture(outline: Outline, blockProse: Float64Array): (Hint
     if (candidates.length === 0) continue;
     const prose = subtreeSums(
       outline,
-      measured(blocks, (block, i) => (furniture[block.container] ? 0 : blockProse[i])),
+      measured(blocks, (block, i) => (boilerplate[block.container] ? 0 : blockProse[i])),
     );
     let marks: Mark[] | undefined;
     const wrapsContent = (index: number): boolean => {
@@ -49,11 +49,11 @@ export function findFurniture(outline: Outline, blockProse: Float64Array): (Hint
       return prose[index] >= Math.max(LEAST_PROSE[mark], overruledFrom[mark] * prose[0]);
     };
     for (const index of candidates) {
-      if (furniture[index] !== undefined || wrapsContent(index)) continue;
-      for (let inner = subtreeEnd(outline, index) - 1; inner >= index; inner -= 1) furniture[inner] ??= hint;
+      if (boilerplate[index] !== undefined || wrapsContent(index)) continue;
+      for (let inner = subtreeEnd(outline, index) - 1; inner >= index; inner -= 1) boilerplate[inner] ??= hint;
     }
   }
-  return furniture;
+  return boilerplate;
 }
 
 function hintedContainers({ containers }: Outline): number[] {
@@ -80,7 +80,7 @@ function marksOf({ containers }: Outline, prose: Float64Array): Mark[] {
 /** Sections whose id only repeats their heading, as generated manuals do: "cookie-objects" names no cookie notice. */
 function sectionAnchors({ containers, blocks }: Outline): Set<number> {
   const letters = (text: string): string => text.toLowerCase().replace(/[^a-z]/g, '');
-  const isAnchorOf = (id: string | undefined, heading: Block): boolean =>
+  const isAnchorOf = (id: string | undefined, heading: TextBlock): boolean =>
     id !== undefined && id.length <= LONGEST_ANCHOR && /[-_.]/.test(id) && letters(heading.text) === letters(id);
   const anchors = new Set<number>();
   for (const block of blocks) {

@@ -1,8 +1,8 @@
 // The model judges blocks one by one. These make a whole of its choice.
 import { isMostlyLinks } from '../blocks/prose.js';
 import { names } from '../html/tags.js';
+import type { PageMeasures } from '../model/measures.js';
 import { groupsOfTexts } from '../model/series.js';
-import type { Survey } from '../model/survey.js';
 import { ramp, shift } from './gradual.js';
 
 const LEAST_PARAGRAPH = 80;
@@ -14,7 +14,7 @@ const SHORT_PARTS = names('td th dt dd li');
 const LEAST_REPEAT = 40;
 
 /** On a page with little other prose, the model is drawn to its footer's. A copyright line beside it leaves no doubt. */
-export function dropFooter({ outline: { blocks }, ruling: { reasons } }: Survey, kept: boolean[]): void {
+export function dropFooter({ outline: { blocks }, ruling: { reasons } }: PageMeasures, kept: boolean[]): void {
   const withNotice = new Set(
     blocks.filter((_, index) => reasons[index] === 'notice').map(({ container }) => container),
   );
@@ -24,7 +24,11 @@ export function dropFooter({ outline: { blocks }, ruling: { reasons } }: Survey,
 }
 
 /** Of the `eligible` blocks that the rules keep, keeps the paragraphs between kept blocks, and code anywhere. */
-export function fillGaps({ outline, ruling }: Survey, kept: boolean[], eligible: (index: number) => boolean): void {
+export function fillGaps(
+  { outline, ruling }: PageMeasures,
+  kept: boolean[],
+  eligible: (index: number) => boolean,
+): void {
   const { blocks, containers } = outline;
   const gaps = new Set<number>();
   let [ruled, agreed] = [0, 0];
@@ -43,7 +47,7 @@ export function fillGaps({ outline, ruling }: Survey, kept: boolean[], eligible:
 }
 
 /** Keeps once a link's title, and a paragraph that another kind of element repeats, as a version for print does. */
-export function dropRepeats({ outline, pathGroups }: Survey, kept: boolean[]): void {
+export function dropRepeats({ outline, pathGroups }: PageMeasures, kept: boolean[]): void {
   const texts = groupsOfTexts(outline);
   const firsts = new Map<number, number>();
   outline.blocks.forEach((block, index) => {

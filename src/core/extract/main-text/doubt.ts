@@ -1,9 +1,9 @@
 import { floats } from '../../text/scratch.js';
-import type { Block } from '../blocks/line.js';
 import { keptSum, linkShareOf, subtreeEnd } from '../blocks/prose.js';
+import type { TextBlock } from '../blocks/text-block.js';
 import { openingOf } from '../model/context-features.js';
+import { parentOf, type PageMeasures } from '../model/measures.js';
 import { highest } from '../model/series.js';
-import { parentOf, type Survey } from '../model/survey.js';
 
 /** The chance from which a block is sure: in the running text's element or one like it, and anywhere else. */
 const SURE_IN_BODY = 0.7;
@@ -15,16 +15,16 @@ const LEAST_SURE_SHARE = 0.25;
 const MOST_LINK_SHARE = 0.3;
 
 /** The kept blocks that may well be no part of the page's running text. None if it has no such text. */
-export function doubtfulBlocks(survey: Survey, chances: Float64Array, kept: boolean[]): Block[] {
-  const { outline, ruling, headline, pathGroups, lengths } = survey;
+export function doubtfulBlocks(measures: PageMeasures, chances: Float64Array, kept: boolean[]): TextBlock[] {
+  const { outline, ruling, headline, pathGroups, lengths } = measures;
   const { blocks, containers, openGraph } = outline;
   const proseOfChildren = floats(containers.length);
   for (let i = 0; i < blocks.length; i += 1)
-    if (kept[i]) proseOfChildren[parentOf(survey, i)] += ruling.prose[i] * chances[i];
+    if (kept[i]) proseOfChildren[parentOf(measures, i)] += ruling.prose[i] * chances[i];
   const fullest = highest(proseOfChildren);
   if (proseOfChildren[fullest] < LEAST_PROSE_OF_BODY || openGraph.type?.includes('product')) return [];
   // A lead often has an element of its own.
-  const bodies = [fullest, parentOf(survey, openingOf(survey, chances))].map((at) => [at, subtreeEnd(outline, at)]);
+  const bodies = [fullest, parentOf(measures, openingOf(measures, chances))].map((at) => [at, subtreeEnd(outline, at)]);
   const isInBody = blocks.map(({ container }) => bodies.some(([start, end]) => container >= start && container < end));
   const paths = new Set(pathGroups.filter((_, i) => isInBody[i] && chances[i] >= SURE_IN_BODY));
   const isSure = kept.map(
@@ -46,7 +46,7 @@ export interface TextRange {
 }
 
 /** Where some of the kept blocks lie in their text. Neighbours share a range. */
-export function rangesOf(kept: Block[], some: ReadonlySet<Block>): TextRange[] {
+export function rangesOf(kept: TextBlock[], some: ReadonlySet<TextBlock>): TextRange[] {
   const ranges: TextRange[] = [];
   let start = 0;
   for (const block of kept) {

@@ -1,7 +1,7 @@
-// A page with little running text may be a thread or an index, whose text looks like the furniture of other pages.
+// A page with little running text may be a thread or an index, whose text looks like the boilerplate of other pages.
 import type { Outline } from '../blocks/outline.js';
 import { isMostlyLinks, keptSum, measured, subtreeEnd, subtreeSums } from '../blocks/prose.js';
-import { isFurniture } from '../blocks/reasons.js';
+import { isBoilerplate } from '../blocks/reasons.js';
 import { names } from '../html/tags.js';
 import { ramp, shift } from './gradual.js';
 import { bestContainer, type RuleResult } from './rules.js';
@@ -41,7 +41,7 @@ export function keepIndexLinks(outline: Outline, ruling: RuleResult, kept: boole
   if (prose >= MOST_PROSE_OF_INDEX) return;
   const keep = (listed: Set<number>, share: number): void =>
     shift(outline.blocks, kept, (index) => kept[index] || listed.has(index), share);
-  const listed = listedIn(holderOf(outline, ruling, kept), outline, ruling);
+  const listed = listedIn(enclosingOf(outline, ruling, kept), outline, ruling);
   const links = [...listed].reduce(
     (sum, index) => sum + outline.blocks[index].length * outline.blocks[index].linkShare,
     0,
@@ -66,7 +66,7 @@ export function keepLongList(outline: Outline, { reasons }: RuleResult, kept: bo
   if (list < 0) return;
   const end = subtreeEnd(outline, list);
   const isEntry = blocks.map(
-    ({ container }, index) => container >= list && container < end && !isFurniture(reasons[index]),
+    ({ container }, index) => container >= list && container < end && !isBoilerplate(reasons[index]),
   );
   const [first, entries] = [isEntry.indexOf(true), isEntry.filter(Boolean).length];
   const rows = containers.filter(({ parent }) => parent === list).length;
@@ -79,11 +79,11 @@ export function keepLongList(outline: Outline, { reasons }: RuleResult, kept: bo
 }
 
 /** A container's blocks from its first heading on, if enough of them are links. */
-function listedIn(holder: number, outline: Outline, { reasons }: RuleResult): Set<number> {
+function listedIn(enclosing: number, outline: Outline, { reasons }: RuleResult): Set<number> {
   const { containers, blocks } = outline;
-  const end = subtreeEnd(outline, holder);
+  const end = subtreeEnd(outline, enclosing);
   const candidates = [...blocks.keys()].filter(
-    (index) => blocks[index].container >= holder && blocks[index].container < end && !isFurniture(reasons[index]),
+    (index) => blocks[index].container >= enclosing && blocks[index].container < end && !isBoilerplate(reasons[index]),
   );
   const heading = candidates.findIndex(
     (index) => containers[blocks[index].container].isHeading && reasons[index] !== 'links',
@@ -93,7 +93,7 @@ function listedIn(holder: number, outline: Outline, { reasons }: RuleResult): Se
 }
 
 /** The innermost container that holds nearly all the kept prose, so that a stray line does not widen it. */
-function holderOf(outline: Outline, { prose }: RuleResult, kept: boolean[]): number {
+function enclosingOf(outline: Outline, { prose }: RuleResult, kept: boolean[]): number {
   const keptProse = measured(kept, (isKept, index) => (isKept ? prose[index] : 0));
   return bestContainer(outline, subtreeSums(outline, keptProse));
 }

@@ -1,10 +1,10 @@
-import type { Block } from '../blocks/line.js';
 import type { Outline } from '../blocks/outline.js';
 import { keptSum, subtreeEnd } from '../blocks/prose.js';
-import { isFurniture, type BlockReason } from '../blocks/reasons.js';
+import { isBoilerplate, type BlockReason } from '../blocks/reasons.js';
+import type { TextBlock } from '../blocks/text-block.js';
+import { measuresOf, type PageMeasures } from '../model/measures.js';
 import { chancesOf, type Model } from '../model/model.js';
 import { meetingPoints } from '../model/series.js';
-import { surveyOf, type Survey } from '../model/survey.js';
 import { dropFooter, dropRepeats, fillGaps } from './corrections.js';
 import { doubtfulBlocks } from './doubt.js';
 import { keepIndexLinks, keepLongList, keepThread, lackOf } from './fallbacks.js';
@@ -20,15 +20,15 @@ const trustInModel = (blocks: number): number => ramp(blocks, 15, 25) * ramp(blo
 /** The chance of a line this short says little about how sure the model is of its page. */
 const LONGEST_LABEL = 40;
 
-export interface Judgement {
+export interface BlockJudgement {
   /** For each block, why it is main text or not. */
   reasons: BlockReason[];
-  headline: Block | undefined;
+  headline: TextBlock | undefined;
   /** The blocks that may well be no part of the page's one running text. */
-  doubtful: ReadonlySet<Block>;
+  doubtful: ReadonlySet<TextBlock>;
 }
 
-export function judgeBlocks(outline: Outline, model: Model): Judgement {
+export function judgeBlocks(outline: Outline, model: Model): BlockJudgement {
   const { blocks, firstIncluded, isFragment } = outline;
   const ruling = applyRules(outline);
   const headline = mainHeading(outline, ruling);
@@ -37,18 +37,18 @@ export function judgeBlocks(outline: Outline, model: Model): Judgement {
     return { reasons, headline, doubtful: new Set() };
   }
   const trust = isFragment ? 0 : trustInModel(blocks.length);
-  const byModel = trust > 0 ? judgeByModel(surveyOf(outline, ruling), model) : undefined;
+  const byModel = trust > 0 ? judgeByModel(measuresOf(outline, ruling), model) : undefined;
   const kept = byModel !== undefined && trust === 1 ? byModel.kept : keptByRules(outline, ruling);
   if (byModel !== undefined && trust < 1) shift(blocks, kept, (index) => byModel.kept[index], trust);
   keepThread(outline, ruling, kept);
   keepIndexLinks(outline, ruling, kept);
   keepLongList(outline, ruling, kept);
-  if (byModel !== undefined) dropRepeats(byModel.survey, kept);
+  if (byModel !== undefined) dropRepeats(byModel.measures, kept);
   if (isFragment) keepCaptionsAndLinks(outline, ruling, kept);
   const reasons = ruling.reasons.map((reason, index) =>
     kept[index] ? 'content' : reason === 'content' ? 'boilerplate' : reason,
   );
-  return { reasons, headline, doubtful: new Set(byModel && doubtfulBlocks(byModel.survey, byModel.chances, kept)) };
+  return { reasons, headline, doubtful: new Set(byModel && doubtfulBlocks(byModel.measures, byModel.chances, kept)) };
 }
 
 /** The best container may be only the longest section of a text, so all that shares an element with the headline stays. */
@@ -56,28 +56,31 @@ function keptByRules(outline: Outline, { reasons, root }: RuleResult): boolean[]
   const { blocks, containers } = outline;
   const headline = blocks.findIndex(
     ({ container }, index) =>
-      containers[container].isHeading && !isFurniture(reasons[index]) && reasons[index] !== 'links',
+      containers[container].isHeading && !isBoilerplate(reasons[index]) && reasons[index] !== 'links',
   );
-  const holder = headline < 0 ? 0 : meetingPoints(outline, root)[blocks[headline].container];
-  const end = holder === 0 ? 0 : subtreeEnd(outline, holder);
+  const enclosing = headline < 0 ? 0 : meetingPoints(outline, root)[blocks[headline].container];
+  const end = enclosing === 0 ? 0 : subtreeEnd(outline, enclosing);
   return blocks.map(({ container }, index) => {
-    const isBeside = index >= headline && container >= holder && container < end;
+    const isBeside = index >= headline && container >= enclosing && container < end;
     return reasons[index] === 'content' || (reasons[index] === 'outsideContent' && isBeside);
   });
 }
 
-function judgeByModel(survey: Survey, model: Model): { survey: Survey; chances: Float64Array; kept: boolean[] } {
-  const { outline, ruling, lengths } = survey;
-  const alone = chancesOf(survey, model);
+function judgeByModel(
+  measures: PageMeasures,
+  model: Model,
+): { measures: PageMeasures; chances: Float64Array; kept: boolean[] } {
+  const { outline, ruling, lengths } = measures;
+  const alone = chancesOf(measures, model);
   const least = leastChance(lengths, alone);
-  const chances = chancesBesideStory(survey, alone);
+  const chances = chancesBesideStory(measures, alone);
   const kept = outline.blocks.map((_, index) => chances[index] > least);
-  dropFooter(survey, kept);
+  dropFooter(measures, kept);
   const lack = lackOf(keptSum(lengths, kept));
   // What the story spoke against is no gap in it.
-  fillGaps(survey, kept, (index) => kept[index] || chances[index] >= alone[index] / 2);
+  fillGaps(measures, kept, (index) => kept[index] || chances[index] >= alone[index] / 2);
   shift(outline.blocks, kept, (index) => kept[index] || ruling.reasons[index] === 'content', lack);
-  return { survey, chances, kept };
+  return { measures: measures, chances, kept };
 }
 
 /** A block is kept if it is about as likely main text as not. A page in doubt asks less, and keeps its likeliest text. */

@@ -1,11 +1,11 @@
 // The first opinion on a page, from its markup and its prose alone.
-import { isNotice, type Hint } from '../blocks/hints.js';
-import type { Block } from '../blocks/line.js';
+import { isNotice, type BlockHint } from '../blocks/hints.js';
 import type { Outline } from '../blocks/outline.js';
 import { isMostlyLinks, measured, proseOf, subtreeEnd, subtreeSums } from '../blocks/prose.js';
 import type { BlockReason } from '../blocks/reasons.js';
+import type { TextBlock } from '../blocks/text-block.js';
 import { names } from '../html/tags.js';
-import { findFurniture } from './boilerplate.js';
+import { findBoilerplate } from './boilerplate.js';
 
 export interface RuleResult {
   reasons: BlockReason[];
@@ -15,9 +15,9 @@ export interface RuleResult {
   prose: Float64Array;
 }
 
-/** What a character of links, or of furniture, costs the container that takes it in. A character of prose earns 1. */
+/** What a character of links, or of boilerplate, costs the container that takes it in. A character of prose earns 1. */
 const LINK_COST = 1;
-const FURNITURE_COST = 0.2;
+const BOILERPLATE_COST = 0.2;
 
 /** A container inside the best one is preferred while it holds this share of its worth. */
 const TIGHTER_SHARE = 0.9;
@@ -25,10 +25,10 @@ const TIGHTER_SHARE = 0.9;
 /** The main text is never just one of these: its heading and its neighbours belong to it. */
 const PARTS = names('p pre blockquote li ul ol dl dd dt table tbody tr h1 h2 h3 h4 h5 h6');
 
-const REASON_OF_HINT: Record<Hint, BlockReason> = {
+const REASON_OF_HINT: Record<BlockHint, BlockReason> = {
   content: 'content',
   notice: 'notice',
-  furniture: 'navigation',
+  boilerplate: 'navigation',
   suspect: 'boilerplate',
   comments: 'comments',
   hidden: 'hidden',
@@ -36,12 +36,12 @@ const REASON_OF_HINT: Record<Hint, BlockReason> = {
 
 export function applyRules(outline: Outline): RuleResult {
   const prose = measured(outline.blocks, proseOf);
-  const furniture = findFurniture(outline, prose);
+  const boilerplate = findBoilerplate(outline, prose);
   const reasons: BlockReason[] = [];
-  for (const block of outline.blocks) reasons.push(reasonOf(block, furniture[block.container]));
+  for (const block of outline.blocks) reasons.push(reasonOf(block, boilerplate[block.container]));
   const worth = measured(outline.blocks, (block, index) => {
     if (reasons[index] === 'content') return prose[index];
-    return -(reasons[index] === 'links' ? LINK_COST : FURNITURE_COST) * block.length;
+    return -(reasons[index] === 'links' ? LINK_COST : BOILERPLATE_COST) * block.length;
   });
   const root = outline.isFragment ? 0 : bestContainer(outline, subtreeSums(outline, worth));
   const end = subtreeEnd(outline, root);
@@ -51,10 +51,10 @@ export function applyRules(outline: Outline): RuleResult {
   return { reasons, root, prose };
 }
 
-function reasonOf(block: Block, furniture: Hint | undefined): BlockReason {
+function reasonOf(block: TextBlock, boilerplate: BlockHint | undefined): BlockReason {
   if (block.isLanguageSwitch) return 'navigation';
   if (isNotice(block.text)) return 'notice';
-  if (furniture !== undefined) return REASON_OF_HINT[furniture];
+  if (boilerplate !== undefined) return REASON_OF_HINT[boilerplate];
   return isMostlyLinks(block) ? 'links' : 'content';
 }
 

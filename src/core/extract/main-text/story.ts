@@ -2,11 +2,11 @@
 // every template, and the model, which also serves listings and forums, has doubts that come and go with the template.
 import { floats, integers } from '../../text/scratch.js';
 import { keptSum, measured } from '../blocks/prose.js';
-import { isFurniture } from '../blocks/reasons.js';
+import { isBoilerplate } from '../blocks/reasons.js';
 import { openingOf } from '../model/context-features.js';
+import { parentOf, type PageMeasures } from '../model/measures.js';
 import { isStamp } from '../model/page-features.js';
-import { RangeSums, meetingPoints, products, share } from '../model/series.js';
-import { parentOf, type Survey } from '../model/survey.js';
+import { RangeSums, meetingPoints, products, fractionOf } from '../model/series.js';
 import { ramp } from './gradual.js';
 
 /** What a block loses of its log-odds, of which the model gives at most about 4. */
@@ -25,8 +25,8 @@ const PENALTY = {
 const PROSE_OF_STORY = 400;
 
 /** For each block, the chance that it is main text, given where the page's running text lies. */
-export function chancesBesideStory(survey: Survey, chances: Float64Array): Float64Array {
-  const [others, outside] = [againstOtherTexts(survey, chances), againstOutsiders(survey, chances)];
+export function chancesBesideStory(measures: PageMeasures, chances: Float64Array): Float64Array {
+  const [others, outside] = [againstOtherTexts(measures, chances), againstOutsiders(measures, chances)];
   const adjusted = floats(chances.length);
   for (let index = 0; index < chances.length; index += 1) {
     const penalty = others[index] + outside[index];
@@ -37,7 +37,7 @@ export function chancesBesideStory(survey: Survey, chances: Float64Array): Float
 }
 
 /** Comments and teasers are a page's text only where it has little else, as in a forum or a listing. */
-function againstOtherTexts({ outline, ruling, inTeaser }: Survey, chances: Float64Array): Float64Array {
+function againstOtherTexts({ outline, ruling, inTeaser }: PageMeasures, chances: Float64Array): Float64Array {
   const prose = products(ruling.prose, chances);
   const isTeaser = outline.blocks.map(({ container }) => inTeaser[container] === 1);
   const running = new RangeSums(
@@ -49,45 +49,47 @@ function againstOtherTexts({ outline, ruling, inTeaser }: Survey, chances: Float
   const comment = PENALTY.comment * ramp(total, PROSE_OF_STORY / 4, PROSE_OF_STORY);
   // A listing may have an introduction, but its teasers outweigh that.
   const isNoListing =
-    ramp(total, PROSE_OF_STORY / 2, 1.5 * PROSE_OF_STORY) * ramp(share(keptSum(prose, isTeaser), total), 1.5, 0.5);
+    ramp(total, PROSE_OF_STORY / 2, 1.5 * PROSE_OF_STORY) * ramp(fractionOf(keptSum(prose, isTeaser), total), 1.5, 0.5);
   return measured(isTeaser, (isIn, index) => {
     if (ruling.reasons[index] === 'comments') return comment;
     // The entries of a round-up look like teasers, but the text goes on after them.
-    return isIn ? PENALTY.teaser * isNoListing * ramp(share(running.between(0, index), total), 0.7, 0.95) : 0;
+    return isIn ? PENALTY.teaser * isNoListing * ramp(fractionOf(running.between(0, index), total), 0.7, 0.95) : 0;
   });
 }
 
 /** The story is the innermost element with both the headline and the opening paragraphs. */
-function againstOutsiders(survey: Survey, chances: Float64Array): Float64Array {
-  const { outline, ruling, headline, pathGroups } = survey;
+function againstOutsiders(measures: PageMeasures, chances: Float64Array): Float64Array {
+  const { outline, ruling, headline, pathGroups } = measures;
   const { blocks, containers } = outline;
-  const opening = openingOf(survey, chances);
+  const opening = openingOf(measures, chances);
   // The ancestors of the opening are numbered from the outside in, so a block is in one if they meet no further out.
   const meetings = meetingPoints(outline, blocks[opening].container);
   const within = (ancestor: number): boolean[] => blocks.map(({ container }) => meetings[container] >= ancestor);
-  const body = parentOf(survey, opening);
+  const body = parentOf(measures, opening);
   const story = Math.min(body, meetings[blocks[headline.block].container]);
   let article = story;
   while (article > 0 && containers[article].name !== 'article') article = containers[article].parent;
   const [inBody, inStory, inArticle] = [body, story, article].map(within);
   // Such are a forum's other posts, and the other sections of a text that is cut up.
-  const isTwin = inBody.map((isIn, index) => !isIn && pathGroups[index] === pathGroups[opening]);
+  const isLikeOpening = inBody.map((isIn, index) => !isIn && pathGroups[index] === pathGroups[opening]);
   const prose = products(ruling.prose, chances);
-  const [ofBody, ofStory, ofTwins, ofPage] = [inBody, inStory, isTwin, within(0)].map((some) => keptSum(prose, some));
-  const sureness = ramp(ofBody, 0, PROSE_OF_STORY) * ramp(share(ofTwins, ofBody), 1, 0);
+  const [ofBody, ofStory, ofLikeOpening, ofPage] = [inBody, inStory, isLikeOpening, within(0)].map((some) =>
+    keptSum(prose, some),
+  );
+  const sureness = ramp(ofBody, 0, PROSE_OF_STORY) * ramp(fractionOf(ofLikeOpening, ofBody), 1, 0);
   // A story with much text around it may be only the page's first section.
-  const outsideStory = PENALTY.outsideStory * ramp(share(ofStory, ofPage), 0.65, 0.9);
+  const outsideStory = PENALTY.outsideStory * ramp(fractionOf(ofStory, ofPage), 0.65, 0.9);
   // A listing's introduction is seldom three paragraphs.
   const paragraphs = keptSum(
     measured(blocks, ({ length }, index) => chances[index] * ramp(length, 40, 100)),
     inBody,
   );
-  const isOther = othersOf(survey);
+  const isOther = othersOf(measures);
   const other = PENALTY.outsideOther * ramp(paragraphs, 1.7, 2.7);
   return measured(blocks, (_, index) => {
     // A headline or a link leads to a text, and a copy in another template often has others.
     if (index === headline.block) return sureness * PENALTY.headline;
-    if (inStory[index] || isTwin[index]) return ruling.reasons[index] === 'links' ? sureness * PENALTY.link : 0;
+    if (inStory[index] || isLikeOpening[index]) return ruling.reasons[index] === 'links' ? sureness * PENALTY.link : 0;
     const before = index < headline.block ? PENALTY.beforeHeadline : 0;
     return (
       sureness *
@@ -96,7 +98,7 @@ function againstOutsiders(survey: Survey, chances: Float64Array): Float64Array {
   });
 }
 
-/** Tells what looks like no part of a story: furniture, a teaser, or a brief and dated item, as a comment is. */
+/** Tells what looks like no part of a story: boilerplate, a teaser, or a brief and dated item, as a comment is. */
 function othersOf({
   outline: { blocks },
   ruling,
@@ -104,7 +106,7 @@ function othersOf({
   items,
   inTeaser,
   proseIn,
-}: Survey): (index: number) => boolean {
+}: PageMeasures): (index: number) => boolean {
   const isDated = integers(items.length);
   blocks.forEach((block, index) => {
     const item = items[block.container];
@@ -112,6 +114,8 @@ function othersOf({
   });
   return (index) => {
     const [{ container }, reason] = [blocks[index], ruling.reasons[index]];
-    return (isFurniture(reason) && reason !== 'hidden') || inTeaser[container] === 1 || isDated[items[container]] === 1;
+    return (
+      (isBoilerplate(reason) && reason !== 'hidden') || inTeaser[container] === 1 || isDated[items[container]] === 1
+    );
   };
 }

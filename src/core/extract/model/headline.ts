@@ -2,7 +2,7 @@ import { HashTable } from '../../text/hash-table.js';
 import { floats } from '../../text/scratch.js';
 import type { Outline } from '../blocks/outline.js';
 import { shapeOf, type Shape } from '../blocks/shape.js';
-import { RangeSums, highest, share } from './series.js';
+import { RangeSums, highest, fractionOf } from './series.js';
 
 /** Where the body repeats the page's title and description, which is where its content starts. */
 export interface Headline {
@@ -50,7 +50,7 @@ export function likenesses(text: string | undefined, shapes: Shape[]): Float64Ar
     const { terms } = shapes[i];
     let shared = 0;
     for (let at = 0; at < terms.length; at += 1) shared += wanted.get(terms[at]);
-    values[i] = share(Math.min(shared, distinct.size), Math.max(terms.length, distinct.size));
+    values[i] = fractionOf(Math.min(shared, distinct.size), Math.max(terms.length, distinct.size));
   }
   return values;
 }

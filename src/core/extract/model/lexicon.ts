@@ -1,9 +1,9 @@
 // What the words of a block, and of its elements' classes and ids, have been found to mean.
 import { floats, integers } from '../../text/scratch.js';
 import { subtreeSums } from '../blocks/prose.js';
+import type { PageMeasures } from './measures.js';
 import type { Features } from './row.js';
-import { share, valueAt } from './series.js';
-import type { Survey } from './survey.js';
+import { fractionOf, valueAt } from './series.js';
 
 /** For the hash of a word, what it adds to the log-odds of main text. */
 export interface Lexicon {
@@ -14,23 +14,23 @@ export interface Lexicon {
 export const termWeight = (terms: number[]): number => 1 / Math.sqrt(Math.max(1, terms.length));
 
 /** The names of an element that wraps the whole page tell no block from another. */
-export function nameWeight({ proseIn }: Survey, container: number): number {
-  const proseShare = share(proseIn[container], proseIn[0]);
+export function nameWeight({ proseIn }: PageMeasures, container: number): number {
+  const proseShare = fractionOf(proseIn[container], proseIn[0]);
   return 1 - proseShare * proseShare;
 }
 
-export function lexiconFeatures(survey: Survey, lexicon: Lexicon): Features {
-  const { outline, shapes, blocksIn, wider, headings } = survey;
+export function lexiconFeatures(measures: PageMeasures, lexicon: Lexicon): Features {
+  const { outline, shapes, blocksIn, wider, headings } = measures;
   const { blocks, containers } = outline;
   const sums = floats(containers.length);
   const worst = floats(containers.length);
   const best = floats(containers.length);
   const innermost = floats(containers.length);
-  const isNeeded = holdersOfOpenBlocks(survey);
+  const isNeeded = containersOfOpenBlocks(measures);
   for (let index = 1; index < containers.length; index += 1) {
     if (isNeeded[index] === 0) continue;
     const { parent, classTerms, otherTerms } = containers[index];
-    const score = (scoreOf(classTerms, lexicon) + scoreOf(otherTerms, lexicon)) * nameWeight(survey, index);
+    const score = (scoreOf(classTerms, lexicon) + scoreOf(otherTerms, lexicon)) * nameWeight(measures, index);
     sums[index] = sums[parent] + score;
     worst[index] = Math.min(worst[parent], score);
     best[index] = Math.max(best[parent], score);
@@ -56,11 +56,12 @@ export function lexiconFeatures(survey: Survey, lexicon: Lexicon): Features {
 }
 
 /** 1 for each container with a block in it that the model judges. Most are in menus, and have none. */
-function holdersOfOpenBlocks({ outline: { blocks, containers }, open }: Survey): Int32Array {
-  const holders = integers(containers.length);
+function containersOfOpenBlocks({ outline: { blocks, containers }, open }: PageMeasures): Int32Array {
+  const isEnclosing = integers(containers.length);
   for (const block of open)
-    for (let at = blocks[block].container; at > 0 && holders[at] === 0; at = containers[at].parent) holders[at] = 1;
-  return holders;
+    for (let at = blocks[block].container; at > 0 && isEnclosing[at] === 0; at = containers[at].parent)
+      isEnclosing[at] = 1;
+  return isEnclosing;
 }
 
 function scoreOf(terms: number[], lexicon: Lexicon): number {

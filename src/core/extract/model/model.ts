@@ -2,9 +2,9 @@ import { floats, integers } from '../../text/scratch.js';
 import { contextFeatures } from './context-features.js';
 import { decodeForest, predictRows, type Forest } from './forest.js';
 import { lexiconFeatures, type Lexicon } from './lexicon.js';
+import type { PageMeasures } from './measures.js';
 import { pageFeatures } from './page-features.js';
-import { Table, combine, type Features } from './row.js';
-import type { Survey } from './survey.js';
+import { FeatureTable, combine, type Features } from './row.js';
 import { TermWeights } from './term-weights.js';
 
 /** Two looks at a page: the first judges each block, and the second judges it again among its judged neighbours. */
@@ -29,7 +29,7 @@ export interface StoredModel {
 export const LEAST_CHANCE_FOR_SECOND_LOOK = 0.04;
 
 /** Fresh memory is slow to touch, so all pages but the largest fill the same table. */
-const sharedTable = new Table(1 << 18);
+const sharedTable = new FeatureTable(1 << 18);
 
 export function decodeModel({ features, lexicon, first, second }: StoredModel): Model {
   const entries = lexicon.match(/\S+/g) ?? [];
@@ -41,14 +41,14 @@ export function decodeModel({ features, lexicon, first, second }: StoredModel): 
   };
 }
 
-export const firstFeatures = (survey: Survey, lexicon: Lexicon): Features =>
-  combine(pageFeatures(survey), lexiconFeatures(survey, lexicon));
+export const firstFeatures = (measures: PageMeasures, lexicon: Lexicon): Features =>
+  combine(pageFeatures(measures), lexiconFeatures(measures, lexicon));
 
 /** For each block, the probability that it is main text. */
-export function chancesOf(survey: Survey, { width, lexicon, first, second }: Model): Float64Array {
-  const { open, outline } = survey;
+export function chancesOf(measures: PageMeasures, { width, lexicon, first, second }: Model): Float64Array {
+  const { open, outline } = measures;
   const size = open.length * width;
-  const table = size <= sharedTable.values.length ? sharedTable : new Table(size);
+  const table = size <= sharedTable.values.length ? sharedTable : new FeatureTable(size);
   /** Fills in the features of some rows from a column on, and gives their chances by block. */
   const look = (forest: Forest, features: Features, rows: number[], column: number): Float64Array => {
     const starts = integers(rows.length);
@@ -63,8 +63,8 @@ export function chancesOf(survey: Survey, { width, lexicon, first, second }: Mod
     return chances;
   };
   const all = [...open.keys()];
-  const firstChances = look(first, firstFeatures(survey, lexicon), all, 0);
+  const firstChances = look(first, firstFeatures(measures, lexicon), all, 0);
   const firstWidth = table.cursor % width;
   const likely = all.filter((row) => firstChances[open[row]] >= LEAST_CHANCE_FOR_SECOND_LOOK);
-  return look(second, contextFeatures(survey, firstChances), likely, firstWidth);
+  return look(second, contextFeatures(measures, firstChances), likely, firstWidth);
 }

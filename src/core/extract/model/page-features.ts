@@ -1,30 +1,30 @@
 // What the model sees of a block before any block has been judged.
 import { floats, integers } from '../../text/scratch.js';
-import type { Block } from '../blocks/line.js';
 import { addUpwards, isMostlyLinks } from '../blocks/prose.js';
-import { isFurniture } from '../blocks/reasons.js';
+import { isBoilerplate } from '../blocks/reasons.js';
 import type { Shape } from '../blocks/shape.js';
+import type { TextBlock } from '../blocks/text-block.js';
+import { parentOf, type PageMeasures } from './measures.js';
 import { combine, type Features } from './row.js';
 import * as series from './series.js';
-import { parentOf, type Survey } from './survey.js';
 
 // Bound here, since V8 would fetch and check an import at each use in a loop.
-const { RangeSums, groupSizes, groupSums, groupsOfTexts, highest, meetingPoints, share, valueAt } = series;
+const { RangeSums, groupSizes, groupSums, groupsOfTexts, highest, meetingPoints, fractionOf, valueAt } = series;
 
 /** Ancestors that each hold more than the one before. */
 const LEVELS = 3;
 
 /** Elements, and hints, that the model is told of when they enclose a block. */
-const ENCLOSURES = ['article', 'section', 'li', 'table', 'content', 'suspect', 'furniture', 'hidden', 'comments'];
+const ENCLOSURES = ['article', 'section', 'li', 'table', 'content', 'suspect', 'boilerplate', 'hidden', 'comments'];
 const ENCLOSURE_NUMBERS = new Map(ENCLOSURES.map((kind, number) => [kind, number]));
 const NOT_ENCLOSED = 2;
 
 const DECLARED_TYPES = ['website', 'article', 'product'];
 
 /** The dates and counts that come with each comment and teaser. */
-export const isStamp = ({ length }: Block, { digits }: Shape): boolean => length < 100 && digits >= 4;
+export const isStamp = ({ length }: TextBlock, { digits }: Shape): boolean => length < 100 && digits >= 4;
 
-export function pageFeatures(survey: Survey): Features {
+export function pageFeatures(measures: PageMeasures): Features {
   const groups = [
     ownFeatures,
     ancestorFeatures,
@@ -34,10 +34,10 @@ export function pageFeatures(survey: Survey): Features {
     placeFeatures,
     rulingFeatures,
   ];
-  return combine(...groups.map((group) => group(survey)));
+  return combine(...groups.map((group) => group(measures)));
 }
 
-function ownFeatures({ outline, shapes, lengths }: Survey): Features {
+function ownFeatures({ outline, shapes, lengths }: PageMeasures): Features {
   const { blocks, containers } = outline;
   const texts = groupsOfTexts(outline);
   const copies = groupSizes(texts);
@@ -68,8 +68,8 @@ function ownFeatures({ outline, shapes, lengths }: Survey): Features {
   };
 }
 
-function ancestorFeatures(survey: Survey): Features {
-  const { outline, lengthIn, proseIn, blocksIn, shapes, wider } = survey;
+function ancestorFeatures(measures: PageMeasures): Features {
+  const { outline, lengthIn, proseIn, blocksIn, shapes, wider } = measures;
   const { blocks, containers } = outline;
   const linked = floats(containers.length);
   const stops = floats(containers.length);
@@ -89,8 +89,8 @@ function ancestorFeatures(survey: Survey): Features {
   for (const sums of [linked, stops, stamps, images, controls]) addUpwards(outline, sums);
   return (i, row) => {
     row.add('pageLinkShare', linked[0] / lengthIn[0]);
-    for (let level = 0, at = parentOf(survey, i); level < LEVELS; level += 1, at = wider[at]) {
-      row.add('ancestorProseShare', share(proseIn[at], proseIn[0]));
+    for (let level = 0, at = parentOf(measures, i); level < LEVELS; level += 1, at = wider[at]) {
+      row.add('ancestorProseShare', fractionOf(proseIn[at], proseIn[0]));
       row.add('ancestorLinkShare', linked[at] / lengthIn[at]);
       row.add('ancestorBlocks', blocksIn[at]);
       row.add('ancestorLineLength', lengthIn[at] / blocksIn[at]);
@@ -103,7 +103,7 @@ function ancestorFeatures(survey: Survey): Features {
 }
 
 /** The share of the page's prose in the innermost enclosure of each kind. */
-function enclosureFeatures({ outline: { blocks, containers }, proseIn }: Survey): Features {
+function enclosureFeatures({ outline: { blocks, containers }, proseIn }: PageMeasures): Features {
   const kinds = ENCLOSURES.length;
   const shares = floats(kinds * containers.length).fill(NOT_ENCLOSED, 0, kinds);
   // Where each container's shares start. One that encloses nothing anew has its parent's.
@@ -115,7 +115,7 @@ function enclosureFeatures({ outline: { blocks, containers }, proseIn }: Survey)
     const byHint = hint === undefined ? -1 : (ENCLOSURE_NUMBERS.get(hint) ?? -1);
     starts[index] = starts[parent];
     if (byName < 0 && byHint < 0) continue;
-    const proseShare = share(proseIn[index], proseIn[0]);
+    const proseShare = fractionOf(proseIn[index], proseIn[0]);
     for (let kind = 0; kind < kinds; kind += 1)
       shares[free + kind] = kind === byName || kind === byHint ? proseShare : shares[starts[parent] + kind];
     starts[index] = free;
@@ -130,7 +130,7 @@ function enclosureFeatures({ outline: { blocks, containers }, proseIn }: Survey)
 }
 
 /** An article's paragraphs share one path and stand together. Teasers and comments share one too, but are scattered. */
-function pathFeatures({ pathGroups, ruling, proseIn }: Survey): Features {
+function pathFeatures({ pathGroups, ruling, proseIn }: PageMeasures): Features {
   const prose = groupSums(pathGroups, ruling.prose);
   const blocks = groupSizes(pathGroups);
   const runs = floats(pathGroups.length);
@@ -141,15 +141,23 @@ function pathFeatures({ pathGroups, ruling, proseIn }: Survey): Features {
     const path = pathGroups[i];
     row.add('blocksOnPath', blocks[path]);
     row.add('scatterOfPath', runs[path] / blocks[path]);
-    row.add('proseShareOnPath', share(prose[path], proseIn[0]));
-    row.add('pathAgainstBest', share(prose[path], mostProse));
-    row.add('bestPathShare', share(mostProse, proseIn[0]));
+    row.add('proseShareOnPath', fractionOf(prose[path], proseIn[0]));
+    row.add('pathAgainstBest', fractionOf(prose[path], mostProse));
+    row.add('bestPathShare', fractionOf(mostProse, proseIn[0]));
     row.add('lineLengthOnPath', prose[path] / blocks[path]);
   };
 }
 
 /** Each teaser has a link to its story, and each comment a date. The sections of a text have neither. */
-function listFeatures({ outline: { blocks }, lists, items, proseIn, blocksIn, shapes, inTeaser }: Survey): Features {
+function listFeatures({
+  outline: { blocks },
+  lists,
+  items,
+  proseIn,
+  blocksIn,
+  shapes,
+  inTeaser,
+}: PageMeasures): Features {
   const sizes = groupSizes(lists);
   const prose = groupSums(lists, proseIn);
   const linkedLines = floats(items.length);
@@ -168,14 +176,14 @@ function listFeatures({ outline: { blocks }, lists, items, proseIn, blocksIn, sh
     row.add('isInTeaser', inTeaser[blocks[i].container]);
     row.add('items', sizes[list]);
     row.add('itemBlocks', item === 0 ? 0 : blocksIn[item]);
-    row.add('listProseShare', share(prose[list], proseIn[0]));
-    row.add('itemShareOfList', share(proseIn[item], prose[list]));
+    row.add('listProseShare', fractionOf(prose[list], proseIn[0]));
+    row.add('itemShareOfList', fractionOf(proseIn[item], prose[list]));
     row.add('linkedLineOfItems', item === 0 ? -1 : linkedInList[list] / sizes[list]);
     row.add('stampedItems', item === 0 ? -1 : stampedInList[list] / sizes[list]);
   };
 }
 
-function placeFeatures({ outline, ruling, proseIn, lengthIn, linkShares, headline, headings }: Survey): Features {
+function placeFeatures({ outline, ruling, proseIn, lengthIn, linkShares, headline, headings }: PageMeasures): Features {
   const { blocks, openGraph } = outline;
   const withHeadline = meetingPoints(outline, blocks[headline.block].container);
   const withLead = meetingPoints(outline, blocks[headline.lead].container);
@@ -187,8 +195,8 @@ function placeFeatures({ outline, ruling, proseIn, lengthIn, linkShares, headlin
     const { container } = blocks[i];
     row.add('declaredType', type + (openGraph.isDated ? 0.5 : 0));
     row.add('pageProse', prose.total);
-    row.add('proseShare', share(ruling.prose[i], prose.total));
-    row.add('proseShareBefore', share(prose.between(0, i), prose.total));
+    row.add('proseShare', fractionOf(ruling.prose[i], prose.total));
+    row.add('proseShareBefore', fractionOf(prose.between(0, i), prose.total));
     row.add('linksAround', links.between(i - 5, i + 6));
     row.add('titleLikeness', headline.titleLikeness[i]);
     row.add('descriptionLikeness', headline.descriptionLikeness[i]);
@@ -197,15 +205,15 @@ function placeFeatures({ outline, ruling, proseIn, lengthIn, linkShares, headlin
     row.add('blocksFromHeadline', i - headline.block);
     row.add('proseFromHeadline', prose.between(headline.block, i));
     row.add('linksFromHeadline', links.between(headline.block, i));
-    row.add('proseWithHeadline', share(proseIn[withHeadline[container]], prose.total));
+    row.add('proseWithHeadline', fractionOf(proseIn[withHeadline[container]], prose.total));
     row.add('lengthWithHeadline', lengthIn[withHeadline[container]] / lengthIn[0]);
-    row.add('proseWithLead', hasLead ? share(proseIn[withLead[container]], prose.total) : -1);
+    row.add('proseWithLead', hasLead ? fractionOf(proseIn[withLead[container]], prose.total) : -1);
     row.add('blocksFromHeading', i - headings[i]);
     row.add('headingLinkShare', valueAt(linkShares, headings[i]));
   };
 }
 
-function rulingFeatures({ outline, ruling: { reasons, root, prose }, proseIn, lengthIn }: Survey): Features {
+function rulingFeatures({ outline, ruling: { reasons, root, prose }, proseIn, lengthIn }: PageMeasures): Features {
   const withRoot = meetingPoints(outline, root);
   const keptProse = floats(prose.length);
   for (let i = 0; i < prose.length; i += 1) if (reasons[i] === 'content') keptProse[i] = prose[i];
@@ -213,11 +221,11 @@ function rulingFeatures({ outline, ruling: { reasons, root, prose }, proseIn, le
   return (i, row) => {
     const reason = reasons[i];
     row.add('ruledContent', Number(reason === 'content'));
-    row.add('ruledFurniture', Number(isFurniture(reason)));
+    row.add('ruledBoilerplate', Number(isBoilerplate(reason)));
     row.add('widthWithRoot', lengthIn[withRoot[outline.blocks[i].container]] / lengthIn[root]);
     row.add('ruledProse', kept.total);
-    row.add('ruledProseShare', share(kept.total, proseIn[0]));
-    row.add('ruledShareBefore', share(kept.between(0, i), kept.total));
+    row.add('ruledProseShare', fractionOf(kept.total, proseIn[0]));
+    row.add('ruledShareBefore', fractionOf(kept.between(0, i), kept.total));
     row.add('ruledProseAfter', kept.between(i + 1, prose.length));
   };
 }

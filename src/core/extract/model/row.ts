@@ -13,7 +13,7 @@ export const combine =
   };
 
 /** Rows of features, one after another. */
-export class Table implements Row {
+export class FeatureTable implements Row {
   readonly values: Float32Array;
   /** Where the next value goes. */
   cursor = 0;

@@ -4,7 +4,7 @@ import { HashTable } from '../../text/hash-table.js';
 import { floats, integers } from '../../text/scratch.js';
 import type { Outline } from '../blocks/outline.js';
 
-export const share = (part: number, whole: number): number => (whole > 0 ? part / whole : 0);
+export const fractionOf = (part: number, whole: number): number => (whole > 0 ? part / whole : 0);
 
 /** The value that stands at an index, or -1 past the ends. */
 export const valueAt = (values: Float64Array, index: number): number =>
@@ -56,12 +56,12 @@ export function groupsOf(keys: Int32Array): Int32Array {
 
 /** The same for the texts of blocks. Only those that look alike at a glance are read in full. */
 export function groupsOfTexts({ blocks }: Outline): Int32Array {
-  const glances = integers(blocks.length);
+  const roughHashes = integers(blocks.length);
   for (let i = 0; i < blocks.length; i += 1) {
     const { text, length } = blocks[i];
-    glances[i] = (length << 20) ^ (unitAt(text, 0) << 10) ^ unitAt(text, length >> 2);
+    roughHashes[i] = (length << 20) ^ (unitAt(text, 0) << 10) ^ unitAt(text, length >> 2);
   }
-  const groups = groupsOf(glances);
+  const groups = groupsOf(roughHashes);
   const sizes = groupSizes(groups);
   const firsts = new Map<string, number>();
   for (let i = 0; i < blocks.length; i += 1) {

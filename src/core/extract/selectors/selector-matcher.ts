@@ -1,6 +1,6 @@
 import { NO_ATTRIBUTES, type Attributes } from '../html/attributes.js';
 import { DEEPEST_NESTING } from '../html/tags.js';
-import type { Step, Subject } from './selector.js';
+import type { Step, SelectorSubject } from './selector.js';
 
 // What an open element knows about a step: who matches it.
 const ITSELF = 1;
@@ -17,7 +17,7 @@ interface Level {
 }
 
 /** Follows a stream of elements, and tells which steps the latest one matches. No tree is kept, only the open path. */
-export class SelectorMatcher implements Subject {
+export class SelectorMatcher implements SelectorSubject {
   name = '';
   attributes = NO_ATTRIBUTES;
   position = 0;

@@ -4,7 +4,7 @@ import type { AttributeSelector, PseudoSelector, Selector } from 'css-what';
 import type { Attributes } from '../html/attributes.js';
 
 /** What is known of an element at its start tag. */
-export interface Subject {
+export interface SelectorSubject {
   name: string;
   attributes: Attributes;
   /** Its place among its parent's elements, from 1. */
@@ -14,7 +14,7 @@ export interface Subject {
   matches(step: number): boolean;
 }
 
-type Test = (subject: Subject) => boolean;
+type Test = (subject: SelectorSubject) => boolean;
 
 type Combinator = 'descendant' | 'child' | 'adjacent' | 'sibling';
 

@@ -1,7 +1,7 @@
-import type { Derivation } from '../../fingerprint/analysis.js';
+import type { AnalysisSettings } from '../../fingerprint/analysis.js';
 import type { SignatureKind } from '../../fingerprint/signatures.js';
 import type { Words } from '../../text/words.js';
-import type { Holders, Hit, Place } from '../candidates.js';
+import type { Lookup, Hit, Place } from '../candidates.js';
 import type { Comparable } from '../comparable.js';
 import type { Method, Rule } from '../methods.js';
 
@@ -13,7 +13,7 @@ export interface Matcher<Fingerprints extends object = object, Score extends obj
   /** Those by which it decides what a duplicate is. */
   methods: readonly Method[];
   /** What the index keeps of a page. */
-  fingerprint(page: MainText, settings: Derivation): Fingerprints;
+  fingerprint(page: MainText, settings: AnalysisSettings): Fingerprints;
   candidates(index: FingerprintIndex, query: Query): Promise<Candidates>;
   /** `duplicate` counts only under one of its methods. */
   score(a: Comparable, b: Comparable, rule: Rule): Score & { duplicate: boolean };
@@ -47,17 +47,17 @@ interface Candidates {
 
 /** What a store offers the matchers. */
 export interface FingerprintIndex {
-  /** The holders, other than `except`, of each shingle that is not common. */
-  shingleHolders(collection: number, shingles: number[], except?: number): Promise<Holders<number>>;
-  /** For each common shingle, up to `reach` holders on each side of a place. */
+  /** The pages, other than `except`, with each shingle that is not common. */
+  shingleHolders(collection: number, shingles: number[], except?: number): Promise<Lookup<number>>;
+  /** For each common shingle, up to `reach` pages on each side of a place. */
   shingleNeighbours(collection: number, shingles: number[], place: Place, reach: number): Promise<Hit<number>[]>;
-  /** For each common shingle, the `most` shortest holders that have at least this many words. */
+  /** For each common shingle, the `most` shortest of its pages that have at least this many words. */
   shortestHolders(collection: number, shingles: number[], words: number, most: number): Promise<Hit<number>[]>;
-  /** Up to `most` holders of each signature. */
+  /** Up to `most` pages with each signature. */
   signatureHolders(
     collection: number,
     kind: SignatureKind,
     signatures: string[],
     most: number,
-  ): Promise<Holders<string>>;
+  ): Promise<Lookup<string>>;
 }

@@ -42,7 +42,7 @@ export const passageMatcher: Matcher<{ shingles: number[] }, SharedPassages & { 
     const neighbours = await index.shingleNeighbours(collection, common, place, reach);
     const shortest = await index.shortestHolders(collection, found.common, 0, 1 + selves.length);
     const own = new Set(selves);
-    const hits = [...found.hits, ...neighbours, ...shortest].filter(([, holder]) => !own.has(holder));
+    const hits = [...found.hits, ...neighbours, ...shortest].filter(([, pageKey]) => !own.has(pageKey));
     const byShingles = rankCandidates(hits.filter(([key]) => !isTrigram(key))).map((candidate) => candidate.page);
     return { rankings: [byShingles, trigramCandidates(hits)], frequent: common.length };
   },

@@ -21,7 +21,7 @@ const candidatesUnder =
     const kind = INDEX_OF_METHOD[method];
     const { hits, common } = await index.signatureHolders(collection, kind, signaturesOf(page.analysis, kind), most);
     const own = new Set(selves);
-    const ranked = rankCandidates(hits.filter(([, holder]) => !own.has(holder)));
+    const ranked = rankCandidates(hits.filter(([, pageKey]) => !own.has(pageKey)));
     return { rankings: [ranked.map((candidate) => candidate.page)], frequent: common.length };
   };
 

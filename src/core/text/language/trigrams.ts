@@ -12,7 +12,7 @@ const MISSING = 300;
 interface TrigramIndex {
   codes: string[];
   /** For each trigram, pairs of a language's number and the trigram's rank in that language. */
-  holders: Map<string, number[]>;
+  ranksOf: Map<string, number[]>;
 }
 
 const SCRIPTS = Object.keys(expressions);
@@ -31,11 +31,11 @@ export function trigramScores(text: string): [code: string, score: number][] {
   const script = sample.length < SHORTEST_SAMPLE ? undefined : mainScriptOf(sample);
   // Where a script has one language, it goes by that language's code.
   if (script === undefined || !(script in data)) return [[script ?? 'und', 1]];
-  const { codes, holders } = indexOf(script);
+  const { codes, ranksOf } = indexOf(script);
   const counts = countTrigrams(sample);
   const distances = new Int32Array(codes.length).fill(MISSING * counts.size);
   counts.forEach((count, trigram) => {
-    const pairs = holders.get(trigram) ?? [];
+    const pairs = ranksOf.get(trigram) ?? [];
     for (let i = 0; i < pairs.length; i += 2) distances[pairs[i]] += Math.abs(count - pairs[i + 1] - 1) - MISSING;
   });
   const least = Math.min(...distances);
@@ -83,15 +83,15 @@ function countTrigrams(sample: string): Map<string, number> {
 function indexOf(script: string): TrigramIndex {
   const known = indexes.get(script);
   if (known !== undefined) return known;
-  const holders = new Map<string, number[]>();
+  const ranksOf = new Map<string, number[]>();
   Object.values(data[script]).forEach((model, language) => {
     model.split('|').forEach((trigram, rank) => {
-      const pairs = holders.get(trigram);
-      if (pairs === undefined) holders.set(trigram, [language, rank]);
+      const pairs = ranksOf.get(trigram);
+      if (pairs === undefined) ranksOf.set(trigram, [language, rank]);
       else if (pairs[pairs.length - 2] !== language) pairs.push(language, rank);
     });
   });
-  const index = { codes: Object.keys(data[script]), holders };
+  const index = { codes: Object.keys(data[script]), ranksOf };
   indexes.set(script, index);
   return index;
 }

@@ -3,14 +3,14 @@ import type { Catalog } from '../../../catalog/catalog.js';
 import type { ListedAlternates } from '../../../store/sites.js';
 import type { Writer } from '../../../store/store.js';
 import { walk } from '../../../util/walk.js';
-import type { Ledger } from '../record/ledger.js';
+import type { ScanTransaction } from '../record/transaction.js';
 
 /** What this needs of its scan's job. */
 interface Owner {
   catalog: Catalog;
   collection: number;
   key: number;
-  change(work: (ledger: Ledger) => Promise<void>): Promise<void>;
+  change(work: (transaction: ScanTransaction) => Promise<void>): Promise<void>;
 }
 
 /**

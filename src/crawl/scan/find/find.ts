@@ -4,12 +4,12 @@ import { LONGEST_URL, originOf, pathAndQueryOf, pathOf } from '../../../util/url
 import { TOO_LONG_FOR_A_PAGE } from '../../fetch/replies.js';
 import { FetchFailure } from '../../fetch/transport.js';
 import { NotASitemap } from '../../sitemap/read.js';
-import type { Job } from '../job.js';
+import type { ScanJob } from '../job.js';
 import { foundBy } from '../plan.js';
 import { isSameSite, rootOf } from '../scope.js';
 import type { Fetcher } from '../visit/fetcher.js';
 import { skipPending } from './queue.js';
-import { readOneSitemap, readPendingSitemaps, recordReading, type Reading } from './sitemaps.js';
+import { readOneSitemap, readPendingSitemaps, recordReading, type SitemapReading } from './sitemaps.js';
 
 export const USUAL_NAMES = [
   'sitemap.xml',
@@ -24,7 +24,7 @@ export const USUAL_NAMES = [
 const NAMED_AS_SITEMAP = /\.(?:xml|gz|txt|csv|rss|atom)$|sitemap[^/]*\/?$|\/(?:feed|rss|atom)\/?$/i;
 
 /** Fills a scan's queue with the URLs that its sitemaps list, or with the page from which links are followed. */
-export async function findPages(job: Job, fetcher: Fetcher): Promise<void> {
+export async function findPages(job: ScanJob, fetcher: Fetcher): Promise<void> {
   const { url } = job.plan;
   if (url !== null && job.progress.root === null && job.progress.sitemaps.read === 0)
     await openStart(job, fetcher, url);
@@ -38,43 +38,44 @@ export async function findPages(job: Job, fetcher: Fetcher): Promise<void> {
     await skipPending(job, 'is on another site');
     job.note('The sitemaps list only pages of another site, so links were followed. To scan those, name the sitemap.');
   } else if (!job.progress.listsOwnSite) job.note('No sitemap lists any page, so links were followed.');
-  await job.change(async (ledger) => {
-    ledger.progress.followsLinks ||= !ledger.progress.listsOwnSite;
-    if (ledger.progress.followsLinks) await ledger.add([{ url: root.url, via: 'root', depth: 0, foundIn: null }]);
-    ledger.progress.phase = 'fetching';
+  await job.change(async (transaction) => {
+    transaction.progress.followsLinks ||= !transaction.progress.listsOwnSite;
+    if (transaction.progress.followsLinks)
+      await transaction.add([{ url: root.url, via: 'root', depth: 0, foundIn: null }]);
+    transaction.progress.phase = 'fetching';
   });
 }
 
-async function openStart(job: Job, fetcher: Fetcher, url: string): Promise<void> {
+async function openStart(job: ScanJob, fetcher: Fetcher, url: string): Promise<void> {
   const reading = await readOneSitemap(job, fetcher, url, 0);
   if (!isRoot(url, reading) || foundBy(job.progress) > 0) return recordReading(job, url, reading);
   const { reached, isLasting } = reading;
   const isElsewhere = !isSameSite(url, reached);
   if (isElsewhere && !isLasting) {
     const detail = `leads for now to ${originOf(reached)}, as to a login. Give credentials, or scan that address.`;
-    return job.change((ledger) => ledger.error(url, detail));
+    return job.change((transaction) => transaction.error(url, detail));
   }
-  if (reached.length > LONGEST_URL) return job.change((ledger) => ledger.error(url, TOO_LONG_FOR_A_PAGE));
+  if (reached.length > LONGEST_URL) return job.change((transaction) => transaction.error(url, TOO_LONG_FOR_A_PAGE));
   const root = { ...rootOf(url, reached), isDiverted: !isLasting };
   const named = (await fetcher.sitemapsNamedFor(root.url)).flatMap(
     (written) => resolveLink(written, `${originOf(root.url)}/`) ?? [],
   );
-  await job.change(async (ledger) => {
-    ledger.progress.root = root;
-    if (isElsewhere) ledger.note(`The site has moved to ${reached}, which was scanned.`);
-    if (root.path !== '') ledger.note(`Only pages below ${root.path}/ were scanned.`);
-    await ledger.addSitemaps(named, 0);
+  await job.change(async (transaction) => {
+    transaction.progress.root = root;
+    if (isElsewhere) transaction.note(`The site has moved to ${reached}, which was scanned.`);
+    if (root.path !== '') transaction.note(`Only pages below ${root.path}/ were scanned.`);
+    await transaction.addSitemaps(named, 0);
   });
 }
 
 /** A site whose home page is missing or forbidden may still have a sitemap. */
-function isRoot(url: string, { failure }: Reading): boolean {
+function isRoot(url: string, { failure }: SitemapReading): boolean {
   if (failure === undefined || [pathOf(url), pathAndQueryOf(url)].some((part) => NAMED_AS_SITEMAP.test(part)))
     return false;
   return url.endsWith('/') || (failure instanceof NotASitemap && failure.isHtml);
 }
 
-async function tryUsualPaths(job: Job, fetcher: Fetcher, origin: string, folder: string): Promise<void> {
+async function tryUsualPaths(job: ScanJob, fetcher: Fetcher, origin: string, folder: string): Promise<void> {
   const guesses = [...new Set([folder, ''])].flatMap((path) => USUAL_NAMES.map((name) => `${origin}${path}/${name}`));
   for (const url of guesses) {
     if (job.progress.listsOwnSite) return;

@@ -1,14 +1,14 @@
-import type { Job } from '../job.js';
+import type { ScanJob } from '../job.js';
 import { isBelow, isSameSite } from '../scope.js';
 
 const ROWS_AT_ONCE = 2000;
 
 /** Ends the wait of every pending URL, some at a time. */
-export async function skipPending(job: Job, detail: string): Promise<void> {
+export async function skipPending(job: ScanJob, detail: string): Promise<void> {
   while (job.progress.counts.pending > 0) {
-    await job.change(async (ledger) => {
-      for (const row of await ledger.writer.scans.pendingUrls(job.key, 0, ROWS_AT_ONCE))
-        await ledger.settle(row, 'skipped', detail);
+    await job.change(async (transaction) => {
+      for (const row of await transaction.writer.scans.pendingUrls(job.key, 0, ROWS_AT_ONCE))
+        await transaction.settle(row, 'skipped', detail);
     });
   }
 }
@@ -17,7 +17,7 @@ export async function skipPending(job: Job, detail: string): Promise<void> {
  * Queues the stored pages that earlier scans fetched and this one has not found. A deleted page drops out of the
  * sitemap, but so does any page for a while, so only its own answer can tell that it is gone.
  */
-export async function queueUnlisted(job: Job): Promise<void> {
+export async function queueUnlisted(job: ScanJob): Promise<void> {
   for (let after: string | undefined = ''; after !== undefined;) {
     const from: string = after;
     const { last, unlisted } = await job.catalog.store.read(async ({ scans }) => {
@@ -30,13 +30,13 @@ export async function queueUnlisted(job: Job): Promise<void> {
       return { last: fetched.at(-1)?.url, unlisted: urls };
     });
     const rows = unlisted.map((url) => ({ url, via: 'earlierScan' as const, depth: 0, foundIn: null }));
-    if (rows.length > 0) await job.change((ledger) => ledger.add(rows));
+    if (rows.length > 0) await job.change((transaction) => transaction.add(rows));
     after = last;
   }
 }
 
 /** Whether a page that an earlier scan fetched is one that this scan should have found. */
-function isOfScan({ plan, progress: { root } }: Job, url: string, source: string | null): boolean {
+function isOfScan({ plan, progress: { root } }: ScanJob, url: string, source: string | null): boolean {
   if (source !== null && source === plan.source) return true;
   return root !== null && isSameSite(url, root.url) && isBelow(url, root.path);
 }

@@ -3,8 +3,8 @@ import { contentTypeOf } from '../../fetch/content-type.js';
 import { ENDLESS_REDIRECTS, answered, followRedirects, isServed } from '../../fetch/replies.js';
 import { FetchFailure } from '../../fetch/transport.js';
 import { NotASitemap, readSitemap, type SitemapItem } from '../../sitemap/read.js';
-import type { Job } from '../job.js';
-import type { Ledger } from '../record/ledger.js';
+import type { ScanJob } from '../job.js';
+import type { ScanTransaction } from '../record/transaction.js';
 import { isBelow, isSameSite } from '../scope.js';
 import { AS_SITEMAP, type Fetcher } from '../visit/fetcher.js';
 
@@ -15,7 +15,7 @@ const MOST_SITEMAPS = 100_000;
 /** Once this many URLs are past `maxPages`, further sitemaps would only lengthen the list of the skipped. */
 const MOST_SPARE_URLS = 50_000;
 
-export interface Reading {
+export interface SitemapReading {
   /** Where its redirects led. */
   reached: string;
   /** Whether none of them was temporary. */
@@ -27,8 +27,13 @@ export interface Reading {
 }
 
 /** Adds the pages and the sitemaps that one file lists. Reading a file again adds nothing twice. */
-export async function readOneSitemap(job: Job, fetcher: Fetcher, url: string, depth: number): Promise<Reading> {
-  const reading: Reading = { reached: url, isLasting: true, faults: [], failure: undefined };
+export async function readOneSitemap(
+  job: ScanJob,
+  fetcher: Fetcher,
+  url: string,
+  depth: number,
+): Promise<SitemapReading> {
+  const reading: SitemapReading = { reached: url, isLasting: true, faults: [], failure: undefined };
   try {
     const ended = await followRedirects(fetcher.getter(AS_SITEMAP), url, async (reply, reached, isLasting) => {
       Object.assign(reading, { reached: normaliseUrl(reached), isLasting, faults: [] });
@@ -38,7 +43,7 @@ export async function readOneSitemap(job: Job, fetcher: Fetcher, url: string, de
       const contentType = contentTypeOf(reply);
       for await (const items of readSitemap(reply.body, { base: reached, contentType })) {
         reading.faults.push(...items.flatMap((item) => (item.kind === 'fault' ? item.detail : [])));
-        await job.change((ledger) => addItems(job, ledger, items, url, depth));
+        await job.change((transaction) => addItems(job, transaction, items, url, depth));
       }
       return true;
     });
@@ -50,32 +55,39 @@ export async function readOneSitemap(job: Job, fetcher: Fetcher, url: string, de
   return reading;
 }
 
-async function addItems(job: Job, ledger: Ledger, items: SitemapItem[], foundIn: string, depth: number): Promise<void> {
-  const { progress } = ledger;
+async function addItems(
+  job: ScanJob,
+  transaction: ScanTransaction,
+  items: SitemapItem[],
+  foundIn: string,
+  depth: number,
+): Promise<void> {
+  const { progress } = transaction;
   const { root, sitemaps } = progress;
   const pages = items.filter((item) => item.kind === 'page').filter(({ url }) => isBelow(url, root?.path ?? ''));
   progress.listsOwnSite ||= root !== null && pages.some(({ url }) => isSameSite(url, root.url));
-  await ledger.add(
+  await transaction.add(
     pages.map(({ url, lastmod }) => ({ url, lastmod, via: 'list', depth: 0, foundIn, refusal: job.exclusion(url) })),
   );
-  await job.alternates.note(ledger.writer, foundIn, pages);
+  await job.alternates.note(transaction.writer, foundIn, pages);
   const children = items.flatMap((item) => (item.kind === 'sitemap' ? item.url : []));
   if (children.length === 0) return;
-  if (depth >= DEEPEST_INDEX) ledger.error(foundIn, `is below ${DEEPEST_INDEX} indexes, so its sitemaps were not read`);
+  if (depth >= DEEPEST_INDEX)
+    transaction.error(foundIn, `is below ${DEEPEST_INDEX} indexes, so its sitemaps were not read`);
   else if (sitemaps.read + sitemaps.pending >= MOST_SITEMAPS)
-    ledger.error(foundIn, 'lists sitemaps beyond the 100,000 that a scan reads');
-  else await ledger.addSitemaps(children, depth + 1);
+    transaction.error(foundIn, 'lists sitemaps beyond the 100,000 that a scan reads');
+  else await transaction.addSitemaps(children, depth + 1);
 }
 
-export function recordReading(job: Job, url: string, { faults, failure }: Reading): Promise<void> {
-  return job.change(async (ledger) => {
-    for (const fault of [...faults, ...(failure === undefined ? [] : [failure.message])]) ledger.error(url, fault);
-    await ledger.sitemapRead(url);
+export function recordReading(job: ScanJob, url: string, { faults, failure }: SitemapReading): Promise<void> {
+  return job.change(async (transaction) => {
+    for (const fault of [...faults, ...(failure === undefined ? [] : [failure.message])]) transaction.error(url, fault);
+    await transaction.sitemapRead(url);
   });
 }
 
 /** One at a time, so that `maxPages` takes the same URLs in every scan. */
-export async function readPendingSitemaps(job: Job, fetcher: Fetcher): Promise<void> {
+export async function readPendingSitemaps(job: ScanJob, fetcher: Fetcher): Promise<void> {
   for (;;) {
     const next = await job.catalog.store.read((reader) => reader.scans.nextSitemap(job.key));
     if (next === undefined) return;

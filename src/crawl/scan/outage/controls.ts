@@ -3,9 +3,9 @@ import { isRead } from '../../../contract/scan.js';
 import { placeholderOf } from '../../../core/pages/placeholder.js';
 import type { PageRow, Reader } from '../../../store/store.js';
 import { originOf } from '../../../util/url.js';
-import type { Job } from '../job.js';
+import type { ScanJob } from '../job.js';
 import { isSameSite } from '../scope.js';
-import { freshAnswerOf, ownPageAt, type Asker } from '../visit/answer.js';
+import { freshAnswerOf, ownPageAt, type FetchContext } from '../visit/answer.js';
 import { fits, placeholderFor, textOf, type Text } from './losses.js';
 
 const MOST_CONTROLS = 3;
@@ -13,14 +13,14 @@ const URLS_LOOKED_AT = 200;
 const MOST_REDIRECTS = 3;
 
 /** Whether any still answers as a page of its own; undefined if there is none to ask. */
-export async function anyControlAnswers(asker: Asker): Promise<boolean | undefined> {
-  const controls = await asker.job.catalog.store.read((reader) => controlsOf(asker.job, reader));
-  for (const [url, page] of controls) if (await stillAnswers(asker, url, page)) return true;
+export async function anyControlAnswers(context: FetchContext): Promise<boolean | undefined> {
+  const controls = await context.job.catalog.store.read((reader) => controlsOf(context.job, reader));
+  for (const [url, page] of controls) if (await stillAnswers(context, url, page)) return true;
   return controls.size === 0 ? undefined : false;
 }
 
 /** First the pages that the job has read, and then those of its site that it has not asked for. */
-async function controlsOf(job: Job, reader: Reader): Promise<Map<string, PageRow>> {
+async function controlsOf(job: ScanJob, reader: Reader): Promise<Map<string, PageRow>> {
   const { scans } = reader;
   const [unchanged, stored, failed] = await Promise.all(
     (['unchanged', 'stored', 'failed'] as const).map((outcome) => scans.urls(job.key, '', URLS_LOOKED_AT, outcome)),
@@ -41,12 +41,12 @@ async function controlsOf(job: Job, reader: Reader): Promise<Map<string, PageRow
   return controls;
 }
 
-const isAsHeld = ({ losses }: Job, text: Text): boolean =>
-  [...losses.held.values()].some(({ gist }) => gist !== null && fits(gist, text));
+const isAsHeld = ({ losses }: ScanJob, text: Text): boolean =>
+  [...losses.held.values()].some(({ replacement }) => replacement !== null && fits(replacement, text));
 
-async function stillAnswers(asker: Asker, url: string, old: PageRow): Promise<boolean> {
-  let answer = await freshAnswerOf(asker, url);
+async function stillAnswers(context: FetchContext, url: string, old: PageRow): Promise<boolean> {
+  let answer = await freshAnswerOf(context, url);
   for (let hops = 0; answer.kind === 'redirect' && hops < MOST_REDIRECTS && isSameSite(answer.to, url); hops += 1)
-    answer = await freshAnswerOf(asker, answer.to);
-  return answer.kind === 'page' && !isAsHeld(asker.job, textOf(answer.page)) && !placeholderFor(old, answer.page);
+    answer = await freshAnswerOf(context, answer.to);
+  return answer.kind === 'page' && !isAsHeld(context.job, textOf(answer.page)) && !placeholderFor(old, answer.page);
 }

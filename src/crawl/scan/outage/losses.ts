@@ -10,11 +10,11 @@ import type { Answer } from '../visit/answer-kinds.js';
 export type Text = Pick<PageRow, 'words' | 'vocabulary'>;
 
 /** What is compared of two answers: their texts, or else a name for what they were. */
-export type Gist = Text | string;
+export type Replacement = Text | string;
 
 export interface Loss {
   /** Null for a URL that only redirects to a lost page. */
-  gist: Gist | null;
+  replacement: Replacement | null;
   detail: string;
   /** Whether the site still lists the URL, or links to it. */
   isListed: boolean;
@@ -35,17 +35,17 @@ const hasShrunk = (old: Text, { words }: Text, most: number): boolean =>
   old.words >= ENOUGH_WORDS && words <= most && 2 * words < old.words;
 
 /** Of a text that takes the place of `old`. */
-export const gistOf = (old: Text, text: Text): Gist =>
+export const replacementOf = (old: Text, text: Text): Replacement =>
   hasShrunk(old, text, ENOUGH_WORDS) ? EMPTIED : { words: text.words, vocabulary: text.vocabulary };
 
-export function areAlike(a: Gist, b: Gist): boolean {
+export function areAlike(a: Replacement, b: Replacement): boolean {
   if (typeof a === 'string' || typeof b === 'string') return a === b;
   const distance = differingBits(readSketch(a.vocabulary), readSketch(b.vocabulary));
   return distance <= Math.min(MOST_ECHOED_WORDS, a.words / 2, b.words / 2);
 }
 
-export const fits = (gist: Gist, text: Text): boolean =>
-  gist === EMPTIED ? text.words <= ENOUGH_WORDS : areAlike(gist, text);
+export const fits = (replacement: Replacement, text: Text): boolean =>
+  replacement === EMPTIED ? text.words <= ENOUGH_WORDS : areAlike(replacement, text);
 
 /** What a fetched page is, if it only stands in for the stored one. */
 export const placeholderFor = (old: PageRow, page: PreparedPage): Placeholder | undefined =>

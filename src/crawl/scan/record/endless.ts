@@ -9,7 +9,7 @@ const DEEPEST = 500;
 const MOST_REPEATS = 3;
 const MOST_PARTS = 40;
 
-const BARREN_ALLOWANCE = 200;
+const EMPTY_ALLOWANCE = 200;
 
 /** A site's archive has a bare list for about every so many pages with content. */
 const PAGES_PER_LIST = 10;
@@ -19,9 +19,9 @@ const KNOWN_SHAPES = 20_000;
 /** Filters make a new shape of each combination, so the folder that they share has an allowance too. */
 const SHAPES_PER_SECTION = 3;
 
-/** The barren pages that a section may have, on a site with this many others. */
-export const barrenAllowance = (fruitful: number): number =>
-  SHAPES_PER_SECTION * (BARREN_ALLOWANCE + fruitful / PAGES_PER_LIST);
+/** The empty pages that a section may have, on a site with this many others. */
+export const emptyAllowance = (withContent: number): number =>
+  SHAPES_PER_SECTION * (EMPTY_ALLOWANCE + withContent / PAGES_PER_LIST);
 
 /** The path without the parts that hold a digit, and the query without its values. */
 function shapeOf(url: string): string {
@@ -50,24 +50,24 @@ export function endlessByAddress(url: string, depth: number): string | undefined
 }
 
 /**
- * Counts, for each shape of URL, the barren pages that were reached from barren pages. A page is barren if it has next
- * to no text, or one that a crowd of pages has. Copies that pages with content link to are never counted.
+ * Counts, for each shape of URL, the empty pages that were reached from empty pages. A page is empty if it has next
+ * to no text, or one that many pages have. Copies that pages with content link to are never counted.
  */
-export class BarrenShapes {
-  readonly #barren = new LRUCache<string, number>({ max: KNOWN_SHAPES });
-  #fruitful = 0;
+export class EmptyShapes {
+  readonly #empty = new LRUCache<string, number>({ max: KNOWN_SHAPES });
+  #withContent = 0;
 
-  count(url: string, isBarren: boolean, isFromBarren: boolean): void {
-    if (!isBarren) this.#fruitful += 1;
-    if (!isBarren || !isFromBarren) return;
-    for (const key of [shapeOf(url), sectionOf(url)]) this.#barren.set(key, (this.#barren.get(key) ?? 0) + 1);
+  count(url: string, isEmpty: boolean, isFromEmpty: boolean): void {
+    if (!isEmpty) this.#withContent += 1;
+    if (!isEmpty || !isFromEmpty) return;
+    for (const key of [shapeOf(url), sectionOf(url)]) this.#empty.set(key, (this.#empty.get(key) ?? 0) + 1);
   }
 
-  /** Why a link on a barren page is not worth following, if it is not. */
+  /** Why a link on an empty page is not worth following, if it is not. */
   refusal(url: string): string | undefined {
-    const allowance = barrenAllowance(this.#fruitful);
+    const allowance = emptyAllowance(this.#withContent);
     const spent = (key: string, most: number): string | undefined =>
-      (this.#barren.get(key) ?? 0) < most
+      (this.#empty.get(key) ?? 0) < most
         ? undefined
         : `looks endless: hundreds of pages like ${key} had no text of their own`;
     return spent(shapeOf(url), allowance / SHAPES_PER_SECTION) ?? spent(sectionOf(url), allowance);

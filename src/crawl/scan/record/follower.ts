@@ -2,32 +2,32 @@ import { LRUCache } from 'lru-cache';
 import { ENOUGH_WORDS } from '../../../core/match/verdict.js';
 import type { ScanUrl } from '../../../store/scans.js';
 import type { Reader } from '../../../store/store.js';
-import type { Job } from '../job.js';
+import type { ScanJob } from '../job.js';
 import { foundBy } from '../plan.js';
 import { isAboveIncluded, isBelow, isSameSite, looksLikeFile } from '../scope.js';
 import { ownPageAt } from '../visit/answer.js';
-import type { Visit } from '../visit/visitor.js';
-import { BarrenShapes, MOST_FOUND_BY_LINKS, endlessByAddress } from './endless.js';
-import type { Ledger } from './ledger.js';
+import type { UrlVisit } from '../visit/visitor.js';
+import { EmptyShapes, MOST_FOUND_BY_LINKS, endlessByAddress } from './endless.js';
+import type { ScanTransaction } from './transaction.js';
 
 /** Most links are a menu's, and were seen a page ago. */
 const RECENT_CHARACTERS = 2_000_000;
 const LINKS_AT_ONCE = 1000;
 
-const BARREN_SIMILARITY = 0.6;
+const EMPTY_SIMILARITY = 0.6;
 
 const ENDLESS_NOTE = 'Some links seem to have no end, as in a calendar. They are among the skipped URLs.';
 
 /** Queues the links of the pages that a scan has read. */
 export class Follower {
-  readonly #job: Job;
-  readonly #shapes = new BarrenShapes();
+  readonly #job: ScanJob;
+  readonly #shapes = new EmptyShapes();
   readonly #recent = new LRUCache<string, true>({
     maxSize: RECENT_CHARACTERS,
     sizeCalculation: (_, url): number => url.length,
   });
 
-  constructor(job: Job) {
+  constructor(job: ScanJob) {
     this.#job = job;
   }
 
@@ -38,16 +38,16 @@ export class Follower {
     return refusal;
   }
 
-  async follow(ledger: Ledger, { row, trail, answer }: Visit): Promise<void> {
-    const { followsLinks, root } = ledger.progress;
+  async follow(transaction: ScanTransaction, { row, trail, answer }: UrlVisit): Promise<void> {
+    const { followsLinks, root } = transaction.progress;
     const url = trail[trail.length - 1];
     if (!followsLinks || answer.kind === 'other' || row.via === 'earlierScan') return;
     if (row.via !== 'root' && !isSameSite(url, root?.url ?? row.url)) return;
-    const isBare = await isBarren(ledger.writer, this.#job.collection, url);
+    const isBare = await isEmpty(transaction.writer, this.#job.collection, url);
     this.#shapes.count(url, isBare, row.via === 'barrenLink');
     const most = Math.max(MOST_FOUND_BY_LINKS, this.#job.plan.maxPages ?? 0);
-    if (foundBy(ledger.progress) >= most)
-      return ledger.note(
+    if (foundBy(transaction.progress) >= most)
+      return transaction.note(
         `Links were not followed beyond ${most.toLocaleString('en')} URLs. A higher maxPages goes on.`,
       );
     const links = (answer.fetched.links ?? []).filter(
@@ -56,7 +56,9 @@ export class Follower {
     const found = { via: isBare ? 'barrenLink' : 'link', depth: row.depth + 1, foundIn: url } as const;
     for (let start = 0; start < links.length; start += LINKS_AT_ONCE) {
       const some = links.slice(start, start + LINKS_AT_ONCE);
-      await ledger.add(some.map((link) => ({ ...found, url: link, refusal: this.#refusalOfLink(link, found.depth) })));
+      await transaction.add(
+        some.map((link) => ({ ...found, url: link, refusal: this.#refusalOfLink(link, found.depth) })),
+      );
       for (const link of some) this.#recent.set(link, true);
     }
   }
@@ -71,9 +73,9 @@ export class Follower {
   }
 }
 
-export async function isBarren(reader: Reader, collection: number, url: string): Promise<boolean> {
+export async function isEmpty(reader: Reader, collection: number, url: string): Promise<boolean> {
   const page = await ownPageAt(reader, collection, url);
   if (page === undefined || page.words < ENOUGH_WORDS) return page !== undefined;
   if (!page.sampled) return false;
-  return (await reader.pairsOf(collection, page.key)).some(({ similarity }) => similarity >= BARREN_SIMILARITY);
+  return (await reader.pairsOf(collection, page.key)).some(({ similarity }) => similarity >= EMPTY_SIMILARITY);
 }

@@ -1,6 +1,6 @@
-// A watch leaves a page as it is indexed while its changes are trifles. They add up, as each is measured against that.
+// A watch leaves a page as it is indexed while its changes are minor. They add up, as each is measured against that.
 import type { PreparedPage } from '../../../catalog/ingest/packed-pages.js';
-import { currentMask, pageTextOf } from '../../../catalog/template/ranges.js';
+import { currentTemplateRanges, pageTextOf } from '../../../catalog/template/ranges.js';
 import { descriptionOf, significanceOf, type Significance } from '../../../core/pages/significance.js';
 import { Stale, type PageRow, type Writer } from '../../../store/store.js';
 
@@ -11,13 +11,13 @@ export async function changeOf(
   page: PreparedPage,
 ): Promise<Significance> {
   if (old.stale === Stale.Analysis) return 'doubtful';
-  const mask =
+  const templateRanges =
     old.digest === page.digest
       ? old.mask
-      : await currentMask(writer, collection, { ...page.analysis, url: page.url }, pageTextOf(page));
+      : await currentTemplateRanges(writer, collection, { ...page.analysis, url: page.url }, pageTextOf(page));
   return significanceOf(
-    { analysis: await writer.analysis(old.key), mask: old.mask },
-    { analysis: page.analysis, mask },
+    { analysis: await writer.analysis(old.key), templateRanges: old.mask },
+    { analysis: page.analysis, templateRanges },
   );
 }
 

@@ -11,13 +11,13 @@ import type { ScanUrl } from '../../../store/scans.js';
 import type { PageRow } from '../../../store/store.js';
 import { DAY_MS } from '../../../util/time.js';
 import { originOf } from '../../../util/url.js';
-import type { Job } from '../job.js';
-import { GONE, gistOf, isOtherText, placeholderFor, textOf, type Gist } from '../outage/losses.js';
+import type { ScanJob } from '../job.js';
+import { GONE, replacementOf, isOtherText, placeholderFor, textOf, type Replacement } from '../outage/losses.js';
 import { basisOf, behind } from '../visit/answer.js';
-import type { Visit } from '../visit/visitor.js';
-import type { Ledger } from './ledger.js';
+import type { UrlVisit } from '../visit/visitor.js';
 import { absorb, changeOf } from './minor-changes.js';
 import { StoredCopies, noteAbsence } from './stored-copies.js';
+import type { ScanTransaction } from './transaction.js';
 
 /** A temporary redirect that lasts this long is no passing failure. */
 const LONGEST_ABSENCE_MS = 7 * DAY_MS;
@@ -39,33 +39,33 @@ interface Result {
 
 /** Writes what visits found, within one transaction: pages, their fetch records, and the URLs' outcomes. */
 export class Recorder {
-  readonly #job: Job;
-  readonly #ledger: Ledger;
+  readonly #job: ScanJob;
+  readonly #transaction: ScanTransaction;
   readonly #pages: PageWriter;
   readonly #settings: Settings;
   readonly #copies: StoredCopies;
 
-  constructor(job: Job, ledger: Ledger, pages: PageWriter, settings: Settings) {
+  constructor(job: ScanJob, transaction: ScanTransaction, pages: PageWriter, settings: Settings) {
     this.#job = job;
-    this.#ledger = ledger;
+    this.#transaction = transaction;
     this.#pages = pages;
     this.#settings = settings;
-    this.#copies = new StoredCopies(job, ledger.writer, pages, settings);
+    this.#copies = new StoredCopies(job, transaction.writer, pages, settings);
   }
 
   /** Gives whether the trail's last URL was answered in this visit, and not in an earlier one. */
-  async record(visit: Visit): Promise<boolean> {
+  async record(visit: UrlVisit): Promise<boolean> {
     const { row, trail, answer } = visit;
     const url = trail[trail.length - 1];
     const isPage = answer.kind !== 'other';
     if (isPage && url !== row.url)
-      await this.#ledger.add([{ url, via: 'redirect', depth: row.depth, foundIn: row.url }]);
-    const last = await this.#ledger.row(url);
+      await this.#transaction.add([{ url, via: 'redirect', depth: row.depth, foundIn: row.url }]);
+    const last = await this.#transaction.row(url);
     const isOpen = last?.outcome === 'pending' || (isPage && last?.outcome === 'skipped');
     // That a redirect was not followed to a URL says nothing of the URL itself.
     const settles = isOpen && (isPage || url === row.url || answer.outcome !== 'skipped');
     const result = settles ? await this.#settle(last, await this.#apply(last, answer), answer) : isPage ? last : answer;
-    const own = url === row.url ? undefined : await this.#ledger.row(row.url);
+    const own = url === row.url ? undefined : await this.#transaction.row(row.url);
     if (own?.outcome === 'pending' && result !== undefined)
       await this.#settle(own, await this.#applyRedirect(own, visit, result), answer, url);
     return settles;
@@ -74,19 +74,19 @@ export class Recorder {
   async #settle(
     row: ScanUrl,
     result: Result,
-    answer: Visit['answer'],
+    answer: UrlVisit['answer'],
     redirectsTo: string | null = null,
   ): Promise<Result> {
     const { outcome, detail } = result;
     if (outcome === 'pending') return result;
-    const { progress } = this.#ledger;
+    const { progress } = this.#transaction;
     const isUnlisted = row.via === 'earlierScan';
     if (isRead(outcome)) await this.#tally(row);
     if (outcome === 'failed' && !isUnlisted)
       if ((answer.kind === 'other' && answer.isServerError) || (await this.#copies.at(row.url)) !== undefined)
         progress.unavailable = (progress.unavailable ?? 0) + 1;
     await this.#noteAddress(row, outcome, redirectsTo);
-    await this.#ledger.settle(
+    await this.#transaction.settle(
       row,
       outcome,
       isUnlisted && isRead(outcome) ? 'is no longer listed, but still answers' : detail,
@@ -96,7 +96,7 @@ export class Recorder {
 
   async #noteAddress({ url, via }: ScanUrl, outcome: Outcome, redirectsTo: string | null): Promise<void> {
     const { collection, plan, isRound } = this.#job;
-    const { sites } = this.#ledger.writer;
+    const { sites } = this.#transaction.writer;
     // Whether a text is new is the scan's news, and no change in what is known of the site.
     await sites.setOutcome(collection, url, outcome === 'unchanged' ? 'stored' : outcome, redirectsTo);
     // A round reads no sitemap, and so cannot tell what is missing from it.
@@ -106,7 +106,7 @@ export class Recorder {
 
   async #tally({ url, via }: ScanUrl): Promise<void> {
     const page = await this.#copies.at(url);
-    const { progress } = this.#ledger;
+    const { progress } = this.#transaction;
     this.#job.originsRead.add(originOf(url));
     if (page === undefined) return;
     if (!page.noindex) progress.indexable += 1;
@@ -121,8 +121,8 @@ export class Recorder {
     return this.#job.plan.confirmRemovals === true || this.#job.losses.accepted.has(url);
   }
 
-  #hold({ url, via }: ScanUrl, gist: Gist | null, detail: string): Result {
-    this.#job.losses.held.set(url, { gist, detail, isListed: via !== 'earlierScan' });
+  #hold({ url, via }: ScanUrl, replacement: Replacement | null, detail: string): Result {
+    this.#job.losses.held.set(url, { replacement, detail, isListed: via !== 'earlierScan' });
     return { outcome: 'pending', detail };
   }
 
@@ -146,14 +146,14 @@ export class Recorder {
   /** Whether an unlisted page's text was read at another address, as after a renaming. */
   async #livesOn({ via }: ScanUrl, copy: PageRow): Promise<boolean> {
     if (via !== 'earlierScan') return false;
-    for (const { url } of await this.#ledger.writer.pageRows(await this.#copies.duplicatesOf(copy))) {
-      const other = url === null ? undefined : await this.#ledger.row(url);
+    for (const { url } of await this.#transaction.writer.pageRows(await this.#copies.duplicatesOf(copy))) {
+      const other = url === null ? undefined : await this.#transaction.row(url);
       if (other !== undefined && isRead(other.outcome)) return true;
     }
     return false;
   }
 
-  async #apply(row: ScanUrl, answer: Visit['answer']): Promise<Result> {
+  async #apply(row: ScanUrl, answer: UrlVisit['answer']): Promise<Result> {
     if (answer.kind === 'other') return answer.outcome === 'gone' ? this.#applyGone(row, answer) : answer;
     const { url } = row;
     const { collection, plan, catalog, exclusion, isRound } = this.#job;
@@ -165,7 +165,7 @@ export class Recorder {
       return { outcome: 'skipped', detail: 'is a copy at an address that the site no longer gives out' };
     }
     const record = { ...answer.fetched, url, source: plan.source, fetchedAt: Date.now(), awaySince: null };
-    const { writer } = this.#ledger;
+    const { writer } = this.#transaction;
     if (answer.kind === 'notModified') {
       await writer.scans.putFetchRecord(collection, { ...record, basis: answer.basis });
       return { outcome: 'unchanged', detail: null };
@@ -178,11 +178,11 @@ export class Recorder {
     const isTeaser = old !== undefined && (await this.#isTeaser(page, old));
     if (old !== undefined && !this.#isAccepted(url) && (await isOtherText(writer, old, page))) {
       this.#job.losses.keep(url, answer);
-      return this.#hold(row, gistOf(old, textOf(page)), 'answered with another page');
+      return this.#hold(row, replacementOf(old, textOf(page)), 'answered with another page');
     }
     const isWatched = isRound && old !== undefined && (await this.#isFromLastFetch(url, old));
     const change = isWatched ? await changeOf(writer, collection, old, page) : undefined;
-    if (old !== undefined && change === 'trifle') {
+    if (old !== undefined && change === 'minor') {
       await absorb(writer, collection, old, page);
       const basis = basisOf(this.#job, old, this.#settings);
       const isSame = old.digest === page.digest;
@@ -208,12 +208,12 @@ export class Recorder {
 
   /** Whether a crawl stored the page, under the present settings, and nothing else has since. */
   async #isFromLastFetch(url: string, page: PageRow): Promise<boolean> {
-    const last = await this.#ledger.writer.scans.fetchRecord(this.#job.collection, url);
+    const last = await this.#transaction.writer.scans.fetchRecord(this.#job.collection, url);
     const basis = basisOf(this.#job, page, this.#settings);
     return last?.basis === basis || last?.basis === behind(basis);
   }
 
-  async #applyRedirect(row: ScanUrl, visit: Visit, end: Result): Promise<Result> {
+  async #applyRedirect(row: ScanUrl, visit: UrlVisit, end: Result): Promise<Result> {
     const { trail, hasMoved } = visit;
     const target = trail[trail.length - 1];
     const detail = `leads to ${target}: ${end.detail}`;
@@ -232,12 +232,12 @@ export class Recorder {
     if (!isDuplicate && !this.#isAccepted(row.url))
       return this.#hold(
         row,
-        end.outcome === 'gone' ? GONE : reached ? gistOf(copy, reached) : withoutQuery(target),
+        end.outcome === 'gone' ? GONE : reached ? replacementOf(copy, reached) : withoutQuery(target),
         `leads to ${target}`,
       );
 
     const { collection } = this.#job;
-    const { writer } = this.#ledger;
+    const { writer } = this.#transaction;
     const wasSent = await this.#copies.wasSent(copy);
     const isOver =
       hasMoved || isDuplicate || ((await noteAbsence(this.#job, writer, row.url)) ?? 0) > LONGEST_ABSENCE_MS;
@@ -254,7 +254,7 @@ export class Recorder {
   /** A redirect to an ever new address, as with a session's id, would leave a copy at each. */
   async #dropEarlierTarget(url: string, reached: PageRow): Promise<void> {
     const { collection } = this.#job;
-    const { sites } = this.#ledger.writer;
+    const { sites } = this.#transaction.writer;
     const earlier = (await sites.address(collection, url))?.redirectsTo ?? reached.url;
     const copy = earlier === null || earlier === reached.url ? undefined : await this.#copies.at(earlier);
     if (earlier === null || copy === undefined || !(await this.#isOnlyATarget(earlier))) return;
@@ -275,9 +275,9 @@ export class Recorder {
 
   /** Whether no list and no link is known to name a URL. */
   async #isOnlyATarget(url: string): Promise<boolean> {
-    const { sites, watches } = this.#ledger.writer;
+    const { sites, watches } = this.#transaction.writer;
     const { collection } = this.#job;
-    const sightings = [await this.#ledger.row(url), await watches.entry(collection, url)];
+    const sightings = [await this.#transaction.row(url), await watches.entry(collection, url)];
     return (
       (await sites.address(collection, url))?.listed !== true &&
       sightings.every((seen) => seen === undefined || seen.via === 'redirect' || seen.via === 'earlierScan')

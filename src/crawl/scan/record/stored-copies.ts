@@ -3,11 +3,11 @@ import { prepareInBulk } from '../../../catalog/ingest/prepare.js';
 import { resubmissionOf } from '../../../catalog/reindex/reindex.js';
 import type { Settings } from '../../../contract/settings.js';
 import type { PageRow, Writer } from '../../../store/store.js';
-import type { Job } from '../job.js';
+import type { ScanJob } from '../job.js';
 import { ownPageAt } from '../visit/answer.js';
 
 /** Notes that a stored page does not answer as itself, and gives for how long it has not: undefined the first time. */
-export async function noteAbsence(job: Job, { scans }: Writer, url: string): Promise<number | undefined> {
+export async function noteAbsence(job: ScanJob, { scans }: Writer, url: string): Promise<number | undefined> {
   const record = await scans.fetchRecord(job.collection, url);
   if (record === undefined) return undefined;
   if (record.awaySince !== null) return job.now() - record.awaySince;
@@ -17,12 +17,12 @@ export async function noteAbsence(job: Job, { scans }: Writer, url: string): Pro
 
 /** The pages that are stored at a scan's URLs, within one transaction. */
 export class StoredCopies {
-  readonly #job: Job;
+  readonly #job: ScanJob;
   readonly #writer: Writer;
   readonly #pages: PageWriter;
   readonly #settings: Settings;
 
-  constructor(job: Job, writer: Writer, pages: PageWriter, settings: Settings) {
+  constructor(job: ScanJob, writer: Writer, pages: PageWriter, settings: Settings) {
     this.#job = job;
     this.#writer = writer;
     this.#pages = pages;

@@ -8,7 +8,7 @@ import type { Settings } from '../../../contract/settings.js';
 import { READ_LIMIT_BYTES } from '../../../core/extract/extract.js';
 import { HTML_TYPES } from '../../../core/extract/format.js';
 import { refreshOf, saysNofollow, type Refresh } from '../../../core/extract/links/links.js';
-import { derivationKey } from '../../../core/fingerprint/analysis.js';
+import { analysisSettingsKey } from '../../../core/fingerprint/analysis.js';
 import { md5 } from '../../../core/fingerprint/md5.js';
 import { ENOUGH_WORDS } from '../../../core/match/verdict.js';
 import { instantOf } from '../../../formats/date.js';
@@ -20,15 +20,15 @@ import { LONGEST_URL, normaliseUrl } from '../../../util/url.js';
 import { contentTypeOf } from '../../fetch/content-type.js';
 import { TOO_LONG_FOR_A_PAGE, answered, isPermanent, isServed, locationOf, readStart } from '../../fetch/replies.js';
 import { FetchFailure, type Reply } from '../../fetch/transport.js';
-import type { Job } from '../job.js';
+import type { ScanJob } from '../job.js';
 import { isSameSite } from '../scope.js';
 import { isAction } from './actions.js';
 import type { Answer } from './answer-kinds.js';
 import { AS_PAGE, type Fetcher } from './fetcher.js';
 import { readFetched } from './read-fetched.js';
 
-export interface Asker {
-  job: Job;
+export interface FetchContext {
+  job: ScanJob;
   fetcher: Fetcher;
   /** Runs the analysis of a page once there is a thread for it, and room for its result. */
   inTurn<Result>(work: () => Promise<Result>): Promise<Result>;
@@ -36,7 +36,7 @@ export interface Asker {
 
 /** One page that cannot be analysed must not end the scan. */
 export const inTurnOf =
-  (turns: LimitFunction): Asker['inTurn'] =>
+  (turns: LimitFunction): FetchContext['inTurn'] =>
   (work) =>
     turns(work).catch((error: unknown) => {
       throw new FetchFailure(
@@ -60,7 +60,7 @@ const LONGEST_REFRESH_SECONDS = 60;
 /** A 304 need not repeat a page's headers. If it leaves them out, they are taken to hold for this long. */
 const DIRECTIVES_KEPT_MS = 7 * DAY_MS;
 
-export const without = (outcome: Outcome, detail: string | null, wasAsked = true): Answer => ({
+export const noPage = (outcome: Outcome, detail: string | null, wasAsked = true): Answer => ({
   kind: 'other',
   outcome,
   detail,
@@ -73,50 +73,51 @@ export async function ownPageAt(reader: Reader, collection: number, url: string)
   return page ?? (await reader.pageRows((await reader.pagesAt(collection, url)).slice(0, 1))).at(0);
 }
 
-export const basisOf = (job: Job, { digest }: { digest: string }, settings: Settings): string =>
-  md5(`${digest} ${derivationKey(settings)} ${settings.keepHtml} ${job.plan.userAgent}`);
+export const basisOf = (job: ScanJob, { digest }: { digest: string }, settings: Settings): string =>
+  md5(`${digest} ${analysisSettingsKey(settings)} ${settings.keepHtml} ${job.plan.userAgent}`);
 
 /** The basis of a fetch whose change a watch did not index. Only the watch may take a 304 for an answer to it. */
 export const behind = (basis: string): string => `${basis} behind`;
 
-export async function answerOf(asker: Asker, url: string): Promise<Answer> {
-  const { job, fetcher } = asker;
+export async function answerOf(context: FetchContext, url: string): Promise<Answer> {
+  const { job, fetcher } = context;
   const { row, isDropped, ...question } = await job.catalog.store.read(async (reader) => {
     const [settings, row] = [await job.settings(reader), await reader.scans.url(job.key, url)];
     const isDropped = row !== undefined && isOnlyRechecked(row) && !(await ownPageAt(reader, job.collection, url));
     return { row, isDropped, url, known: await stillKnown(job, reader, url, settings) };
   });
   if (row !== undefined && !['pending', 'redirected', 'skipped'].includes(row.outcome))
-    return without(row.outcome, row.detail, false);
-  if (isDropped && row?.outcome === 'pending') return without('skipped', 'is no longer stored', false);
+    return noPage(row.outcome, row.detail, false);
+  if (isDropped && row?.outcome === 'pending') return noPage('skipped', 'is no longer stored', false);
   if (fetcher.isSignedInAt(url) && row?.via !== 'root' && isAction(url, row?.via)) {
     job.note(
       'Some addresses would sign out or change something, with the credentials that were given. They are among the skipped URLs.',
     );
-    return without('skipped', 'would sign out or change something', false);
+    return noPage('skipped', 'would sign out or change something', false);
   }
-  return job.losses.keptAnswerOf(url) ?? answerTo(asker, question);
+  return job.losses.keptAnswerOf(url) ?? answerTo(context, question);
 }
 
 /** Whether it is asked for only because a redirect once led there. */
 const isOnlyRechecked = ({ via, foundIn }: ScanUrl): boolean => via === 'redirect' && foundIn === null;
 
 /** What a URL answers now, whatever the scan knows of it. */
-export const freshAnswerOf = (asker: Asker, url: string): Promise<Answer> => answerTo(asker, { url, known: undefined });
+export const freshAnswerOf = (context: FetchContext, url: string): Promise<Answer> =>
+  answerTo(context, { url, known: undefined });
 
-async function answerTo(asker: Asker, question: Question): Promise<Answer> {
+async function answerTo(context: FetchContext, question: Question): Promise<Answer> {
   const { url } = question;
   try {
-    const first = await ask(asker, url, question);
+    const first = await ask(context, url, question);
     // Some servers insist on their own spelling of an address, such as lower-case escapes.
     const answer =
-      first.kind === 'redirect' && isRespelling(first.to, url) ? await ask(asker, first.to, question) : first;
-    if (answer.kind === 'page') await asker.fetcher.learnRobotsOf(answer.page.references?.resources ?? [], url);
+      first.kind === 'redirect' && isRespelling(first.to, url) ? await ask(context, first.to, question) : first;
+    if (answer.kind === 'page') await context.fetcher.learnRobotsOf(answer.page.references?.resources ?? [], url);
     return answer.kind === 'redirect' ? { ...answer, to: normaliseUrl(answer.to) ?? answer.to } : answer;
   } catch (error) {
-    if (error instanceof Problem && error.code === 'too_costly') return without('failed', 'is too costly to analyse');
+    if (error instanceof Problem && error.code === 'too_costly') return noPage('failed', 'is too costly to analyse');
     if (!(error instanceof FetchFailure)) throw error;
-    if (error.kind === 'blocked') return without('blocked', error.message, false);
+    if (error.kind === 'blocked') return noPage('blocked', error.message, false);
     const isServerError = error.kind === 'passing' && error.status !== undefined;
     return { kind: 'other', outcome: 'failed', detail: error.message, wasAsked: true, isServerError };
   }
@@ -125,7 +126,12 @@ async function answerTo(asker: Asker, question: Question): Promise<Answer> {
 const isRespelling = (target: string, url: string): boolean => target !== url && normaliseUrl(target) === url;
 
 /** The last fetch, if an answer of 304 would leave nothing to learn. */
-async function stillKnown(job: Job, reader: Reader, url: string, settings: Settings): Promise<FetchRecord | undefined> {
+async function stillKnown(
+  job: ScanJob,
+  reader: Reader,
+  url: string,
+  settings: Settings,
+): Promise<FetchRecord | undefined> {
   const record = await reader.scans.fetchRecord(job.collection, url);
   if (record === undefined || (record.etag ?? record.lastModified) === null) return undefined;
   const page = await ownPageAt(reader, job.collection, url);
@@ -140,26 +146,26 @@ interface Question {
   known: FetchRecord | undefined;
 }
 
-async function ask(asker: Asker, spelling: string, question: Question): Promise<Answer> {
+async function ask(context: FetchContext, spelling: string, question: Question): Promise<Answer> {
   const { known } = question;
   const conditions = {
     ...(known?.etag && { 'if-none-match': known.etag }),
     ...(known?.lastModified && { 'if-modified-since': known.lastModified }),
   };
-  const answer = await asker.fetcher.getter(AS_PAGE, conditions)(
+  const answer = await context.fetcher.getter(AS_PAGE, conditions)(
     spelling,
     async (reply): Promise<Answer | undefined> => {
       const { status } = reply;
-      if (status === 304 && known !== undefined) return notModified(reply, known, asker.job.now());
+      if (status === 304 && known !== undefined) return notModified(reply, known, context.job.now());
       const to = locationOf(reply, spelling);
-      if (to !== undefined && to.length > LONGEST_URL) return without('failed', TOO_LONG_FOR_A_PAGE);
+      if (to !== undefined && to.length > LONGEST_URL) return noPage('failed', TOO_LONG_FOR_A_PAGE);
       if (to !== undefined) return { kind: 'redirect', to, isPermanent: isPermanent(reply) };
-      if (isServed(status)) return pageOf(asker, reply, question.url);
+      if (isServed(status)) return pageAnswerOf(context, reply, question.url);
       const outcome = status === 404 || status === 410 ? 'gone' : status === 204 ? 'skipped' : 'failed';
-      return without(outcome, answered(status) + asker.fetcher.adviceFor(question.url, status));
+      return noPage(outcome, answered(status) + context.fetcher.adviceFor(question.url, status));
     },
   );
-  return answer ?? ask(asker, spelling, { ...question, known: undefined });
+  return answer ?? ask(context, spelling, { ...question, known: undefined });
 }
 
 /** Undefined if the headers may have changed. Once a 304 has repeated them, their absence from the next one counts. */
@@ -178,23 +184,23 @@ function directivesOf(reply: Reply): string {
   return directives && md5(directives);
 }
 
-export async function pageOf(asker: Asker, reply: Reply, url: string): Promise<Answer> {
-  const { catalog, collectionName, progress } = asker.job;
+export async function pageAnswerOf(context: FetchContext, reply: Reply, url: string): Promise<Answer> {
+  const { catalog, collectionName, progress } = context.job;
   const headerRefresh = refreshOf(reply.header('refresh').at(0) ?? '', url);
   if (headerRefresh !== undefined && headerRefresh.seconds <= LONGEST_REFRESH_SECONDS) return redirectBy(headerRefresh);
   const contentType = contentTypeOf(reply);
   const [type] = contentType.split(';');
   if (!HTML_TYPES.includes(type) && !UNKNOWN_TYPES.includes(type))
-    return without(
+    return noPage(
       'skipped',
       `is no web page, but ${type.slice(0, 100)}${/\/xml$|gzip/.test(type) ? SITEMAP_ADVICE : ''}`,
     );
   // One character past the limit is read, by which the analysis knows that the page was cut.
   const bytes = await readStart(reply.body, READ_LIMIT_BYTES + 4);
-  if (bytes.length === 0) return without('failed', 'answered with an empty page');
-  return asker.inTurn(async () => {
+  if (bytes.length === 0) return noPage('failed', 'answered with an empty page');
+  return context.inTurn(async () => {
     const wantsLinks = progress.followsLinks;
-    const findsActions = asker.fetcher.isSignedInAt(url);
+    const findsActions = context.fetcher.isSignedInAt(url);
     const pool = poolFor([{ format: 'html', content: bytes }], 'bulk');
     const read = await catalog.workers.analyse(pool, readFetched, {
       bytes,
@@ -205,7 +211,7 @@ export async function pageOf(asker: Asker, reply: Reply, url: string): Promise<A
     });
     const { html, links, refresh = headerRefresh } = read;
     if (looksBinary(html) || !(HTML_TYPES.includes(type) || STARTS_AS_HTML.test(html.slice(0, 1024))))
-      return without('skipped', 'is no web page, by its content');
+      return noPage('skipped', 'is no web page, by its content');
     if (refresh !== undefined && refresh.seconds <= LONGEST_REFRESH_SECONDS) return redirectBy(refresh);
     const headers = { link: reply.header('link'), robotsTag: reply.header('x-robots-tag') };
     const source = { content: html, format: 'html' as const, headers };
@@ -222,7 +228,7 @@ export async function pageOf(asker: Asker, reply: Reply, url: string): Promise<A
     const fetched = {
       etag: validator('etag'),
       lastModified: validator('last-modified'),
-      directives: directives && `${directives} ${asker.job.now() + DIRECTIVES_KEPT_MS}`,
+      directives: directives && `${directives} ${context.job.now() + DIRECTIVES_KEPT_MS}`,
       links: wantsLinks ? followed : null,
     };
     const date = instantOf(page.published ?? '');

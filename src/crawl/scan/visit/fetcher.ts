@@ -3,26 +3,26 @@ import { normaliseUrl, originOf } from '../../../util/url.js';
 import { LONGEST_WAIT_MS } from '../../fetch/host-gate.js';
 import type { PoliteTransport } from '../../fetch/polite.js';
 import type { Get } from '../../fetch/replies.js';
-import { FetchFailure, type Ask } from '../../fetch/transport.js';
+import { FetchFailure, type FetchRequest } from '../../fetch/transport.js';
 import { fetchRobots, robotsUrlOf } from '../../robots/fetch.js';
 import { policyFor, type RobotsPolicy } from '../../robots/match.js';
 import { parseRobots } from '../../robots/parse.js';
-import type { Job } from '../job.js';
+import type { ScanJob } from '../job.js';
 import type { Credentials } from '../plan.js';
 import { isSameSite, isSubsite } from '../scope.js';
 
-type Manner = Pick<Ask, 'silenceMs' | 'patienceMs' | 'isOptional'> & { accept: string };
+type RequestKind = Pick<FetchRequest, 'silenceMs' | 'totalMs' | 'isOptional'> & { accept: string };
 
-export const AS_PAGE: Manner = {
+export const AS_PAGE: RequestKind = {
   accept: 'text/html,application/xhtml+xml;q=0.9,*/*;q=0.1',
   silenceMs: 30_000,
-  patienceMs: 90_000,
+  totalMs: 90_000,
 };
 
 /** Sitemaps are large, and often built while the request waits. */
-export const AS_SITEMAP: Manner = { accept: '*/*', silenceMs: 60_000, patienceMs: 300_000 };
+export const AS_SITEMAP: RequestKind = { accept: '*/*', silenceMs: 60_000, totalMs: 300_000 };
 
-const AS_ROBOTS: Manner = { ...AS_PAGE, accept: 'text/plain,*/*;q=0.1' };
+const AS_ROBOTS: RequestKind = { ...AS_PAGE, accept: 'text/plain,*/*;q=0.1' };
 
 /** RFC 9309 lets a robots.txt be used for a day. One that was unreachable is asked for again soon. */
 const ROBOTS_KEPT_MS = 24 * 3600_000;
@@ -34,14 +34,14 @@ type SiteRules = { policy: RobotsPolicy; sitemaps: string[] } | { failure: Fetch
 
 /** A scan's requests: under its user agent, with its credentials for their one origin, and as robots.txt allows. */
 export class Fetcher {
-  readonly #job: Job;
+  readonly #job: ScanJob;
   readonly #transport: PoliteTransport;
   readonly #credentials: Credentials;
   readonly #signal: AbortSignal;
   readonly #rules = new LRUCache<string, Promise<SiteRules>>({ max: KNOWN_ORIGINS, ttl: ROBOTS_KEPT_MS });
   readonly #fileHosts = new Set<string>();
 
-  constructor(job: Job, transport: PoliteTransport, credentials: Credentials, signal: AbortSignal) {
+  constructor(job: ScanJob, transport: PoliteTransport, credentials: Credentials, signal: AbortSignal) {
     this.#job = job;
     this.#transport = transport;
     this.#credentials = credentials;
@@ -49,8 +49,8 @@ export class Fetcher {
   }
 
   /** Makes single requests. One that robots.txt forbids is a FetchFailure. */
-  getter(manner: Manner, conditions: Record<string, string> = {}): Get {
-    const get = this.#unruled(manner, conditions);
+  getter(kind: RequestKind, conditions: Record<string, string> = {}): Get {
+    const get = this.#unruled(kind, conditions);
     return async (url, read) => {
       await this.#assertAllowed(url);
       return get(url, read);
@@ -88,7 +88,7 @@ export class Fetcher {
     return originOf(url) === origin ? ' to the credentials that were given' : `; credentials go only to ${origin}`;
   }
 
-  #unruled({ accept, ...waits }: Manner, conditions: Record<string, string>): Get {
+  #unruled({ accept, ...waits }: RequestKind, conditions: Record<string, string>): Get {
     const { userAgent } = this.#job.plan;
     return (url, read) => {
       const credentials = this.isSignedInAt(url) ? this.#credentials : null;

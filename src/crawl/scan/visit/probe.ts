@@ -4,16 +4,16 @@ import { DAY_MS } from '../../../util/time.js';
 import { normaliseUrl, originOf } from '../../../util/url.js';
 import { isServed, locationOf } from '../../fetch/replies.js';
 import { FetchFailure, Postponed } from '../../fetch/transport.js';
-import type { Job } from '../job.js';
+import type { ScanJob } from '../job.js';
 import { isSameSite } from '../scope.js';
-import type { Means } from '../tools.js';
-import { inTurnOf, pageOf, type Asker } from './answer.js';
+import type { ScanTools } from '../tools.js';
+import { inTurnOf, pageAnswerOf, type FetchContext } from './answer.js';
 import { AS_PAGE } from './fetcher.js';
 
 /** Always the same, so that an answer which echoes it is too. It has no digit, which a site may take for a page's id. */
 export const PROBE_NAME = 'pageprint-probe-qzxvkwjh';
 
-const AS_PROBE = { ...AS_PAGE, silenceMs: 10_000, patienceMs: 20_000, isOptional: true };
+const AS_PROBE = { ...AS_PAGE, silenceMs: 10_000, totalMs: 20_000, isOptional: true };
 
 /** As to a trailing slash, and then to a language's folder. */
 const MOST_RESPELLINGS = 2;
@@ -23,9 +23,9 @@ const SITES_AT_ONCE = 8;
 const KEPT_MS = 7 * DAY_MS;
 
 /** Of the origins that have given the job a page. A probe that fails leaves what was known. */
-export async function probeSites(job: Job, { fetcher, share }: Means): Promise<void> {
+export async function probeSites(job: ScanJob, { fetcher, share }: ScanTools): Promise<void> {
   const { catalog, collection, isRound } = job;
-  const asker = { job, fetcher, inTurn: inTurnOf(share.turns) };
+  const context = { job, fetcher, inTurn: inTurnOf(share.turns) };
   const known = new Map(
     (await catalog.store.read(({ sites }) => sites.probes(collection))).map((one) => [one.origin, one]),
   );
@@ -37,7 +37,7 @@ export async function probeSites(job: Job, { fetcher, share }: Means): Promise<v
     const folder = root !== null && originOf(root.url) === origin ? root.path : '';
     let page = known.get(origin)?.page ?? null;
     try {
-      page = await missingPageAt(asker, `${origin}${folder}/${PROBE_NAME}`, MOST_RESPELLINGS);
+      page = await missingPageAt(context, `${origin}${folder}/${PROBE_NAME}`, MOST_RESPELLINGS);
     } catch (error) {
       if (error instanceof Postponed) return;
       if (!(error instanceof FetchFailure)) throw error;
@@ -48,13 +48,13 @@ export async function probeSites(job: Job, { fetcher, share }: Means): Promise<v
 }
 
 /** Null for an error, and for a redirect to a page that exists: that stores no page at a dead address. */
-async function missingPageAt(asker: Asker, url: string, respellings: number): Promise<MissingPage | null> {
-  const answer = await asker.fetcher.getter(AS_PROBE)(url, async (reply) =>
-    isServed(reply.status) ? pageOf(asker, reply, url) : normaliseUrl(locationOf(reply, url) ?? ''),
+async function missingPageAt(context: FetchContext, url: string, respellings: number): Promise<MissingPage | null> {
+  const answer = await context.fetcher.getter(AS_PROBE)(url, async (reply) =>
+    isServed(reply.status) ? pageAnswerOf(context, reply, url) : normaliseUrl(locationOf(reply, url) ?? ''),
   );
   if (typeof answer === 'string') {
     const isRespelling = respellings > 0 && isSameSite(answer, url) && answer.split('?')[0].includes(PROBE_NAME);
-    return isRespelling ? missingPageAt(asker, answer, respellings - 1) : null;
+    return isRespelling ? missingPageAt(context, answer, respellings - 1) : null;
   }
   if (answer?.kind !== 'page') return null;
   const { title, headline, words, canonical } = answer.page.analysis;

@@ -2,10 +2,10 @@ import type { ScanUrl } from '../../../store/scans.js';
 import { ENDLESS_REDIRECTS, MOST_REDIRECTS } from '../../fetch/replies.js';
 import { isAboveIncluded, isBelow, isSameSite } from '../scope.js';
 import type { Answer } from './answer-kinds.js';
-import { answerOf, without, type Asker } from './answer.js';
+import { answerOf, noPage, type FetchContext } from './answer.js';
 
 /** A queued URL, followed to its end. */
-export interface Visit {
+export interface UrlVisit {
   row: ScanUrl;
   /** The row's URL, and each that it led to. */
   trail: string[];
@@ -18,14 +18,14 @@ export interface Visit {
 
 /** Follows redirects. Visits that meet at a URL share its answer, so that it is asked for once. */
 export class Visitor {
-  readonly #asker: Asker;
+  readonly #context: FetchContext;
   readonly #unrecorded = new Map<string, Promise<Answer>>();
 
-  constructor(asker: Asker) {
-    this.#asker = asker;
+  constructor(context: FetchContext) {
+    this.#context = context;
   }
 
-  async visit(row: ScanUrl): Promise<Visit> {
+  async visit(row: ScanUrl): Promise<UrlVisit> {
     const trail = [row.url];
     const first = await this.#answerOf(row.url);
     let answer = first;
@@ -33,11 +33,11 @@ export class Visitor {
       const { to } = answer;
       if (trail.includes(to) || trail.length > MOST_REDIRECTS) {
         this.forget(trail.splice(1));
-        answer = without('failed', ENDLESS_REDIRECTS);
+        answer = noPage('failed', ENDLESS_REDIRECTS);
       } else {
         trail.push(to);
         const refusal = this.#refusal(row, to);
-        answer = refusal === undefined ? await this.#answerOf(to) : without('skipped', refusal);
+        answer = refusal === undefined ? await this.#answerOf(to) : noPage('skipped', refusal);
       }
     }
     const hasMoved = first.kind === 'redirect' && first.isPermanent;
@@ -50,14 +50,14 @@ export class Visitor {
   }
 
   #answerOf(url: string): Promise<Answer> {
-    const answer = this.#unrecorded.get(url) ?? answerOf(this.#asker, url);
+    const answer = this.#unrecorded.get(url) ?? answerOf(this.#context, url);
     this.#unrecorded.set(url, answer);
     return answer;
   }
 
   /** What a sitemap or a user listed is followed to any site. A link that leaves the site is no part of it. */
   #refusal({ url, via }: ScanUrl, target: string): string | undefined {
-    const { job } = this.#asker;
+    const { job } = this.#context;
     if (via === 'root') return undefined;
     if (via !== 'list' && !isSameSite(url, target)) return 'is on another site';
     const folder = job.progress.root?.path ?? '';

@@ -16,7 +16,7 @@ import type { Settings } from '../../../contract/settings.js';
 import type { Alternate } from '../../../core/extract/indexing/indexing.js';
 import type { Markup } from '../../../core/extract/markup.js';
 import type { Stretch } from '../../../core/fingerprint/stretches.js';
-import type { Mask } from '../../../core/template/ranges.js';
+import type { TemplateRanges } from '../../../core/template/ranges.js';
 import type { PackedKeyword } from '../../packing.js';
 import type { MatcherState, NewPage, Staleness } from '../../store.js';
 import { apart, bytes, headOf, long, nameKey, text } from '../columns.js';
@@ -53,7 +53,7 @@ export const pages = pgTable(
     publishedAt: text('published_at'),
     digest: text('digest').notNull(),
     canonical: text('canonical'),
-    mask: json('mask').$type<Mask>(),
+    mask: json('mask').$type<TemplateRanges>(),
     headline: text('headline'),
     doubtful: json('doubtful').$type<Stretch[]>().notNull().default([]),
     vocabulary: text('vocabulary').notNull().default(''),

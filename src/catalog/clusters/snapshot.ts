@@ -3,11 +3,11 @@ import type { Address } from '../../store/sites.js';
 import type { PageRow, Reader } from '../../store/store.js';
 import { byKey } from '../../util/walk.js';
 import type { Catalog } from '../catalog.js';
-import { Importance, type Standing } from '../importance/importance.js';
+import { Importance, type PageStats } from '../importance/importance.js';
 import { inScope, type Scope } from './scope.js';
 
 /** The pages of a scope without its texts, as of one snapshot. */
-export interface Survey {
+export interface ScopeSnapshot {
   /** In the order of their ids. */
   pages: PageRow[];
   /** Of the whole collection. */
@@ -16,13 +16,13 @@ export interface Survey {
   addresses: Map<string, Address>;
   /** Where a URL's known redirects end. */
   destinationOf(url: string): string;
-  standingOf(page: Pick<PageRow, 'url' | 'views'> & { key?: number }): Standing;
+  statsOf(page: Pick<PageRow, 'url' | 'views'> & { key?: number }): PageStats;
   /** The sites' own URLs that are linked, but were never asked for. Some may be files. */
   unreadLinks: ReadonlySet<string>;
   importance: Importance;
 }
 
-export async function surveyOf({ graphs }: Catalog, reader: Reader, scope: Scope): Promise<Survey> {
+export async function snapshotOf({ graphs }: Catalog, reader: Reader, scope: Scope): Promise<ScopeSnapshot> {
   const [{ sites }, { collection }] = [reader, scope];
   const importance = await Importance.of(reader, graphs, collection);
   const addresses = await byKey(sites.addresses.bind(sites, collection.key), ({ url }) => url);
@@ -35,7 +35,7 @@ export async function surveyOf({ graphs }: Catalog, reader: Reader, scope: Scope
     pageAt: (url) => byUrl.get(url),
     addresses: scope.scan === undefined ? addresses : addressesAmong(pages, addresses, byUrl),
     destinationOf: (url) => importance.graph.destinationOf(url),
-    standingOf: (page) => importance.standingOf(page),
+    statsOf: (page) => importance.statsOf(page),
     unreadLinks: importance.graph.unread,
     importance,
   };

@@ -16,7 +16,7 @@ type FoundUrl = Pick<ScanUrl, 'url' | 'via' | 'depth' | 'foundIn'> & {
 };
 
 /** Changes a scan's rows within one transaction, and keeps its counts in step. The caller saves `scan`. */
-export class Ledger {
+export class ScanTransaction {
   readonly writer: Writer;
   readonly scan: StoredScan;
   readonly progress: ScanProgress;

@@ -1,16 +1,16 @@
 // The measurements of a page that several groups of features draw on.
 import { hashString } from '../../text/hash.js';
 import { floats, integers } from '../../text/scratch.js';
-import type { Block } from '../blocks/line.js';
 import type { Outline } from '../blocks/outline.js';
 import { isMostlyLinks, subtreeSums } from '../blocks/prose.js';
 import type { BlockReason } from '../blocks/reasons.js';
 import { shapeOf, type Shape } from '../blocks/shape.js';
+import type { TextBlock } from '../blocks/text-block.js';
 import type { RuleResult } from '../main-text/rules.js';
 import { findHeadline, type Headline } from './headline.js';
 import { groupSizes, groupsOf, meetingPoints } from './series.js';
 
-export interface Survey {
+export interface PageMeasures {
   outline: Outline;
   ruling: RuleResult;
   headline: Headline;
@@ -45,7 +45,7 @@ const LONGEST_MENU_ENTRY = 30;
 /** A linked heading with less prose lacks its summary. With more, or with many lines, it heads a section. */
 const TEASER = { leastProse: 60, mostProse: 400, mostBlocks: 12, leastLinkShare: 0.9 };
 
-export function surveyOf(outline: Outline, ruling: RuleResult): Survey {
+export function measuresOf(outline: Outline, ruling: RuleResult): PageMeasures {
   const { blocks, containers } = outline;
   const open: number[] = [];
   const shapes: Shape[] = [];
@@ -54,7 +54,7 @@ export function surveyOf(outline: Outline, ruling: RuleResult): Survey {
   const headings = integers(blocks.length);
   for (let index = 0, heading = -1; index < blocks.length; index += 1) {
     const block = blocks[index];
-    const isOpen = !isSurelyFurniture(block, ruling.reasons[index]);
+    const isOpen = !isSurelyBoilerplate(block, ruling.reasons[index]);
     if (isOpen) open.push(index);
     shapes.push(isOpen ? shapeOf(block.text) : NO_SHAPE);
     lengths[index] = block.length;
@@ -144,7 +144,7 @@ function teasersOf(
     wider,
     proseIn,
     blocksIn,
-  }: Pick<Survey, 'outline' | 'wider' | 'proseIn' | 'blocksIn'>,
+  }: Pick<PageMeasures, 'outline' | 'wider' | 'proseIn' | 'blocksIn'>,
   withHeadline: Int32Array,
 ): Int32Array {
   const inTeaser = integers(containers.length);
@@ -158,14 +158,14 @@ function teasersOf(
   return inTeaser;
 }
 
-function isSurelyFurniture(block: Block, reason: BlockReason): boolean {
+function isSurelyBoilerplate(block: TextBlock, reason: BlockReason): boolean {
   if (reason === 'notice' || block.isLanguageSwitch) return true;
   if (reason === 'links' || !isMostlyLinks(block)) return false;
   return reason === 'navigation' || block.length <= LONGEST_MENU_ENTRY;
 }
 
 /** The innermost container around a block that holds other blocks too. */
-export function parentOf({ outline, blocksIn, wider }: Survey, block: number): number {
+export function parentOf({ outline, blocksIn, wider }: PageMeasures, block: number): number {
   const { container } = outline.blocks[block];
   return blocksIn[container] > 1 ? container : wider[container];
 }

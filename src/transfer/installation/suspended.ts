@@ -11,7 +11,7 @@ const NEVER = Number.MAX_SAFE_INTEGER;
  * The scans, watch and webhooks of a collection that is being imported. A service on the same database looks for work
  * in hidden collections too, so they are stored as ended, never due and inactive until the collection is published.
  */
-export class Dormant {
+export class SuspendedWork {
   /** Keys by id. */
   readonly #scans = new Map<string, number>();
   readonly #hooks = new Map<string, number>();

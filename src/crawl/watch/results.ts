@@ -2,9 +2,9 @@
 import { isRead } from '../../contract/scan.js';
 import type { ScanUrl } from '../../store/scans.js';
 import { walk } from '../../util/walk.js';
-import type { Job } from '../scan/job.js';
-import { MOST_FOUND_BY_LINKS, barrenAllowance } from '../scan/record/endless.js';
-import { isBarren } from '../scan/record/follower.js';
+import type { ScanJob } from '../scan/job.js';
+import { MOST_FOUND_BY_LINKS, emptyAllowance } from '../scan/record/endless.js';
+import { isEmpty } from '../scan/record/follower.js';
 import { drop, type Scheduler } from './scheduler.js';
 
 /** A link that was refused is `skipped` too, but was never asked for. */
@@ -14,7 +14,7 @@ const wasFetched = ({ outcome, foundIn }: ScanUrl): boolean =>
 const isLink = ({ via }: ScanUrl): boolean => via === 'link' || via === 'barrenLink';
 
 /** Gives how many URLs are new to the backlog. `isListing`: the scan has read the sitemaps, and fetched no page. */
-export async function harvest(job: Job, scheduler: Scheduler, { isListing = false } = {}): Promise<number> {
+export async function collectResults(job: ScanJob, scheduler: Scheduler, { isListing = false } = {}): Promise<number> {
   const { store } = job.catalog;
   const following = (after: string, limit: number): Promise<ScanUrl[]> =>
     store.read(({ scans }) => scans.urls(job.key, after, limit));
@@ -43,25 +43,25 @@ export async function harvest(job: Job, scheduler: Scheduler, { isListing = fals
   return added;
 }
 
-/** Links on barren pages that led to a text of its own, and so count no longer as barren. */
-function fruitfulAmong({ catalog, collection }: Job, results: ScanUrl[]): Promise<ScanUrl[]> {
+/** Links on empty pages that led to a text of its own, and so count no longer as empty. */
+function fruitfulAmong({ catalog, collection }: ScanJob, results: ScanUrl[]): Promise<ScanUrl[]> {
   return catalog.store.read(async (reader) => {
-    const fruitful: ScanUrl[] = [];
+    const withContent: ScanUrl[] = [];
     for (const row of results)
-      if (row.via === 'barrenLink' && isRead(row.outcome) && !(await isBarren(reader, collection, row.url)))
-        fruitful.push({ ...row, via: 'link' });
-    return fruitful;
+      if (row.via === 'barrenLink' && isRead(row.outcome) && !(await isEmpty(reader, collection, row.url)))
+        withContent.push({ ...row, via: 'link' });
+    return withContent;
   });
 }
 
 /** Bounds a calendar or a set of filters, of which a single round sees too little to tell that it has no end. */
-async function linkFilter(job: Job, scheduler: Scheduler): Promise<(row: ScanUrl) => boolean> {
-  const { urls, barren } = await job.catalog.store.read(async ({ watches }) => ({
+async function linkFilter(job: ScanJob, scheduler: Scheduler): Promise<(row: ScanUrl) => boolean> {
+  const { urls, empty } = await job.catalog.store.read(async ({ watches }) => ({
     urls: (await watches.of(job.collection))?.state.urls ?? 0,
-    barren: await watches.countVia(job.collection, 'barrenLink'),
+    empty: await watches.countVia(job.collection, 'barrenLink'),
   }));
-  const isEndless = barren.fetched >= barrenAllowance(urls - barren.fetched - barren.pending);
-  if (isEndless && barren.pending > 0)
+  const isEndless = empty.fetched >= emptyAllowance(urls - empty.fetched - empty.pending);
+  if (isEndless && empty.pending > 0)
     await scheduler.revise(async ({ url, via, outcome }, watch, writer) => {
       if (via === 'barrenLink' && outcome === 'pending') await drop(writer, watch, url);
     });

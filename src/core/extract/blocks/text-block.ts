@@ -6,7 +6,7 @@ import { UNNAMED } from './naming.js';
 const FRACTION = 0.5;
 
 /** A line of text between the edges of block elements. */
-export class Block {
+export class TextBlock {
   readonly text: string;
   /** As `lengthOf` counts it. */
   length = 0;
@@ -51,7 +51,7 @@ export const tidy = (text: string): string =>
 const NEEDS_CARE = /[^!-~\xa1-\u167f\u2010-\u2027\u2030-\u205e ]| {2}/;
 
 /** Gathers the text of one block after another, and what the inline elements say of it. */
-export class Line {
+export class BlockBuilder {
   openLinks = 0;
   openItalic = 0;
   openNaming = UNNAMED;
@@ -104,7 +104,7 @@ export class Line {
   }
 
   /** Ends the line, which is a block unless it is blank. */
-  finish(container: number): Block | undefined {
+  finish(container: number): TextBlock | undefined {
     const block = this.hasText ? this.#blockOf(container) : undefined;
     this.#text = this.#linkText = '';
     this.#links = this.#italic = 0;
@@ -113,14 +113,14 @@ export class Line {
     return block;
   }
 
-  #blockOf(container: number): Block | undefined {
+  #blockOf(container: number): TextBlock | undefined {
     const trimmed = this.#text.trim();
     const isPlain = !NEEDS_CARE.test(trimmed);
     const text = isPlain ? trimmed : tidy(trimmed);
     if (text === '') return undefined;
     const { length } = text;
     const linked = this.#linkText === '' ? 0 : this.#isAllLinked ? length : tidy(this.#linkText).length;
-    const block = new Block(text);
+    const block = new TextBlock(text);
     block.length = isPlain ? length : lengthOf(text);
     block.linkShare = Math.min(1, linked / length);
     block.links = this.#links;

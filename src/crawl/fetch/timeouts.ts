@@ -1,16 +1,16 @@
-import { FetchFailure, type Ask } from './transport.js';
-import { LONGEST_TIMER_MS, inWords, unlessAborted } from './waiting.js';
+import { FetchFailure, type FetchRequest } from './transport.js';
+import { LONGEST_TIMER_MS, waitInWords, unlessAborted } from './waiting.js';
 
 /** The time-outs of one request. Its clock runs only while something waits for the server. */
-export class Patience {
-  readonly #ask: Ask;
+export class RequestTimeouts {
+  readonly #ask: FetchRequest;
   readonly #request: AbortController;
   #leftMs: number;
 
-  constructor(ask: Ask, request: AbortController) {
+  constructor(ask: FetchRequest, request: AbortController) {
     this.#ask = ask;
     this.#request = request;
-    this.#leftMs = ask.patienceMs;
+    this.#leftMs = ask.totalMs;
   }
 
   /** Aborts the request if `work` takes too long. `status` is that of the answer, once there is one. */
@@ -30,10 +30,10 @@ export class Patience {
   }
 
   #complaint(status: number | undefined): string {
-    const { silenceMs, patienceMs } = this.#ask;
-    if (status === undefined) return `timed out: no answer in ${inWords(Math.min(silenceMs, patienceMs))}`;
+    const { silenceMs, totalMs: totalMs } = this.#ask;
+    if (status === undefined) return `timed out: no answer in ${waitInWords(Math.min(silenceMs, totalMs))}`;
     return this.#leftMs < silenceMs
-      ? `timed out: the answer was not complete after ${inWords(patienceMs)}`
-      : `timed out: the answer stalled for ${inWords(silenceMs)}`;
+      ? `timed out: the answer was not complete after ${waitInWords(totalMs)}`
+      : `timed out: the answer stalled for ${waitInWords(silenceMs)}`;
   }
 }

@@ -1,7 +1,7 @@
 // A site's own stock phrases, such as "Traceback (most recent call last)" in a manual, often stand inside sentences
 // that differ, where they are not learned as template. A check sees them, as short passages on pages of many subjects.
 import type { Stretch } from '../../core/fingerprint/stretches.js';
-import type { Comparison } from '../../core/match/compare.js';
+import type { TextComparison } from '../../core/match/compare.js';
 import { TEMPLATE_PAGES } from '../../core/template/rule.js';
 import { siteOf } from '../../core/template/site.js';
 import type { PageRow } from '../../store/store.js';
@@ -9,10 +9,10 @@ import { appendTo } from '../../util/lists.js';
 import type { Subjects } from '../template/subjects.js';
 
 /** In UTF-16 units: about two lines. */
-const LONGEST_FORMULA = 200;
+const LONGEST_PHRASE = 200;
 
-/** A passage is a formula if this much of it is on enough pages. The rest may be a word or two that happen to agree. */
-const WORN_SHARE = 2 / 3;
+/** A passage is a site phrase if this much of it is on enough pages. The rest may be a word or two that happen to agree. */
+const COMMON_SHARE = 2 / 3;
 
 const MOST_TRIED = 16;
 
@@ -22,23 +22,23 @@ export interface Traced {
   traces: Stretch[];
 }
 
-/** Gives a test of whether a match has nothing in common with the subject but its site's formulas. */
-export function formulaTest(
+/** Gives a test of whether a match has nothing in common with the subject but its site's stock phrases. */
+export function sitePhraseTest(
   compared: Traced[],
   subjectUrl: string | null,
   subjects: Subjects,
-): (page: PageRow, comparison: Comparison) => Promise<boolean> {
+): (page: PageRow, comparison: TextComparison) => Promise<boolean> {
   const bySite = new Map<string | null, Traced[]>();
   for (const one of compared) appendTo(bySite, siteOf(one.page.url), one);
   return async (page, { duplicate, passages }) => {
-    if (duplicate || passages.some(({ start, end }) => end - start > LONGEST_FORMULA)) return false;
+    if (duplicate || passages.some(({ start, end }) => end - start > LONGEST_PHRASE)) return false;
     const site = siteOf(page.url);
     // A page of the site is itself one of the pages that use the phrase.
     const needed = TEMPLATE_PAGES - Number(subjectUrl !== null && site === siteOf(subjectUrl));
     for (const passage of passages) {
-      const holders = (bySite.get(site) ?? []).filter(({ traces }) => shareIn(traces, passage) >= WORN_SHARE);
-      if (holders.length < needed) return false;
-      const tried = holders.slice(0, MOST_TRIED).map((holder) => subjects.profileOf(holder.page));
+      const sharing = (bySite.get(site) ?? []).filter(({ traces }) => shareIn(traces, passage) >= COMMON_SHARE);
+      if (sharing.length < needed) return false;
+      const tried = sharing.slice(0, MOST_TRIED).map((other) => subjects.profileOf(other.page));
       if (!(await subjects.areEnough(tried, needed))) return false;
     }
     return true;

@@ -28,7 +28,7 @@ export function quoted(words: string): string {
 }
 
 /** Collects a file's items until they are taken. */
-export class Findings {
+export class ItemCollector {
   readonly items: SitemapItem[] = [];
   urlCount = 0;
   /** Set until an address has raised a doubt about it. */

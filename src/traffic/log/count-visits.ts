@@ -1,16 +1,16 @@
-import type { Job } from '../job.js';
-import type { Mark } from './marks.js';
+import type { TrafficJob } from '../job.js';
+import type { LogMark } from './marks.js';
 
 type Counter = 'views' | 'crawls' | 'variantCrawls';
 
-export interface Visit {
-  mark: Mark;
+export interface LoggedVisit {
+  mark: LogMark;
   url: string;
   counter: Counter;
 }
 
 /** Counts the visits that no import has counted. Marks and counts are one transaction, so a crash loses both or neither. */
-export function record(visits: Visit[], { write, report: { result } }: Job): Promise<void> {
+export function countVisits(visits: LoggedVisit[], { write, report: { result } }: TrafficJob): Promise<void> {
   return write(async (traffic, collection) => {
     const fresh = await traffic.markRequests(
       collection,

@@ -17,7 +17,7 @@ export const liftedIn = (words: Int32Array, { spans, matched }: Cover): Span[] =
     return wordsWorth(words, start, end) >= SHORTEST_LIFTED && unedited >= LEAST_UNEDITED * (end - start);
   });
 
-export interface Loan<Source> {
+export interface Borrowing<Source> {
   source: Source;
   /** Equal for sources that are duplicates of each other, of which only one counts. */
   family: number;
@@ -25,26 +25,26 @@ export interface Loan<Source> {
   passages: Span[];
 }
 
-export interface Patch<Source> extends Loan<Source> {
+export interface Contribution<Source> extends Borrowing<Source> {
   /** Of the text, without what a larger patch covers. */
   share: number;
 }
 
 /** Takes the source that gives the most new words, again and again. Of equals, the first is taken. */
-export function patchesOf<Source>(words: Int32Array, loans: Loan<Source>[]): Patch<Source>[] {
+export function contributionsOf<Source>(words: Int32Array, borrowings: Borrowing<Source>[]): Contribution<Source>[] {
   const all = wordsWorth(words);
   const taken = new Uint8Array(words.length);
-  const patches: Patch<Source>[] = [];
-  for (let left = loans; left.length > 0;) {
+  const contributions: Contribution<Source>[] = [];
+  for (let left = borrowings; left.length > 0;) {
     const gains = left.map(({ passages }) => gainOf(words, passages, taken));
     const most = Math.max(...gains);
     if (most < Math.max(LEAST_WORDS, LEAST_SHARE * all)) break;
     const { source, family, passages } = left[gains.indexOf(most)];
     for (const { start, end } of passages) taken.fill(1, start, end);
-    patches.push({ source, family, passages, share: most / all });
-    left = left.filter((loan) => loan.family !== family);
+    contributions.push({ source, family, passages, share: most / all });
+    left = left.filter((borrowing) => borrowing.family !== family);
   }
-  return patches;
+  return contributions;
 }
 
 function gainOf(words: Int32Array, passages: Stretch[], taken: Uint8Array): number {

@@ -3,15 +3,15 @@ import { join } from 'node:path';
 import { byCodePoint } from '../util/strings.js';
 import { extensionOf } from './read-page.js';
 
-interface Walk {
+interface FoundFiles {
   files: string[];
   /** Folders that could not be listed. */
   failures: { path: string; error: unknown }[];
 }
 
 /** The files below a folder that have one of the extensions. Links are followed, as a web server follows them. */
-export async function walk(root: string, extensions: string[]): Promise<Walk> {
-  const found: Walk = { files: [], failures: [] };
+export async function findFiles(root: string, extensions: string[]): Promise<FoundFiles> {
+  const found: FoundFiles = { files: [], failures: [] };
   async function visit(folder: string, ancestors: string[]): Promise<void> {
     try {
       const real = await realpath(folder);
