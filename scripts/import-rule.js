@@ -1,4 +1,5 @@
 // Checks the architecture: a folder of src/ imports only from those before it, and keeps to its kind of work.
+// Nothing imports in a circle, and no two files export the same name.
 // Usage: node scripts/import-rule.js [SOURCE_FOLDER]
 import { readFileSync, readdirSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
@@ -34,6 +35,7 @@ const FORMATS_BUILTINS = [...PURE_BUILTINS, 'node:stream', 'node:timers/promises
 const IMPURE_GLOBALS =
   /\b(?:Date\.now|new Date\(\)|Math\.random|performance\.now|process\.\w+|console\.\w+|fetch\(|setTimeout\()/;
 const SQL_PACKAGES = /^(?:drizzle-orm|better-sqlite3|pg)(?:\/|$)/;
+const EXPORTED_NAMES = /(?<=^export (?:async |abstract )?(?:function\*?|class|interface|type|const|let) )\w+/gm;
 
 function faultOf(file, specifier, source) {
   const layer = layerOf(file);
@@ -68,10 +70,48 @@ function faultsOf(file, source) {
   return impurity === null ? faults : [...faults, `uses ${impurity[0]}, but ${layer} is pure`];
 }
 
-const root = process.argv[2] ?? 'src';
-const files = readdirSync(root, { recursive: true }).filter((file) => /\.tsx?$/.test(file));
-const faults = files.flatMap((file) =>
-  faultsOf(file, readFileSync(join(root, file), 'utf8')).map((fault) => `${file}: ${fault}`),
-);
-console.log(faults.length > 0 ? faults.join('\n') : `The import rule holds in ${files.length} files.`);
+/** One fault for each import, of types too, that closes a circle. */
+function circlesIn(sources) {
+  const done = new Set();
+  const visit = (file, path) => {
+    if (path.includes(file))
+      return [`${file}: is in a circle of imports, with ${path.slice(path.indexOf(file) + 1).join(', ')}`];
+    if (done.has(file) || !sources.has(file)) return [];
+    done.add(file);
+    return ts
+      .preProcessFile(sources.get(file))
+      .importedFiles.filter(({ fileName }) => fileName.startsWith('.'))
+      .flatMap(({ fileName }) => ['.ts', '.tsx'].map((end) => join(dirname(file), fileName.replace(/\.js$/, end))))
+      .flatMap((imported) => visit(imported, [...path, file]));
+  };
+  return [...sources.keys()].flatMap((file) => visit(file, []));
+}
+
+/** The store's two engines may each have their own version of one thing. */
+function repeatedNamesIn(sources) {
+  const engineOf = (file) => /^store.(sqlite|postgres)\b/.exec(file)?.[1];
+  const exporters = new Map();
+  return [...sources].flatMap(([file, source]) =>
+    [...new Set(source.match(EXPORTED_NAMES))].flatMap((name) => {
+      const others = exporters.get(name) ?? [];
+      exporters.set(name, [...others, file]);
+      const other = others.find((one) => !engineOf(one) || !engineOf(file) || engineOf(one) === engineOf(file));
+      return other === undefined ? [] : [`${file}: exports ${name}, as ${other} does`];
+    }),
+  );
+}
+
+function sourcesIn(root) {
+  const files = readdirSync(root, { recursive: true }).filter((file) => /\.tsx?$/.test(file));
+  return new Map(files.sort().map((file) => [file, readFileSync(join(root, file), 'utf8')]));
+}
+
+const sources = sourcesIn(process.argv[2] ?? 'src');
+// The Payload plugin has no layers, and its names are its own.
+const trees = process.argv[2] === undefined ? [sources, sourcesIn('integrations/payload/src')] : [sources];
+const faults = [
+  ...[...sources].flatMap(([file, source]) => faultsOf(file, source).map((fault) => `${file}: ${fault}`)),
+  ...trees.flatMap((tree) => [...circlesIn(tree), ...repeatedNamesIn(tree)]),
+];
+console.log(faults.length > 0 ? faults.join('\n') : `The import rule holds in ${sources.size} files.`);
 process.exitCode = faults.length > 0 ? 1 : 0;
