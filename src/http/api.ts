@@ -113,7 +113,7 @@ export class Api {
       };
       const reservation = this.admission.reservation();
       try {
-        const received = { request: context.req.raw, query: input.query, ticket: reservation, workers: this.workers };
+        const received = { request: context.req.raw, query: input.query, reservation, workers: this.workers };
         const value = (await body?.read(received)) as Value;
         if (!route.isAlwaysAdmitted) reservation.begin(onlyReads ? 'reads' : 'writes');
         return await handler(context, { ...input, body: value, received });

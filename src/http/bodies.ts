@@ -102,7 +102,7 @@ async function* asLines(bytes: Uint8Array, contentType: string): AsyncGenerator<
 }
 
 /** A body of any size, which is worked on as it arrives. */
-function streamOf({ request, reservation: reservation }: Received): AsyncGenerator<Uint8Array> {
+function streamOf({ request, reservation }: Received): AsyncGenerator<Uint8Array> {
   reservation.enter('streams');
   return chunksOf(request, reservation);
 }
@@ -114,7 +114,7 @@ export function fileOf(received: Received): AsyncGenerator<Uint8Array> {
 }
 
 /** Many clients read no answer until they have sent everything, and would see only a broken connection. */
-export async function discardRest({ request, reservation: reservation }: Received): Promise<void> {
+export async function discardRest({ request, reservation }: Received): Promise<void> {
   const chunks = chunksOf(request, reservation);
   try {
     while (!(await chunks.next()).done);
@@ -160,7 +160,7 @@ async function readJsonBytes(received: Received): Promise<Uint8Array> {
   return readBytes(received);
 }
 
-async function readBytes({ request, reservation: reservation }: Received): Promise<Uint8Array> {
+async function readBytes({ request, reservation }: Received): Promise<Uint8Array> {
   if (Number(request.headers.get('content-length')) > LARGEST_PAGE_BYTES) throw tooLarge('The body');
   let parts: Uint8Array[] | undefined = [];
   let bytes = 0;

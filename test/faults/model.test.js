@@ -45,8 +45,8 @@ async function expectClusters(rule, pages, { service: { catalog, settled, cluste
   const settings = settingsOf(collection, rule);
   const texts = [];
   for (const one of pages.values()) {
-    const { analysis, templateRanges: mask } = await analyzeWithTemplate(catalog, one, collection, settings);
-    texts.push({ id: one.id, text: comparable(analysis, mask) });
+    const { analysis, templateRanges } = await analyzeWithTemplate(catalog, one, collection, settings);
+    texts.push({ id: one.id, text: comparable(analysis, templateRanges) });
   }
   const groups = groupsByAllPairs(texts, (a, b) => compare(a.text, b.text, settings).comparison.duplicate);
   expect(await clusters(new URLSearchParams(rule).toString())).toEqual(

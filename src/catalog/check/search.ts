@@ -127,7 +127,7 @@ export class Search {
     const statuses = new Map<number, SentenceStatus>();
     for (const { collection } of places) {
       for (const [key, status] of await reader.standings(collection, keysOfSentences(page.sentences)))
-        if (figures !== 'ruledContent' || !statuses.has(key)) statuses.set(key, figures);
+        if (status !== 'ruledContent' || !statuses.has(key)) statuses.set(key, status);
     }
     const searchWith = async (learned: number[]): Promise<Search> => {
       const templateRanges = templateRangesOf(page, page, withLearned(statuses, learned));

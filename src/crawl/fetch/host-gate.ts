@@ -135,7 +135,7 @@ class Gate implements HostLoad {
   enter(request: GateRequest): Promise<Slot> {
     return new Promise((admit, refuse) => {
       for (const signal of request.signals) signal.throwIfAborted();
-      const waiter = { entrant: request, admit, refuse };
+      const waiter = { request, admit, refuse };
       const stopWatching = onAbort(request.signals, (reason) => {
         this.#remove(waiter).refuse(reason);
         // Not at once: the same signal may be about to take out the next in line.

@@ -30,7 +30,7 @@ export class RequestTimeouts {
   }
 
   #complaint(status: number | undefined): string {
-    const { silenceMs, totalMs: totalMs } = this.#ask;
+    const { silenceMs, totalMs } = this.#ask;
     if (status === undefined) return `timed out: no answer in ${waitInWords(Math.min(silenceMs, totalMs))}`;
     return this.#leftMs < silenceMs
       ? `timed out: the answer was not complete after ${waitInWords(totalMs)}`

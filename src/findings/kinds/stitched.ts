@@ -54,7 +54,7 @@ async function blame(audit: Audit): Promise<Map<number, FindingDraft>> {
   const families = await Families.of(audit);
   const [blamed, cleared] = [new Set<number>(), new Set<number>()];
   const drafts = new Map<number, FindingDraft>();
-  for (const { page, borrowings: borrowings } of await suspectsOf(audit, families)) {
+  for (const { page, borrowings } of await suspectsOf(audit, families)) {
     const family = families.headOf(page.key);
     if (blamed.has(family) || cleared.has(family)) continue;
     const left = borrowings.filter((borrowing) => !blamed.has(borrowing.family));
@@ -84,7 +84,7 @@ async function suspectsOf(audit: Audit, families: Families): Promise<Suspect[]> 
       !isCopy(audit, page, contributions) &&
       !(await isOrigin(audit, page, contributions))
     )
-      suspects.push({ page, borrowings: borrowings, sources: contributions.length, borrowed: totalOf(contributions) });
+      suspects.push({ page, borrowings, sources: contributions.length, borrowed: totalOf(contributions) });
   }
   return suspects.sort((a, b) => b.sources - a.sources || b.borrowed - a.borrowed || b.page.firstKey - a.page.firstKey);
 }

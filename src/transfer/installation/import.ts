@@ -42,12 +42,12 @@ async function stageAndPublish(
     for (let head = sections.head; head !== undefined; head = sections.head) {
       const { name, settings } = head;
       if (staged.has(name)) throw refusal(`The export has the collection "${name}" twice.`);
-      const one = { staging: await Staging.open(catalog, name, settings, replace), dormant: new SuspendedWork() };
+      const one = { staging: await Staging.open(catalog, name, settings, replace), suspended: new SuspendedWork() };
       staged.set(name, one);
       collections.push(await stage(name, one, sections.body()));
     }
     const warnings = await writeWhenFree(store, async (writer) => {
-      for (const { staging, suspended: suspended } of staged.values()) {
+      for (const { staging, suspended } of staged.values()) {
         await staging.takePlace(writer);
         await suspended.wake(writer);
       }
@@ -101,7 +101,7 @@ async function keysIn(records: RecordStream<InstallationRecord>): Promise<Moved<
 
 async function stage(
   name: string,
-  { staging, suspended: suspended }: Staged,
+  { staging, suspended }: Staged,
   records: RecordStream<InstallationRecord>,
 ): Promise<MovedCollection> {
   const countOf = await fill(staging, records, async (writer, collection, { record, line }) => {

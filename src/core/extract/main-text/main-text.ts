@@ -80,7 +80,7 @@ function judgeByModel(
   // What the story spoke against is no gap in it.
   fillGaps(measures, kept, (index) => kept[index] || chances[index] >= alone[index] / 2);
   shift(outline.blocks, kept, (index) => kept[index] || ruling.reasons[index] === 'content', lack);
-  return { measures: measures, chances, kept };
+  return { measures, chances, kept };
 }
 
 /** A block is kept if it is about as likely main text as not. A page in doubt asks less, and keeps its likeliest text. */
