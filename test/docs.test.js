@@ -34,6 +34,6 @@ test('the README lists every page of the manual', () => {
 
 test('the files that the architecture names are there', () => {
   const named = [...proseOf('docs/architecture.md').matchAll(/`(\w+\/[\w/-]+\.ts)`/g)].map(([, path]) => path);
-  expect(named).toContain('catalog/editor.ts');
+  expect(named).toContain('catalog/ingest/page-writer.ts');
   expect(named.filter((path) => !existsSync(inProject(`src/${path}`)))).toEqual([]);
 });

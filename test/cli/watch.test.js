@@ -15,8 +15,8 @@ test('a watch that is started on a file runs in the service, and its clusters ta
   expect((await pageprint('watch', 'status')).stdout).toContain('has not been read yet');
 
   const service = await serve(['--db', join(cwd, 'pageprint.db'), '--allow-host', '127.0.0.1']);
-  const outcomes = async () => (await service.list(`${DEFAULT}/urls`, 10)).map(({ waiting }) => waiting);
-  await expect.poll(outcomes, { timeout: 60_000 }).toEqual(['tier', 'tier']);
+  const outcomes = async () => (await service.list(`${DEFAULT}/urls`, 10)).map((row) => `${row.outcome} ${row.waiting}`);
+  await expect.poll(outcomes, { timeout: 60_000 }).toEqual(['stored tier', 'stored tier']);
   expect(site.asked('/a')[0].headers.authorization).toBe(`Basic ${btoa('editor:sesame')}`);
   expect((await pageprint('watch', 'status', '--server', service.url)).stdout).toContain('2 URLs, 0 due.');
   expect((await pageprint('urls', '--limit', '1')).stdout).toMatch(/50\.000% .* tier .*\/a\nThe first 1 of 2 URLs/);

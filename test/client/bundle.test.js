@@ -6,6 +6,8 @@ async function filesOf(name, platform) {
   const { metafile } = await build({
     stdin: { contents: `export * from '${name}';`, resolveDir: inProject('') },
     absWorkingDir: inProject(''),
+    // As in another project, which has not this one's `paths`.
+    tsconfigRaw: {},
     platform,
     format: 'esm',
     bundle: true,

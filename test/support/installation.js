@@ -62,7 +62,7 @@ export async function busyInstallation({ eventCount = EVENTS } = {}) {
 
 /** What a database answers at the moment `at`. Nothing runs in it meanwhile. */
 export async function answersOf(db, at) {
-  const catalog = await openDatabase(db, { threads: false });
+  const catalog = await openDatabase(db, { access: 'write' });
   vi.setSystemTime(at);
   try {
     const client = new Client({ url: 'http://localhost', fetch: createApp(catalog).fetch, timeoutMs: Infinity });
