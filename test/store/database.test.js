@@ -1,12 +1,12 @@
 import { cpSync, readFileSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { deflateRawSync } from 'node:zlib';
+import { gunzipSync } from 'node:zlib';
 import Database from 'better-sqlite3';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { migrate, readMigrations } from '../../src/store/sqlite/migrate.js';
+import { formatAfter, migrate, readMigrations } from '../../src/store/sqlite/migrate.js';
 import { openSqliteStore } from '../../src/store/sqlite/sqlite-store.js';
 import { inProject, run } from '../support/program.js';
-import { DEFAULT, startService, temporaryFolder } from '../support/service.js';
+import { temporaryFolder } from '../support/service.js';
 import { article } from '../support/texts.js';
 
 const newFile = () => join(temporaryFolder(), 'pages.db');
@@ -29,8 +29,15 @@ describe('is refused untouched', () => {
   test('a database from a newer release', async () => {
     const file = newFile();
     await (await openSqliteStore(file)).close();
-    new Database(file).exec(`PRAGMA user_version = ${readMigrations().length + 1}`).close();
+    new Database(file).exec(`PRAGMA user_version = ${formatAfter(readMigrations()) + 1}`).close();
     await expectRefusal(file, /newer release/);
+  });
+
+  test.each([1, 11])('one of format %i, from before the first release', async (format) => {
+    const file = newFile();
+    await (await openSqliteStore(file)).close();
+    new Database(file).exec(`PRAGMA user_version = ${format}`).close();
+    await expectRefusal(file, new RegExp(`before the first release .*format ${format};`));
   });
 
   test('one that a newer release left in mid-flight', async () => {
@@ -94,38 +101,22 @@ describe('migrations', () => {
     ]);
   });
 
-  test('keep the pages of the first format, which then learn their template', async () => {
-    const pages = [1, 2, 3, 4, 5].map((i) => ({ id: `p${i}`, text: `Café ${article(i, 'a')}`, views: i }));
-    const fresh = await startService();
-    await fresh.store(pages);
-    const before = await fresh.call('GET', `${DEFAULT}/pages/p2`);
-    const file = newFile();
-    const db = new Database(file);
-    migrate(db, readMigrations().slice(0, 1));
-    db.exec("INSERT INTO collections VALUES (1, 'default', 5, 5, '{}')");
-    for (const { id, text, views } of pages) {
-      const { lang, words, keywords, summary, segments } = await fresh.call('GET', `${DEFAULT}/pages/${id}`);
-      db.prepare('INSERT INTO pages VALUES (?, 1, ?, NULL, NULL, ?, ?, NULL, ?, ?, 0)').run(
-        views,
-        id,
-        lang,
-        words,
-        views,
-        id,
-      );
-      db.prepare(`INSERT INTO contents VALUES (?, 1, 0, ?, ?, '{"format":"text"}', ?, unhex(?), x'', ?, NULL)`).run(
-        ...[views, segments.length, JSON.stringify(keywords), summary, segments.join(''), deflateRawSync(text)],
-      );
-    }
-    db.close();
-
-    const waiting = await startService({ file, background: false });
-    expect(await waiting.call('GET', `${DEFAULT}/pages/p2`)).toEqual(before);
-    await waiting.stop();
-    const { call, settled } = await startService({ file });
-    await settled();
-    expect(await call('GET', `${DEFAULT}/pages/p2`)).toEqual(before);
-    expect((await call('GET', `${DEFAULT}/template`)).items).toMatchObject([{ pages: 5, template: true }]);
+  test.each([12, 13, 14, 15])('give a new file the schema of the fixture of format %i, then and now', (format) => {
+    const [fresh, file] = [new Database(newFile()), newFile()];
+    writeFileSync(file, gunzipSync(readFileSync(inProject(`test/fixtures/databases/format-${format}.db.gz`))));
+    const fixture = new Database(file);
+    // ALTER TABLE lays out the columns that it adds in its own way.
+    const schemaOf = (db) => [
+      db.pragma('user_version'),
+      db
+        .prepare('SELECT name, sql FROM sqlite_schema ORDER BY name')
+        .all()
+        .map(({ name, sql }) => [name, sql?.replace(/\s+/g, '')]),
+    ];
+    migrate(fresh, readMigrations().slice(0, format - 11));
+    expect(schemaOf(fresh)).toEqual(schemaOf(fixture));
+    for (const db of [fresh, fixture]) migrate(db, readMigrations());
+    expect(schemaOf(fresh)).toEqual(schemaOf(fixture));
   });
 
   test('run once each, and all or none', () => {

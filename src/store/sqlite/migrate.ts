@@ -12,7 +12,13 @@ const MIGRATIONS_FOLDER = fileURLToPath(new URL('../../../migrations', import.me
 const withoutRowid = (statement: string): string =>
   statement.replace(/(\tPRIMARY KEY\([^)]*\)\n\));/, '$1 WITHOUT ROWID;');
 
-/** The statements of each migration. A database's `user_version` is the number that it has had. */
+/** That of the first release, which the first migration makes. A file's format is its `user_version`. */
+const OLDEST_FORMAT = 12;
+
+/** Each migration after the first raises the format by one. */
+export const formatAfter = (migrations: string[][]): number => OLDEST_FORMAT + migrations.length - 1;
+
+/** The statements of each migration. */
 export const readMigrations = (): string[][] =>
   readMigrationFiles({ migrationsFolder: MIGRATIONS_FOLDER }).map(({ sql }) => sql.map(withoutRowid));
 
@@ -33,6 +39,12 @@ export function formatOf(db: Database, newest: number): number {
       `${db.name} was written by a newer release of pageprint (format ${format}; this one reads up to ${newest}). It was not changed. Upgrade pageprint to open it.`,
     );
   }
+  if (format !== 0 && format < OLDEST_FORMAT) {
+    throw new Problem(
+      'store_unavailable',
+      `${db.name} is from before the first release of pageprint (format ${format}; this one reads from ${OLDEST_FORMAT}). It was not changed. Open it once with pageprint 0.1.0 to upgrade it, or store its pages in a new database.`,
+    );
+  }
   return format;
 }
 
@@ -41,10 +53,13 @@ export function formatOf(db: Database, newest: number): number {
  * Drizzle's own runner reads the version before it takes the lock, so two processes that start together would collide.
  */
 export function migrate(db: Database, migrations: string[][]): void {
-  if (formatOf(db, migrations.length) === migrations.length) return;
+  const newest = formatAfter(migrations);
+  if (formatOf(db, newest) === newest) return;
   db.transaction(() => {
-    for (const statement of migrations.slice(formatOf(db, migrations.length)).flat()) db.exec(statement);
+    const format = formatOf(db, newest);
+    const due = migrations.filter((_, i) => OLDEST_FORMAT + i > format);
+    for (const statement of due.flat()) db.exec(statement);
     db.pragma(`application_id = ${APPLICATION_ID}`);
-    db.pragma(`user_version = ${migrations.length}`);
+    db.pragma(`user_version = ${newest}`);
   }).immediate();
 }

@@ -10,7 +10,7 @@ import type { Reader, SharedIndex, Store, Writer } from '../store.js';
 import { explained, isBusy, isDamage, isReadOnly } from './failures.js';
 import { assertUncut, connect, createPrivate, makePrivate, refuseEmpty, removeIfEmpty, tolerateCut } from './file.js';
 import { isImportLockHeld, shareImportLock } from './import-lock.js';
-import { formatOf, migrate, readMigrations } from './migrate.js';
+import { formatAfter, formatOf, migrate, readMigrations } from './migrate.js';
 import type { Db } from './parameters.js';
 import { PostingMemory } from './postings/memory.js';
 import { Postings } from './postings/postings.js';
@@ -70,7 +70,8 @@ export async function openSqliteStore(
       await refuseEmpty(file);
       // A writable connection would fold a left-over log into the file; a read-only one would leave a new log behind.
       const first = open({ readonly: existsSync(`${file}-wal`) });
-      if (formatOf(first, migrations.length) < migrations.length) staysAsItIs = false;
+      const newest = formatAfter(migrations);
+      if (formatOf(first, newest) < newest) staysAsItIs = false;
       if (!staysAsItIs) assertUncut(first);
       first.close();
     }

@@ -4,7 +4,7 @@ import type Database from 'better-sqlite3';
 import { Problem } from '../../contract/problem.js';
 import { explained } from './failures.js';
 import { assertUncut, connect, makePrivate } from './file.js';
-import { formatOf, readMigrations } from './migrate.js';
+import { formatAfter, formatOf, readMigrations } from './migrate.js';
 
 export interface UnchangedFile {
   db: Database.Database;
@@ -15,7 +15,7 @@ export interface UnchangedFile {
 /** Opens one of pageprint's databases to look at it. It is neither created nor migrated. */
 export function openUnchanged(path: string): UnchangedFile {
   const file = resolve(path);
-  const newestFormat = readMigrations().length;
+  const newestFormat = formatAfter(readMigrations());
   let db: Database.Database | undefined;
   try {
     // A writable connection would fold a left-over log into the file; a read-only one would leave a new log behind.

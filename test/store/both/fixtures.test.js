@@ -16,7 +16,7 @@ import { newLocation, startService } from '../../support/service.js';
 const FOLDER = inProject('test/fixtures/databases');
 const [ENDING, PRESENT] = hasPostgres
   ? ['.sql.gz', `postgres-${postgresFormat.readMigrations().length}`]
-  : ['.db.gz', `format-${sqliteFormat.readMigrations().length}`];
+  : ['.db.gz', `format-${sqliteFormat.formatAfter(sqliteFormat.readMigrations())}`];
 const formats = readdirSync(FOLDER).flatMap((name) => (name.endsWith(ENDING) ? name.slice(0, -ENDING.length) : []));
 
 async function restored(format) {

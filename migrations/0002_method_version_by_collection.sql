@@ -1,1 +1,0 @@
-ALTER TABLE `contents` DROP COLUMN `method_version`;

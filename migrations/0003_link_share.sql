@@ -1,1 +1,0 @@
-ALTER TABLE `pages` ADD `link_share` real DEFAULT 0 NOT NULL;

@@ -1,1 +1,0 @@
-ALTER TABLE `pages` ADD `first_key` integer;

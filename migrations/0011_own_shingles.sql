@@ -1,1 +1,0 @@
-ALTER TABLE `pages` ADD `own_shingles` integer DEFAULT 0 NOT NULL;
