@@ -2,7 +2,7 @@ import type { Outcome } from '../contract/scan.js';
 import type { Alternate } from '../core/extract/indexing/indexing.js';
 import type { References } from '../core/extract/links/references.js';
 import type { MissingPage } from '../core/pages/soft-404.js';
-import type { PageRow } from './store.js';
+import type { PageRow } from './pages.js';
 
 /** What the scans of a collection last learned of a URL, whether it gave a page or not. */
 export interface Address {

@@ -44,7 +44,7 @@ test('no check, write or cluster query scans the pages', async () => {
 
   const db = new Database(file, { readonly: true });
   onTestFinished(() => db.close());
-  const queries = [...new Set(statements)].filter((statement) => /^(select|insert|update|delete)/i.test(statement));
+  const queries = [...new Set(statements)].filter((statement) => /^\s*(select|insert|update|delete)/i.test(statement));
   for (const table of ['pages', 'contents', 'shingles', 'signatures', 'pairs', 'sentences', 'repeats'])
     expect(queries.join()).toContain(`"${table}"`);
   expect(queries.flatMap((query) => scansOf(db, query).map((step) => `${step} in ${query}`))).toEqual([]);
@@ -67,7 +67,7 @@ test('no step of a scan reads all its URLs or pages', async () => {
 
   const db = new Database(file, { readonly: true });
   onTestFinished(() => db.close());
-  const queries = [...new Set(statements)].filter((statement) => /^(select|update|delete)/i.test(statement));
+  const queries = [...new Set(statements)].filter((statement) => /^\s*(select|update|delete)/i.test(statement));
   for (const table of ['scan_urls', 'scan_sitemaps', 'fetches']) expect(queries.join()).toContain(`"${table}"`);
   expect(queries.flatMap((query) => scansOf(db, query).map((step) => `${step} in ${query}`))).toEqual([]);
 });

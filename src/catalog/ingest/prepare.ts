@@ -6,7 +6,7 @@ import { sentenceKeys } from '../../core/fingerprint/sentences.js';
 import { vocabularySketchOf } from '../../core/fingerprint/vocabulary-sketch.js';
 import { analyze } from '../../core/match/analyze.js';
 import { packTexts } from '../../store/packing.js';
-import { UNSTORED } from '../../store/rows.js';
+import { UNSTORED } from '../../store/fingerprints.js';
 import type { Reader } from '../../store/store.js';
 import type { Catalog } from '../catalog.js';
 import { answerOnSnapshot, type Question } from '../check/check.js';

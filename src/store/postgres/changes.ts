@@ -1,14 +1,14 @@
 import { sql } from 'drizzle-orm';
-import { KEPT_CHANGES } from '../store.js';
-import { apart, isNamed } from './columns.js';
+import { KEPT_CHANGES } from '../collections.js';
+import type { ChangeLog } from '../shared/engine.js';
 import type { Connection } from './connection.js';
-import { changes, collections, pages } from './schema/pages.js';
+import { changes, collections } from './schema/pages.js';
 import { collection, given, keys, statement } from './statement.js';
 
 /** No page has this key. */
 const EVERY_PAGE = 0;
 
-const [name, since, kept] = [given('name', 'text'), given('since', 'bigint'), sql.raw(String(KEPT_CHANGES))];
+const [since, kept] = [given('since', 'bigint'), sql.raw(String(KEPT_CHANGES))];
 
 const record = statement(sql`
   WITH counted AS (
@@ -23,9 +23,7 @@ const record = statement(sql`
   DELETE FROM ${changes} WHERE collection = ${collection}
     AND key > (SELECT before FROM counted) - ${kept} AND key <= (SELECT last FROM counted) - ${kept}`);
 
-const named = statement<{ key: number }>(sql`
-  SELECT key FROM ${pages} WHERE ${apart('collection')} = ${collection} AND ${isNamed(pages.url, name)}
-  UNION ALL SELECT key FROM ${pages} WHERE collection = ${collection} AND ${isNamed(pages.id, name)}`);
+const drop = statement(sql`DELETE FROM ${changes} WHERE collection = ${collection}`);
 
 const last = statement<{ last: number }>(sql`SELECT last_change AS last FROM ${collections} WHERE key = ${collection}`);
 
@@ -40,10 +38,10 @@ interface Pending {
 }
 
 /**
- * Each collection's count of pages, its revision, and which of its pages changed lately. A transaction gathers these
- * and writes them once, because each update of a row leaves a version that the next must step over.
+ * A log for each collection. A transaction gathers its changes and writes them once, because each update of a row
+ * leaves a version that the next must step over.
  */
-export class Changes {
+export class Changes implements ChangeLog {
   readonly #connection: Connection;
   readonly #pending = new Map<number, Pending>();
 
@@ -51,7 +49,6 @@ export class Changes {
     this.#connection = connection;
   }
 
-  /** Outdates whatever was cached of a collection, in every replica. */
   revise(collection: number, addedPages = 0): void {
     const pending = this.#of(collection);
     pending.added += addedPages;
@@ -62,23 +59,22 @@ export class Changes {
     this.#of(collection).pages.add(page);
   }
 
-  /** Adds the pages that have this URL or id. */
-  async addNamed(collection: number, name: string): Promise<void> {
-    for (const { key } of await this.#connection.all(named, { collection, name })) this.add(collection, key);
+  drop(collection: number): Promise<void> {
+    this.#pending.delete(collection);
+    return this.#connection.send(drop, { collection });
   }
 
-  async last(collection: number): Promise<number> {
+  async lastChange(collection: number): Promise<number> {
     await this.flush();
     return (await this.#connection.first(last, { collection }))?.last ?? 0;
   }
 
-  async pagesSince(collection: number, since: number): Promise<number[] | undefined> {
-    if ((await this.last(collection)) - since > KEPT_CHANGES) return undefined;
+  async changedPages(collection: number, since: number): Promise<number[] | undefined> {
+    if ((await this.lastChange(collection)) - since > KEPT_CHANGES) return undefined;
     const changed = new Set((await this.#connection.all(changedSince, { collection, since }))[0].pages);
     return changed.has(EVERY_PAGE) ? undefined : [...changed];
   }
 
-  /** Call it before a collection's row is read, and before the commit. */
   async flush(): Promise<void> {
     for (const [collection, { added, revised, pages }] of this.#pending) {
       this.#pending.delete(collection);

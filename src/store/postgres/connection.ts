@@ -1,76 +1,70 @@
-import pg from 'pg';
-import { restored } from './columns.js';
+import { DrizzleQueryError } from 'drizzle-orm';
+import type pg from 'pg';
+import type { Query, Selection, Session } from '../shared/session.js';
 import { explained } from './failures.js';
-import type { Parameters, Statement } from './statement.js';
+import { PreparedQueries, type Answer, type Ask } from './prepared.js';
 
 /** Beyond so many statements without an answer, a writer waits for the server. */
 const MOST_PENDING = 256;
 
-const { builtins } = pg.types;
-const INT8_ARRAY = 1016;
-
-const PARSERS = new Map<number, (value: string) => unknown>([
-  [builtins.TEXT, restored],
-  // Keys and hashes have at most 53 bits.
-  [builtins.INT8, Number],
-  [INT8_ARRAY, (list): unknown => JSON.parse(`[${list.slice(1, -1)}]`)],
-]);
-
-const types: pg.CustomTypesConfig = {
-  getTypeParser: (type: number): unknown => PARSERS.get(type) ?? pg.types.getTypeParser(type),
-};
+const preparedBy = new WeakMap<pg.Client, PreparedQueries>();
 
 /**
  * One loan of a connection. Statements are sent without waiting for those before them, and run in order. After one has
  * failed, every later one gives that failure.
  */
-export class Connection {
+export class Connection implements Session {
   readonly client: pg.Client;
   /** Rises with each answer. */
   answers = 0;
   pending = 0;
   failure: Error | undefined;
   readonly #subject: string;
+  readonly #prepared: PreparedQueries;
   #isReturned = false;
 
   constructor(client: pg.Client, subject: string) {
     this.client = client;
     this.#subject = subject;
+    const ask: Ask = (query) => this.#ask(query);
+    this.#prepared = Object.assign(preparedBy.get(client) ?? new PreparedQueries(ask), { ask });
+    preparedBy.set(client, this.#prepared);
   }
 
-  async all<Row>(statement: Statement<Row>, parameters: Parameters = {}): Promise<Row[]> {
-    const { rows, fields } = await this.#run(statement, parameters);
-    const names = statement.fields ?? fields.map(({ name }) => name);
-    return rows.map((values) => {
-      const row: Record<string, unknown> = {};
-      for (let i = 0; i < names.length; i += 1) row[names[i]] = values[i];
-      return row as Row;
-    });
+  async all<Row>(query: Selection<Row>, values: object = {}): Promise<Row[]> {
+    const answer = await this.#run(query, values);
+    return (Array.isArray(answer) ? answer : answer.rows) as Row[];
   }
 
-  async first<Row>(statement: Statement<Row>, parameters?: Parameters): Promise<Row | undefined> {
-    return (await this.all(statement, parameters)).at(0);
+  async first<Row>(query: Selection<Row>, values?: object): Promise<Row | undefined> {
+    return (await this.all(query, values)).at(0);
   }
 
-  /** Gives how many rows it changed or found. */
-  async count(statement: Statement<unknown>, parameters: Parameters = {}): Promise<number> {
-    return (await this.#run(statement, parameters)).rowCount ?? 0;
+  async count(query: Query, values: object = {}): Promise<number> {
+    const answer = await this.#run(query, values);
+    return Array.isArray(answer) ? answer.length : (answer.rowCount ?? 0);
   }
 
-  /** For a change whose answer is of no interest. Should it fail, the next answer that is awaited does, or the commit. */
-  async send(statement: Statement<unknown>, parameters: Parameters = {}): Promise<void> {
-    const answer = this.#run(statement, parameters);
-    if (this.pending > MOST_PENDING || this.failure !== undefined || this.#isReturned) await answer;
+  async send(query: Query, values: object = {}): Promise<void> {
+    const before = this.pending;
+    const answer = this.#run(query, values);
+    // One that was not even sent has failed, and no later answer would tell.
+    if (this.pending > MOST_PENDING || this.pending === before) await answer;
     else answer.catch(() => {});
   }
 
-  async sendEach(statements: Statement<unknown>[], parameters: Parameters): Promise<void> {
-    for (const statement of statements) await this.send(statement, parameters);
+  async sendRows(query: Query, values: object, rows: object[]): Promise<void> {
+    if (rows.length > 0) await this.send(query, { ...values, rows });
+  }
+
+  async changedRows<Row extends object>(query: Selection<Row>, values: object, rows: Row[]): Promise<Row[]> {
+    return rows.length === 0 ? [] : this.all(query, { ...values, rows });
   }
 
   /** Any number of statements without parameters. */
   async script(text: string): Promise<void> {
-    await this.#ask({ text, rowMode: 'array' });
+    this.#assertUsable();
+    await this.#ask({ text });
   }
 
   fail(error: unknown): Error {
@@ -88,16 +82,25 @@ export class Connection {
     this.#isReturned = true;
   }
 
-  #run(statement: Statement<unknown>, parameters: Parameters): Promise<pg.QueryArrayResult<unknown[]>> {
-    const { name, text } = statement;
-    return this.#ask({ name, text, values: statement.valuesOf(parameters), rowMode: 'array', types });
-  }
-
-  async #ask(query: pg.QueryArrayConfig<unknown[]>): Promise<pg.QueryArrayResult<unknown[]>> {
+  #assertUsable(): void {
     if (this.failure !== undefined) throw this.failure;
     if (this.#isReturned) throw new Error('The transaction has ended.');
+  }
+
+  async #run(query: Query, values: object): Promise<Answer> {
+    this.#assertUsable();
+    try {
+      return await this.#prepared.execute(query, values);
+    } catch (error) {
+      // Drizzle's own error quotes the parameters.
+      throw error instanceof DrizzleQueryError ? error.cause : error;
+    }
+  }
+
+  /** A failure is noted here, next to the driver, so that it is known before the answer to any later statement. */
+  async #ask(query: pg.QueryConfig<unknown[]>): Promise<pg.QueryResult> {
     this.pending += 1;
-    const result = await this.client.query<unknown[]>(query).catch((error: unknown) => this.fail(error));
+    const result = await this.client.query(query).catch((error: unknown) => this.fail(error));
     this.pending -= 1;
     this.answers += 1;
     // The COMMIT of a transaction that has failed is answered like any other.

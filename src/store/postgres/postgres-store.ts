@@ -2,17 +2,18 @@ import { sql } from 'drizzle-orm';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { Problem } from '../../contract/problem.js';
 import { databaseName } from '../location.js';
+import { readerOf, withWriter } from '../shared/access.js';
+import type { Engine } from '../shared/engine.js';
 import type { Reader, Store, Writer } from '../store.js';
 import { clientConfigOf, type Address } from './address.js';
 import { Changes } from './changes.js';
 import type { Connection } from './connection.js';
 import { Connections } from './connections.js';
 import { PostgresCoordinator } from './coordinator.js';
+import { fingerprintIndex } from './fingerprints.js';
 import { isImportLockHeld, lockCollections, lockDatabase, shareImportLock } from './locks.js';
 import { formatOf, knownFormat, migrate, readMigrations } from './migrate.js';
-import { PostgresReader } from './reader.js';
 import { statement } from './statement.js';
-import { PostgresWriter } from './writer.js';
 
 /** Each kind has its own, so that writes which wait for a lock hold up no check, and neither holds up a lease. */
 const CONNECTIONS = { reading: 4, writing: 8, coordinating: 2, importing: 16 };
@@ -110,7 +111,7 @@ class PostgresStore implements Store {
     return this.#reading.lend((connection) =>
       allOrNothing(connection, async () => {
         await connection.send(beginReading);
-        return work(new PostgresReader(connection, new Changes(connection)));
+        return work(readerOf(engineOf(connection)));
       }),
     );
   }
@@ -177,14 +178,17 @@ class PostgresStore implements Store {
         await connection.send(beginWriting);
         await lock(connection);
         await knownFormat(connection, SUBJECT, this.format);
-        const writer = new PostgresWriter(connection, new Changes(connection));
-        const result = await work(writer);
-        await writer.flush();
-        return result;
+        return withWriter(engineOf(connection), work);
       }),
     );
   }
 }
+
+const engineOf = (session: Connection): Engine => ({
+  session,
+  changes: new Changes(session),
+  index: fingerprintIndex(session),
+});
 
 async function allOrNothing<Result>(connection: Connection, work: () => Promise<Result>): Promise<Result> {
   const end = (command: string): Promise<void> => {

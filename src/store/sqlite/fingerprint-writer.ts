@@ -1,64 +1,55 @@
-// Indexes a page's shingles, sentences and signatures, and moves a key's holders to rows when it becomes crowded.
-import { and, eq, sql, type SQL } from 'drizzle-orm';
-import { signaturesOf, type SignatureKind, type Signed } from '../../core/fingerprint/signatures.js';
+// Indexes a page's shingles, sentences and signatures, and moves a key's holders to rows when it becomes frequent.
+import type { Database } from 'better-sqlite3';
+import { sql, type SQL, type Table } from 'drizzle-orm';
+import { SIGNATURE_KINDS, signaturesOf, type SignatureKind, type Signed } from '../../core/fingerprint/signatures.js';
 import { siteKey, siteOf } from '../../core/template/site.js';
 import { appendTo } from '../../util/lists.js';
-import { packKeys, unpackKeys } from '../packing.js';
-import { KIND_CODES } from '../rows.js';
-import { CROWD, REPEAT_PAGES } from '../store.js';
-import type { FingerprintReader, Found, HoldingPage } from './fingerprint-reader.js';
-import { eachOf, given, insertRows, item, parametersNamed, prepareRaw, type Db } from './parameters.js';
+import { KIND_CODES, MOST_RARE_HOLDERS } from '../fingerprints.js';
+import { packKeys } from '../packing.js';
+import type { Hashes, HoldingPage } from '../shared/engine.js';
+import { collection, given, inCollection, item, page } from '../shared/sql.js';
+import type { Found, PostingFinder } from './posting-finder.js';
 import type { Postings } from './postings/postings.js';
-import { contents, sentences, shingles, signatures } from './schema.js';
+import { sentences, shingles, signatures } from './schema/fingerprints.js';
+import { contents } from './schema/pages.js';
+import { eachKey, statement } from './statement.js';
 
-/** From how many holders a key is crowded: where sampling starts, where a template may, and where a cluster does. */
-const CROWDED_FROM = { shingle: CROWD + 1, sentence: REPEAT_PAGES, signature: 2 };
+/** From how many holders a key is frequent. Each is no later than its holders are first sampled, counted or grouped. */
+const FREQUENT_FROM = { shingle: MOST_RARE_HOLDERS + 1, sentence: 5, signature: 2 };
 
-const [collection, page] = [given('collection'), given('page')];
-const isGiven = (hash: SQL): SQL =>
-  sql`collection = ${collection} AND page = ${page} AND hash IN (SELECT ${hash} FROM ${eachOf('keys')})`;
+const [words, site, kind] = ['words', 'site', 'kind'].map(given);
 
-// eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- Drizzle infers each statement's type.
-function prepare(db: Db) {
-  const [words, site, kind] = [given('words'), given('site'), given('kind')];
-  const isContent = eq(contents.page, page);
-  return {
-    insertShingles: insertRows(db, shingles, sql`${collection}, ${item}, ${words}, ${page}`),
-    insertSentences: insertRows(db, sentences, sql`${collection}, ${item}, ${site}, ${page}`),
-    // One row at a time: `unhex` can fail, so with a list SQLite would copy every page that the statement touches.
-    insertSignature: prepareRaw<never>(
-      db,
-      sql`INSERT OR IGNORE INTO ${signatures} VALUES (${collection}, ${kind}, unhex(${given('hash')}), ${page})`,
-    ),
-    deleteShingles: db
-      .delete(shingles)
-      .where(and(isGiven(item), eq(shingles.words, words)))
-      .prepare(),
-    deleteSentences: db
-      .delete(sentences)
-      .where(and(isGiven(item), eq(sentences.site, site)))
-      .prepare(),
-    deleteSignatures: db
-      .delete(signatures)
-      .where(and(isGiven(sql`unhex(${item})`), eq(signatures.kind, kind)))
-      .prepare(),
-    rowKeys: db
-      .select({ shingles: contents.shingles, sentences: contents.sentences })
-      .from(contents)
-      .where(isContent)
-      .prepare(),
-    setRowKeys: db.update(contents).set(parametersNamed('shingles', 'sentences')).where(isContent).prepare(),
-  };
-}
+/** With OR IGNORE, SQLite need not copy every page that it touches in case it fails half-way. That halves its cost. */
+const inserting = (table: Table, third: SQL): SQL =>
+  sql`INSERT OR IGNORE INTO ${table} SELECT ${collection}, ${item}, ${third}, ${page} FROM ${eachKey}`;
 
-/** The hashes under which a page has rows. */
-export interface RowKeys {
-  shingles: number[];
-  sentences: number[];
-}
+const deleting = (table: Table, condition: SQL, hash: SQL = item): SQL =>
+  sql`DELETE FROM ${table} WHERE ${inCollection} AND page = ${page} AND ${condition} AND hash IN (SELECT ${hash} FROM ${eachKey})`;
 
-export interface Indexed {
-  inRows: RowKeys;
+// eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- Each statement states its own type.
+const prepare = (db: Database) => ({
+  insertShingles: statement(db, inserting(shingles, words)),
+  insertSentences: statement(db, inserting(sentences, site)),
+  // One row at a time: `unhex` can fail, so with a list SQLite would copy those pages all the same.
+  insertSignature: statement(
+    db,
+    sql`INSERT OR IGNORE INTO ${signatures} VALUES (${collection}, ${kind}, unhex(${given('hash')}), ${page})`,
+  ),
+  deleteShingles: statement(db, deleting(shingles, sql`words = ${words}`)),
+  deleteSentences: statement(db, deleting(sentences, sql`site = ${site}`)),
+  deleteSignatures: statement(db, deleting(signatures, sql`kind = ${kind}`, sql`unhex(${item})`)),
+  inRows: statement<{ shingles: Buffer; sentences: Buffer | null }>(
+    db,
+    sql`SELECT shingles, sentences FROM ${contents} WHERE page = ${page}`,
+  ),
+  setInRows: statement(
+    db,
+    sql`UPDATE ${contents} SET shingles = ${given('shingles')}, sentences = ${given('sentences')} WHERE page = ${page}`,
+  ),
+});
+
+interface Added {
+  inRows: Hashes;
   /** What a look-up of its shingles would find now, but for the page itself. */
   shingles: Found<number>;
 }
@@ -66,40 +57,34 @@ export interface Indexed {
 /** What a page adds to the posting index. */
 interface Entry {
   held: number[];
-  crowded: number[];
+  frequent: number[];
 }
 
 export class FingerprintWriter {
   readonly #postings: Postings;
-  readonly #reader: FingerprintReader;
+  readonly #finder: PostingFinder;
   readonly #prepared: ReturnType<typeof prepare>;
 
-  constructor(db: Db, postings: Postings, reader: FingerprintReader) {
+  constructor(db: Database, postings: Postings, finder: PostingFinder) {
     this.#postings = postings;
-    this.#reader = reader;
+    this.#finder = finder;
     this.#prepared = prepare(db);
   }
 
   /** Indexes a new page. The caller keeps `inRows` with the page's contents. */
-  async add(
-    collection: number,
-    page: HoldingPage,
-    hashes: RowKeys,
-    signed: Signed,
-    kinds: readonly SignatureKind[],
-  ): Promise<Indexed> {
-    const entry: Entry = { held: [], crowded: [] };
-    const foundShingles = await this.#reader.findShingles(collection, hashes.shingles);
-    const foundSentences = await this.#reader.findSentences(collection, hashes.sentences);
-    const byShingle = divide(hashes.shingles, foundShingles, CROWDED_FROM.shingle, entry);
-    const bySentence = divide(hashes.sentences, foundSentences, CROWDED_FROM.sentence, entry);
+  async add(collection: number, page: HoldingPage, hashes: Hashes, signed: Signed): Promise<Added> {
+    const entry: Entry = { held: [], frequent: [] };
+    const foundShingles = await this.#finder.findShingles(collection, hashes.shingles);
+    const foundSentences = await this.#finder.findSentences(collection, hashes.sentences);
+    const byShingle = divide(hashes.shingles, foundShingles, FREQUENT_FROM.shingle, entry);
+    const bySentence = divide(hashes.sentences, foundSentences, FREQUENT_FROM.sentence, entry);
     for (const [holder, keys] of byShingle.others) this.#addTo(collection, holder, { shingles: keys, sentences: [] });
     for (const [holder, keys] of bySentence.others) this.#addTo(collection, holder, { shingles: [], sentences: keys });
     const own = { shingles: byShingle.own, sentences: bySentence.own };
     this.#insertRows(collection, page, own);
-    await this.#addSignatures(collection, page.key, signed, kinds, entry);
-    this.#postings.add(page.key, entry.held, entry.crowded);
-    return { inRows: own, shingles: { ...foundShingles, crowded: own.shingles } };
+    await this.#addSignatures(collection, page.key, signed, SIGNATURE_KINDS, entry);
+    this.#postings.add(page.key, entry.held, entry.frequent);
+    return { inRows: own, shingles: { ...foundShingles, frequent: own.shingles } };
   }
 
   async addSignatures(
@@ -108,22 +93,16 @@ export class FingerprintWriter {
     signed: Signed,
     kinds: readonly SignatureKind[],
   ): Promise<void> {
-    const entry: Entry = { held: [], crowded: [] };
+    const entry: Entry = { held: [], frequent: [] };
     await this.#addSignatures(collection, page, signed, kinds, entry);
-    this.#postings.add(page, entry.held, entry.crowded);
+    this.#postings.add(page, entry.held, entry.frequent);
   }
 
-  /** Deletes a page's rows, and gives the sentences among them. Its postings are left to a later merge. */
-  deleteRows(collection: number, { key: page, words, url }: HoldingPage): number[] {
-    const { shingles, sentences } = this.#rowKeys(page);
-    this.#prepared.deleteShingles.run({ collection, page, words, keys: JSON.stringify(shingles) });
-    this.#prepared.deleteSentences.run({
-      collection,
-      page,
-      site: siteKey(siteOf(url)),
-      keys: JSON.stringify(sentences),
-    });
-    return sentences;
+  /** A page's postings are left to a later merge. */
+  deleteRows(collection: number, { key: page, words, url }: HoldingPage, { shingles, sentences }: Hashes): void {
+    const { deleteShingles, deleteSentences } = this.#prepared;
+    deleteShingles.run({ collection, page, words, keys: JSON.stringify(shingles) });
+    deleteSentences.run({ collection, page, site: siteKey(siteOf(url)), keys: JSON.stringify(sentences) });
   }
 
   deleteSignatures(collection: number, page: number, signed: Signed, kinds: readonly SignatureKind[]): void {
@@ -142,8 +121,8 @@ export class FingerprintWriter {
   ): Promise<void> {
     for (const kind of kinds) {
       const hashes = signaturesOf(signed, kind);
-      const found = await this.#reader.findSignatures(collection, kind, hashes, page);
-      const { own, others } = divide(hashes, found, CROWDED_FROM.signature, entry);
+      const found = await this.#finder.findSignatures(collection, kind, hashes, page);
+      const { own, others } = divide(hashes, found, FREQUENT_FROM.signature, entry);
       const insert = (holder: number, held: string[]): void => {
         for (const hash of held)
           this.#prepared.insertSignature.run({ collection, page: holder, kind: KIND_CODES[kind], hash });
@@ -153,46 +132,41 @@ export class FingerprintWriter {
     }
   }
 
-  #addTo(collection: number, holder: HoldingPage, added: RowKeys): void {
+  #addTo(collection: number, holder: HoldingPage, added: Hashes): void {
     this.#insertRows(collection, holder, added);
-    const old = this.#rowKeys(holder.key);
-    this.#prepared.setRowKeys.run({
+    const [old] = this.#prepared.inRows.all({ page: holder.key });
+    this.#prepared.setInRows.run({
       page: holder.key,
-      shingles: packKeys(old.shingles.concat(added.shingles)),
-      sentences: packKeys(old.sentences.concat(added.sentences)),
+      shingles: Buffer.concat([old.shingles, packKeys(added.shingles)]),
+      sentences: Buffer.concat([old.sentences ?? Buffer.alloc(0), packKeys(added.sentences)]),
     });
   }
 
-  #insertRows(collection: number, { key: page, words, url }: HoldingPage, { shingles, sentences }: RowKeys): void {
+  #insertRows(collection: number, { key: page, words, url }: HoldingPage, { shingles, sentences }: Hashes): void {
     const { insertShingles, insertSentences } = this.#prepared;
     if (shingles.length > 0) insertShingles.run({ collection, page, words, keys: JSON.stringify(shingles) });
     if (sentences.length > 0)
       insertSentences.run({ collection, page, site: siteKey(siteOf(url)), keys: JSON.stringify(sentences) });
   }
-
-  #rowKeys(page: number): RowKeys {
-    const [{ shingles, sentences }] = this.#prepared.rowKeys.all({ page });
-    return { shingles: unpackKeys(shingles), sentences: sentences === null ? [] : unpackKeys(sentences) };
-  }
 }
 
 /**
- * Puts a page's rare keys in `entry`, and takes those that it makes crowded out of `posted`. Gives the rows to insert:
+ * Puts a page's rare keys in `entry`, and takes those that it makes frequent out of `posted`. Gives the rows to insert:
  * its own, and those of the other holders.
  */
 function divide<Hash>(
   hashes: Hash[],
-  { keys, crowded, posted }: Found<Hash>,
-  crowdedFrom: number,
+  { keys, frequent, posted }: Found<Hash>,
+  frequentFrom: number,
   entry: Entry,
 ): { own: Hash[]; others: Map<HoldingPage, Hash[]> } {
-  const [own, others] = [[...crowded], new Map<HoldingPage, Hash[]>()];
+  const [own, others] = [[...frequent], new Map<HoldingPage, Hash[]>()];
   for (const [hash, { index, postings, holders }] of posted) {
     // A page that is often stored anew would leave ever more postings to step over.
-    if (holders.length + 1 < crowdedFrom && postings < CROWD) continue;
+    if (holders.length + 1 < frequentFrom && postings < MOST_RARE_HOLDERS) continue;
     posted.delete(hash);
     own.push(hash);
-    entry.crowded.push(keys[index]);
+    entry.frequent.push(keys[index]);
     for (const holder of holders) appendTo(others, holder, hash);
   }
   const inRows = own.length === 0 ? undefined : new Set(own);

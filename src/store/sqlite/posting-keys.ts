@@ -1,7 +1,7 @@
 // A posting's key: two bits for what it is a hash of, and 46 of that hash, shifted by its collection so that
 // collections of the same pages keep apart. Stored: never change it.
 import type { SignatureKind } from '../../core/fingerprint/signatures.js';
-import { KIND_CODES } from '../rows.js';
+import { KIND_CODES } from '../fingerprints.js';
 
 const RANGE = 2 ** 46;
 

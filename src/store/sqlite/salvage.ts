@@ -1,6 +1,6 @@
 // Lists what a damaged file still has. A table and its index are in different blocks, so one tells what the other lost.
 import type { Database } from 'better-sqlite3';
-import type { Salvage, SalvagedCollection } from '../store.js';
+import type { Salvage, SalvagedCollection } from '../salvage.js';
 
 /** The rows before the first damaged block, and those after the last. */
 function* fromBothEnds<Row>(db: Database, query: string, ...parameters: unknown[]): Generator<Row> {

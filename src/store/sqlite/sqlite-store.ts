@@ -2,23 +2,28 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import type Database from 'better-sqlite3';
-import { drizzle } from 'drizzle-orm/better-sqlite3';
+import { getTableName } from 'drizzle-orm';
 import pLimit from 'p-limit';
 import { once } from '../../util/once.js';
 import { LocalCoordinator } from '../local-coordinator.js';
+import { readerOf, withWriter } from '../shared/access.js';
+import type { Engine } from '../shared/engine.js';
+import { readAnalysis } from '../shared/pages.js';
 import type { Reader, SharedIndex, Store, Writer } from '../store.js';
+import { Changes } from './changes.js';
+import { tables } from './dialect.js';
 import { explained, isBusy, isDamage, isReadOnly } from './failures.js';
 import { assertUncut, connect, createPrivate, makePrivate, refuseEmpty, removeIfEmpty, tolerateCut } from './file.js';
+import { fingerprintIndex } from './fingerprints.js';
 import { isImportLockHeld, shareImportLock } from './import-lock.js';
 import { formatAfter, formatOf, migrate, readMigrations } from './migrate.js';
-import type { Db } from './parameters.js';
 import { PostingMemory } from './postings/memory.js';
 import { Postings } from './postings/postings.js';
 import { SharedRuns } from './postings/shared-runs.js';
 import { PostingTables } from './postings/tables.js';
-import { SqliteReader } from './reader.js';
+import { salvageOf } from './salvage.js';
+import { SqliteSession } from './session.js';
 import { assertRoom, emptyLog, vacuumIfSmall, vacuumOnce, vacuumSome } from './space.js';
-import { SqliteWriter } from './writer.js';
 
 /** An export or an audit holds a reader for long, and other reads do not wait for it. */
 const MOST_READERS = 16;
@@ -32,9 +37,9 @@ const ERASING_MS = 1000;
 const LOCK_PATIENCE_MS = 30_000;
 const LOCK_RETRY_MS = 5;
 
-interface Connection<Access> {
+interface Connection extends Engine {
   db: Database.Database;
-  access: Access;
+  changes: Changes;
   postings: Postings;
 }
 
@@ -83,6 +88,7 @@ export async function openSqliteStore(
     if (!onlyReads) vacuumOnce(writer);
     const store = new SqliteStore(open, () => writer, { lockPatienceMs, entriesPerRun });
     // A schema that is damaged shows here.
+    for (const table of Object.values(tables)) writer.prepare(`SELECT 1 FROM "${getTableName(table)}"`);
     store.connectWriter();
     // A killed process may have left a log.
     if (!staysAsItIs) store.eraseSoon();
@@ -141,10 +147,10 @@ class SqliteStore implements Store {
   readonly #open: () => Database.Database;
   readonly #options: SqliteOptions;
   readonly #memory = new PostingMemory();
-  readonly #writing: () => Connection<SqliteWriter>;
+  readonly #writing: () => Connection;
   readonly #writer = pLimit(1);
   readonly #readers = pLimit(MOST_READERS);
-  readonly #idleReaders: Connection<Reader>[] = [];
+  readonly #idleReaders: Connection[] = [];
   readonly #connections = new Set<Database.Database>();
   #lastLockedAt = 0;
   #erasing: NodeJS.Timeout | undefined;
@@ -153,7 +159,7 @@ class SqliteStore implements Store {
   constructor(open: () => Database.Database, openWriter: () => Database.Database, options: SqliteOptions) {
     this.#open = open;
     this.#options = options;
-    this.#writing = once(() => this.#connection(openWriter, SqliteWriter));
+    this.#writing = once(() => this.#connection(openWriter));
   }
 
   readonly index = {
@@ -171,7 +177,7 @@ class SqliteStore implements Store {
   readonly #sharedSince = once(() => {
     const db = this.#open();
     this.#connections.add(db);
-    const [shared, tables] = [new SharedRuns(), new PostingTables(drizzle(db))];
+    const [shared, tables] = [new SharedRuns(), new PostingTables(db)];
     return db.transaction((version: number) => shared.since(tables, version));
   });
 
@@ -181,25 +187,26 @@ class SqliteStore implements Store {
 
   read<Result>(work: (reader: Reader) => Promise<Result>): Promise<Result> {
     return this.#readers(async () => {
-      const connection = this.#idleReaders.pop() ?? this.#connection(this.#open, SqliteReader);
-      return inTransaction(connection, 'BEGIN', work, this.#deadline(Date.now())).finally(() =>
-        this.#idleReaders.push(connection),
+      const connection = this.#idleReaders.pop() ?? this.#connection(this.#open);
+      return inTransaction(connection, 'BEGIN', () => work(readerOf(connection)), this.#deadline(Date.now())).finally(
+        () => this.#idleReaders.push(connection),
       );
     });
   }
 
   write<Result>(work: (writer: Writer) => Promise<Result>): Promise<Result> {
     const askedAt = Date.now();
-    const noted = (writer: Writer): Promise<Result> => work(writer).finally(() => (this.#lastLockedAt = Date.now()));
+    const noted = (): Promise<Result> =>
+      withWriter(this.#writing(), work).finally(() => (this.#lastLockedAt = Date.now()));
     // The writes in the queue wait for another process's lock together, and not each in its turn.
     return this.#writer(async () => {
-      const { db, access } = this.#writing();
-      const [deadline, deletions] = [this.#deadline(Math.max(askedAt, this.#lastLockedAt)), access.deletions];
+      const { db, changes } = this.#writing();
+      const [deadline, deletions] = [this.#deadline(Math.max(askedAt, this.#lastLockedAt)), changes.deletions];
       const result = await inTransaction(this.#writing(), 'BEGIN IMMEDIATE', noted, deadline).finally(() =>
         this.eraseSoon(),
       );
       // What is deleted for good is gone by the time that is acknowledged.
-      if (access.deletions > deletions) {
+      if (changes.deletions > deletions) {
         emptyLog(db);
         this.#hasDeleted = true;
       }
@@ -270,17 +277,14 @@ class SqliteStore implements Store {
     return from + (this.#options.lockPatienceMs ?? LOCK_PATIENCE_MS);
   }
 
-  #connection<Access>(
-    open: () => Database.Database,
-    Of: new (db: Db, postings: Postings) => Access,
-  ): Connection<Access> {
+  #connection(open: () => Database.Database): Connection {
     let db: Database.Database | undefined;
     try {
       db = open();
-      const postings = new Postings(drizzle(db), this.#memory, this.#options.entriesPerRun);
-      const access = new Of(drizzle(db), postings);
+      const [postings, session] = [new Postings(db, this.#memory, this.#options.entriesPerRun), new SqliteSession(db)];
+      const index = fingerprintIndex(db, postings, (page) => readAnalysis(session, page));
       this.#connections.add(db);
-      return { db, postings, access };
+      return { db, postings, session, index, changes: new Changes(db), salvage: salvageOf(db) };
     } catch (error) {
       db?.close();
       throw explained(error, 'The database');
@@ -288,17 +292,17 @@ class SqliteStore implements Store {
   }
 }
 
-async function inTransaction<Access, Result>(
-  { db, access, postings }: Connection<Access>,
+async function inTransaction<Result>(
+  { db, postings }: Connection,
   begin: string,
-  work: (access: Access) => Promise<Result>,
+  work: () => Promise<Result>,
   deadline: number,
 ): Promise<Result> {
   // SQLite's calls never wait, so a loop of transactions would otherwise shut out all else on this thread.
   await setImmediate();
   try {
     await whenUnlocked(() => db.exec(begin), deadline);
-    const result = await work(access);
+    const result = await work();
     // Once a statement has met damage, SQLite refuses to commit even what has only read.
     db.exec(begin === 'BEGIN' ? 'ROLLBACK' : 'COMMIT');
     postings.release(true);

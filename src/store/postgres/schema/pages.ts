@@ -17,8 +17,9 @@ import type { Alternate } from '../../../core/extract/indexing/indexing.js';
 import type { Markup } from '../../../core/extract/markup.js';
 import type { Stretch } from '../../../core/fingerprint/stretches.js';
 import type { Mask } from '../../../core/template/ranges.js';
+import type { MatcherState } from '../../collections.js';
 import type { PackedKeyword } from '../../packing.js';
-import type { MatcherState, NewPage, Staleness } from '../../store.js';
+import type { NewPage, Staleness } from '../../pages.js';
 import { apart, bytes, headOf, long, nameKey, text } from '../columns.js';
 
 export const collections = pgTable('collections', {

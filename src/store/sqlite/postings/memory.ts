@@ -1,8 +1,9 @@
 import { groupedBy } from '../../../util/lists.js';
+import type { Run } from '../../fingerprints.js';
 import { unpackKeys } from '../../packing.js';
 import type { Filter } from './filter.js';
 import { FreshPostings } from './fresh.js';
-import { readRun, type Run } from './run.js';
+import { readRun } from './run.js';
 import type { PostingTables } from './tables.js';
 
 /** Run number n belongs to shard n mod 64, and a key to the shard of its lowest six bits. Stored: never change it. */
@@ -11,7 +12,7 @@ export const SHARDS = 64;
 export const shardOf = (key: number): number => key & (SHARDS - 1);
 
 /** In the place of a page, it says that the key's holders are kept as rows. No page has this key. */
-export const CROWD_MARK = 0;
+export const FREQUENT_MARK = 0;
 
 /** A shard is kept for this many runs after it was replaced, for the readers whose snapshots are a little behind. */
 const RUNS_OF_GRACE = 16;
@@ -47,7 +48,7 @@ export class PostingMemory {
   /** By the number of its newest run, which is below 1 while it has none. */
   readonly shards = new Map<number, Shard>();
   /** Keys known to be marked, each with an entry from which on it is. */
-  readonly crowded = new Map<number, number>();
+  readonly frequent = new Map<number, number>();
   /** From the main thread, by shard. */
   readonly #shared = new Map<number, Run[]>();
 
@@ -74,7 +75,7 @@ export class PostingMemory {
   /** After a rollback, since the numbers of its entries and runs will be used again. */
   forget(): void {
     this.shards.clear();
-    this.crowded.clear();
+    this.frequent.clear();
   }
 
   #shard(tables: PostingTables, newest: number): Shard {
@@ -104,9 +105,9 @@ export function markLoaded(shards: Shard[], entry: number): void {
 
 function replay(tables: PostingTables, shards: Shard[], lastEntry: number): void {
   for (let after = Math.min(...shards.map(({ loaded }) => loaded)); after < lastEntry;) {
-    for (const { key, page, held, crowded } of tables.entries(after, ENTRIES_AT_ONCE)) {
+    for (const { key, page, held, frequent } of tables.entries(after, ENTRIES_AT_ONCE)) {
       post(shards, key, page, unpackKeys(held));
-      post(shards, key, CROWD_MARK, unpackKeys(crowded));
+      post(shards, key, FREQUENT_MARK, unpackKeys(frequent));
       markLoaded(shards, (after = key));
     }
   }

@@ -1,7 +1,8 @@
 // Which of a shard's runs its next run takes in, and how.
 import type { Cursor } from './block.js';
-import { CROWD_MARK } from './memory.js';
-import type { Run, RunWriter } from './run.js';
+import { FREQUENT_MARK } from './memory.js';
+import type { Run } from '../../fingerprints.js';
+import type { RunWriter } from './run.js';
 
 /** Four runs of a size become one. More would cost each look-up a probe; fewer, each posting a copy. */
 const RUNS_PER_TIER = 3;
@@ -28,11 +29,11 @@ export function merge(cursors: Cursor[], isLive: (page: number) => boolean, run:
     let isMarked = false;
     for (const cursor of cursors) {
       for (; cursor.key === key; cursor.advance()) {
-        if (cursor.page === CROWD_MARK) isMarked = true;
+        if (cursor.page === FREQUENT_MARK) isMarked = true;
         else if (isLive(cursor.page)) pages[count++] = cursor.page;
       }
     }
-    if (isMarked) run.add(key, [CROWD_MARK], 1);
+    if (isMarked) run.add(key, [FREQUENT_MARK], 1);
     else if (count > 0) run.add(key, pages, count);
   }
 }

@@ -1,9 +1,9 @@
 // A map from 48-bit keys to pages, as a log-structured merge tree in SQLite. docs/database.md has its design.
+import type { Database } from 'better-sqlite3';
 import { packKeys } from '../../packing.js';
-import type { Db } from '../parameters.js';
 import { Probe } from './filter.js';
 import { LivePages } from './live-pages.js';
-import { CROWD_MARK, SHARDS, markLoaded, newShard, post, shardOf } from './memory.js';
+import { FREQUENT_MARK, SHARDS, markLoaded, newShard, post, shardOf } from './memory.js';
 import type { PostingMemory, Snapshot } from './memory.js';
 import { merge, runsToMerge } from './merge.js';
 import { RunWriter, collect, cursorOf } from './run.js';
@@ -18,12 +18,12 @@ const MOST_FRESH = 32_000;
 /** A longer entry goes into runs at once, so that other processes need not each read it into memory. */
 const LONGEST_ENTRY = 50_000;
 
-const MOST_KNOWN_CROWDS = 100_000;
+const MOST_KNOWN_MARKS = 100_000;
 
-export const CROWDED = 'crowded';
+export const FREQUENT = 'frequent';
 
 /** The pages that were posted under a key. Some may have been deleted since. */
-export type Posted = number[] | typeof CROWDED;
+export type Posted = number[] | typeof FREQUENT;
 
 /** The index through one connection. */
 export class Postings {
@@ -36,7 +36,7 @@ export class Postings {
   #lastCommittedRun: number | undefined;
   #live: LivePages | undefined;
 
-  constructor(db: Db, memory: PostingMemory, entriesPerRun = ENTRIES_PER_RUN) {
+  constructor(db: Database, memory: PostingMemory, entriesPerRun = ENTRIES_PER_RUN) {
     this.#tables = new PostingTables(db);
     this.#memory = memory;
     this.#entriesPerRun = entriesPerRun;
@@ -72,16 +72,16 @@ export class Postings {
     return found;
   }
 
-  /** Posts a page under the keys that it holds, and marks others as crowded. */
-  add(page: number, held: number[], crowded: number[]): void {
-    if (held.length + crowded.length === 0) return;
+  /** Posts a page under the keys that it holds, and marks others as frequent. */
+  add(page: number, held: number[], frequent: number[]): void {
+    if (held.length + frequent.length === 0) return;
     const snapshot = this.#current();
     const { shards } = snapshot;
     this.#lastCommittedRun ??= snapshot.lastRun;
     const entry = (snapshot.lastEntry += 1);
-    this.#tables.addEntry({ key: entry, page, held: packKeys(held), crowded: packKeys(crowded) });
+    this.#tables.addEntry({ key: entry, page, held: packKeys(held), frequent: packKeys(frequent) });
     post(shards, entry, page, held);
-    post(shards, entry, CROWD_MARK, crowded);
+    post(shards, entry, FREQUENT_MARK, frequent);
     markLoaded(shards, entry);
     const isDue = (): boolean => {
       const next = shards[shardOf(snapshot.lastRun + 1)];
@@ -106,17 +106,17 @@ export class Postings {
   }
 
   #postedUnder(key: number, { shards, lastEntry }: Snapshot): Posted | undefined {
-    const { crowded } = this.#memory;
-    if ((crowded.get(key) ?? Infinity) <= lastEntry) return CROWDED;
+    const { frequent } = this.#memory;
+    if ((frequent.get(key) ?? Infinity) <= lastEntry) return FREQUENT;
     const { fresh, runs } = shards[shardOf(key)];
     const pages: number[] = [];
     const probe = this.#probe.aimAt(key);
     if (probe.passes(fresh.filter) === 1) fresh.collect(key, lastEntry, pages);
     for (const run of runs) if (probe.passes(run.filter) === 1) collect(this.#tables, run, key, pages);
-    if (!pages.includes(CROWD_MARK)) return pages.length === 0 ? undefined : pages;
-    if (crowded.size >= MOST_KNOWN_CROWDS) crowded.clear();
-    crowded.set(key, lastEntry);
-    return CROWDED;
+    if (!pages.includes(FREQUENT_MARK)) return pages.length === 0 ? undefined : pages;
+    if (frequent.size >= MOST_KNOWN_MARKS) frequent.clear();
+    frequent.set(key, lastEntry);
+    return FREQUENT;
   }
 
   #writeRun(snapshot: Snapshot, lastCommittedRun: number, mustPurge = false): void {

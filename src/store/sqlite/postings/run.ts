@@ -1,3 +1,4 @@
+import type { Run } from '../../fingerprints.js';
 import { packKeys, unpackKeys } from '../../packing.js';
 import { BlockReader, BlockWriter, type Cursor } from './block.js';
 import { Probe, newFilter, packFilter, unpackFilter, type Filter } from './filter.js';
@@ -5,12 +6,6 @@ import type { PostingTables, RunRow } from './tables.js';
 
 /** Eight such blocks fill a page of the file. A look-up decodes half of one. */
 const BLOCK_BYTES = 985;
-
-/** Postings in order of their keys, which never change. Its filter and its blocks' first keys stay in memory. */
-export interface Run extends Pick<RunRow, 'key' | 'size' | 'deletions'> {
-  filter: Filter;
-  fences: Float64Array;
-}
 
 export const readRun = ({ key, size, deletions, filter, fences }: RunRow): Run => ({
   key,

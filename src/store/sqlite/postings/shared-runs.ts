@@ -1,7 +1,7 @@
 // The runs' filters take most of a service's memory. So the main thread reads them once, into memory that all share.
-import type { SharedIndex } from '../../store.js';
+import type { Run, SharedIndex } from '../../fingerprints.js';
 import { shardOf } from './memory.js';
-import { readRun, type Run } from './run.js';
+import { readRun } from './run.js';
 import type { PostingTables } from './tables.js';
 
 const sharedCopy = ({ buffer, byteOffset, byteLength }: ArrayBufferView): SharedArrayBuffer => {

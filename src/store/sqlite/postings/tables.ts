@@ -1,55 +1,61 @@
+import type { Database } from 'better-sqlite3';
 import { sql } from 'drizzle-orm';
 import { Problem } from '../../../contract/problem.js';
-import { given, most, prepareRaw, type Db } from '../parameters.js';
-import { collections, pages, postingBlocks, postingLog, postingRuns } from '../schema.js';
+import { after, given, limit } from '../../shared/sql.js';
+import { collections, pages } from '../schema/pages.js';
+import { postingBlocks, postingLog, postingRuns } from '../schema/postings.js';
+import { statement } from '../statement.js';
 
 export type RunRow = typeof postingRuns.$inferSelect;
 export type LogEntry = typeof postingLog.$inferSelect;
 
 const BLOCKS_PER_RUN = 2 ** 24;
 
-const [key, after] = [given('key'), given('after')];
+const key = given('key');
 
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- Each statement states its own type.
-function prepare(db: Db) {
+function prepare(db: Database) {
   return {
-    position: prepareRaw<{ lastRun: number; lastEntry: number }>(
+    position: statement<{ lastRun: number; lastEntry: number }>(
       db,
       sql`SELECT coalesce((SELECT max(key) FROM ${postingRuns}), 0) AS lastRun,
                  coalesce((SELECT max(key) FROM ${postingLog}), 0) AS lastEntry`,
     ),
-    census: prepareRaw<{ lastPage: number; live: number }>(
+    census: statement<{ lastPage: number; live: number }>(
       db,
       sql`SELECT coalesce((SELECT seq FROM sqlite_sequence WHERE name = 'pages'), 0) AS lastPage,
                  (SELECT total(pages) FROM ${collections}) AS live`,
     ),
-    pageKeys: prepareRaw<{ keys: string }>(
+    pageKeys: statement<{ keys: string }>(
       db,
-      sql`SELECT json_group_array(key) AS keys FROM (SELECT key FROM ${pages} WHERE key > ${after} ORDER BY key LIMIT ${most})`,
+      sql`SELECT json_group_array(key) AS keys FROM (SELECT key FROM ${pages} WHERE key > ${after} ORDER BY key LIMIT ${limit})`,
     ),
-    entries: prepareRaw<LogEntry>(db, sql`SELECT * FROM ${postingLog} WHERE key > ${after} ORDER BY key LIMIT ${most}`),
-    addEntry: prepareRaw(
+    entries: statement<LogEntry>(
       db,
-      sql`INSERT INTO ${postingLog} VALUES (${key}, ${given('page')}, ${given('held')}, ${given('crowded')})`,
+      sql`SELECT key, page, held, crowded AS frequent FROM ${postingLog} WHERE key > ${after} ORDER BY key LIMIT ${limit}`,
     ),
-    trimLog: prepareRaw(db, sql`DELETE FROM ${postingLog} WHERE key < ${key}`),
-    runs: prepareRaw<Pick<RunRow, 'key' | 'lastEntry'>>(
+    addEntry: statement(
+      db,
+      sql`INSERT INTO ${postingLog} VALUES (${key}, ${given('page')}, ${given('held')}, ${given('frequent')})`,
+    ),
+    trimLog: statement(db, sql`DELETE FROM ${postingLog} WHERE key < ${key}`),
+    runs: statement<Pick<RunRow, 'key' | 'lastEntry'>>(
       db,
       sql`SELECT key, last_entry AS lastEntry FROM ${postingRuns} ORDER BY key DESC`,
     ),
-    run: prepareRaw<RunRow>(
+    run: statement<RunRow>(
       db,
       sql`SELECT key, last_entry AS lastEntry, size, deletions, fences, filter FROM ${postingRuns} WHERE key = ${key}`,
     ),
-    addRun: prepareRaw(
+    addRun: statement(
       db,
       sql`INSERT INTO ${postingRuns} VALUES (${key}, ${given('lastEntry')}, ${given('size')}, ${given('deletions')},
           ${given('fences')}, ${given('filter')})`,
     ),
-    deleteRun: prepareRaw(db, sql`DELETE FROM ${postingRuns} WHERE key = ${key}`),
-    block: prepareRaw<{ bytes: Buffer }>(db, sql`SELECT bytes FROM ${postingBlocks} WHERE key = ${key}`),
-    addBlock: prepareRaw(db, sql`INSERT INTO ${postingBlocks} VALUES (${key}, ${given('bytes')})`),
-    deleteBlocks: prepareRaw(db, sql`DELETE FROM ${postingBlocks} WHERE key >= ${key} AND key < ${given('end')}`),
+    deleteRun: statement(db, sql`DELETE FROM ${postingRuns} WHERE key = ${key}`),
+    block: statement<{ bytes: Buffer }>(db, sql`SELECT bytes FROM ${postingBlocks} WHERE key = ${key}`),
+    addBlock: statement(db, sql`INSERT INTO ${postingBlocks} VALUES (${key}, ${given('bytes')})`),
+    deleteBlocks: statement(db, sql`DELETE FROM ${postingBlocks} WHERE key >= ${key} AND key < ${given('end')}`),
   };
 }
 
@@ -57,7 +63,7 @@ function prepare(db: Db) {
 export class PostingTables {
   readonly #prepared: ReturnType<typeof prepare>;
 
-  constructor(db: Db) {
+  constructor(db: Database) {
     this.#prepared = prepare(db);
   }
 

@@ -1,0 +1,14 @@
+// When a repeated sentence may be template, and whose word on it counts.
+import type { Standing } from './ranges.js';
+
+/** From this many pages of one site, a sentence is a repeat. Stored counts rest on it: never change it. */
+export const REPEAT_PAGES = 5;
+
+/** A user's word goes before what was learned, and "content" before "template". */
+const PRECEDENCE: Standing[] = ['learned', 'ruledTemplate', 'ruledContent'];
+
+/** Of all that is said of each sentence, what holds. */
+export function prevailingStandings(said: { sentence: number; standing: Standing }[]): Map<number, Standing> {
+  const weakestFirst = said.toSorted((a, b) => PRECEDENCE.indexOf(a.standing) - PRECEDENCE.indexOf(b.standing));
+  return new Map(weakestFirst.map(({ sentence, standing }) => [sentence, standing]));
+}

@@ -1,0 +1,139 @@
+// Each fingerprint is a row. A page's hundred look-ups or rows travel as one list, and so take one statement.
+import { sql, type SQL } from 'drizzle-orm';
+import { SIGNATURE_KINDS, signaturesOf, type SignatureKind, type Signed } from '../../core/fingerprint/signatures.js';
+import type { Holders } from '../../core/match/candidates.js';
+import { siteKey, siteOf } from '../../core/template/site.js';
+import { KIND_CODES, MOST_RARE_HOLDERS, UNSTORED } from '../fingerprints.js';
+import type { Index } from '../shared/engine.js';
+import { cappedHolders, hitsOf } from '../shared/hits.js';
+import { only, pluck, type Query, type Selection, type Session } from '../shared/session.js';
+import { sentences, shingles, signatures } from './schema/fingerprints.js';
+import { collection, given, keys, most, page, statement } from './statement.js';
+
+const [words, site, kind] = [given('words', 'integer'), given('site', 'integer'), given('kind', 'smallint')];
+const hashes = given('hashes', 'uuid[]');
+const kindsAndHashes = sql`unnest(${given('kinds', 'smallint[]')}, ${hashes}) AS signed (kind, hash)`;
+
+/** A row for each of a list, in its order. */
+const eachOf = (list: SQL, ...holders: SQL[]): Selection<{ pages: number[] }> =>
+  statement(
+    sql`SELECT ${sql.join(
+      holders.map((query) => sql`ARRAY(${query})`),
+      sql` || `,
+    )} AS pages FROM unnest(${list}) AS sought`,
+  );
+
+const holdersOfShingle = sql`SELECT page FROM ${shingles} WHERE collection = ${collection} AND hash = sought`;
+const shorter = sql`${holdersOfShingle} AND (words, page) < (${words}, ${page}) ORDER BY words DESC, page DESC LIMIT ${most}`;
+const longer = sql`${holdersOfShingle} AND (words, page) > (${words}, ${page}) ORDER BY words, page LIMIT ${most}`;
+const ofKind = sql`FROM ${signatures} WHERE collection = ${collection} AND kind = ${kind}`;
+const holdersOfSentence = sql`FROM ${sentences} WHERE collection = ${collection} AND hash = ${given('sentence', 'bigint')} AND site = ${site}`;
+
+const lookUps = {
+  /** Only the shingles that another page holds. A common one comes without its holders. */
+  shingleHolders: statement<{ hash: number; pages: number[] | null }>(sql`
+    SELECT sought AS hash, CASE WHEN cardinality(pages) <= ${sql.raw(String(MOST_RARE_HOLDERS))} THEN array_remove(pages, ${page}) END AS pages
+    FROM unnest(${keys}) AS sought,
+      LATERAL (SELECT ARRAY(${holdersOfShingle} LIMIT ${sql.raw(String(MOST_RARE_HOLDERS + 1))}) AS pages OFFSET 0) AS held
+    WHERE ${page} <> ANY (pages)`),
+  shingleNeighbours: eachOf(keys, shorter, longer),
+  longerHolders: eachOf(keys, longer),
+  signatureHolders: eachOf(hashes, sql`SELECT page ${ofKind} AND hash = sought ORDER BY page LIMIT ${most}`),
+  signatureGroups: statement<{ value: number[] }>(
+    sql`SELECT array_agg(page ORDER BY page) AS value ${ofKind} GROUP BY hash HAVING count(*) > 1 ORDER BY hash`,
+  ),
+  sentenceHolders: statement<{ value: number[] }>(
+    sql`SELECT ARRAY(SELECT page ${holdersOfSentence} ORDER BY page DESC LIMIT ${most}) AS value`,
+  ),
+  countHolders: statement<{ value: number }>(sql`SELECT count(*) AS value ${holdersOfSentence}`),
+  holdersOfAny: statement<{ value: number[] }>(sql`
+    SELECT ARRAY(SELECT DISTINCT page FROM unnest(${keys}) AS sought,
+      LATERAL (SELECT page FROM ${sentences} WHERE collection = ${collection} AND hash = sought OFFSET 0) AS holders) AS value`),
+};
+
+const isOwn = sql`collection = ${collection} AND page = ${page}`;
+
+/** A row is found through its whole key, whatever the planner thinks of a join. */
+const deleting = (table: SQL, rows: SQL, condition: SQL): Query =>
+  statement(sql`DELETE FROM ${table} WHERE ctid = ANY (ARRAY(
+    SELECT (SELECT ctid FROM ${table} AS own WHERE ${isOwn} AND ${condition}) FROM ${rows}))`);
+
+const indexing = {
+  insertShingles: statement(
+    sql`INSERT INTO ${shingles} (collection, hash, words, page) SELECT ${collection}, unnest(${keys}), ${words}, ${page}`,
+  ),
+  insertSentences: statement(
+    sql`INSERT INTO ${sentences} (collection, hash, site, page) SELECT ${collection}, unnest(${keys}), ${site}, ${page}`,
+  ),
+  insertSignatures: statement(
+    sql`INSERT INTO ${signatures} (collection, kind, hash, page) SELECT ${collection}, kind, hash, ${page} FROM ${kindsAndHashes}`,
+  ),
+  deleteShingles: deleting(sql`${shingles}`, sql`unnest(${keys}) AS sought`, sql`hash = sought AND words = ${words}`),
+  deleteSentences: deleting(sql`${sentences}`, sql`unnest(${keys}) AS sought`, sql`hash = sought AND site = ${site}`),
+  deleteSignatures: deleting(
+    sql`${signatures}`,
+    kindsAndHashes,
+    sql`own.kind = signed.kind AND own.hash = signed.hash`,
+  ),
+};
+
+function signatureLists(signed: Signed, kinds: readonly SignatureKind[]): { kinds: number[]; hashes: string[] } {
+  const lists = kinds.map((kind) => signaturesOf(signed, kind));
+  return { kinds: lists.flatMap((hashes, i) => hashes.map(() => KIND_CODES[kinds[i]])), hashes: lists.flat() };
+}
+
+export function fingerprintIndex(session: Session): Index {
+  async function shingleHolders(collection: number, keys: number[], page = UNSTORED): Promise<Holders<number>> {
+    const holders: Holders<number> = { hits: [], common: [] };
+    if (keys.length === 0) return holders;
+    for (const { hash, pages } of await session.all(lookUps.shingleHolders, { collection, keys, page })) {
+      if (pages === null) holders.common.push(hash);
+      else for (const holder of pages) holders.hits.push([hash, holder]);
+    }
+    return holders;
+  }
+
+  return {
+    lookUps: {
+      shingleHolders,
+      async shingleNeighbours(collection, keys, { words, key: page = UNSTORED }, limit) {
+        if (keys.length === 0) return [];
+        return hitsOf(keys, await session.all(lookUps.shingleNeighbours, { collection, keys, words, page, limit }));
+      },
+      async shortestHolders(collection, keys, words, limit) {
+        if (keys.length === 0) return [];
+        return hitsOf(keys, await session.all(lookUps.longerHolders, { collection, keys, words, page: 0, limit }));
+      },
+      async signatureHolders(collection, kind, hashes, most) {
+        const values = { collection, kind: KIND_CODES[kind], hashes, limit: most + 1 };
+        return cappedHolders(hashes, await session.all(lookUps.signatureHolders, values), most);
+      },
+      sentenceHolders: (collection, site, sentence, limit) =>
+        only(session.all(lookUps.sentenceHolders, { collection, site, sentence, limit })),
+      countHolders: (collection, site, sentence) =>
+        only(session.all(lookUps.countHolders, { collection, site, sentence })),
+      // Every fingerprint is kept whole.
+      mayHide: async () => false,
+    },
+    signatureGroups: (collection, kind) =>
+      pluck(session.all(lookUps.signatureGroups, { collection, kind: KIND_CODES[kind] })),
+    holdersOfAny: (collection, keys) => only(session.all(lookUps.holdersOfAny, { collection, keys })),
+
+    async add(collection, { key: page, words, url }, hashes, signed) {
+      const site = siteKey(siteOf(url));
+      await session.send(indexing.insertShingles, { collection, page, words, keys: hashes.shingles });
+      await session.send(indexing.insertSentences, { collection, page, site, keys: hashes.sentences });
+      await session.send(indexing.insertSignatures, { collection, page, ...signatureLists(signed, SIGNATURE_KINDS) });
+      return { inRows: hashes, shingleHolders: (sought) => shingleHolders(collection, sought, page) };
+    },
+    async delete(collection, { key: page, words, url }, inRows) {
+      const site = siteKey(siteOf(url));
+      await session.send(indexing.deleteShingles, { collection, page, words, keys: inRows.shingles });
+      await session.send(indexing.deleteSentences, { collection, page, site, keys: inRows.sentences });
+    },
+    addSignatures: (collection, page, signed, kinds) =>
+      session.send(indexing.insertSignatures, { collection, page, ...signatureLists(signed, kinds) }),
+    deleteSignatures: (collection, page, signed, kinds) =>
+      session.send(indexing.deleteSignatures, { collection, page, ...signatureLists(signed, kinds) }),
+  };
+}

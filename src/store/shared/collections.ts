@@ -1,0 +1,89 @@
+import { eq, gt, sql } from 'drizzle-orm';
+import { METHOD_VERSION } from '../../core/fingerprint/analysis.js';
+import { matcherVersions } from '../../core/match/matchers/matchers.js';
+import type { CollectionReader, CollectionWriter } from '../collections.js';
+import type { Tables } from './dialect.js';
+import type { Engine } from './engine.js';
+import type { KnownRows } from './known-rows.js';
+import { sendEach, type Queries, type Query } from './session.js';
+import { after, collection, deletingFrom, given, inCollection, limit, parametersFor, pick, without } from './sql.js';
+
+const setting =
+  (...fields: (keyof Tables['collections']['$inferSelect'])[]): Query =>
+  ({ db, collections }) =>
+    db
+      .update(collections)
+      .set(parametersFor(pick(collections, ...fields)))
+      .where(eq(collections.key, collection));
+
+const queries = {
+  named: ({ db, collections, epoch }) =>
+    db
+      .select({ ...without(collections, 'lastChange'), ...(epoch && { epoch }) })
+      .from(collections)
+      .where(eq(collections.name, given('name'))),
+  list: ({ db, collections, epoch }) =>
+    db
+      .select({ ...without(collections, 'lastChange'), ...(epoch && { epoch }) })
+      .from(collections)
+      .where(gt(collections.name, after))
+      .orderBy(collections.name)
+      .limit(limit),
+  create: ({ db, collections }) =>
+    db
+      .insert(collections)
+      .values(parametersFor(pick(collections, 'name', 'methodVersion', 'matchers', 'settings')))
+      .returning(without(collections, 'lastChange')),
+  rename: setting('name'),
+  setSettings: setting('settings'),
+  setVersions: setting('methodVersion', 'matchers'),
+} satisfies Queries;
+
+/** Deletes the rows that belong to the collection through their parent. */
+const deletingChildren =
+  (table: keyof Tables, column: string, parent: keyof Tables): Query =>
+  (dialect) =>
+    sql`DELETE FROM ${dialect[table]}
+        WHERE ${dialect.isIn(sql.raw(column), sql`SELECT key FROM ${dialect[parent]} WHERE ${inCollection}`)}`;
+
+const deleteCollection: Query[] = [
+  deletingChildren('contents', 'page', 'pages'),
+  deletingChildren('scanUrls', 'scan', 'scans'),
+  deletingChildren('scanSitemaps', 'scan', 'scans'),
+  deletingChildren('deliveries', 'hook', 'webhooks'),
+  ...deletingFrom('pairs', 'signatures', 'shingles', 'sentences', 'repeats', 'rulings', 'ruledSentences', 'pages'),
+  ...deletingFrom('addresses', 'pageReferences', 'robotsFiles', 'probes', 'overlapping', 'choices'),
+  ...deletingFrom('scans', 'fetches', 'traffic', 'requestMarks', 'backlog', 'watches', 'webhooks'),
+  ({ db, collections }) => db.delete(collections).where(eq(collections.key, collection)),
+];
+
+export const collectionReader = ({ session, changes }: Engine): CollectionReader => ({
+  async collection(name) {
+    await changes.flush();
+    return session.first(queries.named, { name });
+  },
+  async collections(after, limit) {
+    await changes.flush();
+    return session.all(queries.list, { after, limit });
+  },
+  lastChange: (collection) => changes.lastChange(collection),
+  changedPages: (collection, since) => changes.changedPages(collection, since),
+});
+
+export const collectionWriter = (
+  { session, changes }: Engine,
+  known: KnownRows,
+): Omit<CollectionWriter, keyof CollectionReader> => ({
+  async createCollection(name) {
+    const values = { name, methodVersion: METHOD_VERSION, matchers: { versions: matcherVersions() }, settings: {} };
+    return (await session.all(queries.create, values))[0];
+  },
+  renameCollection: (collection, name) => session.send(queries.rename, { collection, name }),
+  setSettings: (collection, settings) => session.send(queries.setSettings, { collection, settings }),
+  setVersions: (collection, versions) => session.send(queries.setVersions, { collection, ...versions }),
+  async deleteCollection(collection) {
+    known.forgetAll();
+    await changes.drop(collection);
+    await sendEach(session, deleteCollection, { collection });
+  },
+});

@@ -1,0 +1,27 @@
+import { eq, sql } from 'drizzle-orm';
+import type { Holder } from '../../core/clusters/signature-clusters.js';
+import type { FingerprintReader } from '../fingerprints.js';
+import { unpackKeywords } from '../packing.js';
+import type { Engine } from './engine.js';
+import { stored } from './pages.js';
+import type { Queries } from './session.js';
+import { item, lookedUp, pick } from './sql.js';
+
+const queries = {
+  holders: ({ db, pages, contents, eachOf, lookUp }) =>
+    db
+      .select(lookedUp({ ...pick(pages, 'id', 'url', 'words'), ...pick(contents, 'page', 'keywords', 'segmentCount') }))
+      .from(sql`${eachOf('keys')} ${lookUp(pages, eq(pages.key, item))} ${lookUp(contents, eq(contents.page, item))}`),
+} satisfies Queries;
+
+export const fingerprintReader = ({ session, index }: Engine): FingerprintReader => ({
+  ...index.lookUps,
+  async sharedSignatures(collection, kind) {
+    const groups = await index.signatureGroups(collection, kind);
+    const rows = await session.all(queries.holders, { keys: [...new Set(groups.flat())] });
+    const holders = new Map<number, Holder>();
+    for (const { words, keywords, ...holder } of rows)
+      holders.set(holder.page, { ...holder, keywords: unpackKeywords(keywords, words) });
+    return groups.map((pages) => pages.map((page) => stored(holders.get(page), page)));
+  },
+});

@@ -1,0 +1,36 @@
+import { eq, gt, lt } from 'drizzle-orm';
+import type { KeyWriter } from '../keys.js';
+import type { Engine } from './engine.js';
+import type { Queries } from './session.js';
+import { after, given, insertInto, limit, without } from './sql.js';
+
+const [id, digest, revokedAt, expiresAt] = ['id', 'digest', 'revokedAt', 'expiresAt'].map(given);
+
+const queries = {
+  byDigest: ({ db, apiKeys }) => db.select(without(apiKeys, 'digest')).from(apiKeys).where(eq(apiKeys.digest, digest)),
+  byId: ({ db, apiKeys }) => db.select(without(apiKeys, 'digest')).from(apiKeys).where(eq(apiKeys.id, id)),
+  digestOf: ({ db, apiKeys }) => db.select({ digest: apiKeys.digest }).from(apiKeys).where(eq(apiKeys.id, id)),
+  list: ({ db, apiKeys }) =>
+    db.select(without(apiKeys, 'digest')).from(apiKeys).where(gt(apiKeys.id, after)).orderBy(apiKeys.id).limit(limit),
+  create: ({ apiKeys }) => insertInto(apiKeys),
+  revoke: ({ db, apiKeys }) => db.update(apiKeys).set({ revokedAt }).where(eq(apiKeys.id, id)),
+
+  session: ({ db, sessions }) => db.select().from(sessions).where(eq(sessions.digest, digest)),
+  createSession: ({ sessions }) => insertInto(sessions),
+  deleteSession: ({ db, sessions }) => db.delete(sessions).where(eq(sessions.digest, digest)),
+  deleteSessionsBefore: ({ db, sessions }) => db.delete(sessions).where(lt(sessions.expiresAt, expiresAt)),
+} satisfies Queries;
+
+export const keyRecords = ({ session }: Engine): KeyWriter => ({
+  byDigest: (digest) => session.first(queries.byDigest, { digest }),
+  byId: (id) => session.first(queries.byId, { id }),
+  digestOf: async (id) => (await session.first(queries.digestOf, { id }))?.digest,
+  list: (after, limit) => session.all(queries.list, { after, limit }),
+  create: (key, digest) => session.send(queries.create, { ...key, digest }),
+  revoke: (id, revokedAt) => session.send(queries.revoke, { id, revokedAt }),
+
+  session: (digest) => session.first(queries.session, { digest }),
+  createSession: (signIn) => session.send(queries.createSession, signIn),
+  deleteSession: (digest) => session.send(queries.deleteSession, { digest }),
+  deleteSessionsBefore: (expiresAt) => session.send(queries.deleteSessionsBefore, { expiresAt }),
+});

@@ -1,0 +1,238 @@
+import { eq, sql } from 'drizzle-orm';
+import type { Analysis } from '../../core/fingerprint/analysis.js';
+import { SIGNATURE_KINDS, signaturesOf } from '../../core/fingerprint/signatures.js';
+import { isTrigram } from '../../core/fingerprint/trigram-sample.js';
+import { NO_MASK, maskKey } from '../../core/template/ranges.js';
+import { siteKey, siteOf } from '../../core/template/site.js';
+import { packKeys, packKeywords, packSignatures, packTexts, unpackKeys } from '../packing.js';
+import { Stale, type Masking, type NewPage, type PageReader, type PageRow, type PageWriter } from '../pages.js';
+import type { SiteWriter } from '../sites.js';
+import type { Tables } from './dialect.js';
+import type { Engine } from './engine.js';
+import type { KnownRows } from './known-rows.js';
+import { readAnalysis, readPageRows, stored } from './pages.js';
+import { deletePairs } from './pairs.js';
+import type { RepeatCounts } from './repeat-counts.js';
+import { only, sendEach, type Queries, type Query } from './session.js';
+import { inCollection, insertInto, item, namesOf, page, parametersFor, pick, valuesOf, without } from './sql.js';
+import { readStandings } from './template.js';
+
+const settingPage =
+  (...fields: (keyof Tables['pages']['$inferSelect'])[]): Query =>
+  ({ db, pages }) =>
+    db
+      .update(pages)
+      .set(parametersFor(pick(pages, ...fields)))
+      .where(eq(pages.key, page));
+
+const settingContent =
+  (...fields: (keyof Tables['contents']['$inferSelect'])[]): Query =>
+  ({ db, contents }) =>
+    db
+      .update(contents)
+      .set(parametersFor(pick(contents, ...fields)))
+      .where(eq(contents.page, page));
+
+const queries = {
+  nextKey: ({ nextPageKey }) => sql<{ value: number }>`SELECT ${nextPageKey} AS value`,
+  insertPage: ({ pages, withOwnKey }) => {
+    const columns = without(pages, 'stale', 'sampled', 'mask');
+    return sql`INSERT INTO ${pages} (${namesOf(columns)}) ${withOwnKey} ${valuesOf(columns)}`;
+  },
+  insertContent: ({ contents }) => insertInto(contents),
+  hashes: ({ db, contents }) =>
+    db
+      .select(pick(contents, 'shingles', 'sentences'))
+      .from(contents)
+      .where(eq(contents.page, page)),
+  refreshPage: settingPage('publishedAt', 'views'),
+  refreshContent: settingContent('stated', 'cameAsHtml', 'html'),
+  reanalysePage: settingPage('title', 'lang', 'linkShare', 'canonical', 'noindex', 'markup'),
+  reanalyseContent: settingContent(
+    'keywords',
+    'summaryBytes',
+    'text',
+    'truncated',
+    'hreflang',
+    'segments',
+    'segmentCount',
+  ),
+  setSampled: settingPage('sampled'),
+  setStale: settingPage('stale'),
+  setMask: settingPage('mask', 'ownShingles'),
+  outdateAll: ({ db, pages }) => db.update(pages).set({ stale: Stale.Analysis }).where(inCollection),
+  outdateMasks: ({ db, pages, isIn, eachOf }) =>
+    db
+      .update(pages)
+      .set({ stale: Stale.Mask })
+      .where(sql`${isIn(pages.key, sql`SELECT ${item} FROM ${eachOf('keys')}`)} AND stale = ${Stale.Nothing}`),
+  dropHtml: ({ pages, contents, isIn }) => sql`
+    UPDATE ${contents} SET html = NULL
+    WHERE ${isIn(contents.page, sql`SELECT key FROM ${pages} WHERE ${inCollection}`)} AND html IS NOT NULL`,
+} satisfies Queries;
+
+const deletePage: Query[] = [
+  ...deletePairs,
+  ({ db, pageReferences }) => db.delete(pageReferences).where(eq(pageReferences.page, page)),
+  ({ db, overlapping }) => db.delete(overlapping).where(sql`${inCollection} AND page = ${page}`),
+  ({ db, contents }) => db.delete(contents).where(eq(contents.page, page)),
+  ({ db, pages }) => db.delete(pages).where(eq(pages.key, page)),
+];
+
+export function pageWriter(
+  { session, changes, index }: Engine,
+  sites: SiteWriter,
+  counts: RepeatCounts,
+  known: KnownRows,
+): Omit<PageWriter, Exclude<keyof PageReader, 'pageRows'>> {
+  /** Fetched along with the page before, which saves a round trip. */
+  let spareKey: number | undefined;
+  const nextKey = (): Promise<number> => only(session.all(queries.nextKey));
+
+  function noteChange(collection: number, page: number, added = 0): void {
+    changes.revise(collection, added);
+    changes.add(collection, page);
+  }
+
+  function setMask(page: number, { mask, ownShingles }: Masking): Promise<void> {
+    known.forget(page);
+    return session.send(queries.setMask, { page, mask: maskKey(mask) ? mask : null, ownShingles });
+  }
+
+  return {
+    pageRows: (keys) => known.of(keys, (missing) => readPageRows(session, missing)),
+
+    async insertPage(collection, newPage) {
+      const { analysis, shingles, sentenceKeys: sentences, references, firstKey } = newPage;
+      const page = spareKey ?? (await nextKey());
+      spareKey = undefined;
+      const row = rowOf(page, newPage);
+      await session.send(queries.insertPage, { ...row, collection, firstKey, linkShare: analysis.linkShare });
+      noteChange(collection, page, 1);
+      const { inRows, shingleHolders } = await index.add(collection, row, { shingles, sentences }, analysis);
+      await session.send(queries.insertContent, {
+        page,
+        ignored: analysis.ignored,
+        shingles: packKeys(inRows.shingles),
+        sentences: packKeys(inRows.sentences),
+        ...analysisColumns(analysis, newPage.packed.text),
+        ...sourceColumns(newPage),
+      });
+      const { decisions } = counts;
+      const standingsNow = (): ReturnType<typeof readStandings> =>
+        readStandings(session, collection, sentences, inRows.sentences);
+      const [repeats, standings, next] = await Promise.all([
+        counts.countIn(collection, siteKey(siteOf(row.url)), inRows.sentences),
+        standingsNow(),
+        nextKey(),
+        references && sites.setReferences(collection, page, references),
+      ]);
+      spareKey = next;
+      known.add(row);
+      return {
+        row,
+        repeats,
+        standings: async () => (counts.decisions === decisions ? standings : standingsNow()),
+        shingleHolders,
+      };
+    },
+
+    async refreshPage(collection, page, newPage) {
+      known.forget(page);
+      await session.send(queries.refreshPage, { page, publishedAt: newPage.publishedAt, views: newPage.views });
+      await session.send(queries.refreshContent, { page, ...sourceColumns(newPage) });
+      await sites.setReferences(collection, page, newPage.references);
+      noteChange(collection, page);
+    },
+
+    async replaceAnalysis(collection, page, analysis) {
+      known.forget(page);
+      const old = await readAnalysis(session, page);
+      const kinds = SIGNATURE_KINDS.filter(
+        (kind) => signaturesOf(old, kind).join() !== signaturesOf(analysis, kind).join(),
+      );
+      await index.deleteSignatures(collection, page, old, kinds);
+      await index.addSignatures(collection, page, analysis, kinds);
+      await session.send(queries.reanalysePage, { ...analysis, page });
+      const { text } = packTexts(analysis, undefined);
+      await session.send(queries.reanalyseContent, { page, ...analysisColumns(analysis, text) });
+      noteChange(collection, page);
+    },
+
+    async deletePage(collection, row) {
+      const page = row.key;
+      known.forget(page);
+      const [analysis, hashes] = await Promise.all([
+        readAnalysis(session, page),
+        session.first(queries.hashes, { page }),
+      ]);
+      const { shingles, sentences } = stored(hashes, page);
+      // A SQLite file may have null for no sentences.
+      const inRows = { shingles: unpackKeys(shingles), sentences: sentences === null ? [] : unpackKeys(sentences) };
+      await index.deleteSignatures(collection, page, analysis, SIGNATURE_KINDS);
+      await index.delete(collection, row, inRows);
+      await sendEach(session, deletePage, { collection, page });
+      noteChange(collection, page, -1);
+      return counts.countOut(collection, siteKey(siteOf(row.url)), inRows.sentences);
+    },
+
+    dropHtml: (collection) => session.send(queries.dropHtml, { collection }),
+
+    outdateAll(collection) {
+      known.forgetAll();
+      return session.send(queries.outdateAll, { collection });
+    },
+
+    async outdateHolders(collection, sentences) {
+      known.forgetAll();
+      await session.send(queries.outdateMasks, { keys: await index.holdersOfAny(collection, sentences) });
+    },
+
+    setStale(page, stale) {
+      known.forget(page);
+      return session.send(queries.setStale, { page, stale });
+    },
+
+    setMask,
+
+    async replaceMask(collection, page, masking) {
+      await setMask(page, masking);
+      await sendEach(session, deletePairs, { collection, page });
+      noteChange(collection, page);
+    },
+
+    async setSampled(collection, page, sampled) {
+      known.change(page, { sampled });
+      changes.add(collection, page);
+      await session.send(queries.setSampled, { page, sampled });
+    },
+  };
+}
+
+function rowOf(key: number, page: NewPage): PageRow {
+  const { id, url, publishedAt, views, digest, vocabulary, firstKey = key } = page;
+  const { title, headline, doubtful, lang, words, canonical, noindex, markup } = page.analysis;
+  const ownShingles = page.shingles.filter((shingle) => !isTrigram(shingle)).length;
+  const stated = { key, firstKey, id, url, publishedAt, views, digest, vocabulary };
+  const analysed = { title, headline, doubtful, lang, words, canonical, noindex, markup };
+  return Object.assign(stated, analysed, { ownShingles, sampled: false, stale: Stale.Nothing, mask: NO_MASK });
+}
+
+function analysisColumns(analysis: Analysis, text: Uint8Array): object {
+  const { keywords, words, summary, truncated, hreflang, segments } = analysis;
+  return {
+    segments: packSignatures(segments),
+    segmentCount: signaturesOf(analysis, 'segment').length,
+    keywords: packKeywords(keywords, words),
+    summaryBytes: Buffer.byteLength(summary),
+    hreflang,
+    text,
+    truncated,
+  };
+}
+
+const sourceColumns = ({ stated, packed }: NewPage): object => ({
+  stated,
+  cameAsHtml: stated.format === 'html',
+  html: packed.html,
+});

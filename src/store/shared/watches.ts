@@ -1,0 +1,64 @@
+import { eq, lte, sql, type SQL } from 'drizzle-orm';
+import type { BacklogEntry, WatchWriter } from '../watches.js';
+import type { Dialect } from './dialect.js';
+import type { Engine } from './engine.js';
+import { only, pluck, sendEach, type Queries } from './session.js';
+import { after, asFields, collection, deletingFrom, given, inCollection, insertInto, limit } from './sql.js';
+import { onConflict, putNamed, replacing, url, without } from './sql.js';
+
+const now = given('now');
+
+const dueRows = ({ backlog, indexed, apart }: Dialect): SQL =>
+  sql`FROM ${indexed(backlog, 'backlog_by_due')} WHERE ${apart('collection')} = ${collection} AND due_at <= ${now}`;
+const priority = ({ greatest }: Dialect): SQL => sql`merit * ${greatest}(head_start, (${now} - since) / 86400000.0)`;
+
+const queries = {
+  of: ({ db, watches }) => db.select().from(watches).where(inCollection),
+  due: ({ db, watches, collections }) =>
+    db
+      .select({ watch: watches, collectionName: collections.name })
+      .from(watches)
+      .innerJoin(collections, eq(collections.key, watches.collection))
+      .where(lte(watches.dueAt, now))
+      .orderBy(watches.dueAt, watches.collection)
+      .limit(limit),
+  save: ({ watches }) =>
+    sql`${insertInto(watches)} ${onConflict(sql`collection`)} ${replacing(without(watches, 'collection'))}`,
+
+  entry: ({ backlog, isNamed }) => sql<BacklogEntry>`
+    SELECT ${asFields(without(backlog, 'collection'))} FROM ${backlog} WHERE ${inCollection} AND ${isNamed(backlog.url, url)}`,
+  entries: ({ backlog, follows, byName }) => sql<BacklogEntry>`
+    SELECT ${asFields(without(backlog, 'collection'))} FROM ${backlog}
+    WHERE ${inCollection} AND ${follows(backlog.url, after)} ORDER BY ${byName(backlog.url)} LIMIT ${limit}`,
+  urgent: (dialect) => sql<{ value: string }>`
+    SELECT url AS value ${dueRows(dialect)} AND ${priority(dialect)} >= ${given('threshold')}
+    ORDER BY ${priority(dialect)} DESC, url LIMIT ${limit}`,
+  overdue: (dialect) => sql<{ value: string }>`
+    SELECT url AS value ${dueRows(dialect)} AND since <= ${given('since')} ORDER BY since, url LIMIT ${limit}`,
+  countDue: (dialect) => sql<{ value: number }>`SELECT count(*) AS value ${dueRows(dialect)}`,
+  countVia: ({ backlog }) => sql<{ pending: number; fetched: number }>`
+    SELECT count(*) FILTER (WHERE outcome = 'pending') AS pending, count(*) FILTER (WHERE outcome <> 'pending') AS fetched
+    FROM ${backlog} WHERE ${inCollection} AND via = ${given('via')}`,
+  putEntry: putNamed('backlog', 'url'),
+  deleteEntry: ({ db, backlog, isNamed }) =>
+    db.delete(backlog).where(sql`${inCollection} AND ${isNamed(backlog.url, url)}`),
+} satisfies Queries;
+
+const deleteWatch = deletingFrom('backlog', 'watches');
+
+export const watchRecords = ({ session }: Engine): WatchWriter => ({
+  of: (collection) => session.first(queries.of, { collection }),
+  due: (now, limit) => session.all(queries.due, { now, limit }),
+  save: (watch) => session.send(queries.save, watch),
+  delete: (collection) => sendEach(session, deleteWatch, { collection }),
+
+  entry: (collection, url) => session.first(queries.entry, { collection, url }),
+  entries: (collection, after, limit) => session.all(queries.entries, { collection, after, limit }),
+  urgent: (collection, now, threshold, limit) =>
+    pluck(session.all(queries.urgent, { collection, now, threshold, limit })),
+  overdue: (collection, now, since, limit) => pluck(session.all(queries.overdue, { collection, now, since, limit })),
+  countDue: (collection, now) => only(session.all(queries.countDue, { collection, now })),
+  countVia: async (collection, via) => (await session.all(queries.countVia, { collection, via }))[0],
+  putEntry: (collection, entry) => session.send(queries.putEntry, { collection, ...entry }),
+  deleteEntry: (collection, url) => session.send(queries.deleteEntry, { collection, url }),
+});
