@@ -15,7 +15,7 @@ export type Fingerprint =
   { kind: 'shingle'; hash: number } | { kind: 'sentence'; hash: number } | { kind: SignatureKind; hash: string };
 
 /** What stays in memory of a run of SQLite's index: postings in order of their keys, which never change. */
-export interface Run {
+export interface PostingRun {
   key: number;
   size: number;
   deletions: number;
@@ -26,7 +26,7 @@ export interface Run {
 
 export interface SharedIndex {
   version: number;
-  runs: Run[];
+  runs: PostingRun[];
 }
 
 /** The index is written along with the pages. */

@@ -79,7 +79,7 @@ export interface ExpiredPage {
   page: number;
 }
 
-export interface PageReader {
+export interface StoredPageReader {
   page(collection: number, id: string): Promise<PageRow | undefined>;
   pages(collection: number, afterId: string, limit: number): Promise<PageRow[]>;
   pagesAt(collection: number, url: string): Promise<number[]>;
@@ -99,7 +99,7 @@ export interface PageReader {
   countWithoutHtml(collection: number): Promise<number>;
 }
 
-export interface PageWriter extends PageReader {
+export interface StoredPageWriter extends StoredPageReader {
   /** Stores and indexes a page whose id is new. */
   insertPage(collection: number, page: NewPage): Promise<Inserted>;
   /** Stores what no index rests on: the page's views, date, source and references. */

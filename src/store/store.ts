@@ -2,7 +2,7 @@ import type { CollectionReader, CollectionWriter } from './collections.js';
 import type { Coordinator } from './coordinator.js';
 import type { FingerprintReader, SharedIndex } from './fingerprints.js';
 import type { KeyReader, KeyWriter } from './keys.js';
-import type { PageReader, PageWriter } from './pages.js';
+import type { StoredPageReader, StoredPageWriter } from './pages.js';
 import type { PairReader, PairWriter } from './pairs.js';
 import type { Salvage } from './salvage.js';
 import type { ScanReader, ScanWriter } from './scans.js';
@@ -47,7 +47,7 @@ export interface Store {
 }
 
 /** Collections and pages are named by their keys, except in the look-ups that find those. */
-export interface Reader extends CollectionReader, PageReader, FingerprintReader, PairReader, TemplateReader {
+export interface Reader extends CollectionReader, StoredPageReader, FingerprintReader, PairReader, TemplateReader {
   readonly scans: ScanReader;
   readonly keys: KeyReader;
   readonly webhooks: WebhookReader;
@@ -58,7 +58,7 @@ export interface Reader extends CollectionReader, PageReader, FingerprintReader,
   readonly salvage?: Salvage;
 }
 
-export interface Writer extends Reader, CollectionWriter, PageWriter, PairWriter, TemplateWriter {
+export interface Writer extends Reader, CollectionWriter, StoredPageWriter, PairWriter, TemplateWriter {
   readonly scans: ScanWriter;
   readonly keys: KeyWriter;
   readonly webhooks: WebhookWriter;

@@ -41,7 +41,7 @@ interface Pending {
  * A log for each collection. A transaction gathers its changes and writes them once, because each update of a row
  * leaves a version that the next must step over.
  */
-export class Changes implements ChangeLog {
+export class PostgresChanges implements ChangeLog {
   readonly #connection: Connection;
   readonly #pending = new Map<number, Pending>();
 

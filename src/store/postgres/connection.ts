@@ -1,8 +1,8 @@
 import { DrizzleQueryError } from 'drizzle-orm';
 import type pg from 'pg';
-import type { Query, Selection, Session } from '../shared/session.js';
+import type { SqlQuery, RowQuery, Transaction } from '../shared/transaction.js';
 import { explained } from './failures.js';
-import { PreparedQueries, type Answer, type Ask } from './prepared.js';
+import { PreparedQueries, type QueryAnswer, type AskServer } from './prepared.js';
 
 /** Beyond so many statements without an answer, a writer waits for the server. */
 const MOST_PENDING = 256;
@@ -13,7 +13,7 @@ const preparedBy = new WeakMap<pg.Client, PreparedQueries>();
  * One loan of a connection. Statements are sent without waiting for those before them, and run in order. After one has
  * failed, every later one gives that failure.
  */
-export class Connection implements Session {
+export class Connection implements Transaction {
   readonly client: pg.Client;
   /** Rises with each answer. */
   answers = 0;
@@ -26,26 +26,26 @@ export class Connection implements Session {
   constructor(client: pg.Client, subject: string) {
     this.client = client;
     this.#subject = subject;
-    const ask: Ask = (query) => this.#ask(query);
+    const ask: AskServer = (query) => this.#ask(query);
     this.#prepared = Object.assign(preparedBy.get(client) ?? new PreparedQueries(ask), { ask });
     preparedBy.set(client, this.#prepared);
   }
 
-  async all<Row>(query: Selection<Row>, values: object = {}): Promise<Row[]> {
+  async all<Row>(query: RowQuery<Row>, values: object = {}): Promise<Row[]> {
     const answer = await this.#run(query, values);
     return (Array.isArray(answer) ? answer : answer.rows) as Row[];
   }
 
-  async first<Row>(query: Selection<Row>, values?: object): Promise<Row | undefined> {
+  async first<Row>(query: RowQuery<Row>, values?: object): Promise<Row | undefined> {
     return (await this.all(query, values)).at(0);
   }
 
-  async count(query: Query, values: object = {}): Promise<number> {
+  async count(query: SqlQuery, values: object = {}): Promise<number> {
     const answer = await this.#run(query, values);
     return Array.isArray(answer) ? answer.length : (answer.rowCount ?? 0);
   }
 
-  async send(query: Query, values: object = {}): Promise<void> {
+  async send(query: SqlQuery, values: object = {}): Promise<void> {
     const before = this.pending;
     const answer = this.#run(query, values);
     // One that was not even sent has failed, and no later answer would tell.
@@ -53,11 +53,11 @@ export class Connection implements Session {
     else answer.catch(() => {});
   }
 
-  async sendRows(query: Query, values: object, rows: object[]): Promise<void> {
+  async sendRows(query: SqlQuery, values: object, rows: object[]): Promise<void> {
     if (rows.length > 0) await this.send(query, { ...values, rows });
   }
 
-  async changedRows<Row extends object>(query: Selection<Row>, values: object, rows: Row[]): Promise<Row[]> {
+  async changedRows<Row extends object>(query: RowQuery<Row>, values: object, rows: Row[]): Promise<Row[]> {
     return rows.length === 0 ? [] : this.all(query, { ...values, rows });
   }
 
@@ -87,7 +87,7 @@ export class Connection implements Session {
     if (this.#isReturned) throw new Error('The transaction has ended.');
   }
 
-  async #run(query: Query, values: object): Promise<Answer> {
+  async #run(query: SqlQuery, values: object): Promise<QueryAnswer> {
     this.#assertUsable();
     try {
       return await this.#prepared.execute(query, values);

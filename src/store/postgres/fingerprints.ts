@@ -6,7 +6,7 @@ import { siteKey, siteOf } from '../../core/template/site.js';
 import { KIND_CODES, MOST_RARE_HOLDERS, UNSTORED } from '../fingerprints.js';
 import type { Index } from '../shared/engine.js';
 import { cappedHolders, hitsOf } from '../shared/hits.js';
-import { only, pluck, type Query, type Selection, type Session } from '../shared/session.js';
+import { only, pluck, type SqlQuery, type RowQuery, type Transaction } from '../shared/transaction.js';
 import { sentences, shingles, signatures } from './schema/fingerprints.js';
 import { collection, given, keys, most, page, statement } from './statement.js';
 
@@ -15,7 +15,7 @@ const hashes = given('hashes', 'uuid[]');
 const kindsAndHashes = sql`unnest(${given('kinds', 'smallint[]')}, ${hashes}) AS signed (kind, hash)`;
 
 /** A row for each of a list, in its order. */
-const eachOf = (list: SQL, ...holders: SQL[]): Selection<{ pages: number[] }> =>
+const eachOf = (list: SQL, ...holders: SQL[]): RowQuery<{ pages: number[] }> =>
   statement(
     sql`SELECT ${sql.join(
       holders.map((query) => sql`ARRAY(${query})`),
@@ -54,7 +54,7 @@ const lookUps = {
 const isOwn = sql`collection = ${collection} AND page = ${page}`;
 
 /** A row is found through its whole key, whatever the planner thinks of a join. */
-const deleting = (table: SQL, rows: SQL, condition: SQL): Query =>
+const deleting = (table: SQL, rows: SQL, condition: SQL): SqlQuery =>
   statement(sql`DELETE FROM ${table} WHERE ctid = ANY (ARRAY(
     SELECT (SELECT ctid FROM ${table} AS own WHERE ${isOwn} AND ${condition}) FROM ${rows}))`);
 
@@ -82,11 +82,11 @@ function signatureLists(signed: Signed, kinds: readonly SignatureKind[]): { kind
   return { kinds: lists.flatMap((hashes, i) => hashes.map(() => KIND_CODES[kinds[i]])), hashes: lists.flat() };
 }
 
-export function fingerprintIndex(session: Session): Index {
+export function fingerprintIndex(tx: Transaction): Index {
   async function shingleHolders(collection: number, keys: number[], page = UNSTORED): Promise<Holders<number>> {
     const holders: Holders<number> = { hits: [], common: [] };
     if (keys.length === 0) return holders;
-    for (const { hash, pages } of await session.all(lookUps.shingleHolders, { collection, keys, page })) {
+    for (const { hash, pages } of await tx.all(lookUps.shingleHolders, { collection, keys, page })) {
       if (pages === null) holders.common.push(hash);
       else for (const holder of pages) holders.hits.push([hash, holder]);
     }
@@ -98,42 +98,41 @@ export function fingerprintIndex(session: Session): Index {
       shingleHolders,
       async shingleNeighbours(collection, keys, { words, key: page = UNSTORED }, limit) {
         if (keys.length === 0) return [];
-        return hitsOf(keys, await session.all(lookUps.shingleNeighbours, { collection, keys, words, page, limit }));
+        return hitsOf(keys, await tx.all(lookUps.shingleNeighbours, { collection, keys, words, page, limit }));
       },
       async shortestHolders(collection, keys, words, limit) {
         if (keys.length === 0) return [];
-        return hitsOf(keys, await session.all(lookUps.longerHolders, { collection, keys, words, page: 0, limit }));
+        return hitsOf(keys, await tx.all(lookUps.longerHolders, { collection, keys, words, page: 0, limit }));
       },
       async signatureHolders(collection, kind, hashes, most) {
         const values = { collection, kind: KIND_CODES[kind], hashes, limit: most + 1 };
-        return cappedHolders(hashes, await session.all(lookUps.signatureHolders, values), most);
+        return cappedHolders(hashes, await tx.all(lookUps.signatureHolders, values), most);
       },
       sentenceHolders: (collection, site, sentence, limit) =>
-        only(session.all(lookUps.sentenceHolders, { collection, site, sentence, limit })),
-      countHolders: (collection, site, sentence) =>
-        only(session.all(lookUps.countHolders, { collection, site, sentence })),
+        only(tx.all(lookUps.sentenceHolders, { collection, site, sentence, limit })),
+      countHolders: (collection, site, sentence) => only(tx.all(lookUps.countHolders, { collection, site, sentence })),
       // Every fingerprint is kept whole.
       mayHide: async () => false,
     },
     signatureGroups: (collection, kind) =>
-      pluck(session.all(lookUps.signatureGroups, { collection, kind: KIND_CODES[kind] })),
-    holdersOfAny: (collection, keys) => only(session.all(lookUps.holdersOfAny, { collection, keys })),
+      pluck(tx.all(lookUps.signatureGroups, { collection, kind: KIND_CODES[kind] })),
+    holdersOfAny: (collection, keys) => only(tx.all(lookUps.holdersOfAny, { collection, keys })),
 
     async add(collection, { key: page, words, url }, hashes, signed) {
       const site = siteKey(siteOf(url));
-      await session.send(indexing.insertShingles, { collection, page, words, keys: hashes.shingles });
-      await session.send(indexing.insertSentences, { collection, page, site, keys: hashes.sentences });
-      await session.send(indexing.insertSignatures, { collection, page, ...signatureLists(signed, SIGNATURE_KINDS) });
+      await tx.send(indexing.insertShingles, { collection, page, words, keys: hashes.shingles });
+      await tx.send(indexing.insertSentences, { collection, page, site, keys: hashes.sentences });
+      await tx.send(indexing.insertSignatures, { collection, page, ...signatureLists(signed, SIGNATURE_KINDS) });
       return { inRows: hashes, shingleHolders: (sought) => shingleHolders(collection, sought, page) };
     },
     async delete(collection, { key: page, words, url }, inRows) {
       const site = siteKey(siteOf(url));
-      await session.send(indexing.deleteShingles, { collection, page, words, keys: inRows.shingles });
-      await session.send(indexing.deleteSentences, { collection, page, site, keys: inRows.sentences });
+      await tx.send(indexing.deleteShingles, { collection, page, words, keys: inRows.shingles });
+      await tx.send(indexing.deleteSentences, { collection, page, site, keys: inRows.sentences });
     },
     addSignatures: (collection, page, signed, kinds) =>
-      session.send(indexing.insertSignatures, { collection, page, ...signatureLists(signed, kinds) }),
+      tx.send(indexing.insertSignatures, { collection, page, ...signatureLists(signed, kinds) }),
     deleteSignatures: (collection, page, signed, kinds) =>
-      session.send(indexing.deleteSignatures, { collection, page, ...signatureLists(signed, kinds) }),
+      tx.send(indexing.deleteSignatures, { collection, page, ...signatureLists(signed, kinds) }),
   };
 }

@@ -6,7 +6,7 @@ import { readerOf, withWriter } from '../shared/access.js';
 import type { Engine } from '../shared/engine.js';
 import type { Reader, Store, Writer } from '../store.js';
 import { clientConfigOf, type Address } from './address.js';
-import { Changes } from './changes.js';
+import { PostgresChanges } from './changes.js';
 import type { Connection } from './connection.js';
 import { Connections } from './connections.js';
 import { PostgresCoordinator } from './coordinator.js';
@@ -184,10 +184,10 @@ class PostgresStore implements Store {
   }
 }
 
-const engineOf = (session: Connection): Engine => ({
-  session,
-  changes: new Changes(session),
-  index: fingerprintIndex(session),
+const engineOf = (tx: Connection): Engine => ({
+  tx,
+  changes: new PostgresChanges(tx),
+  index: fingerprintIndex(tx),
 });
 
 async function allOrNothing<Result>(connection: Connection, work: () => Promise<Result>): Promise<Result> {

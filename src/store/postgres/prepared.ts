@@ -2,8 +2,8 @@ import { SQL } from 'drizzle-orm';
 import { drizzle, type NodePgClient, type NodePgDatabase } from 'drizzle-orm/node-postgres';
 import { PgDialect, type PgPreparedQuery, type PreparedQueryConfig } from 'drizzle-orm/pg-core';
 import pg from 'pg';
-import type { Dialect } from '../shared/dialect.js';
-import type { Query } from '../shared/session.js';
+import type { SqlDialect } from '../shared/dialect.js';
+import type { SqlQuery } from '../shared/transaction.js';
 import { restored, storable } from './columns.js';
 import { fragments } from './dialect.js';
 import * as tables from './tables.js';
@@ -28,24 +28,24 @@ function encoded(value: unknown): unknown {
   return value.every((item) => typeof item === 'number') ? `{${value.join()}}` : value.map(encoded);
 }
 
-export type Ask = (query: pg.QueryConfig<unknown[]>) => Promise<pg.QueryResult>;
+export type AskServer = (query: pg.QueryConfig<unknown[]>) => Promise<pg.QueryResult>;
 
 /** A builder's selection gives its rows, and all else the driver's result. */
-export type Answer = unknown[] | pg.QueryResult;
+export type QueryAnswer = unknown[] | pg.QueryResult;
 
-type Prepared = PgPreparedQuery<PreparedQueryConfig & { execute: Answer }>;
+type Prepared = PgPreparedQuery<PreparedQueryConfig & { execute: QueryAnswer }>;
 
 /** The queries that one client has prepared. They outlast its loans. */
 export class PreparedQueries {
   /** How the present loan reaches the server. */
-  ask: Ask;
+  ask: AskServer;
   readonly #db: NodePgDatabase;
-  readonly #dialect: Dialect;
-  readonly #prepared = new Map<Query, Prepared>();
+  readonly #dialect: SqlDialect;
+  readonly #prepared = new Map<SqlQuery, Prepared>();
 
-  constructor(ask: Ask) {
+  constructor(ask: AskServer) {
     this.ask = ask;
-    const query = (config: pg.QueryConfig, values: unknown[]): ReturnType<Ask> =>
+    const query = (config: pg.QueryConfig, values: unknown[]): ReturnType<AskServer> =>
       this.ask({ ...config, types, values: values.map(encoded) });
     // Drizzle calls nothing else of a client, outside its own transactions.
     this.#db = drizzle({ client: { query } as NodePgClient });
@@ -53,11 +53,11 @@ export class PreparedQueries {
   }
 
   /** The query is sent before this returns, so queries run in the order of the calls. */
-  execute(query: Query, values: object): Promise<Answer> {
+  execute(query: SqlQuery, values: object): Promise<QueryAnswer> {
     return (this.#prepared.get(query) ?? this.#prepare(query)).execute(values as Record<string, unknown>);
   }
 
-  #prepare(query: Query): Prepared {
+  #prepare(query: SqlQuery): Prepared {
     const [built, name] = [query(this.#dialect), `pageprint_${this.#prepared.size}`];
     const prepared = (
       built instanceof SQL

@@ -1,6 +1,6 @@
 // For the statements that only PostgreSQL runs.
 import { sql, type SQL } from 'drizzle-orm';
-import type { Selection } from '../shared/session.js';
+import type { RowQuery } from '../shared/transaction.js';
 
 /** A named parameter of a type. */
 export const given = (name: string, type: string): SQL => sql`${sql.placeholder(name)}::${sql.raw(type)}`;
@@ -11,6 +11,6 @@ export const keys = given('keys', 'bigint[]');
 export const most = given('limit', 'bigint');
 
 export const statement =
-  <Row = never>(query: SQL): Selection<Row> =>
+  <Row = never>(query: SQL): RowQuery<Row> =>
   () =>
     query as SQL<Row>;

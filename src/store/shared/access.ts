@@ -39,7 +39,7 @@ export const readerOf = (engine: Engine): Reader & Records =>
 
 /** Runs `work`, and then writes what it has gathered. The caller commits. */
 export async function withWriter<Result>(engine: Engine, work: (writer: Writer) => Promise<Result>): Promise<Result> {
-  const [reader, counts, known] = [readerOf(engine), new RepeatCounts(engine.session), new KnownRows()];
+  const [reader, counts, known] = [readerOf(engine), new RepeatCounts(engine.tx), new KnownRows()];
   const writer = Object.assign(
     Object.assign(reader, collectionWriter(engine, known), pageWriter(engine, reader.sites, counts, known)),
     pairWriter(engine),

@@ -5,11 +5,11 @@ import type { CollectionReader, CollectionWriter } from '../collections.js';
 import type { Tables } from './dialect.js';
 import type { Engine } from './engine.js';
 import type { KnownRows } from './known-rows.js';
-import { sendEach, type Queries, type Query } from './session.js';
+import { sendEach, type Queries, type SqlQuery } from './transaction.js';
 import { after, collection, deletingFrom, given, inCollection, limit, parametersFor, pick, without } from './sql.js';
 
 const setting =
-  (...fields: (keyof Tables['collections']['$inferSelect'])[]): Query =>
+  (...fields: (keyof Tables['collections']['$inferSelect'])[]): SqlQuery =>
   ({ db, collections }) =>
     db
       .update(collections)
@@ -41,12 +41,12 @@ const queries = {
 
 /** Deletes the rows that belong to the collection through their parent. */
 const deletingChildren =
-  (table: keyof Tables, column: string, parent: keyof Tables): Query =>
+  (table: keyof Tables, column: string, parent: keyof Tables): SqlQuery =>
   (dialect) =>
     sql`DELETE FROM ${dialect[table]}
         WHERE ${dialect.isIn(sql.raw(column), sql`SELECT key FROM ${dialect[parent]} WHERE ${inCollection}`)}`;
 
-const deleteCollection: Query[] = [
+const deleteCollection: SqlQuery[] = [
   deletingChildren('contents', 'page', 'pages'),
   deletingChildren('scanUrls', 'scan', 'scans'),
   deletingChildren('scanSitemaps', 'scan', 'scans'),
@@ -57,33 +57,33 @@ const deleteCollection: Query[] = [
   ({ db, collections }) => db.delete(collections).where(eq(collections.key, collection)),
 ];
 
-export const collectionReader = ({ session, changes }: Engine): CollectionReader => ({
+export const collectionReader = ({ tx, changes }: Engine): CollectionReader => ({
   async collection(name) {
     await changes.flush();
-    return session.first(queries.named, { name });
+    return tx.first(queries.named, { name });
   },
   async collections(after, limit) {
     await changes.flush();
-    return session.all(queries.list, { after, limit });
+    return tx.all(queries.list, { after, limit });
   },
   lastChange: (collection) => changes.lastChange(collection),
   changedPages: (collection, since) => changes.changedPages(collection, since),
 });
 
 export const collectionWriter = (
-  { session, changes }: Engine,
+  { tx, changes }: Engine,
   known: KnownRows,
 ): Omit<CollectionWriter, keyof CollectionReader> => ({
   async createCollection(name) {
     const values = { name, methodVersion: METHOD_VERSION, matchers: { versions: matcherVersions() }, settings: {} };
-    return (await session.all(queries.create, values))[0];
+    return (await tx.all(queries.create, values))[0];
   },
-  renameCollection: (collection, name) => session.send(queries.rename, { collection, name }),
-  setSettings: (collection, settings) => session.send(queries.setSettings, { collection, settings }),
-  setVersions: (collection, versions) => session.send(queries.setVersions, { collection, ...versions }),
+  renameCollection: (collection, name) => tx.send(queries.rename, { collection, name }),
+  setSettings: (collection, settings) => tx.send(queries.setSettings, { collection, settings }),
+  setVersions: (collection, versions) => tx.send(queries.setVersions, { collection, ...versions }),
   async deleteCollection(collection) {
     known.forgetAll();
     await changes.drop(collection);
-    await sendEach(session, deleteCollection, { collection });
+    await sendEach(tx, deleteCollection, { collection });
   },
 });

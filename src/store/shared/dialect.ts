@@ -9,7 +9,7 @@ export type Tables = typeof tables;
 export type Columns = Record<string, Column>;
 
 /** One connection's query builder, its tables, and the SQL that the engines spell differently. */
-export interface Dialect extends Tables, Fragments {
+export interface SqlDialect extends Tables, Fragments {
   db: Pick<NodePgDatabase, 'select' | 'insert' | 'update' | 'delete'>;
 }
 

@@ -5,10 +5,10 @@ import type { CollectionReader } from '../collections.js';
 import type { FingerprintReader } from '../fingerprints.js';
 import type { PageRow } from '../pages.js';
 import type { Salvage } from '../salvage.js';
-import type { Session } from './session.js';
+import type { Transaction } from './transaction.js';
 
 export interface Engine {
-  session: Session;
+  tx: Transaction;
   changes: ChangeLog;
   index: Index;
   salvage?: Salvage;

@@ -4,7 +4,7 @@ import type { FingerprintReader } from '../fingerprints.js';
 import { unpackKeywords } from '../packing.js';
 import type { Engine } from './engine.js';
 import { stored } from './pages.js';
-import type { Queries } from './session.js';
+import type { Queries } from './transaction.js';
 import { item, lookedUp, pick } from './sql.js';
 
 const queries = {
@@ -14,11 +14,11 @@ const queries = {
       .from(sql`${eachOf('keys')} ${lookUp(pages, eq(pages.key, item))} ${lookUp(contents, eq(contents.page, item))}`),
 } satisfies Queries;
 
-export const fingerprintReader = ({ session, index }: Engine): FingerprintReader => ({
+export const fingerprintReader = ({ tx, index }: Engine): FingerprintReader => ({
   ...index.lookUps,
   async sharedSignatures(collection, kind) {
     const groups = await index.signatureGroups(collection, kind);
-    const rows = await session.all(queries.holders, { keys: [...new Set(groups.flat())] });
+    const rows = await tx.all(queries.holders, { keys: [...new Set(groups.flat())] });
     const holders = new Map<number, Holder>();
     for (const { words, keywords, ...holder } of rows)
       holders.set(holder.page, { ...holder, keywords: unpackKeywords(keywords, words) });

@@ -1,7 +1,7 @@
 import { eq, gt, lt } from 'drizzle-orm';
 import type { KeyWriter } from '../keys.js';
 import type { Engine } from './engine.js';
-import type { Queries } from './session.js';
+import type { Queries } from './transaction.js';
 import { after, given, insertInto, limit, without } from './sql.js';
 
 const [id, digest, revokedAt, expiresAt] = ['id', 'digest', 'revokedAt', 'expiresAt'].map(given);
@@ -21,16 +21,16 @@ const queries = {
   deleteSessionsBefore: ({ db, sessions }) => db.delete(sessions).where(lt(sessions.expiresAt, expiresAt)),
 } satisfies Queries;
 
-export const keyRecords = ({ session }: Engine): KeyWriter => ({
-  byDigest: (digest) => session.first(queries.byDigest, { digest }),
-  byId: (id) => session.first(queries.byId, { id }),
-  digestOf: async (id) => (await session.first(queries.digestOf, { id }))?.digest,
-  list: (after, limit) => session.all(queries.list, { after, limit }),
-  create: (key, digest) => session.send(queries.create, { ...key, digest }),
-  revoke: (id, revokedAt) => session.send(queries.revoke, { id, revokedAt }),
+export const keyRecords = ({ tx }: Engine): KeyWriter => ({
+  byDigest: (digest) => tx.first(queries.byDigest, { digest }),
+  byId: (id) => tx.first(queries.byId, { id }),
+  digestOf: async (id) => (await tx.first(queries.digestOf, { id }))?.digest,
+  list: (after, limit) => tx.all(queries.list, { after, limit }),
+  create: (key, digest) => tx.send(queries.create, { ...key, digest }),
+  revoke: (id, revokedAt) => tx.send(queries.revoke, { id, revokedAt }),
 
-  session: (digest) => session.first(queries.session, { digest }),
-  createSession: (signIn) => session.send(queries.createSession, signIn),
-  deleteSession: (digest) => session.send(queries.deleteSession, { digest }),
-  deleteSessionsBefore: (expiresAt) => session.send(queries.deleteSessionsBefore, { expiresAt }),
+  session: (digest) => tx.first(queries.session, { digest }),
+  createSession: (signIn) => tx.send(queries.createSession, signIn),
+  deleteSession: (digest) => tx.send(queries.deleteSession, { digest }),
+  deleteSessionsBefore: (expiresAt) => tx.send(queries.deleteSessionsBefore, { expiresAt }),
 });

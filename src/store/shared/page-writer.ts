@@ -5,7 +5,14 @@ import { isTrigram } from '../../core/fingerprint/trigram-sample.js';
 import { NO_MASK, maskKey } from '../../core/template/ranges.js';
 import { siteKey, siteOf } from '../../core/template/site.js';
 import { packKeys, packKeywords, packSignatures, packTexts, unpackKeys } from '../packing.js';
-import { Stale, type Masking, type NewPage, type PageReader, type PageRow, type PageWriter } from '../pages.js';
+import {
+  Stale,
+  type Masking,
+  type NewPage,
+  type StoredPageReader,
+  type PageRow,
+  type StoredPageWriter,
+} from '../pages.js';
 import type { SiteWriter } from '../sites.js';
 import type { Tables } from './dialect.js';
 import type { Engine } from './engine.js';
@@ -13,12 +20,12 @@ import type { KnownRows } from './known-rows.js';
 import { readAnalysis, readPageRows, stored } from './pages.js';
 import { deletePairs } from './pairs.js';
 import type { RepeatCounts } from './repeat-counts.js';
-import { only, sendEach, type Queries, type Query } from './session.js';
+import { only, sendEach, type Queries, type SqlQuery } from './transaction.js';
 import { inCollection, insertInto, item, namesOf, page, parametersFor, pick, valuesOf, without } from './sql.js';
 import { readStandings } from './template.js';
 
 const settingPage =
-  (...fields: (keyof Tables['pages']['$inferSelect'])[]): Query =>
+  (...fields: (keyof Tables['pages']['$inferSelect'])[]): SqlQuery =>
   ({ db, pages }) =>
     db
       .update(pages)
@@ -26,7 +33,7 @@ const settingPage =
       .where(eq(pages.key, page));
 
 const settingContent =
-  (...fields: (keyof Tables['contents']['$inferSelect'])[]): Query =>
+  (...fields: (keyof Tables['contents']['$inferSelect'])[]): SqlQuery =>
   ({ db, contents }) =>
     db
       .update(contents)
@@ -71,7 +78,7 @@ const queries = {
     WHERE ${isIn(contents.page, sql`SELECT key FROM ${pages} WHERE ${inCollection}`)} AND html IS NOT NULL`,
 } satisfies Queries;
 
-const deletePage: Query[] = [
+const deletePage: SqlQuery[] = [
   ...deletePairs,
   ({ db, pageReferences }) => db.delete(pageReferences).where(eq(pageReferences.page, page)),
   ({ db, overlapping }) => db.delete(overlapping).where(sql`${inCollection} AND page = ${page}`),
@@ -80,14 +87,14 @@ const deletePage: Query[] = [
 ];
 
 export function pageWriter(
-  { session, changes, index }: Engine,
+  { tx, changes, index }: Engine,
   sites: SiteWriter,
   counts: RepeatCounts,
   known: KnownRows,
-): Omit<PageWriter, Exclude<keyof PageReader, 'pageRows'>> {
+): Omit<StoredPageWriter, Exclude<keyof StoredPageReader, 'pageRows'>> {
   /** Fetched along with the page before, which saves a round trip. */
   let spareKey: number | undefined;
-  const nextKey = (): Promise<number> => only(session.all(queries.nextKey));
+  const nextKey = (): Promise<number> => only(tx.all(queries.nextKey));
 
   function noteChange(collection: number, page: number, added = 0): void {
     changes.revise(collection, added);
@@ -96,21 +103,21 @@ export function pageWriter(
 
   function setMask(page: number, { mask, ownShingles }: Masking): Promise<void> {
     known.forget(page);
-    return session.send(queries.setMask, { page, mask: maskKey(mask) ? mask : null, ownShingles });
+    return tx.send(queries.setMask, { page, mask: maskKey(mask) ? mask : null, ownShingles });
   }
 
   return {
-    pageRows: (keys) => known.of(keys, (missing) => readPageRows(session, missing)),
+    pageRows: (keys) => known.of(keys, (missing) => readPageRows(tx, missing)),
 
     async insertPage(collection, newPage) {
       const { analysis, shingles, sentenceKeys: sentences, references, firstKey } = newPage;
       const page = spareKey ?? (await nextKey());
       spareKey = undefined;
       const row = rowOf(page, newPage);
-      await session.send(queries.insertPage, { ...row, collection, firstKey, linkShare: analysis.linkShare });
+      await tx.send(queries.insertPage, { ...row, collection, firstKey, linkShare: analysis.linkShare });
       noteChange(collection, page, 1);
       const { inRows, shingleHolders } = await index.add(collection, row, { shingles, sentences }, analysis);
-      await session.send(queries.insertContent, {
+      await tx.send(queries.insertContent, {
         page,
         ignored: analysis.ignored,
         shingles: packKeys(inRows.shingles),
@@ -120,7 +127,7 @@ export function pageWriter(
       });
       const { decisions } = counts;
       const standingsNow = (): ReturnType<typeof readStandings> =>
-        readStandings(session, collection, sentences, inRows.sentences);
+        readStandings(tx, collection, sentences, inRows.sentences);
       const [repeats, standings, next] = await Promise.all([
         counts.countIn(collection, siteKey(siteOf(row.url)), inRows.sentences),
         standingsNow(),
@@ -139,72 +146,69 @@ export function pageWriter(
 
     async refreshPage(collection, page, newPage) {
       known.forget(page);
-      await session.send(queries.refreshPage, { page, publishedAt: newPage.publishedAt, views: newPage.views });
-      await session.send(queries.refreshContent, { page, ...sourceColumns(newPage) });
+      await tx.send(queries.refreshPage, { page, publishedAt: newPage.publishedAt, views: newPage.views });
+      await tx.send(queries.refreshContent, { page, ...sourceColumns(newPage) });
       await sites.setReferences(collection, page, newPage.references);
       noteChange(collection, page);
     },
 
     async replaceAnalysis(collection, page, analysis) {
       known.forget(page);
-      const old = await readAnalysis(session, page);
+      const old = await readAnalysis(tx, page);
       const kinds = SIGNATURE_KINDS.filter(
         (kind) => signaturesOf(old, kind).join() !== signaturesOf(analysis, kind).join(),
       );
       await index.deleteSignatures(collection, page, old, kinds);
       await index.addSignatures(collection, page, analysis, kinds);
-      await session.send(queries.reanalysePage, { ...analysis, page });
+      await tx.send(queries.reanalysePage, { ...analysis, page });
       const { text } = packTexts(analysis, undefined);
-      await session.send(queries.reanalyseContent, { page, ...analysisColumns(analysis, text) });
+      await tx.send(queries.reanalyseContent, { page, ...analysisColumns(analysis, text) });
       noteChange(collection, page);
     },
 
     async deletePage(collection, row) {
       const page = row.key;
       known.forget(page);
-      const [analysis, hashes] = await Promise.all([
-        readAnalysis(session, page),
-        session.first(queries.hashes, { page }),
-      ]);
+      const [analysis, hashes] = await Promise.all([readAnalysis(tx, page), tx.first(queries.hashes, { page })]);
       const { shingles, sentences } = stored(hashes, page);
       // A SQLite file may have null for no sentences.
       const inRows = { shingles: unpackKeys(shingles), sentences: sentences === null ? [] : unpackKeys(sentences) };
       await index.deleteSignatures(collection, page, analysis, SIGNATURE_KINDS);
       await index.delete(collection, row, inRows);
-      await sendEach(session, deletePage, { collection, page });
+      await sendEach(tx, deletePage, { collection, page });
       noteChange(collection, page, -1);
       return counts.countOut(collection, siteKey(siteOf(row.url)), inRows.sentences);
     },
 
-    dropHtml: (collection) => session.send(queries.dropHtml, { collection }),
+    dropHtml: (collection) => tx.send(queries.dropHtml, { collection }),
 
     outdateAll(collection) {
       known.forgetAll();
-      return session.send(queries.outdateAll, { collection });
+      return tx.send(queries.outdateAll, { collection });
     },
 
     async outdateHolders(collection, sentences) {
       known.forgetAll();
-      await session.send(queries.outdateMasks, { keys: await index.holdersOfAny(collection, sentences) });
+      await tx.send(queries.outdateMasks, { keys: await index.holdersOfAny(collection, sentences) });
     },
 
     setStale(page, stale) {
       known.forget(page);
-      return session.send(queries.setStale, { page, stale });
+      return tx.send(queries.setStale, { page, stale });
     },
 
     setMask,
 
     async replaceMask(collection, page, masking) {
       await setMask(page, masking);
-      await sendEach(session, deletePairs, { collection, page });
+      await sendEach(tx, deletePairs, { collection, page });
       noteChange(collection, page);
     },
 
     async setSampled(collection, page, sampled) {
       known.change(page, { sampled });
       changes.add(collection, page);
-      await session.send(queries.setSampled, { page, sampled });
+      await tx.send(queries.setSampled, { page, sampled });
     },
   };
 }

@@ -3,9 +3,9 @@ import type { Analysis } from '../../core/fingerprint/analysis.js';
 import { variantHashes } from '../../core/fingerprint/variants.js';
 import { NO_MASK, type Mask } from '../../core/template/ranges.js';
 import { unpackKeywords, unpackSignatures, unpackText, unpackTexts } from '../packing.js';
-import type { ExpiredPage, PageReader, PageRow } from '../pages.js';
+import type { ExpiredPage, StoredPageReader, PageRow } from '../pages.js';
 import type { Engine } from './engine.js';
-import { only, pluck, type Queries, type Session } from './session.js';
+import { only, pluck, type Queries, type Transaction } from './transaction.js';
 import {
   after,
   collection,
@@ -90,11 +90,11 @@ export function stored<Row>(row: Row | undefined, page: number): Row {
   return row;
 }
 
-export const readPageRows = async (session: Session, keys: number[]): Promise<PageRow[]> =>
-  keys.length === 0 ? [] : pageRowsOf(session.all(queries.pageRows, { keys }));
+export const readPageRows = async (tx: Transaction, keys: number[]): Promise<PageRow[]> =>
+  keys.length === 0 ? [] : pageRowsOf(tx.all(queries.pageRows, { keys }));
 
-export async function readAnalysis(session: Session, page: number): Promise<Analysis> {
-  const { summaryBytes, ...row } = stored(await session.first(queries.analysis, { page }), page);
+export async function readAnalysis(tx: Transaction, page: number): Promise<Analysis> {
+  const { summaryBytes, ...row } = stored(await tx.first(queries.analysis, { page }), page);
   const { summary, text } = unpackTexts(row.text, summaryBytes);
   const keywords = unpackKeywords(row.keywords, row.words);
   return {
@@ -110,22 +110,21 @@ export async function readAnalysis(session: Session, page: number): Promise<Anal
   };
 }
 
-export const pageReader = ({ session }: Engine): PageReader => ({
-  page: async (collection, id) => (await pageRowsOf(session.all(queries.page, { collection, id }))).at(0),
-  pages: (collection, after, limit) => pageRowsOf(session.all(queries.pages, { collection, after, limit })),
-  pageRows: (keys) => readPageRows(session, keys),
-  pagesAt: async (collection, url) =>
-    (await pluck(session.all(queries.pagesAt, { collection, url }))).sort((a, b) => a - b),
-  analysis: (page) => readAnalysis(session, page),
+export const pageReader = ({ tx }: Engine): StoredPageReader => ({
+  page: async (collection, id) => (await pageRowsOf(tx.all(queries.page, { collection, id }))).at(0),
+  pages: (collection, after, limit) => pageRowsOf(tx.all(queries.pages, { collection, after, limit })),
+  pageRows: (keys) => readPageRows(tx, keys),
+  pagesAt: async (collection, url) => (await pluck(tx.all(queries.pagesAt, { collection, url }))).sort((a, b) => a - b),
+  analysis: (page) => readAnalysis(tx, page),
   async source(page) {
-    const { stated, html } = stored(await session.first(queries.source, { page }), page);
+    const { stated, html } = stored(await tx.first(queries.source, { page }), page);
     return { stated, html: html === null ? undefined : unpackText(html) };
   },
 
-  staleCollections: () => pluck(session.all(queries.staleCollections)),
-  stalePages: (collection, stale, limit) => pageRowsOf(session.all(queries.stalePages, { collection, stale, limit })),
-  expiredPages: (now, limit) => session.all(queries.expiredPages, { now, limit }),
-  countStale: (collection) => only(session.all(queries.countStale, { collection })),
-  countSampled: (collection) => only(session.all(queries.countSampled, { collection })),
-  countWithoutHtml: (collection) => only(session.all(queries.countWithoutHtml, { collection })),
+  staleCollections: () => pluck(tx.all(queries.staleCollections)),
+  stalePages: (collection, stale, limit) => pageRowsOf(tx.all(queries.stalePages, { collection, stale, limit })),
+  expiredPages: (now, limit) => tx.all(queries.expiredPages, { now, limit }),
+  countStale: (collection) => only(tx.all(queries.countStale, { collection })),
+  countSampled: (collection) => only(tx.all(queries.countSampled, { collection })),
+  countWithoutHtml: (collection) => only(tx.all(queries.countWithoutHtml, { collection })),
 });

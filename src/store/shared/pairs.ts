@@ -1,7 +1,7 @@
 import { sql } from 'drizzle-orm';
 import type { Pair, PairReader, PairWriter } from '../pairs.js';
 import type { Engine } from './engine.js';
-import type { Queries, Query } from './session.js';
+import type { Queries, SqlQuery } from './transaction.js';
 import { collection, given, inCollection, page } from './sql.js';
 
 const isLowOfPair = sql`${inCollection} AND low = ${page}`;
@@ -20,27 +20,27 @@ const queries = {
 } satisfies Queries;
 
 /** Those of one page. */
-export const deletePairs: Query[] = [
+export const deletePairs: SqlQuery[] = [
   ({ db, pairs }) => db.delete(pairs).where(isLowOfPair),
   ({ db, pairs, isHighOfPair }) => db.delete(pairs).where(isHighOfPair),
 ];
 
-export const pairReader = ({ session }: Engine): PairReader => ({
+export const pairReader = ({ tx }: Engine): PairReader => ({
   async pairsOf(collection, page) {
-    const sides = [queries.withLower, queries.withHigher].map((side) => session.all(side, { collection, page }));
+    const sides = [queries.withLower, queries.withHigher].map((side) => tx.all(side, { collection, page }));
     return (await Promise.all(sides)).flat();
   },
-  pairsFrom: (collection, threshold) => session.all(queries.from, { collection, threshold }),
+  pairsFrom: (collection, threshold) => tx.all(queries.from, { collection, threshold }),
 });
 
-export const pairWriter = ({ session, changes }: Engine): Omit<PairWriter, keyof PairReader> => ({
+export const pairWriter = ({ tx, changes }: Engine): Omit<PairWriter, keyof PairReader> => ({
   async addPairs(collection, pairs) {
     const rows = pairs.map(({ page, other, similarity }) => ({
       low: Math.min(page, other),
       high: Math.max(page, other),
       similarity,
     }));
-    await session.sendRows(queries.add, { collection }, rows);
+    await tx.sendRows(queries.add, { collection }, rows);
     for (const page of new Set(pairs.map((pair) => pair.page))) changes.add(collection, page);
   },
 });

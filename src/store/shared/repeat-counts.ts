@@ -2,7 +2,7 @@ import { getTableColumns, sql } from 'drizzle-orm';
 import { REPEAT_PAGES } from '../../core/template/repeats.js';
 import type { Repeat } from '../template.js';
 import type { Tables } from './dialect.js';
-import type { Queries, Session } from './session.js';
+import type { Queries, Transaction } from './transaction.js';
 import { given, inCollection, item, listOf, lookedUp, parametersFor, pick, whole, without } from './sql.js';
 
 const site = given('site');
@@ -51,12 +51,12 @@ const queries = {
 const ascending = (sentences: number[]): number[] => [...new Set(sentences)].sort((a, b) => a - b);
 
 export const readRepeats = async (
-  session: Session,
+  tx: Transaction,
   collection: number,
   site: number,
   sentences: number[],
 ): Promise<Repeat[]> =>
-  sentences.length === 0 ? [] : session.all(queries.find, { collection, site, keys: ascending(sentences) });
+  sentences.length === 0 ? [] : tx.all(queries.find, { collection, site, keys: ascending(sentences) });
 
 /** By sentence. `written` is the count in its row. */
 type Known = Map<number, { repeat: Repeat; written: number }>;
@@ -68,11 +68,11 @@ type Known = Map<number, { repeat: Repeat; written: number }>;
 export class RepeatCounts {
   /** Rises whenever a sentence's standing may have changed. */
   decisions = 0;
-  readonly #session: Session;
+  readonly #tx: Transaction;
   readonly #sites = new Map<string, { collection: number; known: Known }>();
 
-  constructor(session: Session) {
-    this.#session = session;
+  constructor(tx: Transaction) {
+    this.#tx = tx;
   }
 
   /** Counts a new holder of the sentences, and gives those that are repeats. */
@@ -81,7 +81,7 @@ export class RepeatCounts {
     const keys = sentences.filter((sentence) => !known.has(sentence));
     count(known, sentences, 1);
     if (keys.length > 0)
-      remember(known, await this.#session.all(queries.countIn, { collection, site, keys, least: REPEAT_PAGES }));
+      remember(known, await this.#tx.all(queries.countIn, { collection, site, keys, least: REPEAT_PAGES }));
     return copiesOf(known, sentences);
   }
 
@@ -89,7 +89,7 @@ export class RepeatCounts {
   async countOut(collection: number, site: number, sentences: number[]): Promise<Repeat[]> {
     const known = this.#of(collection, site);
     const keys = sentences.filter((sentence) => !known.has(sentence));
-    remember(known, await readRepeats(this.#session, collection, site, keys));
+    remember(known, await readRepeats(this.#tx, collection, site, keys));
     const distinct = ascending(sentences);
     count(known, distinct, -1);
     return copiesOf(known, distinct);
@@ -100,13 +100,13 @@ export class RepeatCounts {
     this.decisions += 1;
     const met = this.#of(collection, site).get(sentence);
     if (met !== undefined) Object.assign(met.repeat, { sample: [...sample], isTemplate });
-    return this.#session.send(queries.decide, { collection, site, sentence, sample, isTemplate });
+    return this.#tx.send(queries.decide, { collection, site, sentence, sample, isTemplate });
   }
 
   delete(collection: number, { site, sentence }: Repeat): Promise<void> {
     this.decisions += 1;
     this.#of(collection, site).delete(sentence);
-    return this.#session.send(queries.delete, { collection, site, sentence });
+    return this.#tx.send(queries.delete, { collection, site, sentence });
   }
 
   /** Call it before the rows' counts are read, and before the commit. */
@@ -114,7 +114,7 @@ export class RepeatCounts {
     for (const [name, { collection, known }] of this.#sites) {
       this.#sites.delete(name);
       for (const { repeat, written } of known.values())
-        if (repeat.pages !== written) await this.#session.send(queries.setCount, { collection, ...repeat });
+        if (repeat.pages !== written) await this.#tx.send(queries.setCount, { collection, ...repeat });
     }
   }
 

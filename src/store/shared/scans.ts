@@ -2,7 +2,7 @@ import { desc, eq, sql } from 'drizzle-orm';
 import { packLinks, unpackLinks } from '../packing.js';
 import type { ScanSitemap, ScanUrl, ScanWriter } from '../scans.js';
 import type { Engine } from './engine.js';
-import { pluck, type Queries, type Query } from './session.js';
+import { pluck, type Queries, type SqlQuery } from './transaction.js';
 import { after, asFields, collection, given, inCollection, item, limit, namesOf } from './sql.js';
 import { parametersFor, pick, putNamed, url, without } from './sql.js';
 
@@ -108,44 +108,44 @@ const queries = {
 } satisfies Queries;
 
 const deleteSomeRows = (['scanUrls', 'scanSitemaps'] as const).map(
-  (name): Query =>
+  (name): SqlQuery =>
     ({ [name]: table, isIn, rowKey }) => {
       const key = rowKey(sql`scan, url`);
       return sql`DELETE FROM ${table} WHERE ${isIn(key, sql`SELECT ${key} FROM ${table} WHERE ${inScan} LIMIT ${limit}`)}`;
     },
 );
 
-export const scanRecords = ({ session }: Engine): ScanWriter => ({
-  find: (collection, id) => session.first(queries.find, { collection, id }),
-  get: (scan) => session.first(queries.get, { scan }),
-  list: (collection, before, limit) => session.all(queries.list, { collection, before, limit }),
-  unfinished: (runner, limit) => session.all(queries.unfinished, { runner, limit }),
-  create: async (scan) => ({ ...scan, ...(await session.all(queries.create, scan))[0] }),
-  save: (scan) => session.send(queries.save, scan),
+export const scanRecords = ({ tx }: Engine): ScanWriter => ({
+  find: (collection, id) => tx.first(queries.find, { collection, id }),
+  get: (scan) => tx.first(queries.get, { scan }),
+  list: (collection, before, limit) => tx.all(queries.list, { collection, before, limit }),
+  unfinished: (runner, limit) => tx.all(queries.unfinished, { runner, limit }),
+  create: async (scan) => ({ ...scan, ...(await tx.all(queries.create, scan))[0] }),
+  save: (scan) => tx.send(queries.save, scan),
   async deleteSome(scan, limit) {
-    for (const rows of deleteSomeRows) if ((await session.count(rows, { scan, limit })) === limit) return false;
-    await session.send(queries.delete, { scan });
+    for (const rows of deleteSomeRows) if ((await tx.count(rows, { scan, limit })) === limit) return false;
+    await tx.send(queries.delete, { scan });
     return true;
   },
 
-  url: (scan, url) => session.first(queries.url, { scan, url }),
-  urls: (scan, after, limit, outcome) => session.all(queries.urls, { scan, after, limit, outcome }),
-  pendingUrls: (scan, after, limit) => session.all(queries.pendingUrls, { scan, after, limit }),
-  pagesFound: (scan, keys) => pluck(session.all(queries.pagesFound, { scan, keys })),
-  addUrls: async (scan, urls) => (await session.changedRows(queries.addUrls, { scan }, urls)).map((row) => row.outcome),
-  setOutcome: (scan, url, outcome, detail) => session.send(queries.setOutcome, { scan, url, outcome, detail }),
+  url: (scan, url) => tx.first(queries.url, { scan, url }),
+  urls: (scan, after, limit, outcome) => tx.all(queries.urls, { scan, after, limit, outcome }),
+  pendingUrls: (scan, after, limit) => tx.all(queries.pendingUrls, { scan, after, limit }),
+  pagesFound: (scan, keys) => pluck(tx.all(queries.pagesFound, { scan, keys })),
+  addUrls: async (scan, urls) => (await tx.changedRows(queries.addUrls, { scan }, urls)).map((row) => row.outcome),
+  setOutcome: (scan, url, outcome, detail) => tx.send(queries.setOutcome, { scan, url, outcome, detail }),
 
-  sitemaps: (scan, after, limit) => session.all(queries.sitemaps, { scan, after, limit }),
-  nextSitemap: (scan) => session.first(queries.nextSitemap, { scan }),
-  addSitemaps: async (scan, sitemaps) => (await session.changedRows(queries.addSitemaps, { scan }, sitemaps)).length,
-  markRead: async (scan, url) => (await session.count(queries.markRead, { scan, url })) > 0,
+  sitemaps: (scan, after, limit) => tx.all(queries.sitemaps, { scan, after, limit }),
+  nextSitemap: (scan) => tx.first(queries.nextSitemap, { scan }),
+  addSitemaps: async (scan, sitemaps) => (await tx.changedRows(queries.addSitemaps, { scan }, sitemaps)).length,
+  markRead: async (scan, url) => (await tx.count(queries.markRead, { scan, url })) > 0,
 
   async fetchRecord(collection, url) {
-    const row = await session.first(queries.fetchRecord, { collection, url });
+    const row = await tx.first(queries.fetchRecord, { collection, url });
     return row && { ...row, links: unpackLinks(row.links) };
   },
-  fetchedUrls: (collection, after, limit) => session.all(queries.fetchedUrls, { collection, after, limit }),
+  fetchedUrls: (collection, after, limit) => tx.all(queries.fetchedUrls, { collection, after, limit }),
   putFetchRecord: (collection, record) =>
-    session.send(queries.putFetchRecord, { collection, ...record, links: packLinks(record.links) }),
-  deleteFetchRecord: (collection, url) => session.send(queries.deleteFetchRecord, { collection, url }),
+    tx.send(queries.putFetchRecord, { collection, ...record, links: packLinks(record.links) }),
+  deleteFetchRecord: (collection, url) => tx.send(queries.deleteFetchRecord, { collection, url }),
 });

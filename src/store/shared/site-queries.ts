@@ -1,6 +1,6 @@
 import { eq, sql } from 'drizzle-orm';
 import type { Alternate } from '../../core/extract/indexing/indexing.js';
-import type { Queries } from './session.js';
+import type { Queries } from './transaction.js';
 import { after, collection, given, inCollection, insertInto, item, limit, lookedUp } from './sql.js';
 import { onConflict, page, parametersFor, pick, putNamed, url, without } from './sql.js';
 

@@ -4,42 +4,42 @@ import type { References } from '../../core/extract/links/references.js';
 import { packText, unpackText } from '../packing.js';
 import type { SiteWriter } from '../sites.js';
 import type { Engine } from './engine.js';
-import { pluck, type Query } from './session.js';
+import { pluck, type SqlQuery } from './transaction.js';
 import { reads, writes } from './site-queries.js';
 
-export function siteRecords({ session, changes }: Engine): SiteWriter {
+export function siteRecords({ tx, changes }: Engine): SiteWriter {
   /** The clusters of the pages that have these URLs or ids rest on the change. */
   async function revise(collection: number, names: string[]): Promise<void> {
     changes.revise(collection);
     for (const url of names)
-      for (const page of await pluck(session.all(reads.named, { collection, url }))) changes.add(collection, page);
+      for (const page of await pluck(tx.all(reads.named, { collection, url }))) changes.add(collection, page);
   }
 
-  async function change(collection: number, query: Query, values: object, names: string[] = []): Promise<void> {
-    if ((await session.count(query, { collection, ...values })) > 0) await revise(collection, names);
+  async function change(collection: number, query: SqlQuery, values: object, names: string[] = []): Promise<void> {
+    if ((await tx.count(query, { collection, ...values })) > 0) await revise(collection, names);
   }
 
   return {
-    address: (collection, url) => session.first(reads.address, { collection, url }),
-    addresses: (collection, after, limit) => session.all(reads.addresses, { collection, after, limit }),
-    outlines: (collection, after, limit) => session.all(reads.outlines, { collection, after, limit }),
-    listedAlternates: (collection, after, limit) => session.all(reads.listedAlternates, { collection, after, limit }),
-    probes: (collection) => session.all(reads.probes, { collection }),
-    hasImportance: async (collection) => (await session.all(reads.importance, { collection })).length > 0,
-    robots: (collection, origin) => session.first(reads.robots, { collection, origin }),
-    robotsOrigins: (collection) => pluck(session.all(reads.robotsOrigins, { collection })),
-    overlapping: (collection) => pluck(session.all(reads.overlapping, { collection })),
-    truncatedAmong: (keys) => pluck(session.all(reads.truncated, { keys })),
-    choices: (collection) => session.all(reads.choices, { collection }),
+    address: (collection, url) => tx.first(reads.address, { collection, url }),
+    addresses: (collection, after, limit) => tx.all(reads.addresses, { collection, after, limit }),
+    outlines: (collection, after, limit) => tx.all(reads.outlines, { collection, after, limit }),
+    listedAlternates: (collection, after, limit) => tx.all(reads.listedAlternates, { collection, after, limit }),
+    probes: (collection) => tx.all(reads.probes, { collection }),
+    hasImportance: async (collection) => (await tx.all(reads.importance, { collection })).length > 0,
+    robots: (collection, origin) => tx.first(reads.robots, { collection, origin }),
+    robotsOrigins: (collection) => pluck(tx.all(reads.robotsOrigins, { collection })),
+    overlapping: (collection) => pluck(tx.all(reads.overlapping, { collection })),
+    truncatedAmong: (keys) => pluck(tx.all(reads.truncated, { keys })),
+    choices: (collection) => tx.all(reads.choices, { collection }),
 
     async references(page) {
-      const row = await session.first(reads.references, { page });
+      const row = await tx.first(reads.references, { page });
       return row && (JSON.parse(unpackText(row.packed)) as References);
     },
 
     async alternates(collection, keys) {
       const declared = new Map<number, Alternate[]>();
-      for (const { page, own, listed } of await session.all(reads.alternates, { collection, keys })) {
+      for (const { page, own, listed } of await tx.all(reads.alternates, { collection, keys })) {
         const alternates = distinctAlternates([...(own ?? []), ...(listed ?? [])]);
         if (alternates.length > 0) declared.set(page, alternates);
       }
@@ -47,13 +47,13 @@ export function siteRecords({ session, changes }: Engine): SiteWriter {
     },
 
     async missingPages(collection) {
-      const probes = await session.all(reads.probes, { collection });
+      const probes = await tx.all(reads.probes, { collection });
       return new Map(probes.flatMap(({ origin, page }) => (page === null ? [] : [[origin, page]])));
     },
 
     async list(collection, urls, source) {
       const rows = [...new Set(urls)].map((url) => ({ url }));
-      const changed = await session.changedRows(writes.list, { collection, source }, rows);
+      const changed = await tx.changedRows(writes.list, { collection, source }, rows);
       if (changed.length > 0) changes.revise(collection);
     },
 
@@ -67,7 +67,7 @@ export function siteRecords({ session, changes }: Engine): SiteWriter {
         ? change(collection, writes.deleteReferences, { page })
         : change(collection, writes.putReferences, { page, packed: packText(JSON.stringify(references)) }),
     addOverlapping: (collection, pages) =>
-      session.sendRows(
+      tx.sendRows(
         writes.addOverlapping,
         { collection },
         pages.map((page) => ({ page })),
@@ -75,22 +75,22 @@ export function siteRecords({ session, changes }: Engine): SiteWriter {
     moveChoice: (collection, from, to) => change(collection, writes.moveChoice, { from, to }, [from, to]),
 
     async putProbe(collection, probe) {
-      const old = await session.first(reads.probe, { collection, origin: probe.origin });
-      await session.send(writes.putProbe, { collection, ...probe });
+      const old = await tx.first(reads.probe, { collection, origin: probe.origin });
+      await tx.send(writes.putProbe, { collection, ...probe });
       if (isDeepStrictEqual(old?.page ?? null, probe.page)) return;
       changes.revise(collection);
       changes.add(collection);
     },
 
     async putRobots(collection, origin, bytes, fetchedAt) {
-      const old = await session.first(reads.robots, { collection, origin });
-      await session.send(writes.putRobots, { collection, origin, bytes, fetchedAt });
+      const old = await tx.first(reads.robots, { collection, origin });
+      await tx.send(writes.putRobots, { collection, origin, bytes, fetchedAt });
       if (old === undefined || Buffer.compare(bytes, old.bytes) !== 0) changes.revise(collection);
     },
 
     async putChoice(collection, choice) {
       const isEmpty = (choice.pin ?? choice.acceptance) === null;
-      await session.send(isEmpty ? writes.deleteChoice : writes.putChoice, { collection, ...choice });
+      await tx.send(isEmpty ? writes.deleteChoice : writes.putChoice, { collection, ...choice });
       await revise(collection, [choice.page]);
     },
   };

@@ -2,7 +2,7 @@
 import { getTableColumns, sql } from 'drizzle-orm';
 import type { GetColumnData, Placeholder, SQL, SQLWrapper, Table } from 'drizzle-orm';
 import type { Columns, Tables } from './dialect.js';
-import type { Query } from './session.js';
+import type { SqlQuery } from './transaction.js';
 
 /** A named parameter. */
 export const given = (name: string): SQL => sql`${sql.placeholder(name)}`;
@@ -80,12 +80,12 @@ export const replacing = (columns: Columns): SQL =>
 
 /** Stores a whole row, in place of the collection's row that has the same name. */
 export const putNamed =
-  (table: keyof Tables, name: string): Query =>
+  (table: keyof Tables, name: string): SqlQuery =>
   (dialect) => {
     const columns = without<Table, string>(dialect[table], 'collection', name);
     return sql`${insertInto(dialect[table])} ${onConflict(sql`collection`, ...dialect.nameKey(name))} ${replacing(columns)}`;
   };
 
 /** Deletes a collection's rows from each table. */
-export const deletingFrom = (...tables: (keyof Tables)[]): Query[] =>
+export const deletingFrom = (...tables: (keyof Tables)[]): SqlQuery[] =>
   tables.map((table) => (dialect) => sql`DELETE FROM ${dialect[table]} WHERE ${inCollection}`);

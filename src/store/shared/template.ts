@@ -4,7 +4,7 @@ import { prevailingStandings } from '../../core/template/repeats.js';
 import type { TemplateReader, TemplateWriter } from '../template.js';
 import type { Engine } from './engine.js';
 import { readRepeats, repeatRow, type RepeatCounts } from './repeat-counts.js';
-import { sendEach, type Queries, type Session } from './session.js';
+import { sendEach, type Queries, type Transaction } from './transaction.js';
 import {
   collection,
   given,
@@ -53,22 +53,22 @@ const queries = {
 
 /** `repeated` holds all of the sentences that may have been learned. */
 export const readStandings = async (
-  session: Session,
+  tx: Transaction,
   collection: number,
   keys: number[],
   repeated = keys,
 ): Promise<Map<number, Standing>> =>
-  prevailingStandings(await session.all(queries.standings, { collection, keys, repeated }));
+  prevailingStandings(await tx.all(queries.standings, { collection, keys, repeated }));
 
-export const templateReader = ({ session }: Engine): TemplateReader => ({
-  standings: (collection, sentences) => readStandings(session, collection, sentences),
-  repeats: (collection, site, sentences) => readRepeats(session, collection, site, sentences),
-  commonestRepeats: (collection, site, limit) => session.all(queries.commonest, { collection, site, limit }),
-  rulings: (collection) => session.all(queries.rulings, { collection }),
+export const templateReader = ({ tx }: Engine): TemplateReader => ({
+  standings: (collection, sentences) => readStandings(tx, collection, sentences),
+  repeats: (collection, site, sentences) => readRepeats(tx, collection, site, sentences),
+  commonestRepeats: (collection, site, limit) => tx.all(queries.commonest, { collection, site, limit }),
+  rulings: (collection) => tx.all(queries.rulings, { collection }),
 });
 
 export function templateWriter(engine: Engine, counts: RepeatCounts): TemplateWriter {
-  const [{ session, changes }, reader] = [engine, templateReader(engine)];
+  const [{ tx, changes }, reader] = [engine, templateReader(engine)];
 
   function noteRuling(collection: number): void {
     counts.decisions += 1;
@@ -84,13 +84,13 @@ export function templateWriter(engine: Engine, counts: RepeatCounts): TemplateWr
 
     async addRuling(collection, ruling, sentences) {
       const [values, rows] = [{ collection, ...ruling }, sentences.map((hash) => ({ hash }))];
-      await session.send(queries.addRuling, values);
-      await session.sendRows(queries.addRuledSentences, values, rows);
+      await tx.send(queries.addRuling, values);
+      await tx.sendRows(queries.addRuledSentences, values, rows);
       noteRuling(collection);
     },
 
     async deleteRuling(collection, id) {
-      await sendEach(session, [queries.deleteRuling, queries.deleteRuledSentences], { collection, id });
+      await sendEach(tx, [queries.deleteRuling, queries.deleteRuledSentences], { collection, id });
       noteRuling(collection);
     },
   };

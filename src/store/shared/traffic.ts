@@ -1,7 +1,7 @@
 import { sql } from 'drizzle-orm';
 import type { Logged, TrafficWriter } from '../traffic.js';
 import type { Engine } from './engine.js';
-import { sendEach, type Queries } from './session.js';
+import { sendEach, type Queries } from './transaction.js';
 import { after, collection, deletingFrom, given, inCollection, limit, onConflict, url, without } from './sql.js';
 
 interface Mark {
@@ -40,25 +40,25 @@ const queries = {
 
 const clear = deletingFrom('traffic', 'requestMarks');
 
-export function trafficRecords({ session, changes }: Engine): TrafficWriter {
+export function trafficRecords({ tx, changes }: Engine): TrafficWriter {
   function revise(collection: number): void {
     changes.revise(collection);
     changes.add(collection);
   }
 
   return {
-    of: (collection, url) => session.first(queries.of, { collection, url }),
-    all: (collection, after, limit) => session.all(queries.all, { collection, after, limit }),
+    of: (collection, url) => tx.first(queries.of, { collection, url }),
+    all: (collection, after, limit) => tx.all(queries.all, { collection, after, limit }),
 
     async marks(collection, after, limit) {
       const [second, hash] = after ?? [Number.MIN_SAFE_INTEGER, 0];
-      const rows = await session.all(queries.marks, { collection, second, hash, limit });
+      const rows = await tx.all(queries.marks, { collection, second, hash, limit });
       return rows.map((row) => [row.second, row.hash]);
     },
 
     async markRequests(collection, marks) {
       const rows = marks.map(([second, hash]) => ({ second, hash }));
-      const added = await session.changedRows(queries.mark, { collection }, rows);
+      const added = await tx.changedRows(queries.mark, { collection }, rows);
       if (added.length === rows.length) return [...rows.keys()];
       const nameOf = ({ second, hash }: Mark): string => `${second} ${hash}`;
       const unclaimed = new Set(added.map(nameOf));
@@ -67,19 +67,19 @@ export function trafficRecords({ session, changes }: Engine): TrafficWriter {
 
     async addLogged(collection, counts) {
       if (counts.length === 0) return;
-      await session.sendRows(queries.addLogged, { collection }, summedByUrl(counts));
+      await tx.sendRows(queries.addLogged, { collection }, summedByUrl(counts));
       revise(collection);
     },
 
     async putSearched(collection, rows) {
       if (rows.length === 0) return;
       const lastOfEach = [...new Map(rows.map((row) => [row.url, row])).values()];
-      await session.sendRows(queries.putSearched, { collection }, lastOfEach);
+      await tx.sendRows(queries.putSearched, { collection }, lastOfEach);
       revise(collection);
     },
 
     async clear(collection) {
-      await sendEach(session, clear, { collection });
+      await sendEach(tx, clear, { collection });
       revise(collection);
     },
   };

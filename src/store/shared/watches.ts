@@ -1,16 +1,16 @@
 import { eq, lte, sql, type SQL } from 'drizzle-orm';
 import type { BacklogEntry, WatchWriter } from '../watches.js';
-import type { Dialect } from './dialect.js';
+import type { SqlDialect } from './dialect.js';
 import type { Engine } from './engine.js';
-import { only, pluck, sendEach, type Queries } from './session.js';
+import { only, pluck, sendEach, type Queries } from './transaction.js';
 import { after, asFields, collection, deletingFrom, given, inCollection, insertInto, limit } from './sql.js';
 import { onConflict, putNamed, replacing, url, without } from './sql.js';
 
 const now = given('now');
 
-const dueRows = ({ backlog, indexed, apart }: Dialect): SQL =>
+const dueRows = ({ backlog, indexed, apart }: SqlDialect): SQL =>
   sql`FROM ${indexed(backlog, 'backlog_by_due')} WHERE ${apart('collection')} = ${collection} AND due_at <= ${now}`;
-const priority = ({ greatest }: Dialect): SQL => sql`merit * ${greatest}(head_start, (${now} - since) / 86400000.0)`;
+const priority = ({ greatest }: SqlDialect): SQL => sql`merit * ${greatest}(head_start, (${now} - since) / 86400000.0)`;
 
 const queries = {
   of: ({ db, watches }) => db.select().from(watches).where(inCollection),
@@ -46,19 +46,18 @@ const queries = {
 
 const deleteWatch = deletingFrom('backlog', 'watches');
 
-export const watchRecords = ({ session }: Engine): WatchWriter => ({
-  of: (collection) => session.first(queries.of, { collection }),
-  due: (now, limit) => session.all(queries.due, { now, limit }),
-  save: (watch) => session.send(queries.save, watch),
-  delete: (collection) => sendEach(session, deleteWatch, { collection }),
+export const watchRecords = ({ tx }: Engine): WatchWriter => ({
+  of: (collection) => tx.first(queries.of, { collection }),
+  due: (now, limit) => tx.all(queries.due, { now, limit }),
+  save: (watch) => tx.send(queries.save, watch),
+  delete: (collection) => sendEach(tx, deleteWatch, { collection }),
 
-  entry: (collection, url) => session.first(queries.entry, { collection, url }),
-  entries: (collection, after, limit) => session.all(queries.entries, { collection, after, limit }),
-  urgent: (collection, now, threshold, limit) =>
-    pluck(session.all(queries.urgent, { collection, now, threshold, limit })),
-  overdue: (collection, now, since, limit) => pluck(session.all(queries.overdue, { collection, now, since, limit })),
-  countDue: (collection, now) => only(session.all(queries.countDue, { collection, now })),
-  countVia: async (collection, via) => (await session.all(queries.countVia, { collection, via }))[0],
-  putEntry: (collection, entry) => session.send(queries.putEntry, { collection, ...entry }),
-  deleteEntry: (collection, url) => session.send(queries.deleteEntry, { collection, url }),
+  entry: (collection, url) => tx.first(queries.entry, { collection, url }),
+  entries: (collection, after, limit) => tx.all(queries.entries, { collection, after, limit }),
+  urgent: (collection, now, threshold, limit) => pluck(tx.all(queries.urgent, { collection, now, threshold, limit })),
+  overdue: (collection, now, since, limit) => pluck(tx.all(queries.overdue, { collection, now, since, limit })),
+  countDue: (collection, now) => only(tx.all(queries.countDue, { collection, now })),
+  countVia: async (collection, via) => (await tx.all(queries.countVia, { collection, via }))[0],
+  putEntry: (collection, entry) => tx.send(queries.putEntry, { collection, ...entry }),
+  deleteEntry: (collection, url) => tx.send(queries.deleteEntry, { collection, url }),
 });

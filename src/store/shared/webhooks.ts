@@ -1,17 +1,17 @@
 import { desc, eq, sql, type SQL } from 'drizzle-orm';
 import type { Hook, WebhookWriter } from '../webhooks.js';
-import type { Dialect } from './dialect.js';
+import type { SqlDialect } from './dialect.js';
 import type { Engine } from './engine.js';
-import { sendEach, type Queries, type Selection } from './session.js';
+import { sendEach, type Queries, type RowQuery } from './transaction.js';
 import { collection, given, insertInto, limit, parametersFor, pick, without } from './sql.js';
 
 const [hook, key, now, before] = ['hook', 'key', 'now', 'before'].map(given);
 
-const isPending = ({ apart }: Dialect): SQL => sql`${apart('hook')} = ${hook} AND due_at IS NOT NULL`;
-const someEnded = ({ deliveries }: Dialect): SQL =>
+const isPending = ({ apart }: SqlDialect): SQL => sql`${apart('hook')} = ${hook} AND due_at IS NOT NULL`;
+const someEnded = ({ deliveries }: SqlDialect): SQL =>
   sql`SELECT key FROM ${deliveries} WHERE due_at IS NULL AND created_at < ${given('createdAt')} LIMIT ${limit}`;
 
-const hooksWhere = ({ db, webhooks, collections }: Dialect, condition: SQL): ReturnType<Selection<Hook>> =>
+const hooksWhere = ({ db, webhooks, collections }: SqlDialect, condition: SQL): ReturnType<RowQuery<Hook>> =>
   db
     .select({ ...without(webhooks), collectionName: collections.name })
     .from(webhooks)
@@ -67,20 +67,20 @@ const queries = {
     sql`DELETE FROM ${dialect.deliveries} WHERE ${dialect.isIn(sql`key`, sql`${someEnded(dialect)} ${dialect.skipLocked}`)}`,
 } satisfies Queries;
 
-export const webhookRecords = ({ session }: Engine): WebhookWriter => ({
-  of: (collection) => session.all(queries.of, { collection }),
-  withDue: (now) => session.all(queries.withDue, { now }),
-  create: (hook) => session.send(queries.create, hook),
-  setActive: (hook, active) => session.send(queries.setActive, { hook, active }),
-  delete: (hook) => sendEach(session, [queries.dropAll, queries.delete], { hook }),
+export const webhookRecords = ({ tx }: Engine): WebhookWriter => ({
+  of: (collection) => tx.all(queries.of, { collection }),
+  withDue: (now) => tx.all(queries.withDue, { now }),
+  create: (hook) => tx.send(queries.create, hook),
+  setActive: (hook, active) => tx.send(queries.setActive, { hook, active }),
+  delete: (hook) => sendEach(tx, [queries.dropAll, queries.delete], { hook }),
 
-  nextDue: (hook, now) => session.first(queries.nextDue, { hook, now, limit: 1 }),
-  deliveries: (hook, before, limit) => session.all(queries.deliveries, { hook, before, limit }),
-  hasEndedBefore: async (createdAt) => (await session.all(someEnded, { createdAt, limit: 1 })).length > 0,
-  enqueue: (delivery) => session.send(queries.enqueue, delivery),
-  save: (delivery) => session.send(queries.save, { ...delivery, body: delivery.dueAt === null ? '' : delivery.body }),
-  drop: (key) => session.send(queries.drop, { key }),
-  release: (hook, now) => session.send(queries.release, { hook, now }),
-  failPending: (hook, detail) => session.send(queries.failPending, { hook, detail }),
-  deleteEndedBefore: (createdAt, limit) => session.send(queries.deleteEnded, { createdAt, limit }),
+  nextDue: (hook, now) => tx.first(queries.nextDue, { hook, now, limit: 1 }),
+  deliveries: (hook, before, limit) => tx.all(queries.deliveries, { hook, before, limit }),
+  hasEndedBefore: async (createdAt) => (await tx.all(someEnded, { createdAt, limit: 1 })).length > 0,
+  enqueue: (delivery) => tx.send(queries.enqueue, delivery),
+  save: (delivery) => tx.send(queries.save, { ...delivery, body: delivery.dueAt === null ? '' : delivery.body }),
+  drop: (key) => tx.send(queries.drop, { key }),
+  release: (hook, now) => tx.send(queries.release, { hook, now }),
+  failPending: (hook, detail) => tx.send(queries.failPending, { hook, detail }),
+  deleteEndedBefore: (createdAt, limit) => tx.send(queries.deleteEnded, { createdAt, limit }),
 });

@@ -26,7 +26,7 @@ const statementsOf = (db: Database) => ({
 });
 
 /** One log for all collections. Each change is written at once, since the index goes by the counts of pages. */
-export class Changes implements ChangeLog {
+export class SqliteChanges implements ChangeLog {
   /** How many pages this connection has deleted, less those that it has inserted. A collection counts as one. */
   deletions = 0;
   readonly #statements: ReturnType<typeof statementsOf>;

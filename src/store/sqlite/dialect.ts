@@ -28,7 +28,7 @@ export const fragments: Fragments = {
   isIn: (key, query) => sql`(${key}) IN (${query})`,
   rowKey: (columns) => columns,
 
-  // The session runs the statement for each row. For a list, SQLite would copy every page that it touches.
+  // The transaction runs the statement for each row. For a list, SQLite would copy every page that it touches.
   rowValues: (first, fields) => sql`VALUES (${first}, ${listOf(Object.values(parametersFor(fields)))})`,
   returning: () => sql``,
 

@@ -42,7 +42,7 @@ export function formatOf(db: Database, newest: number): number {
   if (format !== 0 && format < OLDEST_FORMAT) {
     throw new Problem(
       'store_unavailable',
-      `${db.name} is from before the first release of pageprint (format ${format}; this one reads from ${OLDEST_FORMAT}). It was not changed. Open it once with pageprint 0.1.0 to upgrade it, or store its pages in a new database.`,
+      `${db.name} is from before the first release of pageprint (format ${format}; this one reads from ${OLDEST_FORMAT}). It was not changed. Export it with the version that wrote it, and import that into a new database.`,
     );
   }
   return format;

@@ -10,7 +10,7 @@ import { readerOf, withWriter } from '../shared/access.js';
 import type { Engine } from '../shared/engine.js';
 import { readAnalysis } from '../shared/pages.js';
 import type { Reader, SharedIndex, Store, Writer } from '../store.js';
-import { Changes } from './changes.js';
+import { SqliteChanges } from './changes.js';
 import { tables } from './dialect.js';
 import { explained, isBusy, isDamage, isReadOnly } from './failures.js';
 import { assertUncut, connect, createPrivate, makePrivate, refuseEmpty, removeIfEmpty, tolerateCut } from './file.js';
@@ -22,7 +22,7 @@ import { Postings } from './postings/postings.js';
 import { SharedRuns } from './postings/shared-runs.js';
 import { PostingTables } from './postings/tables.js';
 import { salvageOf } from './salvage.js';
-import { SqliteSession } from './session.js';
+import { SqliteTransaction } from './transaction.js';
 import { assertRoom, emptyLog, vacuumIfSmall, vacuumOnce, vacuumSome } from './space.js';
 
 /** An export or an audit holds a reader for long, and other reads do not wait for it. */
@@ -39,7 +39,7 @@ const LOCK_RETRY_MS = 5;
 
 interface Connection extends Engine {
   db: Database.Database;
-  changes: Changes;
+  changes: SqliteChanges;
   postings: Postings;
 }
 
@@ -281,10 +281,10 @@ class SqliteStore implements Store {
     let db: Database.Database | undefined;
     try {
       db = open();
-      const [postings, session] = [new Postings(db, this.#memory, this.#options.entriesPerRun), new SqliteSession(db)];
-      const index = fingerprintIndex(db, postings, (page) => readAnalysis(session, page));
+      const [postings, tx] = [new Postings(db, this.#memory, this.#options.entriesPerRun), new SqliteTransaction(db)];
+      const index = fingerprintIndex(db, postings, (page) => readAnalysis(tx, page));
       this.#connections.add(db);
-      return { db, postings, session, index, changes: new Changes(db), salvage: salvageOf(db) };
+      return { db, postings, tx, index, changes: new SqliteChanges(db), salvage: salvageOf(db) };
     } catch (error) {
       db?.close();
       throw explained(error, 'The database');

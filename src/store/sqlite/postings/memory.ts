@@ -1,5 +1,5 @@
 import { groupedBy } from '../../../util/lists.js';
-import type { Run } from '../../fingerprints.js';
+import type { PostingRun } from '../../fingerprints.js';
 import { unpackKeys } from '../../packing.js';
 import type { Filter } from './filter.js';
 import { FreshPostings } from './fresh.js';
@@ -21,7 +21,7 @@ const ENTRIES_AT_ONCE = 64;
 /** A shard from one of its runs to the next. */
 export interface Shard {
   /** The newest first. */
-  runs: Run[];
+  runs: PostingRun[];
   /** The last entry of the log that its runs hold. */
   settled: number;
   fresh: FreshPostings;
@@ -38,7 +38,7 @@ export interface Snapshot {
   shards: Shard[];
 }
 
-export function newShard(runs: Run[], settled: number): Shard {
+export function newShard(runs: PostingRun[], settled: number): Shard {
   const fresh = new FreshPostings(settled);
   return { runs, settled, fresh, filters: [fresh, ...runs].map(({ filter }) => filter), loaded: settled };
 }
@@ -50,10 +50,10 @@ export class PostingMemory {
   /** Keys known to be marked, each with an entry from which on it is. */
   readonly frequent = new Map<number, number>();
   /** From the main thread, by shard. */
-  readonly #shared = new Map<number, Run[]>();
+  readonly #shared = new Map<number, PostingRun[]>();
 
   /** Takes all the runs of some shards, in place of this thread's own copies. */
-  adopt(runs: Run[]): void {
+  adopt(runs: PostingRun[]): void {
     for (const [shard, shared] of groupedBy(runs, ({ key }) => shardOf(key))) this.#shared.set(shard, shared);
     const byKey = new Map(runs.map((run) => [run.key, run]));
     for (const shard of this.shards.values()) {

@@ -1,7 +1,7 @@
 // Which of a shard's runs its next run takes in, and how.
 import type { Cursor } from './block.js';
 import { FREQUENT_MARK } from './memory.js';
-import type { Run } from '../../fingerprints.js';
+import type { PostingRun } from '../../fingerprints.js';
 import type { RunWriter } from './run.js';
 
 /** Four runs of a size become one. More would cost each look-up a probe; fewer, each posting a copy. */
@@ -9,7 +9,7 @@ const RUNS_PER_TIER = 3;
 const SAME_SIZE = 2;
 
 /** How many of the newest runs are merged with this many fresh postings. */
-export function runsToMerge(runs: Run[], fresh: number): number {
+export function runsToMerge(runs: PostingRun[], fresh: number): number {
   let taken = 0;
   for (let size = fresh; ; taken += RUNS_PER_TIER) {
     const tier = runs.slice(taken, taken + RUNS_PER_TIER);

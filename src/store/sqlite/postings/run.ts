@@ -1,4 +1,4 @@
-import type { Run } from '../../fingerprints.js';
+import type { PostingRun } from '../../fingerprints.js';
 import { packKeys, unpackKeys } from '../../packing.js';
 import { BlockReader, BlockWriter, type Cursor } from './block.js';
 import { Probe, newFilter, packFilter, unpackFilter, type Filter } from './filter.js';
@@ -7,7 +7,7 @@ import type { PostingTables, RunRow } from './tables.js';
 /** Eight such blocks fill a page of the file. A look-up decodes half of one. */
 const BLOCK_BYTES = 985;
 
-export const readRun = ({ key, size, deletions, filter, fences }: RunRow): Run => ({
+export const readRun = ({ key, size, deletions, filter, fences }: RunRow): PostingRun => ({
   key,
   size,
   deletions,
@@ -16,7 +16,7 @@ export const readRun = ({ key, size, deletions, filter, fences }: RunRow): Run =
 });
 
 /** Appends the key's pages to `pages`. */
-export function collect(tables: PostingTables, run: Run, key: number, pages: number[]): void {
+export function collect(tables: PostingTables, run: PostingRun, key: number, pages: number[]): void {
   let [low, high] = [0, run.fences.length];
   while (low < high) {
     const middle = (low + high) >>> 1;
@@ -28,7 +28,7 @@ export function collect(tables: PostingTables, run: Run, key: number, pages: num
     if (block.key === key) pages.push(block.page);
 }
 
-export function cursorOf(tables: PostingTables, { key, fences }: Run): Cursor {
+export function cursorOf(tables: PostingTables, { key, fences }: PostingRun): Cursor {
   let next = 0;
   return new BlockReader(new Uint8Array(), () => (next < fences.length ? tables.block(key, next++) : undefined));
 }
@@ -57,7 +57,7 @@ export class RunWriter {
     if (this.#block.length >= BLOCK_BYTES) this.#endBlock();
   }
 
-  end(lastEntry: number, deletions: number): Run {
+  end(lastEntry: number, deletions: number): PostingRun {
     if (this.#block.length > 0) this.#endBlock();
     const [key, size, filter, fences] = [this.#key, this.#size, packFilter(this.#filter), packKeys(this.#fences)];
     const row = { key, lastEntry, size, deletions, filter, fences };

@@ -1,5 +1,5 @@
 // The runs' filters take most of a service's memory. So the main thread reads them once, into memory that all share.
-import type { Run, SharedIndex } from '../../fingerprints.js';
+import type { PostingRun, SharedIndex } from '../../fingerprints.js';
 import { shardOf } from './memory.js';
 import { readRun } from './run.js';
 import type { PostingTables } from './tables.js';
@@ -12,7 +12,7 @@ const sharedCopy = ({ buffer, byteOffset, byteLength }: ArrayBufferView): Shared
 
 export class SharedRuns {
   #lastRun = 0;
-  #runs: Run[] = [];
+  #runs: PostingRun[] = [];
 
   /** Call it within a transaction. */
   since(tables: PostingTables, version: number): SharedIndex | undefined {
@@ -28,7 +28,7 @@ export class SharedRuns {
   }
 }
 
-const shared = (run: Run): Run => ({
+const shared = (run: PostingRun): PostingRun => ({
   ...run,
   filter: new Int32Array(sharedCopy(run.filter)),
   fences: new Float64Array(sharedCopy(run.fences)),
