@@ -115,7 +115,7 @@ describe('an export saves each readable page, and names the others', () => {
     ['webhooks', () => zeroed('webhooks_by_id'), 0],
     ["the file's end", () => cutBy(16 * BLOCK + 3000), 20],
   ])('with damage to %s', async (_, damaged, mostLost) => {
-    const catalog = await openDatabase(await damaged(), { onlyReads: true });
+    const catalog = await openDatabase(await damaged(), { access: 'export' });
     const chunks = [];
     await catalog.store.read(async (reader) => {
       for await (const chunk of exportInstallation(reader)) chunks.push(chunk);

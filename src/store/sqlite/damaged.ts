@@ -38,7 +38,10 @@ export async function openDespiteDamage(file: string): Promise<Store> {
     } finally {
       db.close();
     }
-    return await openSqliteStore(copy, { onlyReads: true });
+    const store = await openSqliteStore(copy, { onlyReads: true });
+    // A reader connects when it is first used, and the copy is about to go.
+    await store.read(async () => {});
+    return store;
   } catch (error) {
     throw explained(isDamage(error) ? error.cause : error, file);
   } finally {

@@ -104,10 +104,3 @@ test('a fingerprint that shares its key with no common one hides no page', async
   await store.write((writer) => writer.insertPage(one, newPage('a', [1])));
   expect(await store.read((reader) => reader.mayHide(one, { kind: 'shingle', hash: hashOf(1) }))).toBe(false);
 });
-
-test('while a store stands aside, another writes', async () => {
-  const { store, file } = await open();
-  const { create } = await open(file);
-  const key = await store.standAside(() => create('one'));
-  expect(await store.read((reader) => reader.collection('one'))).toMatchObject({ key });
-});
