@@ -1,8 +1,9 @@
 import { groupedBy } from '../../../util/lists.js';
+import type { PostingRun } from '../../fingerprints.js';
 import { unpackKeys } from '../../packing.js';
 import type { Filter } from './filter.js';
 import { FreshPostings } from './fresh.js';
-import { readRun, type Run } from './run.js';
+import { readRun } from './run.js';
 import type { PostingTables } from './tables.js';
 
 /** Run number n belongs to shard n mod 64, and a key to the shard of its lowest six bits. Stored: never change it. */
@@ -11,7 +12,7 @@ export const SHARDS = 64;
 export const shardOf = (key: number): number => key & (SHARDS - 1);
 
 /** In the place of a page, it says that the key's holders are kept as rows. No page has this key. */
-export const CROWD_MARK = 0;
+export const FREQUENT_MARK = 0;
 
 /** A shard is kept for this many runs after it was replaced, for the readers whose snapshots are a little behind. */
 const RUNS_OF_GRACE = 16;
@@ -20,7 +21,7 @@ const ENTRIES_AT_ONCE = 64;
 /** A shard from one of its runs to the next. */
 export interface Shard {
   /** The newest first. */
-  runs: Run[];
+  runs: PostingRun[];
   /** The last entry of the log that its runs hold. */
   settled: number;
   fresh: FreshPostings;
@@ -37,7 +38,7 @@ export interface Snapshot {
   shards: Shard[];
 }
 
-export function newShard(runs: Run[], settled: number): Shard {
+export function newShard(runs: PostingRun[], settled: number): Shard {
   const fresh = new FreshPostings(settled);
   return { runs, settled, fresh, filters: [fresh, ...runs].map(({ filter }) => filter), loaded: settled };
 }
@@ -47,12 +48,12 @@ export class PostingMemory {
   /** By the number of its newest run, which is below 1 while it has none. */
   readonly shards = new Map<number, Shard>();
   /** Keys known to be marked, each with an entry from which on it is. */
-  readonly crowded = new Map<number, number>();
+  readonly frequent = new Map<number, number>();
   /** From the main thread, by shard. */
-  readonly #shared = new Map<number, Run[]>();
+  readonly #shared = new Map<number, PostingRun[]>();
 
   /** Takes all the runs of some shards, in place of this thread's own copies. */
-  adopt(runs: Run[]): void {
+  adopt(runs: PostingRun[]): void {
     for (const [shard, shared] of groupedBy(runs, ({ key }) => shardOf(key))) this.#shared.set(shard, shared);
     const byKey = new Map(runs.map((run) => [run.key, run]));
     for (const shard of this.shards.values()) {
@@ -74,7 +75,7 @@ export class PostingMemory {
   /** After a rollback, since the numbers of its entries and runs will be used again. */
   forget(): void {
     this.shards.clear();
-    this.crowded.clear();
+    this.frequent.clear();
   }
 
   #shard(tables: PostingTables, newest: number): Shard {
@@ -104,9 +105,9 @@ export function markLoaded(shards: Shard[], entry: number): void {
 
 function replay(tables: PostingTables, shards: Shard[], lastEntry: number): void {
   for (let after = Math.min(...shards.map(({ loaded }) => loaded)); after < lastEntry;) {
-    for (const { key, page, held, crowded } of tables.entries(after, ENTRIES_AT_ONCE)) {
+    for (const { key, page, held, frequent } of tables.entries(after, ENTRIES_AT_ONCE)) {
       post(shards, key, page, unpackKeys(held));
-      post(shards, key, CROWD_MARK, unpackKeys(crowded));
+      post(shards, key, FREQUENT_MARK, unpackKeys(frequent));
       markLoaded(shards, (after = key));
     }
   }
