@@ -1,7 +1,8 @@
 import { Problem } from '../contract/problem.js';
 import { DEFAULT_COLLECTION, DEFAULT_SETTINGS, overridden, type Settings } from '../contract/settings.js';
+import type { StoredCollection } from '../store/collections.js';
 import type { StoredScan } from '../store/scans.js';
-import type { Reader, StoredCollection, Writer } from '../store/store.js';
+import type { Reader, Writer } from '../store/store.js';
 import { assertOwnMethod } from './reindex/versions.js';
 
 export const settingsOf = (collection: StoredCollection | undefined, overrides: Partial<Settings> = {}): Settings =>

@@ -1,5 +1,6 @@
 // Deletes the hidden collections of imports that have failed or were killed, and gives their space back.
-import type { Store, StoredCollection, Writer } from '../store/store.js';
+import type { StoredCollection } from '../store/collections.js';
+import type { Store, Writer } from '../store/store.js';
 import { byKey } from '../util/walk.js';
 import { isStaging, stagingName } from './collections.js';
 

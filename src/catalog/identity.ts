@@ -1,5 +1,6 @@
 // Which stored pages are a given page itself: as a CMS stored it, by id, or as a scan did, by address.
-import type { PageRow, Reader } from '../store/store.js';
+import type { PageRow } from '../store/pages.js';
+import type { Reader } from '../store/store.js';
 import { respellings } from '../util/url.js';
 
 export interface Identity {

@@ -1,7 +1,8 @@
 import type { ChangedCollection, Collection, List } from '../contract/answers.js';
 import { DEFAULT_COLLECTION, type Settings } from '../contract/settings.js';
 import { analysisSettingsKey, selectionOf } from '../core/fingerprint/analysis.js';
-import type { Reader, StoredCollection } from '../store/store.js';
+import type { StoredCollection } from '../store/collections.js';
+import type { Reader } from '../store/store.js';
 import type { Catalog } from './catalog.js';
 import { existingCollection, isStaging, newCollection, settingsOf } from './collections.js';
 import { keyAfter, listed, type Paging } from './paging.js';

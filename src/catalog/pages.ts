@@ -1,7 +1,9 @@
 import type { AnalysedPage, List, PageSummary } from '../contract/answers.js';
 import { Problem } from '../contract/problem.js';
 import type { Rule } from '../core/match/methods.js';
-import type { PageRow, Reader, StoredCollection } from '../store/store.js';
+import type { StoredCollection } from '../store/collections.js';
+import type { PageRow } from '../store/pages.js';
+import type { Reader } from '../store/store.js';
 import { searchFor, searchable } from '../util/search.js';
 import { byCodePoint } from '../util/strings.js';
 import { walk } from '../util/walk.js';

@@ -9,7 +9,8 @@ import { similarityOf } from '../core/match/similarity.js';
 import { templateKey } from '../core/template/ranges.js';
 import type { PageText } from '../core/template/wording.js';
 import { splitWords } from '../core/text/words.js';
-import type { PageRow, Reader } from '../store/store.js';
+import type { PageRow } from '../store/pages.js';
+import type { Reader } from '../store/store.js';
 
 /** At some 50 bytes a word. */
 const CACHED_WORDS = 1_000_000;
@@ -27,10 +28,10 @@ export interface CountedText {
   counted: Counted;
 }
 
-type CountedPage = Pick<PageRow, 'key' | 'digest' | 'mask' | 'doubtful'>;
+type CountedPage = Pick<PageRow, 'key' | 'digest' | 'templateRanges' | 'doubtful'>;
 
 /** Equal for pages of which the same words count. */
-export function countedKeyOf({ digest, mask: templateRanges, doubtful }: CountedPage): string {
+export function countedKeyOf({ digest, templateRanges, doubtful }: CountedPage): string {
   const uncounted = templateKey(templateRanges) + (doubtful.length === 0 ? '' : JSON.stringify(doubtful));
   return uncounted === '' ? digest : md5(digest + uncounted);
 }
@@ -79,7 +80,7 @@ export class TextCache {
     if (cached.counted?.key === key) return cached.counted;
     const words = page.doubtful.length === 0 ? undefined : splitWords(cached.text);
     const doubtful = words && page.doubtful.map((stretch) => inWords(stretch, words));
-    return (cached.counted = { key, counted: new Counted(cached.all, page.mask, doubtful) });
+    return (cached.counted = { key, counted: new Counted(cached.all, page.templateRanges, doubtful) });
   }
 
   similarity(a: CountedText, b: CountedText): number {

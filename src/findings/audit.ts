@@ -9,7 +9,8 @@ import type { TextCache } from '../catalog/text-cache.js';
 import { pointsAway } from '../core/clusters/resolution.js';
 import { LINKS_OF_INDEX } from '../core/match/verdict.js';
 import { looksLikeList } from '../core/template/site.js';
-import type { PageRow, Reader } from '../store/store.js';
+import type { PageRow } from '../store/pages.js';
+import type { Reader } from '../store/store.js';
 
 /** What every kind of finding is drawn from: one snapshot of a collection. */
 export interface Audit extends ScopeSnapshot {

@@ -1,5 +1,5 @@
 import { siteOf } from '../core/template/site.js';
-import type { PageRow } from '../store/store.js';
+import type { PageRow } from '../store/pages.js';
 import { appendTo } from '../util/lists.js';
 import { mostImportantFirst, type Audit } from './audit.js';
 

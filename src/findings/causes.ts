@@ -1,5 +1,5 @@
 // One cause is one finding, with its pages below it.
-import type { PageRow } from '../store/store.js';
+import type { PageRow } from '../store/pages.js';
 import { groupedBy } from '../util/lists.js';
 import { mostImportantFirst, type Audit } from './audit.js';
 

@@ -1,5 +1,5 @@
 import type { Evidence } from '../contract/findings.js';
-import type { PageRow } from '../store/store.js';
+import type { PageRow } from '../store/pages.js';
 
 /** A finding before it is ranked. */
 export interface FindingDraft extends Evidence {

@@ -1,5 +1,5 @@
 import { LEAST_MAIN_TEXT_WEIGHT, weightedLinks } from '../core/extract/links/references.js';
-import type { PageRow } from '../store/store.js';
+import type { PageRow } from '../store/pages.js';
 import { isList, primaryKeyOf, type Audit } from './audit.js';
 
 /** Tells teasers from borrowings, and reads each page for it only once. */

@@ -1,5 +1,5 @@
 import { nameOf } from '../catalog/clusters/choices.js';
-import type { PageRow } from '../store/store.js';
+import type { PageRow } from '../store/pages.js';
 import { counted, percent } from '../util/figures.js';
 
 export const shareInProse = (share: number): string => (share < 0.01 ? 'under 1%' : percent(share));

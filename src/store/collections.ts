@@ -12,7 +12,7 @@ export interface StoredCollection {
   revision: number;
   /** Changes when the database may have gone back in time, by a restore or a failover. Keys and revisions then repeat. */
   epoch?: string;
-  /** The version of the method by which its pages are derived, or wait to be. */
+  /** The version of the method by which its pages are analysed, or wait to be. */
   methodVersion: number;
   matchers: MatcherState;
   /** Only what its users set. */

@@ -1,5 +1,5 @@
 /** `wanted`: it is still held, but another has asked for it. */
-export type Tenure = 'held' | 'wanted' | 'lost';
+export type LeaseState = 'held' | 'wanted' | 'lost';
 
 /**
  * What the replicas of a service settle among themselves. Nothing here is part of a transaction, and all of it may be
@@ -12,7 +12,7 @@ export interface Coordinator {
    */
   take(name: string, holder: string, ms: number): Promise<{ note: string | null } | undefined>;
   /** The note is for whoever takes over, should this holder die. */
-  renew(name: string, holder: string, ms: number, note: string | null): Promise<Tenure>;
+  renew(name: string, holder: string, ms: number, note: string | null): Promise<LeaseState>;
   /** A lease that has been lost stays as it is. */
   release(name: string, holder: string, note: string | null): Promise<void>;
   /** Counts a request against a limit and gives 0, or gives how many milliseconds it came too early. */

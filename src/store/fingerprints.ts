@@ -3,7 +3,7 @@ import type { SignatureKind } from '../core/fingerprint/signatures.js';
 import type { FingerprintIndex } from '../core/match/matchers/matcher.js';
 
 /** Up to this many holders of a shingle are all compared with each other. With more, the shingle is common. */
-export const MOST_RARE_HOLDERS = 64;
+export const MOST_PAGES_IF_RARE = 64;
 
 /** Stored in `signatures.kind`: never renumber. */
 export const KIND_CODES: Record<SignatureKind, number> = { summary: 1, keywordOrder: 2, keywordSet: 3, segment: 4 };
@@ -36,6 +36,6 @@ export interface FingerprintReader extends FingerprintIndex {
   /** For each signature that two or more pages have, those pages. A page is the same object in each group. */
   sharedSignatures(collection: number, kind: SignatureKind): Promise<SignedPage[][]>;
   /** Up to `most` of a site's pages that hold a sentence, the last stored first. */
-  sentenceHolders(collection: number, site: number, sentence: number, most: number): Promise<number[]>;
-  countHolders(collection: number, site: number, sentence: number): Promise<number>;
+  pagesWithSentence(collection: number, site: number, sentence: number, most: number): Promise<number[]>;
+  countPagesWith(collection: number, site: number, sentence: number): Promise<number>;
 }

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Coordinator, Tenure } from './coordinator.js';
+import type { Coordinator, LeaseState } from './coordinator.js';
 
 /** What a dead replica held is free after this long. */
 export const LEASE_MS = 6000;
@@ -32,7 +32,7 @@ export class Lease {
     return taken;
   }
 
-  async renew(note: string | null): Promise<Tenure> {
+  async renew(note: string | null): Promise<LeaseState> {
     const askedAt = performance.now();
     const tenure = await this.#coordinator.renew(this.#name, this.holder, LEASE_MS, note);
     this.#safeUntil = tenure === 'lost' ? -Infinity : askedAt + LEASE_MS - MARGIN_MS;

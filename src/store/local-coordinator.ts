@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { PLACE_KEPT_MS, type Coordinator, type Tenure } from './coordinator.js';
+import { PLACE_KEPT_MS, type Coordinator, type LeaseState } from './coordinator.js';
 import { RateLimiter } from './rate-limit.js';
 
 /** Each host that was ever asked leaves a note. */
@@ -28,7 +28,7 @@ export class LocalCoordinator implements Coordinator {
     return { note: lease.note };
   }
 
-  async renew(name: string, holder: string, ms: number, note: string | null): Promise<Tenure> {
+  async renew(name: string, holder: string, ms: number, note: string | null): Promise<LeaseState> {
     const [lease, now] = [this.#leases.get(name), performance.now()];
     if (lease?.holder !== holder) return 'lost';
     Object.assign(lease, { heldUntil: now + ms, note });

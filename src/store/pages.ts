@@ -6,8 +6,8 @@ import type { TemplateRanges, SentenceStatus } from '../core/template/ranges.js'
 import type { PackedTexts } from './packing.js';
 import type { Repeat } from './template.js';
 
-/** What of a stored page waits to be derived again. Each level takes in those below it. Stored: never renumber. */
-export const Stale = { Nothing: 0, Mask: 1, Analysis: 2 } as const;
+/** What of a stored page waits to be reindexed. Each level takes in those below it. Stored: never renumber. */
+export const Stale = { Nothing: 0, Template: 1, Analysis: 2 } as const;
 
 export type Staleness = (typeof Stale)[keyof typeof Stale];
 
@@ -35,13 +35,13 @@ export interface PageRow {
   /** Whether it was compared with only a sample of the pages that it may be similar to. */
   sampled: boolean;
   stale: Staleness;
-  /** The mask under which its pairs were scored. */
-  mask: TemplateRanges;
-  /** How many of its shingles lie outside that mask; 0 if that was never counted. */
+  /** The template ranges under which its pairs were scored. */
+  templateRanges: TemplateRanges;
+  /** How many of its shingles lie outside those; 0 if that was never counted. */
   ownShingles: number;
 }
 
-export type Masking = Pick<PageRow, 'mask' | 'ownShingles'>;
+export type TemplateOfPage = Pick<PageRow, 'templateRanges' | 'ownShingles'>;
 
 /** Enough to analyse a page again. */
 export interface KeptSource {
@@ -67,9 +67,9 @@ export interface Inserted {
   /** Those that it is now counted in. */
   repeats: Repeat[];
   /** Of its sentences. */
-  standings: () => Promise<Map<number, SentenceStatus>>;
+  sentenceStatuses: () => Promise<Map<number, SentenceStatus>>;
   /** Of some of its shingles, in ascending order. */
-  shingleHolders: (shingles: number[]) => Promise<Lookup<number>>;
+  pagesWithShingles: (shingles: number[]) => Promise<Lookup<number>>;
 }
 
 export interface ExpiredPage {
@@ -111,12 +111,12 @@ export interface StoredPageWriter extends StoredPageReader {
   dropHtml(collection: number): Promise<void>;
   /** Every page waits for a new analysis. */
   outdateAll(collection: number): Promise<void>;
-  /** The pages of any site that hold one of the sentences wait for a new mask. */
-  outdateHolders(collection: number, sentences: number[]): Promise<void>;
+  /** The pages of any site that hold one of the sentences wait for new template ranges. */
+  outdatePagesWith(collection: number, sentences: number[]): Promise<void>;
   setStale(page: number, stale: Staleness): Promise<void>;
   /** For a page that was just inserted. */
-  setMask(page: number, masking: Masking): Promise<void>;
-  /** Stores a page's new mask, and removes the pairs that were scored under its old one. */
-  replaceMask(collection: number, page: number, masking: Masking): Promise<void>;
+  setTemplateRanges(page: number, template: TemplateOfPage): Promise<void>;
+  /** Stores a page's new template ranges, and removes the pairs that were scored under its old ones. */
+  replaceTemplateRanges(collection: number, page: number, template: TemplateOfPage): Promise<void>;
   setSampled(collection: number, page: number, sampled: boolean): Promise<void>;
 }

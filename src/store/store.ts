@@ -12,14 +12,6 @@ import type { TrafficReader, TrafficWriter } from './traffic.js';
 import type { WatchReader, WatchWriter } from './watches.js';
 import type { WebhookReader, WebhookWriter } from './webhooks.js';
 
-export { REPEAT_PAGES } from '../core/template/repeats.js';
-export type { StoredCollection } from './collections.js';
-export { MOST_RARE_HOLDERS as CROWD, type Fingerprint, type SharedIndex } from './fingerprints.js';
-export { Stale, type Inserted, type KeptSource, type NewPage, type PageRow } from './pages.js';
-export type { Pair } from './pairs.js';
-export type { SalvagedCollection } from './salvage.js';
-export type { Repeat, Ruling } from './template.js';
-
 /** Where pages and their fingerprints are kept. It is asynchronous so that a database server can stand behind it. */
 export interface Store {
   readonly coordinator: Coordinator;

@@ -20,7 +20,7 @@ export interface Ruling {
 
 export interface TemplateReader {
   /** Those of the sentences that are template on any site, or that a user ruled on. */
-  standings(collection: number, sentences: number[]): Promise<Map<number, SentenceStatus>>;
+  sentenceStatuses(collection: number, sentences: number[]): Promise<Map<number, SentenceStatus>>;
   repeats(collection: number, site: number, sentences: number[]): Promise<Repeat[]>;
   /** Those on the most pages, of one site or of all. It reads every repeat of the collection. */
   commonestRepeats(collection: number, site: number | undefined, limit: number): Promise<Repeat[]>;

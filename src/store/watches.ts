@@ -5,7 +5,7 @@ import type { ScanPlan, ScanProgress, Via } from './scans.js';
 // Times are milliseconds since 1970, by the scheduler's clock.
 
 /** What a watch may still spend. */
-export interface Purse {
+export interface FetchBudget {
   /** The requests that have been saved up; negative after a listing that took more. */
   credit: number;
   /** Those of the UTC day of `countedAt`. */
@@ -14,7 +14,7 @@ export interface Purse {
 }
 
 export interface WatchState {
-  purse: Purse;
+  purse: FetchBudget;
   /** The priority at which a fetch is worth its share of the budget. */
   price: number;
   urls: number;

@@ -2,7 +2,8 @@
 import { undefinedIfDamaged } from '../catalog/doctor/examination.js';
 import { InstallationRecord } from '../contract/installation.js';
 import { ExportRecord, type RecordOf } from '../contract/transfer.js';
-import type { Reader, SalvagedCollection } from '../store/store.js';
+import type { SalvagedCollection } from '../store/salvage.js';
+import type { Reader } from '../store/store.js';
 import { walk } from '../util/walk.js';
 
 export type Lost = RecordOf<'lost'>;

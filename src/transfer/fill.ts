@@ -1,7 +1,8 @@
 // Stores the records of one collection, a group in each transaction.
 import { LARGEST_PAGE_BYTES } from '../contract/limits.js';
 import type { ImportResult, RecordOf } from '../contract/transfer.js';
-import type { StoredCollection, Writer } from '../store/store.js';
+import type { StoredCollection } from '../store/collections.js';
+import type { Writer } from '../store/store.js';
 import { refusal, type ReadRecord } from './read.js';
 import type { Staging } from './staging.js';
 

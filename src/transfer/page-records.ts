@@ -2,7 +2,9 @@
 import { hasOwnText, undefinedIfDamaged } from '../catalog/doctor/examination.js';
 import { fromHtml } from '../catalog/reindex/reindex.js';
 import type { ContentRecord, RecordOf } from '../contract/transfer.js';
-import type { PageRow, Reader, SalvagedCollection } from '../store/store.js';
+import type { PageRow } from '../store/pages.js';
+import type { SalvagedCollection } from '../store/salvage.js';
+import type { Reader } from '../store/store.js';
 import { counted } from '../util/figures.js';
 import { walk } from '../util/walk.js';
 import { isValid } from './damage.js';

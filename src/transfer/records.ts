@@ -2,7 +2,8 @@
 import { EXPORT_FORMAT, EXPORT_VERSION, type ContentRecord, type ExportRecord } from '../contract/transfer.js';
 import { VERSION } from '../contract/version.js';
 import { optionsOf } from '../crawl/scan/described.js';
-import type { Reader, SalvagedCollection } from '../store/store.js';
+import type { SalvagedCollection } from '../store/salvage.js';
+import type { Reader } from '../store/store.js';
 import { walk } from '../util/walk.js';
 import { orLost } from './damage.js';
 import { pageRecords } from './page-records.js';

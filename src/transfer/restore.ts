@@ -1,7 +1,8 @@
 // Stores the records of an export that are no pages.
 import { putRuling } from '../catalog/template/rulings.js';
 import type { RecordOf } from '../contract/transfer.js';
-import type { StoredCollection, Writer } from '../store/store.js';
+import type { StoredCollection } from '../store/collections.js';
+import type { Writer } from '../store/store.js';
 
 const FACTS = ['ruling', 'choice', 'traffic', 'requests', 'address', 'alternates', 'probe', 'robots', 'fetch'] as const;
 
@@ -14,7 +15,7 @@ export async function restore(writer: Writer, collection: StoredCollection, fact
   switch (fact.type) {
     case 'ruling': {
       const { type: _type, ...ruling } = fact;
-      return writer.outdateHolders(key, await putRuling(writer, collection, ruling));
+      return writer.outdatePagesWith(key, await putRuling(writer, collection, ruling));
     }
     case 'choice':
       return writer.sites.putChoice(key, { page: fact.page, pin: fact.pin, acceptance: fact.acceptance });

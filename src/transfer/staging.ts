@@ -8,7 +8,8 @@ import { resubmissionOf } from '../catalog/reindex/reindex.js';
 import { Problem } from '../contract/problem.js';
 import type { Settings } from '../contract/settings.js';
 import type { RecordOf } from '../contract/transfer.js';
-import type { Reader, StoredCollection, Writer } from '../store/store.js';
+import type { StoredCollection } from '../store/collections.js';
+import type { Reader, Writer } from '../store/store.js';
 import { refusal } from './read.js';
 
 /**

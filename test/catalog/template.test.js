@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { RENEWALS_AT_ONCE } from '../../src/catalog/ingest/page-writer.js';
-import { CROWD } from '../../src/store/store.js';
+import { MOST_PAGES_IF_RARE } from '../../src/store/fingerprints.js';
 import { DEFAULT, sortedGroups, startService } from '../support/service.js';
 import { sized } from '../support/soak.js';
 import { article, paragraph, titleOf, words } from '../support/texts.js';
@@ -34,7 +34,7 @@ describe('learning', () => {
     expect((await call('GET', TEMPLATE)).items).toEqual([]);
   });
 
-  test.each([2, 6, 50, CROWD + 10])(
+  test.each([2, 6, 50, MOST_PAGES_IF_RARE + 10])(
     '%i variants of each product cluster, whenever the template shows',
     async (count) => {
       const { store, call, clusters } = await startService();
@@ -169,20 +169,20 @@ describe('learning', () => {
 
   test('a page of the terms alone hides them from no one, even at the head of many copies', async () => {
     const { store, clusters } = await startService();
-    const copies = times(CROWD + 5, (i) => at(`terms${i}`, `${TERMS} ${i}`));
+    const copies = times(MOST_PAGES_IF_RARE + 5, (i) => at(`terms${i}`, `${TERMS} ${i}`));
     await store([...copies, ...products(5)]);
     expect(await clusters()).toEqual([idsOf(copies)]);
   });
 
   test('many pages keep their template while those of its sample are deleted and replaced', async () => {
     const { store, call, clusters } = await startService();
-    const pages = products(CROWD + 20);
+    const pages = products(MOST_PAGES_IF_RARE + 20);
     await store(pages);
     for (const { id } of pages.slice(0, 10)) await call('DELETE', `${DEFAULT}/pages/${id}`);
     await store(pages.slice(10).map((page) => ({ ...page, text: `New. ${page.text}` })));
     expect(await clusters('threshold=0.2')).toEqual([]);
     expect((await call('GET', `${DEFAULT}/clusters`)).sampledPages).toBe(0);
-    expect((await call('GET', TEMPLATE)).items).toMatchObject([{ pages: CROWD + 10, template: true }]);
+    expect((await call('GET', TEMPLATE)).items).toMatchObject([{ pages: MOST_PAGES_IF_RARE + 10, template: true }]);
   });
 
   test('more outdated template ranges than one write renews are left to the background', async () => {

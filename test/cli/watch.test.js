@@ -15,7 +15,8 @@ test('a watch that is started on a file runs in the service, and its clusters ta
   expect((await pageprint('watch', 'status')).stdout).toContain('has not been read yet');
 
   const service = await serve(['--db', join(cwd, 'pageprint.db'), '--allow-host', '127.0.0.1']);
-  const outcomes = async () => (await service.list(`${DEFAULT}/urls`, 10)).map((row) => `${row.outcome} ${row.waiting}`);
+  const outcomes = async () =>
+    (await service.list(`${DEFAULT}/urls`, 10)).map((row) => `${row.outcome} ${row.waiting}`);
   await expect.poll(outcomes, { timeout: 60_000 }).toEqual(['stored tier', 'stored tier']);
   expect(site.asked('/a')[0].headers.authorization).toBe(`Basic ${btoa('editor:sesame')}`);
   expect((await pageprint('watch', 'status', '--server', service.url)).stdout).toContain('2 URLs, 0 due.');

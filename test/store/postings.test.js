@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { BlockReader, BlockWriter } from '../../src/store/sqlite/postings/block.js';
-import { Probe, newFilter, packFilter, unpackFilter } from '../../src/store/sqlite/postings/filter.js';
+import { FilterKey, newFilter, packFilter, unpackFilter } from '../../src/store/sqlite/postings/filter.js';
 import { valueOf } from '../support/database.js';
 import { hashOf, newPage, open, times } from './support.js';
 
@@ -23,7 +23,7 @@ describe('the parts of the posting index', () => {
   });
 
   test('a filter passes every key that it holds, and under one in a hundred others', () => {
-    const [filter, probe] = [newFilter(20_000), new Probe()];
+    const [filter, probe] = [newFilter(20_000), new FilterKey()];
     const [held, others] = [0, 1e6].map((from) => times(20_000, (i) => Math.floor(hashOf(from + i) / 64) * 64));
     for (const key of held) probe.aimAt(key).addTo(filter);
     const stored = unpackFilter(Buffer.from(packFilter(filter)));

@@ -19,7 +19,7 @@ export function newPage(id, numbers, url = URLS[0]) {
 }
 
 export const holdersOf = async (reader, collection, number) =>
-  ascending((await reader.shingleHolders(collection, [hashOf(number)])).hits.map(([, page]) => page));
+  ascending((await reader.pagesWithShingles(collection, [hashOf(number)])).hits.map(([, page]) => page));
 
 /** In SQLite every page starts a run, so that a few hundred reach each kind of merge. */
 export async function open(file, options = { entriesPerRun: 1 }) {

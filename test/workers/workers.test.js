@@ -72,7 +72,7 @@ test("a thread uses the main thread's filters, and is sent only those of the sha
   expect(main.index.since(all.version - 1).runs.map(({ key }) => key)).toEqual([all.version, all.version - 64]);
 
   const { shingles } = analyze({ content: pages[0].text, format: 'text' }, DEFAULT_SETTINGS);
-  const hits = async () => (await thread.read((reader) => reader.shingleHolders(1, shingles))).hits;
+  const hits = async () => (await thread.read((reader) => reader.pagesWithShingles(1, shingles))).hits;
   expect(await hits()).toHaveLength(shingles.length);
   thread.index.adopt(structuredClone(all));
   expect(await hits()).toHaveLength(shingles.length);

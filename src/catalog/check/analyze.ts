@@ -6,7 +6,7 @@ import { selectionOf, type Analysis, type PageSource } from '../../core/fingerpr
 import { comparable } from '../../core/match/comparable.js';
 import { compare } from '../../core/match/compare.js';
 import { NO_TEMPLATE, hasNoTemplate, templateIn, type TemplateRanges } from '../../core/template/ranges.js';
-import type { StoredCollection } from '../../store/store.js';
+import type { StoredCollection } from '../../store/collections.js';
 import type { Catalog } from '../catalog.js';
 import { existingCollection, settingsOf } from '../collections.js';
 import { analyzeSent, sourceOf } from '../ingest/submission.js';

@@ -2,7 +2,8 @@
 import type { Check } from '../../contract/answers.js';
 import type { Page } from '../../contract/page.js';
 import type { Judgement } from '../../contract/prepublish.js';
-import type { Reader, StoredCollection } from '../../store/store.js';
+import type { StoredCollection } from '../../store/collections.js';
+import type { Reader } from '../../store/store.js';
 import type { Catalog } from '../catalog.js';
 import { existingCollection, settingsOf } from '../collections.js';
 import { analyzeSent, submissionOf } from '../ingest/submission.js';

@@ -30,7 +30,8 @@ import { siteKey, siteOf } from '../../core/template/site.js';
 import type { PageText } from '../../core/template/wording.js';
 import type { WordSequence } from '../../core/text/word-sequence.js';
 import { splitWords } from '../../core/text/words.js';
-import type { NewPage, PageRow, Reader } from '../../store/store.js';
+import type { NewPage, PageRow } from '../../store/pages.js';
+import type { Reader } from '../../store/store.js';
 import { byCodePoint } from '../../util/strings.js';
 import { ownVersions, type Identity } from '../identity.js';
 import { publicAnalysis } from '../public-analysis.js';
@@ -126,7 +127,7 @@ export class Search {
     const page = { ...analysis, url, text, all: new TextView(words.hashes, []), sentences: sentencesOf(text, words) };
     const statuses = new Map<number, SentenceStatus>();
     for (const { collection } of places) {
-      for (const [key, status] of await reader.standings(collection, keysOfSentences(page.sentences)))
+      for (const [key, status] of await reader.sentenceStatuses(collection, keysOfSentences(page.sentences)))
         if (status !== 'ruledContent' || !statuses.has(key)) statuses.set(key, status);
     }
     const searchWith = async (learned: number[]): Promise<Search> => {
@@ -194,7 +195,7 @@ export class Search {
     const rows = await reader.pageRows(await this.#candidates(reader, place, rule));
     if (learned.length > 0)
       for (const row of rows)
-        row.mask = await currentTemplateRanges(reader, collection, row, await texts.of(reader, row), learned);
+        row.templateRanges = await currentTemplateRanges(reader, collection, row, await texts.of(reader, row), learned);
     const compared: (Compared & Traced)[] = [];
     for (const page of rows) compared.push({ page, ...this.#compare(page, await reader.analysis(page.key), rule) });
     const isSitePhrase = sitePhraseTest(compared, this.#subject.url, new Subjects(reader, texts));
@@ -222,7 +223,7 @@ export class Search {
     const key = md5(JSON.stringify([this.#templateRanges, rule, countedKeyOf(page), analysis.fingerprints]));
     const known = this.#comparisons.get(key);
     if (known !== undefined) return known;
-    const [own, theirs] = [this.#own, comparable(analysis, page.mask)];
+    const [own, theirs] = [this.#own, comparable(analysis, page.templateRanges)];
     const { comparison, matched } = compare(own, theirs, rule);
     const traces = tracesOf(own, theirs);
     const compared = { comparison, matched, traces, isMatch: isMatch(comparison, own.analysis, analysis) };

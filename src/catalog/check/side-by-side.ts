@@ -5,7 +5,9 @@ import { comparable } from '../../core/match/comparable.js';
 import { compare } from '../../core/match/compare.js';
 import { markingsOf } from '../../core/match/markings.js';
 import type { Rule } from '../../core/match/methods.js';
-import type { PageRow, Reader, StoredCollection } from '../../store/store.js';
+import type { StoredCollection } from '../../store/collections.js';
+import type { PageRow } from '../../store/pages.js';
+import type { Reader } from '../../store/store.js';
 import { normaliseUrl } from '../../util/url.js';
 import type { Catalog } from '../catalog.js';
 import { existingCollection, settingsOf } from '../collections.js';
@@ -50,7 +52,7 @@ async function taken(
     };
   }
   return catalog.store.read(async (reader) => {
-    const { key, id, url, publishedAt, views, mask: templateRanges } = await pageNamed(reader, collection, page);
+    const { key, id, url, publishedAt, views, templateRanges } = await pageNamed(reader, collection, page);
     return { names: { id, url, publishedAt, views }, analysis: await reader.analysis(key), templateRanges };
   });
 }

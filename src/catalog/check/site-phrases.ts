@@ -4,7 +4,7 @@ import type { Stretch } from '../../core/fingerprint/stretches.js';
 import type { TextComparison } from '../../core/match/compare.js';
 import { TEMPLATE_PAGES } from '../../core/template/rule.js';
 import { siteOf } from '../../core/template/site.js';
-import type { PageRow } from '../../store/store.js';
+import type { PageRow } from '../../store/pages.js';
 import { appendTo } from '../../util/lists.js';
 import type { Subjects } from '../template/subjects.js';
 

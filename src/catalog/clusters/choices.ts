@@ -1,7 +1,8 @@
 // What users say of a cluster: which page to keep, and whether it is meant to be one.
 import { randomUUID } from 'node:crypto';
+import type { PageRow } from '../../store/pages.js';
 import type { Choice } from '../../store/sites.js';
-import type { PageRow, Reader, Writer } from '../../store/store.js';
+import type { Reader, Writer } from '../../store/store.js';
 
 /** A scan knows a page by its URL, and a CMS may later give the same page an id. */
 export const nameOf = ({ id, url }: PageRow): string => url ?? id;

@@ -7,7 +7,8 @@ import type {
   ClusterRow,
 } from '../../contract/answers.js';
 import { Problem } from '../../contract/problem.js';
-import type { PageRow, Reader } from '../../store/store.js';
+import type { PageRow } from '../../store/pages.js';
+import type { Reader } from '../../store/store.js';
 import { normaliseUrl } from '../../util/url.js';
 import type { Catalog } from '../catalog.js';
 import { existingCollection } from '../collections.js';

@@ -31,7 +31,7 @@ async function overviewOf(reader: Reader, scope: Scope, ranking: Ranking): Promi
   const closest = new Map<number, number>();
   for await (const rows of walk(reader.pages.bind(reader, collection), ({ id }) => id)) {
     for (const page of await inScope(reader, scope, rows)) {
-      const template = templateStretches(page.mask).reduce((sum, { start, end }) => sum + end - start, 0);
+      const template = templateStretches(page.templateRanges).reduce((sum, { start, end }) => sum + end - start, 0);
       words.total += page.words;
       words.template += template;
       words[duplicates.has(page.key) ? 'duplicated' : 'unique'] += page.words - template;

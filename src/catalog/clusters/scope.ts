@@ -1,8 +1,10 @@
 // Which pages a question is about, and by which rule they are duplicates.
 import type { Settings } from '../../contract/settings.js';
 import type { Rule } from '../../core/match/methods.js';
+import type { StoredCollection } from '../../store/collections.js';
+import type { PageRow } from '../../store/pages.js';
 import type { StoredScan } from '../../store/scans.js';
-import type { PageRow, Reader, StoredCollection } from '../../store/store.js';
+import type { Reader } from '../../store/store.js';
 import { existingCollection, existingScan, settingsOf } from '../collections.js';
 
 export interface ScopeQuery extends Partial<Rule> {

@@ -1,6 +1,7 @@
 import { siteOf } from '../../core/template/site.js';
+import type { PageRow } from '../../store/pages.js';
 import type { Address } from '../../store/sites.js';
-import type { PageRow, Reader } from '../../store/store.js';
+import type { Reader } from '../../store/store.js';
 import { byKey } from '../../util/walk.js';
 import type { Catalog } from '../catalog.js';
 import { Importance, type PageStats } from '../importance/importance.js';

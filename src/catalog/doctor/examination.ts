@@ -5,8 +5,13 @@ import { keysOfSentences } from '../../core/fingerprint/sentences.js';
 import { SIGNATURE_KINDS, signaturesOf } from '../../core/fingerprint/signatures.js';
 import { rankCandidates, type Hit } from '../../core/match/candidates.js';
 import { siteKey, siteOf } from '../../core/template/site.js';
-import { CROWD, Stale } from '../../store/store.js';
-import type { Fingerprint, PageRow, Pair, Reader, StoredCollection } from '../../store/store.js';
+import type { StoredCollection } from '../../store/collections.js';
+import { MOST_PAGES_IF_RARE } from '../../store/fingerprints.js';
+import type { Fingerprint } from '../../store/fingerprints.js';
+import { Stale } from '../../store/pages.js';
+import type { PageRow } from '../../store/pages.js';
+import type { Pair } from '../../store/pairs.js';
+import type { Reader } from '../../store/store.js';
 import { walk } from '../../util/walk.js';
 import { TextCache } from '../text-cache.js';
 
@@ -124,19 +129,19 @@ class Examiner {
       return keys.filter((one) => !held.has(one));
     };
     const { all, sentences } = await this.#texts.of(reader, page);
-    const { hits, common } = await reader.shingleHolders(key, all.keys);
+    const { hits, common } = await reader.pagesWithShingles(key, all.keys);
     const neighbours = await reader.shingleNeighbours(key, common, { words: page.words, key: page.key + 1 }, 1);
     const shingles = [...astray(all.keys, hits, common), ...astray(common, neighbours, [])];
     const missing = shingles.map((hash): Fingerprint => ({ kind: 'shingle', hash }));
     for (const kind of SIGNATURE_KINDS) {
       const signatures = signaturesOf(analysis, kind);
-      const found = await reader.signatureHolders(key, kind, signatures, CROWD);
+      const found = await reader.pagesWithSignatures(key, kind, signatures, MOST_PAGES_IF_RARE);
       for (const hash of astray(signatures, found.hits, found.common)) missing.push({ kind, hash });
     }
     const site = siteKey(siteOf(page.url));
     for (const hash of keysOfSentences(sentences)) {
-      const found = await reader.sentenceHolders(key, site, hash, CROWD);
-      if (found.length < CROWD && !found.includes(page.key)) missing.push({ kind: 'sentence', hash });
+      const found = await reader.pagesWithSentence(key, site, hash, MOST_PAGES_IF_RARE);
+      if (found.length < MOST_PAGES_IF_RARE && !found.includes(page.key)) missing.push({ kind: 'sentence', hash });
     }
     if (missing.length > MOST_HIDDEN) return undefined;
     for (const fingerprint of missing) if (!(await reader.mayHide(key, fingerprint))) return undefined;

@@ -1,5 +1,6 @@
 // How much each URL matters, by its traffic and by the site's links.
-import type { Reader, StoredCollection } from '../../store/store.js';
+import type { StoredCollection } from '../../store/collections.js';
+import type { Reader } from '../../store/store.js';
 import { unlistedOf, type Traffic } from '../../store/traffic.js';
 import { originOf } from '../../util/url.js';
 import { walk } from '../../util/walk.js';

@@ -2,7 +2,8 @@
 import { LRUCache } from 'lru-cache';
 import { linkRanks, type Outlinks } from '../../core/clusters/link-rank.js';
 import { siteOf } from '../../core/template/site.js';
-import type { Reader, StoredCollection } from '../../store/store.js';
+import type { StoredCollection } from '../../store/collections.js';
+import type { Reader } from '../../store/store.js';
 import { walk } from '../../util/walk.js';
 import { Targets } from './link-targets.js';
 

@@ -1,6 +1,7 @@
 // The last stage of a write: its transaction, on the writer's thread.
 import { deserialize } from 'node:v8';
-import type { Store, StoredCollection, Writer } from '../../store/store.js';
+import type { StoredCollection } from '../../store/collections.js';
+import type { Store, Writer } from '../../store/store.js';
 import type { Catalog } from '../catalog.js';
 import { currentAnswer, type EarlyAnswer, type Question } from '../check/check.js';
 import { describePage } from '../check/search.js';

@@ -1,5 +1,7 @@
 import type { Match } from '../../contract/answers.js';
-import type { PageRow, Reader, StoredCollection, Writer } from '../../store/store.js';
+import type { StoredCollection } from '../../store/collections.js';
+import type { PageRow } from '../../store/pages.js';
+import type { Reader, Writer } from '../../store/store.js';
 import type { Hook } from '../../store/webhooks.js';
 import { search } from '../check/search.js';
 import { settingsOf } from '../collections.js';

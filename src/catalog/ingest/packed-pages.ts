@@ -2,7 +2,7 @@
 // would be copied over and over by the garbage collectors of both threads.
 import type { Analysed } from '../../core/fingerprint/analysis.js';
 import type { Sentence } from '../../core/fingerprint/sentences.js';
-import type { NewPage } from '../../store/store.js';
+import type { NewPage } from '../../store/pages.js';
 import { hasExpired } from '../reindex/expiry.js';
 import type { Scores } from './pair-finder.js';
 import type { Submission } from './submission.js';

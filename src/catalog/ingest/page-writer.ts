@@ -1,6 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { hasNoTemplate, templateKey, templateRangesOf } from '../../core/template/ranges.js';
-import { Stale, type PageRow, type Repeat, type Writer } from '../../store/store.js';
+import { Stale, type PageRow } from '../../store/pages.js';
+import type { Writer } from '../../store/store.js';
+import type { Repeat } from '../../store/template.js';
 import { namelessVersions } from '../identity.js';
 import { TemplateLearner } from '../template/learner.js';
 import { currentTemplateRanges, pageTextOf } from '../template/ranges.js';
@@ -100,10 +102,10 @@ export class PageWriter {
 
   /** Renews the outdated template ranges, and the pairs that rested on them. Gives whether some still wait. */
   async settle(): Promise<boolean> {
-    if (this.#turned.size > 0) await this.#writer.outdateHolders(this.#collection, [...this.#turned.values()]);
+    if (this.#turned.size > 0) await this.#writer.outdatePagesWith(this.#collection, [...this.#turned.values()]);
     this.#turned.clear();
     const early = await this.#writer.pageRows(this.#markedEarly.splice(0));
-    const stale = await this.#writer.stalePages(this.#collection, Stale.Mask, this.#renewalsLeft + 1);
+    const stale = await this.#writer.stalePages(this.#collection, Stale.Template, this.#renewalsLeft + 1);
     const renewed = stale.slice(0, this.#renewalsLeft);
     this.#renewalsLeft -= renewed.length;
     const unpaired = new Set<number>();
@@ -121,13 +123,13 @@ export class PageWriter {
     // Most pages are never compared, and keeping each for a while would only burden the garbage collector.
     if (repeats.some(({ isTemplate }) => !isTemplate)) this.#texts.add(text);
     this.#turn(await this.#learner.added(row, repeats));
-    row.mask = templateRangesOf(row, text, await inserted.standings());
-    if (!hasNoTemplate(row.mask)) {
+    row.templateRanges = templateRangesOf(row, text, await inserted.sentenceStatuses());
+    if (!hasNoTemplate(row.templateRanges)) {
       row.ownShingles = await this.#countOwnShingles(row, text);
-      await this.#writer.setMask(row.key, row);
+      await this.#writer.setTemplateRanges(row.key, row);
     }
     if (this.#turned.size > 0) this.#markedEarly.push(row.key);
-    await this.#keep(row, await this.#finder.findNew(row, text, inserted.shingleHolders, page.scores));
+    await this.#keep(row, await this.#finder.findNew(row, text, inserted.pagesWithShingles, page.scores));
   }
 
   async #pairAgain(page: PageRow): Promise<void> {
@@ -146,7 +148,7 @@ export class PageWriter {
     const isSame = BESIDE_TEXT.every((field) => isDeepStrictEqual(stored[field], page.analysis[field]));
     if (!isSame || old.stale === Stale.Analysis)
       await this.#writer.replaceAnalysis(this.#collection, old.key, page.analysis);
-    if (old.stale === Stale.Analysis) await this.#writer.setStale(old.key, Stale.Mask);
+    if (old.stale === Stale.Analysis) await this.#writer.setStale(old.key, Stale.Template);
     await this.#writer.refreshPage(this.#collection, old.key, page);
     return isSame && old.views === page.views && old.publishedAt === page.publishedAt ? 'unchanged' : 'updated';
   }
@@ -156,10 +158,10 @@ export class PageWriter {
     const text = await this.#texts.of(this.#writer, page);
     const templateRanges = await currentTemplateRanges(this.#writer, this.#collection, page, text);
     await this.#writer.setStale(page.key, Stale.Nothing);
-    if (templateKey(templateRanges) === templateKey(page.mask)) return [];
+    if (templateKey(templateRanges) === templateKey(page.templateRanges)) return [];
     const dependants = await this.#finder.dependantsOf(page);
-    const ownShingles = await this.#countOwnShingles({ ...page, mask: templateRanges }, text);
-    await this.#writer.replaceMask(this.#collection, page.key, { mask: templateRanges, ownShingles });
+    const ownShingles = await this.#countOwnShingles({ ...page, templateRanges }, text);
+    await this.#writer.replaceTemplateRanges(this.#collection, page.key, { templateRanges, ownShingles });
     return [page, ...dependants];
   }
 

@@ -8,7 +8,9 @@ import {
 } from '../../core/match/candidates.js';
 import type { Counted } from '../../core/match/counted.js';
 import { SIMILARITY_FLOOR } from '../../core/match/similarity.js';
-import type { Inserted, PageRow, Pair, Reader } from '../../store/store.js';
+import type { Inserted, PageRow } from '../../store/pages.js';
+import type { Pair } from '../../store/pairs.js';
+import type { Reader } from '../../store/store.js';
 import { intersection } from '../../util/lists.js';
 import { countedKeyOf, type CachedText, type CountedText, type TextCache } from '../text-cache.js';
 import { CandidateSampler, MOST_FOLLOWERS } from './sampler.js';
@@ -27,7 +29,7 @@ const COPY_SIMILARITY = 0.8;
 const NEAR_COPY_SIMILARITY = 0.95;
 const ENOUGH_NEAR_COPIES = 2;
 
-type LookUp = Inserted['shingleHolders'];
+type LookUp = Inserted['pagesWithShingles'];
 
 interface Candidates {
   /** The pages that share rare shingles with it, the likeliest first. */
@@ -46,7 +48,7 @@ interface Candidates {
 export type Scores = Map<string, number>;
 
 /** What is needed of a page, which may not be stored yet. */
-type PageToPair = Pick<PageRow, 'key' | 'url' | 'words' | 'digest' | 'mask' | 'doubtful'>;
+type PageToPair = Pick<PageRow, 'key' | 'url' | 'words' | 'digest' | 'templateRanges' | 'doubtful'>;
 
 export interface FoundPairs {
   pairs: Pair[];
@@ -77,7 +79,7 @@ export class PairFinder {
 
   /** Those that a stored page lacks. */
   async findMissing(page: PageRow): Promise<FoundPairs> {
-    const lookUp: LookUp = (shingles) => this.#reader.shingleHolders(this.#collection, shingles, page.key);
+    const lookUp: LookUp = (shingles) => this.#reader.pagesWithShingles(this.#collection, shingles, page.key);
     const own = await this.#texts.counted(this.#reader, page);
     return this.#find(page, await this.#partnersOf(page), own, lookUp, new Map());
   }
@@ -166,7 +168,7 @@ export class PairFinder {
     const shortest =
       commonTrigrams.length < TRIGRAMS_NEEDED
         ? []
-        : await this.#reader.shortestHolders(this.#collection, commonTrigrams, 0, 2);
+        : await this.#reader.shortestPagesWith(this.#collection, commonTrigrams, 0, 2);
     const edited = new Set(trigramCandidates(found.hits.concat(shortest)).slice(0, MOST_CANDIDATES));
     const all = rankCandidates(found.hits.filter(([key]) => !isTrigram(key)));
     const rare = new Map(all.map(({ page, keys }) => [page, keys.length]));

@@ -5,8 +5,8 @@ import { analysisSettingsKey, digestOf } from '../../core/fingerprint/analysis.j
 import { keysOfSentences } from '../../core/fingerprint/sentences.js';
 import { vocabularySketchOf } from '../../core/fingerprint/vocabulary-sketch.js';
 import { analyze } from '../../core/match/analyze.js';
-import { packTexts } from '../../store/packing.js';
 import { UNSTORED } from '../../store/fingerprints.js';
+import { packTexts } from '../../store/packing.js';
 import type { Reader } from '../../store/store.js';
 import type { Catalog } from '../catalog.js';
 import { answerOnSnapshot, type Question } from '../check/check.js';
@@ -70,8 +70,8 @@ async function scoresOf(
   if (old?.digest === digest) return scores;
   const text = texts.known(digest) ?? { digest, ...pageTextOf(page) };
   const templateRanges = await currentTemplateRanges(reader, collection, { ...analysis, url }, text);
-  const row = { key: UNSTORED, url, digest, mask: templateRanges, words: analysis.words, doubtful: analysis.doubtful };
-  await finder.findNew(row, text, (shingles) => reader.shingleHolders(collection, shingles, old?.key), scores);
+  const row = { key: UNSTORED, url, digest, templateRanges, words: analysis.words, doubtful: analysis.doubtful };
+  await finder.findNew(row, text, (shingles) => reader.pagesWithShingles(collection, shingles, old?.key), scores);
   return scores;
 }
 

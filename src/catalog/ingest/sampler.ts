@@ -1,5 +1,6 @@
 import { rankCandidates, type Hit } from '../../core/match/candidates.js';
-import type { PageRow, Reader } from '../../store/store.js';
+import type { PageRow } from '../../store/pages.js';
+import type { Reader } from '../../store/store.js';
 import { intersection } from '../../util/lists.js';
 import type { TextCache } from '../text-cache.js';
 
@@ -67,7 +68,7 @@ export class CandidateSampler {
   ): Promise<{ neighbours: Hit<number>[]; shortest: Hit<number>[] }> {
     const [neighbours, shortest] = await Promise.all([
       this.#reader.shingleNeighbours(this.#collection, shingles, page, reach),
-      this.#reader.shortestHolders(this.#collection, shingles, 0, 1),
+      this.#reader.shortestPagesWith(this.#collection, shingles, 0, 1),
     ]);
     return { neighbours, shortest };
   }
@@ -85,7 +86,7 @@ export class CandidateSampler {
   async #followersOf(page: Place, shortest: Hit<number>[]): Promise<number[]> {
     const led = shortest.filter(([, key]) => key === page.key).map(([shingle]) => shingle);
     const fromWords = Math.floor(page.words * CLEARLY_LONGER) + 1;
-    return (await this.#reader.shortestHolders(this.#collection, led.slice(0, 1), fromWords, MOST_FOLLOWERS)).map(
+    return (await this.#reader.shortestPagesWith(this.#collection, led.slice(0, 1), fromWords, MOST_FOLLOWERS)).map(
       ([, key]) => key,
     );
   }

@@ -3,7 +3,7 @@ import { refuseBinary } from '../../contract/limits.js';
 import type { Page } from '../../contract/page.js';
 import type { Analysed, AnalysisSettings, PageSource } from '../../core/fingerprint/analysis.js';
 import { analyze } from '../../core/match/analyze.js';
-import type { NewPage } from '../../store/store.js';
+import type { NewPage } from '../../store/pages.js';
 import { hasExpired } from '../reindex/expiry.js';
 
 /** A page that is yet to be analysed. */

@@ -5,8 +5,10 @@ import type { Indexing } from '../../core/extract/indexing/indexing.js';
 import type { Analysis } from '../../core/fingerprint/analysis.js';
 import { withFingerprintsOf } from '../../core/match/analyze.js';
 import { MATCHERS } from '../../core/match/matchers/matchers.js';
+import type { StoredCollection } from '../../store/collections.js';
 import { underLease } from '../../store/lease.js';
-import { Stale, type KeptSource, type Reader, type StoredCollection, type Writer } from '../../store/store.js';
+import { Stale, type KeptSource } from '../../store/pages.js';
+import type { Reader, Writer } from '../../store/store.js';
 import type { Catalog } from '../catalog.js';
 import { existingCollection, settingsOf } from '../collections.js';
 import { changePages, changePagesFromHere } from '../ingest/commit.js';
@@ -80,7 +82,7 @@ export function fingerprintSome(catalog: Catalog, name: string): Promise<void> {
     for (const { key } of await writer.stalePages(collection.key, Stale.Analysis, STEP_PAGES)) {
       const analysis = withFingerprintsOf(matchers, await writer.analysis(key), settingsOf(collection));
       await writer.replaceAnalysis(collection.key, key, analysis);
-      await writer.setStale(key, Stale.Mask);
+      await writer.setStale(key, Stale.Template);
     }
   });
 }

@@ -2,7 +2,8 @@
 import { Problem } from '../../contract/problem.js';
 import { MATCHERS, matcherVersions } from '../../core/match/matchers/matchers.js';
 import { passageMatcher } from '../../core/match/matchers/passages.js';
-import type { Reader, Store, StoredCollection, Writer } from '../../store/store.js';
+import type { StoredCollection } from '../../store/collections.js';
+import type { Reader, Store, Writer } from '../../store/store.js';
 import { outdateCollection } from '../template/rulings.js';
 
 const EVERY_COLLECTION = 2 ** 31;

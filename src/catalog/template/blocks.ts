@@ -8,7 +8,10 @@ import { statusOf } from '../../core/template/ranges.js';
 import { repeatedRuns, type RepeatedSentence } from '../../core/template/repeated-blocks.js';
 import { siteKey, siteOf } from '../../core/template/site.js';
 import { splitWords } from '../../core/text/words.js';
-import type { PageRow, Reader, Ruling, StoredCollection } from '../../store/store.js';
+import type { StoredCollection } from '../../store/collections.js';
+import type { PageRow } from '../../store/pages.js';
+import type { Reader } from '../../store/store.js';
+import type { Ruling } from '../../store/template.js';
 import { Examples } from './examples.js';
 import { sentencesOfRuling } from './rulings.js';
 
@@ -57,7 +60,7 @@ async function unseenBlocks(
   const words = splitWords(text);
   const sentences = sentencesOf(text, words);
   const [site, keys] = [siteOf(page.url), keysOfSentences(sentences)];
-  const statuses = await reader.standings(collection, keys);
+  const statuses = await reader.sentenceStatuses(collection, keys);
   const repeats = new Map((await reader.repeats(collection, siteKey(site), keys)).map((one) => [one.sentence, one]));
   const repeated: RepeatedSentence[] = [];
   for (const sentence of sentences) {
@@ -70,7 +73,7 @@ async function unseenBlocks(
       ...sentence,
       keys: own.map((one) => one.sentence),
       pages: rarest.pages,
-      pageKeys: (await reader.sentenceHolders(collection, rarest.site, rarest.sentence, COMPARED_PAGES)).join(),
+      pageKeys: (await reader.pagesWithSentence(collection, rarest.site, rarest.sentence, COMPARED_PAGES)).join(),
       isTemplate: status === 'learned',
     });
   }
@@ -109,14 +112,14 @@ export async function ruledBlock(reader: Reader, stored: StoredCollection, rulin
   for (const { keys } of sentences) {
     let commonest = { sentence: 0, pages: 0 };
     for (const sentence of keys) {
-      const pages = await reader.countHolders(collection, siteKey(site), sentence);
+      const pages = await reader.countPagesWith(collection, siteKey(site), sentence);
       if (pages > commonest.pages) commonest = { sentence, pages };
     }
     if (commonest.pages < rarest.pages) rarest = commonest;
   }
   const first = await new Examples(reader, collection).of({ ...rarest, site: siteKey(site) });
   const pageKeys =
-    first === undefined ? await reader.sentenceHolders(collection, siteKey(site), rarest.sentence, 1) : [first];
+    first === undefined ? await reader.pagesWithSentence(collection, siteKey(site), rarest.sentence, 1) : [first];
   const examplePage = (await reader.pageRows(pageKeys)).at(0);
   const example = examplePage === undefined ? null : { id: examplePage.id, url: examplePage.url };
   return {

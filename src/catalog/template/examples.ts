@@ -1,4 +1,5 @@
-import type { Reader, Repeat } from '../../store/store.js';
+import type { Reader } from '../../store/store.js';
+import type { Repeat } from '../../store/template.js';
 
 /** Finding the first of more pages is not worth reading them all. */
 const MOST_PAGES = 1000;
@@ -20,7 +21,7 @@ export class Examples {
   /** Undefined if no page has it, or too many do. */
   async of({ site, sentence, pages }: Pick<Repeat, 'site' | 'sentence' | 'pages'>): Promise<number | undefined> {
     if (pages > MOST_PAGES) return undefined;
-    const pageKeys = await this.#reader.sentenceHolders(this.#collection, site, sentence, MOST_PAGES);
+    const pageKeys = await this.#reader.pagesWithSentence(this.#collection, site, sentence, MOST_PAGES);
     const unread = pageKeys.filter((key) => !this.#firstKeys.has(key));
     for (const { key, firstKey } of await this.#reader.pageRows(unread)) this.#firstKeys.set(key, firstKey);
     const firstKeyOf = (key: number): number => this.#firstKeys.get(key) ?? key;

@@ -2,7 +2,8 @@
 import { keysOfSentences } from '../../core/fingerprint/sentences.js';
 import { TEMPLATE_PAGES, sampleOf } from '../../core/template/rule.js';
 import { siteKey, siteOf } from '../../core/template/site.js';
-import type { PageRow, Reader } from '../../store/store.js';
+import type { PageRow } from '../../store/pages.js';
+import type { Reader } from '../../store/store.js';
 import { appendTo } from '../../util/lists.js';
 import type { TextCache } from '../text-cache.js';
 import { Subjects, oncePerList, type DraftText } from './subjects.js';

@@ -1,5 +1,8 @@
+import { REPEAT_PAGES } from '../../core/template/repeats.js';
 import { TEMPLATE_PAGES, sampleOf, sampleWith, type Profile } from '../../core/template/rule.js';
-import { REPEAT_PAGES, type PageRow, type Repeat, type Writer } from '../../store/store.js';
+import type { PageRow } from '../../store/pages.js';
+import type { Writer } from '../../store/store.js';
+import type { Repeat } from '../../store/template.js';
 import type { TextCache } from '../text-cache.js';
 import { Subjects, oncePerList } from './subjects.js';
 
@@ -47,7 +50,7 @@ export class TemplateLearner {
       const { site, sentence, pages } = before;
       const sample =
         (await next(before)) ??
-        (await drawn(await this.#writer.sentenceHolders(this.#collection, site, sentence, pages)));
+        (await drawn(await this.#writer.pagesWithSentence(this.#collection, site, sentence, pages)));
       if (sample === 'same') continue;
       const after = { ...before, sample, isTemplate: await this.#judge(before, sample) };
       if (pages < REPEAT_PAGES) await this.#writer.deleteRepeat(this.#collection, after);

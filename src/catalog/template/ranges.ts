@@ -34,7 +34,7 @@ export async function currentTemplateRanges(
   return templateRangesOf(
     page,
     text,
-    withLearned(await reader.standings(collection, keysOfSentences(text.sentences)), learned),
+    withLearned(await reader.sentenceStatuses(collection, keysOfSentences(text.sentences)), learned),
   );
 }
 

@@ -3,7 +3,9 @@ import { blanked, findPhrases } from '../../core/fingerprint/ignored.js';
 import { keysOfSentences, sentencesOf, type Sentence } from '../../core/fingerprint/sentences.js';
 import { matcherVersions } from '../../core/match/matchers/matchers.js';
 import { splitWords } from '../../core/text/words.js';
-import type { Ruling, StoredCollection, Writer } from '../../store/store.js';
+import type { StoredCollection } from '../../store/collections.js';
+import type { Writer } from '../../store/store.js';
+import type { Ruling } from '../../store/template.js';
 
 /** The sentences of a ruling's block as the collection's pages have them: without its ignored phrases. */
 export function sentencesOfRuling({ settings }: StoredCollection, { text }: Ruling): Sentence[] {

@@ -1,6 +1,7 @@
 import { areEditions, differInSubject, haveSubjects, profileOf, type Profile } from '../../core/template/rule.js';
 import type { PageText } from '../../core/template/wording.js';
-import type { PageRow, Reader } from '../../store/store.js';
+import type { PageRow } from '../../store/pages.js';
+import type { Reader } from '../../store/store.js';
 import type { TextCache } from '../text-cache.js';
 
 const KEPT_PROFILES = 10_000;

@@ -2,7 +2,7 @@ import type { RepeatedBlock, RepeatedBlockList } from '../../contract/answers.js
 import { Problem } from '../../contract/problem.js';
 import { keysOfSentences } from '../../core/fingerprint/sentences.js';
 import { siteKey } from '../../core/template/site.js';
-import type { Ruling } from '../../store/store.js';
+import type { Ruling } from '../../store/template.js';
 import { byCodePoint } from '../../util/strings.js';
 import type { Catalog } from '../catalog.js';
 import { existingCollection } from '../collections.js';
@@ -45,7 +45,7 @@ export async function ruleOnBlock(
 
 export function addRuling(catalog: Catalog, name: string, ruling: Ruling): Promise<RepeatedBlock> {
   return changePages(catalog, name, existingCollection, async (_pages, writer, collection) => {
-    await writer.outdateHolders(collection.key, await putRuling(writer, collection, ruling));
+    await writer.outdatePagesWith(collection.key, await putRuling(writer, collection, ruling));
     return ruledBlock(writer, collection, ruling);
   });
 }
@@ -57,7 +57,7 @@ export function withdrawRuling(catalog: Catalog, name: string, id: string): Prom
     if (ruling === undefined)
       throw new Problem('block_not_found', `The collection "${name}" has no ruling on a block "${id}".`);
     await writer.deleteRuling(key, id);
-    await writer.outdateHolders(key, keysOfSentences(sentencesOfRuling(collection, ruling)));
+    await writer.outdatePagesWith(key, keysOfSentences(sentencesOfRuling(collection, ruling)));
   });
 }
 

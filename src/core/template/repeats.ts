@@ -8,7 +8,7 @@ export const REPEAT_PAGES = 5;
 const PRECEDENCE: SentenceStatus[] = ['learned', 'ruledTemplate', 'ruledContent'];
 
 /** Of all that is said of each sentence, what holds. */
-export function prevailingStandings(said: { sentence: number; standing: SentenceStatus }[]): Map<number, SentenceStatus> {
-  const weakestFirst = said.toSorted((a, b) => PRECEDENCE.indexOf(a.standing) - PRECEDENCE.indexOf(b.standing));
-  return new Map(weakestFirst.map(({ sentence, standing }) => [sentence, standing]));
+export function prevailingStatuses(said: { sentence: number; status: SentenceStatus }[]): Map<number, SentenceStatus> {
+  const weakestFirst = said.toSorted((a, b) => PRECEDENCE.indexOf(a.status) - PRECEDENCE.indexOf(b.status));
+  return new Map(weakestFirst.map(({ sentence, status }) => [sentence, status]));
 }

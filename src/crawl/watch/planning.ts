@@ -2,7 +2,8 @@
 import type { Catalog } from '../../catalog/catalog.js';
 import { existingCollection } from '../../catalog/collections.js';
 import { Importance } from '../../catalog/importance/importance.js';
-import type { Reader, StoredCollection } from '../../store/store.js';
+import type { StoredCollection } from '../../store/collections.js';
+import type { Reader } from '../../store/store.js';
 import type { BacklogEntry, StoredWatch } from '../../store/watches.js';
 import { DAY_MS } from '../../util/time.js';
 import { walk } from '../../util/walk.js';

@@ -6,7 +6,7 @@ import { Problem } from '../../contract/problem.js';
 import type { Watch, WatchRequest } from '../../contract/watch.js';
 import type { ScanPlan } from '../../store/scans.js';
 import type { Reader, Writer } from '../../store/store.js';
-import type { Purse, StoredWatch, WatchState } from '../../store/watches.js';
+import type { FetchBudget, StoredWatch, WatchState } from '../../store/watches.js';
 import { iso } from '../../util/time.js';
 import { optionsOf } from '../scan/described.js';
 import { credentialsOf, scanPlanOf } from '../scan/plan.js';
@@ -24,7 +24,7 @@ const SEEMS_DOWN = 'The site seems down: pages that it gave before no longer ans
 
 const scopeOf = ({ url, include, exclude, followLinks }: ScanPlan): unknown => [url, include, exclude, followLinks];
 
-const firstState = (balance: Purse): WatchState => ({
+const firstState = (balance: FetchBudget): WatchState => ({
   ...{ purse: balance, price: 0, urls: 0, plannedAt: 0, plannedRevision: -1, mayBeCured: false },
   ...{ responseMs: 0, respondedAt: 0, msPerUrl: 1, lastmodTrust: FIRST_TRUST, listedAt: null, nextListingAt: 0 },
   wholeAt: 0,

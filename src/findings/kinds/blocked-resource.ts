@@ -1,7 +1,7 @@
 import { MOST_LISTED } from '../../contract/findings.js';
 import { policyFor, type RobotsPolicy } from '../../crawl/robots/match.js';
 import { parseRobots } from '../../crawl/robots/parse.js';
-import type { PageRow } from '../../store/store.js';
+import type { PageRow } from '../../store/pages.js';
 import { counted } from '../../util/figures.js';
 import { originOf } from '../../util/url.js';
 import { allowLines } from '../allow-lines.js';

@@ -8,7 +8,7 @@ import { pointsAway } from '../../core/clusters/resolution.js';
 import { SIMILARITY_FLOOR } from '../../core/match/similarity.js';
 import { ENOUGH_WORDS } from '../../core/match/verdict.js';
 import { looksLikeProduct, siteOf } from '../../core/template/site.js';
-import type { PageRow } from '../../store/store.js';
+import type { PageRow } from '../../store/pages.js';
 import { counted } from '../../util/figures.js';
 import { intersection } from '../../util/lists.js';
 import { byCodePoint } from '../../util/strings.js';

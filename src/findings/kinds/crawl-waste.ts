@@ -4,7 +4,7 @@ import { namesOwnSpelling } from '../../core/clusters/classes/spelling.js';
 import { pointsAway } from '../../core/clusters/resolution.js';
 import { shareOf } from '../../core/match/similarity.js';
 import { siteOf } from '../../core/template/site.js';
-import type { PageRow } from '../../store/store.js';
+import type { PageRow } from '../../store/pages.js';
 import { counted } from '../../util/figures.js';
 import { appendTo } from '../../util/lists.js';
 import { walk } from '../../util/walk.js';

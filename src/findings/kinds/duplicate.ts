@@ -4,7 +4,7 @@ import { isOnlyAlike } from '../../core/clusters/classes/classify.js';
 import { tailOf } from '../../core/clusters/classes/roots.js';
 import { pointsAway } from '../../core/clusters/resolution.js';
 import { siteOf } from '../../core/template/site.js';
-import type { PageRow } from '../../store/store.js';
+import type { PageRow } from '../../store/pages.js';
 import { counted } from '../../util/figures.js';
 import type { Audit } from '../audit.js';
 import { byCause } from '../causes.js';

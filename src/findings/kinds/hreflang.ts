@@ -3,7 +3,7 @@ import { MOST_LISTED, type FindingPair } from '../../contract/findings.js';
 import { pointsAway } from '../../core/clusters/resolution.js';
 import { isValidCode, suggestedCode } from '../../core/extract/indexing/hreflang-code.js';
 import { MOST_ALTERNATES, isHeeded, type Alternate } from '../../core/extract/indexing/indexing.js';
-import type { PageRow } from '../../store/store.js';
+import type { PageRow } from '../../store/pages.js';
 import { appendTo } from '../../util/lists.js';
 import { originOf, pathOf, respellings } from '../../util/url.js';
 import { competes, type Audit } from '../audit.js';

@@ -2,7 +2,7 @@ import { addressWords } from '../../core/pages/headings.js';
 import { placeholderOf, type Placeholder } from '../../core/pages/placeholder.js';
 import { isSoft404 } from '../../core/pages/soft-404.js';
 import { ACCOUNT } from '../../core/text/notices.js';
-import type { PageRow } from '../../store/store.js';
+import type { PageRow } from '../../store/pages.js';
 import { appendTo } from '../../util/lists.js';
 import type { Audit } from '../audit.js';
 import { bySite } from '../by-site.js';

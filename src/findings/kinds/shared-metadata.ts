@@ -3,7 +3,7 @@ import { editionOf } from '../../core/clusters/classes/edition.js';
 import { listKey } from '../../core/clusters/classes/pagination.js';
 import { summaryOf } from '../../core/fingerprint/variants.js';
 import { editionless, siteOf } from '../../core/template/site.js';
-import type { PageRow } from '../../store/store.js';
+import type { PageRow } from '../../store/pages.js';
 import { counted } from '../../util/figures.js';
 import { appendTo } from '../../util/lists.js';
 import { collapseWhitespace } from '../../util/strings.js';

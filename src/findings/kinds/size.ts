@@ -1,6 +1,6 @@
 // Pages that Googlebot reads only in part.
 import type { Cut } from '../../core/extract/size.js';
-import type { PageRow } from '../../store/store.js';
+import type { PageRow } from '../../store/pages.js';
 import { appendTo } from '../../util/lists.js';
 import type { Audit } from '../audit.js';
 import { bySite } from '../by-site.js';

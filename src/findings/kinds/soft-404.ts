@@ -1,5 +1,5 @@
 import { isSoft404 } from '../../core/pages/soft-404.js';
-import type { PageRow } from '../../store/store.js';
+import type { PageRow } from '../../store/pages.js';
 import { originOf } from '../../util/url.js';
 import type { Audit } from '../audit.js';
 import { bySite } from '../by-site.js';

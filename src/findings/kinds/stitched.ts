@@ -6,7 +6,7 @@ import { spellingKey } from '../../core/clusters/classes/spelling.js';
 import { rankCandidates } from '../../core/match/candidates.js';
 import { shareOf } from '../../core/match/similarity.js';
 import { editionless } from '../../core/template/site.js';
-import type { PageRow } from '../../store/store.js';
+import type { PageRow } from '../../store/pages.js';
 import { competes, primaryKeyOf, type Audit } from '../audit.js';
 import { belongingOf } from '../belonging.js';
 import { liftedIn, contributionsOf, type Borrowing, type Contribution } from '../contributions.js';
@@ -112,7 +112,7 @@ const ownText = async ({ reader, texts }: Audit, page: PageRow): Promise<TextVie
 /** The pages that share shingles with it, other than its versions and those known to be younger. */
 async function sourcesOf(audit: Audit, families: Families, page: PageRow, { shingles }: TextView): Promise<PageRow[]> {
   const family = families.headOf(page.key);
-  const { hits } = await audit.reader.shingleHolders(audit.collection, shingles, page.key);
+  const { hits } = await audit.reader.pagesWithShingles(audit.collection, shingles, page.key);
   const sharing = audit.rowsOf([...new Set(hits.map(([, pageKey]) => pageKey))]);
   const possible = sharing.filter((other) => families.headOf(other.key) !== family && mayBeSource(other, page));
   const keys = new Set(possible.map(({ key }) => key));

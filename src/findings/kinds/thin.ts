@@ -5,7 +5,7 @@ import type { Stretch } from '../../core/fingerprint/stretches.js';
 import { SHORTEST_BLOCK, templateStretches } from '../../core/template/ranges.js';
 import { OWN_WORDS } from '../../core/template/rule.js';
 import { siteOf } from '../../core/template/site.js';
-import type { PageRow } from '../../store/store.js';
+import type { PageRow } from '../../store/pages.js';
 import { counted } from '../../util/figures.js';
 import { isJudged, isList, type Audit } from '../audit.js';
 import { byCause } from '../causes.js';
@@ -17,7 +17,7 @@ const MOST_INLINKS_OF_CHAPTER = 8;
 const LEAST_SECTIONS = 2;
 
 /** An article is no thinner because other pages show it too. */
-function ownWordsOf({ words, mask: templateRanges }: PageRow): number {
+function ownWordsOf({ words, templateRanges }: PageRow): number {
   const outside = (stretches: Stretch[]): number =>
     stretches.reduce((left, { start, end }) => left - (end - start), words);
   const own = outside(templateStretches(templateRanges));

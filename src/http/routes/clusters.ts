@@ -13,7 +13,7 @@ import { numeric } from '../../contract/page.js';
 import { answer, type Api } from '../api.js';
 import { jsonBody } from '../bodies.js';
 import { exportAnswer, exportFormat, exported } from '../exports.js';
-import { COLLECTION_PATH, inCollection, offset, paging, scope, searchParameter, yesOrNo } from './parameters.js';
+import { COLLECTION_PATH, collectionParams, offset, paging, scope, searchParameter, yesOrNo } from './parameters.js';
 
 const tag = 'Clusters';
 
@@ -47,7 +47,7 @@ export function clusterRoutes(api: Api, catalog: Catalog): void {
       role: 'write',
       tag,
       summary: 'Lists the clusters of two pages or more, by default the largest first.',
-      params: inCollection,
+      params: collectionParams,
       query: { ...scope, ...filter, ...paging, offset, format: exportFormat },
       responses: { 200: exportAnswer('The clusters. An export has a row for each page.', ClusterList, ClusterRow) },
     },
@@ -67,7 +67,7 @@ export function clusterRoutes(api: Api, catalog: Catalog): void {
       tag,
       summary:
         'One cluster, with all its pages as a list. Pass the method, thresholds and scan under which it was listed.',
-      params: { ...inCollection, id: z.string() },
+      params: { ...collectionParams, id: z.string() },
       query: { ...scope, ...paging },
       responses: { 200: answer('The cluster. `items` and `next` page through all its pages.', ClusterDetail) },
     },
@@ -83,7 +83,7 @@ export function clusterRoutes(api: Api, catalog: Catalog): void {
       role: 'admin',
       tag,
       summary: "Pins a cluster's primary, or accepts the cluster as intended. Both last across scans.",
-      params: { ...inCollection, id: z.string() },
+      params: { ...collectionParams, id: z.string() },
       query: scope,
       body: jsonBody(ClusterChange, 'What is not named stays as it is.'),
       responses: { 200: answer('The cluster.', Cluster) },

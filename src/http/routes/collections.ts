@@ -6,10 +6,10 @@ import { SettingsChange } from '../../contract/settings.js';
 import { requireRole } from '../access.js';
 import { answer, type Api } from '../api.js';
 import { jsonBody } from '../bodies.js';
-import { COLLECTION_PATH, inCollection, paging } from './parameters.js';
+import { COLLECTION_PATH, collectionParams, paging } from './parameters.js';
 
 const tag = 'Collections';
-const one = { path: COLLECTION_PATH, params: inCollection, tag };
+const one = { path: COLLECTION_PATH, params: collectionParams, tag };
 
 export function collectionRoutes(api: Api, catalog: Catalog): void {
   api.route(

@@ -8,10 +8,10 @@ import { ruleOverrides, selectorList } from '../../contract/settings.js';
 import { requireRole } from '../access.js';
 import { answer, type Api } from '../api.js';
 import { pagesBody } from '../bodies.js';
-import { COLLECTION_PATH, PAGE_PATH, inCollection, inPage, scope } from './parameters.js';
+import { COLLECTION_PATH, PAGE_PATH, collectionParams, pageParams, scope } from './parameters.js';
 
 const tag = 'Evidence';
-const ofPage = { method: 'get', role: 'write', params: inPage, tag } as const;
+const ofPage = { method: 'get', role: 'write', params: pageParams, tag } as const;
 const tried = selectorList.describe("CSS selectors to try beside the collection's, separated by commas.");
 
 export function evidenceRoutes(api: Api, catalog: Catalog): void {
@@ -23,7 +23,7 @@ export function evidenceRoutes(api: Api, catalog: Catalog): void {
       role: 'write',
       tag,
       summary: 'How much of a collection is unique, duplicated and template, and how similar its pages are.',
-      params: inCollection,
+      params: collectionParams,
       query: scope,
       responses: { 200: answer('The figures.', Overview) },
     },
@@ -38,7 +38,7 @@ export function evidenceRoutes(api: Api, catalog: Catalog): void {
       role: 'check',
       tag,
       summary: 'Compares two pages, and marks what is shared, changed and template in both. Stores nothing.',
-      params: inCollection,
+      params: collectionParams,
       query: ruleOverrides,
       body: pagesBody('SideBySideRequest', 'The two pages.'),
       responses: { 200: answer('Both pages, and the comparison of `a` with `b`.', SideBySide) },

@@ -6,7 +6,7 @@ import { SHEET_COLUMNS, exportFindings, listFindings } from '../../findings/find
 import { exportRedirects } from '../../findings/redirects/export.js';
 import type { Api } from '../api.js';
 import { exportAnswer, exportFormat, exported } from '../exports.js';
-import { COLLECTION_PATH, inCollection, offset, paging, scope } from './parameters.js';
+import { COLLECTION_PATH, collectionParams, offset, paging, scope } from './parameters.js';
 
 const tag = 'Findings';
 
@@ -27,7 +27,7 @@ export function findingRoutes(api: Api, { workers }: Catalog): void {
       role: 'write',
       tag,
       summary: 'Lists what to fix, the most important first.',
-      params: inCollection,
+      params: collectionParams,
       query: {
         ...scope,
         ...paging,
@@ -52,7 +52,7 @@ export function findingRoutes(api: Api, { workers }: Catalog): void {
       role: 'write',
       tag,
       summary: 'The advised redirects as a file for a web server, with no chains or loops.',
-      params: inCollection,
+      params: collectionParams,
       query: {
         format: z
           .enum(REDIRECT_FORMATS)

@@ -15,8 +15,8 @@ import {
   COLLECTION_PATH,
   PAGE_PATH,
   checkOptions,
-  inCollection,
-  inPage,
+  collectionParams,
+  pageParams,
   paging,
   searchParameter,
 } from './parameters.js';
@@ -27,8 +27,8 @@ const LONGEST_LOCATION = 3000;
 const AS_JSON = { 'Content-Type': 'application/json' };
 
 const tag = 'Pages';
-const all = { path: `${COLLECTION_PATH}/pages`, params: inCollection, tag };
-const one = { path: PAGE_PATH, params: inPage, tag };
+const all = { path: `${COLLECTION_PATH}/pages`, params: collectionParams, tag };
+const one = { path: PAGE_PATH, params: pageParams, tag };
 const sent = { method: 'post', query: { ...pageFields, ...checkOptions }, body: pageBody } as const;
 
 export function pageRoutes(api: Api, catalog: Catalog): void {

@@ -4,11 +4,11 @@ import { CollectionName, clusterOverrides, ruleOverrides } from '../../contract/
 
 export const COLLECTION_PATH = '/v1/collections/{collection}';
 
-export const inCollection = { collection: CollectionName };
+export const collectionParams = { collection: CollectionName };
 
 export const PAGE_PATH = `${COLLECTION_PATH}/pages/{id}`;
 
-export const inPage = { ...inCollection, id: z.string().describe('Percent-encoded; it may be a whole URL.') };
+export const pageParams = { ...collectionParams, id: z.string().describe('Percent-encoded; it may be a whole URL.') };
 
 export const scope = { ...clusterOverrides, scan: z.string().optional().describe("A scan's id: its pages alone.") };
 

@@ -7,11 +7,11 @@ import { cancelScan, exportScanUrls, getScan, listScanUrls, listScans, queueScan
 import { answer, type Api } from '../api.js';
 import { jsonBody } from '../bodies.js';
 import { exportAnswer, exportFormat, exported } from '../exports.js';
-import { COLLECTION_PATH, inCollection, paging } from './parameters.js';
+import { COLLECTION_PATH, collectionParams, paging } from './parameters.js';
 
 const tag = 'Scans';
-const all = { path: `${COLLECTION_PATH}/scans`, params: inCollection, tag };
-const one = { path: `${all.path}/{id}`, params: { ...inCollection, id: z.string() }, tag };
+const all = { path: `${COLLECTION_PATH}/scans`, params: collectionParams, tag };
+const one = { path: `${all.path}/{id}`, params: { ...collectionParams, id: z.string() }, tag };
 
 const URL_COLUMNS: (keyof ScannedUrl)[] = ['url', 'outcome', 'detail', 'foundIn'];
 

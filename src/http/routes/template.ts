@@ -5,10 +5,10 @@ import { RepeatedBlock, RepeatedBlockList } from '../../contract/answers.js';
 import { siteNamed } from '../../core/template/site.js';
 import { answer, type Api } from '../api.js';
 import { jsonBody } from '../bodies.js';
-import { COLLECTION_PATH, inCollection, paging } from './parameters.js';
+import { COLLECTION_PATH, collectionParams, paging } from './parameters.js';
 
 const tag = 'Template';
-const one = { path: `${COLLECTION_PATH}/template/{id}`, params: { ...inCollection, id: z.string() }, tag };
+const one = { path: `${COLLECTION_PATH}/template/{id}`, params: { ...collectionParams, id: z.string() }, tag };
 
 const site = z
   .string()
@@ -31,7 +31,7 @@ export function templateRoutes(api: Api, catalog: Catalog): void {
       role: 'write',
       tag,
       summary: 'Lists the blocks that five or more pages of a site repeat, the commonest first.',
-      params: inCollection,
+      params: collectionParams,
       query: { site, ...paging },
       responses: { 200: answer('The blocks, template or not.', RepeatedBlockList) },
     },

@@ -4,9 +4,9 @@ import { TrafficResult, trafficOptions } from '../../contract/traffic.js';
 import { clearTraffic, importTraffic, type TrafficFile } from '../../traffic/import.js';
 import { answer, type Api } from '../api.js';
 import { requestTypeOf, discardRest, fileOf, type Body } from '../bodies.js';
-import { COLLECTION_PATH, inCollection, yesOrNo } from './parameters.js';
+import { COLLECTION_PATH, collectionParams, yesOrNo } from './parameters.js';
 
-const traffic = { path: `${COLLECTION_PATH}/traffic`, params: inCollection, tag: 'Traffic' };
+const traffic = { path: `${COLLECTION_PATH}/traffic`, params: collectionParams, tag: 'Traffic' };
 
 const fileBody: Body<TrafficFile> = {
   description: 'A Search Console "Pages" export or an access log, plain or gzipped, of any size. Its content tells.',

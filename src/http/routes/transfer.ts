@@ -9,11 +9,11 @@ import type { Admission } from '../admission.js';
 import { answer, type Api } from '../api.js';
 import { discardRest, fileOf, ndjsonContentOf, type Body } from '../bodies.js';
 import { pushed } from '../pushed.js';
-import { COLLECTION_PATH, inCollection, yesOrNo } from './parameters.js';
+import { COLLECTION_PATH, collectionParams, yesOrNo } from './parameters.js';
 
 const NDJSON = 'application/x-ndjson';
 
-const common = { params: inCollection, tag: 'Operating', role: 'admin' } as const;
+const common = { params: collectionParams, tag: 'Operating', role: 'admin' } as const;
 
 const exportBody: Body<AsyncIterable<Uint8Array>> = {
   description: 'An export, plain or gzipped, of any size.',

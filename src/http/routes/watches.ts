@@ -7,10 +7,10 @@ import { deleteWatch, getWatch, putWatch, timeBy } from '../../crawl/watch/watch
 import { answer, type Api } from '../api.js';
 import { jsonBody } from '../bodies.js';
 import { exportAnswer, exportFormat, exported } from '../exports.js';
-import { COLLECTION_PATH, inCollection, paging } from './parameters.js';
+import { COLLECTION_PATH, collectionParams, paging } from './parameters.js';
 
 const tag = 'Watch';
-const watch = { path: `${COLLECTION_PATH}/watch`, params: inCollection, role: 'admin', tag } as const;
+const watch = { path: `${COLLECTION_PATH}/watch`, params: collectionParams, role: 'admin', tag } as const;
 
 const COLUMNS = BacklogUrl.keyof().options;
 
@@ -60,7 +60,7 @@ export function watchRoutes(api: Api, catalog: Catalog, watcher: Watcher | undef
       role: 'write',
       tag,
       summary: "Lists a collection's URLs, the highest priority first, with their link rank, traffic and next fetch.",
-      params: inCollection,
+      params: collectionParams,
       query: { ...paging, url: Url.optional().describe('Only this URL.'), format: exportFormat },
       responses: { 200: exportAnswer('The URLs.', BacklogList, BacklogUrl) },
     },

@@ -5,10 +5,10 @@ import { Delivery, NewWebhook, Webhook, WebhookEvent, WebhookRequest } from '../
 import { createWebhook, deleteWebhook, listDeliveries, listWebhooks, testWebhook } from '../../webhooks/webhooks.js';
 import { answer, type Api } from '../api.js';
 import { jsonBody } from '../bodies.js';
-import { COLLECTION_PATH, inCollection, paging } from './parameters.js';
+import { COLLECTION_PATH, collectionParams, paging } from './parameters.js';
 
-const all = { path: `${COLLECTION_PATH}/webhooks`, params: inCollection, tag: 'Webhooks', role: 'admin' } as const;
-const one = { ...all, path: `${all.path}/{id}`, params: { ...inCollection, id: z.string() } };
+const all = { path: `${COLLECTION_PATH}/webhooks`, params: collectionParams, tag: 'Webhooks', role: 'admin' } as const;
+const one = { ...all, path: `${all.path}/{id}`, params: { ...collectionParams, id: z.string() } };
 
 const WebhookList = listSchemaOf(Webhook).meta({ id: 'WebhookList' });
 const DeliveryList = listSchemaOf(Delivery).meta({ id: 'DeliveryList' });

@@ -7,10 +7,10 @@ import { TLS_PARAMETERS, tlsOptionsOf, type Tls } from './tls.js';
 /** The driver passes over what it does not know, even `ssl=require`, and would then connect in the clear. */
 const PARAMETERS = ['host', 'port', 'user', 'password', 'options', 'application_name', ...TLS_PARAMETERS];
 
-export type Address = ClientConfig & Tls;
+export type ServerAddress = ClientConfig & Tls;
 
 /** How to reach the server of a `postgres://` URL. What it leaves out comes from PGPASSWORD and its like. */
-export function clientConfigOf(address: string): Address {
+export function clientConfigOf(address: string): ServerAddress {
   databaseName(address);
   try {
     const [place, ...rest] = address.split('?');

@@ -3,16 +3,16 @@ import { KEPT_CHANGES } from '../collections.js';
 import type { ChangeLog } from '../shared/engine.js';
 import type { Connection } from './connection.js';
 import { changes, collections } from './schema/pages.js';
-import { collection, given, keys, statement } from './statement.js';
+import { collection, typed, keys, statement } from './statement.js';
 
 /** No page has this key. */
 const EVERY_PAGE = 0;
 
-const [since, kept] = [given('since', 'bigint'), sql.raw(String(KEPT_CHANGES))];
+const [since, kept] = [typed('since', 'bigint'), sql.raw(String(KEPT_CHANGES))];
 
 const record = statement(sql`
   WITH counted AS (
-    UPDATE ${collections} SET pages = pages + ${given('added', 'bigint')}, revision = revision + ${given('revised', 'bigint')},
+    UPDATE ${collections} SET pages = pages + ${typed('added', 'bigint')}, revision = revision + ${typed('revised', 'bigint')},
       last_change = last_change + cardinality(${keys})
     WHERE key = ${collection} RETURNING last_change - cardinality(${keys}) AS before, last_change AS last
   ), logged AS (

@@ -1,6 +1,6 @@
 import { sql } from 'drizzle-orm';
 import pg from 'pg';
-import type { Address } from './address.js';
+import type { ServerAddress } from './address.js';
 import { Connection } from './connection.js';
 import { explained, hasState } from './failures.js';
 import { SCHEMA } from './migrate.js';
@@ -54,9 +54,12 @@ export class Connections {
   /** How many borrowers are at their second attempt. The pool makes its clients itself, and cannot be told for whom. */
   #fallingBack = 0;
 
-  constructor({ fallbackSsl, ...config }: Address, { subject, most, settings = [], silenceMs }: ConnectionOptions) {
+  constructor(
+    { fallbackSsl, ...config }: ServerAddress,
+    { subject, most, settings = [], silenceMs }: ConnectionOptions,
+  ) {
     const own = { ...config, pipeline: true, keepAlive: true, keepAliveInitialDelayMillis: 10_000 };
-    const nextSsl = (): Address['fallbackSsl'] => (this.#fallingBack > 0 ? fallbackSsl : config.ssl);
+    const nextSsl = (): ServerAddress['fallbackSsl'] => (this.#fallingBack > 0 ? fallbackSsl : config.ssl);
     // The pool would give its clients the time that is meant for its queue.
     class Client extends pg.Client {
       constructor(_pool?: pg.ClientConfig, ssl: pg.ClientConfig['ssl'] = nextSsl()) {

@@ -1,18 +1,18 @@
 // Each call is one statement, and goes by the server's clock, so the replicas' clocks need not agree.
 import { sql } from 'drizzle-orm';
 import { MINUTE_MS } from '../../util/time.js';
-import { PLACE_KEPT_MS, type Coordinator, type Tenure } from '../coordinator.js';
+import { PLACE_KEPT_MS, type Coordinator, type LeaseState } from '../coordinator.js';
 import { ROUNDING_SHARE } from '../rate-limit.js';
 import type { Connections } from './connections.js';
 import { allowances, leases } from './schema/coordination.js';
-import { given, statement } from './statement.js';
+import { typed, statement } from './statement.js';
 
 /** A lease's note is kept this long, which is as long as a host may ask to be left alone. */
 const NOTE_KEPT_MS = 24 * 3600_000;
 const SWEEP_MS = 3600_000;
 
-const [name, holder, note] = [given('name', 'text'), given('holder', 'text'), given('note', 'text')];
-const [ms, cost] = [given('ms', 'float8'), given('cost', 'float8')];
+const [name, holder, note] = [typed('name', 'text'), typed('holder', 'text'), typed('note', 'text')];
+const [ms, cost] = [typed('ms', 'float8'), typed('cost', 'float8')];
 const now = sql`(extract(epoch FROM statement_timestamp()) * 1000)::float8`;
 
 const create = statement(sql`INSERT INTO ${leases} (name) VALUES (${name}) ON CONFLICT DO NOTHING`);
@@ -70,7 +70,7 @@ export class PostgresCoordinator implements Coordinator {
     });
   }
 
-  async renew(name: string, holder: string, ms: number, note: string | null): Promise<Tenure> {
+  async renew(name: string, holder: string, ms: number, note: string | null): Promise<LeaseState> {
     const held = await this.#connections.lend((connection) => connection.first(renew, { name, holder, ms, note }));
     return held === undefined ? 'lost' : held.isWanted ? 'wanted' : 'held';
   }

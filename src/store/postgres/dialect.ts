@@ -2,7 +2,7 @@ import { getTableName, sql, type SQL } from 'drizzle-orm';
 import type { Fragments } from '../shared/dialect.js';
 import { converted, listOf, namesOf, page } from '../shared/sql.js';
 import { apart, byName, follows, isNamed, nameKey } from './columns.js';
-import { given } from './statement.js';
+import { typed } from './statement.js';
 
 /** Rows travel as one list for each column, and so take one statement. */
 function listed(field: string, type: string): SQL {
@@ -20,7 +20,7 @@ export const fragments: Fragments = {
   indexed: (table) => sql`${table}`,
   literal: (value) => sql.raw(String(value)),
 
-  eachOf: (list) => sql`unnest(${given(list, 'bigint[]')}) AS item (value)`,
+  eachOf: (list) => sql`unnest(${typed(list, 'bigint[]')}) AS item (value)`,
   // The OFFSET keeps the planner from making a join of it, which it may run the other way round.
   lookUp: (table, condition) =>
     sql`CROSS JOIN LATERAL (SELECT * FROM ${table} WHERE ${condition} OFFSET 0) AS ${sql.identifier(getTableName(table))}`,

@@ -3,16 +3,16 @@ import { sql, type SQL } from 'drizzle-orm';
 import { SIGNATURE_KINDS, signaturesOf, type SignatureKind, type Signed } from '../../core/fingerprint/signatures.js';
 import type { Lookup } from '../../core/match/candidates.js';
 import { siteKey, siteOf } from '../../core/template/site.js';
-import { KIND_CODES, MOST_RARE_HOLDERS, UNSTORED } from '../fingerprints.js';
+import { KIND_CODES, MOST_PAGES_IF_RARE, UNSTORED } from '../fingerprints.js';
 import type { Index } from '../shared/engine.js';
 import { cappedHolders, hitsOf } from '../shared/hits.js';
 import { only, pluck, type SqlQuery, type RowQuery, type Transaction } from '../shared/transaction.js';
 import { sentences, shingles, signatures } from './schema/fingerprints.js';
-import { collection, given, keys, most, page, statement } from './statement.js';
+import { collection, typed, keys, most, page, statement } from './statement.js';
 
-const [words, site, kind] = [given('words', 'integer'), given('site', 'integer'), given('kind', 'smallint')];
-const hashes = given('hashes', 'uuid[]');
-const kindsAndHashes = sql`unnest(${given('kinds', 'smallint[]')}, ${hashes}) AS signed (kind, hash)`;
+const [words, site, kind] = [typed('words', 'integer'), typed('site', 'integer'), typed('kind', 'smallint')];
+const hashes = typed('hashes', 'uuid[]');
+const kindsAndHashes = sql`unnest(${typed('kinds', 'smallint[]')}, ${hashes}) AS signed (kind, hash)`;
 
 /** A row for each of a list, in its order. */
 const eachOf = (list: SQL, ...holders: SQL[]): RowQuery<{ pages: number[] }> =>
@@ -27,25 +27,25 @@ const holdersOfShingle = sql`SELECT page FROM ${shingles} WHERE collection = ${c
 const shorter = sql`${holdersOfShingle} AND (words, page) < (${words}, ${page}) ORDER BY words DESC, page DESC LIMIT ${most}`;
 const longer = sql`${holdersOfShingle} AND (words, page) > (${words}, ${page}) ORDER BY words, page LIMIT ${most}`;
 const ofKind = sql`FROM ${signatures} WHERE collection = ${collection} AND kind = ${kind}`;
-const holdersOfSentence = sql`FROM ${sentences} WHERE collection = ${collection} AND hash = ${given('sentence', 'bigint')} AND site = ${site}`;
+const holdersOfSentence = sql`FROM ${sentences} WHERE collection = ${collection} AND hash = ${typed('sentence', 'bigint')} AND site = ${site}`;
 
 const lookUps = {
   /** Only the shingles that another page holds. A common one comes without its holders. */
-  shingleHolders: statement<{ hash: number; pages: number[] | null }>(sql`
-    SELECT sought AS hash, CASE WHEN cardinality(pages) <= ${sql.raw(String(MOST_RARE_HOLDERS))} THEN array_remove(pages, ${page}) END AS pages
+  pagesWithShingles: statement<{ hash: number; pages: number[] | null }>(sql`
+    SELECT sought AS hash, CASE WHEN cardinality(pages) <= ${sql.raw(String(MOST_PAGES_IF_RARE))} THEN array_remove(pages, ${page}) END AS pages
     FROM unnest(${keys}) AS sought,
-      LATERAL (SELECT ARRAY(${holdersOfShingle} LIMIT ${sql.raw(String(MOST_RARE_HOLDERS + 1))}) AS pages OFFSET 0) AS held
+      LATERAL (SELECT ARRAY(${holdersOfShingle} LIMIT ${sql.raw(String(MOST_PAGES_IF_RARE + 1))}) AS pages OFFSET 0) AS held
     WHERE ${page} <> ANY (pages)`),
   shingleNeighbours: eachOf(keys, shorter, longer),
   longerHolders: eachOf(keys, longer),
-  signatureHolders: eachOf(hashes, sql`SELECT page ${ofKind} AND hash = sought ORDER BY page LIMIT ${most}`),
+  pagesWithSignatures: eachOf(hashes, sql`SELECT page ${ofKind} AND hash = sought ORDER BY page LIMIT ${most}`),
   signatureGroups: statement<{ value: number[] }>(
     sql`SELECT array_agg(page ORDER BY page) AS value ${ofKind} GROUP BY hash HAVING count(*) > 1 ORDER BY hash`,
   ),
-  sentenceHolders: statement<{ value: number[] }>(
+  pagesWithSentence: statement<{ value: number[] }>(
     sql`SELECT ARRAY(SELECT page ${holdersOfSentence} ORDER BY page DESC LIMIT ${most}) AS value`,
   ),
-  countHolders: statement<{ value: number }>(sql`SELECT count(*) AS value ${holdersOfSentence}`),
+  countPagesWith: statement<{ value: number }>(sql`SELECT count(*) AS value ${holdersOfSentence}`),
   holdersOfAny: statement<{ value: number[] }>(sql`
     SELECT ARRAY(SELECT DISTINCT page FROM unnest(${keys}) AS sought,
       LATERAL (SELECT page FROM ${sentences} WHERE collection = ${collection} AND hash = sought OFFSET 0) AS holders) AS value`),
@@ -83,10 +83,10 @@ function signatureLists(signed: Signed, kinds: readonly SignatureKind[]): { kind
 }
 
 export function fingerprintIndex(tx: Transaction): Index {
-  async function shingleHolders(collection: number, keys: number[], page = UNSTORED): Promise<Lookup<number>> {
+  async function pagesWithShingles(collection: number, keys: number[], page = UNSTORED): Promise<Lookup<number>> {
     const holders: Lookup<number> = { hits: [], common: [] };
     if (keys.length === 0) return holders;
-    for (const { hash, pages } of await tx.all(lookUps.shingleHolders, { collection, keys, page })) {
+    for (const { hash, pages } of await tx.all(lookUps.pagesWithShingles, { collection, keys, page })) {
       if (pages === null) holders.common.push(hash);
       else for (const holder of pages) holders.hits.push([hash, holder]);
     }
@@ -95,22 +95,23 @@ export function fingerprintIndex(tx: Transaction): Index {
 
   return {
     lookUps: {
-      shingleHolders,
+      pagesWithShingles,
       async shingleNeighbours(collection, keys, { words, key: page = UNSTORED }, limit) {
         if (keys.length === 0) return [];
         return hitsOf(keys, await tx.all(lookUps.shingleNeighbours, { collection, keys, words, page, limit }));
       },
-      async shortestHolders(collection, keys, words, limit) {
+      async shortestPagesWith(collection, keys, words, limit) {
         if (keys.length === 0) return [];
         return hitsOf(keys, await tx.all(lookUps.longerHolders, { collection, keys, words, page: 0, limit }));
       },
-      async signatureHolders(collection, kind, hashes, most) {
+      async pagesWithSignatures(collection, kind, hashes, most) {
         const values = { collection, kind: KIND_CODES[kind], hashes, limit: most + 1 };
-        return cappedHolders(hashes, await tx.all(lookUps.signatureHolders, values), most);
+        return cappedHolders(hashes, await tx.all(lookUps.pagesWithSignatures, values), most);
       },
-      sentenceHolders: (collection, site, sentence, limit) =>
-        only(tx.all(lookUps.sentenceHolders, { collection, site, sentence, limit })),
-      countHolders: (collection, site, sentence) => only(tx.all(lookUps.countHolders, { collection, site, sentence })),
+      pagesWithSentence: (collection, site, sentence, limit) =>
+        only(tx.all(lookUps.pagesWithSentence, { collection, site, sentence, limit })),
+      countPagesWith: (collection, site, sentence) =>
+        only(tx.all(lookUps.countPagesWith, { collection, site, sentence })),
       // Every fingerprint is kept whole.
       mayHide: async () => false,
     },
@@ -123,7 +124,7 @@ export function fingerprintIndex(tx: Transaction): Index {
       await tx.send(indexing.insertShingles, { collection, page, words, keys: hashes.shingles });
       await tx.send(indexing.insertSentences, { collection, page, site, keys: hashes.sentences });
       await tx.send(indexing.insertSignatures, { collection, page, ...signatureLists(signed, SIGNATURE_KINDS) });
-      return { inRows: hashes, shingleHolders: (sought) => shingleHolders(collection, sought, page) };
+      return { inRows: hashes, pagesWithShingles: (sought) => pagesWithShingles(collection, sought, page) };
     },
     async delete(collection, { key: page, words, url }, inRows) {
       const site = siteKey(siteOf(url));

@@ -2,14 +2,14 @@
 import { sql } from 'drizzle-orm';
 import { hashString } from '../../core/text/hash.js';
 import type { Connection } from './connection.js';
-import { given, statement } from './statement.js';
+import { typed, statement } from './statement.js';
 
 /** "pgpr" and "pgps", which keep them apart from another program's. Every release must take the same locks. */
 const [DATABASE, IMPORTS, COLLECTIONS] = [sql.raw('1885827186, 0'), sql.raw('1885827186, 1'), sql.raw('1885827187')];
 
 const takeDatabase = statement(sql`SELECT pg_advisory_xact_lock(${DATABASE})`);
 const shareDatabase = statement(sql`SELECT pg_advisory_xact_lock_shared(${DATABASE})`);
-const takeCollection = statement(sql`SELECT pg_advisory_xact_lock(${COLLECTIONS}, ${given('hash', 'integer')})`);
+const takeCollection = statement(sql`SELECT pg_advisory_xact_lock(${COLLECTIONS}, ${typed('hash', 'integer')})`);
 const shareImports = statement(sql`SELECT pg_advisory_lock_shared(${IMPORTS})`);
 const tryImports = statement<{ isFree: boolean }>(sql`SELECT pg_try_advisory_xact_lock(${IMPORTS}) AS "isFree"`);
 

@@ -5,7 +5,7 @@ import { databaseName } from '../location.js';
 import { readerOf, withWriter } from '../shared/access.js';
 import type { Engine } from '../shared/engine.js';
 import type { Reader, Store, Writer } from '../store.js';
-import { clientConfigOf, type Address } from './address.js';
+import { clientConfigOf, type ServerAddress } from './address.js';
 import { PostgresChanges } from './changes.js';
 import type { Connection } from './connection.js';
 import { Connections } from './connections.js';
@@ -87,7 +87,7 @@ class PostgresStore implements Store {
   /** This replica's writes to a collection wait here, where they need no connection. */
   readonly #queues = new Map<string, { turn: LimitFunction; waitedOutAt: number; failure?: Error }>();
 
-  constructor(config: Address, format: number, options: PostgresOptions) {
+  constructor(config: ServerAddress, format: number, options: PostgresOptions) {
     const { lockPatienceMs = LOCK_PATIENCE_MS, standstillMs = STANDSTILL_MS, silenceMs } = options;
     const pool = (most: number, ...settings: string[]): Connections =>
       new Connections(config, {

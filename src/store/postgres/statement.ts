@@ -3,12 +3,12 @@ import { sql, type SQL } from 'drizzle-orm';
 import type { RowQuery } from '../shared/transaction.js';
 
 /** A named parameter of a type. */
-export const given = (name: string, type: string): SQL => sql`${sql.placeholder(name)}::${sql.raw(type)}`;
+export const typed = (name: string, type: string): SQL => sql`${sql.placeholder(name)}::${sql.raw(type)}`;
 
-export const collection = given('collection', 'integer');
-export const page = given('page', 'bigint');
-export const keys = given('keys', 'bigint[]');
-export const most = given('limit', 'bigint');
+export const collection = typed('collection', 'integer');
+export const page = typed('page', 'bigint');
+export const keys = typed('keys', 'bigint[]');
+export const most = typed('limit', 'bigint');
 
 export const statement =
   <Row = never>(query: SQL): RowQuery<Row> =>

@@ -5,8 +5,18 @@ import type { CollectionReader, CollectionWriter } from '../collections.js';
 import type { Tables } from './dialect.js';
 import type { Engine } from './engine.js';
 import type { KnownRows } from './known-rows.js';
+import {
+  after,
+  collection,
+  deletingFrom,
+  given,
+  inCollection,
+  limit,
+  parametersFor,
+  pick,
+  columnsWithout,
+} from './sql.js';
 import { sendEach, type Queries, type SqlQuery } from './transaction.js';
-import { after, collection, deletingFrom, given, inCollection, limit, parametersFor, pick, without } from './sql.js';
 
 const setting =
   (...fields: (keyof Tables['collections']['$inferSelect'])[]): SqlQuery =>
@@ -19,12 +29,12 @@ const setting =
 const queries = {
   named: ({ db, collections, epoch }) =>
     db
-      .select({ ...without(collections, 'lastChange'), ...(epoch && { epoch }) })
+      .select({ ...columnsWithout(collections, 'lastChange'), ...(epoch && { epoch }) })
       .from(collections)
       .where(eq(collections.name, given('name'))),
   list: ({ db, collections, epoch }) =>
     db
-      .select({ ...without(collections, 'lastChange'), ...(epoch && { epoch }) })
+      .select({ ...columnsWithout(collections, 'lastChange'), ...(epoch && { epoch }) })
       .from(collections)
       .where(gt(collections.name, after))
       .orderBy(collections.name)
@@ -33,7 +43,7 @@ const queries = {
     db
       .insert(collections)
       .values(parametersFor(pick(collections, 'name', 'methodVersion', 'matchers', 'settings')))
-      .returning(without(collections, 'lastChange')),
+      .returning(columnsWithout(collections, 'lastChange')),
   rename: setting('name'),
   setSettings: setting('settings'),
   setVersions: setting('methodVersion', 'matchers'),

@@ -37,7 +37,7 @@ export interface Indexed {
   /** Those under which the page has rows. They take in each sentence that may be a repeat. */
   inRows: Hashes;
   /** The other holders of some of its shingles, which are in ascending order. */
-  shingleHolders: (shingles: number[]) => Promise<Lookup<number>>;
+  pagesWithShingles: (shingles: number[]) => Promise<Lookup<number>>;
 }
 
 export interface Index {

@@ -4,8 +4,8 @@ import type { FingerprintReader } from '../fingerprints.js';
 import { unpackKeywords } from '../packing.js';
 import type { Engine } from './engine.js';
 import { stored } from './pages.js';
-import type { Queries } from './transaction.js';
 import { item, lookedUp, pick } from './sql.js';
+import type { Queries } from './transaction.js';
 
 const queries = {
   holders: ({ db, pages, contents, eachOf, lookUp }) =>

@@ -1,17 +1,23 @@
 import { eq, gt, lt } from 'drizzle-orm';
 import type { KeyWriter } from '../keys.js';
 import type { Engine } from './engine.js';
+import { after, given, insertInto, limit, columnsWithout } from './sql.js';
 import type { Queries } from './transaction.js';
-import { after, given, insertInto, limit, without } from './sql.js';
 
 const [id, digest, revokedAt, expiresAt] = ['id', 'digest', 'revokedAt', 'expiresAt'].map(given);
 
 const queries = {
-  byDigest: ({ db, apiKeys }) => db.select(without(apiKeys, 'digest')).from(apiKeys).where(eq(apiKeys.digest, digest)),
-  byId: ({ db, apiKeys }) => db.select(without(apiKeys, 'digest')).from(apiKeys).where(eq(apiKeys.id, id)),
+  byDigest: ({ db, apiKeys }) =>
+    db.select(columnsWithout(apiKeys, 'digest')).from(apiKeys).where(eq(apiKeys.digest, digest)),
+  byId: ({ db, apiKeys }) => db.select(columnsWithout(apiKeys, 'digest')).from(apiKeys).where(eq(apiKeys.id, id)),
   digestOf: ({ db, apiKeys }) => db.select({ digest: apiKeys.digest }).from(apiKeys).where(eq(apiKeys.id, id)),
   list: ({ db, apiKeys }) =>
-    db.select(without(apiKeys, 'digest')).from(apiKeys).where(gt(apiKeys.id, after)).orderBy(apiKeys.id).limit(limit),
+    db
+      .select(columnsWithout(apiKeys, 'digest'))
+      .from(apiKeys)
+      .where(gt(apiKeys.id, after))
+      .orderBy(apiKeys.id)
+      .limit(limit),
   create: ({ apiKeys }) => insertInto(apiKeys),
   revoke: ({ db, apiKeys }) => db.update(apiKeys).set({ revokedAt }).where(eq(apiKeys.id, id)),
 

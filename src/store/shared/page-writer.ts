@@ -7,7 +7,7 @@ import { siteKey, siteOf } from '../../core/template/site.js';
 import { packKeys, packKeywords, packSignatures, packTexts, unpackKeys } from '../packing.js';
 import {
   Stale,
-  type Masking,
+  type TemplateOfPage,
   type NewPage,
   type StoredPageReader,
   type PageRow,
@@ -20,9 +20,9 @@ import type { KnownRows } from './known-rows.js';
 import { readAnalysis, readPageRows, stored } from './pages.js';
 import { deletePairs } from './pairs.js';
 import type { RepeatCounts } from './repeat-counts.js';
-import { only, sendEach, type Queries, type SqlQuery } from './transaction.js';
-import { inCollection, insertInto, item, namesOf, page, parametersFor, pick, valuesOf, without } from './sql.js';
+import { inCollection, insertInto, item, namesOf, page, parametersFor, pick, valuesOf, columnsWithout } from './sql.js';
 import { readStandings } from './template.js';
+import { only, sendEach, type Queries, type SqlQuery } from './transaction.js';
 
 const settingPage =
   (...fields: (keyof Tables['pages']['$inferSelect'])[]): SqlQuery =>
@@ -43,7 +43,7 @@ const settingContent =
 const queries = {
   nextKey: ({ nextPageKey }) => sql<{ value: number }>`SELECT ${nextPageKey} AS value`,
   insertPage: ({ pages, withOwnKey }) => {
-    const columns = without(pages, 'stale', 'sampled', 'mask');
+    const columns = columnsWithout(pages, 'stale', 'sampled', 'templateRanges');
     return sql`INSERT INTO ${pages} (${namesOf(columns)}) ${withOwnKey} ${valuesOf(columns)}`;
   },
   insertContent: ({ contents }) => insertInto(contents),
@@ -66,12 +66,12 @@ const queries = {
   ),
   setSampled: settingPage('sampled'),
   setStale: settingPage('stale'),
-  setMask: settingPage('mask', 'ownShingles'),
+  setTemplateRanges: settingPage('templateRanges', 'ownShingles'),
   outdateAll: ({ db, pages }) => db.update(pages).set({ stale: Stale.Analysis }).where(inCollection),
   outdateMasks: ({ db, pages, isIn, eachOf }) =>
     db
       .update(pages)
-      .set({ stale: Stale.Mask })
+      .set({ stale: Stale.Template })
       .where(sql`${isIn(pages.key, sql`SELECT ${item} FROM ${eachOf('keys')}`)} AND stale = ${Stale.Nothing}`),
   dropHtml: ({ pages, contents, isIn }) => sql`
     UPDATE ${contents} SET html = NULL
@@ -101,9 +101,13 @@ export function pageWriter(
     changes.add(collection, page);
   }
 
-  function setMask(page: number, { mask, ownShingles }: Masking): Promise<void> {
+  function setTemplateRanges(page: number, { templateRanges, ownShingles }: TemplateOfPage): Promise<void> {
     known.forget(page);
-    return tx.send(queries.setMask, { page, mask: templateKey(mask) ? mask : null, ownShingles });
+    return tx.send(queries.setTemplateRanges, {
+      page,
+      templateRanges: templateKey(templateRanges) ? templateRanges : null,
+      ownShingles,
+    });
   }
 
   return {
@@ -116,7 +120,7 @@ export function pageWriter(
       const row = rowOf(page, newPage);
       await tx.send(queries.insertPage, { ...row, collection, firstKey, linkShare: analysis.linkShare });
       noteChange(collection, page, 1);
-      const { inRows, shingleHolders } = await index.add(collection, row, { shingles, sentences }, analysis);
+      const { inRows, pagesWithShingles } = await index.add(collection, row, { shingles, sentences }, analysis);
       await tx.send(queries.insertContent, {
         page,
         ignored: analysis.ignored,
@@ -128,7 +132,7 @@ export function pageWriter(
       const { decisions } = counts;
       const standingsNow = (): ReturnType<typeof readStandings> =>
         readStandings(tx, collection, sentences, inRows.sentences);
-      const [repeats, standings, next] = await Promise.all([
+      const [repeats, sentenceStatuses, next] = await Promise.all([
         counts.countIn(collection, siteKey(siteOf(row.url)), inRows.sentences),
         standingsNow(),
         nextKey(),
@@ -139,8 +143,8 @@ export function pageWriter(
       return {
         row,
         repeats,
-        standings: async () => (counts.decisions === decisions ? standings : standingsNow()),
-        shingleHolders,
+        sentenceStatuses: async () => (counts.decisions === decisions ? sentenceStatuses : standingsNow()),
+        pagesWithShingles,
       };
     },
 
@@ -187,7 +191,7 @@ export function pageWriter(
       return tx.send(queries.outdateAll, { collection });
     },
 
-    async outdateHolders(collection, sentences) {
+    async outdatePagesWith(collection, sentences) {
       known.forgetAll();
       await tx.send(queries.outdateMasks, { keys: await index.holdersOfAny(collection, sentences) });
     },
@@ -197,10 +201,10 @@ export function pageWriter(
       return tx.send(queries.setStale, { page, stale });
     },
 
-    setMask,
+    setTemplateRanges,
 
-    async replaceMask(collection, page, masking) {
-      await setMask(page, masking);
+    async replaceTemplateRanges(collection, page, template) {
+      await setTemplateRanges(page, template);
       await sendEach(tx, deletePairs, { collection, page });
       noteChange(collection, page);
     },
@@ -219,7 +223,12 @@ function rowOf(key: number, page: NewPage): PageRow {
   const ownShingles = page.shingles.filter((shingle) => !isTrigram(shingle)).length;
   const stated = { key, firstKey, id, url, publishedAt, views, digest, vocabulary };
   const analysed = { title, headline, doubtful, lang, words, canonical, noindex, markup };
-  return Object.assign(stated, analysed, { ownShingles, sampled: false, stale: Stale.Nothing, mask: NO_TEMPLATE });
+  return Object.assign(stated, analysed, {
+    ownShingles,
+    sampled: false,
+    stale: Stale.Nothing,
+    templateRanges: NO_TEMPLATE,
+  });
 }
 
 function analysisColumns(analysis: Analysis, text: Uint8Array): object {

@@ -5,7 +5,6 @@ import { NO_TEMPLATE, type TemplateRanges } from '../../core/template/ranges.js'
 import { unpackKeywords, unpackSignatures, unpackText, unpackTexts } from '../packing.js';
 import type { ExpiredPage, StoredPageReader, PageRow } from '../pages.js';
 import type { Engine } from './engine.js';
-import { only, pluck, type Queries, type Transaction } from './transaction.js';
 import {
   after,
   collection,
@@ -18,27 +17,28 @@ import {
   pick,
   url,
   whole,
-  without,
+  columnsWithout,
 } from './sql.js';
+import { only, pluck, type Queries, type Transaction } from './transaction.js';
 
 type Count = { value: number };
 
 const queries = {
   page: ({ db, pages, isNamed }) =>
     db
-      .select(without(pages, 'collection', 'linkShare'))
+      .select(columnsWithout(pages, 'collection', 'linkShare'))
       .from(pages)
       .where(sql`${inCollection} AND ${isNamed(pages.id, given('id'))}`),
   pages: ({ db, pages, follows, byName }) =>
     db
-      .select(without(pages, 'collection', 'linkShare'))
+      .select(columnsWithout(pages, 'collection', 'linkShare'))
       .from(pages)
       .where(sql`${inCollection} AND ${follows(pages.id, after)}`)
       .orderBy(byName(pages.id))
       .limit(limit),
   pageRows: ({ db, pages, eachOf, lookUp }) =>
     db
-      .select(lookedUp(without(pages, 'collection', 'linkShare')))
+      .select(lookedUp(columnsWithout(pages, 'collection', 'linkShare')))
       .from(sql`${eachOf('keys')} ${lookUp(pages, eq(pages.key, item))}`),
   pagesAt: ({ pages, apart, isNamed }) => sql<{ value: number }>`
     SELECT key AS value FROM ${pages} WHERE ${apart('collection')} = ${collection} AND ${isNamed(pages.url, url)}`,
@@ -62,7 +62,7 @@ const queries = {
     WHERE (SELECT true FROM ${pages} WHERE ${apart('collection')} = collections.key AND stale > 0 LIMIT 1) ORDER BY key`,
   stalePages: ({ db, pages, apart }) =>
     db
-      .select(without(pages, 'collection', 'linkShare'))
+      .select(columnsWithout(pages, 'collection', 'linkShare'))
       .from(pages)
       .where(sql`${apart('collection')} = ${collection} AND stale > 0 AND stale = ${whole('stale')}`)
       .orderBy(apart('key'))
@@ -80,10 +80,15 @@ const queries = {
     WHERE ${inCollection} AND (SELECT html IS NULL AND ${cameAsHtml} FROM ${contents} WHERE page = key)`,
 } satisfies Queries;
 
-type StoredRow = Omit<PageRow, 'firstKey' | 'mask'> & { firstKey: number | null; mask: TemplateRanges | null };
+type StoredRow = Omit<PageRow, 'firstKey' | 'templateRanges'> & {
+  firstKey: number | null;
+  templateRanges: TemplateRanges | null;
+};
 
 const pageRowsOf = async (rows: Promise<StoredRow[]>): Promise<PageRow[]> =>
-  (await rows).map((row) => Object.assign(row, { firstKey: row.firstKey ?? row.key, mask: row.mask ?? NO_TEMPLATE }));
+  (await rows).map((row) =>
+    Object.assign(row, { firstKey: row.firstKey ?? row.key, templateRanges: row.templateRanges ?? NO_TEMPLATE }),
+  );
 
 export function stored<Row>(row: Row | undefined, page: number): Row {
   if (row === undefined) throw new Error(`The database refers to a page that it does not hold (key ${page}).`);

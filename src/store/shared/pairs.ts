@@ -1,8 +1,8 @@
 import { sql } from 'drizzle-orm';
 import type { Pair, PairReader, PairWriter } from '../pairs.js';
 import type { Engine } from './engine.js';
-import type { Queries, SqlQuery } from './transaction.js';
 import { collection, given, inCollection, page } from './sql.js';
+import type { Queries, SqlQuery } from './transaction.js';
 
 const isLowOfPair = sql`${inCollection} AND low = ${page}`;
 

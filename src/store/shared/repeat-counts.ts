@@ -2,8 +2,8 @@ import { getTableColumns, sql } from 'drizzle-orm';
 import { REPEAT_PAGES } from '../../core/template/repeats.js';
 import type { Repeat } from '../template.js';
 import type { Tables } from './dialect.js';
+import { given, inCollection, item, listOf, lookedUp, parametersFor, pick, whole, columnsWithout } from './sql.js';
 import type { Queries, Transaction } from './transaction.js';
-import { given, inCollection, item, listOf, lookedUp, parametersFor, pick, whole, without } from './sql.js';
 
 const site = given('site');
 const isSought = sql`${inCollection} AND hash = ${item} AND site = ${site}`;
@@ -11,7 +11,7 @@ const isRepeat = sql`${inCollection} AND hash = ${given('sentence')} AND site = 
 
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- Drizzle infers each column's type.
 export const repeatRow = (repeats: Tables['repeats']) => ({
-  ...without(repeats, 'collection', 'hash'),
+  ...columnsWithout(repeats, 'collection', 'hash'),
   sentence: repeats.hash,
 });
 
@@ -66,7 +66,7 @@ type Known = Map<number, { repeat: Repeat; written: number }>;
  * leaves a version that the next must step over, so further holders are counted here and written once.
  */
 export class RepeatCounts {
-  /** Rises whenever a sentence's standing may have changed. */
+  /** Rises whenever a sentence's status may have changed. */
   decisions = 0;
   readonly #tx: Transaction;
   readonly #sites = new Map<string, { collection: number; known: Known }>();

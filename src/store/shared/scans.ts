@@ -2,9 +2,9 @@ import { desc, eq, sql } from 'drizzle-orm';
 import { packLinks, unpackLinks } from '../packing.js';
 import type { ScanSitemap, ScanUrl, ScanWriter } from '../scans.js';
 import type { Engine } from './engine.js';
-import { pluck, type Queries, type SqlQuery } from './transaction.js';
 import { after, asFields, collection, given, inCollection, item, limit, namesOf } from './sql.js';
-import { parametersFor, pick, putNamed, url, without } from './sql.js';
+import { parametersFor, pick, putNamed, url, columnsWithout } from './sql.js';
+import { pluck, type Queries, type SqlQuery } from './transaction.js';
 
 const [scan, id, before, runner, outcome, detail] = ['scan', 'id', 'before', 'runner', 'outcome', 'detail'].map(given);
 const inScan = sql`scan = ${scan}`;
@@ -36,7 +36,7 @@ const queries = {
   create: ({ db, scans }) =>
     db
       .insert(scans)
-      .values(parametersFor(without(scans, 'key')))
+      .values(parametersFor(columnsWithout(scans, 'key')))
       .returning({ key: scans.key }),
   save: ({ db, scans }) =>
     db
@@ -47,25 +47,25 @@ const queries = {
 
   url: ({ db, scanUrls, isNamed }) =>
     db
-      .select(without(scanUrls, 'scan'))
+      .select(columnsWithout(scanUrls, 'scan'))
       .from(scanUrls)
       .where(sql`${inScan} AND ${isNamed(scanUrls.url, url)}`),
   urls: ({ db, scanUrls, follows, byName }) =>
     db
-      .select(without(scanUrls, 'scan'))
+      .select(columnsWithout(scanUrls, 'scan'))
       .from(scanUrls)
       .where(sql`${inScan} AND ${follows(scanUrls.url, after)} AND outcome = coalesce(${outcome}, outcome)`)
       .orderBy(byName(scanUrls.url))
       .limit(limit),
   pendingUrls: ({ scanUrls, indexed, apart }) => sql<ScanUrl>`
-    SELECT ${asFields(without(scanUrls, 'scan'))} FROM ${indexed(scanUrls, 'scan_urls_pending')}
+    SELECT ${asFields(columnsWithout(scanUrls, 'scan'))} FROM ${indexed(scanUrls, 'scan_urls_pending')}
     WHERE ${apart('scan')} = ${scan} AND outcome = 'pending' AND place > ${after} ORDER BY place LIMIT ${limit}`,
   pagesFound: ({ pages, scanUrls, eachOf, lookUp, isNamed }) => sql<{ value: number }>`
     SELECT ${item} FROM ${eachOf('keys')} ${lookUp(pages, eq(pages.key, item))}
     WHERE (SELECT outcome IN ('stored', 'unchanged', 'failed') AND via <> 'earlierScan'
            FROM ${scanUrls} WHERE ${inScan} AND ${isNamed(scanUrls.url, pages.url)})`,
   addUrls: ({ scanUrls, rowValues, returning }) => sql<Pick<ScanUrl, 'outcome'>>`
-    INSERT INTO ${scanUrls} (scan, ${namesOf(without(scanUrls, 'scan'))}) ${rowValues(scan, without(scanUrls, 'scan'))}
+    INSERT INTO ${scanUrls} (scan, ${namesOf(columnsWithout(scanUrls, 'scan'))}) ${rowValues(scan, columnsWithout(scanUrls, 'scan'))}
     ON CONFLICT DO NOTHING ${returning(pick(scanUrls, 'outcome'))}`,
   setOutcome: ({ db, scanUrls, isNamed }) =>
     db
@@ -75,7 +75,7 @@ const queries = {
 
   sitemaps: ({ db, scanSitemaps, follows, byName }) =>
     db
-      .select(without(scanSitemaps, 'scan'))
+      .select(columnsWithout(scanSitemaps, 'scan'))
       .from(scanSitemaps)
       .where(sql`${inScan} AND ${follows(scanSitemaps.url, after)}`)
       .orderBy(byName(scanSitemaps.url))
@@ -92,7 +92,7 @@ const queries = {
 
   fetchRecord: ({ db, fetches, isNamed }) =>
     db
-      .select(without(fetches, 'collection'))
+      .select(columnsWithout(fetches, 'collection'))
       .from(fetches)
       .where(sql`${inCollection} AND ${isNamed(fetches.url, url)}`),
   fetchedUrls: ({ db, fetches, follows, byName }) =>

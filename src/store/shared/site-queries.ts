@@ -1,8 +1,8 @@
 import { eq, sql } from 'drizzle-orm';
 import type { Alternate } from '../../core/extract/indexing/indexing.js';
-import type { Queries } from './transaction.js';
 import { after, collection, given, inCollection, insertInto, item, limit, lookedUp } from './sql.js';
-import { onConflict, page, parametersFor, pick, putNamed, url, without } from './sql.js';
+import { onConflict, page, parametersFor, pick, putNamed, url, columnsWithout } from './sql.js';
+import type { Queries } from './transaction.js';
 
 const [source, origin, from, to] = ['source', 'origin', 'from', 'to'].map(given);
 const listed = sql`listed_by IS NOT NULL`.mapWith(Boolean);
@@ -10,12 +10,12 @@ const listed = sql`listed_by IS NOT NULL`.mapWith(Boolean);
 export const reads = {
   address: ({ db, addresses, isNamed }) =>
     db
-      .select({ ...without(addresses, 'collection', 'alternates'), listed })
+      .select({ ...columnsWithout(addresses, 'collection', 'alternates'), listed })
       .from(addresses)
       .where(sql`${inCollection} AND ${isNamed(addresses.url, url)}`),
   addresses: ({ db, addresses, follows, byName }) =>
     db
-      .select({ ...without(addresses, 'collection', 'alternates'), listed })
+      .select({ ...columnsWithout(addresses, 'collection', 'alternates'), listed })
       .from(addresses)
       .where(sql`${inCollection} AND ${follows(addresses.url, after)}`)
       .orderBy(byName(addresses.url))
@@ -50,7 +50,7 @@ export const reads = {
       .from(probes)
       .where(sql`${inCollection} AND ${isNamed(probes.origin, origin)}`),
   probes: ({ db, probes, byName }) =>
-    db.select(without(probes, 'collection')).from(probes).where(inCollection).orderBy(byName(probes.origin)),
+    db.select(columnsWithout(probes, 'collection')).from(probes).where(inCollection).orderBy(byName(probes.origin)),
   importance: ({ pageReferences, traffic }) => sql`
     SELECT 1 WHERE EXISTS (SELECT 1 FROM ${pageReferences} WHERE ${inCollection})
       OR EXISTS (SELECT 1 FROM ${traffic} WHERE ${inCollection})`,
@@ -68,7 +68,7 @@ export const reads = {
       value: number;
     }>`SELECT ${item} FROM ${eachOf('keys')} ${lookUp(contents, eq(contents.page, item))} WHERE truncated`,
   choices: ({ db, choices, byName }) =>
-    db.select(without(choices, 'collection')).from(choices).where(inCollection).orderBy(byName(choices.page)),
+    db.select(columnsWithout(choices, 'collection')).from(choices).where(inCollection).orderBy(byName(choices.page)),
   /** The pages that have this URL or id. */
   named: ({ pages, apart, isNamed }) => sql<{ value: number }>`
     SELECT key AS value FROM ${pages} WHERE ${apart('collection')} = ${collection} AND ${isNamed(pages.url, url)}
@@ -91,7 +91,7 @@ export const writes = {
       WHERE ${inCollection} AND ${isNamed(addresses.url, url)} AND CAST(alternates AS text) IS DISTINCT FROM ${alternates}`;
   },
   setOutcome: ({ addresses, nameKey }) => sql`
-    ${insertInto(addresses, without(addresses, 'listedBy', 'alternates'))}
+    ${insertInto(addresses, columnsWithout(addresses, 'listedBy', 'alternates'))}
     ${onConflict(sql`collection`, ...nameKey('url'))} outcome = excluded.outcome, redirects_to = excluded.redirects_to
     WHERE addresses.outcome <> excluded.outcome OR addresses.redirects_to IS DISTINCT FROM excluded.redirects_to`,
   putReferences: ({ pageReferences }) => sql`

@@ -4,8 +4,8 @@ import type { References } from '../../core/extract/links/references.js';
 import { packText, unpackText } from '../packing.js';
 import type { SiteWriter } from '../sites.js';
 import type { Engine } from './engine.js';
-import { pluck, type SqlQuery } from './transaction.js';
 import { reads, writes } from './site-queries.js';
+import { pluck, type SqlQuery } from './transaction.js';
 
 export function siteRecords({ tx, changes }: Engine): SiteWriter {
   /** The clusters of the pages that have these URLs or ids rest on the change. */

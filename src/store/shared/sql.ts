@@ -31,7 +31,7 @@ const mapped = <Result>(columns: Columns, map: (field: string, column: Columns[s
 type ColumnsOf<Of extends Table> = Of['_']['columns'];
 
 /** A table's columns but these, and its `rowId`. */
-export function without<Of extends Table, Field extends keyof ColumnsOf<Of> = never>(
+export function columnsWithout<Of extends Table, Field extends keyof ColumnsOf<Of> = never>(
   table: Of,
   ...fields: Field[]
 ): Omit<ColumnsOf<Of>, Field | 'rowId'> {
@@ -68,7 +68,7 @@ export const asFields = (columns: Columns): SQL =>
 
 export const valuesOf = (columns: Columns): SQL => sql`VALUES (${listOf(Object.values(parametersFor(columns)))})`;
 
-export const insertInto = (table: Table, columns: Columns = without(table)): SQL =>
+export const insertInto = (table: Table, columns: Columns = columnsWithout(table)): SQL =>
   sql`INSERT INTO ${table} (${namesOf(columns)}) ${valuesOf(columns)}`;
 
 /** Drizzle's builder takes no expression as the key of a conflict. */
@@ -82,7 +82,7 @@ export const replacing = (columns: Columns): SQL =>
 export const putNamed =
   (table: keyof Tables, name: string): SqlQuery =>
   (dialect) => {
-    const columns = without<Table, string>(dialect[table], 'collection', name);
+    const columns = columnsWithout<Table, string>(dialect[table], 'collection', name);
     return sql`${insertInto(dialect[table])} ${onConflict(sql`collection`, ...dialect.nameKey(name))} ${replacing(columns)}`;
   };
 

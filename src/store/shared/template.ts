@@ -1,10 +1,9 @@
 import { desc, sql, type SQL, type Table } from 'drizzle-orm';
 import type { SentenceStatus } from '../../core/template/ranges.js';
-import { prevailingStandings } from '../../core/template/repeats.js';
+import { prevailingStatuses } from '../../core/template/repeats.js';
 import type { TemplateReader, TemplateWriter } from '../template.js';
 import type { Engine } from './engine.js';
 import { readRepeats, repeatRow, type RepeatCounts } from './repeat-counts.js';
-import { sendEach, type Queries, type Transaction } from './transaction.js';
 import {
   collection,
   given,
@@ -15,8 +14,9 @@ import {
   listOf,
   parametersFor,
   pick,
-  without,
+  columnsWithout,
 } from './sql.js';
+import { sendEach, type Queries, type Transaction } from './transaction.js';
 
 const id = given('id');
 
@@ -24,8 +24,8 @@ const has = (table: Table, condition: SQL): SQL =>
   sql`(SELECT true FROM ${table} WHERE ${inCollection} AND ${condition} LIMIT 1)`;
 
 const queries = {
-  standings: ({ repeats, rulings, ruledSentences, eachOf, lookUp }) => sql<{ sentence: number; standing: SentenceStatus }>`
-    SELECT ${item} AS sentence, 'learned' AS standing FROM ${eachOf('repeated')}
+  statuses: ({ repeats, rulings, ruledSentences, eachOf, lookUp }) => sql<{ sentence: number; status: SentenceStatus }>`
+    SELECT ${item} AS sentence, 'learned' AS status FROM ${eachOf('repeated')}
     WHERE ${has(repeats, sql`hash = ${item} AND is_template`)}
     UNION ALL
     SELECT ${item}, CASE WHEN is_template THEN 'ruledTemplate' ELSE 'ruledContent' END
@@ -39,7 +39,7 @@ const queries = {
       .orderBy(desc(repeats.pages), repeats.hash, repeats.site)
       .limit(limit),
   rulings: ({ db, rulings }) =>
-    db.select(without(rulings, 'collection')).from(rulings).where(inCollection).orderBy(rulings.id),
+    db.select(columnsWithout(rulings, 'collection')).from(rulings).where(inCollection).orderBy(rulings.id),
   addRuling: ({ rulings }) => insertInto(rulings),
   addRuledSentences: ({ ruledSentences, rowValues }) => {
     const { isTemplate } = parametersFor(pick(ruledSentences, 'isTemplate'));
@@ -58,10 +58,10 @@ export const readStandings = async (
   keys: number[],
   repeated = keys,
 ): Promise<Map<number, SentenceStatus>> =>
-  prevailingStandings(await tx.all(queries.standings, { collection, keys, repeated }));
+  prevailingStatuses(await tx.all(queries.statuses, { collection, keys, repeated }));
 
 export const templateReader = ({ tx }: Engine): TemplateReader => ({
-  standings: (collection, sentences) => readStandings(tx, collection, sentences),
+  sentenceStatuses: (collection, sentences) => readStandings(tx, collection, sentences),
   repeats: (collection, site, sentences) => readRepeats(tx, collection, site, sentences),
   commonestRepeats: (collection, site, limit) => tx.all(queries.commonest, { collection, site, limit }),
   rulings: (collection) => tx.all(queries.rulings, { collection }),

@@ -1,8 +1,8 @@
 import { sql } from 'drizzle-orm';
 import type { Logged, TrafficWriter } from '../traffic.js';
 import type { Engine } from './engine.js';
+import { after, collection, deletingFrom, given, inCollection, limit, onConflict, url, columnsWithout } from './sql.js';
 import { sendEach, type Queries } from './transaction.js';
-import { after, collection, deletingFrom, given, inCollection, limit, onConflict, url, without } from './sql.js';
 
 interface Mark {
   second: number;
@@ -12,12 +12,12 @@ interface Mark {
 const queries = {
   of: ({ db, traffic, isNamed }) =>
     db
-      .select(without(traffic, 'collection'))
+      .select(columnsWithout(traffic, 'collection'))
       .from(traffic)
       .where(sql`${inCollection} AND ${isNamed(traffic.url, url)}`),
   all: ({ db, traffic, follows, byName }) =>
     db
-      .select(without(traffic, 'collection'))
+      .select(columnsWithout(traffic, 'collection'))
       .from(traffic)
       .where(sql`${inCollection} AND ${follows(traffic.url, after)}`)
       .orderBy(byName(traffic.url))

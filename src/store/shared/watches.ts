@@ -2,9 +2,9 @@ import { eq, lte, sql, type SQL } from 'drizzle-orm';
 import type { BacklogEntry, WatchWriter } from '../watches.js';
 import type { SqlDialect } from './dialect.js';
 import type { Engine } from './engine.js';
-import { only, pluck, sendEach, type Queries } from './transaction.js';
 import { after, asFields, collection, deletingFrom, given, inCollection, insertInto, limit } from './sql.js';
-import { onConflict, putNamed, replacing, url, without } from './sql.js';
+import { onConflict, putNamed, replacing, url, columnsWithout } from './sql.js';
+import { only, pluck, sendEach, type Queries } from './transaction.js';
 
 const now = given('now');
 
@@ -23,12 +23,12 @@ const queries = {
       .orderBy(watches.dueAt, watches.collection)
       .limit(limit),
   save: ({ watches }) =>
-    sql`${insertInto(watches)} ${onConflict(sql`collection`)} ${replacing(without(watches, 'collection'))}`,
+    sql`${insertInto(watches)} ${onConflict(sql`collection`)} ${replacing(columnsWithout(watches, 'collection'))}`,
 
   entry: ({ backlog, isNamed }) => sql<BacklogEntry>`
-    SELECT ${asFields(without(backlog, 'collection'))} FROM ${backlog} WHERE ${inCollection} AND ${isNamed(backlog.url, url)}`,
+    SELECT ${asFields(columnsWithout(backlog, 'collection'))} FROM ${backlog} WHERE ${inCollection} AND ${isNamed(backlog.url, url)}`,
   entries: ({ backlog, follows, byName }) => sql<BacklogEntry>`
-    SELECT ${asFields(without(backlog, 'collection'))} FROM ${backlog}
+    SELECT ${asFields(columnsWithout(backlog, 'collection'))} FROM ${backlog}
     WHERE ${inCollection} AND ${follows(backlog.url, after)} ORDER BY ${byName(backlog.url)} LIMIT ${limit}`,
   urgent: (dialect) => sql<{ value: string }>`
     SELECT url AS value ${dueRows(dialect)} AND ${priority(dialect)} >= ${given('threshold')}

@@ -2,8 +2,8 @@ import { desc, eq, sql, type SQL } from 'drizzle-orm';
 import type { Hook, WebhookWriter } from '../webhooks.js';
 import type { SqlDialect } from './dialect.js';
 import type { Engine } from './engine.js';
+import { collection, given, insertInto, limit, parametersFor, pick, columnsWithout } from './sql.js';
 import { sendEach, type Queries, type RowQuery } from './transaction.js';
-import { collection, given, insertInto, limit, parametersFor, pick, without } from './sql.js';
 
 const [hook, key, now, before] = ['hook', 'key', 'now', 'before'].map(given);
 
@@ -13,7 +13,7 @@ const someEnded = ({ deliveries }: SqlDialect): SQL =>
 
 const hooksWhere = ({ db, webhooks, collections }: SqlDialect, condition: SQL): ReturnType<RowQuery<Hook>> =>
   db
-    .select({ ...without(webhooks), collectionName: collections.name })
+    .select({ ...columnsWithout(webhooks), collectionName: collections.name })
     .from(webhooks)
     .innerJoin(collections, eq(collections.key, webhooks.collection))
     .where(condition)
@@ -27,7 +27,7 @@ const queries = {
       sql`active AND (SELECT true FROM ${dialect.deliveries}
         WHERE ${dialect.apart('hook')} = webhooks.key AND due_at <= ${now} LIMIT 1)`,
     ),
-  create: ({ webhooks }) => insertInto(webhooks, without(webhooks, 'key')),
+  create: ({ webhooks }) => insertInto(webhooks, columnsWithout(webhooks, 'key')),
   setActive: ({ db, webhooks }) =>
     db
       .update(webhooks)
@@ -49,7 +49,7 @@ const queries = {
       .where(sql`hook = ${hook} AND ${apart('key')} < ${before}`)
       .orderBy(desc(apart('key')))
       .limit(limit),
-  enqueue: ({ deliveries }) => insertInto(deliveries, without(deliveries, 'key')),
+  enqueue: ({ deliveries }) => insertInto(deliveries, columnsWithout(deliveries, 'key')),
   save: ({ db, deliveries }) =>
     db
       .update(deliveries)

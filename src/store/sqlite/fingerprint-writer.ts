@@ -4,7 +4,7 @@ import { sql, type SQL, type Table } from 'drizzle-orm';
 import { SIGNATURE_KINDS, signaturesOf, type SignatureKind, type Signed } from '../../core/fingerprint/signatures.js';
 import { siteKey, siteOf } from '../../core/template/site.js';
 import { appendTo } from '../../util/lists.js';
-import { KIND_CODES, MOST_RARE_HOLDERS } from '../fingerprints.js';
+import { KIND_CODES, MOST_PAGES_IF_RARE } from '../fingerprints.js';
 import { packKeys } from '../packing.js';
 import type { Hashes, HoldingPage } from '../shared/engine.js';
 import { collection, given, inCollection, item, page } from '../shared/sql.js';
@@ -15,7 +15,7 @@ import { contents } from './schema/pages.js';
 import { eachKey, statement } from './statement.js';
 
 /** From how many holders a key is frequent. Each is no later than its holders are first sampled, counted or grouped. */
-const FREQUENT_FROM = { shingle: MOST_RARE_HOLDERS + 1, sentence: 5, signature: 2 };
+const FREQUENT_FROM = { shingle: MOST_PAGES_IF_RARE + 1, sentence: 5, signature: 2 };
 
 const [words, site, kind] = ['words', 'site', 'kind'].map(given);
 
@@ -163,7 +163,7 @@ function divide<Hash>(
   const [own, others] = [[...frequent], new Map<HoldingPage, Hash[]>()];
   for (const [hash, { index, postings, holders }] of posted) {
     // A page that is often stored anew would leave ever more postings to step over.
-    if (holders.length + 1 < frequentFrom && postings < MOST_RARE_HOLDERS) continue;
+    if (holders.length + 1 < frequentFrom && postings < MOST_PAGES_IF_RARE) continue;
     posted.delete(hash);
     own.push(hash);
     entry.frequent.push(keys[index]);

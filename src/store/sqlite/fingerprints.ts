@@ -5,7 +5,7 @@ import type { Signed } from '../../core/fingerprint/signatures.js';
 import type { Hit, Lookup } from '../../core/match/candidates.js';
 import { siteKey, siteOf } from '../../core/template/site.js';
 import { firstWhere } from '../../util/lists.js';
-import { KIND_CODES, MOST_RARE_HOLDERS, UNSTORED } from '../fingerprints.js';
+import { KIND_CODES, MOST_PAGES_IF_RARE, UNSTORED } from '../fingerprints.js';
 import type { Index } from '../shared/engine.js';
 import { cappedHolders, hitsOf } from '../shared/hits.js';
 import { given, inCollection, item, limit, page } from '../shared/sql.js';
@@ -46,16 +46,16 @@ const statementsOf = (db: Database) => ({
     sql`SELECT ${item} AS hash, (SELECT 1 ${ofShingle} LIMIT 1 OFFSET ${limit}) AS isCommon
         FROM ${eachKey} WHERE (SELECT 1 ${ofShingle} AND page <> ${page} LIMIT 1)`,
   ),
-  shingleHolders: holdersOfEach(db, sql`SELECT page ${ofShingle} AND page <> ${page}`),
+  pagesWithShingles: holdersOfEach(db, sql`SELECT page ${ofShingle} AND page <> ${page}`),
   shingleNeighbours: holdersOfEach(db, sql`SELECT page FROM (${shorter}) UNION ALL SELECT page FROM (${longer})`),
   longerHolders: holdersOfEach(db, longer),
-  signatureHolders: holdersOfEach(db, sql`SELECT page ${ofKind} AND hash = unhex(${item}) LIMIT ${limit}`),
+  pagesWithSignatures: holdersOfEach(db, sql`SELECT page ${ofKind} AND hash = unhex(${item}) LIMIT ${limit}`),
   signatureGroups: statement<{ pages: string }>(
     db,
     sql`SELECT json_group_array(page) AS pages ${ofKind} GROUP BY hash HAVING count(*) > 1`,
   ),
-  sentenceHolders: statement<{ page: number }>(db, sql`SELECT page ${ofSentence} ORDER BY page DESC LIMIT ${limit}`),
-  countHolders: statement<{ count: number }>(db, sql`SELECT count(*) AS count ${ofSentence}`),
+  pagesWithSentence: statement<{ page: number }>(db, sql`SELECT page ${ofSentence} ORDER BY page DESC LIMIT ${limit}`),
+  countPagesWith: statement<{ count: number }>(db, sql`SELECT count(*) AS count ${ofSentence}`),
   holdersOfAny: statement<{ page: number }>(
     db,
     sql`SELECT DISTINCT page FROM ${eachKey} CROSS JOIN ${sentences} WHERE ${inCollection} AND hash = ${item}`,
@@ -69,10 +69,10 @@ export function fingerprintIndex(db: Database, postings: Postings, signedOf: (pa
   function holdersIn(collection: number, found: Omit<Found<number>, 'keys'>, page: number): Lookup<number> {
     if (found.frequent.length === 0) return { hits: postedHits(found), common: [] };
     const keys = JSON.stringify(found.frequent);
-    const shared = rows.sharedShingles.all({ collection, page, keys, limit: MOST_RARE_HOLDERS });
+    const shared = rows.sharedShingles.all({ collection, page, keys, limit: MOST_PAGES_IF_RARE });
     const rare = shared.filter(({ isCommon }) => !isCommon).map(({ hash }) => hash);
     const common = shared.filter(({ isCommon }) => isCommon).map(({ hash }) => hash);
-    return { hits: postedHits(found).concat(hitsOf(rare, rows.shingleHolders(rare, { collection, page }))), common };
+    return { hits: postedHits(found).concat(hitsOf(rare, rows.pagesWithShingles(rare, { collection, page }))), common };
   }
 
   /** Undefined for a frequent sentence. */
@@ -84,26 +84,30 @@ export function fingerprintIndex(db: Database, postings: Postings, signedOf: (pa
 
   return {
     lookUps: {
-      shingleHolders: async (collection, keys, page = UNSTORED) =>
+      pagesWithShingles: async (collection, keys, page = UNSTORED) =>
         holdersIn(collection, await finder.findShingles(collection, keys, page), page),
       shingleNeighbours: async (collection, keys, { words, key: page = UNSTORED }, limit) =>
         hitsOf(keys, rows.shingleNeighbours(keys, { collection, words, page, limit })),
-      shortestHolders: async (collection, keys, words, limit) =>
+      shortestPagesWith: async (collection, keys, words, limit) =>
         hitsOf(keys, rows.longerHolders(keys, { collection, words, page: 0, limit })),
-      async signatureHolders(collection, kind, hashes, most) {
+      async pagesWithSignatures(collection, kind, hashes, most) {
         const found = await finder.findSignatures(collection, kind, hashes);
-        const holders = rows.signatureHolders(found.frequent, { collection, kind: KIND_CODES[kind], limit: most + 1 });
+        const holders = rows.pagesWithSignatures(found.frequent, {
+          collection,
+          kind: KIND_CODES[kind],
+          limit: most + 1,
+        });
         const { hits, common } = cappedHolders(found.frequent, holders, most);
         return { hits: postedHits(found).concat(hits), common };
       },
-      async sentenceHolders(collection, site, sentence, limit) {
+      async pagesWithSentence(collection, site, sentence, limit) {
         const posted = await postedHolders(collection, site, sentence);
         if (posted !== undefined) return posted.sort((a, b) => b - a).slice(0, limit);
-        return rows.sentenceHolders.all({ collection, site, sentence, limit }).map(({ page }) => page);
+        return rows.pagesWithSentence.all({ collection, site, sentence, limit }).map(({ page }) => page);
       },
-      async countHolders(collection, site, sentence) {
+      async countPagesWith(collection, site, sentence) {
         const posted = await postedHolders(collection, site, sentence);
-        return posted?.length ?? rows.countHolders.all({ collection, site, sentence })[0].count;
+        return posted?.length ?? rows.countPagesWith.all({ collection, site, sentence })[0].count;
       },
       mayHide: async (collection, fingerprint) => (await finder.findOne(collection, fingerprint)).frequent.length > 0,
     },
@@ -119,7 +123,7 @@ export function fingerprintIndex(db: Database, postings: Postings, signedOf: (pa
 
     async add(collection, page, hashes, signed) {
       const { inRows, shingles: found } = await writer.add(collection, page, hashes, signed);
-      return { inRows, shingleHolders: async (sought) => holdersIn(collection, narrowed(found, sought), page.key) };
+      return { inRows, pagesWithShingles: async (sought) => holdersIn(collection, narrowed(found, sought), page.key) };
     },
     delete: async (...page) => writer.deleteRows(...page),
     addSignatures: (...signed) => writer.addSignatures(...signed),

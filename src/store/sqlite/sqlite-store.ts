@@ -5,11 +5,12 @@ import type Database from 'better-sqlite3';
 import { getTableName } from 'drizzle-orm';
 import pLimit from 'p-limit';
 import { once } from '../../util/once.js';
+import type { SharedIndex } from '../fingerprints.js';
 import { LocalCoordinator } from '../local-coordinator.js';
 import { readerOf, withWriter } from '../shared/access.js';
 import type { Engine } from '../shared/engine.js';
 import { readAnalysis } from '../shared/pages.js';
-import type { Reader, SharedIndex, Store, Writer } from '../store.js';
+import type { Reader, Store, Writer } from '../store.js';
 import { SqliteChanges } from './changes.js';
 import { tables } from './dialect.js';
 import { explained, isBusy, isDamage, isReadOnly } from './failures.js';
@@ -22,8 +23,8 @@ import { Postings } from './postings/postings.js';
 import { SharedRuns } from './postings/shared-runs.js';
 import { PostingTables } from './postings/tables.js';
 import { salvageOf } from './salvage.js';
-import { SqliteTransaction } from './transaction.js';
 import { assertRoom, emptyLog, vacuumIfSmall, vacuumOnce, vacuumSome } from './space.js';
+import { SqliteTransaction } from './transaction.js';
 
 /** An export or an audit holds a reader for long, and other reads do not wait for it. */
 const MOST_READERS = 16;
@@ -155,6 +156,7 @@ class SqliteStore implements Store {
   #lastLockedAt = 0;
   #erasing: NodeJS.Timeout | undefined;
   #hasDeleted = false;
+  #isClosed = false;
 
   constructor(open: () => Database.Database, openWriter: () => Database.Database, options: SqliteOptions) {
     this.#open = open;
@@ -250,6 +252,7 @@ class SqliteStore implements Store {
 
   async close(): Promise<void> {
     const writer = this.#erasing === undefined && !this.#hasDeleted ? undefined : this.#writing().db;
+    this.#isClosed = true;
     clearTimeout(this.#erasing);
     for (const db of this.#connections) if (db !== writer) db.close();
     if (writer === undefined) return;
@@ -278,6 +281,7 @@ class SqliteStore implements Store {
   }
 
   #connection(open: () => Database.Database): Connection {
+    if (this.#isClosed) throw new Error('The database is closed.');
     let db: Database.Database | undefined;
     try {
       db = open();

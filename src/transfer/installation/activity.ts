@@ -1,7 +1,8 @@
 // A collection's scans, watch and webhooks as records, with all that they have done and have yet to do.
 import type { Moved } from '../../contract/installation.js';
+import type { SalvagedCollection } from '../../store/salvage.js';
 import type { StoredScan } from '../../store/scans.js';
-import type { Reader, SalvagedCollection } from '../../store/store.js';
+import type { Reader } from '../../store/store.js';
 import { walk } from '../../util/walk.js';
 import { orLost, type Lost } from '../damage.js';
 

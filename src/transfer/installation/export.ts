@@ -6,7 +6,7 @@ import { orLost, readableCollections } from '../damage.js';
 import { linesWithEnd } from '../lines.js';
 import { contentOf } from '../records.js';
 import { activityOf } from './activity.js';
-import { keyRecords } from './keys.js';
+import { exportedKeys } from './keys.js';
 
 /** All that the reader's snapshot holds, secrets included, as fast as it is taken. */
 export async function* exportInstallation(reader: Reader): AsyncGenerator<Uint8Array> {
@@ -17,7 +17,7 @@ async function* recordsOf(reader: Reader): AsyncGenerator<InstallationRecord> {
   const collections = (await readableCollections(reader)).filter(({ name }) => !isStaging(name));
   yield { type: 'header', format: INSTALLATION_FORMAT, version: INSTALLATION_VERSION, release: VERSION };
   yield { type: 'installation', collections: collections.map(({ name }) => name) };
-  yield* orLost('any further API keys', keyRecords(reader));
+  yield* orLost('any further API keys', exportedKeys(reader));
   for (const collection of collections) {
     yield* contentOf(reader, collection);
     yield* activityOf(reader, collection);

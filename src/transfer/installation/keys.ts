@@ -4,7 +4,7 @@ import type { Reader, Writer } from '../../store/store.js';
 import { walk } from '../../util/walk.js';
 import { refusal } from '../read.js';
 
-export async function* keyRecords({ keys }: Reader): AsyncGenerator<Moved<'key'>> {
+export async function* exportedKeys({ keys }: Reader): AsyncGenerator<Moved<'key'>> {
   for await (const some of walk(keys.list.bind(keys), ({ id }) => id)) {
     for (const { id, name, access, rateLimit, createdAt, revokedAt } of some) {
       const digest = await keys.digestOf(id);

@@ -1,7 +1,7 @@
 // More duplication never gives fewer duplicates.
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { CROWD } from '../../../src/store/store.js';
+import { MOST_PAGES_IF_RARE } from '../../../src/store/fingerprints.js';
 import { DEFAULT, sortedGroups, startService } from '../../support/service.js';
 import { sized } from '../../support/soak.js';
 import { article, paragraph, titleOf, words } from '../../support/texts.js';
@@ -30,7 +30,10 @@ describe('a text that is what its pages are about', () => {
     ['no titles', () => undefined],
   ])('keeps its copies in one cluster, if they have an opening each and %s', async (_, titleFor) => {
     const { store, call, clusters } = await startService();
-    const pages = [at('story', titleFor(0), STORY), ...times(CROWD + 6, (i) => opened(`c${i}`, titleFor(i)))];
+    const pages = [
+      at('story', titleFor(0), STORY),
+      ...times(MOST_PAGES_IF_RARE + 6, (i) => opened(`c${i}`, titleFor(i))),
+    ];
     for (const count of [5, 6, 7, pages.length]) {
       await store(pages.slice(0, count));
       expect(await clusters()).toEqual([idsOf(pages.slice(0, count))]);
@@ -209,7 +212,7 @@ describe('a copy with every fourth word changed', () => {
   test('is found however many copies its original has', async () => {
     const { store, call, clusters } = await startService();
     const text = paragraph('original', 300);
-    const pages = times(CROWD + 6, (i) => ({ id: `c${i}`, text: `${text} ${i}` }));
+    const pages = times(MOST_PAGES_IF_RARE + 6, (i) => ({ id: `c${i}`, text: `${text} ${i}` }));
     await store(pages);
     expect((await call('POST', `${DEFAULT}/pages`, { id: 'edited', text: edited(text) })).verdict).toBe('duplicate');
     expect(await clusters()).toEqual([[...idsOf(pages), 'edited']]);

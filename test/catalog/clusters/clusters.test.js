@@ -4,7 +4,7 @@ import { DEFAULT_SETTINGS } from '../../../src/contract/settings.js';
 import { comparable } from '../../../src/core/match/comparable.js';
 import { compare } from '../../../src/core/match/compare.js';
 import { METHODS } from '../../../src/core/match/methods.js';
-import { CROWD } from '../../../src/store/store.js';
+import { MOST_PAGES_IF_RARE } from '../../../src/store/fingerprints.js';
 import { DEFAULT, groupsByAllPairs, sortedGroups, startService } from '../../support/service.js';
 import { sized } from '../../support/soak.js';
 import { analysisOf, article, paragraph } from '../../support/texts.js';
@@ -104,7 +104,7 @@ test('a new keyword count applies to the stored pages', async () => {
 });
 
 describe('among many near copies', () => {
-  const SIZE = 3 * CROWD;
+  const SIZE = 3 * MOST_PAGES_IF_RARE;
   const nearCopies = (name, ...seeds) =>
     Array.from({ length: SIZE }, (_, i) => ({ id: `${name}${i}`, text: `${article(...seeds)} ${i}`, lang: 'en' }));
   const idsOf = (pages) => pages.map(({ id }) => id).sort();
@@ -114,7 +114,7 @@ describe('among many near copies', () => {
     const { store, call, clusters } = await startService();
     const pages = nearCopies('p', 1, 2);
     await store(pages);
-    const deleted = [...pages.splice(100, 20), ...pages.splice(0, CROWD + 5)];
+    const deleted = [...pages.splice(100, 20), ...pages.splice(0, MOST_PAGES_IF_RARE + 5)];
     for (const { id } of deleted) await call('DELETE', `${DEFAULT}/pages/${id}`);
     expect(await clusters()).toEqual([idsOf(pages)]);
   });
@@ -129,7 +129,7 @@ describe('among many near copies', () => {
   test('an original holds together the pages that add to it, whenever it arrives and however it is retitled', async () => {
     const { store, clusters, call } = await startService();
     const original = page('original', 1, 2, 3);
-    const copies = Array.from({ length: 2 * CROWD }, (_, i) => ({
+    const copies = Array.from({ length: 2 * MOST_PAGES_IF_RARE }, (_, i) => ({
       ...page(`p${i}`, 1, 2, 3, `a${i}`, `b${i}`, `c${i}`),
       url: `https://site${i}.example/`,
     }));
@@ -145,9 +145,9 @@ describe('among many near copies', () => {
 
   test('pages at one URL do not hide the others from each other', async () => {
     const { store, clusters } = await startService();
-    const pages = Array.from({ length: CROWD + 20 }, (_, i) => ({
+    const pages = Array.from({ length: MOST_PAGES_IF_RARE + 20 }, (_, i) => ({
       ...page(`p${i}`, 1),
-      url: i > CROWD + 5 ? 'https://a.example/' : null,
+      url: i > MOST_PAGES_IF_RARE + 5 ? 'https://a.example/' : null,
     }));
     await store(pages);
     expect(await clusters()).toEqual([idsOf(pages)]);
@@ -167,7 +167,7 @@ describe('among many near copies', () => {
   test('the answers say what was left out, and a rare source is not', async () => {
     const { store, call } = await startService();
     await store([...nearCopies('p', 1, 2), page('rare', 3, 4)]);
-    expect((await call('GET', `${DEFAULT}/clusters`)).sampledPages).toBe(SIZE - CROWD);
+    expect((await call('GET', `${DEFAULT}/clusters`)).sampledPages).toBe(SIZE - MOST_PAGES_IF_RARE);
     const check = await call('POST', `${DEFAULT}/check?limit=5`, { text: `${article(1, 2)} ${paragraph(3, 20)}` });
     expect([check.matches.length, check.originality]).toEqual([5, 0]);
     expect(check.omitted.commonPhrases).toBeGreaterThan(0);

@@ -2,7 +2,8 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { md5 } from '../../../src/core/fingerprint/md5.js';
 import { siteKey, siteOf } from '../../../src/core/template/site.js';
-import { CROWD, Stale } from '../../../src/store/store.js';
+import { MOST_PAGES_IF_RARE } from '../../../src/store/fingerprints.js';
+import { Stale } from '../../../src/store/pages.js';
 import { valueOf } from '../../support/database.js';
 import { hasPostgres } from '../../support/postgres.js';
 import { sized } from '../../support/soak.js';
@@ -28,16 +29,16 @@ describe('the holders of a fingerprint', () => {
       const keys = holding.map(({ key }) => key);
       const onSite = holding.filter(({ url }) => url === URLS[0]).map(({ key }) => key);
       const site = siteKey(siteOf(URLS[0]));
-      const segments = await reader.signatureHolders(collection, 'segment', [signature], 1000);
+      const segments = await reader.pagesWithSignatures(collection, 'segment', [signature], 1000);
       expect({
         shingle: await holdersOf(reader, collection, sought),
-        common: (await reader.shingleHolders(collection, [hash])).common,
+        common: (await reader.pagesWithShingles(collection, [hash])).common,
         segment: ascending(segments.hits.map(([, page]) => page)),
-        sentence: await reader.sentenceHolders(collection, site, hash, 1000),
-        count: await reader.countHolders(collection, site, hash),
+        sentence: await reader.pagesWithSentence(collection, site, hash, 1000),
+        count: await reader.countPagesWith(collection, site, hash),
       }).toEqual({
-        shingle: keys.length > CROWD ? [] : keys,
-        common: keys.length > CROWD ? [hash] : [],
+        shingle: keys.length > MOST_PAGES_IF_RARE ? [] : keys,
+        common: keys.length > MOST_PAGES_IF_RARE ? [hash] : [],
         segment: keys,
         sentence: onSite.toReversed(),
         count: onSite.length,
@@ -75,7 +76,7 @@ describe('the holders of a fingerprint', () => {
     const { store: restarted } = await open(first.file);
     for (const [i, collection] of collections.entries())
       await restarted.read((reader) => expectAsModel(reader, collection, models[i]));
-    expect(await valueOf(first.file, 'SELECT count(*) FROM shingles')).toBeGreaterThan(CROWD);
+    expect(await valueOf(first.file, 'SELECT count(*) FROM shingles')).toBeGreaterThan(MOST_PAGES_IF_RARE);
     if (!hasPostgres) expect(await valueOf(first.file, 'SELECT count(*) * 4 < max(key) FROM posting_runs')).toBe(1);
   });
 
@@ -88,12 +89,14 @@ describe('the holders of a fingerprint', () => {
         store.write(async (writer) => {
           for (let i = from; i < from + count; i += 1) await writer.insertPage(collection, newPage(`${i}`, [0, 1 + i]));
         });
-      await add(0, CROWD);
-      const before = times(CROWD, (i) => i + 1);
+      await add(0, MOST_PAGES_IF_RARE);
+      const before = times(MOST_PAGES_IF_RARE, (i) => i + 1);
       await store.read(async (reader) => {
         await (looked ? holdersOf(reader, collection, 0) : reader.collection('one'));
-        for (let from = CROWD; from < 500; from += 50) await add(from, 50);
-        expect(await store.read((later) => later.shingleHolders(collection, [hashOf(0)]))).toMatchObject({ hits: [] });
+        for (let from = MOST_PAGES_IF_RARE; from < 500; from += 50) await add(from, 50);
+        expect(await store.read((later) => later.pagesWithShingles(collection, [hashOf(0)]))).toMatchObject({
+          hits: [],
+        });
         expect(await holdersOf(reader, collection, 0)).toEqual(before);
         for (const page of before) expect(await holdersOf(reader, collection, page)).toEqual([page]);
         expect(await holdersOf(reader, collection, 300)).toEqual([]);
@@ -107,7 +110,7 @@ describe('the holders of a fingerprint', () => {
     const shingles = times(60_000, (i) => i * 1_000_003);
     await store.write((writer) => writer.insertPage(collection, { ...newPage('long', []), shingles }));
     const sought = shingles.filter((_, i) => i % 997 === 0);
-    const { hits } = await (await open(file)).store.read((reader) => reader.shingleHolders(collection, sought));
+    const { hits } = await (await open(file)).store.read((reader) => reader.pagesWithShingles(collection, sought));
     expect(hits).toEqual(sought.map((shingle) => [shingle, 1]));
     if (!hasPostgres)
       expect(await valueOf(file, 'SELECT sum(size) FROM posting_runs')).toBeGreaterThanOrEqual(shingles.length);
@@ -122,7 +125,7 @@ describe('the holders of a fingerprint', () => {
       await writer.insertPage(collection, newPage('b', []));
       const summaries = [ANALYSIS, other].map(({ fingerprints }) => fingerprints.summary);
       return [
-        await writer.signatureHolders(collection, 'summary', summaries, 9),
+        await writer.pagesWithSignatures(collection, 'summary', summaries, 9),
         await writer.sharedSignatures(collection, 'summary'),
       ];
     });
@@ -139,8 +142,8 @@ describe('the holders of a fingerprint', () => {
     const stale = await store.write(async (writer) => {
       for (const [i, numbers] of [[1], [2], ...times(6, () => [3])].entries())
         await writer.insertPage(collection, newPage(`${i}`, numbers));
-      await writer.outdateHolders(collection, [1, 3].map(hashOf));
-      return writer.stalePages(collection, Stale.Mask, 100);
+      await writer.outdatePagesWith(collection, [1, 3].map(hashOf));
+      return writer.stalePages(collection, Stale.Template, 100);
     });
     expect(stale.map(({ id }) => id)).toEqual(['0', '2', '3', '4', '5', '6', '7']);
   });

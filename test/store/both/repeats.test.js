@@ -38,7 +38,9 @@ test('a ruling prevails over what was learned, and "content" over "template"', a
     await writer.addRuling(collection, { id: 'a', isTemplate: false, site: null, text: '' }, [content]);
     await writer.addRuling(collection, { id: 'b', isTemplate: true, site: null, text: '' }, [template, content]);
   });
-  expect(await store.read((reader) => reader.standings(collection, [learned, template, content, hashOf(4)]))).toEqual(
+  expect(
+    await store.read((reader) => reader.sentenceStatuses(collection, [learned, template, content, hashOf(4)])),
+  ).toEqual(
     new Map([
       [learned, 'learned'],
       [template, 'ruledTemplate'],

@@ -1,12 +1,15 @@
 import { describe, expect, test } from 'vitest';
-import { CROWD } from '../../../src/store/store.js';
+import { MOST_PAGES_IF_RARE } from '../../../src/store/fingerprints.js';
 import { valueOf } from '../../support/database.js';
 import { DEFAULT, startService } from '../../support/service.js';
 import { startSite } from '../../support/site.js';
 import { article } from '../../support/texts.js';
 
 describe('what is stored', () => {
-  const pages = Array.from({ length: CROWD + 1 }, (_, i) => ({ id: `p${i}`, html: `<p>${article(1, 2)}` }));
+  const pages = Array.from({ length: MOST_PAGES_IF_RARE + 1 }, (_, i) => ({
+    id: `p${i}`,
+    html: `<p>${article(1, 2)}`,
+  }));
 
   test.each([
     ['its pages', pages.map(({ id }) => `${DEFAULT}/pages/${id}`)],

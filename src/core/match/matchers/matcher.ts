@@ -48,13 +48,13 @@ interface Candidates {
 /** What a store offers the matchers. */
 export interface FingerprintIndex {
   /** The pages, other than `except`, with each shingle that is not common. */
-  shingleHolders(collection: number, shingles: number[], except?: number): Promise<Lookup<number>>;
+  pagesWithShingles(collection: number, shingles: number[], except?: number): Promise<Lookup<number>>;
   /** For each common shingle, up to `reach` pages on each side of a place. */
   shingleNeighbours(collection: number, shingles: number[], place: Place, reach: number): Promise<Hit<number>[]>;
   /** For each common shingle, the `most` shortest of its pages that have at least this many words. */
-  shortestHolders(collection: number, shingles: number[], words: number, most: number): Promise<Hit<number>[]>;
+  shortestPagesWith(collection: number, shingles: number[], words: number, most: number): Promise<Hit<number>[]>;
   /** Up to `most` pages with each signature. */
-  signatureHolders(
+  pagesWithSignatures(
     collection: number,
     kind: SignatureKind,
     signatures: string[],

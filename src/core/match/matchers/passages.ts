@@ -37,10 +37,10 @@ export const passageMatcher: Matcher<{ shingles: number[] }, SharedPassages & { 
     const reach =
       Math.max(2, Math.min(limit, Math.floor(NEIGHBOUR_ROWS / 2 / shingles.length))) + Math.max(1, selves.length);
     const place = { words: page.analysis.words, key: selves.at(0) };
-    const found = await index.shingleHolders(collection, keys, place.key);
+    const found = await index.pagesWithShingles(collection, keys, place.key);
     const common = found.common.filter((key) => !isTrigram(key));
     const neighbours = await index.shingleNeighbours(collection, common, place, reach);
-    const shortest = await index.shortestHolders(collection, found.common, 0, 1 + selves.length);
+    const shortest = await index.shortestPagesWith(collection, found.common, 0, 1 + selves.length);
     const own = new Set(selves);
     const hits = [...found.hits, ...neighbours, ...shortest].filter(([, pageKey]) => !own.has(pageKey));
     const byShingles = rankCandidates(hits.filter(([key]) => !isTrigram(key))).map((candidate) => candidate.page);

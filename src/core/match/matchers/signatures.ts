@@ -19,7 +19,7 @@ const candidatesUnder =
     const method = methods.find((one) => one === rule.method);
     if (method === undefined) return { rankings: [], frequent: 0 };
     const kind = INDEX_OF_METHOD[method];
-    const { hits, common } = await index.signatureHolders(collection, kind, signaturesOf(page.analysis, kind), most);
+    const { hits, common } = await index.pagesWithSignatures(collection, kind, signaturesOf(page.analysis, kind), most);
     const own = new Set(selves);
     const ranked = rankCandidates(hits.filter(([, pageKey]) => !own.has(pageKey)));
     return { rankings: [ranked.map((candidate) => candidate.page)], frequent: common.length };

@@ -1,7 +1,8 @@
 // After trouble, asks for pages that the site has given before.
 import { isRead } from '../../../contract/scan.js';
 import { placeholderOf } from '../../../core/pages/placeholder.js';
-import type { PageRow, Reader } from '../../../store/store.js';
+import type { PageRow } from '../../../store/pages.js';
+import type { Reader } from '../../../store/store.js';
 import { originOf } from '../../../util/url.js';
 import type { ScanJob } from '../job.js';
 import { isSameSite } from '../scope.js';

@@ -4,7 +4,8 @@ import { MOST_PLACEHOLDER_WORDS } from '../../../core/extract/signs.js';
 import { differingBits, readSketch } from '../../../core/fingerprint/vocabulary-sketch.js';
 import { ENOUGH_WORDS } from '../../../core/match/verdict.js';
 import { placeholderOf, type Placeholder } from '../../../core/pages/placeholder.js';
-import type { PageRow, Reader } from '../../../store/store.js';
+import type { PageRow } from '../../../store/pages.js';
+import type { Reader } from '../../../store/store.js';
 import type { Answer } from '../visit/answer-kinds.js';
 
 export type Text = Pick<PageRow, 'words' | 'vocabulary'>;

@@ -2,7 +2,8 @@
 import type { PreparedPage } from '../../../catalog/ingest/packed-pages.js';
 import { currentTemplateRanges, pageTextOf } from '../../../catalog/template/ranges.js';
 import { descriptionOf, significanceOf, type Significance } from '../../../core/pages/significance.js';
-import { Stale, type PageRow, type Writer } from '../../../store/store.js';
+import { Stale, type PageRow } from '../../../store/pages.js';
+import type { Writer } from '../../../store/store.js';
 
 export async function changeOf(
   writer: Writer,
@@ -13,10 +14,10 @@ export async function changeOf(
   if (old.stale === Stale.Analysis) return 'doubtful';
   const templateRanges =
     old.digest === page.digest
-      ? old.mask
+      ? old.templateRanges
       : await currentTemplateRanges(writer, collection, { ...page.analysis, url: page.url }, pageTextOf(page));
   return significanceOf(
-    { analysis: await writer.analysis(old.key), templateRanges: old.mask },
+    { analysis: await writer.analysis(old.key), templateRanges: old.templateRanges },
     { analysis: page.analysis, templateRanges },
   );
 }

@@ -2,7 +2,8 @@ import type { PageWriter } from '../../../catalog/ingest/page-writer.js';
 import { prepareInBulk } from '../../../catalog/ingest/prepare.js';
 import { resubmissionOf } from '../../../catalog/reindex/reindex.js';
 import type { Settings } from '../../../contract/settings.js';
-import type { PageRow, Writer } from '../../../store/store.js';
+import type { PageRow } from '../../../store/pages.js';
+import type { Writer } from '../../../store/store.js';
 import type { ScanJob } from '../job.js';
 import { ownPageAt } from '../visit/answer.js';
 

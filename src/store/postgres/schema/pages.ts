@@ -54,7 +54,7 @@ export const pages = pgTable(
     publishedAt: text('published_at'),
     digest: text('digest').notNull(),
     canonical: text('canonical'),
-    mask: json('mask').$type<TemplateRanges>(),
+    templateRanges: json('mask').$type<TemplateRanges>(),
     headline: text('headline'),
     doubtful: json('doubtful').$type<Stretch[]>().notNull().default([]),
     vocabulary: text('vocabulary').notNull().default(''),

@@ -25,7 +25,7 @@ export function unpackFilter(bytes: Buffer): Filter {
 const twoBits = (hash: number): number => (1 << hash) | (1 << (hash >>> 5));
 
 /** Where a key stands in any filter. It is worked out once, and then tried on each run. Stored: never change it. */
-export class Probe {
+export class FilterKey {
   #hash = 0;
   #a = 0;
   #b = 0;

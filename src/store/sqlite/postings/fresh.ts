@@ -1,12 +1,12 @@
 import type { Cursor } from './block.js';
-import { Probe, newFilter } from './filter.js';
+import { FilterKey, newFilter } from './filter.js';
 
 const FIRST_CAPACITY = 64;
 
 /** What a shard usually gathers between two runs. With more, its filter only lets more through. */
 const USUAL_POSTINGS = 10_000;
 
-const probe = new Probe();
+const probe = new FilterKey();
 
 /** A shard's postings that are in no run yet: a chained hash table in typed arrays, which only grows. */
 export class FreshPostings {

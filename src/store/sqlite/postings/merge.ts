@@ -1,7 +1,7 @@
 // Which of a shard's runs its next run takes in, and how.
+import type { PostingRun } from '../../fingerprints.js';
 import type { Cursor } from './block.js';
 import { FREQUENT_MARK } from './memory.js';
-import type { PostingRun } from '../../fingerprints.js';
 import type { RunWriter } from './run.js';
 
 /** Four runs of a size become one. More would cost each look-up a probe; fewer, each posting a copy. */

@@ -1,7 +1,7 @@
 // A map from 48-bit keys to pages, as a log-structured merge tree in SQLite. docs/database.md has its design.
 import type { Database } from 'better-sqlite3';
 import { packKeys } from '../../packing.js';
-import { Probe } from './filter.js';
+import { FilterKey } from './filter.js';
 import { LivePages } from './live-pages.js';
 import { FREQUENT_MARK, SHARDS, markLoaded, newShard, post, shardOf } from './memory.js';
 import type { PostingMemory, Snapshot } from './memory.js';
@@ -30,7 +30,7 @@ export class Postings {
   readonly #tables: PostingTables;
   readonly #memory: PostingMemory;
   readonly #entriesPerRun: number;
-  readonly #probe = new Probe();
+  readonly #probe = new FilterKey();
   #snapshot: Snapshot | undefined;
   /** The last run before this transaction's first change; undefined while it has made none. */
   #lastCommittedRun: number | undefined;

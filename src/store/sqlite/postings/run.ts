@@ -1,7 +1,7 @@
 import type { PostingRun } from '../../fingerprints.js';
 import { packKeys, unpackKeys } from '../../packing.js';
 import { BlockReader, BlockWriter, type Cursor } from './block.js';
-import { Probe, newFilter, packFilter, unpackFilter, type Filter } from './filter.js';
+import { FilterKey, newFilter, packFilter, unpackFilter, type Filter } from './filter.js';
 import type { PostingTables, RunRow } from './tables.js';
 
 /** Eight such blocks fill a page of the file. A look-up decodes half of one. */
@@ -37,7 +37,7 @@ export class RunWriter {
   readonly #tables: PostingTables;
   readonly #key: number;
   readonly #filter: Filter;
-  readonly #probe = new Probe();
+  readonly #probe = new FilterKey();
   readonly #block = new BlockWriter();
   readonly #fences: number[] = [];
   #size = 0;

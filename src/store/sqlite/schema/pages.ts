@@ -35,7 +35,7 @@ export const pages = sqliteTable(
     digest: text('digest').notNull(),
     sampled: integer('sampled', { mode: 'boolean' }).notNull().default(false),
     stale: integer('stale').$type<Staleness>().notNull().default(0),
-    mask: text('mask', { mode: 'json' }).$type<TemplateRanges>(),
+    templateRanges: text('mask', { mode: 'json' }).$type<TemplateRanges>(),
     linkShare: real('link_share').notNull().default(0),
     canonical: text('canonical'),
     noindex: integer('noindex', { mode: 'boolean' }).notNull().default(false),
