@@ -5,7 +5,6 @@ import { Channel } from './channel.js';
 
 /** Each thread costs some 50 MB, so it lives only while it is needed. */
 const IDLE_MS = 10_000;
-const YOUNG_HEAP_MB = 12;
 
 /** How long a thread has to close what it holds. */
 const CLOSING_MS = 2000;
@@ -17,6 +16,7 @@ export interface ThreadOptions {
   host?: object;
   /** It does not end when it is idle. */
   isKept?: boolean;
+  youngHeapMb?: number;
   /** A call that takes longer ends the thread. */
   longestCallMs?: number;
 }
@@ -65,8 +65,8 @@ export class Thread<Remote extends Closable> {
   }
 
   #start(): { worker: Worker; channel: Channel<Remote> } {
-    const { entry, workerData, host = {} } = this.#options;
-    const worker = new Worker(entry, { workerData, resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MB } });
+    const { entry, workerData, host = {}, youngHeapMb } = this.#options;
+    const worker = new Worker(entry, { workerData, resourceLimits: { maxYoungGenerationSizeMb: youngHeapMb } });
     const channel = new Channel<Remote>(worker, host);
     worker.on('error', (error: NodeJS.ErrnoException) => {
       void this.#end(worker, channel, error.code === 'ERR_WORKER_OUT_OF_MEMORY' ? tooCostly('memory') : error);

@@ -23,6 +23,9 @@ const BULK_NICENESS = 5;
 /** Far more than any page takes. It only frees a thread that would never come back. */
 const LONGEST_ANALYSIS_MS = 5 * 60_000;
 
+/** Enough for what the analysis of a page leaves behind. */
+const YOUNG_HEAP_MB = 12;
+
 interface Options {
   /** A command has no one else to answer, so it keeps no thread waiting, and makes its own reports. */
   serves?: boolean;
@@ -40,7 +43,9 @@ export function catalogWithWorkers(
   const thread = (data: Partial<WorkerData>, options: Partial<ThreadOptions>): Thread<WorkerApi> =>
     new Thread({ entry, host, workerData: { location, tasks: 'page-tasks', niceness: 0, ...data }, ...options });
   const analysing = (length: number, niceness: number, kept = 0): Thread<WorkerApi>[] =>
-    Array.from({ length }, (_, i) => thread({ niceness }, { isKept: i < kept, longestCallMs: LONGEST_ANALYSIS_MS }));
+    Array.from({ length }, (_, i) =>
+      thread({ niceness }, { isKept: i < kept, longestCallMs: LONGEST_ANALYSIS_MS, youngHeapMb: YOUNG_HEAP_MB }),
+    );
 
   const checksPerThread = isPostgres(location) ? Math.floor(CHECKS_ON_POSTGRES / THREADS) : 1;
   const pools = {

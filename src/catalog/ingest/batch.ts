@@ -14,8 +14,8 @@ const GROUP_PAGES = 250;
 const GROUP_BYTES = 4 * 1024 * 1024;
 const GROUPS_IN_FLIGHT = 3;
 
-/** A new thread spends seconds of CPU on compiling the analysis, so a batch takes more than one only after so long. */
-const ONE_THREAD_MS = 8000;
+/** A new thread costs seconds of compiling and much memory, so a batch takes more once the writer has waited so long. */
+const WRITER_IDLE_MS = 4000;
 
 const MOST_ERRORS = 1000;
 
@@ -23,16 +23,22 @@ const MOST_ERRORS = 1000;
 export async function addBatch(catalog: Catalog, name: string, lines: AsyncIterable<JsonLine>): Promise<BatchResult> {
   const result: BatchResult = { stored: 0, created: 0, updated: 0, unchanged: 0, failed: 0, errors: [] };
   const commits: Promise<void>[] = [];
-  const start = performance.now();
+  let idleMs = 0;
   let prepared: Promise<Group[]> | undefined;
   try {
     for await (const group of groupsOf(lines, result)) {
       // Later groups are prepared while earlier ones are written.
       const next = (): Promise<Group[]> => prepare(catalog, name, group, result);
-      prepared = prepared && performance.now() - start < ONE_THREAD_MS ? prepared.then(next) : next();
-      const stored = Promise.all([prepared, commits.at(-1)]).then(([groups]) => commit(catalog, name, groups, result));
+      prepared = prepared && idleMs < WRITER_IDLE_MS ? prepared.then(next) : next();
+      const groups = prepared;
+      const stored = Promise.resolve(commits.at(-1)).then(async () => {
+        const waitingSince = performance.now();
+        await groups;
+        idleMs += performance.now() - waitingSince;
+        return commit(catalog, name, await groups, result);
+      });
       // A failure surfaces where the commit is awaited, which may be later than it happens.
-      stored.catch(() => {});
+      for (const step of [groups, stored]) step.catch(() => {});
       commits.push(stored);
       if (commits.length === GROUPS_IN_FLIGHT) await commits.shift();
     }

@@ -5,6 +5,7 @@ import { analysisSettingsKey, digestOf } from '../../core/fingerprint/analysis.j
 import { keysOfSentences } from '../../core/fingerprint/sentences.js';
 import { vocabularySketchOf } from '../../core/fingerprint/vocabulary-sketch.js';
 import { analyze } from '../../core/match/analyze.js';
+import { rankCandidates } from '../../core/match/candidates.js';
 import { UNSTORED } from '../../store/fingerprints.js';
 import { packTexts } from '../../store/packing.js';
 import type { Reader } from '../../store/store.js';
@@ -17,6 +18,9 @@ import type { TextCache } from '../text-cache.js';
 import { pack, unpackPages, type PackedPages, type PreparedPage } from './packed-pages.js';
 import { PairFinder, type Scores } from './pair-finder.js';
 import type { Submission } from './submission.js';
+
+const SAMPLED_SHINGLE = 8;
+const COPIED_SHARE = 1 / 4;
 
 /** Of the settings that a prepared page rests on. They may change before it is committed. */
 export const preparationKey = (settings: Settings): string => `${analysisSettingsKey(settings)} ${settings.keepHtml}`;
@@ -66,6 +70,7 @@ async function scoresOf(
   page: PreparedPage,
 ): Promise<Scores> {
   const { url, digest, analysis, scores } = page;
+  if (!(await mayBeCopy(reader, collection, page))) return scores;
   const old = await reader.page(collection, page.id);
   if (old?.digest === digest) return scores;
   const text = texts.known(digest) ?? { digest, ...pageTextOf(page) };
@@ -73,6 +78,16 @@ async function scoresOf(
   const row = { key: UNSTORED, url, digest, templateRanges, words: analysis.words, doubtful: analysis.doubtful };
   await finder.findNew(row, text, (shingles) => reader.pagesWithShingles(collection, shingles, old?.key), scores);
   return scores;
+}
+
+/**
+ * By a sample of its shingles. Most pages copy none, and are spared a second whole look-up. What this misses is aligned
+ * in the transaction.
+ */
+async function mayBeCopy(reader: Reader, collection: number, { shingles }: PreparedPage): Promise<boolean> {
+  const sample = shingles.filter((_, i) => i % SAMPLED_SHINGLE === 0);
+  const { hits } = await reader.pagesWithShingles(collection, sample);
+  return rankCandidates(hits).some(({ keys }) => keys.length >= sample.length * COPIED_SHARE);
 }
 
 /** A prepared page that can be prepared again. */
