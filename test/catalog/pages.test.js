@@ -184,6 +184,20 @@ test('a table of contents does not overlap with the page whose headings it lists
   expect(await verdictOf({ html: index('') })).toBe('duplicate');
 });
 
+test.each([
+  ['contents', 'prose'],
+  ['prose', 'contents'],
+])('of two pages with one text, only the table of contents is no overlap: %s, then %s', async (...ids) => {
+  const { store, call } = await startService();
+  const headings = Array.from({ length: 40 }, (_, i) => paragraph(`h${i}`, 7));
+  const items = { contents: (text) => `<li><a href="/g">${text}</a></li>`, prose: (text) => `<li>${text}</li>` };
+  await store(ids.map((id) => ({ id, html: `<h1>Contents</h1><ul>${headings.map(items[id]).join('')}</ul>` })));
+  const { matches } = await call('POST', `${DEFAULT}/check`, {
+    text: [...headings.slice(0, 3), article(1, 2)].join('\n'),
+  });
+  expect(matches.map(({ id }) => id)).toEqual(['prose']);
+});
+
 describe('a batch', () => {
   test('loses only its bad lines, and names them', async () => {
     const { batch } = await startService();

@@ -220,7 +220,9 @@ export class Search {
   }
 
   #compare(page: PageRow, analysis: Analysis, rule: Rule): Compared {
-    const key = md5(JSON.stringify([this.#templateRanges, rule, countedKeyOf(page), analysis.fingerprints]));
+    // These can differ between pages with one text, by their markup, description or language.
+    const besideText = [analysis.linkShare, analysis.fingerprints, analysis.keywords];
+    const key = md5(JSON.stringify([this.#templateRanges, rule, countedKeyOf(page), besideText]));
     const known = this.#comparisons.get(key);
     if (known !== undefined) return known;
     const [own, theirs] = [this.#own, comparable(analysis, page.templateRanges)];
