@@ -1,5 +1,6 @@
 import { chmodSync, readFileSync, readdirSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { gunzipSync } from 'node:zlib';
 import Database from 'better-sqlite3';
 import { describe, expect, test } from 'vitest';
@@ -54,6 +55,32 @@ describe('nothing of a page stays readable', () => {
     expect(holders(file)).not.toEqual([]);
     for (const path of paths) await call('DELETE', path);
     expect(holders(file)).toEqual([]);
+  });
+
+  test('once it is deleted amid short reads that overlap', async () => {
+    const { file, store, call, catalog } = await startService();
+    await store(pages.slice(0, 1));
+    let isReading = true;
+    const reads = [7, 11, 13].map(async (ms) => {
+      while (isReading) await catalog.store.read((reader) => reader.collection('default').then(() => sleep(ms)));
+    });
+    await call('DELETE', `${DEFAULT}/pages/0`);
+    const left = holders(file);
+    isReading = false;
+    await Promise.all(reads);
+    expect(left).toEqual([]);
+  });
+
+  test('once a long read has ended, which deletions do not each wait for', async () => {
+    const { file, store, call, catalog } = await startService();
+    await store(pages);
+    await catalog.store.read(async (reader) => {
+      await reader.collection('default');
+      const start = performance.now();
+      for (const { id } of pages) await call('DELETE', `${DEFAULT}/pages/${id}`);
+      expect(performance.now() - start).toBeLessThan(pages.length * 400);
+    });
+    await expect.poll(() => holders(file), { timeout: 10_000 }).toEqual([]);
   });
 
   test.each(['runs', 'stops'])('of what SQLite has moved between blocks, if the service %s', async (then) => {

@@ -1,5 +1,6 @@
 // The room that a database takes on its disk, and what deleted rows leave there.
 import { statSync, statfsSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import Database from 'better-sqlite3';
 import { explained } from './failures.js';
 
@@ -11,6 +12,10 @@ const SMALL_BYTES = 32 * 1024 * 1024;
 
 /** A write's rows, index entries and log take several times the bytes that were sent, and it may merge a shard. */
 const ROOM = { least: 1024 * 1024, perByte: 8, shareOfFile: 1 / 32 };
+
+/** Enough for the checks under way to end, and then those that began before the log was copied into the file. */
+const SHORT_READS_MS = 500;
+const RETRY_MS = 5;
 
 const numberOf = (db: Database.Database, pragma: string): number => db.pragma(pragma, { simple: true }) as number;
 
@@ -54,11 +59,32 @@ export function vacuumSome(db: Database.Database): boolean {
 }
 
 /** The log has earlier versions of the blocks. Gives false while another connection still needs it. */
-export function emptyLog(db: Database.Database): boolean {
+export const emptyLog = (db: Database.Database): boolean => checkpoint(db) === undefined;
+
+/** Gives how many of the log's blocks are in the file, if a reader keeps it from being emptied. */
+function checkpoint(db: Database.Database): number | undefined {
   try {
-    return numberOf(db, 'wal_checkpoint(TRUNCATE)') === 0;
+    const [{ busy, checkpointed }] = db.pragma('wal_checkpoint(TRUNCATE)') as { busy: number; checkpointed: number }[];
+    return busy === 0 ? undefined : checkpointed;
   } catch {
     // Nothing is lost: the writes meet the same trouble, and report it.
+    return undefined;
+  }
+}
+
+/** Checks on other threads overlap, so a single attempt to empty the log would hardly ever find it free. */
+export class LogEraser {
+  /** Where a long read held the log when the last wait ran out. It is not waited for again. */
+  #heldAt: number | undefined;
+
+  /** Like `emptyLog`, but outwaits short reads while `mayWait` holds. No write may come between. */
+  async empty(db: Database.Database, mayWait = (): boolean => true): Promise<boolean> {
+    const deadline = performance.now() + SHORT_READS_MS;
+    for (let at; (at = checkpoint(db)) !== undefined; await sleep(RETRY_MS)) {
+      if (performance.now() > deadline) this.#heldAt = at;
+      if (at === this.#heldAt || !mayWait()) return false;
+    }
+    this.#heldAt = undefined;
     return true;
   }
 }

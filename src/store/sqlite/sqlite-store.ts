@@ -23,7 +23,7 @@ import { Postings } from './postings/postings.js';
 import { SharedRuns } from './postings/shared-runs.js';
 import { PostingTables } from './postings/tables.js';
 import { salvageOf } from './salvage.js';
-import { assertRoom, emptyLog, vacuumIfSmall, vacuumOnce, vacuumSome } from './space.js';
+import { LogEraser, assertRoom, emptyLog, vacuumIfSmall, vacuumOnce, vacuumSome } from './space.js';
 import { SqliteTransaction } from './transaction.js';
 
 /** An export or an audit holds a reader for long, and other reads do not wait for it. */
@@ -148,6 +148,7 @@ class SqliteStore implements Store {
   readonly #open: () => Database.Database;
   readonly #options: SqliteOptions;
   readonly #memory = new PostingMemory();
+  readonly #log = new LogEraser();
   readonly #writing: () => Connection;
   readonly #writer = pLimit(1);
   readonly #readers = pLimit(MOST_READERS);
@@ -209,8 +210,8 @@ class SqliteStore implements Store {
       );
       // What is deleted for good is gone by the time that is acknowledged.
       if (changes.deletions > deletions) {
-        emptyLog(db);
         this.#hasDeleted = true;
+        await this.#log.empty(db);
       }
       return result;
     });
@@ -265,13 +266,14 @@ class SqliteStore implements Store {
   eraseSoon(): void {
     const erase = async (): Promise<void> => {
       const { db } = this.#writing();
-      this.#erasing = undefined;
       // Once for many deletions, in a pause between the writes.
       if (this.#hasDeleted && Date.now() - this.#lastLockedAt >= ERASING_MS) {
         this.#hasDeleted = false;
         vacuumIfSmall(db);
       }
-      if (!emptyLog(db) || this.#hasDeleted) this.eraseSoon();
+      const isEmpty = await this.#log.empty(db, () => this.#writer.pendingCount === 0);
+      this.#erasing = undefined;
+      if (!isEmpty || this.#hasDeleted) this.eraseSoon();
     };
     this.#erasing ??= setTimeout(() => void this.#writer(erase), ERASING_MS).unref();
   }
