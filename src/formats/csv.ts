@@ -21,6 +21,12 @@ function cellsOf(text: string, delimiter: string): string[] | undefined {
   return errors.length === 0 && data.length === 1 ? data[0] : undefined;
 }
 
+/** Papa Parse would run such a row's cells together. Those that are well quoted stay whole. */
+function cellsDespiteStrayQuote(text: string, delimiter: string): string[] {
+  const cell = new RegExp(`(?:"([^"]*(?:""[^"]*)*)"|([^${delimiter}]*))[${delimiter}]`, 'g');
+  return Array.from((text + delimiter).matchAll(cell), ([, quoted, plain]) => plain ?? quoted.replaceAll('""', '"'));
+}
+
 /** Turns lines into rows, of which one may have several lines. */
 export class CsvReader {
   #held: Line[] = [];
@@ -48,7 +54,10 @@ export class CsvReader {
   /** Reads the lines from a quote that never closed as rows of their own. */
   end(): void {
     for (const { text, number } of this.#release())
-      this.onRow({ cells: cellsOf(text, this.delimiter) ?? text.split(this.delimiter), line: number });
+      this.onRow({
+        cells: cellsOf(text, this.delimiter) ?? cellsDespiteStrayQuote(text, this.delimiter),
+        line: number,
+      });
   }
 
   #release(): Line[] {

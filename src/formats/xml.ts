@@ -61,7 +61,9 @@ export class XmlParser {
     );
   }
 
-  write(text: string): void {
+  write(piece: string): void {
+    // A declaration that was typed without its last "?" would take in the whole file.
+    const text = this.#written === 0 ? piece.replace(/^(<\?xml[^>?]*)>/, '$1?>') : piece;
     this.#piece = text;
     this.#lineEnd = text.indexOf('\n');
     this.#parser.write(text);

@@ -144,3 +144,8 @@ test('a table gives back the addresses that were written to it', async () => {
     { numRuns: 60 },
   );
 });
+
+test('a badly quoted cell leaves the other cells of its row whole', async () => {
+  const file = `Title,URL,Note\n"a, b","${SITE}/a,b","q" r\nc,${SITE}/c,d\n`;
+  expect(await read(file)).toEqual({ pages: ['/a,b', '/c'], faults: [] });
+});

@@ -16,6 +16,7 @@ describe('a sitemap gives its pages and no fault', () => {
     ['a warning in plain text', `Notice: see https://php.example/a in /srv/a.php\n${CLEAN}`],
     ['rubbish after the end', `${CLEAN}<!-- cached --><html><a href="/c">c</a><link href="/d"> 0.2 s <!-- cut`],
     ['a style sheet', CLEAN.replace('?>', '?><?xml-stylesheet type="text/xsl" href="/s.xsl"?>')],
+    ['a declaration without its end', CLEAN.replace('?>', '>')],
     ['a long comment first', `<!-- ${'<html> '.repeat(20_000)}-->${CLEAN}`],
     ['a document type', `<!DOCTYPE urlset [<!ENTITY e "${entries('/c')}">]>${CLEAN}`],
     ['prefixes', CLEAN.replace(/<(\/?)(?=url|loc)/g, '<$1sm:')],
@@ -150,9 +151,8 @@ describe('faults', () => {
     expect(await read(file)).toEqual({ pages: ['/a', '/b'], faults: [expect.stringContaining('is not closed')] });
   });
 
-  test.each([CLEAN.replace('?>', '>'), CLEAN.replace('0.9"', '0.9')])('a first tag without its end (%#)', (file) =>
-    expect(read(file)).rejects.toThrow('a tag that never ends'),
-  );
+  test('a first tag without its end', () =>
+    expect(read(CLEAN.replace('0.9"', '0.9'))).rejects.toThrow('a tag that never ends'));
 
   test.each([
     ['nested over 256 deep', '<x>'.repeat(100_000)],
