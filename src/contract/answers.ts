@@ -68,9 +68,9 @@ export const FullAnalysis = Analysis.extend({
 }).meta({ id: 'FullAnalysis' });
 
 const identity = { id: z.string(), url: z.string().nullable() };
-const verdictFields = { publishedAt: z.string().nullable(), views: z.number().nullable() };
+const dateAndViews = { publishedAt: z.string().nullable(), views: z.number().nullable() };
 
-export const AnalysedPage = z.object({ ...identity, ...verdictFields, ...Analysis.shape }).meta({ id: 'AnalysedPage' });
+export const AnalysedPage = z.object({ ...identity, ...dateAndViews, ...Analysis.shape }).meta({ id: 'AnalysedPage' });
 
 export const PageSummary = AnalysedPage.pick({
   id: true,

@@ -71,7 +71,7 @@ test('answers have exactly the documented fields', async () => {
     [answers.ClusterList, clusters],
     [answers.ClusterDetail, await call('GET', `${DEFAULT}/clusters/${clusters.items[0].id}`)],
     [answers.ClusterRow, JSON.parse((await call('GET', `${DEFAULT}/clusters?format=ndjson`)).split('\n')[0])],
-    [answers.Analysis, await call('POST', '/v1/analyze', page)],
+    [answers.FullAnalysis, await call('POST', '/v1/analyze', page)],
     [answers.Comparison, await call('POST', '/v1/compare', { a: page, b: page })],
     [answers.Check, await call('GET', `${DEFAULT}/pages/a/matches`)],
     [answers.AnalysedPage, await call('GET', `${DEFAULT}/pages/a`)],
