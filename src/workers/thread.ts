@@ -93,4 +93,4 @@ export class Thread<Remote extends Closable> {
 const stopping = (): Error => new Error('The service is stopping.');
 
 const tooCostly = (resource: string): Problem =>
-  new Problem('too_costly', `Analysing the page takes more ${resource} than the service allows.`);
+  new Problem('too_costly', `Answering this takes more ${resource} than the service allows.`);
