@@ -4,7 +4,7 @@ import { catchUp, indexExisting, pageprintPlugin, testConnection } from 'pagepri
 import type { CollectionConfig, Config, Field, Payload, PayloadRequest, Plugin } from 'payload';
 import type * as Host from '../../../dist/payload/host.js';
 import type { lateNoticeCollection } from '../../../dist/payload/late-notices.js';
-import type { noticeField } from '../../../dist/payload/notice.js';
+import type { noticeField } from '../../../dist/payload/notice-field.js';
 import type { queueCollection } from '../../../dist/payload/queue.js';
 
 export const plugin: Plugin = pageprintPlugin({
