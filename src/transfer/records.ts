@@ -4,6 +4,7 @@ import { VERSION } from '../contract/version.js';
 import { optionsOf } from '../crawl/scan/described.js';
 import type { SalvagedCollection } from '../store/salvage.js';
 import type { Reader } from '../store/store.js';
+import { withEmptyQuery } from '../util/url.js';
 import { walk } from '../util/walk.js';
 import { orLost } from './damage.js';
 import { pageRecords } from './page-records.js';
@@ -19,13 +20,13 @@ export async function* recordsOf(
 ): Records<ExportRecord> {
   const { key, name } = collection;
   yield { type: 'header', format: EXPORT_FORMAT, version: EXPORT_VERSION, release: VERSION };
-  yield* contentOf(reader, collection);
+  yield* contentOf(reader, collection, secrets);
   yield* orLost(`any watch of "${name}"`, watchRecords(reader, key, secrets));
   yield* orLost(`any further webhooks of "${name}"`, webhookRecords(reader, key, secrets));
 }
 
 /** Settings and rulings come first, so that each page is analysed only once. */
-export async function* contentOf(reader: Reader, collection: SalvagedCollection): Records {
+export async function* contentOf(reader: Reader, collection: SalvagedCollection, secrets: boolean): Records {
   const { key, name, settings } = collection;
   yield { type: 'collection', name, settings: settings ?? {} };
   if (settings === undefined) yield { type: 'lost', what: `the settings of "${name}"` };
@@ -33,7 +34,7 @@ export async function* contentOf(reader: Reader, collection: SalvagedCollection)
   yield* pageRecords(reader, collection);
   yield* orLost(`any further pins and accepted clusters of "${name}"`, choiceRecords(reader, key));
   yield* orLost(`any further traffic of "${name}"`, trafficRecords(reader, key));
-  yield* orLost(`anything further that scans learned of "${name}"`, siteRecords(reader, key));
+  yield* orLost(`anything further that scans learned of "${name}"`, siteRecords(reader, key, secrets));
 }
 
 async function* rulingRecords(reader: Reader, collection: number): Records {
@@ -54,10 +55,11 @@ async function* trafficRecords({ traffic }: Reader, collection: number): Records
     yield { type: 'requests', marks };
 }
 
-async function* siteRecords({ sites, scans }: Reader, collection: number): Records {
+async function* siteRecords({ sites, scans }: Reader, collection: number, secrets: boolean): Records {
+  const shown = (source: string | null): string | null => (secrets ? source : source && withEmptyQuery(source));
   for await (const rows of walk(sites.addresses.bind(sites, collection), ({ url }) => url))
     for (const { url, listedBy, outcome, redirectsTo } of rows)
-      yield { type: 'address', url, listedBy, outcome, redirectsTo };
+      yield { type: 'address', url, listedBy: shown(listedBy), outcome, redirectsTo };
   for await (const rows of walk(sites.listedAlternates.bind(sites, collection), ({ url }) => url))
     for (const { url, alternates } of rows) yield { type: 'alternates', url, alternates };
   for (const { origin, fetchedAt, page } of await sites.probes(collection))
@@ -72,7 +74,18 @@ async function* siteRecords({ sites, scans }: Reader, collection: number): Recor
       const fetched = await scans.fetchRecord(collection, url);
       if (fetched === undefined) continue;
       const { source, etag, lastModified, basis, directives, links, fetchedAt, awaySince } = fetched;
-      yield { type: 'fetch', url, source, etag, lastModified, basis, directives, links, fetchedAt, awaySince };
+      yield {
+        type: 'fetch',
+        url,
+        source: shown(source),
+        etag,
+        lastModified,
+        basis,
+        directives,
+        links,
+        fetchedAt,
+        awaySince,
+      };
     }
   }
 }
@@ -83,10 +96,11 @@ async function* watchRecords({ watches }: Reader, collection: number, secrets: b
   const { plan, credentials, dailyBudget } = watch;
   const { userAgent, ...options } = optionsOf(plan);
   const headers = secrets ? (credentials ?? undefined) : undefined;
+  const url = secrets ? plan.url : plan.url && withEmptyQuery(plan.url);
   yield {
     type: 'watch',
-    request: { url: plan.url ?? '', dailyBudget, ...options, userAgent: userAgent ?? undefined, headers },
-    lacksSecrets: credentials !== null && !secrets,
+    request: { url: url ?? '', dailyBudget, ...options, userAgent: userAgent ?? undefined, headers },
+    lacksSecrets: !secrets && (credentials !== null || url !== plan.url),
   };
 }
 

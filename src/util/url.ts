@@ -58,3 +58,6 @@ export const readableUrl = (url: string): string =>
       return escapes;
     }
   });
+
+/** A private sitemap often has its token there. The `?` stays, to tell it from the address that has no query. */
+export const withEmptyQuery = (url: string): string => url.replace(/\?.*/s, '?');

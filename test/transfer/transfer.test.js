@@ -3,6 +3,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { Client } from '../../src/client/index.js';
 import { ACCESS_LOG, furnish, prose, startSmallSite } from '../fixtures/furnish.js';
 import { startService } from '../support/service.js';
+import { pageOf, startSite, urlset } from '../support/site.js';
 
 const NAME = 'site';
 
@@ -71,6 +72,28 @@ test('secrets leave only when they are asked for, and what needs them is not imp
       ...Array(2).fill(expect.stringMatching(/^The webhook/)),
     ],
   });
+});
+
+test("a token in a sitemap's address is a secret, and a scan after the import still knows the sitemap's pages", async () => {
+  const { exported, client } = await connect();
+  const routes = { '/a': pageOf('a', { links: ['/b'] }), '/b': pageOf('b') };
+  const site = await startSite(routes);
+  const url = `${site.origin}/maps/all.xml?token=in-query`;
+  const scan = async (name, paths) => {
+    routes['/maps/all.xml?token=in-query'] = urlset(paths.map((path) => site.origin + path));
+    const { id } = await client.startScan(name, { url, followLinks: true });
+    await expect.poll(async () => (await client.getScan(name, id)).status, { timeout: 60_000 }).toBe('done');
+  };
+  await scan(NAME, ['/a', '/b']);
+  await client.putWatch(NAME, { url });
+  expect(await exported(NAME, { secrets: true })).toContain(url);
+  const file = await exported(NAME);
+  expect(file).not.toContain('in-query');
+  expect((await client.importCollection('copy', file)).warnings).toEqual([expect.stringMatching(/^The watch /)]);
+
+  await scan('copy', ['/a']);
+  const addresses = recordsIn(await exported('copy', { secrets: true })).filter(({ type }) => type === 'address');
+  expect(addresses.map(({ listedBy }) => listedBy)).toEqual([url, null]);
 });
 
 test("a collection's own administrator gets no secrets", async () => {

@@ -19,7 +19,7 @@ async function* recordsOf(reader: Reader): AsyncGenerator<InstallationRecord> {
   yield { type: 'installation', collections: collections.map(({ name }) => name) };
   yield* orLost('any further API keys', exportedKeys(reader));
   for (const collection of collections) {
-    yield* contentOf(reader, collection);
+    yield* contentOf(reader, collection, true);
     yield* activityOf(reader, collection);
   }
 }

@@ -10,7 +10,7 @@ import { ACCOUNT } from '../../../core/text/notices.js';
 import type { PageRow } from '../../../store/pages.js';
 import type { ScanUrl } from '../../../store/scans.js';
 import { DAY_MS } from '../../../util/time.js';
-import { originOf } from '../../../util/url.js';
+import { originOf, withEmptyQuery } from '../../../util/url.js';
 import type { ScanJob } from '../job.js';
 import { GONE, replacementOf, isOtherText, placeholderFor, textOf, type Replacement } from '../outage/losses.js';
 import { basisOf, behind } from '../visit/answer.js';
@@ -100,8 +100,10 @@ export class Recorder {
     // Whether a text is new is the scan's news, and no change in what is known of the site.
     await sites.setOutcome(collection, url, outcome === 'unchanged' ? 'stored' : outcome, redirectsTo);
     // A round reads no sitemap, and so cannot tell what is missing from it.
-    if (via !== 'list' && !isRound)
-      await sites.unlist(collection, url, via === 'earlierScan' ? undefined : (plan.source ?? ''));
+    if (via === 'list' || isRound) return;
+    // An export without secrets has the second spelling.
+    const sources = new Set([plan.source ?? '', withEmptyQuery(plan.source ?? '')]);
+    for (const source of via === 'earlierScan' ? [undefined] : sources) await sites.unlist(collection, url, source);
   }
 
   async #tally({ url, via }: ScanUrl): Promise<void> {
