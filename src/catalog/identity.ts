@@ -13,7 +13,7 @@ export interface Identity {
  * The pages that are known only by one of its addresses, present or earlier. A page with an id of its own at an earlier
  * address is another post that has moved in. `stored` is the page under its id.
  */
-export async function namelessVersions(
+export async function pagesKnownByUrl(
   reader: Reader,
   collection: number,
   { id, url, previousUrls = [] }: Identity,
@@ -38,7 +38,7 @@ export async function ownVersions(
   const all = [
     ...(stored ? [stored] : []),
     ...atItsUrl,
-    ...(await namelessVersions(reader, collection, identity, stored)),
+    ...(await pagesKnownByUrl(reader, collection, identity, stored)),
   ];
   return [...new Map(all.map((page) => [page.key, page])).values()];
 }

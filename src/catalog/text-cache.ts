@@ -4,7 +4,7 @@ import { blanked } from '../core/fingerprint/ignored.js';
 import { md5 } from '../core/fingerprint/md5.js';
 import { sentencesOf } from '../core/fingerprint/sentences.js';
 import { inWords } from '../core/fingerprint/stretches.js';
-import { Counted } from '../core/match/counted.js';
+import { CountedWords } from '../core/match/counted.js';
 import { similarityOf } from '../core/match/similarity.js';
 import { templateKey } from '../core/template/ranges.js';
 import type { PageText } from '../core/template/wording.js';
@@ -25,7 +25,7 @@ export interface CachedText extends PageText {
 
 export interface CountedText {
   key: string;
-  counted: Counted;
+  counted: CountedWords;
 }
 
 type CountedPage = Pick<PageRow, 'key' | 'digest' | 'templateRanges' | 'doubtful'>;
@@ -80,7 +80,7 @@ export class TextCache {
     if (cached.counted?.key === key) return cached.counted;
     const words = page.doubtful.length === 0 ? undefined : splitWords(cached.text);
     const doubtful = words && page.doubtful.map((stretch) => inWords(stretch, words));
-    return (cached.counted = { key, counted: new Counted(cached.all, page.templateRanges, doubtful) });
+    return (cached.counted = { key, counted: new CountedWords(cached.all, page.templateRanges, doubtful) });
   }
 
   similarity(a: CountedText, b: CountedText): number {

@@ -1,6 +1,6 @@
 import type { Settings } from '../contract/settings.js';
 
-/** After more changes than this, finding all clusters anew costs about as much as mending them. */
+/** After more changes than this, finding all clusters anew costs about as much as updating them. */
 export const KEPT_CHANGES = 50_000;
 
 export interface StoredCollection {

@@ -2,7 +2,7 @@ import type { SignedPage } from '../core/clusters/signature-clusters.js';
 import type { SignatureKind } from '../core/fingerprint/signatures.js';
 import type { FingerprintIndex } from '../core/match/matchers/matcher.js';
 
-/** Up to this many holders of a shingle are all compared with each other. With more, the shingle is common. */
+/** Up to this many pages of a shingle are all compared with each other. With more, the shingle is frequent. */
 export const MOST_PAGES_IF_RARE = 64;
 
 /** Stored in `signatures.kind`: never renumber. */
@@ -31,7 +31,7 @@ export interface SharedIndex {
 
 /** The index is written along with the pages. */
 export interface FingerprintReader extends FingerprintIndex {
-  /** Whether the index may have lost a holder by chance, to a common fingerprint that has the same key in it. */
+  /** Whether the index may have lost a page by chance, to a frequent fingerprint that has the same key in it. */
   mayHide(collection: number, fingerprint: Fingerprint): Promise<boolean>;
   /** For each signature that two or more pages have, those pages. A page is the same object in each group. */
   sharedSignatures(collection: number, kind: SignatureKind): Promise<SignedPage[][]>;

@@ -45,7 +45,7 @@ export type TemplateOfPage = Pick<PageRow, 'templateRanges' | 'ownShingles'>;
 
 /** Enough to analyse a page again. */
 export interface KeptSource {
-  /** `wasSent`: a scan has since fetched a page that a CMS or a user stored. */
+  /** What came with the content, such as a title. `wasSent`: a scan has since fetched a page that a CMS or a user stored. */
   stated: Omit<PageSource, 'content' | 'url'> & { wasSent?: boolean };
   html: string | undefined;
 }

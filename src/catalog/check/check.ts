@@ -12,17 +12,18 @@ import type { TextCache } from '../text-cache.js';
 import { judge, type PrepublishOptions } from './prepublish.js';
 import { search, type Comparisons, type CheckedPage } from './search.js';
 
-export type Question = PrepublishOptions & { kind: 'check' | 'judgement' };
+/** A `judgement` says whether the page may be published. */
+export type CheckRequest = PrepublishOptions & { kind: 'check' | 'judgement' };
 
 type Answer = Check | Judgement;
 
 /** Stores nothing. The answer is JSON, as that of a long page takes too long to make on the main thread. */
-export function checkPage({ store, texts }: Catalog, name: string, page: Page, question: Question): Promise<string> {
+export function checkPage({ store, texts }: Catalog, name: string, page: Page, request: CheckRequest): Promise<string> {
   const submission = submissionOf(page);
   return store.read(async (reader) => {
     const collection = await existingCollection(reader, name);
     const { analysis } = analyzeSent(submission.source, settingsOf(collection));
-    return JSON.stringify(await answerTo(reader, texts, collection, { ...submission, analysis }, question));
+    return JSON.stringify(await answerTo(reader, texts, collection, { ...submission, analysis }, request));
   });
 }
 
@@ -45,16 +46,16 @@ function answerTo(
   texts: TextCache,
   collection: StoredCollection,
   subject: CheckedPage,
-  question: Question,
+  request: CheckRequest,
 ): Promise<Answer> {
-  const settings = settingsOf(collection, question);
-  return question.kind === 'check'
-    ? search(reader, texts, collection.key, subject, settings, question.limit)
-    : judge({ ...question, reader, texts, home: collection }, subject, settings);
+  const settings = settingsOf(collection, request);
+  return request.kind === 'check'
+    ? search(reader, texts, collection.key, subject, settings, request.limit)
+    : judge({ ...request, reader, texts, home: collection }, subject, settings);
 }
 
 /** An answer from before the transaction that stores its page. */
-export interface EarlyAnswer {
+export interface SnapshotAnswer {
   answer: Answer;
   /** Of the collections that it was read from. */
   state: string;
@@ -66,26 +67,26 @@ export async function answerOnSnapshot(
   texts: TextCache,
   collection: StoredCollection,
   subject: CheckedPage,
-  question: Question,
-): Promise<EarlyAnswer> {
+  request: CheckRequest,
+): Promise<SnapshotAnswer> {
   const comparisons: Comparisons = new Map();
-  const answer = await answerTo(reader, texts, collection, { ...subject, comparisons }, question);
-  return { answer, state: await stateOf(reader, collection, question), comparisons };
+  const answer = await answerTo(reader, texts, collection, { ...subject, comparisons }, request);
+  return { answer, state: await stateOf(reader, collection, request), comparisons };
 }
 
-/** If anything was written since the early answer, it looks up again, and aligns only the pages that are new to it. */
+/** If anything was written since the snapshot's answer, it looks up again, and aligns only the pages that are new to it. */
 export async function currentAnswer(
   reader: Reader,
   texts: TextCache,
   collection: StoredCollection,
   subject: CheckedPage,
-  question: Question,
-  early: EarlyAnswer | undefined,
+  request: CheckRequest,
+  onSnapshot: SnapshotAnswer | undefined,
 ): Promise<Answer> {
-  if (early?.state === (await stateOf(reader, collection, question))) return early.answer;
-  return answerTo(reader, texts, collection, { ...subject, comparisons: early?.comparisons }, question);
+  if (onSnapshot?.state === (await stateOf(reader, collection, request))) return onSnapshot.answer;
+  return answerTo(reader, texts, collection, { ...subject, comparisons: onSnapshot?.comparisons }, request);
 }
 
-async function stateOf(reader: Reader, home: StoredCollection, { also = [] }: Question): Promise<string> {
+async function stateOf(reader: Reader, home: StoredCollection, { also = [] }: CheckRequest): Promise<string> {
   return JSON.stringify([home, ...(await Promise.all(also.map((name) => reader.collection(name))))]);
 }

@@ -31,24 +31,24 @@ interface Scope extends PrepublishOptions {
 /** Judges a draft by a collection's policy. */
 export async function judge(scope: Scope, draft: CheckedPage, settings: Settings): Promise<Judgement> {
   const { reader, home, limit, also = [], idPrefixes = [], since } = scope;
-  const sisters: StoredCollection[] = [];
-  for (const name of also) if (name !== home.name) sisters.push(await existingCollection(reader, name));
+  const alsoChecked: StoredCollection[] = [];
+  for (const name of also) if (name !== home.name) alsoChecked.push(await existingCollection(reader, name));
   const stored = await reader.page(home.key, draft.id);
   const identity = withRespellings(draft);
   // Some CMSs let two posts have one address, as when one is made by duplicating the other.
   const isAnotherPost = ({ id }: PageRow): boolean =>
     id !== draft.id && idPrefixes.some((start) => id.startsWith(start));
-  const selves = (await ownVersions(reader, home.key, identity, stored)).filter((page) => !isAnotherPost(page));
-  const versions = new Map([[home, selves]]);
-  for (const sister of sisters)
-    versions.set(sister, await ownVersions(reader, sister.key, addressesOf(identity, stored), undefined));
+  const ownPages = (await ownVersions(reader, home.key, identity, stored)).filter((page) => !isAnotherPost(page));
+  const versions = new Map([[home, ownPages]]);
+  for (const other of alsoChecked)
+    versions.set(other, await ownVersions(reader, other.key, addressesOf(identity, stored), undefined));
 
   const search = await searchAll(scope, draft, settings, versions);
   const addresses = new Set([draft.url, stored?.url, ...(identity.previousUrls ?? [])]);
   const archives = new Map<FoundMatch, Archive | undefined>();
   for (const found of search.found) archives.set(found, await archiveOf(reader, found, { url: draft.url, addresses }));
   const others = search.found.filter((found) => archives.get(found) !== 'own');
-  const inherited = await inheritedAmong(scope, others, selves.at(0), draft, settings, versions);
+  const inherited = await inheritedAmong(scope, others, ownPages.at(0), draft, settings, versions);
   const fresh = others.filter((found) => !inherited.has(found));
   const isLater = ({ page }: FoundMatch): boolean => since !== undefined && (page.publishedAt ?? '') > since;
   const standingBy = (found: FoundMatch[]): DraftFigures => ({
@@ -61,7 +61,7 @@ export async function judge(scope: Scope, draft: CheckedPage, settings: Settings
   const strict = decide(standingBy(firm), settings);
   const mild = decide(standingBy(fresh), { ...settings, warnOnly: true });
   const [decision, grounds] = isStricter(mild, strict) ? [mild, fresh] : [strict, firm.length > 0 ? firm : fresh];
-  const names = new Map([home, ...sisters].map(({ key, name }) => [key, name]));
+  const names = new Map([home, ...alsoChecked].map(({ key, name }) => [key, name]));
   const named = (found: FoundMatch): Judgement['matches'][number] => ({
     collection: names.get(found.collection) ?? home.name,
     ...matchOf(found),
@@ -86,7 +86,7 @@ async function searchAll(
   rule: Rule,
   versions: Map<StoredCollection, PageRow[]>,
 ): Promise<Search> {
-  const places = [...versions].map(([{ key }, selves]) => ({ collection: key, selves }));
+  const places = [...versions].map(([{ key }, ownPages]) => ({ collection: key, ownPages: ownPages }));
   return Search.run(reader, texts, places, subject, rule, limit);
 }
 

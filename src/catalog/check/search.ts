@@ -8,7 +8,7 @@ import { flagsOf, type Stretch } from '../../core/fingerprint/stretches.js';
 import { vocabularySketchOf } from '../../core/fingerprint/vocabulary-sketch.js';
 import { comparable, type Comparable } from '../../core/match/comparable.js';
 import { compare, type TextComparison } from '../../core/match/compare.js';
-import { Counted } from '../../core/match/counted.js';
+import { CountedWords } from '../../core/match/counted.js';
 import { MATCHERS } from '../../core/match/matchers/matchers.js';
 import type { Rule } from '../../core/match/methods.js';
 import { NEARLY_ALL, originalityOf } from '../../core/match/similarity.js';
@@ -47,7 +47,7 @@ const LEAST_CANDIDATES = 200;
 /** A collection to search, and those of its pages that are the subject itself. */
 interface Searched {
   collection: number;
-  selves: PageRow[];
+  ownPages: PageRow[];
 }
 
 interface Compared extends Pick<FoundMatch, 'comparison' | 'matched'> {
@@ -76,8 +76,8 @@ export async function search(
   rule: Rule,
   limit: number,
 ): Promise<Check> {
-  const selves = await ownVersions(reader, collection, subject, await reader.page(collection, subject.id));
-  return (await Search.run(reader, texts, [{ collection, selves }], subject, rule, limit)).check();
+  const ownPages = await ownVersions(reader, collection, subject, await reader.page(collection, subject.id));
+  return (await Search.run(reader, texts, [{ collection, ownPages }], subject, rule, limit)).check();
 }
 
 export interface FoundMatch {
@@ -176,7 +176,7 @@ export class Search {
     const matched = [...template, ...this.found.flatMap((one) => one.matched)];
     return {
       verdict: figures.verdict === 'unique' ? 'overlap' : figures.verdict,
-      originality: originalityOf(new Counted(new TextView(hashes, [])), matched, hashes.length),
+      originality: originalityOf(new CountedWords(new TextView(hashes, [])), matched, hashes.length),
     };
   }
 
@@ -205,9 +205,9 @@ export class Search {
     this.#omitted.stalePages += await reader.countStale(collection);
   }
 
-  async #candidates(reader: Reader, { collection, selves }: Searched, rule: Rule): Promise<number[]> {
+  async #candidates(reader: Reader, { collection, ownPages }: Searched, rule: Rule): Promise<number[]> {
     const [limit, most] = [this.#limit, Math.max(LEAST_CANDIDATES, 2 * this.#limit)];
-    const query = { page: this.#own, rule, collection, selves: selves.map(({ key }) => key), limit, most };
+    const query = { page: this.#own, rule, collection, ownPages: ownPages.map(({ key }) => key), limit, most };
     const rankings: number[][] = [];
     for (const matcher of MATCHERS) {
       const found = await matcher.candidates(reader, query);

@@ -81,7 +81,7 @@ async function* within(
   for (let kept = 0; left.size > 1 && kept < Math.max(FEWEST_KEPT, MOST_COMPARISONS / group.length); kept += 1) {
     const of = left.has(primary) ? primary : primaryOf([...left]).page;
     left.delete(of);
-    // Nothing is mended within a staging site or a backup. Its pages wait to meet the live ones.
+    // Nothing is fixed within a staging site or a backup. Its pages wait to meet the live ones.
     if (of !== primary && isStandby(of.url ?? '', primary.url ?? '', mirrors)) continue;
     const similarityOf = await members.similaritiesTo(of);
     const [alike, pattern]: Classified[][] = [[], []];

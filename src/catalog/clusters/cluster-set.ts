@@ -1,4 +1,4 @@
-// A collection's clusters under the `passages` method, mended where its pages have changed.
+// A collection's clusters under the `passages` method, updated where its pages have changed.
 import { Mirrors } from '../../core/clusters/classes/mirrors.js';
 import type { Reader } from '../../store/store.js';
 import { firstWhere } from '../../util/lists.js';
@@ -25,7 +25,7 @@ export class ClusterSet {
   }
 
   /** The ranking in a later snapshot; undefined if the changes are not known, or bear on all. Calls must not overlap. */
-  async mended(members: Members): Promise<Ranking | undefined> {
+  async updated(members: Members): Promise<Ranking | undefined> {
     const { reader, scope } = members;
     const collection = scope.collection.key;
     const changed = await reader.changedPages(collection, this.#lastChange);

@@ -23,7 +23,7 @@ interface Cached {
   ranking: Ranking;
   /** The one before, for a reader whose snapshot began just before a write. */
   earlier?: Pick<Cached, 'state' | 'ranking'>;
-  /** Only for a ranking that can be mended. */
+  /** Only for a ranking that can be updated. */
   set?: ClusterSet;
   pages: number;
 }
@@ -51,9 +51,9 @@ export class ClusterCache {
     const known = this.#known(key, state);
     if (known !== undefined) return known;
     const work = (): Ranking | Promise<Ranking> => this.#known(key, state) ?? this.#renew(reader, scope, key, state);
-    const turn = (this.#turns.get(key) ?? Promise.resolve()).then(work, work);
-    this.#turns.set(key, turn);
-    return turn.finally(() => this.#turns.get(key) === turn && this.#turns.delete(key));
+    const noteSwitched = (this.#turns.get(key) ?? Promise.resolve()).then(work, work);
+    this.#turns.set(key, noteSwitched);
+    return noteSwitched.finally(() => this.#turns.get(key) === noteSwitched && this.#turns.delete(key));
   }
 
   #known(key: string, state: string): Ranking | undefined {
@@ -65,11 +65,11 @@ export class ClusterCache {
     const { revision } = scope.collection;
     const old = this.#cached.get(key);
     const isBehind = old !== undefined && revision < old.revision;
-    const mended = isBehind ? undefined : await this.#mended(reader, scope, old?.set);
-    if (old !== undefined && mended !== undefined) {
+    const updated = isBehind ? undefined : await this.#updated(reader, scope, old?.set);
+    if (old !== undefined && updated !== undefined) {
       const earlier = { state: old.state, ranking: old.ranking };
-      this.#cached.set(key, { ...old, state, revision, ranking: mended, earlier });
-      return mended;
+      this.#cached.set(key, { ...old, state, revision, ranking: updated, earlier });
+      return updated;
     }
     const { ranking, set, pages } = await this.#ranked(reader, scope);
     if (!isBehind) this.#cached.set(key, { state, revision, ranking, set, pages });
@@ -77,13 +77,13 @@ export class ClusterCache {
   }
 
   /** A new link graph gives every page another rank. */
-  async #mended(reader: Reader, scope: Scope, set: ClusterSet | undefined): Promise<Ranking | undefined> {
+  async #updated(reader: Reader, scope: Scope, set: ClusterSet | undefined): Promise<Ranking | undefined> {
     if (set === undefined) return undefined;
     const { collection } = scope;
     const isWeighed = await reader.sites.hasImportance(collection.key);
     if (isWeighed !== (set.importance !== undefined)) return undefined;
     if (isWeighed && (await this.#graphs.of(reader, collection)) !== set.importance?.graph) return undefined;
-    return set.mended(await Members.in(reader, this.#texts, scope, set.importance));
+    return set.updated(await Members.in(reader, this.#texts, scope, set.importance));
   }
 
   async #ranked(reader: Reader, scope: Scope): Promise<Pick<Cached, 'ranking' | 'set' | 'pages'>> {
@@ -97,10 +97,10 @@ export class ClusterCache {
     const mirrors = new Mirrors(votes.flat());
     const clusters = (await rankGroups(members, groups, votes, mirrors)).sort(largestFirst);
     const ranking = { clusters, mirrors, resolvedClusters: clusters.filter(isResolved).length, sampledPages };
-    const canBeMended = scan === undefined && settings.method === 'passages';
+    const canBeUpdated = scan === undefined && settings.method === 'passages';
     return {
       ranking,
-      set: canBeMended ? new ClusterSet(ranking, await reader.lastChange(collection.key), importance) : undefined,
+      set: canBeUpdated ? new ClusterSet(ranking, await reader.lastChange(collection.key), importance) : undefined,
       pages: groups.reduce((sum, { length }) => sum + length, 0),
     };
   }

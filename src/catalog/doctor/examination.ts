@@ -121,22 +121,22 @@ class Examiner {
     return (await parts.catch(undefinedIfDamaged))?.[0];
   }
 
-  /** The pages with its shingles, if each of its fingerprints leads to it, is too common to tell, or is hidden. */
+  /** The pages with its shingles, if each of its fingerprints leads to it, is too frequent to tell, or is hidden. */
   async #lookUp(page: PageRow, analysis: Analysis): Promise<Hit<number>[] | undefined> {
     const [reader, { key }] = [this.#reader, this.#collection];
-    const astray = <Key>(keys: Key[], hits: Hit<Key>[], common: Key[]): Key[] => {
-      const held = new Set([...common, ...hits.flatMap(([one, other]) => (other === page.key ? [one] : []))]);
+    const astray = <Key>(keys: Key[], hits: Hit<Key>[], frequent: Key[]): Key[] => {
+      const held = new Set([...frequent, ...hits.flatMap(([one, other]) => (other === page.key ? [one] : []))]);
       return keys.filter((one) => !held.has(one));
     };
     const { all, sentences } = await this.#texts.of(reader, page);
-    const { hits, common } = await reader.pagesWithShingles(key, all.keys);
-    const neighbours = await reader.shingleNeighbours(key, common, { words: page.words, key: page.key + 1 }, 1);
-    const shingles = [...astray(all.keys, hits, common), ...astray(common, neighbours, [])];
+    const { hits, frequent } = await reader.pagesWithShingles(key, all.keys);
+    const neighbours = await reader.shingleNeighbours(key, frequent, { words: page.words, key: page.key + 1 }, 1);
+    const shingles = [...astray(all.keys, hits, frequent), ...astray(frequent, neighbours, [])];
     const missing = shingles.map((hash): Fingerprint => ({ kind: 'shingle', hash }));
     for (const kind of SIGNATURE_KINDS) {
       const signatures = signaturesOf(analysis, kind);
       const found = await reader.pagesWithSignatures(key, kind, signatures, MOST_PAGES_IF_RARE);
-      for (const hash of astray(signatures, found.hits, found.common)) missing.push({ kind, hash });
+      for (const hash of astray(signatures, found.hits, found.frequent)) missing.push({ kind, hash });
     }
     const site = siteKey(siteOf(page.url));
     for (const hash of keysOfSentences(sentences)) {

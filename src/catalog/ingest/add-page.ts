@@ -1,7 +1,7 @@
 // The way of a page into a collection. A batch takes the same two steps, for a group of pages at a time.
 import type { Page } from '../../contract/page.js';
 import type { Catalog } from '../catalog.js';
-import type { Question } from '../check/check.js';
+import type { CheckRequest } from '../check/check.js';
 import { poolFor } from '../pools.js';
 import { commitPages } from './commit.js';
 import type { Status } from './page-writer.js';
@@ -15,12 +15,12 @@ interface Added {
   json: string;
 }
 
-/** Answers a question on a page, and stores the page, as one step. */
-export async function addPage({ workers }: Catalog, name: string, page: Page, question: Question): Promise<Added> {
+/** Checks a page and stores it, as one step. */
+export async function addPage({ workers }: Catalog, name: string, page: Page, request: CheckRequest): Promise<Added> {
   const submission = submissionOf(page);
   for (;;) {
-    const prepared = await workers.analyse(poolFor([submission.source]), preparePages, name, [submission], question);
-    const committed = await workers.write(commitPages, name, prepared, question);
+    const prepared = await workers.analyse(poolFor([submission.source]), preparePages, name, [submission], request);
+    const committed = await workers.write(commitPages, name, prepared, request);
     if (committed !== 'outdated')
       return { id: submission.id, status: committed.statuses[0], json: committed.answer ?? '' };
   }

@@ -3,7 +3,7 @@ import { deserialize } from 'node:v8';
 import type { StoredCollection } from '../../store/collections.js';
 import type { Store, Writer } from '../../store/store.js';
 import type { Catalog } from '../catalog.js';
-import { currentAnswer, type EarlyAnswer, type Question } from '../check/check.js';
+import { currentAnswer, type SnapshotAnswer, type CheckRequest } from '../check/check.js';
 import { describePage } from '../check/search.js';
 import { settingsOf, writableCollection } from '../collections.js';
 import { assertOwnMethod } from '../reindex/versions.js';
@@ -14,37 +14,37 @@ import { preparationKey } from './prepare.js';
 
 interface Committed {
   statuses: Status[];
-  /** To the question, as JSON. */
+  /** Of the check, as JSON. */
   answer?: string;
 }
 
 /**
- * Answers the question and stores the pages as one step, so that of several copies sent at once just one is unique.
+ * Makes the check and stores the pages as one step, so that of several copies sent at once just one is unique.
  * If the settings have changed since they were prepared, it stores none.
  */
 export function commitPages(
   catalog: Catalog,
   name: string,
   packed: PackedPages,
-  question?: Question,
+  request?: CheckRequest,
 ): Promise<Committed | 'outdated'> {
-  const early = packed.answer && (deserialize(packed.answer) as EarlyAnswer);
+  const onSnapshot = packed.answer && (deserialize(packed.answer) as SnapshotAnswer);
   const commit: PageChange<Committed | 'outdated'> = async (pages, writer, collection) => {
     const committed: Committed = { statuses: [] };
     const preparation = preparationKey(settingsOf(collection));
     for (const page of unpackPages(packed)) {
       if (page.preparation !== preparation) return 'outdated';
-      const answer = question && (await currentAnswer(writer, catalog.texts, collection, page, question, early));
+      const answer = request && (await currentAnswer(writer, catalog.texts, collection, page, request, onSnapshot));
       const { status, page: stored } = await pages.submit(page);
       committed.statuses.push(status);
       committed.answer = JSON.stringify(
-        question?.kind === 'check' ? { status, ...answer, page: describePage(stored) } : answer,
+        request?.kind === 'check' ? { status, ...answer, page: describePage(stored) } : answer,
       );
     }
     return committed;
   };
-  // A sister site may be storing the other copy.
-  return changePages(catalog, name, writableCollection, commit, { alsoLocks: question?.also });
+  // Another collection that is checked may be storing the other copy.
+  return changePages(catalog, name, writableCollection, commit, { alsoLocks: request?.also });
 }
 
 type Find = (writer: Writer, name: string) => Promise<StoredCollection>;
@@ -70,7 +70,7 @@ export async function changePages<Result>(
     assertOwnMethod(collection);
     const events = announces ? await DuplicateEvents.on(writer, texts, collection) : undefined;
     const pages = new PageWriter(writer, texts, collection.key, events);
-    const done = { result: await change(pages, writer, collection), hasBacklog: await pages.settle() };
+    const done = { result: await change(pages, writer, collection), hasBacklog: await pages.renewTemplates() };
     await events?.announce(holdEventsMs);
     return done;
   });

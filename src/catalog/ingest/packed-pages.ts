@@ -22,7 +22,7 @@ export interface PackedPages {
   bytes: Uint8Array;
   /** Of each page, once they have been aligned. */
   scores: Scores[];
-  /** An `EarlyAnswer`, serialised, so that the main thread passes it on without reading it. */
+  /** A `SnapshotAnswer`, serialised, so that the main thread passes it on without reading it. */
   answer?: Uint8Array;
 }
 

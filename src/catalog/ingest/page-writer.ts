@@ -3,7 +3,7 @@ import { hasNoTemplate, templateKey, templateRangesOf } from '../../core/templat
 import { Stale, type PageRow } from '../../store/pages.js';
 import type { Writer } from '../../store/store.js';
 import type { Repeat } from '../../store/template.js';
-import { namelessVersions } from '../identity.js';
+import { pagesKnownByUrl } from '../identity.js';
 import { TemplateLearner } from '../template/learner.js';
 import { currentTemplateRanges, pageTextOf } from '../template/ranges.js';
 import type { CachedText, TextCache } from '../text-cache.js';
@@ -40,9 +40,9 @@ export class PageWriter {
   readonly #learner: TemplateLearner;
   readonly #events: DuplicateEvents | undefined;
   /** Sentences that became a site's template or ceased to be. An update of a page may do one and then the other. */
-  readonly #turned = new Map<string, number>();
-  /** Pages that were given template ranges while a sentence had turned, which may turn back. */
-  readonly #markedEarly: number[] = [];
+  readonly #switched = new Map<string, number>();
+  /** Pages that were given template ranges while a sentence had switched, which may switch back. */
+  readonly #markedMeanwhile: number[] = [];
   #renewalsLeft = RENEWALS_AT_ONCE;
 
   constructor(writer: Writer, texts: TextCache, collection: number, events?: DuplicateEvents) {
@@ -57,7 +57,7 @@ export class PageWriter {
   /** Stores a page that a user sent, in place of what a scan stored under its present or earlier addresses. */
   async submit(page: PreparedPage): Promise<{ status: Status; page: PreparedPage }> {
     const stored = await this.#writer.page(this.#collection, page.id);
-    const versions = await namelessVersions(this.#writer, this.#collection, page, stored);
+    const versions = await pagesKnownByUrl(this.#writer, this.#collection, page, stored);
     let merged = page;
     for (const { views, publishedAt, firstKey } of versions)
       merged = {
@@ -96,20 +96,20 @@ export class PageWriter {
 
   async delete(page: PageRow): Promise<void> {
     const dependants = await this.#finder.dependantsOf(page);
-    this.#turn(await this.#learner.removed(page, await this.#writer.deletePage(this.#collection, page)));
+    this.#noteSwitched(await this.#learner.removed(page, await this.#writer.deletePage(this.#collection, page)));
     for (const dependant of dependants) await this.#pairAgain(dependant);
   }
 
   /** Renews the outdated template ranges, and the pairs that rested on them. Gives whether some still wait. */
-  async settle(): Promise<boolean> {
-    if (this.#turned.size > 0) await this.#writer.outdatePagesWith(this.#collection, [...this.#turned.values()]);
-    this.#turned.clear();
-    const early = await this.#writer.pageRows(this.#markedEarly.splice(0));
+  async renewTemplates(): Promise<boolean> {
+    if (this.#switched.size > 0) await this.#writer.outdatePagesWith(this.#collection, [...this.#switched.values()]);
+    this.#switched.clear();
+    const onSnapshot = await this.#writer.pageRows(this.#markedMeanwhile.splice(0));
     const stale = await this.#writer.stalePages(this.#collection, Stale.Template, this.#renewalsLeft + 1);
     const renewed = stale.slice(0, this.#renewalsLeft);
     this.#renewalsLeft -= renewed.length;
     const unpaired = new Set<number>();
-    for (const page of [...early.filter((row) => row.stale === Stale.Nothing), ...renewed])
+    for (const page of [...onSnapshot.filter((row) => row.stale === Stale.Nothing), ...renewed])
       for (const { key } of await this.#renewTemplate(page)) unpaired.add(key);
     for (const page of await this.#writer.pageRows([...unpaired])) await this.#pairAgain(page);
     return stale.length > renewed.length;
@@ -122,13 +122,13 @@ export class PageWriter {
     const { row, repeats } = inserted;
     // Most pages are never compared, and keeping each for a while would only burden the garbage collector.
     if (repeats.some(({ isTemplate }) => !isTemplate)) this.#texts.add(text);
-    this.#turn(await this.#learner.added(row, repeats));
+    this.#noteSwitched(await this.#learner.added(row, repeats));
     row.templateRanges = templateRangesOf(row, text, await inserted.sentenceStatuses());
     if (!hasNoTemplate(row.templateRanges)) {
       row.ownShingles = await this.#countOwnShingles(row, text);
       await this.#writer.setTemplateRanges(row.key, row);
     }
-    if (this.#turned.size > 0) this.#markedEarly.push(row.key);
+    if (this.#switched.size > 0) this.#markedMeanwhile.push(row.key);
     await this.#keep(row, await this.#finder.findNew(row, text, inserted.pagesWithShingles, page.scores));
   }
 
@@ -169,8 +169,8 @@ export class PageWriter {
     return (await this.#texts.counted(this.#writer, page, text)).counted.own.shingles.length;
   }
 
-  #turn(repeats: Repeat[]): void {
+  #noteSwitched(repeats: Repeat[]): void {
     for (const { site, sentence } of repeats)
-      if (!this.#turned.delete(`${site} ${sentence}`)) this.#turned.set(`${site} ${sentence}`, sentence);
+      if (!this.#switched.delete(`${site} ${sentence}`)) this.#switched.set(`${site} ${sentence}`, sentence);
   }
 }

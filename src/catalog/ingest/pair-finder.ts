@@ -6,7 +6,7 @@ import {
   trigramCandidates,
   type Candidate,
 } from '../../core/match/candidates.js';
-import type { Counted } from '../../core/match/counted.js';
+import type { CountedWords } from '../../core/match/counted.js';
 import { SIMILARITY_FLOOR } from '../../core/match/similarity.js';
 import type { Inserted, PageRow } from '../../store/pages.js';
 import type { Pair } from '../../store/pairs.js';
@@ -38,7 +38,7 @@ interface Candidates {
   edited: number[];
   /** Those that share enough to overlap. */
   sharing: number[];
-  /** Its common shingles, if they are enough to make a pair. */
+  /** Its frequent shingles, if they are enough to make a pair. */
   frequentShingles: number[] | undefined;
   /** False for a page that cannot be worth aligning. It spares reading the pages that share a phrase by chance. */
   mayPair: (other: PageRow) => boolean;
@@ -64,7 +64,7 @@ export class PairFinder {
   readonly #collection: number;
   readonly #texts: TextCache;
   /** Shingles found to be frequent, so that each page of a batch need not count them again. */
-  readonly #common = new Set<number>();
+  readonly #frequent = new Set<number>();
 
   constructor(reader: Reader, texts: TextCache, collection: number) {
     this.#reader = reader;
@@ -90,7 +90,7 @@ export class PairFinder {
    */
   async dependantsOf(page: PageRow): Promise<PageRow[]> {
     const partners = await this.#reader.pageRows(await this.#partnersOf(page));
-    this.#common.clear();
+    this.#frequent.clear();
     const distance = ({ words }: PageRow): number => Math.abs(words - page.words);
     return partners
       .filter(({ sampled }) => sampled)
@@ -152,41 +152,41 @@ export class PairFinder {
     return similarity;
   }
 
-  async #candidatesOf(counted: Counted, lookUp: LookUp): Promise<Candidates> {
+  async #candidatesOf(counted: CountedWords, lookUp: LookUp): Promise<Candidates> {
     const { shingles, keys } = counted.searched;
-    const known = this.#common;
+    const known = this.#frequent;
     const found = await lookUp(known.size === 0 ? keys : keys.filter((key) => !known.has(key)));
-    for (const shingle of found.common) known.add(shingle);
-    const common = known.size === 0 ? [] : shingles.filter((shingle) => known.has(shingle));
+    for (const shingle of found.frequent) known.add(shingle);
+    const frequent = known.size === 0 ? [] : shingles.filter((shingle) => known.has(shingle));
     const own = counted.own.shingles.length;
     const fewest = shinglesNeeded(own);
-    // With fewer common shingles than a pair needs, every pair also shares a rare one.
-    const frequentShingles = common.length >= shinglesNeeded(shingles.length) ? common : undefined;
-    const commonTrigrams =
+    // With fewer frequent shingles than a pair needs, every pair also shares a rare one.
+    const frequentShingles = frequent.length >= shinglesNeeded(shingles.length) ? frequent : undefined;
+    const frequentTrigrams =
       frequentShingles === undefined ? counted.searched.trigrams.filter((key) => known.has(key)) : [];
     // Two pages stand for all that have a frequent trigram, as one may be the page itself.
     const shortest =
-      commonTrigrams.length < TRIGRAMS_NEEDED
+      frequentTrigrams.length < TRIGRAMS_NEEDED
         ? []
-        : await this.#reader.shortestPagesWith(this.#collection, commonTrigrams, 0, 2);
+        : await this.#reader.shortestPagesWith(this.#collection, frequentTrigrams, 0, 2);
     const edited = new Set(trigramCandidates(found.hits.concat(shortest)).slice(0, MOST_CANDIDATES));
     const all = rankCandidates(found.hits.filter(([key]) => !isTrigram(key)));
     const rare = new Map(all.map(({ page, keys }) => [page, keys.length]));
     return {
-      ranked: all.filter(({ keys }) => keys.length + common.length >= fewest),
+      ranked: all.filter(({ keys }) => keys.length + frequent.length >= fewest),
       sharing: all.slice(0, MOST_CANDIDATES).flatMap((one) => (one.keys.length >= OVERLAP_SHINGLES ? one.page : [])),
       edited: [...edited],
       frequentShingles,
       mayPair: ({ key, ownShingles }) =>
         counted.needsTemplate ||
         edited.has(key) ||
-        (rare.get(key) ?? 0) + common.length >= shinglesNeeded(own + ownShingles),
+        (rare.get(key) ?? 0) + frequent.length >= shinglesNeeded(own + ownShingles),
     };
   }
 }
 
 /** The test is the same from either side, so that the order of arrival makes no difference. */
-function isWorthAligning(a: Counted, b: Counted): boolean {
+function isWorthAligning(a: CountedWords, b: CountedWords): boolean {
   const [ofA, ofB] = [a.own.shingles, b.own.shingles];
   return (
     (a.needsTemplate && b.needsTemplate) ||

@@ -10,7 +10,7 @@ import { UNSTORED } from '../../store/fingerprints.js';
 import { packTexts } from '../../store/packing.js';
 import type { Reader } from '../../store/store.js';
 import type { Catalog } from '../catalog.js';
-import { answerOnSnapshot, type Question } from '../check/check.js';
+import { answerOnSnapshot, type CheckRequest } from '../check/check.js';
 import { settingsOf } from '../collections.js';
 import { poolFor } from '../pools.js';
 import { currentTemplateRanges, pageTextOf } from '../template/ranges.js';
@@ -25,12 +25,12 @@ const COPIED_SHARE = 1 / 4;
 /** Of the settings that a prepared page rests on. They may change before it is committed. */
 export const preparationKey = (settings: Settings): string => `${analysisSettingsKey(settings)} ${settings.keepHtml}`;
 
-/** `question` is asked of the first page. The collection need not exist yet. */
+/** With a `request`, the first page is checked. The collection need not exist yet. */
 export async function preparePages(
   { store, texts }: Catalog,
   name: string,
   submissions: Submission[],
-  question?: Question,
+  request?: CheckRequest,
 ): Promise<PackedPages> {
   // A snapshot that was held during the analysis would keep SQLite from reusing its log.
   const packed = pack(analysed(submissions, settingsOf(await store.read((reader) => reader.collection(name)))));
@@ -40,7 +40,7 @@ export async function preparePages(
     const finder = new PairFinder(reader, texts, collection.key);
     for (const page of unpackPages(packed)) {
       packed.scores.push(await scoresOf(reader, texts, finder, collection.key, page));
-      if (question) packed.answer ??= serialize(await answerOnSnapshot(reader, texts, collection, page, question));
+      if (request) packed.answer ??= serialize(await answerOnSnapshot(reader, texts, collection, page, request));
     }
   });
   return packed;

@@ -37,17 +37,17 @@ export class CandidateSampler {
   }
 
   /** Of the pages with one of a page's frequent shingles, those nearest to it, and the shortest of them. */
-  async firstSample(page: Place, common: number[]): Promise<FirstSample> {
+  async firstSample(page: Place, frequent: number[]): Promise<FirstSample> {
     // Pages at its own URL never match it, so they must not use up its neighbours.
     const atItsUrl = page.url === null ? 1 : (await this.#reader.pagesAt(this.#collection, page.url)).length;
     const reach = Math.min(MOST_NEIGHBOURS, NEIGHBOURS + atItsUrl - 1);
-    return { ...(await this.#lookUp(page, common.slice(0, 1), reach)), reach };
+    return { ...(await this.#lookUp(page, frequent.slice(0, 1), reach)), reach };
   }
 
-  async sample(page: Place, common: number[], { reach, ...first }: FirstSample): Promise<number[]> {
+  async sample(page: Place, frequent: number[], { reach, ...first }: FirstSample): Promise<number[]> {
     const rest = await this.#lookUp(
       page,
-      await this.#notHeldByAll([...first.neighbours, ...first.shortest], common),
+      await this.#notHeldByAll([...first.neighbours, ...first.shortest], frequent),
       reach,
     );
     const shortest = [...first.shortest, ...rest.shortest];

@@ -45,7 +45,7 @@ export class TemplateLearner {
   ): Promise<Repeat[]> {
     // The sentences of one block have the same pages, and are drawn once.
     const drawn = oncePerList(async (pages) => keysOf(sampleOf(await this.#subjects.profiles(pages))));
-    const turned: Repeat[] = [];
+    const switched: Repeat[] = [];
     for (const before of repeats) {
       const { site, sentence, pages } = before;
       const sample =
@@ -55,9 +55,9 @@ export class TemplateLearner {
       const after = { ...before, sample, isTemplate: await this.#judge(before, sample) };
       if (pages < REPEAT_PAGES) await this.#writer.deleteRepeat(this.#collection, after);
       else await this.#writer.setRepeat(this.#collection, after);
-      if (after.isTemplate !== before.isTemplate) turned.push(after);
+      if (after.isTemplate !== before.isTemplate) switched.push(after);
     }
-    return turned;
+    return switched;
   }
 
   /** If the old sample had too few subjects, a further one can only come with a new page. */

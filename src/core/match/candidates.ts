@@ -6,7 +6,7 @@ export type Hit<Key> = [key: Key, page: number];
 export interface Lookup<Key> {
   hits: Hit<Key>[];
   /** The keys that more pages hold than was asked for. */
-  common: Key[];
+  frequent: Key[];
 }
 
 /** A place among the pages with a shingle, which are in order of length. Without a key, it follows all of its length. */

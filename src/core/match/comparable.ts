@@ -5,12 +5,12 @@ import { inWords } from '../fingerprint/stretches.js';
 import type { TemplateRanges } from '../template/ranges.js';
 import type { WordSequence } from '../text/word-sequence.js';
 import { splitWords } from '../text/words.js';
-import { Counted } from './counted.js';
+import { CountedWords } from './counted.js';
 import type { WordedText } from './passages.js';
 
 export interface Comparable extends WordedText {
   analysis: Analysis;
-  counted: Counted;
+  counted: CountedWords;
 }
 
 export function comparable(
@@ -23,6 +23,6 @@ export function comparable(
     analysis,
     text: analysis.text,
     words,
-    counted: new Counted(new TextView(words.hashes, []), templateRanges, doubtful),
+    counted: new CountedWords(new TextView(words.hashes, []), templateRanges, doubtful),
   };
 }

@@ -10,7 +10,7 @@ const TELLING_WORDS = 8;
 const NOTHING = new TextView(new Int32Array(), [], []);
 
 /** A page's words as they count in a collection. */
-export class Counted {
+export class CountedWords {
   /** Without any template. */
   readonly own: TextView;
   /** Without only what a user ruled to be template. */
@@ -45,7 +45,7 @@ export class Counted {
  * What counts of two pages when they are compared. Two that are about the same template, or are next to nothing else,
  * are duplicates by it. Two that are made of different templates, such as two lists of teasers, are not.
  */
-export function viewsOf(a: Counted, b: Counted): [TextView, TextView] {
+export function viewsOf(a: CountedWords, b: CountedWords): [TextView, TextView] {
   if (!a.needsTemplate || !b.needsTemplate || (a.own === a.whole && b.own === b.whole)) return [a.own, b.own];
   if (a.subject?.heading !== undefined && a.subject.heading === b.subject?.heading) return [a.whole, b.whole];
   const [aboutA, aboutB] = [a, b].map(({ subject }) => subject?.sentence !== undefined);
@@ -59,13 +59,13 @@ export function viewsOf(a: Counted, b: Counted): [TextView, TextView] {
 }
 
 /** If a page is about what is template on another, or is nothing else, all that the other has of it. */
-export function coverByTemplate(a: Counted, b: Counted): Cover | undefined {
+export function coverByTemplate(a: CountedWords, b: CountedWords): Cover | undefined {
   if (a.own === a.whole || (a.subject === undefined && wordsWorth(a.own.words) >= TELLING_WORDS)) return undefined;
   const found = cover(a.whole.alignable, b.whole.alignable);
   return 2 * found.count > a.whole.words.length && coversSubject(a, found) ? found : undefined;
 }
 
-function coversSubject({ subject, whole }: Counted, { matched }: Cover): boolean {
+function coversSubject({ subject, whole }: CountedWords, { matched }: Cover): boolean {
   const sentence = subject?.sentence;
   return sentence === undefined || 2 * whole.countIn([sentence], matched) >= sentence.end - sentence.start;
 }

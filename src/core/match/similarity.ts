@@ -2,7 +2,7 @@ import { cover, type Cover } from '../align/align.js';
 import type { TextView } from '../align/view.js';
 import { flagsOf, type Stretch } from '../fingerprint/stretches.js';
 import { OWN_WORDS } from '../template/rule.js';
-import { viewsOf, type Counted } from './counted.js';
+import { viewsOf, type CountedWords } from './counted.js';
 
 /** Pairs less similar than this are not stored, so it is the least threshold for clusters. */
 export const SIMILARITY_FLOOR = 0.2;
@@ -19,7 +19,7 @@ const WEIGHT_OF_DOUBTFUL = 1 / 4;
 
 /** A page's words that count in a comparison, and what of them the other page has. */
 interface Covered {
-  page: Counted;
+  page: CountedWords;
   view: TextView;
   found: Cover;
 }
@@ -36,7 +36,7 @@ function weighed({ page, view, found }: Covered): { matching: number; all: numbe
 }
 
 /** Each text is covered on its own, which makes a comparison symmetric. */
-export function coveredOf(a: Counted, b: Counted): [Covered, Covered] {
+export function coveredOf(a: CountedWords, b: CountedWords): [Covered, Covered] {
   const [viewA, viewB] = viewsOf(a, b);
   return [
     { page: a, view: viewA, found: cover(viewA.alignable, viewB.alignable) },
@@ -51,10 +51,10 @@ export function similarityFrom(both: [Covered, Covered]): number {
   return shareOf(Math.min(a.matching, inB) + Math.min(b.matching, inA), a.all + b.all);
 }
 
-export const similarityOf = (a: Counted, b: Counted): number => similarityFrom(coveredOf(a, b));
+export const similarityOf = (a: CountedWords, b: CountedWords): number => similarityFrom(coveredOf(a, b));
 
 /** The share of a page's counted words that lie in no matched stretch. Its template counts only if that matched too. */
-export function originalityOf({ own, whole }: Counted, matched: Stretch[], length: number): number {
+export function originalityOf({ own, whole }: CountedWords, matched: Stretch[], length: number): number {
   const found = flagsOf(matched, length);
   const foundIn = (view: TextView): number => view.words.reduce((sum, _, word) => sum + found[view.placeOf(word)], 0);
   const view = foundIn(whole) > foundIn(own) ? whole : own;

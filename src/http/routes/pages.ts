@@ -1,5 +1,5 @@
 import type { Catalog } from '../../catalog/catalog.js';
-import { checkPage, checkStoredPage, type Question } from '../../catalog/check/check.js';
+import { checkPage, checkStoredPage, type CheckRequest } from '../../catalog/check/check.js';
 import { addPage } from '../../catalog/ingest/add-page.js';
 import { addBatch } from '../../catalog/ingest/batch.js';
 import { deletePage } from '../../catalog/ingest/delete-page.js';
@@ -33,8 +33,8 @@ const sent = { method: 'post', query: { ...pageFields, ...checkOptions }, body: 
 
 export function pageRoutes(api: Api, catalog: Catalog): void {
   const { workers } = catalog;
-  const check = async (collection: string, page: Page, question: Question): Promise<string> =>
-    workers.analyse(await poolForPages(catalog, collection, [page]), checkPage, collection, page, question);
+  const check = async (collection: string, page: Page, request: CheckRequest): Promise<string> =>
+    workers.analyse(await poolForPages(catalog, collection, [page]), checkPage, collection, page, request);
 
   api.route(
     {

@@ -5,7 +5,7 @@ import type { Lookup } from '../../core/match/candidates.js';
 import { siteKey, siteOf } from '../../core/template/site.js';
 import { KIND_CODES, MOST_PAGES_IF_RARE, UNSTORED } from '../fingerprints.js';
 import type { Index } from '../shared/engine.js';
-import { cappedHolders, hitsOf } from '../shared/hits.js';
+import { cappedLookup, hitsOf } from '../shared/hits.js';
 import { only, pluck, type SqlQuery, type RowQuery, type Transaction } from '../shared/transaction.js';
 import { sentences, shingles, signatures } from './schema/fingerprints.js';
 import { collection, typed, keys, most, page, statement } from './statement.js';
@@ -15,40 +15,40 @@ const hashes = typed('hashes', 'uuid[]');
 const kindsAndHashes = sql`unnest(${typed('kinds', 'smallint[]')}, ${hashes}) AS signed (kind, hash)`;
 
 /** A row for each of a list, in its order. */
-const eachOf = (list: SQL, ...holders: SQL[]): RowQuery<{ pages: number[] }> =>
+const eachOf = (list: SQL, ...lists: SQL[]): RowQuery<{ pages: number[] }> =>
   statement(
     sql`SELECT ${sql.join(
-      holders.map((query) => sql`ARRAY(${query})`),
+      lists.map((query) => sql`ARRAY(${query})`),
       sql` || `,
     )} AS pages FROM unnest(${list}) AS sought`,
   );
 
-const holdersOfShingle = sql`SELECT page FROM ${shingles} WHERE collection = ${collection} AND hash = sought`;
-const shorter = sql`${holdersOfShingle} AND (words, page) < (${words}, ${page}) ORDER BY words DESC, page DESC LIMIT ${most}`;
-const longer = sql`${holdersOfShingle} AND (words, page) > (${words}, ${page}) ORDER BY words, page LIMIT ${most}`;
+const foundOfShingle = sql`SELECT page FROM ${shingles} WHERE collection = ${collection} AND hash = sought`;
+const shorter = sql`${foundOfShingle} AND (words, page) < (${words}, ${page}) ORDER BY words DESC, page DESC LIMIT ${most}`;
+const longer = sql`${foundOfShingle} AND (words, page) > (${words}, ${page}) ORDER BY words, page LIMIT ${most}`;
 const ofKind = sql`FROM ${signatures} WHERE collection = ${collection} AND kind = ${kind}`;
-const holdersOfSentence = sql`FROM ${sentences} WHERE collection = ${collection} AND hash = ${typed('sentence', 'bigint')} AND site = ${site}`;
+const foundOfSentence = sql`FROM ${sentences} WHERE collection = ${collection} AND hash = ${typed('sentence', 'bigint')} AND site = ${site}`;
 
 const lookUps = {
-  /** Only the shingles that another page holds. A common one comes without its holders. */
+  /** Only the shingles that another page holds. A frequent one comes without its pages. */
   pagesWithShingles: statement<{ hash: number; pages: number[] | null }>(sql`
     SELECT sought AS hash, CASE WHEN cardinality(pages) <= ${sql.raw(String(MOST_PAGES_IF_RARE))} THEN array_remove(pages, ${page}) END AS pages
     FROM unnest(${keys}) AS sought,
-      LATERAL (SELECT ARRAY(${holdersOfShingle} LIMIT ${sql.raw(String(MOST_PAGES_IF_RARE + 1))}) AS pages OFFSET 0) AS held
+      LATERAL (SELECT ARRAY(${foundOfShingle} LIMIT ${sql.raw(String(MOST_PAGES_IF_RARE + 1))}) AS pages OFFSET 0) AS held
     WHERE ${page} <> ANY (pages)`),
   shingleNeighbours: eachOf(keys, shorter, longer),
-  longerHolders: eachOf(keys, longer),
+  longerPages: eachOf(keys, longer),
   pagesWithSignatures: eachOf(hashes, sql`SELECT page ${ofKind} AND hash = sought ORDER BY page LIMIT ${most}`),
   signatureGroups: statement<{ value: number[] }>(
     sql`SELECT array_agg(page ORDER BY page) AS value ${ofKind} GROUP BY hash HAVING count(*) > 1 ORDER BY hash`,
   ),
   pagesWithSentence: statement<{ value: number[] }>(
-    sql`SELECT ARRAY(SELECT page ${holdersOfSentence} ORDER BY page DESC LIMIT ${most}) AS value`,
+    sql`SELECT ARRAY(SELECT page ${foundOfSentence} ORDER BY page DESC LIMIT ${most}) AS value`,
   ),
-  countPagesWith: statement<{ value: number }>(sql`SELECT count(*) AS value ${holdersOfSentence}`),
-  holdersOfAny: statement<{ value: number[] }>(sql`
+  countPagesWith: statement<{ value: number }>(sql`SELECT count(*) AS value ${foundOfSentence}`),
+  foundOfAny: statement<{ value: number[] }>(sql`
     SELECT ARRAY(SELECT DISTINCT page FROM unnest(${keys}) AS sought,
-      LATERAL (SELECT page FROM ${sentences} WHERE collection = ${collection} AND hash = sought OFFSET 0) AS holders) AS value`),
+      LATERAL (SELECT page FROM ${sentences} WHERE collection = ${collection} AND hash = sought OFFSET 0) AS pages_with) AS value`),
 };
 
 const isOwn = sql`collection = ${collection} AND page = ${page}`;
@@ -84,13 +84,13 @@ function signatureLists(signed: Signed, kinds: readonly SignatureKind[]): { kind
 
 export function fingerprintIndex(tx: Transaction): Index {
   async function pagesWithShingles(collection: number, keys: number[], page = UNSTORED): Promise<Lookup<number>> {
-    const holders: Lookup<number> = { hits: [], common: [] };
-    if (keys.length === 0) return holders;
+    const found: Lookup<number> = { hits: [], frequent: [] };
+    if (keys.length === 0) return found;
     for (const { hash, pages } of await tx.all(lookUps.pagesWithShingles, { collection, keys, page })) {
-      if (pages === null) holders.common.push(hash);
-      else for (const holder of pages) holders.hits.push([hash, holder]);
+      if (pages === null) found.frequent.push(hash);
+      else for (const other of pages) found.hits.push([hash, other]);
     }
-    return holders;
+    return found;
   }
 
   return {
@@ -102,11 +102,11 @@ export function fingerprintIndex(tx: Transaction): Index {
       },
       async shortestPagesWith(collection, keys, words, limit) {
         if (keys.length === 0) return [];
-        return hitsOf(keys, await tx.all(lookUps.longerHolders, { collection, keys, words, page: 0, limit }));
+        return hitsOf(keys, await tx.all(lookUps.longerPages, { collection, keys, words, page: 0, limit }));
       },
       async pagesWithSignatures(collection, kind, hashes, most) {
         const values = { collection, kind: KIND_CODES[kind], hashes, limit: most + 1 };
-        return cappedHolders(hashes, await tx.all(lookUps.pagesWithSignatures, values), most);
+        return cappedLookup(hashes, await tx.all(lookUps.pagesWithSignatures, values), most);
       },
       pagesWithSentence: (collection, site, sentence, limit) =>
         only(tx.all(lookUps.pagesWithSentence, { collection, site, sentence, limit })),
@@ -117,7 +117,7 @@ export function fingerprintIndex(tx: Transaction): Index {
     },
     signatureGroups: (collection, kind) =>
       pluck(tx.all(lookUps.signatureGroups, { collection, kind: KIND_CODES[kind] })),
-    holdersOfAny: (collection, keys) => only(tx.all(lookUps.holdersOfAny, { collection, keys })),
+    pagesWithAnySentence: (collection, keys) => only(tx.all(lookUps.foundOfAny, { collection, keys })),
 
     async add(collection, { key: page, words, url }, hashes, signed) {
       const site = siteKey(siteOf(url));

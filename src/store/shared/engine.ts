@@ -26,7 +26,7 @@ export interface ChangeLog extends Pick<CollectionReader, 'lastChange' | 'change
   flush(): Promise<void>;
 }
 
-export type HoldingPage = Pick<PageRow, 'key' | 'words' | 'url'>;
+export type IndexedPage = Pick<PageRow, 'key' | 'words' | 'url'>;
 
 export interface Hashes {
   shingles: number[];
@@ -36,7 +36,7 @@ export interface Hashes {
 export interface Indexed {
   /** Those under which the page has rows. They take in each sentence that may be a repeat. */
   inRows: Hashes;
-  /** The other holders of some of its shingles, which are in ascending order. */
+  /** The other pages of some of its shingles, which are in ascending order. */
   pagesWithShingles: (shingles: number[]) => Promise<Lookup<number>>;
 }
 
@@ -45,11 +45,11 @@ export interface Index {
   /** For each signature that two or more pages have, their keys. */
   signatureGroups(collection: number, kind: SignatureKind): Promise<number[][]>;
   /** The pages of any site that hold one of the sentences. */
-  holdersOfAny(collection: number, sentences: number[]): Promise<number[]>;
+  pagesWithAnySentence(collection: number, sentences: number[]): Promise<number[]>;
 
-  add(collection: number, page: HoldingPage, hashes: Hashes, signed: Signed): Promise<Indexed>;
+  add(collection: number, page: IndexedPage, hashes: Hashes, signed: Signed): Promise<Indexed>;
   /** All but its signatures. */
-  delete(collection: number, page: HoldingPage, inRows: Hashes): Promise<void>;
+  delete(collection: number, page: IndexedPage, inRows: Hashes): Promise<void>;
   addSignatures(collection: number, page: number, signed: Signed, kinds: readonly SignatureKind[]): Promise<void>;
   deleteSignatures(collection: number, page: number, signed: Signed, kinds: readonly SignatureKind[]): Promise<void>;
 }

@@ -8,7 +8,7 @@ import { item, lookedUp, pick } from './sql.js';
 import type { Queries } from './transaction.js';
 
 const queries = {
-  holders: ({ db, pages, contents, eachOf, lookUp }) =>
+  signedPages: ({ db, pages, contents, eachOf, lookUp }) =>
     db
       .select(lookedUp({ ...pick(pages, 'id', 'url', 'words'), ...pick(contents, 'page', 'keywords', 'segmentCount') }))
       .from(sql`${eachOf('keys')} ${lookUp(pages, eq(pages.key, item))} ${lookUp(contents, eq(contents.page, item))}`),
@@ -18,10 +18,10 @@ export const fingerprintReader = ({ tx, index }: Engine): FingerprintReader => (
   ...index.lookUps,
   async sharedSignatures(collection, kind) {
     const groups = await index.signatureGroups(collection, kind);
-    const rows = await tx.all(queries.holders, { keys: [...new Set(groups.flat())] });
-    const holders = new Map<number, SignedPage>();
-    for (const { words, keywords, ...holder } of rows)
-      holders.set(holder.page, { ...holder, keywords: unpackKeywords(keywords, words) });
-    return groups.map((pages) => pages.map((page) => stored(holders.get(page), page)));
+    const rows = await tx.all(queries.signedPages, { keys: [...new Set(groups.flat())] });
+    const signed = new Map<number, SignedPage>();
+    for (const { words, keywords, ...page } of rows)
+      signed.set(page.page, { ...page, keywords: unpackKeywords(keywords, words) });
+    return groups.map((pages) => pages.map((page) => stored(signed.get(page), page)));
   },
 });

@@ -21,7 +21,7 @@ import { readAnalysis, readPageRows, stored } from './pages.js';
 import { deletePairs } from './pairs.js';
 import type { RepeatCounts } from './repeat-counts.js';
 import { inCollection, insertInto, item, namesOf, page, parametersFor, pick, valuesOf, columnsWithout } from './sql.js';
-import { readStandings } from './template.js';
+import { readSentenceStatuses } from './template.js';
 import { only, sendEach, type Queries, type SqlQuery } from './transaction.js';
 
 const settingPage =
@@ -68,7 +68,7 @@ const queries = {
   setStale: settingPage('stale'),
   setTemplateRanges: settingPage('templateRanges', 'ownShingles'),
   outdateAll: ({ db, pages }) => db.update(pages).set({ stale: Stale.Analysis }).where(inCollection),
-  outdateMasks: ({ db, pages, isIn, eachOf }) =>
+  outdateTemplates: ({ db, pages, isIn, eachOf }) =>
     db
       .update(pages)
       .set({ stale: Stale.Template })
@@ -130,11 +130,11 @@ export function pageWriter(
         ...sourceColumns(newPage),
       });
       const { decisions } = counts;
-      const standingsNow = (): ReturnType<typeof readStandings> =>
-        readStandings(tx, collection, sentences, inRows.sentences);
+      const statusesNow = (): ReturnType<typeof readSentenceStatuses> =>
+        readSentenceStatuses(tx, collection, sentences, inRows.sentences);
       const [repeats, sentenceStatuses, next] = await Promise.all([
         counts.countIn(collection, siteKey(siteOf(row.url)), inRows.sentences),
-        standingsNow(),
+        statusesNow(),
         nextKey(),
         references && sites.setReferences(collection, page, references),
       ]);
@@ -143,7 +143,7 @@ export function pageWriter(
       return {
         row,
         repeats,
-        sentenceStatuses: async () => (counts.decisions === decisions ? sentenceStatuses : standingsNow()),
+        sentenceStatuses: async () => (counts.decisions === decisions ? sentenceStatuses : statusesNow()),
         pagesWithShingles,
       };
     },
@@ -193,7 +193,7 @@ export function pageWriter(
 
     async outdatePagesWith(collection, sentences) {
       known.forgetAll();
-      await tx.send(queries.outdateMasks, { keys: await index.holdersOfAny(collection, sentences) });
+      await tx.send(queries.outdateTemplates, { keys: await index.pagesWithAnySentence(collection, sentences) });
     },
 
     setStale(page, stale) {

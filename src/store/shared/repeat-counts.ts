@@ -18,7 +18,7 @@ export const repeatRow = (repeats: Tables['repeats']) => ({
 const queries = {
   find: ({ db, repeats, eachOf, lookUp }) =>
     db.select(lookedUp(repeatRow(repeats))).from(sql`${eachOf('keys')} ${lookUp(repeats, isSought)}`),
-  /** Counts a further holder of each repeat, and begins one for each sentence that now has `least` holders. */
+  /** Counts a further page of each repeat, and begins one for each sentence that now has `least` pages. */
   countIn: ({ db, repeats, sentences, eachOf }) => {
     const [collection, site, pages] = ['collection', 'site', 'least'].map(whole);
     const first = { collection, hash: item, site, pages, isTemplate: sql`false`, sample: sql`'[]'` };
@@ -63,7 +63,7 @@ type Known = Map<number, { repeat: Repeat; written: number }>;
 
 /**
  * The repeats that a write has met. A site's template is on each of its pages, and in PostgreSQL each update of a row
- * leaves a version that the next must step over, so further holders are counted here and written once.
+ * leaves a version that the next must step over, so further pages are counted here and written once.
  */
 export class RepeatCounts {
   /** Rises whenever a sentence's status may have changed. */
@@ -75,7 +75,7 @@ export class RepeatCounts {
     this.#tx = tx;
   }
 
-  /** Counts a new holder of the sentences, and gives those that are repeats. */
+  /** Counts a new page of the sentences, and gives those that are repeats. */
   async countIn(collection: number, site: number, sentences: number[]): Promise<Repeat[]> {
     const known = this.#of(collection, site);
     const keys = sentences.filter((sentence) => !known.has(sentence));
@@ -85,7 +85,7 @@ export class RepeatCounts {
     return copiesOf(known, sentences);
   }
 
-  /** Counts one holder less, and gives those of the sentences that are repeats. */
+  /** Counts one page less, and gives those of the sentences that are repeats. */
   async countOut(collection: number, site: number, sentences: number[]): Promise<Repeat[]> {
     const known = this.#of(collection, site);
     const keys = sentences.filter((sentence) => !known.has(sentence));

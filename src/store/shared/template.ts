@@ -52,7 +52,7 @@ const queries = {
 } satisfies Queries;
 
 /** `repeated` holds all of the sentences that may have been learned. */
-export const readStandings = async (
+export const readSentenceStatuses = async (
   tx: Transaction,
   collection: number,
   keys: number[],
@@ -61,7 +61,7 @@ export const readStandings = async (
   prevailingStatuses(await tx.all(queries.statuses, { collection, keys, repeated }));
 
 export const templateReader = ({ tx }: Engine): TemplateReader => ({
-  sentenceStatuses: (collection, sentences) => readStandings(tx, collection, sentences),
+  sentenceStatuses: (collection, sentences) => readSentenceStatuses(tx, collection, sentences),
   repeats: (collection, site, sentences) => readRepeats(tx, collection, site, sentences),
   commonestRepeats: (collection, site, limit) => tx.all(queries.commonest, { collection, site, limit }),
   rulings: (collection) => tx.all(queries.rulings, { collection }),

@@ -1,4 +1,4 @@
-// Indexes a page's shingles, sentences and signatures, and moves a key's holders to rows when it becomes frequent.
+// Indexes a page's shingles, sentences and signatures, and moves a key's pages to rows when it becomes frequent.
 import type { Database } from 'better-sqlite3';
 import { sql, type SQL, type Table } from 'drizzle-orm';
 import { SIGNATURE_KINDS, signaturesOf, type SignatureKind, type Signed } from '../../core/fingerprint/signatures.js';
@@ -6,7 +6,7 @@ import { siteKey, siteOf } from '../../core/template/site.js';
 import { appendTo } from '../../util/lists.js';
 import { KIND_CODES, MOST_PAGES_IF_RARE } from '../fingerprints.js';
 import { packKeys } from '../packing.js';
-import type { Hashes, HoldingPage } from '../shared/engine.js';
+import type { Hashes, IndexedPage } from '../shared/engine.js';
 import { collection, given, inCollection, item, page } from '../shared/sql.js';
 import type { Found, PostingFinder } from './posting-finder.js';
 import type { Postings } from './postings/postings.js';
@@ -14,7 +14,7 @@ import { sentences, shingles, signatures } from './schema/fingerprints.js';
 import { contents } from './schema/pages.js';
 import { eachKey, statement } from './statement.js';
 
-/** From how many holders a key is frequent. Each is no later than its holders are first sampled, counted or grouped. */
+/** From how many pages a key is frequent. Each is no later than its pages are first sampled, counted or grouped. */
 const FREQUENT_FROM = { shingle: MOST_PAGES_IF_RARE + 1, sentence: 5, signature: 2 };
 
 const [words, site, kind] = ['words', 'site', 'kind'].map(given);
@@ -72,19 +72,19 @@ export class FingerprintWriter {
   }
 
   /** Indexes a new page. The caller keeps `inRows` with the page's contents. */
-  async add(collection: number, page: HoldingPage, hashes: Hashes, signed: Signed): Promise<Added> {
+  async add(collection: number, page: IndexedPage, hashes: Hashes, signed: Signed): Promise<Added> {
     const entry: Entry = { held: [], frequent: [] };
     const foundShingles = await this.#finder.findShingles(collection, hashes.shingles);
     const foundSentences = await this.#finder.findSentences(collection, hashes.sentences);
     const byShingle = divide(hashes.shingles, foundShingles, FREQUENT_FROM.shingle, entry);
     const bySentence = divide(hashes.sentences, foundSentences, FREQUENT_FROM.sentence, entry);
-    for (const [holder, keys] of byShingle.others) this.#addTo(collection, holder, { shingles: keys, sentences: [] });
-    for (const [holder, keys] of bySentence.others) this.#addTo(collection, holder, { shingles: [], sentences: keys });
+    for (const [other, keys] of byShingle.others) this.#addTo(collection, other, { shingles: keys, sentences: [] });
+    for (const [other, keys] of bySentence.others) this.#addTo(collection, other, { shingles: [], sentences: keys });
     const own = { shingles: byShingle.own, sentences: bySentence.own };
     this.#insertRows(collection, page, own);
     await this.#addSignatures(collection, page.key, signed, SIGNATURE_KINDS, entry);
     this.#postings.add(page.key, entry.held, entry.frequent);
-    return { inRows: own, shingles: { ...foundShingles, frequent: own.shingles } };
+    return { inRows: own, shingles: { ...foundShingles, marked: own.shingles } };
   }
 
   async addSignatures(
@@ -99,7 +99,7 @@ export class FingerprintWriter {
   }
 
   /** A page's postings are left to a later merge. */
-  deleteRows(collection: number, { key: page, words, url }: HoldingPage, { shingles, sentences }: Hashes): void {
+  deleteRows(collection: number, { key: page, words, url }: IndexedPage, { shingles, sentences }: Hashes): void {
     const { deleteShingles, deleteSentences } = this.#prepared;
     deleteShingles.run({ collection, page, words, keys: JSON.stringify(shingles) });
     deleteSentences.run({ collection, page, site: siteKey(siteOf(url)), keys: JSON.stringify(sentences) });
@@ -123,26 +123,26 @@ export class FingerprintWriter {
       const hashes = signaturesOf(signed, kind);
       const found = await this.#finder.findSignatures(collection, kind, hashes, page);
       const { own, others } = divide(hashes, found, FREQUENT_FROM.signature, entry);
-      const insert = (holder: number, held: string[]): void => {
+      const insert = (other: number, held: string[]): void => {
         for (const hash of held)
-          this.#prepared.insertSignature.run({ collection, page: holder, kind: KIND_CODES[kind], hash });
+          this.#prepared.insertSignature.run({ collection, page: other, kind: KIND_CODES[kind], hash });
       };
-      for (const [holder, held] of others) insert(holder.key, held);
+      for (const [other, held] of others) insert(other.key, held);
       insert(page, own);
     }
   }
 
-  #addTo(collection: number, holder: HoldingPage, added: Hashes): void {
-    this.#insertRows(collection, holder, added);
-    const [old] = this.#prepared.inRows.all({ page: holder.key });
+  #addTo(collection: number, other: IndexedPage, added: Hashes): void {
+    this.#insertRows(collection, other, added);
+    const [old] = this.#prepared.inRows.all({ page: other.key });
     this.#prepared.setInRows.run({
-      page: holder.key,
+      page: other.key,
       shingles: Buffer.concat([old.shingles, packKeys(added.shingles)]),
       sentences: Buffer.concat([old.sentences ?? Buffer.alloc(0), packKeys(added.sentences)]),
     });
   }
 
-  #insertRows(collection: number, { key: page, words, url }: HoldingPage, { shingles, sentences }: Hashes): void {
+  #insertRows(collection: number, { key: page, words, url }: IndexedPage, { shingles, sentences }: Hashes): void {
     const { insertShingles, insertSentences } = this.#prepared;
     if (shingles.length > 0) insertShingles.run({ collection, page, words, keys: JSON.stringify(shingles) });
     if (sentences.length > 0)
@@ -152,22 +152,22 @@ export class FingerprintWriter {
 
 /**
  * Puts a page's rare keys in `entry`, and takes those that it makes frequent out of `posted`. Gives the rows to insert:
- * its own, and those of the other holders.
+ * its own, and those of the other pages.
  */
 function divide<Hash>(
   hashes: Hash[],
-  { keys, frequent, posted }: Found<Hash>,
+  { keys, marked, posted }: Found<Hash>,
   frequentFrom: number,
   entry: Entry,
-): { own: Hash[]; others: Map<HoldingPage, Hash[]> } {
-  const [own, others] = [[...frequent], new Map<HoldingPage, Hash[]>()];
-  for (const [hash, { index, postings, holders }] of posted) {
+): { own: Hash[]; others: Map<IndexedPage, Hash[]> } {
+  const [own, others] = [[...marked], new Map<IndexedPage, Hash[]>()];
+  for (const [hash, { index, postings, pages }] of posted) {
     // A page that is often stored anew would leave ever more postings to step over.
-    if (holders.length + 1 < frequentFrom && postings < MOST_PAGES_IF_RARE) continue;
+    if (pages.length + 1 < frequentFrom && postings < MOST_PAGES_IF_RARE) continue;
     posted.delete(hash);
     own.push(hash);
     entry.frequent.push(keys[index]);
-    for (const holder of holders) appendTo(others, holder, hash);
+    for (const other of pages) appendTo(others, other, hash);
   }
   const inRows = own.length === 0 ? undefined : new Set(own);
   for (let i = 0; i < hashes.length; i += 1)

@@ -1,32 +1,33 @@
 // Finds the pages that hold a shingle, a sentence or a signature. A key that few pages hold is only in the posting
-// index, which is small and quick to write. A frequent one is marked there, and its holders are rows of a table, which
+// index, which is small and quick to write. A frequent one is marked there, and its pages are rows of a table, which
 // can be counted, kept in order and deleted.
 import type { Database } from 'better-sqlite3';
 import { sql } from 'drizzle-orm';
 import { signaturesOf, type SignatureKind, type Signed } from '../../core/fingerprint/signatures.js';
 import type { Fingerprint } from '../fingerprints.js';
-import type { HoldingPage } from '../shared/engine.js';
+import type { IndexedPage } from '../shared/engine.js';
 import { given, item } from '../shared/sql.js';
 import { sentenceKeys, shingleKeys, signatureKeys } from './posting-keys.js';
 import { FREQUENT, type Posted, type Postings } from './postings/postings.js';
 import { pages } from './schema/pages.js';
 import { eachKey, statement, type Statement } from './statement.js';
 
-export interface Holding {
+export interface PostedHash {
   /** The hash's place among those that were sought. */
   index: number;
   /** How often it was ever posted. */
   postings: number;
   /** The pages that are still there. */
-  holders: HoldingPage[];
+  pages: IndexedPage[];
 }
 
 export interface Found<Hash> {
   /** The key of each hash that was sought. */
   keys: number[];
-  frequent: Hash[];
+  /** Those that are marked as frequent, and whose pages are rows. They stay so when pages go. */
+  marked: Hash[];
   /** The other hashes that were ever posted. */
-  posted: Map<Hash, Holding>;
+  posted: Map<Hash, PostedHash>;
 }
 
 export class PostingFinder {
@@ -53,7 +54,7 @@ export class PostingFinder {
     return this.#find(collection, sentences, sentenceKeys(collection, sentences));
   }
 
-  /** A posting has a part of the MD5 only, and outlasts a new analysis of its page, so each holder is looked at. */
+  /** A posting has a part of the MD5 only, and outlasts a new analysis of its page, so each page is looked at. */
   async findSignatures(
     collection: number,
     kind: SignatureKind,
@@ -63,9 +64,9 @@ export class PostingFinder {
     const found = await this.#find(collection, hashes, signatureKeys(collection, kind, hashes), except);
     const held = new Map<number, Set<string>>();
     for (const [hash, posted] of found.posted) {
-      for (const { key } of posted.holders)
+      for (const { key } of posted.pages)
         if (!held.has(key)) held.set(key, new Set(signaturesOf(await this.#signedOf(key), kind)));
-      posted.holders = posted.holders.filter(({ key }) => held.get(key)?.has(hash));
+      posted.pages = posted.pages.filter(({ key }) => held.get(key)?.has(hash));
     }
     return found;
   }
@@ -77,19 +78,19 @@ export class PostingFinder {
   }
 
   async #find<Hash>(collection: number, hashes: Hash[], keys: number[], except?: number): Promise<Found<Hash>> {
-    const found: Found<Hash> = { keys, frequent: [], posted: new Map() };
+    const found: Found<Hash> = { keys, marked: [], posted: new Map() };
     // A page is the same object under each of its hashes.
-    const live = new Map<number, HoldingPage | undefined>([[except ?? 0, undefined]]);
+    const live = new Map<number, IndexedPage | undefined>([[except ?? 0, undefined]]);
     const posted = this.#postings.find(keys);
     this.#readPages(collection, posted.values(), live);
     for (const [index, pages] of posted) {
-      if (pages === FREQUENT) found.frequent.push(hashes[index]);
-      else found.posted.set(hashes[index], { index, postings: pages.length, holders: among(live, pages) });
+      if (pages === FREQUENT) found.marked.push(hashes[index]);
+      else found.posted.set(hashes[index], { index, postings: pages.length, pages: among(live, pages) });
     }
     return found;
   }
 
-  #readPages(collection: number, posted: Iterable<Posted>, live: Map<number, HoldingPage | undefined>): void {
+  #readPages(collection: number, posted: Iterable<Posted>, live: Map<number, IndexedPage | undefined>): void {
     const unknown: number[] = [];
     for (const pages of posted) {
       if (pages === FREQUENT) continue;
@@ -101,8 +102,8 @@ export class PostingFinder {
   }
 }
 
-function among(live: Map<number, HoldingPage | undefined>, keys: number[]): HoldingPage[] {
-  const pages: HoldingPage[] = [];
+function among(live: Map<number, IndexedPage | undefined>, keys: number[]): IndexedPage[] {
+  const pages: IndexedPage[] = [];
   for (const key of keys) {
     const page = live.get(key);
     if (page !== undefined && !pages.includes(page)) pages.push(page);

@@ -6,7 +6,7 @@ import { TextView } from '../../../src/core/align/view.js';
 import { rankCandidates } from '../../../src/core/match/candidates.js';
 import { comparable } from '../../../src/core/match/comparable.js';
 import { compare } from '../../../src/core/match/compare.js';
-import { Counted } from '../../../src/core/match/counted.js';
+import { CountedWords } from '../../../src/core/match/counted.js';
 import { METHODS } from '../../../src/core/match/methods.js';
 import { similarityOf } from '../../../src/core/match/similarity.js';
 import { analysisOf, article, paragraph, words } from '../../support/texts.js';
@@ -133,7 +133,7 @@ describe('alignment', () => {
   const alignable = (...parts) => new Alignable(Int32Array.from(parts.flat()));
 
   test('similarity is symmetric, and within 0 and 1', () => {
-    const counted = (text) => new Counted(new TextView(alignable(text).words, []));
+    const counted = (text) => new CountedWords(new TextView(alignable(text).words, []));
     fc.assert(
       fc.property(texts(), texts(), (a, b) => {
         const similarity = similarityOf(counted(a), counted(b));

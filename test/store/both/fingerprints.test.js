@@ -32,13 +32,13 @@ describe('the holders of a fingerprint', () => {
       const segments = await reader.pagesWithSignatures(collection, 'segment', [signature], 1000);
       expect({
         shingle: await holdersOf(reader, collection, sought),
-        common: (await reader.pagesWithShingles(collection, [hash])).common,
+        frequent: (await reader.pagesWithShingles(collection, [hash])).frequent,
         segment: ascending(segments.hits.map(([, page]) => page)),
         sentence: await reader.pagesWithSentence(collection, site, hash, 1000),
         count: await reader.countPagesWith(collection, site, hash),
       }).toEqual({
         shingle: keys.length > MOST_PAGES_IF_RARE ? [] : keys,
-        common: keys.length > MOST_PAGES_IF_RARE ? [hash] : [],
+        frequent: keys.length > MOST_PAGES_IF_RARE ? [hash] : [],
         segment: keys,
         sentence: onSite.toReversed(),
         count: onSite.length,

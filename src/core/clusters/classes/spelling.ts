@@ -24,7 +24,7 @@ export const bareHostOf = (url: string): string => hostOf(url).replace(/^www\./,
 /** Equal for the spellings of an address, whatever their parameters. */
 export const spellingKey = (url: string): string => bareHostOf(url) + readableUrl(plainPath(pathOf(url))).toLowerCase();
 
-/** How two spellings of one address differ. Of several differences, the one that one server rule mends is named. */
+/** How two spellings of one address differ. Of several differences, the one that one server rule fixes is named. */
 export function spellingCause(a: string, b: string): 'host' | 'scheme' | 'slash' | 'case' | undefined {
   if (spellingKey(a) !== spellingKey(b) || parametersOf(a) !== parametersOf(b)) return undefined;
   if (hostOf(a) !== hostOf(b)) return 'host';

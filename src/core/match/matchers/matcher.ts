@@ -32,7 +32,7 @@ interface Query {
   rule: Rule;
   collection: number;
   /** The stored pages that are the page itself. The one under its id comes first. */
-  selves: number[];
+  ownPages: number[];
   /** How many matches are asked for, and how many candidates of each ranking are compared. */
   limit: number;
   most: number;
@@ -47,11 +47,11 @@ interface Candidates {
 
 /** What a store offers the matchers. */
 export interface FingerprintIndex {
-  /** The pages, other than `except`, with each shingle that is not common. */
+  /** The pages, other than `except`, with each shingle that is not frequent. */
   pagesWithShingles(collection: number, shingles: number[], except?: number): Promise<Lookup<number>>;
-  /** For each common shingle, up to `reach` pages on each side of a place. */
+  /** For each frequent shingle, up to `reach` pages on each side of a place. */
   shingleNeighbours(collection: number, shingles: number[], place: Place, reach: number): Promise<Hit<number>[]>;
-  /** For each common shingle, the `most` shortest of its pages that have at least this many words. */
+  /** For each frequent shingle, the `most` shortest of its pages that have at least this many words. */
   shortestPagesWith(collection: number, shingles: number[], words: number, most: number): Promise<Hit<number>[]>;
   /** Up to `most` pages with each signature. */
   pagesWithSignatures(

@@ -32,19 +32,19 @@ export const passageMatcher: Matcher<{ shingles: number[] }, SharedPassages & { 
   }),
 
   /** Under every method, because passages and originality are part of every check. */
-  async candidates(index, { page, collection, selves, limit }) {
+  async candidates(index, { page, collection, ownPages, limit }) {
     const { shingles, keys } = page.counted.searched;
     const reach =
-      Math.max(2, Math.min(limit, Math.floor(NEIGHBOUR_ROWS / 2 / shingles.length))) + Math.max(1, selves.length);
-    const place = { words: page.analysis.words, key: selves.at(0) };
+      Math.max(2, Math.min(limit, Math.floor(NEIGHBOUR_ROWS / 2 / shingles.length))) + Math.max(1, ownPages.length);
+    const place = { words: page.analysis.words, key: ownPages.at(0) };
     const found = await index.pagesWithShingles(collection, keys, place.key);
-    const common = found.common.filter((key) => !isTrigram(key));
-    const neighbours = await index.shingleNeighbours(collection, common, place, reach);
-    const shortest = await index.shortestPagesWith(collection, found.common, 0, 1 + selves.length);
-    const own = new Set(selves);
+    const frequent = found.frequent.filter((key) => !isTrigram(key));
+    const neighbours = await index.shingleNeighbours(collection, frequent, place, reach);
+    const shortest = await index.shortestPagesWith(collection, found.frequent, 0, 1 + ownPages.length);
+    const own = new Set(ownPages);
     const hits = [...found.hits, ...neighbours, ...shortest].filter(([, pageKey]) => !own.has(pageKey));
     const byShingles = rankCandidates(hits.filter(([key]) => !isTrigram(key))).map((candidate) => candidate.page);
-    return { rankings: [byShingles, trigramCandidates(hits)], frequent: common.length };
+    return { rankings: [byShingles, trigramCandidates(hits)], frequent: frequent.length };
   },
 
   score(a, b, { threshold }) {

@@ -15,14 +15,19 @@ const sharedBy = (a: Signed, b: Signed, kind: SignatureKind): SharedSegments =>
 /** Only under one of its own methods. */
 const candidatesUnder =
   (methods: readonly SignatureMethod[]): Matcher['candidates'] =>
-  async (index, { page, rule, collection, selves, most }) => {
+  async (index, { page, rule, collection, ownPages, most }) => {
     const method = methods.find((one) => one === rule.method);
     if (method === undefined) return { rankings: [], frequent: 0 };
     const kind = INDEX_OF_METHOD[method];
-    const { hits, common } = await index.pagesWithSignatures(collection, kind, signaturesOf(page.analysis, kind), most);
-    const own = new Set(selves);
+    const { hits, frequent } = await index.pagesWithSignatures(
+      collection,
+      kind,
+      signaturesOf(page.analysis, kind),
+      most,
+    );
+    const own = new Set(ownPages);
     const ranked = rankCandidates(hits.filter(([, pageKey]) => !own.has(pageKey)));
-    return { rankings: [ranked.map((candidate) => candidate.page)], frequent: common.length };
+    return { rankings: [ranked.map((candidate) => candidate.page)], frequent: frequent.length };
   };
 
 export const segmentMatcher: Matcher<Pick<Analysis, 'segments'>, { segments: SharedSegments }> = {

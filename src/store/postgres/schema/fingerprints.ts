@@ -9,7 +9,7 @@ const holding = {
   collection: integer('collection').notNull(),
 };
 
-/** A shingle's holders are in order of length, so that near-identical pages are neighbours among thousands. */
+/** A shingle's pages are in order of length, so that near-identical pages are neighbours among thousands. */
 export const shingles = pgTable('shingles', { ...holding, words: integer('words').notNull() }, (table) => [
   primaryKey({ name: 'shingles_pk', columns: [table.collection, table.hash, table.words, table.page] }),
 ]);

@@ -11,7 +11,7 @@ export const SHARDS = 64;
 
 export const shardOf = (key: number): number => key & (SHARDS - 1);
 
-/** In the place of a page, it says that the key's holders are kept as rows. No page has this key. */
+/** In the place of a page, it says that the key's pages are kept as rows. No page has this key. */
 export const FREQUENT_MARK = 0;
 
 /** A shard is kept for this many runs after it was replaced, for the readers whose snapshots are a little behind. */

@@ -1,7 +1,7 @@
 // After a change here, run `npm run db:generate`.
 import { blob, integer, primaryKey, sqliteTable, text } from 'drizzle-orm/sqlite-core';
 
-/** The holders of frequent shingles. A shingle's holders are in order of length, so that near-identical pages are neighbours among thousands. */
+/** The pages of frequent shingles. A shingle's pages are in order of length, so that near-identical pages are neighbours among thousands. */
 export const shingles = sqliteTable(
   'shingles',
   {
