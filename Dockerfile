@@ -5,7 +5,7 @@ WORKDIR /app
 COPY package.json package-lock.json ./
 RUN npm ci --ignore-scripts && npm rebuild better-sqlite3
 COPY tsconfig.json ./
-COPY scripts/build.js scripts/
+COPY scripts/build.js scripts/bundle.js scripts/
 COPY integrations/payload/src integrations/payload/src
 COPY integrations/wordpress integrations/wordpress
 COPY src src
@@ -19,7 +19,7 @@ COPY --from=build /app/dist dist
 COPY assets assets
 COPY corpus corpus
 COPY migrations migrations
-RUN ln -s /app/dist/cli/main.js /usr/local/bin/pageprint && mkdir /data && chown node:node /data
+RUN ln -s /app/dist/program/main.js /usr/local/bin/pageprint && mkdir /data && chown node:node /data
 # On 0.0.0.0 the service starts only with PAGEPRINT_API_KEY set.
 ENV NODE_ENV=production PAGEPRINT_HOST=0.0.0.0 PAGEPRINT_PORT=8080 PAGEPRINT_DB=/data/pageprint.db
 USER node

@@ -24,9 +24,6 @@ const THROUGH_THE_API = [
   'transfer/installation',
 ];
 
-/** The soak runs the commands from dist/ as it is. */
-const BUNDLE = sized(['test/support/bundle.js'], []);
-
 export default defineConfig({
   test: {
     setupFiles: ['test/support/setup.js'],
@@ -48,7 +45,6 @@ export default defineConfig({
           name: 'main',
           include: ['test/**/*.test.js'],
           exclude: ['test/e2e/**', 'test/postgres/**'],
-          globalSetup: BUNDLE,
         },
       },
       {
@@ -62,7 +58,7 @@ export default defineConfig({
               ON_BOTH_DATABASES.map((folder) => `test/${folder}/**/*.test.js`),
             ),
           ],
-          globalSetup: ['test/support/postgres-setup.js', ...BUNDLE],
+          globalSetup: ['test/support/postgres-setup.js'],
         },
       },
       // Payload keeps its instances in globals.

@@ -2,10 +2,13 @@
 import { execFileSync } from 'node:child_process';
 import { chmodSync, readFileSync, readdirSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { buildSync } from 'esbuild';
 import { zipSync } from 'fflate';
+import { bundle } from './bundle.js';
 
 const WORDPRESS = 'integrations/wordpress';
 const PAYLOAD = 'integrations/payload/src';
+const SETTINGS = ['tsconfig.json', 'package-lock.json', 'scripts/build.js', 'scripts/bundle.js'];
 const PLUGIN_ZIP = 'pageprint-wordpress.zip';
 
 /** A service may be running from dist/, and loads its worker threads late. So that stays until its successor is whole. */
@@ -17,14 +20,17 @@ const below = (folder) =>
 /** The zip bears the time at which the last whole build began. */
 function isFresh() {
   const builtAt = statSync(`dist/${PLUGIN_ZIP}`, { throwIfNoEntry: false })?.mtimeMs ?? -Infinity;
-  const sources = ['tsconfig.json', 'scripts/build.js', 'src', ...below('src'), ...below(PAYLOAD), ...below(WORDPRESS)];
+  const sources = [...SETTINGS, 'src', ...below('src'), ...below(PAYLOAD), ...below(WORDPRESS)];
   return sources.every((path) => statSync(path).mtimeMs <= builtAt);
 }
 
-/** Checking the types would take most of the time, and `npm run typecheck` does it. */
-function compile(project) {
+/** No types are checked, as `npm run typecheck` does that. */
+function compile() {
+  const entryPoints = [...below('src'), ...below(PAYLOAD)].filter((path) => /(?<!\.d)\.tsx?$/.test(path));
+  buildSync({ entryPoints, outdir: NEXT, outbase: '.', target: 'node20', format: 'esm', logLevel: 'warning' });
   const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
-  execFileSync(process.execPath, [tsc, '--project', project, '--noCheck', '--outDir', NEXT], { stdio: 'inherit' });
+  const args = [tsc, '--project', 'src/client/tsconfig.types.json', '--noCheck', '--outDir', NEXT];
+  execFileSync(process.execPath, args, { stdio: 'inherit' });
 }
 
 function wordPressPlugin() {
@@ -37,11 +43,11 @@ function wordPressPlugin() {
 function build() {
   const startedAt = new Date();
   rmSync(NEXT, { recursive: true, force: true });
-  compile('tsconfig.json');
-  compile('src/client/tsconfig.types.json');
+  compile();
   const built = `${NEXT}/src`;
   renameSync(`${NEXT}/${PAYLOAD}`, `${built}/payload`);
-  chmodSync(`${built}/cli/main.js`, 0o755);
+  bundle(built);
+  chmodSync(`${built}/program/main.js`, 0o755);
   writeFileSync(`${built}/${PLUGIN_ZIP}`, wordPressPlugin());
   utimesSync(`${built}/${PLUGIN_ZIP}`, startedAt, startedAt);
   rmSync('dist', { recursive: true, force: true });

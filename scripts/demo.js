@@ -12,7 +12,7 @@ const STEPS = [
 const folder = mkdtempSync(join(tmpdir(), 'pageprint-demo-'));
 for (const step of STEPS) {
   console.log(`\n$ pageprint ${step.join(' ')}`);
-  const { status } = spawnSync(process.execPath, ['dist/cli/main.js', ...step, '--db', join(folder, 'demo.db')], {
+  const { status } = spawnSync(process.execPath, ['dist/program/main.js', ...step, '--db', join(folder, 'demo.db')], {
     stdio: 'inherit',
   });
   if (status !== 0) process.exitCode = 1;

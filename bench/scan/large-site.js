@@ -11,7 +11,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { isCopy, outcomeOf, paragraphsOf, pathOf, startSite } from './site.js';
 
-const PROGRAM = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
+const PROGRAM = fileURLToPath(new URL('../../dist/program/main.js', import.meta.url));
 const KILLED_AT_SHARE = 0.4;
 const MOST_MEGABYTES = 512;
 

@@ -11,7 +11,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 
-const PROGRAM = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
+const PROGRAM = fileURLToPath(new URL('../../dist/program/main.js', import.meta.url));
 
 const [root, flags] = [realpathSync(process.argv[2]), process.argv.slice(3)];
 const work = mkdtempSync(join(tmpdir(), 'pageprint-ways-'));

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import type { Hono } from 'hono';
+import { packageFile } from '../util/package-files.js';
 
 const STYLE_SHEETS = ['theme', 'layout', 'controls', 'content', 'evidence'].map((name) => `assets/${name}.css`);
 
@@ -27,7 +28,7 @@ const loaded = new Map<Name, { content: string; version: string }>();
 export function asset(name: Name): { content: string; version: string } {
   const known = loaded.get(name);
   if (known !== undefined) return known;
-  const parts = ASSETS[name].files.map((file) => readFileSync(new URL(`../../${file}`, import.meta.url), 'utf8'));
+  const parts = ASSETS[name].files.map((file) => readFileSync(packageFile(file), 'utf8'));
   // The report's policy has the style sheet's hash, which a browser takes after it has made line ends alike.
   const content = parts.join('\n').replaceAll('\r\n', '\n');
   loaded.set(name, { content, version: createHash('sha256').update(content).digest('hex').slice(0, 12) });
@@ -43,7 +44,7 @@ export const WORDPRESS_PLUGIN_PATH = `assets/${WORDPRESS_PLUGIN}`;
 
 export function assetRoutes(app: Hono): void {
   app.get(`/${WORDPRESS_PLUGIN_PATH}`, async (c) =>
-    c.body(await readFile(new URL(`../../dist/${WORDPRESS_PLUGIN}`, import.meta.url)), 200, {
+    c.body(await readFile(packageFile(`dist/${WORDPRESS_PLUGIN}`)), 200, {
       'Content-Type': 'application/zip',
       'Cache-Control': 'no-cache',
     }),

@@ -3,10 +3,11 @@ import { readFile, readdir } from 'node:fs/promises';
 import { join, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { PageInput } from '../client/inputs.js';
+import { packageFile } from '../util/package-files.js';
 
 export const SAMPLE_COLLECTION = 'garden.example';
 
-const CORPUS = fileURLToPath(new URL('../../corpus', import.meta.url));
+const CORPUS = fileURLToPath(packageFile('corpus'));
 
 export async function samplePages(): Promise<PageInput[]> {
   const files = (await readdir(join(CORPUS, 'site'), { recursive: true })).filter((file) => file.endsWith('.html'));

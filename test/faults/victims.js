@@ -1,24 +1,25 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { build } from 'esbuild';
 import { onTestFinished } from 'vitest';
-import { UNBUNDLED, keepPlaces } from '../support/bundle.js';
+import { BUNDLING } from '../../scripts/bundle.js';
 import { inProject } from '../support/program.js';
-import { apiAt, temporaryFolder } from '../support/service.js';
+import { apiAt } from '../support/service.js';
 
 /** Gives a function that starts victim.js on `file`. As one file, it starts several times as fast. */
 export async function victimsOn(file) {
-  const outfile = join(temporaryFolder(), 'victim.cjs');
-  await build({
-    ...{ entryPoints: [inProject('test/faults/victim.js')], outfile, bundle: true, platform: 'node' },
-    ...{ external: UNBUNDLED, plugins: [keepPlaces()], logLevel: 'error' },
-  });
+  // As deep in the package as the program's own bundle, so that it finds the same files.
+  const folder = mkdtempSync(inProject('node_modules/.victim-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const outfile = join(folder, 'victim.mjs');
+  await build({ ...BUNDLING, entryPoints: [inProject('test/faults/victim.js')], outfile });
 
   function prepare() {
     // It never lives long enough for optimised code to pay.
-    const child = spawn(process.execPath, ['--no-opt', outfile], { env: { NODE_PATH: inProject('node_modules') } });
+    const child = spawn(process.execPath, ['--no-opt', outfile], { env: {} });
     onTestFinished(() => child.kill('SIGKILL'));
     let errors = '';
     child.stderr.on('data', (text) => (errors += text));

@@ -2,15 +2,15 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
-import { inject, onTestFinished } from 'vitest';
+import { onTestFinished } from 'vitest';
 import { apiAt } from './service.js';
 
 export const inProject = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 
-const PROGRAM = 'dist/cli/main.js';
+const PROGRAM = 'dist/program/main.js';
 
 /** A command that ends in a second spends more on optimising its code, and on collecting garbage, than it gains. */
-const COMMAND = ['--no-opt', '--min-semi-space-size=16', inject('bundledProgram') ?? inProject(PROGRAM)];
+const COMMAND = ['--no-opt', '--min-semi-space-size=16', inProject(PROGRAM)];
 
 /** `under` is a command that runs the program in its own place, with other limits or rights. */
 export function start(args, { cwd, env, script, under = [] }) {

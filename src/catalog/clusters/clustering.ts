@@ -51,9 +51,9 @@ export class ClusterCache {
     const known = this.#known(key, state);
     if (known !== undefined) return known;
     const work = (): Ranking | Promise<Ranking> => this.#known(key, state) ?? this.#renew(reader, scope, key, state);
-    const noteSwitched = (this.#turns.get(key) ?? Promise.resolve()).then(work, work);
-    this.#turns.set(key, noteSwitched);
-    return noteSwitched.finally(() => this.#turns.get(key) === noteSwitched && this.#turns.delete(key));
+    const turn = (this.#turns.get(key) ?? Promise.resolve()).then(work, work);
+    this.#turns.set(key, turn);
+    return turn.finally(() => this.#turns.get(key) === turn && this.#turns.delete(key));
   }
 
   #known(key: string, state: string): Ranking | undefined {

@@ -104,12 +104,12 @@ export class PageWriter {
   async renewTemplates(): Promise<boolean> {
     if (this.#switched.size > 0) await this.#writer.outdatePagesWith(this.#collection, [...this.#switched.values()]);
     this.#switched.clear();
-    const onSnapshot = await this.#writer.pageRows(this.#markedMeanwhile.splice(0));
+    const meanwhile = await this.#writer.pageRows(this.#markedMeanwhile.splice(0));
     const stale = await this.#writer.stalePages(this.#collection, Stale.Template, this.#renewalsLeft + 1);
     const renewed = stale.slice(0, this.#renewalsLeft);
     this.#renewalsLeft -= renewed.length;
     const unpaired = new Set<number>();
-    for (const page of [...onSnapshot.filter((row) => row.stale === Stale.Nothing), ...renewed])
+    for (const page of [...meanwhile.filter((row) => row.stale === Stale.Nothing), ...renewed])
       for (const { key } of await this.#renewTemplate(page)) unpaired.add(key);
     for (const page of await this.#writer.pageRows([...unpaired])) await this.#pairAgain(page);
     return stale.length > renewed.length;

@@ -8,7 +8,7 @@ import { appendTo } from '../../util/lists.js';
 import type { TextCache } from '../text-cache.js';
 import { Subjects, oncePerList, type DraftText } from './subjects.js';
 
-interface CheckRequest {
+interface DraftMatches {
   collection: number;
   url: string | null;
   /** The stored pages that it matches. */
@@ -18,15 +18,15 @@ interface CheckRequest {
 }
 
 /** The sentences that storing a draft would make template. */
-export async function learnedWith(reader: Reader, texts: TextCache, request: CheckRequest): Promise<number[]> {
-  const site = siteOf(request.url);
-  const alsoChecked = request.matches.filter(({ url }) => siteOf(url) === site);
-  if (alsoChecked.length < TEMPLATE_PAGES - 1) return [];
-  const [draft, subjects] = [request.draft(), new Subjects(reader, texts)];
+export async function learnedWith(reader: Reader, texts: TextCache, checked: DraftMatches): Promise<number[]> {
+  const site = siteOf(checked.url);
+  const ofSite = checked.matches.filter(({ url }) => siteOf(url) === site);
+  if (ofSite.length < TEMPLATE_PAGES - 1) return [];
+  const [draft, subjects] = [checked.draft(), new Subjects(reader, texts)];
   const keys = keysOfSentences(draft.sentences);
-  const repeats = await reader.repeats(request.collection, siteKey(site), keys);
+  const repeats = await reader.repeats(checked.collection, siteKey(site), keys);
   const pagesOf = new Map<number, number[]>();
-  for (const page of alsoChecked)
+  for (const page of ofSite)
     for (const key of keysOfSentences((await texts.of(reader, page)).sentences)) appendTo(pagesOf, key, page.key);
   for (const { sentence, sample, isTemplate } of repeats) pagesOf.set(sentence, isTemplate ? [] : sample);
   const turns = oncePerList(async (pages) =>

@@ -23,18 +23,18 @@ const eachOf = (list: SQL, ...lists: SQL[]): RowQuery<{ pages: number[] }> =>
     )} AS pages FROM unnest(${list}) AS sought`,
   );
 
-const foundOfShingle = sql`SELECT page FROM ${shingles} WHERE collection = ${collection} AND hash = sought`;
-const shorter = sql`${foundOfShingle} AND (words, page) < (${words}, ${page}) ORDER BY words DESC, page DESC LIMIT ${most}`;
-const longer = sql`${foundOfShingle} AND (words, page) > (${words}, ${page}) ORDER BY words, page LIMIT ${most}`;
+const pagesOfShingle = sql`SELECT page FROM ${shingles} WHERE collection = ${collection} AND hash = sought`;
+const shorter = sql`${pagesOfShingle} AND (words, page) < (${words}, ${page}) ORDER BY words DESC, page DESC LIMIT ${most}`;
+const longer = sql`${pagesOfShingle} AND (words, page) > (${words}, ${page}) ORDER BY words, page LIMIT ${most}`;
 const ofKind = sql`FROM ${signatures} WHERE collection = ${collection} AND kind = ${kind}`;
-const foundOfSentence = sql`FROM ${sentences} WHERE collection = ${collection} AND hash = ${typed('sentence', 'bigint')} AND site = ${site}`;
+const ofSentence = sql`FROM ${sentences} WHERE collection = ${collection} AND hash = ${typed('sentence', 'bigint')} AND site = ${site}`;
 
 const lookUps = {
   /** Only the shingles that another page holds. A frequent one comes without its pages. */
   pagesWithShingles: statement<{ hash: number; pages: number[] | null }>(sql`
     SELECT sought AS hash, CASE WHEN cardinality(pages) <= ${sql.raw(String(MOST_PAGES_IF_RARE))} THEN array_remove(pages, ${page}) END AS pages
     FROM unnest(${keys}) AS sought,
-      LATERAL (SELECT ARRAY(${foundOfShingle} LIMIT ${sql.raw(String(MOST_PAGES_IF_RARE + 1))}) AS pages OFFSET 0) AS held
+      LATERAL (SELECT ARRAY(${pagesOfShingle} LIMIT ${sql.raw(String(MOST_PAGES_IF_RARE + 1))}) AS pages OFFSET 0) AS held
     WHERE ${page} <> ANY (pages)`),
   shingleNeighbours: eachOf(keys, shorter, longer),
   longerPages: eachOf(keys, longer),
@@ -43,12 +43,12 @@ const lookUps = {
     sql`SELECT array_agg(page ORDER BY page) AS value ${ofKind} GROUP BY hash HAVING count(*) > 1 ORDER BY hash`,
   ),
   pagesWithSentence: statement<{ value: number[] }>(
-    sql`SELECT ARRAY(SELECT page ${foundOfSentence} ORDER BY page DESC LIMIT ${most}) AS value`,
+    sql`SELECT ARRAY(SELECT page ${ofSentence} ORDER BY page DESC LIMIT ${most}) AS value`,
   ),
-  countPagesWith: statement<{ value: number }>(sql`SELECT count(*) AS value ${foundOfSentence}`),
-  foundOfAny: statement<{ value: number[] }>(sql`
+  countPagesWith: statement<{ value: number }>(sql`SELECT count(*) AS value ${ofSentence}`),
+  pagesWithAnySentence: statement<{ value: number[] }>(sql`
     SELECT ARRAY(SELECT DISTINCT page FROM unnest(${keys}) AS sought,
-      LATERAL (SELECT page FROM ${sentences} WHERE collection = ${collection} AND hash = sought OFFSET 0) AS pages_with) AS value`),
+      LATERAL (SELECT page FROM ${sentences} WHERE collection = ${collection} AND hash = sought OFFSET 0) AS found) AS value`),
 };
 
 const isOwn = sql`collection = ${collection} AND page = ${page}`;
@@ -117,7 +117,7 @@ export function fingerprintIndex(tx: Transaction): Index {
     },
     signatureGroups: (collection, kind) =>
       pluck(tx.all(lookUps.signatureGroups, { collection, kind: KIND_CODES[kind] })),
-    pagesWithAnySentence: (collection, keys) => only(tx.all(lookUps.foundOfAny, { collection, keys })),
+    pagesWithAnySentence: (collection, keys) => only(tx.all(lookUps.pagesWithAnySentence, { collection, keys })),
 
     async add(collection, { key: page, words, url }, hashes, signed) {
       const site = siteKey(siteOf(url));

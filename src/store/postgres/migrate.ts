@@ -2,6 +2,7 @@ import { fileURLToPath } from 'node:url';
 import { sql } from 'drizzle-orm';
 import { readMigrationFiles } from 'drizzle-orm/migrator';
 import { Problem } from '../../contract/problem.js';
+import { packageFile } from '../../util/package-files.js';
 import type { Connection } from './connection.js';
 import { lockDatabase } from './locks.js';
 import { statement } from './statement.js';
@@ -11,7 +12,7 @@ export const SCHEMA = 'pageprint';
 
 const OLDEST_SERVER = 14;
 
-const MIGRATIONS_FOLDER = fileURLToPath(new URL('../../../migrations/postgres', import.meta.url));
+const MIGRATIONS_FOLDER = fileURLToPath(packageFile('migrations/postgres'));
 
 /** The statements of each migration. A database's format is the number that it has had. */
 export const readMigrations = (): string[][] =>

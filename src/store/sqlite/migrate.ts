@@ -2,11 +2,12 @@ import { fileURLToPath } from 'node:url';
 import type { Database } from 'better-sqlite3';
 import { readMigrationFiles } from 'drizzle-orm/migrator';
 import { Problem } from '../../contract/problem.js';
+import { packageFile } from '../../util/package-files.js';
 
 /** "pgpr", in the header field by which SQLite files tell whose they are. */
 const APPLICATION_ID = 0x70677072;
 
-const MIGRATIONS_FOLDER = fileURLToPath(new URL('../../../migrations', import.meta.url));
+const MIGRATIONS_FOLDER = fileURLToPath(packageFile('migrations'));
 
 /** Drizzle cannot express WITHOUT ROWID. With a composite primary key, SQLite would else store each row twice. */
 const withoutRowid = (statement: string): string =>

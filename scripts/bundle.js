@@ -1,0 +1,29 @@
+// Finding and loading a thousand modules would be half of a command's time, and would be repeated by every thread.
+import { readFileSync, readdirSync, writeFileSync } from 'node:fs';
+import { buildSync } from 'esbuild';
+
+/** SQLite's binding loads a file of its own, by path. */
+export const BUNDLING = {
+  ...{ bundle: true, format: 'esm', platform: 'node', external: ['better-sqlite3'], logLevel: 'warning' },
+  banner: { js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);" },
+};
+
+/** Makes `program/` of the compiled modules in `dist`. */
+export function bundle(dist) {
+  const { metafile } = buildSync({
+    ...BUNDLING,
+    ...{ entryPoints: [`${dist}/cli/main.js`, `${dist}/workers/entry.js`], entryNames: '[name]' },
+    ...{ outdir: `${dist}/program`, splitting: true, metafile: true },
+  });
+  const packages = Object.keys(metafile.inputs).flatMap(
+    (path) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? [],
+  );
+  writeFileSync(`${dist}/program/LICENSES.txt`, [...new Set(packages)].sort().map(licenceOf).join('\n\n'));
+}
+
+function licenceOf(folder) {
+  const read = (file) => readFileSync(`${folder}/${file}`, 'utf8');
+  const { name, version, license } = JSON.parse(read('package.json'));
+  const texts = readdirSync(folder).filter((file) => /^(licen[cs]e|notice)/i.test(file));
+  return [`${name} ${version} (${license})`, ...texts.map(read)].join('\n\n');
+}
