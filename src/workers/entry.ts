@@ -1,8 +1,7 @@
 // What each worker thread runs: a catalog on connections of its own, and the tasks that the main thread names.
 import { getPriority, setPriority } from 'node:os';
 import { parentPort, workerData, type MessagePort } from 'node:worker_threads';
-import type { Catalog } from '../catalog/catalog.js';
-import type { Task } from '../catalog/catalog.js';
+import type { Catalog, Task } from '../catalog/catalog.js';
 import { catalogOn } from '../catalog/open.js';
 import type { SharedIndex } from '../store/fingerprints.js';
 import { joinStore } from '../store/open.js';

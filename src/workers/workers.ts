@@ -1,8 +1,7 @@
 // Gives a catalog its threads. docs/architecture.md has what each does.
 import { availableParallelism } from 'node:os';
 import { LRUCache } from 'lru-cache';
-import type { Catalog } from '../catalog/catalog.js';
-import type { Task, Workers } from '../catalog/catalog.js';
+import type { Catalog, Task, Workers } from '../catalog/catalog.js';
 import { callStore } from '../catalog/ingest/commit.js';
 import { catalogOn } from '../catalog/open.js';
 import { isPostgres } from '../store/location.js';
@@ -25,6 +24,9 @@ const LONGEST_ANALYSIS_MS = 5 * 60_000;
 
 /** Enough for what the analysis of a page leaves behind. */
 const YOUNG_HEAP_MB = 12;
+
+/** Starting a thread costs about this much, so a command analyses and writes on its own until it has spent as long. */
+const ON_OWN_THREAD_MS = 1000;
 
 interface Options {
   /** A command has no one else to answer, so it keeps no thread waiting, and makes its own reports. */
@@ -77,10 +79,17 @@ export function catalogWithWorkers(
     });
   }
 
+  const own = catalogOn(store).workers;
+  let ownMsLeft = serves ? 0 : ON_OWN_THREAD_MS;
   const workers: Workers = {
     threads: THREADS,
-    analyse: (pool, task, ...args) => runOn(pools[pool], task, args),
-    write: (task, ...args) => runOn(writer, task, args),
+    async analyse(pool, task, ...args) {
+      if (pool === 'large') ownMsLeft = 0;
+      if (ownMsLeft <= 0) return runOn(pools[pool], task, args);
+      const start = performance.now();
+      return own.analyse(pool, task, ...args).finally(() => (ownMsLeft -= performance.now() - start));
+    },
+    write: (task, ...args) => (ownMsLeft > 0 ? own.write(task, ...args) : runOn(writer, task, args)),
     report: async (task, name, ...args) =>
       serves ? runOn(threadOf.memo(name), task, [name, ...args]) : task(catalog, name, ...args),
     load: () => Object.fromEntries(Object.entries(pools).map(([name, { load }]) => [name, load])),
@@ -92,7 +101,7 @@ export function catalogWithWorkers(
     },
   };
   const catalog = catalogOn(writingThrough(workers, store), workers);
-  for (const kept of [writer, ...(serves ? [pools.quick] : [])]) void kept.call(async () => {});
+  if (serves) for (const kept of [writer, pools.quick]) void kept.call(async () => {});
   return catalog;
 }
 

@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { DEFAULT_SETTINGS } from '../../src/contract/settings.js';
 import { analyze } from '../../src/core/match/analyze.js';
 import { openSqliteStore } from '../../src/store/sqlite/sqlite-store.js';
-import { serve } from '../support/program.js';
+import { run, serve } from '../support/program.js';
 import { DEFAULT, startService, temporaryFolder } from '../support/service.js';
 import { article } from '../support/texts.js';
 
@@ -33,6 +33,20 @@ test('threads give the same answers as one thread, for a very long page too', as
   for (const id of ['long', 'copy']) await expectSame(204, 'DELETE', `${DEFAULT}/pages/${id}`);
   expect(await expectSame(200, 'POST', `${DEFAULT}/check`, excerpt)).toMatchObject({ matches: [] });
   expect(await withThreads.clusters()).toEqual([]);
+});
+
+test('a command that begins on its own thread goes on with threads', async () => {
+  const db = ['--db', join(temporaryFolder(), 'pages.db')];
+  const short = seeds.slice(0, 500).map((seed) => ({ id: `${seed}`, text: article(-1 - seed) }));
+  const large = { id: 'large', text: `${article(1)}${' '.repeat(2 * 1024 * 1024)}${article(2)}` };
+  const pages = [...short, large, { id: 'copy', text: short[0].text }, { id: 'small', text: article(1, 2) }];
+  const input = pages.map((page) => JSON.stringify(page)).join('\n');
+  expect(JSON.parse((await run(['add', '-', '--json', ...db], { input })).stdout)).toMatchObject({ created: 503 });
+  const { items } = JSON.parse((await run(['clusters', '--json', ...db])).stdout);
+  expect(items.map(({ pages }) => pages.map(({ id }) => id).sort()).sort()).toEqual([
+    ['0', 'copy'],
+    ['large', 'small'],
+  ]);
 });
 
 test('the main thread answers while a batch stores a very long page', async () => {

@@ -51,7 +51,7 @@ async function serve({ host, port, db, publicUrl, allowHost = [], logLevel }: Op
     ['SIGTERM', 'SIGINT'].forEach((signal) => process.on(signal, resolve)),
   );
   const [
-    { pino },
+    { default: pino },
     { assertSafeToListen, startServer },
     { closeCatalog },
     { AddressRule },

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import { describe, expect, test, vi } from 'vitest';
 import { pruneScans } from '../../../src/crawl/scan/prune.js';
+import { valueOf } from '../../support/database.js';
 import { serve } from '../../support/program.js';
 import { DEFAULT, startService, temporaryFolder } from '../../support/service.js';
 import { barrier, pageOf, startListedSite } from '../../support/site.js';
@@ -52,12 +52,8 @@ test('deleting the collection ends its scan, and leaves no row of it', async () 
   site.open();
   await until(() => service.scanner.isIdle);
   await service.stop();
-  const db = new Database(service.file);
-  const rows = ['pages', 'scans', 'scan_urls', 'scan_sitemaps', 'fetches'].flatMap((table) =>
-    db.prepare(`SELECT * FROM ${table}`).all(),
-  );
-  db.close();
-  expect(rows).toEqual([]);
+  for (const table of ['pages', 'scans', 'scan_urls', 'scan_sitemaps', 'fetches'])
+    expect(await valueOf(service.file, `SELECT count(*) FROM ${table}`), table).toBe(0);
   expect(service.logged.filter((line) => line.includes('"err"'))).toEqual([]);
 });
 
