@@ -37,3 +37,10 @@ test('the files that the architecture names are there', () => {
   expect(named).toContain('catalog/ingest/page-writer.ts');
   expect(named.filter((path) => !existsSync(inProject(`src/${path}`)))).toEqual([]);
 });
+
+test('the Dockerfile copies only what .dockerignore lets in', () => {
+  const allowed = readFileSync(inProject('.dockerignore'), 'utf8').match(/(?<=^!)[^\n]+/gm);
+  const copies = readFileSync(inProject('Dockerfile'), 'utf8').match(/(?<=^COPY )(?!--from).+(?= )/gm);
+  const isAllowed = (path) => allowed.some((one) => one === path || one.startsWith(`${path}/`));
+  expect(copies.flatMap((paths) => paths.split(' ')).filter((path) => !isAllowed(path))).toEqual([]);
+});

@@ -3,7 +3,7 @@ import { DEFAULT_COLLECTION, DEFAULT_SETTINGS, overridden, type Settings } from 
 import type { StoredCollection } from '../store/collections.js';
 import type { StoredScan } from '../store/scans.js';
 import type { Reader, Writer } from '../store/store.js';
-import { assertOwnMethod } from './reindex/versions.js';
+import { assertNotNewer } from './reindex/versions.js';
 
 export const settingsOf = (collection: StoredCollection | undefined, overrides: Partial<Settings> = {}): Settings =>
   overridden({ ...DEFAULT_SETTINGS, ...collection?.settings }, overrides);
@@ -18,7 +18,7 @@ export const isStaging = (name: string): boolean => name.endsWith(STAGING);
 export async function existingCollection(reader: Reader, name: string): Promise<StoredCollection> {
   const collection = await reader.collection(name);
   if (collection === undefined) throw new Problem('collection_not_found', `There is no collection named "${name}".`);
-  assertOwnMethod(collection);
+  assertNotNewer(collection);
   return collection;
 }
 
@@ -30,7 +30,7 @@ export async function existingScan(reader: Reader, collection: StoredCollection,
 }
 
 export async function newCollection(writer: Writer, name: string): Promise<StoredCollection> {
-  assertOwnMethod(await writer.collection(DEFAULT_COLLECTION));
+  assertNotNewer(await writer.collection(DEFAULT_COLLECTION));
   return writer.createCollection(name);
 }
 

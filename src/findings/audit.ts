@@ -38,8 +38,8 @@ export async function auditOf(catalog: Catalog, reader: Reader, scope: Scope): P
   const byPage = new Map<number, RankedCluster>();
   for (const cluster of clusters) for (const page of cluster.pages) byPage.set(page, cluster);
   const rowsOf = (keys: number[]): PageRow[] => keys.flatMap((key) => rows.get(key) ?? []);
-  const isWeighed = await reader.sites.hasImportance(collection.key);
-  const members = await Members.in(reader, catalog.texts, scope, isWeighed ? snapshot.importance : undefined);
+  const hasImportance = await reader.sites.hasImportance(collection.key);
+  const members = await Members.in(reader, catalog.texts, scope, hasImportance ? snapshot.importance : undefined);
   const toFix = new Map<number, Classified>();
   for (const cluster of clusters.filter(({ resolvedBy }) => resolvedBy === undefined))
     for await (const one of classifiedIn(members, await members.of(rowsOf(cluster.pages), mirrors), mirrors))

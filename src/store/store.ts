@@ -20,6 +20,8 @@ export interface Store {
     /** Undefined if nothing has changed since that version. */
     since(version: number): SharedIndex | undefined;
     adopt(index: SharedIndex): void;
+    /** Frees the copy that this thread has read for itself. */
+    release(): void;
   };
   /** Runs `work` on one snapshot, which holds every write that has been acknowledged. */
   read<Result>(work: (reader: Reader) => Promise<Result>): Promise<Result>;

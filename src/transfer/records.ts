@@ -4,7 +4,7 @@ import { VERSION } from '../contract/version.js';
 import { optionsOf } from '../crawl/scan/described.js';
 import type { SalvagedCollection } from '../store/salvage.js';
 import type { Reader } from '../store/store.js';
-import { withEmptyQuery } from '../util/url.js';
+import { withHiddenQuery } from '../util/url.js';
 import { walk } from '../util/walk.js';
 import { orLost } from './damage.js';
 import { pageRecords } from './page-records.js';
@@ -56,7 +56,7 @@ async function* trafficRecords({ traffic }: Reader, collection: number): Records
 }
 
 async function* siteRecords({ sites, scans }: Reader, collection: number, secrets: boolean): Records {
-  const shown = (source: string | null): string | null => (secrets ? source : source && withEmptyQuery(source));
+  const shown = (source: string | null): string | null => (secrets ? source : source && withHiddenQuery(source));
   for await (const rows of walk(sites.addresses.bind(sites, collection), ({ url }) => url))
     for (const { url, listedBy, outcome, redirectsTo } of rows)
       yield { type: 'address', url, listedBy: shown(listedBy), outcome, redirectsTo };
@@ -96,7 +96,7 @@ async function* watchRecords({ watches }: Reader, collection: number, secrets: b
   const { plan, credentials, dailyBudget } = watch;
   const { userAgent, ...options } = optionsOf(plan);
   const headers = secrets ? (credentials ?? undefined) : undefined;
-  const url = secrets ? plan.url : plan.url && withEmptyQuery(plan.url);
+  const url = secrets ? plan.url : plan.url && withHiddenQuery(plan.url);
   yield {
     type: 'watch',
     request: { url: url ?? '', dailyBudget, ...options, userAgent: userAgent ?? undefined, headers },

@@ -1,3 +1,5 @@
+import { hash } from 'node:crypto';
+
 const UNRESERVED = /[\w.~-]/;
 
 /** Of a page's address, wherever it comes from. */
@@ -59,5 +61,6 @@ export const readableUrl = (url: string): string =>
     }
   });
 
-/** A private sitemap often has its token there. The `?` stays, to tell it from the address that has no query. */
-export const withEmptyQuery = (url: string): string => url.replace(/\?.*/s, '?');
+/** A private sitemap often has its token there. Sixteen bits of a hash tell one sitemap's query from another's. */
+export const withHiddenQuery = (url: string): string =>
+  url.replace(/(?<=\?)(?!hidden-[\da-f]{4}$).*/s, (query) => `hidden-${hash('sha256', query).slice(0, 4)}`);

@@ -27,14 +27,16 @@ const { location, tasks: module, niceness } = workerData as WorkerData;
 if (process.platform === 'linux') setPriority(Math.min(19, getPriority() + niceness));
 
 const loaded: object = await (module === 'page-tasks' ? import('./page-tasks.js') : import('./report-tasks.js'));
-const tasks = loaded as Record<string, Task<unknown[], unknown>>;
+// By the functions' own names, which a bundler may change.
+const tasks = new Map((Object.values(loaded) as Task<unknown[], unknown>[]).map((task) => [task.name, task]));
 const store = await joinStore(location);
 
 const api: WorkerApi = {
-  async run(index, task, ...args) {
+  async run(index, name, ...args) {
     if (index !== undefined) store.index?.adopt(index);
-    if (!(task in tasks)) throw new Error(`"${task}" is not exported by workers/${module}.ts.`);
-    return tasks[task](catalog, ...args);
+    const task = tasks.get(name);
+    if (task === undefined) throw new Error(`"${name}" is not exported by workers/${module}.ts.`);
+    return task(catalog, ...args);
   },
   close: () => store.close(),
 };

@@ -73,6 +73,7 @@ export function catalogWithWorkers(
     args: Args,
   ): Promise<Result> {
     return threads.call(async (remote) => {
+      if (!indexVersions.has(remote)) store.index?.release();
       const index = store.index?.since(indexVersions.get(remote) ?? 0);
       if (index !== undefined) indexVersions.set(remote, index.version);
       return (await remote.run(index, task.name, ...args)) as Result;

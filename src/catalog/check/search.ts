@@ -161,15 +161,18 @@ export class Search {
 
   /** How much of the page is template. */
   templateShare(): DraftFigures['template'] {
-    const { own, whole, isBare } = this.#own.counted;
+    const { own, whole, hasFewOwnWords } = this.#own.counted;
     if (hasNoTemplate(this.#templateRanges)) return 'none';
-    if (isBare && whole.words.length - own.words.length >= Math.max(ENOUGH_WORDS, NEARLY_ALL * whole.words.length))
+    if (
+      hasFewOwnWords &&
+      whole.words.length - own.words.length >= Math.max(ENOUGH_WORDS, NEARLY_ALL * whole.words.length)
+    )
       return 'nearlyAll';
     return isMostOf(templateStretches(this.#templateRanges), this.#subject.analysis.words) ? 'most' : 'some';
   }
 
   /** The template counts on neither side, but a text that is mostly template is not unique, and so much not original. */
-  #standingWithTemplate(): Pick<Check, 'verdict' | 'originality'> {
+  #figuresWithTemplate(): Pick<Check, 'verdict' | 'originality'> {
     const [figures, template] = [this.figures(this.found), templateStretches(this.#templateRanges)];
     const { hashes } = this.#own.words;
     if (!isMostOf(template, hashes.length)) return figures;
@@ -182,7 +185,7 @@ export class Search {
 
   check(): Check {
     return {
-      ...this.#standingWithTemplate(),
+      ...this.#figuresWithTemplate(),
       template: templateIn(this.#templateRanges, this.#own.words),
       page: describePage(this.#subject),
       matches: this.found.toSorted(bestFirst).slice(0, this.#limit).map(matchOf),

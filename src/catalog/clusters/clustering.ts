@@ -80,9 +80,9 @@ export class ClusterCache {
   async #updated(reader: Reader, scope: Scope, set: ClusterSet | undefined): Promise<Ranking | undefined> {
     if (set === undefined) return undefined;
     const { collection } = scope;
-    const isWeighed = await reader.sites.hasImportance(collection.key);
-    if (isWeighed !== (set.importance !== undefined)) return undefined;
-    if (isWeighed && (await this.#graphs.of(reader, collection)) !== set.importance?.graph) return undefined;
+    const hasImportance = await reader.sites.hasImportance(collection.key);
+    if (hasImportance !== (set.importance !== undefined)) return undefined;
+    if (hasImportance && (await this.#graphs.of(reader, collection)) !== set.importance?.graph) return undefined;
     return set.updated(await Members.in(reader, this.#texts, scope, set.importance));
   }
 
@@ -90,8 +90,8 @@ export class ClusterCache {
     const { collection, settings, scan } = scope;
     const { groups: all, sampledPages } = await cluster(reader, collection.key, settings);
     const groups = scan === undefined ? all : await withinScan(reader, scan, all, settings);
-    const isWeighed = groups.length > 0 && (await reader.sites.hasImportance(collection.key));
-    const importance = isWeighed ? await Importance.of(reader, this.#graphs, collection) : undefined;
+    const hasImportance = groups.length > 0 && (await reader.sites.hasImportance(collection.key));
+    const importance = hasImportance ? await Importance.of(reader, this.#graphs, collection) : undefined;
     const members = await Members.in(reader, this.#texts, scope, importance);
     const votes = await votesOf(members, groups);
     const mirrors = new Mirrors(votes.flat());

@@ -6,7 +6,7 @@ import type { Catalog } from '../catalog.js';
 import { currentAnswer, type SnapshotAnswer, type CheckRequest } from '../check/check.js';
 import { describePage } from '../check/search.js';
 import { settingsOf, writableCollection } from '../collections.js';
-import { assertOwnMethod } from '../reindex/versions.js';
+import { assertNotNewer } from '../reindex/versions.js';
 import { DuplicateEvents } from './duplicate-events.js';
 import { unpackPages, type PackedPages } from './packed-pages.js';
 import { PageWriter, type Status } from './page-writer.js';
@@ -31,9 +31,9 @@ export function commitPages(
   const onSnapshot = packed.answer && (deserialize(packed.answer) as SnapshotAnswer);
   const commit: PageChange<Committed | 'outdated'> = async (pages, writer, collection) => {
     const committed: Committed = { statuses: [] };
-    const preparation = preparationKey(settingsOf(collection));
+    const settingsKey = preparationKey(settingsOf(collection));
     for (const page of unpackPages(packed)) {
-      if (page.preparation !== preparation) return 'outdated';
+      if (page.settingsKey !== settingsKey) return 'outdated';
       const answer = request && (await currentAnswer(writer, catalog.texts, collection, page, request, onSnapshot));
       const { status, page: stored } = await pages.submit(page);
       committed.statuses.push(status);
@@ -67,7 +67,7 @@ export async function changePages<Result>(
 ): Promise<Result> {
   const { result, hasBacklog } = await store.writeTo([name, ...alsoLocks], async (writer) => {
     const collection = await find(writer, name);
-    assertOwnMethod(collection);
+    assertNotNewer(collection);
     const events = announces ? await DuplicateEvents.on(writer, texts, collection) : undefined;
     const pages = new PageWriter(writer, texts, collection.key, events);
     const done = { result: await change(pages, writer, collection), hasBacklog: await pages.renewTemplates() };

@@ -10,7 +10,7 @@ import type { Submission } from './submission.js';
 /** A page with all that storing it takes, so that the writer has the least to do. */
 export interface PreparedPage extends NewPage, Omit<Analysed, 'leanHtml'>, Omit<Submission, 'source'> {
   /** The key of the settings under which it was prepared. */
-  preparation: string;
+  settingsKey: string;
   scores: Scores;
 }
 

@@ -47,12 +47,12 @@ export async function preparePages(
 }
 
 export function* analysed(submissions: Submission[], settings: Settings): Generator<Omit<PreparedPage, 'scores'>> {
-  const preparation = preparationKey(settings);
+  const settingsKey = preparationKey(settings);
   for (const { id, url, publishedAt, views, previousUrls, source } of submissions) {
     const { leanHtml, ...page } = analyze({ ...source, url: url ?? undefined }, settings);
     const { content: _content, url: _url, ...stated } = source;
     yield {
-      ...{ ...page, id, url, publishedAt, views, previousUrls, stated, preparation },
+      ...{ ...page, id, url, publishedAt, views, previousUrls, stated, settingsKey },
       digest: digestOf(page.analysis),
       vocabulary: vocabularySketchOf(page.wordHashes),
       sentenceKeys: keysOfSentences(page.sentences),

@@ -60,7 +60,7 @@ async function takeStep(catalog: Catalog, name: string): Promise<void> {
   );
   const step = async (pages: PageWriter, writer: Writer, collection: StoredCollection): Promise<void> => {
     for (const [i, page] of prepared.entries()) {
-      if (page.preparation !== preparationKey(settingsOf(collection))) return;
+      if (page.settingsKey !== preparationKey(settingsOf(collection))) return;
       const { key, completed } = outdated[i];
       // A page that was stored again or deleted meanwhile is newer than what was read of it.
       const current = await writer.page(collection.key, page.id);

@@ -12,7 +12,7 @@ const versionIn = ({ methodVersion, matchers }: StoredCollection, name: string):
   name === passageMatcher.name ? methodVersion : (matchers.versions?.[name] ?? 1);
 
 /** A process of a newer release may take the database over at any time, as in a rolling upgrade. */
-export function assertOwnMethod(collection: StoredCollection | undefined): void {
+export function assertNotNewer(collection: StoredCollection | undefined): void {
   const newer = collection && MATCHERS.find(({ name, version }) => versionIn(collection, name) > version);
   if (collection === undefined || newer === undefined) return;
   throw new Problem(
@@ -28,7 +28,7 @@ const outdatedIn = (collection: StoredCollection): string[] =>
 export async function outdateOldVersions(store: Store): Promise<void> {
   const outdated = async (reader: Reader): Promise<StoredCollection[]> => {
     const collections = await reader.collections('', EVERY_COLLECTION);
-    collections.forEach(assertOwnMethod);
+    collections.forEach(assertNotNewer);
     return collections.filter((collection) => outdatedIn(collection).length > 0);
   };
   if ((await store.read(outdated)).length === 0) return;

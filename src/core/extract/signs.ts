@@ -49,7 +49,7 @@ const MOST_WALL_WORDS = 60;
 const NOWHERE = -1;
 
 /** `text` is the page's main text, and `html` is undefined if it came as text. */
-export function signsOf(html: string | undefined, title: string | undefined, text: string, words: number): Signs {
+export function markupSignsOf(html: string | undefined, title: string | undefined, text: string, words: number): Signs {
   if (words > MOST_PLACEHOLDER_WORDS) return {};
   const page = new SignReader();
   if (html !== undefined) parseHtml(html, page);

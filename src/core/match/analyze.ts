@@ -5,7 +5,7 @@ import { baseOf, bodyCanonicalOf, canonicalsOf, expiryOf, indexingOf } from '../
 import { pagerOf } from '../extract/links/pager.js';
 import { referencesOf } from '../extract/links/references.js';
 import { LONGEST_TITLE } from '../extract/metadata.js';
-import { signsOf } from '../extract/signs.js';
+import { markupSignsOf } from '../extract/signs.js';
 import {
   selectionOf,
   type Analysed,
@@ -55,7 +55,7 @@ function analysed(source: PageSource, settings: AnalysisSettings): Analysed {
   const pager = base === undefined ? [] : pagerOf(page.pager ?? [], url ?? base, base);
   const unavailableAfter = expiryOf(indexingTags, headers);
   const markup = {
-    ...signsOf(leanHtml, title, text, words.hashes.length),
+    ...markupSignsOf(leanHtml, title, text, words.hashes.length),
     ...page.size,
     ...(bodyCanonical && { bodyCanonical }),
     ...(pager.length > 0 && { pager }),

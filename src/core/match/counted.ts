@@ -16,7 +16,7 @@ export class CountedWords {
   /** Without only what a user ruled to be template. */
   readonly whole: TextView;
   /** Whether it has too few words of its own to be judged by them alone. */
-  readonly isBare: boolean;
+  readonly hasFewOwnWords: boolean;
   readonly subject: Subject | undefined;
   /** The words of the whole text that may not belong to it. */
   readonly doubtful: Stretch[];
@@ -25,14 +25,14 @@ export class CountedWords {
     this.whole = templateRanges.ruled.length === 0 ? all : new TextView(all.words, templateRanges.ruled);
     this.own =
       templateRanges.learned.length === 0 ? this.whole : new TextView(all.words, templateStretches(templateRanges));
-    this.isBare = wordsWorth(this.own.words) < OWN_WORDS;
+    this.hasFewOwnWords = wordsWorth(this.own.words) < OWN_WORDS;
     this.subject = templateRanges.subject;
     this.doubtful = doubtful;
   }
 
   /** Whether its template may count, as it has little else or is about that. */
   get needsTemplate(): boolean {
-    return this.isBare || this.subject !== undefined;
+    return this.hasFewOwnWords || this.subject !== undefined;
   }
 
   /** The view by which its matches are looked up. */
@@ -49,13 +49,13 @@ export function viewsOf(a: CountedWords, b: CountedWords): [TextView, TextView] 
   if (!a.needsTemplate || !b.needsTemplate || (a.own === a.whole && b.own === b.whole)) return [a.own, b.own];
   if (a.subject?.heading !== undefined && a.subject.heading === b.subject?.heading) return [a.whole, b.whole];
   const [aboutA, aboutB] = [a, b].map(({ subject }) => subject?.sentence !== undefined);
-  if (!(aboutA || a.isBare) || !(aboutB || b.isBare)) return [a.own, b.own];
+  if (!(aboutA || a.hasFewOwnWords) || !(aboutB || b.hasFewOwnWords)) return [a.own, b.own];
   const haveSubjects = aboutA && aboutB;
   if (!haveSubjects && saysMore(a.own, b.own) && saysMore(b.own, a.own)) return [a.own, b.own];
   const [ofA, ofB] = [cover(a.whole.alignable, b.whole.alignable), cover(b.whole.alignable, a.whole.alignable)];
   const areAlike = haveSubjects || !addsText(a.whole, ofA) || !addsText(b.whole, ofB);
   if (areAlike && coversSubject(a, ofA) && coversSubject(b, ofB)) return [a.whole, b.whole];
-  return a.isBare && b.isBare ? [NOTHING, NOTHING] : [a.own, b.own];
+  return a.hasFewOwnWords && b.hasFewOwnWords ? [NOTHING, NOTHING] : [a.own, b.own];
 }
 
 /** If a page is about what is template on another, or is nothing else, all that the other has of it. */

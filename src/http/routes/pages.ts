@@ -62,7 +62,7 @@ export function pageRoutes(api: Api, catalog: Catalog): void {
       responses: { 200: answer('The decision, whichever it is, and its evidence.', Judgement) },
     },
     async (c, { params, query, body }) => {
-      for (const sister of query.also ?? []) requireRole(c, 'check', sister);
+      for (const other of query.also ?? []) requireRole(c, 'check', other);
       return c.body(await check(params.collection, body, { ...query, kind: 'judgement' }), 200, AS_JSON);
     },
   );
@@ -79,7 +79,7 @@ export function pageRoutes(api: Api, catalog: Catalog): void {
       responses: { 200: answer('It is stored. The decision, and its evidence.', Judgement) },
     },
     async (c, { params, query, body }) => {
-      for (const sister of query.also ?? []) requireRole(c, 'check', sister);
+      for (const other of query.also ?? []) requireRole(c, 'check', other);
       const { json } = await addPage(catalog, params.collection, body, { ...query, kind: 'judgement' });
       return c.body(json, 200, AS_JSON);
     },

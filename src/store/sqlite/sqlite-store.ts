@@ -175,6 +175,7 @@ class SqliteStore implements Store {
       }
     },
     adopt: ({ runs }: SharedIndex): void => this.#memory.adopt(runs),
+    release: (): void => this.#memory.forget(),
   };
 
   readonly #sharedSince = once(() => {

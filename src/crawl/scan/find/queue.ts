@@ -1,4 +1,4 @@
-import { withEmptyQuery } from '../../../util/url.js';
+import { withHiddenQuery } from '../../../util/url.js';
 import type { ScanJob } from '../job.js';
 import { isBelow, isSameSite } from '../scope.js';
 
@@ -38,6 +38,6 @@ export async function queueUnlisted(job: ScanJob): Promise<void> {
 
 /** Whether a page that an earlier scan fetched is one that this scan should have found. */
 function isOfScan({ plan, progress: { root } }: ScanJob, url: string, source: string | null): boolean {
-  if (plan.source !== null && (source === plan.source || source === withEmptyQuery(plan.source))) return true;
+  if (plan.source !== null && (source === plan.source || source === withHiddenQuery(plan.source))) return true;
   return root !== null && isSameSite(url, root.url) && isBelow(url, root.path);
 }

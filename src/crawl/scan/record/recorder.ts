@@ -10,7 +10,7 @@ import { ACCOUNT } from '../../../core/text/notices.js';
 import type { PageRow } from '../../../store/pages.js';
 import type { ScanUrl } from '../../../store/scans.js';
 import { DAY_MS } from '../../../util/time.js';
-import { originOf, withEmptyQuery } from '../../../util/url.js';
+import { originOf, withHiddenQuery } from '../../../util/url.js';
 import type { ScanJob } from '../job.js';
 import { GONE, replacementOf, isOtherText, placeholderFor, textOf, type Replacement } from '../outage/losses.js';
 import { basisOf, behind } from '../visit/answer.js';
@@ -102,7 +102,7 @@ export class Recorder {
     // A round reads no sitemap, and so cannot tell what is missing from it.
     if (via === 'list' || isRound) return;
     // An export without secrets has the second spelling.
-    const sources = new Set([plan.source ?? '', withEmptyQuery(plan.source ?? '')]);
+    const sources = new Set([plan.source ?? '', withHiddenQuery(plan.source ?? '')]);
     for (const source of via === 'earlierScan' ? [undefined] : sources) await sites.unlist(collection, url, source);
   }
 
@@ -173,7 +173,7 @@ export class Recorder {
       return { outcome: 'unchanged', detail: null };
     }
     const old = await this.#copies.at(url);
-    const isCurrent = answer.page.preparation === preparationKey(this.#settings);
+    const isCurrent = answer.page.settingsKey === preparationKey(this.#settings);
     const [page] = isCurrent ? [answer.page] : await prepareInBulk(catalog, this.#job.collectionName, [answer.page]);
     const failure = old && this.#failureBy(placeholderFor(old, page));
     if (failure !== undefined) return { outcome: 'failed', detail: failure };
