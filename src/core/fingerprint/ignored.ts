@@ -15,7 +15,7 @@ export function findPhrases(words: Words, phrases: string[]): Stretch[] {
   const root = automatonOf(phrases);
   const found: Stretch[] = [];
   let state = root;
-  words.spellings.forEach(({ hash }, i) => {
+  words.unsigned.hashes.forEach((hash, i) => {
     state = advance(state, hash) ?? root;
     if (state.phraseLength > 0) found.push({ start: i + 1 - state.phraseLength, end: i + 1 });
   });
@@ -46,14 +46,14 @@ function automatonOf(phrases: string[]): State {
   if (known !== undefined) return known;
   const root: State = { next: new Map(), phraseLength: 0 };
   for (const phrase of phrases) {
-    const { spellings } = splitWords(phrase);
+    const { hashes } = splitWords(phrase).unsigned;
     let state = root;
-    for (const { hash } of spellings) {
+    for (const hash of hashes) {
       const next = state.next.get(hash) ?? { next: new Map<number, State>(), phraseLength: 0 };
       state.next.set(hash, next);
       state = next;
     }
-    state.phraseLength = spellings.length;
+    state.phraseLength = hashes.length;
   }
   const queue = [root];
   for (const state of queue) {

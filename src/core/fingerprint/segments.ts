@@ -1,5 +1,6 @@
 import { hashRuns } from '../text/hash.js';
-import type { Words } from '../text/words.js';
+import { unitsOf, withScratch } from '../text/scratch.js';
+import { foldedAt, type Words } from '../text/words.js';
 import { md5 } from './md5.js';
 import type { Stretch } from './stretches.js';
 import { WordLine } from './word-line.js';
@@ -12,11 +13,15 @@ const MARK_LENGTH = 3;
  * The MD5 of each segment's folded words. Whether a word starts a segment depends only on the words around it,
  * so an edit leaves distant segments as they were. Segments are over 15 words long, and 31 on average.
  */
-export function segmentSignatures({ hashes, spellings }: Words): string[] {
-  return segmentStretches(hashes).map(({ start, end }) => {
-    const line = new WordLine();
-    for (let i = start; i < end; i += 1) line.add(spellings[i].folded);
-    return md5(line.bytes);
+export function segmentSignatures({ hashes, text, unsigned: { starts, ends } }: Words): string[] {
+  return withScratch(() => {
+    const units = unitsOf(text);
+    return segmentStretches(hashes).map(({ start, end }) => {
+      const line = new WordLine();
+      for (let i = start; i < end; i += 1)
+        if (!line.addPlain(units, starts[i], ends[i])) line.add(foldedAt(text, units, starts[i], ends[i]).folded);
+      return md5(line.bytes);
+    });
   });
 }
 

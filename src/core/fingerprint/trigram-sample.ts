@@ -32,7 +32,7 @@ export function trigramSampleOf(words: Int32Array, hidden: Stretch[] = []): numb
     if (long >= LONG_WORDS) ranked[count++] = (hashRun(words, start, end - start) >>> 3) * PLACES + start;
   }
   const keys: number[] = [];
-  for (const rank of ranked.subarray(0, count).sort().subarray(0, SAMPLE_SIZE)) {
+  for (const rank of least(ranked.subarray(0, count))) {
     const start = rank % PLACES;
     const end = endOf(words, start);
     if (hidden.some((stretch) => stretch.start < end && start < stretch.end)) continue;
@@ -40,6 +40,15 @@ export function trigramSampleOf(words: Int32Array, hidden: Stretch[] = []): numb
     keys.push(key - (key % 2) + 1);
   }
   return distinctInOrder(keys);
+}
+
+/** Hashes are spread evenly, so nearly always the least lie below a bound, and only those need sorting. */
+function least(ranks: Float64Array): Float64Array {
+  const bound = ((1.5 * SAMPLE_SIZE) / ranks.length) * 2 ** 29 * PLACES;
+  const low = floats(ranks.length);
+  let count = 0;
+  for (let i = 0; i < ranks.length; i += 1) if (ranks[i] < bound) low[count++] = ranks[i];
+  return (count < SAMPLE_SIZE ? ranks : low.subarray(0, count)).sort().subarray(0, SAMPLE_SIZE);
 }
 
 /** Where the trigram at `start` ends, or 0 if the text ends first. */

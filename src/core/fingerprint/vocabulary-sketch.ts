@@ -1,18 +1,20 @@
 // An odd sketch (Mitzenmacher, Pagh and Pham, 2014): each distinct word flips one bit. Two sketches differ in about as
 // many bits as there are words that only one of the texts has, however long the texts are.
-import { integers, withScratch } from '../text/scratch.js';
+import { HashTable } from '../text/hash-table.js';
+import { withScratch } from '../text/scratch.js';
 
 const BITS = 128;
 
 export function vocabularySketchOf(words: Int32Array): string {
   const sketch = Buffer.alloc(BITS / 8);
   withScratch(() => {
-    const sorted = integers(words.length);
-    sorted.set(words);
-    sorted.sort().forEach((word, i) => {
-      const bit = (word >>> 2) % BITS;
-      if (word !== sorted[i - 1]) sketch[bit >> 3] ^= 1 << (bit & 7);
-    });
+    const met = new HashTable(words.length);
+    for (let i = 0; i < words.length; i += 1) {
+      if (met.get(words[i]) > 0) continue;
+      met.set(words[i], 1);
+      const bit = (words[i] >>> 2) % BITS;
+      sketch[bit >> 3] ^= 1 << (bit & 7);
+    }
   });
   return sketch.toString('base64url');
 }

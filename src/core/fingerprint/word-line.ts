@@ -1,4 +1,5 @@
 import * as strings from '../../util/strings.js';
+import { PLAIN } from '../text/words.js';
 
 // Bound here, since V8 would fetch and check an import at each use in a loop.
 const { unitAt } = strings;
@@ -16,11 +17,19 @@ export class WordLine {
     return new Uint8Array(this.#buffer.buffer, this.#buffer.byteOffset, this.#length - 1);
   }
 
+  /** Adds a word in lower case, unless it is more than plain ASCII. */
+  addPlain(units: Uint16Array, start: number, end: number): boolean {
+    const buffer = this.#withRoomFor(end - start);
+    let at = this.#length;
+    for (let i = start; i < end; i += 1) if ((buffer[at++] = PLAIN[units[i]]) === 0) return false;
+    buffer[at] = SPACE;
+    this.#length = at + 1;
+    return true;
+  }
+
   add(word: string): void {
     const { length } = word;
-    const needed = this.#length + 3 * length + 1;
-    if (needed > this.#buffer.length) this.#buffer = Buffer.concat([this.#buffer], 2 * needed);
-    const buffer = this.#buffer;
+    const buffer = this.#withRoomFor(3 * length);
     let at = this.#length;
     for (let i = 0; i < length; i += 1) {
       const unit = unitAt(word, i);
@@ -36,5 +45,11 @@ export class WordLine {
     }
     buffer[at] = SPACE;
     this.#length = at + 1;
+  }
+
+  #withRoomFor(bytes: number): Buffer {
+    const needed = this.#length + bytes + 1;
+    if (needed > this.#buffer.length) this.#buffer = Buffer.concat([this.#buffer], 2 * needed);
+    return this.#buffer;
   }
 }

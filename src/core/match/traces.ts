@@ -7,7 +7,7 @@ const SHORTEST_TRACE = 6;
 /** Where `a` has wording that `b` has too, though it may be too short for a passage. In UTF-16 units of `a`. */
 export function tracesOf(a: Comparable, b: Comparable): Stretch[] {
   const view = a.counted.own;
-  const places = b.counted.own.alignable.seeds.firstOfEach(view.alignable.seeds.runs);
+  const places = b.counted.own.alignable.seeds.firstOfEach(view.alignable.seeds);
   const traces: Stretch[] = [];
   for (let start = 0, end = 0; end <= places.length; end += 1) {
     if (end < places.length && places[end] >= 0) continue;

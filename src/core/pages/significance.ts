@@ -7,7 +7,7 @@ import { wordsWorth, type Stretch } from '../fingerprint/stretches.js';
 import { summaryOf } from '../fingerprint/variants.js';
 import { templateStretches, type TemplateRanges } from '../template/ranges.js';
 import { OWN_WORDS } from '../template/rule.js';
-import { isCharacter, wordSizeOf, splitWords, type Words } from '../text/words.js';
+import { isCharacter, wordSizeOf, splitWords, writtenAt, type Words } from '../text/words.js';
 
 /** A change is significant from this share of a page's words, but never needs more words or fewer than these. */
 const SIGNIFICANT = { share: 0.02, fewest: 8, most: 50 };
@@ -136,7 +136,7 @@ function surplus(text: Text, lines: Stretch[], other: Text, otherLines: Stretch[
   const counts = new Map<number, { count: number; weight: number }>();
   for (const { start, end } of lines) {
     for (let i = start; i < end; i += 1) {
-      const [hash, { written }] = [text.words.hashes[i], text.words.spellings[i]];
+      const [hash, written] = [text.words.hashes[i], writtenAt(text.words, i)];
       const word = counts.get(hash) ?? { count: 0, weight: DIGIT.test(written) ? NUMBER_WEIGHT : wordSizeOf(hash) };
       word.count += 1;
       counts.set(hash, word);

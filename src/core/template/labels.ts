@@ -1,7 +1,10 @@
 // What a page's headline, title and address say that it is about, as terms that can be looked for in a text.
+import { unitAt } from '../../util/strings.js';
 import { isParticular } from '../text/common-words.js';
+import { fold } from '../text/fold.js';
 import { hashString, stir } from '../text/hash.js';
-import { isCharacter, splitWords, type Spelling, type Words } from '../text/words.js';
+import { WordCache } from '../text/word-cache.js';
+import { isCharacter, splitWords, writtenAt, type Words } from '../text/words.js';
 
 export interface Labelled {
   url: string | null;
@@ -21,20 +24,27 @@ const KINDS_OF_PAGE = /^(?:products?|items?|pages?|posts?|index|default|html?|ph
 
 const TITLE_SEPARATOR = /\s[-–—·•»:/]+\s|[|｜]/;
 
+const stems = new WordCache<number>(15);
+
 /**
  * A term for each word, or 0 for one that says nothing. Numbers say nothing, as a watch lets those of a title change
  * without storing the page again. In a script without spaces, a term is a character with the next.
  */
-export function termsOf({ hashes, spellings }: Words): Int32Array {
+export function termsOf(words: Words): Int32Array {
+  const { hashes, unsigned } = words;
   const terms = new Int32Array(hashes.length);
   for (let i = 0; i < hashes.length; i += 1) {
-    if (!isCharacter(hashes[i])) terms[i] = spellings[i].labelTerm ??= stemOf(spellings[i]);
+    const hash = unsigned.hashes[i];
+    // Its first letter and its length tell most words with one hash apart.
+    const rest = (unitAt(words.text, unsigned.starts[i]) << 8) | (unsigned.ends[i] - unsigned.starts[i]);
+    if (!isCharacter(hash))
+      terms[i] = stems.get(hash, rest) ?? stems.set(hash, rest, stemOf(fold(writtenAt(words, i)), hash));
     else if (i + 1 < hashes.length && isCharacter(hashes[i + 1])) terms[i] = stir(hashes[i], hashes[i + 1]);
   }
   return terms;
 }
 
-function stemOf({ folded, hash }: Spelling): number {
+function stemOf(folded: string, hash: number): number {
   const letters = folded.replace(/\d/g, '');
   const isTelling = letters.length >= FEWEST_LETTERS && isParticular(hash) && !KINDS_OF_PAGE.test(letters);
   return isTelling ? hashString(letters.slice(0, STEM_LETTERS)) : 0;

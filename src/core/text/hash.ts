@@ -11,10 +11,13 @@ export function scramble(value: number): number {
   return value ^ (value >>> 16);
 }
 
+export const FNV_BASIS = 0x811c9dc5 | 0;
+export const FNV_PRIME = 0x01000193;
+
 /** A 32-bit hash of a string (FNV-1a over its UTF-16 units). */
 export function hashString(text: string): number {
-  let hash = 0x811c9dc5 | 0;
-  for (let i = 0, { length } = text; i < length; i += 1) hash = Math.imul(hash ^ unitAt(text, i), 0x01000193);
+  let hash = FNV_BASIS;
+  for (let i = 0, { length } = text; i < length; i += 1) hash = Math.imul(hash ^ unitAt(text, i), FNV_PRIME);
   return scramble(hash);
 }
 

@@ -7,7 +7,8 @@ const BEFORE = /(?<=((?:(?<![\p{LC}\p{N}%-])[-−–+＋－])?(?:\p{Sc}[ \u00a0\
 const AFTER = /[ \u00a0\u202f]?\p{Sc}(?!\d)/uy;
 
 /** Extends each number over its sign and currency, which change its hash. It is the same for "€10" and "10 €". */
-export function joinSigns(text: string, units: Uint16Array, { hashes, starts, ends }: WordSequence): void {
+export function withSigns(text: string, units: Uint16Array, unsigned: WordSequence): WordSequence {
+  let { hashes, starts, ends } = unsigned;
   for (let i = 0; i < hashes.length; i += 1) {
     if (units[starts[i]] > 0x39) continue;
     [BEFORE.lastIndex, AFTER.lastIndex] = [starts[i], ends[i]];
@@ -15,9 +16,11 @@ export function joinSigns(text: string, units: Uint16Array, { hashes, starts, en
     const before = i > 0 && starts[i] - found.length < ends[i - 1] ? '' : found;
     const signs = (before + after).normalize('NFKC').replace(/[−–]/g, '-').replace(/[\s.]/g, '');
     if (signs === '') continue;
+    if (hashes === unsigned.hashes) [hashes, starts, ends] = [hashes.slice(), starts.slice(), ends.slice()];
     // The lowest two bits say what kind of word it is.
     for (const sign of signs) hashes[i] ^= hashString(sign) & ~3;
     starts[i] -= before.length;
     ends[i] += after.length;
   }
+  return { hashes, starts, ends };
 }

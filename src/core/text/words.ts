@@ -1,15 +1,18 @@
-import * as characters from './characters.js';
+import { once } from '../../util/once.js';
+import { detached } from '../../util/strings.js';
+import { CharacterRole, roleOf } from './characters.js';
+import { fold } from './fold.js';
+import { FNV_BASIS, FNV_PRIME, hashString, scramble } from './hash.js';
 import { jointLength } from './joints.js';
 import { integers, unitsOf, withScratch } from './scratch.js';
-import { joinSigns } from './signs.js';
-import { spellingsOf, type Spelling } from './spellings.js';
+import { withSigns } from './signs.js';
+import { WordCache, WordKey } from './word-cache.js';
 import type { WordSequence } from './word-sequence.js';
 
-// Bound here, since V8 would fetch and check an import at each use in a loop.
-const { roleOf } = characters;
-const { Letter: LETTER, Unspaced: UNSPACED, Apostrophe: APOSTROPHE, Attached: ATTACHED } = characters.CharacterRole;
+const { Letter: LETTER, Unspaced: UNSPACED, Apostrophe: APOSTROPHE, Attached: ATTACHED } = CharacterRole;
 
-export type { Spelling };
+const LONGEST_SHORT_WORD = 4;
+const IDEOGRAPH = /\p{sc=Han}/u;
 
 /** A longer run of letters is cut, since normalising and stemming are not linear in a word's length. */
 const LONGEST_WORD = 128;
@@ -21,12 +24,9 @@ const SPACE = 0x20;
 const LAST_DIGIT = 0x39;
 
 export interface Words extends WordSequence {
-  /** The spelling of each word in turn. */
-  spellings: Spelling[];
-  /** Each spelling once, in order of appearance. */
-  vocabulary: Spelling[];
-  /** How often each of those occurs. */
-  counts: number[];
+  text: string;
+  /** The same words, without the signs and currencies of numbers. */
+  unsigned: WordSequence;
 }
 
 /** Whether a word's hash is that of a single character of an unspaced script. The lowest bit carries this. */
@@ -44,29 +44,79 @@ export const isShortWord = (hash: number): boolean => (hash & 3) === 2;
 export function splitWords(text: string): Words {
   return withScratch(() => {
     const units = unitsOf(text);
-    const { starts, ends } = separated(boundsOf(text, units));
-    const words = counted(spellingsOf(text, units, starts, ends), starts, ends);
-    joinSigns(text, units, words);
-    return words;
+    const unsigned = sequenceOf(tokensOf(text, units));
+    const { hashes, starts, ends } = withSigns(text, units, unsigned);
+    return { hashes, starts, ends, text, unsigned };
   });
 }
 
-/** The start and the end of each word in turn. */
-function boundsOf(text: string, units: Uint16Array): Int32Array {
-  let bounds = integers(2 * Math.ceil(text.length / SHORT_WORD_WITH_SPACE));
+export const writtenAt = ({ text, unsigned }: Words, word: number): string =>
+  text.slice(unsigned.starts[word], unsigned.ends[word]);
+
+/** Each word as it is written, and as it is matched. */
+export const spellingsOf = (words: Words): { written: string; folded: string }[] =>
+  Array.from(words.hashes, (_, word) => {
+    const written = writtenAt(words, word);
+    return { written, folded: fold(written) };
+  });
+
+/** The lower case of each letter and digit of ASCII, and 0 for any other unit. */
+export const PLAIN = new Uint8Array(0x10000);
+for (let unit = 0; unit < 0x80; unit += 1) if (/[a-z\d]/i.test(String.fromCharCode(unit))) PLAIN[unit] = unit | 0x20;
+
+interface Folded {
+  folded: string;
+  hash: number;
+}
+
+const foldedWords = once(() => new WordCache<Folded>(17));
+const key = new WordKey();
+
+/** For a word that is not plain ASCII, which takes longer to fold than to look up. */
+export function foldedAt(text: string, units: Uint16Array, start: number, end: number): Folded {
+  const { high, low } = key.read(units, start, end);
+  return foldedWords().get(high, low) ?? foldedWords().set(high, low, foldedOf(detached(text.slice(start, end))));
+}
+
+function foldedOf(written: string): Folded {
+  const isUnspaced = roleOf(written.codePointAt(0) ?? 0) === UNSPACED;
+  const folded = fold(written);
+  const isSmall = isUnspaced ? !IDEOGRAPH.test(folded) : folded.length <= LONGEST_SHORT_WORD;
+  return { folded, hash: (hashString(folded) & ~3) | (Number(isSmall) << 1) | Number(isUnspaced) };
+}
+
+/** The start, the end and the hash of each word in turn. A word of plain ASCII is hashed while its end is sought. */
+function tokensOf(text: string, units: Uint16Array): Int32Array {
+  let tokens = integers(3 * Math.ceil(text.length / SHORT_WORD_WITH_SPACE));
   let count = 0;
+  const plain = PLAIN;
   for (let start = 0, { length } = text; start < length;) {
-    const first = codePointAt(units, start);
-    const role = roleOf(first);
-    if (role !== LETTER && role !== UNSPACED) {
-      start += width(first);
-      continue;
-    }
-    if (count === bounds.length) bounds = doubled(bounds);
-    bounds[count++] = start;
-    bounds[count++] = start = endOfWord(text, units, start, start + width(first), role === LETTER);
+    let plainEnd = start;
+    let hash = FNV_BASIS;
+    for (let lower; (lower = plain[units[plainEnd]]) !== 0 && plainEnd - start < LONGEST_WORD; plainEnd += 1)
+      hash = Math.imul(hash ^ lower, FNV_PRIME);
+    let end = plainEnd;
+    if (plainEnd === start) {
+      const first = codePointAt(units, start);
+      const role = roleOf(first);
+      if (role !== LETTER && role !== UNSPACED) {
+        start += width(first);
+        continue;
+      }
+      end = endOfWord(text, units, start, start + width(first), role === LETTER);
+    } else if (units[end] !== SPACE || units[end - 1] <= LAST_DIGIT)
+      end = endOfWord(text, units, start, start + 1, true);
+    if (count === tokens.length) tokens = doubled(tokens);
+    tokens[count++] = start;
+    tokens[count++] = end;
+    tokens[count++] =
+      end === plainEnd
+        ? (scramble(hash) & ~3) | (Number(end - start <= LONGEST_SHORT_WORD) << 1)
+        : foldedAt(text, units, start, end).hash;
+    // A space is no word's start.
+    start = end + Number(units[end] === SPACE);
   }
-  return bounds.subarray(0, count);
+  return tokens.subarray(0, count);
 }
 
 function doubled(values: Int32Array): Int32Array {
@@ -75,35 +125,15 @@ function doubled(values: Int32Array): Int32Array {
   return larger;
 }
 
-function separated(bounds: Int32Array): Pick<WordSequence, 'starts' | 'ends'> {
-  const both = new Uint32Array(bounds.length);
-  const count = bounds.length >> 1;
+function sequenceOf(tokens: Int32Array): WordSequence {
+  const count = tokens.length / 3;
+  const [bounds, hashes] = [new Uint32Array(2 * count), new Int32Array(count)];
   for (let i = 0; i < count; i += 1) {
-    both[i] = bounds[2 * i];
-    both[count + i] = bounds[2 * i + 1];
+    bounds[i] = tokens[3 * i];
+    bounds[count + i] = tokens[3 * i + 1];
+    hashes[i] = tokens[3 * i + 2];
   }
-  return { starts: both.subarray(0, count), ends: both.subarray(count) };
-}
-
-let texts = 0;
-
-function counted(spellings: Spelling[], starts: Uint32Array, ends: Uint32Array): Words {
-  const text = (texts += 1);
-  const hashes = new Int32Array(spellings.length);
-  const vocabulary: Spelling[] = [];
-  const counts: number[] = [];
-  for (let i = 0; i < spellings.length; i += 1) {
-    const spelling = spellings[i];
-    hashes[i] = spelling.hash;
-    if (spelling.lastText === text) counts[spelling.place] += 1;
-    else {
-      spelling.lastText = text;
-      spelling.place = vocabulary.length;
-      vocabulary.push(spelling);
-      counts.push(1);
-    }
-  }
-  return { hashes, starts, ends, spellings, vocabulary, counts };
+  return { hashes, starts: bounds.subarray(0, count), ends: bounds.subarray(count) };
 }
 
 function endOfWord(text: string, units: Uint16Array, start: number, second: number, takesLetters: boolean): number {

@@ -1,7 +1,7 @@
 import { nameOf } from '../../catalog/clusters/choices.js';
 import type { StoredMember } from '../../catalog/clusters/members.js';
 import { MOST_LISTED } from '../../contract/findings.js';
-import { splitWords, type Spelling } from '../../core/text/words.js';
+import { spellingsOf, splitWords } from '../../core/text/words.js';
 import { counted } from '../../util/figures.js';
 import { groupedBy } from '../../util/lists.js';
 import type { Audit } from '../audit.js';
@@ -49,8 +49,8 @@ export async function patterns(audit: Audit): Promise<FindingDraft[]> {
   return drafts;
 }
 
-const wordsOf = async (page: StoredMember): Promise<Spelling[]> =>
-  splitWords(`${page.headline ?? ''}\n${page.title ?? ''}\n${await page.text()}`).spellings;
+const wordsOf = async (page: StoredMember): Promise<ReturnType<typeof spellingsOf>> =>
+  spellingsOf(splitWords(`${page.headline ?? ''}\n${page.title ?? ''}\n${await page.text()}`));
 
 /** The words of each page that most of the others lack: those of its name, or else the most used. */
 async function differencesAmong(pages: StoredMember[]): Promise<{ url: string; words: string[] }[]> {

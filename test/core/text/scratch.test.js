@@ -3,10 +3,8 @@ import { expect, test } from 'vitest';
 import { md5 } from '../../../src/core/fingerprint/md5.js';
 import { WordLine } from '../../../src/core/fingerprint/word-line.js';
 import { HashTable } from '../../../src/core/text/hash-table.js';
-import { stir } from '../../../src/core/text/hash.js';
-import { TermCounter } from '../../../src/core/text/language/term-counter.js';
 import { floats, integers, unitsOf, withScratch } from '../../../src/core/text/scratch.js';
-import { splitWords } from '../../../src/core/text/words.js';
+import { WordCache } from '../../../src/core/text/word-cache.js';
 
 test('scratch arrays start as zeros, and overlap neither each other nor those of an outer piece of work', () => {
   withScratch(() => floats(100).fill(7));
@@ -47,24 +45,12 @@ test('a hash table keeps keys that all want one slot', () => {
   expect(colliding.map((key) => table.get(key) - 1)).toEqual(colliding);
 });
 
-test('words that all want one bucket are each counted', () => {
-  const colliding = [];
-  for (let n = 0; colliding.length < 20; n += 1) {
-    const letters = [0x4e, 0x61 + (n % 26), ...`${n}`.split('').map((digit) => 0x61 + Number(digit))];
-    if ((letters.reduce(stir, letters.length) & 0x7fff) === 0) colliding.push(String.fromCharCode(...letters));
-  }
-  const { vocabulary, counts } = splitWords([...colliding, ...colliding].join(' '));
-  expect(vocabulary.map(({ written }) => written)).toEqual(colliding);
-  expect(counts).toEqual(colliding.map(() => 2));
-});
-
-test('stems with one key are counted apart, and the forms of a stem together', () => {
-  const counter = new TermCounter(5);
-  const words = { ran: ['run', 3], runs: ['run', 2], zoo: ['zoo', 20], ant: ['ant', 7] };
-  for (const [form, [term, count]] of Object.entries(words)) counter.add({ form, term, termKey: 1 }, count);
-  counter.add({ form: 'runs', term: 'run', termKey: 1 }, 2);
-  expect(counter.commonest(2).map(({ term }) => term)).toEqual(['zoo', 'ant']);
-  expect(counter.commonest(9).at(-1)).toEqual({ term: 'run', count: 7, form: 'runs' });
+test('a word cache gives no word the value of another that took its slot', () => {
+  const cache = new WordCache(1);
+  cache.set(1, 1, 'first');
+  expect([cache.get(1, 1), cache.get(1, 2), cache.get(2, 1)]).toEqual(['first', undefined, undefined]);
+  cache.set(2, 1, 'second');
+  expect([cache.get(1, 1), cache.get(2, 1)]).toEqual([undefined, 'second']);
 });
 
 test('a line of words is their UTF-8, at any length', () => {

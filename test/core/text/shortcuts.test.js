@@ -7,9 +7,11 @@ import { topKeywords } from '../../../src/core/fingerprint/keywords.js';
 import { summaryOf } from '../../../src/core/fingerprint/variants.js';
 import { visibleForm } from '../../../src/core/text/characters.js';
 import { fold } from '../../../src/core/text/fold.js';
+import { hashString } from '../../../src/core/text/hash.js';
 import { englishStem } from '../../../src/core/text/language/english-stem.js';
 import { listedForm } from '../../../src/core/text/language/stop-words.js';
 import { trigramScores } from '../../../src/core/text/language/trigrams.js';
+import { vocabularyOf } from '../../../src/core/text/vocabulary.js';
 import { splitWords } from '../../../src/core/text/words.js';
 import { collapseWhitespace, firstBytes } from '../../../src/util/strings.js';
 import { sized } from '../../support/soak.js';
@@ -61,6 +63,40 @@ test('keywords do not depend on the texts that came before', () => {
   expect(english.map(({ term }) => term)).toEqual(['run', 'die', 'häuser']);
   expect(german.map(({ term }) => term)).toEqual(['haus', 'running', 'of']);
   const many = Array.from({ length: 300_000 }, (_, i) => `w${i}`).join(' ');
-  expect(splitWords(`${many} ${many}`).vocabulary).toHaveLength(300_000);
+  const words = splitWords(`${many} ${many}`);
+  expect(vocabularyOf(words).counts).toEqual(Array(300_000).fill(2));
+  topKeywords(words.text, words, 'en', 3);
   expect([keywords('en'), keywords('de')]).toEqual([english, german]);
+});
+
+test('a word of plain ASCII has the hash that it has with an invisible character in it', () => {
+  const word = fc.tuple(fc.constantFrom(...'aZ'), joinedFrom([...'aBz09'], 8));
+  const hashesOf = (text) => [...splitWords(text).hashes];
+  fc.assert(fc.property(word, ([a, b]) => void expect(hashesOf(a + b)).toEqual(hashesOf(`${a}\u200b${b}`))));
+});
+
+test('keywords are the most frequent stems, also where two stems have one hash', () => {
+  const byHash = new Map();
+  let twins;
+  for (let n = 0; twins === undefined; n += 1) {
+    const word = `q${(n * 7919).toString(36)}x`;
+    const hash = hashString(word) | 1;
+    if (byHash.has(hash)) twins = [byHash.get(hash), word];
+    byHash.set(hash, word);
+  }
+  const keywordsOf = (words, count) => topKeywords(words.join(' '), splitWords(words.join(' ')), 'en', count);
+  expect(keywordsOf([...twins, ...twins, 'zoo', 'zoo', 'zoo'], 1)).toMatchObject([{ term: 'zoo' }]);
+
+  const words = fc.array(fc.constantFrom(...twins, 'run', 'Runs', 'running', 'zoo', 'ant', 'ants'), {
+    maxLength: 80,
+    size: 'max',
+  });
+  fc.assert(
+    fc.property(words, fc.integer({ min: 1, max: 6 }), (all, count) => {
+      const stems = all.map((word) => englishStem(word.toLowerCase()));
+      const uses = (stem) => stems.filter((other) => other === stem).length;
+      const expected = [...new Set(stems)].sort().sort((a, b) => uses(b) - uses(a));
+      expect(keywordsOf(all, count).map(({ term }) => term)).toEqual(expected.slice(0, count));
+    }),
+  );
 });

@@ -2,12 +2,12 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { findPhrases } from '../../../src/core/fingerprint/ignored.js';
 import { fold } from '../../../src/core/text/fold.js';
-import { splitWords } from '../../../src/core/text/words.js';
+import { spellingsOf, splitWords } from '../../../src/core/text/words.js';
 import { byCodePoint, firstBytes } from '../../../src/util/strings.js';
 import { normaliseUrl } from '../../../src/util/url.js';
 
-const written = (text) => splitWords(text).spellings.map((word) => word.written);
-const folded = (text) => splitWords(text).spellings.map((word) => word.folded);
+const written = (text) => spellingsOf(splitWords(text)).map((word) => word.written);
+const folded = (text) => spellingsOf(splitWords(text)).map((word) => word.folded);
 const anyText = fc.string({
   unit: fc.oneof(fc.string({ unit: 'binary', maxLength: 1 }), fc.constantFrom(' ', 'a', "'", '水', '\u0301')),
 });
@@ -25,9 +25,9 @@ describe('splitWords', () => {
   test('offsets are in order and point at the words', () => {
     fc.assert(
       fc.property(anyText, (text) => {
-        const { starts, ends, spellings } = splitWords(text);
-        spellings.forEach((word, i) => {
-          expect(text.slice(starts[i], ends[i])).toBe(word.written);
+        const { starts, ends, hashes } = splitWords(text).unsigned;
+        hashes.forEach((hash, i) => {
+          expect([...splitWords(text.slice(starts[i], ends[i])).hashes]).toEqual([hash]);
           expect(starts[i]).toBeGreaterThanOrEqual(ends[i - 1] ?? 0);
         });
       }),

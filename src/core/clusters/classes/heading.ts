@@ -2,7 +2,7 @@
 import { pathOf, readableUrl } from '../../../util/url.js';
 import { headingsOf, type Labelled } from '../../template/labels.js';
 import { isParticular } from '../../text/common-words.js';
-import { splitWords } from '../../text/words.js';
+import { spellingsOf, splitWords } from '../../text/words.js';
 import { tailOf } from './roots.js';
 import { plainPath } from './spelling.js';
 
@@ -14,7 +14,7 @@ const COPY_NOTE =
 
 /** "Size 42" is one word, and a sign makes another name, as in C++ and C#. */
 export const wordsOf = (text: string): string[] =>
-  splitWords(text.replace(SIZE, 'size$1').replace(/(?<=\p{L})[+#]+/gu, ({ length }) => `x${length}`)).spellings.map(
+  spellingsOf(splitWords(text.replace(SIZE, 'size$1').replace(/(?<=\p{L})[+#]+/gu, ({ length }) => `x${length}`))).map(
     ({ folded }) => folded,
   );
 

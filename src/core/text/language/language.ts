@@ -1,5 +1,6 @@
-import { appendTo } from '../../../util/lists.js';
 import { once } from '../../../util/once.js';
+import { vocabularyOf } from '../vocabulary.js';
+import { WordCache } from '../word-cache.js';
 import type { Words } from '../words.js';
 import { UNKNOWN_LANGUAGE, languageOf, resourceLanguage } from './language-tag.js';
 import { STOP_WORDS, listedForm } from './stop-words.js';
@@ -24,19 +25,20 @@ const SAMPLE_PIECES = 8;
 const PIECE_LENGTH = 100;
 
 const LISTED_LANGUAGES = [...STOP_WORDS.keys()];
-const NO_LANGUAGES: readonly number[] = [];
 
-/** The numbers of the languages that list each word. */
+/** For each stop word, its number; and for each of those, the numbers of the languages that list it. 0 is no stop word. */
 const stopWordIndex = once(() => {
-  const index = new Map<string, number[]>();
+  const [numbers, languages] = [new Map<string, number>(), [[]] as number[][]];
   [...STOP_WORDS.values()].forEach((words, language) => {
     // Single letters are list labels and variables as often as words.
-    for (const word of words) if (word.length > 1) appendTo(index, word, language);
+    for (const word of words) {
+      if (word.length <= 1) continue;
+      if (!numbers.has(word)) numbers.set(word, languages.push([]) - 1);
+      languages[numbers.get(word) ?? 0].push(language);
+    }
   });
-  return index;
+  return { numbers, languages, cache: new WordCache<number>(17) };
 });
-
-const languagesListing = (word: string): readonly number[] => stopWordIndex().get(listedForm(word)) ?? NO_LANGUAGES;
 
 /** franc cannot guess any other, such as Basque, Irish or Welsh, and names the nearest that it knows. */
 const trigramLanguages = once(() => new Set(guessableCodes().map((code) => resourceLanguage(languageOf(code) ?? ''))));
@@ -68,16 +70,18 @@ export function detectLanguage(text: string, words: Words, hint?: string): strin
 }
 
 /** The highest first. */
-function tallyStopWords({ vocabulary, counts }: Words, isTurkic: boolean): Tally[] {
+function tallyStopWords(words: Words, isTurkic: boolean): Tally[] {
   const tallies: Tally[] = [];
   const byLanguage = new Array<Tally | undefined>(LISTED_LANGUAGES.length).fill(undefined);
-  for (let i = 0; i < vocabulary.length; i += 1) {
-    const spelling = vocabulary[i];
-    const languages =
-      isTurkic && /[Iİ]/.test(spelling.written)
-        ? languagesListing(spelling.written.toLocaleLowerCase('tr'))
-        : (spelling.stopLanguages ??= languagesListing(spelling.written.toLowerCase()));
-    if (languages === NO_LANGUAGES) continue;
+  const [index, vocabulary] = [stopWordIndex(), vocabularyOf(words)];
+  const numberOf = (written: string): number =>
+    index.numbers.get(
+      listedForm(isTurkic && /[Iİ]/.test(written) ? written.toLocaleLowerCase('tr') : written.toLowerCase()),
+    ) ?? 0;
+  const [stopWords, { counts }] = [vocabulary.numbers(index.cache, numberOf, Number(isTurkic)), vocabulary];
+  for (let i = 0; i < stopWords.length; i += 1) {
+    if (stopWords[i] === 0) continue;
+    const languages = index.languages[stopWords[i]];
     for (let at = 0; at < languages.length; at += 1) {
       const number = languages[at];
       let tally = byLanguage[number];
