@@ -18,6 +18,8 @@ const ON_BOTH_DATABASES = [
 /** The few of those tests that always run on PostgreSQL too. */
 const THROUGH_THE_API = [
   'catalog/clusters/clusters',
+  'catalog/clusters/ranking-keeper',
+  'catalog/collection-cache',
   'catalog/ingest/stages',
   'catalog/pages',
   'crawl/scan/again',

@@ -37,3 +37,8 @@ export async function newCollection(writer: Writer, name: string): Promise<Store
 export async function writableCollection(writer: Writer, name: string): Promise<StoredCollection> {
   return (await writer.collection(name)) ?? newCollection(writer, name);
 }
+
+/** For the failure of background work on a collection. */
+export function unlessDeleted(error: unknown): void {
+  if (!(error instanceof Problem && error.code === 'collection_not_found')) throw error;
+}

@@ -4,13 +4,18 @@ import type { Rule } from '../core/match/methods.js';
 import type { StoredCollection } from '../store/collections.js';
 import type { PageRow } from '../store/pages.js';
 import type { Reader } from '../store/store.js';
+import { firstWhere } from '../util/lists.js';
 import { searchFor, searchable } from '../util/search.js';
 import { byCodePoint } from '../util/strings.js';
 import { walk } from '../util/walk.js';
 import type { Catalog } from './catalog.js';
 import { describePage } from './check/search.js';
+import { CollectionCache, withChanges } from './collection-cache.js';
 import { existingCollection } from './collections.js';
 import { keyAfter, listed, type Paging } from './paging.js';
+
+/** For searches, at some 250 bytes each. */
+const CACHED_PAGES = 250_000;
 
 export interface CheckOptions extends Partial<Rule> {
   limit: number;
@@ -35,9 +40,9 @@ export function getPage({ store }: Catalog, name: string, id: string): Promise<A
 
 type PageFilter = Paging & { search?: string; url?: string };
 
-export function listPages({ store }: Catalog, name: string, paging: PageFilter): Promise<List<PageSummary>> {
-  return store.read(async (reader) => {
-    const rows = await pagesFollowing(reader, (await existingCollection(reader, name)).key, paging);
+export function listPages(catalog: Catalog, name: string, paging: PageFilter): Promise<List<PageSummary>> {
+  return catalog.store.read(async (reader) => {
+    const rows = await pagesFollowing(catalog, reader, await existingCollection(reader, name), paging);
     const summaries = rows.map(({ id, url, title, lang, words, publishedAt, views }) => ({
       id,
       url,
@@ -51,18 +56,60 @@ export function listPages({ store }: Catalog, name: string, paging: PageFilter):
   });
 }
 
-async function pagesFollowing(reader: Reader, collection: number, filter: PageFilter): Promise<PageRow[]> {
+async function pagesFollowing(
+  catalog: Catalog,
+  reader: Reader,
+  collection: StoredCollection,
+  filter: PageFilter,
+): Promise<PageRow[]> {
   const [after, most, isSought] = [keyAfter(filter), filter.limit + 1, searchFor(filter.search ?? '')];
   if (filter.url !== undefined) {
-    return (await reader.pageRows(await reader.pagesAt(collection, filter.url)))
+    return (await reader.pageRows(await reader.pagesAt(collection.key, filter.url)))
       .filter((page) => byCodePoint(page.id, after) > 0 && isSought(searchable(page)))
       .sort((a, b) => byCodePoint(a.id, b.id));
   }
-  if (!filter.search) return reader.pages(collection, after, most);
+  if (!filter.search) return reader.pages(collection.key, after, most);
   const [{ sites }, keys] = [reader, [] as number[]];
-  for await (const pages of walk(sites.outlines.bind(sites, collection), ({ id }) => id, after)) {
+  for await (const pages of walk(sites.outlines.bind(sites, collection.key), ({ id }) => id, after)) {
     for (const page of pages) if (isSought(searchable(page))) keys.push(page.key);
     if (keys.length >= most) break;
+    // What the first pages do not answer is quicker sought in memory, if the collection fits there.
+    if (collection.pages < CACHED_PAGES) return searchInMemory(catalog, reader, collection, filter);
   }
   return reader.pageRows(keys.slice(0, most));
 }
+
+function searchInMemory(
+  catalog: Catalog,
+  reader: Reader,
+  collection: StoredCollection,
+  filter: PageFilter,
+): Promise<PageRow[]> {
+  const [after, most, isSought] = [keyAfter(filter), filter.limit + 1, searchFor(filter.search ?? '')];
+  return searchables.with(catalog, reader, collection, (pages) => {
+    const found: number[] = [];
+    for (let at = firstWhere(pages, ({ id }) => byCodePoint(id, after) > 0); at < pages.length; at += 1)
+      if (isSought(pages[at].text) && found.push(pages[at].key) === most) break;
+    return reader.pageRows(found);
+  });
+}
+
+type Searchable = Pick<PageRow, 'key' | 'id'> & { text: string };
+
+const searchableOf = (page: Pick<PageRow, 'key' | 'id' | 'url' | 'title'>): Searchable => ({
+  key: page.key,
+  id: page.id,
+  text: searchable(page),
+});
+
+const searchables = new CollectionCache<Searchable[]>({
+  mostPages: CACHED_PAGES,
+  async read({ sites }, collection) {
+    const all: Searchable[] = [];
+    for await (const pages of walk(sites.outlines.bind(sites, collection), ({ id }) => id))
+      all.push(...pages.map(searchableOf));
+    return all;
+  },
+  update: async (reader, _collection, pages, changed) =>
+    withChanges(pages, changed, (await reader.pageRows(changed)).map(searchableOf)),
+});

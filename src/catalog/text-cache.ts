@@ -1,9 +1,11 @@
 import { LRUCache } from 'lru-cache';
 import { TextView } from '../core/align/view.js';
+import type { Analysis } from '../core/fingerprint/analysis.js';
 import { blanked } from '../core/fingerprint/ignored.js';
 import { md5 } from '../core/fingerprint/md5.js';
 import { sentencesOf } from '../core/fingerprint/sentences.js';
 import { inWords } from '../core/fingerprint/stretches.js';
+import { comparable, type Comparable } from '../core/match/comparable.js';
 import { CountedWords } from '../core/match/counted.js';
 import { similarityOf } from '../core/match/similarity.js';
 import { templateKey } from '../core/template/ranges.js';
@@ -13,9 +15,13 @@ import type { PageRow } from '../store/pages.js';
 import type { Reader } from '../store/store.js';
 
 /** At some 50 bytes a word. */
-const CACHED_WORDS = 1_000_000;
+const CACHED_WORDS = 500_000;
 const WORDS_OF_OVERHEAD = 50;
 const CACHED_PAIRS = 100_000;
+
+/** A page of this many words is a candidate in many checks. They are kept apart, with room for the longest. */
+const LONG_PAGE = 10_000;
+const CACHED_LONG_WORDS = 3_000_000;
 
 export interface CachedText extends PageText {
   digest: string;
@@ -49,6 +55,19 @@ export class TextCache {
     maxSize: CACHED_WORDS,
     sizeCalculation: ({ all }): number => all.words.length + WORDS_OF_OVERHEAD,
   });
+
+  readonly #long = new LRUCache<string, Pick<Comparable, 'words' | 'counted'>>({
+    maxSize: CACHED_LONG_WORDS,
+    sizeCalculation: ({ words }): number => words.hashes.length + WORDS_OF_OVERHEAD,
+  });
+
+  comparable(page: CountedPage, analysis: Analysis): Comparable {
+    if (analysis.words < LONG_PAGE) return comparable(analysis, page.templateRanges);
+    const key = countedKeyOf(page);
+    const { words, counted } = this.#long.get(key) ?? comparable(analysis, page.templateRanges);
+    this.#long.set(key, { words, counted });
+    return { analysis, text: analysis.text, words, counted };
+  }
 
   async of(reader: Reader, page: Pick<PageRow, 'key' | 'digest'>): Promise<CachedText> {
     const known = this.#texts.get(page.digest);

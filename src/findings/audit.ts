@@ -3,9 +3,10 @@ import { classifiedIn, resolverOf, type Classified } from '../catalog/clusters/c
 import { Members } from '../catalog/clusters/members.js';
 import type { RankedCluster } from '../catalog/clusters/ranked-cluster.js';
 import type { Scope } from '../catalog/clusters/scope.js';
-import { snapshotOf, type ScopeSnapshot } from '../catalog/clusters/snapshot.js';
-import type { PageStats } from '../catalog/importance/importance.js';
+import { withSnapshot, type ScopeSnapshot } from '../catalog/clusters/snapshot.js';
+import type { Importance } from '../catalog/importance/importance.js';
 import type { TextCache } from '../catalog/text-cache.js';
+import type { Mirrors } from '../core/clusters/classes/mirrors.js';
 import { pointsAway } from '../core/clusters/resolution.js';
 import { LINKS_OF_INDEX } from '../core/match/verdict.js';
 import { looksLikeList } from '../core/template/site.js';
@@ -24,43 +25,67 @@ export interface Audit extends ScopeSnapshot {
   clusterOf(page: number): RankedCluster | undefined;
   /** The duplicates that need something done, by their keys. */
   toFix: Map<number, Classified>;
-  /** In the order of the keys. */
-  rowsOf(keys: number[]): PageRow[];
+  lacksContent: (page: PageRow) => boolean;
   /** What could not be judged. The kinds add to it. */
   notes: string[];
 }
 
-export async function auditOf(catalog: Catalog, reader: Reader, scope: Scope): Promise<Audit> {
+/** `use` must keep nothing of the audit but its rows, as a later call changes it. */
+export const withAudit = <Result>(
+  catalog: Catalog,
+  reader: Reader,
+  scope: Scope,
+  use: (audit: Audit) => Promise<Result> | Result,
+): Promise<Result> =>
+  withSnapshot(catalog, reader, scope, async (snapshot) => use(await auditOf(catalog, reader, scope, snapshot)));
+
+async function auditOf(catalog: Catalog, reader: Reader, scope: Scope, snapshot: ScopeSnapshot): Promise<Audit> {
   const { collection } = scope;
-  const snapshot = await snapshotOf(catalog, reader, scope);
   const { clusters, mirrors } = await catalog.clusters.of(reader, scope);
-  const rows = new Map(snapshot.pages.map((page) => [page.key, page]));
   const byPage = new Map<number, RankedCluster>();
   for (const cluster of clusters) for (const page of cluster.pages) byPage.set(page, cluster);
-  const rowsOf = (keys: number[]): PageRow[] => keys.flatMap((key) => rows.get(key) ?? []);
   const hasImportance = await reader.sites.hasImportance(collection.key);
   const members = await Members.in(reader, catalog.texts, scope, hasImportance ? snapshot.importance : undefined);
   const toFix = new Map<number, Classified>();
   for (const cluster of clusters.filter(({ resolvedBy }) => resolvedBy === undefined))
-    for await (const one of classifiedIn(members, await members.of(rowsOf(cluster.pages), mirrors), mirrors))
-      if (resolverOf(members, one) === undefined) toFix.set(one.page.key, one);
-  // Several findings rank and sum the same pages.
-  const statsByPage = new Map<number | undefined, PageStats>();
-  for (const page of snapshot.pages) statsByPage.set(page.key, snapshot.statsOf(page));
+    for (const one of await unresolvedIn(cluster, snapshot, members, mirrors)) toFix.set(one.page.key, one);
   return {
     ...snapshot,
-    statsOf: (page) => statsByPage.get(page.key) ?? snapshot.statsOf(page),
     reader,
     texts: catalog.texts,
     collection: collection.key,
     members,
-    hasTraffic: [...statsByPage.values()].some(({ views }) => views > 0),
+    hasTraffic: snapshot.pages.some((page) => snapshot.statsOf(page).views > 0),
     clusters,
     clusterOf: (page) => byPage.get(page),
     toFix,
-    rowsOf,
+    lacksContent: snapshot.known.each(lacksContent, members),
     notes: [],
   };
+}
+
+const lacksContent = (page: PageRow, members: Members): boolean => members.lacksContent(page);
+
+/** A change to any of a cluster's pages makes it another object, and new addresses or links another importance. */
+const classified = new WeakMap<Importance, WeakMap<RankedCluster, Classified[]>>();
+
+async function unresolvedIn(
+  cluster: RankedCluster,
+  { importance, rowsOf }: ScopeSnapshot,
+  members: Members,
+  mirrors: Mirrors,
+): Promise<Classified[]> {
+  const known = classified.get(importance) ?? new WeakMap<RankedCluster, Classified[]>();
+  classified.set(importance, known);
+  const toFix = known.get(cluster) ?? [];
+  if (known.has(cluster)) {
+    for (const { page, of } of toFix) for (const member of [page, of]) members.adopt(member);
+    return toFix;
+  }
+  for await (const one of classifiedIn(members, await members.of(rowsOf(cluster.pages), mirrors), mirrors))
+    if (resolverOf(members, one) === undefined) toFix.push(one);
+  known.set(cluster, toFix);
+  return toFix;
 }
 
 /** Whether a page asks to be in search results under its own address. */
@@ -70,8 +95,8 @@ export const competes = (page: PageRow): boolean => !page.noindex && !pointsAway
 export const primaryKeyOf = (audit: Audit, page: number): number => audit.clusterOf(page)?.pages[0] ?? page;
 
 /** Whether a page is judged by itself: it competes, was really read, and has no advice as a duplicate. */
-export const isJudged = ({ members, toFix }: Audit, page: PageRow): boolean =>
-  competes(page) && !members.lacksContent(page) && !toFix.has(page.key);
+export const isJudged = ({ lacksContent, toFix }: Audit, page: PageRow): boolean =>
+  competes(page) && !lacksContent(page) && !toFix.has(page.key);
 
 export async function isList({ reader }: Audit, { key, url }: PageRow): Promise<boolean> {
   return (url !== null && looksLikeList(url)) || (await reader.analysis(key)).linkShare > LINKS_OF_INDEX;

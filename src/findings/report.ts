@@ -61,14 +61,14 @@ export async function reportOf(audit: Audit): Promise<FindingsReport> {
     }
   }
   ranked.sort((a, b) => (a.rank < b.rank ? -1 : 1));
-  return { ranked, counts, notes: [...generalNotes(audit), ...audit.notes] };
+  return { ranked, counts, notes: [...(await generalNotes(audit)), ...audit.notes] };
 }
 
-function generalNotes({ pages }: Audit): string[] {
+async function generalNotes({ pages, reader, collection }: Audit): Promise<string[]> {
   const notes: string[] = [];
   if (pages.length > 0 && pages.every(({ noindex }) => noindex))
     notes.push('Every page is noindex, as on a staging site. Most kinds judge only pages that may be indexed.');
-  const stale = pages.filter((page) => page.stale > 0).length;
+  const stale = await reader.countStale(collection);
   if (stale > 0) notes.push(`The findings may change: the collection has ${counted(stale, 'page')} to reindex.`);
   return notes;
 }

@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { Catalog } from '../catalog/catalog.js';
 import { cacheKeysOf, scopeOf, type ScopeQuery } from '../catalog/clusters/scope.js';
-import { auditOf, type Audit } from './audit.js';
+import { withAudit, type Audit } from './audit.js';
 
 const CACHED_SCOPES = 8;
 
@@ -27,7 +27,7 @@ export class RevisionCache<Value> {
         const entry = kept.get(key);
         if (entry?.state === state) return entry.value;
         if (!mayDraw) return undefined;
-        const value = await this.#draw(await auditOf(catalog, reader, scope));
+        const value = await withAudit(catalog, reader, scope, this.#draw);
         kept.set(key, { state, value });
         return value;
       });

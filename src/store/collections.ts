@@ -3,6 +3,9 @@ import type { Settings } from '../contract/settings.js';
 /** After more changes than this, finding all clusters anew costs about as much as updating them. */
 export const KEPT_CHANGES = 50_000;
 
+/** Among the changed pages, it stands for the addresses and the robots.txt files. No page has this key. */
+export const SITE_RECORDS = -1;
+
 export interface StoredCollection {
   /** Never used again after a deletion, like a page's key. */
   key: number;
@@ -26,6 +29,16 @@ export interface MatcherState {
   outdated?: string[];
 }
 
+/** A collection's clusters as they once were, so that a process need not work them all out again. */
+export interface SavedRanking {
+  /** Equal for the same settings and the same code. */
+  rule: string;
+  revision: number;
+  /** From which it can be brought up to date, if it can. */
+  lastChange: number | null;
+  packed: Uint8Array;
+}
+
 export interface CollectionReader {
   collection(name: string): Promise<StoredCollection | undefined>;
   collections(afterName: string, limit: number): Promise<StoredCollection[]>;
@@ -33,6 +46,7 @@ export interface CollectionReader {
   lastChange(collection: number): Promise<number>;
   /** The pages that have changed since, or gone. Undefined if all may have, or if that is too long ago to tell. */
   changedPages(collection: number, since: number): Promise<number[] | undefined>;
+  savedRanking(collection: number, rule: string): Promise<SavedRanking | undefined>;
 }
 
 export interface CollectionWriter extends CollectionReader {
@@ -40,5 +54,7 @@ export interface CollectionWriter extends CollectionReader {
   renameCollection(collection: number, name: string): Promise<void>;
   setSettings(collection: number, settings: Partial<Settings>): Promise<void>;
   setVersions(collection: number, versions: Pick<StoredCollection, 'methodVersion' | 'matchers'>): Promise<void>;
+  /** It is kept until one of the collection's pages is deleted or replaced. */
+  saveRanking(collection: number, saved: SavedRanking): Promise<void>;
   deleteCollection(collection: number): Promise<void>;
 }

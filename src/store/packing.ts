@@ -1,4 +1,5 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
+import { LRUCache } from 'lru-cache';
 import type { Keyword } from '../core/fingerprint/keywords.js';
 
 const KEY_BYTES = 6;
@@ -24,10 +25,36 @@ export function packTexts({ summary, text }: { summary: string; text: string }, 
   return { text: packText(summary.toWellFormed() + text), html: html === undefined ? undefined : packText(html) };
 }
 
-export function unpackTexts(packed: Uint8Array, summaryBytes: number): { summary: string; text: string } {
-  const both = inflateRawSync(packed);
-  return { summary: both.toString('utf8', 0, summaryBytes), text: both.toString('utf8', summaryBytes) };
+/** From this size, comparing bytes with those of an earlier call saves milliseconds. */
+const LONG_BYTES = 16 * 1024;
+const MOST_KEPT_BYTES = 24 * 1024 * 1024;
+
+/** A page that holds a whole manual is a candidate in nearly every check. Its callers share what is unpacked. */
+function keepingLong<Unpacked>(
+  unpack: (packed: Buffer, part: number) => Unpacked,
+  bytesOf: (unpacked: Unpacked) => number,
+): (packed: Buffer, part?: number) => Unpacked {
+  const kept = new LRUCache<string, { packed: Buffer; unpacked: Unpacked }>({
+    maxSize: MOST_KEPT_BYTES,
+    sizeCalculation: ({ packed, unpacked }): number => packed.length + bytesOf(unpacked),
+  });
+  return (packed, part = 0) => {
+    if (packed.length < LONG_BYTES) return unpack(packed, part);
+    const name = `${packed.length} ${part}`;
+    const known = kept.get(name);
+    const entry = known?.packed.equals(packed) ? known : { packed, unpacked: unpack(packed, part) };
+    kept.set(name, entry);
+    return entry.unpacked;
+  };
 }
+
+export const unpackTexts = keepingLong(
+  (packed, summaryBytes) => {
+    const both = inflateRawSync(packed);
+    return { summary: both.toString('utf8', 0, summaryBytes), text: both.toString('utf8', summaryBytes) };
+  },
+  ({ text }) => text.length,
+);
 
 /** The weight is the count over the page's words. */
 export type PackedKeyword = [term: string, word: string, count: number];
@@ -43,7 +70,10 @@ export const unpackLinks = (packed: Buffer | null): string[] | null =>
   packed && unpackText(packed).split('\n').filter(Boolean);
 
 export const packSignatures = (signatures: string[]): Buffer => Buffer.from(signatures.join(''), 'hex');
-export const unpackSignatures = (packed: Buffer): string[] => packed.toString('hex').match(/.{32}/g) ?? [];
+export const unpackSignatures = keepingLong(
+  (packed): string[] => packed.toString('hex').match(/.{32}/g) ?? [],
+  ({ length }) => 64 * length,
+);
 
 export function packKeys(keys: number[]): Buffer {
   const packed = Buffer.allocUnsafe(keys.length * KEY_BYTES);
@@ -56,5 +86,8 @@ export function packKeys(keys: number[]): Buffer {
 }
 
 export function unpackKeys(packed: Buffer): number[] {
-  return Array.from({ length: packed.length / KEY_BYTES }, (_, i) => packed.readUIntBE(i * KEY_BYTES, KEY_BYTES));
+  const [keys, view] = [[] as number[], new DataView(packed.buffer, packed.byteOffset, packed.length)];
+  for (let at = 0; at + KEY_BYTES <= packed.length; at += KEY_BYTES)
+    keys.push(view.getUint16(at) * 2 ** 32 + view.getUint32(at + 2));
+  return keys;
 }

@@ -31,13 +31,19 @@ const isData = (value: unknown): boolean =>
 export class Channel<Remote> {
   /** What the other thread offers. */
   readonly remote = this.#proxy({ reference: ROOT }) as Remote;
+  /** How many results that stayed on the other thread, such as an export's rows, may still be used here. */
+  heldResults = 0;
   readonly #port: MessagePort | Worker;
   readonly #offered = new Map<number, unknown>();
   readonly #pending = new Map<number, { resolve: (value: unknown) => void; reject: (error: unknown) => void }>();
   /** A copy of an error has lost its class, so one that comes back is replaced by the original. */
   readonly #thrown = new LRUCache<number, Error>({ max: 100 });
   readonly #origins = new WeakMap<Error, number>();
-  readonly #unused = new FinalizationRegistry<number>((release) => this.#post({ release }));
+  readonly #unused = new FinalizationRegistry<number>((release) => {
+    this.heldResults -= 1;
+    this.#post({ release });
+  });
+
   #lastId = ROOT;
   #failure: Error | undefined;
 
@@ -93,6 +99,7 @@ export class Channel<Remote> {
     const pending = this.#pending.get(call);
     if ('value' in outcome) return pending?.resolve(outcome.value);
     if ('reference' in outcome) {
+      this.heldResults += 1;
       this.#unused.register(outcome, outcome.reference);
       return pending?.resolve(this.#proxy(outcome));
     }

@@ -10,6 +10,7 @@ export {
 } from '../catalog/clusters/clusters.js';
 export { getLinks } from '../catalog/check/inspect.js';
 export { getOverview } from '../catalog/clusters/overview.js';
+export { rankingToSave } from '../catalog/clusters/ranking-keeper.js';
 export { listPages } from '../catalog/pages.js';
 export { existingBlock, listBlocks } from '../catalog/template/template.js';
 export { exportBacklog, listBacklog } from '../crawl/watch/backlog.js';

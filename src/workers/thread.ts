@@ -14,7 +14,7 @@ export interface ThreadOptions {
   workerData?: unknown;
   /** What the thread may call. */
   host?: object;
-  /** It does not end when it is idle. */
+  /** It does not end after some idle seconds. */
   isKept?: boolean;
   youngHeapMb?: number;
   /** A call that takes longer ends the thread. */
@@ -43,6 +43,12 @@ export class Thread<Remote extends Closable> {
     return this.#running !== undefined;
   }
 
+  /** While it runs, and nothing here may be using it. */
+  get idle(): Remote | undefined {
+    const channel = this.#running?.channel;
+    return this.calls === 0 && channel?.heldResults === 0 ? channel.remote : undefined;
+  }
+
   async call<Result>(work: (remote: Remote) => Promise<Result>): Promise<Result> {
     if (this.#isClosed) throw stopping();
     const { isKept, longestCallMs } = this.#options;
@@ -55,13 +61,13 @@ export class Thread<Remote extends Closable> {
       return await work(channel.remote);
     } finally {
       clearTimeout(overdue);
-      if (--this.calls === 0 && !isKept) this.#idle = setTimeout(() => void this.#stop(), IDLE_MS).unref();
+      if (--this.calls === 0 && !isKept) this.#idle = setTimeout(() => void this.stop(), IDLE_MS).unref();
     }
   }
 
   close(): Promise<void> {
     this.#isClosed = true;
-    return this.#stop();
+    return this.stop();
   }
 
   #start(): { worker: Worker; channel: Channel<Remote> } {
@@ -75,7 +81,8 @@ export class Thread<Remote extends Closable> {
     return { worker, channel };
   }
 
-  async #stop(): Promise<void> {
+  /** The next call starts it again. */
+  async stop(): Promise<void> {
     if (this.#running === undefined) return;
     const { worker, channel } = this.#running;
     this.#running = undefined;

@@ -22,8 +22,14 @@ const BULK_NICENESS = 5;
 /** Far more than any page takes. It only frees a thread that would never come back. */
 const LONGEST_ANALYSIS_MS = 5 * 60_000;
 
-/** Enough for what the analysis of a page leaves behind. */
+/** Enough for what the work on a page leaves behind. V8's own choice is four times this. */
 const YOUNG_HEAP_MB = 12;
+
+/**
+ * An idle thread keeps the filters alive that the index had at its last task, so one that is this far behind is ended.
+ * With pages of usual length that is some 65,000 of them, more than the change log holds.
+ */
+const MOST_VERSIONS_BEHIND = 1024;
 
 /** Starting a thread costs about this much, so a command analyses and writes on its own until it has spent as long. */
 const ON_OWN_THREAD_MS = 1000;
@@ -43,11 +49,15 @@ export function catalogWithWorkers(
   const host = { background: { wake: (): void => catalog.background.wake() } };
   const niceness = serves ? BULK_NICENESS : 0;
   const thread = (data: Partial<WorkerData>, options: Partial<ThreadOptions>): Thread<WorkerApi> =>
-    new Thread({ entry, host, workerData: { location, tasks: 'page-tasks', niceness: 0, ...data }, ...options });
+    new Thread({
+      entry,
+      host,
+      workerData: { location, tasks: 'page-tasks', niceness: 0, ...data },
+      youngHeapMb: YOUNG_HEAP_MB,
+      ...options,
+    });
   const analysing = (length: number, niceness: number, kept = 0): Thread<WorkerApi>[] =>
-    Array.from({ length }, (_, i) =>
-      thread({ niceness }, { isKept: i < kept, longestCallMs: LONGEST_ANALYSIS_MS, youngHeapMb: YOUNG_HEAP_MB }),
-    );
+    Array.from({ length }, (_, i) => thread({ niceness }, { isKept: i < kept, longestCallMs: LONGEST_ANALYSIS_MS }));
 
   const checksPerThread = isPostgres(location) ? Math.floor(CHECKS_ON_POSTGRES / THREADS) : 1;
   const pools = {
@@ -66,6 +76,7 @@ export function catalogWithWorkers(
     memoMethod: (): Thread<WorkerApi> => reporting[collections++ % REPORT_THREADS],
   });
 
+  const readers = [...reporting, ...Object.values(pools).flatMap(({ threads }) => threads)];
   const indexVersions = new WeakMap<WorkerApi, number>();
   function runOn<Args extends unknown[], Result>(
     threads: Pick<Thread<WorkerApi>, 'call'>,
@@ -75,7 +86,12 @@ export function catalogWithWorkers(
     return threads.call(async (remote) => {
       if (!indexVersions.has(remote)) store.index?.release();
       const index = store.index?.since(indexVersions.get(remote) ?? 0);
-      if (index !== undefined) indexVersions.set(remote, index.version);
+      if (index !== undefined) {
+        indexVersions.set(remote, index.version);
+        for (const one of readers)
+          if (one.idle && index.version - (indexVersions.get(one.idle) ?? Infinity) > MOST_VERSIONS_BEHIND)
+            void one.stop();
+      }
       return (await remote.run(index, task.name, ...args)) as Result;
     });
   }
@@ -95,7 +111,6 @@ export function catalogWithWorkers(
       serves ? runOn(threadOf.memo(name), task, [name, ...args]) : task(catalog, name, ...args),
     load: () => Object.fromEntries(Object.entries(pools).map(([name, { load }]) => [name, load])),
     async close() {
-      const readers = [...reporting, ...Object.values(pools).flatMap(({ threads }) => threads)];
       await Promise.all(readers.map((one) => one.close()));
       // Last, as it empties SQLite's log only when no one reads that.
       await writer.close();

@@ -9,9 +9,10 @@ new Channel(parentPort, {
   },
   /** Answers, and then dies with no task to blame. */
   dieLater() {
-    setImmediate(() => {
+    // An error comes by another port than the answer, and may overtake it.
+    setTimeout(() => {
       throw new Error('Late');
-    });
+    }, 500);
   },
   close() {},
 });

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { SITE_RECORDS } from '../../src/store/collections.js';
 import { DEFAULT } from '../support/service.js';
 import { startSite, sitemapIndex, urlset } from '../support/site.js';
 import { HOUR, startWatched } from '../support/watch.js';
@@ -131,7 +132,7 @@ describe('in sitemaps', () => {
     await adviser.scan({ url: site.sitemap });
     expect(await adviser.findings('hreflang')).toMatchObject([{ pairs: [{ url: '/ie', of: '/gb' }] }]);
     const changed = await adviser.catalog.store.read((reader) => reader.changedPages(first.key, first.lastChange));
-    expect(changed).toEqual([first.keys[1]]);
+    expect(changed).toEqual([SITE_RECORDS, first.keys[1]]);
   });
 
   test('a watch does too', async () => {

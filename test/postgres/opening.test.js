@@ -118,7 +118,7 @@ test('the commands work on a URL, and print no password', async () => {
   expect(examined).toMatchObject({ code: 0, stdout: expect.stringMatching(/"default": 1 page\nNo damage/) });
   expect(copied.stderr).toContain('use pg_dump');
 
-  await query(url, 'DELETE FROM pageprint.shingles');
+  await query(url, 'DELETE FROM pageprint.postings');
   const damaged = await command(['doctor']);
   expect(damaged.stdout).toContain('are not found by their own fingerprints');
   expect(JSON.stringify([early, added, checked, examined, copied, damaged])).not.toContain(new URL(url).password);

@@ -50,7 +50,7 @@ test.each([
     }
     const small = Object.fromEntries(await rowsPerPage(PAGES / 4));
     const grown = (await rowsPerPage(PAGES)).filter(([table, rows]) => rows > 2 * small[table] + 2);
-    expect(small.shingles).toBeGreaterThan(10);
+    expect(small.postings).toBeGreaterThan(10);
     expect(grown.map(([table, rows]) => `${table}: from ${small[table]} to ${rows}`)).toEqual([]);
   },
   600_000,

@@ -21,7 +21,7 @@ import { hasPostgres, newDatabase } from './postgres.js';
 export const DEFAULT = '/v1/collections/default';
 
 /** A thread cannot load TypeScript. */
-const WORKER = new URL('../../dist/workers/entry.js', import.meta.url);
+export const WORKER = new URL('../../dist/workers/entry.js', import.meta.url);
 
 export function temporaryFolder() {
   const folder = mkdtempSync(join(tmpdir(), 'pageprint-test-'));

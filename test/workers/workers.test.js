@@ -1,11 +1,16 @@
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import Database from 'better-sqlite3';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { preparePages } from '../../src/catalog/ingest/prepare.js';
+import { closeCatalog, openCatalog } from '../../src/catalog/open.js';
 import { DEFAULT_SETTINGS } from '../../src/contract/settings.js';
 import { analyze } from '../../src/core/match/analyze.js';
+import { exportFindings } from '../../src/findings/findings.js';
 import { openSqliteStore } from '../../src/store/sqlite/sqlite-store.js';
+import { catalogWithWorkers } from '../../src/workers/workers.js';
 import { run, serve } from '../support/program.js';
-import { DEFAULT, startService, temporaryFolder } from '../support/service.js';
+import { DEFAULT, WORKER, startService, temporaryFolder } from '../support/service.js';
 import { article } from '../support/texts.js';
 
 const seeds = Array.from({ length: 1000 }, (_, i) => i);
@@ -92,4 +97,35 @@ test("a thread uses the main thread's filters, and is sent only those of the sha
   expect(await hits()).toHaveLength(shingles.length);
   for (const { filter } of all.runs) filter.fill(0);
   expect(await hits()).toEqual([]);
+});
+
+test('a thread that has slept through many versions of the index is ended, and starts again', async () => {
+  const file = join(temporaryFolder(), 'pages.db');
+  const { store } = await openCatalog(await openSqliteStore(file));
+  const catalog = catalogWithWorkers(store, file, { serves: true, entry: WORKER });
+  onTestFinished(() => closeCatalog(catalog));
+  async function quickThreadsAfter(pool, version) {
+    vi.spyOn(store.index, 'since').mockReturnValue({ version, runs: [] });
+    await catalog.workers.analyse(pool, preparePages, 'default', []);
+    return catalog.workers.load().quick.threads;
+  }
+  // The first call may find the kept thread still starting.
+  await quickThreadsAfter('quick', 1);
+  await quickThreadsAfter('quick', 1);
+  expect(await quickThreadsAfter('bulk', 1000)).toBeGreaterThan(0);
+  expect(await quickThreadsAfter('bulk', 2000)).toBe(0);
+  expect(await quickThreadsAfter('quick', 2000)).toBe(1);
+});
+
+test('such a thread stays while its export is being read', async () => {
+  const file = join(temporaryFolder(), 'pages.db');
+  const { store } = await openCatalog(await openSqliteStore(file));
+  const catalog = catalogWithWorkers(store, file, { serves: true, entry: WORKER });
+  onTestFinished(() => closeCatalog(catalog));
+  const since = vi.spyOn(store.index, 'since').mockReturnValue({ version: 1, runs: [] });
+  const rows = await catalog.workers.report(exportFindings, 'default', { format: 'csv' });
+  since.mockReturnValue({ version: 2000, runs: [] });
+  await catalog.workers.analyse('bulk', preparePages, 'default', []);
+  await sleep(500);
+  expect(await rows.next()).toEqual({ done: false, value: [] });
 });

@@ -86,7 +86,7 @@ async function searchAll(
   rule: Rule,
   versions: Map<StoredCollection, PageRow[]>,
 ): Promise<Search> {
-  const places = [...versions].map(([{ key }, ownPages]) => ({ collection: key, ownPages: ownPages }));
+  const places = [...versions].map(([{ key }, ownPages]) => ({ collection: key, ownPages }));
   return Search.run(reader, texts, places, subject, rule, limit);
 }
 

@@ -200,7 +200,8 @@ export class Search {
       for (const row of rows)
         row.templateRanges = await currentTemplateRanges(reader, collection, row, await texts.of(reader, row), learned);
     const compared: (Compared & Traced)[] = [];
-    for (const page of rows) compared.push({ page, ...this.#compare(page, await reader.analysis(page.key), rule) });
+    for (const page of rows)
+      compared.push({ page, ...this.#compare(texts, page, await reader.analysis(page.key), rule) });
     const isSitePhrase = sitePhraseTest(compared, this.#subject.url, new Subjects(reader, texts));
     for (const { page, comparison, matched, isMatch } of compared)
       if (isMatch && !(await isSitePhrase(page, comparison)))
@@ -222,13 +223,13 @@ export class Search {
     return [...pages];
   }
 
-  #compare(page: PageRow, analysis: Analysis, rule: Rule): Compared {
+  #compare(texts: TextCache, page: PageRow, analysis: Analysis, rule: Rule): Compared {
     // These can differ between pages with one text, by their markup, description or language.
     const besideText = [analysis.linkShare, analysis.fingerprints, analysis.keywords];
     const key = md5(JSON.stringify([this.#templateRanges, rule, countedKeyOf(page), besideText]));
     const known = this.#comparisons.get(key);
     if (known !== undefined) return known;
-    const [own, theirs] = [this.#own, comparable(analysis, page.templateRanges)];
+    const [own, theirs] = [this.#own, texts.comparable(page, analysis)];
     const { comparison, matched } = compare(own, theirs, rule);
     const traces = tracesOf(own, theirs);
     const compared = { comparison, matched, traces, isMatch: isMatch(comparison, own.analysis, analysis) };

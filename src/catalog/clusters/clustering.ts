@@ -1,8 +1,12 @@
+import { basename } from 'node:path';
 import { LRUCache } from 'lru-cache';
+import { VERSION } from '../../contract/version.js';
 import { Mirrors } from '../../core/clusters/classes/mirrors.js';
 import { Components } from '../../core/clusters/components.js';
 import { signatureClusters, type Clustering } from '../../core/clusters/signature-clusters.js';
+import { md5 } from '../../core/fingerprint/md5.js';
 import { INDEX_OF_METHOD, type Rule } from '../../core/match/methods.js';
+import type { SavedRanking } from '../../store/collections.js';
 import type { Reader } from '../../store/store.js';
 import { Importance } from '../importance/importance.js';
 import type { LinkGraphCache } from '../importance/link-graph.js';
@@ -10,12 +14,18 @@ import type { TextCache } from '../text-cache.js';
 import { ClusterSet } from './cluster-set.js';
 import { Members } from './members.js';
 import { isResolved, largestFirst, rankGroups, votesOf, type Ranking } from './ranked-cluster.js';
+import { packRanking, unpackRanking } from './saved-ranking.js';
 import { withinScan } from './scan-clusters.js';
-import { cacheKeysOf, type Scope } from './scope.js';
+import { cacheKeysOf, ruleOf, type Scope } from './scope.js';
 
 /** Some 150 bytes each. The last ranking is kept whatever its size. */
 const CACHED_PAGES = 1_000_000;
 const CACHED_RULES = 32;
+
+/** In the bundle, this file is named by a hash of its code and of all that it imports. */
+const CODE = `${VERSION} ${basename(import.meta.url)}`;
+
+const savedRuleOf = ({ settings }: Scope): string => md5(JSON.stringify([CODE, ruleOf(settings)]));
 
 interface Cached {
   state: string;
@@ -56,6 +66,17 @@ export class ClusterCache {
     return turn.finally(() => this.#turns.get(key) === turn && this.#turns.delete(key));
   }
 
+  /** Undefined if the one that is saved is current. */
+  async toSave(reader: Reader, scope: Scope): Promise<SavedRanking | undefined> {
+    const [{ key, revision }, rule, ranking] = [scope.collection, savedRuleOf(scope), await this.of(reader, scope)];
+    const old = await reader.savedRanking(key, rule);
+    if (old?.revision === revision && unpackRanking(old.packed) !== undefined) return undefined;
+    // The link graph that it rests on is not kept, so such a ranking holds for its revision alone.
+    const canBeUpdated = scope.settings.method === 'passages' && !(await reader.sites.hasImportance(key));
+    const lastChange = canBeUpdated ? await reader.lastChange(key) : null;
+    return { rule, revision, lastChange, packed: packRanking(ranking) };
+  }
+
   #known(key: string, state: string): Ranking | undefined {
     const cached = this.#cached.get(key);
     return [cached, cached?.earlier].find((one) => one?.state === state)?.ranking;
@@ -63,7 +84,8 @@ export class ClusterCache {
 
   async #renew(reader: Reader, scope: Scope, key: string, state: string): Promise<Ranking> {
     const { revision } = scope.collection;
-    const old = this.#cached.get(key);
+    const old = this.#cached.get(key) ?? (await this.#load(reader, scope, key));
+    if (old?.state === state) return old.ranking;
     const isBehind = old !== undefined && revision < old.revision;
     const updated = isBehind ? undefined : await this.#updated(reader, scope, old?.set);
     if (old !== undefined && updated !== undefined) {
@@ -74,6 +96,23 @@ export class ClusterCache {
     const { ranking, set, pages } = await this.#ranked(reader, scope);
     if (!isBehind) this.#cached.set(key, { state, revision, ranking, set, pages });
     return ranking;
+  }
+
+  async #load(reader: Reader, scope: Scope, key: string): Promise<Cached | undefined> {
+    const { collection, scan } = scope;
+    const saved = scan === undefined ? await reader.savedRanking(collection.key, savedRuleOf(scope)) : undefined;
+    const ranking = saved && unpackRanking(saved.packed);
+    if (saved === undefined || ranking === undefined) return undefined;
+    const { revision, lastChange } = saved;
+    const loaded = {
+      state: cacheKeysOf({ ...scope, collection: { ...collection, revision } }).state,
+      revision,
+      ranking,
+      set: lastChange === null ? undefined : new ClusterSet(ranking, lastChange, undefined),
+      pages: ranking.clusters.reduce((sum, { pages }) => sum + pages.length, 0),
+    };
+    this.#cached.set(key, loaded);
+    return loaded;
   }
 
   /** A new link graph gives every page another rank. */

@@ -76,16 +76,28 @@ export class Members {
         isAlternate: alternates.some((alternate) => alternate.url === url),
         isMirrored: false,
         sitePages: importance?.graph.pagesBySite.get(siteOf(url)) ?? 0,
-        text: async () => (await this.texts.of(reader, row)).text,
-        isIndex: async () => (await reader.analysis(key)).linkShare > LINKS_OF_INDEX,
-        links: async () => {
-          const references = await reader.sites.references(key);
-          return references === undefined ? [] : weightedLinks(references).map((link) => link.url);
-        },
+        ...this.#readersOf(row),
       });
     }
     for (const copy of mirrors?.copiesAmong(members) ?? []) copy.isMirrored = true;
     return members;
+  }
+
+  /** Has a member of an earlier snapshot read through this one. */
+  adopt(member: StoredMember): void {
+    Object.assign(member, this.#readersOf(member));
+  }
+
+  #readersOf(row: PageRow): Pick<Member, 'text' | 'isIndex' | 'links'> {
+    const { reader, texts } = this;
+    return {
+      text: async () => (await texts.of(reader, row)).text,
+      isIndex: async () => (await reader.analysis(row.key)).linkShare > LINKS_OF_INDEX,
+      async links() {
+        const references = await reader.sites.references(row.key);
+        return references === undefined ? [] : weightedLinks(references).map((link) => link.url);
+      },
+    };
   }
 
   isAccepted({ url }: PageRow): boolean {

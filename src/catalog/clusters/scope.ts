@@ -24,12 +24,16 @@ export async function scopeOf(reader: Reader, name: string, query: ScopeQuery): 
   return { collection, settings: settingsOf(collection, query), scan };
 }
 
+/** The settings on which clusters rest. */
+export function ruleOf(settings: Settings): unknown[] {
+  const { method, threshold, minSegments, maxWeightDistance, preferredFolders, acceptedFolders } = settings;
+  return [method, threshold, minSegments, maxWeightDistance, preferredFolders, acceptedFolders];
+}
+
 /** For a cache: `key` is equal for the same question, and `state` for as long as its answer holds. */
 export function cacheKeysOf({ collection, settings, scan }: Scope): { key: string; state: string } {
-  const { method, threshold, minSegments, maxWeightDistance, preferredFolders, acceptedFolders } = settings;
-  const rule = [method, threshold, minSegments, maxWeightDistance, preferredFolders, acceptedFolders];
   return {
-    key: JSON.stringify([collection.epoch, collection.key, scan?.key, rule]),
+    key: JSON.stringify([collection.epoch, collection.key, scan?.key, ruleOf(settings)]),
     state: JSON.stringify([collection.revision, scan?.progress.counts]),
   };
 }

@@ -20,6 +20,8 @@ export interface PackedPages {
   texts: string[];
   /** Each page's lists of numbers and of bytes in turn, each after its length. */
   bytes: Uint8Array;
+  /** Of the longest. */
+  mostWords: number;
   /** Of each page, once they have been aligned. */
   scores: Scores[];
   /** A `SnapshotAnswer`, serialised, so that the main thread passes it on without reading it. */
@@ -83,15 +85,17 @@ class ListReader {
 
 export function pack(pages: Iterable<Omit<PreparedPage, 'scores'>>): PackedPages {
   const [described, texts, lists] = [[] as string[], [] as string[], new ListWriter()];
+  let mostWords = 0;
   for (const { shingles, sentenceKeys, sentences, wordHashes, packed, ...page } of pages) {
     described.push(JSON.stringify({ ...page, analysis: { ...page.analysis, text: '' } }));
     texts.push(page.analysis.text);
+    mostWords = Math.max(mostWords, page.analysis.words);
     const numbers: number[] = [];
     for (const { start, end, keys } of sentences) numbers.push(start, end, keys.length, ...keys);
     for (const list of [shingles, sentenceKeys, numbers]) lists.addNumbers(list);
     for (const bytes of [wordHashes, packed.text, packed.html ?? NO_HTML]) lists.addBytes(bytes);
   }
-  return { described, texts, bytes: lists.end(), scores: [] };
+  return { described, texts, bytes: lists.end(), mostWords, scores: [] };
 }
 
 /** Each page takes up its memory only when its turn comes. */

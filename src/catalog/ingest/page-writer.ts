@@ -43,6 +43,7 @@ export class PageWriter {
   readonly #switched = new Map<string, number>();
   /** Pages that were given template ranges while a sentence had switched, which may switch back. */
   readonly #markedMeanwhile: number[] = [];
+  #hasSwitchedBack = false;
   #renewalsLeft = RENEWALS_AT_ONCE;
 
   constructor(writer: Writer, texts: TextCache, collection: number, events?: DuplicateEvents) {
@@ -104,7 +105,8 @@ export class PageWriter {
   async renewTemplates(): Promise<boolean> {
     if (this.#switched.size > 0) await this.#writer.outdatePagesWith(this.#collection, [...this.#switched.values()]);
     this.#switched.clear();
-    const meanwhile = await this.#writer.pageRows(this.#markedMeanwhile.splice(0));
+    const marked = this.#markedMeanwhile.splice(0);
+    const meanwhile = this.#hasSwitchedBack ? await this.#writer.pageRows(marked) : [];
     const stale = await this.#writer.stalePages(this.#collection, Stale.Template, this.#renewalsLeft + 1);
     const renewed = stale.slice(0, this.#renewalsLeft);
     this.#renewalsLeft -= renewed.length;
@@ -171,6 +173,7 @@ export class PageWriter {
 
   #noteSwitched(repeats: Repeat[]): void {
     for (const { site, sentence } of repeats)
-      if (!this.#switched.delete(`${site} ${sentence}`)) this.#switched.set(`${site} ${sentence}`, sentence);
+      if (this.#switched.delete(`${site} ${sentence}`)) this.#hasSwitchedBack = true;
+      else this.#switched.set(`${site} ${sentence}`, sentence);
   }
 }

@@ -5,7 +5,6 @@ import { analysisSettingsKey, digestOf } from '../../core/fingerprint/analysis.j
 import { keysOfSentences } from '../../core/fingerprint/sentences.js';
 import { vocabularySketchOf } from '../../core/fingerprint/vocabulary-sketch.js';
 import { analyze } from '../../core/match/analyze.js';
-import { rankCandidates } from '../../core/match/candidates.js';
 import { UNSTORED } from '../../store/fingerprints.js';
 import { packTexts } from '../../store/packing.js';
 import type { Reader } from '../../store/store.js';
@@ -16,11 +15,11 @@ import { poolFor } from '../pools.js';
 import { currentTemplateRanges, pageTextOf } from '../template/ranges.js';
 import type { TextCache } from '../text-cache.js';
 import { pack, unpackPages, type PackedPages, type PreparedPage } from './packed-pages.js';
-import { PairFinder, type Scores } from './pair-finder.js';
+import { PairFinder } from './pair-finder.js';
 import type { Submission } from './submission.js';
 
-const SAMPLED_SHINGLE = 8;
-const COPIED_SHARE = 1 / 4;
+/** In a batch, looking a shorter page up a second time would cost more than aligning the few copies in the transaction. */
+const ALIGNED_AHEAD_WORDS = 3000;
 
 /** Of the settings that a prepared page rests on. They may change before it is committed. */
 export const preparationKey = (settings: Settings): string => `${analysisSettingsKey(settings)} ${settings.keepHtml}`;
@@ -34,12 +33,15 @@ export async function preparePages(
 ): Promise<PackedPages> {
   // A snapshot that was held during the analysis would keep SQLite from reusing its log.
   const packed = pack(analysed(submissions, settingsOf(await store.read((reader) => reader.collection(name)))));
+  const least = request === undefined ? ALIGNED_AHEAD_WORDS : 0;
+  if (packed.mostWords < least) return packed;
   await store.read(async (reader) => {
     const collection = await reader.collection(name);
-    if (collection === undefined || collection.pages === 0) return;
+    if (collection === undefined || (collection.pages === 0 && request === undefined)) return;
     const finder = new PairFinder(reader, texts, collection.key);
     for (const page of unpackPages(packed)) {
-      packed.scores.push(await scoresOf(reader, texts, finder, collection.key, page));
+      if (page.analysis.words >= least) await alignAhead(reader, texts, finder, collection.key, page);
+      packed.scores.push(page.scores);
       if (request) packed.answer ??= serialize(await answerOnSnapshot(reader, texts, collection, page, request));
     }
   });
@@ -61,33 +63,21 @@ export function* analysed(submissions: Submission[], settings: Settings): Genera
   }
 }
 
-/** Aligns a page with the stored ones that it would be paired with now. */
-async function scoresOf(
+/** Aligns a page with the stored ones that it would be paired with now, and notes that in its `scores`. */
+async function alignAhead(
   reader: Reader,
   texts: TextCache,
   finder: PairFinder,
   collection: number,
   page: PreparedPage,
-): Promise<Scores> {
+): Promise<void> {
   const { url, digest, analysis, scores } = page;
-  if (!(await mayBeCopy(reader, collection, page))) return scores;
   const old = await reader.page(collection, page.id);
-  if (old?.digest === digest) return scores;
+  if (old?.digest === digest) return;
   const text = texts.known(digest) ?? { digest, ...pageTextOf(page) };
   const templateRanges = await currentTemplateRanges(reader, collection, { ...analysis, url }, text);
   const row = { key: UNSTORED, url, digest, templateRanges, words: analysis.words, doubtful: analysis.doubtful };
   await finder.findNew(row, text, (shingles) => reader.pagesWithShingles(collection, shingles, old?.key), scores);
-  return scores;
-}
-
-/**
- * By a sample of its shingles. Most pages copy none, and are spared a second whole look-up. What this misses is aligned
- * in the transaction.
- */
-async function mayBeCopy(reader: Reader, collection: number, { shingles }: PreparedPage): Promise<boolean> {
-  const sample = shingles.filter((_, i) => i % SAMPLED_SHINGLE === 0);
-  const { hits } = await reader.pagesWithShingles(collection, sample);
-  return rankCandidates(hits).some(({ keys }) => keys.length >= sample.length * COPIED_SHARE);
 }
 
 /** A prepared page that can be prepared again. */

@@ -1,6 +1,5 @@
 // Reindexes stored pages from what was kept of them, after a change of settings, template or method.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Problem } from '../../contract/problem.js';
 import type { Indexing } from '../../core/extract/indexing/indexing.js';
 import type { Analysis } from '../../core/fingerprint/analysis.js';
 import { withFingerprintsOf } from '../../core/match/analyze.js';
@@ -10,7 +9,7 @@ import { underLease } from '../../store/lease.js';
 import { Stale, type KeptSource } from '../../store/pages.js';
 import type { Reader, Writer } from '../../store/store.js';
 import type { Catalog } from '../catalog.js';
-import { existingCollection, settingsOf } from '../collections.js';
+import { existingCollection, settingsOf, unlessDeleted } from '../collections.js';
 import { changePages, changePagesFromHere } from '../ingest/commit.js';
 import type { PageWriter } from '../ingest/page-writer.js';
 import { preparationKey, prepareInBulk } from '../ingest/prepare.js';
@@ -85,10 +84,6 @@ export function fingerprintSome(catalog: Catalog, name: string): Promise<void> {
       await writer.setStale(key, Stale.Template);
     }
   });
-}
-
-function unlessDeleted(error: unknown): void {
-  if (!(error instanceof Problem && error.code === 'collection_not_found')) throw error;
 }
 
 async function nextOutdated(reader: Reader, collection: number): Promise<Outdated[]> {

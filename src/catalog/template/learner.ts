@@ -1,5 +1,5 @@
 import { REPEAT_PAGES } from '../../core/template/repeats.js';
-import { TEMPLATE_PAGES, sampleOf, sampleWith, type Profile } from '../../core/template/rule.js';
+import { TEMPLATE_PAGES, isBeyondSample, sampleOf, sampleWith, type Profile } from '../../core/template/rule.js';
 import type { PageRow } from '../../store/pages.js';
 import type { Writer } from '../../store/store.js';
 import type { Repeat } from '../../store/template.js';
@@ -25,6 +25,8 @@ export class TemplateLearner {
     if (repeats.length === 0) return [];
     const profile = this.#subjects.profileOf(page);
     const withPage = oncePerList(async (sample) => {
+      const last = (await this.#subjects.profiles(sample.slice(-1))).at(0);
+      if (last !== undefined && isBeyondSample(profile, sample.length, last)) return 'same';
       const next = sample.length === 0 ? undefined : sampleWith(await this.#subjects.profiles(sample), profile);
       return next?.includes(profile) === false ? 'same' : next && keysOf(next);
     });

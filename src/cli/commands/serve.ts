@@ -59,6 +59,7 @@ async function serve({ host, port, db, publicUrl, allowHost = [], logLevel }: Op
     { Scanner },
     { Watcher },
     { Dispatcher },
+    { RankingKeeper },
   ] = await Promise.all([
     import('pino'),
     import('../../http/server.js'),
@@ -68,6 +69,7 @@ async function serve({ host, port, db, publicUrl, allowHost = [], logLevel }: Op
     import('../../crawl/scan/scanner.js'),
     import('../../crawl/watch/watcher.js'),
     import('../../webhooks/dispatcher.js'),
+    import('../../catalog/clusters/ranking-keeper.js'),
   ]);
   const keys = apiKeysFromEnv();
   // A start that is refused must leave no database behind.
@@ -84,6 +86,7 @@ async function serve({ host, port, db, publicUrl, allowHost = [], logLevel }: Op
   const scanner = new Scanner(catalog, network);
   const watcher = new Watcher(catalog, scanner);
   const dispatcher = new Dispatcher(catalog, rule);
+  const rankings = new RankingKeeper(catalog);
   try {
     const server = await startServer(catalog, { host, port, keys, publicUrl, log, scanner, watcher }).catch(
       (error: NodeJS.ErrnoException) => {
@@ -96,6 +99,7 @@ async function serve({ host, port, db, publicUrl, allowHost = [], logLevel }: Op
     scanner.start((error) => log.error({ err: error }, 'a scan failed'));
     watcher.start((error) => log.error({ err: error }, 'a round of a watch failed'));
     dispatcher.start((error) => log.error({ err: error }, 'sending a webhook failed'));
+    rankings.start((error) => log.error({ err: error }, 'saving the clusters failed'));
     log.info(
       { url: server.url, docs: `${server.url}/docs`, db: databaseName(db), version: VERSION, keys: keys.length },
       'listening',
@@ -103,7 +107,7 @@ async function serve({ host, port, db, publicUrl, allowHost = [], logLevel }: Op
     // The log is for programs. A person at a terminal needs only this.
     if (process.stderr.isTTY) process.stderr.write(`\nOpen ${publicUrl?.href ?? `${server.url}/`} in a browser.\n\n`);
     log.info({ signal: await stopSignal }, 'stopping');
-    await Promise.all([server.stop(), scanner.stop(), watcher.stop(), dispatcher.stop()]);
+    await Promise.all([server.stop(), scanner.stop(), watcher.stop(), dispatcher.stop(), rankings.stop()]);
   } finally {
     await network.close();
     await closeCatalog(catalog);

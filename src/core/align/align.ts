@@ -5,6 +5,7 @@ import {
   SEED_LENGTH,
   followChain,
   markChain,
+  nextSeed,
   spanOf,
   type Alignment,
   type Chain,
@@ -48,12 +49,12 @@ export function cover(a: Alignable, b: Alignable): Cover {
     const end = a.words.length;
     return { spans: [{ start: 0, end, matchStart: 0, matchEnd: end }], matched: matched.fill(1), count: end };
   }
-  const firstPlaces = b.seeds.firstOfEach(a.seeds.runs);
+  const firstPlaces = b.seeds.firstOfEach(a.seeds);
   const alignment = { a: a.words, b: b.words, firstPlaces, seedsOfB: b.seeds };
   const spans: Span[] = [];
-  for (let i = 0, floor = 0; i < firstPlaces.length; i = Math.max(i + 1, floor)) {
-    const chain =
-      firstPlaces[i] < 0 ? undefined : longestChain(alignment, placesToTry(alignment, b, i, floor), i, floor);
+  const seeds = firstPlaces.length;
+  for (let i = 0, floor = 0; (i = nextSeed(alignment, i, seeds)) < seeds; i = Math.max(i + 1, floor)) {
+    const chain = longestChain(alignment, placesToTry(alignment, b, i, floor), i, floor);
     if (chain === undefined) continue;
     markChain(alignment, chain, matched);
     const span = spanOf(chain.runs);

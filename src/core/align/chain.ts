@@ -152,3 +152,10 @@ export function markChain({ a, b }: Alignment, { runs }: Chain, matched: Uint8Ar
     }
   });
 }
+
+/** The first word from `from` whose seed the other text has, or else `to`. Most of a very long text has none. */
+export function nextSeed({ firstPlaces }: Alignment, from: number, to: number): number {
+  let word = from;
+  while (word < to && firstPlaces[word] < 0) word += 1;
+  return word;
+}

@@ -1,5 +1,14 @@
 import { wordSizeOf } from '../text/words.js';
-import { MOST_PLACES, SEED_LENGTH, sizeOfRun, spanOf, type Alignment, type WordRun, type Span } from './chain.js';
+import {
+  MOST_PLACES,
+  SEED_LENGTH,
+  nextSeed,
+  sizeOfRun,
+  spanOf,
+  type Alignment,
+  type WordRun,
+  type Span,
+} from './chain.js';
 import { isPassage } from './stock-phrases.js';
 
 const SHORTEST_PIECE = 5;
@@ -33,9 +42,9 @@ export function movedPieces(alignment: Alignment, spans: Span[], matched: Uint8A
 /** The shared runs that start at an unmatched word between `from` and `to`, without overlap. */
 function piecesIn(alignment: Alignment, from: number, to: number, matched: Uint8Array): WordRun[] {
   const pieces: WordRun[] = [];
-  const { firstPlaces } = alignment;
-  for (let i = from; i <= to - SHORTEST_PIECE; i += 1) {
-    if (firstPlaces[i] < 0 || matched[i] === 1 || !mayStartPiece(alignment, i, to)) continue;
+  const end = to - SHORTEST_PIECE + 1;
+  for (let i = from; (i = nextSeed(alignment, i, end)) < end; i += 1) {
+    if (matched[i] === 1 || !mayStartPiece(alignment, i, to)) continue;
     const run = longestRun(alignment, i, to);
     if (sizeOfRun(alignment.a, run) < SHORTEST_PIECE) continue;
     pieces.push(run);

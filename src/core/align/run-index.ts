@@ -1,5 +1,8 @@
 import { hashRuns } from '../text/hash.js';
 
+/** From this ratio of lengths, it is quicker to seek the short text's runs in the long one. */
+const MUCH_LONGER = 4;
+
 /** Where each run of a fixed number of words occurs in a text: a chained hash table in typed arrays. */
 export class RunIndex {
   /** The hash of the run that starts at each word. */
@@ -27,9 +30,17 @@ export class RunIndex {
     return this.#firsts[this.#slotOf(run)];
   }
 
-  firstOfEach(runs: Int32Array): Int32Array {
-    const firsts = new Int32Array(runs.length);
-    for (let i = 0; i < runs.length; i += 1) firsts[i] = this.first(runs[i]);
+  /** For each run of another text, its first start in this one, or -1. */
+  firstOfEach(other: RunIndex): Int32Array {
+    const firsts = new Int32Array(other.runs.length);
+    if (other.runs.length < MUCH_LONGER * this.runs.length) {
+      for (let i = 0; i < firsts.length; i += 1) firsts[i] = this.first(other.runs[i]);
+      return firsts;
+    }
+    firsts.fill(-1);
+    this.runs.forEach((run, start) => {
+      if (this.first(run) === start) for (let at = other.first(run); at >= 0; at = other.next(at)) firsts[at] = start;
+    });
     return firsts;
   }
 

@@ -68,21 +68,33 @@ export function sampleOf(pages: Profile[]): Profile[] {
   return sample;
 }
 
+/** Whether a sample of this size, with this last page, has no place for a page. The others need not be read then. */
+export const isBeyondSample = (page: Profile, size: number, last: Profile): boolean =>
+  size === SAMPLE_PAGES && last.rank <= page.rank;
+
 /** The sample with one more page, or undefined if that displaces another and all the pages must be gone through. */
 export function sampleWith(sample: Profile[], page: Profile): Profile[] | undefined {
   const before = sample.filter(({ rank }) => rank <= page.rank);
   if (!hasRoom(before, page)) return sample;
+  const after = sample.slice(before.length);
+  if (!after.some((other) => isNearCopy(page, other) || haveAlikeHeadings(page, other)))
+    return [...before, page, ...after].slice(0, SAMPLE_PAGES);
   const next = sampleOf([...sample, page]);
   const kept = next.filter((one) => one !== page);
   const isWhole = next.length === SAMPLE_PAGES || kept.length === sample.length;
   return isWhole && kept.every((one, i) => one === sample[i]) ? next : undefined;
 }
 
+const isNearCopy = (a: Profile, b: Profile): boolean => differingBits(a.vocabulary, b.vocabulary) <= BITS_OF_NEAR_COPY;
+
+const haveAlikeHeadings = (a: Profile, b: Profile): boolean =>
+  likenessOf(headingOf(a.labels()), headingOf(b.labels())) >= 1 / 2;
+
 const hasRoom = (sample: Profile[], page: Profile): boolean =>
   sample.length < SAMPLE_PAGES &&
-  sample.every(({ vocabulary }) => differingBits(vocabulary, page.vocabulary) > BITS_OF_NEAR_COPY) &&
-  sample.filter(({ labels }) => likenessOf(headingOf(labels()), headingOf(page.labels())) >= 1 / 2).length <
-    MOST_WITH_ONE_HEADING;
+  !sample.some((other) => isNearCopy(other, page)) &&
+  (sample.length < MOST_WITH_ONE_HEADING ||
+    sample.filter((other) => haveAlikeHeadings(other, page)).length < MOST_WITH_ONE_HEADING);
 
 /**
  * Whether `count` of the pages are all on different subjects, one of them among the `first`. The search is exhaustive,
@@ -300,8 +312,11 @@ const headingOf = (labels: Set<number>[]): Set<number> => labels.find(({ size })
 const within = (least: number, most: number, value: number): number => Math.max(least, Math.min(most, value));
 
 /** The Dice coefficient. Two pages without a heading cannot be told apart by it. */
-const likenessOf = (a: Set<number>, b: Set<number>): number =>
-  a.size + b.size === 0 ? 1 : (2 * [...a].filter((term) => b.has(term)).length) / (a.size + b.size);
+function likenessOf(a: Set<number>, b: Set<number>): number {
+  let shared = 0;
+  for (const term of a) if (b.has(term)) shared += 1;
+  return a.size + b.size === 0 ? 1 : (2 * shared) / (a.size + b.size);
+}
 
 const sumOf = (values: number[]): number => values.reduce((sum, value) => sum + value, 0);
 const meanOf = (values: number[]): number => sumOf(values) / Math.max(1, values.length);

@@ -2,9 +2,11 @@ import { oncePerString } from '../../util/once.js';
 import { parseWebUrl } from '../../util/url.js';
 import { hashString } from '../text/hash.js';
 
+const siteOfRoot = oncePerString((root) => new URL(root).hostname.replace(/^www\./, ''));
+
 /** The host whose template a page has. The pages without a URL are one site. */
 export const siteOf = (url: string | null): string | null =>
-  url === null ? null : new URL(url).hostname.replace(/^www\./, '');
+  url === null ? null : siteOfRoot(url.slice(0, url.indexOf('/', 'https://'.length) + 1) || url);
 
 /** The site of a host or an address as a user types it. */
 export function siteNamed(name: string): string | undefined {

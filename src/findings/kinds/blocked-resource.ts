@@ -2,7 +2,9 @@ import { MOST_LISTED } from '../../contract/findings.js';
 import { policyFor, type RobotsPolicy } from '../../crawl/robots/match.js';
 import { parseRobots } from '../../crawl/robots/parse.js';
 import type { PageRow } from '../../store/pages.js';
+import type { Reader } from '../../store/store.js';
 import { counted } from '../../util/figures.js';
+import { appendTo } from '../../util/lists.js';
 import { originOf } from '../../util/url.js';
 import { allowLines } from '../allow-lines.js';
 import { mostImportantFirst, type Audit } from '../audit.js';
@@ -26,13 +28,11 @@ interface Blockage extends Denial {
 
 /** One finding for each rule. */
 export async function blockedResources(audit: Audit): Promise<FindingDraft[]> {
-  const denialOf = denialFinder(audit);
+  const context = { reader: audit.reader, denialOf: denialFinder(audit) };
   const blockages = new Map<string, Blockage>();
-  for (const page of audit.pages) {
-    if (page.url === null || page.noindex || (await denialOf(page.url)) !== undefined) continue;
-    for (const url of (await audit.reader.sites.references(page.key))?.resources ?? []) {
-      const denial = NEEDLESS.test(url) ? undefined : await denialOf(url);
-      if (denial === undefined) continue;
+  for (const [pageKey, denied] of await audit.known.some(readDenied, audit.pages, context)) {
+    const [page] = audit.rowsOf([pageKey]);
+    for (const [url, denial] of denied) {
       const key = `${denial.robots} ${denial.rule}`;
       const blockage = blockages.get(key) ?? { ...denial, resources: new Set(), pages: new Set() };
       blockage.resources.add(url);
@@ -43,8 +43,25 @@ export async function blockedResources(audit: Audit): Promise<FindingDraft[]> {
   return [...blockages].map(([key, blockage]) => ({ key, ...described(audit, blockage) }));
 }
 
+type DenialOf = (url: string) => Promise<Denial | undefined>;
+
+async function readDenied(
+  pages: PageRow[],
+  { reader, denialOf }: { reader: Reader; denialOf: DenialOf },
+): Promise<Map<number, [url: string, denial: Denial][]>> {
+  const denied = new Map<number, [string, Denial][]>();
+  for (const page of pages) {
+    if (page.url === null || page.noindex || (await denialOf(page.url)) !== undefined) continue;
+    for (const url of (await reader.sites.references(page.key))?.resources ?? []) {
+      const denial = NEEDLESS.test(url) ? undefined : await denialOf(url);
+      if (denial !== undefined) appendTo(denied, page.key, [url, denial]);
+    }
+  }
+  return denied;
+}
+
 /** Gives the rule that denies a URL to Googlebot, if a scan has read one. */
-function denialFinder({ reader, collection }: Audit): (url: string) => Promise<Denial | undefined> {
+function denialFinder({ reader, collection }: Audit): DenialOf {
   const policies = new Map<string, RobotsPolicy | undefined>();
   return async (url) => {
     const origin = originOf(url);

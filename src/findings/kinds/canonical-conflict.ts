@@ -60,10 +60,13 @@ const ADVICE: Record<Conflict, (pages: string, target: string, end: string) => s
 
 export async function canonicalConflicts(audit: Audit): Promise<FindingDraft[]> {
   const faults: Faulty[] = [];
+  const several = await audit.known.some(readSeveral, audit.pages, audit);
   for (const page of audit.pages) {
-    const isJudged =
-      !page.noindex && !audit.members.lacksContent(page) && audit.toFix.get(page.key)?.cause !== 'staging';
-    const fault = isJudged ? ((await faultOf(audit, page)) ?? faultInCluster(audit, page)) : undefined;
+    if (!pointsAway(page) && !several.has(page.key) && page.markup.bodyCanonical === undefined) continue;
+    const isJudged = !page.noindex && !audit.lacksContent(page) && audit.toFix.get(page.key)?.cause !== 'staging';
+    const fault = isJudged
+      ? ((await faultOf(audit, page, several.get(page.key))) ?? faultInCluster(audit, page))
+      : undefined;
     if (fault !== undefined) faults.push({ ...fault, page });
   }
   noteUnread(audit, new Set(faults.map(({ page }) => page)));
@@ -111,11 +114,20 @@ function described(audit: Audit, groups: Faulty[][]): Omit<FindingDraft, 'key'> 
   };
 }
 
-async function faultOf(audit: Audit, page: PageRow): Promise<Fault | undefined> {
+/** The canonicals of the pages whose links name different ones. */
+async function readSeveral(pages: PageRow[], { reader }: Audit): Promise<Map<number, string[]>> {
+  const several = new Map<number, string[]>();
+  for (const { key, canonical } of pages) {
+    const canonicals = canonical === null ? ((await reader.sites.references(key))?.canonicals ?? []) : [];
+    if (canonicals.length > 1) several.set(key, canonicals);
+  }
+  return several;
+}
+
+async function faultOf(audit: Audit, page: PageRow, several: string[] | undefined): Promise<Fault | undefined> {
   const { canonical, markup } = page;
   if (canonical === null) {
-    const canonicals = (await audit.reader.sites.references(page.key))?.canonicals ?? [];
-    if (canonicals.length > 1) return { conflict: 'several', canonicals };
+    if (several !== undefined) return { conflict: 'several', canonicals: several };
     return markup.bodyCanonical === undefined ? undefined : { conflict: 'body', canonicals: [markup.bodyCanonical] };
   }
   if (!pointsAway(page)) return undefined;

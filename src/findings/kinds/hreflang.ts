@@ -11,7 +11,6 @@ import { bySite } from '../by-site.js';
 import type { FindingDraft } from '../draft.js';
 import { named } from '../wording.js';
 
-const PAGES_AT_ONCE = 500;
 const MOST_CODES_NAMED = 5;
 
 type Cause = 'return-link' | 'code' | 'canonical' | 'body';
@@ -93,10 +92,9 @@ class Editions {
 
   static async of(audit: Audit): Promise<Editions> {
     const editions = new Editions(audit);
-    const inScope = new Set(audit.pages.map(({ key }) => key));
-    await editions.#load([...inScope]);
-    const targets = [...editions.#namedUrls()].flatMap((url) => audit.pageAt(url)?.key ?? []);
-    await editions.#load(targets.filter((key) => !inScope.has(key)));
+    await editions.#load(audit.pages);
+    const targets = [...editions.#namedUrls()].flatMap((url) => audit.pageAt(url) ?? []);
+    await editions.#load(targets.filter(({ key }) => !editions.#declared.has(key)));
     return editions;
   }
 
@@ -111,7 +109,7 @@ class Editions {
     const taken = new Set(editions.map(tagsOf));
     return this.#audit.pages
       .filter(hasUrl)
-      .filter((page) => this.#declared.has(page.key) && competes(page) && !this.#audit.members.lacksContent(page))
+      .filter((page) => this.#declared.has(page.key) && competes(page) && !this.#audit.lacksContent(page))
       .filter((page) => namedUrls.has(page.url) || !taken.has(tagsOf(page)));
   }
 
@@ -125,7 +123,7 @@ class Editions {
       if (!isHeeded(alternate) || lang === 'x-default' || judged.has(url)) continue;
       judged.add(url);
       const other = this.#audit.pageAt(url);
-      if (!hasUrl(other) || other.noindex || this.#audit.members.lacksContent(other)) continue;
+      if (!hasUrl(other) || other.noindex || this.#audit.lacksContent(other)) continue;
       if (pointsAway(other)) faults.push(this.#canonicalFault(page, other));
       else if (!this.#namesBack(other, page) && (await this.#hasHead(other)))
         faults.push({ cause: 'return-link', page: other, of: page.url });
@@ -171,15 +169,18 @@ class Editions {
     return urls;
   }
 
-  async #load(keys: number[]): Promise<void> {
+  async #load(pages: PageRow[]): Promise<void> {
     const audit = this.#audit;
-    for (let start = 0; start < keys.length; start += PAGES_AT_ONCE) {
-      const some = await audit.reader.sites.alternates(audit.collection, keys.slice(start, start + PAGES_AT_ONCE));
-      for (const [key, alternates] of some)
-        this.#declared.set(
-          key,
-          alternates.map((alternate) => ({ ...alternate, url: audit.destinationOf(alternate.url) })),
-        );
-    }
+    for (const [key, alternates] of await audit.known.some(readAlternates, pages, audit))
+      this.#declared.set(
+        key,
+        alternates.map((alternate) => ({ ...alternate, url: audit.destinationOf(alternate.url) })),
+      );
   }
 }
+
+const readAlternates = (pages: PageRow[], { reader, collection }: Audit): Promise<Map<number, Alternate[]>> =>
+  reader.sites.alternates(
+    collection,
+    pages.map(({ key }) => key),
+  );

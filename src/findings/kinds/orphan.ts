@@ -32,8 +32,14 @@ const ADVICE =
 
 const HOME_UNREAD = 'The home page was not read, so first see whether that links to it.';
 
+// These last as long as the addresses stay the same.
+const listedOn = new WeakMap<Audit['addresses'], Map<string | null, Address[]>>();
+const folders = new WeakMap<Address[], string>();
+
 export async function orphans(audit: Audit): Promise<FindingDraft[]> {
-  const listed = bySite(audit.addresses.values(), ({ url, listed }) => (listed ? url : undefined));
+  const listed =
+    listedOn.get(audit.addresses) ?? bySite(audit.addresses.values(), ({ url, listed }) => (listed ? url : undefined));
+  listedOn.set(audit.addresses, listed);
   const unread = bySite(audit.unreadLinks, (url) => url);
   const drafts: FindingDraft[][] = [];
   for (const [site, addresses] of listed) drafts.push(await orphansOf(audit, addresses, unread.get(site) ?? []));
@@ -77,30 +83,44 @@ async function orphansOf(audit: Audit, listed: Address[], unreadLinks: string[])
 function unlinkedAmong(
   audit: Audit,
   pages: PageRow[],
-  isStart: (url: string) => boolean,
+  isStart: (keys: UrlKeys) => boolean,
   unreadLinks: string[],
 ): PageRow[] {
-  const unlinked: PageRow[] = [];
+  const [unlinked, keysOf] = [[] as PageRow[], audit.known.each(urlKeysOf, undefined)];
   for (const page of pages) {
     const isUnlinked = audit.statsOf(page).inlinks === 0 && isJudged(audit, page) && !isServicePage(page.url);
-    if (isUnlinked && !isStart(nameOf(page))) unlinked.push(page);
+    if (isUnlinked && !isStart(keysOf(page))) unlinked.push(page);
   }
   if (unlinked.length === 0) return [];
   const reached = new Set<string>();
   for (const url of unreadLinks) reached.add(looseKey(url));
-  return unlinked.filter((page) => !reached.has(looseKey(nameOf(page))));
+  return unlinked.filter((page) => !reached.has(keysOf(page).loose));
 }
 
 /** A link that was never followed, such as `/a` or `/a/?utm_source=menu`, most likely leads to `/a/`. */
 const looseKey = (url: string): string =>
   spellingKey(url).replace(/\.html?$/, '') + new URL(withoutTracking(url)).search;
 
+interface UrlKeys {
+  isHome: boolean;
+  /** Undefined if it has a query. */
+  plain: string | undefined;
+  loose: string;
+}
+
+function urlKeysOf(page: PageRow): UrlKeys {
+  const url = nameOf(page);
+  return { isHome: isHomePage(url), plain: url.includes('?') ? undefined : spellingKey(url), loose: looseKey(url) };
+}
+
 /** Visitors come in at the home page, at where that redirects, or at the top of a site that lives in a folder. */
-function startTest(audit: Audit, listed: Address[]): (url: string) => boolean {
+function startTest(audit: Audit, listed: Address[]): (keys: UrlKeys) => boolean {
   const { origin } = new URL(listed[0].url);
-  const folder = commonFolder(listed.map(({ url }) => `${url.replace(/^\w+:\/\/[^/]+|\?.*/g, '')}/`));
+  const folder =
+    folders.get(listed) ?? commonFolder(listed.map(({ url }) => `${url.replace(/^\w+:\/\/[^/]+|\?.*/g, '')}/`));
+  folders.set(listed, folder);
   const starts = [audit.destinationOf(`${origin}/`), origin + folder].map(spellingKey);
-  return (url) => isHomePage(url) || (!url.includes('?') && starts.includes(spellingKey(url)));
+  return ({ isHome, plain }) => isHome || (plain !== undefined && starts.includes(plain));
 }
 
 const unreadAmong = (audit: Audit, listed: Address[]): number =>

@@ -27,7 +27,7 @@ const isMeant = ({ url, noindex }: PageRow, cause: Placeholder): boolean =>
 
 export function placeholders(audit: Audit): FindingDraft[] {
   const byCause = new Map<Placeholder, PageRow[]>();
-  for (const page of audit.pages) {
+  for (const page of audit.pages.filter(audit.lacksContent)) {
     const cause = placeholderOf(page);
     if (cause !== undefined && !isMeant(page, cause) && !isSoft404(page, undefined)) appendTo(byCause, cause, page);
   }

@@ -3,6 +3,7 @@ import { editionOf } from '../../core/clusters/classes/edition.js';
 import { listKey } from '../../core/clusters/classes/pagination.js';
 import { summaryOf } from '../../core/fingerprint/variants.js';
 import { editionless, siteOf } from '../../core/template/site.js';
+import { hashString } from '../../core/text/hash.js';
 import type { PageRow } from '../../store/pages.js';
 import { counted } from '../../util/figures.js';
 import { appendTo } from '../../util/lists.js';
@@ -14,8 +15,14 @@ import { isServicePage } from '../service-pages.js';
 type TextOf = (page: PageRow) => Promise<string | undefined>;
 
 export function duplicateTitles(audit: Audit): Promise<FindingDraft[]> {
-  return sharing(audit, audit.pages, 'title', async ({ title }) => collapseWhitespace(title ?? '') || undefined);
+  const [keyOf, firsts, repeated] = [audit.known.each(titleKeyOf, undefined), new Set<number>(), new Set<number>()];
+  for (const page of audit.pages) (firsts.has(keyOf(page)) ? repeated : firsts).add(keyOf(page));
+  const pages = audit.pages.filter((page) => repeated.has(keyOf(page)));
+  return sharing(audit, pages, 'title', async (page) => titleOf(page) || undefined);
 }
+
+const titleOf = ({ title }: PageRow): string => collapseWhitespace(title ?? '');
+const titleKeyOf = (page: PageRow): number => hashString(titleOf(page).toLowerCase());
 
 export async function duplicateDescriptions(audit: Audit): Promise<FindingDraft[]> {
   const signed = await audit.reader.sharedSignatures(audit.collection, 'summary');

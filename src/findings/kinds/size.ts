@@ -7,8 +7,6 @@ import { bySite } from '../by-site.js';
 import type { FindingDraft } from '../draft.js';
 import { named } from '../wording.js';
 
-const PAGES_AT_ONCE = 500;
-
 const PARTS: Record<Cut, string> = { text: 'some of the main text', canonical: 'the canonical', links: 'some links' };
 
 const FIX = 'Move inline images, scripts, styles and data into files of their own';
@@ -25,14 +23,11 @@ export async function pagesOver15Mb(audit: Audit): Promise<FindingDraft[]> {
   return draftsOf(audit, await truncatedAmong(audit, audit.pages), '15 MB');
 }
 
-async function truncatedAmong(audit: Audit, pages: PageRow[]): Promise<PageRow[]> {
-  const truncated: PageRow[] = [];
-  for (let start = 0; start < pages.length; start += PAGES_AT_ONCE) {
-    const keys = pages.slice(start, start + PAGES_AT_ONCE).map(({ key }) => key);
-    truncated.push(...audit.rowsOf(await audit.reader.sites.truncatedAmong(keys)));
-  }
-  return truncated;
-}
+const truncatedAmong = async (audit: Audit, pages: PageRow[]): Promise<PageRow[]> =>
+  audit.rowsOf([...(await audit.known.some(readTruncated, pages, audit)).keys()]);
+
+const readTruncated = async (pages: PageRow[], { reader }: Audit): Promise<Map<number, true>> =>
+  new Map((await reader.sites.truncatedAmong(pages.map(({ key }) => key))).map((key) => [key, true]));
 
 function draftsOf(audit: Audit, large: PageRow[], limit: '2 MB' | '15 MB'): FindingDraft[] {
   const byCut = new Map<string, PageRow[]>();

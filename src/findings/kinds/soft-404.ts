@@ -10,7 +10,7 @@ import { named } from '../wording.js';
 export async function soft404s(audit: Audit): Promise<FindingDraft[]> {
   const missing = await audit.reader.sites.missingPages(audit.collection);
   const found: PageRow[] = [];
-  for (const page of audit.pages)
+  for (const page of audit.pages.filter(audit.lacksContent))
     if (isSoft404(page, missing.get(originOf(page.url ?? ''))) && !isServicePage(page.url)) found.push(page);
   return bySite(audit, found).map(([site, pages]) => {
     const [s, them] = pages.length === 1 ? ['s', 'it'] : ['', 'them'];

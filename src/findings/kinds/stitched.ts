@@ -73,7 +73,7 @@ async function suspectsOf(audit: Audit, families: Families): Promise<Suspect[]> 
   const sharing = new Set([...(await audit.reader.sites.overlapping(audit.collection)), ...families.rivals]);
   for (const page of audit.rowsOf([...sharing])) {
     const hasAdvice = audit.toFix.has(page.key) && audit.toFix.get(page.key)?.class !== 'overlap';
-    if (!competes(page) || hasAdvice || audit.members.lacksContent(page) || audit.members.isAccepted(page)) continue;
+    if (!competes(page) || hasAdvice || audit.lacksContent(page) || audit.members.isAccepted(page)) continue;
     const text = await ownText(audit, page);
     const sources = await sourcesOf(audit, families, page, text);
     if (sources.length < 2 || (await lists.isList(page))) continue;

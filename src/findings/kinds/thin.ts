@@ -28,8 +28,9 @@ function ownWordsOf({ words, templateRanges }: PageRow): number {
 
 export async function thinPages(audit: Audit): Promise<FindingDraft[]> {
   const thin: { page: PageRow; words: number }[] = [];
+  const wordsOf = audit.known.each(ownWordsOf, undefined);
   for (const page of audit.pages) {
-    const words = ownWordsOf(page);
+    const words = wordsOf(page);
     const isShort = words < OWN_WORDS && isJudged(audit, page) && !isServicePage(page.url);
     if (isShort && !(await isList(audit, page)) && !(await isContents(audit, page))) thin.push({ page, words });
   }

@@ -100,6 +100,12 @@ export class Connection implements Transaction {
   /** A failure is noted here, next to the driver, so that it is known before the answer to any later statement. */
   async #ask(query: pg.QueryConfig<unknown[]>): Promise<pg.QueryResult> {
     this.pending += 1;
+    // Statements that are sent without a pause between them leave in one packet.
+    const { stream } = this.client.connection;
+    if (stream.writableCorked === 0) {
+      stream.cork();
+      process.nextTick(() => stream.uncork());
+    }
     const result = await this.client.query(query).catch((error: unknown) => this.fail(error));
     this.pending -= 1;
     this.answers += 1;

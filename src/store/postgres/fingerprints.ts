@@ -1,139 +1,88 @@
-// Each fingerprint is a row. A page's hundred look-ups or rows travel as one list, and so take one statement.
-import { sql, type SQL } from 'drizzle-orm';
-import { SIGNATURE_KINDS, signaturesOf, type SignatureKind, type Signed } from '../../core/fingerprint/signatures.js';
-import type { Lookup } from '../../core/match/candidates.js';
-import { siteKey, siteOf } from '../../core/template/site.js';
-import { KIND_CODES, MOST_PAGES_IF_RARE, UNSTORED } from '../fingerprints.js';
-import type { Index } from '../shared/engine.js';
-import { cappedLookup, hitsOf } from '../shared/hits.js';
-import { only, pluck, type SqlQuery, type RowQuery, type Transaction } from '../shared/transaction.js';
+// A page's postings are one array under a GIN index. A fingerprint is marked as frequent by having rows.
+import { sql, type SQL, type Table } from 'drizzle-orm';
+import { nothingFound, type Fingerprints, type Found, type Index } from '../shared/index-tables.js';
+import type { Transaction } from '../shared/transaction.js';
+import { postgresIndexRows } from './index-rows.js';
 import { sentences, shingles, signatures } from './schema/fingerprints.js';
-import { collection, typed, keys, most, page, statement } from './statement.js';
+import { pages } from './schema/pages.js';
+import { postings } from './schema/postings.js';
+import { collection, page, statement, typed } from './statement.js';
 
-const [words, site, kind] = [typed('words', 'integer'), typed('site', 'integer'), typed('kind', 'smallint')];
-const hashes = typed('hashes', 'uuid[]');
-const kindsAndHashes = sql`unnest(${typed('kinds', 'smallint[]')}, ${hashes}) AS signed (kind, hash)`;
+interface Kind {
+  name: keyof Fingerprints;
+  type: string;
+  table: Table;
+  /** Of the fingerprint `one`: what finds its rows in the order of their index, and its hash as a number. */
+  isRow: SQL;
+  hash: SQL;
+}
 
-/** A row for each of a list, in its order. */
-const eachOf = (list: SQL, ...lists: SQL[]): RowQuery<{ pages: number[] }> =>
-  statement(
-    sql`SELECT ${sql.join(
-      lists.map((query) => sql`ARRAY(${query})`),
-      sql` || `,
-    )} AS pages FROM unnest(${list}) AS sought`,
+const KINDS: Kind[] = [
+  { name: 'shingles', type: 'bigint[]', table: shingles, isRow: sql`hash = one ORDER BY words`, hash: sql`one` },
+  { name: 'sentences', type: 'bigint[]', table: sentences, isRow: sql`hash = one ORDER BY site`, hash: sql`one` },
+  {
+    name: 'signatures',
+    type: 'text[]',
+    table: signatures,
+    isRow: sql`kind = left(one, 1)::smallint AND hash = substr(one, 2)::uuid ORDER BY page`,
+    hash: sql`('x' || left(one, 14))::bit(56)::bigint`,
+  },
+];
+
+/** Joins a query for each kind. A key is shifted by its collection, so that the same pages keep apart. Stored: never change it. */
+const ofEachKind = (query: (kind: Kind & { list: SQL; key: SQL }) => SQL): SQL =>
+  sql.join(
+    KINDS.map((kind, code) => {
+      const key = sql`4 * (${kind.hash} + ${collection} * 268435459::bigint) + ${sql.raw(String(code))}`;
+      return query({ ...kind, list: sql`unnest(${typed(kind.name, kind.type)})`, key });
+    }),
+    sql` UNION ALL `,
   );
 
-const pagesOfShingle = sql`SELECT page FROM ${shingles} WHERE collection = ${collection} AND hash = sought`;
-const shorter = sql`${pagesOfShingle} AND (words, page) < (${words}, ${page}) ORDER BY words DESC, page DESC LIMIT ${most}`;
-const longer = sql`${pagesOfShingle} AND (words, page) > (${words}, ${page}) ORDER BY words, page LIMIT ${most}`;
-const ofKind = sql`FROM ${signatures} WHERE collection = ${collection} AND kind = ${kind}`;
-const ofSentence = sql`FROM ${sentences} WHERE collection = ${collection} AND hash = ${typed('sentence', 'bigint')} AND site = ${site}`;
-
-const lookUps = {
-  /** Only the shingles that another page holds. A frequent one comes without its pages. */
-  pagesWithShingles: statement<{ hash: number; pages: number[] | null }>(sql`
-    SELECT sought AS hash, CASE WHEN cardinality(pages) <= ${sql.raw(String(MOST_PAGES_IF_RARE))} THEN array_remove(pages, ${page}) END AS pages
-    FROM unnest(${keys}) AS sought,
-      LATERAL (SELECT ARRAY(${pagesOfShingle} LIMIT ${sql.raw(String(MOST_PAGES_IF_RARE + 1))}) AS pages OFFSET 0) AS held
-    WHERE ${page} <> ANY (pages)`),
-  shingleNeighbours: eachOf(keys, shorter, longer),
-  longerPages: eachOf(keys, longer),
-  pagesWithSignatures: eachOf(hashes, sql`SELECT page ${ofKind} AND hash = sought ORDER BY page LIMIT ${most}`),
-  signatureGroups: statement<{ value: number[] }>(
-    sql`SELECT array_agg(page ORDER BY page) AS value ${ofKind} GROUP BY hash HAVING count(*) > 1 ORDER BY hash`,
+const find = statement<{ kind: keyof Fingerprints; place: number; pages: number[] | null }>(
+  ofEachKind(
+    ({ name, table, isRow, list, key }) => sql`
+    SELECT ${sql.raw(`'${name}'`)} AS kind, place - 1 AS place, pages FROM ${list} WITH ORDINALITY AS sought (one, place),
+      LATERAL (SELECT CASE WHEN (SELECT true FROM ${table} WHERE collection = ${collection} AND ${isRow} LIMIT 1) IS NULL
+        THEN ARRAY(SELECT page FROM ${postings} WHERE keys @> ARRAY[${key}] AND collection = ${collection})
+      END AS pages OFFSET 0) AS found
+    WHERE pages IS DISTINCT FROM '{}'`,
   ),
-  pagesWithSentence: statement<{ value: number[] }>(
-    sql`SELECT ARRAY(SELECT page ${ofSentence} ORDER BY page DESC LIMIT ${most}) AS value`,
-  ),
-  countPagesWith: statement<{ value: number }>(sql`SELECT count(*) AS value ${ofSentence}`),
-  pagesWithAnySentence: statement<{ value: number[] }>(sql`
-    SELECT ARRAY(SELECT DISTINCT page FROM unnest(${keys}) AS sought,
-      LATERAL (SELECT page FROM ${sentences} WHERE collection = ${collection} AND hash = sought OFFSET 0) AS found) AS value`),
-};
+);
 
-const isOwn = sql`collection = ${collection} AND page = ${page}`;
+/** A GIN index has no other kind of scan, and the other statements must not use it. */
+const [allowBitmaps, denyBitmaps] = ['on', 'off'].map((to) =>
+  statement(sql.raw(`SET LOCAL enable_bitmapscan = ${to}`)),
+);
 
-/** A row is found through its whole key, whatever the planner thinks of a join. */
-const deleting = (table: SQL, rows: SQL, condition: SQL): SqlQuery =>
-  statement(sql`DELETE FROM ${table} WHERE ctid = ANY (ARRAY(
-    SELECT (SELECT ctid FROM ${table} AS own WHERE ${isOwn} AND ${condition}) FROM ${rows}))`);
+const post = statement(sql`INSERT INTO ${postings} (collection, page, keys)
+  VALUES (${collection}, ${page}, ARRAY(${ofEachKind(({ list, key }) => sql`SELECT ${key} FROM ${list} AS one`)}))`);
 
-const indexing = {
-  insertShingles: statement(
-    sql`INSERT INTO ${shingles} (collection, hash, words, page) SELECT ${collection}, unnest(${keys}), ${words}, ${page}`,
-  ),
-  insertSentences: statement(
-    sql`INSERT INTO ${sentences} (collection, hash, site, page) SELECT ${collection}, unnest(${keys}), ${site}, ${page}`,
-  ),
-  insertSignatures: statement(
-    sql`INSERT INTO ${signatures} (collection, kind, hash, page) SELECT ${collection}, kind, hash, ${page} FROM ${kindsAndHashes}`,
-  ),
-  deleteShingles: deleting(sql`${shingles}`, sql`unnest(${keys}) AS sought`, sql`hash = sought AND words = ${words}`),
-  deleteSentences: deleting(sql`${sentences}`, sql`unnest(${keys}) AS sought`, sql`hash = sought AND site = ${site}`),
-  deleteSignatures: deleting(
-    sql`${signatures}`,
-    kindsAndHashes,
-    sql`own.kind = signed.kind AND own.hash = signed.hash`,
-  ),
-};
+const deleteOfPage = statement(sql`DELETE FROM ${postings} WHERE page = ${page}`);
+const deleteAll = statement(
+  sql`DELETE FROM ${postings} WHERE page = ANY (ARRAY(SELECT key FROM ${pages} WHERE collection = ${collection}))`,
+);
 
-function signatureLists(signed: Signed, kinds: readonly SignatureKind[]): { kinds: number[]; hashes: string[] } {
-  const lists = kinds.map((kind) => signaturesOf(signed, kind));
-  return { kinds: lists.flatMap((hashes, i) => hashes.map(() => KIND_CODES[kinds[i]])), hashes: lists.flat() };
-}
+const isEmpty = (fingerprints: Fingerprints): boolean => KINDS.every(({ name }) => fingerprints[name].length === 0);
 
-export function fingerprintIndex(tx: Transaction): Index {
-  async function pagesWithShingles(collection: number, keys: number[], page = UNSTORED): Promise<Lookup<number>> {
-    const found: Lookup<number> = { hits: [], frequent: [] };
-    if (keys.length === 0) return found;
-    for (const { hash, pages } of await tx.all(lookUps.pagesWithShingles, { collection, keys, page })) {
-      if (pages === null) found.frequent.push(hash);
-      else for (const other of pages) found.hits.push([hash, other]);
+export const postgresIndex = (tx: Transaction): Index => ({
+  sharesKeys: false,
+  async find(collection, sought) {
+    const found = nothingFound();
+    if (isEmpty(sought)) return found;
+    const values = { collection, ...sought };
+    const [, rows] = await Promise.all([tx.send(allowBitmaps), tx.all(find, values), tx.send(denyBitmaps)]);
+    for (const { kind, place, pages } of rows) {
+      const [into, hash]: [Found<number | string>, number | string] = [found[kind], sought[kind][place]];
+      if (pages === null) into.marked.push(hash);
+      else into.posted.set(hash, { postings: pages.length, pages: [...new Set(pages)].sort((a, b) => a - b) });
     }
     return found;
-  }
-
-  return {
-    lookUps: {
-      pagesWithShingles,
-      async shingleNeighbours(collection, keys, { words, key: page = UNSTORED }, limit) {
-        if (keys.length === 0) return [];
-        return hitsOf(keys, await tx.all(lookUps.shingleNeighbours, { collection, keys, words, page, limit }));
-      },
-      async shortestPagesWith(collection, keys, words, limit) {
-        if (keys.length === 0) return [];
-        return hitsOf(keys, await tx.all(lookUps.longerPages, { collection, keys, words, page: 0, limit }));
-      },
-      async pagesWithSignatures(collection, kind, hashes, most) {
-        const values = { collection, kind: KIND_CODES[kind], hashes, limit: most + 1 };
-        return cappedLookup(hashes, await tx.all(lookUps.pagesWithSignatures, values), most);
-      },
-      pagesWithSentence: (collection, site, sentence, limit) =>
-        only(tx.all(lookUps.pagesWithSentence, { collection, site, sentence, limit })),
-      countPagesWith: (collection, site, sentence) =>
-        only(tx.all(lookUps.countPagesWith, { collection, site, sentence })),
-      // Every fingerprint is kept whole.
-      mayHide: async () => false,
-    },
-    signatureGroups: (collection, kind) =>
-      pluck(tx.all(lookUps.signatureGroups, { collection, kind: KIND_CODES[kind] })),
-    pagesWithAnySentence: (collection, keys) => only(tx.all(lookUps.pagesWithAnySentence, { collection, keys })),
-
-    async add(collection, { key: page, words, url }, hashes, signed) {
-      const site = siteKey(siteOf(url));
-      await tx.send(indexing.insertShingles, { collection, page, words, keys: hashes.shingles });
-      await tx.send(indexing.insertSentences, { collection, page, site, keys: hashes.sentences });
-      await tx.send(indexing.insertSignatures, { collection, page, ...signatureLists(signed, SIGNATURE_KINDS) });
-      return { inRows: hashes, pagesWithShingles: (sought) => pagesWithShingles(collection, sought, page) };
-    },
-    async delete(collection, { key: page, words, url }, inRows) {
-      const site = siteKey(siteOf(url));
-      await tx.send(indexing.deleteShingles, { collection, page, words, keys: inRows.shingles });
-      await tx.send(indexing.deleteSentences, { collection, page, site, keys: inRows.sentences });
-    },
-    addSignatures: (collection, page, signed, kinds) =>
-      tx.send(indexing.insertSignatures, { collection, page, ...signatureLists(signed, kinds) }),
-    deleteSignatures: (collection, page, signed, kinds) =>
-      tx.send(indexing.deleteSignatures, { collection, page, ...signatureLists(signed, kinds) }),
-  };
-}
+  },
+  async post(collection, page, held) {
+    if (!isEmpty(held)) await tx.send(post, { collection, page, ...held });
+  },
+  deletePostings: (page) => tx.send(deleteOfPage, { page }),
+  deleteAllPostings: (collection) => tx.send(deleteAll, { collection }),
+  rows: postgresIndexRows(tx),
+});

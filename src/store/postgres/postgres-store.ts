@@ -10,7 +10,7 @@ import { PostgresChanges } from './changes.js';
 import type { Connection } from './connection.js';
 import { Connections } from './connections.js';
 import { PostgresCoordinator } from './coordinator.js';
-import { fingerprintIndex } from './fingerprints.js';
+import { postgresIndex } from './fingerprints.js';
 import { isImportLockHeld, lockCollections, lockDatabase, shareImportLock } from './locks.js';
 import { formatOf, knownFormat, migrate, readMigrations } from './migrate.js';
 import { statement } from './statement.js';
@@ -187,7 +187,7 @@ class PostgresStore implements Store {
 const engineOf = (tx: Connection): Engine => ({
   tx,
   changes: new PostgresChanges(tx),
-  index: fingerprintIndex(tx),
+  index: postgresIndex(tx),
 });
 
 async function allOrNothing<Result>(connection: Connection, work: () => Promise<Result>): Promise<Result> {

@@ -11,6 +11,7 @@ import {
   deletingFrom,
   given,
   inCollection,
+  insertInto,
   limit,
   parametersFor,
   pick,
@@ -47,7 +48,15 @@ const queries = {
   rename: setting('name'),
   setSettings: setting('settings'),
   setVersions: setting('methodVersion', 'matchers'),
+  ranking: ({ db, rankings }) =>
+    db
+      .select(columnsWithout(rankings, 'collection'))
+      .from(rankings)
+      .where(sql`${inCollection} AND rule = ${given('rule')}`),
+  saveRanking: ({ rankings }) => insertInto(rankings),
 } satisfies Queries;
+
+export const [deleteRanking] = deletingFrom('rankings');
 
 /** Deletes the rows that belong to the collection through their parent. */
 const deletingChildren =
@@ -63,7 +72,7 @@ const deleteCollection: SqlQuery[] = [
   deletingChildren('deliveries', 'hook', 'webhooks'),
   ...deletingFrom('pairs', 'signatures', 'shingles', 'sentences', 'repeats', 'rulings', 'ruledSentences', 'pages'),
   ...deletingFrom('addresses', 'pageReferences', 'robotsFiles', 'probes', 'overlapping', 'choices'),
-  ...deletingFrom('scans', 'fetches', 'traffic', 'requestMarks', 'backlog', 'watches', 'webhooks'),
+  ...deletingFrom('scans', 'fetches', 'traffic', 'requestMarks', 'backlog', 'watches', 'webhooks', 'rankings'),
   ({ db, collections }) => db.delete(collections).where(eq(collections.key, collection)),
 ];
 
@@ -78,10 +87,11 @@ export const collectionReader = ({ tx, changes }: Engine): CollectionReader => (
   },
   lastChange: (collection) => changes.lastChange(collection),
   changedPages: (collection, since) => changes.changedPages(collection, since),
+  savedRanking: (collection, rule) => tx.first(queries.ranking, { collection, rule }),
 });
 
 export const collectionWriter = (
-  { tx, changes }: Engine,
+  { tx, changes, index }: Engine,
   known: KnownRows,
 ): Omit<CollectionWriter, keyof CollectionReader> => ({
   async createCollection(name) {
@@ -91,9 +101,11 @@ export const collectionWriter = (
   renameCollection: (collection, name) => tx.send(queries.rename, { collection, name }),
   setSettings: (collection, settings) => tx.send(queries.setSettings, { collection, settings }),
   setVersions: (collection, versions) => tx.send(queries.setVersions, { collection, ...versions }),
+  saveRanking: (collection, saved) => sendEach(tx, [deleteRanking, queries.saveRanking], { collection, ...saved }),
   async deleteCollection(collection) {
     known.forgetAll();
     await changes.drop(collection);
+    await index.deleteAllPostings(collection);
     await sendEach(tx, deleteCollection, { collection });
   },
 });

@@ -4,7 +4,7 @@ import { SIGNATURE_KINDS, signaturesOf } from '../../core/fingerprint/signatures
 import { isTrigram } from '../../core/fingerprint/trigram-sample.js';
 import { NO_TEMPLATE, templateKey } from '../../core/template/ranges.js';
 import { siteKey, siteOf } from '../../core/template/site.js';
-import { packKeys, packKeywords, packSignatures, packTexts, unpackKeys } from '../packing.js';
+import { packKeys, packKeywords, packSignatures, packTexts } from '../packing.js';
 import {
   Stale,
   type TemplateOfPage,
@@ -14,14 +14,18 @@ import {
   type StoredPageWriter,
 } from '../pages.js';
 import type { SiteWriter } from '../sites.js';
+import { deleteRanking } from './collections.js';
 import type { Tables } from './dialect.js';
 import type { Engine } from './engine.js';
+import { addFingerprints, deleteFingerprints } from './fingerprint-writer.js';
+import { pagesWithAnySentence } from './fingerprints.js';
+import { noFingerprints, signaturesWithKinds } from './index-tables.js';
 import type { KnownRows } from './known-rows.js';
-import { readAnalysis, readPageRows, stored } from './pages.js';
+import { KnownStatuses } from './known-statuses.js';
+import { readAnalysis, readPageRows } from './pages.js';
 import { deletePairs } from './pairs.js';
 import type { RepeatCounts } from './repeat-counts.js';
 import { inCollection, insertInto, item, namesOf, page, parametersFor, pick, valuesOf, columnsWithout } from './sql.js';
-import { readSentenceStatuses } from './template.js';
 import { only, sendEach, type Queries, type SqlQuery } from './transaction.js';
 
 const settingPage =
@@ -47,11 +51,6 @@ const queries = {
     return sql`INSERT INTO ${pages} (${namesOf(columns)}) ${withOwnKey} ${valuesOf(columns)}`;
   },
   insertContent: ({ contents }) => insertInto(contents),
-  hashes: ({ db, contents }) =>
-    db
-      .select(pick(contents, 'shingles', 'sentences'))
-      .from(contents)
-      .where(eq(contents.page, page)),
   refreshPage: settingPage('publishedAt', 'views'),
   refreshContent: settingContent('stated', 'cameAsHtml', 'html'),
   reanalysePage: settingPage('title', 'lang', 'linkShare', 'canonical', 'noindex', 'markup'),
@@ -87,18 +86,27 @@ const deletePage: SqlQuery[] = [
 ];
 
 export function pageWriter(
-  { tx, changes, index }: Engine,
+  engine: Engine,
   sites: SiteWriter,
   counts: RepeatCounts,
   known: KnownRows,
 ): Omit<StoredPageWriter, Exclude<keyof StoredPageReader, 'pageRows'>> {
+  const { tx, changes, index } = engine;
   /** Fetched along with the page before, which saves a round trip. */
   let spareKey: number | undefined;
   const nextKey = (): Promise<number> => only(tx.all(queries.nextKey));
 
+  const statuses = new KnownStatuses(tx, counts);
+
   function noteChange(collection: number, page: number, added = 0): void {
     changes.revise(collection, added);
     changes.add(collection, page);
+  }
+
+  /** A saved ranking names pages and their canonicals, and nothing that was deleted or replaced may stay. */
+  function noteRemoval(collection: number, page: number, added = 0): Promise<void> {
+    noteChange(collection, page, added);
+    return tx.send(deleteRanking, { collection });
   }
 
   function setTemplateRanges(page: number, { templateRanges, ownShingles }: TemplateOfPage): Promise<void> {
@@ -120,7 +128,11 @@ export function pageWriter(
       const row = rowOf(page, newPage);
       await tx.send(queries.insertPage, { ...row, collection, firstKey, linkShare: analysis.linkShare });
       noteChange(collection, page, 1);
-      const { inRows, pagesWithShingles } = await index.add(collection, row, { shingles, sentences }, analysis);
+      const fingerprints = { shingles, sentences, signatures: signaturesWithKinds(analysis, SIGNATURE_KINDS) };
+      const [next, { inRows, pagesWithShingles }] = await Promise.all([
+        nextKey(),
+        addFingerprints(engine, collection, row, fingerprints),
+      ]);
       await tx.send(queries.insertContent, {
         page,
         ignored: analysis.ignored,
@@ -130,12 +142,10 @@ export function pageWriter(
         ...sourceColumns(newPage),
       });
       const { decisions } = counts;
-      const statusesNow = (): ReturnType<typeof readSentenceStatuses> =>
-        readSentenceStatuses(tx, collection, sentences, inRows.sentences);
-      const [repeats, sentenceStatuses, next] = await Promise.all([
+      const statusesNow = (): ReturnType<typeof statuses.of> => statuses.of(collection, sentences, inRows.sentences);
+      const [repeats, sentenceStatuses] = await Promise.all([
         counts.countIn(collection, siteKey(siteOf(row.url)), inRows.sentences),
         statusesNow(),
-        nextKey(),
         references && sites.setReferences(collection, page, references),
       ]);
       spareKey = next;
@@ -153,35 +163,35 @@ export function pageWriter(
       await tx.send(queries.refreshPage, { page, publishedAt: newPage.publishedAt, views: newPage.views });
       await tx.send(queries.refreshContent, { page, ...sourceColumns(newPage) });
       await sites.setReferences(collection, page, newPage.references);
-      noteChange(collection, page);
+      await noteRemoval(collection, page);
     },
 
     async replaceAnalysis(collection, page, analysis) {
       known.forget(page);
-      const old = await readAnalysis(tx, page);
+      const [old, [row]] = await Promise.all([readAnalysis(tx, page), readPageRows(tx, [page])]);
       const kinds = SIGNATURE_KINDS.filter(
         (kind) => signaturesOf(old, kind).join() !== signaturesOf(analysis, kind).join(),
       );
-      await index.deleteSignatures(collection, page, old, kinds);
-      await index.addSignatures(collection, page, analysis, kinds);
+      const [before, after] = [old, analysis].map((signed) => ({
+        ...noFingerprints(),
+        signatures: signaturesWithKinds(signed, kinds),
+      }));
+      await index.rows.delete(collection, row, before);
+      await addFingerprints(engine, collection, row, after);
       await tx.send(queries.reanalysePage, { ...analysis, page });
       const { text } = packTexts(analysis, undefined);
       await tx.send(queries.reanalyseContent, { page, ...analysisColumns(analysis, text) });
-      noteChange(collection, page);
+      await noteRemoval(collection, page);
     },
 
     async deletePage(collection, row) {
       const page = row.key;
       known.forget(page);
-      const [analysis, hashes] = await Promise.all([readAnalysis(tx, page), tx.first(queries.hashes, { page })]);
-      const { shingles, sentences } = stored(hashes, page);
-      // A SQLite file may have null for no sentences.
-      const inRows = { shingles: unpackKeys(shingles), sentences: sentences === null ? [] : unpackKeys(sentences) };
-      await index.deleteSignatures(collection, page, analysis, SIGNATURE_KINDS);
-      await index.delete(collection, row, inRows);
+      const signatures = signaturesWithKinds(await readAnalysis(tx, page), SIGNATURE_KINDS);
+      const sentences = await deleteFingerprints(engine, collection, row, signatures);
       await sendEach(tx, deletePage, { collection, page });
-      noteChange(collection, page, -1);
-      return counts.countOut(collection, siteKey(siteOf(row.url)), inRows.sentences);
+      await noteRemoval(collection, page, -1);
+      return counts.countOut(collection, siteKey(siteOf(row.url)), sentences);
     },
 
     dropHtml: (collection) => tx.send(queries.dropHtml, { collection }),
@@ -193,7 +203,7 @@ export function pageWriter(
 
     async outdatePagesWith(collection, sentences) {
       known.forgetAll();
-      await tx.send(queries.outdateTemplates, { keys: await index.pagesWithAnySentence(collection, sentences) });
+      await tx.send(queries.outdateTemplates, { keys: await pagesWithAnySentence(engine, collection, sentences) });
     },
 
     setStale(page, stale) {

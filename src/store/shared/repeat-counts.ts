@@ -97,8 +97,8 @@ export class RepeatCounts {
 
   /** Stores a repeat's sample, and whether it is template. */
   decide(collection: number, { site, sentence, sample, isTemplate }: Repeat): Promise<void> {
-    this.decisions += 1;
     const met = this.#of(collection, site).get(sentence);
+    if (met?.repeat.isTemplate !== isTemplate) this.decisions += 1;
     if (met !== undefined) Object.assign(met.repeat, { sample: [...sample], isTemplate });
     return this.#tx.send(queries.decide, { collection, site, sentence, sample, isTemplate });
   }

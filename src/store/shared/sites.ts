@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { distinctAlternates, type Alternate } from '../../core/extract/indexing/indexing.js';
 import type { References } from '../../core/extract/links/references.js';
+import { SITE_RECORDS } from '../collections.js';
 import { packText, unpackText } from '../packing.js';
 import type { SiteWriter } from '../sites.js';
 import type { Engine } from './engine.js';
@@ -15,8 +16,15 @@ export function siteRecords({ tx, changes }: Engine): SiteWriter {
       for (const page of await pluck(tx.all(reads.named, { collection, url }))) changes.add(collection, page);
   }
 
-  async function change(collection: number, query: SqlQuery, values: object, names: string[] = []): Promise<void> {
-    if ((await tx.count(query, { collection, ...values })) > 0) await revise(collection, names);
+  async function changeAddress(collection: number, query: SqlQuery, values: object, names: string[]): Promise<void> {
+    if ((await tx.count(query, { collection, ...values })) === 0) return;
+    changes.add(collection, SITE_RECORDS);
+    await revise(collection, names);
+  }
+
+  function reviseOne(collection: number, page: number): void {
+    changes.revise(collection);
+    changes.add(collection, page);
   }
 
   return {
@@ -54,25 +62,33 @@ export function siteRecords({ tx, changes }: Engine): SiteWriter {
     async list(collection, urls, source) {
       const rows = [...new Set(urls)].map((url) => ({ url }));
       const changed = await tx.changedRows(writes.list, { collection, source }, rows);
-      if (changed.length > 0) changes.revise(collection);
+      if (changed.length > 0) reviseOne(collection, SITE_RECORDS);
     },
 
-    unlist: (collection, url, source) => change(collection, writes.unlist, { url, source }, [url]),
+    unlist: (collection, url, source) => changeAddress(collection, writes.unlist, { url, source }, [url]),
     setAlternates: (collection, url, declared) =>
-      change(collection, writes.setAlternates, { url, alternates: declared.length === 0 ? null : declared }, [url]),
+      changeAddress(collection, writes.setAlternates, { url, alternates: declared.length === 0 ? null : declared }, [
+        url,
+      ]),
     setOutcome: (collection, url, outcome, redirectsTo) =>
-      change(collection, writes.setOutcome, { url, outcome, redirectsTo }),
-    setReferences: (collection, page, references) =>
-      references === undefined
-        ? change(collection, writes.deleteReferences, { page })
-        : change(collection, writes.putReferences, { page, packed: packText(JSON.stringify(references)) }),
+      changeAddress(collection, writes.setOutcome, { url, outcome, redirectsTo }, []),
+
+    async setReferences(collection, page, references) {
+      const packed = references && packText(JSON.stringify(references));
+      const query = packed === undefined ? writes.deleteReferences : writes.putReferences;
+      if ((await tx.count(query, { collection, page, packed })) > 0) reviseOne(collection, page);
+    },
+
     addOverlapping: (collection, pages) =>
       tx.sendRows(
         writes.addOverlapping,
         { collection },
         pages.map((page) => ({ page })),
       ),
-    moveChoice: (collection, from, to) => change(collection, writes.moveChoice, { from, to }, [from, to]),
+
+    async moveChoice(collection, from, to) {
+      if ((await tx.count(writes.moveChoice, { collection, from, to })) > 0) await revise(collection, [from, to]);
+    },
 
     async putProbe(collection, probe) {
       const old = await tx.first(reads.probe, { collection, origin: probe.origin });
@@ -85,7 +101,7 @@ export function siteRecords({ tx, changes }: Engine): SiteWriter {
     async putRobots(collection, origin, bytes, fetchedAt) {
       const old = await tx.first(reads.robots, { collection, origin });
       await tx.send(writes.putRobots, { collection, origin, bytes, fetchedAt });
-      if (old === undefined || Buffer.compare(bytes, old.bytes) !== 0) changes.revise(collection);
+      if (old === undefined || Buffer.compare(bytes, old.bytes) !== 0) reviseOne(collection, SITE_RECORDS);
     },
 
     async putChoice(collection, choice) {

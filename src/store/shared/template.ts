@@ -31,6 +31,7 @@ const queries = {
     SELECT ${item}, CASE WHEN is_template THEN 'ruledTemplate' ELSE 'ruledContent' END
     FROM ${eachOf('keys')} ${lookUp(ruledSentences, sql`${inCollection} AND hash = ${item}`)}
     WHERE ${has(rulings, sql`true`)}`,
+  anyRuling: ({ rulings }) => sql`SELECT 1 WHERE ${has(rulings, sql`true`)}`,
   commonest: ({ db, repeats }) =>
     db
       .select(repeatRow(repeats))
@@ -50,6 +51,9 @@ const queries = {
   deleteRuledSentences: ({ db, ruledSentences }) =>
     db.delete(ruledSentences).where(sql`${inCollection} AND ruling = ${id}`),
 } satisfies Queries;
+
+export const hasRulings = async (tx: Transaction, collection: number): Promise<boolean> =>
+  (await tx.all(queries.anyRuling, { collection })).length > 0;
 
 /** `repeated` holds all of the sentences that may have been learned. */
 export const readSentenceStatuses = async (

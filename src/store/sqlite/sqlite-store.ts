@@ -9,13 +9,12 @@ import type { SharedIndex } from '../fingerprints.js';
 import { LocalCoordinator } from '../local-coordinator.js';
 import { readerOf, withWriter } from '../shared/access.js';
 import type { Engine } from '../shared/engine.js';
-import { readAnalysis } from '../shared/pages.js';
 import type { Reader, Store, Writer } from '../store.js';
 import { SqliteChanges } from './changes.js';
 import { tables } from './dialect.js';
 import { explained, isBusy, isDamage, isReadOnly } from './failures.js';
 import { assertUncut, connect, createPrivate, makePrivate, refuseEmpty, removeIfEmpty, tolerateCut } from './file.js';
-import { fingerprintIndex } from './fingerprints.js';
+import { sqliteIndex } from './fingerprints.js';
 import { isImportLockHeld, shareImportLock } from './import-lock.js';
 import { formatAfter, formatOf, migrate, readMigrations } from './migrate.js';
 import { PostingMemory } from './postings/memory.js';
@@ -28,7 +27,10 @@ import { SqliteTransaction } from './transaction.js';
 
 /** An export or an audit holds a reader for long, and other reads do not wait for it. */
 const MOST_READERS = 16;
-const WRITER_CACHE_KIB = 48 * 1024;
+
+/** Each thread has readers, and any write empties their caches. */
+const READER_CACHE_KIB = 4 * 1024;
+const WRITER_CACHE_KIB = 32 * 1024;
 const WAL_KEPT_BYTES = 64 * 1024 * 1024;
 
 /** How long what a write has replaced may stay in the file and its log. */
@@ -160,7 +162,7 @@ class SqliteStore implements Store {
   #isClosed = false;
 
   constructor(open: () => Database.Database, openWriter: () => Database.Database, options: SqliteOptions) {
-    this.#open = open;
+    this.#open = (): Database.Database => open().exec(`PRAGMA cache_size = -${READER_CACHE_KIB}`);
     this.#options = options;
     this.#writing = once(() => this.#connection(openWriter));
   }
@@ -289,7 +291,7 @@ class SqliteStore implements Store {
     try {
       db = open();
       const [postings, tx] = [new Postings(db, this.#memory, this.#options.entriesPerRun), new SqliteTransaction(db)];
-      const index = fingerprintIndex(db, postings, (page) => readAnalysis(tx, page));
+      const index = sqliteIndex(db, postings);
       this.#connections.add(db);
       return { db, postings, tx, index, changes: new SqliteChanges(db), salvage: salvageOf(db) };
     } catch (error) {

@@ -1,5 +1,4 @@
-// For the statements of the index and the change log, which only SQLite runs. They run for every page and give their
-// answers at once: Drizzle's own prepared statements take longer to fill in their parameters than SQLite to run them.
+// For the statements of the index and the change log, which only SQLite runs. They give their answers at once.
 import type { Database, RunResult } from 'better-sqlite3';
 import { sql, type Placeholder, type SQL } from 'drizzle-orm';
 import { SQLiteSyncDialect } from 'drizzle-orm/sqlite-core';
@@ -18,13 +17,12 @@ export interface Statement<Row> {
 }
 
 /** It is prepared when it is first run. */
-export function statement<Row>(db: Database, query: SQL, { asArrays = false } = {}): Statement<Row> {
+export function statement<Row>(db: Database, query: SQL): Statement<Row> {
   let names: string[] = [];
   const prepared = once(() => {
     const { sql: text, params } = new SQLiteSyncDialect().sqlToQuery(query);
     names = params.map((param) => (param as Placeholder).name);
-    const made = db.prepare<[unknown[]], Row>(text);
-    return asArrays ? made.raw() : made;
+    return db.prepare<[unknown[]], Row>(text);
   });
   const listed = (values: Values): unknown[] => names.map((name) => values[name]);
   return {

@@ -1,10 +1,15 @@
 import type { Database, RunResult } from 'better-sqlite3';
-import { SQL } from 'drizzle-orm';
-import { BetterSQLiteSession, drizzle } from 'drizzle-orm/better-sqlite3';
-import { SQLiteSyncDialect } from 'drizzle-orm/sqlite-core';
+import { Column, Param, Placeholder, SQL, is, type DriverValueDecoder } from 'drizzle-orm';
+import { drizzle } from 'drizzle-orm/better-sqlite3';
+import { SQLiteSyncDialect, type SelectedFieldsOrdered } from 'drizzle-orm/sqlite-core';
 import type { SqlDialect } from '../shared/dialect.js';
 import type { SqlQuery, RowQuery, Transaction } from '../shared/transaction.js';
 import { fragments, tables } from './dialect.js';
+
+type Values = Record<string, unknown>;
+
+/** What `mapWith` has set on a piece of SQL. */
+type Decoded = { decoder: DriverValueDecoder<unknown, unknown> };
 
 interface Prepared {
   all(values: object): unknown[];
@@ -48,22 +53,45 @@ export class SqliteTransaction implements Transaction {
   }
 
   #of(query: SqlQuery): Prepared {
-    return this.#prepared.get(query) ?? this.#prepare(query);
-  }
-
-  #prepare(query: SqlQuery): Prepared {
-    const [built, writer] = [query(this.#dialect), new SQLiteSyncDialect()];
-    const prepared = (
-      built instanceof SQL
-        ? new BetterSQLiteSession(this.#db, writer, undefined).prepareQuery(
-            writer.sqlToQuery(built),
-            undefined,
-            'run',
-            false,
-          )
-        : built.prepare('')
-    ) as Prepared;
-    this.#prepared.set(query, prepared);
+    let prepared = this.#prepared.get(query);
+    if (prepared === undefined) this.#prepared.set(query, (prepared = this.#prepare(query)));
     return prepared;
   }
+
+  /**
+   * Drizzle's own statements work out each parameter's and column's type at every call, which costs more than the call.
+   * So they run only the few queries whose rows are nested.
+   */
+  #prepare(query: SqlQuery): Prepared {
+    const built = query(this.#dialect);
+    const { sql: text, params } = new SQLiteSyncDialect().sqlToQuery(built.getSQL());
+    const [statement, encoders] = [this.#db.prepare<[unknown[]], unknown[]>(text), params.map(encoderOf)];
+    const listed = (values: object): unknown[] => encoders.map((encode) => encode(values as Values));
+    const run = (values: object): RunResult => statement.run(listed(values));
+    const own = built instanceof SQL ? undefined : (built.prepare('') as Prepared & { fields?: SelectedFieldsOrdered });
+    const fields = own?.fields;
+    if (fields?.some(({ path }) => path.length > 1)) return own as Prepared;
+    const rowOf = fields && decoderOf(fields);
+    if (rowOf !== undefined) statement.raw();
+    return { run, all: (values) => (rowOf ? statement.all(listed(values)).map(rowOf) : statement.all(listed(values))) };
+  }
+}
+
+function encoderOf(param: unknown): (values: Values) => unknown {
+  if (is(param, Placeholder)) return (values) => values[param.name];
+  if (!is(param, Param) || !is(param.value, Placeholder)) return () => param;
+  const { name } = param.value;
+  return (values) => param.encoder.mapToDriverValue(values[name]);
+}
+
+function decoderOf(fields: SelectedFieldsOrdered): (row: unknown[]) => Values {
+  const names = fields.map(({ path }) => path[0]);
+  const decoders = fields.map(({ field }) => (is(field, Column) ? field : (field as unknown as Decoded).decoder));
+  const blank = Object.fromEntries(names.map((name) => [name, null]));
+  return (row) => {
+    const decoded: Values = { ...blank };
+    for (let i = 0; i < names.length; i += 1)
+      if (row[i] !== null) decoded[names[i]] = decoders[i].mapFromDriverValue(row[i]);
+    return decoded;
+  };
 }

@@ -10,18 +10,25 @@ const CHECK = { kind: 'check', limit: 10 };
 const copy = (id, last) => ({ id, text: article(1, 2, 3, 4, 5, last) });
 
 /** Prepares a copy of the stored page, and gives what commits it as the writer's thread would: with nothing cached. */
-async function prepared(question) {
+async function prepared(request, pageOf = copy) {
   const service = await startService({ workers: false });
-  await service.store([copy('old', 10)]);
-  const packed = await preparePages(service.catalog, 'default', [submissionOf(copy('new', 11))], question);
+  await service.store([pageOf('old', -10)]);
+  const packed = await preparePages(service.catalog, 'default', [submissionOf(pageOf('new', -11))], request);
   const writing = catalogOn(service.catalog.store);
   const aligned = vi.spyOn(writing.texts, 'similarity');
-  const commit = () => commitPages(writing, 'default', structuredClone(packed), question);
+  const commit = () => commitPages(writing, 'default', structuredClone(packed), request);
   return { ...service, commit, aligned };
 }
 
 test('the transaction aligns nothing that was stored before the snapshot', async () => {
-  const { commit, aligned, clusters } = await prepared();
+  const { commit, aligned, clusters } = await prepared(CHECK);
+  expect(await commit()).toMatchObject({ statuses: ['created'] });
+  expect([aligned.mock.calls.length, await clusters()]).toEqual([0, [['new', 'old']]]);
+});
+
+test('nor does it align a long page of a batch', async () => {
+  const long = (id, last) => ({ id, text: article(...Array(100).keys(), last) });
+  const { commit, aligned, clusters } = await prepared(undefined, long);
   expect(await commit()).toEqual({ statuses: ['created'] });
   expect([aligned.mock.calls.length, await clusters()]).toEqual([0, [['new', 'old']]]);
 });

@@ -52,7 +52,7 @@ describe('the holders of a fingerprint', () => {
   }
 
   test('are those of a plain list, through writes, deletions and rollbacks by two processes', async () => {
-    const steps = fc.sample(step, { numRuns: hasPostgres ? sized(150, 400) : 400, unbiased: true });
+    const steps = fc.sample(step, { numRuns: hasPostgres ? sized(300, 400) : 400, unbiased: true });
     const first = await open();
     const stores = [first.store, (await open(first.file)).store];
     const collections = [await first.create('one'), await first.create('two')];

@@ -12,6 +12,15 @@ import type { Matcher } from './matcher.js';
 const sharedBy = (a: Signed, b: Signed, kind: SignatureKind): SharedSegments =>
   overlapOf(new Set(signaturesOf(a, kind)), new Set(signaturesOf(b, kind)));
 
+/** A page is compared with many, and a long one has tens of thousands. */
+const segmentSets = new WeakMap<string[], Set<string>>();
+
+function segmentSetOf(page: Signed): Set<string> {
+  const set = segmentSets.get(page.segments) ?? new Set(signaturesOf(page, 'segment'));
+  segmentSets.set(page.segments, set);
+  return set;
+}
+
 /** Only under one of its own methods. */
 const candidatesUnder =
   (methods: readonly SignatureMethod[]): Matcher['candidates'] =>
@@ -37,7 +46,7 @@ export const segmentMatcher: Matcher<Pick<Analysis, 'segments'>, { segments: Sha
   fingerprint: ({ words }) => ({ segments: segmentSignatures(words) }),
   candidates: candidatesUnder(['segments']),
   score(a, b, rule) {
-    const segments = sharedBy(a.analysis, b.analysis, 'segment');
+    const segments = overlapOf(segmentSetOf(a.analysis), segmentSetOf(b.analysis));
     return { duplicate: hasEnoughSegments(segments, rule), segments };
   },
 };

@@ -1,5 +1,5 @@
 // After a change here, run `npm run db:generate:postgres`.
-// Nearly all rows are here. Their wide columns come first, so that none is padded.
+// Wide columns come first, so that none is padded.
 import { boolean, integer, json, pgTable, primaryKey, smallint, uuid } from 'drizzle-orm/pg-core';
 import { long, text } from '../columns.js';
 
@@ -9,17 +9,17 @@ const holding = {
   collection: integer('collection').notNull(),
 };
 
-/** A shingle's pages are in order of length, so that near-identical pages are neighbours among thousands. */
+/** The pages of frequent shingles. A shingle's pages are in order of length, so that near-identical pages are neighbours among thousands. */
 export const shingles = pgTable('shingles', { ...holding, words: integer('words').notNull() }, (table) => [
   primaryKey({ name: 'shingles_pk', columns: [table.collection, table.hash, table.words, table.page] }),
 ]);
 
-/** Which pages of which site hold each sentence. */
+/** Which pages of which site hold each frequent sentence. */
 export const sentences = pgTable('sentences', { ...holding, site: integer('site').notNull() }, (table) => [
   primaryKey({ name: 'sentences_pk', columns: [table.collection, table.hash, table.site, table.page] }),
 ]);
 
-/** The MD5s of the variants and the segments. A `uuid` is the type of exactly 16 bytes. */
+/** The MD5s of the variants and the segments that pages share. A `uuid` is the type of exactly 16 bytes. */
 export const signatures = pgTable(
   'signatures',
   { ...holding, hash: uuid('hash').notNull(), kind: smallint('kind').notNull() },

@@ -104,6 +104,15 @@ export const changes = pgTable(
   (table) => [primaryKey({ columns: [table.collection, table.key] })],
 );
 
+/** A large collection's clusters under its own settings, as of one revision. */
+export const rankings = pgTable('rankings', {
+  revision: long('revision').notNull(),
+  lastChange: long('last_change'),
+  collection: integer('collection').primaryKey(),
+  rule: text('rule').notNull(),
+  packed: bytes('packed').notNull(),
+});
+
 /** Pairs of pages from the similarity floor upwards, each once, the lower key first. */
 export const pairs = pgTable(
   'pairs',

@@ -30,9 +30,15 @@ export class BlockWriter {
   }
 
   #write(value: number): void {
-    let rest = value;
-    for (; rest >= 128; rest = Math.floor(rest / 128)) this.#bytes[this.length++] = (rest & 127) | 128;
-    this.#bytes[this.length++] = rest;
+    const bytes = this.#bytes;
+    let at = this.length;
+    let rest = (value / 2 ** 28) | 0;
+    const low = (value - rest * 2 ** 28) | 0;
+    if (rest === 0) rest = low;
+    else for (let shift = 0; shift < 28; shift += 7) bytes[at++] = (low >> shift) | 128;
+    for (; rest >= 128; rest >>= 7) bytes[at++] = rest | 128;
+    bytes[at++] = rest;
+    this.length = at;
   }
 }
 
@@ -62,12 +68,16 @@ export class BlockReader implements Cursor {
     this.page = this.#read();
   }
 
+  /** In two halves, which keeps the work in integers. */
   #read(): number {
-    let value = 0;
-    for (let scale = 1; ; scale *= 128) {
-      const byte = this.#bytes[this.#at++];
-      value += (byte & 127) * scale;
-      if ((byte & 128) === 0) return value;
-    }
+    const bytes = this.#bytes;
+    let at = this.#at;
+    let low = 0;
+    let high = 0;
+    let byte = 128;
+    for (let shift = 0; byte >= 128 && shift < 28; shift += 7) low |= ((byte = bytes[at++]) & 127) << shift;
+    for (let shift = 0; byte >= 128; shift += 7) high |= ((byte = bytes[at++]) & 127) << shift;
+    this.#at = at;
+    return high * 2 ** 28 + low;
   }
 }

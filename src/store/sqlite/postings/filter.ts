@@ -6,10 +6,14 @@ export type Filter = Int32Array;
 
 /** About one key in two hundred that a run lacks gets through. */
 const BITS_PER_KEY = 12;
+/** The few largest runs have most of the keys, and so take most of the memory. They let one in seventy through. */
+const [LARGE_RUN, BITS_IF_LARGE] = [500_000, 10];
 const CELL_WORDS = 4;
 
 export const newFilter = (keys: number): Filter =>
-  new Int32Array(CELL_WORDS * Math.ceil(((keys + 1) * BITS_PER_KEY) / (32 * CELL_WORDS)));
+  new Int32Array(
+    CELL_WORDS * Math.ceil(((keys + 1) * (keys < LARGE_RUN ? BITS_PER_KEY : BITS_IF_LARGE)) / (32 * CELL_WORDS)),
+  );
 
 /** Stored as little-endian words. */
 export function packFilter(filter: Filter): Buffer {

@@ -23,7 +23,7 @@ const MOST_KNOWN_MARKS = 100_000;
 export const FREQUENT = 'frequent';
 
 /** The pages that were posted under a key. Some may have been deleted since. */
-export type Posted = number[] | typeof FREQUENT;
+export type PostedPages = number[] | typeof FREQUENT;
 
 /** The index through one connection. */
 export class Postings {
@@ -52,7 +52,7 @@ export class Postings {
   }
 
   /** What was posted under each key, by its place in the list. Most keys of most pages have nothing. */
-  find(keys: number[]): Map<number, Posted> {
+  find(keys: number[]): Map<number, PostedPages> {
     const snapshot = this.#current();
     const probe = this.#probe;
     // Waiting for the filters' cells is most of the cost, so they are all asked before anything rests on an answer.
@@ -64,7 +64,7 @@ export class Postings {
       for (let j = 0; j < filters.length; j += 1) count += probe.passes(filters[j]);
       passed[i] = count;
     }
-    const found = new Map<number, Posted>();
+    const found = new Map<number, PostedPages>();
     for (let i = 0; i < keys.length; i += 1) {
       const posted = passed[i] === 0 ? undefined : this.#postedUnder(keys[i], snapshot);
       if (posted !== undefined) found.set(i, posted);
@@ -105,7 +105,7 @@ export class Postings {
     return (this.#snapshot ??= this.#memory.snapshotOf(this.#tables));
   }
 
-  #postedUnder(key: number, { shards, lastEntry }: Snapshot): Posted | undefined {
+  #postedUnder(key: number, { shards, lastEntry }: Snapshot): PostedPages | undefined {
     const { frequent } = this.#memory;
     if ((frequent.get(key) ?? Infinity) <= lastEntry) return FREQUENT;
     const { fresh, runs } = shards[shardOf(key)];

@@ -91,6 +91,15 @@ export const changes = sqliteTable('changes', {
   page: integer('page'),
 });
 
+/** A large collection's clusters under its own settings, as of one revision. */
+export const rankings = sqliteTable('rankings', {
+  collection: integer('collection').primaryKey(),
+  rule: text('rule').notNull(),
+  revision: integer('revision').notNull(),
+  lastChange: integer('last_change'),
+  packed: blob('packed', { mode: 'buffer' }).notNull(),
+});
+
 /** Pairs of pages from the similarity floor upwards, each once, the lower key first. */
 export const pairs = sqliteTable(
   'pairs',
