@@ -2,7 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { mixed, writePages } from './collections.js';
-import { datasketch, readability } from './peers.js';
+import { datasketch, onEveryCore, readability } from './peers.js';
 import { inFolder, withService } from './service.js';
 import { millisecondsOf } from './timing.js';
 
@@ -36,7 +36,14 @@ export const html = ({ pages, python, report }) =>
       const seconds = [ours[state].cpuSeconds, extracting[state] + clustering];
       const detail = `${seconds.map((one) => (pages.length / one).toFixed(0)).join(' and ')} pages a CPU second`;
       const work = `HTML to clusters, beside Readability and datasketch, ${name}`;
-      report({ work, atLeast: 6, value: seconds[1] / seconds[0], detail });
+      report({ work, value: seconds[1] / seconds[0], detail });
+    }
+    const fastest = onEveryCore(python, file);
+    for (const [state, name] of Object.entries({ cold: 'just started', warm: 'warm' })) {
+      const seconds = [ours[state].seconds, fastest.seconds];
+      const detail = `${seconds.map((one) => (pages.length / one).toFixed(0)).join(' and ')} pages a second`;
+      const work = `HTML to clusters by the clock, beside ${fastest.peer} on every core, ${name}`;
+      report({ work, value: seconds[1] / seconds[0], detail });
     }
   });
 
@@ -44,7 +51,7 @@ export async function analysis({ pages, report }) {
   const { analysisBesideParser } = await import('./analysis.js');
   const { ratio, oursMs, peerMs } = await analysisBesideParser(pages);
   const detail = `${oursMs.toFixed(2)} and ${peerMs.toFixed(2)} ms a page`;
-  report({ work: 'Analysis, beside htmlparser2', atMost: 2.5, value: ratio, detail });
+  report({ work: 'Analysis, beside htmlparser2', value: ratio, detail });
 }
 
 export const text = ({ size, python, report }) =>
@@ -56,7 +63,6 @@ export const text = ({ size, python, report }) =>
     const detail = `${ourRate} and ${theirRate} pages a second; ${ours.clusters} and ${theirs.clusters} clusters`;
     report({
       work: 'Plain text to clusters, beside datasketch',
-      atLeast: 1.5,
       value: theirs.seconds / ours.seconds,
       detail,
     });

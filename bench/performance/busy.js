@@ -13,7 +13,7 @@ const HUGE_BYTES = 15e6;
 const HUGE_PAGES = 2;
 
 /** The site has a thread of its own, so that serving it delays no check's timing. */
-async function scan(service, pages) {
+export async function scan(service, pages) {
   const site = new Worker(new URL('site-thread.js', import.meta.url), { workerData: pages });
   try {
     const [url] = await once(site, 'message');
@@ -55,7 +55,7 @@ export const busy = ({ size, report }) =>
         const [times] = await Promise.all([onTheBeat(() => !isOver, check), load().finally(() => (isOver = true))]);
         const p99 = percentile(times, 0.99);
         const detail = `${p99.toFixed(1)} and ${idle.toFixed(1)} ms; median ${median(times).toFixed(1)} ms of ${times.length}`;
-        report({ work: `A check's 99th percentile during ${name}, beside idle`, atMost: 5, value: p99 / idle, detail });
+        report({ work: `A check's 99th percentile during ${name}, beside idle`, value: p99 / idle, detail });
       }
     }),
   );

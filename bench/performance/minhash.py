@@ -19,8 +19,8 @@ def shingles_of(text):
     return [" ".join(words[i : i + SHINGLE_LENGTH]).encode() for i in starts]
 
 
-def count_clusters(texts, index):
-    parents = list(range(len(texts)))
+def count_clusters(sketches, index):
+    parents = []
 
     def root_of(page):
         while parents[page] != page:
@@ -28,11 +28,11 @@ def count_clusters(texts, index):
             page = parents[page]
         return page
 
-    # The generator makes the permutations once, which is datasketch's quickest way.
-    for page, sketch in enumerate(MinHash.generator(map(shingles_of, texts), num_perm=PERMUTATIONS)):
+    for page, sketch in enumerate(sketches):
+        parents.append(page)
         for other in index.query(sketch):
             parents[root_of(other)] = page
-        index.insert(page, sketch, check_duplication=False)
+        index.insert(page, sketch)
     return len({root_of(page) for page, parent in enumerate(parents) if parent != page})
 
 
@@ -41,7 +41,8 @@ def main(path):
         texts = [json.loads(line)["text"] for line in lines]
     index = MinHashLSH(threshold=THRESHOLD, num_perm=PERMUTATIONS)
     start, cpu_start = time.perf_counter(), time.process_time()
-    clusters = count_clusters(texts, index)
+    # The generator makes the permutations once, which is datasketch's quickest way.
+    clusters = count_clusters(MinHash.generator(map(shingles_of, texts), num_perm=PERMUTATIONS), index)
     seconds, cpu_seconds = time.perf_counter() - start, time.process_time() - cpu_start
     print(json.dumps({"seconds": seconds, "cpuSeconds": cpu_seconds, "clusters": clusters}))
 

@@ -14,8 +14,8 @@ function run(program, args) {
 /** What to do to get the peers that are missing. */
 export function missingPeers(python) {
   const missing = {};
-  if (spawnSync(python, ['-c', 'import datasketch']).status !== 0)
-    missing.datasketch = 'install datasketch (conda-forge has it), and name its interpreter with --python';
+  if (spawnSync(python, ['-c', 'import datasketch, rensa, rs_trafilatura, trafilatura']).status !== 0)
+    missing.python = 'run: pip install datasketch rensa rs-trafilatura trafilatura, and name that --python';
   try {
     createRequire(beside('../accuracy/')).resolve('linkedom');
   } catch {
@@ -31,6 +31,9 @@ export function missingPeers(python) {
 
 /** Clusters a file of `{text}` lines. Gives `{seconds, cpuSeconds, clusters}`. */
 export const datasketch = (python, file) => run(python, [beside('minhash.py'), file]);
+
+/** Clusters a file of `{html, url}` lines. Gives the fastest pair of libraries: `{peer, seconds, clusters}`. */
+export const onEveryCore = (python, file) => run(python, ['-B', beside('two_cores.py'), file]);
 
 /** Turns a file of `{html}` lines into one of `{text}` lines. Gives the CPU seconds of two passes: `{cold, warm}`. */
 export const readability = (from, to) => run(process.execPath, [beside('readability.js'), from, to]);

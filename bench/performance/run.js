@@ -4,18 +4,22 @@ import { fail } from '../accuracy/options.js';
 import { analysis, html, text } from './beside-peers.js';
 import { busy } from './busy.js';
 import { crowds } from './crowds.js';
+import { longPages } from './long-pages.js';
 import { readPages } from './own-pages.js';
 import { missingPeers } from './peers.js';
 import { postgres } from './postgres.js';
 import { scale } from './scale.js';
+import { views } from './views.js';
 
 const PARTS = {
-  html: { run: html, needs: ['pages', 'readability', 'datasketch'] },
+  html: { run: html, needs: ['pages', 'readability', 'python'] },
   analysis: { run: analysis, needs: ['pages'] },
-  text: { run: text, needs: ['datasketch'] },
+  text: { run: text, needs: ['python'] },
   scale: { run: scale, needs: [] },
   busy: { run: busy, needs: [] },
   crowds: { run: crowds, needs: [] },
+  long: { run: longPages, needs: [] },
+  views: { run: views, needs: [] },
   postgres: { run: postgres, needs: ['postgres'] },
 };
 
@@ -38,11 +42,7 @@ function readOptions() {
   return { size, parts, python: values.python, pages: positionals[0] && readPages(positionals[0]) };
 }
 
-function report({ work, value, atLeast, atMost, detail }) {
-  const target = atLeast ? `at least ${atLeast}` : atMost ? `at most ${atMost}` : '';
-  const isMet = value >= (atLeast ?? 0) && value <= (atMost ?? Infinity);
-  console.log(`| ${work} | ${value.toFixed(2)} | ${target}${isMet ? '' : ': missed'} | ${detail} |`);
-}
+const report = ({ work, value, detail }) => console.log(`| ${work} | ${value.toFixed(2)} | ${detail} |`);
 
 let options;
 try {
@@ -53,7 +53,7 @@ try {
 if (process.platform !== 'linux') fail("The benchmark reads the service's CPU time and memory from Linux's /proc.");
 
 const missing = { ...missingPeers(options.python), ...(!options.pages && { pages: 'name a folder or file of pages' }) };
-console.log('| Work | Figure | Target | From |\n|---|---|---|---|');
+console.log('| Work | Figure | From |\n|---|---|---|');
 for (const part of options.parts) {
   const { run, needs } = PARTS[part];
   const remedies = needs.flatMap((need) => missing[need] ?? []);

@@ -18,12 +18,16 @@ const IDLE_MS = 2000;
 class Service {
   #agent = new Agent({ keepAlive: true });
   #lastSent = 0;
-  #origin;
   #pid;
   #folder;
+  #collection;
 
-  constructor(origin, pid, folder) {
-    [this.#origin, this.#pid, this.#folder] = [origin, pid, folder];
+  constructor(origin, pid, folder, collection = 'default') {
+    [this.origin, this.#pid, this.#folder, this.#collection] = [origin, pid, folder, collection];
+  }
+
+  in(collection) {
+    return new Service(this.origin, this.#pid, this.#folder, collection);
   }
 
   /** Gives the answer's bytes, so that parsing them is no part of what is timed. */
@@ -32,7 +36,11 @@ class Service {
     if (performance.now() - this.#lastSent > IDLE_MS) this.#agent = new Agent({ keepAlive: true });
     this.#lastSent = performance.now();
     const headers = body === undefined ? {} : { 'content-type': type };
-    const sent = request(`${this.#origin}/v1/collections/default${path}`, { method, headers, agent: this.#agent });
+    const sent = request(`${this.origin}/v1/collections/${this.#collection}${path}`, {
+      method,
+      headers,
+      agent: this.#agent,
+    });
     if (body instanceof Readable) body.pipe(sent);
     else sent.end(body);
     const [response] = await once(sent, 'response');
@@ -83,34 +91,27 @@ export async function inFolder(use) {
 }
 
 /** `url` names a PostgreSQL database to use in place of a SQLite file. */
-export const withService = (use, url) =>
-  inFolder(async (folder) => {
-    // The figures are for the defaults, whatever the developer's own settings are.
-    const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('PAGEPRINT_')));
-    const args = [
-      PROGRAM,
-      'serve',
-      '--port',
-      '0',
-      '--db',
-      url ?? join(folder, 'pages.db'),
-      '--allow-host',
-      '127.0.0.1',
-    ];
-    // The service gets this program's own flags, so that `node --cpu-prof` profiles it.
-    const child = spawn(process.execPath, [...process.execArgv, ...args], {
-      env,
-      stdio: ['ignore', 'pipe', 'inherit'],
-    });
-    const closed = once(child, 'close');
-    let service;
-    try {
-      const [line] = await Promise.race([once(createInterface(child.stdout), 'line'), closed.then(() => [])]);
-      if (line === undefined) throw new Error('The service did not start.');
-      return await use((service = new Service(JSON.parse(line).url, child.pid, folder)));
-    } finally {
-      service?.disconnect();
-      child.kill();
-      await closed;
-    }
+export const withService = (use, url) => inFolder((folder) => withServiceIn(folder, use, url));
+
+/** On the database that is in the folder, or a new one. */
+export async function withServiceIn(folder, use, url) {
+  // The figures are for the defaults, whatever the developer's own settings are.
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('PAGEPRINT_')));
+  const args = [PROGRAM, 'serve', '--port', '0', '--db', url ?? join(folder, 'pages.db'), '--allow-host', '127.0.0.1'];
+  // The service gets this program's own flags, so that `node --cpu-prof` profiles it.
+  const child = spawn(process.execPath, [...process.execArgv, ...args], {
+    env,
+    stdio: ['ignore', 'pipe', 'inherit'],
   });
+  const closed = once(child, 'close');
+  let service;
+  try {
+    const [line] = await Promise.race([once(createInterface(child.stdout), 'line'), closed.then(() => [])]);
+    if (line === undefined) throw new Error('The service did not start.');
+    return await use((service = new Service(JSON.parse(line).url, child.pid, folder)));
+  } finally {
+    service?.disconnect();
+    child.kill();
+    await closed;
+  }
+}
