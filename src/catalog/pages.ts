@@ -74,24 +74,19 @@ async function pagesFollowing(
     for (const page of pages) if (isSought(searchable(page))) keys.push(page.key);
     if (keys.length >= most) break;
     // What the first pages do not answer is quicker sought in memory, if the collection fits there.
-    if (collection.pages < CACHED_PAGES) return searchInMemory(catalog, reader, collection, filter);
+    if (collection.pages < CACHED_PAGES)
+      return searchables.with(catalog, reader, collection, (all) =>
+        reader.pageRows(keysAmong(all, after, most, isSought)),
+      );
   }
   return reader.pageRows(keys.slice(0, most));
 }
 
-function searchInMemory(
-  catalog: Catalog,
-  reader: Reader,
-  collection: StoredCollection,
-  filter: PageFilter,
-): Promise<PageRow[]> {
-  const [after, most, isSought] = [keyAfter(filter), filter.limit + 1, searchFor(filter.search ?? '')];
-  return searchables.with(catalog, reader, collection, (pages) => {
-    const found: number[] = [];
-    for (let at = firstWhere(pages, ({ id }) => byCodePoint(id, after) > 0); at < pages.length; at += 1)
-      if (isSought(pages[at].text) && found.push(pages[at].key) === most) break;
-    return reader.pageRows(found);
-  });
+function keysAmong(pages: Searchable[], after: string, most: number, isSought: (text: string) => boolean): number[] {
+  const found: number[] = [];
+  for (let at = firstWhere(pages, ({ id }) => byCodePoint(id, after) > 0); at < pages.length; at += 1)
+    if (isSought(pages[at].text) && found.push(pages[at].key) === most) break;
+  return found;
 }
 
 type Searchable = Pick<PageRow, 'key' | 'id'> & { text: string };
