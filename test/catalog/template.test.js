@@ -167,6 +167,15 @@ describe('learning', () => {
     expect(await clusters()).toEqual([['p0', 'p0-0']]);
   });
 
+  test.each([1, 3])('pages whose titles have other words of the template, %i times each, stay apart', async (uses) => {
+    const [wool, cotton] = [titleOf('wool'), titleOf('cotton')];
+    const care = times(uses, (i) => `${paragraph(`a${i}`, 20)} With ${wool} or ${cotton} ${paragraph(`b${i}`, 20)}`);
+    const page = (name, title) => at(name, [paragraph(name), TERMS, ...care].join('\n'), undefined, title);
+    const { store, clusters } = await startService();
+    await store([...times(6, (i) => page(`p${i}`)), page('one', wool), page('other', cotton)]);
+    expect(await clusters()).toEqual([]);
+  });
+
   test('a page of the terms alone hides them from no one, even at the head of many copies', async () => {
     const { store, clusters } = await startService();
     const copies = times(MOST_PAGES_IF_RARE + 5, (i) => at(`terms${i}`, `${TERMS} ${i}`));

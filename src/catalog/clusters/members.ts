@@ -3,6 +3,7 @@ import type { Member } from '../../core/clusters/classes/classify.js';
 import { headingOf } from '../../core/clusters/classes/heading.js';
 import type { Mirrors } from '../../core/clusters/classes/mirrors.js';
 import { weightedLinks } from '../../core/extract/links/references.js';
+import { blanked } from '../../core/fingerprint/ignored.js';
 import { comparable } from '../../core/match/comparable.js';
 import { matcherOf } from '../../core/match/matchers/matchers.js';
 import { LINKS_OF_INDEX } from '../../core/match/verdict.js';
@@ -91,7 +92,8 @@ export class Members {
   #readersOf(row: PageRow): Pick<Member, 'text' | 'isIndex' | 'links'> {
     const { reader, texts } = this;
     return {
-      text: async () => (await texts.of(reader, row)).text,
+      // Each is read about once, so the cache would only fill the heap.
+      text: async () => texts.known(row.digest)?.text ?? blanked(await reader.analysis(row.key)),
       isIndex: async () => (await reader.analysis(row.key)).linkShare > LINKS_OF_INDEX,
       async links() {
         const references = await reader.sites.references(row.key);

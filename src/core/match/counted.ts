@@ -2,7 +2,7 @@ import { cover, type Cover } from '../align/align.js';
 import { TextView } from '../align/view.js';
 import { wordsWorth, type Stretch } from '../fingerprint/stretches.js';
 import { NO_TEMPLATE, templateStretches, type TemplateRanges } from '../template/ranges.js';
-import { OWN_WORDS, addsText, type Subject } from '../template/rule.js';
+import { OWN_WORDS, PARAGRAPH, addsText, likenessOf, type Subject } from '../template/rule.js';
 
 /** A colour, a size or a town and its postcode take fewer words than this. A short description takes more. */
 const TELLING_WORDS = 8;
@@ -50,7 +50,7 @@ export function viewsOf(a: CountedWords, b: CountedWords): [TextView, TextView] 
   if (a.subject?.heading !== undefined && a.subject.heading === b.subject?.heading) return [a.whole, b.whole];
   const [aboutA, aboutB] = [a, b].map(({ subject }) => subject?.sentence !== undefined);
   if (!(aboutA || a.hasFewOwnWords) || !(aboutB || b.hasFewOwnWords)) return [a.own, b.own];
-  const haveSubjects = aboutA && aboutB;
+  const haveSubjects = aboutA && aboutB && mayBeAboutOneThing(a, b);
   if (!haveSubjects && saysMore(a.own, b.own) && saysMore(b.own, a.own)) return [a.own, b.own];
   const [ofA, ofB] = [cover(a.whole.alignable, b.whole.alignable), cover(b.whole.alignable, a.whole.alignable)];
   const areAlike = haveSubjects || !addsText(a.whole, ofA) || !addsText(b.whole, ofB);
@@ -64,6 +64,11 @@ export function coverByTemplate(a: CountedWords, b: CountedWords): Cover | undef
   const found = cover(a.whole.alignable, b.whole.alignable);
   return 2 * found.count > a.whole.words.length && coversSubject(a, found) ? found : undefined;
 }
+
+/** A shop's care instructions name both wool and cotton, and the products of either have a paragraph of their own. */
+const mayBeAboutOneThing = (a: CountedWords, b: CountedWords): boolean =>
+  [a, b].some(({ own }) => wordsWorth(own.words) < PARAGRAPH) ||
+  likenessOf(new Set(a.subject?.terms), new Set(b.subject?.terms)) > 1 / 2;
 
 function coversSubject({ subject, whole }: CountedWords, { matched }: Cover): boolean {
   const sentence = subject?.sentence;

@@ -132,7 +132,7 @@ const LESSER_SHARE = 0.55;
 const ENOUGH_EVIDENCE = 2;
 
 /** In words: the opening that is added to a copy is mostly under the first length, and seldom reaches the second. */
-const PARAGRAPH = 50;
+export const PARAGRAPH = 50;
 const LONG_OWN_TEXT = 100;
 
 /** An address often has only what tells a page from its sisters, such as a town. */
@@ -260,6 +260,8 @@ export interface Subject {
   heading?: string;
   /** The sentence that its labels are most about, if they clearly are about the template. */
   sentence?: Stretch;
+  /** The terms of the label that is. */
+  terms?: number[];
 }
 
 /**
@@ -298,13 +300,17 @@ export function subjectIn(
   const mayBeCopy = uses.some(({ found }) => found > 0) || ownWords < LONG_OWN_TEXT;
   const heading = mayBeCopy && !isShop ? md5([...headingOf(labels.slice(0, 2))].join()).slice(0, 8) : undefined;
 
-  const about = uses.find(({ label, found }) => 2 * found > label.size)?.label;
+  // A long template has a word or two of any label by chance. A text that is about them comes back to them.
+  const fewestUses = ownWords < PARAGRAPH ? 1 : 2;
+  const about = uses.find(
+    ({ label, found, repeated }) => 2 * found > label.size && repeated >= fewestUses * found,
+  )?.label;
   if (about === undefined || uses.some(({ repeated, own }) => 2 * own > repeated))
     return heading === undefined ? undefined : { heading };
   const termsAt = ({ start, end }: Stretch): number =>
     new Set(terms.slice(start, end).filter((term, i) => inKeys[start + i] === 1 && about.has(term))).size;
   const { start, end } = named.reduce((best, sentence) => (termsAt(sentence) > termsAt(best) ? sentence : best));
-  return { heading, sentence: { start, end } };
+  return { heading, sentence: { start, end }, terms: [...about] };
 }
 
 const headingOf = (labels: Set<number>[]): Set<number> => labels.find(({ size }) => size > 0) ?? labels[0];
@@ -312,7 +318,7 @@ const headingOf = (labels: Set<number>[]): Set<number> => labels.find(({ size })
 const within = (least: number, most: number, value: number): number => Math.max(least, Math.min(most, value));
 
 /** The Dice coefficient. Two pages without a heading cannot be told apart by it. */
-function likenessOf(a: Set<number>, b: Set<number>): number {
+export function likenessOf(a: Set<number>, b: Set<number>): number {
   let shared = 0;
   for (const term of a) if (b.has(term)) shared += 1;
   return a.size + b.size === 0 ? 1 : (2 * shared) / (a.size + b.size);

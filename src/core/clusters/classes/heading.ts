@@ -2,7 +2,7 @@
 import { pathOf, readableUrl } from '../../../util/url.js';
 import { headingsOf, type Labelled } from '../../template/labels.js';
 import { isParticular } from '../../text/common-words.js';
-import { spellingsOf, splitWords } from '../../text/words.js';
+import { spellingsOf, splitWords, type Words } from '../../text/words.js';
 import { tailOf } from './roots.js';
 import { plainPath } from './spelling.js';
 
@@ -13,10 +13,13 @@ const COPY_NOTE =
   /^(?:copy of|kopie von|copie de)\s|[\s([-]+(?:copy|kopie|copie|copia)(?:\s\d+)?[)\]]?$|\s[([](?:updated|new|old|draft)[)\]]$/iu;
 
 /** "Size 42" is one word, and a sign makes another name, as in C++ and C#. */
-export const wordsOf = (text: string): string[] =>
-  spellingsOf(splitWords(text.replace(SIZE, 'size$1').replace(/(?<=\p{L})[+#]+/gu, ({ length }) => `x${length}`))).map(
-    ({ folded }) => folded,
-  );
+const split = (text: string): Words =>
+  splitWords(text.replace(SIZE, 'size$1').replace(/[+#](?<=\p{L}.)[+#]*/gu, ({ length }) => `x${length}`));
+
+export const wordsOf = (text: string): string[] => spellingsOf(split(text)).map(({ folded }) => folded);
+
+/** The same words as numbers, which a whole text is much quicker split into. */
+export const wordHashesOf = (text: string): Int32Array => split(text).unsigned.hashes;
 
 export const without = (words: string[], others: string[]): string[] => words.filter((word) => !others.includes(word));
 

@@ -12,6 +12,7 @@ import {
   sectionOf,
   titleWordsOf,
   without,
+  wordHashesOf,
   wordsOf,
 } from './heading.js';
 import { ownerOf, releaseOf, tailOf } from './roots.js';
@@ -139,7 +140,7 @@ function haveOwnNames(a: Named, b: Named): boolean {
 
 interface Text {
   /** How often it has each word, outside its headline. */
-  counts: Map<string, number>;
+  counts: Map<number, number>;
   length: number;
   quantities: string[];
   fields: Map<string, string>;
@@ -150,7 +151,7 @@ async function textsOf(a: Named, b: Named): Promise<Text[]> {
   for (const page of [a, b]) {
     // Equal texts tell nothing, and need not be read.
     const text = a.digest === b.digest ? '' : await page.text();
-    const [words, counts] = [wordsOf(text.replace(page.headline ?? '', '')), new Map<string, number>()];
+    const [words, counts] = [wordHashesOf(text.replace(page.headline ?? '', '')), new Map<number, number>()];
     for (const word of words) counts.set(word, (counts.get(word) ?? 0) + 1);
     const quantities = [...new Set(text.match(QUANTITY)?.map((found) => found.replace(' ', '').toLowerCase()))];
     const fields = new Map([...text.matchAll(FIELD)].map(([, name, value]) => [name, value]));
@@ -163,7 +164,7 @@ async function textsOf(a: Named, b: Named): Promise<Text[]> {
 function areAbout(slots: string[][], texts: Text[], uses: number): boolean {
   const leads = slots.flatMap((words, i) => {
     const [own, other] = [texts[i].counts, texts[1 - i].counts];
-    const used = words.filter((word) => (own.get(word) ?? 0) >= uses);
+    const used = words.map((word) => wordHashesOf(word)[0]).filter((word) => (own.get(word) ?? 0) >= uses);
     return words.length === 0 ? [] : Math.max(0, ...used.map((word) => (own.get(word) ?? 0) / (other.get(word) ?? 0)));
   });
   return leads.every((lead) => lead > 1) && leads.some((lead) => lead >= 2);
