@@ -2,9 +2,9 @@
 import { readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { buildSync } from 'esbuild';
 
-/** SQLite's binding loads a file of its own, by path. */
+/** SQLite's binding and Playwright load files of their own, by path. */
 export const BUNDLING = {
-  ...{ bundle: true, format: 'esm', platform: 'node', external: ['better-sqlite3'], logLevel: 'warning' },
+  ...{ bundle: true, format: 'esm', platform: 'node', external: ['better-sqlite3', 'playwright-core'], logLevel: 'warning' },
   banner: { js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);" },
 };
 

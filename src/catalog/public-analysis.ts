@@ -5,7 +5,7 @@ import type { Analysis } from '../core/fingerprint/analysis.js';
 const WELL_FORMED = /^(?:x-default|[a-z]{2,3}(?:-[a-z]{4})?(?:-[a-z]{2}|-\d{3})?)$/i;
 
 /** An analysis as the API gives it, without what only the findings rest on. */
-export function publicAnalysis({ markup: _markup, ...analysis }: Analysis): FullAnalysis {
+export function publicAnalysis({ markup, ...analysis }: Analysis): FullAnalysis {
   const named = analysis.hreflang.filter(({ lang, inBody }) => !inBody && WELL_FORMED.test(lang));
-  return { ...analysis, hreflang: named.map(({ lang, url }) => ({ lang: lang.toLowerCase(), url })) };
+  return { ...analysis, rendered: markup.rendered, hreflang: named.map(({ lang, url }) => ({ lang: lang.toLowerCase(), url })) };
 }

@@ -3,6 +3,7 @@ import type { RuleQuery } from '../client/inputs.js';
 import { Problem } from '../contract/problem.js';
 import { DEFAULT_COLLECTION } from '../contract/settings.js';
 import { METHODS } from '../core/match/methods.js';
+import { isProgram } from '../crawl/render/installed.js';
 import { parseWebUrl } from '../util/url.js';
 
 /** A flag that is also a variable: `--min-segments` is PAGEPRINT_MIN_SEGMENTS. */
@@ -35,6 +36,14 @@ export const collectCommaList = (value: string, earlier: string[] = []): string[
 
 export const allowHostOption = (): Option =>
   option('--allow-host <host-or-cidr>', 'a further private host to fetch from; repeatable').argParser(collectCommaList);
+
+export const browserOption = (): Option =>
+  option('--browser <file>', 'the Chrome, Chromium or Edge that renders pages (default: the installed one)').argParser(
+    (path) => {
+      if (isProgram(path)) return path;
+      throw new InvalidArgumentError('It must be the path of a program.');
+    },
+  );
 
 export function positiveInteger(value: string): number {
   if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError('It must be a whole number above 0.');

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { SCRIPT_CHANGES } from '../core/extract/markup.js';
 import { GROUNDS } from '../core/clusters/primary.js';
 import { RESOLVERS } from '../core/clusters/resolution.js';
 import { BLOCK_REASONS } from '../core/extract/blocks/reasons.js';
@@ -37,6 +38,10 @@ const Analysis = z
     words: count.describe('In scripts without spaces, each character counts.'),
     linkShare: share.describe('How much of the main text is in links. Above a half, the page is an index.'),
     truncated: z.boolean().describe('Whether content past 15 MB was ignored.'),
+    rendered: z
+      .array(z.enum(SCRIPT_CHANGES))
+      .optional()
+      .describe('Given if a scan rendered it in a browser: what differs from the HTML that its server sent.'),
     ...indexing,
     hreflang: z
       .array(z.object({ lang: z.string(), url: z.string() }).meta({ id: 'LanguageVersion' }))

@@ -49,6 +49,7 @@ const Conflict = z.enum([
   'body',
   'kept',
   'sister',
+  'script',
 ]);
 
 const FindingPair = z.object({

@@ -3,6 +3,7 @@
 import { z } from 'zod';
 import { count } from './answers.js';
 import { Key } from './keys.js';
+import { RENDER_MODES } from './render.js';
 import { OUTCOMES, SCAN_STATUSES, ScanError, ScannedUrl } from './scan.js';
 import { CollectionName } from './settings.js';
 import { CONTENT_RECORDS, record, sha256, webhookRecord, type ImportResult } from './transfer.js';
@@ -25,6 +26,7 @@ const plan = z.object({
   ...{ url: text.nullable(), source: text.nullable(), origin: text.nullable(), listed: text },
   ...{ concurrency: count, maxPages: count.nullable(), followLinks: z.boolean(), include: texts, exclude: texts },
   ...{ userAgent: text, ignoreRobots: z.boolean(), confirmRemovals: z.boolean().optional() },
+  render: z.enum(RENDER_MODES).optional(),
 });
 
 const site = z.object({

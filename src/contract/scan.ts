@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { parseWebUrl } from '../util/url.js';
 import { count } from './answers.js';
+import { LONGEST_COOKIE_FILE } from './cookies.js';
 import { Url } from './page.js';
 import { Problem } from './problem.js';
+import { RENDER_MODES } from './render.js';
 
 export const OUTCOMES = [
   'pending',
@@ -99,6 +101,15 @@ export const crawlFields = {
     })
     .optional()
     .describe('Sent to `origin` only, and never shown.'),
+  cookies: z
+    .string()
+    .max(LONGEST_COOKIE_FILE)
+    .optional()
+    .describe("A browser's exported cookies, as cookies.txt or JSON. Only those of `origin` are kept, and never shown."),
+  render: z
+    .enum(RENDER_MODES)
+    .default('auto')
+    .describe('Which pages are read in a browser. `auto`: those that scripts draw.'),
   ignoreRobots: z.boolean().default(false).describe('Disregard the robots.txt of `origin`, a site of your own.'),
 };
 
@@ -110,6 +121,7 @@ export const CrawlOptions = z.object({
   exclude: z.array(z.string()),
   userAgent: z.string().nullable().describe("Null for pageprint's own."),
   ignoreRobots: z.boolean(),
+  render: z.enum(RENDER_MODES),
 });
 
 export const ScanRequest = z

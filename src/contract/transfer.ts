@@ -1,6 +1,7 @@
 // The export of a collection: a JSON object a line. It holds what users sent and decided, and no fingerprint or key of
 // a store, so any store and any later method can read it.
 import { z } from 'zod';
+import { SCRIPT_CHANGES } from '../core/extract/markup.js';
 import { CUTS } from '../core/extract/size.js';
 import { count } from './answers.js';
 import { Instant, PageIdSchema } from './page.js';
@@ -41,6 +42,7 @@ const markup = z
       mount: z.literal(true),
     },
     ...{ bytes: count, cut: z.array(z.enum(CUTS)) },
+    ...{ rendered: z.array(z.enum(SCRIPT_CHANGES)), rawCanonical: url },
   })
   .partial();
 

@@ -1,3 +1,4 @@
+import type { RenderMode } from '../contract/render.js';
 import type { Outcome, ScanError, ScannedUrl, ScanStatus } from '../contract/scan.js';
 
 /** What a scan was asked to do, without its secrets. */
@@ -15,6 +16,8 @@ export interface ScanPlan {
   userAgent: string;
   ignoreRobots: boolean;
   confirmRemovals?: boolean;
+  /** Left out for `auto`. */
+  render?: RenderMode;
   /** A hash of the URLs that came with the request. */
   listed: string;
 }

@@ -2,6 +2,7 @@
 import { expect, test } from 'vitest';
 import { Problem } from '../../src/contract/problem.js';
 import { ScanRequest } from '../../src/contract/scan.js';
+import { Browser } from '../../src/crawl/render/browser.js';
 import { Scanner } from '../../src/crawl/scan/scanner.js';
 import { runOwnScan } from '../../src/crawl/scan/scans.js';
 import { Watcher } from '../../src/crawl/watch/watcher.js';
@@ -53,7 +54,7 @@ async function atEachCall(service, isCarriedOut, { prepare, work, check }) {
     const name = `c${(number += 1)}`;
     await prepare?.(name);
     const run = async (catalog) => {
-      const scanner = new Scanner(catalog, service.scanner.transport);
+      const scanner = new Scanner(catalog, service.scanner.transport, new Browser(null));
       await work(catalog, scanner, name).finally(() => scanner.stop());
     };
     const faulty = failingAt(number, service, isCarriedOut);

@@ -4,6 +4,7 @@ import { pino } from 'pino';
 import { openCatalog } from '../../src/catalog/open.js';
 import { AddressRule } from '../../src/crawl/fetch/addresses.js';
 import { Network } from '../../src/crawl/fetch/network.js';
+import { Browser } from '../../src/crawl/render/browser.js';
 import { Scanner } from '../../src/crawl/scan/scanner.js';
 import { Watcher } from '../../src/crawl/watch/watcher.js';
 import { startServer } from '../../src/http/server.js';
@@ -11,7 +12,7 @@ import { openSqliteStore } from '../../src/store/sqlite/sqlite-store.js';
 
 async function serve(file) {
   const catalog = await openCatalog(await openSqliteStore(file, { entriesPerRun: 2 }));
-  const scanner = new Scanner(catalog, new Network(new AddressRule(['127.0.0.1'])));
+  const scanner = new Scanner(catalog, new Network(new AddressRule(['127.0.0.1'])), new Browser(null));
   const [log, watcher] = [pino({ level: 'error' }, process.stderr), new Watcher(catalog, scanner)];
   const { url } = await startServer(catalog, { host: '127.0.0.1', port: 0, keys: [], log, scanner, watcher });
   for (const worker of [catalog.background, scanner]) worker.start((err) => log.error({ err }));

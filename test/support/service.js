@@ -7,6 +7,7 @@ import { onTestFinished } from 'vitest';
 import { closeCatalog, openCatalog } from '../../src/catalog/open.js';
 import { AddressRule } from '../../src/crawl/fetch/addresses.js';
 import { Network } from '../../src/crawl/fetch/network.js';
+import { Browser } from '../../src/crawl/render/browser.js';
 import { Scanner } from '../../src/crawl/scan/scanner.js';
 import { Watcher } from '../../src/crawl/watch/watcher.js';
 import { startServer } from '../../src/http/server.js';
@@ -43,6 +44,8 @@ export async function startService({
   file,
   background = true,
   allowHosts = ['127.0.0.1'],
+  // None, unless a test is about rendering.
+  browser = new Browser(null),
   webhooks,
   now,
   admission,
@@ -58,7 +61,7 @@ export async function startService({
   const logged = [];
   const log = pino({ level: 'debug' }, { write: (line) => logged.push(line) });
   const network = new Network(new AddressRule(allowHosts));
-  const scanner = new Scanner(catalog, network);
+  const scanner = new Scanner(catalog, network, browser);
   const watcher = new Watcher(catalog, scanner, now);
   const dispatcher = new Dispatcher(catalog, new AddressRule(allowHosts), webhooks);
   const server = await startServer(catalog, {

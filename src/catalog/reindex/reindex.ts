@@ -122,7 +122,9 @@ export function resubmissionOf(
 ): Kept {
   const { id, url, publishedAt, views } = row;
   const { text, title, summary, lang, truncated } = analysis;
-  const { bytes, cut } = analysis.markup;
+  const { bytes, cut, rendered, rawCanonical } = analysis.markup;
+  // What was kept is smaller than the file that was served, or was rendered from it.
+  const ofServed = (bytes ?? rendered) === undefined ? {} : { bytes, cut, rendered, rawCanonical };
   // Without its HTML, a page keeps the text, title and summary that were taken from it.
   const extracted = stated.format === 'html' ? { title: title ?? undefined, description: summary, lang } : {};
   const source =
@@ -134,6 +136,6 @@ export function resubmissionOf(
     completed: (analysed) =>
       html === undefined && stated.format === 'html'
         ? { ...analysed, ...fromHtml(analysis), markup: { ...analysed.markup, ...analysis.markup } }
-        : { ...analysed, truncated, markup: { ...analysed.markup, ...(bytes !== undefined && { bytes, cut }) } },
+        : { ...analysed, truncated, markup: { ...analysed.markup, ...ofServed } },
   };
 }

@@ -2,6 +2,7 @@ import { Command, InvalidArgumentError } from 'commander';
 import {
   addRuleOptions,
   allowHostOption,
+  browserOption,
   collectCommaList,
   collectionOption,
   dbOption,
@@ -39,6 +40,7 @@ export function scanCommand(): Command {
     .addOption(option('--restart', 'start anew, even if the same scan was interrupted'));
   addFetchOptions(command)
     .addOption(allowHostOption())
+    .addOption(browserOption())
     .optionsGroup('The result:')
     .addOption(option('-o, --output <file>', 'export the clusters to a .csv, .json or .ndjson file'))
     .addOption(option('--format <format>', 'export them in this format').choices(['csv', 'json', 'ndjson']))

@@ -4,7 +4,7 @@ import { Problem } from '../../contract/problem.js';
 import { VERSION } from '../../contract/version.js';
 import { databaseName, isPostgres } from '../../store/location.js';
 import { openDatabase } from '../connect.js';
-import { apiKeysFromEnv, collectCommaList, dbOption, option, webUrl } from '../options.js';
+import { apiKeysFromEnv, browserOption, collectCommaList, dbOption, option, webUrl } from '../options.js';
 
 interface Options {
   port: number;
@@ -12,6 +12,7 @@ interface Options {
   db: string;
   publicUrl?: URL;
   allowHost?: string[];
+  browser?: string;
   logLevel: string;
 }
 
@@ -32,6 +33,7 @@ export const serveCommand = (): Command =>
         collectCommaList,
       ),
     )
+    .addOption(browserOption())
     .addOption(
       option('--log-level <level>', 'the least level to log')
         .choices(['debug', 'info', 'warn', 'error', 'silent'])
@@ -45,7 +47,7 @@ function port(value: string): number {
   return Number(value);
 }
 
-async function serve({ host, port, db, publicUrl, allowHost = [], logLevel }: Options): Promise<void> {
+async function serve({ host, port, db, publicUrl, allowHost = [], browser, logLevel }: Options): Promise<void> {
   // The listeners stay: under npm, Ctrl-C arrives twice, and the second must not cut the stop short.
   const stopSignal = new Promise<string>((resolve) =>
     ['SIGTERM', 'SIGINT'].forEach((signal) => process.on(signal, resolve)),
@@ -56,6 +58,7 @@ async function serve({ host, port, db, publicUrl, allowHost = [], logLevel }: Op
     { closeCatalog },
     { AddressRule },
     { Network },
+    { Browser },
     { Scanner },
     { Watcher },
     { Dispatcher },
@@ -66,6 +69,7 @@ async function serve({ host, port, db, publicUrl, allowHost = [], logLevel }: Op
     import('../../catalog/open.js'),
     import('../../crawl/fetch/addresses.js'),
     import('../../crawl/fetch/network.js'),
+    import('../../crawl/render/browser.js'),
     import('../../crawl/scan/scanner.js'),
     import('../../crawl/watch/watcher.js'),
     import('../../webhooks/dispatcher.js'),
@@ -83,7 +87,7 @@ async function serve({ host, port, db, publicUrl, allowHost = [], logLevel }: Op
     formatters: { level: (level) => ({ level }) },
   });
   const catalog = await openDatabase(db, { access: 'ingest', serves: true });
-  const scanner = new Scanner(catalog, network);
+  const scanner = new Scanner(catalog, network, new Browser(browser));
   const watcher = new Watcher(catalog, scanner);
   const dispatcher = new Dispatcher(catalog, rule);
   const rankings = new RankingKeeper(catalog);

@@ -37,14 +37,14 @@ export const watchCommand = (): Command =>
     .addCommand(withCommonOptions(new Command('stop').description('end the watch; the pages stay')).action(stop));
 
 async function start(site: string, options: Options, command: Command): Promise<void> {
-  const { crawlInputOf } = await import('../scan/request.js');
+  const { crawlInputOf, withCookies } = await import('../scan/request.js');
   const url = typedUrl(site);
   if (url === undefined)
     throw new Problem('invalid_request', `${site} is no web address. A watch reads no file or folder; a scan does.`);
   const { basicAuth = loginOf(url), ...others } = crawlInputOf(options);
   const input = { ...others, basicAuth, url: url.origin + url.pathname + url.search, dailyBudget: options.dailyBudget };
   await withClient(command, 'write', async (client, _, catalog) => {
-    const watch = await client.putWatch(options.collection, input);
+    const watch = await client.putWatch(options.collection, await withCookies(input, options));
     if (options.json) printJson(watch);
     else print(headline(watch));
     if (catalog !== undefined) warn('The watch fetches while "pageprint serve" runs on this database.');

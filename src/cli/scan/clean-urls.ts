@@ -5,6 +5,8 @@ import { linksOf } from '../../core/extract/links/links.js';
 import type { ServedFolder } from '../../crawl/fetch/folder.js';
 import { readStart } from '../../crawl/fetch/replies.js';
 
+type Pages = Pick<ServedFolder, 'files' | 'aliases'>;
+
 const HEAD_BYTES = 256 * 1024;
 
 function otherSpellings(url: string): string[] {
@@ -14,10 +16,10 @@ function otherSpellings(url: string): string[] {
 }
 
 /** `files` has each file under its plain address. */
-export async function withCleanUrls(files: Map<string, string>): Promise<ServedFolder> {
+export async function withCleanUrls(files: Map<string, string>): Promise<Pages> {
   const named = new Set<string>();
   for (const [url, path] of files) for (const link of await headLinksOf(path, url)) named.add(link);
-  const served: ServedFolder = { files: new Map(), aliases: new Map() };
+  const served: Pages = { files: new Map(), aliases: new Map() };
   for (const [plain, path] of files) {
     const others = otherSpellings(plain).filter((url) => !files.has(url) && !served.files.has(url));
     const clean = named.has(plain) ? undefined : others.find((url) => named.has(url) && !url.endsWith('.html'));

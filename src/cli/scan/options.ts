@@ -1,5 +1,6 @@
 // The flags that a scan and a watch have in common.
 import type { Command } from 'commander';
+import { RENDER_MODES } from '../../contract/render.js';
 import { repeatable, option, positiveInteger } from '../options.js';
 
 export const addScopeOptions = (command: Command): Command =>
@@ -18,4 +19,6 @@ export const addFetchOptions = (command: Command): Command =>
     .addOption(option('--user-agent <text>', 'the User-Agent header, and the name for robots.txt'))
     .addOption(option('-H, --header <line>', '"Name: value", sent to this site only; repeatable').argParser(repeatable))
     .addOption(option('--basic-auth <user:password>', 'sent to this site only'))
+    .addOption(option('--cookies <file>', "a browser's exported cookies; only this site's are used"))
+    .addOption(option('--render <mode>', 'which pages to read in a browser (default: auto)').choices(RENDER_MODES))
     .addOption(option('--ignore-robots', "disregard this site's robots.txt, as on your own staging site"));

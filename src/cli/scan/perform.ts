@@ -5,6 +5,7 @@ import { isUnfinished, type Scan, type ScanRequest } from '../../contract/scan.j
 import { AddressRule } from '../../crawl/fetch/addresses.js';
 import { FolderTransport } from '../../crawl/fetch/folder.js';
 import { Network } from '../../crawl/fetch/network.js';
+import { Browser } from '../../crawl/render/browser.js';
 import { recordFolder } from '../../crawl/scan/folder-record.js';
 import { Scanner } from '../../crawl/scan/scanner.js';
 import { runOwnScan } from '../../crawl/scan/scans.js';
@@ -18,6 +19,7 @@ interface Performance {
   request: ScanRequest;
   target: ScanTarget;
   allowHost: string[];
+  browser: string | undefined;
   restart: boolean;
 }
 
@@ -41,7 +43,8 @@ async function scanHere(
 ): Promise<Scan> {
   const { collection, request, target, allowHost, restart } = what;
   const network = new Network(new AddressRule(target.host === undefined ? allowHost : [...allowHost, target.host]));
-  const scanner = new Scanner(catalog, target.folder ? new FolderTransport(target.folder) : network, { isAlone: true });
+  const transport = target.folder ? new FolderTransport(target.folder) : network;
+  const scanner = new Scanner(catalog, transport, new Browser(what.browser), { isAlone: true });
   try {
     // A folder's files may have been built again since.
     const mayResume = !restart && target.folder === undefined;

@@ -1,6 +1,11 @@
+import { readBounded } from '../../contract/limits.js';
 import { Problem, parse } from '../../contract/problem.js';
-import { ScanRequest, headersFrom } from '../../contract/scan.js';
+import type { RenderMode } from '../../contract/render.js';
+import { ScanRequest, headersFrom, type ScanInput } from '../../contract/scan.js';
 import type { WatchInput } from '../../contract/watch.js';
+import { credentialsOf } from '../../crawl/scan/plan.js';
+import { decode } from '../../formats/encoding.js';
+import { chunksOf } from '../read-page.js';
 import type { ScanTarget } from './target.js';
 
 export interface RequestOptions {
@@ -13,6 +18,8 @@ export interface RequestOptions {
   userAgent?: string;
   header?: string[];
   basicAuth?: string;
+  cookies?: string;
+  render?: RenderMode;
   ignoreRobots?: boolean;
 }
 
@@ -27,13 +34,23 @@ function loginFrom(text: string): { username: string; password: string } {
 export function crawlInputOf(options: RequestOptions): Omit<WatchInput, 'url'> {
   const { include, exclude, concurrency, followLinks, userAgent, header = [], basicAuth, ignoreRobots } = options;
   return {
-    ...{ include, exclude, concurrency, followLinks, userAgent, ignoreRobots },
+    ...{ include, exclude, concurrency, followLinks, userAgent, ignoreRobots, render: options.render },
     headers: headersFrom(header.flatMap((lines) => lines.split(/\r?\n/)).filter(Boolean), '--header'),
     basicAuth: basicAuth === undefined ? undefined : loginFrom(basicAuth),
   };
 }
 
-export function requestOf({ request, folder }: ScanTarget, options: RequestOptions): ScanRequest {
+/** The file is read here, so that the cookies of other sites never reach a service. */
+export async function withCookies<Input extends Pick<ScanInput, 'url' | 'headers'>>(
+  input: Input,
+  { cookies: path }: RequestOptions,
+): Promise<Input> {
+  if (path === undefined) return input;
+  const cookies = decode(await readBounded(chunksOf(path), '--cookies'));
+  return { ...input, headers: { ...input.headers, cookie: credentialsOf({ ...input, cookies })?.cookie } };
+}
+
+export function requestOf({ request, folder }: ScanTarget, options: RequestOptions): Promise<ScanRequest> {
   const { headers, basicAuth = request.basicAuth, followLinks, ...others } = crawlInputOf(options);
   const input = {
     ...{
@@ -47,5 +64,5 @@ export function requestOf({ request, folder }: ScanTarget, options: RequestOptio
     // Every page of a folder is already listed.
     followLinks: followLinks === true && folder === undefined,
   };
-  return parse(ScanRequest, input, 'scan');
+  return withCookies(parse(ScanRequest, input, 'scan'), options);
 }

@@ -16,23 +16,24 @@ import { targetOf, type TargetOptions } from './target.js';
 
 export interface ScanOptions extends TargetOptions, RequestOptions, ReportOptions {
   allowHost?: string[];
+  browser?: string;
   restart?: boolean;
   baseline?: string;
 }
 
 export async function scan(site: string, options: ScanOptions, command: Command): Promise<void> {
-  const { collection, allowHost = [], restart = false } = options;
+  const { collection, allowHost = [], browser, restart = false } = options;
   await checkReportOptions(options);
   const baseline = options.baseline === undefined ? undefined : await readBaseline(options.baseline);
   const target = await targetOf(site, options);
-  const request = requestOf(target, options);
+  const request = await requestOf(target, options);
   process.exitCode = await withClient(command, 'ingest', async (client, catchUp, catalog) => {
     if (catalog === undefined && command.getOptionValueSource('allowHost') === 'cli')
       throw new Problem(
         'invalid_request',
         '--allow-host: with --server, it is the service that must be started with it.',
       );
-    const ended = await performScan(client, catalog, { collection, request, target, allowHost, restart });
+    const ended = await performScan(client, catalog, { collection, request, target, allowHost, browser, restart });
     if (isUnfinished(ended) || ended.status === 'cancelled') {
       warn(isUnfinished(ended) ? 'Interrupted. The same command goes on from here.' : 'The scan was cancelled.');
       return EXIT.interrupted;

@@ -54,11 +54,11 @@ async function folderTarget(folder: string, { baseUrl }: TargetOptions): Promise
     else errors.push({ url: path, detail: problem.message });
   }
   if (files.size === 0) throw new Problem('invalid_request', `${errors[0].url}: ${errors[0].detail}`);
-  const name = `folder ${baseUrl.origin}${baseUrl.pathname.replace(/\/*$/, '/')}`;
-  const served = await withCleanUrls(files);
+  const root = { url: baseUrl.origin + baseUrl.pathname.replace(/\/*$/, '/'), path: folder };
+  const served: ServedFolder = { ...(await withCleanUrls(files)), root };
   if (baseUrl.pathname === '/') served.robots = { origin: baseUrl.origin, path: join(folder, 'robots.txt') };
   return {
-    request: { urls: [...served.files.keys()], name, ignoreRobots: true },
+    request: { urls: [...served.files.keys()], name: `folder ${root.url}`, ignoreRobots: true },
     host: undefined,
     folder: served,
     errors,

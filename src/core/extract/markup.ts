@@ -1,6 +1,10 @@
 import type { Signs } from './signs.js';
 import type { Size } from './size.js';
 
+export const SCRIPT_CHANGES = ['text', 'title', 'links', 'canonical', 'hreflang', 'noindex'] as const;
+
+export type ScriptChange = (typeof SCRIPT_CHANGES)[number];
+
 /** What a page's markup tells of it beside its text. It is empty for an ordinary page, and its URLs are normalised. */
 export interface Markup extends Signs, Size {
   /** A canonical link outside the head, which Google ignores, if the head and the headers have none. */
@@ -9,4 +13,8 @@ export interface Markup extends Signs, Size {
   pager?: string[];
   /** When it asks to leave search results, as an ISO 8601 instant. */
   unavailableAfter?: string;
+  /** If a browser rendered it, what differs from the HTML that its server sent. */
+  rendered?: ScriptChange[];
+  /** The canonical of that HTML, if a script changed it. */
+  rawCanonical?: string;
 }

@@ -42,12 +42,17 @@ export class AddressRule {
     }
   }
 
+  /** Whether a name is allowed, wherever it leads. */
+  allowsName(host: string): boolean {
+    return this.#names.has(nameOf(host));
+  }
+
   /** Why `host` may not be reached at `address`; undefined if it may. */
   refusal(host: string, address: string): string | undefined {
     const parsed = parseAddress(address);
     if (parsed === undefined) return `${address} is not an IP address`;
     const kind = kindOf(parsed);
-    if (kind === undefined || this.#names.has(nameOf(host))) return undefined;
+    if (kind === undefined || this.allowsName(host)) return undefined;
     if (this.#ranges.some((range) => isIn(parsed, range) || isIn(unmapped(parsed), range))) return undefined;
     const subject = parseAddress(host) === undefined ? `${host} is at ${address},` : `${address} is`;
     return `${subject} ${kind} address, which is fetched only with --allow-host ${unbracketed(host)}`;
@@ -60,6 +65,11 @@ const isIn = (address: Address, range: Range): boolean => address.kind() === ran
 
 const unmapped = (address: Address): Address =>
   address instanceof ipaddr.IPv6 && address.isIPv4MappedAddress() ? address.toIPv4Address() : address;
+
+export function isLoopbackAddress(text: string): boolean {
+  const address = parseAddress(text);
+  return address !== undefined && [KINDS.loopback, KINDS.unspecified].includes(kindOf(address));
+}
 
 function parseAddress(text: string): Address | undefined {
   const bare = unbracketed(text);

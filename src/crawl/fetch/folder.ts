@@ -1,5 +1,8 @@
-import { open } from 'node:fs/promises';
+import { open, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { unescape } from 'node:querystring';
 import { getSystemErrorMap } from 'node:util';
+import { getMimeType } from 'hono/utils/mime';
 import { FetchFailure, type FetchRequest, type Reply, type Transport } from './transport.js';
 
 export interface ServedFolder {
@@ -7,6 +10,8 @@ export interface ServedFolder {
   files: Map<string, string>;
   /** The URL of the file that each other spelling leads to. */
   aliases: Map<string, string>;
+  /** Where the scripts of its pages find their files. The URL ends in a slash. */
+  root: { url: string; path: string };
   /** Given if the folder is a site's root, the only place where the file counts. It may not exist. */
   robots?: { origin: string; path: string };
 }
@@ -21,10 +26,21 @@ export class FolderTransport implements Transport {
 
   async get<Result>({ url, signal }: FetchRequest, read: (reply: Reply) => Promise<Result>): Promise<Result> {
     signal.throwIfAborted();
-    const [path, location] = [this.#served.files.get(url), this.#served.aliases.get(url)];
-    const headers: Partial<Record<string, string>> = { 'content-type': 'text/html', location };
-    const status = path !== undefined ? 200 : location === undefined ? 404 : 301;
-    return read({ status, header: (name) => [headers[name] ?? []].flat(), body: contentOf(path) });
+    const [page, location] = [this.#served.files.get(url), this.#served.aliases.get(url)];
+    const path = page ?? (await this.#fileAt(url));
+    const type = page === undefined ? getMimeType(path ?? '') : 'text/html';
+    const headers: Partial<Record<string, string>> = { 'content-type': type, location };
+    const status = location !== undefined ? 301 : path === undefined ? 404 : 200;
+    const header = (name: string): string[] => [headers[name] ?? []].flat();
+    return read({ status, header, headerNames: Object.keys(headers), body: contentOf(path) });
+  }
+
+  async #fileAt(url: string): Promise<string | undefined> {
+    const { root } = this.#served;
+    const parts = unescape(url.slice(root.url.length).split('?')[0]).split(/[/\\]/);
+    if (!url.startsWith(root.url) || parts.some((part) => part.startsWith('.'))) return undefined;
+    const path = join(root.path, ...parts);
+    return (await stat(path).catch(() => undefined))?.isFile() ? path : undefined;
   }
 }
 

@@ -52,6 +52,7 @@ export class Network implements Transport {
         return await read({
           status,
           header: (name) => header(name).map(name === 'location' ? asAddress : asText),
+          headerNames: Object.keys(headers),
           body: timed(unpacked, timeouts, status),
         });
       } finally {
@@ -75,7 +76,8 @@ export class Network implements Transport {
     for (const [name, value] of Object.entries(ask.headers)) headers[name] = Buffer.from(value).toString('latin1');
     try {
       return await this.#agent.request({
-        method: 'GET',
+        method: ask.method ?? 'GET',
+        body: ask.body,
         origin: url.origin,
         path: url.pathname + url.search,
         headers,

@@ -69,6 +69,7 @@ export class PoliteTransport implements Transport {
     const host = this.#hostAt(url);
     for (let attempts = 1; ; attempts += 1) {
       const slot = await this.#enter(host, url, ask.signal);
+      ask.onTurn?.();
       try {
         return await this.#attempt({ host, url, slot, isFirst: attempts === 1 }, ask, read);
       } catch (error) {

@@ -4,7 +4,7 @@ import { FetchFailure, type Reply } from './transport.js';
 /** As many as Googlebot follows. */
 export const MOST_REDIRECTS = 10;
 
-export const ENDLESS_REDIRECTS = `redirects in a loop, or more than ${MOST_REDIRECTS} times; if the site insists on a cookie, send that as a header`;
+export const ENDLESS_REDIRECTS = `redirects in a loop, or more than ${MOST_REDIRECTS} times`;
 
 export const TOO_LONG_FOR_A_PAGE = 'leads to an address of over 2,048 characters';
 

@@ -1,7 +1,9 @@
-/** One GET request. */
 export interface FetchRequest {
   /** An absolute URL. */
   url: string;
+  /** GET, but for what a rendered page asks. */
+  method?: string;
+  body?: Uint8Array;
   /** By lower-case name. */
   headers: Record<string, string>;
   signal: AbortSignal;
@@ -11,12 +13,15 @@ export interface FetchRequest {
   totalMs: number;
   /** It is not worth a second attempt. */
   isOptional?: boolean;
+  /** Called once it no longer waits for its turn at the host. */
+  onTurn?: () => void;
 }
 
 export interface Reply {
   status: number;
   /** The values of a header, by its lower-case name; none if it is absent. */
   header(name: string): string[];
+  headerNames: string[];
   /** Unpacked, and only as far as it is read. It throws a FetchFailure if the body breaks off. */
   body: AsyncIterable<Uint8Array>;
 }

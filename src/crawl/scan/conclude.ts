@@ -47,5 +47,5 @@ function raiseDoubts(transaction: ScanTransaction): void {
   if (read > 1 && indexable === 0)
     transaction.note("Every page is noindex, as on a staging site, so noindex resolves none of this scan's clusters.");
   if (thin > read / 2)
-    transaction.note(`${thin} of ${read} pages have next to no text. Text that scripts fill in is not seen.`);
+    transaction.note(`${thin} of ${read} pages have next to no text.`);
 }

@@ -1,12 +1,11 @@
 import { EventEmitter, once } from 'node:events';
-import type { LimitFunction } from 'p-limit';
 import type { ScanUrl } from '../../store/scans.js';
 import { Postponed } from '../fetch/transport.js';
 import type { ScanJob } from './job.js';
 import { Follower } from './record/follower.js';
 import { Recorder } from './record/recorder.js';
-import { inTurnOf } from './visit/answer.js';
-import type { Fetcher } from './visit/fetcher.js';
+import type { ScanTools } from './tools.js';
+import { fetchContextOf } from './visit/context.js';
 import { Visitor, type UrlVisit } from './visit/visitor.js';
 
 /** More than any host takes at once, so that visits which wait to try again hold up no others. */
@@ -17,14 +16,6 @@ const QUEUED_AHEAD = 1000;
 const GROUP_VISITS = 200;
 const GROUP_CHARACTERS = 4_000_000;
 const GROUP_WAIT_MS = 1000;
-
-/** How much of the process a scan may take. */
-export interface Share {
-  /** A page is analysed only with one of these. */
-  turns: LimitFunction;
-  /** A transaction takes no further visit after this long, as other writes wait for it. */
-  transactionMs: number;
-}
 
 /** Visits a scan's pending URLs, and those that they add, until only held losses are left or `maxPages` is reached. */
 export class Crawl {
@@ -44,25 +35,19 @@ export class Crawl {
   #failure: { error: unknown } | undefined;
 
   /** URLs beyond `furthestPlace` stay pending. */
-  constructor(
-    job: ScanJob,
-    fetcher: Fetcher,
-    { turns, transactionMs }: Share,
-    signal: AbortSignal,
-    furthestPlace = Infinity,
-  ) {
+  constructor(job: ScanJob, tools: ScanTools, furthestPlace = Infinity) {
+    const context = fetchContextOf(job, tools);
     this.#furthestPlace = furthestPlace;
     this.#job = job;
-    this.#signal = signal;
-    this.#transactionMs = transactionMs;
+    this.#signal = tools.signal;
+    this.#transactionMs = tools.share.transactionMs;
     this.#follower = new Follower(job);
     this.#allowance = (job.plan.maxPages ?? Infinity) - job.progress.fetched - job.losses.held.size;
     this.#visitor = new Visitor({
-      job,
-      fetcher,
+      ...context,
       inTurn: async (work) => {
         while (this.#groupCharacters >= GROUP_CHARACTERS) await this.#nextChange();
-        return inTurnOf(turns)(work);
+        return context.inTurn(work);
       },
     });
   }

@@ -14,6 +14,7 @@ export function optionsOf(plan: ScanPlan): CrawlOptions {
     exclude,
     userAgent: userAgent === USER_AGENT ? null : userAgent,
     ignoreRobots,
+    render: plan.render ?? 'auto',
   };
 }
 

@@ -2,6 +2,7 @@ import type { Catalog } from '../../catalog/catalog.js';
 import { settingsOf } from '../../catalog/collections.js';
 import { changePagesFromHere } from '../../catalog/ingest/commit.js';
 import type { PageWriter } from '../../catalog/ingest/page-writer.js';
+import type { RenderMode } from '../../contract/render.js';
 import type { Settings } from '../../contract/settings.js';
 import type { StoredCollection } from '../../store/collections.js';
 import type { ScanPlan, ScanProgress, StoredScan } from '../../store/scans.js';
@@ -28,6 +29,9 @@ export class ScanJob {
   /** Whether it is a round of a watch. */
   readonly isRound: boolean;
   readonly now: () => number;
+  readonly render: RenderMode;
+  /** Whether templates are tried in a browser. */
+  readonly rendersTemplates: boolean;
   /** Why the plan's patterns leave a URL out, if they do. */
   readonly exclusion: (url: string) => string | undefined;
   readonly alternates = new SitemapAlternates(this);
@@ -39,7 +43,9 @@ export class ScanJob {
   readonly #errors = new Map<string | null, string>();
   #progress: ScanProgress;
 
-  constructor(catalog: Catalog, scan: StoredScan, collectionName: string, now: () => number) {
+  constructor(catalog: Catalog, scan: StoredScan, collectionName: string, now: () => number, hasBrowser: boolean) {
+    this.render = scan.plan.render ?? 'auto';
+    this.rendersTemplates = hasBrowser && this.render === 'auto';
     this.now = now;
     this.catalog = catalog;
     this.key = scan.key;

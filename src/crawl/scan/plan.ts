@@ -1,3 +1,4 @@
+import { cookieHeaderOf } from '../../contract/cookies.js';
 import { Problem } from '../../contract/problem.js';
 import { OUTCOMES, type Outcome, type ScanRequest } from '../../contract/scan.js';
 import { VERSION } from '../../contract/version.js';
@@ -8,7 +9,8 @@ export const USER_AGENT = `pageprint/${VERSION}`;
 
 export type Credentials = Record<string, string> | null;
 
-export function credentialsOf({ headers = {}, basicAuth }: Pick<ScanRequest, 'headers' | 'basicAuth'>): Credentials {
+export function credentialsOf(request: Partial<ScanRequest>): Credentials {
+  const { headers = {}, basicAuth, cookies } = request;
   const entries = Object.entries(headers).map(([name, value]) => [name.toLowerCase(), String(value).trim()] as const);
   if (basicAuth !== undefined) {
     if (entries.some(([name]) => name === 'authorization'))
@@ -16,19 +18,32 @@ export function credentialsOf({ headers = {}, basicAuth }: Pick<ScanRequest, 'he
     const token = Buffer.from(`${basicAuth.username}:${basicAuth.password}`).toString('base64');
     entries.push(['authorization', `Basic ${token}`]);
   }
+  if (cookies !== undefined) {
+    if (entries.some(([name]) => name === 'cookie'))
+      throw new Problem('invalid_request', 'cookies: cannot be sent together with a Cookie header');
+    entries.push(['cookie', cookieHeaderFor(request, cookies)]);
+  }
   return entries.length === 0 ? null : Object.fromEntries(entries);
 }
+
+/** Of a browser's exported cookies, those of the request's origin. */
+function cookieHeaderFor(request: Partial<ScanRequest>, cookies: string): string {
+  const origin = originOf(request);
+  if (origin === null) throw severalOrigins();
+  return cookieHeaderOf(cookies, request.url?.startsWith(`${origin}/`) ? request.url : origin);
+}
+
+const severalOrigins = (): Problem =>
+  new Problem(
+    'invalid_request',
+    'origin: the list names several origins, so say which one headers, cookies, basicAuth and ignoreRobots are for',
+  );
 
 export function scanPlanOf(request: ScanRequest): ScanPlan {
   const { url = null, urls = [], sitemaps = [], name, concurrency, followLinks, include, exclude } = request;
   const { maxPages = null, userAgent = USER_AGENT, ignoreRobots } = request;
   const origin = originOf(request);
-  if (origin === null && (ignoreRobots || credentialsOf(request) !== null)) {
-    throw new Problem(
-      'invalid_request',
-      'origin: the list names several origins, so say which one headers, basicAuth and ignoreRobots are for',
-    );
-  }
+  if (origin === null && (ignoreRobots || credentialsOf(request) !== null)) throw severalOrigins();
   const source = name === undefined ? url : `list ${name}`;
   const listed = md5(JSON.stringify([urls, sitemaps]));
   return {
@@ -44,10 +59,11 @@ export function scanPlanOf(request: ScanRequest): ScanPlan {
     ignoreRobots,
     listed,
     ...(request.confirmRemovals && { confirmRemovals: true }),
+    ...(request.render !== 'auto' && { render: request.render }),
   };
 }
 
-function originOf({ origin, url, urls = [], sitemaps = [] }: ScanRequest): string | null {
+function originOf({ origin, url, urls = [], sitemaps = [] }: Partial<ScanRequest>): string | null {
   const named = origin ?? url;
   const addresses = named === undefined ? [...urls, ...sitemaps] : [named];
   if (addresses.length === 0) return null;

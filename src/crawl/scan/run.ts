@@ -11,14 +11,13 @@ import { probeSites } from './visit/probe.js';
 
 /** Takes a scan from wherever it stands to its end. */
 export async function runScan(job: ScanJob, tools: ScanTools): Promise<void> {
-  const { fetcher, share, signal } = tools;
   const { maxPages } = job.plan;
-  const crawl = (): Promise<void> => new Crawl(job, fetcher, share, signal).run();
+  const crawl = (): Promise<void> => new Crawl(job, tools).run();
   const enter = (phase: ScanJob['progress']['phase']): Promise<unknown> =>
     job.change(({ progress }) => (progress.phase = phase));
 
   if (job.progress.phase === 'finding') {
-    await findPages(job, fetcher);
+    await findPages(job, tools.fetcher);
     await enter('fetching');
   }
   await crawl();

@@ -9,14 +9,15 @@ import { FolderTransport } from '../fetch/folder.js';
 import { HostGates } from '../fetch/host-gate.js';
 import { PoliteTransport } from '../fetch/polite.js';
 import type { Transport } from '../fetch/transport.js';
-import type { Share } from './crawl.js';
+import type { Browser } from '../render/browser.js';
 import { ScanJob, ScanLost } from './job.js';
 import { RENEWAL_MS, hold, isUnheld, newHolder } from './lease.js';
 import type { Credentials } from './plan.js';
 import { pruneScans } from './prune.js';
 import { runScan } from './run.js';
-import type { ScanTools } from './tools.js';
+import type { ScanTools, Share } from './tools.js';
 import { Fetcher } from './visit/fetcher.js';
+import { Rendering } from './visit/rendering.js';
 
 const SCANS_AT_ONCE = 4;
 const SCANS_LOOKED_AT = 100;
@@ -36,6 +37,7 @@ export interface ScanMode {
 export class Scanner {
   readonly transport: Transport;
   readonly #catalog: Catalog;
+  readonly #browser: Browser;
   readonly #gates: HostGates;
   readonly #share: Share;
   readonly #background = new Background(() => this.#takeUpOne());
@@ -43,9 +45,10 @@ export class Scanner {
   #onError: (error: unknown) => void = () => {};
 
   /** A scanner that is not alone in its process leaves a thread to batches, and holds up other writes only briefly. */
-  constructor(catalog: Catalog, transport: Transport, { isAlone = false } = {}) {
+  constructor(catalog: Catalog, transport: Transport, browser: Browser, { isAlone = false } = {}) {
     this.#catalog = catalog;
     this.transport = transport;
+    this.#browser = browser;
     this.#gates = new HostGates(catalog.store.coordinator);
     const threads = Math.min(MOST_THREADS, catalog.workers.threads - Number(!isAlone));
     this.#share = { turns: pLimit(Math.max(1, threads)), transactionMs: isAlone ? Infinity : SHARED_TRANSACTION_MS };
@@ -77,7 +80,7 @@ export class Scanner {
   async stop(): Promise<void> {
     await this.#background.stop();
     await Promise.all([...this.#running.keys()].map((key) => this.drop(key)));
-    await this.#gates.letGo();
+    await Promise.all([this.#gates.letGo(), this.#browser.close()]);
   }
 
   /** Runs a scan that this process holds, until it ends or is stopped. */
@@ -89,7 +92,7 @@ export class Scanner {
   ): Promise<void> {
     const halt = new AbortController();
     setMaxListeners(0, halt.signal);
-    const job = new ScanJob(this.#catalog, scan, collectionName, mode.now);
+    const job = new ScanJob(this.#catalog, scan, collectionName, mode.now, this.#browser.isInstalled);
     const run = this.#runHeld(job, credentials, mode, halt).finally(() => this.#running.delete(scan.key));
     this.#running.set(scan.key, { halt, ended: run.catch(() => {}), isRound: job.isRound });
     return run;
@@ -101,12 +104,16 @@ export class Scanner {
     const renewal = keepHolding(job, (error) => halt.abort(error));
     try {
       const fetcher = new Fetcher(job, polite, credentials, signal);
-      await mode.run(job, { fetcher, share: this.#share, signal, isFolder: mode.transport instanceof FolderTransport });
+      const rendering = new Rendering(job, this.#browser, fetcher.forPage, signal);
+      const isFolder = mode.transport instanceof FolderTransport;
+      await mode.run(job, { fetcher, rendering, share: this.#share, signal, isFolder });
     } catch (thrown) {
       // The first reason counts: what follows an abort is only its echo.
       halt.abort(thrown);
       await leave(job, signal.reason);
     } finally {
+      // Scripts that no page waits for any longer may still be on their way.
+      halt.abort(new ScanLost());
       await renewal.stop();
     }
     await pruneScans(this.#catalog.store, job.collection, job.collectionName);

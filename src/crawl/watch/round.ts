@@ -34,10 +34,9 @@ export function roundMode(inner: Transport, name: string, now: Clock, isLeftOver
 
 /** Gives whether another round should follow at once. */
 async function work(job: ScanJob, tools: ScanTools, meter: MeteredTransport, scheduler: Scheduler): Promise<boolean> {
-  const { fetcher, share, signal } = tools;
   const { state, dailyBudget } = await scheduler.change((watch) => watch);
   if (state.nextListingAt <= scheduler.now() && leftToday(state.purse, dailyBudget) > 0) {
-    await list(job, fetcher, meter, scheduler);
+    await list(job, tools.fetcher, meter, scheduler);
     return true;
   }
   await scheduler.plan();
@@ -57,7 +56,7 @@ async function work(job: ScanJob, tools: ScanTools, meter: MeteredTransport, sch
     return transaction.progress.nextPlace - 1;
   });
   // The links that it finds go to the backlog, and wait for their own turn.
-  const crawl = (): Promise<void> => new Crawl(job, fetcher, share, signal, lastPlace).run();
+  const crawl = (): Promise<void> => new Crawl(job, tools, lastPlace).run();
   await crawl();
   // Losses that the day's budget leaves unsettled count as failures.
   await settleLosses(job, tools, crawl, state.isDown).catch((error: unknown) => {

@@ -37,6 +37,8 @@ const ADVICE: Record<Conflict, (pages: string, target: string, end: string) => s
     `Search engines may ignore all the canonical links of ${pages}, which name different URLs. Keep one; a theme and a plugin often add one each.`,
   body: (pages) =>
     `The canonical link of ${pages} stands in the body, where search engines ignore it. Move it into the head, above any element that does not belong there.`,
+  script: (pages, target) =>
+    `The HTML of ${pages} names ${target} as canonical, and a script then changes that. Search engines may take either. Put the right one in the HTML, or none at all.`,
   loop: (pages) => `The canonical links of ${pages} lead in a loop. Choose one page, and make all name it, itself too.`,
   chain: (pages, target, end) =>
     `The canonical of ${pages} is ${target}, which names another page in turn. Name ${end} directly.`,
@@ -62,7 +64,8 @@ export async function canonicalConflicts(audit: Audit): Promise<FindingDraft[]> 
   const faults: Faulty[] = [];
   const several = await audit.known.some(readSeveral, audit.pages, audit);
   for (const page of audit.pages) {
-    if (!pointsAway(page) && !several.has(page.key) && page.markup.bodyCanonical === undefined) continue;
+    const { bodyCanonical, rawCanonical } = page.markup;
+    if (!pointsAway(page) && !several.has(page.key) && (bodyCanonical ?? rawCanonical) === undefined) continue;
     const isJudged = !page.noindex && !audit.lacksContent(page) && audit.toFix.get(page.key)?.cause !== 'staging';
     const fault = isJudged
       ? ((await faultOf(audit, page, several.get(page.key))) ?? faultInCluster(audit, page))
@@ -126,6 +129,8 @@ async function readSeveral(pages: PageRow[], { reader }: Audit): Promise<Map<num
 
 async function faultOf(audit: Audit, page: PageRow, several: string[] | undefined): Promise<Fault | undefined> {
   const { canonical, markup } = page;
+  if (markup.rawCanonical !== undefined && several === undefined)
+    return { conflict: 'script', canonicals: [markup.rawCanonical] };
   if (canonical === null) {
     if (several !== undefined) return { conflict: 'several', canonicals: several };
     return markup.bodyCanonical === undefined ? undefined : { conflict: 'body', canonicals: [markup.bodyCanonical] };

@@ -1,12 +1,14 @@
 // What the forms of a scan and of a watch have in common.
+import type { RenderMode } from '../../contract/render.js';
 import { headersFrom, type CrawlOptions } from '../../contract/scan.js';
 import type { WatchInput } from '../../contract/watch.js';
+import { decode } from '../../formats/encoding.js';
 import { loginOf, typedUrl } from '../../util/typed-url.js';
 import { normaliseUrl } from '../../util/url.js';
 import { invalid, type Sent } from '../sent.js';
 import type { Visit } from '../visit.js';
 import type { Part } from './basics.js';
-import { Checkbox, Input, TextArea } from './forms.js';
+import { Checkbox, Input, Select, TextArea } from './forms.js';
 
 export const SiteField = ({ value }: { value?: string }): Part => (
   <Input
@@ -22,10 +24,17 @@ export const SiteField = ({ value }: { value?: string }): Part => (
 
 const USUAL_CONCURRENCY = 4;
 
+const RENDER_CHOICES: [RenderMode, string][] = [
+  ['auto', 'Those that scripts draw'],
+  ['always', 'All of them'],
+  ['never', 'None'],
+];
+
 /** Options that are taken over must be in sight. */
 export const areUnusual = (options: (CrawlOptions & { maxPages?: number | null }) | undefined): boolean =>
   options !== undefined &&
   (options.concurrency !== USUAL_CONCURRENCY ||
+    options.render !== 'auto' ||
     options.include.length + options.exclude.length > 0 ||
     [options.followLinks, options.ignoreRobots, options.userAgent, options.maxPages].some(Boolean));
 
@@ -65,6 +74,13 @@ export const CrawlFields = ({ options }: { options?: CrawlOptions }): Part => (
       rows={2}
       isCode
     />
+    <Input
+      name="cookies"
+      label="Cookies, for a site behind a login"
+      type="file"
+      hint="A cookies.txt or JSON file from your browser. Only this site’s are used."
+    />
+    <Select name="render" label="Read pages in a browser" value={options?.render} options={RENDER_CHOICES} />
     <div class="stack">
       <Checkbox name="followLinks" label="Follow links even if there is a sitemap" value={options?.followLinks} />
       <Checkbox name="ignoreRobots" label="Disregard robots.txt: the site is mine" value={options?.ignoreRobots} />
@@ -76,10 +92,16 @@ export const MaxPagesField = ({ value }: { value?: number | null }): Part => (
   <Input name="maxPages" label="The most pages" type="number" min={1} value={value ?? undefined} placeholder="All" />
 );
 
-export function crawlInputOfForm(sent: Sent): Omit<WatchInput, 'dailyBudget'> {
+export function siteOfForm(sent: Sent): URL {
   const url = typedUrl(sent.text('url') ?? '');
   if (url === undefined) throw invalid('url', 'must be a web address, such as example.com');
+  return url;
+}
+
+export async function crawlInputOfForm(sent: Sent): Promise<Omit<WatchInput, 'dailyBudget'>> {
+  const url = siteOfForm(sent);
   const [username, password] = [sent.text('username') ?? '', sent.typed('password')];
+  const cookies = await sent.file('cookies');
   return {
     url: normaliseUrl(url.href) ?? '',
     include: sent.lines('include'),
@@ -88,6 +110,8 @@ export function crawlInputOfForm(sent: Sent): Omit<WatchInput, 'dailyBudget'> {
     userAgent: sent.text('userAgent'),
     basicAuth: username || password ? { username, password } : loginOf(url),
     headers: headersFrom(sent.lines('headers'), 'headers'),
+    cookies: cookies && decode(cookies.bytes),
+    render: sent.text('render') as RenderMode | undefined,
     followLinks: sent.isTicked('followLinks'),
     ignoreRobots: sent.isTicked('ignoreRobots'),
   };
@@ -96,6 +120,6 @@ export function crawlInputOfForm(sent: Sent): Omit<WatchInput, 'dailyBudget'> {
 /** Gives the address at which to watch it. */
 export async function startScan({ client, places }: Visit, collection: string, sent: Sent): Promise<string> {
   const own = { maxPages: sent.number('maxPages'), confirmRemovals: sent.isTicked('confirmRemovals') };
-  const { id } = await client.startScan(collection, { ...crawlInputOfForm(sent), ...own });
+  const { id } = await client.startScan(collection, { ...(await crawlInputOfForm(sent)), ...own });
   return places.of(collection, `scans/${id}`);
 }

@@ -48,6 +48,12 @@ export const pageView: View = {
         <>
           <TrialNotice />
           {page.truncated && <Notice tone="warn">Only its first 15 MB were read.</Notice>}
+          {page.rendered !== undefined && page.rendered.length > 0 && (
+            <Notice tone="plain">
+              It was read in a browser. Scripts change its {new Intl.ListFormat('en-GB').format(page.rendered)}, so a
+              crawler that runs none sees another page.
+            </Notice>
+          )}
           <Awaited latest={check} what="its matches" show={(value) => <Matches check={value} />} />
           <div class="columns">
             <Card title="About it">

@@ -19,7 +19,7 @@ export const scansView: View = {
       body: (
         <>
           <Card title="New scan">
-            <Form action="scan">
+            <Form action="scan" hasFile>
               <div class="one-line">
                 <SiteField value={like?.url ?? undefined} />
                 <button class="primary">Scan</button>

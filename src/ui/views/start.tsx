@@ -3,7 +3,7 @@ import { EVERY_COLLECTION } from '../../contract/keys.js';
 import { CollectionName, DEFAULT_COLLECTION } from '../../contract/settings.js';
 import { counted } from '../../util/figures.js';
 import { Card, Empty, type Part } from '../parts/basics.js';
-import { CrawlFields, MaxPagesField, SiteField, crawlInputOfForm, startScan } from '../parts/crawl-fields.js';
+import { CrawlFields, MaxPagesField, SiteField, siteOfForm, startScan } from '../parts/crawl-fields.js';
 import { DraftFields } from '../parts/draft-fields.js';
 import { Form, Input, More, Select } from '../parts/forms.js';
 import { CursorPager } from '../parts/lists.js';
@@ -61,7 +61,7 @@ export const startView: View = {
 
 /** Each site gets a collection of its own, unless one is named. */
 function collectionFor(sent: Sent): string {
-  const { host } = new URL(crawlInputOfForm(sent).url);
+  const { host } = siteOfForm(sent);
   const ofSite = host
     .replace(/^www\./, '')
     .replace(/[^a-z\d.]+/g, '-')
@@ -81,7 +81,7 @@ function ScanCard(): Part {
   const isFree = names.includes(EVERY_COLLECTION);
   return (
     <Card title="Scan a site">
-      <Form action="scan">
+      <Form action="scan" hasFile>
         <div class="one-line">
           <SiteField />
           <button class="primary">Scan</button>

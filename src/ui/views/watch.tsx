@@ -44,7 +44,7 @@ export const watchView: View = {
   },
   actions: {
     async watch({ client, name, places }, sent) {
-      await client.putWatch(name, { ...crawlInputOfForm(sent), dailyBudget: sent.number('dailyBudget') });
+      await client.putWatch(name, { ...(await crawlInputOfForm(sent)), dailyBudget: sent.number('dailyBudget') });
       return places.to('watch', { done: 'watching' });
     },
     async end({ client, name, places }) {
@@ -90,7 +90,7 @@ function WatchForm({ watch, site }: { watch: Watch | undefined; site: string | u
   );
   return (
     <Card title={watch ? 'Change the watch' : 'Start a watch'} tools={watch && ending}>
-      <Form action="watch">
+      <Form action="watch" hasFile>
         <div class="one-line">
           <SiteField value={site} />
           <Input name="dailyBudget" label="Requests a day" type="number" min={10} value={watch?.dailyBudget ?? 1000} />

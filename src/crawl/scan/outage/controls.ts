@@ -6,7 +6,8 @@ import type { Reader } from '../../../store/store.js';
 import { originOf } from '../../../util/url.js';
 import type { ScanJob } from '../job.js';
 import { isSameSite } from '../scope.js';
-import { freshAnswerOf, ownPageAt, type FetchContext } from '../visit/answer.js';
+import { freshAnswerOf, ownPageAt } from '../visit/answer.js';
+import type { FetchContext } from '../visit/context.js';
 import { fits, placeholderFor, textOf, type Text } from './losses.js';
 
 const MOST_CONTROLS = 3;

@@ -6,7 +6,7 @@ import { DAY_MS } from '../../../util/time.js';
 import type { ScanJob } from '../job.js';
 import { noteAbsence } from '../record/stored-copies.js';
 import type { ScanTools } from '../tools.js';
-import { inTurnOf } from '../visit/answer.js';
+import { fetchContextOf } from '../visit/context.js';
 import { anyControlAnswers } from './controls.js';
 import { GONE, areAlike, type Replacement, type Loss } from './losses.js';
 
@@ -32,7 +32,7 @@ export async function settleLosses(
   crawl: () => Promise<void>,
   wasDown = false,
 ): Promise<void> {
-  const context = { job, fetcher: tools.fetcher, inTurn: inTurnOf(tools.share.turns) };
+  const context = fetchContextOf(job, tools);
   const { held } = job.losses;
   do {
     const { unavailable = 0, counts } = job.progress;

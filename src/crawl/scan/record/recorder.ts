@@ -198,7 +198,7 @@ export class Recorder {
     const stated = old && (await this.#copies.wasSent(old)) ? { ...page.stated, wasSent: true } : page.stated;
     await this.#pages.store(old ? { ...page, id: old.id, views: old.views, publishedAt, stated } : page);
     const hasChanged = change === undefined ? old?.digest !== page.digest : change === 'significant';
-    const detail = page.analysis.truncated ? 'only its first 15 MB were read' : null;
+    const detail = page.analysis.truncated ? 'only its first 15 MB were read' : (answer.detail ?? null);
     return { outcome: hasChanged ? 'stored' : 'unchanged', detail };
   }
 

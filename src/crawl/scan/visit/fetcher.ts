@@ -3,13 +3,16 @@ import { normaliseUrl, originOf } from '../../../util/url.js';
 import { LONGEST_WAIT_MS } from '../../fetch/host-gate.js';
 import type { PoliteTransport } from '../../fetch/polite.js';
 import type { Get } from '../../fetch/replies.js';
-import { FetchFailure, type FetchRequest } from '../../fetch/transport.js';
+import { FetchFailure, type FetchRequest, type Reply } from '../../fetch/transport.js';
+import type { PageFetch } from '../../render/resources.js';
 import { fetchRobots, robotsUrlOf } from '../../robots/fetch.js';
 import { policyFor, type RobotsPolicy } from '../../robots/match.js';
 import { parseRobots } from '../../robots/parse.js';
 import type { ScanJob } from '../job.js';
 import type { Credentials } from '../plan.js';
 import { isSameSite, isSubsite } from '../scope.js';
+import { isAction } from './actions.js';
+import { ScanCookies, joinedCookies, type Jars } from './cookies.js';
 
 type RequestKind = Pick<FetchRequest, 'silenceMs' | 'totalMs' | 'isOptional'> & { accept: string };
 
@@ -24,16 +27,23 @@ export const AS_SITEMAP: RequestKind = { accept: '*/*', silenceMs: 60_000, total
 
 const AS_ROBOTS: RequestKind = { ...AS_PAGE, accept: 'text/plain,*/*;q=0.1' };
 
+/** A page waits for these, so they get less time. */
+const AS_RESOURCE = { silenceMs: 15_000, totalMs: 25_000 };
+const AS_STRANGERS_ROBOTS: RequestKind = { ...AS_ROBOTS, silenceMs: 5000, totalMs: 10_000, isOptional: true };
+
 /** RFC 9309 lets a robots.txt be used for a day. One that was unreachable is asked for again soon. */
 const ROBOTS_KEPT_MS = 24 * 3600_000;
 const UNREACHABLE_KEPT_MS = 60_000;
 const KNOWN_ORIGINS = 200;
 const MOST_FILE_HOSTS = 10;
 
+type Read<Result> = (reply: Reply) => Promise<Result>;
+
 type SiteRules = { policy: RobotsPolicy; sitemaps: string[] } | { failure: FetchFailure };
 
 /** A scan's requests: under its user agent, with its credentials for their one origin, and as robots.txt allows. */
 export class Fetcher {
+  readonly cookies: ScanCookies;
   readonly #job: ScanJob;
   readonly #transport: PoliteTransport;
   readonly #credentials: Credentials;
@@ -46,16 +56,29 @@ export class Fetcher {
     this.#transport = transport;
     this.#credentials = credentials;
     this.#signal = signal;
+    this.cookies = new ScanCookies(credentials && job.plan.origin, () => job.progress.phase === 'finding');
   }
 
   /** Makes single requests. One that robots.txt forbids is a FetchFailure. */
   getter(kind: RequestKind, conditions: Record<string, string> = {}): Get {
-    const get = this.#unruled(kind, conditions);
-    return async (url, read) => {
+    const send = async <Result>(url: string, read: Read<Result>, onTrial?: Jars): Promise<Result> => {
       await this.#assertAllowed(url);
-      return get(url, read);
+      return this.#unruled(kind, onTrial ? {} : conditions, onTrial)(url, read);
     };
+    return (url, read) => this.cookies.get(send, url, read);
   }
+
+  /** Makes the requests of a page that is being rendered. One of another origin cannot borrow the credentials. */
+  readonly forPage: PageFetch = async (page, { headers, signal = this.#signal, ...request }, read) => {
+    const { url, method } = request;
+    const isOwn = originOf(url) === originOf(page);
+    if (isOwn && this.isSignedInAt(url) && !/\.(?:m?js|css)(?:\?|$)/.test(url) && isAction(url, undefined))
+      throw new FetchFailure('lasting', 'would sign out or change something');
+    await this.#assertAllowed(url, !isSubsite(url, page));
+    const own = isOwn || !this.isSignedInAt(url) ? this.#headersFor(url, headers) : headers;
+    const sent = { ...own, 'user-agent': this.#job.plan.userAgent };
+    return this.#send({ ...request, ...AS_RESOURCE, headers: sent, signal, isOptional: method === 'POST' }, read);
+  };
 
   /** The sitemaps that the robots.txt of a URL's origin names, as they are written. */
   async sitemapsNamedFor(url: string): Promise<string[]> {
@@ -70,7 +93,7 @@ export class Fetcher {
       if (origin === originOf(page) || !isSubsite(url, page) || this.#fileHosts.has(origin)) continue;
       if (this.#fileHosts.size === MOST_FILE_HOSTS) return;
       this.#fileHosts.add(origin);
-      await this.#robotsAt(url).catch((error: unknown) => {
+      await this.#robotsAt(url, false).catch((error: unknown) => {
         if (!(error instanceof FetchFailure)) throw error;
       });
     }
@@ -88,13 +111,26 @@ export class Fetcher {
     return originOf(url) === origin ? ' to the credentials that were given' : `; credentials go only to ${origin}`;
   }
 
-  #unruled({ accept, ...waits }: RequestKind, conditions: Record<string, string>): Get {
+  #unruled({ accept, ...waits }: RequestKind, conditions: Record<string, string>, onTrial?: Jars): Get {
     const { userAgent } = this.#job.plan;
     return (url, read) => {
-      const credentials = this.isSignedInAt(url) ? this.#credentials : null;
-      const headers = { accept, ...credentials, ...conditions, 'user-agent': userAgent };
-      return this.#transport.get({ url, headers, signal: this.#signal, ...waits }, read);
+      const headers = { accept, ...this.#headersFor(url, conditions, onTrial), 'user-agent': userAgent };
+      return this.#send({ url, headers, signal: this.#signal, ...waits }, read);
     };
+  }
+
+  #headersFor(url: string, own: Record<string, string>, onTrial?: Jars): Record<string, string> {
+    const credentials = this.isSignedInAt(url) ? this.#credentials : null;
+    const [kept, tried] = [this.cookies.kept.headerFor(url), onTrial?.headerFor(url)];
+    const cookie = joinedCookies([credentials?.cookie, kept, tried, own.cookie]);
+    return { ...credentials, ...own, ...(cookie !== undefined && { cookie }) };
+  }
+
+  #send<Result>(request: FetchRequest, read: Read<Result>): Promise<Result> {
+    return this.#transport.get(request, (reply) => {
+      this.cookies.note(reply, request.url);
+      return read(reply);
+    });
   }
 
   #isExempt(url: string): boolean {
@@ -102,23 +138,25 @@ export class Fetcher {
     return ignoreRobots && isSameSite(url, `${origin}/`);
   }
 
-  async #assertAllowed(url: string): Promise<void> {
+  async #assertAllowed(url: string, isStranger = false): Promise<void> {
     if (this.#isExempt(url)) return;
-    const rules = await this.#rulesFor(url);
+    const rules = await this.#rulesFor(url, isStranger);
     if ('failure' in rules) throw rules.failure;
     const { allowed, rule, line } = rules.policy.decide(normaliseUrl(url) ?? url);
     if (!allowed) throw new FetchFailure('blocked', `is forbidden by robots.txt, line ${line}: ${rule}`);
   }
 
-  #rulesFor(url: string): Promise<SiteRules> {
-    const origin = originOf(url);
-    const rules = this.#rules.get(origin) ?? this.#loadRules(url);
-    if (!this.#rules.has(origin)) this.#rules.set(origin, rules);
+  /** A stranger only serves files to the site's pages. Its robots.txt is obeyed, but is not the owner's to fix. */
+  #rulesFor(url: string, isStranger = false): Promise<SiteRules> {
+    const key = `${originOf(url)} ${isStranger}`;
+    const rules = this.#rules.get(key) ?? this.#loadRules(url, isStranger, key);
+    if (!this.#rules.has(key)) this.#rules.set(key, rules);
     return rules;
   }
 
   /** A watch has many rounds in a day, which share the reading of its last listing. */
-  async #robotsAt(url: string): Promise<Uint8Array> {
+  async #robotsAt(url: string, isStranger: boolean): Promise<Uint8Array> {
+    if (isStranger) return (await fetchRobots(this.#unruled(AS_STRANGERS_ROBOTS, {}), url)).bytes;
     const { catalog, collection, isRound, progress } = this.#job;
     const origin = originOf(url);
     const mayBeKept = isRound && progress.phase !== 'finding';
@@ -129,9 +167,9 @@ export class Fetcher {
     return bytes;
   }
 
-  async #loadRules(url: string): Promise<SiteRules> {
+  async #loadRules(url: string, isStranger: boolean, key: string): Promise<SiteRules> {
     try {
-      const robots = parseRobots(await this.#robotsAt(url));
+      const robots = parseRobots(await this.#robotsAt(url, isStranger));
       const policy = policyFor(robots, this.#job.plan.userAgent);
       const delay = this.#isExempt(url) ? undefined : policy.crawlDelay;
       if (delay !== undefined && delay * 1000 > LONGEST_WAIT_MS)
@@ -141,10 +179,10 @@ export class Fetcher {
       return { policy, sitemaps: robots.sitemaps };
     } catch (error) {
       if (!(error instanceof FetchFailure)) throw error;
-      if (error.status !== undefined && !this.#isExempt(url))
+      if (error.status !== undefined && !this.#isExempt(url) && !isStranger)
         this.#job.error(robotsUrlOf(url), `${error.message}, so nothing there was fetched`);
       const rules = { failure: unreachable(error) };
-      this.#rules.set(originOf(url), Promise.resolve(rules), { ttl: UNREACHABLE_KEPT_MS });
+      this.#rules.set(key, Promise.resolve(rules), { ttl: UNREACHABLE_KEPT_MS });
       return rules;
     }
   }

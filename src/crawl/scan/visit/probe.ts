@@ -7,8 +7,9 @@ import { FetchFailure, Postponed } from '../../fetch/transport.js';
 import type { ScanJob } from '../job.js';
 import { isSameSite } from '../scope.js';
 import type { ScanTools } from '../tools.js';
-import { inTurnOf, pageAnswerOf, type FetchContext } from './answer.js';
+import { fetchContextOf, type FetchContext } from './context.js';
 import { AS_PAGE } from './fetcher.js';
+import { pageAnswerOf, renderedIfNeeded } from './page-answer.js';
 
 /** Always the same, so that an answer which echoes it is too. It has no digit, which a site may take for a page's id. */
 export const PROBE_NAME = 'pageprint-probe-qzxvkwjh';
@@ -23,9 +24,9 @@ const SITES_AT_ONCE = 8;
 const KEPT_MS = 7 * DAY_MS;
 
 /** Of the origins that have given the job a page. A probe that fails leaves what was known. */
-export async function probeSites(job: ScanJob, { fetcher, share }: ScanTools): Promise<void> {
+export async function probeSites(job: ScanJob, tools: ScanTools): Promise<void> {
   const { catalog, collection, isRound } = job;
-  const context = { job, fetcher, inTurn: inTurnOf(share.turns) };
+  const context = fetchContextOf(job, tools);
   const known = new Map(
     (await catalog.store.read(({ sites }) => sites.probes(collection))).map((one) => [one.origin, one]),
   );
@@ -56,7 +57,8 @@ async function missingPageAt(context: FetchContext, url: string, respellings: nu
     const isRespelling = respellings > 0 && isSameSite(answer, url) && answer.split('?')[0].includes(PROBE_NAME);
     return isRespelling ? missingPageAt(context, answer, respellings - 1) : null;
   }
-  if (answer?.kind !== 'page') return null;
-  const { title, headline, words, canonical } = answer.page.analysis;
-  return { url, title, headline, words, canonical, vocabulary: answer.page.vocabulary };
+  const shown = answer?.kind === 'page' ? await renderedIfNeeded(context, url, answer, 'nothing') : answer;
+  if (shown?.kind !== 'page') return null;
+  const { title, headline, words, canonical } = shown.page.analysis;
+  return { url, title, headline, words, canonical, vocabulary: shown.page.vocabulary };
 }

@@ -1,8 +1,9 @@
 import type { ScanUrl } from '../../../store/scans.js';
 import { ENDLESS_REDIRECTS, MOST_REDIRECTS } from '../../fetch/replies.js';
 import { isAboveIncluded, isBelow, isSameSite } from '../scope.js';
-import type { Answer } from './answer-kinds.js';
-import { answerOf, noPage, type FetchContext } from './answer.js';
+import { noPage, type Answer } from './answer-kinds.js';
+import { answerOf } from './answer.js';
+import type { FetchContext } from './context.js';
 
 /** A queued URL, followed to its end. */
 export interface UrlVisit {
@@ -26,6 +27,16 @@ export class Visitor {
   }
 
   async visit(row: ScanUrl): Promise<UrlVisit> {
+    const { cookies } = this.#context.fetcher;
+    const { admissions } = cookies;
+    const visit = await this.#follow(row);
+    if (cookies.admissions === admissions || (await this.#answerOf(row.url)).kind !== 'redirect') return visit;
+    // It may have been sent away for want of a cookie that the scan now has.
+    this.forget(visit.trail);
+    return this.#follow(row);
+  }
+
+  async #follow(row: ScanUrl): Promise<UrlVisit> {
     const trail = [row.url];
     const first = await this.#answerOf(row.url);
     let answer = first;
