@@ -37,6 +37,7 @@ const UNREACHABLE_KEPT_MS = 60_000;
 const KNOWN_ORIGINS = 200;
 const MOST_FILE_HOSTS = 10;
 
+type Headers = FetchRequest['headers'];
 type Read<Result> = (reply: Reply) => Promise<Result>;
 
 type SiteRules = { policy: RobotsPolicy; sitemaps: string[] } | { failure: FetchFailure };
@@ -60,7 +61,7 @@ export class Fetcher {
   }
 
   /** Makes single requests. One that robots.txt forbids is a FetchFailure. */
-  getter(kind: RequestKind, conditions: Record<string, string> = {}): Get {
+  getter(kind: RequestKind, conditions: Headers = {}): Get {
     const send = async <Result>(url: string, read: Read<Result>, onTrial?: Jars): Promise<Result> => {
       await this.#assertAllowed(url);
       return this.#unruled(kind, onTrial ? {} : conditions, onTrial)(url, read);
@@ -75,9 +76,8 @@ export class Fetcher {
     if (isOwn && this.isSignedInAt(url) && !/\.(?:m?js|css)(?:\?|$)/.test(url) && isAction(url, undefined))
       throw new FetchFailure('lasting', 'would sign out or change something');
     await this.#assertAllowed(url, !isSubsite(url, page));
-    const own = isOwn || !this.isSignedInAt(url) ? this.#headersFor(url, headers) : headers;
-    const sent = { ...own, 'user-agent': this.#job.plan.userAgent };
-    return this.#send({ ...request, ...AS_RESOURCE, headers: sent, signal, isOptional: method === 'POST' }, read);
+    const sent = (): Headers => (isOwn || !this.isSignedInAt(url) ? this.#headersFor(url, headers) : headers);
+    return this.#send({ ...request, ...AS_RESOURCE, signal, isOptional: method === 'POST' }, sent, read);
   };
 
   /** The sitemaps that the robots.txt of a URL's origin names, as they are written. */
@@ -111,23 +111,30 @@ export class Fetcher {
     return originOf(url) === origin ? ' to the credentials that were given' : `; credentials go only to ${origin}`;
   }
 
-  #unruled({ accept, ...waits }: RequestKind, conditions: Record<string, string>, onTrial?: Jars): Get {
-    const { userAgent } = this.#job.plan;
+  #unruled({ accept, ...waits }: RequestKind, conditions: Headers, onTrial?: Jars): Get {
     return (url, read) => {
-      const headers = { accept, ...this.#headersFor(url, conditions, onTrial), 'user-agent': userAgent };
-      return this.#send({ url, headers, signal: this.#signal, ...waits }, read);
+      const headers = (): Headers => ({ accept, ...this.#headersFor(url, conditions, onTrial) });
+      return this.#send({ url, signal: this.#signal, ...waits }, headers, read);
     };
   }
 
-  #headersFor(url: string, own: Record<string, string>, onTrial?: Jars): Record<string, string> {
+  #headersFor(url: string, own: Headers, onTrial?: Jars): Headers {
     const credentials = this.isSignedInAt(url) ? this.#credentials : null;
     const [kept, tried] = [this.cookies.kept.headerFor(url), onTrial?.headerFor(url)];
     const cookie = joinedCookies([credentials?.cookie, kept, tried, own.cookie]);
     return { ...credentials, ...own, ...(cookie !== undefined && { cookie }) };
   }
 
-  #send<Result>(request: FetchRequest, read: Read<Result>): Promise<Result> {
-    return this.#transport.get(request, (reply) => {
+  #send<Result>(request: Omit<FetchRequest, 'headers'>, headers: () => Headers, read: Read<Result>): Promise<Result> {
+    const { userAgent } = this.#job.plan;
+    const ask = {
+      ...request,
+      // A cookie may change while the request waits for its turn.
+      get headers(): Headers {
+        return { ...headers(), 'user-agent': userAgent };
+      },
+    };
+    return this.#transport.get(ask, (reply) => {
       this.cookies.note(reply, request.url);
       return read(reply);
     });
