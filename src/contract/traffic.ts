@@ -36,7 +36,7 @@ export const TrafficResult = z
     kind: z.enum(['export', 'log']).describe('What the file turned out to be.'),
     matched: z.int().describe("The rows, or the views and Googlebot's visits, whose URL the collection knows."),
     unmatched: z.int().describe("Those of any other URL. An export's are kept for pages that are stored later."),
-    ignored: z.int().describe("An export's notes and totals; a log's requests that are neither views nor Googlebot's."),
+    ignored: z.int().describe("An export's notes and totals; a log's lines that are neither views nor Googlebot's."),
     failed: z.int().describe('The lines that could not be read.'),
     repeated: z.int().describe("Those of a log's matched lines that had been counted before."),
     totals: z

@@ -2,7 +2,7 @@ import type { TrafficJob } from '../job.js';
 import type { FileLine } from '../lines.js';
 import type { TrafficReport } from '../report.js';
 import { countVisits, type LoggedVisit } from './count-visits.js';
-import { parseLogLine } from './line.js';
+import { logParser } from './line.js';
 import { Locator, partsOf } from './locator.js';
 import { Marker } from './marks.js';
 import type { LoggedRequest } from './request.js';
@@ -34,11 +34,12 @@ class VisitReader {
   readonly #report: TrafficReport;
   readonly #locator: Locator;
   readonly #marker = new Marker();
+  readonly #parse = logParser();
   #lastHadAgent = false;
   #withoutAgent = 0;
 
   constructor(private readonly job: TrafficJob) {
-    const requests = job.sample.map(({ text }) => parseLogLine(text)).filter((line) => 'second' in line);
+    const requests = job.sample.map(logParser()).filter((line) => 'second' in line);
     this.#report = job.report;
     this.#locator = new Locator(job.known, job.site, requests);
   }
@@ -62,7 +63,7 @@ class VisitReader {
     const { matched, unmatched } = this.#report.result;
     if (this.#withoutAgent > 0)
       this.#report.warn(
-        `Lines without a user agent: ${this.#withoutAgent}. Googlebot cannot be told in those, and bots count as views. The combined format has the agent.`,
+        `Lines without a user agent: ${this.#withoutAgent}. Googlebot cannot be told in those, and bots count as views. Have the server log the agent, as the combined format does.`,
       );
     if (matched + unmatched === 0)
       this.#report.warn(
@@ -76,10 +77,12 @@ class VisitReader {
       );
   }
 
-  #requestOf({ text, number, flaw }: FileLine): LoggedRequest | undefined {
+  #requestOf(line: FileLine): LoggedRequest | undefined {
+    const { number, flaw } = line;
     if (flaw === 'long') return void this.#report.failAsTooLong(number);
-    const request = parseLogLine(text);
+    const request = this.#parse(line);
     if ('flaw' in request) return void this.#report.fail(number, 'unreadable_line', request.flaw);
+    if ('isRemark' in request) return void (this.#report.result.ignored += 1);
     const hasAgent = request.agent !== undefined;
     // Counted now, it would be counted again once the file has grown and the line is whole.
     if (flaw === 'open' && this.#lastHadAgent && !hasAgent)

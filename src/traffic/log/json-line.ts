@@ -1,5 +1,8 @@
-import { orEmpty, percentEscaped, splitRequest, type ParsedLine } from './request.js';
+import { isCaddyEntry, parseCaddyEntry } from './caddy.js';
+import { entryOf, valueOf, type JsonEntry } from './entry.js';
+import { splitRequest, type ParsedLine } from './request.js';
 import { secondOf } from './time.js';
+import { parseCloudFrontEntry } from './w3c.js';
 
 /** nginx's variables, and then what people commonly call them. */
 const KEYS = {
@@ -16,14 +19,18 @@ const KEYS = {
   scheme: ['scheme'],
 };
 
-type Entry = Partial<Record<string, unknown>>;
-
 /** `parseWrapped` reads a line that this one only carries. */
 export function parseJsonLine(text: string, parseWrapped: (line: string) => ParsedLine): ParsedLine {
   const entry = entryOf(text);
   if (entry === undefined) return { flaw: 'is not valid JSON' };
   // Docker wraps each line that a container prints.
   if (typeof entry.log === 'string' && 'stream' in entry) return parseWrapped(entry.log.trimEnd());
+  if ('cs-uri-stem' in entry) return parseCloudFrontEntry(entry);
+  const parsed = parseFlatEntry(entry);
+  return 'flaw' in parsed && isCaddyEntry(entry) ? parseCaddyEntry(entry) : parsed;
+}
+
+function parseFlatEntry(entry: JsonEntry): ParsedLine {
   // Apache's %t brings its brackets.
   const second = secondOf((valueOf(entry, KEYS.time) ?? '').replace(/^\[(.*)\]$/, '$1'));
   if (second === undefined) return { flaw: 'has no valid "time_local", "time_iso8601" or "msec"' };
@@ -43,30 +50,7 @@ export function parseJsonLine(text: string, parseWrapped: (line: string) => Pars
   };
 }
 
-function entryOf(text: string): Entry | undefined {
-  // Without escape=json, nginx writes \xHH, which JSON does not have.
-  const json = text.includes('\\x') ? text.replace(/\\\\|\\x[\da-f]{2}/gi, asJson) : text;
-  try {
-    return JSON.parse(json) as Entry;
-  } catch {
-    return undefined;
-  }
-}
-
-const asJson = (escape: string): string => (escape === '\\\\' ? escape : percentEscaped(escape));
-
-/** The first of these that has a value. Empty if one is there without a value. */
-function valueOf(entry: Entry, keys: string[]): string | undefined {
-  let found: string | undefined;
-  for (const key of keys) {
-    const value = entry[key];
-    if (typeof value === 'string' || typeof value === 'number') found = orEmpty(String(value));
-    if (found) break;
-  }
-  return found;
-}
-
-function requestOf(entry: Entry): { method: string; target: string } | undefined {
+function requestOf(entry: JsonEntry): { method: string; target: string } | undefined {
   const line = valueOf(entry, ['request']);
   const whole = splitRequest(line ?? '');
   if (whole.method !== '') return whole;
@@ -76,7 +60,7 @@ function requestOf(entry: Entry): { method: string; target: string } | undefined
   return { method, target: query && !target.includes('?') ? `${target}?${query.replace(/^\?/, '')}` : target };
 }
 
-function hostOf(entry: Entry): string | undefined {
+function hostOf(entry: JsonEntry): string | undefined {
   const [host, scheme] = [valueOf(entry, KEYS.host), valueOf(entry, KEYS.scheme)];
   // "_" is the usual name of a server for any host.
   if (!host || host === '_') return undefined;

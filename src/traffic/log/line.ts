@@ -1,10 +1,29 @@
+import type { FileLine } from '../lines.js';
+import { parseConsoleLine } from './caddy.js';
 import { parseJsonLine } from './json-line.js';
-import type { ParsedLine } from './request.js';
+import { NO_REQUEST, type ParsedLine } from './request.js';
 import { parseTextLine } from './text-line.js';
+import { fieldNamesIn, isDirective, parseW3cLine } from './w3c.js';
 
 const FIRST_CELL = /^"[^"]*(?:""[^"]*)+"([,;\t]|$)/;
 /** What syslog and Docker Compose put before a line. */
 const BEFORE_JSON = /^[^{"]{1,200}[:|] +(?=\{\s*")/;
+
+/** A parser for the lines of one file, in their order. A `#Fields:` line holds until the next. */
+export function logParser(): (line: FileLine) => ParsedLine {
+  let names: string[] | undefined;
+  return (line) => {
+    if (isDirective(line.text)) {
+      names = fieldNamesIn(line.text) ?? names;
+      return NO_REQUEST;
+    }
+    if (names === undefined) return parseLogLine(line.text);
+    const parsed = parseW3cLine(line, names);
+    if (!('flaw' in parsed)) return parsed;
+    const other = parseLogLine(line.text);
+    return 'flaw' in other ? parsed : other;
+  };
+}
 
 /** Each line is read on its own, because a log's format may have been changed while it was written. */
 export function parseLogLine(line: string): ParsedLine {
@@ -15,7 +34,8 @@ export function parseLogLine(line: string): ParsedLine {
   if (text.startsWith('\x1f') && text[2] === '\b')
     return { flaw: 'starts gzip data. Import plain and gzipped files one by one, or join them with "zcat -f"' };
   const prefix = BEFORE_JSON.exec(text);
-  return prefix === null ? parsed : parseJsonLine(text.slice(prefix[0].length), parseLogLine);
+  if (prefix === null) return parseConsoleLine(text) ?? parsed;
+  return parseJsonLine(text.slice(prefix[0].length), parseLogLine);
 }
 
 /** A spreadsheet splits a line at its commas or semicolons, and saves the parts that hold a quote in quotes. */

@@ -28,12 +28,15 @@ export class Locator {
     this.#hasHostField = sample.some(({ possibleHost }) => possibleHost && this.#origins.memo(possibleHost).length > 0);
   }
 
-  locate({ target, host, possibleHost }: LoggedRequest): KnownUrl | 'ambiguous' | undefined {
+  locate({ target, host, possibleHost, plusMayBeSpace }: LoggedRequest): KnownUrl | 'ambiguous' | undefined {
     const { origin, path } = partsOf(target);
     if (!path.startsWith('/')) return undefined;
     const named = origin ?? host ?? (this.#hasHostField ? possibleHost : undefined) ?? this.site;
     const origins = named === undefined ? undefined : this.#origins.memo(named);
     if (origins?.length === 0) this.foreign += 1;
-    return this.known.atPath(path, origins);
+    const match = this.known.atPath(path, origins);
+    if (match !== undefined || !plusMayBeSpace || !path.includes('+')) return match;
+    const spaced = path.replace(/^[^?]*/, (stem) => stem.replaceAll('+', '%20'));
+    return this.known.atPath(spaced, origins);
   }
 }

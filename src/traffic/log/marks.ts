@@ -16,9 +16,11 @@ export class Marker {
   #lastSecond = 0;
 
   /** `site` keeps the logs of two sites apart. */
-  markOf({ second, target, status, referrer, agent, address }: LoggedRequest, site: string): LogMark {
+  markOf({ second, target, status, referrer, agent, address, id }: LoggedRequest, site: string): LogMark {
     const visitor = hashString(address) & ADDRESS_BITS;
     const hash = hashString([site, target, status, referrer, agent, visitor].join('\n'));
+    // CloudFront's lines are in no order and spread over files, so counting identical ones would miss some.
+    if (id !== undefined) return [second, scramble(hash + hashString(id))];
     return [second, scramble(hash + this.#occurrence(second, hash))];
   }
 

@@ -16,10 +16,17 @@ export interface LoggedRequest {
   host: string | undefined;
   /** A name among the extra fields. It may be the virtual host, or else an upstream server. */
   possibleHost?: string;
+  /** IIS writes a space in a path as a plus sign, and a plus sign too. */
+  plusMayBeSpace?: boolean;
+  /** The server's own name for this one request. */
+  id?: string;
 }
 
+/** A directive, or a message of the server. */
+export const NO_REQUEST = { isRemark: true } as const;
+
 /** `flaw` never quotes the line. */
-export type ParsedLine = LoggedRequest | { flaw: string };
+export type ParsedLine = LoggedRequest | typeof NO_REQUEST | { flaw: string };
 
 const REQUEST_LINE = /^([A-Z-]+) +(\S.*?)(?: HTTP\/[\d.]+)?$/s;
 const ESCAPE = /\\(?:x([\da-f]{2})|(["\\]))/gi;

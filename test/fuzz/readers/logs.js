@@ -29,7 +29,23 @@ const combined = (request) => `${common(request)} "${request.referrer}" "${reque
 const json = ({ client, host, time, method, target, status, agent }) =>
   JSON.stringify({ remote_addr: client, host, time, request: `${method} ${target} HTTP/2`, status, user_agent: agent });
 
+const caddy = ({ client, host, time, method, target, status, agent }) =>
+  JSON.stringify({
+    ts: time,
+    request: { client_ip: client, method, host, uri: target, headers: { 'User-Agent': [agent] } },
+    status,
+  });
+
+const w3c =
+  (separator, space) =>
+  ({ client, host, method, target, status, agent }) =>
+    `#Fields: date time c-ip cs-method x-host-header cs-uri-stem cs(User-Agent) sc-status\n${['2026-01-31', '13:55:36', client, method, host, target, agent, status].map((value) => String(value).replaceAll(' ', space)).join(separator)}`;
+
 const FORMATS = [
+  caddy,
+  (request) => `2026/01/31 13:55:36.123\tINFO\thttp.log.access\thandled request\t${caddy(request)}`,
+  w3c(' ', '+'),
+  w3c('\t', '%20'),
   common,
   combined,
   json,
@@ -51,7 +67,7 @@ function generate(random) {
 export const fuzzer = async (load) => ({
   tokens: [
     ...split('" "" "," \\" \\\\ \\x \\x41 [ ] [31/Jan/2026 {" }{" ": a. a- 1. 1: 80 :// ?a& ;jsessionid= @a GET bot'),
-    ...[' ', ' "', '" ', '" 200 ', ' HTTP/1.1', ' HTTP/1.1" 200 ', ' - '],
+    ...['\t', '\tINFO\t', '#Fields: ', '%25', '+', ' ', ' "', '" ', '" 200 ', ' HTTP/1.1', ' HTTP/1.1" 200 ', ' - '],
   ],
   generate,
   encode: (text, random) => perhapsPacked(saved(text, random), random),
