@@ -20,6 +20,8 @@ export async function eachUpload(request: Request, take: (upload: Upload) => Pro
   const fields = new Map<string, string>();
   const files: Readable[] = [];
   let taken = Promise.resolve();
+  let hasMore = false;
+  parser.on('filesLimit', () => (hasMore = true));
   parser.on('field', (name, value) => fields.set(name, value));
   parser.on('file', (_field, file, name) => {
     files.push(file.on('error', () => {}));
@@ -48,6 +50,11 @@ export async function eachUpload(request: Request, take: (upload: Upload) => Pro
     throw broken(cause);
   }
   await taken;
+  if (hasMore)
+    throw new Problem(
+      'invalid_request',
+      'Only the first 1,000 files were read. Choose the others, or join them into one.',
+    );
 }
 
 /** Nothing is read until it is asked for. */

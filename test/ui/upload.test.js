@@ -117,3 +117,12 @@ test.each([
 ])('a request with %s is refused', async (_, body, headers) => {
   await expect(filesIn(requestOf(body, headers))).rejects.toMatchObject(BROKEN);
 });
+
+test('files beyond the thousandth are not dropped in silence', async () => {
+  const body = new FormData();
+  for (let i = 0; i <= 1000; i += 1) body.append('file', new File(['x'], `${i}.gz`));
+  let taken = 0;
+  const upload = eachUpload(new Request('http://localhost/', { method: 'POST', body }), async () => void (taken += 1));
+  await expect(upload).rejects.toThrow('Only the first 1,000 files');
+  expect(taken).toBe(1000);
+});
