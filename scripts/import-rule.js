@@ -31,7 +31,13 @@ const layerOf = (file) => file.split(sep, file.startsWith(`core${sep}`) ? 2 : 1)
 /** Node's modules that reach nothing outside the process; `node:module` loads the stemmers. */
 const PURE_BUILTINS = ['node:buffer', 'node:crypto', 'node:module'];
 /** Decompression is asynchronous, and lets other work in between blocks. */
-const FORMATS_BUILTINS = [...PURE_BUILTINS, 'node:stream', 'node:timers/promises', 'node:zlib'];
+const FORMATS_BUILTINS = [
+  ...PURE_BUILTINS,
+  'node:stream',
+  'node:stream/consumers',
+  'node:timers/promises',
+  'node:zlib',
+];
 const IMPURE_GLOBALS =
   /\b(?:Date\.now|new Date\(\)|Math\.random|performance\.now|process\.\w+|console\.\w+|fetch\(|setTimeout\()/;
 const SQL_PACKAGES = /^(?:drizzle-orm|better-sqlite3|pg)(?:\/|$)/;

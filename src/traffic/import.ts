@@ -3,13 +3,14 @@ import { existingCollection, writableCollection } from '../catalog/collections.j
 import type { TrafficResult } from '../contract/traffic.js';
 import type { Store } from '../store/store.js';
 import { walk } from '../util/walk.js';
+import { findPagesTable } from './export/archive.js';
 import { importExport } from './export/import.js';
 import type { TrafficJob } from './job.js';
 import { kindOf } from './kind.js';
 import { KnownUrls } from './known-urls.js';
 import { importLog } from './log/import.js';
 import { TrafficReport } from './report.js';
-import { Upload } from './upload.js';
+import { Upload, type TableFinder } from './upload.js';
 
 export interface TrafficFile {
   chunks: AsyncIterable<Uint8Array>;
@@ -19,7 +20,7 @@ export interface TrafficFile {
 
 /** Imports a Search Console export or an access log, whichever the file turns out to be. */
 export async function importTraffic(
-  { store }: Catalog,
+  { store, workers }: Catalog,
   name: string,
   file: TrafficFile,
   { site, dryRun }: { site?: string; dryRun?: boolean } = {},
@@ -28,7 +29,9 @@ export async function importTraffic(
   const known = await KnownUrls.of(collection ? { [Symbol.asyncIterator]: () => urlsOf(store, collection.key) } : []);
   const write: TrafficJob['write'] = (work) =>
     store.writeTo(name, async (writer) => work(writer.traffic, (await writableCollection(writer, name)).key));
-  return readTraffic(file, { known, site, write: dryRun ? async (): Promise<void> => {} : write });
+  // However small an archive is, it may unpack to much.
+  const findTable: TableFinder = (archive) => workers.analyse('large', findPagesTable, archive);
+  return readTraffic(file, { known, site, write: dryRun ? async (): Promise<void> => {} : write }, findTable);
 }
 
 /** Of every stored page, and of every address. */
@@ -49,11 +52,13 @@ async function* urlsOf(store: Store, collection: number): AsyncGenerator<string[
 export async function readTraffic(
   { chunks, contentType }: TrafficFile,
   { known, site, write }: Pick<TrafficJob, 'known' | 'site' | 'write'>,
+  findTable: TableFinder,
 ): Promise<TrafficResult> {
-  const upload = new Upload(chunks, contentType);
+  const upload = new Upload(chunks, contentType, findTable);
   try {
     const sample = await upload.sample();
     const report = new TrafficReport(kindOf(sample));
+    if (upload.warning !== undefined) report.warn(upload.warning);
     await (report.result.kind === 'log' ? importLog : importExport)({ upload, sample, known, site, report, write });
     if (upload.fault !== undefined) report.cutAt(upload.lastLine + 1, upload.fault);
     return report.result;

@@ -1,7 +1,10 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { unlessBinary } from '../crawl/sitemap/format.js';
 import { NotASitemap } from '../crawl/sitemap/items.js';
+import { ByteSource } from '../formats/byte-source.js';
 import { decodeBlocks } from '../formats/encoding.js';
-import { Unpacker } from '../formats/unpacker.js';
+import { BLOCK_BYTES, Unpacker } from '../formats/unpacker.js';
+import { LARGEST_ARCHIVE_BYTES, isArchive, type PagesTable } from './export/archive.js';
 import { linesOf, type FileLine } from './lines.js';
 import { unusable } from './unusable.js';
 
@@ -9,18 +12,22 @@ import { unusable } from './unusable.js';
 const SAMPLE_LINES = 1100;
 const SAMPLE_LENGTH = 512 * 1024;
 
-/** A file of any size as lines of text, unpacked and decoded. */
+export type TableFinder = (archive: Uint8Array) => Promise<PagesTable>;
+
+/** A file of any size as lines of text, unpacked and decoded. Of a ZIP or a workbook, they are its table of pages. */
 export class Upload {
   /** Set once the file is known to be in a legacy encoding that it does not declare. */
   guessedEncoding: string | undefined;
+  /** Says which table was read, if an archive has several. */
+  warning: string | undefined;
   /** The number of the last line that has been read. */
   lastLine = 0;
   readonly #unpacker = new Unpacker();
   readonly #batches: AsyncGenerator<FileLine[], void>;
   #sample: FileLine[] = [];
 
-  constructor(chunks: AsyncIterable<Uint8Array>, contentType: string) {
-    const texts = decodeBlocks(unlessBinary(this.#unpacker.blocks(chunks)), contentType, (encoding) => {
+  constructor(chunks: AsyncIterable<Uint8Array>, contentType: string, findTable: TableFinder) {
+    const texts = decodeBlocks(unlessBinary(this.#blocks(chunks, findTable)), contentType, (encoding) => {
       this.guessedEncoding = encoding;
     });
     this.#batches = linesOf(texts, () => this.#unpacker.isCut);
@@ -54,6 +61,23 @@ export class Upload {
     await this.#batches.return(undefined);
   }
 
+  async *#blocks(chunks: AsyncIterable<Uint8Array>, findTable: TableFinder): AsyncGenerator<Buffer, void> {
+    const source = new ByteSource(this.#unpacker.blocks(chunks));
+    try {
+      if (!isArchive(await source.peek(4))) return void (yield* source.blocks(BLOCK_BYTES));
+      const archive = await source.take(LARGEST_ARCHIVE_BYTES + 1);
+      if (this.#unpacker.failure !== undefined) return;
+      const { bytes, warning } = await findTable(archive);
+      this.warning = warning;
+      for (let at = 0; at < bytes.length; at += BLOCK_BYTES) {
+        yield Buffer.from(bytes.subarray(at, at + BLOCK_BYTES));
+        await nextTurn();
+      }
+    } finally {
+      await source.close();
+    }
+  }
+
   async #next(): Promise<FileLine[] | undefined> {
     const next = await this.#batches.next().catch((error: unknown) => {
       throw error instanceof NotASitemap ? unusable(otherFormat(error.message)) : error;
@@ -65,8 +89,5 @@ export class Upload {
   }
 }
 
-function otherFormat(cause: string): string {
-  if (cause.includes('zip archive'))
-    return "is a ZIP archive or an .xlsx workbook. Unpack Search Console's ZIP and import its Pages.csv, or save the workbook's Pages sheet as CSV";
-  return cause.includes('PDF') ? 'is a PDF. Export the report from Search Console as CSV' : cause;
-}
+const otherFormat = (cause: string): string =>
+  cause.includes('PDF') ? 'is a PDF. Export the report from Search Console as CSV or for Excel' : cause;

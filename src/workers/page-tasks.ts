@@ -10,4 +10,5 @@ export { fingerprintSome } from '../catalog/reindex/reindex.js';
 export { readFetched } from '../crawl/scan/visit/read-fetched.js';
 export { sideBySide } from '../catalog/check/side-by-side.js';
 export { addRuling, withdrawRuling } from '../catalog/template/template.js';
+export { findPagesTable } from '../traffic/export/archive.js';
 export { claim } from '../webhooks/queue.js';

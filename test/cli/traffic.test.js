@@ -4,6 +4,7 @@ import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { run } from '../support/program.js';
 import { temporaryFolder } from '../support/service.js';
+import { locked, workbookOf, zipOf } from '../traffic/downloads.js';
 import { GOOGLEBOT, SITE, logLine, logOf, pagesAt, serviceWith } from '../traffic/support.js';
 
 const LOG = logOf([{}, { second: 1 }, { agent: GOOGLEBOT }, { path: '/new?token=1' }, { status: 404 }]);
@@ -36,6 +37,19 @@ test('imports files and standard input into a database, once each, until it is c
     unmatched: 1,
     files: [{ file: 'access.log.gz', repeated: 0, totals: { views: 2 } }],
   });
+});
+
+test("imports Search Console's ZIP and workbook, and names one that is locked", async () => {
+  const tables = {
+    Pages: [
+      ['Top pages', 'Clicks', 'Impressions'],
+      [`${SITE}/a`, 12, 2400],
+    ],
+  };
+  const cwd = folderWith({ 'a.zip': zipOf(tables), 'a.xlsx': workbookOf(tables), 'locked.zip': locked(zipOf(tables)) });
+  const { code, stdout, stderr } = await run(['traffic', 'a.zip', 'locked.zip', 'a.xlsx'], { cwd });
+  expect([code, stderr]).toEqual([2, expect.stringContaining('locked.zip: The file is locked with a password')]);
+  expect(stdout).toMatch(/a\.zip: 12 clicks and 2,400 impressions.*a\.xlsx: 12 clicks and 2,400 impressions/s);
 });
 
 test('with a service, a bad file or line is named, and costs only itself', async () => {

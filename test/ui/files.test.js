@@ -4,6 +4,7 @@ import { DEFAULT, startService } from '../support/service.js';
 import { pageOf, startListedSite } from '../support/site.js';
 import { ORCHARD } from '../support/texts.js';
 import { attributesOf, visitorOf } from '../support/visitor.js';
+import { workbookOf, zipOf } from '../traffic/downloads.js';
 import { SITE, logOf, serviceWith } from '../traffic/support.js';
 
 const PNG = Buffer.concat([Buffer.from('89504e470d0a1a0a0000000d49484452', 'hex'), Buffer.alloc(300_000, 1)]);
@@ -61,6 +62,20 @@ describe('traffic', () => {
       expect((await send({ file })).text).toMatch(/Pages\.csv is imported.*log\.gz is imported/);
       expect(await stored('clicks', 'views')).toEqual({ '/a': [3, 2] });
     }
+  });
+
+  test("is imported from Search Console's ZIP and workbook", async () => {
+    const { send, stored } = await setUp(['/a', '/b']);
+    const tablesFor = (path) => ({
+      Seiten: [
+        ['Seite', 'Klicks', 'Impressionen'],
+        [SITE + path, 3, 40],
+      ],
+    });
+    await send({
+      file: [new File([zipOf(tablesFor('/a'))], 'a.zip'), new File([workbookOf(tablesFor('/b'))], 'b.xlsx')],
+    });
+    expect(await stored('clicks')).toEqual({ '/a': [3], '/b': [3] });
   });
 
   test('goes to the site that the form names', async () => {

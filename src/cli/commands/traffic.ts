@@ -36,7 +36,7 @@ export const trafficCommand = (): Command =>
   new Command('traffic')
     .summary('import a Search Console export or an access log')
     .description(
-      "Import the Pages.csv of a Search Console export, or access logs of nginx or Apache, plain or gzipped. A file counts once, however often it is imported. No visitor's address is kept.",
+      "Import a Search Console export as ZIP, Excel workbook or CSV, or access logs of nginx, Apache, Caddy, IIS or CloudFront, plain or gzipped. A file counts once, however often it is imported. No visitor's address is kept.",
     )
     .argument('[files...]', 'files, or - for standard input')
     .addOption(dbOption())

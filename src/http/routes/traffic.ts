@@ -9,7 +9,8 @@ import { COLLECTION_PATH, collectionParams, yesOrNo } from './parameters.js';
 const traffic = { path: `${COLLECTION_PATH}/traffic`, params: collectionParams, tag: 'Traffic' };
 
 const fileBody: Body<TrafficFile> = {
-  description: 'A Search Console "Pages" export or an access log, plain or gzipped, of any size. Its content tells.',
+  description:
+    'A Search Console export as its ZIP or workbook, of up to 64 MiB unpacked; or its table of pages as CSV, or an access log, plain or gzipped, of any size. The content tells which.',
   content: {
     'text/csv': { schema: z.string() },
     'text/plain': { schema: z.string() },

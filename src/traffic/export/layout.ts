@@ -11,7 +11,7 @@ import { isNumber, threeZerosIn, type ThreeZeros } from './numbers.js';
 const DELIMITERS = [',', ';', '\t', '|'];
 const PROPERTY = /^(?:site(?:[ _]?url)?|property)$/i;
 const NO_COLUMN = -1;
-const IMPORT_PAGES = 'From Search Console, import the Pages.csv, whatever its name is in your language';
+const IMPORT_PAGES = 'From Search Console, import the whole ZIP or workbook, or its Pages.csv';
 
 export interface ExportLayout extends MetricColumns {
   delimiter: string;
@@ -34,8 +34,13 @@ const numbersIn = ({ cells }: Row): number => cells.filter(isNumber).length;
 const namesMetric = ({ cells }: Row): boolean =>
   cells.some((cell) => /^(?:clicks|impressions)$/.test(metricNamed(cell) ?? ''));
 
-/** Where an export's first lines have their URLs, clicks and impressions. */
-export function layoutOf(sample: Line[]): ExportLayout {
+interface PageRows extends Pick<ExportLayout, 'delimiter' | 'url' | 'header'> {
+  rows: Row[];
+  /** The cells of the rows that have a page and a number. None if the table is of something else. */
+  body: string[][];
+}
+
+export function pageRowsOf(sample: Line[]): PageRows {
   const { delimiter, rows } = bestSplit(sample.map(unwrapped));
   const url = urlColumnOf(rows);
   const pages = rows.filter((row) => isPageAddress(row.cells[url] ?? '') && numbersIn(row) > 0);
@@ -43,8 +48,14 @@ export function layoutOf(sample: Line[]): ExportLayout {
   const figures = rows.filter((row) => numbersIn(row) > 0);
   // A few of the queries may be URLs.
   const hasPages = pages.length * 2 >= figures.length || isAddressHeader(header?.cells[url] ?? '');
-  if (pages.length === 0 || !hasPages) throw unusable(whyNoPages(rows));
-  const body = pages.filter(({ line }) => line > (header?.line ?? 0)).map(({ cells }) => cells);
+  const body = pages.filter(({ line }) => hasPages && line > (header?.line ?? 0)).map(({ cells }) => cells);
+  return { delimiter, url, header, rows, body };
+}
+
+/** Where an export's first lines have their URLs, clicks and impressions. */
+export function layoutOf(sample: Line[]): ExportLayout {
+  const { delimiter, url, header, rows, body } = pageRowsOf(sample);
+  if (body.length === 0) throw unusable(whyNoPages(rows));
   const metrics = metricsOf(body, header?.cells ?? []);
   const isCount = (index: number): boolean => index === metrics.clicks || index === metrics.impressions;
   const zeros = threeZerosIn(
@@ -99,7 +110,7 @@ function whyNoPages(rows: Row[]): string {
     return `has figures but no column of URLs, like ${sheet}. ${IMPORT_PAGES}`;
   }
   if (rows.some(({ cells }) => cells.some(isPageAddress)))
-    return 'has URLs, but no clicks and impressions after a comma, a semicolon or a tab. Export the Performance report of Search Console, and import its Pages.csv';
+    return 'has URLs, but no clicks and impressions after a comma, a semicolon or a tab. Export the Performance report of Search Console';
   if (rows.length <= 2 && rows.some(namesMetric)) return 'has a header but no rows. Export a period that has data';
-  return `is neither an access log in the common, combined or JSON format, nor a table of URLs with clicks and impressions. ${IMPORT_PAGES}`;
+  return `is neither an access log in the common, combined, W3C or JSON format, nor a table of URLs with clicks and impressions. ${IMPORT_PAGES}`;
 }

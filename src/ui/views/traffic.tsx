@@ -69,11 +69,12 @@ function Forms({ site }: { site: string | undefined }): Part {
       </Card>
       <Card title="What it takes">
         <p>
-          <strong>Search Console:</strong> export the Performance report as CSV, unpack the ZIP, and import{' '}
-          <code>Pages.csv</code>. Any interface language will do.
+          <strong>Search Console:</strong> export the Performance report as CSV or for Excel, and import the ZIP or the
+          workbook as it comes. Any interface language will do.
         </p>
         <p>
-          <strong>Access logs</strong> of nginx or Apache, plain or gzipped, of any size. No visitor’s address is kept.
+          <strong>Access logs</strong> of nginx, Apache, Caddy, IIS or CloudFront, plain or gzipped, of any size. No
+          visitor’s address is kept.
         </p>
         <p>
           A file counts once, however often you import it. The views of each URL are{' '}

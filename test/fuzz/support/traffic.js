@@ -6,6 +6,7 @@ const KNOWN = [`${SITE}/`, `${SITE}/a`, `${SITE}/b`, `${SITE}/page`, `${SITE}/%C
 /** Imports exports and logs into lists, where the service would write to its store. */
 export async function trafficReader(load) {
   const { readTraffic } = await load('traffic/import.js');
+  const { findPagesTable } = await load('traffic/export/archive.js');
   const { KnownUrls } = await load('traffic/known-urls.js');
   const { Problem } = await load('contract/problem.js');
   const known = await KnownUrls.of([KNOWN]);
@@ -21,7 +22,8 @@ export async function trafficReader(load) {
     const site = random.pick([undefined, undefined, 'example.com', SITE]);
     try {
       const file = { chunks: chunksOf(bytes, cutter), contentType: '' };
-      return { result: await readTraffic(file, { known, site, write: (work) => work(traffic, 1) }), ...stored };
+      const job = { known, site, write: (work) => work(traffic, 1) };
+      return { result: await readTraffic(file, job, (archive) => findPagesTable(undefined, archive)), ...stored };
     } catch (error) {
       if (error instanceof Problem) return { refusal: error.message };
       throw error;
