@@ -88,7 +88,7 @@ const CAUSES: Record<Cause, string> = {
 };
 
 const CONFLICTS: Record<Conflict, string> = {
-  script: 'Changed by a script',
+  script: 'changed by a script',
   several: 'several canonicals',
   loop: 'a loop',
   chain: 'a chain',

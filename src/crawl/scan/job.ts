@@ -30,8 +30,7 @@ export class ScanJob {
   readonly isRound: boolean;
   readonly now: () => number;
   readonly render: RenderMode;
-  /** Whether templates are tried in a browser. */
-  readonly rendersTemplates: boolean;
+  readonly hasBrowser: boolean;
   /** Why the plan's patterns leave a URL out, if they do. */
   readonly exclusion: (url: string) => string | undefined;
   readonly alternates = new SitemapAlternates(this);
@@ -45,7 +44,7 @@ export class ScanJob {
 
   constructor(catalog: Catalog, scan: StoredScan, collectionName: string, now: () => number, hasBrowser: boolean) {
     this.render = scan.plan.render ?? 'auto';
-    this.rendersTemplates = hasBrowser && this.render === 'auto';
+    this.hasBrowser = hasBrowser;
     this.now = now;
     this.catalog = catalog;
     this.key = scan.key;

@@ -24,7 +24,7 @@ export async function ownPageAt(reader: Reader, collection: number, url: string)
 }
 
 export const basisOf = (job: ScanJob, { digest }: { digest: string }, settings: Settings): string =>
-  md5(`${digest} ${analysisSettingsKey(settings)} ${settings.keepHtml} ${job.plan.userAgent} ${job.render} ${job.rendersTemplates}`);
+  md5(`${digest} ${analysisSettingsKey(settings)} ${settings.keepHtml} ${job.plan.userAgent} ${job.render} ${job.hasBrowser}`);
 
 /** The basis of a fetch whose change a watch did not index. Only the watch may take a 304 for an answer to it. */
 export const behind = (basis: string): string => `${basis} behind`;

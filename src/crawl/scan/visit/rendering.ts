@@ -48,7 +48,7 @@ export class Rendering {
   /** The answer that stands for a page of HTML: its own, or that of the rendered page. */
   async answerFor(raw: RawPage): Promise<Answer> {
     const { url, answer, needed } = raw;
-    const { render: mode, rendersTemplates } = this.#job;
+    const { render: mode, hasBrowser } = this.#job;
     const { analysis } = answer.page;
     const placeholder = placeholderOf({ ...analysis, url });
     const unrendered = placeholder === 'shell' ? withoutValidators(answer) : answer;
@@ -65,7 +65,7 @@ export class Rendering {
       const isNeeded =
         isDrawn ||
         mode === 'always' ||
-        (rendersTemplates && needed !== 'nothing' && (await this.#templates.needRendering(url, layout, sample)));
+        (needed !== 'nothing' && (await this.#templates.needRendering(url, layout, sample)));
       if (!isNeeded) return unrendered;
       const rendered = await render();
       this.#job.note(RENDERED_NOTE);
@@ -75,7 +75,9 @@ export class Rendering {
       if (mode === 'always') this.#job.error(null, `No page could be rendered: ${error.reason}.`);
       else if (isDrawn) this.#job.note(`Some pages are drawn by scripts, and could not be rendered: ${error.reason}.`);
       else this.#job.note(`No page was tried in a browser, so text that scripts add is not seen: ${error.reason}.`);
-      return mode === 'always' || needed === 'rendering' ? noPage('failed', error.message) : withoutValidators(answer);
+      if (mode === 'always' || needed === 'rendering') return noPage('failed', error.message);
+      // Once the browser starts, the page must not pass for one that was tried.
+      return hasBrowser ? withoutValidators(answer) : unrendered;
     }
   }
 
