@@ -42,7 +42,7 @@ const markup = z
       mount: z.literal(true),
     },
     ...{ bytes: count, cut: z.array(z.enum(CUTS)) },
-    ...{ rendered: z.array(z.enum(SCRIPT_CHANGES)), rawCanonical: url },
+    ...{ rendered: z.array(z.enum(SCRIPT_CHANGES)), drawn: z.literal(true), rawCanonical: url },
   })
   .partial();
 

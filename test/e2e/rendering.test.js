@@ -194,7 +194,61 @@ describe('what is read', () => {
   });
 });
 
+describe('a page whose request fails', () => {
+  test('keeps its text against a longer error, a route for errors, and a frame that waits in vain', async () => {
+    const onError = { '/view': drawn('sorry'), '/route': `history.replaceState(null, '', '/500')`, '/wait': '' };
+    const pages = Object.entries(onError).map(([path, code]) => [
+      path,
+      shell(`${drawn('frame')}; const answer = await fetch('/api${path}');
+        if (answer.ok) ${draw('await answer.text()')}; else { ${code} }`),
+    ]);
+    const site = await startListedSite(Object.fromEntries(pages), { '*': ({ url }) => data(paragraph(url)) });
+    const service = await serviceWith({}, { settlingMs: 2500 });
+    expect((await service.scan({ url: site.sitemap })).counts.stored).toBe(3);
+    site.files['*'] = ({ url }) => (url === '/api/wait' ? new Promise(() => {}) : { status: url.includes('api') ? 500 : 404 });
+    for (const { url, detail } of (await service.scan({ url: site.sitemap })).urls) {
+      expect(detail).toContain('could not be rendered, as it did not get');
+      expect((await pageAt(service, url)).text).toBe(paragraph(`/api${new URL(url).pathname}`));
+    }
+  });
+
+  test('still leads on, if the request is forbidden', async () => {
+    const site = await startSite({
+      '/': shell(`fetch('/cart.js').catch(() => {}); ${draw(`'Welcome. <a href="/a">Begin</a>'`)}`),
+      '/a': pageOf('a'),
+      '/robots.txt': data('User-agent: *\nDisallow: /cart'),
+    });
+    expect((await (await serviceWith()).scan({ url: `${site.origin}/` })).outcomes['/a']).toBe('stored');
+  });
+
+  test('as a sample is tried again by the next scan', async () => {
+    const code = `<script>fetch('/api/a').then((answer) => answer.text()).then((text) => document.querySelector('p').append(text))</script>`;
+    const site = await startListedSite({ '/a': pageOf('terms').replace('</body>', code) }, { '/api/a': { status: 500 } });
+    const service = await serviceWith();
+    expect((await service.scan({ url: site.sitemap })).notes).toEqual([expect.stringContaining('no sample')]);
+    site.files['/api/a'] = data(` ${paragraph('own')}`);
+    await service.scan({ url: site.sitemap });
+    expect((await pageAt(service, `${site.origin}/a`)).text).toContain(paragraph('own'));
+  });
+});
+
 describe("the browser's requests", () => {
+  test("carry the page's own cookies, and polling under a crawl delay ends", async () => {
+    const code = `setInterval(() => fetch('/poll?' + Date.now()), 100);
+      const answer = await fetch('/text', { headers: { 'x-token': document.cookie } }); ${draw('await answer.text()')}`;
+    const site = await startListedSite(
+      { '/a': { body: shell(code), headers: { 'set-cookie': 'token=1' } } },
+      {
+        '/text': ({ headers }) => data(paragraph(`${headers['x-token']} ${headers.cookie}`)),
+        '/robots.txt': data('User-agent: *\nCrawl-delay: 0.3'),
+      },
+    );
+    const service = await serviceWith();
+    await service.scan({ url: site.sitemap });
+    expect((await pageAt(service, `${site.origin}/a`)).text).toBe(paragraph('token=1 token=1'));
+    expect(site.requests.length).toBeLessThan(100);
+  });
+
   /** Counts whatever reaches a port, over TCP or UDP. */
   async function listenerOn(host) {
     const listener = { contacts: 0 };

@@ -122,9 +122,9 @@ export function resubmissionOf(
 ): Kept {
   const { id, url, publishedAt, views } = row;
   const { text, title, summary, lang, truncated } = analysis;
-  const { bytes, cut, rendered, rawCanonical } = analysis.markup;
+  const { bytes, cut, rendered, drawn, rawCanonical } = analysis.markup;
   // What was kept is smaller than the file that was served, or was rendered from it.
-  const ofServed = (bytes ?? rendered) === undefined ? {} : { bytes, cut, rendered, rawCanonical };
+  const ofServed = (bytes ?? rendered) === undefined ? {} : { bytes, cut, rendered, drawn, rawCanonical };
   // Without its HTML, a page keeps the text, title and summary that were taken from it.
   const extracted = stated.format === 'html' ? { title: title ?? undefined, description: summary, lang } : {};
   const source =

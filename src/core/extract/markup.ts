@@ -15,6 +15,8 @@ export interface Markup extends Signs, Size {
   unavailableAfter?: string;
   /** If a browser rendered it, what differs from the HTML that its server sent. */
   rendered?: ScriptChange[];
+  /** That HTML would give a wrong picture of it. */
+  drawn?: true;
   /** The canonical of that HTML, if a script changed it. */
   rawCanonical?: string;
 }

@@ -1,4 +1,5 @@
 // How a page that a browser has rendered differs from the HTML that its server sent.
+import { LEAST_MAIN_TEXT_WEIGHT } from '../extract/links/references.js';
 import { SCRIPT_CHANGES, type ScriptChange } from '../extract/markup.js';
 import type { Analysed } from '../fingerprint/analysis.js';
 import { wordSizeOf } from '../text/words.js';
@@ -24,6 +25,14 @@ function addedWords(raw: Version, rendered: Version): number {
 const addedLinks = (raw: Version, rendered: Version): number =>
   new Set([...(raw.references?.links ?? []), ...(rendered.references?.links ?? [])]).size -
   (raw.references?.links.length ?? 0);
+
+/** Whether scripts have put several links into the main text. */
+export function addsList(raw: Version, rendered: Version): boolean {
+  const [before, after] = [raw, rendered].map(
+    ({ references }) => references?.weights.filter((weight) => weight >= LEAST_MAIN_TEXT_WEIGHT).length ?? 0,
+  );
+  return after - before >= MANY_LINKS;
+}
 
 export function scriptChanges(raw: Version, rendered: Version): ScriptChange[] {
   const [a, b] = [raw.analysis, rendered.analysis];

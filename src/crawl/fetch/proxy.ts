@@ -17,6 +17,8 @@ export interface Destination {
   port: number;
 }
 
+const ADVICE = '; if it takes only names, give the host to --allow-host, and to go round it, to NO_PROXY';
+
 const variable = (name: string): string => (process.env[name.toLowerCase()] || process.env[name] || '').trim();
 
 export const authorityOf = ({ host, port }: Omit<Destination, 'protocol'>): string =>
@@ -67,7 +69,7 @@ export function tunnel(
     asking.on('connect', ({ statusCode: status = 0 }, socket) => {
       if (status >= 200 && status < 300) return resolve(socket);
       socket.destroy();
-      const detail = `the proxy ${origin} ${answered(status)} to a connection to ${authority}`;
+      const detail = `the proxy ${origin} ${answered(status)} to a connection to ${authority}${status === 403 ? ADVICE : ''}`;
       reject(new FetchFailure(status >= 500 ? 'passing' : 'lasting', detail));
     });
     asking.end();

@@ -77,7 +77,8 @@ export class Browser {
         throw new FetchFailure('lasting', 'could not be rendered: the browser opened no tab');
       });
       const rendered = await tab.render(page, this.#patience);
-      if (await tab.clear()) this.#idleTabs.push({ tab, owner });
+      // A page that has left was not there to have its session's storage cleared.
+      if (rendered.html !== undefined && (await tab.clear())) this.#idleTabs.push({ tab, owner });
       else void tab.close();
       return rendered;
     } catch (error) {

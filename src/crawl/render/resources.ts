@@ -98,7 +98,8 @@ export class Resources {
     answer.then(
       (resource) => {
         const size = key.length + resource.body.length + BYTES_OF_ENTRY;
-        if (isFile || mayBeShared(resource)) this.#cache.set(key, { ...loading }, { size });
+        if (isFile ? resource.status < 400 : mayBeShared(resource)) this.#cache.set(key, { ...loading }, { size });
+        else this.#cache.delete(key);
       },
       () => this.#cache.delete(key),
     );

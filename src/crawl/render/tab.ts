@@ -14,7 +14,7 @@ export const DEFAULT_PATIENCE = {
   timersMs: 2000,
   /** The same, while it has next to no text. */
   bareMs: 5000,
-  /** A page that has text is then taken as it is, with whatever requests it keeps open. */
+  /** A page that has text is then taken as it is, with whatever requests it keeps open. Its own data gets twice this. */
   settlingMs: 10_000,
   longestMs: 30_000,
 };
@@ -119,19 +119,20 @@ export class Tab {
     if (errorText !== undefined && requests.redirect === undefined) throw unrendered(errorText);
     for (let last: PageState | undefined; requests.redirect === undefined; ) {
       await sleep(LOOK_EVERY_MS, [signal]);
-      const isOverdue = requests.usedMs() > patience.settlingMs;
-      const before = requests.open > 0 && !isOverdue ? undefined : requests.quietMs();
+      const isOverdue = requests.usedMs() > patience.settlingMs * (requests.awaitsOwnData ? 2 : 1);
+      const before = !requests.isIdle && !isOverdue ? undefined : requests.quietMs();
       // There is no state between two documents, as when a page loads itself again.
       const state = before === undefined ? undefined : await this.#evaluate(stateOfPage, BARE_CHARACTERS);
       const quietMs = requests.quietMs();
-      const isIdle = state?.isLoaded === true && requests.open === 0 && quietMs >= (before ?? Infinity);
+      const isIdle = state?.isLoaded === true && requests.isIdle && quietMs >= (before ?? Infinity);
       if (state !== undefined && isOverdue && (!state.isBare || isIdle)) break;
       const isChanging = state?.hasTimers === true || state?.length !== last?.length;
       const owedMs = state?.isBare ? patience.bareMs : isChanging ? patience.timersMs : 0;
       if (isIdle && last !== undefined && quietMs >= owedMs) break;
       last = isIdle ? state : undefined;
     }
-    if (requests.redirect !== undefined) return { url: requests.redirect };
+    if (requests.redirect !== undefined) return { url: requests.redirect, missing: requests.missing };
+    requests.missOpenOnes();
     // One character past the limit is kept, by which the analysis knows that the page was cut.
     const snapshot = await this.#evaluate(takeSnapshot, READ_LIMIT_BYTES + 1);
     if (typeof snapshot?.html !== 'string' || !snapshot.url.startsWith('http')) throw unrendered('it left no document');

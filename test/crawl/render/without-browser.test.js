@@ -39,8 +39,18 @@ test('samples stay few where every page has scripts of its own', async () => {
   const templates = new Templates();
   let samples = 0;
   for (let i = 0; i < 1000; i += 1)
-    await templates.needRendering('https://example.com/a', { scripts: String(i), words: 500 }, async () => !(samples += 1));
+    await templates.needOf('https://example.com/a', String(i), 500, async () => !(samples += 1));
   expect(samples).toBe(30);
+});
+
+test('a sample that fails says nothing, and another page takes its place', async () => {
+  const needsOf = (results) => {
+    const templates = new Templates();
+    return Promise.all(results.map((result) => templates.needOf('https://example.com/a', 'app', 500, async () => result)));
+  };
+  expect((await needsOf([undefined, undefined, false, true, false])).slice(2)).toEqual([true, true, true]);
+  expect(await needsOf([false, false, true])).toEqual([false, false, false]);
+  expect(new Set(await needsOf([...Array(6), true]))).toEqual(new Set([undefined]));
 });
 
 test.each([

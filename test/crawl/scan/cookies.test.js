@@ -80,6 +80,12 @@ describe('a scan', () => {
     expect(exported + JSON.stringify(site.requests)).not.toContain('bank');
   });
 
+  test('tries no redirect that would sign out', async () => {
+    const site = await startListedSite({ '/admin': setting('flash=1', '/logout'), '/b': pageOf('b') });
+    await (await startService()).scan({ url: site.sitemap, headers: { cookie: 'id=1' } });
+    expect(site.requests.map(({ path }) => path)).not.toContain('/logout');
+  });
+
   test('by the command takes a file of cookies', async () => {
     const site = await startSite({ '/': (request) => (has(request, 'id=1') ? pageOf('home') : { status: 403 }) });
     const cwd = temporaryFolder();

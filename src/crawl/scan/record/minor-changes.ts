@@ -29,7 +29,7 @@ export async function absorb(writer: Writer, collection: number, old: PageRow, p
   // A number may be all that tells two titles apart.
   const hasNewDescription = descriptionOf(analysis) !== descriptionOf(stored);
   const hasNewDate = analysis.markup.unavailableAfter !== stored.markup.unavailableAfter;
-  if (hasNewDescription || hasNewDate || analysis.title !== stored.title) {
+  if (hasNewDescription || hasNewDate || analysis.markup.drawn !== stored.markup.drawn || analysis.title !== stored.title) {
     const { summary, fingerprints } = hasNewDescription ? analysis : stored;
     await writer.replaceAnalysis(collection, old.key, {
       ...{ ...stored, title: analysis.title, markup: analysis.markup, summary },

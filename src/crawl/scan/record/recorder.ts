@@ -191,7 +191,8 @@ export class Recorder {
       await writer.scans.putFetchRecord(collection, { ...record, basis: isSame ? basis : behind(basis) });
       return { outcome: 'unchanged', detail: null };
     }
-    await writer.scans.putFetchRecord(collection, { ...record, basis: basisOf(this.#job, page, this.#settings) });
+    const basis = answer.isUntried ? '' : basisOf(this.#job, page, this.#settings);
+    await writer.scans.putFetchRecord(collection, { ...record, basis });
     if (isTeaser) return { outcome: 'unchanged', detail: 'shows under half of the text that was sent, which stays' };
     // What its owner said of a page's id, views and date stays.
     const publishedAt = old?.publishedAt ?? page.publishedAt;

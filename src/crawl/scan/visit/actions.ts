@@ -3,6 +3,8 @@ import { SIGN_OUT, plainWords } from '../../../core/text/notices.js';
 import type { Via } from '../../../store/scans.js';
 import { pathAndQueryOf, readableUrl } from '../../../util/url.js';
 
+export const IS_ACTION = 'would sign out or change something';
+
 const CHANGE = /^(?:delete|destroy|remove|trash|unsubscribe|add to cart)$/;
 const TOKEN = /[?&;](?:_?(?:wp)?nonce|_?csrf(?:_?token)?|sesskey)=/i;
 const SCRIPT_ENDING = /\.(?:php|aspx?|ashx|jsp|do|action|cgi|cfm|html?)$/i;

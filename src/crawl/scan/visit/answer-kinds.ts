@@ -11,6 +11,10 @@ export interface PageAnswer {
   fetched: Fetched;
   /** By which its template is known, if it has any. */
   scripts?: string;
+  /** Its `Set-Cookie` headers, which its scripts may need. */
+  cookies?: string[];
+  /** It may need rendering, so the next fetch is to decide again. */
+  isUntried?: boolean;
   detail?: string;
 }
 

@@ -10,7 +10,7 @@ import { LONGEST_URL, normaliseUrl } from '../../../util/url.js';
 import { TOO_LONG_FOR_A_PAGE, answered, isPermanent, isServed, locationOf } from '../../fetch/replies.js';
 import { FetchFailure, type Reply } from '../../fetch/transport.js';
 import type { ScanJob } from '../job.js';
-import { isAction } from './actions.js';
+import { IS_ACTION, isAction } from './actions.js';
 import { failureAnswer, noPage, type Answer } from './answer-kinds.js';
 import type { FetchContext } from './context.js';
 import { AS_PAGE } from './fetcher.js';
@@ -43,7 +43,7 @@ export async function answerOf(context: FetchContext, url: string): Promise<Answ
     job.note(
       'Some addresses would sign out or change something, with the credentials that were given. They are among the skipped URLs.',
     );
-    return noPage('skipped', 'would sign out or change something', false);
+    return noPage('skipped', IS_ACTION, false);
   }
   return job.losses.keptAnswerOf(url) ?? answerTo(context, question);
 }
@@ -93,7 +93,7 @@ async function questionFor(job: ScanJob, reader: Reader, url: string): Promise<Q
   const known = isCurrent && hasLinks && (record.etag ?? record.lastModified) !== null ? record : undefined;
   // A watch's rounds are many and small, and would each try the same templates.
   const isPlain = isCurrent && job.isRound && page.markup.rendered === undefined;
-  return { url, known, needed: page.markup.rendered?.length ? 'rendering' : isPlain ? 'nothing' : undefined };
+  return { url, known, needed: page.markup.drawn ? 'rendering' : isPlain ? 'nothing' : undefined };
 }
 
 async function ask(context: FetchContext, spelling: string, question: Question): Promise<Answer> {

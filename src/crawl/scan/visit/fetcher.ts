@@ -11,7 +11,7 @@ import { parseRobots } from '../../robots/parse.js';
 import type { ScanJob } from '../job.js';
 import type { Credentials } from '../plan.js';
 import { isSameSite, isSubsite } from '../scope.js';
-import { isAction } from './actions.js';
+import { IS_ACTION, isAction } from './actions.js';
 import { ScanCookies, joinedCookies, type Jars } from './cookies.js';
 
 type RequestKind = Pick<FetchRequest, 'silenceMs' | 'totalMs' | 'isOptional'> & { accept: string };
@@ -63,6 +63,7 @@ export class Fetcher {
   /** Makes single requests. One that robots.txt forbids is a FetchFailure. */
   getter(kind: RequestKind, conditions: Headers = {}): Get {
     const send = async <Result>(url: string, read: Read<Result>, onTrial?: Jars): Promise<Result> => {
+      if (onTrial && this.isSignedInAt(url) && isAction(url, undefined)) throw new FetchFailure('lasting', IS_ACTION);
       await this.#assertAllowed(url);
       return this.#unruled(kind, onTrial ? {} : conditions, onTrial)(url, read);
     };
@@ -74,7 +75,7 @@ export class Fetcher {
     const { url, method } = request;
     const isOwn = originOf(url) === originOf(page);
     if (isOwn && this.isSignedInAt(url) && !/\.(?:m?js|css)(?:\?|$)/.test(url) && isAction(url, undefined))
-      throw new FetchFailure('lasting', 'would sign out or change something');
+      throw new FetchFailure('lasting', IS_ACTION);
     await this.#assertAllowed(url, !isSubsite(url, page));
     const sent = (): Headers => (isOwn || !this.isSignedInAt(url) ? this.#headersFor(url, headers) : headers);
     return this.#send({ ...request, ...AS_RESOURCE, signal, isOptional: method === 'POST' }, sent, read);

@@ -72,7 +72,8 @@ export async function pageAnswerOf(context: FetchContext, reply: Reply, url: str
     directives: directives && `${directives} ${context.job.now() + DIRECTIVES_KEPT_MS}`,
   };
   const headers = { link: reply.header('link'), robotsTag: reply.header('x-robots-tag') };
-  return context.inTurn(() => htmlAnswerOf(context, { url, bytes, contentType, headers, fetched, refresh }));
+  const answer = await context.inTurn(() => htmlAnswerOf(context, { url, bytes, contentType, headers, fetched, refresh }));
+  return answer.kind === 'page' ? { ...answer, cookies: reply.header('set-cookie') } : answer;
 }
 
 /** Call it once the request is over, as the page's own requests need turns at its host. */
