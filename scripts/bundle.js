@@ -1,5 +1,5 @@
 // Finding and loading a thousand modules would be half of a command's time, and would be repeated by every thread.
-import { readFileSync, readdirSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { buildSync } from 'esbuild';
 
 /** SQLite's binding loads a file of its own, by path. */
@@ -8,13 +8,17 @@ export const BUNDLING = {
   banner: { js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);" },
 };
 
+const ENTRIES = ['cli/main', 'workers/entry', 'catalog/documents/reader-entry'];
+
 /** Makes `program/` of the compiled modules in `dist`. */
 export function bundle(dist) {
   const { metafile } = buildSync({
     ...BUNDLING,
-    ...{ entryPoints: [`${dist}/cli/main.js`, `${dist}/workers/entry.js`], entryNames: '[name]' },
+    ...{ entryPoints: ENTRIES.map((entry) => `${dist}/${entry}.js`), entryNames: '[name]' },
     ...{ outdir: `${dist}/program`, splitting: true, metafile: true },
   });
+  // With these, the program needs nothing of pdf.js's package, nor the native canvas that comes with that.
+  cpSync('node_modules/pdfjs-dist/cmaps', `${dist}/program/cmaps`, { recursive: true });
   const packages = Object.keys(metafile.inputs).flatMap(
     (path) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? [],
   );

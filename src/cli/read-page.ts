@@ -3,12 +3,11 @@ import { extname, resolve } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import type { PageInput } from '../client/inputs.js';
 import { jsonEncoding, parseJson, startsAsJson } from '../contract/json.js';
-import { readBounded, refuseBinary } from '../contract/limits.js';
+import { readBounded, refuseBinary, refuseLargeDocument } from '../contract/limits.js';
 import { Page } from '../contract/page.js';
 import { Problem, parse } from '../contract/problem.js';
-import { decodePage } from '../core/extract/decode.js';
 import { READ_LIMIT_BYTES } from '../core/extract/extract.js';
-import { FORMAT_OF_EXTENSION, formatOfFile } from '../core/extract/format.js';
+import { FORMAT_OF_EXTENSION, contentOf, formatOfFile } from '../core/extract/format.js';
 import { firstBytes } from '../util/strings.js';
 
 export const STANDARD_INPUT = '-';
@@ -55,8 +54,12 @@ function pageOf(path: string, bytes: Uint8Array): Page {
     return parse(Page, parseJson(bytes, jsonEncoding(bytes), 'The file'), 'page');
   }
   const format = formatOfFile(extensionOf(path), bytes);
+  if (format === 'documentBase64') {
+    refuseLargeDocument(bytes, 'The file');
+    return contentOf(bytes, format);
+  }
   // One character past the limit is sent, by which the analysis knows that the page was cut.
-  const content = firstBytes(decodePage(bytes, format), READ_LIMIT_BYTES + 4);
+  const content = firstBytes(contentOf(bytes, format)[format] ?? '', READ_LIMIT_BYTES + 4);
   refuseBinary(content, 'The file');
   return { [format]: content };
 }

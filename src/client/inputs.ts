@@ -37,7 +37,14 @@ interface PageFields {
   views?: number | null | undefined;
 }
 
-export type PageInput = PageFields & ({ html: string; text?: null } | { text: string; html?: null });
+type PageContent =
+  | { html: string; text?: null }
+  | { text: string; html?: null }
+  | { markdown: string; html?: null; text?: null }
+  /** A PDF or a Word file (.docx). */
+  | { documentBase64: string; html?: null; text?: null };
+
+export type PageInput = PageFields & PageContent;
 
 export type RobotsInput = { url: string; userAgent?: string } & (
   { robots: string; robotsBase64?: undefined } | { robotsBase64: string; robots?: undefined }

@@ -29,7 +29,7 @@ export const FindingKind = z.enum(FINDING_KINDS);
 
 const Cause = z.enum([
   ...(['slash', 'case', 'scheme', 'host', 'parameters', 'print', 'variant', 'folder', 'copy'] as const),
-  ...(['syndication', 'list', 'pagination'] as const),
+  ...(['syndication', 'list', 'pagination', 'download'] as const),
   ...(['staging', 'backup', 'untranslated', 'release'] as const),
   ...(['missing', 'return-link', 'code', 'canonical', 'body'] as const),
   ...(['login', 'challenge', 'maintenance', 'shell'] as const),

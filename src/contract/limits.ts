@@ -7,6 +7,14 @@ export const LARGEST_PAGE_BYTES = 32 * 1024 * 1024;
 export const tooLarge = (what: string): Problem =>
   new Problem('too_large', `${what} is over the limit of 32 MiB. Only a page's first 15 MB are read.`);
 
+/** In base64, a larger one would leave no room in a body for the page's other fields. */
+const LARGEST_DOCUMENT_MIB = 23;
+
+export function refuseLargeDocument({ length }: Uint8Array, what: string): void {
+  if (length > LARGEST_DOCUMENT_MIB * 1024 * 1024)
+    throw new Problem('too_large', `${what} is over the limit of ${LARGEST_DOCUMENT_MIB} MiB for a PDF or a Word file.`);
+}
+
 /** All of a stream that holds one page. It stops reading as soon as there is too much. */
 export async function readBounded(chunks: AsyncIterable<Uint8Array>, what: string): Promise<Uint8Array> {
   const parts: Uint8Array[] = [];

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { LONGEST_DESCRIPTION, LONGEST_TITLE } from '../core/extract/metadata.js';
 import { parseDate } from '../formats/date.js';
+import type { DocumentFormat } from '../formats/documents/document.js';
 import { LONGEST_URL, normaliseUrl } from '../util/url.js';
 
 /** A page's URL stands in for its id. */
@@ -68,15 +69,18 @@ export const Page = z
   .object({
     html: z.string().nullish().describe("A whole document or a CMS's fragment."),
     text: z.string().nullish().describe('Plain text, used as it is.'),
+    markdown: z.string().nullish().describe('Markdown or MDX, with any front matter. `html` and `text` outrank it.'),
+    documentBase64: z.string().nullish().describe('A PDF or a Word file (.docx). The other three outrank it.'),
     ...pageFields,
     previousUrls: optional(z.array(Url).max(MOST_PREVIOUS_URLS)).describe(
       'Its earlier addresses. What a scan stored under one of them is this page.',
     ),
   })
-  .refine(({ html, text }) => typeof html === 'string' || typeof text === 'string', 'needs `html` or `text`')
+  .refine(({ html, text, markdown, documentBase64 }) => [html, text, markdown, documentBase64].some((one) => typeof one === 'string'), 'needs `html` or `text`, or else `markdown` or `documentBase64`')
   .refine(({ html, text }) => !(html && text), 'takes `html` or `text`, not both')
   .meta({ id: 'Page', example: { url: 'https://example.com/tides', html: '<p>The tide turns twice a day.</p>' } });
 
-export type Page = z.output<typeof Page>;
+/** `document` is what its `text` was read from. No sender can state that. */
+export type Page = z.output<typeof Page> & { document?: DocumentFormat };
 
 export const PagePair = z.object({ a: Page, b: Page }).meta({ id: 'PagePair' });

@@ -2,6 +2,7 @@
 // a store, so any store and any later method can read it.
 import { z } from 'zod';
 import { CUTS } from '../core/extract/size.js';
+import { DOCUMENT_FORMATS } from '../formats/documents/document.js';
 import { count } from './answers.js';
 import { Instant, PageIdSchema } from './page.js';
 import { OUTCOMES } from './scan.js';
@@ -40,7 +41,7 @@ const markup = z
       maintenance: z.literal(true),
       mount: z.literal(true),
     },
-    ...{ bytes: count, cut: z.array(z.enum(CUTS)) },
+    ...{ document: z.enum(DOCUMENT_FORMATS), bytes: count, cut: z.array(z.enum(CUTS)) },
   })
   .partial();
 
@@ -52,6 +53,7 @@ const page = record('page', {
   stated: z
     .object({
       format: z.enum(['html', 'text']),
+      document: z.enum(DOCUMENT_FORMATS).optional(),
       title: z.string().optional(),
       description: z.string().optional(),
       lang: z.string().optional(),

@@ -4,6 +4,7 @@ import type { Classified } from '../catalog/clusters/classification.js';
 import type { Cure, FindingPair } from '../contract/findings.js';
 import { isHomePage } from '../core/clusters/classes/spelling.js';
 import { pointsAway } from '../core/clusters/resolution.js';
+import { isDownload } from '../core/extract/markup.js';
 import { siteOf } from '../core/template/site.js';
 import { pathAndQueryOf } from '../util/url.js';
 import type { Audit } from './audit.js';
@@ -35,6 +36,7 @@ export const disagrees = ({ class: kind, page, of }: Classified): boolean =>
 export function mayRedirect(one: Classified): boolean {
   const { page, of, similarity } = one;
   if (page.url === null || of.url === null || of.noindex || pointsAway(of) || disagrees(one)) return false;
+  if (isDownload(page) || isDownload(of)) return false;
   // With HSTS a browser turns straight back, and a server answers for the home page by its index file.
   const isDowngrade = page.url.startsWith('https:') && of.url.startsWith('http:');
   if (isDowngrade || (isHomePage(page.url) && pathAndQueryOf(of.url) !== '/')) return false;
@@ -45,7 +47,7 @@ export function mayRedirect(one: Classified): boolean {
 
 export function fixOf(one: OfClass<'spelling' | 'copy' | 'syndicated' | 'overlap'>): Cure {
   if (one.class === 'overlap') return 'rewrite';
-  if (one.class === 'syndicated') return 'noindex';
+  if (one.class === 'syndicated') return isDownload(one.page) ? 'canonical' : 'noindex';
   const isWanted = one.class === 'spelling' || (one.cause === 'copy' && one.of.pin !== null);
   return isWanted && mayRedirect(one) ? 'redirect' : 'canonical';
 }

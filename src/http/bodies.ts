@@ -1,6 +1,7 @@
 import type { RouteConfig } from '@hono/zod-openapi';
 import { z } from 'zod';
 import type { Workers } from '../catalog/catalog.js';
+import { withDocumentRead } from '../catalog/documents/read-document.js';
 import { poolFor } from '../catalog/pools.js';
 import {
   PAGE_SCHEMAS,
@@ -15,7 +16,8 @@ import { LARGEST_PAGE_BYTES, assertBodyArrived, cutShort, tooLarge } from '../co
 import { readJsonLines, type JsonLine } from '../contract/ndjson.js';
 import { Page } from '../contract/page.js';
 import { Problem, parse } from '../contract/problem.js';
-import { HTML_TYPES } from '../core/extract/format.js';
+import { HTML_TYPES, type FileFormat } from '../core/extract/format.js';
+import { DOCX_TYPE } from '../formats/documents/document.js';
 import type { Reservation } from './admission.js';
 
 /**
@@ -52,23 +54,39 @@ export function jsonBody<Schema extends z.ZodType>(schema: Schema, description: 
   };
 }
 
-/** JSON that holds several pages. */
-export function pagesBody<Name extends PageSchemaName>(schema: Name, description: string): Body<ValueOf<Name>> {
+/** JSON that holds two pages, or their ids. */
+export function pagesBody<Name extends Exclude<PageSchemaName, 'Page'>>(schema: Name, description: string): Body<ValueOf<Name>> {
   return {
     description,
     content: { [JSON_TYPE]: { schema: PAGE_SCHEMAS[schema] } },
-    read: async (received) =>
-      pagesIn(received, { schema, bytes: await readJsonBytes(received), format: 'json', fields: {} }),
+    async read(received): Promise<ValueOf<Name>> {
+      const pair = await pagesIn(received, { schema, bytes: await readJsonBytes(received), format: 'json', fields: {} });
+      const [a, b] = await Promise.all([pair.a, pair.b].map(async (one) => (typeof one === 'string' ? one : withDocumentRead(one))));
+      return { ...pair, a, b };
+    },
   };
 }
 
+const FORMAT_OF_TYPE = new Map<string, FileFormat>([
+  ...HTML_TYPES.map((type) => [type, 'html'] as const),
+  ['text/plain', 'text'],
+  ['text/markdown', 'markdown'],
+  ['application/pdf', 'documentBase64'],
+  [DOCX_TYPE, 'documentBase64'],
+  // Some programs send a .docx as this, and the sender of a .doc is told what to do.
+  ['application/msword', 'documentBase64'],
+]);
+
+const [TEXT, FILE] = [{ schema: z.string() }, { schema: z.string().meta({ format: 'binary' }) }];
+
 export const pageBody: Body<Page> = {
-  description: 'A Page as JSON, or raw HTML or text in any web encoding with the other fields in the query string.',
-  content: { [JSON_TYPE]: { schema: Page }, 'text/html': { schema: z.string() }, 'text/plain': { schema: z.string() } },
+  description: 'A Page as JSON, or raw with the other fields in the query string: HTML, text or Markdown in any web encoding, a PDF or a Word file.',
+  content: { [JSON_TYPE]: { schema: Page }, 'text/html': TEXT, 'text/plain': TEXT, 'text/markdown': TEXT, 'application/pdf': FILE, [DOCX_TYPE]: FILE },
   async read(received) {
-    const type = mediaTypeOf(received.request, [JSON_TYPE, ...HTML_TYPES, 'text/plain']);
-    const format = type === JSON_TYPE ? 'json' : HTML_TYPES.includes(type) ? 'html' : 'text';
-    return pagesIn(received, { schema: 'Page', bytes: await readBytes(received), format, fields: received.query });
+    const type = mediaTypeOf(received.request, [JSON_TYPE, ...FORMAT_OF_TYPE.keys()]);
+    const format = FORMAT_OF_TYPE.get(type) ?? 'json';
+    const bytes = await readBytes(received);
+    return withDocumentRead(await pagesIn(received, { schema: 'Page', bytes, format, fields: received.query }));
   },
 };
 

@@ -19,6 +19,8 @@ const LABELS = new Map(
   Object.entries({
     a: 'Text A',
     b: 'Text B',
+    fileA: 'File A',
+    fileB: 'File B',
     url: 'Address',
     username: 'User name',
     other: 'Another collection',

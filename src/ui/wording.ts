@@ -66,6 +66,7 @@ const CAUSES: Record<Cause, string> = {
   scheme: 'http and https',
   host: 'another host',
   print: 'print view',
+  download: 'PDF of a page',
   copy: 'copied text',
   variant: 'product variants',
   folder: 'another folder',

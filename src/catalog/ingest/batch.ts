@@ -3,6 +3,7 @@ import type { JsonLine } from '../../contract/ndjson.js';
 import { Page } from '../../contract/page.js';
 import { Problem, parse } from '../../contract/problem.js';
 import type { Catalog } from '../catalog.js';
+import { withDocumentRead } from '../documents/read-document.js';
 import { poolFor } from '../pools.js';
 import { commitPages } from './commit.js';
 import type { PackedPages } from './packed-pages.js';
@@ -63,8 +64,9 @@ async function* groupsOf(lines: AsyncIterable<JsonLine>, result: BatchResult): A
   for await (const line of lines) {
     try {
       if ('problem' in line) throw line.problem;
-      group.push(Object.assign(submissionOf(parse(Page, line.value, 'page')), { line: line.line }));
-      bytes += line.bytes;
+      const page = await withDocumentRead(parse(Page, line.value, 'page'), 'bulk');
+      group.push(Object.assign(submissionOf(page), { line: line.line }));
+      bytes += page.document === undefined ? line.bytes : (page.text?.length ?? 0);
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
       noteFailure(result, line.line, error);

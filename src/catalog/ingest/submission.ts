@@ -12,7 +12,7 @@ export interface Submission extends Pick<NewPage, 'id' | 'url' | 'publishedAt' |
   previousUrls?: string[];
 }
 
-export function sourceOf({ html, text, title, description, lang, url }: Page): PageSource {
+export function sourceOf({ html, text, document, title, description, lang, url }: Page): PageSource {
   const format = html || typeof text !== 'string' ? 'html' : 'text';
   const content = (format === 'html' ? html : text) ?? '';
   refuseBinary(content, `The page's ${format}`);
@@ -20,6 +20,7 @@ export function sourceOf({ html, text, title, description, lang, url }: Page): P
   return {
     content: format === 'html' ? content.replace(/^\ufeff/, '') : content,
     format,
+    document,
     title,
     description,
     lang,

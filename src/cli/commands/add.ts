@@ -3,6 +3,7 @@ import type { Client } from '../../client/client.js';
 import type { PageInput } from '../../client/inputs.js';
 import type { BatchResult } from '../../contract/answers.js';
 import { Problem, type ProblemCode } from '../../contract/problem.js';
+import { FORMAT_OF_EXTENSION } from '../../core/extract/format.js';
 import { counted } from '../../util/figures.js';
 import { withClient } from '../connect.js';
 import { EXIT } from '../exit.js';
@@ -10,7 +11,7 @@ import { pagesOfInput, findInputs, type InputFile } from '../inputs.js';
 import { collectionOption, dbOption, jsonOption, option, serverOption, webUrl } from '../options.js';
 import { print, printJson, warn } from '../print.js';
 import { Progress } from '../progress.js';
-import { PAGE_EXTENSIONS } from '../read-page.js';
+import { PAGE_EXTENSIONS, extensionOf } from '../read-page.js';
 
 /** What is sent in one request. Progress moves, and an interrupted run has stored, in steps of this size. */
 const REQUEST_PAGES = 1000;
@@ -33,7 +34,7 @@ export const addCommand = (): Command =>
   new Command('add')
     .summary('store pages')
     .description(
-      'Store HTML or text files, every such file below a folder, or NDJSON with a Page a line. Adding a page again updates it.',
+      'Store HTML, text, Markdown, PDF or Word files, every such file below a folder, or NDJSON with a Page a line. Adding a page again updates it.',
     )
     .argument('<paths...>', 'files, folders, or - for standard input')
     .addOption(dbOption())
@@ -61,6 +62,12 @@ async function add(paths: string[], options: Options, command: Command): Promise
     );
   }
   const outcome = await withClient(command, 'ingest', (client) => send(client, inputs, options));
+  // A site's folder may hold scans and locked forms, which are no fault of the site.
+  const isSkipped = ({ source }: Outcome['errors'][number]): boolean =>
+    FORMAT_OF_EXTENSION.get(extensionOf(source)) === 'documentBase64' && !paths.includes(source);
+  for (const { source, detail } of outcome.errors.filter(isSkipped)) warn(`Skipped ${source}: ${detail}`);
+  outcome.failed -= outcome.errors.filter(isSkipped).length;
+  outcome.errors = outcome.errors.filter((error) => !isSkipped(error));
   if (outcome.failed > 0) process.exitCode = EXIT.badInput;
   if (options.json) return printJson(outcome);
   for (const { source, detail } of outcome.errors) warn(`${source}: ${detail}`);

@@ -21,7 +21,7 @@ export const analyzeCommand = (): Command =>
   new Command('analyze')
     .summary("show a page's main text")
     .description("Show a page's main text, or why each of its blocks is kept or dropped. It stores nothing.")
-    .argument('<file>', 'an HTML or text file, or - for standard input')
+    .argument('<file>', 'an HTML, text, Markdown, PDF or Word file, or - for standard input')
     .addOption(option('--blocks', 'list every block, whether it is kept, and why'))
     .addOption(option('--include-selectors <css>', 'try these selectors of the main text'))
     .addOption(option('--exclude-selectors <css>', 'try these selectors of what is never main text'))

@@ -32,7 +32,7 @@ export const checkCommand = (): Command =>
   addRuleOptions(new Command('check'))
     .summary('check a page against the stored ones')
     .description('Check a page against the stored ones, and store nothing. Exits with 1 if it is a duplicate.')
-    .argument('<file>', 'an HTML or text file, or - for standard input')
+    .argument('<file>', 'an HTML, text, Markdown, PDF or Word file, or - for standard input')
     .addOption(dbOption())
     .addOption(serverOption())
     .addOption(collectionOption())

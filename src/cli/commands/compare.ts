@@ -23,7 +23,7 @@ export const compareCommand = (): Command =>
   addRuleOptions(new Command('compare'))
     .summary('compare two pages')
     .description('Compare two pages. It needs no database. Exits with 1 if they are duplicates.')
-    .argument('<a>', 'an HTML or text file, or - for standard input')
+    .argument('<a>', 'an HTML, text, Markdown, PDF or Word file, or - for standard input')
     .argument('<b>', 'the other')
     .addOption(serverOption())
     // Taken so that a script can pass the same flags to every command.
@@ -45,7 +45,8 @@ async function compare(fileA: string, fileB: string, options: Options): Promise<
 
 async function compareHere(a: Page, b: Page, options: RuleOptions): Promise<Comparison> {
   const { compareAlone } = await import('../../catalog/check/analyze.js');
-  return compareAlone(a, b, parse(z.object(ruleOverrides), ruleQuery(options), 'options'));
+  const { withDocumentRead } = await import('../../catalog/documents/read-document.js');
+  return compareAlone(await withDocumentRead(a), await withDocumentRead(b), parse(z.object(ruleOverrides), ruleQuery(options), 'options'));
 }
 
 function comparisonLines(comparison: Comparison, nameA: string, nameB: string): string[] {

@@ -1,5 +1,6 @@
 import { byCodePoint } from '../../util/strings.js';
 import { hostOf, pathAndQueryOf } from '../../util/url.js';
+import { isDownload, type Markup } from '../extract/markup.js';
 import { looksLikeList } from '../template/site.js';
 import { editionOf, languageFit } from './classes/edition.js';
 import { isLaterPage, listKey } from './classes/pagination.js';
@@ -10,8 +11,8 @@ import { pointsAway, type Directed } from './resolution.js';
 
 /** In the order in which they are asked. */
 export const GROUNDS = [
-  ...(['pinned', 'preferred', 'live', 'noindex', 'tracking', 'language', 'canonical', 'hreflang'] as const),
-  ...(['post', 'plain', 'release', 'mirror', 'traffic', 'linkRank', 'age', 'site', 'tidiness'] as const),
+  ...(['pinned', 'preferred', 'live', 'noindex', 'tracking', 'language', 'canonical', 'format'] as const),
+  ...(['hreflang', 'post', 'plain', 'release', 'mirror', 'traffic', 'linkRank', 'age', 'site', 'tidiness'] as const),
 ] as const;
 
 export type Ground = (typeof GROUNDS)[number];
@@ -19,6 +20,7 @@ export type Ground = (typeof GROUNDS)[number];
 export interface PrimaryCandidate extends Directed {
   id: string;
   lang: string;
+  markup: Markup;
   /** The words of its headline and title. */
   heading: string[];
   views: number | null;
@@ -110,6 +112,7 @@ const SIEVES: Record<Ground, Criterion> = {
     const stats = highest(left, (page) => Number(!pointsAway(page)));
     return highest(stats, ({ url }) => votes.get(url) ?? 0);
   },
+  format: (left) => highest(left, (page) => Number(!isDownload(page))),
   hreflang: (left) => highest(left, ({ isAlternate }) => Number(isAlternate)),
   post(left) {
     const posts = left.filter(({ url }) => url !== null && !looksLikeList(url));
@@ -192,6 +195,7 @@ export function reasonFor({ views, publishedAt }: PrimaryCandidate, ground: Grou
     tracking: 'The others have tracking parameters.',
     language: "Its text is in its edition's language.",
     canonical: 'The canonical tags favour it.',
+    format: 'It is a web page, and the others are files to download.',
     hreflang: 'The hreflang links name it.',
     post: 'The others are lists that show it.',
     plain: 'It has the plain address.',

@@ -1,12 +1,22 @@
+import { binaryKindOf } from '../../formats/documents/document.js';
 import { decodePage, type Format } from './decode.js';
 import { Tag, names } from './html/tags.js';
 
-export const FORMAT_OF_EXTENSION = new Map<string, Format>([
+export type TextFormat = Format | 'markdown';
+
+/** Each is the field of a Page that takes it. */
+export type FileFormat = TextFormat | 'documentBase64';
+
+export const FORMAT_OF_EXTENSION = new Map<string, FileFormat>([
   ['html', 'html'],
   ['htm', 'html'],
   ['xhtml', 'html'],
   ['txt', 'text'],
-  ['md', 'text'],
+  ['md', 'markdown'],
+  ['markdown', 'markdown'],
+  ['mdx', 'markdown'],
+  ['pdf', 'documentBase64'],
+  ['docx', 'documentBase64'],
 ]);
 
 const DOCUMENT = /^\s*<(?:!doctype[^>]{0,200}|\?xml[^>]{0,200}|html[^>]{0,1000}|head)>\s*(?:<|$)/i;
@@ -54,7 +64,27 @@ export function formatOfText(text: string): Format {
   return isBalanced && !hidesText && mentions * 2 < tags && !/^```/m.test(text) ? 'html' : 'text';
 }
 
-export const formatOfFile = (extension: string, bytes: Uint8Array): Format =>
-  FORMAT_OF_EXTENSION.get(extension) ?? formatOfText(decodePage(bytes, 'text'));
+const FRONT_MATTER = /^\s*(?:---|\+\+\+)\r?\n[\w-]+ ?[:=]/;
+const MARKDOWN_LINK = /\]\((?:https?:|[./#])|^\[[^[\]\n]+\]: https?:/m;
+
+/** Without front matter or links, Markdown has the same words as plain text. */
+export function formatOfDraft(text: string): TextFormat {
+  if (FRONT_MATTER.test(text)) return 'markdown';
+  const format = formatOfText(text);
+  return format === 'text' && MARKDOWN_LINK.test(text) ? 'markdown' : format;
+}
+
+export function formatOfFile(extension: string, bytes: Uint8Array): FileFormat {
+  if (binaryKindOf(bytes) !== undefined) return 'documentBase64';
+  return FORMAT_OF_EXTENSION.get(extension) ?? formatOfDraft(decodePage(bytes, 'text'));
+}
+
+/** A file as the content of a Page. */
+export const contentOf = (bytes: Uint8Array, format: FileFormat, contentType?: string): Partial<Record<FileFormat, string>> => ({
+  [format]:
+    format === 'documentBase64'
+      ? Buffer.from(bytes).toString('base64')
+      : decodePage(bytes, format === 'html' ? format : 'text', contentType),
+});
 
 export const HTML_TYPES = ['text/html', 'application/xhtml+xml'];

@@ -1,3 +1,4 @@
+import type { DocumentFormat } from '../../formats/documents/document.js';
 import type { Format } from '../extract/decode.js';
 import type { Selection } from '../extract/extract.js';
 import type { Indexing, IndexingHeaders } from '../extract/indexing/indexing.js';
@@ -16,6 +17,8 @@ export const METHOD_VERSION = 6;
 export interface PageSource {
   content: string;
   format: Format;
+  /** What its text was read from. */
+  document?: DocumentFormat;
   title?: string;
   description?: string;
   lang?: string;
@@ -67,7 +70,7 @@ export interface Analysed {
   shingles: number[];
   sentences: Sentence[];
   leanHtml: string | undefined;
-  /** Only a page of HTML that has a URL has any. */
+  /** Only a fetched document, or HTML with a URL, has any. */
   references: References | undefined;
   /** The date that its HTML states. */
   published: string | undefined;

@@ -35,7 +35,7 @@ export function analyze(source: PageSource, settings: AnalysisSettings): Analyse
 
 function analysed(source: PageSource, settings: AnalysisSettings): Analysed {
   const page = readPage(source.content, source.format, selectionOf(settings));
-  const { text, linkShare, truncated, leanHtml, indexingTags, published, references: unresolved } = page;
+  const { text, linkShare, truncated, leanHtml, indexingTags, published } = page;
   const written = splitWords(text);
   const ignored = findPhrases(written, settings.ignorePhrases);
   const counted = blanked({ text, ignored });
@@ -48,15 +48,15 @@ function analysed(source: PageSource, settings: AnalysisSettings): Analysed {
       : (languageOf(source.lang) ?? UNKNOWN_LANGUAGE);
   const summary = summaryOf(text, source.description ?? page.description);
   const main = { text: counted, words, lang, summary };
-  const { url, headers } = source;
+  const { url, headers, document } = source;
   const { canonical, noindex, hreflang } = indexingOf(indexingTags, url, headers);
   const [base, canonicals] = [baseOf(indexingTags, url), canonicalsOf(indexingTags, url, headers)];
   const bodyCanonical = canonicals.length === 0 ? bodyCanonicalOf(indexingTags, url) : undefined;
   const pager = base === undefined ? [] : pagerOf(page.pager ?? [], url ?? base, base);
   const unavailableAfter = expiryOf(indexingTags, headers);
   const markup = {
-    ...markupSignsOf(leanHtml, title, text, words.hashes.length),
-    ...page.size,
+    // A document stands in for no page, and Google's limit for HTML does not hold for it.
+    ...(document ? { document } : { ...markupSignsOf(leanHtml, title, text, words.hashes.length), ...page.size }),
     ...(bodyCanonical && { bodyCanonical }),
     ...(pager.length > 0 && { pager }),
     ...(unavailableAfter && { unavailableAfter }),
@@ -80,6 +80,8 @@ function analysed(source: PageSource, settings: AnalysisSettings): Analysed {
     ...segmentMatcher.fingerprint(main, settings),
   };
   const sentences = sentencesOf(counted, words);
+  // A document's headers may name several canonicals.
+  const unresolved = page.references ?? (document && headers && { links: [], weights: [], resources: [] });
   const references =
     unresolved && url ? referencesOf(unresolved, base ?? url, canonicals, headers?.robotsTag) : undefined;
   const { shingles } = passageMatcher.fingerprint(main, settings);

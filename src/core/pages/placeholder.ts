@@ -1,5 +1,5 @@
 // Pages that stand in for the page that was asked for.
-import type { Markup } from '../extract/markup.js';
+import { isDownload, type Markup } from '../extract/markup.js';
 import { ABSENCE, CHALLENGE, MAINTENANCE, OUTAGE, SIGN_IN } from '../text/notices.js';
 import { announces, isNamedInAddress, type Headed } from './headings.js';
 
@@ -12,6 +12,7 @@ const MOST_PROMPT_WORDS = 60;
 const MOST_HEADED_SHELL_WORDS = 15;
 
 export function placeholderOf(page: Headed & { markup: Markup }): Placeholder | undefined {
+  if (isDownload(page)) return undefined;
   const { markup, headline, words } = page;
   if (markup.challenge || announces(page, CHALLENGE)) return 'challenge';
   // A page with a subject of its own may only carry a notice of maintenance.

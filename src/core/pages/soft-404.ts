@@ -1,6 +1,6 @@
 // Pages that say "not found" with status 200.
 import { originOf, pathAndQueryOf, pathOf, readableUrl } from '../../util/url.js';
-import type { Markup } from '../extract/markup.js';
+import { isDownload, type Markup } from '../extract/markup.js';
 import { MOST_PLACEHOLDER_WORDS } from '../extract/signs.js';
 import { differingBits, readSketch } from '../fingerprint/vocabulary-sketch.js';
 import { editionless } from '../template/site.js';
@@ -29,6 +29,7 @@ const MOST_WORDS = 250;
 const MOST_ECHOES = 3;
 
 export function isSoft404(page: Answered & { markup: Markup }, missing: MissingPage | undefined): boolean {
+  if (isDownload(page)) return false;
   const { url } = page;
   const saysSo = announces(page, NOT_FOUND, MOST_WORDS) && !/\b404\b/.test(addressWords(url));
   if (saysSo) return url === null || url.includes('?') || !isHome(url);

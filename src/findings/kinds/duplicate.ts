@@ -3,6 +3,7 @@ import { MOST_LISTED } from '../../contract/findings.js';
 import { isOnlyAlike } from '../../core/clusters/classes/classify.js';
 import { tailOf } from '../../core/clusters/classes/roots.js';
 import { pointsAway } from '../../core/clusters/resolution.js';
+import { isDownload } from '../../core/extract/markup.js';
 import { siteOf } from '../../core/template/site.js';
 import type { PageRow } from '../../store/pages.js';
 import { counted } from '../../util/figures.js';
@@ -10,7 +11,7 @@ import type { Audit } from '../audit.js';
 import { byCause } from '../causes.js';
 import type { FindingDraft } from '../draft.js';
 import { fixOf, disagrees, pairOf, toFixIn, type OfClass } from '../duplicates.js';
-import { named } from '../wording.js';
+import { canonicalHeader, named } from '../wording.js';
 import { stitchedByPage } from './stitched.js';
 
 type Duplicate = OfClass<'spelling' | 'copy' | 'syndicated' | 'overlap'>;
@@ -22,6 +23,7 @@ const DIAGNOSES: Record<Duplicate['cause'], string> = {
   host: 'The same page is served with and without "www".',
   parameters: 'The same page is served with other parameters.',
   print: 'A print or AMP view competes with its page.',
+  download: 'A file to download competes with the web page that has its text.',
   variant: 'One product has a page for each size or colour.',
   copy: 'Much the same text is at more than one address.',
   syndication: 'Much the same text is on another site.',
@@ -33,6 +35,12 @@ function instructionFor(one: Duplicate, pages: string, kept: string): string {
   if (one.cause === 'list') return `Show only a short excerpt of ${kept} on ${pages}.`;
   if (one.cause === 'pagination')
     return `Make ${pages} show other items than ${kept}, or answer 404 past the last page. Do not set a canonical to the first.`;
+  if (isDownload(one.page)) {
+    const header = `the header \`${canonicalHeader(one.of)}\` with ${pages}`;
+    return fixOf(one) === 'rewrite'
+      ? `Rewrite ${pages} to say what ${kept} does not. If they are meant to be one, have the server send ${header}.`
+      : `Have the server send ${header}, so that visitors keep both and search engines count one.`;
+  }
   return {
     redirect: `Redirect ${pages} to ${kept} with a 301, and link only to that.`,
     canonical: `Give ${pages} a canonical link to ${kept}, so that visitors keep both and search engines count one.`,
@@ -50,10 +58,13 @@ export async function duplicates(audit: Audit): Promise<FindingDraft[]> {
     (one) => !isStitched(one) && !disagrees(one),
   );
   return byCause(audit, found, {
-    causeOf: (one) => (isSystematic(one) ? `${one.cause} ${fixOf(one)} ${siteOf(one.page.url)}` : undefined),
-    targetOf: (one) => `${one.cause} ${fixOf(one)} ${nameOf(one.of)}`,
+    causeOf: (one) => (isSystematic(one) ? `${kindOf(one)} ${siteOf(one.page.url)}` : undefined),
+    targetOf: (one) => `${kindOf(one)} ${nameOf(one.of)}`,
   }).map(([key, groups]) => ({ key, ...described(audit, groups) }));
 }
+
+/** Equal for those that get the same advice. */
+const kindOf = (one: Duplicate): string => `${one.cause} ${fixOf(one)}${isDownload(one.page) ? ' header' : ''}`;
 
 /** Whether software made the duplicate. Those that someone wrote or pasted are each a cause of their own. */
 const isSystematic = (one: Duplicate): boolean =>

@@ -1,5 +1,6 @@
 import { nameOf } from '../../catalog/clusters/choices.js';
 import { isHeeded } from '../../core/extract/indexing/indexing.js';
+import { isDownload } from '../../core/extract/markup.js';
 import { siteOf } from '../../core/template/site.js';
 import { counted } from '../../util/figures.js';
 import { groupedBy } from '../../util/lists.js';
@@ -29,10 +30,12 @@ export function unlinkedEditions(audit: Audit): FindingDraft[] {
     const cause = group[0].cause === 'missing' ? 'missing' : 'code';
     const [fault, instruction] = ADVICE[cause];
     const more = group.length === 1 ? '' : ` The same holds for ${counted(group.length - 1, 'more page')}.`;
+    const hasFile = group.some((one) => isDownload(one.page) || isDownload(one.of));
+    const where = hasFile ? ' For a file, that goes in a Link header or the sitemap.' : '';
     return {
       key,
       pages: group.map((one) => one.page),
-      advice: `${nameOf(page)} and ${nameOf(of)} are editions for different languages or regions, ${fault}.${more} ${instruction} Do not redirect one to another, or give them one canonical.`,
+      advice: `${nameOf(page)} and ${nameOf(of)} are editions for different languages or regions, ${fault}.${more} ${instruction}${where} Do not redirect one to another, or give them one canonical.`,
       cause,
       pairs: group.map(pairOf),
     };

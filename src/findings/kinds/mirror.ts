@@ -1,6 +1,7 @@
 import { nameOf } from '../../catalog/clusters/choices.js';
 import type { Cure } from '../../contract/findings.js';
 import { rootsOf } from '../../core/clusters/classes/roots.js';
+import { isDownload } from '../../core/extract/markup.js';
 import { counted } from '../../util/figures.js';
 import { groupedBy } from '../../util/lists.js';
 import { originOf } from '../../util/url.js';
@@ -8,7 +9,7 @@ import type { Audit } from '../audit.js';
 import { inOrder } from '../causes.js';
 import type { FindingDraft } from '../draft.js';
 import { pairOf, toFixIn, type OfClass } from '../duplicates.js';
-import { namesInWords, named } from '../wording.js';
+import { canonicalHeader, namesInWords, named } from '../wording.js';
 
 type Copy = OfClass<'mirror'> & { root: string; original: string };
 
@@ -68,7 +69,7 @@ export function mirrors(audit: Audit): FindingDraft[] {
       key,
       pages,
       affected: [...new Map(group.flatMap(({ page, of }) => [page, of]).map((page) => [page.key, page])).values()],
-      advice: [fact, instruction, ...first].join(' '),
+      advice: [fact, instruction, ...forDownloads(group, cure), ...first].join(' '),
       cause,
       cure,
       folders,
@@ -76,6 +77,13 @@ export function mirrors(audit: Audit): FindingDraft[] {
       pairs: group.map(pairOf),
     };
   });
+}
+
+function forDownloads(copies: Copy[], cure: Cure): string[] {
+  const file = copies.find(({ page }) => isDownload(page));
+  if (file === undefined || cure === 'rewrite') return [];
+  const header = cure === 'noindex' ? 'X-Robots-Tag: noindex' : canonicalHeader(file.of);
+  return [`For a file, that is a header: have the server send \`${header}\` with ${nameOf(file.page)}.`];
 }
 
 /** A page that has another name than its original is filed with those of its host or folder that have not. */

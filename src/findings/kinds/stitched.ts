@@ -6,6 +6,7 @@ import { spellingKey } from '../../core/clusters/classes/spelling.js';
 import { rankCandidates } from '../../core/match/candidates.js';
 import { shareOf } from '../../core/match/similarity.js';
 import { editionless } from '../../core/template/site.js';
+import { isDownload } from '../../core/extract/markup.js';
 import type { PageRow } from '../../store/pages.js';
 import { competes, primaryKeyOf, type Audit } from '../audit.js';
 import { belongingOf } from '../belonging.js';
@@ -74,6 +75,8 @@ async function suspectsOf(audit: Audit, families: Families): Promise<Suspect[]> 
   for (const page of audit.rowsOf([...sharing])) {
     const hasAdvice = audit.toFix.has(page.key) && audit.toFix.get(page.key)?.class !== 'overlap';
     if (!competes(page) || hasAdvice || audit.lacksContent(page) || audit.members.isAccepted(page)) continue;
+    // A manual's PDF is its chapters, bound together.
+    if (isDownload(page)) continue;
     const text = await ownText(audit, page);
     const sources = await sourcesOf(audit, families, page, text);
     if (sources.length < 2 || (await lists.isList(page))) continue;

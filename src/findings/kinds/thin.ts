@@ -1,6 +1,7 @@
 import { editionOf } from '../../core/clusters/classes/edition.js';
 import { spellingKey } from '../../core/clusters/classes/spelling.js';
 import { weightedLinks } from '../../core/extract/links/references.js';
+import { isDownload } from '../../core/extract/markup.js';
 import type { Stretch } from '../../core/fingerprint/stretches.js';
 import { SHORTEST_BLOCK, templateStretches } from '../../core/template/ranges.js';
 import { OWN_WORDS } from '../../core/template/rule.js';
@@ -31,7 +32,7 @@ export async function thinPages(audit: Audit): Promise<FindingDraft[]> {
   const wordsOf = audit.known.each(ownWordsOf, undefined);
   for (const page of audit.pages) {
     const words = wordsOf(page);
-    const isShort = words < OWN_WORDS && isJudged(audit, page) && !isServicePage(page.url);
+    const isShort = words < OWN_WORDS && isJudged(audit, page) && !isServicePage(page.url) && !isDownload(page);
     if (isShort && !(await isList(audit, page)) && !(await isContents(audit, page))) thin.push({ page, words });
   }
   return byCause(audit, thin, {

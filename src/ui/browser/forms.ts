@@ -9,7 +9,7 @@ export function showShare(slider: HTMLInputElement): void {
 }
 
 export function takeDrops(form: HTMLFormElement): void {
-  const input = form.querySelector<HTMLInputElement>('input[type=file]');
+  const inputs = [...form.querySelectorAll<HTMLInputElement>('input[type=file]')];
   form.addEventListener('dragover', (event) => {
     if (!event.dataTransfer?.types.includes('Files')) return;
     event.preventDefault();
@@ -17,11 +17,14 @@ export function takeDrops(form: HTMLFormElement): void {
   });
   form.addEventListener('dragleave', () => form.classList.remove('dropping'));
   form.addEventListener('drop', (event) => {
-    if (input === null || !event.dataTransfer?.files.length) return;
+    // Of two sides, the file is for the one that it is dropped on.
+    const side = inputs.find((one) => one.closest('.columns > *')?.contains(event.target as Node));
+    const input = side ?? inputs.find(({ files }) => !files?.length) ?? inputs.at(0);
+    if (input === undefined || !event.dataTransfer?.files.length) return;
     event.preventDefault();
     form.classList.remove('dropping');
     input.files = event.dataTransfer.files;
-    form.requestSubmit();
+    if (inputs.every(({ files }) => files?.length)) form.requestSubmit();
   });
 }
 

@@ -1,8 +1,7 @@
 import { extname } from 'node:path';
 import type { PageInput } from '../../client/inputs.js';
-import { refuseBinary } from '../../contract/limits.js';
-import { decodePage, type Format } from '../../core/extract/decode.js';
-import { formatOfFile, formatOfText } from '../../core/extract/format.js';
+import { refuseBinary, refuseLargeDocument } from '../../contract/limits.js';
+import { contentOf, formatOfDraft, formatOfFile, type FileFormat } from '../../core/extract/format.js';
 import { typedUrl } from '../../util/typed-url.js';
 import { invalid, type Sent } from '../sent.js';
 import type { Part } from './basics.js';
@@ -10,11 +9,15 @@ import { Input, TextArea } from './forms.js';
 
 export interface Draft {
   content: string;
-  format: Format;
+  format: FileFormat;
   /** The format, if the visitor named it. */
   chosen?: string;
   url?: string;
 }
+
+export const DraftFile = ({ name, label }: { name: string; label: string }): Part => (
+  <Input name={name} label={label} type="file" hint="Word, PDF, Markdown, HTML or plain text." />
+);
 
 export const DraftFields = ({ value, rows }: { value?: string; rows: number }): Part => (
   <>
@@ -25,22 +28,30 @@ export const DraftFields = ({ value, rows }: { value?: string; rows: number }): 
       rows={rows}
       placeholder="Paste it here, or drop a file."
     />
-    <Input name="file" label="Or a file" type="file" />
+    <DraftFile name="file" label="Or a file" />
   </>
 );
 
 /** A file counts before the pasted text. */
-export async function draftOf(sent: Sent, field = 'text'): Promise<Draft> {
-  const [file, chosen, address] = [await sent.file('file'), sent.text('format'), sent.text('url')];
+export async function draftOf(sent: Sent, field = 'text', fileField = 'file'): Promise<Draft> {
+  const [file, chosen, address] = [await sent.file(fileField), sent.text('format'), sent.text('url')];
   const told = file
     ? formatOfFile(extname(file.name).slice(1).toLowerCase(), file.bytes)
-    : formatOfText(sent.typed(field));
-  const format = chosen === 'html' || chosen === 'text' ? chosen : told;
-  const content = file ? decodePage(file.bytes, format) : sent.typed(field);
-  if (content.trim() === '') throw invalid(file ? 'file' : field, file ? 'it is empty' : 'paste a text here');
-  refuseBinary(content, file ? 'file: it' : `${field}: it`);
+    : formatOfDraft(sent.typed(field));
+  const isChosen = chosen === 'html' || chosen === 'text' || chosen === 'markdown';
+  const format = isChosen && told !== 'documentBase64' ? chosen : told;
+  if (file && format === 'documentBase64') refuseLargeDocument(file.bytes, `${fileField}: it`);
+  const content = file ? (contentOf(file.bytes, format)[format] ?? '') : sent.typed(field);
+  if (content.trim() === '') throw invalid(file ? fileField : field, file ? 'it is empty' : 'paste a text here');
+  refuseBinary(content, `${file ? fileField : field}: it`);
   return { content, format, chosen, url: address && (typedUrl(address)?.href ?? address) };
 }
 
-export const pageInputOf = ({ content, format, url }: Draft): PageInput =>
-  format === 'html' ? { html: content, url } : { text: content, url };
+/** What a form can hold of it: of a PDF or a Word file, the text that was read. */
+export const editable = (draft: Draft, { text }: { text: string }): Draft =>
+  draft.format === 'documentBase64' ? { ...draft, content: text, format: 'text' } : draft;
+
+export const pageInputOf = ({ content, format, url }: Draft): PageInput => ({
+  ...({ [format]: content } as unknown as PageInput),
+  url,
+});

@@ -7,7 +7,7 @@ import { useVisit } from '../visit.js';
 import { shareInWords } from '../wording.js';
 import { Badge, Card, Empty, Hidden, Notice, type Part, type Tone } from './basics.js';
 import { Meter } from './charts.js';
-import type { Draft } from './draft-fields.js';
+import { editable, type Draft } from './draft-fields.js';
 import { Form } from './forms.js';
 import { Legend, MarkedText, type Kind } from './marked-text.js';
 import { PageLink, PageName, WebLink } from './names.js';
@@ -25,6 +25,8 @@ const VERDICTS: Record<Check['verdict'], [Tone, string, string]> = {
 const MOSTLY_TEMPLATE = 'Most of it is template, which a site repeats on many pages.';
 
 const kindOf = (source: number): Kind => `source source-${(source % COLOURS) + 1}`;
+
+const FORMAT_NAMES = { html: 'HTML', text: 'plain text', markdown: 'Markdown', documentBase64: 'a document' };
 
 export function DraftResult({ check, draft }: { check: Check; draft: Draft }): Part {
   const { verdict, originality, page, template, omitted } = check;
@@ -49,7 +51,7 @@ export function DraftResult({ check, draft }: { check: Check; draft: Draft }): P
             {verdict === 'overlap' && sources.length === 0 ? MOSTLY_TEMPLATE : meaning}
           </p>
           <p class="hint">
-            {counted(page.words, 'word')}, read as {draft.format === 'html' ? 'HTML' : 'plain text'}.
+            {counted(page.words, 'word')}, read as {FORMAT_NAMES[draft.format]}.
           </p>
         </div>
         <Legend
@@ -76,7 +78,7 @@ export function DraftResult({ check, draft }: { check: Check; draft: Draft }): P
           />
         </div>
         <Card title={sources.length === 0 ? 'Sources' : counted(sources.length, 'source')}>
-          {sources.length === 0 ? <Empty title="None was found" /> : <Sources sources={sources} draft={draft} />}
+          {sources.length === 0 ? <Empty title="None was found" /> : <Sources sources={sources} draft={editable(draft, page)} />}
           {omitted.matches > 0 && (
             <p class="hint">{counted(omitted.matches, 'more page')} with its passages are not listed.</p>
           )}

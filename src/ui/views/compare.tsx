@@ -2,7 +2,7 @@ import type { SideBySide } from '../../contract/evidence.js';
 import { shownFailureOf } from '../failure.js';
 import { Card, Notice, type Part } from '../parts/basics.js';
 import { ComparisonView } from '../parts/comparison.js';
-import { draftOf, pageInputOf } from '../parts/draft-fields.js';
+import { DraftFile, draftOf, editable, pageInputOf } from '../parts/draft-fields.js';
 import { Form, Input, TextArea } from '../parts/forms.js';
 import { TrialNotice } from '../parts/rule-fields.js';
 import { useVisit, type Screen, type View, type Visit } from '../visit.js';
@@ -33,12 +33,11 @@ export const compareView: View = {
   },
   actions: {
     async texts(visit, sent) {
-      const [a, b] = [await draftOf(sent, 'a'), await draftOf(sent, 'b')];
-      const { title, body } = compared(
-        visit,
-        await visit.client.sideBySide(visit.name, pageInputOf(a), pageInputOf(b), visit.rule),
-      );
-      return { title, body: [body, <TwoTexts title="Edit and compare again" a={a.content} b={b.content} />] };
+      const [a, b] = [await draftOf(sent, 'a', 'fileA'), await draftOf(sent, 'b', 'fileB')];
+      const sides = await visit.client.sideBySide(visit.name, pageInputOf(a), pageInputOf(b), visit.rule);
+      const { title, body } = compared(visit, sides);
+      const [textA, textB] = [editable(a, sides.a).content, editable(b, sides.b).content];
+      return { title, body: [body, <TwoTexts title="Edit and compare again" a={textA} b={textB} />] };
     },
     async draft(visit, sent) {
       const draft = pageInputOf(await draftOf(sent));
@@ -75,8 +74,14 @@ function TwoTexts({ title, a, b }: { title: string; a?: string; b?: string }): P
     <Card title={title}>
       <Form action="texts" hasFile>
         <div class="columns">
+          <div>
           <TextArea name="a" label="Text A" value={a ?? refusal?.sent.typed('text')} rows={10} />
+          <DraftFile name="fileA" label="Or a file for A" />
+          </div>
+          <div>
           <TextArea name="b" label="Text B" value={b} rows={10} />
+          <DraftFile name="fileB" label="Or a file for B" />
+          </div>
         </div>
         <button class="primary">Compare the texts</button>
       </Form>

@@ -1,6 +1,6 @@
 import { counted } from '../../util/figures.js';
 import { Card, type Part } from '../parts/basics.js';
-import { DraftFields, draftOf, pageInputOf, type Draft } from '../parts/draft-fields.js';
+import { DraftFields, draftOf, editable, pageInputOf, type Draft } from '../parts/draft-fields.js';
 import { DraftResult } from '../parts/draft-result.js';
 import { Form, Input, More, Select } from '../parts/forms.js';
 import { NoPages } from '../parts/lists.js';
@@ -14,6 +14,7 @@ const FORMATS = [
   ['', 'Whichever it looks like'],
   ['text', 'Plain text'],
   ['html', 'HTML'],
+  ['markdown', 'Markdown'],
 ];
 
 export const draftView: View = {
@@ -36,7 +37,7 @@ async function checked({ client, name, rule, collection }: Visit, draft: Draft):
   const check = await client.check(name, pageInputOf(draft), { ...rule, limit: MOST_MATCHES });
   // "Unique" would mean nothing here.
   const result = collection.pages === 0 ? <NoPages /> : <DraftResult check={check} draft={draft} />;
-  return { title: 'Check a draft', body: [result, <DraftForm title="Edit and check again" draft={draft} />] };
+  return { title: 'Check a draft', body: [result, <DraftForm title="Edit and check again" draft={editable(draft, check.page)} />] };
 }
 
 function DraftForm({ title, draft }: { title: string; draft?: Draft }): Part {

@@ -1,6 +1,7 @@
 // What one page is to another that it duplicates. Alike text is a fact, and does not make them the same page.
 import { hostOf } from '../../../util/url.js';
 import type { Alternate } from '../../extract/indexing/indexing.js';
+import { isDownload } from '../../extract/markup.js';
 import { ENOUGH_WORDS } from '../../match/verdict.js';
 import { isNamedInAddress } from '../../pages/headings.js';
 import { isPersonalPage, looksLikeList, looksLikeProduct } from '../../template/site.js';
@@ -8,7 +9,7 @@ import { showsPost, type PrimaryCandidate } from '../primary.js';
 import { editionOf, languageFit, type Edition } from './edition.js';
 import { titleWordsOf, without } from './heading.js';
 import { hasUrl, type Mirrors } from './mirrors.js';
-import { arePagesOfList, type Paged } from './pagination.js';
+import { arePagesOfList } from './pagination.js';
 import { isStagingOf, ownerOf, releaseOf, rootsOf, tailOf, unfitnessOf } from './roots.js';
 import { spellingCause, spellingKey } from './spelling.js';
 import { subjectOf, type Named, type SubjectRelation } from './subject.js';
@@ -21,7 +22,7 @@ export type Classification =
   /** One page at several spellings of an address. */
   | { class: 'spelling'; cause: 'slash' | 'case' | 'scheme' | 'host' }
   /** One subject at several addresses. With `isSamePage`, a visitor would miss nothing at the other. */
-  | { class: 'copy'; cause: 'parameters' | 'print' | 'variant' | 'copy'; isSamePage: boolean }
+  | { class: 'copy'; cause: 'parameters' | 'print' | 'download' | 'variant' | 'copy'; isSamePage: boolean }
   /** The same, on someone else's site. */
   | { class: 'syndicated'; cause: 'syndication' }
   /** A page of a host or a folder that repeats another. */
@@ -35,7 +36,7 @@ export type Classification =
   /** They share text, and nothing shows that they are one page or on different subjects. */
   | { class: 'overlap'; cause: 'copy' | 'list' | 'pagination'; mayDiffer?: boolean };
 
-export interface Member extends PrimaryCandidate, Named, Paged {
+export interface Member extends PrimaryCandidate, Named {
   words: number;
   /** Also those that search engines ignore: they show what was meant. */
   alternates: Alternate[];
@@ -88,7 +89,7 @@ export async function classify(page: Member, kept: Member, evidence: Evidence): 
   const mirrored = mirrorCause(page, kept, isRenamed ? 'same' : subject, mirrors);
   return (
     asEditions(page, kept, subject, similarity) ??
-    (subject === 'other' ? undefined : asViews(page.url, kept.url)) ??
+    (subject === 'other' ? undefined : (asDownload(page, kept) ?? asViews(page.url, kept.url))) ??
     (mirrored && { class: 'mirror', cause: mirrored }) ??
     bySubject(page, kept, subject, similarity)
   );
@@ -141,6 +142,12 @@ function asEditions(
     ? { class: 'mirror', cause: 'untranslated' }
     : { class: 'edition', cause: 'missing' };
 }
+
+/** Its cover, its contents and its own title make a page's PDF less alike than other copies are. */
+const asDownload = (page: Addressed, kept: Addressed): Classification | undefined =>
+  isDownload(page) && !isDownload(kept) && ownerOf(page.url) === ownerOf(kept.url)
+    ? { class: 'copy', cause: 'download', isSamePage: false }
+    : undefined;
 
 function asViews(url: string, kept: string): Classification | undefined {
   if (choosingParameters(url).join() !== choosingParameters(kept).join()) return undefined;
