@@ -4,7 +4,7 @@ import { SideBySideRequest } from '../contract/evidence.js';
 import { jsonEncoding, parseJson } from '../contract/json.js';
 import { Page, PagePair } from '../contract/page.js';
 import { parse } from '../contract/problem.js';
-import { contentOf, type FileFormat } from '../core/extract/format.js';
+import { pageContentOf, type FileFormat } from '../core/extract/format.js';
 import type { Catalog } from './catalog.js';
 
 /** The bodies that hold pages, and so may be large. A schema cannot be sent to a thread, but its name can. */
@@ -27,7 +27,7 @@ export const pagesOf = (body: SentBody): unknown => parse(PAGE_SCHEMAS[body.sche
 export const readBody = (_catalog: Catalog, body: SentBody): unknown => pagesOf(body);
 
 function decoded({ bytes, contentType, format, fields }: SentBody): unknown {
-  if (format !== 'json') return { ...fields, ...contentOf(bytes, format, contentType) };
+  if (format !== 'json') return { ...fields, ...pageContentOf(bytes, format, contentType) };
   const json = parseJson(bytes, jsonEncoding(bytes, contentType), 'The body');
   return typeof json === 'object' && json !== null && !Array.isArray(json) ? { ...fields, ...json } : json;
 }

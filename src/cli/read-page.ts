@@ -7,7 +7,7 @@ import { readBounded, refuseBinary, refuseLargeDocument } from '../contract/limi
 import { Page } from '../contract/page.js';
 import { Problem, parse } from '../contract/problem.js';
 import { READ_LIMIT_BYTES } from '../core/extract/extract.js';
-import { FORMAT_OF_EXTENSION, contentOf, formatOfFile } from '../core/extract/format.js';
+import { FORMAT_OF_EXTENSION, pageContentOf, formatOfFile } from '../core/extract/format.js';
 import { firstBytes } from '../util/strings.js';
 
 export const STANDARD_INPUT = '-';
@@ -56,10 +56,10 @@ function pageOf(path: string, bytes: Uint8Array): Page {
   const format = formatOfFile(extensionOf(path), bytes);
   if (format === 'documentBase64') {
     refuseLargeDocument(bytes, 'The file');
-    return contentOf(bytes, format);
+    return pageContentOf(bytes, format);
   }
   // One character past the limit is sent, by which the analysis knows that the page was cut.
-  const content = firstBytes(contentOf(bytes, format)[format] ?? '', READ_LIMIT_BYTES + 4);
+  const content = firstBytes(pageContentOf(bytes, format)[format] ?? '', READ_LIMIT_BYTES + 4);
   refuseBinary(content, 'The file');
   return { [format]: content };
 }

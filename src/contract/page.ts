@@ -65,12 +65,15 @@ export const pageFields = {
   views: optional(numeric(z.number().min(0).max(Number.MAX_SAFE_INTEGER))),
 };
 
+/** A CMS's export may have a field of the same name, such as a flag, beside its `html`. */
+const ifString = z.preprocess((value) => (typeof value === 'string' ? value : undefined), z.string().optional());
+
 export const Page = z
   .object({
     html: z.string().nullish().describe("A whole document or a CMS's fragment."),
     text: z.string().nullish().describe('Plain text, used as it is.'),
-    markdown: z.string().nullish().describe('Markdown or MDX, with any front matter. `html` and `text` outrank it.'),
-    documentBase64: z.string().nullish().describe('A PDF or a Word file (.docx). The other three outrank it.'),
+    markdown: ifString.describe('Markdown or MDX, with any front matter. `html` and `text` outrank it.'),
+    documentBase64: ifString.describe('A PDF or a Word file (.docx). The other three outrank it.'),
     ...pageFields,
     previousUrls: optional(z.array(Url).max(MOST_PREVIOUS_URLS)).describe(
       'Its earlier addresses. What a scan stored under one of them is this page.',

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { OLD_DOC, SCANNED, docxWith, markdownWith, pdfWith } from '../support/documents.js';
 import { inProject, run } from '../support/program.js';
 import { startService, temporaryFolder } from '../support/service.js';
 import { ORCHARD, article, paragraphs, webPage, titleOf } from '../support/texts.js';
@@ -100,6 +101,28 @@ test('a JSON file is a Page, not a text', async () => {
   ]);
 });
 
+test('documents are read from files, folders and standard input', async () => {
+  const [pdf, markdown] = [pdfWith(ORCHARD), markdownWith(ORCHARD)];
+  const { pageprint } = workspace({
+    ...{ 'site/a.pdf': pdf, 'site/b.docx': docxWith(ORCHARD), 'site/c.md': markdown },
+    ...{ 'site/scan.pdf': SCANNED, 'old.doc': OLD_DOC },
+  });
+  expect(await pageprint('add site')).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/^Stored 3 pages/),
+    stderr: expect.stringMatching(/^[^\n]*Skipped site\/scan.pdf: The PDF has no text[^\n]*\n$/),
+  });
+  expect(await pageprint('check -', { input: markdown })).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/^duplicate: 0% of its 76 words/),
+  });
+  expect(await pageprint('compare - site/b.docx', { input: pdf })).toMatchObject({
+    stdout: expect.stringMatching(/^duplicate \(exact\)/),
+    stderr: '',
+  });
+  expect(await pageprint('analyze old.doc')).toMatchObject({ code: 2, stderr: expect.stringContaining('as .docx') });
+});
+
 describe('add', () => {
   test('stores what it can, and names each file and line that it cannot', async () => {
     const { cwd, pageprint } = workspace({
@@ -115,7 +138,7 @@ describe('add', () => {
     expect([code, stdout]).toEqual([2, 'Stored 3 pages in "default": 3 new, 0 updated, 0 unchanged. 6 failed.\n']);
     for (const cause of [
       /broken.html: no such file/,
-      /scan.pdf: .*binary/,
+      /scan.pdf: .*damaged/,
       /ndjson:3: .*`text`/,
       /ndjson:4: .*JSON/,
       /empty: no file/,

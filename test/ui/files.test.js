@@ -1,5 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
+import { SCANNED, docxWith, markdownWith, pdfWith } from '../support/documents.js';
 import { DEFAULT, startService } from '../support/service.js';
 import { pageOf, startListedSite } from '../support/site.js';
 import { ORCHARD } from '../support/texts.js';
@@ -23,10 +24,26 @@ describe('a draft', () => {
     ['UTF-16BE', 'draft', Buffer.from(`\ufeff<p>${TEXT}</p>`, 'utf16le').swap16(), 'HTML'],
     ['windows-1252', 'a.txt', Buffer.from(TEXT, 'latin1'), 'plain text'],
     ['windows-1252', 'A.HTM', Buffer.from(`<meta charset="windows-1252"><p>${TEXT}</p>`, 'latin1'), 'HTML'],
+    ['UTF-8', 'a.md', markdownWith([TEXT]), 'Markdown'],
+    ['PDF', 'download', pdfWith([TEXT]), 'a document'],
+    ['Word', 'a.docx', docxWith([TEXT]), 'a document'],
   ])('in %s, named %s, is read in place of the pasted text', async (_, name, bytes, format) => {
     const { status, text } = await check({ text: 'Pasted.', file: new File([bytes], name) });
     expect(status).toBe(200);
     expect(text).toMatch(new RegExp(`\\D0% original.*read as ${format}.*Crème brûlée à côté.*The source`));
+  });
+
+  test('that is a scan is refused, and one that has text can be edited as that', async () => {
+    const [scan, word] = [SCANNED, docxWith([TEXT])].map((bytes) => ({ file: new File([bytes], 'a') }));
+    expect(await check(scan)).toMatchObject({ status: 422, text: expect.stringContaining('The PDF has no text') });
+    expect((await check(word)).html).toMatch(/<textarea[^>]*>\s*Crème brûlée/);
+  });
+
+  test('is compared with another, each from its own file', async () => {
+    const { url } = await startService();
+    const files = { fileA: new File([pdfWith([TEXT])], 'a.pdf'), fileB: new File([docxWith(ORCHARD)], 'b.docx') };
+    const { html } = await visitorOf(url).post('/c/default/compare', 'texts', files);
+    expect(html).toMatch(/<textarea[^>]*>\s*Crème brûlée.*<textarea[^>]*>\s*The orchard/s);
   });
 
   test('that is pasted is read when no file was chosen', async () => {

@@ -64,10 +64,10 @@ export const fetchedDocument = async (bytes: Uint8Array, headers: IndexingHeader
 /** The page with its document's text in the place of that. `html` and `text` outrank a document. */
 export async function withDocumentRead(page: Page, queue: Queue = 'quick'): Promise<Page> {
   const { markdown, documentBase64, ...fields } = page;
-  if (page.html || page.text || (typeof markdown !== 'string' && typeof documentBase64 !== 'string')) return fields;
+  if (page.html || page.text || (markdown ?? documentBase64) === undefined) return fields;
   if (markdown) refuseBinary(markdown, "The page's markdown");
   const { content, document, title, description } = await read(
-    typeof documentBase64 === 'string' && !markdown
+    documentBase64 !== undefined && !markdown
       ? binarySource(Buffer.from(documentBase64, 'base64'))
       : { format: 'markdown', content: markdown ?? '' },
     queue,

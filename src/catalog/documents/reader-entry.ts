@@ -10,7 +10,7 @@ export type Reading = DocumentText | { fault: DocumentFault };
 
 export interface ReaderReply {
   reading: Reading;
-  /** It holds so much memory that the next document would be blamed for it. */
+  /** Its thread has ended, or it holds so much memory that the next document would be blamed for it. */
   isSpent: boolean;
 }
 
@@ -19,19 +19,19 @@ const WATCH_MS = 20;
 function watch(mostBytes: number): void {
   const worker = new Worker(new URL(import.meta.url));
   let timer: NodeJS.Timeout | undefined;
-  function reply(reading: Reading): void {
+  function reply(reading: Reading, isStopped = false): void {
     clearInterval(timer);
-    process.send?.({ reading, isSpent: 'fault' in reading || process.memoryUsage.rss() > mostBytes / 2 });
+    process.send?.({ reading, isSpent: isStopped || process.memoryUsage.rss() > mostBytes / 2 });
   }
   worker.on('message', reply).on('error', (error: NodeJS.ErrnoException) => {
     if (error.code !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
-    reply({ fault: 'memory' });
+    reply({ fault: 'memory' }, true);
   });
   process.on('message', (source) => {
     timer = setInterval(() => {
       if (process.memoryUsage.rss() <= mostBytes) return;
       void worker.terminate();
-      reply({ fault: 'memory' });
+      reply({ fault: 'memory' }, true);
     }, WATCH_MS);
     worker.postMessage(source);
   });

@@ -11,7 +11,7 @@ const BASELINE = 0.5;
 
 const RIGHT_TO_LEFT = /[\p{sc=Hebrew}\p{sc=Arabic}]/gu;
 
-export interface Line extends TextRun {
+export interface TextLine extends TextRun {
   runs: TextRun[];
   /** When its first run was drawn. */
   order: number;
@@ -29,7 +29,7 @@ const gapBetween = (a: TextRun, b: TextRun): number =>
 const touch = (a: TextRun, b: TextRun): boolean => shareBaseline(a, b) && gapBetween(a, b) < WIDEST_SPACE;
 
 /** Lines as far as they have no wide gap, so that none spans two columns or cells. They are in the order of drawing. */
-export function linePiecesOf(runs: TextRun[]): Line[] {
+export function linePiecesOf(runs: TextRun[]): TextLine[] {
   const drawn = runs.flatMap((run, order) => (run.text.trim() === '' ? [] : { ...run, runs: [run], order }));
   // Some programs draw a line's bold or linked words after the rest of the page.
   const placed = joinedLines(drawn, touch).sort((a, b) => Math.round(a.y) - Math.round(b.y) || a.left - b.left);
@@ -37,8 +37,8 @@ export function linePiecesOf(runs: TextRun[]): Line[] {
 }
 
 /** Joins each to the line before it, if they belong together. */
-export function joinedLines(pieces: Line[], belong: (line: Line, piece: Line) => boolean): Line[] {
-  const lines: Line[] = [];
+export function joinedLines(pieces: TextLine[], belong: (line: TextLine, piece: TextLine) => boolean): TextLine[] {
+  const lines: TextLine[] = [];
   for (const piece of pieces) {
     const line = lines.at(-1);
     if (line === undefined || !belong(line, piece)) {

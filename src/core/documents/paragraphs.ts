@@ -1,5 +1,5 @@
 // Which lines of a PDF are one paragraph, within a column and from one column or page to the next.
-import { isRightToLeft, joinedLines, quantile, shareBaseline, type Line } from './lines.js';
+import { isRightToLeft, joinedLines, quantile, shareBaseline, type TextLine } from './lines.js';
 
 export interface LinedParagraph {
   lines: string[];
@@ -13,30 +13,30 @@ const SAME_SIZE = 0.08;
 const SPACED = 1.2;
 
 /** In ems. */
-const [INDENT, RAGGED, USUAL_LEADING] = [0.7, 2, 1.2];
+const [INDENT, RAGGED, SINGLE_SPACING, DOUBLE_SPACING] = [0.7, 2, 1.2, 2.4];
 
 const ENDS_SENTENCE = /[.!?:。！？]["'”’»)\]」]*\d*$/;
 const BULLET = /^[•◦▪▫■●○‣∙]/;
 const FIRST_WORD = /^(?:[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|\S+)/u;
 
-interface SetLine extends Line {
+interface SetLine extends TextLine {
   column: number;
   /** What is left of its column after it. */
   room: number;
 }
 
-export function paragraphsOf(columns: Line[][], bodySize: number): LinedParagraph[] {
+export function paragraphsOf(columns: TextLine[][], bodySize: number): LinedParagraph[] {
   const lines = columns.flatMap(setLinesOf);
   const leadings = lines.slice(1).flatMap((line, i) => (follows(lines[i], line) && fills(lines[i], line) ? leadingOf(lines[i], line) : []));
-  const leading = Math.max(USUAL_LEADING, quantile(leadings, 0.5) ?? 0);
+  const leading = Math.min(DOUBLE_SPACING, Math.max(SINGLE_SPACING, quantile(leadings, 0.5) ?? 0));
   const paragraphs: LinedParagraph[] = [];
   type Open = { paragraph: LinedParagraph; last: SetLine };
   let [latest, body]: (Open | undefined)[] = [];
   for (const line of lines) {
     // Footnotes stand between the parts of a paragraph that goes on in the next column.
     const resumed = body && body.last.column !== line.column && !ENDS_SENTENCE.test(body.last.text) ? body : undefined;
-    const open = [latest, resumed].find((one) => one !== undefined && continues(one.last, line, leading));
-    const paragraph = open?.paragraph ?? { lines: [], size: line.size };
+    const open: Open | undefined = [latest, resumed].find((one) => one !== undefined && continues(one.last, line, leading));
+    const paragraph: LinedParagraph = open?.paragraph ?? { lines: [], size: line.size };
     if (open === undefined) paragraphs.push(paragraph);
     paragraph.lines.push(line.text);
     latest = { paragraph, last: line };
@@ -45,7 +45,7 @@ export function paragraphsOf(columns: Line[][], bodySize: number): LinedParagrap
   return paragraphs;
 }
 
-function setLinesOf(pieces: Line[], column: number): SetLine[] {
+function setLinesOf(pieces: TextLine[], column: number): SetLine[] {
   const lines = joinedLines(pieces, shareBaseline);
   // A few lines may stick out into the margin.
   const start = quantile(lines.map(({ left }) => left), 0.1);
@@ -53,12 +53,12 @@ function setLinesOf(pieces: Line[], column: number): SetLine[] {
   return lines.map((line) => ({ ...line, column, room: isRightToLeft(line.text) ? line.left - start : end - line.right }));
 }
 
-const leadingOf = (above: Line, below: Line): number => (below.y - above.y) / below.size;
+const leadingOf = (above: TextLine, below: TextLine): number => (below.y - above.y) / below.size;
 
 const follows = (above: SetLine, below: SetLine): boolean => above.column === below.column && below.y > above.y;
 
 /** Whether the next line's first word had no room on this one. */
-function fills({ room, size }: SetLine, { text, left, right }: Line): boolean {
+function fills({ room, size }: SetLine, { text, left, right }: TextLine): boolean {
   const word = ((right - left) * (FIRST_WORD.exec(text)?.[0].length ?? 0)) / text.length;
   return room < word + RAGGED * size;
 }

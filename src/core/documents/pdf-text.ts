@@ -8,8 +8,8 @@ import { bodySizeOf, linePiecesOf } from './lines.js';
 import { paragraphsOf } from './paragraphs.js';
 import { withoutRunningHeads } from './running-heads.js';
 
-/** Ligatures, the forms of Arabic letters, and the radicals that fonts give in place of the same Han characters. */
-const GLYPH_FORMS = /[\u2e80-\u2fdf\ufb00-\ufdff\ufe70-\ufefc]+/g;
+/** Ligatures, the forms of Arabic letters and of vertical punctuation, and the radicals that fonts give in place of the same Han characters. */
+const GLYPH_FORMS = /[\u2e80-\u2fdf\ufb00-\ufdff\ufe10-\ufe48\ufe70-\ufefc]+/g;
 
 /** What a font gives that does not say which character a glyph is. */
 const NO_CHARACTER = /(?!\s)[\p{Cc}\p{Co}\p{Cs}\ufffd]/gu;

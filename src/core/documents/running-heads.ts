@@ -1,11 +1,11 @@
 // Running heads, running feet and page numbers: what stands apart at a page's edge, and recurs in that place.
 import { groupedBy } from '../../util/lists.js';
-import { shareBaseline, type Line } from './lines.js';
+import { shareBaseline, type TextLine } from './lines.js';
 
 export interface LinedSheet {
   page: number;
   height: number;
-  lines: Line[];
+  lines: TextLine[];
 }
 
 /** As a share of the page's height. LaTeX leaves a deep margin below the page number. */
@@ -26,7 +26,7 @@ interface Row {
   page: number;
   y: number;
   size: number;
-  lines: Line[];
+  lines: TextLine[];
 }
 
 export function withoutRunningHeads(sheets: LinedSheet[], bodySize: number): LinedSheet[] {

@@ -1,7 +1,7 @@
 import { extname } from 'node:path';
 import type { PageInput } from '../../client/inputs.js';
 import { refuseBinary, refuseLargeDocument } from '../../contract/limits.js';
-import { contentOf, formatOfDraft, formatOfFile, type FileFormat } from '../../core/extract/format.js';
+import { pageContentOf, formatOfDraft, formatOfFile, type FileFormat } from '../../core/extract/format.js';
 import { typedUrl } from '../../util/typed-url.js';
 import { invalid, type Sent } from '../sent.js';
 import type { Part } from './basics.js';
@@ -41,7 +41,7 @@ export async function draftOf(sent: Sent, field = 'text', fileField = 'file'): P
   const isChosen = chosen === 'html' || chosen === 'text' || chosen === 'markdown';
   const format = isChosen && told !== 'documentBase64' ? chosen : told;
   if (file && format === 'documentBase64') refuseLargeDocument(file.bytes, `${fileField}: it`);
-  const content = file ? (contentOf(file.bytes, format)[format] ?? '') : sent.typed(field);
+  const content = file ? (pageContentOf(file.bytes, format)[format] ?? '') : sent.typed(field);
   if (content.trim() === '') throw invalid(file ? fileField : field, file ? 'it is empty' : 'paste a text here');
   refuseBinary(content, `${file ? fileField : field}: it`);
   return { content, format, chosen, url: address && (typedUrl(address)?.href ?? address) };

@@ -88,7 +88,7 @@ class Flattener implements HtmlHandler {
 
 /** Without recursion, as elements may be nested to any depth. */
 function show(host: Parent, handler: HtmlHandler): void {
-  const path = [{ ...contentOf(host, undefined), next: 0, isElement: false }];
+  const path = [{ ...pageContentOf(host, undefined), next: 0, isElement: false }];
   for (let level = path.at(-1); level !== undefined; level = path.at(-1)) {
     const { children, slots, isElement } = level;
     const child = children.at(level.next++);
@@ -100,7 +100,7 @@ function show(host: Parent, handler: HtmlHandler): void {
       const isSlot = child.tag.name === 'slot';
       if (!isSlot) handler.open(child.tag, child.attributes);
       const assigned = isSlot ? takeAssigned(child.attributes.get('name') ?? '', slots) : undefined;
-      path.push({ ...(assigned ?? contentOf(child, slots)), next: 0, isElement: !isSlot });
+      path.push({ ...(assigned ?? pageContentOf(child, slots)), next: 0, isElement: !isSlot });
     }
   }
 }
@@ -110,7 +110,7 @@ interface Content {
   slots: Slots | undefined;
 }
 
-function contentOf({ children, shadow }: Parent, slots: Slots | undefined): Content {
+function pageContentOf({ children, shadow }: Parent, slots: Slots | undefined): Content {
   if (shadow === undefined) return { children, slots };
   const assigned = new Map<string, Child[]>();
   for (const child of children)
