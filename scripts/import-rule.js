@@ -5,7 +5,18 @@ import { readFileSync, readdirSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import ts from 'typescript';
 
-const CORE = ['text', 'documents', 'extract', 'fingerprint', 'align', 'template', 'match', 'pages', 'prepublish', 'clusters'];
+const CORE = [
+  'text',
+  'documents',
+  'extract',
+  'fingerprint',
+  'align',
+  'template',
+  'match',
+  'pages',
+  'prepublish',
+  'clusters',
+];
 const PURE = ['formats', ...CORE.map((folder) => `core/${folder}`)];
 const LAYERS = [
   'util',

@@ -12,7 +12,10 @@ const LARGEST_DOCUMENT_MIB = 23;
 
 export function refuseLargeDocument({ length }: Uint8Array, what: string): void {
   if (length > LARGEST_DOCUMENT_MIB * 1024 * 1024)
-    throw new Problem('too_large', `${what} is over the limit of ${LARGEST_DOCUMENT_MIB} MiB for a PDF or a Word file.`);
+    throw new Problem(
+      'too_large',
+      `${what} is over the limit of ${LARGEST_DOCUMENT_MIB} MiB for a PDF or a Word file.`,
+    );
 }
 
 /** All of a stream that holds one page. It stops reading as soon as there is too much. */

@@ -79,7 +79,11 @@ export const Page = z
       'Its earlier addresses. What a scan stored under one of them is this page.',
     ),
   })
-  .refine(({ html, text, markdown, documentBase64 }) => [html, text, markdown, documentBase64].some((one) => typeof one === 'string'), 'needs `html` or `text`, or else `markdown` or `documentBase64`')
+  .refine(
+    ({ html, text, markdown, documentBase64 }) =>
+      [html, text, markdown, documentBase64].some((one) => typeof one === 'string'),
+    'needs `html` or `text`, or else `markdown` or `documentBase64`',
+  )
   .refine(({ html, text }) => !(html && text), 'takes `html` or `text`, not both')
   .meta({ id: 'Page', example: { url: 'https://example.com/tides', html: '<p>The tide turns twice a day.</p>' } });
 

@@ -55,13 +55,23 @@ export function jsonBody<Schema extends z.ZodType>(schema: Schema, description: 
 }
 
 /** JSON that holds two pages, or their ids. */
-export function pagesBody<Name extends Exclude<PageSchemaName, 'Page'>>(schema: Name, description: string): Body<ValueOf<Name>> {
+export function pagesBody<Name extends Exclude<PageSchemaName, 'Page'>>(
+  schema: Name,
+  description: string,
+): Body<ValueOf<Name>> {
   return {
     description,
     content: { [JSON_TYPE]: { schema: PAGE_SCHEMAS[schema] } },
     async read(received): Promise<ValueOf<Name>> {
-      const pair = await pagesIn(received, { schema, bytes: await readJsonBytes(received), format: 'json', fields: {} });
-      const [a, b] = await Promise.all([pair.a, pair.b].map(async (one) => (typeof one === 'string' ? one : withDocumentRead(one))));
+      const pair = await pagesIn(received, {
+        schema,
+        bytes: await readJsonBytes(received),
+        format: 'json',
+        fields: {},
+      });
+      const [a, b] = await Promise.all(
+        [pair.a, pair.b].map(async (one) => (typeof one === 'string' ? one : withDocumentRead(one))),
+      );
       return { ...pair, a, b };
     },
   };
@@ -80,8 +90,16 @@ const FORMAT_OF_TYPE = new Map<string, FileFormat>([
 const [TEXT, FILE] = [{ schema: z.string() }, { schema: z.string().meta({ format: 'binary' }) }];
 
 export const pageBody: Body<Page> = {
-  description: 'A Page as JSON, or raw with the other fields in the query string: HTML, text or Markdown in any web encoding, a PDF or a Word file.',
-  content: { [JSON_TYPE]: { schema: Page }, 'text/html': TEXT, 'text/plain': TEXT, 'text/markdown': TEXT, 'application/pdf': FILE, [DOCX_TYPE]: FILE },
+  description:
+    'A Page as JSON, or raw with the other fields in the query string: HTML, text or Markdown in any web encoding, a PDF or a Word file.',
+  content: {
+    [JSON_TYPE]: { schema: Page },
+    'text/html': TEXT,
+    'text/plain': TEXT,
+    'text/markdown': TEXT,
+    'application/pdf': FILE,
+    [DOCX_TYPE]: FILE,
+  },
   async read(received) {
     const type = mediaTypeOf(received.request, [JSON_TYPE, ...FORMAT_OF_TYPE.keys()]);
     const format = FORMAT_OF_TYPE.get(type) ?? 'json';

@@ -3,7 +3,20 @@ import { describe, expect, test } from 'vitest';
 import { withDocumentRead } from '../../src/catalog/documents/read-document.js';
 import { DocumentReaders } from '../../src/catalog/documents/readers.js';
 import { Problem } from '../../src/contract/problem.js';
-import { DOCX, LOCKED_DOCX, OLD_DOC, PASSWORD, PDF, SCANNED, docxOf, docxWith, japaneseFont, markdownWith, pdfOf, pdfWith } from '../support/documents.js';
+import {
+  DOCX,
+  LOCKED_DOCX,
+  OLD_DOC,
+  PASSWORD,
+  PDF,
+  SCANNED,
+  docxOf,
+  docxWith,
+  japaneseFont,
+  markdownWith,
+  pdfOf,
+  pdfWith,
+} from '../support/documents.js';
 import { DEFAULT, startService } from '../support/service.js';
 import { ORCHARD } from '../support/texts.js';
 
@@ -20,7 +33,10 @@ test.each([
   await store([{ id: 'source', text: TEXT }]);
   expect(await call('POST', '/v1/analyze?title=Mine', bytes, type)).toMatchObject({ text: TEXT, title: 'Mine' });
   for (const route of ['check', 'prepublish', 'publish', 'pages'])
-    expect(await call('POST', `${DEFAULT}/${route}?id=copy`, bytes, type)).toMatchObject({ verdict: 'duplicate', originality: 0 });
+    expect(await call('POST', `${DEFAULT}/${route}?id=copy`, bytes, type)).toMatchObject({
+      verdict: 'duplicate',
+      originality: 0,
+    });
 });
 
 test('in JSON, documents are compared and stored, and a bad one costs only its line', async () => {
@@ -28,7 +44,14 @@ test('in JSON, documents are compared and stored, and a bad one costs only its l
   const [a, b] = [sent(pdfWith(ORCHARD)), { markdown: markdownWith(ORCHARD) }];
   expect(await call('POST', '/v1/compare', { a, b })).toMatchObject({ relation: 'exact' });
   // A crawler's export has both, and its Markdown was always ignored.
-  const pages = [a, sent(SCANNED), b, { text: TEXT, markdown: 'Other words.' }, { markdown: '---\ntitle: Empty\n---' }, { text: '', markdown: true }];
+  const pages = [
+    a,
+    sent(SCANNED),
+    b,
+    { text: TEXT, markdown: 'Other words.' },
+    { markdown: '---\ntitle: Empty\n---' },
+    { text: '', markdown: true },
+  ];
   expect(await store(pages.map((page, id) => ({ id, ...page })))).toMatchObject({
     stored: 5,
     errors: [{ line: 2, code: 'document_without_text' }],
@@ -52,13 +75,17 @@ test.each([
 });
 
 describe('a PDF', () => {
-  const [first, second] = ['潮は一日に二回満ちて', '二回引きます。'].map((text) => Buffer.from(text, 'utf16le').swap16().toString('hex'));
+  const [first, second] = ['潮は一日に二回満ちて', '二回引きます。'].map((text) =>
+    Buffer.from(text, 'utf16le').swap16().toString('hex'),
+  );
 
   test.each([
     ['UniJIS-UCS2-H', '0 -14'],
     ['UniJIS-UCS2-V', '-14 0'],
   ])('in Japanese is read with the map %s', async (encoding, next) => {
-    const pdf = pdfOf([`BT/F 10 Tf 300 500 Td<${first}>Tj ${next} Td<${second}>Tj ET`], { font: japaneseFont(encoding) });
+    const pdf = pdfOf([`BT/F 10 Tf 300 500 Td<${first}>Tj ${next} Td<${second}>Tj ET`], {
+      font: japaneseFont(encoding),
+    });
     expect((await withDocumentRead(sent(pdf))).text).toBe('潮は一日に二回満ちて二回引きます。');
   });
 

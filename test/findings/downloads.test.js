@@ -8,7 +8,11 @@ import { DEFAULT } from '../support/service.js';
 import { paragraph } from '../support/texts.js';
 import { SITE, html, storing } from './support.js';
 
-const bytesOf = (text, title) => pdfWith(text.map((part) => (typeof part === 'number' ? paragraph(part) : part)), { title });
+const bytesOf = (text, title) =>
+  pdfWith(
+    text.map((part) => (typeof part === 'number' ? paragraph(part) : part)),
+    { title },
+  );
 const pdf = (text, title = 'Tides') => ({ documentBase64: bytesOf(text, title).toString('base64') });
 const PAGE = { '/guides/all-about-tides/': html([1, 2, 3], { title: 'Tides' }) };
 const HEADER = `Link: <${SITE}/guides/all-about-tides/>; rel="canonical"`;
@@ -37,10 +41,18 @@ test.each([
 });
 
 test('no PDF is redirected, even at another spelling or beside a pinned page', async () => {
-  const adviser = await storing({ '/a.pdf': pdf([4, 5]), '/A.pdf': pdf([4, 5]), '/b.pdf': pdf([1, 2, 3]), '/c.pdf': pdf([1, 2, 3]), ...PAGE });
+  const adviser = await storing({
+    '/a.pdf': pdf([4, 5]),
+    '/A.pdf': pdf([4, 5]),
+    '/b.pdf': pdf([1, 2, 3]),
+    '/c.pdf': pdf([1, 2, 3]),
+    ...PAGE,
+  });
   await adviser.changeCluster({ primary: SITE + Object.keys(PAGE)[0] });
   const findings = await adviser.findings('duplicate');
-  expect(findings.map(({ cure, advice }) => [cure, /Link: </.test(advice)])).toEqual(Array(2).fill(['canonical', true]));
+  expect(findings.map(({ cure, advice }) => [cure, /Link: </.test(advice)])).toEqual(
+    Array(2).fill(['canonical', true]),
+  );
   expect(await adviser.call('GET', `${DEFAULT}/redirects?format=nginx&cures=all`)).not.toContain('pdf');
 });
 
@@ -82,7 +94,11 @@ test('the faults of web pages are not found in PDFs', async () => {
     '/2.pdf': pdf(['What to do when the page was not found.'], 'Page not found'),
     '/3.pdf': pdf(['Name, date and time.'], 'Sign in'),
     '/manual.pdf': pdf([1, 2, 3, 4, 5, 6], 'Manual'),
-    ...{ '/one': html([1, 2], { title: 'One' }), '/two': html([3, 4], { title: 'Two' }), '/three': html([5, 6], { title: 'Three' }) },
+    ...{
+      '/one': html([1, 2], { title: 'One' }),
+      '/two': html([3, 4], { title: 'Two' }),
+      '/three': html([5, 6], { title: 'Three' }),
+    },
     '/long.md': { markdown: `# Long\n${paragraph(7)}\n\n    ${'='.repeat(2_200_000)}` },
   });
   expect(await adviser.findings()).toEqual([]);

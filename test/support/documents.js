@@ -8,7 +8,13 @@ export const DOCX = { 'content-type': 'application/vnd.openxmlformats-officedocu
 /** Of Courier, in ems. */
 const ADVANCE = 0.6;
 
-export const runAt = (text, left, y, size = 10) => ({ text, left, right: left + ADVANCE * size * text.length, y, size });
+export const runAt = (text, left, y, size = 10) => ({
+  text,
+  left,
+  right: left + ADVANCE * size * text.length,
+  y,
+  size,
+});
 
 export const wrapped = (text, characters) => text.match(new RegExp(`\\S.{0,${characters - 1}}(?= |$)`, 'g'));
 
@@ -64,7 +70,8 @@ export const pdfWith = (paragraphs, options) => pdfOf(typeset(paragraphs), optio
 
 export const SCANNED = pdfOf(['q 595 0 0 842 0 0 cm BI/W 1/H 1/BPC 8/CS/G ID x EI Q']);
 
-export const wordRun = (text) => `<w:r><w:t xml:space="preserve">${text.replace(/[&<]/g, (sign) => `&#${sign.charCodeAt(0)};`)}</w:t></w:r>`;
+export const wordRun = (text) =>
+  `<w:r><w:t xml:space="preserve">${text.replace(/[&<]/g, (sign) => `&#${sign.charCodeAt(0)};`)}</w:t></w:r>`;
 export const wordParagraph = (text) => `<w:p>${wordRun(text)}</w:p>`;
 
 /** `parts` are those beside the body, such as `footnotes`. */

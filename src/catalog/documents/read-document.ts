@@ -72,5 +72,11 @@ export async function withDocumentRead(page: Page, queue: Queue = 'quick'): Prom
       : { format: 'markdown', content: markdown ?? '' },
     queue,
   );
-  return { ...fields, text: content, document, title: page.title ?? title, description: page.description ?? description };
+  return {
+    ...fields,
+    text: content,
+    document,
+    title: page.title ?? title,
+    description: page.description ?? description,
+  };
 }

@@ -46,7 +46,11 @@ async function compare(fileA: string, fileB: string, options: Options): Promise<
 async function compareHere(a: Page, b: Page, options: RuleOptions): Promise<Comparison> {
   const { compareAlone } = await import('../../catalog/check/analyze.js');
   const { withDocumentRead } = await import('../../catalog/documents/read-document.js');
-  return compareAlone(await withDocumentRead(a), await withDocumentRead(b), parse(z.object(ruleOverrides), ruleQuery(options), 'options'));
+  return compareAlone(
+    await withDocumentRead(a),
+    await withDocumentRead(b),
+    parse(z.object(ruleOverrides), ruleQuery(options), 'options'),
+  );
 }
 
 function comparisonLines(comparison: Comparison, nameA: string, nameB: string): string[] {

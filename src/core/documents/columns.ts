@@ -27,7 +27,13 @@ function guttersOf(lines: TextLine[]): number[] {
   const wide = lines.filter(isWide);
   const count = (test: (line: TextLine) => boolean): number => wide.filter(test).length;
   return [...new Set(wide.map(({ left }) => Math.floor(left) - 1))]
-    .filter((x) => Math.min(count(({ right }) => right <= x), count(({ left }) => left > x)) >= LEAST_LINES)
+    .filter(
+      (x) =>
+        Math.min(
+          count(({ right }) => right <= x),
+          count(({ left }) => left > x),
+        ) >= LEAST_LINES,
+    )
     .map((x) => ({ x, crossings: count(({ left, right }) => left < x && right > x) }))
     .sort((a, b) => a.crossings - b.crossings || a.x - b.x)
     .slice(0, MOST_GUTTERS_TRIED)
@@ -53,12 +59,18 @@ function dividedAt(gutter: number, lines: TextLine[]): TextLine[][] {
 }
 
 /** Each is sorted from the top. */
-const standAbreast = (a: TextLine[], b: TextLine[]): boolean => a[0].y < b[b.length - 1].y && b[0].y < a[a.length - 1].y;
+const standAbreast = (a: TextLine[], b: TextLine[]): boolean =>
+  a[0].y < b[b.length - 1].y && b[0].y < a[a.length - 1].y;
 
 function isProse(lines: TextLine[]): boolean {
   const wide = lines.filter(isWide);
   if (wide.length < LEAST_LINES) return false;
-  const full = FILLED * quantile(wide.map(({ left, right }) => right - left), 0.75);
+  const full =
+    FILLED *
+    quantile(
+      wide.map(({ left, right }) => right - left),
+      0.75,
+    );
   const lengthOf = (some: TextLine[]): number => some.reduce((sum, { text }) => sum + text.length, 0);
   return 2 * lengthOf(wide.filter(({ left, right }) => right - left >= full)) > lengthOf(lines);
 }

@@ -34,7 +34,8 @@ export function joinedAtLineEnds(paragraphs: string[][]): string[] {
 
   function ended(line: string, next: string | undefined, halves: Halves | undefined): string {
     if (next === undefined) return line;
-    if (halves === undefined) return CLOSED_UP.test(line) || UNSPACED.test(line.slice(-1) + next[0]) ? line : `${line} `;
+    if (halves === undefined)
+      return CLOSED_UP.test(line) || UNSPACED.test(line.slice(-1) + next[0]) ? line : `${line} `;
     if (!line.endsWith('-') || isWord(halves)) return line.slice(0, -1);
     if (AFTER_SUSPENDED_HYPHEN.has(halves[1])) return `${line} `;
     return breaksWords && !isCompound(halves) ? line.slice(0, -1) : line;

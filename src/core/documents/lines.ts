@@ -5,9 +5,12 @@ import { collapseWhitespace } from '../../util/strings.js';
 /** A wider gap may be a gutter. */
 const WIDEST_SPACE = 0.8;
 const NARROWEST_SPACE = 0.15;
+const NO_SPACE = 0.02;
 
 /** A subscript or a note's mark stands this near to the baseline. */
 const BASELINE = 0.5;
+
+const LEAST_INITIAL = 1.8;
 
 const RIGHT_TO_LEFT = /[\p{sc=Hebrew}\p{sc=Arabic}]/gu;
 
@@ -30,10 +33,20 @@ const touch = (a: TextRun, b: TextRun): boolean => shareBaseline(a, b) && gapBet
 
 /** Lines as far as they have no wide gap, so that none spans two columns or cells. They are in the order of drawing. */
 export function linePiecesOf(runs: TextRun[]): TextLine[] {
-  const drawn = runs.flatMap((run, order) => (run.text.trim() === '' ? [] : { ...run, runs: [run], order }));
+  const drawn = runs
+    .filter(({ text }) => text.trim() !== '')
+    .map((run, i, all) => withoutDrop(run, all.at(i + 1)))
+    .map((run, order) => ({ ...run, runs: [run], order }));
   // Some programs draw a line's bold or linked words after the rest of the page.
   const placed = joinedLines(drawn, touch).sort((a, b) => Math.round(a.y) - Math.round(b.y) || a.left - b.left);
   return joinedLines(placed, touch).sort((a, b) => a.order - b.order);
+}
+
+/** A paragraph's large initial stands on a later line's baseline, and belongs to the first. */
+function withoutDrop(run: TextRun, next: TextRun | undefined): TextRun {
+  if (next === undefined || run.size < LEAST_INITIAL * next.size || !/^\p{P}?\p{Lu}$/u.test(run.text)) return run;
+  const isBeside = next.y < run.y && next.y > run.y - run.size && gapBetween(run, next) < WIDEST_SPACE;
+  return isBeside ? { ...run, right: next.left, y: next.y, size: next.size } : run;
 }
 
 /** Joins each to the line before it, if they belong together. */
@@ -67,7 +80,9 @@ function textOf(runs: TextRun[]): string {
     const before = ordered[i - 1];
     // Bold type and shadows may be made by drawing twice.
     if (before.text === run.text && Math.abs(before.left - run.left) < NARROWEST_SPACE * run.size) return '';
-    return gapBetween(before, run) > NARROWEST_SPACE ? ` ${run.text}` : run.text;
+    const gap = gapBetween(before, run);
+    // pdf.js may begin a run with a space that was drawn earlier.
+    return gap > NARROWEST_SPACE ? ` ${run.text}` : Math.abs(gap) < NO_SPACE ? run.text.trimStart() : run.text;
   });
   return collapseWhitespace(parts.join(''));
 }

@@ -27,7 +27,9 @@ interface SetLine extends TextLine {
 
 export function paragraphsOf(columns: TextLine[][], bodySize: number): LinedParagraph[] {
   const lines = columns.flatMap(setLinesOf);
-  const leadings = lines.slice(1).flatMap((line, i) => (follows(lines[i], line) && fills(lines[i], line) ? leadingOf(lines[i], line) : []));
+  const leadings = lines
+    .slice(1)
+    .flatMap((line, i) => (follows(lines[i], line) && fills(lines[i], line) ? leadingOf(lines[i], line) : []));
   const leading = Math.min(DOUBLE_SPACING, Math.max(SINGLE_SPACING, quantile(leadings, 0.5) ?? 0));
   const paragraphs: LinedParagraph[] = [];
   type Open = { paragraph: LinedParagraph; last: SetLine };
@@ -35,7 +37,9 @@ export function paragraphsOf(columns: TextLine[][], bodySize: number): LinedPara
   for (const line of lines) {
     // Footnotes stand between the parts of a paragraph that goes on in the next column.
     const resumed = body && body.last.column !== line.column && !ENDS_SENTENCE.test(body.last.text) ? body : undefined;
-    const open: Open | undefined = [latest, resumed].find((one) => one !== undefined && continues(one.last, line, leading));
+    const open: Open | undefined = [latest, resumed].find(
+      (one) => one !== undefined && continues(one.last, line, leading),
+    );
     const paragraph: LinedParagraph = open?.paragraph ?? { lines: [], size: line.size };
     if (open === undefined) paragraphs.push(paragraph);
     paragraph.lines.push(line.text);
@@ -48,9 +52,19 @@ export function paragraphsOf(columns: TextLine[][], bodySize: number): LinedPara
 function setLinesOf(pieces: TextLine[], column: number): SetLine[] {
   const lines = joinedLines(pieces, shareBaseline);
   // A few lines may stick out into the margin.
-  const start = quantile(lines.map(({ left }) => left), 0.1);
-  const end = quantile(lines.map(({ right }) => right), 0.9);
-  return lines.map((line) => ({ ...line, column, room: isRightToLeft(line.text) ? line.left - start : end - line.right }));
+  const start = quantile(
+    lines.map(({ left }) => left),
+    0.1,
+  );
+  const end = quantile(
+    lines.map(({ right }) => right),
+    0.9,
+  );
+  return lines.map((line) => ({
+    ...line,
+    column,
+    room: isRightToLeft(line.text) ? line.left - start : end - line.right,
+  }));
 }
 
 const leadingOf = (above: TextLine, below: TextLine): number => (below.y - above.y) / below.size;
@@ -67,6 +81,7 @@ function continues(last: SetLine, line: SetLine, leading: number): boolean {
   if (Math.abs(last.size - line.size) > SAME_SIZE * line.size || BULLET.test(line.text)) return false;
   const isBelow = follows(last, line);
   if (isBelow && leadingOf(last, line) > SPACED * leading) return false;
-  if (ENDS_SENTENCE.test(last.text)) return fills(last, line) && !(isBelow && line.left - last.left > INDENT * line.size);
+  if (ENDS_SENTENCE.test(last.text))
+    return fills(last, line) && !(isBelow && line.left - last.left > INDENT * line.size);
   return fills(last, line) || /^\p{Ll}/u.test(line.text);
 }

@@ -19,7 +19,8 @@ const ACCENTS: Record<string, string> = { '´': '\u0301', '¨': '\u0308', ˆ: '\
 const LOOSE_ACCENT = /([´¨ˆ˜ˇ])((?![st])\p{L})/gu;
 
 /** What programs write when the author has given no title. */
-const NO_TITLE = /^(?:untitled\b|microsoft \w+ - |about:blank$|\S+:\/\/|document ?\d*$|$)|\.(?:docx?|dvi|html?|indd|odt|pdf|rtf|tex)$/i;
+const NO_TITLE =
+  /^(?:untitled\b|microsoft \w+ - |about:blank$|\S+:\/\/|document ?\d*$|$)|\.(?:docx?|dvi|html?|indd|odt|pdf|rtf|tex)$/i;
 
 const LEAST_HEADING_SIZE = 1.15;
 const OPENING_PARAGRAPHS = 10;

@@ -39,7 +39,9 @@ export function withoutRunningHeads(sheets: LinedSheet[], bodySize: number): Lin
   const running = new Set([...places.values()].flatMap(runningAmong));
   for (const row of candidates) if (row.lines.length === 1 && PAGE_NUMBER.test(row.lines[0].text)) running.add(row);
   // Nothing that lies inside a line of the body is a running head.
-  const outermost = edges.flatMap((rows) => rows.filter((_, i) => rows.slice(0, i + 1).every((row) => running.has(row))));
+  const outermost = edges.flatMap((rows) =>
+    rows.filter((_, i) => rows.slice(0, i + 1).every((row) => running.has(row))),
+  );
   const dropped = new Set(outermost.flatMap(({ lines }) => lines));
   return sheets.map((sheet) => ({ ...sheet, lines: sheet.lines.filter((line) => !dropped.has(line)) }));
 }
@@ -79,7 +81,8 @@ function keysOf({ page, lines }: Row): string[] {
   const numbered = [...parts].flatMap((text) =>
     Array.from(
       text.matchAll(NUMBER),
-      ({ 0: number, index }) => `${text.slice(0, index)}\n${Number(number) - page}\n${text.slice(index + number.length)}`,
+      ({ 0: number, index }) =>
+        `${text.slice(0, index)}\n${Number(number) - page}\n${text.slice(index + number.length)}`,
     ),
   );
   return [whole, ...numbered];

@@ -80,7 +80,11 @@ export function formatOfFile(extension: string, bytes: Uint8Array): FileFormat {
 }
 
 /** A file as the content of a Page. */
-export const pageContentOf = (bytes: Uint8Array, format: FileFormat, contentType?: string): Partial<Record<FileFormat, string>> => ({
+export const pageContentOf = (
+  bytes: Uint8Array,
+  format: FileFormat,
+  contentType?: string,
+): Partial<Record<FileFormat, string>> => ({
   [format]:
     format === 'documentBase64'
       ? Buffer.from(bytes).toString('base64')

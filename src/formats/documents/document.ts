@@ -33,7 +33,11 @@ const ZIP_HEADER = 'PK\x03\x04';
 const COMPOUND_HEADER = '\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1';
 
 /** By its content, since a file's name and its media type are often wrong. */
-export function binaryKindOf({ buffer, byteOffset, length }: Uint8Array): 'pdf' | 'docx' | 'locked' | 'old' | undefined {
+export function binaryKindOf({
+  buffer,
+  byteOffset,
+  length,
+}: Uint8Array): 'pdf' | 'docx' | 'locked' | 'old' | undefined {
   const bytes = Buffer.from(buffer, byteOffset, length);
   const start = bytes.toString('latin1', 0, 1024);
   if (PDF_HEADER.test(start)) return 'pdf';

@@ -3,7 +3,8 @@ import { parseDocument } from 'yaml';
 import { collapseWhitespace } from '../../util/strings.js';
 
 /** Its first entry is a key, since a text may also open with a rule. */
-const FRONT_MATTER = /^\s*(---|\+\+\+)[ \t]*\n((?:(?:#.*)?\n)*(?:\[|["']?[\w-]+["']? *[:=])[^]*?\n)(?:\1|\.\.\.)[ \t]*$/m;
+const FRONT_MATTER =
+  /^\s*(---|\+\+\+)[ \t]*\n((?:(?:#.*)?\n)*(?:\[|["']?[\w-]+["']? *[:=])[^]*?\n)(?:\1|\.\.\.)[ \t]*$/m;
 
 interface FrontMatter {
   title?: string;

@@ -37,7 +37,8 @@ export function readMarkdown(source: string): DocumentText {
 
 function textOf({ children }: Token): string {
   const parts = (children ?? []).map(({ type, content }, i, all) => {
-    if (type === 'text') return i > 0 && all[i - 1].info === 'auto' && all[i - 1].nesting > 0 ? '' : content.replace(MARKS, '');
+    if (type === 'text')
+      return i > 0 && all[i - 1].info === 'auto' && all[i - 1].nesting > 0 ? '' : content.replace(MARKS, '');
     if (type === 'code_inline') return content;
     return type.endsWith('break') || (type === 'html_inline' && /^<br\b/i.test(content)) ? ' ' : '';
   });

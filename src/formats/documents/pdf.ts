@@ -46,7 +46,10 @@ export async function readPdf(bytes: Uint8Array, characterMaps: string): Promise
       for (const item of (await page.getTextContent()).items) {
         if (!('str' in item) || item.str === '') continue;
         const turn = turnOf(item);
-        turns.set(turn, turns.get(turn) ?? []).get(turn)?.push(item);
+        turns
+          .set(turn, turns.get(turn) ?? [])
+          .get(turn)
+          ?.push(item);
       }
       for (const [rotation, items] of turns) {
         const { height, transform } = page.getViewport({ scale: 1, rotation });

@@ -78,7 +78,11 @@ export function DraftResult({ check, draft }: { check: Check; draft: Draft }): P
           />
         </div>
         <Card title={sources.length === 0 ? 'Sources' : counted(sources.length, 'source')}>
-          {sources.length === 0 ? <Empty title="None was found" /> : <Sources sources={sources} draft={editable(draft, page)} />}
+          {sources.length === 0 ? (
+            <Empty title="None was found" />
+          ) : (
+            <Sources sources={sources} draft={editable(draft, page)} />
+          )}
           {omitted.matches > 0 && (
             <p class="hint">{counted(omitted.matches, 'more page')} with its passages are not listed.</p>
           )}

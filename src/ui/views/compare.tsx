@@ -75,12 +75,12 @@ function TwoTexts({ title, a, b }: { title: string; a?: string; b?: string }): P
       <Form action="texts" hasFile>
         <div class="columns">
           <div>
-          <TextArea name="a" label="Text A" value={a ?? refusal?.sent.typed('text')} rows={10} />
-          <DraftFile name="fileA" label="Or a file for A" />
+            <TextArea name="a" label="Text A" value={a ?? refusal?.sent.typed('text')} rows={10} />
+            <DraftFile name="fileA" label="Or a file for A" />
           </div>
           <div>
-          <TextArea name="b" label="Text B" value={b} rows={10} />
-          <DraftFile name="fileB" label="Or a file for B" />
+            <TextArea name="b" label="Text B" value={b} rows={10} />
+            <DraftFile name="fileB" label="Or a file for B" />
           </div>
         </div>
         <button class="primary">Compare the texts</button>

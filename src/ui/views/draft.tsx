@@ -37,7 +37,10 @@ async function checked({ client, name, rule, collection }: Visit, draft: Draft):
   const check = await client.check(name, pageInputOf(draft), { ...rule, limit: MOST_MATCHES });
   // "Unique" would mean nothing here.
   const result = collection.pages === 0 ? <NoPages /> : <DraftResult check={check} draft={draft} />;
-  return { title: 'Check a draft', body: [result, <DraftForm title="Edit and check again" draft={editable(draft, check.page)} />] };
+  return {
+    title: 'Check a draft',
+    body: [result, <DraftForm title="Edit and check again" draft={editable(draft, check.page)} />],
+  };
 }
 
 function DraftForm({ title, draft }: { title: string; draft?: Draft }): Part {

@@ -4,7 +4,8 @@ import { pdfTextOf } from '../../../src/core/documents/pdf-text.js';
 import { runAt, typeset } from '../../support/documents.js';
 import { paragraph } from '../../support/texts.js';
 
-const read = (pages, title) => pdfTextOf({ title, sheets: pages.map((runs, i) => ({ page: i + 1, height: 842, runs })) });
+const read = (pages, title) =>
+  pdfTextOf({ title, sheets: pages.map((runs, i) => ({ page: i + 1, height: 842, runs })) });
 const textOf = (...pages) => read(pages).text;
 const linesAt = (y, ...lines) => lines.map((line, i) => runAt(line, 50, y + 12 * i));
 const flat = (text) => text.replaceAll('\n', ' ');
@@ -40,11 +41,18 @@ describe('the order of reading', () => {
   test('columns come between what spans them, however they were drawn', () => {
     const [columns] = typeset(BODY.slice(0, 2), { columns: 2, rows: 14 });
     const [heading, last] = [runAt('The tides of the northern coast', 90, 70, 18), runAt(paragraph(9, 9), 50, 400)];
-    expect(flat(textOf([last, ...rowByRow(columns), heading]))).toBe([heading.text, ...BODY.slice(0, 2), last.text].join(' '));
+    expect(flat(textOf([last, ...rowByRow(columns), heading]))).toBe(
+      [heading.text, ...BODY.slice(0, 2), last.text].join(' '),
+    );
   });
 
   test('a table is read by its rows', () => {
-    const rows = [['Pear', 'green', '12'], ['Plum', 'blue', '7'], ['Quince', 'yellow', '30'], ['Sloe', 'black', '2']];
+    const rows = [
+      ['Pear', 'green', '12'],
+      ['Plum', 'blue', '7'],
+      ['Quince', 'yellow', '30'],
+      ['Sloe', 'black', '2'],
+    ];
     const runs = rows.flatMap((row, y) => row.map((cell, x) => runAt(cell, 50 + 200 * x, 300 + 20 * y)));
     expect(flat(textOf(runs))).toBe(rows.flat().join(' '));
   });
@@ -52,6 +60,17 @@ describe('the order of reading', () => {
   test('a word that is drawn last, or twice, is in its place once', () => {
     const runs = [runAt('The', 50, 300), runAt('turns.', 104, 300), runAt('It ebbs.', 50, 330)];
     expect(textOf([...runs, runAt('tide', 74, 300), runAt('tide', 74.3, 300)])).toBe('The tide turns.\nIt ebbs.');
+  });
+
+  test('a large initial begins the first line', () => {
+    const lines = [runAt('he tide turns', 70, 300), runAt('twice a day.', 70, 312)];
+    expect(textOf([runAt('T', 50, 312, 28), ...lines])).toBe('The tide turns twice a day.');
+  });
+
+  test('a hyphen in a font of its own still joins a word', () => {
+    expect(textOf([runAt('The dupli', 50, 300), runAt(' \u2010', 104, 300), runAt('cate.', 50, 312)])).toBe(
+      'The duplicate.',
+    );
   });
 
   test('Hebrew is read from the right', () => {
@@ -114,5 +133,7 @@ test.each([
   ['Microsoft Word - tides3', 'High water'],
   ['tides.indd', 'High water'],
 ])('with the title %j in its metadata, a PDF is called %j', (stated, title) => {
-  expect(read([[runAt('Issue 3', 50, 50), runAt('High water', 50, 75, 16), ...typeset([BODY[0]])[0]]], stated).title).toBe(title);
+  expect(
+    read([[runAt('Issue 3', 50, 50), runAt('High water', 50, 75, 16), ...typeset([BODY[0]])[0]]], stated).title,
+  ).toBe(title);
 });
