@@ -4,7 +4,7 @@ import { primaryOf, reasonFor } from '../../../src/core/clusters/primary.js';
 
 const USUAL = {
   ...{ views: null, linkRank: 0, publishedAt: null, canonical: null, noindex: false, pin: null, preference: 0 },
-  ...{ lang: 'en', heading: ['tides'], isAlternate: false, isMirrored: false, sitePages: 0 },
+  ...{ lang: 'en', heading: ['tides'], isAlternate: false, isMirrored: false, sitePages: 0, markup: {} },
 };
 const pageAt = (path, fields) => {
   const url = new URL(path, 'https://www.a.example').href;
@@ -27,6 +27,7 @@ test.each([
   ['language', '/de/a', { lang: 'de' }, '/en/a', { lang: 'de' }],
   ['language', 'https://en.a.example/a', {}, 'https://sv.a.example/a', {}],
   ['canonical', '/b', {}, '/a', { canonical: 'https://b.example/', isAlternate: true }],
+  ['format', '/guides/a', {}, '/a.pdf', { markup: { document: 'pdf' } }],
   ['hreflang', '/a/', { isAlternate: true }, '/a', {}],
   ['post', '/a-post/', {}, '/tag/a/', { heading: ['tag'] }],
   ['plain', '/a', {}, '/a?print=1', {}],
