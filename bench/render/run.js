@@ -38,7 +38,9 @@ async function withSite(pages, isPrerendered, use) {
   const server = createServer(({ url }, response) => {
     const [type, body] = answerTo(url) ?? [];
     const lifetime = url === '/app.js' ? 3600 : 0;
-    response.writeHead(body ? 200 : 404, { 'content-type': type ?? '', 'cache-control': `max-age=${lifetime}` }).end(body);
+    response
+      .writeHead(body ? 200 : 404, { 'content-type': type ?? '', 'cache-control': `max-age=${lifetime}` })
+      .end(body);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const origin = `http://127.0.0.1:${server.address().port}`;
@@ -66,12 +68,16 @@ await withSite(renderedPages, false, async (site) => {
   const ours = await secondsOfScan(site, 'auto');
   const theirs = Math.min(await secondsOfCrawlee(site, 'auto'), await secondsOfCrawlee(site, '4'));
   const rates = [ours, theirs].map((seconds) => (renderedPages / seconds).toFixed(1)).join(' and ');
-  console.log(`| Every page needs rendering, beside Crawlee | ${(theirs / ours).toFixed(2)} | ${rates} pages a second |`);
+  console.log(
+    `| Every page needs rendering, beside Crawlee | ${(theirs / ours).toFixed(2)} | ${rates} pages a second |`,
+  );
 });
 await withSite(plainPages, true, async (site) => {
   const seconds = { auto: [], never: [] };
   for (let round = 0; round < ROUNDS; round += 1)
     for (const mode of Object.keys(seconds)) seconds[mode].push(await secondsOfScan(site, mode));
   const [auto, never] = Object.values(seconds).map(median);
-  console.log(`| No page does, beside "never" | ${(auto / never).toFixed(2)} | ${auto.toFixed(1)} and ${never.toFixed(1)} s |`);
+  console.log(
+    `| No page does, beside "never" | ${(auto / never).toFixed(2)} | ${auto.toFixed(1)} and ${never.toFixed(1)} s |`,
+  );
 });

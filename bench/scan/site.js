@@ -84,7 +84,7 @@ export async function startSite(pages) {
     const outcome = outcomeOf(number);
     if (outcome === 'gone') return [404, {}, ''];
     if (outcome === 'redirected') return [301, { location: pathOf(number + 1) }, ''];
-    return [200, { 'content-type': outcome === 'skipped' ? 'application/pdf' : 'text/html' }, htmlOf(number)];
+    return [200, { 'content-type': outcome === 'skipped' ? 'image/png' : 'text/html' }, htmlOf(number)];
   }
 
   const server = createServer((request, response) => {

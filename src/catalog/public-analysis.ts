@@ -7,5 +7,9 @@ const WELL_FORMED = /^(?:x-default|[a-z]{2,3}(?:-[a-z]{4})?(?:-[a-z]{2}|-\d{3})?
 /** An analysis as the API gives it, without what only the findings rest on. */
 export function publicAnalysis({ markup, ...analysis }: Analysis): FullAnalysis {
   const named = analysis.hreflang.filter(({ lang, inBody }) => !inBody && WELL_FORMED.test(lang));
-  return { ...analysis, rendered: markup.rendered, hreflang: named.map(({ lang, url }) => ({ lang: lang.toLowerCase(), url })) };
+  return {
+    ...analysis,
+    rendered: markup.rendered,
+    hreflang: named.map(({ lang, url }) => ({ lang: lang.toLowerCase(), url })),
+  };
 }

@@ -24,19 +24,18 @@ const JsonCookies = z.array(
       ...{ secure: z.boolean().nullish(), hostOnly: z.boolean().nullish() },
       ...{ expirationDate: z.number().nullish(), expires: z.number().nullish(), expiry: z.number().nullish() },
     })
-    .transform(
-      ({ name, value, domain, path, secure, hostOnly, expirationDate, expires, expiry }): Saved => ({
-        ...{ name, value, domain, path: path ?? '/', isSecure: secure === true },
-        hasSubdomains: !(hostOnly ?? !domain.startsWith('.')),
-        expires: expirationDate ?? expires ?? expiry ?? 0,
-      }),
-    ),
+    .transform(({ name, value, domain, path, secure, hostOnly, expirationDate, expires, expiry }): Saved => ({
+      ...{ name, value, domain, path: path ?? '/', isSecure: secure === true },
+      hasSubdomains: !(hostOnly ?? !domain.startsWith('.')),
+      expires: expirationDate ?? expires ?? expiry ?? 0,
+    })),
 );
 
 const JsonFile = z.union([JsonCookies, z.object({ cookies: JsonCookies }).transform(({ cookies }) => cookies)]);
 
 /** Pasting turns its tabs into spaces. */
-const NETSCAPE_LINE = /^(?:#HttpOnly_)?([^\s#]\S*)\s+(TRUE|FALSE)\s+(\S+)\s+(TRUE|FALSE)\s+(?:(-?[\d.]+)\s+)?(\S+)\s*(.*)$/i;
+const NETSCAPE_LINE =
+  /^(?:#HttpOnly_)?([^\s#]\S*)\s+(TRUE|FALSE)\s+(\S+)\s+(TRUE|FALSE)\s+(?:(-?[\d.]+)\s+)?(\S+)\s*(.*)$/i;
 
 function fromJson(text: string): Saved[] {
   try {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { LONGEST_DESCRIPTION, LONGEST_TITLE } from '../core/extract/metadata.js';
 import { parseDate } from '../formats/date.js';
+import type { DocumentFormat } from '../formats/documents/document.js';
 import { LONGEST_URL, normaliseUrl } from '../util/url.js';
 
 /** A page's URL stands in for its id. */
@@ -64,19 +65,29 @@ export const pageFields = {
   views: optional(numeric(z.number().min(0).max(Number.MAX_SAFE_INTEGER))),
 };
 
+/** A CMS's export may have a field of the same name, such as a flag, beside its `html`. */
+const ifString = z.preprocess((value) => (typeof value === 'string' ? value : undefined), z.string().optional());
+
 export const Page = z
   .object({
     html: z.string().nullish().describe("A whole document or a CMS's fragment."),
     text: z.string().nullish().describe('Plain text, used as it is.'),
+    markdown: ifString.describe('Markdown or MDX, with any front matter. `html` and `text` outrank it.'),
+    documentBase64: ifString.describe('A PDF or a Word file (.docx). The other three outrank it.'),
     ...pageFields,
     previousUrls: optional(z.array(Url).max(MOST_PREVIOUS_URLS)).describe(
       'Its earlier addresses. What a scan stored under one of them is this page.',
     ),
   })
-  .refine(({ html, text }) => typeof html === 'string' || typeof text === 'string', 'needs `html` or `text`')
+  .refine(
+    ({ html, text, markdown, documentBase64 }) =>
+      [html, text, markdown, documentBase64].some((one) => typeof one === 'string'),
+    'needs `html` or `text`, or else `markdown` or `documentBase64`',
+  )
   .refine(({ html, text }) => !(html && text), 'takes `html` or `text`, not both')
   .meta({ id: 'Page', example: { url: 'https://example.com/tides', html: '<p>The tide turns twice a day.</p>' } });
 
-export type Page = z.output<typeof Page>;
+/** `document` is what its `text` was read from. No sender can state that. */
+export type Page = z.output<typeof Page> & { document?: DocumentFormat };
 
 export const PagePair = z.object({ a: Page, b: Page }).meta({ id: 'PagePair' });

@@ -105,7 +105,9 @@ export const crawlFields = {
     .string()
     .max(LONGEST_COOKIE_FILE)
     .optional()
-    .describe("A browser's exported cookies, as cookies.txt or JSON. Only those of `origin` are kept, and never shown."),
+    .describe(
+      "A browser's exported cookies, as cookies.txt or JSON. Only those of `origin` are kept, and never shown.",
+    ),
   render: z
     .enum(RENDER_MODES)
     .default('auto')

@@ -3,6 +3,7 @@
 import { z } from 'zod';
 import { SCRIPT_CHANGES } from '../core/extract/markup.js';
 import { CUTS } from '../core/extract/size.js';
+import { DOCUMENT_FORMATS } from '../formats/documents/document.js';
 import { count } from './answers.js';
 import { Instant, PageIdSchema } from './page.js';
 import { OUTCOMES } from './scan.js';
@@ -41,8 +42,8 @@ const markup = z
       maintenance: z.literal(true),
       mount: z.literal(true),
     },
-    ...{ bytes: count, cut: z.array(z.enum(CUTS)) },
     ...{ rendered: z.array(z.enum(SCRIPT_CHANGES)), drawn: z.literal(true), rawCanonical: url },
+    ...{ document: z.enum(DOCUMENT_FORMATS), bytes: count, cut: z.array(z.enum(CUTS)) },
   })
   .partial();
 
@@ -54,6 +55,7 @@ const page = record('page', {
   stated: z
     .object({
       format: z.enum(['html', 'text']),
+      document: z.enum(DOCUMENT_FORMATS).optional(),
       title: z.string().optional(),
       description: z.string().optional(),
       lang: z.string().optional(),

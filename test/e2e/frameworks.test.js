@@ -22,7 +22,11 @@ const STORIES = {
   '/tides': story('tides'),
   '/owls': { ...story('owls'), links: ['/only-linked-here'] },
 };
-const PAGES = { '/': { ...story('home'), links: Object.keys(STORIES) }, ...STORIES, '/only-linked-here': story('tides') };
+const PAGES = {
+  '/': { ...story('home'), links: Object.keys(STORIES) },
+  ...STORIES,
+  '/only-linked-here': story('tides'),
+};
 
 const filesOf = async (make) =>
   Object.fromEntries((await Promise.all(Object.entries(PAGES).map(([path, page]) => make(path, page)))).flat());
@@ -30,25 +34,32 @@ const filesOf = async (make) =>
 async function scanned(files) {
   const [site, service] = [await startSite(files), await startService({ browser: new Browser(process.env.CHROMIUM) })];
   const { outcomes, urls } = await service.scan({ url: `${site.origin}/` });
-  const pages = await Promise.all(urls.map(({ url }) => service.call('GET', `${DEFAULT}/pages/${encodeURIComponent(url)}`)));
+  const pages = await Promise.all(
+    urls.map(({ url }) => service.call('GET', `${DEFAULT}/pages/${encodeURIComponent(url)}`)),
+  );
   const clusters = (await service.clusters()).map((ids) => ids.map((id) => id.slice(site.origin.length)));
   return { outcomes, clusters, texts: pages.map(({ title, text }) => [title, text]) };
 }
 
-test.each(['React', 'Vue'])('a %s build gives the clusters and the texts of its pre-rendered twin', async (framework) => {
-  const render = serverRendererOf(framework);
-  const twin = await scanned(await filesOf(async (path, page) => [[path, documentOf(page.title, await render(page))]]));
-  const app = await filesOf((path, page) => [
-    [path, SHELL],
-    [`/data${path}`, { type: 'application/json', body: JSON.stringify(page) }],
-  ]);
-  expect(twin.clusters).toEqual([
-    ['/bees', '/bees-again'],
-    ['/only-linked-here', '/tides'],
-    ['/pears', '/pears-updated'],
-  ]);
-  expect(await scanned({ ...app, '/app.js': { type: 'text/javascript', body: bundleOf(framework) } })).toEqual(twin);
-});
+test.each(['React', 'Vue'])(
+  'a %s build gives the clusters and the texts of its pre-rendered twin',
+  async (framework) => {
+    const render = serverRendererOf(framework);
+    const twin = await scanned(
+      await filesOf(async (path, page) => [[path, documentOf(page.title, await render(page))]]),
+    );
+    const app = await filesOf((path, page) => [
+      [path, SHELL],
+      [`/data${path}`, { type: 'application/json', body: JSON.stringify(page) }],
+    ]);
+    expect(twin.clusters).toEqual([
+      ['/bees', '/bees-again'],
+      ['/only-linked-here', '/tides'],
+      ['/pears', '/pears-updated'],
+    ]);
+    expect(await scanned({ ...app, '/app.js': { type: 'text/javascript', body: bundleOf(framework) } })).toEqual(twin);
+  },
+);
 
 test('the command renders a built folder from its own files', async () => {
   const folder = temporaryFolder();

@@ -31,7 +31,11 @@ const findingsOf = async ({ call }, kind) => (await call('GET', `${DEFAULT}/find
 
 describe('which pages are rendered', () => {
   test('a shell is, on every scan, and its script is fetched once in each', async () => {
-    const texts = { '/api/a': data(paragraph('one')), '/api/b': data(paragraph('one')), '/api/c': data(paragraph('c')) };
+    const texts = {
+      '/api/a': data(paragraph('one')),
+      '/api/b': data(paragraph('one')),
+      '/api/c': data(paragraph('c')),
+    };
     const site = await startListedSite({ '/a': shell(), '/b': shell(), '/c': shell() }, { '/app.js': APP, ...texts });
     const service = await serviceWith();
     const first = await service.scan({ url: site.sitemap });
@@ -128,7 +132,9 @@ describe('what is read', () => {
     const site = await startListedSite(
       {
         '/timer': shell(`${drawn('first')}; setTimeout(() => ${drawn('timer')}, 700)`),
-        '/post': shell(`const answer = await fetch('/echo', { method: 'POST', body: 'post' }); ${draw('await answer.text()')}`),
+        '/post': shell(
+          `const answer = await fetch('/echo', { method: 'POST', body: 'post' }); ${draw('await answer.text()')}`,
+        ),
         '/redirect': shell(`const answer = await fetch('/moved'); ${draw('await answer.text()')}`),
         '/worker': shell(`new Worker('/worker.js').onmessage = ({ data }) => ${draw('data')}`),
         '/frame': shell(`onmessage = ({ data }) => ${draw('data')};
@@ -155,7 +161,10 @@ describe('what is read', () => {
       '/routed': shell(`history.replaceState(null, '', '/target'); ${drawn('target')}`),
       '/slash': shell(`history.replaceState(null, '', '/slash/?page=1'); ${drawn('slash')}`),
       '/target': shell(drawn('target')),
-      '/hidden': shell(`document.querySelector('meta').remove(); ${drawn('x')}`, '<meta name="robots" content="noindex">'),
+      '/hidden': shell(
+        `document.querySelector('meta').remove(); ${drawn('x')}`,
+        '<meta name="robots" content="noindex">',
+      ),
     });
     const service = await serviceWith();
     const { outcomes } = await service.scan({ url: site.sitemap });
@@ -168,7 +177,9 @@ describe('what is read', () => {
     const code = `const seen = [localStorage.seen, sessionStorage.seen, document.cookie, window.name].join('');
       localStorage.seen = sessionStorage.seen = document.cookie = window.name = 'a=b';
       ${draw(`(seen ? 'Again ' : 'First ') + ${JSON.stringify(paragraph('a'))}`)}`;
-    const site = await startListedSite(Object.fromEntries(Array.from({ length: 12 }, (_, i) => [`/${i}`, shell(code)])));
+    const site = await startListedSite(
+      Object.fromEntries(Array.from({ length: 12 }, (_, i) => [`/${i}`, shell(code)])),
+    );
     const service = await serviceWith();
     for (const { url } of (await service.scan({ url: site.sitemap })).urls)
       expect((await pageAt(service, url)).text).toMatch(/^First/);
@@ -205,7 +216,8 @@ describe('a page whose request fails', () => {
     const site = await startListedSite(Object.fromEntries(pages), { '*': ({ url }) => data(paragraph(url)) });
     const service = await serviceWith({}, { settlingMs: 2500 });
     expect((await service.scan({ url: site.sitemap })).counts.stored).toBe(3);
-    site.files['*'] = ({ url }) => (url === '/api/wait' ? new Promise(() => {}) : { status: url.includes('api') ? 500 : 404 });
+    site.files['*'] = ({ url }) =>
+      url === '/api/wait' ? new Promise(() => {}) : { status: url.includes('api') ? 500 : 404 };
     for (const { url, detail } of (await service.scan({ url: site.sitemap })).urls) {
       expect(detail).toContain('could not be rendered, as it did not get');
       expect((await pageAt(service, url)).text).toBe(paragraph(`/api${new URL(url).pathname}`));
@@ -223,7 +235,10 @@ describe('a page whose request fails', () => {
 
   test('as a sample is tried again by the next scan', async () => {
     const code = `<script>fetch('/api/a').then((answer) => answer.text()).then((text) => document.querySelector('p').append(text))</script>`;
-    const site = await startListedSite({ '/a': pageOf('terms').replace('</body>', code) }, { '/api/a': { status: 500 } });
+    const site = await startListedSite(
+      { '/a': pageOf('terms').replace('</body>', code) },
+      { '/api/a': { status: 500 } },
+    );
     const service = await serviceWith();
     expect((await service.scan({ url: site.sitemap })).notes).toEqual([expect.stringContaining('no sample')]);
     site.files['/api/a'] = data(` ${paragraph('own')}`);
@@ -296,7 +311,10 @@ describe("the browser's requests", () => {
     const site = await startListedSite({ '/a': shell(code) }, { '/moved': redirect(`${other.origin}/text`, 302) });
     other.files['/page'] = shell(`await fetch('${site.origin}/borrowed', { mode: 'no-cors' }); ${drawn('b')}`);
     const service = await serviceWith();
-    const [urls, headers] = [[`${site.origin}/a`, `${other.origin}/page`], { cookie: 'session=secret', 'x-key': 'secret' }];
+    const [urls, headers] = [
+      [`${site.origin}/a`, `${other.origin}/page`],
+      { cookie: 'session=secret', 'x-key': 'secret' },
+    ];
     await service.scan({ urls, origin: site.origin, headers });
     expect((await pageAt(service, urls[0])).text).toBe(paragraph('a'));
     expect(site.asked('/me')[0].headers).toMatchObject({ cookie: 'session=secret; own=1', 'x-key': 'secret' });

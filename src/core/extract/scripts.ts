@@ -12,7 +12,8 @@ export function scriptsOf(html: string): string | undefined {
     const attributes = new Map([...written.matchAll(ATTRIBUTE)].map(([, name, value]) => [name.toLowerCase(), value]));
     if (tag.toLowerCase() === 'body') classes.push(attributes.get('class') ?? '');
     // A file's folder depends on where the page is, if its address is relative.
-    else if (!DATA.test(attributes.get('type') ?? '')) scripts.add(attributes.get('src')?.split('?')[0].split('/').pop() ?? '');
+    else if (!DATA.test(attributes.get('type') ?? ''))
+      scripts.add(attributes.get('src')?.split('?')[0].split('/').pop() ?? '');
   }
   return scripts.size === 0 ? undefined : String(hashString([...scripts, ...classes].join().replace(/\d+/g, '')));
 }

@@ -63,7 +63,9 @@ export function tunnel(
     });
     asking.on('socket', opened);
     asking.on('error', (error) => {
-      const { kind, message } = failureOf(error.name === 'AbortError' ? Object.assign(error, { code: 'ETIMEDOUT' }) : error);
+      const { kind, message } = failureOf(
+        error.name === 'AbortError' ? Object.assign(error, { code: 'ETIMEDOUT' }) : error,
+      );
       reject(new FetchFailure(kind, `the proxy ${origin} failed: ${message}`));
     });
     asking.on('connect', ({ statusCode: status = 0 }, socket) => {

@@ -4,7 +4,11 @@ import { delimiter, join } from 'node:path';
 
 const PROGRAMS = ['google-chrome-stable', 'google-chrome', 'chromium', 'chromium-browser', 'microsoft-edge'];
 const MAC_APPS = ['Google Chrome', 'Chromium', 'Microsoft Edge'];
-const ON_WINDOWS = ['Google/Chrome/Application/chrome', 'Chromium/Application/chrome', 'Microsoft/Edge/Application/msedge'];
+const ON_WINDOWS = [
+  'Google/Chrome/Application/chrome',
+  'Chromium/Application/chrome',
+  'Microsoft/Edge/Application/msedge',
+];
 
 export const INSTALL_A_BROWSER = 'install Chrome, Chromium or Edge where pageprint runs, or name one with --browser';
 
@@ -16,7 +20,10 @@ function usualPlaces(): string[] {
   return [
     ...within(PATH.split(delimiter), PROGRAMS),
     ...within(['/', homedir()], apps),
-    ...within([PROGRAMFILES, older, LOCALAPPDATA], ON_WINDOWS.map((path) => `${path}.exe`)),
+    ...within(
+      [PROGRAMFILES, older, LOCALAPPDATA],
+      ON_WINDOWS.map((path) => `${path}.exe`),
+    ),
   ];
 }
 

@@ -32,7 +32,10 @@ export interface Missing {
 
 const isData = ({ type }: ResourceRequest): boolean => type === 'XHR' || type === 'Fetch';
 const withoutQuery = (url: string): string => url.split('?', 1)[0];
-const partsOf = (text: string): string => ` ${unescape(text).replace(/[^\p{L}\p{N}]+/gu, ' ').trim()} `;
+const partsOf = (text: string): string =>
+  ` ${unescape(text)
+    .replace(/[^\p{L}\p{N}]+/gu, ' ')
+    .trim()} `;
 const gravityOf = ({ mayPass, isOwnData }: Missing): number => 2 * Number(mayPass) + Number(isOwnData);
 
 export class PageRequests {
@@ -135,7 +138,10 @@ export class PageRequests {
   }
 
   #isOwnData(request: ResourceRequest): boolean {
-    const name = pathOf(this.#page.url).split('/').findLast(Boolean)?.replace(/\.\w+$/, '');
+    const name = pathOf(this.#page.url)
+      .split('/')
+      .findLast(Boolean)
+      ?.replace(/\.\w+$/, '');
     const asked = `${pathAndQueryOf(request.url)} ${Buffer.from(request.body ?? []).toString()}`;
     return isData(request) && name !== undefined && partsOf(asked).includes(partsOf(name));
   }

@@ -109,4 +109,7 @@ export class Resources {
 
 const mayBeShared = ({ status, headers }: Resource): boolean =>
   status === 200 &&
-  !headers.some(({ name, value }) => name === 'set-cookie' || /^(?:cache-control|vary)$/.test(name) && /no-store|referer|\*/i.test(value));
+  !headers.some(
+    ({ name, value }) =>
+      name === 'set-cookie' || (/^(?:cache-control|vary)$/.test(name) && /no-store|referer|\*/i.test(value)),
+  );

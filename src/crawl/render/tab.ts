@@ -117,7 +117,7 @@ export class Tab {
   async #render(url: string, requests: PageRequests, patience: Patience, signal: AbortSignal): Promise<Rendered> {
     const { errorText } = await this.#session.send('Page.navigate', { url });
     if (errorText !== undefined && requests.redirect === undefined) throw unrendered(errorText);
-    for (let last: PageState | undefined; requests.redirect === undefined; ) {
+    for (let last: PageState | undefined; requests.redirect === undefined;) {
       await sleep(LOOK_EVERY_MS, [signal]);
       const isOverdue = requests.usedMs() > patience.settlingMs * (requests.awaitsOwnData ? 2 : 1);
       const before = !requests.isIdle && !isOverdue ? undefined : requests.quietMs();
@@ -154,11 +154,15 @@ export class Tab {
 
   async #answer({ requestId, frameId, resourceType: type, request }: PausedRequest): Promise<void> {
     const { url, method, postDataEntries } = request;
-    const headers = Object.fromEntries(Object.entries(request.headers).map(([name, value]) => [name.toLowerCase(), value]));
-    const body = postDataEntries && Buffer.concat(postDataEntries.map(({ bytes = '' }) => Buffer.from(bytes, 'base64')));
+    const headers = Object.fromEntries(
+      Object.entries(request.headers).map(([name, value]) => [name.toLowerCase(), value]),
+    );
+    const body =
+      postDataEntries && Buffer.concat(postDataEntries.map(({ bytes = '' }) => Buffer.from(bytes, 'base64')));
     const resource = await this.#requests?.answer({ url, method, type, headers, body }, frameId === this.#mainFrame);
     // A navigation that is aborted leaves the page in place, where any other failure would show an error.
-    const refuse = (): Promise<unknown> => this.#session.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
+    const refuse = (): Promise<unknown> =>
+      this.#session.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
     if (resource === undefined) return void (await refuse());
     const answer = { requestId, responseCode: resource.status, responseHeaders: resource.headers, body: resource.body };
     await this.#session.send('Fetch.fulfillRequest', { ...answer, responsePhrase: 'Answered' }).catch(refuse);

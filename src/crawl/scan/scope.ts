@@ -1,10 +1,12 @@
 // Which URLs a scan takes. Every URL here is normalised.
+import { resolveLink } from '../../core/extract/links/links.js';
+import type { References } from '../../core/extract/links/references.js';
 import type { ScanPlan } from '../../store/scans.js';
 import { originOf, pathAndQueryOf, pathOf } from '../../util/url.js';
 import { wildcardMatcher } from '../robots/pattern.js';
 
 const FILES =
-  /\.(?:7z|apk|avif?|bmp|bz2|css|csv|deb|dmg|docx?|epub|exe|gif|gz|ico|ics|iso|jar|jpe?g|js|json|m4a|mov|mp[34]|msi|od[pst]|og[gv]|otf|pdf|png|pptx?|rar|rpm|rss|svg|tar|tgz|tiff?|ttf|txt|wasm|wav|web[mp]|woff2?|xlsx?|xml|xz|zip)$/i;
+  /\.(?:7z|apk|avif?|bmp|bz2|css|csv|deb|dmg|docx?|epub|exe|gif|gz|ico|ics|iso|jar|jpe?g|js|json|m4a|mov|mp[34]|msi|od[pst]|og[gv]|otf|png|pptx?|rar|rpm|rss|svg|tar|tgz|tiff?|ttf|txt|wasm|wav|web[mp]|woff2?|xlsx?|xml|xz|zip)$/i;
 
 const siteOf = (url: string): string => originOf(url).replace(/^\w+:\/\/(?:www\.)?/, '');
 
@@ -15,6 +17,12 @@ export const isSameSite = (a: string, b: string): boolean => siteOf(a) === siteO
 export const isSubsite = (url: string, page: string): boolean => `.${siteOf(url)}`.endsWith(`.${siteOf(page)}`);
 
 export const looksLikeFile = (url: string): boolean => FILES.test(pathOf(url));
+
+/** The PDFs of its own site that a page links to. Few sitemaps list them. */
+export const pdfsLinkedBy = (url: string, { base, links, weights }: References): string[] =>
+  links
+    .flatMap((href, i) => (weights[i] > 0 && /\.pdf(?:\?|\s*$)/i.test(href) && resolveLink(href, base)) || [])
+    .filter((link) => isSameSite(link, url));
 
 /** The folder that a start page stands for, without its last slash. */
 const folderOf = (url: string): string => pathOf(url).replace(/\/(?:[^/]*\.[a-z]\w{1,4})?$/i, '');

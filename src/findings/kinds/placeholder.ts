@@ -12,7 +12,8 @@ import { isServicePage } from '../service-pages.js';
 import { named } from '../wording.js';
 
 const NOT_RENDERED = `To check the content before then, ${INSTALL_A_BROWSER}, and scan again with rendering on.`;
-const STAYED_EMPTY = "It stayed empty in a browser too, as it may for Google. The scan's URLs name what it did not get.";
+const STAYED_EMPTY =
+  "It stayed empty in a browser too, as it may for Google. The scan's URLs name what it did not get.";
 
 const ADVICE: Record<Placeholder, (pages: string, wereRendered: boolean) => string> = {
   login: (pages) =>
@@ -39,6 +40,14 @@ export function placeholders(audit: Audit): FindingDraft[] {
     bySite(audit, found)
       // A home page may well offer a login.
       .filter(([, pages]) => cause !== 'login' || pages.some(({ url }) => url === null || addressWords(url) !== ''))
-      .map(([site, pages]) => ({ key: `${site} ${cause}`, pages, cause, advice: ADVICE[cause](named(pages), pages.every(({ markup }) => markup.rendered)) })),
+      .map(([site, pages]) => ({
+        key: `${site} ${cause}`,
+        pages,
+        cause,
+        advice: ADVICE[cause](
+          named(pages),
+          pages.every(({ markup }) => markup.rendered),
+        ),
+      })),
   );
 }

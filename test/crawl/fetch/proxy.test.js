@@ -32,7 +32,9 @@ async function setUp({ allowed = [], login = '', status } = {}) {
 test('a proxy is given the address that was checked, and the site its own name', async () => {
   const { site, proxy, get } = await setUp({ login: 'me:p%40ss@' });
   expect(await get('http://site.test/')).toBe('Hello');
-  expect(proxy.asked).toMatchObject([{ to: '192.0.2.1:80', headers: { 'proxy-authorization': `Basic ${btoa('me:p@ss')}` } }]);
+  expect(proxy.asked).toMatchObject([
+    { to: '192.0.2.1:80', headers: { 'proxy-authorization': `Basic ${btoa('me:p@ss')}` } },
+  ]);
   expect(site.requests[0].headers.host).toBe('site.test');
   expect(site.requests[0].headers).not.toHaveProperty('proxy-authorization');
 });
@@ -47,7 +49,8 @@ test('a proxy is not asked for what the rule forbids, or cannot check', async ()
 
 test('a name that is allowed is left to the proxy, and loopback is reached without it', async () => {
   const { site, proxy, port, get } = await setUp({ allowed: ['unknown.test', 'local.test', '127.0.0.1'] });
-  for (const url of ['http://unknown.test/', `http://local.test:${port}/`, site.origin]) expect(await get(url)).toBe('Hello');
+  for (const url of ['http://unknown.test/', `http://local.test:${port}/`, site.origin])
+    expect(await get(url)).toBe('Hello');
   expect(proxy.asked.map(({ to }) => to)).toEqual(['unknown.test:80']);
 });
 
@@ -72,7 +75,9 @@ test.each([
   ['192.0.2.0/29', '192.0.2.9', true],
 ])('with NO_PROXY=%s, whether %s goes through the proxy is %s', (exempt, host, isProxied) => {
   setVariables({ https_proxy: 'proxy.test:3128', NO_PROXY: exempt });
-  expect(proxyFor({ protocol: 'https:', host, port: 443 })?.href).toBe(isProxied ? 'http://proxy.test:3128/' : undefined);
+  expect(proxyFor({ protocol: 'https:', host, port: 443 })?.href).toBe(
+    isProxied ? 'http://proxy.test:3128/' : undefined,
+  );
   expect(proxyFor({ protocol: 'http:', host, port: 80 })).toBeUndefined();
 });
 

@@ -28,7 +28,9 @@ test.each([
 test('pages are of one template by their scripts and classes, and of none without a script', () => {
   const page = (classes, ...scripts) => scriptsOf(`<body class="${classes}">${scripts.join('</script>')}`);
   const product = page('product id-1', '<script src="../app.js?v=1">');
-  expect(page('product id-22', '<SCRIPT defer src="/app.js?v=2">', '<script type="application/ld+json">')).toBe(product);
+  expect(page('product id-22', '<SCRIPT defer src="/app.js?v=2">', '<script type="application/ld+json">')).toBe(
+    product,
+  );
   expect(page('post id-1', '<script src="/app.js">')).not.toBe(product);
   expect(page('product id-1', '<script src="/shop.js">')).not.toBe(product);
   expect(page('product', '<script type=application/json>')).toBeUndefined();
@@ -46,7 +48,9 @@ test('samples stay few where every page has scripts of its own', async () => {
 test('a sample that fails says nothing, and another page takes its place', async () => {
   const needsOf = (results) => {
     const templates = new Templates();
-    return Promise.all(results.map((result) => templates.needOf('https://example.com/a', 'app', 500, async () => result)));
+    return Promise.all(
+      results.map((result) => templates.needOf('https://example.com/a', 'app', 500, async () => result)),
+    );
   };
   expect((await needsOf([undefined, undefined, false, true, false])).slice(2)).toEqual([true, true, true]);
   expect(await needsOf([false, false, true])).toEqual([false, false, false]);

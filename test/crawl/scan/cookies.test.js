@@ -43,7 +43,10 @@ describe('a scan', () => {
       ...pagesBy((request, path) => pageOf(has(request, 'lang=de') ? 'not translated' : path)),
     });
     const { scan, clusters } = await startService();
-    expect((await scan({ url: `${site.origin}/`, concurrency: 1 })).counts).toMatchObject({ stored: 14, redirected: 1 });
+    expect((await scan({ url: `${site.origin}/`, concurrency: 1 })).counts).toMatchObject({
+      stored: 14,
+      redirected: 1,
+    });
     expect(await clusters()).toEqual([]);
     expect(site.asked(PATHS.at(-1)).map(({ headers }) => headers.cookie)).toEqual(['visitor=1']);
   });
@@ -106,7 +109,8 @@ describe('exported cookies', () => {
   const FORMATS = [
     (cookies) => ['# Netscape HTTP Cookie File', '', ...cookies.map(asLine)].join('\r\n'),
     (cookies) => cookies.map(asLine).join('\n').replaceAll('\t', '    '),
-    (cookies) => JSON.stringify({ cookies: cookies.map((one) => ({ ...one, expires: one.expires || -1 })), origins: [] }),
+    (cookies) =>
+      JSON.stringify({ cookies: cookies.map((one) => ({ ...one, expires: one.expires || -1 })), origins: [] }),
     (cookies) =>
       JSON.stringify(
         cookies.map(({ expires, ...one }) => ({
@@ -131,13 +135,20 @@ describe('exported cookies', () => {
         const cookies = [...some, { name: 'the.session', value: '1', domain: own[0], expires: 0 }];
         const live = cookies.filter(({ domain, expires }) => own.includes(domain) && expires !== NOW / 1000 - 1);
         for (const format of FORMATS)
-          expect(cookieHeaderOf(format(cookies), SITE, NOW)).toBe(live.map((one) => `${one.name}=${one.value}`).join('; '));
+          expect(cookieHeaderOf(format(cookies), SITE, NOW)).toBe(
+            live.map((one) => `${one.name}=${one.value}`).join('; '),
+          );
       }),
     );
   });
 
   test('of one name give that of the path', () => {
-    const cookies = ['/members', '/', '/admin'].map((path) => ({ domain: '.example.com', name: 'id', value: path, path }));
+    const cookies = ['/members', '/', '/admin'].map((path) => ({
+      domain: '.example.com',
+      name: 'id',
+      value: path,
+      path,
+    }));
     expect(cookieHeaderOf(FORMATS[0](cookies), SITE)).toBe('id=/members');
   });
 
@@ -146,7 +157,11 @@ describe('exported cookies', () => {
     ['[{"name": "secret"', SITE, 'has none. Export them'],
     [asLine({ domain: 'example.com', name: 'id', value: 'secret' }), SITE, 'has none for www.example.com'],
     [asLine({ domain: '.example.com', name: 'id', value: 'secret', expires: 1 }), SITE, 'have expired'],
-    [asLine({ domain: '.example.com', name: 'id', value: 'secret', secure: true }), 'http://example.com/', 'only for https'],
+    [
+      asLine({ domain: '.example.com', name: 'id', value: 'secret', secure: true }),
+      'http://example.com/',
+      'only for https',
+    ],
   ])('that are of no use are refused with the cause: %#', (file, url, cause) => {
     expect(() => cookieHeaderOf(file, url)).toThrow(cause);
     expect(() => cookieHeaderOf(file, url)).not.toThrow('secret');

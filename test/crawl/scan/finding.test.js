@@ -135,12 +135,12 @@ describe('links', () => {
   test('stay on the site, and files are not asked for', async () => {
     const other = await startSite({ '*': pageOf('other') });
     const { outcomes, site } = await scanOf({
-      '/': pageOf('home', { links: [`${other.origin}/x`, '/out', '/a.pdf', 'mailto:a@b.example', '/a#top', '/a'] }),
+      '/': pageOf('home', { links: [`${other.origin}/x`, '/out', '/a.zip', 'mailto:a@b.example', '/a#top', '/a'] }),
       '/out': redirect(`${other.origin}/y`),
       '/a': pageOf('a'),
     });
-    expect(outcomes).toEqual({ '/': 'stored', '/a': 'stored', '/a.pdf': 'skipped', '/out': 'skipped' });
-    expect([other.requests, site.asked('/a.pdf'), site.asked('/a').length]).toEqual([[], [], 1]);
+    expect(outcomes).toEqual({ '/': 'stored', '/a': 'stored', '/a.zip': 'skipped', '/out': 'skipped' });
+    expect([other.requests, site.asked('/a.zip'), site.asked('/a').length]).toEqual([[], [], 1]);
   });
 
   test('a calendar ends, and the pages beside it are all found', async () => {

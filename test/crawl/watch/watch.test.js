@@ -32,7 +32,7 @@ describe('with no further call', () => {
 
   test('a site without a sitemap is followed by its links, and a dead one is not asked for again and again', async () => {
     const site = await startSite({
-      '/': pageOf('home', { links: ['/a', '/old', '/dead', '/a.pdf'] }),
+      '/': pageOf('home', { links: ['/a', '/old', '/dead', '/a.zip'] }),
       '/a': pageOf('a', { links: ['/', '/b', '/dead'] }),
       '/b': pageOf('b', { links: ['/dead'] }),
       '/old': redirect('/new'),

@@ -4,7 +4,7 @@ import type { ScanUrl } from '../../../store/scans.js';
 import type { Reader } from '../../../store/store.js';
 import type { ScanJob } from '../job.js';
 import { foundBy } from '../plan.js';
-import { isAboveIncluded, isBelow, isSameSite, looksLikeFile } from '../scope.js';
+import { isAboveIncluded, isBelow, isSameSite, looksLikeFile, pdfsLinkedBy } from '../scope.js';
 import { ownPageAt } from '../visit/answer.js';
 import type { UrlVisit } from '../visit/visitor.js';
 import { EmptyShapes, MOST_FOUND_BY_LINKS, endlessByAddress } from './endless.js';
@@ -41,8 +41,18 @@ export class Follower {
   async follow(transaction: ScanTransaction, { row, trail, answer }: UrlVisit): Promise<void> {
     const { followsLinks, root } = transaction.progress;
     const url = trail[trail.length - 1];
-    if (!followsLinks || answer.kind === 'other' || row.via === 'earlierScan') return;
+    if (answer.kind === 'other' || row.via === 'earlierScan') return;
     if (row.via !== 'root' && !isSameSite(url, root?.url ?? row.url)) return;
+    if (!followsLinks) {
+      const references = answer.kind === 'page' ? answer.page.references : answer.references;
+      // A list that came with the request is all that was asked for.
+      if (references === undefined || this.#job.plan.url === null) return;
+      return this.#queue(transaction, pdfsLinkedBy(url, references), {
+        via: 'link',
+        depth: row.depth + 1,
+        foundIn: url,
+      });
+    }
     const isBare = await isEmpty(transaction.writer, this.#job.collection, url);
     this.#shapes.count(url, isBare, row.via === 'barrenLink');
     const most = Math.max(MOST_FOUND_BY_LINKS, this.#job.plan.maxPages ?? 0);
@@ -50,10 +60,17 @@ export class Follower {
       return transaction.note(
         `Links were not followed beyond ${most.toLocaleString('en')} URLs. A higher maxPages goes on.`,
       );
-    const links = (answer.fetched.links ?? []).filter(
-      (link) => this.#recent.get(link) === undefined && isBelow(link, root?.path ?? ''),
-    );
-    const found = { via: isBare ? 'barrenLink' : 'link', depth: row.depth + 1, foundIn: url } as const;
+    const via = isBare ? 'barrenLink' : 'link';
+    return this.#queue(transaction, answer.fetched.links ?? [], { via, depth: row.depth + 1, foundIn: url });
+  }
+
+  async #queue(
+    transaction: ScanTransaction,
+    all: string[],
+    found: Pick<ScanUrl, 'via' | 'depth' | 'foundIn'>,
+  ): Promise<void> {
+    const folder = transaction.progress.root?.path ?? '';
+    const links = all.filter((link) => this.#recent.get(link) === undefined && isBelow(link, folder));
     for (let start = 0; start < links.length; start += LINKS_AT_ONCE) {
       const some = links.slice(start, start + LINKS_AT_ONCE);
       await transaction.add(

@@ -1,5 +1,6 @@
 import { type PreparedSubmission } from '../../../catalog/ingest/prepare.js';
 import type { Outcome } from '../../../contract/scan.js';
+import type { References } from '../../../core/extract/links/references.js';
 import type { FetchRecord } from '../../../store/scans.js';
 import type { FetchFailure } from '../../fetch/transport.js';
 
@@ -23,7 +24,7 @@ type NoPage = { kind: 'other'; outcome: Outcome; detail: string | null; wasAsked
 
 export type Answer =
   | PageAnswer
-  | { kind: 'notModified'; fetched: Fetched; basis: string }
+  | { kind: 'notModified'; fetched: Fetched; basis: string; references: References | undefined }
   | { kind: 'redirect'; to: string; isPermanent: boolean }
   | NoPage;
 

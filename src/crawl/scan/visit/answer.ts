@@ -1,6 +1,7 @@
 // What one URL answers, without following it anywhere.
 import { Problem } from '../../../contract/problem.js';
 import type { Settings } from '../../../contract/settings.js';
+import type { References } from '../../../core/extract/links/references.js';
 import { analysisSettingsKey } from '../../../core/fingerprint/analysis.js';
 import { md5 } from '../../../core/fingerprint/md5.js';
 import type { PageRow } from '../../../store/pages.js';
@@ -24,7 +25,9 @@ export async function ownPageAt(reader: Reader, collection: number, url: string)
 }
 
 export const basisOf = (job: ScanJob, { digest }: { digest: string }, settings: Settings): string =>
-  md5(`${digest} ${analysisSettingsKey(settings)} ${settings.keepHtml} ${job.plan.userAgent} ${job.render} ${job.hasBrowser}`);
+  md5(
+    `${digest} ${analysisSettingsKey(settings)} ${settings.keepHtml} ${job.plan.userAgent} ${job.render} ${job.hasBrowser}`,
+  );
 
 /** The basis of a fetch whose change a watch did not index. Only the watch may take a 304 for an answer to it. */
 export const behind = (basis: string): string => `${basis} behind`;
@@ -81,6 +84,8 @@ interface Question {
   /** The last fetch, if an answer of 304 would leave nothing to learn. */
   known: FetchRecord | undefined;
   needed: RawPage['needed'];
+  /** Those of the stored page, if `known` has no links to follow. */
+  references?: References;
 }
 
 async function questionFor(job: ScanJob, reader: Reader, url: string): Promise<Question> {
@@ -93,7 +98,8 @@ async function questionFor(job: ScanJob, reader: Reader, url: string): Promise<Q
   const known = isCurrent && hasLinks && (record.etag ?? record.lastModified) !== null ? record : undefined;
   // A watch's rounds are many and small, and would each try the same templates.
   const isPlain = isCurrent && job.isRound && page.markup.rendered === undefined;
-  return { url, known, needed: page.markup.drawn ? 'rendering' : isPlain ? 'nothing' : undefined };
+  const references = known && !job.progress.followsLinks ? await reader.sites.references(page.key) : undefined;
+  return { url, known, references, needed: page.markup.drawn ? 'rendering' : isPlain ? 'nothing' : undefined };
 }
 
 async function ask(context: FetchContext, spelling: string, question: Question): Promise<Answer> {
@@ -106,7 +112,8 @@ async function ask(context: FetchContext, spelling: string, question: Question):
     spelling,
     async (reply): Promise<Answer | undefined> => {
       const { status } = reply;
-      if (status === 304 && known !== undefined) return notModified(reply, known, context.job.now());
+      if (status === 304 && known !== undefined)
+        return notModified(reply, known, question.references, context.job.now());
       const to = locationOf(reply, spelling);
       if (to !== undefined && to.length > LONGEST_URL) return noPage('failed', TOO_LONG_FOR_A_PAGE);
       if (to !== undefined) return { kind: 'redirect', to, isPermanent: isPermanent(reply) };
@@ -119,9 +126,19 @@ async function ask(context: FetchContext, spelling: string, question: Question):
 }
 
 /** Undefined if the headers may have changed. Once a 304 has repeated them, their absence from the next one counts. */
-function notModified(reply: Reply, known: FetchRecord, now: number): Answer | undefined {
+function notModified(
+  reply: Reply,
+  known: FetchRecord,
+  references: References | undefined,
+  now: number,
+): Answer | undefined {
   const [hash, heldUntil = 0] = known.directives.split(' ');
   const sent = directivesOf(reply);
   if (sent !== hash && (sent !== '' || Number(heldUntil) < now)) return undefined;
-  return { kind: 'notModified', fetched: sent === hash ? { ...known, directives: hash } : known, basis: known.basis };
+  return {
+    kind: 'notModified',
+    fetched: sent === hash ? { ...known, directives: hash } : known,
+    basis: known.basis,
+    references,
+  };
 }

@@ -77,7 +77,8 @@ export class ScanCookies {
   /** Call it with every answer. A site may renew the session that the scan was given. */
   note(reply: Reply, url: string): void {
     const [isAtStart, isSignedIn] = [this.#isAtStart(), originOf(url) === this.#signedInAt];
-    if (isAtStart || isSignedIn) this.kept.add(cookiesSetBy(reply, url).filter(({ cookie }) => isAtStart || cookie.httpOnly));
+    if (isAtStart || isSignedIn)
+      this.kept.add(cookiesSetBy(reply, url).filter(({ cookie }) => isAtStart || cookie.httpOnly));
   }
 
   /** A redirect that sets cookies is first followed on trial, and they are kept if they open a URL that was closed. */
