@@ -17,12 +17,15 @@ interface Saved {
   expires: number;
 }
 
+/** One that cannot be read is taken to be live. */
+const seconds = z.coerce.number().nullish().catch(0);
+
 const JsonCookies = z.array(
   z
     .object({
       ...{ name: z.string(), value: z.string(), domain: z.string(), path: z.string().nullish() },
       ...{ secure: z.boolean().nullish(), hostOnly: z.boolean().nullish() },
-      ...{ expirationDate: z.number().nullish(), expires: z.number().nullish(), expiry: z.number().nullish() },
+      ...{ expirationDate: seconds, expires: seconds, expiry: seconds },
     })
     .transform(({ name, value, domain, path, secure, hostOnly, expirationDate, expires, expiry }): Saved => ({
       ...{ name, value, domain, path: path ?? '/', isSecure: secure === true },
@@ -36,6 +39,9 @@ const JsonFile = z.union([JsonCookies, z.object({ cookies: JsonCookies }).transf
 /** Pasting turns its tabs into spaces. */
 const NETSCAPE_LINE =
   /^(?:#HttpOnly_)?([^\s#]\S*)\s+(TRUE|FALSE)\s+(\S+)\s+(TRUE|FALSE)\s+(?:(-?[\d.]+)\s+)?(\S+)\s*(.*)$/i;
+
+/** A header holds only ASCII, and servers unescape cookies. */
+const escaped = (text: string): string => text.toWellFormed().replace(/[^ -:<-~]+/g, encodeURIComponent);
 
 function fromJson(text: string): Saved[] {
   try {
@@ -71,13 +77,13 @@ export function cookieHeaderOf(file: string, url: string, now = Date.now()): str
   const isEncrypted = protocol === 'https:' || /^(?:localhost|127\.0\.0\.1|\[::1\])$/.test(hostname);
   const sendable = own.filter(({ isSecure }) => isEncrypted || !isSecure);
   if (sendable.length === 0) throw refusal(`those of ${hostname} are only for https. Scan its https address.`);
-  const live = sendable.filter(
-    ({ name, value, expires }) => (expires <= 0 || expires * 1000 > now) && /^[ -:<-~]*$/.test(name + value),
-  );
+  const live = sendable.filter(({ expires }) => expires <= 0 || expires * 1000 > now);
   if (live.length === 0) throw refusal(`those of ${hostname} have expired. Sign in, and export them again.`);
   // Of two with one name, the last stays.
   const fit = ({ path }: Saved): number => (pathname.startsWith(path) ? path.length : 0);
-  const byName = new Map(live.sort((a, b) => fit(a) - fit(b)).map(({ name, value }) => [name, `${name}=${value}`]));
+  const byName = new Map(
+    live.sort((a, b) => fit(a) - fit(b)).map(({ name, value }) => [name, `${escaped(name)}=${escaped(value)}`]),
+  );
   const header = [...byName.values()].join('; ');
   if (header.length > LONGEST_HEADER) throw refusal(`those of ${hostname} are over 12 KB. Keep the session's.`);
   return header;

@@ -50,7 +50,7 @@ test('a known extension decides, whatever the bytes, and any other leaves it to 
   fc.assert(
     fc.property(bytes, (content) => {
       const formats = ['html', 'htm', 'xhtml', 'txt', 'md', 'constructor'].map((name) => formatOfFile(name, content));
-      expect(formats).toEqual(['html', 'html', 'html', 'text', 'text', formatOfFile('', content)]);
+      expect(formats).toEqual(['html', 'html', 'html', 'text', 'markdown', formatOfFile('', content)]);
     }),
   );
 });

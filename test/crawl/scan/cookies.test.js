@@ -142,6 +142,11 @@ describe('exported cookies', () => {
     );
   });
 
+  test('cannot add a cookie or a header by their values', () => {
+    const file = JSON.stringify([{ domain: '.example.com', name: 'town', value: 'Köln;\r\na=b', expires: 'Session' }]);
+    expect(cookieHeaderOf(file, SITE)).toBe('town=K%C3%B6ln%3B%0D%0Aa=b');
+  });
+
   test('of one name give that of the path', () => {
     const cookies = ['/members', '/', '/admin'].map((path) => ({
       domain: '.example.com',
