@@ -10,7 +10,7 @@ const FIRST_SAMPLES = 20;
 const PAGES_FOR_SAMPLE = 100;
 
 /** Whether rendering is needed. Undefined if that could not be learned. */
-export type Need = boolean | undefined;
+export type RenderingNeed = boolean | undefined;
 
 interface Template {
   tries: number;
@@ -26,7 +26,12 @@ export class Templates {
   readonly #counts = [0, 1].map(() => ({ pages: 0, samples: 0 }));
 
   /** Whether a page's template needs rendering. `sample` renders this page, and gives whether it did. */
-  async needOf(url: string, scripts: string, words: number, sample: () => Promise<Need>): Promise<Need> {
+  async needOf(
+    url: string,
+    scripts: string,
+    words: number,
+    sample: () => Promise<RenderingNeed>,
+  ): Promise<RenderingNeed> {
     const isShort = words <= MOST_PLACEHOLDER_WORDS;
     const folders = pathOf(url).replace(/\d+/g, '').split('/').filter(Boolean).slice(0, -1).slice(0, 2);
     const anywhere = `${originOf(url)} ${scripts} ${isShort}`;

@@ -15,7 +15,7 @@ import { IS_ACTION, isAction } from './actions.js';
 import { failureAnswer, noPage, type Answer } from './answer-kinds.js';
 import type { FetchContext } from './context.js';
 import { AS_PAGE } from './fetcher.js';
-import { directivesOf, pageAnswerOf, renderedIfNeeded } from './page-answer.js';
+import { directivesHashOf, pageAnswerOf, renderedIfNeeded } from './page-answer.js';
 import type { RawPage } from './rendering.js';
 
 /** The page that is stored for a URL. A CMS may have stored it under an id of its own. */
@@ -133,7 +133,7 @@ function notModified(
   now: number,
 ): Answer | undefined {
   const [hash, heldUntil = 0] = known.directives.split(' ');
-  const sent = directivesOf(reply);
+  const sent = directivesHashOf(reply);
   if (sent !== hash && (sent !== '' || Number(heldUntil) < now)) return undefined;
   return {
     kind: 'notModified',

@@ -50,7 +50,7 @@ interface Body {
 
 const redirectBy = ({ to, seconds }: Refresh): Answer => ({ kind: 'redirect', to, isPermanent: seconds === 0 });
 
-export function directivesOf(reply: Reply): string {
+export function directivesHashOf(reply: Reply): string {
   const links = reply.header('link').filter((link) => /canonical|hreflang/i.test(link));
   const directives = [...links, ...reply.header('x-robots-tag'), ...reply.header('refresh')].join('\n');
   return directives && md5(directives);
@@ -71,7 +71,7 @@ export async function pageAnswerOf(context: FetchContext, reply: Reply, url: str
   const bytes = await readStart(reply.body, (mayBePdf ? LARGEST_PAGE_BYTES : READ_LIMIT_BYTES) + 4);
   if (bytes.length === 0) return noPage('failed', 'answered with an empty page');
   const validator = (name: string): string | null => reply.header(name).find((value) => SENDABLE.test(value)) ?? null;
-  const directives = directivesOf(reply);
+  const directives = directivesHashOf(reply);
   const fetched = {
     etag: validator('etag'),
     lastModified: validator('last-modified'),

@@ -12,7 +12,7 @@ import { NoBrowser, type Browser } from '../../render/browser.js';
 import { INSTALL_A_BROWSER } from '../../render/installed.js';
 import type { Missing } from '../../render/page-requests.js';
 import { Resources, type PageFetch } from '../../render/resources.js';
-import { Templates, type Need } from '../../render/templates.js';
+import { Templates, type RenderingNeed } from '../../render/templates.js';
 import type { ScanJob } from '../job.js';
 import { failureAnswer, noPage, type Answer, type PageAnswer } from './answer-kinds.js';
 
@@ -22,7 +22,7 @@ export interface RawPage {
   /** What it needed the last time. Undefined leaves that to its template. */
   needed: 'rendering' | 'nothing' | undefined;
   /** Gives the answer that other HTML makes under the same URL and headers. */
-  reread(html: string): Promise<Answer>;
+  reread: (html: string) => Promise<Answer>;
 }
 
 const UNTRIED_NOTE =
@@ -69,7 +69,7 @@ export class Rendering {
     }
   }
 
-  async #needOfTemplate({ url, answer, needed }: RawPage, render: () => Promise<Answer>): Promise<Need> {
+  async #needOfTemplate({ url, answer, needed }: RawPage, render: () => Promise<Answer>): Promise<RenderingNeed> {
     if (needed === 'nothing' || answer.scripts === undefined) return false;
     if (!this.#job.hasBrowser) throw new NoBrowser(INSTALL_A_BROWSER);
     return this.#templates.needOf(url, answer.scripts, answer.page.analysis.words, async () => {
