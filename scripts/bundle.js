@@ -2,13 +2,13 @@
 import { cpSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { buildSync } from 'esbuild';
 
-/** SQLite's binding and Playwright load files of their own, by path. */
+/** Native bindings and Playwright load files of their own, by path. */
 export const BUNDLING = {
   ...{
     bundle: true,
     format: 'esm',
     platform: 'node',
-    external: ['better-sqlite3', 'playwright-core'],
+    external: ['better-sqlite3', 'playwright-core', 'onnxruntime-node', 'sqlite-vec'],
     logLevel: 'warning',
   },
   banner: { js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);" },

@@ -16,13 +16,22 @@ export interface Catalog {
    * Whoever opens the catalog starts it, or finishes its work before closing.
    */
   background: Background;
+  /** It is started or finished as `background` is. */
+  embedder: Embedder;
+}
+
+/** Embeds the pages of the collections that match by meaning. */
+export interface Embedder extends Pick<Background, 'start' | 'wake' | 'finish' | 'stop'> {
+  /** What holds it up: the model's download, or a failure. */
+  detail: string | undefined;
+  onProgress: (detail: string) => void;
 }
 
 /** A function that a thread runs, with that thread's catalog. `workers/` lists them. */
 export type Task<Args extends unknown[], Result> = (catalog: Catalog, ...args: Args) => Result | Promise<Result>;
 
-/** A check queues behind no bulk work, and huge pages go one at a time, which bounds their memory. */
-export type PoolName = 'quick' | 'bulk' | 'large';
+/** A check queues behind no bulk work, and huge pages go one at a time, which bounds their memory. One thread has the model. */
+export type PoolName = 'quick' | 'bulk' | 'large' | 'meaning';
 
 export interface PoolLoad {
   threads: number;

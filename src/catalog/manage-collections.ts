@@ -3,28 +3,30 @@ import { DEFAULT_COLLECTION, type Settings } from '../contract/settings.js';
 import { analysisSettingsKey, selectionOf } from '../core/fingerprint/analysis.js';
 import type { StoredCollection } from '../store/collections.js';
 import type { Reader } from '../store/store.js';
-import type { Catalog } from './catalog.js';
+import type { Catalog, Embedder } from './catalog.js';
 import { existingCollection, isStaging, newCollection, settingsOf } from './collections.js';
+import { countUnembedded } from './meaning/embedder.js';
 import { keyAfter, listed, type Paging } from './paging.js';
 import { outdateCollection } from './template/rulings.js';
 
-async function described(reader: Reader, collection: StoredCollection): Promise<Collection> {
+async function described(reader: Reader, collection: StoredCollection, { detail }: Embedder): Promise<Collection> {
   const { name, pages, key } = collection;
-  const stale = await reader.countStale(key);
+  const unembedded = await countUnembedded(reader, collection);
+  const stale = Math.max(await reader.countStale(key), unembedded);
   return {
     name,
     pages,
     settings: settingsOf(collection),
-    rederiving: stale === 0 ? null : { done: pages - stale, total: pages },
+    rederiving: stale === 0 ? null : { done: pages - stale, total: pages, ...(unembedded > 0 && { detail }) },
   };
 }
 
-export function getCollection({ store }: Catalog, name: string): Promise<Collection> {
-  return store.read(async (reader) => described(reader, await existingCollection(reader, name)));
+export function getCollection({ store, embedder }: Catalog, name: string): Promise<Collection> {
+  return store.read(async (reader) => described(reader, await existingCollection(reader, name), embedder));
 }
 
 export function listCollections(
-  { store }: Catalog,
+  { store, embedder }: Catalog,
   paging: Paging,
   isShown: (name: string) => boolean,
 ): Promise<List<Collection>> {
@@ -36,13 +38,17 @@ export function listCollections(
       following.push(...some.filter(({ name }) => !isStaging(name) && isShown(name)));
       after = some[some.length - 1].name;
     }
-    return listed(await Promise.all(following.map((one) => described(reader, one))), paging, ({ name }) => name);
+    return listed(
+      await Promise.all(following.map((one) => described(reader, one, embedder))),
+      paging,
+      ({ name }) => name,
+    );
   });
 }
 
 /** Creates a collection or changes its settings. Those that are not named stay as they are. */
 export async function putCollection(
-  { store, background }: Catalog,
+  { store, background, embedder }: Catalog,
   name: string,
   changes: Partial<Settings>,
 ): Promise<{ created: boolean; collection: ChangedCollection }> {
@@ -56,9 +62,10 @@ export async function putCollection(
     if (old.keepHtml && !current.keepHtml) await writer.dropHtml(after.key);
     const hasNewSelectors = JSON.stringify(selectionOf(old)) !== JSON.stringify(selectionOf(current));
     const warnings = warningsOf(hasNewSelectors ? await writer.countWithoutHtml(after.key) : 0);
-    return { created: existing === undefined, collection: { ...(await described(writer, after)), warnings } };
+    return { created: existing === undefined, collection: { ...(await described(writer, after, embedder)), warnings } };
   });
   background.wake();
+  embedder.wake();
   return result;
 }
 

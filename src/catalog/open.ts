@@ -5,6 +5,7 @@ import type { Catalog, Workers } from './catalog.js';
 import { ClusterCache } from './clusters/clustering.js';
 import { discardAbandoned } from './discard.js';
 import { LinkGraphCache } from './importance/link-graph.js';
+import { embedderOf } from './meaning/embedder.js';
 import { expireSome } from './reindex/expiry.js';
 import { reindexSome } from './reindex/reindex.js';
 import { outdateOldVersions } from './reindex/versions.js';
@@ -41,12 +42,13 @@ export function catalogOn(store: Store, threads?: Workers): Catalog {
   );
   const [graphs, texts] = [new LinkGraphCache(), new TextCache()];
   const workers = threads ?? onThisThread(() => catalog);
-  const catalog: Catalog = { store, workers, texts, graphs, clusters: new ClusterCache(graphs, texts), background };
+  const [clusters, embedder] = [new ClusterCache(graphs, texts), embedderOf(() => catalog)];
+  const catalog: Catalog = { store, workers, texts, graphs, clusters, background, embedder };
   return catalog;
 }
 
-export async function closeCatalog({ store, workers, background }: Catalog): Promise<void> {
-  await background.stop();
+export async function closeCatalog({ store, workers, background, embedder }: Catalog): Promise<void> {
+  await Promise.all([background.stop(), embedder.stop()]);
   await workers.close();
   await store.close();
 }

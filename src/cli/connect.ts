@@ -40,6 +40,8 @@ export async function openDatabase(db: string, { access, serves }: Use): Promise
   return (await import('../workers/workers.js')).catalogWithWorkers(store, db, { serves });
 }
 
+const PROGRESS_MS = 5000;
+
 /** A command waits as long as its work takes: whoever runs it can interrupt it. */
 const timeoutMs = Infinity;
 
@@ -65,8 +67,12 @@ export async function withClient<Result>(
   try {
     if (access !== 'export') await catchUp(catalog);
     const client = new Client({ url: 'http://localhost', fetch: createApp(catalog).fetch, timeoutMs });
-    const result = await work(client, () => catchUp(catalog), catalog);
-    if (access !== 'export') await catchUp(catalog);
+    const finish = async (): Promise<void> => {
+      await catchUp(catalog);
+      if (access === 'write' || access === 'ingest') await embedAll(catalog);
+    };
+    const result = await work(client, finish, catalog);
+    if (access !== 'export') await finish();
     return result;
   } finally {
     await closeCatalog(catalog);
@@ -79,4 +85,15 @@ async function catchUp({ store, background }: Catalog): Promise<void> {
   if (waiting.length === 0) return;
   warn(`Reindexing the pages of "${waiting.join('", "')}". If this is interrupted, it goes on next time.`);
   await background.finish();
+}
+
+/** The pages are stored whatever the model does, and each check says what it could not look at. */
+async function embedAll({ embedder }: Catalog): Promise<void> {
+  let dueAt = 0;
+  embedder.onProgress = (detail): void => {
+    if (performance.now() < dueAt) return;
+    dueAt = performance.now() + PROGRESS_MS;
+    warn(detail);
+  };
+  await embedder.finish().catch((error: Error) => warn(`${error.message} The next command that writes tries again.`));
 }

@@ -120,6 +120,35 @@ export const Comparison = z
 
 export const Match = z.object({ ...identity, title: z.string().nullable(), ...Comparison.shape }).meta({ id: 'Match' });
 
+export const RewordedSentences = z
+  .array(
+    z
+      .object({
+        start: count,
+        end: count,
+        matchStart: count,
+        matchEnd: count,
+        excerpt: z.string(),
+        matchExcerpt: z.string(),
+      })
+      .meta({ id: 'RewordedSentence' }),
+  )
+  .describe(
+    "Each reworded sentence and its source, with UTF-16 offsets into each page's `text`. Copied ones are not here.",
+  );
+
+export const Rewrite = z
+  .object({
+    ...identity,
+    title: z.string().nullable(),
+    coverage: share.describe(
+      'The share of the checked page that says what this page says, in the same or other words.',
+    ),
+    translated: z.boolean().describe('Whether the two are in different languages.'),
+    passages: RewordedSentences,
+  })
+  .meta({ id: 'Rewrite' });
+
 export const Check = z
   .object({
     verdict: z.enum(VERDICTS),
@@ -127,6 +156,11 @@ export const Check = z
     template,
     page: AnalysedPage,
     matches: z.array(Match).describe('Best first.'),
+    rewrites: z
+      .array(Rewrite)
+      .optional()
+      .describe('With `meaning`: the pages that it rewords or translates, best first. Absent if none were looked for.'),
+    rewritesGap: z.string().optional().describe('With `meaning`: why `rewrites` is absent, or may lack some.'),
     omitted: z
       .object({
         matches: count.describe('Matches that were found, beyond `limit`.'),
@@ -163,9 +197,13 @@ export const Collection = z
     pages: count,
     settings: Settings,
     rederiving: z
-      .object({ done: count, total: count })
+      .object({
+        done: count,
+        total: count,
+        detail: z.string().optional().describe("The model's download, or its failure."),
+      })
       .nullable()
-      .describe('The progress of reindexing the stored pages; null when all are up to date.'),
+      .describe('The progress of reindexing the stored pages, and of embedding them; null when all are up to date.'),
   })
   .meta({ id: 'Collection' });
 
@@ -263,6 +301,7 @@ export interface List<Item> {
 }
 
 export type AnalysedPage = z.infer<typeof AnalysedPage>;
+export type Rewrite = z.infer<typeof Rewrite>;
 export type PageSummary = z.infer<typeof PageSummary>;
 export type Comparison = z.infer<typeof Comparison>;
 export type Match = z.infer<typeof Match>;

@@ -7,6 +7,7 @@ import { LONGEST_URL, normaliseUrl } from '../util/url.js';
 /** A page's URL stands in for its id. */
 const LONGEST_ID = LONGEST_URL;
 const MOST_PREVIOUS_URLS = 100;
+const MOST_TRANSLATIONS = 300;
 
 /** Exports and CMSs write a missing value as null or as an empty string. */
 const optional = <Schema extends z.ZodType>(schema: Schema): z.ZodPreprocess<z.ZodOptional<Schema>> =>
@@ -77,6 +78,9 @@ export const Page = z
     ...pageFields,
     previousUrls: optional(z.array(Url).max(MOST_PREVIOUS_URLS)).describe(
       'Its earlier addresses. What a scan stored under one of them is this page.',
+    ),
+    translations: optional(z.array(SentId).max(MOST_TRANSLATIONS)).describe(
+      'The ids or URLs of its own translations, which are no rewrites. Its `hreflang` says the same.',
     ),
   })
   .refine(

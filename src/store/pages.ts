@@ -116,7 +116,7 @@ export interface StoredPageWriter extends StoredPageReader {
   setStale(page: number, stale: Staleness): Promise<void>;
   /** For a page that was just inserted. */
   setTemplateRanges(page: number, template: TemplateOfPage): Promise<void>;
-  /** Stores a page's new template ranges, and removes the pairs that were scored under its old ones. */
+  /** Stores a page's new template ranges, and removes the pairs and the embedding that rested on its old ones. */
   replaceTemplateRanges(collection: number, page: number, template: TemplateOfPage): Promise<void>;
   setSampled(collection: number, page: number, sampled: boolean): Promise<void>;
 }

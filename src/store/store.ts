@@ -1,5 +1,6 @@
 import type { CollectionReader, CollectionWriter } from './collections.js';
 import type { Coordinator } from './coordinator.js';
+import type { EmbeddingReader, EmbeddingWriter } from './embeddings.js';
 import type { FingerprintReader, SharedIndex } from './fingerprints.js';
 import type { KeyReader, KeyWriter } from './keys.js';
 import type { StoredPageReader, StoredPageWriter } from './pages.js';
@@ -48,6 +49,7 @@ export interface Reader extends CollectionReader, StoredPageReader, FingerprintR
   readonly sites: SiteReader;
   readonly traffic: TrafficReader;
   readonly watches: WatchReader;
+  readonly embeddings: EmbeddingReader;
   /** A server's files are for its own tools. */
   readonly salvage?: Salvage;
 }
@@ -59,4 +61,5 @@ export interface Writer extends Reader, CollectionWriter, StoredPageWriter, Pair
   readonly sites: SiteWriter;
   readonly traffic: TrafficWriter;
   readonly watches: WatchWriter;
+  readonly embeddings: EmbeddingWriter;
 }

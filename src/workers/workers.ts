@@ -16,6 +16,9 @@ const REPORT_THREADS = 2;
 /** On PostgreSQL, a check mostly waits. */
 const CHECKS_ON_POSTGRES = 8;
 
+/** Checks of drafts, and the embedding of stored pages, take turns with the one model. */
+const CALLS_FOR_MEANING = 8;
+
 /** A third of the weight of the other threads: checks go first, and bulk work still moves on a busy machine. */
 const BULK_NICENESS = 5;
 
@@ -64,6 +67,7 @@ export function catalogWithWorkers(
     quick: new ThreadPool(analysing(THREADS, 0, Number(serves)), checksPerThread),
     bulk: new ThreadPool(analysing(THREADS, niceness)),
     large: new ThreadPool(analysing(1, niceness)),
+    meaning: new ThreadPool([thread({}, { isKept: true })], CALLS_FOR_MEANING),
   };
   const writer = thread({}, { isKept: true });
   const reporting = Array.from({ length: REPORT_THREADS }, () =>
@@ -101,7 +105,7 @@ export function catalogWithWorkers(
   const workers: Workers = {
     threads: THREADS,
     async analyse(pool, task, ...args) {
-      if (pool === 'large') ownMsLeft = 0;
+      if (pool === 'large' || pool === 'meaning') ownMsLeft = 0;
       if (ownMsLeft <= 0) return runOn(pools[pool], task, args);
       const start = performance.now();
       return own.analyse(pool, task, ...args).finally(() => (ownMsLeft -= performance.now() - start));

@@ -75,7 +75,7 @@ export async function startService({
     admission,
   });
   // A test that keeps the clock also runs the rounds.
-  const loops = [catalog.background, scanner, dispatcher, ...(now ? [] : [watcher])];
+  const loops = [catalog.background, catalog.embedder, scanner, dispatcher, ...(now ? [] : [watcher])];
   if (background) for (const loop of loops) loop.start((err) => log.error({ err }));
   async function stopAll() {
     await Promise.all([server.stop(), scanner.stop(), watcher.stop(), dispatcher.stop()]);

@@ -7,7 +7,8 @@ import type { Reader } from '../../store/store.js';
 import type { Catalog } from '../catalog.js';
 import { existingCollection, settingsOf } from '../collections.js';
 import { analyzeSent, submissionOf } from '../ingest/submission.js';
-import { existingPage, type CheckOptions } from '../pages.js';
+import { publicRewrite } from '../meaning/find-rewrites.js';
+import { existingPage } from '../pages.js';
 import type { TextCache } from '../text-cache.js';
 import { judge, type PrepublishOptions } from './prepublish.js';
 import { search, type Comparisons, type CheckedPage } from './search.js';
@@ -15,13 +16,23 @@ import { search, type Comparisons, type CheckedPage } from './search.js';
 /** A `judgement` says whether the page may be published. */
 export type CheckRequest = PrepublishOptions & { kind: 'check' | 'judgement' };
 
+/** Whether a request must first be given its `rewrites`. The functions that check give undefined then. */
+export const lacksRewrites = (collection: StoredCollection | undefined, request: CheckRequest): boolean =>
+  request.rewrites === undefined && settingsOf(collection).meaning;
+
 type Answer = Check | Judgement;
 
 /** Stores nothing. The answer is JSON, as that of a long page takes too long to make on the main thread. */
-export function checkPage({ store, texts }: Catalog, name: string, page: Page, request: CheckRequest): Promise<string> {
+export function checkPage(
+  { store, texts }: Catalog,
+  name: string,
+  page: Page,
+  request: CheckRequest,
+): Promise<string | undefined> {
   const submission = submissionOf(page);
   return store.read(async (reader) => {
     const collection = await existingCollection(reader, name);
+    if (lacksRewrites(collection, request)) return undefined;
     const { analysis } = analyzeSent(submission.source, settingsOf(collection));
     return JSON.stringify(await answerTo(reader, texts, collection, { ...submission, analysis }, request));
   });
@@ -31,17 +42,18 @@ export function checkStoredPage(
   { store, texts }: Catalog,
   name: string,
   id: string,
-  options: CheckOptions,
-): Promise<string> {
+  request: CheckRequest,
+): Promise<string | undefined> {
   return store.read(async (reader) => {
     const collection = await existingCollection(reader, name);
+    if (lacksRewrites(collection, request)) return undefined;
     const row = await existingPage(reader, collection, id);
     const subject = { ...row, analysis: await reader.analysis(row.key) };
-    return JSON.stringify(await answerTo(reader, texts, collection, subject, { kind: 'check', ...options }));
+    return JSON.stringify(await answerTo(reader, texts, collection, subject, request));
   });
 }
 
-function answerTo(
+async function answerTo(
   reader: Reader,
   texts: TextCache,
   collection: StoredCollection,
@@ -49,9 +61,12 @@ function answerTo(
   request: CheckRequest,
 ): Promise<Answer> {
   const settings = settingsOf(collection, request);
-  return request.kind === 'check'
-    ? search(reader, texts, collection.key, subject, settings, request.limit)
-    : judge({ ...request, reader, texts, home: collection }, subject, settings);
+  const { rewrites, limit } = request;
+  const answer = await (request.kind === 'check'
+    ? search(reader, texts, collection.key, subject, settings, limit)
+    : judge({ ...request, reader, texts, home: collection }, subject, settings));
+  if (rewrites === undefined) return answer;
+  return { ...answer, rewrites: rewrites.found?.slice(0, limit).map(publicRewrite), rewritesGap: rewrites.gap };
 }
 
 /** An answer from before the transaction that stores its page. */

@@ -4,11 +4,13 @@ import type { Rule } from '../../core/match/methods.js';
 import { isInherited } from '../../core/prepublish/inheritance.js';
 import { messageFor, sourcesAmong } from '../../core/prepublish/message.js';
 import { DECISIONS, decide, type Decision, type DraftFigures } from '../../core/prepublish/policy.js';
+import { judgedWithRewrites } from '../../core/prepublish/rewrites.js';
 import type { StoredCollection } from '../../store/collections.js';
 import type { PageRow } from '../../store/pages.js';
 import type { Reader } from '../../store/store.js';
 import { existingCollection } from '../collections.js';
 import { addressesOf, ownVersions, withRespellings } from '../identity.js';
+import type { FoundRewrite, Rewrites } from '../meaning/find-rewrites.js';
 import type { CheckOptions } from '../pages.js';
 import type { TextCache } from '../text-cache.js';
 import { archiveOf, type Archive } from './archives.js';
@@ -20,6 +22,8 @@ export interface PrepublishOptions extends CheckOptions {
   also?: string[];
   idPrefixes?: string[];
   since?: string;
+  /** Found beforehand, where meaning is on. */
+  rewrites?: Rewrites;
 }
 
 interface Scope extends PrepublishOptions {
@@ -50,7 +54,7 @@ export async function judge(scope: Scope, draft: CheckedPage, settings: Settings
   const others = search.found.filter((found) => archives.get(found) !== 'own');
   const inherited = await inheritedAmong(scope, others, ownPages.at(0), draft, settings, versions);
   const fresh = others.filter((found) => !inherited.has(found));
-  const isLater = ({ page }: FoundMatch): boolean => since !== undefined && (page.publishedAt ?? '') > since;
+  const isLater = ({ page }: { page: PageRow }): boolean => since !== undefined && (page.publishedAt ?? '') > since;
   const standingBy = (found: FoundMatch[]): DraftFigures => ({
     ...search.figures(found),
     words: draft.analysis.words,
@@ -69,10 +73,23 @@ export async function judge(scope: Scope, draft: CheckedPage, settings: Settings
   const sources = sourcesAmong((grounds.length > 0 ? grounds : others).map(named));
   const isEdit = fresh.length === 0 && inherited.size > 0;
   const isFirst = grounds.length > 0 && grounds.every(isLater);
-  return {
+  const byWords = {
     decision,
     message: messageFor({ ...standingBy(grounds), sources, url: draft.url, isEdit, isFirst }),
-    sources: sources.slice(0, MOST_SOURCES),
+    sources,
+  };
+  // A post that was out first is not the rewrite, and its own archive shows it as it was.
+  const own = ownPages.at(0) && { ...ownPages[0], publishedAt: ownPages[0].publishedAt ?? draft.publishedAt };
+  const isItsOwn = ({ page }: FoundRewrite): boolean =>
+    (own !== undefined && isInherited(own, page, { before: 0, now: 0 })) ||
+    search.found.some((found) => found.page.key === page.key && archives.get(found) === 'own');
+  const reworded = scope.rewrites?.found?.filter((one) => !isItsOwn(one));
+  const rewrites = reworded?.map((one) => ({ ...one.page, ...one, isLater: isLater(one) }));
+  const figures = { ...standingBy(grounds), ownWords: search.ownWords, url: draft.url };
+  const judged = scope.rewrites === undefined ? byWords : judgedWithRewrites(byWords, rewrites, figures, settings);
+  return {
+    ...judged,
+    sources: judged.sources.slice(0, MOST_SOURCES),
     ...search.check(),
     matches: search.found.toSorted(bestFirst).slice(0, limit).map(named),
   };

@@ -159,6 +159,11 @@ export class Search {
     };
   }
 
+  /** How many of its words are no template. */
+  get ownWords(): number {
+    return this.#own.counted.own.words.length;
+  }
+
   /** How much of the page is template. */
   templateShare(): DraftFigures['template'] {
     const { own, whole, hasFewOwnWords } = this.#own.counted;

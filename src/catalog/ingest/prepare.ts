@@ -5,11 +5,12 @@ import { analysisSettingsKey, digestOf } from '../../core/fingerprint/analysis.j
 import { keysOfSentences } from '../../core/fingerprint/sentences.js';
 import { vocabularySketchOf } from '../../core/fingerprint/vocabulary-sketch.js';
 import { analyze } from '../../core/match/analyze.js';
+import type { StoredCollection } from '../../store/collections.js';
 import { UNSTORED } from '../../store/fingerprints.js';
 import { packTexts } from '../../store/packing.js';
 import type { Reader } from '../../store/store.js';
 import type { Catalog } from '../catalog.js';
-import { answerOnSnapshot, type CheckRequest } from '../check/check.js';
+import { answerOnSnapshot, lacksRewrites, type CheckRequest } from '../check/check.js';
 import { settingsOf } from '../collections.js';
 import { poolFor } from '../pools.js';
 import { currentTemplateRanges, pageTextOf } from '../template/ranges.js';
@@ -24,15 +25,31 @@ const ALIGNED_AHEAD_WORDS = 3000;
 /** Of the settings that a prepared page rests on. They may change before it is committed. */
 export const preparationKey = (settings: Settings): string => `${analysisSettingsKey(settings)} ${settings.keepHtml}`;
 
-/** With a `request`, the first page is checked. The collection need not exist yet. */
-export async function preparePages(
+/** The collection need not exist yet. */
+export async function preparePages(catalog: Catalog, name: string, submissions: Submission[]): Promise<PackedPages> {
+  return prepared(catalog, name, await catalog.store.read((reader) => reader.collection(name)), submissions);
+}
+
+/** The same for one page, which is checked too. */
+export async function prepareChecked(
+  catalog: Catalog,
+  name: string,
+  submission: Submission,
+  request: CheckRequest,
+): Promise<PackedPages | undefined> {
+  const collection = await catalog.store.read((reader) => reader.collection(name));
+  return lacksRewrites(collection, request) ? undefined : prepared(catalog, name, collection, [submission], request);
+}
+
+async function prepared(
   { store, texts }: Catalog,
   name: string,
+  asItWas: StoredCollection | undefined,
   submissions: Submission[],
   request?: CheckRequest,
 ): Promise<PackedPages> {
   // A snapshot that was held during the analysis would keep SQLite from reusing its log.
-  const packed = pack(analysed(submissions, settingsOf(await store.read((reader) => reader.collection(name)))));
+  const packed = pack(analysed(submissions, settingsOf(asItWas)));
   const least = request === undefined ? ALIGNED_AHEAD_WORDS : 0;
   if (packed.mostWords < least) return packed;
   await store.read(async (reader) => {

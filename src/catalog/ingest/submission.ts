@@ -10,6 +10,7 @@ import { hasExpired } from '../reindex/expiry.js';
 export interface Submission extends Pick<NewPage, 'id' | 'url' | 'publishedAt' | 'views'> {
   source: PageSource;
   previousUrls?: string[];
+  translations?: string[];
 }
 
 export function sourceOf({ html, text, document, title, description, lang, url }: Page): PageSource {
@@ -29,8 +30,8 @@ export function sourceOf({ html, text, document, title, description, lang, url }
 }
 
 export function submissionOf(page: Page): Submission {
-  const { id, url = null, publishedAt = null, views = null, previousUrls } = page;
-  return { id: id ?? url ?? randomUUID(), url, publishedAt, views, previousUrls, source: sourceOf(page) };
+  const { id, url = null, publishedAt = null, views = null, previousUrls, translations } = page;
+  return { id: id ?? url ?? randomUUID(), url, publishedAt, views, previousUrls, translations, source: sourceOf(page) };
 }
 
 /** For a page that is not to be stored. */

@@ -100,6 +100,7 @@ async function serve({ host, port, db, publicUrl, allowHost = [], browser, logLe
       },
     );
     catalog.background.start((error) => log.error({ err: error }, 'reindexing stored pages failed'));
+    catalog.embedder.start((error) => log.error({ err: error }, 'embedding stored pages failed'));
     scanner.start((error) => log.error({ err: error }, 'a scan failed'));
     watcher.start((error) => log.error({ err: error }, 'a round of a watch failed'));
     dispatcher.start((error) => log.error({ err: error }, 'sending a webhook failed'));

@@ -5,7 +5,7 @@ import type { DraftFigures } from './policy.js';
 const MOST_NAMED = 5;
 const LONGEST_NAME = 200;
 
-interface Source {
+export interface DraftSource {
   collection: string;
   id: string;
   url: string | null;
@@ -14,8 +14,8 @@ interface Source {
 }
 
 /** The largest share first. A page that several collections hold is one source. */
-export function sourcesAmong(matches: (Omit<Source, 'share'> & { coverage: number })[]): Source[] {
-  const sources = new Map<string, Source>();
+export function sourcesAmong(matches: (Omit<DraftSource, 'share'> & { coverage: number })[]): DraftSource[] {
+  const sources = new Map<string, DraftSource>();
   for (const { collection, id, url, title, coverage } of matches.toSorted((a, b) => b.coverage - a.coverage)) {
     const page = url ?? `${collection} ${id}`;
     if (!sources.has(page)) sources.set(page, { collection, id, url, title, share: coverage });
@@ -24,7 +24,7 @@ export function sourcesAmong(matches: (Omit<Source, 'share'> & { coverage: numbe
 }
 
 interface Grounds extends DraftFigures {
-  sources: Source[];
+  sources: DraftSource[];
   /** The draft's own address. */
   url: string | null;
   /** Whether the sources share text with the published version already. */
@@ -61,6 +61,13 @@ export function messageFor({ verdict, originality, template, sources, url, isEdi
   return `${lead}${all} of this is already on other pages: ${inWords([...shares, ...rest])}.`;
 }
 
+export function rewriteMessage(sources: DraftSource[], url: string | null, isTranslated: boolean): string {
+  const named = sources
+    .slice(0, MOST_NAMED)
+    .map((source) => `${percent(source.share)} says what ${nameOf(source, url)} says`);
+  return `This reads as a ${isTranslated ? 'translation' : 'rewrite'}: ${inWords(named)}.`;
+}
+
 /** Only all is 100%, and only nothing is 0%. */
 function percent(share: number): string {
   const whole = Math.round(share * 100);
@@ -71,7 +78,7 @@ const inWords = (items: string[]): string =>
   items.length === 1 ? items[0] : `${items.slice(0, -1).join(', ')} and ${items[items.length - 1]}`;
 
 /** A page of the draft's own site goes by its path. */
-function nameOf({ id, url, title }: Source, ownUrl: string | null): string {
+function nameOf({ id, url, title }: DraftSource, ownUrl: string | null): string {
   if (url === null) return `"${shortened(title || id)}"`;
   const { origin } = new URL(url);
   const path = url.slice(origin.length);

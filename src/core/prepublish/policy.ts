@@ -3,10 +3,11 @@ import type { Verdict } from '../match/verdict.js';
 export const DECISIONS = ['allow', 'warn', 'block'] as const;
 export type Decision = (typeof DECISIONS)[number];
 
-interface Policy {
+export interface Policy {
   onDuplicate: Decision;
   minOriginality: number;
   onLowOriginality: Decision;
+  onRewrite: Decision;
   onOther: Decision;
   warnOnly: boolean;
 }
@@ -22,7 +23,7 @@ export interface DraftFigures {
 /** A shorter post is a placeholder or a line above a video, which is rightly the same on many pages. */
 const FEWEST_WORDS_TO_BLOCK = 15;
 
-const strictest = (decisions: Decision[]): Decision =>
+export const strictest = (decisions: Decision[]): Decision =>
   DECISIONS[Math.max(...decisions.map((decision) => DECISIONS.indexOf(decision)))];
 
 /** A duplicate is never treated more mildly than a draft that is merely unoriginal. */

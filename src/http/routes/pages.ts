@@ -4,6 +4,8 @@ import { addPage } from '../../catalog/ingest/add-page.js';
 import { addBatch } from '../../catalog/ingest/batch.js';
 import { deletePage } from '../../catalog/ingest/delete-page.js';
 import { getPage, listPages } from '../../catalog/pages.js';
+import { submissionOf, type Submission } from '../../catalog/ingest/submission.js';
+import { withRewrites } from '../../catalog/meaning/with-rewrites.js';
 import { poolForPages } from '../../catalog/pools.js';
 import { AnalysedPage, BatchResult, Check, PageList, StoredCheck } from '../../contract/answers.js';
 import { pageFields, type Page } from '../../contract/page.js';
@@ -33,8 +35,15 @@ const sent = { method: 'post', query: { ...pageFields, ...checkOptions }, body: 
 
 export function pageRoutes(api: Api, catalog: Catalog): void {
   const { workers } = catalog;
-  const check = async (collection: string, page: Page, request: CheckRequest): Promise<string> =>
-    workers.analyse(await poolForPages(catalog, collection, [page]), checkPage, collection, page, request);
+  async function check(collection: string, page: Page | string, request: CheckRequest): Promise<string> {
+    const pool = await poolForPages(catalog, collection, [page]);
+    const subject = (): Submission | string => (typeof page === 'string' ? page : submissionOf(page));
+    return withRewrites(catalog, collection, subject, request, (whole) =>
+      typeof page === 'string'
+        ? workers.analyse(pool, checkStoredPage, collection, page, whole)
+        : workers.analyse(pool, checkPage, collection, page, whole),
+    );
+  }
 
   api.route(
     {
@@ -178,9 +187,7 @@ export function pageRoutes(api: Api, catalog: Catalog): void {
       query: checkOptions,
       responses: { 200: answer('The verdict and its evidence.', Check) },
     },
-    async (c, { params: { collection, id }, query }) => {
-      const pool = await poolForPages(catalog, collection, [id]);
-      return c.body(await workers.analyse(pool, checkStoredPage, collection, id, query), 200, AS_JSON);
-    },
+    async (c, { params: { collection, id }, query }) =>
+      c.body(await check(collection, id, { ...query, kind: 'check' }), 200, AS_JSON),
   );
 }

@@ -1,3 +1,4 @@
+export * from './schema/embeddings.js';
 export * from './schema/fingerprints.js';
 export * from './schema/keys.js';
 export * from './schema/pages.js';

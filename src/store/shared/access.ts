@@ -1,6 +1,7 @@
 // Puts a transaction's Reader or Writer together from its parts.
 import type { Reader, Writer } from '../store.js';
 import { collectionReader, collectionWriter } from './collections.js';
+import { embeddingRecords } from './embeddings.js';
 import type { Engine } from './engine.js';
 import { fingerprintReader } from './fingerprints.js';
 import { keyRecords } from './keys.js';
@@ -16,7 +17,7 @@ import { trafficRecords } from './traffic.js';
 import { watchRecords } from './watches.js';
 import { webhookRecords } from './webhooks.js';
 
-type Records = Pick<Writer, 'scans' | 'keys' | 'webhooks' | 'sites' | 'traffic' | 'watches'>;
+type Records = Pick<Writer, 'scans' | 'keys' | 'webhooks' | 'sites' | 'traffic' | 'watches' | 'embeddings'>;
 
 /** An instance of a class stays on its thread, where a plain object would be copied to the caller's. */
 class Access {}
@@ -33,6 +34,7 @@ export const readerOf = (engine: Engine): Reader & Records =>
       sites: siteRecords(engine),
       traffic: trafficRecords(engine),
       watches: watchRecords(engine),
+      embeddings: embeddingRecords(engine),
       salvage: engine.salvage,
     },
   );

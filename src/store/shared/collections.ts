@@ -67,11 +67,12 @@ const deletingChildren =
 
 const deleteCollection: SqlQuery[] = [
   deletingChildren('contents', 'page', 'pages'),
+  deletingChildren('sentenceVectors', 'page', 'pages'),
   deletingChildren('scanUrls', 'scan', 'scans'),
   deletingChildren('scanSitemaps', 'scan', 'scans'),
   deletingChildren('deliveries', 'hook', 'webhooks'),
   ...deletingFrom('pairs', 'signatures', 'shingles', 'sentences', 'repeats', 'rulings', 'ruledSentences', 'pages'),
-  ...deletingFrom('addresses', 'pageReferences', 'robotsFiles', 'probes', 'overlapping', 'choices'),
+  ...deletingFrom('addresses', 'pageReferences', 'robotsFiles', 'probes', 'overlapping', 'choices', 'embeddings'),
   ...deletingFrom('scans', 'fetches', 'traffic', 'requestMarks', 'backlog', 'watches', 'webhooks', 'rankings'),
   ({ db, collections }) => db.delete(collections).where(eq(collections.key, collection)),
 ];

@@ -16,6 +16,7 @@ import {
 import type { SiteWriter } from '../sites.js';
 import { deleteRanking } from './collections.js';
 import type { Tables } from './dialect.js';
+import { deleteEmbedding } from './embeddings.js';
 import type { Engine } from './engine.js';
 import { addFingerprints, deleteFingerprints } from './fingerprint-writer.js';
 import { pagesWithAnySentence } from './fingerprints.js';
@@ -79,6 +80,7 @@ const queries = {
 
 const deletePage: SqlQuery[] = [
   ...deletePairs,
+  ...deleteEmbedding,
   ({ db, pageReferences }) => db.delete(pageReferences).where(eq(pageReferences.page, page)),
   ({ db, overlapping }) => db.delete(overlapping).where(sql`${inCollection} AND page = ${page}`),
   ({ db, contents }) => db.delete(contents).where(eq(contents.page, page)),
@@ -215,7 +217,7 @@ export function pageWriter(
 
     async replaceTemplateRanges(collection, page, template) {
       await setTemplateRanges(page, template);
-      await sendEach(tx, deletePairs, { collection, page });
+      await sendEach(tx, [...deletePairs, ...deleteEmbedding], { collection, page });
       noteChange(collection, page);
     },
 

@@ -1,0 +1,155 @@
+import { describe, expect, test, vi } from 'vitest';
+import { reworded, sentencesOf, startEndpoint, startWithMeaning, story } from '../../support/meaning.js';
+import { DEFAULT, startService } from '../../support/service.js';
+
+const SITE = 'https://news.example';
+const page = (id, text = story(id), more) => ({ id, url: `${SITE}/${id}`, text, lang: 'en', ...more });
+const PAGES = [page('bees'), page('tides'), page('owls')];
+
+const checker =
+  ({ call }, route = 'check') =>
+  (draft) =>
+    call('POST', `${DEFAULT}/${route}`, typeof draft === 'string' ? { text: draft, lang: 'en' } : draft);
+const idsOf = ({ rewrites }) => rewrites.map(({ id }) => id);
+
+describe('a check', () => {
+  test('gives each reworded sentence with its source, apart from the copied ones', async () => {
+    const [bees, own] = [sentencesOf('bees'), sentencesOf('own', 2)];
+    const text = [...bees.slice(0, 2), ...bees.slice(2).map(reworded), ...own].join(' ');
+    const answer = await checker(await startWithMeaning(PAGES))(text);
+    expect(answer).toMatchObject({ verdict: 'overlap', originality: 0.8, matches: [{ id: 'bees', coverage: 0.2 }] });
+    expect(answer.rewrites).toMatchObject([{ id: 'bees', url: `${SITE}/bees`, coverage: 0.8, translated: false }]);
+    expect(answer).not.toHaveProperty('rewritesGap');
+    const shown = answer.rewrites[0].passages.map(({ start, end, matchStart, matchEnd, excerpt, matchExcerpt }) => [
+      ...[text.slice(start, end), excerpt],
+      ...[story('bees').slice(matchStart, matchEnd), matchExcerpt],
+    ]);
+    expect(shown).toEqual(bees.slice(2).map((one) => [reworded(one), reworded(one), one, one]));
+  });
+
+  test('names each source of a stitched rewrite, and none for a copy, one sentence or a text of its own', async () => {
+    const check = checker(await startWithMeaning(PAGES));
+    expect(idsOf(await check(reworded(`${story('owls', 4)} ${story('tides', 6)}`)))).toEqual(['tides', 'owls']);
+    for (const text of [story('bees'), `${reworded(story('bees', 1))} ${story('own', 1)}`, story('own'), 'Hello'])
+      expect(idsOf(await check(text))).toEqual([]);
+  });
+
+  test("leaves out the page's own versions and translations, and the site's template", async () => {
+    const named = `<link rel="alternate" hreflang="de" href="${SITE}/de/owls">`;
+    const products = Array.from({ length: 6 }, (_, i) => page(`p${i}`, `${story(i, 12)}\n${story('terms', 5)}`));
+    const owls = { id: 'owls', url: `${SITE}/owls`, lang: 'en', html: `<head>${named}</head><p>${story('owls')}</p>` };
+    const service = await startWithMeaning([...PAGES.slice(0, 2), owls, ...products]);
+    const german = (id, more) => checker(service)({ text: reworded(story(id)), lang: 'de', ...more });
+    expect((await german('bees')).rewrites).toMatchObject([{ id: 'bees', translated: true }]);
+    const html = `<head><link rel="alternate" hreflang="en" href="${SITE}/bees"></head><p>${reworded(story('bees'))}</p>`;
+    for (const more of [
+      { id: 'bees' },
+      { translations: ['bees'] },
+      { translations: [`${SITE}/bees`] },
+      { text: null, html },
+    ])
+      expect(idsOf(await german('bees', more)), JSON.stringify(more)).toEqual([]);
+    expect(idsOf(await german('owls', { url: `${SITE}/de/owls` }))).toEqual([]);
+    expect(idsOf(await checker(service)(reworded(story('terms', 5))))).toEqual([]);
+  });
+
+  test('follows pages that are stored, replaced and deleted, and also checks a stored one', async () => {
+    const service = await startWithMeaning(PAGES);
+    const { call, catalog } = service;
+    const check = async (id) => idsOf(await checker(service)(reworded(story(id))));
+    for (let version = 0; version < 10; version += 1) {
+      await call('POST', `${DEFAULT}/pages`, page('bees', `${story('bees')} ${story(version, 1)}`));
+      await catalog.embedder.finish();
+      expect(await check('bees')).toEqual(['bees']);
+    }
+    expect(idsOf(await call('POST', `${DEFAULT}/pages`, page('again', reworded(story('owls')))))).toEqual(['owls']);
+    await service.settled();
+    expect(idsOf(await call('GET', `${DEFAULT}/pages/owls/matches`))).toEqual(['again']);
+    await call('DELETE', `${DEFAULT}/pages/tides`);
+    expect(await check('tides')).toEqual([]);
+    expect(await call('GET', DEFAULT)).toMatchObject({ pages: 3, rederiving: null });
+  });
+
+  test('with the setting off, has no rewrites and sends nothing', async () => {
+    const endpoint = await startEndpoint();
+    const service = await startService();
+    await service.store(PAGES);
+    await service.catalog.embedder.finish();
+    expect(await checker(service)(reworded(story('bees')))).not.toHaveProperty('rewrites');
+    expect(endpoint.texts).toEqual([]);
+  });
+});
+
+describe('embedding', () => {
+  test('goes on after a restart, and starts anew with another model', async () => {
+    const first = await startWithMeaning(PAGES);
+    await first.stop();
+    const service = await startService({ file: first.file, background: false });
+    const [{ call, catalog }, check] = [service, () => checker(service)(reworded(story('bees')))];
+    await service.store([page('late')]);
+    expect(await check()).toMatchObject({ rewrites: [{ id: 'bees' }], rewritesGap: expect.stringContaining('1 page') });
+    first.endpoint.texts.length = 0;
+    await catalog.embedder.finish();
+    expect(first.endpoint.texts).toEqual(sentencesOf('late'));
+
+    vi.stubEnv('PAGEPRINT_MEANING_MODEL', 'second');
+    expect((await call('GET', DEFAULT)).rederiving).toEqual({ done: 0, total: 4 });
+    expect(await check()).not.toHaveProperty('rewrites');
+    await catalog.embedder.finish();
+    expect(idsOf(await check())).toEqual(['bees']);
+  });
+
+  test('that fails is a stated gap and a warning, and loses no page', async () => {
+    const service = await startWithMeaning(PAGES, { settings: { onRewrite: 'block' } });
+    service.endpoint.status = 503;
+    const stored = await service.call('POST', `${DEFAULT}/publish`, page('again', reworded(story('bees'))));
+    expect(stored).toMatchObject({ decision: 'warn', message: expect.stringContaining('could not be looked for') });
+    expect(stored.rewritesGap).toMatch(/^The embeddings endpoint http:\S+ failed: it answered 503 Busy\.$/);
+    expect(stored).not.toHaveProperty('rewrites');
+    await vi.waitFor(
+      async () =>
+        expect((await service.call('GET', DEFAULT)).rederiving).toEqual({
+          done: 3,
+          total: 4,
+          detail: stored.rewritesGap,
+        }),
+      20_000,
+    );
+    service.endpoint.status = undefined;
+    await service.settled();
+    expect(idsOf(await service.call('GET', `${DEFAULT}/pages/bees/matches`))).toEqual(['again']);
+  });
+});
+
+describe('the policy', () => {
+  const draft = page('draft', reworded(story('bees')));
+
+  test.each([
+    [{}, 'warn'],
+    [{ onRewrite: 'block' }, 'block'],
+    [{ onRewrite: 'block', warnOnly: true }, 'warn'],
+    [{ onRewrite: 'allow' }, 'allow'],
+  ])('with %j says %s to a rewrite, and names its source', async (settings, decision) => {
+    const judge = checker(await startWithMeaning(PAGES, { settings }), 'prepublish');
+    expect(await judge(draft)).toMatchObject({
+      ...{ decision, verdict: 'unique', message: 'This reads as a rewrite: 100% says what /bees says.' },
+      sources: [{ collection: 'default', id: 'bees', share: 1 }],
+    });
+    expect((await judge(page('draft', `${reworded(story('bees', 6))} ${story('own', 24)}`))).decision).toBe('allow');
+  });
+
+  test('lets the original be edited once its rewrite is out, and looks in other collections too', async () => {
+    const dated = (one, day) => ({ ...one, publishedAt: `2026-01-0${day}` });
+    const service = await startWithMeaning([dated(PAGES[0], 1), dated(draft, 2)], { settings: { onRewrite: 'block' } });
+    const judge = checker(service, 'prepublish');
+    expect([(await judge(PAGES[0])).decision, (await judge(draft)).decision]).toEqual(['allow', 'block']);
+    await service.call('PUT', '/v1/collections/other', { settings: { meaning: true } });
+    const elsewhere = { text: reworded(story('bees')), translations: ['bees'] };
+    expect(
+      (await service.call('POST', '/v1/collections/other/prepublish?also=default', elsewhere)).sources,
+    ).toMatchObject([
+      { collection: 'default', id: 'draft' },
+      { collection: 'default', id: 'bees' },
+    ]);
+  });
+});
