@@ -9,6 +9,7 @@ export const FINDING_KINDS = [
   'mirror',
   'pattern',
   'stitched',
+  'competing',
   'canonical-conflict',
   'hreflang',
   'soft-404',
@@ -31,7 +32,7 @@ const Cause = z.enum([
   ...(['slash', 'case', 'scheme', 'host', 'parameters', 'print', 'variant', 'folder', 'copy'] as const),
   ...(['syndication', 'list', 'pagination', 'download'] as const),
   ...(['staging', 'backup', 'untranslated', 'release'] as const),
-  ...(['missing', 'return-link', 'code', 'canonical', 'body'] as const),
+  ...(['missing', 'return-link', 'code', 'canonical', 'body', 'translation'] as const),
   ...(['login', 'challenge', 'maintenance', 'shell'] as const),
 ]);
 const Cure = z.enum(['redirect', 'canonical', 'noindex', 'rewrite']);
@@ -73,6 +74,12 @@ const Evidence = z
     differences: z
       .array(z.object({ url: z.string(), words: strings }))
       .describe('Of `pattern`: the words in which each page differs.'),
+    distinctions: z
+      .array(z.object({ url: z.string(), sentences: strings }))
+      .describe('Of `competing`: up to three sentences of each page that the other has nothing like.'),
+    tags: z
+      .array(z.object({ urls: strings, html: z.string() }))
+      .describe('Of `hreflang`, for translations: the first 1,000 sets of pages, each with the tags for all their heads.'),
     codes: strings.describe('Of `hreflang`: the codes that Google does not take.'),
     bytes: count.describe('Of `over-2mb` and `over-15mb`: the size of the largest page, as far as it was read.'),
     cut: z

@@ -108,6 +108,12 @@ export async function alternatesOf({ reader, collection }: Audit, { key, url }: 
   return new Set(declared.flatMap((alternate) => (alternate.url === url ? [] : alternate.url)));
 }
 
+/** A page that was sent as text, or as a CMS's fragment, says nothing of its tags. */
+export async function hasHead({ reader }: Audit, { key }: PageRow): Promise<boolean> {
+  const { stated, html } = await reader.source(key);
+  return html === undefined ? stated.format === 'html' : /<(?:html|head|title)[\s>]/i.test(html);
+}
+
 export function mostImportantFirst<Page extends PageRow>(audit: Audit, pages: Page[]): Page[] {
   return pages
     .map((page) => ({ page, stats: audit.statsOf(page) }))

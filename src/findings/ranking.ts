@@ -13,6 +13,7 @@ const GRAVITY: Record<FindingKind, number> = {
   placeholder: 1,
   pattern: 0.7,
   stitched: 0.7,
+  competing: 0.5,
   hreflang: 0.5,
   'soft-404': 0.5,
   'over-2mb': 0.5,

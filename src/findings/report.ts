@@ -5,6 +5,7 @@ import type { Audit } from './audit.js';
 import type { FindingDraft } from './draft.js';
 import { blockedResources } from './kinds/blocked-resource.js';
 import { canonicalConflicts } from './kinds/canonical-conflict.js';
+import { competingPages } from './kinds/competing.js';
 import { crawlWaste } from './kinds/crawl-waste.js';
 import { duplicates } from './kinds/duplicate.js';
 import { unlinkedEditions } from './kinds/editions.js';
@@ -18,6 +19,7 @@ import { pagesOver15Mb, pagesOver2Mb } from './kinds/size.js';
 import { soft404s } from './kinds/soft-404.js';
 import { stitchedPages } from './kinds/stitched.js';
 import { thinPages } from './kinds/thin.js';
+import { unlinkedTranslations } from './kinds/translations.js';
 import { findingOf, rankOf } from './ranking.js';
 
 const FINDERS: Record<FindingKind, (audit: Audit) => Promise<FindingDraft[]> | FindingDraft[]> = {
@@ -25,8 +27,9 @@ const FINDERS: Record<FindingKind, (audit: Audit) => Promise<FindingDraft[]> | F
   mirror: mirrors,
   pattern: patterns,
   stitched: stitchedPages,
+  competing: competingPages,
   'canonical-conflict': canonicalConflicts,
-  hreflang: async (audit) => [...unlinkedEditions(audit), ...(await hreflangFaults(audit))],
+  hreflang: async (audit) => [...unlinkedEditions(audit), ...(await unlinkedTranslations(audit)), ...(await hreflangFaults(audit))],
   'soft-404': soft404s,
   placeholder: placeholders,
   'duplicate-title': duplicateTitles,

@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { Catalog } from '../catalog/catalog.js';
 import { cacheKeysOf, scopeOf, type ScopeQuery } from '../catalog/clusters/scope.js';
+import { countUnembedded } from '../catalog/meaning/embedder.js';
 import { withAudit, type Audit } from './audit.js';
 
 const CACHED_SCOPES = 8;
@@ -23,7 +24,8 @@ export class RevisionCache<Value> {
       catalog.store.read(async (reader) => {
         const scope = await scopeOf(reader, name, query);
         const { key, state: revision } = cacheKeysOf(scope);
-        const state = JSON.stringify([revision, scope.settings, await reader.countStale(scope.collection.key)]);
+        const waiting = [await reader.countStale(scope.collection.key), await countUnembedded(reader, scope.collection)];
+        const state = JSON.stringify([revision, scope.settings, waiting]);
         const entry = kept.get(key);
         if (entry?.state === state) return entry.value;
         if (!mayDraw) return undefined;

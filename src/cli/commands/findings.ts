@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import type { Client } from '../../client/client.js';
 import { FINDING_KINDS, type Finding, type FindingKind, type FindingList } from '../../contract/findings.js';
-import { factsOf, firstRows, pagesAfter, evidenceRowsOf, type EvidenceRow } from '../../ui/evidence.js';
+import { factsOf, firstRows, pagesAfter, evidenceRowsOf, quotesOf, type EvidenceRow } from '../../ui/evidence.js';
 import { counted } from '../../util/figures.js';
 import { withClient } from '../connect.js';
 import { addExportOptions, type ExportOptions } from '../export-options.js';
@@ -22,6 +22,7 @@ import { labelOf, print, printJson } from '../print.js';
 
 const USUAL_LIMIT = 20;
 const PRINTED_ROWS = 6;
+const PRINTED_QUOTES = 2;
 
 interface Options extends RuleOptions, ExportOptions {
   collection: string;
@@ -66,6 +67,7 @@ function linesOf(finding: Finding, place: number): string[] {
     `${place}. ${kind}${detail ? `: ${detail}` : ''}${views > 0 ? `, ${counted(views, 'view')}` : ''}`,
     `   ${advice}`,
     ...factsOf(finding).map(([name, values]) => `   ${name}: ${values.join(', ')}`),
+    ...quotesOf(finding).slice(0, PRINTED_QUOTES).flatMap(({ label, url, lines }) => [`   ${label} ${labelOf(url)}`, ...lines.map((line) => `     ${line}`)]),
     ...shown.map(lineOf),
     ...(more > 0 ? [`           and ${counted(more, 'more page')}`] : []),
     '',

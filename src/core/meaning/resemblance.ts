@@ -1,10 +1,7 @@
 // How two whole pages compare by meaning. It is worked out when the later one is embedded, and the findings judge it.
 import type { Stretch } from '../fingerprint/stretches.js';
-import { alignSentences } from './alignment.js';
-import { dot, likenessesOf, meanVector, normalise } from './vectors.js';
-
-/** Sentences that are this alike make the same point, if not always the same statement. */
-const SAME_POINT = 0.6;
+import { LEAST_LIKENESS, alignSentences, likenessesOf } from './alignment.js';
+import { dot, meanVector, normalise } from './vectors.js';
 
 /** Pages that share fewer points on either side, or whose means are less alike, are of no interest. */
 const LEAST_SHARED = 0.35;
@@ -50,12 +47,12 @@ function sideOf(
     some.reduce((sum, { start, end }, i) => sum + (counts(i) ? end - start : 0), 0);
   const shareOf = (counts: (i: number) => boolean): number => rounded(wordsIf(counts) / wordsIf(() => true));
   // A long sentence says more than a stray line does.
-  const worthOf = (i: number): number => (SAME_POINT - best[i]) * Math.min(20, some[i].end - some[i].start);
-  const lacked = [...some.keys()].filter((i) => best[i] < SAME_POINT && sources[i] < 0);
+  const worthOf = (i: number): number => (LEAST_LIKENESS - best[i]) * Math.min(20, some[i].end - some[i].start);
+  const lacked = [...some.keys()].filter((i) => best[i] < LEAST_LIKENESS && sources[i] < 0);
   const own = lacked.sort((i, j) => worthOf(j) - worthOf(i)).slice(0, MOST_OWN);
   return {
     inOrder: shareOf((i) => sources[i] >= 0),
-    shared: shareOf((i) => best[i] >= SAME_POINT || sources[i] >= 0),
+    shared: shareOf((i) => best[i] >= LEAST_LIKENESS || sources[i] >= 0),
     own: own.sort((i, j) => i - j).map((i) => some[i]),
   };
 }

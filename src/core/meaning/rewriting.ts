@@ -4,9 +4,8 @@ import { cover } from '../align/align.js';
 import { TextView } from '../align/view.js';
 import { flagsOf, wordsWorth, type Stretch } from '../fingerprint/stretches.js';
 import type { Words } from '../text/words.js';
-import { alignSentences } from './alignment.js';
+import { alignSentences, likenessesOf } from './alignment.js';
 import { withMarks } from './statements.js';
-import { likenessesOf } from './vectors.js';
 
 /** A sentence with this share of its words in shared passages was copied, and not reworded. */
 const COPIED_SHARE = 0.7;

@@ -20,13 +20,6 @@ export function meanVector(vectors: Float32Array[]): Float32Array {
   return mean;
 }
 
-/** The cosine of each of `a` with each of `b`, a row for each of `a`. */
-export function likenessesOf(a: Float32Array[], b: Float32Array[]): Float32Array {
-  const all = new Float32Array(a.length * b.length);
-  for (let i = 0; i < a.length; i += 1) for (let j = 0; j < b.length; j += 1) all[i * b.length + j] = dot(a[i], b[j]);
-  return all;
-}
-
 /** A bit for each dimension. The share of two vectors' bits that differ is about their angle's share of a half turn. */
 export function signsOf(vector: Float32Array): Uint8Array {
   const signs = new Uint8Array(Math.ceil(vector.length / 8));

@@ -6,7 +6,7 @@ import { MOST_ALTERNATES, isHeeded, type Alternate } from '../../core/extract/in
 import type { PageRow } from '../../store/pages.js';
 import { appendTo } from '../../util/lists.js';
 import { originOf, pathOf, respellings } from '../../util/url.js';
-import { competes, type Audit } from '../audit.js';
+import { competes, hasHead, type Audit } from '../audit.js';
 import { bySite } from '../by-site.js';
 import type { FindingDraft } from '../draft.js';
 import { named } from '../wording.js';
@@ -125,7 +125,7 @@ class Editions {
       const other = this.#audit.pageAt(url);
       if (!hasUrl(other) || other.noindex || this.#audit.lacksContent(other)) continue;
       if (pointsAway(other)) faults.push(this.#canonicalFault(page, other));
-      else if (!this.#namesBack(other, page) && (await this.#hasHead(other)))
+      else if (!this.#namesBack(other, page) && (this.#declared.has(other.key) || (await hasHead(this.#audit, other))))
         faults.push({ cause: 'return-link', page: other, of: page.url });
     }
     return faults;
@@ -150,13 +150,6 @@ class Editions {
       return isSameAddress(url, page.url) || (key !== undefined && cluster?.pages.includes(key) === true);
     };
     return theirs.length >= MOST_ALTERNATES || theirs.some(({ url }) => url === page.url) || theirs.some(isOriginal);
-  }
-
-  /** A page that was sent as text, or as a CMS's fragment, says nothing of its tags. */
-  async #hasHead({ key }: Page): Promise<boolean> {
-    if (this.#declared.has(key)) return true;
-    const { stated, html } = await this.#audit.reader.source(key);
-    return html === undefined ? stated.format === 'html' : /<(?:html|head|title)[\s>]/i.test(html);
   }
 
   #of({ key }: PageRow): Alternate[] {

@@ -1,13 +1,14 @@
 import { useContext, type Child } from 'hono/jsx';
 import type { Finding } from '../../contract/findings.js';
 import { counted } from '../../util/figures.js';
-import { LISTED_ROWS, factsOf, firstRows, pagesAfter, evidenceRowsOf, type EvidenceRow } from '../evidence.js';
+import { LISTED_ROWS, factsOf, firstRows, pagesAfter, evidenceRowsOf, quotesOf, type EvidenceRow } from '../evidence.js';
 import { LinksContext } from '../places.js';
 import { FIXES, capitalised, findingHeadingOf, rankInWords } from '../wording.js';
 import { Badge, Empty, Facts, type Part, type Tone } from './basics.js';
 import { UrlText, CompareLink, PageLink, WebLink, shortened } from './names.js';
 
 const OPEN_ROWS = 6;
+const OPEN_QUOTES = 2;
 
 const TONES: Record<EvidenceRow['role'], Tone> = { keep: 'good', fix: 'warn', source: 'plain', target: 'plain' };
 
@@ -102,6 +103,24 @@ function Evidence({ finding }: { finding: Finding }): Part {
   const parts: Child[] = [];
   if (facts.length > 0) parts.push(<Facts items={facts} />);
   if (text !== undefined) parts.push(<blockquote dir="auto">{shortened(text)}</blockquote>);
+  const quotes = quotesOf(finding).map(({ label, url, lines, isCode }) => (
+    <>
+      <p class="hint">
+        {label} <UrlText url={url} />
+      </p>
+      {isCode ? <pre tabindex={0}>{lines.join('\n')}</pre> : lines.map((line) => <blockquote dir="auto">{line}</blockquote>)}
+    </>
+  ));
+  parts.push(...quotes.slice(0, OPEN_QUOTES));
+  if (quotes.length > OPEN_QUOTES) {
+    parts.push(
+      <details>
+        <summary>More tags</summary>
+        {quotes.slice(OPEN_QUOTES, LISTED_ROWS)}
+        {quotes.length > LISTED_ROWS && <p class="hint">The findings’ JSON has the rest.</p>}
+      </details>,
+    );
+  }
   if (rule !== undefined) {
     parts.push(
       <pre>{[...allow.slice(0, LISTED_ROWS), `${rule}    # line ${line}`].join('\n')}</pre>,

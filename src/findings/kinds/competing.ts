@@ -1,0 +1,59 @@
+// Two pages that answer one need in different words.
+import { nameOf } from '../../catalog/clusters/choices.js';
+import { areInOtherLanguages } from '../../catalog/meaning/find-rewrites.js';
+import { editionOf } from '../../core/clusters/classes/edition.js';
+import { listKey } from '../../core/clusters/classes/pagination.js';
+import { excerptOf } from '../../core/meaning/rewriting.js';
+import { areSisters } from '../../core/meaning/sisters.js';
+import { headingsOf } from '../../core/template/labels.js';
+import { editionless, looksLikeProduct } from '../../core/template/site.js';
+import { splitWords } from '../../core/text/words.js';
+import type { PageRow } from '../../store/pages.js';
+import { alternatesOf, isList, mostImportantFirst, type Audit } from '../audit.js';
+import type { FindingDraft } from '../draft.js';
+import { alikePairs, type AlikePair } from '../resemblances.js';
+
+/** A shorter page answers no need in full. */
+const FEWEST_WORDS = 100;
+
+/** Either page says this much of the other, sentence by sentence: then the headings may differ more. */
+const REWRITTEN = { inOrder: 0.6, headings: 0.4 };
+const SAME_NEED = { shared: 0.5, whole: 0.85, headings: 0.7 };
+
+function answersOneNeed({ inOrder, shared, whole, headings }: AlikePair): boolean {
+  if (Math.min(...inOrder) >= REWRITTEN.inOrder && headings >= REWRITTEN.headings) return true;
+  return Math.min(...shared) >= SAME_NEED.shared && whole >= SAME_NEED.whole && headings >= SAME_NEED.headings;
+}
+
+/** Products, editions, releases and the pages of one list are meant to be alike. */
+function areOfOneSeries([a, b]: PageRow[]): boolean {
+  if (a.url === null || b.url === null) return false;
+  const keys = [editionless, listKey, (url: string): string => editionOf(url).key];
+  return [a.url, b.url].some(looksLikeProduct) || keys.some((keyOf) => keyOf(a.url ?? '') === keyOf(b.url ?? ''));
+}
+
+export async function competingPages(audit: Audit): Promise<FindingDraft[]> {
+  const drafts = new Map<string, FindingDraft>();
+  for (const pair of (await alikePairs(audit)).filter(answersOneNeed)) {
+    const [a, b] = pair.pages;
+    const isMeant = pair.pages.some((page) => page.words < FEWEST_WORDS || audit.members.isAccepted(page));
+    if (isMeant || areInOtherLanguages(a, b) || areOfOneSeries(pair.pages)) continue;
+    if ((await isList(audit, a)) || (await isList(audit, b)) || (await alternatesOf(audit, a)).has(b.url)) continue;
+    const texts = [(await audit.texts.of(audit.reader, a)).text, (await audit.texts.of(audit.reader, b)).text];
+    const [one, other] = pair.pages.map((page, i) => ({ heading: headingsOf(page).find(Boolean) ?? '', text: texts[i] }));
+    if (areSisters(one, other)) continue;
+    const pages = mostImportantFirst(audit, pair.pages.toSorted((x, y) => y.words - x.words));
+    const [stronger, weaker] = pages.map(nameOf);
+    const key = [stronger, weaker].sort().join(' ');
+    drafts.set(key, {
+      ...{ key, pages },
+      advice: `${stronger} and ${weaker} answer the same need in different words, so they may split its visitors and links. If one page would do, add what only ${weaker} has to ${stronger}, and redirect it there. Otherwise give each a need of its own, and say so in its title.`,
+      distinctions: pages.map((page) => {
+        const side = pair.pages.indexOf(page);
+        const words = splitWords(texts[side]);
+        return { url: nameOf(page), sentences: pair.own[side].map((sentence) => excerptOf(sentence, words)) };
+      }),
+    });
+  }
+  return [...drafts.values()];
+}
