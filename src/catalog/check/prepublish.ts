@@ -1,5 +1,6 @@
 import type { Judgement } from '../../contract/prepublish.js';
 import type { Settings } from '../../contract/settings.js';
+import { blanked } from '../../core/fingerprint/ignored.js';
 import type { Rule } from '../../core/match/methods.js';
 import { isInherited } from '../../core/prepublish/inheritance.js';
 import { messageFor, sourcesAmong } from '../../core/prepublish/message.js';
@@ -80,9 +81,13 @@ export async function judge(scope: Scope, draft: CheckedPage, settings: Settings
   };
   // A post that was out first is not the rewrite, and its own archive shows it as it was.
   const own = ownPages.at(0) && { ...ownPages[0], publishedAt: ownPages[0].publishedAt ?? draft.publishedAt };
-  const isItsOwn = ({ page }: FoundRewrite): boolean =>
-    (own !== undefined && isInherited(own, page, { before: 0, now: 0 })) ||
-    search.found.some((found) => found.page.key === page.key && archives.get(found) === 'own');
+  const liveText = own !== undefined && scope.rewrites?.found?.length ? blanked(await reader.analysis(own.key)) : '';
+  // Its date does not cover text that an edit brings in.
+  const wasLive = ({ passages }: FoundRewrite): boolean =>
+    passages.filter(({ excerpt }) => liveText.includes(excerpt)).length >= passages.length / 2;
+  const isItsOwn = (one: FoundRewrite): boolean =>
+    (own !== undefined && wasLive(one) && isInherited(own, one.page, { before: 0, now: 0 })) ||
+    search.found.some((found) => found.page.key === one.page.key && archives.get(found) === 'own');
   const reworded = scope.rewrites?.found?.filter((one) => !isItsOwn(one));
   const rewrites = reworded?.map((one) => ({ ...one.page, ...one, isLater: isLater(one) }));
   const figures = { ...standingBy(grounds), ownWords: search.ownWords, url: draft.url };

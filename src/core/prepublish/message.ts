@@ -61,10 +61,14 @@ export function messageFor({ verdict, originality, template, sources, url, isEdi
   return `${lead}${all} of this is already on other pages: ${inWords([...shares, ...rest])}.`;
 }
 
-export function rewriteMessage(sources: DraftSource[], url: string | null, isTranslated: boolean): string {
+export function rewriteMessage(
+  { sources, url, isFirst }: Pick<Grounds, 'sources' | 'url' | 'isFirst'>,
+  isTranslated: boolean,
+): string {
   const named = sources
     .slice(0, MOST_NAMED)
     .map((source) => `${percent(source.share)} says what ${nameOf(source, url)} says`);
+  if (isFirst) return `This was published first. Later pages reword it: ${inWords(named)}.`;
   return `This reads as a ${isTranslated ? 'translation' : 'rewrite'}: ${inWords(named)}.`;
 }
 

@@ -21,7 +21,7 @@ export interface DraftFigures {
 }
 
 /** A shorter post is a placeholder or a line above a video, which is rightly the same on many pages. */
-const FEWEST_WORDS_TO_BLOCK = 15;
+export const FEWEST_WORDS_TO_BLOCK = 15;
 
 export const strictest = (decisions: Decision[]): Decision =>
   DECISIONS[Math.max(...decisions.map((decision) => DECISIONS.indexOf(decision)))];

@@ -1,7 +1,7 @@
 // What a draft's rewrites add to the judgement by its words.
 import { joined, type Stretch } from '../fingerprint/stretches.js';
 import { rewriteMessage, sourcesAmong, type DraftSource } from './message.js';
-import { strictest, type Decision, type DraftFigures, type Policy } from './policy.js';
+import { FEWEST_WORDS_TO_BLOCK, strictest, type Decision, type DraftFigures, type Policy } from './policy.js';
 
 /** With less of it reworded, a draft that is not original enough is a copy and no rewrite. */
 const LEAST_REWORDED = 0.1;
@@ -42,8 +42,10 @@ export function judgedWithRewrites(
     return share >= LEAST_REWORDED && 1 - repeated < minOriginality;
   }
   if (!isRewriteOf(rewrites)) return byWords;
-  const mayBlock = !warnOnly && isRewriteOf(rewrites.filter(({ isLater }) => !isLater));
-  const said = rewriteMessage(sourcesAmong(rewrites), draft.url, rewrites[0].translated);
+  const mayBlock =
+    !warnOnly && draft.words >= FEWEST_WORDS_TO_BLOCK && isRewriteOf(rewrites.filter(({ isLater }) => !isLater));
+  const isFirst = rewrites.every(({ isLater }) => isLater);
+  const said = rewriteMessage({ sources: sourcesAmong(rewrites), url: draft.url, isFirst }, rewrites[0].translated);
   return {
     decision: strictest([byWords.decision, mayBlock ? onRewrite : atMostWarning]),
     message: byWords.sources.length === 0 ? said : `${byWords.message} ${said}`,

@@ -138,6 +138,27 @@ describe('the policy', () => {
     expect((await judge(page('draft', `${reworded(story('bees', 6))} ${story('own', 24)}`))).decision).toBe('allow');
   });
 
+  test('only warns of a draft of under 15 words', async () => {
+    const text = sentencesOf('short', 2)
+      .map((one) => `${one.split(' ', 7).join(' ')}.`)
+      .join(' ');
+    const service = await startWithMeaning([page('short', text)], { settings: { onRewrite: 'block' } });
+    expect((await checker(service, 'prepublish')(reworded(text))).decision).toBe('warn');
+  });
+
+  test('judges what an edit brings into an older post, and tells a post that was out first so', async () => {
+    const [older, newer] = [
+      page('old', story('old'), { publishedAt: '2026-01-01' }),
+      { ...PAGES[0], publishedAt: '2026-01-03' },
+    ];
+    const service = await startWithMeaning([older, newer], { settings: { onRewrite: 'block' } });
+    expect((await checker(service, 'prepublish')({ ...older, text: draft.text })).decision).toBe('block');
+    expect(await checker(service, 'publish?since=2026-01-02')(draft)).toMatchObject({
+      decision: 'warn',
+      message: 'This was published first. Later pages reword it: 100% says what /bees says.',
+    });
+  });
+
   test('lets the original be edited once its rewrite is out, and looks in other collections too', async () => {
     const dated = (one, day) => ({ ...one, publishedAt: `2026-01-0${day}` });
     const service = await startWithMeaning([dated(PAGES[0], 1), dated(draft, 2)], { settings: { onRewrite: 'block' } });
