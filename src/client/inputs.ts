@@ -29,6 +29,8 @@ interface PageFields {
   url?: string | null | undefined;
   /** What a scan stored under one of these is this page. */
   previousUrls?: readonly string[] | null | undefined;
+  /** The ids or URLs of its own translations, which are no rewrites. */
+  translations?: readonly PageId[] | null | undefined;
   title?: string | null | undefined;
   description?: string | null | undefined;
   /** Trusted. Without it, the language is detected. */

@@ -3,11 +3,11 @@ import { isDeepStrictEqual } from 'node:util';
 import { ServiceError } from 'pageprint/client';
 import type { Connection } from './connection.js';
 import { inTransaction, type Scope } from './host.js';
-import type { Question } from './inquiry.js';
+import { questionOf, type Question } from './inquiry.js';
 import { assertNoCopy } from './installation.js';
 import { storeAndJudge } from './late.js';
 import { PageReader, messageOf, type Page } from './pages.js';
-import { dequeue, previousUrlsOf, queued, timeOf, type Address, type Change } from './queue.js';
+import { dequeue, queued, timeOf, type Address, type Change } from './queue.js';
 import { INDEX_TIMEOUT_MS, isPagesFault, type Answer } from './service.js';
 import { withTimeout } from './timeout.js';
 
@@ -15,8 +15,8 @@ const COMMIT_POLL_MS = 20;
 const COMMIT_PATIENCE_MS = 600_000;
 const LONGEST_PAUSE_MS = 3_600_000;
 
-const withPreviousUrls = (pages: Page[], before: Address[]): Question[] =>
-  pages.map((page) => ({ ...page, previousUrls: previousUrlsOf(page, before) }));
+const questionsOf = (pages: Page[], before: Address[]): Question[] =>
+  pages.map((page) => questionOf(page, pages, before));
 
 /** Works off the queue, one change at a time, and comes back to it for as long as that fails. */
 export class Indexer {
@@ -107,11 +107,11 @@ export class Indexer {
     if (!Object.hasOwn(settings.collections, collection)) return void (await this.#send([], before, since));
     const reader = new PageReader(payload, settings, collection);
     const pages = await reader.livePages(id);
-    const questions = withPreviousUrls(pages, before);
+    const questions = questionsOf(pages, before);
     await storeAndJudge(this.#connection, change, questions, () => this.#send(questions, before, since), this.#calls);
     // Another process may have sent a later version meanwhile, which this one has just overwritten.
     const latest = await reader.livePages(id);
-    if (!isDeepStrictEqual(latest, pages)) await this.#send(withPreviousUrls(latest, pages), pages, since);
+    if (!isDeepStrictEqual(latest, pages)) await this.#send(questionsOf(latest, pages), pages, since);
   }
 
   async #send(pages: Question[], before: Address[], since: string): Promise<Answer[]> {

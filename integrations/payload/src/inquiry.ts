@@ -1,6 +1,7 @@
 import type { CallOptions } from 'pageprint/client';
 import type { Connection } from './connection.js';
 import type { Page } from './pages.js';
+import { previousUrlsOf, type Address } from './queue.js';
 import type { Answer } from './service.js';
 import { withdrawIfGone } from './stale.js';
 import { withTimeout } from './timeout.js';
@@ -8,15 +9,23 @@ import { withTimeout } from './timeout.js';
 /** An answer lists only so many matches, and more stale pages may be behind them. */
 const MOST_ROUNDS = 3;
 
-export type Question = Page & { previousUrls: string[] };
+export type Question = Page & { previousUrls: string[]; translations?: string[] };
 
-/** Whether it found any page among the matches that the site no longer shows. */
-async function withdrawStale(connection: Connection, { matches }: Answer, options?: CallOptions): Promise<boolean> {
+/** `live` is the document in each locale that readers see, and `before` what the index had of it. */
+export function questionOf(page: Page, live: Page[], before: Address[]): Question {
+  const translations = live.map(({ id }) => id).filter((id) => id !== page.id);
+  return { ...page, previousUrls: previousUrlsOf(page, before), ...(translations.length > 0 && { translations }) };
+}
+
+/** Whether it found any page in the answer that the site no longer shows. */
+async function withdrawStale(connection: Connection, answer: Answer, options?: CallOptions): Promise<boolean> {
   let hasWithdrawn = false;
-  for (const { collection, id } of matches) {
-    if (collection === connection.settings.collection && (await withdrawIfGone(connection, id, options)))
-      hasWithdrawn = true;
-  }
+  // A page that was reworded is a source, and no match.
+  const own = [...answer.matches, ...answer.sources].filter(
+    (page) => page.collection === connection.settings.collection,
+  );
+  for (const id of new Set(own.map(({ id }) => id)))
+    if (await withdrawIfGone(connection, id, options)) hasWithdrawn = true;
   return hasWithdrawn;
 }
 

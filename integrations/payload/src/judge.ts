@@ -1,10 +1,10 @@
 import { ServiceError } from 'pageprint/client';
 import { candidatesOf, type Write } from './candidates.js';
 import { scopeOf } from './host.js';
-import { inquire, type Question } from './inquiry.js';
+import { inquire, questionOf, type Question } from './inquiry.js';
 import type { Notice } from './notice.js';
 import { messageOf, type Page } from './pages.js';
-import { previousUrlsOf, queueLength } from './queue.js';
+import { queueLength } from './queue.js';
 import { hasCode, isPagesFault, type Answer } from './service.js';
 import type { Site } from './site.js';
 import { combined, noticesOf } from './verdict.js';
@@ -61,7 +61,7 @@ export async function judge(site: Site, write: Write, live: Page[]): Promise<Not
       const otherLocale = locale === write.req.locale ? undefined : locale;
       // Only a page that is live can be older than its copy.
       const publishedAt = published?.publishedAt ?? new Date().toISOString();
-      const question = { ...page, publishedAt, previousUrls: previousUrlsOf(page, live) };
+      const question = questionOf({ ...page, publishedAt }, live, live);
       try {
         notices.push(...noticesOf(site.settings, await ask(site, write, question), { ownIds, isLive, otherLocale }));
       } catch (error) {

@@ -42,7 +42,7 @@ export function noticeField(settings: Settings) {
       {
         name: 'override',
         type: 'checkbox' as const,
-        label: 'Publish even if it is a duplicate',
+        label: 'Publish even if it is a duplicate or a rewrite',
         access: { create: overriders, read: overriders, update: overriders },
         admin: { hidden: settings.canOverride === undefined },
       },

@@ -5,6 +5,8 @@ import type { Answer } from './service.js';
 
 const ALLOWED: Notice = { decision: 'allow', message: null, sources: [] };
 const GRAVEST_FIRST = ['block', 'unchecked', 'warn'];
+/** The message is also a toast. */
+const MOST_REWORDED = 2;
 
 const WITHOUT_SISTERS: Notice = {
   decision: 'warn',
@@ -29,17 +31,27 @@ interface Circumstances {
   otherLocale: string | undefined;
 }
 
+/** Of the sources alone: `rewrites` also has pages that do not count, such as a later rewrite of this one. */
+const rewordedIn = ({ rewrites = [], sources }: Answer): string[] =>
+  rewrites
+    .flatMap(({ id, passages }) => (sources.some((source) => source.id === id) ? passages : []))
+    .slice(0, MOST_REWORDED)
+    .map(({ excerpt, matchExcerpt }) => `“${excerpt}” says the same as “${matchExcerpt}”`);
+
 function noticeOfMatches(settings: Settings, answer: Answer, { ownIds, isLive, otherLocale }: Circumstances): Notice {
-  const { decision, message, sources, matches } = answer;
+  const { decision, message, sources, matches, rewrites, rewritesGap } = answer;
   const isOwn = (page: { collection: string; id: string }): boolean =>
     page.collection === settings.collection && ownIds.includes(page.id);
   // A translation often starts as a copy of another locale.
-  if (decision === 'allow' || (matches.length > 0 && matches.every(isOwn))) return ALLOWED;
+  const isAllOwn = matches.length > 0 && [...matches, ...sources].every(isOwn);
+  const lacksRewrites = rewrites === undefined && rewritesGap !== undefined;
+  if (decision === 'allow' || (isAllOwn && !lacksRewrites)) return ALLOWED;
   const duplicates = matches.filter(({ duplicate }) => duplicate);
-  const isHarmless = isLive || (duplicates.length > 0 && duplicates.every(isOwn));
+  const isHarmless = isLive || isAllOwn || (duplicates.length > 0 && duplicates.every(isOwn));
   const addresses = sources.flatMap(({ url }) => (url === null || message.includes(url) ? [] : [url]));
   const lead = otherLocale !== undefined && sources.length > 0 ? `In the locale "${otherLocale}": ` : '';
-  return { decision: isHarmless ? 'warn' : decision, message: [lead + message, ...addresses].join('\n'), sources };
+  const lines = [lead + message, ...addresses, ...rewordedIn(answer)];
+  return { decision: isHarmless ? 'warn' : decision, message: lines.join('\n'), sources };
 }
 
 export const noticesOf = (settings: Settings, answer: Answer, circumstances: Circumstances): Notice[] => [
