@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { reworded, sentencesOf, story } from '../support/meaning.js';
 import { ORCHARD, paragraph } from '../support/texts.js';
 import { launchChromium } from './support/browser.js';
 import { block, blocks, startWordPress } from './support/wordpress.js';
@@ -119,6 +120,16 @@ describe('the block editor', () => {
     expect(await notice(page, 'warning').innerText()).toMatch(/with a warning.*\d+%/);
     expect(await notice(page, 'error').count()).toBe(0);
     expect(await wp.author.read(id)).toMatchObject({ status: 'publish', pageprint: { outcome: 'warned' } });
+  });
+
+  test('shows each reworded sentence on a line of its own', async () => {
+    const service = await wp.connect();
+    await wp.author.publish('Bees', block(story('bees')));
+    await service.matchByMeaning();
+    const { id } = await wp.author.publish('Again', block(reworded(story('bees'))));
+    const page = await open(wp.author, `post.php?post=${id}&action=edit`);
+    const lines = sentencesOf('bees', 3).map((one) => `“${reworded(one)}” says the same as “${one}”`);
+    expect(await notice(page, 'warning').innerText()).toContain(lines.join('\n'));
   });
 
   test('lets an editor publish anyway', async () => {

@@ -4,6 +4,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { text as bodyOf } from 'node:stream/consumers';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { reworded, sentencesOf, story } from '../support/meaning.js';
 import { article, paragraph } from '../support/texts.js';
 import { program } from './support/installed.js';
 import { block, blocks, run, startWordPress } from './support/wordpress.js';
@@ -360,6 +361,71 @@ describe('the check', () => {
     });
     expect(row.text).toMatch(/status-draft[^]*Not published/);
     expect(row.text).toContain(`href="${(await editor.read(first.id)).link}"`);
+  });
+});
+
+describe('a rewrite', () => {
+  const REWRITE = block(reworded(story('bees')));
+
+  async function publishOriginal(settings) {
+    const service = await wp.connect();
+    const original = await author.publish('Bees', block(story('bees').replace(' ', ' &lt;img&gt; ')));
+    await service.matchByMeaning(settings);
+    return original;
+  }
+
+  test('is shown with a few sentences and their sources, as text, in the editor, the list and the mail', async () => {
+    const original = await publishOriginal();
+    const lines = sentencesOf('bees', 3).map(
+      (one, i) => `“${reworded(one)}” says the same as “${i > 0 ? one : one.replace(' ', ' <img> ')}”`,
+    );
+    const draft = await author.publish('Later', REWRITE, { status: 'draft' });
+    await wp.php('wp_publish_post($in);', draft.id);
+    const { report } = await editorState(author, draft);
+    expect(report).toMatchObject({ outcome: 'warned', sources: [{ url: original.link }], reworded: lines });
+    expect(report.message).toMatch(/^This reads as a (rewrite|translation)/);
+    expect(await dashboard(author)).toContain(lines[0].replace('<img>', '&lt;img&gt;'));
+    expect(await mail()).toMatchObject([{ message: expect.stringContaining(lines.join('\n\n')) }]);
+    const edited = await author.update(original.id, { content: `${original.content.raw}${blocks('more')}` });
+    expect(edited.pageprint).toBeNull();
+  });
+
+  test.each([
+    ['polylang', ({ id }) => ({ begun: `from_post=${id}&new_lang=de`, form: { post_tr_lang: { en: id } } })],
+    ['wpml', () => ({ begun: 'trid=7&lang=de', form: { icl_trid: 7 } })],
+  ])('is refused, unless %s has it as a translation or is about to', async (plugin, fieldsFor) => {
+    const original = await publishOriginal({ onRewrite: 'block' });
+    const { begun, form } = fieldsFor(original);
+    const link = (group) => wp.php(`update_option('test_translations', $in);`, { [plugin]: group });
+    async function expectPublished({ id }, changes) {
+      expect(await author.update(id, changes)).toMatchObject({ status: 'publish', pageprint: null });
+      await author.update(id, { status: 'draft' });
+    }
+    await link({ en: original.id });
+    const refused = await author.publish('Bienen', REWRITE);
+    expect(refused).toMatchObject({ status: 'draft', pageprint: { outcome: 'blocked' } });
+
+    const { text } = await author.send(`/wp-admin/post-new.php?${begun}`);
+    await expectPublished({ id: /"postId":(\d+),"route"/.exec(text)[1] }, { content: REWRITE, status: 'publish' });
+    const byForm = `$_POST = $in; wp_update_post(['ID' => $in['post_ID'], 'post_status' => 'publish']);
+      $status = get_post_status($in['post_ID']);
+      wp_update_post(['ID' => $in['post_ID'], 'post_status' => 'draft']);
+      return $status;`;
+    expect(await wp.php(byForm, { ...form, post_ID: refused.id })).toBe('publish');
+    if (plugin === 'polylang') await expectPublished(refused, { status: 'publish', translations: { en: original.id } });
+    await link({ en: original.id, de: refused.id });
+    await expectPublished(refused, { status: 'publish' });
+  });
+
+  test('is none if a filter names its source as a translation, and no field is sent without one', async () => {
+    const original = await publishOriginal({ onRewrite: 'block' });
+    const answers = await wp.php(
+      `$isSent = array_key_exists('translations', Pageprint\\Page::of(get_post($in['id'])));
+      add_filter('pageprint_translations', fn () => [$in['link']]);
+      return [$isSent, get_post_status(wp_insert_post(['post_content' => $in['text'], 'post_status' => 'publish']))];`,
+      { id: original.id, link: original.link, text: REWRITE },
+    );
+    expect(answers).toEqual([false, 'publish']);
   });
 });
 

@@ -27,6 +27,7 @@ Gate::register();
 Schedule::register();
 HeldEdit::register();
 Footnotes::register();
+Translations::register();
 Rest::register();
 Changes::register();
 Sync::register();

@@ -13,7 +13,7 @@ defined('WP_UNINSTALL_PLUGIN') || exit;
         foreach (['settings', 'site', 'schema', 'outage', 'indexing', 'sweep', 'installations', 'mailed'] as $option) {
             delete_option("pageprint_$option");
         }
-        foreach (['report', 'urls', 'held', 'edit', 'accepted', 'unchecked'] as $key) {
+        foreach (['report', 'urls', 'held', 'edit', 'accepted', 'unchecked', 'begun'] as $key) {
             delete_post_meta_by_key("_pageprint_$key");
         }
         delete_metadata('user', 0, $wpdb->get_blog_prefix() . 'pageprint_flash', '', true);

@@ -29,6 +29,22 @@ add_action('add_meta_boxes', static function (): void {
 
 add_shortcode('box', static fn ($attributes, $content): string => "<div>$content</div>");
 
+// Stand-ins for Polylang and WPML. The option names one of them, and holds one group of translations by language.
+$translated = get_option('test_translations', []);
+if (isset($translated['polylang'])) {
+    function pll_get_post_translations(int $postId): array
+    {
+        $group = get_option('test_translations')['polylang'];
+        return in_array($postId, $group, true) ? $group : [];
+    }
+}
+if (isset($translated['wpml'])) {
+    add_filter('wpml_element_trid', static fn ($none, $postId, $type) => $type === 'post_post' && in_array($postId, $translated['wpml'], true) ? '7' : $none, 10, 3);
+    add_filter('wpml_get_element_translations', static fn ($none, $trid) => (int) $trid === 7
+        ? array_map(static fn (int $postId): object => (object) ['element_id' => (string) $postId], $translated['wpml'])
+        : [], 10, 2);
+}
+
 foreach (get_option('test_constants', []) as $name => $value) {
     define($name, $value);
 }

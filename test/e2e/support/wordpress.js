@@ -8,6 +8,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { expect, onTestFinished } from 'vitest';
+import { startEndpoint } from '../../support/meaning.js';
 import { inProject } from '../../support/program.js';
 import { startService } from '../../support/service.js';
 import { paragraph } from '../../support/texts.js';
@@ -209,7 +210,7 @@ export async function startWordPress() {
       const key = await makeKey({ blog: 'write', shop: 'check' });
       await php(
         `foreach ([$wpdb->posts, $wpdb->postmeta, $wpdb->term_relationships] as $table) $wpdb->query("DELETE FROM $table");
-        foreach (['test_mail', 'test_classic', 'test_constants', 'pageprint_settings', 'pageprint_outage', 'pageprint_sweep', 'pageprint_schema', 'pageprint_installations', 'pageprint_mailed'] as $name) delete_option($name);
+        foreach (['test_mail', 'test_classic', 'test_constants', 'test_translations', 'pageprint_settings', 'pageprint_outage', 'pageprint_sweep', 'pageprint_schema', 'pageprint_installations', 'pageprint_mailed'] as $name) delete_option($name);
         $wpdb->query('DROP TABLE IF EXISTS wp_pageprint_queue');
         _set_cron_array([]);
         add_option('pageprint_settings', $in);`,
@@ -222,6 +223,12 @@ export async function startWordPress() {
         /** The paths of the pages in the site's collection. */
         paths: async () => (await pages()).map((page) => new URL(page.url).pathname).sort(),
         stop: () => service.stop(),
+        /** Switches `meaning` on, and waits until the stored pages are embedded. */
+        async matchByMeaning(settings) {
+          await startEndpoint();
+          await call('PUT', '/v1/collections/blog', { settings: { meaning: true, ...settings } });
+          await service.catalog.embedder.finish();
+        },
         async restart() {
           service = await startService({ keys: [MASTER_KEY], file: service.file });
           await configure({ url: service.url });

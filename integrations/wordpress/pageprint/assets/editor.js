@@ -29,7 +29,7 @@
       const label = report.isEdit ? __('Update anyway', 'pageprint') : __('Publish anyway', 'pageprint');
       actions.push({ label, onClick: () => override(report) });
     }
-    const text = `${report.headline} ${report.message}`;
+    const text = [`${report.headline} ${report.message}`, ...report.reworded].join('\n');
     dispatch('core/notices').createNotice(report.refused ? 'error' : 'warning', text, {
       id: REPORT,
       actions,

@@ -5,6 +5,8 @@ namespace Pageprint;
 /** Asks the service about a post, and applies the site's own rules: overrides, and what to do without an answer. */
 final class Judge
 {
+    private const MOST_REWORDED = 3;
+
     /** Never throws: whatever goes wrong here must not stop the save. */
     public static function judge(\WP_Post $draft): Report
     {
@@ -53,7 +55,7 @@ final class Judge
         }
         if ($isNews) {
             /* translators: %s: a post's title. */
-            Mail::toAuthor($post, __('Your published post shares text with another page: %s', 'pageprint'), $report);
+            Mail::toAuthor($post, __('Your published post has much in common with another page: %s', 'pageprint'), $report);
         }
     }
 
@@ -81,7 +83,7 @@ final class Judge
         $note = sprintf(__('The sister collections were not checked. %s', 'pageprint'), $error->getMessage());
         return $report->outcome === 'allowed'
             ? new Report('warned', $note)
-            : new Report($report->outcome, "$report->message $note", $report->sources);
+            : new Report($report->outcome, "$report->message $note", $report->sources, $report->reworded);
     }
 
     private static function report(array $answer): Report
@@ -93,6 +95,18 @@ final class Judge
             'share' => (float) $source['share'],
         ], $answer['sources']);
         $outcome = ['allow' => 'allowed', 'warn' => 'warned', 'block' => 'blocked'][$answer['decision']];
-        return new Report($outcome, $answer['message'], $sources);
+        return new Report($outcome, $answer['message'], $sources, self::reworded($answer));
+    }
+
+    /** Of the sources alone: `rewrites` also has pages that do not count, such as a later rewrite of this post. */
+    private static function reworded(array $answer): array
+    {
+        $sources = array_column($answer['sources'], 'id');
+        $rewrites = array_filter($answer['rewrites'] ?? [], static fn (array $rewrite): bool => in_array($rewrite['id'], $sources, true));
+        return array_map(
+            /* translators: 1: a sentence of the post, 2: the sentence of another page that says the same. */
+            static fn (array $pair): string => sprintf(__('“%1$s” says the same as “%2$s”', 'pageprint'), $pair['excerpt'], $pair['matchExcerpt']),
+            array_slice(array_merge(...array_column($rewrites, 'passages')), 0, self::MOST_REWORDED)
+        );
     }
 }

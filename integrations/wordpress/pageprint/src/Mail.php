@@ -9,7 +9,7 @@ final class Mail
     public static function toAuthor(\WP_Post $post, string $subject, Report $report): void
     {
         $author = get_userdata((int) $post->post_author);
-        $lines = [$report->headline(), $report->message, ...array_column($report->sources, 'url'), admin_url("post.php?post=$post->ID&action=edit")];
+        $lines = [$report->headline(), $report->message, ...$report->reworded, ...array_column($report->sources, 'url'), admin_url("post.php?post=$post->ID&action=edit")];
         self::send($author ? $author->user_email : get_option('admin_email'), sprintf($subject, $post->post_title), $lines);
     }
 

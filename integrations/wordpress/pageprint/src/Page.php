@@ -44,7 +44,7 @@ final class Page
             'title' => mb_substr($title, 0, 1000),
             'html' => Content::html($post->post_content),
             'publishedAt' => (int) $date > 0 ? str_replace(' ', 'T', $date) . 'Z' : null,
-        ];
+        ] + array_filter(['translations' => Translations::of($post)]);
         /** Lets a site add text that it keeps in custom fields, or state `lang`. */
         return apply_filters('pageprint_page', $page, $post);
     }

@@ -12,6 +12,8 @@ final class Report
     public string $message;
     /** Each with `url`, `title`, `collection` and `share`. */
     public array $sources;
+    /** A few reworded sentences, each with its source's, as lines of plain text. */
+    public array $reworded;
     /** Whether it is about an edit of a published post. */
     public bool $isEdit = false;
     /** The status that was asked for. */
@@ -19,11 +21,12 @@ final class Report
     /** Tells a new report from one that the editor has seen. */
     public string $id;
 
-    public function __construct(string $outcome, string $message = '', array $sources = [])
+    public function __construct(string $outcome, string $message = '', array $sources = [], array $reworded = [])
     {
         $this->outcome = $outcome;
         $this->message = $message;
         $this->sources = $sources;
+        $this->reworded = $reworded;
         $this->id = wp_generate_uuid4();
     }
 
@@ -33,7 +36,7 @@ final class Report
         if (!is_array($stored)) {
             return null;
         }
-        $report = new self($stored['outcome'], $stored['message'], $stored['sources']);
+        $report = new self($stored['outcome'], $stored['message'], $stored['sources'], $stored['reworded'] ?? []);
         ['isEdit' => $report->isEdit, 'status' => $report->status, 'id' => $report->id] = $stored;
         return $report->stillApplies($postId) ? $report : null;
     }
@@ -82,7 +85,10 @@ final class Report
                 ? "<li>$label</li>"
                 : '<li><a href="' . esc_url($source['url']) . "\" target=\"_blank\" rel=\"noopener noreferrer\">$label</a></li>";
         }
-        return '<p><strong>' . esc_html($this->headline()) . '</strong> ' . esc_html($this->message) . '</p>' . ($items === '' ? '' : "<ul>$items</ul>");
+        $html = '<p><strong>' . esc_html($this->headline()) . '</strong> ' . esc_html($this->message) . '</p>' . ($items === '' ? '' : "<ul>$items</ul>");
+        $lines = implode('</p><p>', array_map('esc_html', $this->reworded));
+        // Folded, since the list of posts has only a narrow column for it.
+        return $lines === '' ? $html : "$html<details><summary>" . esc_html__('Reworded sentences', 'pageprint') . "</summary><p>$lines</p></details>";
     }
 
     private static function label(array $source): string

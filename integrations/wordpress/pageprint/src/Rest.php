@@ -48,6 +48,7 @@ final class Rest
             return $changes;
         }
         $id = (int) ($changes->ID ?? 0);
+        Translations::noteRequest($id, $request);
         if (rest_sanitize_boolean($request[Override::FIELD] ?? false)) {
             if (!current_user_can(Override::CAPABILITY)) {
                 return new \WP_Error('pageprint_cannot_override', __('You are not allowed to override the duplicate check.', 'pageprint'), ['status' => 403]);
