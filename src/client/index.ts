@@ -20,6 +20,7 @@ export type {
   FullAnalysis,
   List,
   Match,
+  Rewrite,
   PageSummary,
   RepeatedBlock,
   RepeatedBlockList,

@@ -89,36 +89,32 @@ export const PageSummary = AnalysedPage.pick({
   id: 'PageSummary',
 });
 
-export const Comparison = z
-  .object({
-    duplicate: z.boolean().describe('By the method in force.'),
-    relation: z.enum(RELATIONS),
-    similarity: share.describe("The share of both pages' words that match, inside shared passages."),
-    coverage: share.describe('That share of the first page alone.'),
-    matchCoverage: share.describe('That share of the other page alone.'),
-    signals: z
-      .object({
-        segments: z.object({ shared: count, total: count.describe('The segments of the page that has fewer.') }),
-        summary: z.boolean(),
-        keywordOrder: z.boolean(),
-        keywordSet: z.boolean(),
-        keywordOrderWeighted: z.boolean(),
-        keywordSetWeighted: z.boolean(),
-        weightDistance: z.number(),
-      })
-      .meta({ id: 'Signals' }),
-    passages: z
-      .array(
-        z
-          .object({ start: count, end: count, matchStart: count, matchEnd: count, excerpt: z.string() })
-          .meta({ id: 'Passage' }),
-      )
-      .describe("UTF-16 offsets into each page's `text`, the ends excluded."),
-    omittedPassages: count.describe('Passages beyond the 1,000 longest.'),
-  })
-  .meta({ id: 'Comparison' });
-
-export const Match = z.object({ ...identity, title: z.string().nullable(), ...Comparison.shape }).meta({ id: 'Match' });
+const ByWords = z.object({
+  duplicate: z.boolean().describe('By the method in force.'),
+  relation: z.enum(RELATIONS),
+  similarity: share.describe("The share of both pages' words that match, inside shared passages."),
+  coverage: share.describe('That share of the first page alone.'),
+  matchCoverage: share.describe('That share of the other page alone.'),
+  signals: z
+    .object({
+      segments: z.object({ shared: count, total: count.describe('The segments of the page that has fewer.') }),
+      summary: z.boolean(),
+      keywordOrder: z.boolean(),
+      keywordSet: z.boolean(),
+      keywordOrderWeighted: z.boolean(),
+      keywordSetWeighted: z.boolean(),
+      weightDistance: z.number(),
+    })
+    .meta({ id: 'Signals' }),
+  passages: z
+    .array(
+      z
+        .object({ start: count, end: count, matchStart: count, matchEnd: count, excerpt: z.string() })
+        .meta({ id: 'Passage' }),
+    )
+    .describe("UTF-16 offsets into each page's `text`, the ends excluded."),
+  omittedPassages: count.describe('Passages beyond the 1,000 longest.'),
+});
 
 export const RewordedSentences = z
   .array(
@@ -137,17 +133,24 @@ export const RewordedSentences = z
     "Each reworded sentence and its source, with UTF-16 offsets into each page's `text`. Copied ones are not here.",
   );
 
+const Rewording = z.object({
+  coverage: share.describe('The share of the checked page that says what the other says, in the same or other words.'),
+  translated: z.boolean().describe('Whether the two are in different languages.'),
+  passages: RewordedSentences,
+});
+
 export const Rewrite = z
-  .object({
-    ...identity,
-    title: z.string().nullable(),
-    coverage: share.describe(
-      'The share of the checked page that says what this page says, in the same or other words.',
-    ),
-    translated: z.boolean().describe('Whether the two are in different languages.'),
-    passages: RewordedSentences,
-  })
+  .object({ ...identity, title: z.string().nullable(), ...Rewording.shape })
   .meta({ id: 'Rewrite' });
+
+export const Comparison = ByWords.extend({
+  rewrite: Rewording.nullable()
+    .optional()
+    .describe('With `meaning`: what the first page rewords of the other, or null. Absent if that was not looked for.'),
+  rewritesGap: z.string().optional().describe('With `meaning`: why `rewrite` is absent, or may lack sentences.'),
+}).meta({ id: 'Comparison' });
+
+export const Match = z.object({ ...identity, title: z.string().nullable(), ...ByWords.shape }).meta({ id: 'Match' });
 
 export const Check = z
   .object({
@@ -301,6 +304,7 @@ export interface List<Item> {
 }
 
 export type AnalysedPage = z.infer<typeof AnalysedPage>;
+export type Rewording = z.infer<typeof Rewording>;
 export type Rewrite = z.infer<typeof Rewrite>;
 export type PageSummary = z.infer<typeof PageSummary>;
 export type Comparison = z.infer<typeof Comparison>;

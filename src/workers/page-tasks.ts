@@ -12,5 +12,6 @@ export { sideBySide } from '../catalog/check/side-by-side.js';
 export { addRuling, withdrawRuling } from '../catalog/template/template.js';
 export { findPagesTable } from '../traffic/export/archive.js';
 export { claim } from '../webhooks/queue.js';
+export { compareMeaning } from '../catalog/meaning/compare-meaning.js';
 export { embedPages } from '../catalog/meaning/embed-pages.js';
 export { findRewrites } from '../catalog/meaning/find-rewrites.js';

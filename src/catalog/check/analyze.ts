@@ -10,6 +10,7 @@ import type { StoredCollection } from '../../store/collections.js';
 import type { Catalog } from '../catalog.js';
 import { existingCollection, settingsOf } from '../collections.js';
 import { analyzeSent, sourceOf } from '../ingest/submission.js';
+import { pairToEmbed, type PairToEmbed } from '../meaning/compare-meaning.js';
 import { publicAnalysis } from '../public-analysis.js';
 import { currentTemplateRanges, pageTextOf } from '../template/ranges.js';
 
@@ -37,7 +38,12 @@ export async function analyzePage(
 export const blocksOf = ({ content, format }: PageSource, settings: Settings): ExplainedBlock[] =>
   extract(content, format, selectionOf(settings), true).blocks;
 
-export async function comparePages(catalog: Catalog, a: Page, b: Page, options: Context): Promise<Comparison> {
+export async function comparePages(
+  catalog: Catalog,
+  a: Page,
+  b: Page,
+  options: Context,
+): Promise<{ comparison: Comparison; pair: PairToEmbed | undefined }> {
   const collection = await collectionOf(catalog, options);
   const settings = settingsOf(collection, options);
   const pages = [
@@ -45,7 +51,7 @@ export async function comparePages(catalog: Catalog, a: Page, b: Page, options: 
     await analyzeWithTemplate(catalog, b, collection, settings),
   ];
   const [left, right] = pages.map(({ analysis, templateRanges }) => comparable(analysis, templateRanges));
-  return compare(left, right, settings).comparison;
+  return { comparison: compare(left, right, settings).comparison, pair: pairToEmbed(collection, pages) };
 }
 
 /** For a comparison that needs no store. */

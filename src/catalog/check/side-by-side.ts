@@ -11,6 +11,7 @@ import type { Reader } from '../../store/store.js';
 import { normaliseUrl } from '../../util/url.js';
 import type { Catalog } from '../catalog.js';
 import { existingCollection, settingsOf } from '../collections.js';
+import { pairToEmbed, type PairToEmbed } from '../meaning/compare-meaning.js';
 import { existingPage, pageAt } from '../pages.js';
 import { publicAnalysis } from '../public-analysis.js';
 import { analyzeWithTemplate, type AnalysisWithTemplate } from './analyze.js';
@@ -25,7 +26,7 @@ export async function sideBySide(
   name: string,
   request: SideBySideRequest,
   overrides: Partial<Rule>,
-): Promise<SideBySide> {
+): Promise<SideBySide & { pair: PairToEmbed | undefined }> {
   const collection = await catalog.store.read((reader) => existingCollection(reader, name));
   const settings = settingsOf(collection, overrides);
   const [a, b] = await Promise.all([request.a, request.b].map((page) => taken(catalog, collection, settings, page)));
@@ -35,6 +36,7 @@ export async function sideBySide(
     a: { ...a.names, ...publicAnalysis(a.analysis), ...markingsOf(left, a.templateRanges, forth) },
     b: { ...b.names, ...publicAnalysis(b.analysis), ...markingsOf(right, b.templateRanges, back) },
     comparison: forth.comparison,
+    pair: pairToEmbed(collection, [a, b]),
   };
 }
 

@@ -1,6 +1,7 @@
 import type { Catalog } from '../../catalog/catalog.js';
 import { analyzePage, comparePages } from '../../catalog/check/analyze.js';
 import { sourceOf } from '../../catalog/ingest/submission.js';
+import { withRewrite } from '../../catalog/meaning/compare-meaning.js';
 import { poolFor } from '../../catalog/pools.js';
 import { Comparison, FullAnalysis } from '../../contract/answers.js';
 import { pageFields } from '../../contract/page.js';
@@ -48,7 +49,8 @@ export function analysisRoutes(api: Api, catalog: Catalog): void {
     async (c, { query, body }) => {
       if (query.collection !== undefined) requireRole(c, 'check', query.collection);
       const pool = poolFor([body.a, body.b].map(sourceOf));
-      return c.json(await catalog.workers.analyse(pool, comparePages, body.a, body.b, query));
+      const { comparison, pair } = await catalog.workers.analyse(pool, comparePages, body.a, body.b, query);
+      return c.json(await withRewrite(catalog, comparison, pair));
     },
   );
 }

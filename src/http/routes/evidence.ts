@@ -2,6 +2,7 @@ import type { Catalog } from '../../catalog/catalog.js';
 import { getBlocks, getLinks } from '../../catalog/check/inspect.js';
 import { sideBySide } from '../../catalog/check/side-by-side.js';
 import { getOverview } from '../../catalog/clusters/overview.js';
+import { withRewrite } from '../../catalog/meaning/compare-meaning.js';
 import { poolForPages } from '../../catalog/pools.js';
 import { Overview, PageBlocks, PageLinks, SideBySide } from '../../contract/evidence.js';
 import { ruleOverrides, selectorList } from '../../contract/settings.js';
@@ -46,7 +47,14 @@ export function evidenceRoutes(api: Api, catalog: Catalog): void {
     async (c, { params, query, body }) => {
       if (typeof body.a === 'string' || typeof body.b === 'string') requireRole(c, 'write', params.collection);
       const pool = await poolForPages(catalog, params.collection, [body.a, body.b]);
-      return c.json(await catalog.workers.analyse(pool, sideBySide, params.collection, body, query));
+      const { a, b, comparison, pair } = await catalog.workers.analyse(
+        pool,
+        sideBySide,
+        params.collection,
+        body,
+        query,
+      );
+      return c.json({ a, b, comparison: await withRewrite(catalog, comparison, pair) });
     },
   );
 
