@@ -67,9 +67,10 @@ export async function withClient<Result>(
   try {
     if (access !== 'export') await catchUp(catalog);
     const client = new Client({ url: 'http://localhost', fetch: createApp(catalog).fetch, timeoutMs });
+    let mayEmbed = access === 'write' || access === 'ingest';
     const finish = async (): Promise<void> => {
       await catchUp(catalog);
-      if (access === 'write' || access === 'ingest') await embedAll(catalog);
+      mayEmbed &&= await embedAll(catalog);
     };
     const result = await work(client, finish, catalog);
     if (access !== 'export') await finish();
@@ -87,13 +88,19 @@ async function catchUp({ store, background }: Catalog): Promise<void> {
   await background.finish();
 }
 
-/** The pages are stored whatever the model does, and each check says what it could not look at. */
-async function embedAll({ embedder }: Catalog): Promise<void> {
+/** Gives false if the model failed. The pages are stored all the same, and each check says what it missed. */
+async function embedAll({ embedder }: Catalog): Promise<boolean> {
   let dueAt = 0;
   embedder.onProgress = (detail): void => {
     if (performance.now() < dueAt) return;
     dueAt = performance.now() + PROGRESS_MS;
     warn(detail);
   };
-  await embedder.finish().catch((error: Error) => warn(`${error.message} The next command that writes tries again.`));
+  try {
+    await embedder.finish();
+    return true;
+  } catch (error) {
+    warn(`${(error as Error).message} The next command that writes tries again.`);
+    return false;
+  }
 }

@@ -15,9 +15,10 @@ export const EXIT = {
 export const EXIT_HELP = `
 Exit codes:
     0  done; for check and compare, no duplicate
-    1  check, compare or scan --fail-on found a duplicate, robots a forbidden URL, or doctor or export damage
+    1  check, compare or scan --fail-on found a duplicate, --fail-on-rewrite a rewrite,
+       robots a forbidden URL, or doctor or export damage
     2  bad usage or input, or some pages could not be added
-    3  the database, the service or the site could not be used
+    3  the database, the service, the site or the model could not be used
   130  a scan was interrupted or cancelled`;
 
 const UNAVAILABLE = new Set([

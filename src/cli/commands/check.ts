@@ -1,6 +1,6 @@
 import { Command, Option } from 'commander';
 import type { CheckQuery } from '../../client/inputs.js';
-import type { Check, Match } from '../../contract/answers.js';
+import type { Check, Match, Rewrite } from '../../contract/answers.js';
 import { counted, percent } from '../../util/figures.js';
 import { withClient } from '../connect.js';
 import { EXIT } from '../exit.js';
@@ -17,14 +17,17 @@ import {
 } from '../options.js';
 import { labelOf, passageLines, print, printJson, warn } from '../print.js';
 import { readOrFail } from '../read-page.js';
+import { exitCodeByRewrites, failOnRewriteOption, gapLines, rewordedLines } from '../rewrites.js';
 
 const PASSAGES_OF_MATCH = 3;
+const SENTENCES_OF_REWRITE = 10;
 
 interface Options extends RuleOptions {
   collection: string;
   id?: string;
   url?: string;
   limit?: string;
+  failOnRewrite?: boolean;
   json?: boolean;
 }
 
@@ -39,6 +42,7 @@ export const checkCommand = (): Command =>
     .addOption(new Option('--id <id>', "the page's id, so that it does not match its own stored version"))
     .addOption(new Option('--url <url>', "the page's URL, to the same end"))
     .addOption(option('--limit <count>', 'the most matches to list (default: 20)'))
+    .addOption(failOnRewriteOption())
     .addOption(jsonOption())
     .action(check);
 
@@ -52,23 +56,37 @@ async function check(file: string, options: Options, command: Command): Promise<
       ...asTyped<CheckQuery>({ limit: options.limit }),
     });
   });
-  if (result.verdict === 'duplicate') process.exitCode = EXIT.duplicate;
+  const { verdict, rewrites, rewritesGap } = result;
+  if (verdict === 'duplicate') process.exitCode = EXIT.duplicate;
+  else if (options.failOnRewrite) process.exitCode = exitCodeByRewrites(rewrites && rewrites.length > 0, rewritesGap);
   if (options.json) printJson(result);
   else print(...checkLines(result));
 }
 
-function checkLines({ verdict, originality, template, page, matches, omitted }: Check): string[] {
-  const words = counted(page.words, 'word');
+function verdictLine({ verdict, originality, page, rewrites = [] }: Check): string {
+  const [words, rewrite] = [counted(page.words, 'word'), rewrites.at(0)];
+  const byWords =
+    verdict === 'thin'
+      ? `only ${words} of main text, too little to judge`
+      : `${percent(originality)} of its ${words} are original`;
+  if (rewrite === undefined) return `${verdict}: ${byWords}`;
+  // A script may look for "duplicate" at the start, and must not find "unique" there.
+  const label = verdict === 'duplicate' ? verdict : 'rewrite';
+  return `${label}: ${percent(rewrite.coverage)} of it says what a stored page says; by wording alone, ${byWords}`;
+}
+
+function checkLines(result: Check): string[] {
+  const { template, page, matches, rewrites = [], rewritesGap, omitted } = result;
   const templateShare = template.reduce((sum, { start, end }) => sum + end - start, 0) / page.text.length;
   return [
-    verdict === 'thin'
-      ? `thin: only ${words} of main text, too little to judge`
-      : `${verdict}: ${percent(originality)} of its ${words} are original`,
+    verdictLine(result),
     ...(template.length > 0
       ? [`${percent(templateShare)} of its text is template, which a site repeats on many pages.`]
       : []),
     ...matches.flatMap(matchLines),
     ...(omitted.matches > 0 ? ['', `${omitted.matches} more found; raise --limit to list them.`] : []),
+    ...rewrites.flatMap(rewriteLines),
+    ...gapLines(rewritesGap),
     ...(omitted.candidates + omitted.commonPhrases > 0
       ? ['', 'Some of its text is on so many pages that only a sample of them was compared.']
       : []),
@@ -78,6 +96,13 @@ function checkLines({ verdict, originality, template, page, matches, omitted }: 
     ...(page.truncated ? ['', 'Only its first 15 MB were read.'] : []),
   ];
 }
+
+const rewriteLines = (rewrite: Rewrite): string[] => [
+  '',
+  labelOf(rewrite.url ?? rewrite.id),
+  `  ${rewrite.translated ? 'translated' : 'reworded'}; it says what ${percent(rewrite.coverage)} of this page says`,
+  ...rewordedLines(rewrite, SENTENCES_OF_REWRITE),
+];
 
 function matchLines(match: Match): string[] {
   const kind = match.duplicate ? `duplicate (${match.relation})` : 'overlap';

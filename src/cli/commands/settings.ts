@@ -4,6 +4,7 @@ import { Problem } from '../../contract/problem.js';
 import { DEFAULT_SETTINGS } from '../../contract/settings.js';
 import { counted } from '../../util/figures.js';
 import { withClient } from '../connect.js';
+import { EXIT } from '../exit.js';
 import { collectionOption, dbOption, jsonOption, serverOption } from '../options.js';
 import { print, printJson, warn } from '../print.js';
 
@@ -30,10 +31,12 @@ async function settings(assignments: string[], options: Options, command: Comman
   const collection = await withClient(
     command,
     assignments.length === 0 ? 'read' : 'ingest',
-    async (client, catchUp) => {
+    async (client, catchUp, catalog) => {
       if (assignments.length > 0) {
         for (const warning of (await client.putCollection(options.collection, changes)).warnings) warn(warning);
         await catchUp();
+        // Once the embedder has finished, only a failure can hold it up.
+        if (changes.meaning === true && catalog?.embedder.detail !== undefined) process.exitCode = EXIT.unavailable;
       }
       return client.getCollection(options.collection);
     },
@@ -65,9 +68,11 @@ function scalarOf(value: string): unknown {
 }
 
 function collectionLines({ name, pages, settings: values, rederiving }: Collection): string[] {
+  const work = values.meaning ? 'embedded' : 'reindexed';
   return [
     `"${name}" has ${counted(pages, 'page')}.`,
-    ...(rederiving === null ? [] : [`They are being reindexed: ${rederiving.done} of ${rederiving.total} are done.`]),
+    ...(rederiving === null ? [] : [`They are being ${work}: ${rederiving.done} of ${rederiving.total} are done.`]),
+    ...(rederiving?.detail === undefined ? [] : [rederiving.detail]),
     ...Object.entries(values).map(([setting, value]) => `  ${setting.padEnd(18)}${JSON.stringify(value)}`),
   ];
 }
