@@ -1,13 +1,15 @@
 import type { Child } from 'hono/jsx';
 import type { RuleQuery } from '../../client/inputs.js';
 import type { Side, SideBySide } from '../../contract/evidence.js';
+import type { Stretch } from '../../core/fingerprint/stretches.js';
 import { counted, percent } from '../../util/figures.js';
 import { marked } from '../pieces.js';
 import { RELATION_SENTENCES, ruleInWords } from '../wording.js';
-import { Badge, type Part } from './basics.js';
+import { Badge, Card, type Part } from './basics.js';
 import { Strip } from './charts.js';
 import { LONGEST_TEXT, Legend, MarkedText } from './marked-text.js';
 import { PageName } from './names.js';
+import { RewriteBadge, RewritesGap, SentencePairs } from './rewrites.js';
 import { Signals } from './signals.js';
 
 interface ComparisonProps {
@@ -21,29 +23,39 @@ interface ComparisonProps {
 
 export function ComparisonView({ sides, rule, prefix = '', brief }: ComparisonProps): Part {
   const { a, b, comparison } = sides;
-  const { duplicate, similarity, relation, passages, omittedPassages } = comparison;
+  const { duplicate, similarity, relation, passages, omittedPassages, rewrite, rewritesGap } = comparison;
   const longest = brief?.longest ?? LONGEST_TEXT;
+  const sentences = rewrite?.passages ?? [];
   const flagsOf = (own: 'A' | 'B', other: 'A' | 'B'): [number, Child][] =>
-    passages.map(({ start, matchStart }, i) => {
-      const offsets = { A: start, B: matchStart };
-      const href = offsets[other] < longest ? `#${prefix}${other}${i + 1}` : undefined;
-      const label = href && `Passage ${i + 1}: show it in ${other}`;
-      return [
-        offsets[own],
-        <a class="flag" id={`${prefix}${own}${i + 1}`} href={href} aria-label={label} title={label}>
-          {i + 1}
-        </a>,
-      ];
-    });
+    [passages, sentences].flatMap((places) =>
+      places.map(({ start, matchStart }, i): [number, Child] => {
+        const [sign, name] = places === passages ? [`${i + 1}`, 'Passage'] : [`R${i + 1}`, 'Reworded sentence'];
+        const offsets = { A: start, B: matchStart };
+        const href = offsets[other] < longest ? `#${prefix}${other}${sign}` : undefined;
+        const label = href && `${name} ${sign}: show it in ${other}`;
+        return [
+          offsets[own],
+          <a class="flag" id={`${prefix}${own}${sign}`} href={href} aria-label={label} title={label}>
+            {sign}
+          </a>,
+        ];
+      }),
+    );
+  const mildTone = rewrite || rewritesGap ? 'plain' : 'good';
   return (
     <>
       <div class="verdict">
         <p class="score">
-          {percent(similarity)} <small>similar</small>
+          {percent(similarity)} <small>{rewrite ? 'similar in wording' : 'similar'}</small>
         </p>
         <div>
+          {rewrite && (
+            <p class="ruling">
+              <RewriteBadge rewrite={rewrite} /> {percent(rewrite.coverage)} of A says what B says.
+            </p>
+          )}
           <p class="ruling">
-            <Badge tone={duplicate ? 'bad' : 'good'}>{duplicate ? 'Duplicates' : 'Not duplicates'}</Badge>{' '}
+            <Badge tone={duplicate ? 'bad' : mildTone}>{duplicate ? 'Duplicates' : 'Not duplicates'}</Badge>{' '}
             {RELATION_SENTENCES[relation]}
           </p>
           <p class="hint">
@@ -55,16 +67,19 @@ export function ComparisonView({ sides, rule, prefix = '', brief }: ComparisonPr
           items={[
             ['shared', 'Shared'],
             ['changed', 'Changed'],
+            sentences.length > 0 && ['reworded', 'Reworded'],
             ['template', 'Template, not counted'],
             [undefined, 'Its own'],
           ]}
         />
       </div>
+      <RewritesGap gap={rewritesGap} />
       <div class="panes">
         <Pane
           name="A"
           side={a}
           note={`${percent(comparison.coverage)} found in B`}
+          reworded={sentences}
           flags={flagsOf('A', 'B')}
           longest={longest}
         />
@@ -72,10 +87,16 @@ export function ComparisonView({ sides, rule, prefix = '', brief }: ComparisonPr
           name="B"
           side={b}
           note={`${percent(comparison.matchCoverage)} found in A`}
+          reworded={sentences.map(({ matchStart, matchEnd }) => ({ start: matchStart, end: matchEnd }))}
           flags={flagsOf('B', 'A')}
           longest={longest}
         />
       </div>
+      {rewrite && brief === undefined && (
+        <Card title={counted(sentences.length, `${rewrite.translated ? 'translated' : 'reworded'} sentence`)}>
+          <SentencePairs rewrite={rewrite} names={['In A', 'In B']} />
+        </Card>
+      )}
       <Signals sides={sides} isBrief={brief !== undefined} />
     </>
   );
@@ -85,6 +106,7 @@ interface PaneProps {
   name: string;
   side: Side;
   note: string;
+  reworded: Stretch[];
   flags: [number, Child][];
   longest: number;
 }
@@ -92,10 +114,11 @@ interface PaneProps {
 /** More stretches than this could not be told apart in a strip. */
 const MOST_IN_STRIP = 1000;
 
-function Pane({ name, side, note, flags, longest }: PaneProps): Part {
+function Pane({ name, side, note, reworded, flags, longest }: PaneProps): Part {
   const marks = [
     ...marked('changed' as const, side.changed),
     ...marked('shared' as const, side.shared),
+    ...marked('reworded' as const, reworded),
     ...marked('template' as const, [...side.template, ...side.ignored]),
   ];
   const drawn = marks.length > MOST_IN_STRIP ? marks.filter(({ kind }) => kind === 'shared') : marks;

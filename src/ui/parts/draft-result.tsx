@@ -1,7 +1,7 @@
-import type { Child } from 'hono/jsx';
-import type { Check } from '../../contract/answers.js';
+import type { Child, PropsWithChildren } from 'hono/jsx';
+import type { Check, Match } from '../../contract/answers.js';
 import { counted, percent } from '../../util/figures.js';
-import { marked, type Mark } from '../pieces.js';
+import { marked, uncovered, type Mark } from '../pieces.js';
 import { attributed, type MatchedSource } from '../sources.js';
 import { useVisit } from '../visit.js';
 import { shareInWords } from '../wording.js';
@@ -10,7 +10,8 @@ import { Meter } from './charts.js';
 import { editable, type Draft } from './draft-fields.js';
 import { Form } from './forms.js';
 import { Legend, MarkedText, type Kind } from './marked-text.js';
-import { PageLink, PageName, WebLink } from './names.js';
+import { PageLink, PageName, WebLink, type NamedPage } from './names.js';
+import { RewriteBadge, RewritesCard, RewritesGap } from './rewrites.js';
 
 /** As many as the style sheet has. The numbers tell further sources apart. */
 const COLOURS = 6;
@@ -29,7 +30,8 @@ const kindOf = (source: number): Kind => `source source-${(source % COLOURS) + 1
 const FORMAT_NAMES = { html: 'HTML', text: 'plain text', markdown: 'Markdown', documentBase64: 'a document' };
 
 export function DraftResult({ check, draft }: { check: Check; draft: Draft }): Part {
-  const { verdict, originality, page, template, omitted } = check;
+  const { verdict, originality, page, template, omitted, rewrites = [], rewritesGap } = check;
+  const mayRead = useVisit().may('write');
   const { sources, passages } = attributed(page.text, check.matches);
   const [tone, label, meaning] = VERDICTS[verdict];
   const marks: Mark<Kind>[] = passages.map((passage) => ({ ...passage, kind: kindOf(passage.kind) }));
@@ -39,17 +41,38 @@ export function DraftResult({ check, draft }: { check: Check; draft: Draft }): P
       {kind + 1}
     </a>,
   ]);
+  const reworded = uncovered(
+    page.text,
+    rewrites.flatMap((rewrite, i) => marked(i + 1, rewrite.passages)),
+  );
+  const rewriteFlags = reworded.map(({ start, kind }): [number, Child] => [
+    start,
+    <a class="flag" href={`#rewrite-${kind}`} aria-label={`Reworded from R${kind}`}>
+      R{kind}
+    </a>,
+  ]);
+  // The graver of the two findings leads.
+  const leading = rewrites.find(
+    ({ coverage }) => verdict !== 'duplicate' && (verdict !== 'overlap' || coverage > 1 - originality),
+  );
   return (
     <>
       <div class="verdict">
         <p class="score">
-          {percent(originality)} <small>original</small>
+          {percent(leading?.coverage ?? originality)} <small>{leading ? 'from one page' : 'original'}</small>
         </p>
         <div>
-          <p class="ruling">
-            <Badge tone={tone}>{label}</Badge>{' '}
-            {verdict === 'overlap' && sources.length === 0 ? MOSTLY_TEMPLATE : meaning}
-          </p>
+          {leading ? (
+            <p class="ruling">
+              <RewriteBadge rewrite={leading} /> It says what a stored page says, though {percent(originality)} of its
+              wording is its own.
+            </p>
+          ) : (
+            <p class="ruling">
+              <Badge tone={tone === 'good' && rewritesGap ? 'plain' : tone}>{label}</Badge>{' '}
+              {verdict === 'overlap' && sources.length === 0 ? MOSTLY_TEMPLATE : meaning}
+            </p>
+          )}
           <p class="hint">
             {counted(page.words, 'word')}, read as {FORMAT_NAMES[draft.format]}.
           </p>
@@ -57,29 +80,45 @@ export function DraftResult({ check, draft }: { check: Check; draft: Draft }): P
         <Legend
           items={[
             [kindOf(0), 'From a source, by its number'],
+            rewrites.length > 0 && ['reworded', 'Reworded'],
             ['template', 'Template'],
             [undefined, 'Original'],
           ]}
         />
       </div>
+      <RewritesGap gap={rewritesGap} />
       {omitted.stalePages > 0 && (
         <Notice tone="warn">
           {counted(omitted.stalePages, 'stored page')} wait to be read again, and may have been missed.
         </Notice>
       )}
       {page.truncated && <Notice tone="warn">Only its first 15 MB were read.</Notice>}
+      {rewrites.length > 0 && (
+        <CompareForm draft={editable(draft, page)}>
+          <RewritesCard
+            rewrites={rewrites}
+            subject="draft"
+            named={(rewrite) => nameOf(rewrite, mayRead)}
+            compare={({ id }, sign) => mayRead && <CompareButton id={id} label={sign} />}
+          />
+        </CompareForm>
+      )}
       <div class="columns uneven">
         <div class="pane whole">
           <MarkedText
             page={page}
             label="The draft"
-            marks={[...marks, ...marked('template' as const, [...template, ...page.ignored])]}
-            flags={flags}
+            marks={[
+              ...marks,
+              ...marked('reworded' as const, reworded),
+              ...marked('template' as const, [...template, ...page.ignored]),
+            ]}
+            flags={[...rewriteFlags, ...flags]}
           />
         </div>
         <Card title={sources.length === 0 ? 'Sources' : counted(sources.length, 'source')}>
           {sources.length === 0 ? (
-            <Empty title="None was found" />
+            <Empty title={rewrites.length > 0 ? 'No passage was copied word for word' : 'None was found'} />
           ) : (
             <Sources sources={sources} draft={editable(draft, page)} />
           )}
@@ -92,26 +131,38 @@ export function DraftResult({ check, draft }: { check: Check; draft: Draft }): P
   );
 }
 
-function Sources({ sources, draft }: { sources: MatchedSource[]; draft: Draft }): Part {
+/** A visitor who may not read stored pages gets no link to them. */
+const nameOf = ({ id, url, title }: Pick<Match, 'id' | 'url' | 'title'>, mayRead: boolean): NamedPage =>
+  mayRead ? { id, url, title } : { id: null, url, title: title ?? url ?? id };
+
+function CompareForm({ draft, children }: PropsWithChildren<{ draft: Draft }>): Part {
   const visit = useVisit();
-  const mayRead = visit.may('write');
   const values = { text: draft.content, format: draft.format };
   return (
-    <Form action="draft" to={visit.places.to('compare')} values={mayRead ? values : {}} hasFile>
+    <Form action="draft" to={visit.places.to('compare')} values={visit.may('write') ? values : {}} hasFile>
+      {children}
+    </Form>
+  );
+}
+
+const CompareButton = ({ id, label }: { id: string; label: string }): Part => (
+  <button class="small" name="source" value={id}>
+    Compare<Hidden> with {label}</Hidden>
+  </button>
+);
+
+function Sources({ sources, draft }: { sources: MatchedSource[]; draft: Draft }): Part {
+  const mayRead = useVisit().may('write');
+  return (
+    <CompareForm draft={draft}>
       <ol class="sources">
         {sources.map(({ match: source, others }, i) => (
           <li id={`source-${i + 1}`} class={kindOf(i)}>
             <span class="flag">{i + 1}</span>
-            <PageName
-              page={mayRead ? source : { ...source, id: null, title: source.title ?? source.url ?? source.id }}
-            />
+            <PageName page={nameOf(source, mayRead)} />
             <div class="tools">
               <Meter share={source.coverage} text={`${shareInWords(source.coverage)} of the draft`} />
-              {mayRead && (
-                <button class="small" name="source" value={source.id}>
-                  Compare<Hidden> with source {i + 1}</Hidden>
-                </button>
-              )}
+              {mayRead && <CompareButton id={source.id} label={`source ${i + 1}`} />}
             </div>
             {others.length > 0 && (
               <details>
@@ -126,6 +177,6 @@ function Sources({ sources, draft }: { sources: MatchedSource[]; draft: Draft })
           </li>
         ))}
       </ol>
-    </Form>
+    </CompareForm>
   );
 }

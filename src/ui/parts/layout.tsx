@@ -141,14 +141,15 @@ function Menu({ section }: { section: string | undefined }): Part {
 
 function Reindexing(): Part {
   const { collection, places, http } = useVisit();
-  const { rederiving } = collection;
+  const { rederiving, settings } = collection;
+  const work = settings.meaning ? 'embedded, to be matched by meaning' : 'read again under the new settings';
   return (
     <div id="rederiving" data-live>
       {rederiving && (
         <div class="notice working" data-pending={http.req.method === 'GET' ? places.here() : undefined}>
           <div>
-            The pages are being read again under the new settings: {grouped(rederiving.done)} of{' '}
-            {grouped(rederiving.total)}. Results may still change.
+            The pages are being {work}: {grouped(rederiving.done)} of {grouped(rederiving.total)}. Results may still
+            change. {rederiving.detail}
           </div>
         </div>
       )}

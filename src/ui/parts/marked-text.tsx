@@ -9,7 +9,7 @@ import type { Part } from './basics.js';
 export const LONGEST_TEXT = 200_000;
 
 /** `source` has a class for its colour after it. */
-export type Kind = 'shared' | 'changed' | 'template' | `source ${string}`;
+export type Kind = 'shared' | 'changed' | 'reworded' | 'template' | `source ${string}`;
 
 interface MarkedTextProps {
   page: { text: string; lang: string };
@@ -51,10 +51,8 @@ function wrapped({ text, kind }: Piece<Kind>): Child {
   return kind === 'changed' ? <b class="changed">{text}</b> : <mark class={kind}>{text}</mark>;
 }
 
-export const Legend = ({ items }: { items: [Kind | undefined, string][] }): Part => (
+export const Legend = ({ items }: { items: ([Kind | undefined, string] | false)[] }): Part => (
   <ul class="legend" aria-label="How the text is marked">
-    {items.map(([kind, text]) => (
-      <li>{wrapped({ start: 0, kind, text })}</li>
-    ))}
+    {items.map((item) => item && <li>{wrapped({ start: 0, kind: item[0], text: item[1] })}</li>)}
   </ul>
 );

@@ -43,17 +43,17 @@ export function PageLink({ id, url = id }: { id: string; url?: string }): Part {
   );
 }
 
-interface Named {
+export interface NamedPage {
   id: string | null;
   url: string | null;
   title: string | null;
 }
 
-export const titleOf = ({ id, url, title }: Named): string =>
+export const titleOf = ({ id, url, title }: NamedPage): string =>
   shortened(title?.trim() || readableUrl(url ?? id ?? 'Pasted text'));
 
 /** Its title, over its address. `href` is where the title leads, if not to the page's view. */
-export function PageName({ page, href }: { page: Named; href?: string }): Part {
+export function PageName({ page, href }: { page: NamedPage; href?: string }): Part {
   const links = useContext(LinksContext);
   const target = href ?? (page.id === null ? undefined : links.page(page.id));
   const title = <bdi>{titleOf(page)}</bdi>;

@@ -9,6 +9,7 @@ import { Form } from '../parts/forms.js';
 import { LinkLists } from '../parts/link-lists.js';
 import { Awaited } from '../parts/lists.js';
 import { UrlText, CompareLink, PageName, WebLink, titleOf } from '../parts/names.js';
+import { RewritesCard, RewritesGap } from '../parts/rewrites.js';
 import { TrialNotice } from '../parts/rule-fields.js';
 import { Keywords } from '../parts/signals.js';
 import type { View, Visit } from '../visit.js';
@@ -96,15 +97,24 @@ async function pageNamed({ client, name }: Visit, idOrUrl: string): Promise<Anal
   }
 }
 
-function Matches({ check: { page, matches, originality, omitted } }: { check: Check }): Part {
+function Matches({ check }: { check: Check }): Part {
+  const { page, matches, originality, omitted, rewrites = [], rewritesGap } = check;
   const duplicates = matches.filter(({ duplicate }) => duplicate).length;
   const isCapped = omitted.matches > 0 && duplicates === matches.length;
   return (
     <>
+      <RewritesGap gap={rewritesGap} />
+      {rewrites.length > 0 && (
+        <RewritesCard rewrites={rewrites} subject="page" compare={({ id }) => <CompareLink a={page.id} b={id} />} />
+      )}
       <Figures
         items={[
           ['Words', grouped(page.words), 'in its main text'],
-          ['Originality', percent(originality), 'found on no other page'],
+          [
+            'Originality',
+            percent(originality),
+            rewrites.length > 0 ? 'by its wording alone' : 'found on no other page',
+          ],
           ['Duplicates', `${duplicates}${isCapped ? '+' : ''}`, 'of this page'],
           ['Matches', grouped(matches.length + omitted.matches), 'share passages or are duplicates'],
         ]}

@@ -88,6 +88,14 @@ const screenOf = (settings: Settings, warnings: string[]): Screen => ({
             />
           </div>
         </Card>
+        <Card title="Rewrites and translations">
+          <Checkbox
+            name="meaning"
+            label="Also match by meaning"
+            value={settings.meaning}
+            hint="By default this fetches a model of 470 MB once, and embeds a few pages a second."
+          />
+        </Card>
         <MainText settings={settings} />
         <Folders settings={settings} />
         <Policy settings={settings} />
@@ -174,6 +182,13 @@ const Policy = ({ settings }: { settings: Settings }): Part => (
         value={settings.minOriginality}
         hint="From 0 to 1: 0.7 is 70%."
         required
+      />
+      <Select
+        name="onRewrite"
+        label="A rewrite or translation"
+        value={settings.onRewrite}
+        options={CHOICES}
+        hint="Only where pages are matched by meaning."
       />
     </div>
     <Checkbox name="warnOnly" label="Only warn, and never block" value={settings.warnOnly} />
