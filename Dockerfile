@@ -21,7 +21,7 @@ COPY corpus corpus
 COPY migrations migrations
 RUN ln -s /app/dist/program/main.js /usr/local/bin/pageprint && mkdir /data && chown node:node /data
 # On 0.0.0.0 the service starts only with PAGEPRINT_API_KEY set.
-ENV NODE_ENV=production PAGEPRINT_HOST=0.0.0.0 PAGEPRINT_PORT=8080 PAGEPRINT_DB=/data/pageprint.db
+ENV NODE_ENV=production PAGEPRINT_HOST=0.0.0.0 PAGEPRINT_PORT=8080 PAGEPRINT_DB=/data/pageprint.db PAGEPRINT_MODELS=/data/models
 USER node
 VOLUME /data
 EXPOSE 8080

@@ -21,8 +21,10 @@ const THROUGH_THE_API = [
   'catalog/clusters/ranking-keeper',
   'catalog/collection-cache',
   'catalog/ingest/stages',
+  'catalog/meaning/rewrites',
   'catalog/pages',
   'crawl/scan/again',
+  'findings/meaning',
   'transfer/installation',
 ];
 

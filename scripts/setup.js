@@ -22,7 +22,8 @@ function fitsThisNode() {
 
 if (!isInstalled()) {
   console.error('Installing dependencies. Compiling SQLite can take a few minutes.');
-  execSync('npm ci --include=dev', { stdio: 'inherit' });
+  // ONNX Runtime would also fetch its libraries for graphics cards.
+  execSync('npm ci --include=dev', { stdio: 'inherit', env: { ...process.env, ONNXRUNTIME_NODE_INSTALL: 'skip' } });
 } else if (!fitsThisNode()) {
   console.error(`Fitting SQLite to Node ${process.versions.node}. Compiling it can take a few minutes.`);
   execSync('npm rebuild better-sqlite3', { stdio: 'inherit' });

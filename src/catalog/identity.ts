@@ -54,3 +54,7 @@ export const addressesOf = ({ url, previousUrls = [] }: Identity, stored: PageRo
 export function withRespellings({ id, url, previousUrls = [] }: Identity): Identity {
   return { id, url, previousUrls: url === null || url === id ? previousUrls : [...previousUrls, ...respellings(url)] };
 }
+
+/** Some CMSs let two posts have one address, as when one is made by duplicating the other. */
+export const isAnotherPost = ({ id }: PageRow, ownId: string, idPrefixes: string[]): boolean =>
+  id !== ownId && idPrefixes.some((start) => id.startsWith(start));

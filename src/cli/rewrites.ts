@@ -23,13 +23,15 @@ export const gapLines = (gap: string | undefined): string[] =>
 
 /** The first sentences, each above its source. */
 export function rewordedLines({ passages }: Rewording, most: number): string[] {
-  const lines = passages.slice(0, most).flatMap(({ start, end, excerpt, matchExcerpt }) => {
-    const place = `[${start}-${end}]`;
-    return [
-      `  ${place} ${collapseWhitespace(excerpt)}`,
-      `  ${'from'.padStart(place.length)} ${collapseWhitespace(matchExcerpt)}`,
-    ];
-  });
+  const lines = passages
+    .slice(0, most)
+    .flatMap(({ start, end, excerpt, matchExcerpt = '(a page that this key may not read)' }) => {
+      const place = `[${start}-${end}]`;
+      return [
+        `  ${place} ${collapseWhitespace(excerpt)}`,
+        `  ${'from'.padStart(place.length)} ${collapseWhitespace(matchExcerpt)}`,
+      ];
+    });
   const more = passages.length - most;
   return more > 0 ? [...lines, `  and ${counted(more, 'more sentence')}, which --json lists`] : lines;
 }

@@ -125,7 +125,7 @@ export const RewordedSentences = z
         matchStart: count,
         matchEnd: count,
         excerpt: z.string(),
-        matchExcerpt: z.string(),
+        matchExcerpt: z.string().optional().describe("Left out for a key that may only check the source's collection."),
       })
       .meta({ id: 'RewordedSentence' }),
   )
@@ -140,7 +140,7 @@ const Rewording = z.object({
 });
 
 export const Rewrite = z
-  .object({ ...identity, title: z.string().nullable(), ...Rewording.shape })
+  .object({ collection: z.string(), ...identity, title: z.string().nullable(), ...Rewording.shape })
   .meta({ id: 'Rewrite' });
 
 export const Comparison = ByWords.extend({

@@ -79,7 +79,9 @@ const Evidence = z
       .describe('Of `competing`: up to three sentences of each page that the other has nothing like.'),
     tags: z
       .array(z.object({ urls: strings, html: z.string() }))
-      .describe('Of `hreflang`, for translations: the first 1,000 sets of pages, each with the tags for all their heads.'),
+      .describe(
+        'Of `hreflang`, for translations: the first 1,000 sets of pages, each with the tags for all their heads.',
+      ),
     codes: strings.describe('Of `hreflang`: the codes that Google does not take.'),
     bytes: count.describe('Of `over-2mb` and `over-15mb`: the size of the largest page, as far as it was read.'),
     cut: z

@@ -29,7 +29,11 @@ const FINDERS: Record<FindingKind, (audit: Audit) => Promise<FindingDraft[]> | F
   stitched: stitchedPages,
   competing: competingPages,
   'canonical-conflict': canonicalConflicts,
-  hreflang: async (audit) => [...unlinkedEditions(audit), ...(await unlinkedTranslations(audit)), ...(await hreflangFaults(audit))],
+  hreflang: async (audit) => [
+    ...unlinkedEditions(audit),
+    ...(await unlinkedTranslations(audit)),
+    ...(await hreflangFaults(audit)),
+  ],
   'soft-404': soft404s,
   placeholder: placeholders,
   'duplicate-title': duplicateTitles,

@@ -26,7 +26,9 @@ async function read(audit: Audit): Promise<AlikePair[]> {
   if (!settings.meaning) return [];
   const waiting = await countUnembedded(reader, collection);
   if (waiting > 0)
-    audit.notes.push(`Competing pages and translations may be missing: the collection has ${counted(waiting, 'page')} to embed.`);
+    audit.notes.push(
+      `Competing pages and translations may be missing: the collection has ${counted(waiting, 'page')} to embed.`,
+    );
   const isOpen = (page: PageRow): boolean => isJudged(audit, page) && !isServicePage(page.url);
   return (await reader.embeddings.resemblances(collection.key, modelSource().id)).flatMap(({ page, resemblances }) =>
     resemblances.flatMap((resemblance) => {

@@ -24,7 +24,10 @@ export class RevisionCache<Value> {
       catalog.store.read(async (reader) => {
         const scope = await scopeOf(reader, name, query);
         const { key, state: revision } = cacheKeysOf(scope);
-        const waiting = [await reader.countStale(scope.collection.key), await countUnembedded(reader, scope.collection)];
+        const waiting = [
+          await reader.countStale(scope.collection.key),
+          await countUnembedded(reader, scope.collection),
+        ];
         const state = JSON.stringify([revision, scope.settings, waiting]);
         const entry = kept.get(key);
         if (entry?.state === state) return entry.value;

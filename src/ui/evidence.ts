@@ -32,7 +32,8 @@ export function evidenceRowsOf(finding: Finding): EvidenceRow[] {
       }),
     ];
   }
-  if (finding.kind === 'competing') return urls.map((url, i) => ({ role: 'fix', url, other: i === 0 ? undefined : first }));
+  if (finding.kind === 'competing')
+    return urls.map((url, i) => ({ role: 'fix', url, other: i === 0 ? undefined : first }));
   const toFix = (url: string): EvidenceRow => ({ role: 'fix', url });
   if ((cluster ?? original) === undefined) return urls.map(toFix);
   return [{ role: 'keep', url: first, isHead: true }, ...others.map(toFix)];
@@ -100,12 +101,20 @@ const firstOf = (values: string[]): string[] =>
     : values;
 
 /** Text to read or to paste, each under its label. */
-export function quotesOf({ distinctions = [], tags = [] }: Finding): { label: string; url: string; lines: string[]; isCode: boolean }[] {
+export function quotesOf({
+  distinctions = [],
+  tags = [],
+}: Finding): { label: string; url: string; lines: string[]; isCode: boolean }[] {
   return [
     ...distinctions.map(({ url, sentences }) => ({
       label: sentences.length > 0 ? 'Only on' : 'Nothing of note is only on',
       ...{ url, lines: sentences, isCode: false },
     })),
-    ...tags.map(({ urls, html }) => ({ label: 'For each language of', url: urls[0], lines: html.split('\n'), isCode: true })),
+    ...tags.map(({ urls, html }) => ({
+      label: 'For each language of',
+      url: urls[0],
+      lines: html.split('\n'),
+      isCode: true,
+    })),
   ];
 }

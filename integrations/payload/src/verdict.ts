@@ -34,7 +34,10 @@ interface Circumstances {
 /** Of the sources alone: `rewrites` also has pages that do not count, such as a later rewrite of this one. */
 const rewordedIn = ({ rewrites = [], sources }: Answer): string[] =>
   rewrites
-    .flatMap(({ id, passages }) => (sources.some((source) => source.id === id) ? passages : []))
+    .flatMap(({ collection, id, passages }) =>
+      sources.some((one) => one.collection === collection && one.id === id) ? passages : [],
+    )
+    .filter(({ matchExcerpt }) => matchExcerpt !== undefined)
     .slice(0, MOST_REWORDED)
     .map(({ excerpt, matchExcerpt }) => `“${excerpt}” says the same as “${matchExcerpt}”`);
 

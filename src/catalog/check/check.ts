@@ -61,12 +61,16 @@ async function answerTo(
   request: CheckRequest,
 ): Promise<Answer> {
   const settings = settingsOf(collection, request);
-  const { rewrites, limit } = request;
+  const { rewrites, limit, readable = [] } = request;
   const answer = await (request.kind === 'check'
     ? search(reader, texts, collection.key, subject, settings, limit)
     : judge({ ...request, reader, texts, home: collection }, subject, settings));
   if (rewrites === undefined) return answer;
-  return { ...answer, rewrites: rewrites.found?.slice(0, limit).map(publicRewrite), rewritesGap: rewrites.gap };
+  return {
+    ...answer,
+    rewrites: rewrites.found?.slice(0, limit).map((one) => publicRewrite(one, readable)),
+    rewritesGap: rewrites.gap,
+  };
 }
 
 /** An answer from before the transaction that stores its page. */

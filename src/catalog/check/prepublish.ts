@@ -10,7 +10,7 @@ import type { StoredCollection } from '../../store/collections.js';
 import type { PageRow } from '../../store/pages.js';
 import type { Reader } from '../../store/store.js';
 import { existingCollection } from '../collections.js';
-import { addressesOf, ownVersions, withRespellings } from '../identity.js';
+import { addressesOf, isAnotherPost, ownVersions, withRespellings } from '../identity.js';
 import type { FoundRewrite, Rewrites } from '../meaning/find-rewrites.js';
 import type { CheckOptions } from '../pages.js';
 import type { TextCache } from '../text-cache.js';
@@ -25,6 +25,8 @@ export interface PrepublishOptions extends CheckOptions {
   since?: string;
   /** Found beforehand, where meaning is on. */
   rewrites?: Rewrites;
+  /** The collections whose pages the caller may read. */
+  readable?: string[];
 }
 
 interface Scope extends PrepublishOptions {
@@ -40,10 +42,9 @@ export async function judge(scope: Scope, draft: CheckedPage, settings: Settings
   for (const name of also) if (name !== home.name) alsoChecked.push(await existingCollection(reader, name));
   const stored = await reader.page(home.key, draft.id);
   const identity = withRespellings(draft);
-  // Some CMSs let two posts have one address, as when one is made by duplicating the other.
-  const isAnotherPost = ({ id }: PageRow): boolean =>
-    id !== draft.id && idPrefixes.some((start) => id.startsWith(start));
-  const ownPages = (await ownVersions(reader, home.key, identity, stored)).filter((page) => !isAnotherPost(page));
+  const ownPages = (await ownVersions(reader, home.key, identity, stored)).filter(
+    (page) => !isAnotherPost(page, draft.id, idPrefixes),
+  );
   const versions = new Map([[home, ownPages]]);
   for (const other of alsoChecked)
     versions.set(other, await ownVersions(reader, other.key, addressesOf(identity, stored), undefined));

@@ -1,6 +1,5 @@
 // What one page of a comparison rewords of the other.
 import type { Comparison } from '../../contract/answers.js';
-import { Problem } from '../../contract/problem.js';
 import type { Analysis } from '../../core/fingerprint/analysis.js';
 import { rewritingOf, type EmbeddedText } from '../../core/meaning/rewriting.js';
 import { MOST_SENTENCES } from '../../core/meaning/statements.js';
@@ -10,8 +9,9 @@ import type { StoredCollection } from '../../store/collections.js';
 import { grouped } from '../../util/figures.js';
 import type { Catalog } from '../catalog.js';
 import { settingsOf } from '../collections.js';
-import { areInOtherLanguages } from './find-rewrites.js';
+import { areInOtherLanguages, publicRewriting } from './find-rewrites.js';
 import { meaningToolsOf, sentencesToEmbed } from './tools.js';
+import { gapOf } from './with-rewrites.js';
 
 export interface PairToEmbed {
   collection: StoredCollection;
@@ -32,10 +32,9 @@ export async function withRewrite(
   pair: PairToEmbed | undefined,
 ): Promise<Comparison> {
   if (pair === undefined) return comparison;
-  const byMeaning = await workers.analyse('meaning', compareMeaning, pair).catch((error: Error) => {
-    if (error instanceof Problem && error.code !== 'too_costly') throw error;
-    return { rewritesGap: `Matching by meaning failed: ${error.message}` };
-  });
+  const byMeaning = await workers
+    .analyse('meaning', compareMeaning, pair)
+    .catch((error: Error) => ({ rewritesGap: gapOf(error) }));
   return { ...comparison, ...byMeaning };
 }
 
@@ -56,7 +55,7 @@ export async function compareMeaning(catalog: Catalog, { collection, pages }: Pa
   const found = rewritingOf(embedded[0], embedded[1]);
   const translated = areInOtherLanguages(pages[0].analysis, pages[1].analysis);
   return {
-    rewrite: found ? { coverage: Number(found.coverage.toFixed(4)), translated, passages: found.passages } : null,
+    rewrite: found ? { ...publicRewriting(found), translated } : null,
     ...(texts.some(({ isCut }) => isCut) && {
       rewritesGap: `Only the first ${grouped(MOST_SENTENCES)} sentences of each page were compared.`,
     }),

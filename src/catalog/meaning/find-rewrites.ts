@@ -3,7 +3,6 @@ import type { Rewrite } from '../../contract/answers.js';
 import type { Analysis } from '../../core/fingerprint/analysis.js';
 import { blanked } from '../../core/fingerprint/ignored.js';
 import { sentencesOf } from '../../core/fingerprint/sentences.js';
-import type { Stretch } from '../../core/fingerprint/stretches.js';
 import { TextView } from '../../core/align/view.js';
 import { rewritingOf, type EmbeddedText, type Rewriting } from '../../core/meaning/rewriting.js';
 import { MOST_SENTENCES } from '../../core/meaning/statements.js';
@@ -19,7 +18,7 @@ import { counted, grouped } from '../../util/figures.js';
 import { normaliseUrl } from '../../util/url.js';
 import type { Catalog } from '../catalog.js';
 import { existingCollection, settingsOf } from '../collections.js';
-import { addressesOf, ownVersions, withRespellings, type Identity } from '../identity.js';
+import { addressesOf, isAnotherPost, ownVersions, withRespellings, type Identity } from '../identity.js';
 import { analyzeSent, type Submission } from '../ingest/submission.js';
 import { existingPage } from '../pages.js';
 import { currentTemplateRanges } from '../template/ranges.js';
@@ -44,19 +43,33 @@ export interface Rewrites {
   gap?: string;
 }
 
-type Subject = Identity & Pick<Submission, 'translations'> & { analysis: Analysis };
+type Subject = Identity & Pick<Submission, 'translations'> & { analysis: Analysis; idPrefixes: string[] };
 
-const rounded = (share: number): number => Math.round(share * 1e4) / 1e4;
-
-export const publicRewrite = ({ page: { id, url, title }, coverage, translated, passages }: FoundRewrite): Rewrite => ({
-  ...{ id, url, title, coverage: rounded(coverage), translated, passages },
+export const publicRewriting = ({ coverage, passages }: Rewriting): Pick<Rewrite, 'coverage' | 'passages'> => ({
+  coverage: Number(coverage.toFixed(4)),
+  passages,
 });
+
+/** A key that may only check learns none of a stored page's text. */
+export function publicRewrite(found: FoundRewrite, readable: string[]): Rewrite {
+  const { collection, page, translated } = found;
+  const { coverage, passages } = publicRewriting(found);
+  return {
+    ...{ collection, id: page.id, url: page.url, title: page.title, coverage, translated },
+    passages: readable.includes(collection) ? passages : passages.map(({ matchExcerpt: _text, ...others }) => others),
+  };
+}
 
 export const areInOtherLanguages = (a: { lang: string }, b: { lang: string }): boolean =>
   ![a.lang, b.lang].includes(UNKNOWN_LANGUAGE) && resourceLanguage(a.lang) !== resourceLanguage(b.lang);
 
 /** `names` are collections, the page's own first. A string stands for the stored page with that id. */
-export async function findRewrites(catalog: Catalog, names: string[], sent: Submission | string): Promise<Rewrites> {
+export async function findRewrites(
+  catalog: Catalog,
+  names: string[],
+  sent: Submission | string,
+  idPrefixes: string[],
+): Promise<Rewrites> {
   const { store } = catalog;
   const { subject, text, isEmpty, gaps } = await store.read(async (reader) => {
     const collections = await collectionsNamed(reader, names);
@@ -75,7 +88,7 @@ export async function findRewrites(catalog: Catalog, names: string[], sent: Subm
         );
     }
     const text = sentencesToEmbed(analysis, await templateOf(reader, home.key, row.url, analysis));
-    return { subject: { ...row, analysis }, text, isEmpty: embedded === 0, gaps };
+    return { subject: { ...row, analysis, idPrefixes }, text, isEmpty: embedded === 0, gaps };
   });
   // The model may still be on its way, and a check must not wait for that.
   if (isEmpty) return gaps.length === 0 ? { found: [] } : { gap: gaps.join(' ') };
@@ -97,7 +110,7 @@ async function collectionsNamed(reader: Reader, names: string[]): Promise<Stored
   return collections;
 }
 
-export function templateOf(
+function templateOf(
   reader: Reader,
   collection: number,
   url: string | null,
@@ -130,7 +143,10 @@ async function search(
       ? ownVersions(reader, collection.key, identity, stored)
       : ownVersions(reader, collection.key, addressesOf(identity, stored), undefined));
     for (const near of await neighbours.of(reader, collection, encoder.source.id, query)) {
-      if (versions.some(({ key }) => key === near.page)) continue;
+      if (
+        versions.some((one) => one.key === near.page && !(isHome && isAnotherPost(one, subject.id, subject.idPrefixes)))
+      )
+        continue;
       if (pairsLeft <= 0) {
         gaps.push('The text is so long that only the likeliest sources were compared.');
         return found;
@@ -138,7 +154,7 @@ async function search(
       pairsLeft -= text.sentences.length * near.sentences.length;
       const [page] = await reader.pageRows([near.page]);
       const analysis = await reader.analysis(near.page);
-      const template: Stretch[] = templateStretches(page.templateRanges);
+      const template = templateStretches(page.templateRanges);
       const rewriting = rewritingOf(text, { ...near, words: splitWords(blanked(analysis)), template });
       if (rewriting === undefined || (await isOwnTranslation(reader, collection.key, subject, page, isHome))) continue;
       found.push({
@@ -165,5 +181,8 @@ async function isOwnTranslation(
   const named = [...translations.map(normaliseUrl), ...analysis.hreflang.map((one) => one.url)];
   const naming = ((await reader.sites.alternates(collection, [page.key])).get(page.key) ?? []).map((one) => one.url);
   // Two translations of one page may each name only that.
-  return [...named, url].some((address) => typeof address === 'string' && [page.url, ...naming].includes(address));
+  return (
+    [...named, url].some((address) => typeof address === 'string' && [page.url, ...naming].includes(address)) &&
+    (url === null || url !== page.url)
+  );
 }

@@ -67,7 +67,9 @@ function linesOf(finding: Finding, place: number): string[] {
     `${place}. ${kind}${detail ? `: ${detail}` : ''}${views > 0 ? `, ${counted(views, 'view')}` : ''}`,
     `   ${advice}`,
     ...factsOf(finding).map(([name, values]) => `   ${name}: ${values.join(', ')}`),
-    ...quotesOf(finding).slice(0, PRINTED_QUOTES).flatMap(({ label, url, lines }) => [`   ${label} ${labelOf(url)}`, ...lines.map((line) => `     ${line}`)]),
+    ...quotesOf(finding)
+      .slice(0, PRINTED_QUOTES)
+      .flatMap(({ label, url, lines }) => [`   ${label} ${labelOf(url)}`, ...lines.map((line) => `     ${line}`)]),
     ...shown.map(lineOf),
     ...(more > 0 ? [`           and ${counted(more, 'more page')}`] : []),
     '',

@@ -21,7 +21,9 @@ interface Headed {
 function keysIn(text: string): { keys: Int32Array; numbers: string[] } {
   const words = splitWords(text);
   const terms = termsOf(words);
-  const numbers = spellingsOf(words).flatMap(({ folded }) => (/\d/.test(folded) && !/^20\d\d$/.test(folded) ? folded : []));
+  const numbers = spellingsOf(words).flatMap(({ folded }) =>
+    /\d/.test(folded) && !/^20\d\d$/.test(folded) ? folded : [],
+  );
   return { keys: terms.map((term, i) => term || words.hashes[i]), numbers };
 }
 

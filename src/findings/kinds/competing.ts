@@ -16,13 +16,19 @@ import { alikePairs, type AlikePair } from '../resemblances.js';
 /** A shorter page answers no need in full. */
 const FEWEST_WORDS = 100;
 
-/** Either page says this much of the other, sentence by sentence: then the headings may differ more. */
-const REWRITTEN = { inOrder: 0.6, headings: 0.4 };
-const SAME_NEED = { shared: 0.5, whole: 0.85, headings: 0.7 };
+/** Each page says this much of the other, sentence by sentence. */
+const REWRITTEN = { inOrder: 0.5, headings: 0.4 };
 
-function answersOneNeed({ inOrder, shared, whole, headings }: AlikePair): boolean {
+/**
+ * Pages that were written apart share few sentences, and the chapters of one subject many. So only the headings can show
+ * one need. A page that is much longer than the other is the whole, of which that is a part.
+ */
+const SAME_NEED = { headings: 0.87, whole: 0.8, lengths: 2 };
+
+function answersOneNeed({ inOrder, whole, headings, pages }: AlikePair): boolean {
   if (Math.min(...inOrder) >= REWRITTEN.inOrder && headings >= REWRITTEN.headings) return true;
-  return Math.min(...shared) >= SAME_NEED.shared && whole >= SAME_NEED.whole && headings >= SAME_NEED.headings;
+  const [shorter, longer] = pages.map(({ words }) => words).sort((a, b) => a - b);
+  return headings >= SAME_NEED.headings && whole >= SAME_NEED.whole && longer <= SAME_NEED.lengths * shorter;
 }
 
 /** Products, editions, releases and the pages of one list are meant to be alike. */
@@ -40,9 +46,15 @@ export async function competingPages(audit: Audit): Promise<FindingDraft[]> {
     if (isMeant || areInOtherLanguages(a, b) || areOfOneSeries(pair.pages)) continue;
     if ((await isList(audit, a)) || (await isList(audit, b)) || (await alternatesOf(audit, a)).has(b.url)) continue;
     const texts = [(await audit.texts.of(audit.reader, a)).text, (await audit.texts.of(audit.reader, b)).text];
-    const [one, other] = pair.pages.map((page, i) => ({ heading: headingsOf(page).find(Boolean) ?? '', text: texts[i] }));
+    const [one, other] = pair.pages.map((page, i) => ({
+      heading: headingsOf(page).find(Boolean) ?? '',
+      text: texts[i],
+    }));
     if (areSisters(one, other)) continue;
-    const pages = mostImportantFirst(audit, pair.pages.toSorted((x, y) => y.words - x.words));
+    const pages = mostImportantFirst(
+      audit,
+      pair.pages.toSorted((x, y) => y.words - x.words),
+    );
     const [stronger, weaker] = pages.map(nameOf);
     const key = [stronger, weaker].sort().join(' ');
     drafts.set(key, {

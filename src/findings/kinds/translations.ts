@@ -25,7 +25,9 @@ const scoreOf = ({ inOrder, pages: [a, b] }: AlikePair): number =>
 /** The code in its address, which may name a region, if that is of its language. */
 function codeOf({ url, lang }: Page): string {
   const stated = editionOf(url).codes.at(-1)?.replace('_', '-') ?? '';
-  return stated.startsWith(`${lang}-`) && isValidCode(stated) ? stated.replace(/-\w\w$/, (region) => region.toUpperCase()) : lang;
+  return stated.startsWith(`${lang}-`) && isValidCode(stated)
+    ? stated.replace(/-\w\w$/, (region) => region.toUpperCase())
+    : lang;
 }
 
 const tagOf = (page: Page): string =>
@@ -56,7 +58,10 @@ export async function unlinkedTranslations(audit: Audit): Promise<FindingDraft[]
       if (own.size > 0) named.add(page.url);
       areWhole &&= await hasHead(audit, page);
     }
-    const pages = mostImportantFirst(audit, set.toSorted((a, b) => byCodePoint(a.url, b.url)));
+    const pages = mostImportantFirst(
+      audit,
+      set.toSorted((a, b) => byCodePoint(a.url, b.url)),
+    );
     if (areWhole && set.some(({ url }) => !named.has(url))) unlinked.set(pages[0], pages);
   }
   const sets = mostImportantFirst(audit, [...unlinked.keys()]).map((first) => unlinked.get(first) ?? []);
@@ -69,7 +74,9 @@ export async function unlinkedTranslations(audit: Audit): Promise<FindingDraft[]
       cause: 'translation',
       advice: `${second.url} reads as a translation of ${first.url}, but no hreflang joins them.${more} Put the same tags in the head of each language's page, so that searchers get their own.`,
       pairs: some.flatMap(([{ url: of }, ...others]) => others.map(({ url }) => ({ url, of }))),
-      tags: some.slice(0, MOST_LISTED).map((set) => ({ urls: set.map(({ url }) => url), html: set.map(tagOf).join('\n') })),
+      tags: some
+        .slice(0, MOST_LISTED)
+        .map((set) => ({ urls: set.map(({ url }) => url), html: set.map(tagOf).join('\n') })),
     };
   });
 }

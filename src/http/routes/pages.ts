@@ -1,3 +1,5 @@
+import type { Context } from 'hono';
+import { hasRole } from '../../contract/keys.js';
 import type { Catalog } from '../../catalog/catalog.js';
 import { checkPage, checkStoredPage, type CheckRequest } from '../../catalog/check/check.js';
 import { addPage } from '../../catalog/ingest/add-page.js';
@@ -33,6 +35,11 @@ const all = { path: `${COLLECTION_PATH}/pages`, params: collectionParams, tag };
 const one = { path: PAGE_PATH, params: pageParams, tag };
 const sent = { method: 'post', query: { ...pageFields, ...checkOptions }, body: pageBody } as const;
 
+function requestOf(c: Context, kind: CheckRequest['kind'], query: Omit<CheckRequest, 'kind'>): CheckRequest {
+  const names = [c.req.param('collection') ?? '', ...(query.also ?? [])];
+  return { ...query, kind, readable: names.filter((name) => hasRole(c.get('caller'), 'write', name)) };
+}
+
 export function pageRoutes(api: Api, catalog: Catalog): void {
   const { workers } = catalog;
   async function check(collection: string, page: Page | string, request: CheckRequest): Promise<string> {
@@ -56,7 +63,7 @@ export function pageRoutes(api: Api, catalog: Catalog): void {
       responses: { 200: answer('The verdict and its evidence.', Check) },
     },
     async (c, { params, query, body }) =>
-      c.body(await check(params.collection, body, { ...query, kind: 'check' }), 200, AS_JSON),
+      c.body(await check(params.collection, body, requestOf(c, 'check', query)), 200, AS_JSON),
   );
 
   api.route(
@@ -72,7 +79,7 @@ export function pageRoutes(api: Api, catalog: Catalog): void {
     },
     async (c, { params, query, body }) => {
       for (const other of query.also ?? []) requireRole(c, 'check', other);
-      return c.body(await check(params.collection, body, { ...query, kind: 'judgement' }), 200, AS_JSON);
+      return c.body(await check(params.collection, body, requestOf(c, 'judgement', query)), 200, AS_JSON);
     },
   );
 
@@ -89,7 +96,7 @@ export function pageRoutes(api: Api, catalog: Catalog): void {
     },
     async (c, { params, query, body }) => {
       for (const other of query.also ?? []) requireRole(c, 'check', other);
-      const { json } = await addPage(catalog, params.collection, body, { ...query, kind: 'judgement' });
+      const { json } = await addPage(catalog, params.collection, body, requestOf(c, 'judgement', query));
       return c.body(json, 200, AS_JSON);
     },
   );
@@ -107,7 +114,7 @@ export function pageRoutes(api: Api, catalog: Catalog): void {
       },
     },
     async (c, { params, query, body }) => {
-      const { id, status, json } = await addPage(catalog, params.collection, body, { ...query, kind: 'check' });
+      const { id, status, json } = await addPage(catalog, params.collection, body, requestOf(c, 'check', query));
       if (status !== 'created') return c.body(json, 200, AS_JSON);
       // Relative, so that it holds under a proxy's path.
       const location = `pages/${encodeURIComponent(id)}`;
@@ -188,6 +195,6 @@ export function pageRoutes(api: Api, catalog: Catalog): void {
       responses: { 200: answer('The verdict and its evidence.', Check) },
     },
     async (c, { params: { collection, id }, query }) =>
-      c.body(await check(collection, id, { ...query, kind: 'check' }), 200, AS_JSON),
+      c.body(await check(collection, id, requestOf(c, 'check', query)), 200, AS_JSON),
   );
 }

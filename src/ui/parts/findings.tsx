@@ -1,7 +1,15 @@
 import { useContext, type Child } from 'hono/jsx';
 import type { Finding } from '../../contract/findings.js';
 import { counted } from '../../util/figures.js';
-import { LISTED_ROWS, factsOf, firstRows, pagesAfter, evidenceRowsOf, quotesOf, type EvidenceRow } from '../evidence.js';
+import {
+  LISTED_ROWS,
+  factsOf,
+  firstRows,
+  pagesAfter,
+  evidenceRowsOf,
+  quotesOf,
+  type EvidenceRow,
+} from '../evidence.js';
 import { LinksContext } from '../places.js';
 import { FIXES, capitalised, findingHeadingOf, rankInWords } from '../wording.js';
 import { Badge, Empty, Facts, type Part, type Tone } from './basics.js';
@@ -108,7 +116,11 @@ function Evidence({ finding }: { finding: Finding }): Part {
       <p class="hint">
         {label} <UrlText url={url} />
       </p>
-      {isCode ? <pre tabindex={0}>{lines.join('\n')}</pre> : lines.map((line) => <blockquote dir="auto">{line}</blockquote>)}
+      {isCode ? (
+        <pre tabindex={0}>{lines.join('\n')}</pre>
+      ) : (
+        lines.map((line) => <blockquote dir="auto">{line}</blockquote>)
+      )}
     </>
   ));
   parts.push(...quotes.slice(0, OPEN_QUOTES));

@@ -18,7 +18,7 @@ export const RewriteBadge = ({ rewrite }: { rewrite: Rewording }): Part => (
 );
 
 export function SentencePairs({ rewrite, names }: { rewrite: Rewording; names: [own: string, source: string] }): Part {
-  const pairs = rewrite.passages.map(({ excerpt, matchExcerpt }) => (
+  const pairs = rewrite.passages.map(({ excerpt, matchExcerpt = 'Your key may not read this page.' }) => (
     <dl class="pair">
       {[excerpt, matchExcerpt].map((sentence, side) => (
         <div>

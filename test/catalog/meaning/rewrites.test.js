@@ -70,6 +70,22 @@ describe('a check', () => {
     expect(await call('GET', DEFAULT)).toMatchObject({ pages: 3, rederiving: null });
   });
 
+  test("gives a source's sentences only to a key that may read them", async () => {
+    const { call, send } = await startWithMeaning(PAGES);
+    const sentenceFor = async (role, headers) => {
+      const { secret } = await call('POST', '/v1/keys', { name: role, access: { '*': role } }, headers);
+      const own = { authorization: `Bearer ${secret}` };
+      return [
+        (await send('POST', `${DEFAULT}/check`, { text: reworded(story('bees')) }, own)).body.rewrites[0].passages[0],
+        own,
+      ];
+    };
+    const [whole, admin] = await sentenceFor('admin');
+    const { matchExcerpt, ...others } = whole;
+    expect(matchExcerpt).toBe(sentencesOf('bees')[0]);
+    expect((await sentenceFor('check', admin))[0]).toEqual(others);
+  });
+
   test('with the setting off, has no rewrites and sends nothing', async () => {
     const endpoint = await startEndpoint();
     const service = await startService();

@@ -103,10 +103,11 @@ final class Judge
     {
         $sources = array_column($answer['sources'], 'id');
         $rewrites = array_filter($answer['rewrites'] ?? [], static fn (array $rewrite): bool => in_array($rewrite['id'], $sources, true));
+        $pairs = array_filter(array_merge(...array_column($rewrites, 'passages')), static fn (array $pair): bool => isset($pair['matchExcerpt']));
         return array_map(
             /* translators: 1: a sentence of the post, 2: the sentence of another page that says the same. */
             static fn (array $pair): string => sprintf(__('“%1$s” says the same as “%2$s”', 'pageprint'), $pair['excerpt'], $pair['matchExcerpt']),
-            array_slice(array_merge(...array_column($rewrites, 'passages')), 0, self::MOST_REWORDED)
+            array_slice($pairs, 0, self::MOST_REWORDED)
         );
     }
 }
