@@ -15,7 +15,7 @@ const [LENDERS, DRAFTS, WARM_UP] = [30, 60, 10];
 const NOISE = 0.15;
 const WORDS_OF_SENTENCE = 12;
 
-async function giveVectors(home, lent, model) {
+async function giveVectors(home, lent, model, mark) {
   const [store, random] = [await openStore(join(home, 'pages.db')), randomFrom(1)];
   for (let after = ''; after !== undefined;)
     after = await store.writeTo('default', async (writer) => {
@@ -29,7 +29,7 @@ async function giveVectors(home, lent, model) {
         await writer.embeddings.put(key, model, {
           ...{ page: page.key, resemblances: [], vectors: packVectors([vectors[0], ...vectors]) },
           sentences: vectors.map((_, i) => ({ start: WORDS_OF_SENTENCE * i, end: WORDS_OF_SENTENCE * (i + 1) })),
-          signs: Buffer.concat([signsOf(meanVector(vectors)), ...passageSigns(vectors)]),
+          signs: Buffer.concat([mark, signsOf(meanVector(vectors)), ...passageSigns(vectors)]),
         });
       }
       await writer.setSettings(key, { meaning: true });
@@ -49,7 +49,7 @@ export const scale = (pages, textsOf, report) =>
         writePages(join(home, 'pages'), distinct, SIZES[step - 1] ?? 0, size);
         await service.store(join(home, 'pages'));
       });
-      await giveVectors(home, lent, encoder.source.id);
+      await giveVectors(home, lent, encoder.source.id, await encoder.mark());
       await withServiceIn(home, async (service) => {
         // Another encoder, which remembers no sentence.
         const [alone, times] = [new Encoder(modelSource()), { check: [], alone: [] }];

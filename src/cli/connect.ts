@@ -67,7 +67,7 @@ export async function withClient<Result>(
   try {
     if (access !== 'export') await catchUp(catalog);
     const client = new Client({ url: 'http://localhost', fetch: createApp(catalog).fetch, timeoutMs });
-    let mayEmbed = access === 'write' || access === 'ingest';
+    let mayEmbed = access === 'ingest';
     const finish = async (): Promise<void> => {
       await catchUp(catalog);
       mayEmbed &&= await embedAll(catalog);
@@ -100,7 +100,7 @@ async function embedAll({ embedder }: Catalog): Promise<boolean> {
     await embedder.finish();
     return true;
   } catch (error) {
-    warn(`${(error as Error).message} The next command that writes tries again.`);
+    warn(`${(error as Error).message} The next command that stores pages or changes settings tries again.`);
     return false;
   }
 }

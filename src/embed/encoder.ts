@@ -1,18 +1,20 @@
 // Turns sentences into vectors. A model's libraries are loaded only when it is first used.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import { UNRELATED } from '../core/meaning/unrelated.js';
-import { meanVector, normalise } from '../core/meaning/vectors.js';
+import { meanVector, normalise, signsOf } from '../core/meaning/vectors.js';
 import { detached } from '../util/strings.js';
 import { parseWebUrl } from '../util/url.js';
 import type { OnProgress } from './hub.js';
 import type { SentenceModel } from './model.js';
-import type { ModelSource } from './source.js';
+import { WEIGHTS_FILE, type ModelSource } from './source.js';
 
 /** A draft is checked, checked again, and then stored. */
 const CACHED_SENTENCES = 5000;
 
-/** After a failure, calls fail at once for this long, so that each check does not wait for the same time-out. */
+/** After a time-out, calls fail at once for this long, so that each check does not wait for the same. */
 const RESTING_MS = 5000;
 
 /** Its message is a sentence for users. */
@@ -44,15 +46,27 @@ export class Encoder {
   async embed(texts: string[], options: Options = {}): Promise<Float32Array[]> {
     if (this.#failed !== undefined && this.#failed.until > performance.now()) throw this.#failed.failure;
     const work = this.#embed(texts, options);
+    const { source } = this;
+    if (!options.isBackground && source.kind === 'hub' && !existsSync(join(source.folder, WEIGHTS_FILE))) {
+      work.catch(() => {});
+      throw new ModelFailure(`The model ${source.name} is not yet fetched.`);
+    }
     if (!options.isBackground) this.#awaited.add(work);
     try {
       return await work;
     } catch (error) {
-      this.#failed = { failure: this.#failureOf(error), until: performance.now() + RESTING_MS };
-      throw this.#failed.failure;
+      const failure = this.#failureOf(error);
+      if (!options.isBackground && error instanceof Error && error.name === 'TimeoutError')
+        this.#failed = { failure, until: performance.now() + RESTING_MS };
+      throw failure;
     } finally {
       this.#awaited.delete(work);
     }
+  }
+
+  /** The signs of one sentence's vector, by which another model under the same name is known. */
+  async mark(): Promise<Uint8Array> {
+    return signsOf((await this.embed(UNRELATED.slice(0, 1)))[0]);
   }
 
   async #embed(texts: string[], { isBackground, onProgress = (): void => {} }: Options): Promise<Float32Array[]> {

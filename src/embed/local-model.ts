@@ -38,6 +38,14 @@ function* runsOf(tokens: number[][]): Generator<number[]> {
 }
 
 export async function loadLocalModel(folder: string): Promise<SentenceModel> {
+  const weights = new Weights(join(folder, WEIGHTS_FILE));
+  return modelOf(folder, weights).catch((error: unknown) => {
+    weights.close();
+    throw error;
+  });
+}
+
+async function modelOf(folder: string, weights: Weights): Promise<SentenceModel> {
   const json = (file: string): Record<string, unknown> =>
     JSON.parse(readFileSync(join(folder, file), 'utf8')) as Record<string, unknown>;
   const parsed = Config.safeParse(json('config.json'));
@@ -52,7 +60,6 @@ export async function loadLocalModel(folder: string): Promise<SentenceModel> {
   const pooling = '1_Pooling/config.json';
   const takesFirstToken = existsSync(join(folder, pooling)) && json(pooling).pooling_mode_cls_token === true;
   const tokenizer = new Tokenizer(json('tokenizer.json'), {});
-  const weights = new Weights(join(folder, WEIGHTS_FILE));
   const [positions, types] = ['position', 'token_type'].map((kind) =>
     weights.whole(`embeddings.${kind}_embeddings.weight`),
   );

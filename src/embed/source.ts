@@ -1,9 +1,14 @@
 // Which model is used, and where it is. Only the environment can say: a collection's setting must not send text anywhere.
-import { statSync } from 'node:fs';
+import { hash } from 'node:crypto';
+import { closeSync, existsSync, openSync, readSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { isAbsolute, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
+import { oncePerString } from '../util/once.js';
 
 const DEFAULT_MODEL = 'sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2';
+
+/** More than a model's last layer, which fine-tuning may not have touched. */
+const HASHED_BYTES = 4 * 1024 * 1024;
 
 export const WEIGHTS_FILE = 'model.safetensors';
 
@@ -19,18 +24,19 @@ export function modelSource(): ModelSource {
   if (url)
     return { kind: 'endpoint', id: `endpoint ${named || ''}`, name: named || '', url, key: env.PAGEPRINT_MEANING_KEY };
   const name = named || DEFAULT_MODEL;
-  if (isAbsolute(name) || !/^\w[\w.-]*\/\w[\w.-]*$/.test(name) || sizeAndTime(name) !== undefined)
-    return { kind: 'folder', id: `folder ${sizeAndTime(name)}`, name, folder: resolve(name) };
+  if (!/^\w[\w.-]*\/\w[\w.-]*$/.test(name) || weightsIn(name) !== undefined)
+    return { kind: 'folder', id: `folder ${weightsIn(name)}`, name, folder: resolve(name) };
   const cache = env.PAGEPRINT_MODELS || join(env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'pageprint');
   return { kind: 'hub', id: name, name, folder: join(cache, name) };
 }
 
-/** A folder may be given other weights. */
-function sizeAndTime(folder: string): string | undefined {
-  try {
-    const { size, mtime } = statSync(join(folder, WEIGHTS_FILE));
-    return `${size} ${Math.floor(Number(mtime) / 1000)}`;
-  } catch {
-    return undefined;
-  }
-}
+/** A folder may be given other weights, and its copies are one model. So it is known by the end of its weights. */
+const weightsIn = (folder: string): string | undefined =>
+  existsSync(join(folder, WEIGHTS_FILE)) ? hashOf(resolve(folder, WEIGHTS_FILE)) : undefined;
+
+const hashOf = oncePerString((path) => {
+  const [file, end] = [openSync(path, 'r'), Buffer.alloc(HASHED_BYTES)];
+  readSync(file, end, 0, end.length, Math.max(0, statSync(path).size - end.length));
+  closeSync(file);
+  return hash('md5', end);
+});

@@ -8,7 +8,7 @@ export interface Embedding {
   sentences: Stretch[];
   /** Packed: its heading's, and then each sentence's. Empty if it has no sentence. */
   vectors: Uint8Array;
-  /** Of the whole page, and then of each passage. */
+  /** The model's mark, those of the whole page, and then those of each passage. */
   signs: Uint8Array;
   /** To pages that were embedded before it. Some may be gone. */
   resemblances: Resemblance[];
@@ -25,8 +25,6 @@ export interface EmbeddingReader {
     afterKey: number,
     limit: number,
   ): Promise<({ key: number } & Pick<Embedding, 'page' | 'signs'>)[]>;
-  /** 0 if there is none. */
-  lastKey(collection: number, model: string): Promise<number>;
   /** Undefined if it is gone. */
   vectors(key: number): Promise<Pick<Embedding, 'page' | 'sentences' | 'vectors'> | undefined>;
   resemblances(collection: number, model: string): Promise<Pick<Embedding, 'page' | 'resemblances'>[]>;

@@ -47,6 +47,10 @@ export class SignIndex {
     for (let row = key * MOST_OF_ENTRY; this.#remove.run({ row }).changes > 0;) row += 1;
   }
 
+  close(): void {
+    this.#db.close();
+  }
+
   /** The nearest first. An entry comes once for each of its vectors. */
   nearest(signs: Uint8Array, count: number): Neighbour[] {
     return this.#nearest

@@ -15,3 +15,4 @@ export { claim } from '../webhooks/queue.js';
 export { compareMeaning } from '../catalog/meaning/compare-meaning.js';
 export { embedPages } from '../catalog/meaning/embed-pages.js';
 export { findRewrites } from '../catalog/meaning/find-rewrites.js';
+export { pagesToEmbed } from '../catalog/meaning/embedder.js';

@@ -34,12 +34,14 @@ test('a model is fetched from the hub once, and a download that fails leaves not
   const files = Object.entries(MODEL_FILES).map(([name, body]) => [`/org/tiny/resolve/main/${name}`, { body }]);
   const hub = await startSite(Object.fromEntries(files.filter(([path]) => path.endsWith('.json'))));
   const env = { HF_ENDPOINT: hub.origin, PAGEPRINT_MODELS: temporaryFolder(), PAGEPRINT_MEANING_MODEL: 'org/tiny' };
-  await expect(encoderFor(env).embed(['a'])).rejects.toThrow(
+  await expect(encoderFor(env).embed(['a'], { isBackground: true })).rejects.toThrow(
     'The model org/tiny could not be fetched or loaded: the hub answered 404 for its model.safetensors.',
   );
   expect(readdirSync(join(env.PAGEPRINT_MODELS, 'org/tiny')).join()).not.toMatch(/part|safetensors/);
   Object.assign(hub.files, Object.fromEntries(files));
-  const fetched = await encoderFor(env).embed(['a b']);
+  const encoder = encoderFor(env);
+  await expect(encoder.embed(['a'])).rejects.toThrow('is not yet fetched');
+  const fetched = await encoder.embed(['a b'], { isBackground: true });
   hub.stop();
   expect(await encoderFor(env).embed(['a b'])).toEqual(fetched);
 });

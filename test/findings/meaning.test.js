@@ -55,6 +55,8 @@ test.each([
     about('York'),
   ],
   ['is for another release', other('/two', {}, `${TITLE} 2.4`), `${TITLE} 2.2`],
+  ['is on another function', other('/two', {}, 'bleed_radiator_valve'), 'bleed_radiator'],
+  ['is its second part', other('/two', {}, `${TITLE}, Part II`)],
 ])('a page does not compete with one that %s', async (_, second, title = TITLE, text = TEXT) => {
   expect(await findingsOn([page('/one', title, text), second], 'competing')).toEqual([]);
 });

@@ -38,8 +38,9 @@ export async function startEndpoint() {
     endpoint.authorization = request.headers.authorization;
     if (endpoint.status || request.url !== '/v1/embeddings')
       return response.writeHead(endpoint.status ?? 404).end('Busy');
+    if (input.includes(endpoint.refused)) return response.writeHead(422).end(endpoint.refused);
     endpoint.texts.push(...input);
-    const data = input.map((text, index) => ({ index, embedding: vectorOf(text, model) })).reverse();
+    const data = input.map((text, index) => ({ index, embedding: vectorOf(text, endpoint.model ?? model) })).reverse();
     response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify({ data }));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');

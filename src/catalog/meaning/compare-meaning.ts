@@ -14,7 +14,6 @@ import { meaningToolsOf, sentencesToEmbed } from './tools.js';
 import { gapOf } from './with-rewrites.js';
 
 export interface PairToEmbed {
-  collection: StoredCollection;
   pages: { analysis: Analysis; templateRanges: TemplateRanges }[];
 }
 
@@ -24,7 +23,7 @@ type ByMeaning = Pick<Comparison, 'rewrite' | 'rewritesGap'>;
 export const pairToEmbed = (
   collection: StoredCollection | undefined,
   pages: PairToEmbed['pages'],
-): PairToEmbed | undefined => (collection && settingsOf(collection).meaning ? { collection, pages } : undefined);
+): PairToEmbed | undefined => (collection && settingsOf(collection).meaning ? { pages } : undefined);
 
 export async function withRewrite(
   { workers }: Catalog,
@@ -38,12 +37,8 @@ export async function withRewrite(
   return { ...comparison, ...byMeaning };
 }
 
-export async function compareMeaning(catalog: Catalog, { collection, pages }: PairToEmbed): Promise<ByMeaning> {
+export async function compareMeaning(catalog: Catalog, { pages }: PairToEmbed): Promise<ByMeaning> {
   const { encoder } = await meaningToolsOf(catalog);
-  const { kind, id } = encoder.source;
-  // A request must not wait for the download, and an embedded page shows that it is over.
-  if (kind === 'hub' && (await catalog.store.read((reader) => reader.embeddings.count(collection.key, id))) === 0)
-    return { rewritesGap: `The model is not used until a page of "${collection.name}" is embedded.` };
   const texts = pages.map(({ analysis, templateRanges }) => sentencesToEmbed(analysis, templateRanges));
   const embedded: EmbeddedText[] = [];
   try {

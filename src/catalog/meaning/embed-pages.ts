@@ -6,11 +6,10 @@ import { templateKey } from '../../core/template/ranges.js';
 import type { OnProgress } from '../../embed/hub.js';
 import type { Embedding } from '../../store/embeddings.js';
 import type { Catalog } from '../catalog.js';
-import { existingCollection } from '../collections.js';
+import type { Near } from './neighbours.js';
 import { meaningToolsOf, sentencesToEmbed } from './tools.js';
 
 /** Enough for the model's runs to be full, and little to lose at a stop. */
-const STEP_PAGES = 16;
 const STEP_SENTENCES = 300;
 
 const COMPARED_PAGES = 5;
@@ -21,24 +20,17 @@ export interface EmbeddedPage extends Embedding {
   template: string;
 }
 
-/** Embeds the next pages after an id, and stores nothing. */
+/** Embeds the next of some pages, as many as make a step, and stores nothing. */
 export async function embedPages(
   catalog: Catalog,
   name: string,
-  afterId: string,
+  keys: number[],
   onProgress: OnProgress,
-): Promise<{ model: string; pages: EmbeddedPage[] }> {
+): Promise<EmbeddedPage[]> {
   const { encoder, neighbours } = await meaningToolsOf(catalog);
-  const model = encoder.source.id;
   const next = await catalog.store.read(async (reader) => {
-    const lacking = await reader.embeddings.lacking(
-      (await existingCollection(reader, name)).key,
-      model,
-      afterId,
-      STEP_PAGES,
-    );
     const pages = [];
-    for (const row of await reader.pageRows(lacking.map(({ key }) => key))) {
+    for (const row of await reader.pageRows(keys)) {
       const { sentences, texts } = sentencesToEmbed(await reader.analysis(row.key), row.templateRanges);
       const heading = headingsOf(row).find(Boolean) ?? texts[0];
       pages.push({ row, sentences, texts: texts.length === 0 ? [] : [heading, ...texts] });
@@ -46,32 +38,24 @@ export async function embedPages(
     }
     return pages;
   });
-  if (next.length === 0) return { model, pages: [] };
   const all = await encoder.embed(
     next.flatMap(({ texts }) => texts),
     { isBackground: true, onProgress },
   );
-  return catalog.store.read(async (reader) => {
-    const collection = await existingCollection(reader, name);
-    const [pages, ofThisStep]: [EmbeddedPage[], Awaited<ReturnType<typeof neighbours.of>>] = [[], []];
-    for (const { row, sentences, texts } of next) {
-      const embedded = all.splice(0, texts.length);
-      const own = { page: row.key, sentences, heading: embedded[0], vectors: embedded.slice(1) };
-      const whole = sentences.length === 0 ? [] : [signsOf(meanVector(own.vectors))];
-      const stored = await neighbours.of(reader, collection, model, {
-        among: 'pages',
-        signs: whole,
-        most: COMPARED_PAGES,
-      });
-      const others = whole.length === 0 ? [] : [...stored, ...ofThisStep].filter(({ page }) => page !== row.key);
-      pages.push({
-        ...{ page: row.key, id: row.id, template: templateKey(row.templateRanges), sentences },
-        vectors: packVectors(embedded),
-        signs: Buffer.concat([...whole, ...passageSigns(own.vectors)]),
-        resemblances: others.flatMap((other) => resemblanceOf(own, other, other.page) ?? []),
-      });
-      if (whole.length > 0) ofThisStep.push(own);
-    }
-    return { model, pages };
-  });
+  const [pages, ofThisStep]: [EmbeddedPage[], Near[]] = [[], []];
+  for (const { row, sentences, texts } of next) {
+    const embedded = all.splice(0, texts.length);
+    const own = { page: row.key, sentences, heading: embedded[0], vectors: embedded.slice(1) };
+    const whole = sentences.length === 0 ? [] : [signsOf(meanVector(own.vectors))];
+    const stored = await neighbours.of(name, { among: 'pages', signs: whole, most: COMPARED_PAGES });
+    const others = whole.length === 0 ? [] : [...stored, ...ofThisStep].filter(({ page }) => page !== row.key);
+    pages.push({
+      ...{ page: row.key, id: row.id, template: templateKey(row.templateRanges), sentences },
+      vectors: packVectors(embedded),
+      signs: Buffer.concat([await encoder.mark(), ...whole, ...passageSigns(own.vectors)]),
+      resemblances: others.flatMap((other) => resemblanceOf(own, other, other.page) ?? []),
+    });
+    if (whole.length > 0) ofThisStep.push(own);
+  }
+  return pages;
 }

@@ -23,6 +23,7 @@ import { analyzeSent, type Submission } from '../ingest/submission.js';
 import { existingPage } from '../pages.js';
 import { currentTemplateRanges } from '../template/ranges.js';
 import { countUnembedded } from './embedder.js';
+import type { Near } from './neighbours.js';
 import { meaningToolsOf, sentencesToEmbed } from './tools.js';
 
 const LEAST_CANDIDATES = 12;
@@ -71,7 +72,7 @@ export async function findRewrites(
   idPrefixes: string[],
 ): Promise<Rewrites> {
   const { store } = catalog;
-  const { subject, text, isEmpty, gaps } = await store.read(async (reader) => {
+  const { subject, text, searched, isEmpty, gaps } = await store.read(async (reader) => {
     const collections = await collectionsNamed(reader, names);
     const [home, gaps] = [collections[0], [] as string[]];
     const row = typeof sent === 'string' ? await existingPage(reader, home, sent) : sent;
@@ -88,15 +89,21 @@ export async function findRewrites(
         );
     }
     const text = sentencesToEmbed(analysis, await templateOf(reader, home.key, row.url, analysis));
-    return { subject: { ...row, analysis, idPrefixes }, text, isEmpty: embedded === 0, gaps };
+    const searched = collections.flatMap((one) => (settingsOf(one).meaning ? one.name : []));
+    const subject: Subject = { ...row, analysis, idPrefixes };
+    return { subject, text, searched, isEmpty: embedded === 0, gaps };
   });
-  // The model may still be on its way, and a check must not wait for that.
   if (isEmpty) return gaps.length === 0 ? { found: [] } : { gap: gaps.join(' ') };
   if (text.isCut) gaps.push(`Only the first ${grouped(MOST_SENTENCES)} sentences were compared.`);
   try {
-    const { encoder } = await meaningToolsOf(catalog);
+    const { encoder, neighbours } = await meaningToolsOf(catalog);
     const embedded = { ...text, vectors: await encoder.embed(text.texts) };
-    const found = await store.read((reader) => search(catalog, reader, names, subject, embedded, gaps));
+    const signs = passageSigns(embedded.vectors);
+    const unwanted = (subject.translations?.length ?? 0) + subject.analysis.hreflang.length;
+    const query = { among: 'passages', signs, most: LEAST_CANDIDATES + signs.length, unwanted } as const;
+    const near = new Map<string, Near[]>();
+    for (const name of searched) near.set(name, await neighbours.of(name, query));
+    const found = await store.read((reader) => search(reader, near, subject, embedded, gaps));
     return { found: found.sort((a, b) => b.coverage - a.coverage), gap: gaps.join(' ') || undefined };
   } catch (error) {
     if (error instanceof ModelFailure) return { gap: error.message };
@@ -122,27 +129,24 @@ function templateOf(
   return currentTemplateRanges(reader, collection, { ...analysis, url }, pageText);
 }
 
+/** `nearest` has each collection's candidates, the page's own collection first. */
 async function search(
-  catalog: Catalog,
   reader: Reader,
-  names: string[],
+  nearest: Map<string, Near[]>,
   subject: Subject,
   text: EmbeddedText,
   gaps: string[],
 ): Promise<FoundRewrite[]> {
-  const { encoder, neighbours } = await meaningToolsOf(catalog);
-  const signs = passageSigns(text.vectors);
-  const query = { among: 'passages', signs, most: LEAST_CANDIDATES + signs.length } as const;
-  const collections = await collectionsNamed(reader, names);
+  const collections = await collectionsNamed(reader, [...nearest.keys()]);
   const [identity, stored] = [withRespellings(subject), await reader.page(collections[0].key, subject.id)];
   const found: FoundRewrite[] = [];
   let pairsLeft = MOST_SENTENCE_PAIRS;
-  for (const collection of collections.filter((one) => settingsOf(one).meaning)) {
+  for (const collection of collections) {
     const isHome = collection === collections[0];
     const versions = await (isHome
       ? ownVersions(reader, collection.key, identity, stored)
       : ownVersions(reader, collection.key, addressesOf(identity, stored), undefined));
-    for (const near of await neighbours.of(reader, collection, encoder.source.id, query)) {
+    for (const near of nearest.get(collection.name) ?? []) {
       if (
         versions.some((one) => one.key === near.page && !(isHome && isAnotherPost(one, subject.id, subject.idPrefixes)))
       )
@@ -152,7 +156,8 @@ async function search(
         return found;
       }
       pairsLeft -= text.sentences.length * near.sentences.length;
-      const [page] = await reader.pageRows([near.page]);
+      const page = (await reader.pageRows([near.page])).at(0);
+      if (page === undefined) continue;
       const analysis = await reader.analysis(near.page);
       const template = templateStretches(page.templateRanges);
       const rewriting = rewritingOf(text, { ...near, words: splitWords(blanked(analysis)), template });
@@ -178,11 +183,12 @@ async function isOwnTranslation(
 ): Promise<boolean> {
   const { translations = [], analysis, url } = subject;
   if (isHome && translations.includes(page.id)) return true;
+  const theirs = (await reader.sites.alternates(collection, [page.key])).get(page.key) ?? [];
   const named = [...translations.map(normaliseUrl), ...analysis.hreflang.map((one) => one.url)];
-  const naming = ((await reader.sites.alternates(collection, [page.key])).get(page.key) ?? []).map((one) => one.url);
-  // Two translations of one page may each name only that.
-  return (
-    [...named, url].some((address) => typeof address === 'string' && [page.url, ...naming].includes(address)) &&
-    (url === null || url !== page.url)
-  );
+  if (url !== null && url === page.url) return false;
+  if ((page.url !== null && named.includes(page.url)) || theirs.some((one) => one.url === url)) return true;
+  // Two translations of one page may each name only that. Many sites name their home page on every page.
+  const isOriginal = (one: { lang: string; url: string }): boolean =>
+    one.lang !== 'x-default' && named.includes(one.url);
+  return areInOtherLanguages(page, analysis) && theirs.some(isOriginal);
 }

@@ -20,8 +20,9 @@ const kept = new WeakMap<Catalog['store'], MeaningTools>();
 export async function meaningToolsOf({ store }: Catalog): Promise<MeaningTools> {
   const [{ Neighbours }, source] = [await import('./neighbours.js'), modelSource()];
   const known = kept.get(store);
-  const tools =
-    known?.encoder.source.id === source.id ? known : { encoder: new Encoder(source), neighbours: new Neighbours() };
+  if (known?.encoder.source.id === source.id) return known;
+  const encoder = new Encoder(source);
+  const tools = { encoder, neighbours: new Neighbours(store, encoder) };
   kept.set(store, tools);
   return tools;
 }

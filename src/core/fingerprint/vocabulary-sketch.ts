@@ -23,6 +23,6 @@ export const readSketch = (sketch: string): Uint8Array => Buffer.from(sketch, 'b
 
 export function differingBits(a: Uint8Array, b: Uint8Array): number {
   let count = 0;
-  for (let i = 0; i < BITS / 8; i += 1) for (let bits = a[i] ^ b[i]; bits !== 0; bits &= bits - 1) count += 1;
+  for (let i = 0; i < a.length; i += 1) for (let bits = a[i] ^ b[i]; bits !== 0; bits &= bits - 1) count += 1;
   return count;
 }

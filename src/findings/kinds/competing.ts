@@ -3,12 +3,14 @@ import { nameOf } from '../../catalog/clusters/choices.js';
 import { areInOtherLanguages } from '../../catalog/meaning/find-rewrites.js';
 import { editionOf } from '../../core/clusters/classes/edition.js';
 import { listKey } from '../../core/clusters/classes/pagination.js';
+import { plainPath } from '../../core/clusters/classes/spelling.js';
 import { excerptOf } from '../../core/meaning/rewriting.js';
 import { areSisters } from '../../core/meaning/sisters.js';
 import { headingsOf } from '../../core/template/labels.js';
 import { editionless, looksLikeProduct } from '../../core/template/site.js';
 import { splitWords } from '../../core/text/words.js';
 import type { PageRow } from '../../store/pages.js';
+import { pathOf, readableUrl } from '../../util/url.js';
 import { alternatesOf, isList, mostImportantFirst, type Audit } from '../audit.js';
 import type { FindingDraft } from '../draft.js';
 import { alikePairs, type AlikePair } from '../resemblances.js';
@@ -16,8 +18,11 @@ import { alikePairs, type AlikePair } from '../resemblances.js';
 /** A shorter page answers no need in full. */
 const FEWEST_WORDS = 100;
 
-/** Each page says this much of the other, sentence by sentence. */
-const REWRITTEN = { inOrder: 0.5, headings: 0.4 };
+/**
+ * Each page says this much of the other, sentence by sentence. Neighbours in a manual do that too, so the less of it there is,
+ * the more alike the headings must be.
+ */
+const REWRITTEN = { inOrder: 0.5, withHeadings: 1.35 };
 
 /**
  * Pages that were written apart share few sentences, and the chapters of one subject many. So only the headings can show
@@ -25,8 +30,12 @@ const REWRITTEN = { inOrder: 0.5, headings: 0.4 };
  */
 const SAME_NEED = { headings: 0.87, whole: 0.8, lengths: 2 };
 
-function answersOneNeed({ inOrder, whole, headings, pages }: AlikePair): boolean {
-  if (Math.min(...inOrder) >= REWRITTEN.inOrder && headings >= REWRITTEN.headings) return true;
+const isRewritten = ({ inOrder, headings }: AlikePair): boolean =>
+  Math.min(...inOrder) >= REWRITTEN.inOrder && Math.min(...inOrder) + headings >= REWRITTEN.withHeadings;
+
+function answersOneNeed(pair: AlikePair): boolean {
+  const { whole, headings, pages } = pair;
+  if (isRewritten(pair)) return true;
   const [shorter, longer] = pages.map(({ words }) => words).sort((a, b) => a - b);
   return headings >= SAME_NEED.headings && whole >= SAME_NEED.whole && longer <= SAME_NEED.lengths * shorter;
 }
@@ -46,11 +55,11 @@ export async function competingPages(audit: Audit): Promise<FindingDraft[]> {
     if (isMeant || areInOtherLanguages(a, b) || areOfOneSeries(pair.pages)) continue;
     if ((await isList(audit, a)) || (await isList(audit, b)) || (await alternatesOf(audit, a)).has(b.url)) continue;
     const texts = [(await audit.texts.of(audit.reader, a)).text, (await audit.texts.of(audit.reader, b)).text];
-    const [one, other] = pair.pages.map((page, i) => ({
-      heading: headingsOf(page).find(Boolean) ?? '',
-      text: texts[i],
+    const named = pair.pages.map((page, i) => ({
+      ...{ heading: headingsOf(page).find(Boolean) ?? '', text: texts[i] },
+      slug: page.url === null ? '' : readableUrl(plainPath(pathOf(page.url)).split('/').at(-1) ?? ''),
     }));
-    if (areSisters(one, other)) continue;
+    if (areSisters(named, a.lang, isRewritten(pair))) continue;
     const pages = mostImportantFirst(
       audit,
       pair.pages.toSorted((x, y) => y.words - x.words),

@@ -1,7 +1,7 @@
 // Translations that no `hreflang` joins.
 import { areInOtherLanguages } from '../../catalog/meaning/find-rewrites.js';
 import { MOST_LISTED } from '../../contract/findings.js';
-import { editionOf } from '../../core/clusters/classes/edition.js';
+import { editionOf, languageFit } from '../../core/clusters/classes/edition.js';
 import { isValidCode } from '../../core/extract/indexing/hreflang-code.js';
 import { siteOf } from '../../core/template/site.js';
 import type { PageRow } from '../../store/pages.js';
@@ -30,13 +30,17 @@ function codeOf({ url, lang }: Page): string {
     : lang;
 }
 
+/** An edition that is mostly untranslated has no code that would be right. */
+const isInItsLanguage = ({ url, lang }: PageRow): boolean =>
+  url !== null && languageFit(editionOf(url), lang) !== 'foreign';
+
 const tagOf = (page: Page): string =>
   `<link rel="alternate" hreflang="${codeOf(page)}" href="${page.url.replaceAll('&', '&amp;').replaceAll('"', '%22')}">`;
 
 /** The surest pairs are joined first, and no set has a language twice: sister pages are alike in translation too. */
 async function setsOfTranslations(audit: Audit): Promise<Page[][]> {
   const pairs = (await alikePairs(audit)).filter(
-    ({ pages: [a, b] }) => a.url !== null && b.url !== null && areInOtherLanguages(a, b),
+    ({ pages }) => pages.every(isInItsLanguage) && areInOtherLanguages(pages[0], pages[1]),
   );
   const setOf = new Map<PageRow, Page[]>();
   for (const { pages } of pairs.filter((pair) => scoreOf(pair) >= TRANSLATED).sort((x, y) => scoreOf(y) - scoreOf(x))) {

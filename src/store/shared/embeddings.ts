@@ -26,8 +26,6 @@ const queries = {
       .where(sql`${ofModel} AND key > ${after}`)
       .orderBy(embeddings.key)
       .limit(limit),
-  lastKey: ({ embeddings }) =>
-    sql<{ value: number }>`SELECT coalesce(max(key), 0) AS value FROM ${embeddings} WHERE ${ofModel}`,
   vectors: ({ db, sentenceVectors, embeddings }) =>
     db
       .select(columnsWithout(sentenceVectors))
@@ -51,7 +49,6 @@ export const embeddingRecords = ({ tx }: Engine): EmbeddingWriter => ({
   count: (collection, model) => only(tx.all(queries.count, { collection, model })),
   lacking: (collection, model, after, limit) => tx.all(queries.lacking, { collection, model, after, limit }),
   signs: (collection, model, after, limit) => tx.all(queries.signs, { collection, model, after, limit }),
-  lastKey: (collection, model) => only(tx.all(queries.lastKey, { collection, model })),
   vectors: (key) => tx.first(queries.vectors, { key }),
   async resemblances(collection, model) {
     const rows = await tx.all(queries.resemblances, { collection, model });

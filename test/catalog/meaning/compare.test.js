@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { reworded, sentencesOf, startWithMeaning, story } from '../../support/meaning.js';
-import { DEFAULT } from '../../support/service.js';
+import { DEFAULT, temporaryFolder } from '../../support/service.js';
 
 const SOURCE = { id: 'source', text: story('a'), lang: 'en' };
 const DRAFT = { text: reworded(story('a')), lang: 'en' };
@@ -39,5 +39,7 @@ test('a failing model, or one that is yet to be fetched, is a gap', async () => 
   endpoint.status = 400;
   expect(await gap()).toMatch(/endpoint .* failed/);
   for (const name of Object.keys(endpoint.env)) vi.stubEnv(name, undefined);
-  expect(await gap()).toContain('until a page of "default" is embedded');
+  vi.stubEnv('HF_ENDPOINT', endpoint.env.PAGEPRINT_MEANING_URL);
+  vi.stubEnv('PAGEPRINT_MODELS', temporaryFolder());
+  expect(await gap()).toContain('is not yet fetched');
 });

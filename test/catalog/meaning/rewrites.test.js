@@ -73,8 +73,8 @@ describe('a check', () => {
   test("gives a source's sentences only to a key that may read them", async () => {
     const { call, send } = await startWithMeaning(PAGES);
     const sentenceFor = async (role, headers) => {
-      const { secret } = await call('POST', '/v1/keys', { name: role, access: { '*': role } }, headers);
-      const own = { authorization: `Bearer ${secret}` };
+      const { key } = await call('POST', '/v1/keys', { name: role, access: { '*': role } }, headers);
+      const own = { authorization: `Bearer ${key}` };
       return [
         (await send('POST', `${DEFAULT}/check`, { text: reworded(story('bees')) }, own)).body.rewrites[0].passages[0],
         own,
@@ -120,7 +120,7 @@ describe('embedding', () => {
     service.endpoint.status = 503;
     const stored = await service.call('POST', `${DEFAULT}/publish`, page('again', reworded(story('bees'))));
     expect(stored).toMatchObject({ decision: 'warn', message: expect.stringContaining('could not be looked for') });
-    expect(stored.rewritesGap).toMatch(/^The embeddings endpoint http:\S+ failed: it answered 503 Busy\.$/);
+    expect(stored.rewritesGap).toMatch(/^The embeddings endpoint http:\S+ failed: it answered 503\.$/);
     expect(stored).not.toHaveProperty('rewrites');
     await vi.waitFor(
       async () =>
@@ -135,6 +135,41 @@ describe('embedding', () => {
     await service.settled();
     expect(idsOf(await service.call('GET', `${DEFAULT}/pages/bees/matches`))).toEqual(['again']);
   });
+});
+
+describe('a model', () => {
+  test('that refuses one page embeds all the others, and checks go on', async () => {
+    const service = await startWithMeaning(PAGES.slice(0, 1), { background: true });
+    service.endpoint.refused = sentencesOf('odd')[0];
+    await service.store([page('a'), page('odd'), page('z')]);
+    const waiting = { done: 3, total: 4, detail: expect.stringContaining('422') };
+    await vi.waitFor(async () => expect((await service.call('GET', DEFAULT)).rederiving).toEqual(waiting), 60_000);
+    expect(idsOf(await checker(service)(reworded(story('z'))))).toEqual(['z']);
+  });
+
+  test('that is another under the same name is not compared with what the first gave', async () => {
+    const first = await startWithMeaning(PAGES);
+    await first.stop();
+    first.endpoint.model = 'another';
+    const answer = await checker(await startService({ file: first.file }))(reworded(story('bees')));
+    expect([answer.rewrites, answer.rewritesGap]).toEqual([undefined, expect.stringContaining('no longer the model')]);
+  });
+});
+
+test("neither a site's one x-default nor a post's many translations hide its source", async () => {
+  const head = `<head><link rel="alternate" hreflang="x-default" href="${SITE}/"></head>`;
+  const draft = `${reworded(story('bees'))} ${story('own', 2)}`;
+  const translations = Array.from({ length: 9 }, (_, i) =>
+    page(`t${i}`, reworded(draft), { url: `https://t${i}.example/` }),
+  );
+  const service = await startWithMeaning([
+    page('bees', null, { html: `${head}<p>${story('bees')}</p>` }),
+    ...translations,
+  ]);
+  const check = (more) => checker(service)(page('draft', null, { html: `${head}<p>${draft}</p>`, ...more }));
+  expect(idsOf(await check({ translations: translations.map(({ id }) => id) }))).toEqual(['bees']);
+  for (const { id } of translations) await service.call('DELETE', `${DEFAULT}/pages/${id}`);
+  expect(idsOf(await check())).toEqual(['bees']);
 });
 
 describe('the policy', () => {
