@@ -10,6 +10,9 @@ import type { SentenceModel } from './model.js';
 import { WEIGHTS_FILE } from './source.js';
 import { Weights } from './weights.js';
 
+/** The package's own types do not resolve under NodeNext. */
+type TokenizerClass = new (tokenizer: object, config: object) => { encode(text: string): { ids: number[] } };
+
 const MOST_THREADS = 4;
 
 /** As many as such models are trained on. */
@@ -59,7 +62,7 @@ async function modelOf(folder: string, weights: Weights): Promise<SentenceModel>
   } = parsed.data;
   const pooling = '1_Pooling/config.json';
   const takesFirstToken = existsSync(join(folder, pooling)) && json(pooling).pooling_mode_cls_token === true;
-  const tokenizer = new Tokenizer(json('tokenizer.json'), {});
+  const tokenizer = new (Tokenizer as TokenizerClass)(json('tokenizer.json'), {});
   const [positions, types] = ['position', 'token_type'].map((kind) =>
     weights.whole(`embeddings.${kind}_embeddings.weight`),
   );

@@ -38,7 +38,7 @@ interface OwnWord {
 
 function compared(pages: NamedText[], lang: string): { haveFrame: boolean; own: OwnWord[][] } {
   const stem = stemmerOf(lang);
-  const stemsOf = (text: string, isWanted = (_hash: number): boolean => true): string[] => {
+  const stemsOf = (text: string, isWanted: (hash: number) => boolean = () => true): string[] => {
     const words = splitWords(text.replaceAll('_', ' '));
     return spellingsOf(words).flatMap(({ folded }, i) => (isWanted(words.hashes[i]) ? stem(folded) : []));
   };
