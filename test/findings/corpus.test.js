@@ -41,8 +41,10 @@ test('the bicycle shop raises each kind of finding, and its near misses raise no
   for (const { kind, urls } of labels.findings.filter((label) => !label.kind.startsWith('duplicate-')))
     expect(items.filter((item) => item.kind === kind).map((item) => item.urls[0])).toContain(urls[0]);
 
+  // Competing pages need a model, and have their own tests.
+  const kinds = FINDING_KINDS.filter((kind) => kind !== 'competing');
   for (const labelled of [labels.findings, labels.nearMisses])
-    expect(new Set(labelled.map(({ kind }) => kind))).toEqual(new Set(FINDING_KINDS));
+    expect(new Set(labelled.map(({ kind }) => kind))).toEqual(new Set(kinds));
   for (const { kind, url } of labels.nearMisses) {
     expect([url, outcomes[url]]).toEqual([url, 'stored']);
     expect(items.filter((item) => item.kind === kind && item.urls.includes(url))).toEqual([]);

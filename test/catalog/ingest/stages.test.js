@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { commitPages } from '../../../src/catalog/ingest/commit.js';
-import { preparePages } from '../../../src/catalog/ingest/prepare.js';
+import { prepareChecked, preparePages } from '../../../src/catalog/ingest/prepare.js';
 import { submissionOf } from '../../../src/catalog/ingest/submission.js';
 import { catalogOn } from '../../../src/catalog/open.js';
 import { DEFAULT, startService } from '../../support/service.js';
@@ -13,7 +13,10 @@ const copy = (id, last) => ({ id, text: article(1, 2, 3, 4, 5, last) });
 async function prepared(request, pageOf = copy) {
   const service = await startService({ workers: false });
   await service.store([pageOf('old', -10)]);
-  const packed = await preparePages(service.catalog, 'default', [submissionOf(pageOf('new', -11))], request);
+  const page = submissionOf(pageOf('new', -11));
+  const packed = await (request
+    ? prepareChecked(service.catalog, 'default', page, request)
+    : preparePages(service.catalog, 'default', [page]));
   const writing = catalogOn(service.catalog.store);
   const aligned = vi.spyOn(writing.texts, 'similarity');
   const commit = () => commitPages(writing, 'default', structuredClone(packed), request);
