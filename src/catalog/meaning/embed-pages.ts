@@ -1,5 +1,6 @@
 // One step of embedding a collection's pages. What is left to do is in the store, so any process can go on with it.
 import { resemblanceOf } from '../../core/meaning/resemblance.js';
+import { MOST_STORED_SENTENCES } from '../../core/meaning/statements.js';
 import { meanVector, packVectors, passageSigns, signsOf } from '../../core/meaning/vectors.js';
 import { headingsOf } from '../../core/template/labels.js';
 import { templateKey } from '../../core/template/ranges.js';
@@ -31,7 +32,11 @@ export async function embedPages(
   const next = await catalog.store.read(async (reader) => {
     const pages = [];
     for (const row of await reader.pageRows(keys)) {
-      const { sentences, texts } = sentencesToEmbed(await reader.analysis(row.key), row.templateRanges);
+      const { sentences, texts } = sentencesToEmbed(
+        await reader.analysis(row.key),
+        row.templateRanges,
+        MOST_STORED_SENTENCES,
+      );
       const heading = headingsOf(row).find(Boolean) ?? texts[0];
       pages.push({ row, sentences, texts: texts.length === 0 ? [] : [heading, ...texts] });
       if (pages.reduce((sum, page) => sum + page.texts.length, 0) >= STEP_SENTENCES) break;

@@ -30,15 +30,19 @@ export async function meaningToolsOf({ store }: Catalog): Promise<MeaningTools> 
 export type Unembedded = Omit<EmbeddedText, 'vectors'> & { texts: string[]; isCut: boolean };
 
 /** A page's sentences outside its template. */
-export function sentencesToEmbed(analysis: Analysis, templateRanges: TemplateRanges): Unembedded {
+export function sentencesToEmbed(
+  analysis: Analysis,
+  templateRanges: TemplateRanges,
+  most = MOST_SENTENCES,
+): Unembedded {
   const [words, template] = [splitWords(blanked(analysis)), templateStretches(templateRanges)];
   const all = statementsOf(words, template);
-  const sentences = all.slice(0, MOST_SENTENCES);
+  const sentences = all.slice(0, most);
   return {
     words,
     template,
     sentences,
     texts: sentences.map((one) => excerptOf(one, words)),
-    isCut: all.length > MOST_SENTENCES,
+    isCut: all.length > most,
   };
 }

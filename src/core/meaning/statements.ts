@@ -13,6 +13,9 @@ const MOST_WORDS = 70;
 /** Some 30,000 words, which take a quarter of a minute. */
 export const MOST_SENTENCES = 1500;
 
+/** Nobody waits for a stored page, so it may be a book. The sign index has room for 1,024 passages of six. */
+export const MOST_STORED_SENTENCES = 6000;
+
 const CLOSING = /[.!?…。！？"'”’»)\]]/;
 
 /** In words, outside `hidden`. */

@@ -27,6 +27,12 @@ describe('a check', () => {
     expect(shown).toEqual(bees.slice(2).map((one) => [reworded(one), reworded(one), one, one]));
   });
 
+  test('finds a rewrite of the end of a book', async () => {
+    const book = sentencesOf('book', 6000);
+    const check = checker(await startWithMeaning([page('book', book.join(' '))]));
+    expect(idsOf(await check(reworded(book.slice(-12).join(' '))))).toEqual(['book']);
+  });
+
   test('names each source of a stitched rewrite, and none for a copy, one sentence or a text of its own', async () => {
     const check = checker(await startWithMeaning(PAGES));
     expect(idsOf(await check(reworded(`${story('owls', 4)} ${story('tides', 6)}`)))).toEqual(['tides', 'owls']);
