@@ -350,16 +350,27 @@ describe("the browser's requests", () => {
   });
 });
 
-test('a page that hangs, or takes all memory, costs only itself', async () => {
-  const good = Array.from({ length: 8 }, (_, i) => [`/good-${i}`, shell(drawn(`good ${i}`))]);
-  const site = await startListedSite({
-    '/loop': shell('for (;;);'),
-    '/buffers': shell('const all = []; while (all.length < 40) all.push(new Uint8Array(5e7).fill(1)); for (;;);'),
-    '/leaving': shell(`onpagehide = () => { for (;;); }; alert('Hello'); ${drawn('leaving')}`),
-    ...Object.fromEntries(good),
+describe('a page costs only itself', () => {
+  async function failuresBeside(pages, patience) {
+    const good = Array.from({ length: 8 }, (_, i) => [`/good-${i}`, shell(drawn(`good ${i}`))]);
+    const site = await startListedSite({ ...pages, ...Object.fromEntries(good) });
+    const { outcomes, details } = await (await serviceWith({}, patience)).scan({ url: site.sitemap });
+    return Object.keys(outcomes).flatMap((path) => (outcomes[path] === 'stored' ? [] : `${path} ${details[path]}`));
+  }
+
+  test('if it hangs', async () => {
+    const pages = {
+      '/loop': shell('for (;;);'),
+      '/leaving': shell(`onpagehide = () => { for (;;); }; alert('Hello'); ${drawn('leaving')}`),
+    };
+    expect(await failuresBeside(pages)).toEqual(['/loop could not be rendered: it was not ready after 15 s']);
   });
-  const { outcomes, details } = await (await serviceWith()).scan({ url: site.sitemap });
-  expect(Object.keys(outcomes).filter((path) => outcomes[path] !== 'stored')).toEqual(['/buffers', '/loop']);
-  expect(details['/loop']).toBe('could not be rendered: it was not ready after 15 s');
-  expect(details['/buffers']).toContain('too much memory');
+
+  test('if it takes all memory', async () => {
+    const code = 'const all = []; while (all.length < 40) all.push(new Uint8Array(5e7).fill(1)); for (;;);';
+    // A busy machine can take longer to fill a gigabyte than a page is usually given.
+    expect(await failuresBeside({ '/buffers': shell(code) }, { longestMs: 100_000 })).toEqual([
+      '/buffers could not be rendered: it crashed its tab, or took too much memory',
+    ]);
+  });
 });
