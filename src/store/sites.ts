@@ -40,6 +40,13 @@ export interface Choice {
   acceptance: string | null;
 }
 
+/** Where a user has said that an old page goes in a migration. */
+export interface Successor {
+  url: string;
+  /** Null for nowhere. */
+  target: string | null;
+}
+
 export type PageOutline = Pick<PageRow, 'key' | 'id' | 'url' | 'title' | 'canonical' | 'views'>;
 
 /** What a collection knows of its sites beside their texts. Each change raises the collection's revision. */
@@ -67,6 +74,7 @@ export interface SiteReader {
   /** Those of the pages of which only the first 15 MB were read. */
   truncatedAmong(pages: number[]): Promise<number[]>;
   choices(collection: number): Promise<Choice[]>;
+  successors(collection: number): Promise<Successor[]>;
 }
 
 export interface SiteWriter extends SiteReader {
@@ -84,4 +92,7 @@ export interface SiteWriter extends SiteReader {
   putChoice(collection: number, choice: Choice): Promise<void>;
   /** Unless `to` has a choice of its own. */
   moveChoice(collection: number, from: string, to: string): Promise<void>;
+  /** These two leave the revision as it is: nothing that is cached rests on them. */
+  putSuccessor(collection: number, successor: Successor): Promise<void>;
+  deleteSuccessor(collection: number, url: string): Promise<void>;
 }

@@ -73,6 +73,7 @@ const deleteCollection: SqlQuery[] = [
   deletingChildren('deliveries', 'hook', 'webhooks'),
   ...deletingFrom('pairs', 'signatures', 'shingles', 'sentences', 'repeats', 'rulings', 'ruledSentences', 'pages'),
   ...deletingFrom('addresses', 'pageReferences', 'robotsFiles', 'probes', 'overlapping', 'choices', 'embeddings'),
+  ...deletingFrom('successors'),
   ...deletingFrom('scans', 'fetches', 'traffic', 'requestMarks', 'backlog', 'watches', 'webhooks', 'rankings'),
   ({ db, collections }) => db.delete(collections).where(eq(collections.key, collection)),
 ];

@@ -69,6 +69,12 @@ export const reads = {
     }>`SELECT ${item} FROM ${eachOf('keys')} ${lookUp(contents, eq(contents.page, item))} WHERE truncated`,
   choices: ({ db, choices, byName }) =>
     db.select(columnsWithout(choices, 'collection')).from(choices).where(inCollection).orderBy(byName(choices.page)),
+  successors: ({ db, successors, byName }) =>
+    db
+      .select(columnsWithout(successors, 'collection'))
+      .from(successors)
+      .where(inCollection)
+      .orderBy(byName(successors.url)),
   /** The pages that have this URL or id. */
   named: ({ pages, apart, isNamed }) => sql<{ value: number }>`
     SELECT key AS value FROM ${pages} WHERE ${apart('collection')} = ${collection} AND ${isNamed(pages.url, url)}
@@ -105,6 +111,9 @@ export const writes = {
   putChoice: putNamed('choices', 'page'),
   deleteChoice: ({ db, choices, isNamed }) =>
     db.delete(choices).where(sql`${inCollection} AND ${isNamed(choices.page, page)}`),
+  putSuccessor: putNamed('successors', 'url'),
+  deleteSuccessor: ({ db, successors, isNamed }) =>
+    db.delete(successors).where(sql`${inCollection} AND ${isNamed(successors.url, url)}`),
   moveChoice: ({ choices, isNamed }) => sql`
     UPDATE ${choices} SET page = ${to} WHERE ${inCollection} AND ${isNamed(choices.page, from)}
       AND NOT EXISTS (SELECT 1 FROM ${choices} AS taken WHERE ${inCollection} AND ${isNamed(sql`taken.page`, to)})`,

@@ -39,6 +39,9 @@ export function siteRecords({ tx, changes }: Engine): SiteWriter {
     overlapping: (collection) => pluck(tx.all(reads.overlapping, { collection })),
     truncatedAmong: (keys) => pluck(tx.all(reads.truncated, { keys })),
     choices: (collection) => tx.all(reads.choices, { collection }),
+    successors: (collection) => tx.all(reads.successors, { collection }),
+    putSuccessor: (collection, successor) => tx.send(writes.putSuccessor, { collection, ...successor }),
+    deleteSuccessor: (collection, url) => tx.send(writes.deleteSuccessor, { collection, url }),
 
     async references(page) {
       const row = await tx.first(reads.references, { page });

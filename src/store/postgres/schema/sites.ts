@@ -73,6 +73,12 @@ export const choices = pgTable(
   (table) => [uniqueIndex('choices_by_page').on(table.collection, ...nameKey('page'))],
 );
 
+export const successors = pgTable(
+  'successors',
+  { rowId: rowId(), collection: integer('collection').notNull(), url: text('url').notNull(), target: text('target') },
+  (table) => [uniqueIndex('successors_by_url').on(table.collection, ...nameKey('url'))],
+);
+
 /** The figures come from users' files, and their sums must not overflow. */
 export const traffic = pgTable(
   'traffic',

@@ -72,6 +72,12 @@ export const choices = sqliteTable(
   (table) => [primaryKey({ columns: [table.collection, table.page] })],
 );
 
+export const successors = sqliteTable(
+  'successors',
+  { collection: integer('collection').notNull(), url: text('url').notNull(), target: text('target') },
+  (table) => [primaryKey({ columns: [table.collection, table.url] })],
+);
+
 export const traffic = sqliteTable(
   'traffic',
   {

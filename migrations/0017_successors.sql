@@ -1,0 +1,6 @@
+CREATE TABLE `successors` (
+	`collection` integer NOT NULL,
+	`url` text NOT NULL,
+	`target` text,
+	PRIMARY KEY(`collection`, `url`)
+);
