@@ -63,6 +63,7 @@ const backlog = record('backlog', {
   ...{ changes: z.number(), exposure: z.number(), lastmod: text.nullable(), falseHints: count },
   hint: z.enum(['new', 'claimed', 'owed', 'unlisted']).nullable(),
   ...{ importance: z.number(), tier: z.enum(TIERS), merit: z.number(), headStart: z.number(), dueAt: time },
+  trackedSince: time.nullable().default(null),
 });
 
 export const InstallationRecord = z.discriminatedUnion('type', [

@@ -16,6 +16,9 @@ export const TIERS = [
 
 const WAITS = ['turn', 'tier', 'threshold', 'slowServer', 'budget', 'retry', 'unwatched'] as const;
 
+export const WATCH_CHANGE_KINDS = ['added', 'changed', 'gone', 'redirected'] as const;
+
+export type WatchChangeKind = (typeof WATCH_CHANGE_KINDS)[number];
 export type Tier = (typeof TIERS)[number];
 export type Wait = (typeof WAITS)[number];
 

@@ -83,6 +83,8 @@ export interface BacklogEntry {
   merit: number;
   headStart: number;
   dueAt: number;
+  /** Null while it belongs to the watch's first reading of the site. Its page and its links are then no news. */
+  trackedSince: number | null;
 }
 
 export interface WatchReader {

@@ -35,7 +35,7 @@ const isSetback = ({ via, hint, outcome: before, failures }: BacklogEntry, outco
 /** With `fetchedAt` if a scan has stored the page. It is yet to be scheduled. */
 export const newEntry = ({ url, via, depth }: Sighting, now: number, fetchedAt?: number): BacklogEntry => ({
   ...{ url, via, depth, detail: null, failures: 0, ...NO_HISTORY, lastmod: null, falseHints: 0 },
-  ...{ importance: 1, tier: 'daily', merit: 0, headStart: 1, dueAt: now },
+  ...{ importance: 1, tier: 'daily', merit: 0, headStart: 1, dueAt: now, trackedSince: null },
   outcome: fetchedAt === undefined ? 'pending' : 'stored',
   hint: fetchedAt === undefined ? 'new' : null,
   since: Math.min(now, fetchedAt ?? now),

@@ -75,6 +75,7 @@ const deleteCollection: SqlQuery[] = [
   ...deletingFrom('addresses', 'pageReferences', 'robotsFiles', 'probes', 'overlapping', 'choices', 'embeddings'),
   ...deletingFrom('successors'),
   ...deletingFrom('scans', 'fetches', 'traffic', 'requestMarks', 'backlog', 'watches', 'webhooks', 'rankings'),
+  ...deletingFrom('watchChanges'),
   ({ db, collections }) => db.delete(collections).where(eq(collections.key, collection)),
 ];
 

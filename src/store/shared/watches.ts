@@ -44,7 +44,7 @@ const queries = {
     db.delete(backlog).where(sql`${inCollection} AND ${isNamed(backlog.url, url)}`),
 } satisfies Queries;
 
-const deleteWatch = deletingFrom('backlog', 'watches');
+const deleteWatch = deletingFrom('backlog', 'watchChanges', 'watches');
 
 export const watchRecords = ({ tx }: Engine): WatchWriter => ({
   of: (collection) => tx.first(queries.of, { collection }),

@@ -1,7 +1,7 @@
 // After a change here, run `npm run db:generate:postgres`.
 import { doublePrecision, index, integer, json, pgTable, uniqueIndex } from 'drizzle-orm/pg-core';
 import type { Outcome } from '../../../contract/scan.js';
-import type { Tier } from '../../../contract/watch.js';
+import type { Tier, WatchChangeKind } from '../../../contract/watch.js';
 import type { ScanPlan, Via } from '../../scans.js';
 import type { Hint, WatchState } from '../../watches.js';
 import { apart, instant, long, nameKey, rowId, text } from '../columns.js';
@@ -39,9 +39,25 @@ export const backlog = pgTable(
     lastmod: text('lastmod'),
     hint: text('hint').$type<Hint>(),
     tier: text('tier').$type<Tier>().notNull(),
+    trackedSince: instant('tracked_since'),
   },
   (table) => [
     uniqueIndex('backlog_by_url').on(table.collection, ...nameKey('url')),
     index('backlog_by_due').on(apart('collection'), table.dueAt),
   ],
+);
+
+export const watchChanges = pgTable(
+  'watch_changes',
+  {
+    key: long('key').primaryKey().generatedAlwaysAsIdentity(),
+    foundAt: instant('found_at').notNull(),
+    collection: integer('collection').notNull(),
+    kind: text('kind').$type<WatchChangeKind>().notNull(),
+    url: text('url').notNull(),
+    title: text('title'),
+    detail: text('detail').notNull(),
+    redirectsTo: text('redirects_to'),
+  },
+  (table) => [index('watch_changes_by_collection').on(table.collection, apart('key'))],
 );

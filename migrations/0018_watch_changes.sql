@@ -1,0 +1,13 @@
+CREATE TABLE `watch_changes` (
+	`key` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`collection` integer NOT NULL,
+	`found_at` integer NOT NULL,
+	`kind` text NOT NULL,
+	`url` text NOT NULL,
+	`title` text,
+	`detail` text NOT NULL,
+	`redirects_to` text
+);
+--> statement-breakpoint
+CREATE INDEX `watch_changes_by_collection` ON `watch_changes` (`collection`,`key`);--> statement-breakpoint
+ALTER TABLE `backlog` ADD `tracked_since` integer;

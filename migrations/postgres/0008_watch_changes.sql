@@ -1,0 +1,13 @@
+CREATE TABLE "watch_changes" (
+	"key" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "watch_changes_key_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"found_at" double precision NOT NULL,
+	"collection" integer NOT NULL,
+	"kind" text COLLATE "C" NOT NULL,
+	"url" text COLLATE "C" NOT NULL,
+	"title" text COLLATE "C",
+	"detail" text COLLATE "C" NOT NULL,
+	"redirects_to" text COLLATE "C"
+);
+--> statement-breakpoint
+ALTER TABLE "backlog" ADD COLUMN "tracked_since" double precision;--> statement-breakpoint
+CREATE INDEX "watch_changes_by_collection" ON "watch_changes" USING btree ("collection",(key + 0));
