@@ -117,6 +117,8 @@ export interface ScanReader {
   list(collection: number, beforeKey: number, limit: number): Promise<StoredScan[]>;
   /** Of every collection, the oldest first. */
   unfinished(runner: StoredScan['runner'], limit: number): Promise<{ scan: StoredScan; collectionName: string }[]>;
+  /** Its pages and findings as they were at its end, packed. */
+  result(scan: number): Promise<Uint8Array | undefined>;
 
   url(scan: number, url: string): Promise<ScanUrl | undefined>;
   /** In the order of their addresses. */
@@ -136,6 +138,8 @@ export interface ScanReader {
 export interface ScanWriter extends ScanReader {
   create(scan: Omit<StoredScan, 'key'>): Promise<StoredScan>;
   save(scan: StoredScan): Promise<void>;
+  /** Once for a scan. */
+  putResult(scan: number, packed: Uint8Array): Promise<void>;
   /** Deletes up to `limit` of a scan's rows, and the scan with the last of them. Gives whether it is gone. */
   deleteSome(scan: number, limit: number): Promise<boolean>;
 

@@ -70,6 +70,7 @@ const deleteCollection: SqlQuery[] = [
   deletingChildren('sentenceVectors', 'page', 'pages'),
   deletingChildren('scanUrls', 'scan', 'scans'),
   deletingChildren('scanSitemaps', 'scan', 'scans'),
+  deletingChildren('scanResults', 'scan', 'scans'),
   deletingChildren('deliveries', 'hook', 'webhooks'),
   ...deletingFrom('pairs', 'signatures', 'shingles', 'sentences', 'repeats', 'rulings', 'ruledSentences', 'pages'),
   ...deletingFrom('addresses', 'pageReferences', 'robotsFiles', 'probes', 'overlapping', 'choices', 'embeddings'),

@@ -2,9 +2,9 @@ import { desc, eq, sql } from 'drizzle-orm';
 import { packLinks, unpackLinks } from '../packing.js';
 import type { ScanSitemap, ScanUrl, ScanWriter } from '../scans.js';
 import type { Engine } from './engine.js';
-import { after, asFields, collection, given, inCollection, item, limit, namesOf } from './sql.js';
+import { after, asFields, collection, given, inCollection, insertInto, item, limit, namesOf } from './sql.js';
 import { parametersFor, pick, putNamed, url, columnsWithout } from './sql.js';
-import { pluck, type Queries, type SqlQuery } from './transaction.js';
+import { pluck, sendEach, type Queries, type SqlQuery } from './transaction.js';
 
 const [scan, id, before, runner, outcome, detail] = ['scan', 'id', 'before', 'runner', 'outcome', 'detail'].map(given);
 const inScan = sql`scan = ${scan}`;
@@ -44,6 +44,10 @@ const queries = {
       .set(parametersFor(pick(scans, ...CHANGING)))
       .where(eq(scans.key, given('key'))),
   delete: ({ db, scans }) => db.delete(scans).where(eq(scans.key, scan)),
+
+  result: ({ db, scanResults }) => db.select({ value: scanResults.packed }).from(scanResults).where(inScan),
+  putResult: ({ scanResults }) => insertInto(scanResults),
+  deleteResult: ({ db, scanResults }) => db.delete(scanResults).where(inScan),
 
   url: ({ db, scanUrls, isNamed }) =>
     db
@@ -124,9 +128,12 @@ export const scanRecords = ({ tx }: Engine): ScanWriter => ({
   save: (scan) => tx.send(queries.save, scan),
   async deleteSome(scan, limit) {
     for (const rows of deleteSomeRows) if ((await tx.count(rows, { scan, limit })) === limit) return false;
-    await tx.send(queries.delete, { scan });
+    await sendEach(tx, [queries.deleteResult, queries.delete], { scan });
     return true;
   },
+
+  result: async (scan) => (await tx.first(queries.result, { scan }))?.value,
+  putResult: (scan, packed) => tx.send(queries.putResult, { scan, packed: Buffer.from(packed) }),
 
   url: (scan, url) => tx.first(queries.url, { scan, url }),
   urls: (scan, after, limit, outcome) => tx.all(queries.urls, { scan, after, limit, outcome }),

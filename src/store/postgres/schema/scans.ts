@@ -72,6 +72,12 @@ export const scanSitemaps = pgTable(
   ],
 );
 
+/** The pages and findings of a scan as they were at its end. */
+export const scanResults = pgTable('scan_results', {
+  scan: long('scan').primaryKey(),
+  packed: bytes('packed').notNull(),
+});
+
 /** By URL and not by page, because a page whose text changes gets a new key. */
 export const fetches = pgTable(
   'fetches',

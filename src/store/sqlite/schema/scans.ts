@@ -68,6 +68,12 @@ export const scanSitemaps = sqliteTable(
   ],
 );
 
+/** The pages and findings of a scan as they were at its end. */
+export const scanResults = sqliteTable('scan_results', {
+  scan: integer('scan').primaryKey(),
+  packed: blob('packed', { mode: 'buffer' }).notNull(),
+});
+
 /** By URL and not by page, because a page whose text changes gets a new key. */
 export const fetches = sqliteTable(
   'fetches',
