@@ -26,7 +26,7 @@ import type { Scan, ScanInput, ScannedUrl } from '../contract/scan.js';
 import type { Settings } from '../contract/settings.js';
 import type { TrafficResult } from '../contract/traffic.js';
 import type { ImportResult } from '../contract/transfer.js';
-import type { BacklogList, Watch, WatchInput } from '../contract/watch.js';
+import type { BacklogList, FetchNowResult, Watch, WatchChangeList, WatchInput } from '../contract/watch.js';
 import type { Delivery, NewWebhook, Webhook, WebhookInput } from '../contract/webhooks.js';
 import { sendInGroups, type Pages } from './batches.js';
 import type {
@@ -56,6 +56,7 @@ import type {
   RuleQuery,
   ScanUrlsQuery,
   TrafficQuery,
+  WatchChangesQuery,
 } from './inputs.js';
 import { ApiTransport, type Call } from './transport.js';
 
@@ -300,6 +301,38 @@ export class Client {
   /** The pages stay. */
   deleteWatch(collection: string, options?: CallOptions): Promise<void> {
     return this.#transport.nothing({ method: 'DELETE', path: within(collection, 'watch'), options });
+  }
+
+  /** The newest first. */
+  listWatchChanges(
+    collection: string,
+    query?: WatchChangesQuery & ListQuery,
+    options?: CallOptions,
+  ): Promise<WatchChangeList> {
+    return this.#transport.json({ method: 'GET', path: within(collection, 'watch', 'changes'), query, options });
+  }
+
+  exportWatchChanges(
+    collection: string,
+    format: ExportFormat,
+    query?: WatchChangesQuery,
+    options?: CallOptions,
+  ): Promise<ReadableStream<Uint8Array>> {
+    return this.#transport.stream(
+      { method: 'GET', path: within(collection, 'watch', 'changes'), query, options },
+      format,
+    );
+  }
+
+  /** Fetches a watched URL. It has no time limit unless it is given one, as the site may ask for a pause. */
+  fetchNow(collection: string, url: string, options?: CallOptions): Promise<FetchNowResult> {
+    const untimed = { ...options, timeoutMs: options?.timeoutMs ?? Infinity };
+    return this.#transport.json({
+      method: 'POST',
+      path: within(collection, 'watch', 'fetch'),
+      json: { url },
+      options: untimed,
+    });
   }
 
   /** The backlog, the highest priority first. */

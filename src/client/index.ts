@@ -36,5 +36,16 @@ export type { Outcome, Scan, ScanInput, ScanStatus, ScannedUrl } from '../contra
 export type { Settings } from '../contract/settings.js';
 export type { TrafficResult } from '../contract/traffic.js';
 export type { ExportRecord, ImportResult } from '../contract/transfer.js';
-export type { BacklogList, BacklogUrl, Tier, Wait, Watch, WatchInput } from '../contract/watch.js';
+export type {
+  BacklogList,
+  BacklogUrl,
+  FetchNowResult,
+  Tier,
+  Wait,
+  Watch,
+  WatchChange,
+  WatchChangeKind,
+  WatchChangeList,
+  WatchInput,
+} from '../contract/watch.js';
 export type { Delivery, EventType, NewWebhook, Webhook, WebhookEvent, WebhookInput } from '../contract/webhooks.js';

@@ -2,6 +2,7 @@ import type { ClusterOrder } from '../contract/answers.js';
 import type { FindingKind } from '../contract/findings.js';
 import type { Outcome } from '../contract/scan.js';
 import type { Settings } from '../contract/settings.js';
+import type { WatchChangeKind } from '../contract/watch.js';
 
 // Without `| undefined`, a project with `exactOptionalPropertyTypes` could not pass a first `cursor` or an unset key.
 
@@ -159,6 +160,10 @@ export interface FindingsQuery extends ClusterQuery {
 export interface RedirectsQuery {
   /** `all` adds the same page at other addresses, whose advice is a canonical: print views, parameters, exact copies. */
   cures?: 'redirect' | 'all' | undefined;
+}
+
+export interface WatchChangesQuery extends BacklogQuery {
+  kind?: WatchChangeKind | undefined;
 }
 
 export interface BacklogQuery {

@@ -7,13 +7,13 @@ import { RENDER_MODES } from './render.js';
 import { OUTCOMES, SCAN_STATUSES, ScanError, ScannedUrl } from './scan.js';
 import { CollectionName } from './settings.js';
 import { CONTENT_RECORDS, record, sha256, webhookRecord, type ImportResult } from './transfer.js';
-import { TIERS } from './watch.js';
+import { TIERS, WatchChange } from './watch.js';
 import { Delivery } from './webhooks.js';
 
 export const INSTALLATION_FORMAT = 'pageprint-installation';
 
 /** Raise it with any record or field that an earlier release would refuse or lose, those of a collection too. */
-export const INSTALLATION_VERSION = 2;
+export const INSTALLATION_VERSION = 3;
 
 const time = z.number();
 const text = z.string();
@@ -54,7 +54,7 @@ const watch = record('watch', {
     ...{ price: z.number(), urls: z.int(), plannedAt: time, mayBeCured: z.boolean() },
     ...{ responseMs: z.number(), respondedAt: time, msPerUrl: z.number(), lastmodTrust: z.number() },
     ...{ listedAt: time.nullable(), nextListingAt: time, wholeAt: time, site },
-    isDown: z.boolean().optional(),
+    ...{ isDown: z.boolean().optional(), fewestErrors: count.optional(), listingShare: z.number().optional() },
   }),
 });
 
@@ -82,6 +82,7 @@ export const InstallationRecord = z.discriminatedUnion('type', [
   }),
   watch,
   backlog,
+  record('watchChange', { ...WatchChange.shape, foundAt: time }),
   webhookRecord.extend({ secret: webhookRecord.shape.secret.unwrap() }),
   record('delivery', {
     ...Delivery.pick({ id: true, status: true, attempts: true, detail: true }).shape,

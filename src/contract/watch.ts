@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { count, listSchemaOf } from './answers.js';
+import { Url } from './page.js';
 import { CrawlOptions, OUTCOMES, ScanError, StartUrl, crawlFields } from './scan.js';
 
 /** From the most often fetched to the least. */
@@ -21,6 +22,9 @@ export const WATCH_CHANGE_KINDS = ['added', 'changed', 'gone', 'redirected'] as 
 export type WatchChangeKind = (typeof WATCH_CHANGE_KINDS)[number];
 export type Tier = (typeof TIERS)[number];
 export type Wait = (typeof WAITS)[number];
+
+/** A watch keeps this many of its newest changes. */
+export const KEPT_WATCH_CHANGES = 10_000;
 
 /** Room for robots.txt, a sitemap, and a page behind a few redirects. */
 const LEAST_BUDGET = 10;
@@ -67,7 +71,10 @@ export const BacklogUrl = z
     views: z.number().describe("The largest of the Page's `views`, its logged views and its clicks."),
     viewsAtMost: z.number().nullable().describe('Set if `views` is unknown, because an export was cut above the page.'),
     tier: z.enum(TIERS),
-    nextFetchAt: z.string().nullable().describe('The earliest time of its next fetch; null if it is not watched.'),
+    nextFetchAt: z
+      .string()
+      .nullable()
+      .describe('When its next fetch is expected, as things stand; null if it is not watched.'),
     waiting: z.enum(WAITS).describe('What it waits for.'),
     why: z.string().describe('The same, in a sentence.'),
     clicks: count.nullable(),
@@ -82,8 +89,43 @@ export const BacklogUrl = z
 
 export const BacklogList = listSchemaOf(BacklogUrl).extend({ total: count }).meta({ id: 'BacklogList' });
 
+export const WatchChange = z
+  .object({
+    foundAt: z.string().describe('When the watch saw it. The site changed between then and the fetch before.'),
+    kind: z.enum(WATCH_CHANGE_KINDS),
+    url: z.string(),
+    title: z.string().nullable().describe('Of a page that is gone or redirected, the last that it had.'),
+    detail: z.string().describe('What changed, in words.'),
+    redirectsTo: z.string().nullable(),
+  })
+  .meta({ id: 'WatchChange' });
+
+export const WatchChangeList = listSchemaOf(WatchChange)
+  .extend({
+    counts: z.record(z.enum(WATCH_CHANGE_KINDS), count).describe('The kept changes, whatever `kind` asks for.'),
+  })
+  .meta({ id: 'WatchChangeList' });
+
+export const FetchNowRequest = z
+  .strictObject({ url: Url.describe('A URL of the backlog.') })
+  .meta({ id: 'FetchNowInput', example: { url: 'https://example.com/tides' } });
+
+export const FetchNowResult = z
+  .object({
+    url: z.string(),
+    outcome: z.enum(OUTCOMES),
+    detail: z.string().nullable().describe("As of a scan's URL."),
+    message: z.string().describe('The result, in words.'),
+    change: WatchChange.nullable().describe('What the fetch has added to the changes of this URL.'),
+    nextFetchAt: z.string().nullable().describe('Null if the URL is no longer watched.'),
+  })
+  .meta({ id: 'FetchNowResult' });
+
 export type WatchInput = z.input<typeof WatchRequest>;
 export type WatchRequest = z.output<typeof WatchRequest>;
 export type Watch = z.infer<typeof Watch>;
 export type BacklogUrl = z.infer<typeof BacklogUrl>;
 export type BacklogList = z.infer<typeof BacklogList>;
+export type WatchChange = z.infer<typeof WatchChange>;
+export type WatchChangeList = z.infer<typeof WatchChangeList>;
+export type FetchNowResult = z.infer<typeof FetchNowResult>;

@@ -1,5 +1,5 @@
 import type { Outcome } from '../contract/scan.js';
-import type { Tier } from '../contract/watch.js';
+import type { Tier, WatchChange, WatchChangeKind } from '../contract/watch.js';
 import type { ScanPlan, ScanProgress, Via } from './scans.js';
 
 // Times are milliseconds since 1970, by the scheduler's clock.
@@ -33,6 +33,10 @@ export interface WatchState {
   nextListingAt: number;
   /** When a listing was last taken for the whole site. */
   wholeAt: number;
+  /** Of any whole listing. One with fewer reads a part of the site for the first time. */
+  fewestErrors?: number;
+  /** The share of the budget that reading the sitemaps takes. */
+  listingShare?: number;
   /** Whether pages that it had read have stopped answering. */
   isDown?: boolean;
   /** What the last listing found out. */
@@ -87,6 +91,16 @@ export interface BacklogEntry {
   trackedSince: number | null;
 }
 
+export interface StoredChange extends Omit<WatchChange, 'foundAt'> {
+  key: number;
+  foundAt: number;
+}
+
+export interface ChangeFilter {
+  kind?: WatchChangeKind | undefined;
+  url?: string | undefined;
+}
+
 export interface WatchReader {
   of(collection: number): Promise<StoredWatch | undefined>;
   /** Of every collection, the longest due first. */
@@ -96,17 +110,29 @@ export interface WatchReader {
   /** In the order of their URLs. */
   entries(collection: number, afterUrl: string, limit: number): Promise<BacklogEntry[]>;
   /** The due URLs whose priority reaches `threshold`, the highest first. */
-  urgent(collection: number, now: number, threshold: number, limit: number): Promise<string[]>;
+  urgent(
+    collection: number,
+    now: number,
+    threshold: number,
+    limit: number,
+  ): Promise<{ url: string; priority: number }[]>;
   /** The due URLs that have waited since before `since`, the longest first. */
   overdue(collection: number, now: number, since: number, limit: number): Promise<string[]>;
   countDue(collection: number, now: number): Promise<number>;
   countVia(collection: number, via: Via): Promise<{ pending: number; fetched: number }>;
+
+  /** The newest first. */
+  changes(collection: number, beforeKey: number, limit: number, filter?: ChangeFilter): Promise<StoredChange[]>;
+  countChanges(collection: number, url?: string): Promise<{ kind: WatchChangeKind; count: number }[]>;
 }
 
 export interface WatchWriter extends WatchReader {
   save(watch: StoredWatch): Promise<void>;
-  /** With its backlog. */
+  /** With its backlog and its changes. */
   delete(collection: number): Promise<void>;
   putEntry(collection: number, entry: BacklogEntry): Promise<void>;
   deleteEntry(collection: number, url: string): Promise<void>;
+  addChange(collection: number, change: Omit<StoredChange, 'key'>): Promise<void>;
+  /** Deletes all but the newest. */
+  trimChanges(collection: number, kept: number): Promise<void>;
 }

@@ -24,6 +24,7 @@ import { signInView } from './views/sign-in.js';
 import { startView } from './views/start.js';
 import { templateView } from './views/template.js';
 import { trafficView } from './views/traffic.js';
+import { watchChangesView } from './views/watch-changes.js';
 import { watchView } from './views/watch.js';
 import { Visit, type View } from './visit.js';
 
@@ -34,6 +35,7 @@ export const VIEWS: View[] = [
   ...[startView, signInView, keysView, robotsView],
   ...[overviewView, findingsView, clustersView, clusterView, pagesView, pageView, compareView, draftView],
   ...[scansView, scanView, watchView, trafficView, templateView, settingsView, exportsView, downloadView],
+  watchChangesView,
 ];
 
 /** Add it after the API's routes: it answers a browser's request for any address that those do not have. */

@@ -29,6 +29,21 @@ test('a watch that is started on a file runs in the service, and its clusters ta
   expect((await pageprint('clusters', '--unresolved')).stdout).toContain('No unresolved duplicates');
   expect(await pageprint('pin', `${site.origin}/b`)).toMatchObject({ code: 2, stderr: expect.stringContaining('/b') });
 
+  site.files['/copy'] = pageOf(1).replace('<title>Page', '<title>Tides');
+  expect((await pageprint('watch', 'fetch', `${site.origin}/copy`)).stdout).toMatch(
+    /^It has changed\. Its title was “Page”\.\nIts next fetch is at [\d-]+ [\d:]+ UTC\.\n$/,
+  );
+  expect((await pageprint('watch', 'changes', '--server', service.url)).stdout).toMatch(/UTC {2}changed .*\/copy\n/);
+  site.files['/a'] = { status: 403 };
+  expect(await pageprint('watch', 'fetch', `${site.origin}/a`, '--server', service.url)).toMatchObject({
+    code: 3,
+    stdout: expect.stringContaining('403'),
+  });
+  expect(await pageprint('watch', 'fetch', `${site.origin}/b`)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('/b is not watched'),
+  });
+
   expect((await pageprint('watch', 'stop')).stdout).toContain('no longer watched');
   expect(await pageprint('watch', 'status')).toMatchObject({ code: 2, stderr: expect.stringContaining('not watched') });
   expect((await pageprint('watch', 'start', './public')).stderr).toContain('is no web address');

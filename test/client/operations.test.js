@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { Client, paginate } from '../../src/client/index.js';
 import { startService } from '../support/service.js';
+import { pageOf, startListedSite } from '../support/site.js';
 import { article, paragraph } from '../support/texts.js';
 
 const apiKey = 'the-administrators-key-0123456789';
@@ -76,9 +77,14 @@ async function useScans(client, origin) {
   expect((await client.testRobots({ robots: 'User-agent: *\nDisallow: /', url: '/a' })).allowed).toBe(false);
 }
 
-async function useWatch(client, origin) {
-  await client.putWatch('watched', { url: `${origin}/healthz`, dailyBudget: 10 });
+async function useWatch(client) {
+  const site = await startListedSite({ '/a': pageOf('a') });
+  await client.putWatch('watched', { url: site.sitemap, dailyBudget: 10 });
   expect((await client.getWatch('watched')).dailyBudget).toBe(10);
+  expect((await client.listWatchChanges('watched', { kind: 'gone' })).items).toEqual([]);
+  expect(await new Response(await client.exportWatchChanges('watched', 'csv')).text()).toContain('foundAt,kind');
+  await expect.poll(async () => (await client.getCollection('watched')).pages, { timeout: 60_000 }).toBe(1);
+  expect((await client.fetchNow('watched', `${site.origin}/a`)).outcome).toBe('unchanged');
   await client.deleteWatch('watched');
 }
 
@@ -123,6 +129,7 @@ test('every operation of the OpenAPI document is reached by the method that has 
     exportClusters: expected.listClusters,
     exportScanUrls: expected.listScanUrls,
     exportUrls: expected.listUrls,
+    exportWatchChanges: expected.listWatchChanges,
     exportFindings: expected.listFindings,
   };
   expect(sentBy).toEqual({ health: 'GET /healthz', ...expected, ...exports });

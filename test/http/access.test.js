@@ -46,6 +46,8 @@ describe('every route with every kind of key', () => {
     changeCluster: ['admin', 404, { accepted: true }],
     putWatch: ['admin', 200, { url: 'https://a.example/' }],
     getWatch: ['admin', 200],
+    listWatchChanges: ['write', 404],
+    fetchNow: ['admin', 404, { url: 'https://a.example/none' }],
     deleteWatch: ['admin', 204],
     importTraffic: ['write', 200, 'https://example.com/a,1,10'],
     clearTraffic: ['admin', 204],

@@ -14,6 +14,9 @@ export async function startWatched(site, request = {}, { before } = {}) {
   watched.urls = async () =>
     Object.fromEntries((await watched.list(`${DEFAULT}/urls`, 1000)).map((row) => [pathOf(row.url), row]));
   watched.paths = async () => (await watched.list(`${DEFAULT}/pages`, 1000)).map(({ url }) => pathOf(url));
+  watched.changes = async () =>
+    (await watched.list(`${DEFAULT}/watch/changes`, 2)).map(({ kind, url }) => `${kind} ${pathOf(url)}`);
+  watched.fetchNow = (path) => watched.send('POST', `${DEFAULT}/watch/fetch`, { url: site.origin + path });
   watched.page = (path) => watched.call('GET', `${DEFAULT}/pages/${encodeURIComponent(site.origin + path)}`);
 
   /** Lets time pass in steps, and gives the paths that were asked for, without robots.txt, sitemaps and the probe. */

@@ -76,7 +76,7 @@ test('a cut or damaged file changes nothing', async () => {
   for (const [bad, cause] of [
     [lines.slice(0, -2).join('\n'), /cut short/],
     [file.replace('let-me-in', 'let-me-on'), /checksum does not match/],
-    [file.replace('"version":2', '"version":99'), /newer release/],
+    [file.replace(/"version":\d+/, '"version":99'), /newer release/],
     [twice('collection'), /the collection "default" twice/],
     [twice('scan'), /the scan \S+ twice/],
     [twice('webhook'), /the webhook \S+ twice/],

@@ -25,6 +25,8 @@ interface GateRequest {
   crawlDelayMs(): number;
   /** Any of them ends the wait, with its reason. */
   signals: AbortSignal[];
+  /** It takes the next turn, as someone waits for its answer. */
+  goesFirst?: boolean;
 }
 
 /**
@@ -100,7 +102,7 @@ class Gate implements HostLoad {
   readonly #limit = new AdaptiveLimit();
   readonly #throttle = new Throttle();
   /** In the order of their coming, each with what stops the watch on its signals. */
-  readonly #waiters = new Map<Waiter, () => void>();
+  #waiters = new Map<Waiter, () => void>();
   #active = 0;
   #outages = 0;
   #lastStart = -Infinity;
@@ -141,7 +143,8 @@ class Gate implements HostLoad {
         // Not at once: the same signal may be about to take out the next in line.
         queueMicrotask(() => this.advance());
       });
-      this.#waiters.set(waiter, stopWatching);
+      if (request.goesFirst) this.#waiters = new Map([[waiter, stopWatching], ...this.#waiters]);
+      else this.#waiters.set(waiter, stopWatching);
       this.advance();
     });
   }

@@ -12,9 +12,11 @@ interface Politeness extends Partial<Tolerance> {
   concurrency: number;
   /** The wait before each further attempt. */
   retryDelaysMs?: number[];
+  /** Its requests pass those that wait for the same host. */
+  goesFirst?: boolean;
 }
 
-const DEFAULTS = { retryDelaysMs: [500, 2000], giveUpAfterFailures: 10, giveUpAfterMs: 30_000 };
+const DEFAULTS = { retryDelaysMs: [500, 2000], giveUpAfterFailures: 10, giveUpAfterMs: 30_000, goesFirst: false };
 const JITTER = 0.25;
 
 /** 52x is how a CDN says that it cannot reach the site. A 500 is often one page's fault, and so is no outage. */
@@ -105,6 +107,7 @@ export class PoliteTransport implements Transport {
     if (lostBefore !== undefined) throw lostBefore;
     const request = {
       concurrency: this.#politeness.concurrency,
+      goesFirst: this.#politeness.goesFirst,
       crawlDelayMs: (): number => host.crawlDelayMs,
       signals: [signal, host.givenUp.signal],
     };

@@ -28,6 +28,8 @@ export class ScanJob {
   readonly plan: ScanPlan;
   /** Whether it is a round of a watch. */
   readonly isRound: boolean;
+  /** Whether it is a round that someone asked for, and waits for. */
+  readonly isOnDemand: boolean;
   readonly now: () => number;
   readonly render: RenderMode;
   readonly hasBrowser: boolean;
@@ -42,7 +44,13 @@ export class ScanJob {
   readonly #errors = new Map<string | null, string>();
   #progress: ScanProgress;
 
-  constructor(catalog: Catalog, scan: StoredScan, collectionName: string, now: () => number, hasBrowser: boolean) {
+  constructor(
+    catalog: Catalog,
+    scan: StoredScan,
+    collectionName: string,
+    { now, isOnDemand = false }: { now: () => number; isOnDemand?: boolean },
+    hasBrowser: boolean,
+  ) {
     this.render = scan.plan.render ?? 'auto';
     this.hasBrowser = hasBrowser;
     this.now = now;
@@ -51,6 +59,7 @@ export class ScanJob {
     this.collection = scan.collection;
     this.plan = scan.plan;
     this.isRound = scan.runner === 'watch';
+    this.isOnDemand = isOnDemand;
     this.exclusion = exclusionBy(scan.plan);
     this.collectionName = collectionName;
     this.#holder = scan.holder;

@@ -30,6 +30,7 @@ const MOST_THREADS = 2;
 export interface ScanMode {
   transport: Transport;
   now: () => number;
+  isOnDemand?: boolean;
   run(job: ScanJob, tools: ScanTools): Promise<void>;
 }
 
@@ -92,7 +93,7 @@ export class Scanner {
   ): Promise<void> {
     const halt = new AbortController();
     setMaxListeners(0, halt.signal);
-    const job = new ScanJob(this.#catalog, scan, collectionName, mode.now, this.#browser.isInstalled);
+    const job = new ScanJob(this.#catalog, scan, collectionName, mode, this.#browser.isInstalled);
     const run = this.#runHeld(job, credentials, mode, halt).finally(() => this.#running.delete(scan.key));
     this.#running.set(scan.key, { halt, ended: run.catch(() => {}), isRound: job.isRound });
     return run;
@@ -100,7 +101,10 @@ export class Scanner {
 
   async #runHeld(job: ScanJob, credentials: Credentials, mode: ScanMode, halt: AbortController): Promise<void> {
     const { signal } = halt;
-    const polite = new PoliteTransport(mode.transport, this.#gates, { concurrency: job.plan.concurrency });
+    const polite = new PoliteTransport(mode.transport, this.#gates, {
+      concurrency: job.plan.concurrency,
+      goesFirst: job.isOnDemand,
+    });
     const renewal = keepHolding(job, (error) => halt.abort(error));
     try {
       const fetcher = new Fetcher(job, polite, credentials, signal);

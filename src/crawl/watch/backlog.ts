@@ -12,6 +12,7 @@ import { walk } from '../../util/walk.js';
 import { newEntry } from './entries.js';
 import { statedViews } from './planning.js';
 import { priorityAt, scheduled, weightOf } from './priority.js';
+import { queueOf, type Queue } from './queue.js';
 import { UNWATCHED, waitOf } from './waits.js';
 
 const URLS_AT_ONCE = 1000;
@@ -27,17 +28,19 @@ interface Place {
 const byPriority = (a: Place, b: Place): number =>
   b.priority - a.priority || (a.url < b.url ? -1 : Number(a.url > b.url));
 
+type QueuedWatch = StoredWatch & { queue: Queue };
+
 /** The backlog at one moment. Priorities follow the newest traffic and links, which the next plan will too. */
 class Backlog {
   readonly #collection: number;
-  readonly #watch: StoredWatch | undefined;
+  readonly #watch: QueuedWatch | undefined;
   readonly #importance: Importance;
   readonly #views: Map<string, number | null>;
   readonly #now: number;
 
   private constructor(
     collection: number,
-    watch: StoredWatch | undefined,
+    watch: QueuedWatch | undefined,
     importance: Importance,
     views: Map<string, number | null>,
     now: number,
@@ -59,7 +62,9 @@ class Backlog {
     const collection = await existingCollection(reader, name);
     const { key } = collection;
     const importance = await Importance.of(reader, graphs, collection);
-    return new Backlog(key, await reader.watches.of(key), importance, await statedViews(reader, key, only), now);
+    const watch = await reader.watches.of(key);
+    const queued = watch && { ...watch, queue: await queueOf(reader, watch, now) };
+    return new Backlog(key, queued, importance, await statedViews(reader, key, only), now);
   }
 
   async order({ watches }: Reader, only: string | undefined): Promise<Place[]> {
@@ -89,7 +94,8 @@ class Backlog {
     const entry = await watches.entry(this.#collection, url);
     const live = this.#live(entry ?? this.#unwatched(url));
     const { linkRank, views, viewsAtMost, clicks, impressions, crawls, variantCrawls, inlinks } = this.#statsOf(url);
-    const { nextFetchAt, ...wait } = entry && this.#watch ? waitOf(live, this.#watch, this.#now) : UNWATCHED;
+    const { nextFetchAt, ...wait } =
+      entry && this.#watch ? waitOf(live, this.#watch, this.#watch.queue, this.#now) : UNWATCHED;
     const hasAnswered = entry !== undefined && entry.outcome !== 'pending' && entry.failures === 0;
     const fetchedAt = hasAnswered ? entry.since : (await scans.fetchRecord(this.#collection, url))?.fetchedAt;
     return {

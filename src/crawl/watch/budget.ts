@@ -32,8 +32,18 @@ export const charged = (balance: FetchBudget, requests: number): FetchBudget => 
   spentToday: balance.spentToday + requests,
 });
 
-/** When the next fetch can be paid for. */
-export function affordableAt(balance: FetchBudget, budget: number): number {
-  const saved = balance.countedAt + Math.ceil((Math.max(0, 1 - balance.credit) / budget) * DAY_MS);
-  return leftToday(balance, budget) > 0 ? saved : Math.max(saved, startOfNextDay(balance.countedAt));
+/** When the last of so many requests can be paid for, if each is made as soon as it can be. */
+export function affordableAt(balance: FetchBudget, budget: number, requests: number): number {
+  const { credit, countedAt } = balance;
+  const msToEarn = (amount: number): number => Math.ceil((Math.max(0, amount) / budget) * DAY_MS);
+  const midnight = startOfNextDay(countedAt);
+  const earned = credit + ((midnight - countedAt) / DAY_MS) * budget;
+  const today = Math.max(0, Math.min(earned, leftToday(balance, budget)));
+  if (requests <= today) return countedAt + msToEarn(requests - credit);
+  const saved = Math.max(credit - today, Math.min(earned - today, budget * MOST_SAVED_DAYS));
+  const rest = requests - today - Math.min(0, saved);
+  const days = Math.ceil(rest / budget) - 1;
+  // Each later day gives the whole budget, and saves up again what it started with.
+  const start = days === 0 ? saved : Math.min(saved, budget * MOST_SAVED_DAYS);
+  return midnight + days * DAY_MS + msToEarn(rest - days * budget - Math.max(0, start));
 }

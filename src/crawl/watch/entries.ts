@@ -19,7 +19,10 @@ const MOST_FAILURES = 12;
 const CLAIMS: Via[] = ['earlierScan', 'redirect', 'barrenLink', 'link', 'list', 'root'];
 
 /** A sitemap, a link or a redirect names a URL. */
-export type Sighting = Pick<ScanUrl, 'url' | 'via' | 'depth' | 'lastmod'>;
+export interface Sighting extends Pick<ScanUrl, 'url' | 'via' | 'depth' | 'lastmod'> {
+  /** Whether what names it was read before. If not, a new URL may have been there all along. */
+  isNews?: boolean;
+}
 
 export interface Result extends Pick<ScanUrl, 'url' | 'outcome' | 'detail'> {
   /** Whether the page at its end had a significant change, or led to new URLs. */
@@ -33,9 +36,9 @@ const isSetback = ({ via, hint, outcome: before, failures }: BacklogEntry, outco
     : outcome === 'failed' || outcome === 'blocked';
 
 /** With `fetchedAt` if a scan has stored the page. It is yet to be scheduled. */
-export const newEntry = ({ url, via, depth }: Sighting, now: number, fetchedAt?: number): BacklogEntry => ({
+export const newEntry = ({ url, via, depth, isNews }: Sighting, now: number, fetchedAt?: number): BacklogEntry => ({
   ...{ url, via, depth, detail: null, failures: 0, ...NO_HISTORY, lastmod: null, falseHints: 0 },
-  ...{ importance: 1, tier: 'daily', merit: 0, headStart: 1, dueAt: now, trackedSince: null },
+  ...{ importance: 1, tier: 'daily', merit: 0, headStart: 1, dueAt: now, trackedSince: isNews ? now : null },
   outcome: fetchedAt === undefined ? 'pending' : 'stored',
   hint: fetchedAt === undefined ? 'new' : null,
   since: Math.min(now, fetchedAt ?? now),
@@ -61,7 +64,7 @@ export function fetched(entry: BacklogEntry, result: Result, state: WatchState, 
     const dueAt = now + Math.min(LONGEST_RETRY_MS[outcome] ?? Infinity, FIRST_RETRY_MS * 2 ** entry.failures);
     return { ...entry, outcome, detail, failures: entry.failures + 1, dueAt };
   }
-  const answered = { ...entry, outcome, detail, failures: 0, since: now };
+  const answered = { ...entry, outcome, detail, failures: 0, since: now, trackedSince: entry.trackedSince ?? now };
   // To be stored for the first time is no change.
   if (entry.hint === 'new') return { ...answered, hint: null };
   // A redirect to an ever new address gives a new page each time.

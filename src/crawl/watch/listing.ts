@@ -51,6 +51,8 @@ export async function list(
     const share = SHARE_OF_BUDGET[isWhole && job.progress.counts.pending === 0 ? 'afterFailure' : 'usual'];
     state.listedAt = now;
     state.nextListingAt = mayFitADay ? startOfNextDay(now) : now + pauseMs(watch, meter.requests / share);
+    state.listingShare = Math.min(share, (meter.requests / watch.dailyBudget) * (DAY_MS / (state.nextListingAt - now)));
+    if (isTelling) state.fewestErrors = Math.min(state.fewestErrors ?? 0, job.progress.errors.length);
     // The price must follow the size of the backlog.
     state.plannedRevision = -1;
   });

@@ -5,6 +5,7 @@ import { walk } from '../../util/walk.js';
 import type { ScanJob } from '../scan/job.js';
 import { MOST_FOUND_BY_LINKS, emptyAllowance } from '../scan/record/endless.js';
 import { isEmpty } from '../scan/record/follower.js';
+import type { Sighting } from './entries.js';
 import { drop, type Scheduler } from './scheduler.js';
 
 /** A link that was refused is `skipped` too, but was never asked for. */
@@ -25,7 +26,7 @@ export async function collectResults(job: ScanJob, scheduler: Scheduler, { isLis
   for await (const rows of walk(following, ({ url }) => url)) {
     fetched.push(...rows.filter(wasFetched));
     const found = rows.filter((row) => row.outcome === 'pending' && (isListing || row.foundIn !== null));
-    for (const { foundIn } of await scheduler.sight(found.filter(isWanted))) {
+    for (const { foundIn } of await scheduler.sight(await withNews(job, found.filter(isWanted)))) {
       finders.add(foundIn);
       added += 1;
     }
@@ -41,6 +42,24 @@ export async function collectResults(job: ScanJob, scheduler: Scheduler, { isLis
   );
   await scheduler.sight(await fruitfulAmong(job, fetched));
   return added;
+}
+
+/** Tells the URLs that have turned up on the site from those that its first reading has only now reached. */
+function withNews({ catalog, collection, key, progress }: ScanJob, rows: ScanUrl[]): Promise<(ScanUrl & Sighting)[]> {
+  return catalog.store.read(async ({ watches, scans }) => {
+    const wereSitemapsRead = progress.errors.length >= ((await watches.of(collection))?.state.fewestErrors ?? 0);
+    const wasRead = async (url: string): Promise<boolean> => {
+      const entry =
+        (await watches.entry(collection, url)) ??
+        // The target of a redirect may not be in the backlog yet.
+        (await watches.entry(collection, (await scans.url(key, url))?.foundIn ?? ''));
+      return entry !== undefined && entry.trackedSince !== null;
+    };
+    const byFinder = new Map<string, boolean>();
+    for (const { foundIn } of rows.filter(isLink))
+      if (foundIn !== null && !byFinder.has(foundIn)) byFinder.set(foundIn, await wasRead(foundIn));
+    return rows.map((row) => ({ ...row, isNews: isLink(row) ? byFinder.get(row.foundIn ?? '') : wereSitemapsRead }));
+  });
 }
 
 /** Links on empty pages that led to a text of its own, and so count no longer as empty. */

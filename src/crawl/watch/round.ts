@@ -1,9 +1,14 @@
 // One round of a watch: a scan that reads the sitemaps, or fetches the URLs whose turn it is.
+import { randomUUID } from 'node:crypto';
+import type { StoredScan } from '../../store/scans.js';
+import type { Writer } from '../../store/store.js';
+import type { StoredWatch } from '../../store/watches.js';
 import { MINUTE_MS, type Clock } from '../../util/time.js';
 import { Postponed, type Transport } from '../fetch/transport.js';
 import { Crawl } from '../scan/crawl.js';
 import type { ScanJob } from '../scan/job.js';
 import { settleLosses } from '../scan/outage/outage.js';
+import { noProgress } from '../scan/plan.js';
 import type { ScanMode } from '../scan/scanner.js';
 import type { ScanTools } from '../scan/tools.js';
 import { probeSites } from '../scan/visit/probe.js';
@@ -11,9 +16,16 @@ import { leftToday } from './budget.js';
 import { list } from './listing.js';
 import { MeteredTransport } from './meter.js';
 import { collectResults } from './results.js';
-import { Scheduler } from './scheduler.js';
+import { Scheduler, type Turn } from './scheduler.js';
 
 export const ROUND_PAUSE_MS = 5 * MINUTE_MS;
+
+export function newRound({ scans }: Writer, { collection, plan }: StoredWatch): Promise<StoredScan> {
+  return scans.create({
+    ...{ id: randomUUID(), collection, status: 'queued', runner: 'watch', plan, progress: noProgress(plan) },
+    ...{ credentials: null, holder: null, heldUntil: 0, createdAt: Date.now(), startedAt: null, finishedAt: null },
+  });
+}
 
 /** `isLeftOver`: a process stopped in the middle of it. What it fetched is learned from, and the rest is still due. */
 export function roundMode(inner: Transport, name: string, now: Clock, isLeftOver: boolean): ScanMode {
@@ -41,8 +53,19 @@ async function work(job: ScanJob, tools: ScanTools, meter: MeteredTransport, sch
   }
   await scheduler.plan();
   const turn = await scheduler.take();
-  if (turn.entries.length === 0) return false;
+  return turn.entries.length > 0 && ((await fetchTurn(job, tools, meter, scheduler, turn)) > 0 || turn.isFull);
+}
+
+/** Fetches URLs that are paid for, and has the scheduler learn from them. Gives how many new URLs they led to. */
+export async function fetchTurn(
+  job: ScanJob,
+  tools: ScanTools,
+  meter: MeteredTransport,
+  scheduler: Scheduler,
+  turn: Omit<Turn, 'isFull'>,
+): Promise<number> {
   meter.drawOn(scheduler, turn);
+  const { state } = await scheduler.change((watch) => watch);
   const { root, followsLinks } = state.site;
   const lastPlace = await job.change(async (transaction) => {
     Object.assign(transaction.progress, { root, followsLinks, phase: 'fetching' });
@@ -68,7 +91,7 @@ async function work(job: ScanJob, tools: ScanTools, meter: MeteredTransport, sch
   // A URL that was broken before says nothing of the server.
   for (const { url, failures } of turn.entries) if (failures > 0) meter.responseTimes.delete(url);
   await scheduler.settle(turn, meter.requests, [...meter.responseTimes.values()]);
-  return (await collectResults(job, scheduler)) > 0 || turn.isFull;
+  return collectResults(job, scheduler);
 }
 
 /** A long chain of redirects would otherwise start anew each day, and take all of a small budget. */

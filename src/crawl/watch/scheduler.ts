@@ -1,7 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Catalog } from '../../catalog/catalog.js';
 import { existingCollection } from '../../catalog/collections.js';
-import type { Store, Writer } from '../../store/store.js';
+import { Problem } from '../../contract/problem.js';
+import { KEPT_WATCH_CHANGES } from '../../contract/watch.js';
+import type { Reader, Store, Writer } from '../../store/store.js';
 import type { BacklogEntry, StoredWatch } from '../../store/watches.js';
 import { MINUTE_MS, startOfNextDay, type Clock } from '../../util/time.js';
 import { allowanceOf, charged, leftToday, budgetAt } from './budget.js';
@@ -27,10 +29,16 @@ export interface ReservedRequests {
   madeAt: number;
 }
 
-interface Turn extends ReservedRequests {
+export interface Turn extends ReservedRequests {
   entries: BacklogEntry[];
   /** Whether more URLs may be waiting for nothing but their turn. */
   isFull: boolean;
+}
+
+export async function existingWatch(reader: Reader, name: string): Promise<StoredWatch> {
+  const watch = await reader.watches.of((await existingCollection(reader, name)).key);
+  if (watch === undefined) throw new Problem('watch_not_found', `The collection "${name}" is not watched.`);
+  return watch;
 }
 
 /** Decides what a collection's watch fetches next, and learns from what came of it. It makes no request itself. */
@@ -56,8 +64,7 @@ export class Scheduler {
   /** A transaction on the watch, which is saved as `work` leaves it. */
   change<Value>(work: (watch: StoredWatch, writer: Writer) => Promise<Value> | Value): Promise<Value> {
     return this.#write(async (writer) => {
-      const watch = await writer.watches.of((await existingCollection(writer, this.#name)).key);
-      if (watch === undefined) throw new Error(`The collection "${this.#name}" is not watched.`);
+      const watch = await existingWatch(writer, this.#name);
       const { state } = watch;
       const wasHeeded = isLastmodTrusted(state);
       state.purse = budgetAt(state.purse, watch.dailyBudget, this.now());
@@ -90,7 +97,7 @@ export class Scheduler {
       const size = Math.min(LARGEST_ROUND, Math.max(SMALLEST_ROUND, Math.floor(LONGEST_ROUND_MS / state.msPerUrl)));
       const room = Math.min(size, allowanceOf(state.purse, dailyBudget));
       const overdue = await watches.overdue(collection, now, now - longestWaitMs(watch), room);
-      const urgent = await watches.urgent(collection, now, thresholdAt(state, now), room);
+      const urgent = (await watches.urgent(collection, now, thresholdAt(state, now), room)).map(({ url }) => url);
       // The overdue and the urgent take turns, even in rounds of one URL, so that neither can shut the other out.
       const first = Math.floor((room + (state.purse.spentToday % 2)) / 2);
       const urls = [...new Set([...overdue.slice(0, first), ...urgent, ...overdue])].slice(0, room);
@@ -123,6 +130,7 @@ export class Scheduler {
           await drop(writer, watch, entry.url);
         else await watches.putEntry(collection, scheduled(entry, watch));
       }
+      if (results.length > 0) await watches.trimChanges(collection, KEPT_WATCH_CHANGES);
     });
   }
 
@@ -177,7 +185,7 @@ export class Scheduler {
   }
 }
 
-function reserve({ state, dailyBudget }: StoredWatch, wanted: number): ReservedRequests {
+export function reserve({ state, dailyBudget }: StoredWatch, wanted: number): ReservedRequests {
   const requests = Math.min(wanted, leftToday(state.purse, dailyBudget));
   state.purse = charged(state.purse, requests);
   return { requests, madeAt: state.purse.countedAt };

@@ -1,15 +1,15 @@
-import { randomUUID } from 'node:crypto';
 import type { Catalog } from '../../catalog/catalog.js';
+import type { FetchNowResult } from '../../contract/watch.js';
 import type { StoredScan } from '../../store/scans.js';
-import type { Reader, Writer } from '../../store/store.js';
+import type { Reader } from '../../store/store.js';
 import type { StoredWatch } from '../../store/watches.js';
 import { Background } from '../../util/background.js';
 import { type Clock } from '../../util/time.js';
 import { hold, isUnheld, newHolder } from '../scan/lease.js';
-import { noProgress } from '../scan/plan.js';
 import { deleteScan } from '../scan/prune.js';
 import type { Scanner } from '../scan/scanner.js';
-import { ROUND_PAUSE_MS, roundMode } from './round.js';
+import { fetchNow } from './fetch-now.js';
+import { ROUND_PAUSE_MS, newRound, roundMode } from './round.js';
 
 const ROUNDS_AT_ONCE = 4;
 const WATCHES_LOOKED_AT = 100;
@@ -48,6 +48,10 @@ export class Watcher {
   async changed(round: number | null): Promise<void> {
     if (round !== null) await this.#scanner.drop(round);
     this.#background.wake();
+  }
+
+  fetchNow(name: string, url: string): Promise<FetchNowResult> {
+    return fetchNow(this.#catalog, this.#scanner, this.now, name, url);
   }
 
   /** Runs rounds until no watch is due, for a caller that keeps the clock. */
@@ -126,11 +130,4 @@ export class Watcher {
       });
     await deleteScan(store, name, key);
   }
-}
-
-function newRound({ scans }: Writer, { collection, plan }: StoredWatch): Promise<StoredScan> {
-  return scans.create({
-    ...{ id: randomUUID(), collection, status: 'queued', runner: 'watch', plan, progress: noProgress(plan) },
-    ...{ credentials: null, holder: null, heldUntil: 0, createdAt: Date.now(), startedAt: null, finishedAt: null },
-  });
 }

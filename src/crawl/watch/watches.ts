@@ -1,19 +1,20 @@
 // What people do with a watch: set it, look at it, and end it.
 import { isDeepStrictEqual } from 'node:util';
 import type { Catalog } from '../../catalog/catalog.js';
-import { existingCollection, writableCollection } from '../../catalog/collections.js';
-import { Problem } from '../../contract/problem.js';
+import { writableCollection } from '../../catalog/collections.js';
 import type { Watch, WatchRequest } from '../../contract/watch.js';
 import type { ScanPlan } from '../../store/scans.js';
 import type { Reader, Writer } from '../../store/store.js';
 import type { FetchBudget, StoredWatch, WatchState } from '../../store/watches.js';
-import { iso } from '../../util/time.js';
+import { MINUTE_MS, iso } from '../../util/time.js';
 import { optionsOf } from '../scan/described.js';
+import { isUnheld } from '../scan/lease.js';
 import { credentialsOf, scanPlanOf } from '../scan/plan.js';
 import { deleteScan } from '../scan/prune.js';
 import { ScanTransaction } from '../scan/record/transaction.js';
 import { fullBudget, budgetAt } from './budget.js';
 import { FIRST_TRUST } from './lastmod.js';
+import { existingWatch } from './scheduler.js';
 import { responseMsAt, thresholdAt } from './threshold.js';
 import type { Watcher } from './watcher.js';
 
@@ -27,17 +28,21 @@ const scopeOf = ({ url, include, exclude, followLinks }: ScanPlan): unknown => [
 const firstState = (balance: FetchBudget): WatchState => ({
   ...{ purse: balance, price: 0, urls: 0, plannedAt: 0, plannedRevision: -1, mayBeCured: false },
   ...{ responseMs: 0, respondedAt: 0, msPerUrl: 1, lastmodTrust: FIRST_TRUST, listedAt: null, nextListingAt: 0 },
-  wholeAt: 0,
+  ...{ wholeAt: 0, fewestErrors: Number.MAX_SAFE_INTEGER },
   site: { root: null, followsLinks: false, listsOwnSite: false, errors: [], notes: [] },
 });
 
-async function existingWatch(reader: Reader, name: string): Promise<StoredWatch> {
-  const watch = await reader.watches.of((await existingCollection(reader, name)).key);
-  if (watch === undefined) throw new Problem('watch_not_found', `The collection "${name}" is not watched.`);
-  return watch;
+/** A service looks for due watches every few seconds, but runs only a few rounds at once. */
+const UNATTENDED_MS = 15 * MINUTE_MS;
+const UNATTENDED =
+  'No service has run this watch lately. Nothing is fetched until "pageprint serve" runs on its database.';
+
+async function isUnattended({ scans }: Reader, { round, dueAt }: StoredWatch, now: number): Promise<boolean> {
+  const scan = round === null ? undefined : await scans.get(round);
+  return now - dueAt > UNATTENDED_MS && (scan === undefined || isUnheld(scan));
 }
 
-async function described({ watches }: Reader, watch: StoredWatch, now: number): Promise<Watch> {
+async function described(reader: Reader, watch: StoredWatch, now: number): Promise<Watch> {
   const { plan, state, dailyBudget } = watch;
   return {
     url: plan.url ?? '',
@@ -45,14 +50,14 @@ async function described({ watches }: Reader, watch: StoredWatch, now: number): 
     ...optionsOf(plan),
     spentToday: budgetAt(state.purse, dailyBudget, now).spentToday,
     urls: state.urls,
-    due: await watches.countDue(watch.collection, now),
+    due: await reader.watches.countDue(watch.collection, now),
     threshold: thresholdAt(state, now),
     responseMs: Math.round(responseMsAt(state, now)),
     lastmodTrust: state.lastmodTrust,
     listedAt: state.listedAt === null ? null : iso(state.listedAt),
     nextListingAt: iso(state.nextListingAt),
     errors: state.isDown ? [{ url: plan.url, detail: SEEMS_DOWN }, ...state.site.errors] : state.site.errors,
-    notes: state.site.notes,
+    notes: (await isUnattended(reader, watch, now)) ? [UNATTENDED, ...state.site.notes] : state.site.notes,
     createdAt: iso(watch.createdAt),
   };
 }

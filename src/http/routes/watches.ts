@@ -1,9 +1,24 @@
+import { z } from 'zod';
 import type { Catalog } from '../../catalog/catalog.js';
 import { Url } from '../../contract/page.js';
-import { BacklogList, BacklogUrl, Watch, WatchRequest } from '../../contract/watch.js';
+import { Problem } from '../../contract/problem.js';
+import {
+  BacklogList,
+  BacklogUrl,
+  FetchNowRequest,
+  FetchNowResult,
+  KEPT_WATCH_CHANGES,
+  WATCH_CHANGE_KINDS,
+  Watch,
+  WatchChange,
+  WatchChangeList,
+  WatchRequest,
+} from '../../contract/watch.js';
 import { exportBacklog, listBacklog } from '../../crawl/watch/backlog.js';
+import { exportWatchChanges, listWatchChanges } from '../../crawl/watch/changes.js';
 import type { Watcher } from '../../crawl/watch/watcher.js';
 import { deleteWatch, getWatch, putWatch, timeBy } from '../../crawl/watch/watches.js';
+import { grouped } from '../../util/figures.js';
 import { answer, type Api } from '../api.js';
 import { jsonBody } from '../bodies.js';
 import { exportAnswer, exportFormat, exported } from '../exports.js';
@@ -12,6 +27,9 @@ import { COLLECTION_PATH, collectionParams, paging } from './parameters.js';
 const tag = 'Watch';
 const watch = { path: `${COLLECTION_PATH}/watch`, params: collectionParams, role: 'admin', tag } as const;
 
+const onlyUrl = Url.optional().describe('Only this URL.');
+
+const CHANGE_COLUMNS = WatchChange.keyof().options;
 const COLUMNS = BacklogUrl.keyof().options;
 
 export function watchRoutes(api: Api, catalog: Catalog, watcher: Watcher | undefined): void {
@@ -54,6 +72,40 @@ export function watchRoutes(api: Api, catalog: Catalog, watcher: Watcher | undef
 
   api.route(
     {
+      ...watch,
+      method: 'get',
+      path: `${watch.path}/changes`,
+      operationId: 'listWatchChanges',
+      role: 'write',
+      summary: `Lists the pages that a watch found added, changed, gone or redirected, newest first. It keeps ${grouped(KEPT_WATCH_CHANGES)}.`,
+      query: { ...paging, kind: z.enum(WATCH_CHANGE_KINDS).optional(), url: onlyUrl, format: exportFormat },
+      responses: { 200: exportAnswer('The changes.', WatchChangeList, WatchChange) },
+    },
+    async (c, { params: { collection }, query }) => {
+      if (query.format === 'json') return c.json(await listWatchChanges(catalog, collection, query));
+      const rows = await exportWatchChanges(catalog, collection, query);
+      return exported(c, `${collection}-changes`, query.format, CHANGE_COLUMNS, rows);
+    },
+  );
+
+  api.route(
+    {
+      ...watch,
+      method: 'post',
+      path: `${watch.path}/fetch`,
+      operationId: 'fetchNow',
+      summary: "Fetches a watched URL now, under the watch's rules and daily budget, and stores any change.",
+      body: jsonBody(FetchNowRequest, 'The URL.'),
+      responses: { 200: answer('What came of it, also if the site gave no page.', FetchNowResult) },
+    },
+    async (c, { params, body }) => {
+      if (watcher === undefined) throw new Problem('route_not_found', 'Only a service fetches through this route.');
+      return c.json(await watcher.fetchNow(params.collection, body.url));
+    },
+  );
+
+  api.route(
+    {
       method: 'get',
       path: `${COLLECTION_PATH}/urls`,
       operationId: 'listUrls',
@@ -61,7 +113,7 @@ export function watchRoutes(api: Api, catalog: Catalog, watcher: Watcher | undef
       tag,
       summary: "Lists a collection's URLs, the highest priority first, with their link rank, traffic and next fetch.",
       params: collectionParams,
-      query: { ...paging, url: Url.optional().describe('Only this URL.'), format: exportFormat },
+      query: { ...paging, url: onlyUrl, format: exportFormat },
       responses: { 200: exportAnswer('The URLs.', BacklogList, BacklogUrl) },
     },
     async (c, { params: { collection }, query }) => {

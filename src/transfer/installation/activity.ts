@@ -9,7 +9,9 @@ import { orLost, type Lost } from '../damage.js';
 /** Few enough for one line, however long their addresses and details are. */
 const ROWS_AT_ONCE = 250;
 
-export type Activity = Moved<'scan' | 'scanUrls' | 'scanSitemaps' | 'watch' | 'backlog' | 'webhook' | 'delivery'>;
+export type Activity = Moved<
+  'scan' | 'scanUrls' | 'scanSitemaps' | 'watch' | 'backlog' | 'watchChange' | 'webhook' | 'delivery'
+>;
 
 type Records = AsyncGenerator<Activity>;
 
@@ -45,6 +47,8 @@ async function* watchRecords(reader: Reader, collection: number): Records {
   yield { type: 'watch', plan, credentials, dailyBudget, state, round: round?.id ?? null, dueAt, createdAt };
   for await (const entries of walk(watches.entries.bind(watches, collection), ({ url }) => url))
     for (const entry of entries) yield { type: 'backlog', ...entry };
+  for await (const { key: _key, ...change } of oldestFirst(watches.changes.bind(watches, collection)))
+    yield { type: 'watchChange', ...change };
 }
 
 async function* webhookRecords({ webhooks }: Reader, collection: number): Records {

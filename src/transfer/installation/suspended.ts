@@ -43,6 +43,10 @@ export class SuspendedWork {
         const { type: _type, ...entry } = record;
         return watches.putEntry(collection, entry);
       }
+      case 'watchChange': {
+        const { type: _type, ...change } = record;
+        return watches.addChange(collection, change);
+      }
       case 'webhook':
         return this.#putHook(writer, collection, record);
       case 'delivery': {

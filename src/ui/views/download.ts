@@ -1,5 +1,11 @@
 // The API's exports as downloads. A browser has no key to ask the API for them itself.
-import type { ExportFormat, FindingsQuery, RedirectsQuery, ScanUrlsQuery } from '../../client/inputs.js';
+import type {
+  ExportFormat,
+  FindingsQuery,
+  RedirectsQuery,
+  ScanUrlsQuery,
+  WatchChangesQuery,
+} from '../../client/inputs.js';
 import { Problem } from '../../contract/problem.js';
 import { htmlReport } from '../report/report.js';
 import type { View, Visit } from '../visit.js';
@@ -26,6 +32,8 @@ const ROWS: Record<string, (visit: Visit, format: ExportFormat) => Promise<Reada
   findings: ({ client, name, rule, query: { kind } }, format) =>
     client.exportFindings(name, format, { ...rule, kind } as FindingsQuery),
   urls: ({ client, name }, format) => client.exportUrls(name, format),
+  'watch-changes': ({ client, name, query: { kind } }, format) =>
+    client.exportWatchChanges(name, format, { kind } as WatchChangesQuery),
   scan: ({ client, name, query: { scan = '', outcome } }, format) =>
     client.exportScanUrls(name, scan, format, { outcome } as ScanUrlsQuery),
 };

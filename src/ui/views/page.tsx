@@ -5,6 +5,7 @@ import { counted, grouped, percent, viewsInWords } from '../../util/figures.js';
 import { Badge, Card, Empty, Facts, Figures, Notice, Table, Time, type Part } from '../parts/basics.js';
 import { BlocksCard, addSelector, triedBlocks } from '../parts/blocks.js';
 import { Meter } from '../parts/charts.js';
+import { FetchNow } from '../parts/fetch-now.js';
 import { Form } from '../parts/forms.js';
 import { LinkLists } from '../parts/link-lists.js';
 import { Awaited } from '../parts/lists.js';
@@ -177,7 +178,7 @@ function WatchedUrl({ row }: { row: BacklogUrl }): Part {
       items={[
         ['Last fetch', <Time at={fetchedAt} otherwise="Never: it was sent, not scanned" />],
         ['Tier', TIER_NAMES[tier], waiting === 'unwatched' ? 'It would start there. No watch covers it.' : why],
-        nextFetchAt !== null && ['Next fetch', <Time at={nextFetchAt} />],
+        nextFetchAt !== null && ['Next fetch', <Time at={nextFetchAt} />, <FetchNow row={row} />],
         ['Link rank', `${rankInWords(linkRank)} of the collection’s`],
         ['Views', viewsInWords(row)],
         clicks !== null && ['Clicks', `${grouped(clicks)} of ${counted(impressions ?? 0, 'impression')}`],

@@ -1,51 +1,34 @@
 import { ServiceError } from '../../client/errors.js';
 import { isRead } from '../../contract/scan.js';
-import type { BacklogList, Watch } from '../../contract/watch.js';
+import type { BacklogList, FetchNowResult, Watch } from '../../contract/watch.js';
 import { counted, grouped, viewsInWords } from '../../util/figures.js';
-import { Card, Empty, Figures, Notes, Table, Time, type Part } from '../parts/basics.js';
+import { typedUrl } from '../../util/typed-url.js';
+import { Card, Empty, Figures, Notes, Notice, Table, Time, type Part } from '../parts/basics.js';
 import { CrawlFields, SiteField, areUnusual, crawlInputOfForm } from '../parts/crawl-fields.js';
 import { FetchErrors } from '../parts/fetch-errors.js';
+import { FetchNow } from '../parts/fetch-now.js';
 import { Form, Input, More } from '../parts/forms.js';
 import { Awaited, CursorPager } from '../parts/lists.js';
 import { PageLink, WebLink } from '../parts/names.js';
-import type { View, Visit } from '../visit.js';
+import { WatchChanges } from '../parts/watch-changes.js';
+import { useVisit, type Screen, type View, type Visit } from '../visit.js';
 import { TIER_NAMES, rankInWords } from '../wording.js';
+
+const NEWEST_CHANGES = 5;
 
 export const watchView: View = {
   path: '/c/:collection/watch',
   section: 'watch',
   role: 'write',
-  async show(visit) {
-    const { client, name, places } = visit;
-    const query = { limit: 50, cursor: visit.query.cursor };
-    const [watch, urls] = await Promise.all([
-      watchOf(visit),
-      visit.latest(['urls', query], () => client.listUrls(name, query)),
-    ]);
-    const site = watch?.url ?? (await visit.lastScan())?.url;
-    const download = (
-      <a class="button small" href={places.to('exports/urls.csv')}>
-        Export as CSV
-      </a>
-    );
-    return {
-      title: 'Watch',
-      lead: 'A watch keeps the collection fresh by itself. It fetches important and often changed pages first, within a daily budget.',
-      body: (
-        <>
-          {watch && <State watch={watch} />}
-          {visit.may('admin') && <WatchForm watch={watch} site={site ?? undefined} />}
-          <Card title="URLs by priority" tools={download}>
-            <Awaited latest={urls} what="the order of the URLs" show={(list) => <Backlog list={list} />} />
-          </Card>
-        </>
-      ),
-    };
-  },
+  show: (visit) => screenOf(visit),
   actions: {
     async watch({ client, name, places }, sent) {
       await client.putWatch(name, { ...(await crawlInputOfForm(sent)), dailyBudget: sent.number('dailyBudget') });
       return places.to('watch', { done: 'watching' });
+    },
+    async fetch(visit, sent) {
+      const typed = sent.typed('page') ?? '';
+      return screenOf(visit, await visit.client.fetchNow(visit.name, typedUrl(typed.trim())?.href ?? typed));
     },
     async end({ client, name, places }) {
       await client.deleteWatch(name);
@@ -54,14 +37,78 @@ export const watchView: View = {
   },
 };
 
-async function watchOf(visit: Visit): Promise<Watch | undefined> {
+async function screenOf(visit: Visit, fetched?: FetchNowResult): Promise<Screen> {
+  const { client, name, places } = visit;
+  const query = { limit: 50, cursor: visit.query.cursor };
+  const [watch, changes, urls] = await Promise.all([
+    visit.may('admin') ? unlessUnwatched(client.getWatch(name)) : undefined,
+    unlessUnwatched(client.listWatchChanges(name, { limit: NEWEST_CHANGES })),
+    visit.latest(['urls', query, fetched], () => client.listUrls(name, query)),
+  ]);
+  const site = watch?.url ?? (await visit.lastScan())?.url;
+  const allChanges = (
+    <a class="button small" href={places.to('watch/changes')}>
+      All changes
+    </a>
+  );
+  const download = (
+    <a class="button small" href={places.to('exports/urls.csv')}>
+      Export as CSV
+    </a>
+  );
+  return {
+    title: 'Watch',
+    lead: 'A watch keeps the collection fresh by itself. It fetches important and often changed pages first, within a daily budget.',
+    body: (
+      <>
+        {fetched && <Fetched result={fetched} />}
+        {watch && <State watch={watch} />}
+        {changes && (
+          <Card title="What changed" tools={changes.items.length > 0 && allChanges}>
+            <WatchChanges changes={changes.items} />
+          </Card>
+        )}
+        {watch && <FetchForm />}
+        {visit.may('admin') && <WatchForm watch={watch} site={site ?? undefined} />}
+        <Card title="URLs by priority" tools={download}>
+          <Awaited latest={urls} what="the order of the URLs" show={(list) => <Backlog list={list} />} />
+        </Card>
+      </>
+    ),
+  };
+}
+
+export async function unlessUnwatched<Value>(answer: Promise<Value>): Promise<Value | undefined> {
   try {
-    return visit.may('admin') ? await visit.client.getWatch(visit.name) : undefined;
+    return await answer;
   } catch (error) {
     if (error instanceof ServiceError && error.code === 'watch_not_found') return undefined;
     throw error;
   }
 }
+
+const Fetched = ({ result: { url, outcome, message, nextFetchAt } }: { result: FetchNowResult }): Part => (
+  <Notice tone={isRead(outcome) ? 'good' : 'warn'}>
+    <p>
+      <WebLink url={url} />
+    </p>
+    <p>
+      <bdi>{message}</bdi>{' '}
+      {nextFetchAt === null ? 'It is no longer watched.' : ['Its next fetch is on ', <Time at={nextFetchAt} />, '.']}
+    </p>
+  </Notice>
+);
+
+const FetchForm = (): Part => (
+  <Card title="Fetch a page now">
+    <Form action="fetch">
+      <div class="one-line">
+        <Input name="page" label="Address of a watched page" inputmode="url" required />
+        <button>Fetch the page</button>
+      </div>
+    </Form>
+  </Card>
+);
 
 const State = ({ watch }: { watch: Watch }): Part => (
   <>
@@ -106,6 +153,7 @@ function WatchForm({ watch, site }: { watch: Watch | undefined; site: string | u
 }
 
 function Backlog({ list: { items, next, total } }: { list: BacklogList }): Part {
+  const mayFetch = useVisit().may('admin');
   if (items.length === 0) {
     return (
       <Empty title="There are no URLs yet">
@@ -135,8 +183,10 @@ function Backlog({ list: { items, next, total } }: { list: BacklogList }): Part 
           },
           { head: 'Link rank', look: 'number', cell: ({ linkRank }) => rankInWords(linkRank) },
           { head: 'Views', look: 'number', cell: viewsInWords },
-          { head: 'Tier', cell: ({ tier }) => TIER_NAMES[tier] },
+          !isWatched && { head: 'Tier', cell: ({ tier }) => TIER_NAMES[tier] },
           { head: 'Last fetch', cell: ({ fetchedAt }) => <Time at={fetchedAt} /> },
+          isWatched && { head: 'Next fetch', cell: ({ nextFetchAt }) => <Time at={nextFetchAt} /> },
+          isWatched && mayFetch && { head: 'Fetch now', look: 'tools', cell: (row) => <FetchNow row={row} /> },
         ]}
       />
       <CursorPager next={next} />

@@ -44,6 +44,9 @@ async function filledService() {
   await store([ID, SCRIPT_URL].map((id) => ({ id, title: TITLE, text: STORY.join('\n') })));
   await derived();
   await call('PUT', `${DEFAULT}/watch`, { url: site.origin });
+  await expect.poll(async () => (await call('GET', `${DEFAULT}/watch`)).listedAt, { timeout: 60_000 }).not.toBeNull();
+  site.files['/5'] = site.files['/5'].replace('</title>', ' again</title>');
+  await call('POST', `${DEFAULT}/watch/fetch`, { url: `${site.origin}/5` });
   const [cluster] = (await call('GET', `${DEFAULT}/clusters`)).items;
   const { key } = await call('POST', '/v1/keys', { name: NAME, access: { '*': 'admin' }, rateLimit: 10_000 });
   return { url, key, scan: scanned.id, cluster: cluster.id, page: site.origin + PATH };
@@ -86,7 +89,17 @@ const statesOf = ({ scan, cluster, page: stored }) => [
   ],
   ['/c/default/scans', []],
   [`/c/default/scans/${scan}`, [PATH, RULE]],
-  ['/c/default/watch', [PATH]],
+  ['/c/default/watch', [PATH, TITLE]],
+  [
+    '/c/default/watch',
+    [PATH],
+    async (page) => {
+      await fill(page, 'Address of a watched page', stored);
+      await press(page, 'Fetch the page');
+      expect(await page.locator('.notice.good').innerText()).toContain('It has not changed.');
+    },
+  ],
+  ['/c/default/watch/changes', [TITLE]],
   [
     '/c/default/traffic',
     [PATH],

@@ -174,7 +174,7 @@ test("a watch's backlog", async () => {
       changes: 1e-300,
       exposure: 1 / 3,
     },
-    ...{ lastmod: null, hint: null, falseHints: 0, importance: 1, tier: 'hot', headStart: 0 },
+    ...{ lastmod: null, hint: null, falseHints: 0, importance: 1, tier: 'hot', headStart: 0, trackedSince: null },
     ...{ merit: url === NAMES[5] ? 2 : 1, dueAt: url === NAMES[6] ? 9e12 : 0.5 },
   });
   const { store, collection } = await withCollection(async ({ watches }, collection) => {
@@ -184,11 +184,11 @@ test("a watch's backlog", async () => {
   await store.read(async ({ watches }) => {
     expect(await walked(watches.entries.bind(watches, collection), urlOf)).toEqual(IN_ORDER.map(entryOf));
     expect(await watches.overdue(collection, day, 0, 1000)).toEqual(due);
-    expect(await watches.urgent(collection, day, 0.5, 1000)).toEqual([
+    expect((await watches.urgent(collection, day, 0.5, 1000)).map(urlOf)).toEqual([
       NAMES[5],
       ...due.filter((url) => url !== NAMES[5]),
     ]);
-    expect(await watches.urgent(collection, day, 1.5, 1000)).toEqual([NAMES[5]]);
+    expect(await watches.urgent(collection, day, 1.5, 1000)).toEqual([{ url: NAMES[5], priority: 2 }]);
     expect(await watches.countDue(collection, day)).toBe(due.length);
     expect(await watches.countVia(collection, 'list')).toEqual({ pending: 0, fetched: NAMES.length });
   });
@@ -196,4 +196,36 @@ test("a watch's backlog", async () => {
     await watches.deleteEntry(collection, IN_ORDER[0]);
     expect((await walked(watches.entries.bind(watches, collection), urlOf)).map(urlOf)).toEqual(IN_ORDER.slice(1));
   });
+});
+
+test("a watch's changes", async () => {
+  const changes = NAMES.map((url, i) => ({
+    ...{ url, foundAt: i, kind: i < 2 ? 'gone' : 'changed' },
+    ...{ title: i === 0 ? null : url, detail: url, redirectsTo: null },
+  }));
+  const { store, collection } = await withCollection(async ({ watches }, collection) => {
+    for (const change of changes) for (const key of [collection, collection + 1]) await watches.addChange(key, change);
+  });
+  const kept = (key, filter) =>
+    store.read(({ watches }) => watches.changes(key, Number.MAX_SAFE_INTEGER, 1000, filter));
+  const all = await kept(collection);
+  expect(all).toMatchObject(changes.toReversed());
+  expect(await kept(collection, { kind: 'gone' })).toEqual(all.slice(-2));
+  expect(await kept(collection, { url: NAMES[3] })).toMatchObject([changes[3]]);
+  await store.write(async ({ watches }) => {
+    expect(await watches.changes(collection, all[0].key, 2)).toEqual(all.slice(1, 3));
+    expect(await watches.countChanges(collection)).toEqual([
+      { kind: 'changed', count: NAMES.length - 2 },
+      { kind: 'gone', count: 2 },
+    ]);
+    expect(await watches.countChanges(collection, NAMES[0])).toEqual([{ kind: 'gone', count: 1 }]);
+    await watches.trimChanges(collection, 3);
+    await watches.trimChanges(collection, 3);
+  });
+  expect(await kept(collection)).toEqual(all.slice(0, 3));
+  await store.write(({ watches }) => watches.delete(collection));
+  expect(await kept(collection)).toEqual([]);
+  expect(await kept(collection + 1)).toHaveLength(NAMES.length);
+  await store.write((writer) => writer.deleteCollection(collection + 1));
+  expect(await kept(collection + 1)).toEqual([]);
 });

@@ -48,7 +48,8 @@ const isAsHeld = ({ losses }: ScanJob, text: Text): boolean =>
 
 async function stillAnswers(context: FetchContext, url: string, old: PageRow): Promise<boolean> {
   let answer = await freshAnswerOf(context, url);
-  for (let hops = 0; answer.kind === 'redirect' && hops < MOST_REDIRECTS && isSameSite(answer.to, url); hops += 1)
+  const isInScope = (target: string): boolean => isSameSite(target, url) && context.job.exclusion(target) === undefined;
+  for (let hops = 0; answer.kind === 'redirect' && hops < MOST_REDIRECTS && isInScope(answer.to); hops += 1)
     answer = await freshAnswerOf(context, answer.to);
   return answer.kind === 'page' && !isAsHeld(context.job, textOf(answer.page)) && !placeholderFor(old, answer.page);
 }

@@ -6,6 +6,7 @@ import type { Settings } from '../../../contract/settings.js';
 import { ENOUGH_WORDS } from '../../../core/match/verdict.js';
 import { addressWords } from '../../../core/pages/headings.js';
 import { placeholderOf, type Placeholder } from '../../../core/pages/placeholder.js';
+import type { Significance } from '../../../core/pages/significance.js';
 import { ACCOUNT } from '../../../core/text/notices.js';
 import type { PageRow } from '../../../store/pages.js';
 import type { ScanUrl } from '../../../store/scans.js';
@@ -15,6 +16,7 @@ import type { ScanJob } from '../job.js';
 import { GONE, replacementOf, isOtherText, placeholderFor, textOf, type Replacement } from '../outage/losses.js';
 import { basisOf, behind } from '../visit/answer.js';
 import type { UrlVisit } from '../visit/visitor.js';
+import { WatchLog } from './watch-log.js';
 import { absorb, changeOf } from './minor-changes.js';
 import { StoredCopies, noteAbsence } from './stored-copies.js';
 import type { ScanTransaction } from './transaction.js';
@@ -31,6 +33,9 @@ const PLACEHOLDERS: Record<Placeholder, string> = {
 
 const withoutQuery = (url: string): string => url.split('?')[0];
 
+const isEdited = (old: PageRow, page: PreparedPage): boolean =>
+  old.digest !== page.digest || old.title !== page.analysis.title;
+
 /** `pending` if the URL's loss is held. */
 interface Result {
   outcome: Outcome;
@@ -44,6 +49,7 @@ export class Recorder {
   readonly #pages: PageWriter;
   readonly #settings: Settings;
   readonly #copies: StoredCopies;
+  readonly #log: WatchLog;
 
   constructor(job: ScanJob, transaction: ScanTransaction, pages: PageWriter, settings: Settings) {
     this.#job = job;
@@ -51,6 +57,7 @@ export class Recorder {
     this.#pages = pages;
     this.#settings = settings;
     this.#copies = new StoredCopies(job, transaction.writer, pages, settings);
+    this.#log = new WatchLog(job, transaction.writer);
   }
 
   /** Gives whether the trail's last URL was answered in this visit, and not in an earlier one. */
@@ -141,6 +148,7 @@ export class Recorder {
     const wasSent = copy !== undefined && (await this.#copies.wasSent(copy));
     if (copy !== undefined && !wasSent && !this.#isAccepted(row.url) && !(await this.#livesOn(row, copy)))
       return this.#hold(row, GONE, gone.detail ?? '');
+    if (copy !== undefined && !wasSent) await this.#log.lost(row.url, copy, gone.detail ?? 'is gone');
     await this.#copies.remove(row.url);
     return wasSent ? { outcome: 'failed', detail: `${gone.detail}, and stays, as a CMS or a user stored it` } : gone;
   }
@@ -158,7 +166,7 @@ export class Recorder {
   async #apply(row: ScanUrl, answer: UrlVisit['answer']): Promise<Result> {
     if (answer.kind === 'other') return answer.outcome === 'gone' ? this.#applyGone(row, answer) : answer;
     const { url } = row;
-    const { collection, plan, catalog, exclusion, isRound } = this.#job;
+    const { collection, plan, catalog, exclusion, isRound, isOnDemand } = this.#job;
     // A page on the way to the included ones is read only for its links.
     const excluded = exclusion(url);
     if (excluded !== undefined) return { outcome: 'skipped', detail: excluded };
@@ -183,7 +191,9 @@ export class Recorder {
       return this.#hold(row, replacementOf(old, textOf(page)), 'answered with another page');
     }
     const isWatched = isRound && old !== undefined && (await this.#isFromLastFetch(url, old));
-    const change = isWatched ? await changeOf(writer, collection, old, page) : undefined;
+    const measured = isWatched ? await changeOf(writer, collection, old, page) : undefined;
+    // Whoever asks for a fetch has an edit in mind, however small.
+    const change = isWatched && isOnDemand && isEdited(old, page) ? 'significant' : measured;
     if (old !== undefined && change === 'minor') {
       await absorb(writer, collection, old, page);
       const basis = basisOf(this.#job, old, this.#settings);
@@ -191,8 +201,9 @@ export class Recorder {
       await writer.scans.putFetchRecord(collection, { ...record, basis: isSame ? basis : behind(basis) });
       return { outcome: 'unchanged', detail: null };
     }
-    const basis = answer.isUntried ? '' : basisOf(this.#job, page, this.#settings);
-    await writer.scans.putFetchRecord(collection, { ...record, basis });
+    const basis = basisOf(this.#job, page, this.#settings);
+    if (isRound) await this.#log.read(row, old, page, { basis, isChanged: await this.#isChanged(old, page, change) });
+    await writer.scans.putFetchRecord(collection, { ...record, basis: answer.isUntried ? '' : basis });
     if (isTeaser) return { outcome: 'unchanged', detail: 'shows under half of the text that was sent, which stays' };
     // What its owner said of a page's id, views and date stays.
     const publishedAt = old?.publishedAt ?? page.publishedAt;
@@ -201,6 +212,12 @@ export class Recorder {
     const hasChanged = change === undefined ? old?.digest !== page.digest : change === 'significant';
     const detail = page.analysis.truncated ? 'only its first 15 MB were read' : (answer.detail ?? null);
     return { outcome: hasChanged ? 'stored' : 'unchanged', detail };
+  }
+
+  /** Undefined if the stored page is what a CMS sent. A scan under other options may have stored it too. */
+  async #isChanged(old: PageRow | undefined, page: PreparedPage, change?: Significance): Promise<boolean | undefined> {
+    if (old === undefined || (change === undefined && (await this.#copies.wasSent(old)))) return undefined;
+    return (change ?? (await changeOf(this.#transaction.writer, this.#job.collection, old, page))) === 'significant';
   }
 
   /** Behind a paywall or a login, a crawler sees less of a post than its CMS sent. */
@@ -244,6 +261,9 @@ export class Recorder {
     const wasSent = await this.#copies.wasSent(copy);
     const isOver =
       hasMoved || isDuplicate || ((await noteAbsence(this.#job, writer, row.url)) ?? 0) > LONGEST_ABSENCE_MS;
+    if (isOver && end.outcome !== 'gone')
+      await this.#log.lost(row.url, copy, `redirects ${hasMoved ? 'permanently' : 'temporarily'} to ${target}`, target);
+    else if (isOver && !wasSent) await this.#log.lost(row.url, copy, detail);
     if (isOver) await this.#copies.remove(row.url);
     if (hasMoved && reached !== undefined) await writer.sites.moveChoice(collection, row.url, target);
     // A page that was sent must not become a duplicate of itself.

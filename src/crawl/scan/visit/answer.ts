@@ -93,7 +93,7 @@ async function questionFor(job: ScanJob, reader: Reader, url: string): Promise<Q
   const page = record && (await ownPageAt(reader, job.collection, url));
   if (record === undefined || page === undefined) return { url, known: undefined, needed: undefined };
   const basis = basisOf(job, page, settings);
-  const isCurrent = record.basis === basis || (job.isRound && record.basis === behind(basis));
+  const isCurrent = record.basis === basis || (job.isRound && !job.isOnDemand && record.basis === behind(basis));
   const hasLinks = record.links !== null || !job.progress.followsLinks;
   const known = isCurrent && hasLinks && (record.etag ?? record.lastModified) !== null ? record : undefined;
   // A watch's rounds are many and small, and would each try the same templates.
