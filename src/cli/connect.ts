@@ -68,6 +68,7 @@ export async function withClient<Result>(
     if (access !== 'export') await catchUp(catalog);
     const client = new Client({ url: 'http://localhost', fetch: createApp(catalog).fetch, timeoutMs });
     let mayEmbed = access === 'ingest';
+    showProgressOf(catalog);
     const finish = async (): Promise<void> => {
       await catchUp(catalog);
       mayEmbed &&= await embedAll(catalog);
@@ -88,14 +89,17 @@ async function catchUp({ store, background }: Catalog): Promise<void> {
   await background.finish();
 }
 
-/** Gives false if the model failed. The pages are stored all the same, and each check says what it missed. */
-async function embedAll({ embedder }: Catalog): Promise<boolean> {
+function showProgressOf({ embedder }: Catalog): void {
   let dueAt = 0;
   embedder.onProgress = (detail): void => {
     if (performance.now() < dueAt) return;
     dueAt = performance.now() + PROGRESS_MS;
     warn(detail);
   };
+}
+
+/** Gives false if the model failed. The pages are stored all the same, and each check says what it missed. */
+async function embedAll({ embedder }: Catalog): Promise<boolean> {
   try {
     await embedder.finish();
     return true;

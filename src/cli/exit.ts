@@ -5,6 +5,7 @@ import { Problem } from '../contract/problem.js';
 export const EXIT = {
   ok: 0,
   duplicate: 1,
+  finding: 1,
   forbidden: 1,
   damaged: 1,
   badInput: 2,
@@ -15,8 +16,8 @@ export const EXIT = {
 export const EXIT_HELP = `
 Exit codes:
     0  done; for check and compare, no duplicate
-    1  check, compare or scan --fail-on found a duplicate, --fail-on-rewrite a rewrite,
-       robots a forbidden URL, or doctor or export damage
+    1  check or compare found a duplicate, --fail-on-rewrite a rewrite, scan what it was
+       told to fail on, robots a forbidden URL, or doctor or export damage
     2  bad usage or input, or some pages could not be added
     3  the database, the service, the site or the model could not be used
   130  a scan was interrupted or cancelled`;

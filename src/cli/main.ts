@@ -6,6 +6,7 @@ import { withoutPasswords } from '../util/url.js';
 import { addCommand } from './commands/add.js';
 import { analyzeCommand } from './commands/analyze.js';
 import { backupCommand } from './commands/backup.js';
+import { changesCommand } from './commands/changes.js';
 import { checkCommand } from './commands/check.js';
 import { acceptCommand, pinCommand } from './commands/choices.js';
 import { clustersCommand } from './commands/clusters.js';
@@ -68,6 +69,7 @@ for (const command of [
   compareCommand(),
   clustersCommand(),
   findingsCommand(),
+  changesCommand(),
   redirectsCommand(),
   pinCommand(),
   acceptCommand(),

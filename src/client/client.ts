@@ -16,6 +16,7 @@ import type {
   RepeatedBlockList,
   StoredCheck,
 } from '../contract/answers.js';
+import type { ScanChanges } from '../contract/changes.js';
 import type { Overview, PageBlocks, PageLinks, SideBySide } from '../contract/evidence.js';
 import type { FindingList } from '../contract/findings.js';
 import type { Caller, Key, KeyInput, NewKey } from '../contract/keys.js';
@@ -54,6 +55,7 @@ import type {
   RepeatedBlocksQuery,
   RobotsInput,
   RuleQuery,
+  ScanChangesQuery,
   ScanUrlsQuery,
   TrafficQuery,
   WatchChangesQuery,
@@ -388,6 +390,17 @@ export class Client {
   cancelScan(collection: string, id: string, options?: CallOptions): Promise<Scan> {
     const path = within(collection, 'scans', id);
     return this.#transport.json({ method: 'DELETE', path, options });
+  }
+
+  /** What has changed since an earlier scan. */
+  getScanChanges(
+    collection: string,
+    id: string,
+    query?: ScanChangesQuery,
+    options?: CallOptions,
+  ): Promise<ScanChanges> {
+    const path = within(collection, 'scans', id, 'changes');
+    return this.#transport.json({ method: 'GET', path, query, options });
   }
 
   listScanUrls(

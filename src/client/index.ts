@@ -26,13 +26,14 @@ export type {
   RepeatedBlockList,
   StoredCheck,
 } from '../contract/answers.js';
+export type { ComparedFinding, ScanChanges } from '../contract/changes.js';
 export type { Overview, PageBlocks, PageLinks, Side, SideBySide } from '../contract/evidence.js';
 export type { Finding, FindingKind, FindingList } from '../contract/findings.js';
 export type { RedirectFormat } from '../contract/redirects.js';
 export type { Access, Caller, Key, KeyInput, NewKey, Role } from '../contract/keys.js';
 export type { Judgement, Source } from '../contract/prepublish.js';
 export type { RobotsVerdict } from '../contract/robots.js';
-export type { Outcome, Scan, ScanInput, ScanStatus, ScannedUrl } from '../contract/scan.js';
+export type { Outcome, Scan, ScanFigures, ScanInput, ScanStatus, ScannedUrl } from '../contract/scan.js';
 export type { Settings } from '../contract/settings.js';
 export type { TrafficResult } from '../contract/traffic.js';
 export type { ExportRecord, ImportResult } from '../contract/transfer.js';

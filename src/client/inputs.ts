@@ -140,6 +140,13 @@ export interface RepeatedBlocksQuery {
   site?: string | undefined;
 }
 
+export interface ScanChangesQuery {
+  /** An earlier scan's id. By default, the site's last that is `done`. */
+  since?: string | undefined;
+  /** The most items in each list. By default, all. */
+  limit?: number | undefined;
+}
+
 export interface ScanUrlsQuery {
   outcome?: Outcome | undefined;
 }

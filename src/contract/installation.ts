@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { count } from './answers.js';
 import { Key } from './keys.js';
 import { RENDER_MODES } from './render.js';
-import { OUTCOMES, SCAN_STATUSES, ScanError, ScannedUrl } from './scan.js';
+import { OUTCOMES, SCAN_STATUSES, ScanError, ScanFigures, ScannedUrl } from './scan.js';
 import { CollectionName } from './settings.js';
 import { CONTENT_RECORDS, record, sha256, webhookRecord, type ImportResult } from './transfer.js';
 import { TIERS, WatchChange } from './watch.js';
@@ -42,6 +42,7 @@ const scan = record('scan', {
     sitemaps: z.object({ read: z.int(), pending: z.int() }),
     ...{ fetched: z.int(), indexable: z.int(), thin: z.int(), nextPlace: count, omittedErrors: count },
     ...{ withheld: count.optional(), unavailable: count.optional(), isDown: z.boolean().optional() },
+    figures: ScanFigures.optional(),
   }),
   ...{ createdAt: time, startedAt: time.nullable(), finishedAt: time.nullable() },
 });
@@ -80,6 +81,7 @@ export const InstallationRecord = z.discriminatedUnion('type', [
     scan: text,
     sitemaps: z.array(z.object({ url: text, place: count, depth: count, isRead: z.boolean() })),
   }),
+  record('scanResult', { scan: text, part: z.base64(), isLast: z.boolean() }),
   watch,
   backlog,
   record('watchChange', { ...WatchChange.shape, foundAt: time }),

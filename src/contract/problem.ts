@@ -25,6 +25,7 @@ export const PROBLEMS = {
   last_admin_key: 409,
   cluster_changed: 409,
   budget_spent: 409,
+  scan_without_result: 409,
   too_large: 413,
   unsupported_media_type: 415,
   invalid_request: 422,

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { parseWebUrl } from '../util/url.js';
 import { count } from './answers.js';
 import { LONGEST_COOKIE_FILE } from './cookies.js';
+import { Overview } from './evidence.js';
 import { Url } from './page.js';
 import { Problem } from './problem.js';
 import { RENDER_MODES } from './render.js';
@@ -150,6 +151,11 @@ export const ScanRequest = z
 
 export const ScanError = z.object({ url: z.string().nullable(), detail: z.string() }).meta({ id: 'ScanError' });
 
+export const ScanFigures = Overview.extend({
+  findings: count,
+  unchecked: count.describe('The findings of earlier scans that it could not check.'),
+}).meta({ id: 'ScanFigures' });
+
 export const Scan = z
   .object({
     id: z.string(),
@@ -163,6 +169,9 @@ export const Scan = z
     errors: z.array(ScanError).describe('What could not be read of the sitemaps, or why the scan failed.'),
     omittedErrors: count.describe('Errors beyond the first 100.'),
     notes: z.array(z.string()).describe('What shaped the scan, such as a crawl delay or a limit.'),
+    figures: ScanFigures.nullable().describe(
+      'Of its pages, as they were at its end. Only a scan that is `done` has any.',
+    ),
     createdAt: z.string(),
     startedAt: z.string().nullable(),
     finishedAt: z.string().nullable(),
@@ -183,4 +192,5 @@ export type ScanInput = z.input<typeof ScanRequest>;
 export type ScanRequest = z.output<typeof ScanRequest>;
 export type ScanError = z.infer<typeof ScanError>;
 export type Scan = z.infer<typeof Scan>;
+export type ScanFigures = z.infer<typeof ScanFigures>;
 export type ScannedUrl = z.infer<typeof ScannedUrl>;

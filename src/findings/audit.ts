@@ -6,6 +6,7 @@ import type { Scope } from '../catalog/clusters/scope.js';
 import { withSnapshot, type ScopeSnapshot } from '../catalog/clusters/snapshot.js';
 import type { Importance } from '../catalog/importance/importance.js';
 import type { TextCache } from '../catalog/text-cache.js';
+import type { Cause, FindingKind } from '../contract/findings.js';
 import type { Mirrors } from '../core/clusters/classes/mirrors.js';
 import { pointsAway } from '../core/clusters/resolution.js';
 import { LINKS_OF_INDEX } from '../core/match/verdict.js';
@@ -28,6 +29,8 @@ export interface Audit extends ScopeSnapshot {
   lacksContent: (page: PageRow) => boolean;
   /** What could not be judged. The kinds add to it. */
   notes: string[];
+  /** The kinds and causes that were not looked for in full, so that their absence proves nothing. */
+  unjudged: (FindingKind | Cause)[];
 }
 
 /** `use` must keep nothing of the audit but its rows, as a later call changes it. */
@@ -61,6 +64,7 @@ async function auditOf(catalog: Catalog, reader: Reader, scope: Scope, snapshot:
     toFix,
     lacksContent: snapshot.known.each(lacksContent, members),
     notes: [],
+    unjudged: [],
   };
 }
 

@@ -1,5 +1,5 @@
 import type { Catalog } from '../catalog/catalog.js';
-import type { ScopeQuery } from '../catalog/clusters/scope.js';
+import { keptScanOf, scopeOf, type ScopeQuery } from '../catalog/clusters/scope.js';
 import { pageOfList, type Paging } from '../catalog/paging.js';
 import {
   MOST_LISTED,
@@ -9,6 +9,8 @@ import {
   type FindingPair,
 } from '../contract/findings.js';
 import { groupedBy } from '../util/lists.js';
+import { keptResult } from './changes/result.js';
+import { rankOf } from './ranking.js';
 import { reportOf, type Ranked, type FindingsReport } from './report.js';
 import { RevisionCache } from './revision-cache.js';
 
@@ -17,7 +19,26 @@ const EXPORTED_AT_ONCE = 500;
 const ofKind = ({ ranked }: FindingsReport, kind: FindingKind | undefined): Ranked[] =>
   kind === undefined ? ranked : ranked.filter(({ finding }) => finding.kind === kind);
 
-const reports = new RevisionCache(reportOf);
+/** Of the pages as they are now. */
+export const reports = new RevisionCache(reportOf);
+
+/** A finished scan's are those that it kept. */
+async function reportFor(catalog: Catalog, name: string, query: ScopeQuery): Promise<FindingsReport> {
+  const kept = await catalog.store.read(async (reader) => {
+    const scan = keptScanOf(await scopeOf(reader, name, query), query);
+    return scan && keptResult(reader, scan);
+  });
+  if (kept === undefined) return reports.of(catalog, name, query);
+  return {
+    ...kept,
+    ranked: kept.findings.map((finding) => ({ rank: rankOf(finding), finding: withFirstUrls(finding) })),
+  };
+}
+
+function withFirstUrls<Whole extends Finding>(finding: Whole): Whole {
+  const omittedUrls = finding.urls.length - MOST_LISTED;
+  return omittedUrls > 0 ? { ...finding, urls: finding.urls.slice(0, MOST_LISTED), omittedUrls } : finding;
+}
 
 type FindingQuery = ScopeQuery & { kind?: FindingKind };
 
@@ -26,18 +47,19 @@ export async function listFindings(
   name: string,
   options: FindingQuery & Paging,
 ): Promise<FindingList> {
-  const report = await reports.of(catalog, name, options);
+  const report = await reportFor(catalog, name, options);
   const wanted = ofKind(report, options.kind);
   const { items, next } = pageOfList(wanted, options, ({ rank }) => rank);
   const { counts, notes } = report;
-  return { items: items.map(({ finding }) => shortened(finding)), next, total: wanted.length, counts, notes };
+  return { items: items.map(({ finding }) => shortenedFinding(finding)), next, total: wanted.length, counts, notes };
 }
 
 /** An export has all of a finding's pairs, and a list only the first. */
-const shortened = ({ pairs, ...finding }: Finding): Finding =>
-  pairs === undefined
-    ? finding
-    : { ...finding, pairs: pairs.slice(0, MOST_LISTED), omittedPairs: Math.max(0, pairs.length - MOST_LISTED) };
+export function shortenedFinding<Whole extends Finding>(whole: Whole): Whole {
+  const [finding, { pairs }] = [withFirstUrls(whole), whole];
+  if (pairs === undefined) return finding;
+  return { ...finding, pairs: pairs.slice(0, MOST_LISTED), omittedPairs: Math.max(0, pairs.length - MOST_LISTED) };
+}
 
 /** Every finding, or for `csv` the rows of each, some at a time. */
 export async function exportFindings(
@@ -45,7 +67,7 @@ export async function exportFindings(
   name: string,
   options: FindingQuery & { format: string },
 ): Promise<AsyncGenerator<Partial<SheetRow>[]>> {
-  const wanted = ofKind(await reports.of(catalog, name, options), options.kind);
+  const wanted = ofKind(await reportFor(catalog, name, options), options.kind);
   async function* groups(): AsyncGenerator<Partial<SheetRow>[]> {
     let rows: Partial<SheetRow>[] = [];
     for (const { finding } of wanted) {

@@ -1,4 +1,5 @@
 // All the findings of a collection.
+import { nameOf } from '../catalog/clusters/choices.js';
 import { FINDING_KINDS, type Finding, type FindingKind, type FindingList } from '../contract/findings.js';
 import { counted } from '../util/figures.js';
 import type { Audit } from './audit.js';
@@ -49,9 +50,11 @@ const FINDERS: Record<FindingKind, (audit: Audit) => Promise<FindingDraft[]> | F
 export interface Ranked {
   rank: string;
   finding: Finding;
+  /** Given if the finding omits some. */
+  allUrls?: string[];
 }
 
-export interface FindingsReport extends Pick<FindingList, 'counts' | 'notes'> {
+export interface FindingsReport extends Pick<FindingList, 'counts' | 'notes'>, Pick<Audit, 'unjudged'> {
   /** In the order of their ranks. */
   ranked: Ranked[];
 }
@@ -64,11 +67,15 @@ export async function reportOf(audit: Audit): Promise<FindingsReport> {
     counts[kind] = drafts.length;
     for (const draft of drafts) {
       const finding = findingOf(audit, kind, draft);
-      ranked.push({ rank: rankOf(finding), finding });
+      ranked.push({
+        rank: rankOf(finding),
+        finding,
+        ...(finding.omittedUrls > 0 && { allUrls: draft.pages.map(nameOf) }),
+      });
     }
   }
   ranked.sort((a, b) => (a.rank < b.rank ? -1 : 1));
-  return { ranked, counts, notes: [...(await generalNotes(audit)), ...audit.notes] };
+  return { ranked, counts, notes: [...(await generalNotes(audit)), ...audit.notes], unjudged: audit.unjudged };
 }
 
 async function generalNotes({ pages, reader, collection }: Audit): Promise<string[]> {

@@ -23,8 +23,9 @@ export function alikePairs(audit: Audit): Promise<AlikePair[]> {
 async function read(audit: Audit): Promise<AlikePair[]> {
   const { reader, members } = audit;
   const { collection, settings } = members.scope;
-  if (!settings.meaning) return [];
   const waiting = await countUnembedded(reader, collection);
+  if (!settings.meaning || waiting > 0) audit.unjudged.push('competing', 'translation');
+  if (!settings.meaning) return [];
   if (waiting > 0)
     audit.notes.push(
       `Competing pages and translations may be missing: the collection has ${counted(waiting, 'page')} to embed.`,

@@ -1,5 +1,5 @@
 import type { RenderMode } from '../contract/render.js';
-import type { Outcome, ScanError, ScannedUrl, ScanStatus } from '../contract/scan.js';
+import type { Outcome, ScanError, ScanFigures, ScannedUrl, ScanStatus } from '../contract/scan.js';
 
 /** What a scan was asked to do, without its secrets. */
 export interface ScanPlan {
@@ -51,6 +51,8 @@ export interface ScanProgress {
   errors: ScanError[];
   omittedErrors: number;
   notes: string[];
+  /** Given once its result is kept. */
+  figures?: ScanFigures;
 }
 
 /** Times are milliseconds since 1970. */

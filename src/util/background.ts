@@ -32,9 +32,9 @@ export class Background {
     if (this.#onError !== undefined) this.#running ??= this.#run(this.#onError);
   }
 
-  /** Does all the work now, for a process that does not stay. */
-  async finish(): Promise<void> {
-    while (await this.#step());
+  /** Does the work now, for a caller that needs it done: all of it, or for as long as it is wanted. */
+  async finish(isWanted = async (): Promise<boolean> => true): Promise<void> {
+    while ((await isWanted()) && (await this.#step()));
   }
 
   /** Waits for the step that is under way. */

@@ -1,4 +1,6 @@
 // The tasks that read a whole collection.
+export { getScanChanges } from '../findings/changes/changes.js';
+export { resultToKeep } from '../findings/changes/keep.js';
 export { exportFindings, listFindings } from '../findings/findings.js';
 export { exportRedirects } from '../findings/redirects/export.js';
 export {

@@ -36,6 +36,7 @@ test('one command lists the duplicates that need work, and names what failed', a
     '  100%  /a-copy',
     '        No page has a better claim, and none has a tidier address.',
     '',
+    '2 findings, which "pageprint findings" lists. The next scan will say what has changed.',
     'Scanned 6 URLs: 5 stored, 1 failed.',
     '1 cluster of duplicates, with 2 pages, needs work. 1 URL could not be read.',
     'Left out: 1 cluster with no duplicate to fix. "pageprint clusters" says why.',

@@ -73,6 +73,7 @@ async function useScans(client, origin) {
   expect((await client.listScans('default')).items).toMatchObject([{ id }]);
   expect((await client.listScanUrls('default', id)).items).toHaveLength(1);
   expect(await read(await client.exportScanUrls('default', id, 'ndjson'))).toContain('/healthz');
+  expect((await client.getScanChanges('default', id, { limit: 1 })).scan.id).toBe(id);
   expect((await client.cancelScan('default', id)).id).toBe(id);
   expect((await client.testRobots({ robots: 'User-agent: *\nDisallow: /', url: '/a' })).allowed).toBe(false);
 }

@@ -65,6 +65,7 @@ describe('every route with every kind of key', () => {
     listScans: ['admin', 200],
     getScan: ['admin', 404],
     cancelScan: ['admin', 404],
+    getScanChanges: ['admin', 404],
     listScanUrls: ['admin', 404],
     createWebhook: ['admin', 201, { url: 'https://a.example/' }],
     listWebhooks: ['admin', 200],

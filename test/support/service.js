@@ -10,6 +10,7 @@ import { Network } from '../../src/crawl/fetch/network.js';
 import { Browser } from '../../src/crawl/render/browser.js';
 import { Scanner } from '../../src/crawl/scan/scanner.js';
 import { Watcher } from '../../src/crawl/watch/watcher.js';
+import { resultToKeep } from '../../src/findings/changes/keep.js';
 import { startServer } from '../../src/http/server.js';
 import { isPostgres } from '../../src/store/location.js';
 import { openPostgresStore } from '../../src/store/postgres/postgres-store.js';
@@ -61,7 +62,7 @@ export async function startService({
   const logged = [];
   const log = pino({ level: 'debug' }, { write: (line) => logged.push(line) });
   const network = new Network(new AddressRule(allowHosts));
-  const scanner = new Scanner(catalog, network, browser);
+  const scanner = new Scanner(catalog, network, browser, { resultTask: resultToKeep });
   const watcher = new Watcher(catalog, scanner, now);
   const dispatcher = new Dispatcher(catalog, new AddressRule(allowHosts), webhooks);
   const server = await startServer(catalog, {

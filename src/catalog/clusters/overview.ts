@@ -4,7 +4,7 @@ import { SIMILARITY_FLOOR } from '../../core/match/similarity.js';
 import type { Catalog } from '../catalog.js';
 import { withPageFigures, type PageFigures } from './page-figures.js';
 import type { Ranking } from './ranked-cluster.js';
-import { scopeOf, type Scope, type ScopeQuery } from './scope.js';
+import { keptScanOf, scopeOf, type Scope, type ScopeQuery } from './scope.js';
 
 /** Where each band starts. No pair below the floor is stored, and the last band is for the very same text. */
 const BANDS = [0, SIMILARITY_FLOOR, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1];
@@ -14,6 +14,11 @@ const overviews = new WeakMap<Ranking, Overview>();
 export function getOverview(catalog: Catalog, name: string, query: ScopeQuery): Promise<Overview> {
   return catalog.store.read(async (reader) => {
     const scope = await scopeOf(reader, name, query);
+    const figures = keptScanOf(scope, query)?.progress.figures;
+    if (figures !== undefined) {
+      const { findings: _findings, unchecked: _unchecked, ...kept } = figures;
+      return kept;
+    }
     const ranking = await catalog.clusters.of(reader, scope);
     const overview =
       overviews.get(ranking) ??

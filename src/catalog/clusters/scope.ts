@@ -24,6 +24,12 @@ export async function scopeOf(reader: Reader, name: string, query: ScopeQuery): 
   return { collection, settings: settingsOf(collection, query), scan };
 }
 
+/** The scan whose kept figures and findings answer a question. Under another rule, the present pages do. */
+export function keptScanOf({ scan }: Scope, query: ScopeQuery): StoredScan | undefined {
+  const hasRule = (query.method ?? query.threshold ?? query.minSegments ?? query.maxWeightDistance) !== undefined;
+  return hasRule || scan?.progress.figures === undefined ? undefined : scan;
+}
+
 /** The settings on which clusters rest. */
 export function ruleOf(settings: Settings): unknown[] {
   const { method, threshold, minSegments, maxWeightDistance, preferredFolders, acceptedFolders } = settings;

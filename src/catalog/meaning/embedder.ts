@@ -103,7 +103,7 @@ export function embedderOf(catalog: () => Catalog): Embedder {
     onProgress: () => {},
     start: (onError) => background.start((error) => isStopped || onError(error)),
     wake: () => background.wake(),
-    finish: () => background.finish(),
+    finish: (isWanted) => background.finish(isWanted),
     async stop() {
       isStopped = true;
       await Promise.race([background.stop(), sleep(STOPPING_MS, undefined, { ref: false })]);

@@ -1,9 +1,8 @@
-import { Command, InvalidArgumentError } from 'commander';
+import { Command } from 'commander';
 import {
   addRuleOptions,
   allowHostOption,
   browserOption,
-  collectCommaList,
   collectionOption,
   dbOption,
   jsonOption,
@@ -12,10 +11,9 @@ import {
   serverOption,
   webUrl,
 } from '../options.js';
+import { parseFailures } from '../scan/fail-on.js';
 import { addFetchOptions, addScopeOptions } from '../scan/options.js';
 import type { ScanOptions } from '../scan/scan.js';
-
-const FAILURES = ['duplicates', 'errors'];
 
 const EXAMPLES = `
 Examples:
@@ -23,7 +21,8 @@ Examples:
   pageprint scan https://example.com/sitemap.xml --exclude /tag/ --output duplicates.csv
   pageprint scan https://example.com --report report.html
   pageprint scan urls.csv
-  pageprint scan ./public --base-url https://example.com --baseline known.json`;
+  pageprint scan ./public --base-url https://example.com --baseline known.json
+  pageprint scan ./public --base-url https://example.com --fail-on canonical-conflict,soft-404`;
 
 export function scanCommand(): Command {
   const command = new Command('scan')
@@ -42,14 +41,20 @@ export function scanCommand(): Command {
     .addOption(allowHostOption())
     .addOption(browserOption())
     .optionsGroup('The result:')
-    .addOption(option('-o, --output <file>', 'export the clusters to a .csv, .json or .ndjson file'))
+    .addOption(
+      option('-o, --output <file>', 'export the clusters to a .csv, .ndjson or .json file; JSON has the findings too'),
+    )
     .addOption(option('--format <format>', 'export them in this format').choices(['csv', 'json', 'ndjson']))
     .addOption(jsonOption().conflicts('format'))
     .addOption(option('--unresolved', 'export only the clusters that need work'))
     .addOption(option('--report <file>', 'write the overview, findings and comparisons as one .html file'))
     .addOption(option('--urls <file>', 'export every URL with its outcome to a .csv or .ndjson file'))
-    .addOption(option('--fail-on <kinds>', 'duplicates, errors, or both: sets the exit code').argParser(failures))
-    .addOption(option('--baseline <file>', 'an earlier export; fail only on duplicates that it lacks'));
+    .addOption(
+      option('--fail-on <kinds>', 'duplicates, errors, findings, or kinds of finding: sets the exit code').argParser(
+        parseFailures,
+      ),
+    )
+    .addOption(option('--baseline <file>', 'an earlier export; fail only on duplicates and findings that it lacks'));
   return (
     addRuleOptions(command)
       .optionsGroup('Options:')
@@ -62,11 +67,4 @@ export function scanCommand(): Command {
         (await import('../scan/scan.js')).scan(site, options, command),
       )
   );
-}
-
-function failures(value: string, earlier: string[] | undefined): string[] {
-  const kinds = collectCommaList(value, earlier);
-  if (kinds.length === 0 || !kinds.every((kind) => FAILURES.includes(kind)))
-    throw new InvalidArgumentError(`Allowed choices are ${FAILURES.join(', ')}.`);
-  return kinds;
 }

@@ -63,6 +63,7 @@ async function serve({ host, port, db, publicUrl, allowHost = [], browser, logLe
     { Watcher },
     { Dispatcher },
     { RankingKeeper },
+    { resultToKeep },
   ] = await Promise.all([
     import('pino'),
     import('../../http/server.js'),
@@ -74,6 +75,7 @@ async function serve({ host, port, db, publicUrl, allowHost = [], browser, logLe
     import('../../crawl/watch/watcher.js'),
     import('../../webhooks/dispatcher.js'),
     import('../../catalog/clusters/ranking-keeper.js'),
+    import('../../findings/changes/keep.js'),
   ]);
   const keys = apiKeysFromEnv();
   // A start that is refused must leave no database behind.
@@ -87,7 +89,7 @@ async function serve({ host, port, db, publicUrl, allowHost = [], browser, logLe
     formatters: { level: (level) => ({ level }) },
   });
   const catalog = await openDatabase(db, { access: 'ingest', serves: true });
-  const scanner = new Scanner(catalog, network, new Browser(browser));
+  const scanner = new Scanner(catalog, network, new Browser(browser), { resultTask: resultToKeep });
   const watcher = new Watcher(catalog, scanner);
   const dispatcher = new Dispatcher(catalog, rule);
   const rankings = new RankingKeeper(catalog);

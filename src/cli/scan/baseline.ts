@@ -27,12 +27,17 @@ const TRUE = /^(?:true|1|wahr|vrai|verdadero|verdadeiro|vero|waar|prawda|ист�
 
 const addressOf = ({ id, url }: Pick<Row, 'id' | 'url'>): string => url || id;
 
-export async function readBaseline(path: string): Promise<Baseline> {
+export async function baselineText(path: string): Promise<string> {
   const bytes = await readFile(path).catch((error: unknown) => {
     throw new Problem('invalid_request', `--baseline: ${path}: ${unreadable(error).message}. Make it with --output.`);
   });
+  return decodePage(bytes, 'text').trim();
+}
+
+export async function readBaseline(path: string): Promise<Baseline> {
+  const text = await baselineText(path);
   try {
-    const rows = rowsOf(decodePage(bytes, 'text').trim());
+    const rows = rowsOf(text);
     return new Map(rows.filter(({ resolved }) => resolved !== true).map((row) => [addressOf(row), row.cluster]));
   } catch (error) {
     const cause = error instanceof z.ZodError ? 'it lacks their fields' : (error as Error).message;
@@ -72,14 +77,20 @@ function csvRows(text: string): Row[] {
 
 /** Those that join two pages which the baseline does not join. */
 export function newClusters(clusters: Cluster[], baseline: Baseline): Cluster[] {
-  // A preview has another address at each build.
-  const from = onlyOrigin([...baseline.keys()]);
-  const to = onlyOrigin(clusters.flatMap(({ pages }) => pages.map(addressOf)));
-  const asInBaseline = (url: string): string => (from && to ? from + url.slice(to.length) : url);
+  const asInBaseline = originChange(
+    [...baseline.keys()],
+    clusters.flatMap(({ pages }) => pages.map(addressOf)),
+  );
   return clusters.filter(({ pages }) => {
     const earlier = new Set(pages.map((one) => baseline.get(asInBaseline(addressOf(one)))));
     return earlier.size > 1 || earlier.has(undefined);
   });
+}
+
+/** Spells a present URL as the baseline would. A preview has another address at each build. */
+export function originChange(known: string[], present: string[]): (url: string) => string {
+  const [from, to] = [onlyOrigin(known), onlyOrigin(present)];
+  return (url) => (from && to && url.startsWith(`${to}/`) ? from + url.slice(to.length) : url);
 }
 
 function onlyOrigin(addresses: string[]): string | undefined {

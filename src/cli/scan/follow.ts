@@ -30,6 +30,7 @@ function progressLine(scan: Scan, pace: number): string {
   if (status === 'queued') return 'Waiting for other scans to end';
   if (found === 0 || (sitemaps.pending > 0 && pagesReadBy({ counts }) === 0))
     return `Finding pages: ${counted(found, 'URL')} in ${counted(sitemaps.read, 'sitemap')}`;
+  if (counts.pending === 0 && sitemaps.pending === 0) return `Working out the findings of ${counted(found, 'URL')}`;
   const done = doneBy(scan);
   const bar = '#'.repeat(Math.floor((BAR_WIDTH * done) / found)).padEnd(BAR_WIDTH, '-');
   const failed = counts.failed > 0 ? `, ${counts.failed.toLocaleString('en')} failed` : '';

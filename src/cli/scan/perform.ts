@@ -6,9 +6,9 @@ import { AddressRule } from '../../crawl/fetch/addresses.js';
 import { FolderTransport } from '../../crawl/fetch/folder.js';
 import { Network } from '../../crawl/fetch/network.js';
 import { Browser } from '../../crawl/render/browser.js';
-import { recordFolder } from '../../crawl/scan/folder-record.js';
 import { Scanner } from '../../crawl/scan/scanner.js';
 import { runOwnScan } from '../../crawl/scan/scans.js';
+import { resultToKeep } from '../../findings/changes/keep.js';
 import { warn } from '../print.js';
 import { STOP_SIGNALS } from '../signals.js';
 import { followScan } from './follow.js';
@@ -44,7 +44,10 @@ async function scanHere(
   const { collection, request, target, allowHost, restart } = what;
   const network = new Network(new AddressRule(target.host === undefined ? allowHost : [...allowHost, target.host]));
   const transport = target.folder ? new FolderTransport(target.folder) : network;
-  const scanner = new Scanner(catalog, transport, new Browser(what.browser), { isAlone: true });
+  const scanner = new Scanner(catalog, transport, new Browser(what.browser), {
+    isAlone: true,
+    resultTask: resultToKeep,
+  });
   try {
     // A folder's files may have been built again since.
     const mayResume = !restart && target.folder === undefined;
@@ -53,7 +56,6 @@ async function scanHere(
     const scan = await followScan(client, collection, id, Promise.race([ended, interrupted]));
     if (isUnfinished(scan)) await scanner.stop();
     await ended;
-    if (target.folder !== undefined) await recordFolder(catalog, collection, target.folder);
     return await client.getScan(collection, id);
   } finally {
     await scanner.stop();

@@ -1,10 +1,12 @@
+import { text } from 'node:stream/consumers';
 import type { Client } from '../../client/client.js';
 import type { ExportFormat } from '../../client/inputs.js';
-import type { Cluster } from '../../contract/answers.js';
+import type { Finding } from '../../contract/findings.js';
 import { Problem } from '../../contract/problem.js';
 import { pagesReadBy, type Scan } from '../../contract/scan.js';
 import { htmlReport } from '../../ui/report/report.js';
-import { counted } from '../../util/figures.js';
+import { counted, grouped } from '../../util/figures.js';
+import { findingLineOf } from '../change-list.js';
 import { clusterLines, fetchClusters } from '../cluster-list.js';
 import { EXIT } from '../exit.js';
 import { formatByName } from '../export-options.js';
@@ -13,9 +15,19 @@ import { writeOut, writeToFile, writeToStdout } from '../output.js';
 import { inert, print, warn } from '../print.js';
 import { extensionOf } from '../read-page.js';
 import { newClusters, type Baseline } from './baseline.js';
-import { countsLine, troubleLines, verdictLines } from './summary.js';
+import { failingKindsOf } from './fail-on.js';
+import { newFindings, type KnownFinding } from './known-findings.js';
+import { changeLines, countsLine, troubleLines, verdictLines } from './summary.js';
 
 type Format = ExportFormat | 'json';
+
+const SHOWN_FAILURES = 20;
+
+/** What a baseline has. */
+export interface Known {
+  clusters: Baseline;
+  findings: KnownFinding[];
+}
 
 export interface ReportOptions extends RuleOptions {
   collection: string;
@@ -47,7 +59,7 @@ export function urlsFormatOf(path: string): ExportFormat {
 export async function report(
   client: Client,
   scan: Scan,
-  baseline: Baseline | undefined,
+  known: Known | undefined,
   options: ReportOptions,
 ): Promise<number> {
   const { collection, output, urls, failOn = [] } = options;
@@ -69,8 +81,16 @@ export async function report(
   }
 
   const open = await fetchClusters(client, collection, { ...ruleQuery(options), scan: scan.id }, { resolved: false });
-  const fresh = baseline === undefined ? undefined : newClusters(open.items, baseline);
-  if (format !== undefined) await exportClusters(client, scan, format, fresh, options);
+  const fresh = known && newClusters(open.items, known.clusters);
+  const kinds = failingKindsOf(failOn);
+  const findings = format === 'json' || kinds.length > 0 ? await findingsOf(client, scan, options) : [];
+  const failing = newFindings(findings, known?.findings ?? []).filter(({ kind }) => kinds.includes(kind));
+  const others = {
+    newClusters: fresh?.map(({ id }) => id),
+    findings,
+    newFindings: known && kinds.length > 0 ? failing.map(({ id }) => id) : undefined,
+  };
+  if (format !== undefined) await exportClusters(client, scan, format, others, options);
   if (options.report !== undefined)
     await writeToFile(options.report, [
       await htmlReport(client, collection, { ...ruleQuery(options), scan: scan.id }, scan),
@@ -80,19 +100,48 @@ export async function report(
   for (const cluster of fresh ?? (format === undefined ? open.items : []))
     for (const line of clusterLines(cluster)) say(line);
   for (const line of trouble) warn(line);
-  say(...scan.notes, countsLine(scan), ...verdictLines(scan, open));
+  say(...(await changeLines(client, collection, scan)), ...scan.notes, countsLine(scan), ...verdictLines(scan, open));
   if (fresh !== undefined)
     say(`New since the baseline: ${fresh.length === 0 ? 'none' : counted(fresh.length, 'cluster')}.`);
+  if (kinds.length > 0) say(...(await failureLines(client, scan, failing, known !== undefined, options)));
   if (output !== undefined) say(`The clusters are in ${output}.`);
   if (options.report !== undefined) say(`The report is in ${options.report}.`);
 
   if ((fresh ?? (failOn.includes('duplicates') ? open.items : [])).length > 0) return EXIT.duplicate;
+  if (failing.length > 0) return EXIT.finding;
   if (failOn.includes('errors') && scan.errors.length + scan.counts.failed > 0) return EXIT.unavailable;
-  if ((failOn.length > 0 || baseline !== undefined) && isMostlyUnread(scan)) {
+  if ((failOn.length > 0 || known !== undefined) && isMostlyUnread(scan)) {
     warn('Too little of the site could be read to pass it.');
     return EXIT.unavailable;
   }
   return EXIT.ok;
+}
+
+/** From the export, which has all their pairs. */
+async function findingsOf(client: Client, { id }: Scan, options: ReportOptions): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  const content = await client.exportFindings(options.collection, 'ndjson', { ...ruleQuery(options), scan: id });
+  for (const line of (await text(content)).split('\n')) if (line !== '') findings.push(JSON.parse(line) as Finding);
+  return findings;
+}
+
+/** With what could not be judged, which would else pass unseen. */
+async function failureLines(
+  client: Client,
+  { id }: Scan,
+  failing: Finding[],
+  hasBaseline: boolean,
+  options: ReportOptions,
+): Promise<string[]> {
+  const { notes } = await client.listFindings(options.collection, { ...ruleQuery(options), scan: id, limit: 1 });
+  const count = failing.length === 0 ? 'none' : grouped(failing.length);
+  const shown = failing.slice(0, SHOWN_FAILURES).flatMap((finding) => [findingLineOf(finding), `  ${finding.advice}`]);
+  return [
+    ...notes,
+    `Findings to fail on${hasBaseline ? ' that the baseline lacks' : ''}: ${count}.`,
+    ...shown.map((line) => `  ${line}`),
+    ...(failing.length > SHOWN_FAILURES ? [`  and ${grouped(failing.length - SHOWN_FAILURES)} more`] : []),
+  ];
 }
 
 /** With errors, what is blocked may be so only because a robots.txt was unreachable, and one page may be a login. */
@@ -106,14 +155,14 @@ async function exportClusters(
   client: Client,
   scan: Scan,
   format: Format,
-  fresh: Cluster[] | undefined,
+  othersInJson: object,
   options: ReportOptions,
 ): Promise<void> {
   const { collection, output, unresolved } = options;
   const [rule, filter] = [{ ...ruleQuery(options), scan: scan.id }, { resolved: unresolved ? false : undefined }];
   async function asJson(): Promise<string[]> {
     const { items: clusters } = await fetchClusters(client, collection, rule, filter);
-    return [JSON.stringify({ scan, clusters, newClusters: fresh?.map(({ id }) => id) }, null, 2), '\n'];
+    return [JSON.stringify({ scan, clusters, ...othersInJson }, null, 2), '\n'];
   }
   const content = await (format === 'json'
     ? asJson()

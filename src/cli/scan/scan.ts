@@ -9,8 +9,10 @@ import { EXIT } from '../exit.js';
 import { assertOutput } from '../output.js';
 import { warn } from '../print.js';
 import { readBaseline } from './baseline.js';
+import { failingKindsOf } from './fail-on.js';
+import { readKnownFindings } from './known-findings.js';
 import { performScan } from './perform.js';
-import { reportFormatOf, report, urlsFormatOf, type ReportOptions } from './report.js';
+import { reportFormatOf, report, urlsFormatOf, type Known, type ReportOptions } from './report.js';
 import { requestOf, type RequestOptions } from './request.js';
 import { targetOf, type TargetOptions } from './target.js';
 
@@ -24,7 +26,7 @@ export interface ScanOptions extends TargetOptions, RequestOptions, ReportOption
 export async function scan(site: string, options: ScanOptions, command: Command): Promise<void> {
   const { collection, allowHost = [], browser, restart = false } = options;
   await checkReportOptions(options);
-  const baseline = options.baseline === undefined ? undefined : await readBaseline(options.baseline);
+  const known = await knownIn(options);
   const target = await targetOf(site, options);
   const request = await requestOf(target, options);
   process.exitCode = await withClient(command, 'ingest', async (client, catchUp, catalog) => {
@@ -39,8 +41,14 @@ export async function scan(site: string, options: ScanOptions, command: Command)
       return EXIT.interrupted;
     }
     await catchUp();
-    return report(client, { ...ended, errors: [...target.errors, ...ended.errors] }, baseline, options);
+    return report(client, { ...ended, errors: [...target.errors, ...ended.errors] }, known, options);
   });
+}
+
+async function knownIn({ baseline, failOn }: ScanOptions): Promise<Known | undefined> {
+  if (baseline === undefined) return undefined;
+  const clusters = await readBaseline(baseline);
+  return { clusters, findings: failingKindsOf(failOn).length === 0 ? [] : await readKnownFindings(baseline) };
 }
 
 /** A mistake in these must not show only after an hour of scanning. */

@@ -1,11 +1,25 @@
 import type { Client } from '../../client/client.js';
 import type { ClusterList } from '../../contract/answers.js';
 import { OUTCOMES, pagesReadBy, type Outcome, type Scan } from '../../contract/scan.js';
+import { latestChanges } from '../../ui/latest-changes.js';
 import { counted } from '../../util/figures.js';
+import { changeSummaryLines, changedFindingLines } from '../change-list.js';
 import { samplingLine } from '../cluster-list.js';
 
 const SHOWN_ERRORS = 10;
 const SHOWN_URLS = 3;
+const SHOWN_CHANGES = 5;
+
+export async function changeLines(client: Client, collection: string, scan: Scan): Promise<string[]> {
+  const changes = await latestChanges(client, collection, SHOWN_CHANGES, scan);
+  if (changes === undefined) return [];
+  const lines = changes.since === null ? [] : changedFindingLines(changes, ['new', 'fixed']);
+  return [
+    ...changeSummaryLines(changes),
+    ...lines,
+    ...(lines.length > 0 ? ['"pageprint changes" lists more.', ''] : []),
+  ];
+}
 
 /** What a scan could not read: its errors, and the first URLs of each of these outcomes. */
 export async function troubleLines(

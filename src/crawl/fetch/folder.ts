@@ -18,15 +18,15 @@ export interface ServedFolder {
 
 /** Serves a site's built files in place of its server. Any other URL is not found, and nothing reaches the network. */
 export class FolderTransport implements Transport {
-  readonly #served: ServedFolder;
+  readonly served: ServedFolder;
 
   constructor(served: ServedFolder) {
-    this.#served = served;
+    this.served = served;
   }
 
   async get<Result>({ url, signal }: FetchRequest, read: (reply: Reply) => Promise<Result>): Promise<Result> {
     signal.throwIfAborted();
-    const [page, location] = [this.#served.files.get(url), this.#served.aliases.get(url)];
+    const [page, location] = [this.served.files.get(url), this.served.aliases.get(url)];
     const path = page ?? (await this.#fileAt(url));
     const type = page === undefined ? getMimeType(path ?? '') : 'text/html';
     const headers: Partial<Record<string, string>> = { 'content-type': type, location };
@@ -36,7 +36,7 @@ export class FolderTransport implements Transport {
   }
 
   async #fileAt(url: string): Promise<string | undefined> {
-    const { root } = this.#served;
+    const { root } = this.served;
     const parts = unescape(url.slice(root.url.length).split('?')[0]).split(/[/\\]/);
     if (!url.startsWith(root.url) || parts.some((part) => part.startsWith('.'))) return undefined;
     const path = join(root.path, ...parts);

@@ -20,10 +20,10 @@ export function optionsOf(plan: ScanPlan): CrawlOptions {
 
 /** A scan as its users see it. */
 export function described({ id, status, plan, progress, createdAt, startedAt, finishedAt }: StoredScan): Scan {
-  const { counts, sitemaps, errors, omittedErrors, notes } = progress;
+  const { counts, sitemaps, errors, omittedErrors, notes, figures = null } = progress;
   return {
     ...{ id, status, url: plan.url, maxPages: plan.maxPages, ...optionsOf(plan) },
-    ...{ found: foundBy(progress), counts, sitemaps, errors, omittedErrors, notes },
+    ...{ found: foundBy(progress), counts, sitemaps, errors, omittedErrors, notes, figures },
     createdAt: iso(createdAt),
     startedAt: instant(startedAt),
     finishedAt: instant(finishedAt),

@@ -1,8 +1,6 @@
 // What a folder tells of its site beside its pages, which a scan of a server would learn by asking.
 import { createReadStream } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Catalog } from '../../catalog/catalog.js';
-import { existingCollection } from '../../catalog/collections.js';
 import type { Alternate } from '../../core/extract/indexing/indexing.js';
 import { pathOf } from '../../util/url.js';
 import { byKey } from '../../util/walk.js';
@@ -11,13 +9,13 @@ import { readStart } from '../fetch/replies.js';
 import { ROBOTS_LIMIT_BYTES } from '../robots/parse.js';
 import { readSitemap } from '../sitemap/read.js';
 import { USUAL_NAMES } from './find/find.js';
+import type { ScanJob } from './job.js';
 
-export async function recordFolder({ store }: Catalog, name: string, folder: ServedFolder): Promise<void> {
+export async function recordFolder(job: ScanJob, folder: ServedFolder): Promise<void> {
   const { files, aliases, robots } = folder;
   const declared = await alternatesIn(folder);
   const bytes = robots && (await robotsIn(robots.path));
-  await store.writeTo(name, async (writer) => {
-    const { key } = await existingCollection(writer, name);
+  await job.change(async ({ writer, scan: { collection: key } }) => {
     if (robots && bytes) await writer.sites.putRobots(key, robots.origin, bytes, Date.now());
     // A link to `/a/index.html` reaches `/a/`. It is not `redirected`: a host may serve the file under both.
     for (const [alias, url] of aliases) await writer.sites.setOutcome(key, alias, 'stored', url);

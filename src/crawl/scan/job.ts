@@ -23,6 +23,7 @@ export class ScanLost extends Error {}
 export class ScanJob {
   readonly catalog: Catalog;
   readonly key: number;
+  readonly id: string;
   readonly collection: number;
   readonly collectionName: string;
   readonly plan: ScanPlan;
@@ -56,6 +57,7 @@ export class ScanJob {
     this.now = now;
     this.catalog = catalog;
     this.key = scan.key;
+    this.id = scan.id;
     this.collection = scan.collection;
     this.plan = scan.plan;
     this.isRound = scan.runner === 'watch';

@@ -1,10 +1,12 @@
 import { pagesReadBy } from '../../contract/scan.js';
 import { counted } from '../../util/figures.js';
-import { conclude } from './conclude.js';
+import { conclude, endOf } from './conclude.js';
 import { Crawl } from './crawl.js';
 import { findPages } from './find/find.js';
 import { queueUnlisted, skipPending } from './find/queue.js';
+import { recordFolder } from './folder-record.js';
 import type { ScanJob } from './job.js';
+import { resultOf } from './keep.js';
 import { settleLosses } from './outage/outage.js';
 import type { ScanTools } from './tools.js';
 import { probeSites } from './visit/probe.js';
@@ -33,6 +35,9 @@ export async function runScan(job: ScanJob, tools: ScanTools): Promise<void> {
     job.note(`The scan stopped at its limit of ${counted(maxPages ?? 0, 'page')}.`);
     await skipPending(job, 'is past maxPages');
   }
-  if (!tools.isFolder && !job.progress.isDown) await probeSites(job, tools);
-  await job.change(conclude);
+  const { folder, resultTask, signal } = tools;
+  if (folder !== undefined) await recordFolder(job, folder);
+  else if (!job.progress.isDown) await probeSites(job, tools);
+  const kept = resultTask && endOf(job.progress) === 'done' ? await resultOf(job, resultTask, signal) : undefined;
+  await job.change((transaction) => conclude(transaction, kept));
 }

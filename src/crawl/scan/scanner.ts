@@ -11,6 +11,7 @@ import { PoliteTransport } from '../fetch/polite.js';
 import type { Transport } from '../fetch/transport.js';
 import type { Browser } from '../render/browser.js';
 import { ScanJob, ScanLost } from './job.js';
+import type { ResultTask } from './keep.js';
 import { RENEWAL_MS, hold, isUnheld, newHolder } from './lease.js';
 import type { Credentials } from './plan.js';
 import { pruneScans } from './prune.js';
@@ -34,6 +35,13 @@ export interface ScanMode {
   run(job: ScanJob, tools: ScanTools): Promise<void>;
 }
 
+interface ScannerOptions {
+  /** A scanner that is not alone in its process leaves a thread to batches, and holds up other writes only briefly. */
+  isAlone?: boolean;
+  /** Without it, its scans keep no figures and findings. */
+  resultTask?: ResultTask;
+}
+
 /** Runs scans. What is left of each is in the store, so any process on that store can go on with it. */
 export class Scanner {
   readonly transport: Transport;
@@ -41,12 +49,14 @@ export class Scanner {
   readonly #browser: Browser;
   readonly #gates: HostGates;
   readonly #share: Share;
+  readonly #resultTask: ResultTask | undefined;
   readonly #background = new Background(() => this.#takeUpOne());
   readonly #running = new Map<number, { halt: AbortController; ended: Promise<void>; isRound: boolean }>();
   #onError: (error: unknown) => void = () => {};
 
-  /** A scanner that is not alone in its process leaves a thread to batches, and holds up other writes only briefly. */
-  constructor(catalog: Catalog, transport: Transport, browser: Browser, { isAlone = false } = {}) {
+  constructor(catalog: Catalog, transport: Transport, browser: Browser, options: ScannerOptions = {}) {
+    const { isAlone = false, resultTask } = options;
+    this.#resultTask = resultTask;
     this.#catalog = catalog;
     this.transport = transport;
     this.#browser = browser;
@@ -109,8 +119,8 @@ export class Scanner {
     try {
       const fetcher = new Fetcher(job, polite, credentials, signal);
       const rendering = new Rendering(job, this.#browser, fetcher.forPage, signal);
-      const isFolder = mode.transport instanceof FolderTransport;
-      await mode.run(job, { fetcher, rendering, share: this.#share, signal, isFolder });
+      const folder = mode.transport instanceof FolderTransport ? mode.transport.served : undefined;
+      await mode.run(job, { fetcher, rendering, share: this.#share, signal, folder, resultTask: this.#resultTask });
     } catch (thrown) {
       // The first reason counts: what follows an abort is only its echo.
       halt.abort(thrown);

@@ -1,4 +1,6 @@
 import type { LimitFunction } from 'p-limit';
+import type { ServedFolder } from '../fetch/folder.js';
+import type { ResultTask } from './keep.js';
 import type { Fetcher } from './visit/fetcher.js';
 import type { Rendering } from './visit/rendering.js';
 
@@ -16,6 +18,7 @@ export interface ScanTools {
   rendering: Rendering;
   share: Share;
   signal: AbortSignal;
-  /** Whether built files are read in place of a server. */
-  isFolder: boolean;
+  /** Given if built files are read in place of a server. */
+  folder: ServedFolder | undefined;
+  resultTask: ResultTask | undefined;
 }

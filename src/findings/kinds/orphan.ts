@@ -64,6 +64,7 @@ async function orphansOf(audit: Audit, listed: Address[], unreadLinks: string[])
   const doubt = doubtOfUnread(audit, listed) ?? doubtOfLinks(audit, pages, found.length, unreadLinks.length);
   if (doubt !== undefined) {
     audit.notes.push(`Orphans on ${site} are not listed: ${doubt}`);
+    audit.unjudged.push('orphan');
     return [];
   }
   const unknown = unreadLinks.length + unreadAmong(audit, listed);

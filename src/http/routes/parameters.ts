@@ -10,7 +10,13 @@ export const PAGE_PATH = `${COLLECTION_PATH}/pages/{id}`;
 
 export const pageParams = { ...collectionParams, id: z.string().describe('Percent-encoded; it may be a whole URL.') };
 
-export const scope = { ...clusterOverrides, scan: z.string().optional().describe("A scan's id: its pages alone.") };
+export const scope = {
+  ...clusterOverrides,
+  scan: z
+    .string()
+    .optional()
+    .describe("A scan's id: its pages alone. A finished scan's findings and overview are as they were at its end."),
+};
 
 export const searchParameter = z
   .string()

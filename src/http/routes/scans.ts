@@ -1,9 +1,12 @@
 import { z } from 'zod';
 import type { Catalog } from '../../catalog/catalog.js';
 import { listSchemaOf } from '../../contract/answers.js';
+import { ScanChanges } from '../../contract/changes.js';
+import { numeric } from '../../contract/page.js';
 import { OUTCOMES, Scan, ScanRequest, ScannedUrl } from '../../contract/scan.js';
 import type { Scanner } from '../../crawl/scan/scanner.js';
 import { cancelScan, exportScanUrls, getScan, listScanUrls, listScans, queueScan } from '../../crawl/scan/scans.js';
+import { getScanChanges } from '../../findings/changes/changes.js';
 import { answer, type Api } from '../api.js';
 import { jsonBody } from '../bodies.js';
 import { exportAnswer, exportFormat, exported } from '../exports.js';
@@ -70,6 +73,24 @@ export function scanRoutes(api: Api, catalog: Catalog, scanner: Scanner | undefi
       responses: { 200: answer('The scan. One that had already ended is unchanged.', Scan) },
     },
     async (c, { params }) => c.json(await cancelScan(catalog, scanner, params.collection, params.id)),
+  );
+
+  api.route(
+    {
+      ...one,
+      method: 'get',
+      path: `${one.path}/changes`,
+      operationId: 'getScanChanges',
+      role: 'admin',
+      summary: 'The pages that were added, removed and changed, and the findings that are new, fixed and remaining.',
+      query: {
+        since: z.string().optional().describe("An earlier scan's id. By default, the site's last that is `done`."),
+        limit: numeric(z.int().min(0).optional()).describe('The most items in each list. By default, all.'),
+      },
+      responses: { 200: answer('The changes.', ScanChanges) },
+    },
+    async (c, { params, query }) =>
+      c.json(await catalog.workers.report(getScanChanges, params.collection, params.id, query)),
   );
 
   api.route(

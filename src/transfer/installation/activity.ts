@@ -8,9 +8,10 @@ import { orLost, type Lost } from '../damage.js';
 
 /** Few enough for one line, however long their addresses and details are. */
 const ROWS_AT_ONCE = 250;
+const BYTES_AT_ONCE = 1024 * 1024;
 
 export type Activity = Moved<
-  'scan' | 'scanUrls' | 'scanSitemaps' | 'watch' | 'backlog' | 'watchChange' | 'webhook' | 'delivery'
+  'scan' | 'scanUrls' | 'scanSitemaps' | 'scanResult' | 'watch' | 'backlog' | 'watchChange' | 'webhook' | 'delivery'
 >;
 
 type Records = AsyncGenerator<Activity>;
@@ -33,6 +34,11 @@ async function* scanRecords({ scans }: Reader, scan: StoredScan): Records {
   for await (const urls of inSlices(scans.urls.bind(scans, key))) yield { type: 'scanUrls', scan: id, urls };
   for await (const sitemaps of inSlices(scans.sitemaps.bind(scans, key)))
     yield { type: 'scanSitemaps', scan: id, sitemaps };
+  const packed = Buffer.from((await scans.result(key)) ?? []);
+  for (let start = 0; start < packed.length; start += BYTES_AT_ONCE) {
+    const end = start + BYTES_AT_ONCE;
+    yield { type: 'scanResult', scan: id, part: packed.toString('base64', start, end), isLast: end >= packed.length };
+  }
 }
 
 async function* watchRecords(reader: Reader, collection: number): Records {

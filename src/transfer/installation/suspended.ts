@@ -17,6 +17,7 @@ export class SuspendedWork {
   readonly #hooks = new Map<string, number>();
   readonly #unfinished: StoredScan[] = [];
   readonly #activeHooks: number[] = [];
+  readonly #resultParts: Buffer[] = [];
   #watch: StoredWatch | undefined;
 
   /** Without the round of a watch, which is no scan to its users. */
@@ -37,6 +38,10 @@ export class SuspendedWork {
         for (const { url, isRead } of record.sitemaps) if (isRead) await scans.markRead(scan, url);
         return;
       }
+      case 'scanResult':
+        this.#resultParts.push(Buffer.from(record.part, 'base64'));
+        if (!record.isLast) return;
+        return scans.putResult(keyOf(this.#scans, 'scan', record.scan), Buffer.concat(this.#resultParts.splice(0)));
       case 'watch':
         return this.#putWatch(writer, collection, record);
       case 'backlog': {

@@ -59,3 +59,22 @@ export function Histogram({ bars, unit }: { bars: Bar[]; unit: string }): Part {
     </ol>
   );
 }
+
+/** Two values or more, at even steps, above a line for zero. */
+export function LineChart({ values }: { values: number[] }): Part {
+  const most = Math.max(1, ...values);
+  const points = values.map((value, i) => ({ value, x: ofAll(i / (values.length - 1)), y: ofAll(1 - value / most) }));
+  return (
+    <svg class="line-chart" role="img" aria-label={values.map(grouped).join('; ')}>
+      <line class="zero" x2="100%" y1="100%" y2="100%" />
+      {points.slice(1).map(({ x, y }, i) => (
+        <line x1={points[i].x} y1={points[i].y} x2={x} y2={y} />
+      ))}
+      {points.map(({ value, x, y }) => (
+        <circle cx={x} cy={y} r="3.5">
+          <title>{grouped(value)}</title>
+        </circle>
+      ))}
+    </svg>
+  );
+}

@@ -19,7 +19,7 @@ interface SummaryProps {
 }
 
 export function Summary({ overview, rule, clustersFrom }: SummaryProps): Part {
-  const { pages, clusters, similarity, sampledPages } = overview;
+  const { similarity, sampledPages } = overview;
   const bars = similarity.map(({ from, pages: count }, i): Bar => {
     const to = similarity.at(i + 1)?.from;
     return {
@@ -31,22 +31,7 @@ export function Summary({ overview, rule, clustersFrom }: SummaryProps): Part {
   });
   return (
     <>
-      <Figures
-        items={[
-          ['Pages', grouped(pages.total), `with ${counted(overview.words.total, 'word')}`],
-          ['Unique pages', grouped(pages.unique), `${portion(pages.unique, pages.total)} have no duplicate`],
-          [
-            'Duplicates',
-            grouped(pages.duplicates),
-            `${portion(pages.duplicates, pages.total)} repeat much of another’s text`,
-          ],
-          [
-            'Clusters that need work',
-            grouped(clusters.total - clusters.resolved),
-            `of ${grouped(clusters.total)} in all`,
-          ],
-        ]}
-      />
+      <OverviewFigures overview={overview} />
       <div class="columns">
         <Card title="What the text is made of">
           <Composition words={overview.words} />
@@ -63,6 +48,21 @@ export function Summary({ overview, rule, clustersFrom }: SummaryProps): Part {
     </>
   );
 }
+
+export const OverviewFigures = ({ overview: { pages, words, clusters } }: { overview: Overview }): Part => (
+  <Figures
+    items={[
+      ['Pages', grouped(pages.total), `with ${counted(words.total, 'word')}`],
+      ['Unique pages', grouped(pages.unique), `${portion(pages.unique, pages.total)} have no duplicate`],
+      [
+        'Duplicates',
+        grouped(pages.duplicates),
+        `${portion(pages.duplicates, pages.total)} repeat much of another’s text`,
+      ],
+      ['Clusters that need work', grouped(clusters.total - clusters.resolved), `of ${grouped(clusters.total)} in all`],
+    ]}
+  />
+);
 
 function bandName(from: number, to: number | undefined): string {
   const [first, last] = [Math.round(100 * from), Math.round(100 * (to ?? 0)) - 1];

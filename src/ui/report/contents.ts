@@ -3,12 +3,15 @@ import type { Client } from '../../client/client.js';
 import { ServiceError } from '../../client/errors.js';
 import type { ClusterQuery, RuleQuery } from '../../client/inputs.js';
 import type { ClusterList } from '../../contract/answers.js';
+import type { ScanChanges } from '../../contract/changes.js';
 import type { Overview, SideBySide } from '../../contract/evidence.js';
 import type { FindingList } from '../../contract/findings.js';
 import type { Scan } from '../../contract/scan.js';
 import { overridden } from '../../contract/settings.js';
 import { LISTED_ROWS, firstRows, evidenceRowsOf } from '../evidence.js';
+import { latestChanges } from '../latest-changes.js';
 
+const MOST_CHANGES = 50;
 const MOST_FINDINGS = 200;
 const MOST_CLUSTERS = 100;
 const MOST_COMPARISONS = 50;
@@ -26,6 +29,7 @@ export interface Contents {
   subject: string;
   madeAt: string;
   scan: Scan | undefined;
+  changes: ScanChanges | undefined;
   rule: Required<RuleQuery>;
   overview: Overview;
   findings: FindingList;
@@ -56,6 +60,7 @@ export async function contentsOf(
     subject: await subjectOf(client, collection, scope === undefined ? undefined : scan),
     madeAt: new Date().toISOString(),
     scan,
+    changes: scan && (await latestChanges(client, collection, MOST_CHANGES, scope === undefined ? undefined : scan)),
     rule: overridden(settings, rule),
     overview: await client.getOverview(collection, query),
     findings,

@@ -8,6 +8,7 @@ import type { Scan } from '../../contract/scan.js';
 import { counted, grouped, percent } from '../../util/figures.js';
 import { asset } from '../assets.js';
 import { Card, Notes, Time, type Part } from '../parts/basics.js';
+import { ChangesCard, TrendCard } from '../parts/changes.js';
 import { MemberTable } from '../parts/cluster-parts.js';
 import { ComparisonView } from '../parts/comparison.js';
 import { Document, Logo } from '../parts/document.js';
@@ -53,7 +54,7 @@ function linksWithin({ clusters, comparisons }: Contents): EvidenceLinks {
 }
 
 function Report({ contents }: { contents: Contents }): Part {
-  const { subject, madeAt, scan, rule, overview, findings, clusters, comparisons } = contents;
+  const { subject, madeAt, scan, changes, rule, overview, findings, clusters, comparisons } = contents;
   const styles = asset('pageprint.css').content;
   const hash = createHash('sha256').update(styles).digest('base64');
   const head = (
@@ -80,12 +81,15 @@ function Report({ contents }: { contents: Contents }): Part {
             </p>
           </div>
           <nav class="choices" aria-label="Contents">
+            {changes?.since && <a href="#changes">Changes</a>}
             <a href="#findings">Findings</a>
             {comparisons.length > 0 && <a href="#comparisons">Comparisons</a>}
             {clusters.total > 0 && <a href="#clusters">Clusters</a>}
           </nav>
         </header>
         <ScanGaps scan={scan} />
+        <ChangesCard changes={changes} />
+        <TrendCard trend={changes?.trend} />
         <Summary overview={overview} rule={rule} />
         <FindingsCard findings={findings} />
         {comparisons.length > 0 && <Comparisons contents={contents} />}

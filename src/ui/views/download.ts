@@ -29,8 +29,8 @@ const REDIRECT_FILES = {
 
 const ROWS: Record<string, (visit: Visit, format: ExportFormat) => Promise<ReadableStream<Uint8Array>>> = {
   clusters: (visit, format) => visit.client.exportClusters(visit.name, format, clusterFilterOf(visit)),
-  findings: ({ client, name, rule, query: { kind } }, format) =>
-    client.exportFindings(name, format, { ...rule, kind } as FindingsQuery),
+  findings: ({ client, name, rule, query: { scan, kind } }, format) =>
+    client.exportFindings(name, format, { ...rule, scan, kind } as FindingsQuery),
   urls: ({ client, name }, format) => client.exportUrls(name, format),
   'watch-changes': ({ client, name, query: { kind } }, format) =>
     client.exportWatchChanges(name, format, { kind } as WatchChangesQuery),

@@ -22,14 +22,23 @@ export const findingsView: View = {
   async show(visit) {
     const { client, name, rule, places } = visit;
     if (visit.collection.pages === 0) return { title: 'Findings', body: <NoPages /> };
-    const query = { ...rule, ...numberedPage(visit, AT_ONCE), kind: visit.query.kind as FindingKind | undefined };
+    const { scan, kind } = visit.query;
+    const query = { ...rule, ...numberedPage(visit, AT_ONCE), scan, kind: kind as FindingKind | undefined };
     const findings = await visit.latest(['findings', query], () => client.listFindings(name, query));
     return (
       pastTheEnd(visit, findings, AT_ONCE) ?? {
         title: 'Findings',
-        lead: 'What to fix, ranked by the traffic and link rank at stake.',
+        lead:
+          scan === undefined ? (
+            'What to fix, ranked by the traffic and link rank at stake.'
+          ) : (
+            <>
+              What <a href={places.to(`scans/${encodeURIComponent(scan)}`)}>one scan</a> found.{' '}
+              <a href={places.underRule('findings')}>The present findings</a> may differ.
+            </>
+          ),
         tools: (
-          <a class="button" href={places.underRule('exports/findings.csv', { kind: query.kind })}>
+          <a class="button" href={places.underRule('exports/findings.csv', { scan, kind })}>
             Export as CSV
           </a>
         ),

@@ -1,6 +1,8 @@
 import type { Scan } from '../../contract/scan.js';
 import { counted } from '../../util/figures.js';
+import { latestChanges } from '../latest-changes.js';
 import { Card, Notes, Time, type Part } from '../parts/basics.js';
+import { ChangesCard, TrendCard } from '../parts/changes.js';
 import { Findings, NothingToFix } from '../parts/findings.js';
 import { Awaited, NoPages } from '../parts/lists.js';
 import { TrialNotice } from '../parts/rule-fields.js';
@@ -9,6 +11,7 @@ import { Summary } from '../parts/summary.js';
 import { useVisit, type View } from '../visit.js';
 
 const FIRST_FINDINGS = 8;
+const FIRST_CHANGES = 5;
 
 export const overviewView: View = {
   path: '/c/:collection',
@@ -18,9 +21,11 @@ export const overviewView: View = {
     const { client, name, rule, places } = visit;
     const scan = await visit.lastScan();
     if (visit.collection.pages === 0) return { title: 'Overview', body: [<ScanNotice scan={scan} />, <NoPages />] };
-    const [overview, findings] = await Promise.all([
+    const [overview, findings, changes] = await Promise.all([
       visit.latest(['overview'], () => client.getOverview(name, rule)),
       visit.latest(['first findings'], () => client.listFindings(name, { ...rule, limit: FIRST_FINDINGS })),
+      // Only a visitor who may see scans has one.
+      scan && visit.latest(['changes'], () => latestChanges(client, name, FIRST_CHANGES)),
     ]);
     const clustersFrom = (threshold: number): string => places.to('clusters', { method: 'passages', threshold });
     return {
@@ -43,6 +48,23 @@ export const overviewView: View = {
       body: (
         <>
           <ScanNotice scan={scan} />
+          {changes && (
+            <Awaited
+              id="since"
+              latest={changes}
+              what="the changes"
+              show={(value) => (
+                <>
+                  <ChangesCard changes={value}>
+                    <a class="onward" href={places.to(`scans/${value?.scan.id}`)}>
+                      More of what the scan found
+                    </a>
+                  </ChangesCard>
+                  <TrendCard trend={value?.trend} />
+                </>
+              )}
+            />
+          )}
           <TrialNotice />
           <Awaited
             id="summary"

@@ -9,11 +9,14 @@ import {
   type ScannedUrl,
 } from '../../contract/scan.js';
 import { counted, grouped } from '../../util/figures.js';
+import { latestChanges } from '../latest-changes.js';
 import { Badge, Card, Empty, Notes, Table, Time, type Part, type Tone } from '../parts/basics.js';
+import { ChangesCard } from '../parts/changes.js';
 import { FetchErrors } from '../parts/fetch-errors.js';
 import { Form } from '../parts/forms.js';
 import { ChoiceLinks, CursorPager, Live } from '../parts/lists.js';
 import { UrlText, PageLink, WebLink } from '../parts/names.js';
+import { OverviewFigures } from '../parts/summary.js';
 import { useVisit, type View } from '../visit.js';
 import { capitalised, durationInWords } from '../wording.js';
 
@@ -47,6 +50,7 @@ export const scanView: View = {
     const scan = await client.getScan(name, http.req.param('id') ?? '');
     const outcome = query.outcome as Outcome | undefined;
     const urls = await client.listScanUrls(name, scan.id, { outcome, limit: AT_ONCE, cursor: query.cursor });
+    const changes = await latestChanges(client, name, AT_ONCE, scan);
     return {
       title: 'Scan',
       parent: { label: 'Scans', href: places.to('scans') },
@@ -54,6 +58,8 @@ export const scanView: View = {
       body: (
         <Live>
           <Progress scan={scan} />
+          <ChangesCard changes={changes} />
+          {scan.figures && <OverviewFigures overview={scan.figures} />}
           <FetchErrors errors={scan.errors} omitted={scan.omittedErrors} />
           <Notes notes={scan.notes} />
           {scan.found > 0 && <Urls scan={scan} urls={urls} outcome={outcome} />}
@@ -76,7 +82,13 @@ function Progress({ scan }: { scan: Scan }): Part {
   if (isUnfinished(scan)) {
     return (
       <Card
-        title={found === 0 ? 'Looking for pages' : `${grouped(visited)} of ${counted(found, 'URL')}`}
+        title={
+          found === 0
+            ? 'Looking for pages'
+            : visited === found && scan.sitemaps.pending === 0
+              ? 'Working out the findings'
+              : `${grouped(visited)} of ${counted(found, 'URL')}`
+        }
         tools={<ScanStatusView scan={scan} />}
       >
         <progress
@@ -115,6 +127,11 @@ function Progress({ scan }: { scan: Scan }): Part {
               See the clusters
             </a>
           </>
+        )}
+        {scan.figures && scan.figures.findings > 0 && (
+          <a class="button" href={places.to('findings', { scan: scan.id })}>
+            See its {counted(scan.figures.findings, 'finding')}
+          </a>
         )}
         <a class="button" href={places.to('scans', { like: scan.id })}>
           Scan again

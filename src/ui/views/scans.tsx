@@ -53,6 +53,11 @@ export const scansView: View = {
                   { head: 'Started', cell: ({ createdAt }) => <Time at={createdAt} /> },
                   { head: 'URLs', look: 'number', cell: ({ found }) => grouped(found) },
                   {
+                    head: 'Findings',
+                    look: 'number',
+                    cell: ({ figures }) => (figures ? grouped(figures.findings) : '–'),
+                  },
+                  {
                     head: 'Errors',
                     look: 'number',
                     cell: ({ counts, errors, omittedErrors }) => grouped(counts.failed + errors.length + omittedErrors),

@@ -40,6 +40,8 @@ async function filledService() {
     { '/robots.txt': { type: 'text/plain', body: `User-agent: *\nDisallow: /${RULE}` } },
   );
   const { url, scan, store, settled: derived, call } = await startService();
+  // So that there are changes to show.
+  await scan({ url: site.origin, maxPages: 1 });
   const scanned = await scan({ url: site.origin });
   await store([ID, SCRIPT_URL].map((id) => ({ id, title: TITLE, text: STORY.join('\n') })));
   await derived();
