@@ -5,6 +5,7 @@ import { sized } from './test/support/soak.js';
 /** The folders above the store whose tests take their database from `newLocation`. The soak runs them on PostgreSQL. */
 const ON_BOTH_DATABASES = [
   'findings',
+  'migration',
   'catalog',
   'crawl/scan',
   'crawl/watch',
@@ -25,6 +26,7 @@ const THROUGH_THE_API = [
   'catalog/pages',
   'crawl/scan/again',
   'findings/meaning',
+  'migration/migration',
   'transfer/installation',
 ];
 

@@ -17,6 +17,7 @@ const CORE = [
   'pages',
   'prepublish',
   'clusters',
+  'migration',
 ];
 const PURE = ['formats', ...CORE.map((folder) => `core/${folder}`)];
 const LAYERS = [
@@ -30,6 +31,7 @@ const LAYERS = [
   'crawl',
   'traffic',
   'findings',
+  'migration',
   'webhooks',
   'transfer',
   'workers',

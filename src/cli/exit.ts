@@ -8,6 +8,7 @@ export const EXIT = {
   finding: 1,
   forbidden: 1,
   damaged: 1,
+  misdirected: 1,
   badInput: 2,
   unavailable: 3,
   interrupted: 130,
@@ -17,7 +18,8 @@ export const EXIT_HELP = `
 Exit codes:
     0  done; for check and compare, no duplicate
     1  check or compare found a duplicate, --fail-on-rewrite a rewrite, scan what it was
-       told to fail on, robots a forbidden URL, or doctor or export damage
+       told to fail on, robots a forbidden URL, migrate --verify a wrong answer,
+       or doctor or export damage
     2  bad usage or input, or some pages could not be added
     3  the database, the service, the site or the model could not be used
   130  a scan was interrupted or cancelled`;

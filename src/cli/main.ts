@@ -16,6 +16,7 @@ import { exportCommand } from './commands/export.js';
 import { findingsCommand } from './commands/findings.js';
 import { importCommand } from './commands/import.js';
 import { keysCommand } from './commands/keys.js';
+import { migrateCommand } from './commands/migrate.js';
 import { redirectsCommand } from './commands/redirects.js';
 import { robotsCommand } from './commands/robots.js';
 import { scanCommand } from './commands/scan.js';
@@ -71,6 +72,7 @@ for (const command of [
   findingsCommand(),
   changesCommand(),
   redirectsCommand(),
+  migrateCommand(),
   pinCommand(),
   acceptCommand(),
   trafficCommand(),

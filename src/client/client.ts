@@ -20,6 +20,7 @@ import type { ScanChanges } from '../contract/changes.js';
 import type { Overview, PageBlocks, PageLinks, SideBySide } from '../contract/evidence.js';
 import type { FindingList } from '../contract/findings.js';
 import type { Caller, Key, KeyInput, NewKey } from '../contract/keys.js';
+import type { MigrationList } from '../contract/migration.js';
 import type { Judgement } from '../contract/prepublish.js';
 import type { RedirectFormat } from '../contract/redirects.js';
 import type { RobotsVerdict } from '../contract/robots.js';
@@ -45,6 +46,8 @@ import type {
   FileInput,
   FindingsQuery,
   ListQuery,
+  MigrationQuery,
+  MigrationRowsQuery,
   OffsetQuery,
   PageId,
   PageInput,
@@ -57,6 +60,7 @@ import type {
   RuleQuery,
   ScanChangesQuery,
   ScanUrlsQuery,
+  SideBySideQuery,
   TrafficQuery,
   WatchChangesQuery,
 } from './inputs.js';
@@ -200,7 +204,7 @@ export class Client {
     collection: string,
     a: PageId | PageInput,
     b: PageId | PageInput,
-    query?: RuleQuery,
+    query?: SideBySideQuery,
     options?: CallOptions,
   ): Promise<SideBySide> {
     const path = within(collection, 'side-by-side');
@@ -262,6 +266,42 @@ export class Client {
     options?: CallOptions,
   ): Promise<ReadableStream<Uint8Array>> {
     return this.#transport.stream({ method: 'GET', path: within(collection, 'findings'), query, options }, format);
+  }
+
+  /** Maps each page of an old site to its successor in the collection `to`. */
+  listMigration(collection: string, query: MigrationRowsQuery, options?: CallOptions): Promise<MigrationList> {
+    return this.#transport.json({ method: 'GET', path: within(collection, 'migration'), query, options });
+  }
+
+  /** All rows, or the sure and the confirmed ones as a file for a web server. */
+  exportMigration(
+    collection: string,
+    format: ExportFormat | RedirectFormat,
+    query: MigrationQuery,
+    options?: CallOptions,
+  ): Promise<ReadableStream<Uint8Array>> {
+    const type = format === 'csv' || format === 'ndjson' ? format : 'text/plain';
+    return this.#transport.stream(
+      { method: 'GET', path: within(collection, 'migration'), query, options },
+      format,
+      type,
+    );
+  }
+
+  /** `to` is a new page's URL or path, a URL on another site, or null for nowhere. */
+  chooseSuccessor(
+    collection: string,
+    from: string,
+    to: string | null,
+    query: Pick<MigrationQuery, 'to' | 'launchUrl'>,
+    options?: CallOptions,
+  ): Promise<void> {
+    const path = within(collection, 'migration', from);
+    return this.#transport.nothing({ method: 'PUT', path, query, json: { to }, options });
+  }
+
+  withdrawSuccessor(collection: string, from: string, options?: CallOptions): Promise<void> {
+    return this.#transport.nothing({ method: 'DELETE', path: within(collection, 'migration', from), options });
   }
 
   /** The advised redirects, as a file for a web server. */

@@ -29,6 +29,7 @@ export type {
 export type { ComparedFinding, ScanChanges } from '../contract/changes.js';
 export type { Overview, PageBlocks, PageLinks, Side, SideBySide } from '../contract/evidence.js';
 export type { Finding, FindingKind, FindingList } from '../contract/findings.js';
+export type { MigrationList, MigrationRow } from '../contract/migration.js';
 export type { RedirectFormat } from '../contract/redirects.js';
 export type { Access, Caller, Key, KeyInput, NewKey, Role } from '../contract/keys.js';
 export type { Judgement, Source } from '../contract/prepublish.js';

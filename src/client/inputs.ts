@@ -1,3 +1,4 @@
+import type { MigrationRow } from '../contract/migration.js';
 import type { ClusterOrder } from '../contract/answers.js';
 import type { FindingKind } from '../contract/findings.js';
 import type { Outcome } from '../contract/scan.js';
@@ -162,6 +163,26 @@ export interface TrafficQuery {
 
 export interface FindingsQuery extends ClusterQuery {
   kind?: FindingKind | undefined;
+}
+
+export interface SideBySideQuery extends RuleQuery {
+  /** The collection that holds or reads `b`, if it is another. */
+  collectionOfB?: string | undefined;
+}
+
+export interface MigrationQuery extends SearchQuery {
+  /** The collection of the new site. */
+  to: string;
+  /** Where the new site will be served, if it was scanned at a staging address. */
+  launchUrl?: string | undefined;
+  confidence?: MigrationRow['confidence'] | undefined;
+  /** `true` gives only the rows that a person has decided, and `false` the others. */
+  chosen?: boolean | undefined;
+}
+
+export interface MigrationRowsQuery extends MigrationQuery, OffsetQuery {
+  /** This old page's row, between the nearest two that pass the filters. */
+  around?: string | undefined;
 }
 
 export interface RedirectsQuery {

@@ -97,6 +97,10 @@ export const CONTENT_RECORDS = [
     page: z.string().optional().describe('Its id, if it is a page.'),
   }),
   record('choice', { page: z.string(), pin: count.nullable(), acceptance: z.string().nullable() }),
+  record('successor', {
+    url,
+    target: z.string().nullable().describe("A path from the new site's root, a URL, or null for nowhere."),
+  }),
   record('traffic', {
     ...{ url, views: count, crawls: count, variantCrawls: count },
     ...{ clicks: count.nullable(), impressions: count.nullable() },

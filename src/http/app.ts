@@ -17,6 +17,7 @@ import { findingRoutes } from './routes/findings.js';
 import { healthRoute } from './routes/health.js';
 import { keyRoutes } from './routes/keys.js';
 import { metricsRoutes, type MetricsSource } from './routes/metrics.js';
+import { migrationRoutes } from './routes/migration.js';
 import { pageRoutes } from './routes/pages.js';
 import { robotsRoutes } from './routes/robots.js';
 import { scanRoutes } from './routes/scans.js';
@@ -75,6 +76,7 @@ export function createApp(
   watchRoutes(api, catalog, watcher);
   trafficRoutes(api, catalog);
   findingRoutes(api, catalog);
+  migrationRoutes(api, catalog);
   keyRoutes(api, catalog);
   webhookRoutes(api, catalog);
   transferRoutes(api, catalog, admission);

@@ -43,12 +43,13 @@ export const exportFormat = z
   .describe('`ndjson` and `csv` stream the whole list, as rows.');
 
 /** The answer of a route that gives a list as JSON, or all its rows as an export. */
-export const exportAnswer = (description: string, list: z.ZodType, row: z.ZodType): ResponseConfig => ({
+export const exportAnswer = (description: string, list: z.ZodType, row: z.ZodType, others = {}): ResponseConfig => ({
   description,
   content: {
     'application/json': { schema: list },
     'application/x-ndjson': ndjsonContentOf(row),
     'text/csv': { schema: z.string() },
+    ...others,
   },
 });
 

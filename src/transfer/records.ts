@@ -32,7 +32,7 @@ export async function* contentOf(reader: Reader, collection: SalvagedCollection,
   if (settings === undefined) yield { type: 'lost', what: `the settings of "${name}"` };
   yield* orLost(`any further template rulings of "${name}"`, rulingRecords(reader, key));
   yield* pageRecords(reader, collection);
-  yield* orLost(`any further pins and accepted clusters of "${name}"`, choiceRecords(reader, key));
+  yield* orLost(`any further pins, accepted clusters and migration choices of "${name}"`, choiceRecords(reader, key));
   yield* orLost(`any further traffic of "${name}"`, trafficRecords(reader, key));
   yield* orLost(`anything further that scans learned of "${name}"`, siteRecords(reader, key, secrets));
 }
@@ -44,6 +44,7 @@ async function* rulingRecords(reader: Reader, collection: number): Records {
 
 async function* choiceRecords({ sites }: Reader, collection: number): Records {
   for (const choice of await sites.choices(collection)) yield { type: 'choice', ...choice };
+  for (const successor of await sites.successors(collection)) yield { type: 'successor', ...successor };
 }
 
 async function* trafficRecords({ traffic }: Reader, collection: number): Records {

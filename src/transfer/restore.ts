@@ -4,7 +4,18 @@ import type { RecordOf } from '../contract/transfer.js';
 import type { StoredCollection } from '../store/collections.js';
 import type { Writer } from '../store/store.js';
 
-const FACTS = ['ruling', 'choice', 'traffic', 'requests', 'address', 'alternates', 'probe', 'robots', 'fetch'] as const;
+const FACTS = [
+  'ruling',
+  'choice',
+  'successor',
+  'traffic',
+  'requests',
+  'address',
+  'alternates',
+  'probe',
+  'robots',
+  'fetch',
+] as const;
 
 type Fact = RecordOf<(typeof FACTS)[number]>;
 
@@ -19,6 +30,8 @@ export async function restore(writer: Writer, collection: StoredCollection, fact
     }
     case 'choice':
       return writer.sites.putChoice(key, { page: fact.page, pin: fact.pin, acceptance: fact.acceptance });
+    case 'successor':
+      return writer.sites.putSuccessor(key, { url: fact.url, target: fact.target });
     case 'traffic': {
       const { url, views, crawls, variantCrawls, clicks, impressions } = fact;
       await writer.traffic.addLogged(key, [{ url, views, crawls, variantCrawls }]);

@@ -13,6 +13,8 @@ import { draftView } from './views/draft.js';
 import { exportsView } from './views/exports.js';
 import { findingsView } from './views/findings.js';
 import { keysView } from './views/keys.js';
+import { migrationRowView } from './views/migration-row.js';
+import { migrationView } from './views/migration.js';
 import { overviewView } from './views/overview.js';
 import { pageView } from './views/page.js';
 import { pagesView } from './views/pages.js';
@@ -36,6 +38,7 @@ export const VIEWS: View[] = [
   ...[overviewView, findingsView, clustersView, clusterView, pagesView, pageView, compareView, draftView],
   ...[scansView, scanView, watchView, trafficView, templateView, settingsView, exportsView, downloadView],
   watchChangesView,
+  ...[migrationView, migrationRowView],
 ];
 
 /** Add it after the API's routes: it answers a browser's request for any address that those do not have. */

@@ -17,6 +17,7 @@ const ASSETS = {
   'forms.js': script('forms.js'),
   'live.js': script('live.js'),
   'history.js': script('history.js'),
+  'keys.js': script('keys.js'),
   'panes.js': script('panes.js'),
   'icon.svg': { type: 'image/svg+xml', files: ['assets/icon.svg'] },
 };

@@ -171,6 +171,8 @@ export const TIER_NAMES: Record<Tier, string> = {
 };
 
 /** What a view says after a form, by the `done` of its address. No text of a link's own is ever shown. */
+export const SERVERS = ['nginx', 'Apache', 'Netlify', 'Cloudflare', 'WordPress'];
+
 export const DONE = {
   pinned: 'The page is pinned as the one to keep.',
   unpinned: 'The pin is gone, and the primary is chosen as usual.',
@@ -186,6 +188,8 @@ export const DONE = {
   unwatched: 'The watch has ended. The pages stay.',
   cleared: 'The imported traffic is forgotten.',
   ruled: 'The template is changed.',
+  chosen: 'Your choice is saved.',
+  withdrawn: 'The choice is taken back.',
   revoked: 'The key is revoked.',
   signedOut: 'You are signed out.',
 };

@@ -23,7 +23,7 @@ export function groupedBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) 
 }
 
 /** The values that two ascending lists have in common. */
-export function intersection(a: number[], b: number[]): number[] {
+export function intersection(a: ArrayLike<number>, b: ArrayLike<number>): number[] {
   const shared: number[] = [];
   for (let i = 0, j = 0; i < a.length && j < b.length;) {
     if (a[i] === b[j]) shared.push(a[i]);

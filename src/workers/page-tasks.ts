@@ -16,3 +16,4 @@ export { compareMeaning } from '../catalog/meaning/compare-meaning.js';
 export { embedPages } from '../catalog/meaning/embed-pages.js';
 export { findRewrites } from '../catalog/meaning/find-rewrites.js';
 export { pagesToEmbed } from '../catalog/meaning/embedder.js';
+export { storeSuccessor } from '../migration/choices.js';

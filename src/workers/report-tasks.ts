@@ -18,3 +18,6 @@ export { existingBlock, listBlocks } from '../catalog/template/template.js';
 export { exportBacklog, listBacklog } from '../crawl/watch/backlog.js';
 export { planWatch } from '../crawl/watch/planning.js';
 export { exportCollection } from '../transfer/export.js';
+export { successorFrom } from '../migration/choices.js';
+export { exportMigration, listMigration } from '../migration/migration.js';
+export { exportMigrationRedirects } from '../migration/redirects.js';

@@ -89,6 +89,16 @@ async function useWatch(client) {
   await client.deleteWatch('watched');
 }
 
+async function useMigration(client) {
+  const from = 'https://old.example/a';
+  await client.addPage('old', { url: from, text: article(1) });
+  await client.addPage('new', { url: 'https://new.example/b', text: article(1) });
+  await client.chooseSuccessor('old', from, null, { to: 'new' });
+  expect((await client.listMigration('old', { to: 'new' })).counts.none).toBe(1);
+  await client.withdrawSuccessor('old', from);
+  expect(await read(await client.exportMigration('old', 'nginx', { to: 'new' }))).toContain('1 written');
+}
+
 async function useKeys(client) {
   expect((await client.getCaller()).access).toEqual({ '*': 'admin' });
   const { id } = await client.createKey({ name: 'cms', access: { blog: 'write' } });
@@ -116,7 +126,7 @@ test('every operation of the OpenAPI document is reached by the method that has 
         return answer;
       },
   });
-  for (const use of [usePages, useTemplate, useScans, useWatch, useKeys, useWebhooks]) await use(watched, service.url);
+  for (const use of [usePages, useTemplate, useScans, useWatch, useMigration, useKeys, useWebhooks]) await use(watched, service.url);
   const { paths } = await service.call('GET', '/openapi.json');
   const expected = Object.fromEntries(
     Object.entries(paths).flatMap(([path, methods]) =>
@@ -131,6 +141,7 @@ test('every operation of the OpenAPI document is reached by the method that has 
     exportScanUrls: expected.listScanUrls,
     exportUrls: expected.listUrls,
     exportWatchChanges: expected.listWatchChanges,
+    exportMigration: expected.listMigration,
     exportFindings: expected.listFindings,
   };
   expect(sentBy).toEqual({ health: 'GET /healthz', ...expected, ...exports });

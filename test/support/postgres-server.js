@@ -38,7 +38,7 @@ async function account() {
   return { uid: await id('-u'), gid: await id('-g') };
 }
 
-async function freePort() {
+export async function freePort() {
   const server = createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
   const { port } = server.address();

@@ -30,6 +30,8 @@ const NEEDS = {
   '/c/:collection/traffic': ['write', { import: 'write', clear: 'admin' }],
   '/c/:collection/template': ['write', { rule: 'admin', withdraw: 'admin' }],
   '/c/:collection/settings': ['admin', { save: 'admin', delete: 'admin' }],
+  '/c/:collection/migration': ['write'],
+  '/c/:collection/migration/row': ['write', { confirm: 'admin', change: 'admin', drop: 'admin', undo: 'admin' }],
   '/c/:collection/exports': ['write'],
   '/c/:collection/exports/:file': ['write'],
 };
@@ -45,6 +47,8 @@ async function setUp() {
   const { origin } = await startSite({});
   for (const id of ['a', MARKUP])
     await call('POST', `${BLOG}/pages`, { id, title: `Classified ${MARKUP}`, text: `${MARKUP} ${article(1)}` });
+  for (const name of ['blog', 'new'])
+    await call('POST', `/v1/collections/${name}/pages`, { url: `https://${name}.example/a`, text: article(2) });
   const [cluster] = (await call('GET', `${BLOG}/clusters`)).items;
   const scan = await call('POST', `${BLOG}/scans`, { url: origin });
   // Nothing runs it here, so its view would be pending for ever.
@@ -56,6 +60,7 @@ async function setUp() {
       .replace('scans/:id', `scans/${scan.id}`)
       .replace(':file', 'clusters.csv')
       .replace(/\/page$/, '/page?id=a')
+      .replace(/\/row$/, '/row?to=new&from=https://blog.example/a')
       .replace(/\/clusters$/, '/clusters?threshold=0.5');
   const views = Object.entries(NEEDS).map(([path, [need]]) => ({ path, need, address: addressOf(path) }));
   const forms = views.flatMap((view) =>
@@ -65,9 +70,9 @@ async function setUp() {
   const fields = {
     ...{ collection: 'blog', name: 'blog', url: origin, id: 'a', page: 'a', source: 'a', text: 'A draft.' },
     ...{ selector: 'aside', block: '0'.repeat(16), minSegments: '3', key: OWNER_KEY, 'role-in-*': 'admin' },
-    ...{ folder: '/docs/', folders: '/old/' },
+    ...{ folder: '/docs/', folders: '/old/', to: '/a' },
   };
-  const holding = async (access) => signedIn(service.url, (await call('POST', '/v1/keys', { name: 'k', access })).key);
+  const holding = async (access) => signedIn(service.url, (await call('POST', '/v1/keys', { name: 'k', access: { new: 'write', ...access } })).key);
   return { url: service.url, views, forms, fields, holding, writes };
 }
 

@@ -25,11 +25,17 @@ export async function sideBySide(
   catalog: Catalog,
   name: string,
   request: SideBySideRequest,
-  overrides: Partial<Rule>,
+  { collectionOfB = name, ...overrides }: Partial<Rule> & { collectionOfB?: string },
 ): Promise<SideBySide & { pair: PairToEmbed | undefined }> {
-  const collection = await catalog.store.read((reader) => existingCollection(reader, name));
+  const [collection, other] = await catalog.store.read(async (reader) => [
+    await existingCollection(reader, name),
+    await existingCollection(reader, collectionOfB),
+  ]);
   const settings = settingsOf(collection, overrides);
-  const [a, b] = await Promise.all([request.a, request.b].map((page) => taken(catalog, collection, settings, page)));
+  const [a, b] = await Promise.all([
+    taken(catalog, collection, settings, request.a),
+    taken(catalog, other, settingsOf(other, overrides), request.b),
+  ]);
   const [left, right] = [a, b].map(({ analysis, templateRanges }) => comparable(analysis, templateRanges));
   const [forth, back] = [compare(left, right, settings), compare(right, left, settings)];
   return {

@@ -23,7 +23,7 @@ export const meaningOf = (status: number): number =>
 /** Whether the body is the whole of what was asked for. */
 export const isServed = (status: number): boolean => [200, 203].includes(meaningOf(status));
 
-export const isPermanent = ({ status }: Reply): boolean => status === 301 || status === 308;
+export const isPermanent = ({ status }: Pick<Reply, 'status'>): boolean => status === 301 || status === 308;
 
 /** Where a redirect leads, spelled as the server spelled it; undefined for any other answer. */
 export function locationOf(reply: Reply, url: string): string | undefined {

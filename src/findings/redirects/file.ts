@@ -18,12 +18,20 @@ const ORDINARY_URL = /^https?:\/\/(?:[\w.-]+|\[[\da-f:]+\])(?::\d+)?\/[!#-~]*$/;
 
 const NONE_ADVISED = 'No duplicate is best fixed by a redirect. The findings name the other fixes.';
 
+/** What the caller has to say in the file's comments. */
+interface Remarks {
+  ifNone: string;
+  remarks?: string[];
+  leftOut?: (Redirect & { reason: string })[];
+}
+
 /** The advised redirects as a file for one kind of server. `pages` has the address of every stored page. */
 export function redirectFile(
   format: RedirectFormat,
   advised: Redirect[],
   pages: string[],
   existing: Redirect[] = [],
+  { ifNone, remarks = [], leftOut = [] }: Remarks = { ifNone: NONE_ADVISED },
 ): string {
   const plan = planOf(advised, existing);
   const dialect = DIALECTS[format]([...plan.redirects, ...existing]);
@@ -39,14 +47,17 @@ export function redirectFile(
     return isBeyond ? { leftOut: `the file has the ${rules.size} rules that it may have` } : lines;
   }
 
-  const omissions = plan.opposed.map((redirect) => omissionOf(redirect, 'the site redirects its target'));
+  const omissions = [
+    ...leftOut.map((redirect) => omissionOf(redirect, redirect.reason)),
+    ...plan.opposed.map((redirect) => omissionOf(redirect, 'the site redirects its target')),
+  ];
   for (const redirect of plan.redirects) {
     const written = write(redirect);
     if (Array.isArray(written)) rules.add(written.join('\n'));
     else omissions.push(omissionOf(redirect, written.leftOut));
   }
   const tally = `${REDIRECT_TALLY}${rules.size} written, ${omissions.length} left out.`;
-  const head = [tally, ...(rules.size + omissions.length === 0 ? [NONE_ADVISED] : []), ...dialect.instructions];
+  const head = [tally, ...(rules.size + omissions.length === 0 ? [ifNone] : []), ...remarks, ...dialect.instructions];
   const comments = [head, omissions, plan.lengthened.map(reminderOf)].map((lines) => lines.map((line) => `# ${line}`));
   if (dialect.layOut) return dialect.layOut(comments.flat(), [...rules]);
   const parts = [...comments, rules.size > 0 ? (dialect.preamble ?? []) : [], [...rules]];

@@ -5,7 +5,7 @@ import { getOverview } from '../../catalog/clusters/overview.js';
 import { withRewrite } from '../../catalog/meaning/compare-meaning.js';
 import { poolForPages } from '../../catalog/pools.js';
 import { Overview, PageBlocks, PageLinks, SideBySide } from '../../contract/evidence.js';
-import { ruleOverrides, selectorList } from '../../contract/settings.js';
+import { CollectionName, ruleOverrides, selectorList } from '../../contract/settings.js';
 import { requireRole } from '../access.js';
 import { answer, type Api } from '../api.js';
 import { pagesBody } from '../bodies.js';
@@ -40,13 +40,22 @@ export function evidenceRoutes(api: Api, catalog: Catalog): void {
       tag,
       summary: 'Compares two pages, and marks what is shared, changed and template in both. Stores nothing.',
       params: collectionParams,
-      query: ruleOverrides,
+      query: {
+        ...ruleOverrides,
+        collectionOfB: CollectionName.optional().describe('The one that holds or reads `b`, if it is another.'),
+      },
       body: pagesBody('SideBySideRequest', 'The two pages.'),
       responses: { 200: answer('Both pages, and the comparison of `a` with `b`.', SideBySide) },
     },
     async (c, { params, query, body }) => {
-      if (typeof body.a === 'string' || typeof body.b === 'string') requireRole(c, 'write', params.collection);
-      const pool = await poolForPages(catalog, params.collection, [body.a, body.b]);
+      if (typeof body.a === 'string') requireRole(c, 'write', params.collection);
+      const { collectionOfB = params.collection } = query;
+      requireRole(c, typeof body.b === 'string' ? 'write' : 'check', collectionOfB);
+      const pools = [
+        await poolForPages(catalog, params.collection, [body.a]),
+        await poolForPages(catalog, collectionOfB, [body.b]),
+      ];
+      const pool = pools.includes('large') ? 'large' : pools[0];
       const { a, b, comparison, pair } = await catalog.workers.analyse(
         pool,
         sideBySide,

@@ -1,6 +1,7 @@
 // The script of the web page. Every view works without it.
 import { guardForms, resetHiddenFaults, showShare, takeDrops } from './forms.js';
 import { leaveIfSignedOut } from './history.js';
+import { takeShortcuts } from './keys.js';
 import { filterAsTyped, poll } from './live.js';
 import { linkPanes } from './panes.js';
 
@@ -10,5 +11,6 @@ document.querySelectorAll<HTMLInputElement>('input[type=range]').forEach(showSha
 document.querySelectorAll('.rule').forEach(resetHiddenFaults);
 document.querySelectorAll('.panes').forEach(linkPanes);
 guardForms();
+takeShortcuts();
 leaveIfSignedOut();
 poll();

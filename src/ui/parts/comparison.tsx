@@ -21,26 +21,9 @@ interface ComparisonProps {
   brief?: { longest: number };
 }
 
-export function ComparisonView({ sides, rule, prefix = '', brief }: ComparisonProps): Part {
-  const { a, b, comparison } = sides;
-  const { duplicate, similarity, relation, passages, omittedPassages, rewrite, rewritesGap } = comparison;
-  const longest = brief?.longest ?? LONGEST_TEXT;
+export function ComparisonView({ sides, rule, prefix, brief }: ComparisonProps): Part {
+  const { duplicate, similarity, relation, passages, omittedPassages, rewrite, rewritesGap } = sides.comparison;
   const sentences = rewrite?.passages ?? [];
-  const flagsOf = (own: 'A' | 'B', other: 'A' | 'B'): [number, Child][] =>
-    [passages, sentences].flatMap((places) =>
-      places.map(({ start, matchStart }, i): [number, Child] => {
-        const [sign, name] = places === passages ? [`${i + 1}`, 'Passage'] : [`R${i + 1}`, 'Reworded sentence'];
-        const offsets = { A: start, B: matchStart };
-        const href = offsets[other] < longest ? `#${prefix}${other}${sign}` : undefined;
-        const label = href && `${name} ${sign}: show it in ${other}`;
-        return [
-          offsets[own],
-          <a class="flag" id={`${prefix}${own}${sign}`} href={href} aria-label={label} title={label}>
-            {sign}
-          </a>,
-        ];
-      }),
-    );
   const mildTone = rewrite || rewritesGap ? 'plain' : 'good';
   return (
     <>
@@ -74,24 +57,7 @@ export function ComparisonView({ sides, rule, prefix = '', brief }: ComparisonPr
         />
       </div>
       <RewritesGap gap={rewritesGap} />
-      <div class="panes">
-        <Pane
-          name="A"
-          side={a}
-          note={`${percent(comparison.coverage)} found in B`}
-          reworded={sentences}
-          flags={flagsOf('A', 'B')}
-          longest={longest}
-        />
-        <Pane
-          name="B"
-          side={b}
-          note={`${percent(comparison.matchCoverage)} found in A`}
-          reworded={sentences.map(({ matchStart, matchEnd }) => ({ start: matchStart, end: matchEnd }))}
-          flags={flagsOf('B', 'A')}
-          longest={longest}
-        />
-      </div>
+      <Panes sides={sides} prefix={prefix} longest={brief?.longest} />
       {rewrite && brief === undefined && (
         <Card title={counted(sentences.length, `${rewrite.translated ? 'translated' : 'reworded'} sentence`)}>
           <SentencePairs rewrite={rewrite} names={['In A', 'In B']} />
@@ -99,6 +65,48 @@ export function ComparisonView({ sides, rule, prefix = '', brief }: ComparisonPr
       )}
       <Signals sides={sides} isBrief={brief !== undefined} />
     </>
+  );
+}
+
+type PanesProps = Pick<ComparisonProps, 'sides' | 'prefix'> & { longest?: number };
+
+/** The two texts, side by side. */
+export function Panes({ sides: { a, b, comparison }, prefix = '', longest = LONGEST_TEXT }: PanesProps): Part {
+  const [{ passages }, sentences] = [comparison, comparison.rewrite?.passages ?? []];
+  const flagsOf = (own: 'A' | 'B', other: 'A' | 'B'): [number, Child][] =>
+    [passages, sentences].flatMap((places) =>
+      places.map(({ start, matchStart }, i): [number, Child] => {
+        const [sign, name] = places === passages ? [`${i + 1}`, 'Passage'] : [`R${i + 1}`, 'Reworded sentence'];
+        const offsets = { A: start, B: matchStart };
+        const href = offsets[other] < longest ? `#${prefix}${other}${sign}` : undefined;
+        const label = href && `${name} ${sign}: show it in ${other}`;
+        return [
+          offsets[own],
+          <a class="flag" id={`${prefix}${own}${sign}`} href={href} aria-label={label} title={label}>
+            {sign}
+          </a>,
+        ];
+      }),
+    );
+  return (
+    <div class="panes">
+      <Pane
+        name="A"
+        side={a}
+        note={`${percent(comparison.coverage)} found in B`}
+        reworded={sentences}
+        flags={flagsOf('A', 'B')}
+        longest={longest}
+      />
+      <Pane
+        name="B"
+        side={b}
+        note={`${percent(comparison.matchCoverage)} found in A`}
+        reworded={sentences.map(({ matchStart, matchEnd }) => ({ start: matchStart, end: matchEnd }))}
+        flags={flagsOf('B', 'A')}
+        longest={longest}
+      />
+    </div>
   );
 }
 

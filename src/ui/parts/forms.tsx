@@ -109,6 +109,7 @@ interface InputProps extends Labelled {
   min?: number;
   max?: number;
   step?: 'any';
+  'aria-keyshortcuts'?: string;
 }
 
 export function Input({ name, label, hint, value, type = 'text', ...others }: InputProps): Part {

@@ -18,6 +18,7 @@ const COLLECTION_MENUS: Record<string, Entry[]> = {
     ['pages', 'Pages', 'write'],
     ['compare', 'Compare', 'check'],
     ['check', 'Check a draft', 'check'],
+    ['migration', 'Migration', 'write'],
     ['exports', 'Exports', 'write'],
   ],
   Manage: [

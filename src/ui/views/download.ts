@@ -7,6 +7,7 @@ import type {
   WatchChangesQuery,
 } from '../../client/inputs.js';
 import { Problem } from '../../contract/problem.js';
+import { migrationQueryOf } from '../migration-query.js';
 import { htmlReport } from '../report/report.js';
 import type { View, Visit } from '../visit.js';
 import { clusterFilterOf } from './clusters.js';
@@ -31,6 +32,7 @@ const ROWS: Record<string, (visit: Visit, format: ExportFormat) => Promise<Reada
   clusters: (visit, format) => visit.client.exportClusters(visit.name, format, clusterFilterOf(visit)),
   findings: ({ client, name, rule, query: { scan, kind } }, format) =>
     client.exportFindings(name, format, { ...rule, scan, kind } as FindingsQuery),
+  migration: (visit, format) => visit.client.exportMigration(visit.name, format, migrationQueryOf(visit)),
   urls: ({ client, name }, format) => client.exportUrls(name, format),
   'watch-changes': ({ client, name, query: { kind } }, format) =>
     client.exportWatchChanges(name, format, { kind } as WatchChangesQuery),
@@ -59,8 +61,10 @@ async function downloadOf(visit: Visit, file: string): Promise<Download> {
       type: 'text/html; charset=utf-8',
       name: `${name}-${file}`,
     };
-  if (what === 'redirects' && isKeyOf(REDIRECT_FILES, format)) {
-    const content = await client.exportRedirects(name, format, { cures: query.cures } as RedirectsQuery);
+  if (['redirects', 'migration'].includes(what) && isKeyOf(REDIRECT_FILES, format)) {
+    const content = await (what === 'migration'
+      ? client.exportMigration(name, format, migrationQueryOf(visit))
+      : client.exportRedirects(name, format, { cures: query.cures } as RedirectsQuery));
     // To a plain text without an extension, browsers would add ".txt".
     return { content, type: 'application/octet-stream', name: REDIRECT_FILES[format] };
   }

@@ -3,10 +3,9 @@ import { Card, Hidden, type Part } from '../parts/basics.js';
 import { NoPages } from '../parts/lists.js';
 import { TrialNotice } from '../parts/rule-fields.js';
 import type { View } from '../visit.js';
+import { SERVERS } from '../wording.js';
 
 type Download = [label: string, href: string];
-
-const SERVERS = ['nginx', 'Apache', 'Netlify', 'Cloudflare', 'WordPress'];
 
 export const exportsView: View = {
   path: '/c/:collection/exports',

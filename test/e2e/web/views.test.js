@@ -44,6 +44,7 @@ async function filledService() {
   await scan({ url: site.origin, maxPages: 1 });
   const scanned = await scan({ url: site.origin });
   await store([ID, SCRIPT_URL].map((id) => ({ id, title: TITLE, text: STORY.join('\n') })));
+  await store([{ url: `https://new.example${PATH}`, title: TITLE, text: STORY.join('\n') }], '/v1/collections/new');
   await derived();
   await call('PUT', `${DEFAULT}/watch`, { url: site.origin });
   await expect.poll(async () => (await call('GET', `${DEFAULT}/watch`)).listedAt, { timeout: 60_000 }).not.toBeNull();
@@ -121,6 +122,9 @@ const statesOf = ({ scan, cluster, page: stored }) => [
       expect(await page.getByLabel('Selectors to strip').inputValue()).toBe(NAME);
     },
   ],
+  ['/c/default/migration', []],
+  ['/c/default/migration?to=new', [TITLE, PATH]],
+  [`/c/default/migration/row?${query({ to: 'new', from: stored })}`, [TITLE, PATH, TEXT]],
   ['/c/default/exports', []],
   [`/c/default/scans/${encodeURIComponent(NAME)}`, [NAME]],
   ['/nowhere', []],

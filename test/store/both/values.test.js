@@ -109,7 +109,9 @@ test('addresses, fetches and choices', async () => {
       await sites.setOutcome(collection, url, 'redirected', url);
       for (const etag of ['old', url]) await scans.putFetchRecord(collection, fetchOf(url, etag));
       await sites.putChoice(collection, { page: url, pin: 1.7e12, acceptance: null });
+      for (const target of [null, url]) await sites.putSuccessor(collection, { url, target });
     }
+    await sites.deleteSuccessor(collection, IN_ORDER[0]);
     await sites.moveChoice(collection, NAMES[0], NAMES[1]);
     await sites.moveChoice(collection, NAMES[2], '😀'.repeat(9));
     await sites.putChoice(collection, { page: NAMES[3], pin: null, acceptance: null });
@@ -124,6 +126,7 @@ test('addresses, fetches and choices', async () => {
     expect((await sites.choices(collection)).map(({ page }) => page)).toEqual(
       [...NAMES.toSpliced(2, 2), '😀'.repeat(9)].sort(byCodePoint),
     );
+    expect(await sites.successors(collection)).toEqual(IN_ORDER.slice(1).map((url) => ({ url, target: url })));
     const { revision } = await writer.collection('one');
     await sites.list(collection, NAMES, 'map');
     await sites.setOutcome(collection, NAMES[0], 'redirected', NAMES[0]);
