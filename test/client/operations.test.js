@@ -126,7 +126,8 @@ test('every operation of the OpenAPI document is reached by the method that has 
         return answer;
       },
   });
-  for (const use of [usePages, useTemplate, useScans, useWatch, useMigration, useKeys, useWebhooks]) await use(watched, service.url);
+  for (const use of [usePages, useTemplate, useScans, useWatch, useMigration, useKeys, useWebhooks])
+    await use(watched, service.url);
   const { paths } = await service.call('GET', '/openapi.json');
   const expected = Object.fromEntries(
     Object.entries(paths).flatMap(([path, methods]) =>

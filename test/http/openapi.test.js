@@ -36,7 +36,14 @@ test('a generated client gets a name for each body, a boolean for each switch, a
   const switches = operations.flatMap(({ parameters = [] }) =>
     parameters.filter(({ schema }) => schema.type === 'boolean'),
   );
-  expect(switches.map(({ name }) => name).sort()).toEqual(['blocks', 'chosen', 'dryRun', 'replace', 'resolved', 'secrets']);
+  expect(switches.map(({ name }) => name).sort()).toEqual([
+    'blocks',
+    'chosen',
+    'dryRun',
+    'replace',
+    'resolved',
+    'secrets',
+  ]);
 });
 
 test('no pattern needs a flag or a class that only JavaScript has', async () => {

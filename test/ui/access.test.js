@@ -72,7 +72,8 @@ async function setUp() {
     ...{ selector: 'aside', block: '0'.repeat(16), minSegments: '3', key: OWNER_KEY, 'role-in-*': 'admin' },
     ...{ folder: '/docs/', folders: '/old/', to: '/a' },
   };
-  const holding = async (access) => signedIn(service.url, (await call('POST', '/v1/keys', { name: 'k', access: { new: 'write', ...access } })).key);
+  const holding = async (access) =>
+    signedIn(service.url, (await call('POST', '/v1/keys', { name: 'k', access: { new: 'write', ...access } })).key);
   return { url: service.url, views, forms, fields, holding, writes };
 }
 
