@@ -1,4 +1,5 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { HostGates } from '../../../src/crawl/fetch/host-gate.js';
 import { DEFAULT, startService } from '../../support/service.js';
 import { barrier, pageOf, redirect, startListedSite, startSite } from '../../support/site.js';
 import { DAY, startWatched } from '../../support/watch.js';
@@ -98,14 +99,12 @@ test("it goes before the round's URLs that wait for the host", async () => {
   const round = watched.pass();
   await expect.poll(() => site.asked('/10'), PATIENCE).toHaveLength(1);
   expect((await watched.urls())['/29'].why).toBe('It is in the round under way.');
-  const slow = barrier();
-  for (const path of paths.slice(10, -1)) site.files[path] = slow.behind(pageOf(path));
+  const enter = vi.spyOn(HostGates.prototype, 'enter');
   const fetched = watched.fetchNow('/29');
-  await expect.poll(async () => (await watched.watch()).spentToday, PATIENCE).toBe(23);
+  await expect.poll(() => enter.mock.calls.some(([, { goesFirst }]) => goesFirst), PATIENCE).toBe(true);
   gate.open();
-  expect((await fetched).body.outcome).toBe('stored');
-  slow.open();
-  await round;
+  expect((await round).slice(0, 2)).toEqual(['/10', '/29']);
+  expect((await fetched).status).toBe(200);
 });
 
 test('a watch that ends during the fetch is left with nothing', async () => {
