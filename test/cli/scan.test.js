@@ -73,7 +73,10 @@ describe('in CI', () => {
     await scan(site.origin, '-o', 'known.json');
     const check = () =>
       scan(preview.origin, '--db', 'preview.db', '--fail-on', 'duplicates', '--baseline', 'known.json');
-    expect(await check()).toMatchObject({ code: 0, stdout: expect.stringContaining('New since the baseline: none.') });
+    expect(await check()).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining('New clusters since the baseline: none.'),
+    });
     preview.files['/b-print'] = pageOf('b');
     const { code, stdout } = await check();
     expect([code, stdout.includes('/b-print'), stdout.includes('/a-copy')]).toEqual([1, true, false]);

@@ -5,7 +5,7 @@ import type { Finding } from '../../contract/findings.js';
 import { Problem } from '../../contract/problem.js';
 import { pagesReadBy, type Scan } from '../../contract/scan.js';
 import { htmlReport } from '../../ui/report/report.js';
-import { counted, grouped } from '../../util/figures.js';
+import { grouped } from '../../util/figures.js';
 import { findingLineOf } from '../change-list.js';
 import { clusterLines, fetchClusters } from '../cluster-list.js';
 import { EXIT } from '../exit.js';
@@ -102,7 +102,7 @@ export async function report(
   for (const line of trouble) warn(line);
   say(...(await changeLines(client, collection, scan)), ...scan.notes, countsLine(scan), ...verdictLines(scan, open));
   if (fresh !== undefined)
-    say(`New since the baseline: ${fresh.length === 0 ? 'none' : counted(fresh.length, 'cluster')}.`);
+    say(`New clusters since the baseline: ${fresh.length === 0 ? 'none' : grouped(fresh.length)}.`);
   if (kinds.length > 0) say(...(await failureLines(client, scan, failing, known !== undefined, options)));
   if (output !== undefined) say(`The clusters are in ${output}.`);
   if (options.report !== undefined) say(`The report is in ${options.report}.`);
