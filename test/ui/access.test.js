@@ -73,7 +73,15 @@ async function setUp() {
     ...{ folder: '/docs/', folders: '/old/', to: '/a' },
   };
   const holding = async (access) =>
-    signedIn(service.url, (await call('POST', '/v1/keys', { name: 'k', access: { new: 'write', ...access } })).key);
+    signedIn(
+      service.url,
+      (
+        await call('POST', '/v1/keys', {
+          name: 'k',
+          access: access['*'] === 'admin' ? access : { new: 'write', ...access },
+        })
+      ).key,
+    );
   return { url: service.url, views, forms, fields, holding, writes };
 }
 
