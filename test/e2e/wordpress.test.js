@@ -957,14 +957,16 @@ describe('the settings', () => {
     return (await ask('test')).message;
   }
 
-  test('keep the key without printing it, refuse bad values, and drop the key for another address', async () => {
+  test('keep the key without printing it, refuse bad values, and send the key to no other address', async () => {
     const { url, key } = await wp.connect();
     const page = await save({ url: 'ftp://x', key: '', collection: 'No Good', sisters: 'shop, news', timeout: '7' });
     expect(page).toMatch(/must start with http[^]*lower-case/);
     expect(page + (await administrator.send('/wp-admin/options.php')).text).not.toContain(key);
     expect(await stored()).toMatchObject({ url, key, collection: 'blog', sisters: ['shop', 'news'], timeout: 7 });
-    await save({ url: `${url}/other`, key: '' });
-    expect(await stored()).toMatchObject({ url: `${url}/other`, key: '' });
+    expect(await save({ url: `${url}/other`, key: '' })).toContain('enter it together with its API key');
+    expect(await stored()).toMatchObject({ url, key });
+    await save({ url: '', key: '' });
+    expect(await save({ url, key: '' })).toContain('The service needs an API key.');
     expect(await save({ url, key: 'mistyped' })).toContain('The service refused the key.');
   });
 

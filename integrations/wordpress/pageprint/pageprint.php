@@ -33,6 +33,7 @@ Changes::register();
 Sync::register();
 
 if (is_admin()) {
+    Notice::register();
     BlockEditor::register();
     ClassicEditor::register();
     PostList::register();

@@ -10,10 +10,10 @@ defined('WP_UNINSTALL_PLUGIN') || exit;
             switch_to_blog($site);
         }
         $wpdb->query("DROP TABLE IF EXISTS {$wpdb->prefix}pageprint_queue");
-        foreach (['settings', 'site', 'schema', 'outage', 'indexing', 'sweep', 'installations', 'mailed'] as $option) {
+        foreach (['settings', 'site', 'schema', 'outage', 'indexing', 'indexed', 'sweep', 'installations', 'mailed'] as $option) {
             delete_option("pageprint_$option");
         }
-        foreach (['report', 'urls', 'held', 'edit', 'accepted', 'unchecked', 'begun'] as $key) {
+        foreach (['report', 'urls', 'held', 'edit', 'accepted', 'unchecked', 'begun', 'refused'] as $key) {
             delete_post_meta_by_key("_pageprint_$key");
         }
         delete_metadata('user', 0, $wpdb->get_blog_prefix() . 'pageprint_flash', '', true);

@@ -210,7 +210,7 @@ export async function startWordPress() {
       const key = await makeKey({ blog: 'write', shop: 'check' });
       await php(
         `foreach ([$wpdb->posts, $wpdb->postmeta, $wpdb->term_relationships] as $table) $wpdb->query("DELETE FROM $table");
-        foreach (['test_mail', 'test_classic', 'test_constants', 'test_translations', 'pageprint_settings', 'pageprint_outage', 'pageprint_sweep', 'pageprint_schema', 'pageprint_installations', 'pageprint_mailed'] as $name) delete_option($name);
+        foreach (['test_mail', 'test_classic', 'test_constants', 'test_translations', 'pageprint_settings', 'pageprint_outage', 'pageprint_sweep', 'pageprint_schema', 'pageprint_installations', 'pageprint_mailed', 'pageprint_indexed'] as $name) delete_option($name);
         $wpdb->query('DROP TABLE IF EXISTS wp_pageprint_queue');
         _set_cron_array([]);
         add_option('pageprint_settings', $in);`,

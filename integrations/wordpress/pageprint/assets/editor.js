@@ -1,10 +1,15 @@
 // Shows the duplicate check's report in the block editor. The server decides; this only tells.
 (() => {
   const { __ } = wp.i18n;
-  const { dispatch, select } = wp.data;
-  const { postId, route, report: firstReport, edits, canOverride } = window.pageprintEditor;
+  const { dispatch, select, subscribe } = wp.data;
+  const { postId, route, report: firstReport, edits: firstEdits, isAutosaveHeld, canOverride } = window.pageprintEditor;
   const REPORT = 'pageprint-report';
+  // Newer WordPress has the second id for its notice of a save.
+  const SAVED = ['SAVE_POST_NOTICE_ID', 'editor-save'];
   let shownId;
+  let edits = firstEdits;
+  /** The ids of WordPress's own notices that the report stands in for. */
+  const replaced = new Set(isAutosaveHeld ? ['autosave-exists'] : []);
   let isOverriding = false;
 
   async function override({ status, isEdit }) {
@@ -18,31 +23,51 @@
     }
   }
 
+  /** The report and the refused edits share one notice. */
   function show(report, { mayOverride = canOverride } = {}) {
     shownId = report?.id;
-    if (!report) return void dispatch('core/notices').removeNotice(REPORT);
     // Titles are other people's text, so the links are actions, whose labels are never read as HTML.
-    const actions = report.sources
+    const actions = (report?.sources ?? [])
       .filter(({ url }) => url)
       .map(({ label, url }) => ({ label, url, className: 'pageprint-source' }));
-    if (report.refused && mayOverride) {
+    if (report?.refused && mayOverride) {
       const label = report.isEdit ? __('Update anyway', 'pageprint') : __('Publish anyway', 'pageprint');
       actions.push({ label, onClick: () => override(report) });
     }
-    const text = [`${report.headline} ${report.message}`, ...report.reworded].join('\n');
-    dispatch('core/notices').createNotice(report.refused ? 'error' : 'warning', text, {
+    const lines = report ? [`${report.headline} ${report.message}`, ...report.reworded] : [];
+    for (const [i, edit] of edits.entries()) {
+      const numbered = (text) => (edits.length > 1 ? `${text} (${i + 1})` : text);
+      lines.push(numbered(edit.notice));
+      actions.push(
+        { label: numbered(__('Continue with the refused text', 'pageprint')), onClick: () => load(edit, report) },
+        { label: numbered(__('Discard it', 'pageprint')), url: edit.discardUrl, className: 'pageprint-edit' },
+      );
+    }
+    if (lines.length === 0) return void dispatch('core/notices').removeNotice(REPORT);
+    dispatch('core/notices').createNotice(report?.refused ? 'error' : 'warning', lines.join('\n'), {
       id: REPORT,
       actions,
     });
   }
 
   /** Restoring the autosave from the revisions screen would be a new attempt to publish it. */
-  function load({ id, fields: { content, ...fields } }) {
+  function load({ id, fields: { content, ...fields } }, report) {
     dispatch('core/editor').editPost(fields);
     dispatch('core/editor').resetEditorBlocks(wp.blocks.parse(content));
-    dispatch('core/notices').removeNotice(id);
-    if (firstReport?.id === shownId) show(firstReport);
+    edits = edits.filter((edit) => edit.id !== id);
+    show(report);
   }
+
+  /** Of a save. WordPress adds its own notice afterwards: "Post published.", "Draft saved." or "Updating failed." */
+  function showSaved(report) {
+    show(report);
+    if (report) for (const id of SAVED) replaced.add(id);
+  }
+
+  subscribe(() => {
+    for (const { id } of select('core/notices').getNotices())
+      if (replaced.delete(id)) dispatch('core/notices').removeNotice(id);
+  });
 
   function closePublishPanel() {
     // Newer WordPress has it in the first of these stores.
@@ -53,21 +78,20 @@
   wp.apiFetch.use(async (options, next) => {
     const isSave = ['POST', 'PUT'].includes(options.method) && options.path?.split('?')[0] === route;
     if (!isSave) return next(options);
+    for (const id of SAVED) replaced.delete(id);
     try {
       const post = await next(
         isOverriding ? { ...options, data: { ...options.data, pageprint_override: true } } : options,
       );
       if (post?.id === postId && post.pageprint?.id !== shownId) {
-        show(post.pageprint);
-        // It would go on asking "Are you ready to publish?", over the notice.
-        if (post.pageprint?.refused) closePublishPanel();
+        showSaved(post.pageprint);
+        // It would cover the notice, or go on asking "Are you ready to publish?".
+        if (post.pageprint) closePublishPanel();
       }
       return post;
     } catch (error) {
-      if (!error?.data?.pageprint) throw error;
-      show(error.data.pageprint);
-      // The editor adds "Updating failed." with the message, which the report already gives.
-      throw { ...error, message: '' };
+      if (error?.data?.pageprint) showSaved(error.data.pageprint);
+      throw error;
     }
   });
 
@@ -83,13 +107,4 @@
 
   // After a reload the editor holds the published text, which is not what was refused.
   show(firstReport, { mayOverride: canOverride && !firstReport?.isEdit });
-  for (const edit of edits) {
-    dispatch('core/notices').createInfoNotice(edit.notice, {
-      id: edit.id,
-      actions: [
-        { label: __('Continue with the refused text', 'pageprint'), onClick: () => load(edit) },
-        { label: __('Discard it', 'pageprint'), url: edit.discardUrl },
-      ],
-    });
-  }
 })();

@@ -33,6 +33,15 @@
     element('resume').disabled = answer.done === true;
   }
 
+  // The server refuses it too, but asking here keeps what was typed.
+  function askForKey() {
+    const [url, key] = [element('url'), element('key')];
+    const hasMoved = !['', url.defaultValue].includes(url.value.trim().replace(/\/+$/, ''));
+    const isMissing = hasMoved && key.value === '' && 'tiedToAddress' in key.dataset;
+    key.setCustomValidity(isMissing ? __('Enter the API key for the new address.', 'pageprint') : '');
+  }
+
+  element('url').form.addEventListener('input', askForKey);
   element('test').addEventListener('click', async () => {
     element('test').disabled = true;
     show('test-result', await ask('test'));

@@ -32,7 +32,7 @@ final class AdminActions
             ? __('The index is still to be searched for posts that are no longer published.', 'pageprint')
             /* translators: %s: a number of posts. */
             : sprintf(_n('%s post is waiting to be sent.', '%s posts are waiting to be sent.', $waiting, 'pageprint'), number_format_i18n($waiting));
-        $message = $isDone ? __('No post is waiting to be sent.', 'pageprint') : trim("$work " . (Installation::isCopy() ? Installation::explanation() : Outage::message()));
+        $message = $isDone ? Indexed::summary() : trim("$work " . (Installation::isCopy() ? Installation::explanation() : Outage::message()));
         return ['ok' => true, 'done' => $isDone, 'waiting' => $waiting, 'total' => $total, 'message' => $message];
     }
 
@@ -55,7 +55,7 @@ final class AdminActions
             // A real check also finds a sister that does not exist.
             $client->prepublish(['text' => 'Connection test'], Settings::sisters());
         } catch (ServiceError $error) {
-            return self::failure($error->getMessage());
+            return self::failure(trim("{$error->getMessage()} $error->cause"));
         }
         Outage::end();
         return ['ok' => true, 'message' => __('Connected. The key has the access that this site needs.', 'pageprint')];

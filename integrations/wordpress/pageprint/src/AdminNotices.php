@@ -9,7 +9,8 @@ final class AdminNotices
 
     public static function register(): void
     {
-        add_action('admin_notices', [self::class, 'show']);
+        // After the screen's own part of the notice, which may already name the cause.
+        add_action('admin_notices', [self::class, 'show'], 20);
         add_action('admin_post_' . self::CONFIRM, static function (): void {
             check_admin_referer(self::CONFIRM);
             if (current_user_can('manage_options')) {
@@ -26,16 +27,15 @@ final class AdminNotices
             return;
         }
         if (Outage::needsAttention()) {
-            self::notice('error', Outage::warning(), SettingsPage::url(), __('Check the settings', 'pageprint'));
+            $link = Notice::link(SettingsPage::url(), __('Check the settings', 'pageprint'));
+            $text = Notice::says(Outage::message()) ? '' : '<strong>pageprint:</strong> ' . esc_html(Outage::warning()) . ' ';
+            $html = $text . (SettingsPage::isShown() ? '' : $link);
+            Notice::add('error', $html === '' ? '' : "<p>$html</p>");
         }
         if (Installation::isCopy()) {
             $confirm = wp_nonce_url(admin_url('admin-post.php?action=' . self::CONFIRM), self::CONFIRM);
-            self::notice('warning', Installation::explanation(), $confirm, __('This is the live site: index it', 'pageprint'));
+            $link = Notice::link($confirm, __('This is the live site: index it', 'pageprint'));
+            Notice::add('warning', '<p><strong>pageprint:</strong> ' . esc_html(Installation::explanation()) . " $link</p>");
         }
-    }
-
-    private static function notice(string $level, string $text, string $url, string $label): void
-    {
-        printf('<div class="notice notice-%s"><p><strong>pageprint:</strong> %s</p><p><a href="%s">%s</a></p></div>', $level, esc_html($text), esc_url($url), esc_html($label));
     }
 }

@@ -7,44 +7,61 @@ final class ClassicEditor
 {
     private const SHOW_HELD = 'pageprint-held';
 
-    /** The ids of the posts that this request has refused. */
-    private static array $refused = [];
+    /** By the posts' ids, the reports of this request. */
+    private static array $reports = [];
 
     public static function register(): void
     {
         add_action('pageprint_checked', static function (int $postId, array $report): void {
-            self::$refused[$postId] = $report['refused'];
+            self::$reports[$postId] = $report;
         }, 10, 2);
         add_filter('redirect_post_location', [self::class, 'redirect'], 10, 2);
-        add_action('edit_form_top', [self::class, 'showReport']);
+        add_action('admin_notices', [self::class, 'showReport']);
+        add_action('edit_form_top', [self::class, 'loadRefusedText']);
         add_action('post_submitbox_misc_actions', [self::class, 'offerOverride']);
     }
 
-    /** WordPress says "Post published." whenever that button was pressed. */
+    /** A report takes the place of "Post published.", which WordPress says whenever that button was pressed. */
     public static function redirect(string $location, $postId): string
     {
-        return empty(self::$refused[$postId]) ? $location : add_query_arg(['message' => false, self::SHOW_HELD => HeldEdit::of((int) $postId)[0]['id'] ?? false], $location);
+        $report = self::$reports[$postId] ?? ['outcome' => 'allowed'];
+        if ($report['outcome'] === 'allowed') {
+            return $location;
+        }
+        $held = $report['refused'] ? HeldEdit::of((int) $postId)[0]['id'] ?? false : false;
+        return add_query_arg(['message' => false, self::SHOW_HELD => $held], $location);
     }
 
-    public static function showReport(\WP_Post $post): void
+    public static function showReport(): void
     {
-        $report = Settings::covers($post->post_type) ? Report::of($post->ID) : null;
-        $html = $report ? $report->toHtml() : '';
-        foreach (HeldEdit::of($post->ID) as $edit) {
-            if ($edit['id'] === ($_GET[self::SHOW_HELD] ?? null)) {
-                // The form is filled from this object. Restoring the autosave instead would be a new attempt to publish it.
-                foreach (array_intersect_key(HeldEdit::TEXTS + ['slug' => 'post_name'], $edit['fields']) as $name => $field) {
-                    $post->$field = sanitize_post_field($field, $edit['fields'][$name], $post->ID, 'edit');
-                }
-                $offer = esc_html__('Below is the new text, not the published version.', 'pageprint');
-            } else {
-                $link = add_query_arg(self::SHOW_HELD, $edit['id'], get_edit_post_link($post->ID, 'url'));
-                $offer = esc_html($edit['notice']) . ' <a href="' . esc_url($link) . '">' . esc_html__('Continue with the refused text', 'pageprint') . '</a>';
-            }
-            $html .= "<p>$offer <a href=\"" . esc_url($edit['discardUrl']) . '">' . esc_html__('Discard the refused text', 'pageprint') . '</a></p>';
+        [$screen, $post] = [get_current_screen(), get_post()];
+        if (!$screen || $screen->base !== 'post' || $screen->is_block_editor() || !$post) {
+            return;
         }
-        if ($html !== '') {
-            printf('<div class="notice inline notice-%s pageprint-report">%s</div>', $report && $report->refuses() ? 'error' : 'warning', $html);
+        $report = Settings::covers($post->post_type) ? Report::of($post->ID) : null;
+        if ($report) {
+            Notice::add($report->level(), $report->toHtml());
+        }
+        foreach (HeldEdit::of($post->ID) as $edit) {
+            $continue = add_query_arg(self::SHOW_HELD, $edit['id'], get_edit_post_link($post->ID, 'url'));
+            $offer = $edit['id'] === ($_GET[self::SHOW_HELD] ?? null)
+                ? esc_html__('Below is the new text, not the published version.', 'pageprint')
+                : esc_html($edit['notice']) . ' ' . Notice::link($continue, __('Continue with the refused text', 'pageprint')) . ' |';
+            Notice::add('warning', "<p>$offer " . Notice::link($edit['discardUrl'], __('Discard the refused text', 'pageprint')) . '</p>');
+        }
+        if (HeldEdit::isTheAutosave($post->ID)) {
+            // WordPress's "There is an autosave of this post", for which it has no hook.
+            $GLOBALS['notice'] = false;
+        }
+    }
+
+    /** The form is filled from this object. Restoring the autosave instead would be a new attempt to publish it. */
+    public static function loadRefusedText(\WP_Post $post): void
+    {
+        foreach (wp_list_filter(HeldEdit::of($post->ID), ['id' => $_GET[self::SHOW_HELD] ?? '']) as $edit) {
+            foreach (array_intersect_key(HeldEdit::TEXTS + ['slug' => 'post_name'], $edit['fields']) as $name => $field) {
+                $post->$field = sanitize_post_field($field, $edit['fields'][$name], $post->ID, 'edit');
+            }
         }
     }
 

@@ -134,8 +134,7 @@ final class Client
             ]),
         ]);
         if (is_wp_error($response)) {
-            /* translators: %s: a network error. */
-            $silence = new ServiceError(sprintf(__('The service did not answer (%s).', 'pageprint'), $response->get_error_message()));
+            $silence = $this->silence($response->get_error_message());
             self::$silences[$base] = [time() + self::REST_SECONDS, $silence];
             throw $silence;
         }
@@ -148,11 +147,22 @@ final class Client
         return $answer;
     }
 
+    /** Editors read the message, so the network's own words are kept apart from it. */
+    private function silence(string $cause): ServiceError
+    {
+        $error = new ServiceError(stripos($cause, 'timed out') === false
+            ? __('The service did not answer.', 'pageprint')
+            /* translators: %d: a number of seconds. */
+            : sprintf(_n('The service did not answer within %d second.', 'The service did not answer within %d seconds.', $this->timeout, 'pageprint'), $this->timeout));
+        $error->cause = preg_replace('/^cURL error \d+: /', '', $cause);
+        return $error;
+    }
+
     private static function refusal(int $status, array $problem, int $retryAfter): ServiceError
     {
         $text = static fn (string $name): string => is_string($problem[$name] ?? null) ? $problem[$name] : '';
         $message = $status === 401
-            ? __('The service refused the key.', 'pageprint')
+            ? (Settings::key() === '' ? __('The service needs an API key.', 'pageprint') : __('The service refused the key.', 'pageprint'))
             /* translators: 1: an HTTP status, 2: the service's explanation. */
             : trim(sprintf(__('The service answered with status %1$d. %2$s', 'pageprint'), $status, $text('detail')));
         return new ServiceError($message, $status, $text('code'), $retryAfter);

@@ -27,7 +27,7 @@ final class Delivery
                     $pages[$id] = Page::of($post);
                     continue;
                 }
-                self::done($row);
+                self::done($row, false);
                 unset($left[$id]);
             }
             $refusals = $pages ? $client->store(array_values($pages)) : [];
@@ -48,14 +48,15 @@ final class Delivery
             if (isset($refusals[$index])) {
                 self::reportRefusal((int) $row->post_id, $refusals[$index]);
             }
-            self::done($row);
+            self::done($row, isset($refusals[$index]));
         }
         Outage::end();
         return true;
     }
 
-    private static function done(object $row): void
+    private static function done(object $row, bool $isRefused): void
     {
+        Indexed::noteSent((int) $row->post_id, $isRefused);
         if (Queue::done($row)) {
             Backlog::remove((int) $row->post_id);
         }

@@ -62,6 +62,13 @@ final class HeldEdit
         return array_map(static fn (array $edit): array => $edit + self::offer($postId, $edit), array_values($edits));
     }
 
+    /** Whether the current user's autosave is only the copy of an edit that they are offered. */
+    public static function isTheAutosave(int $postId): bool
+    {
+        $autosave = self::autosave($postId, get_current_user_id());
+        return $autosave && in_array($autosave->post_content, array_column(array_column(self::of($postId), 'fields'), 'content'), true);
+    }
+
     public static function anyOf(int $postId): bool
     {
         return (bool) self::all($postId);

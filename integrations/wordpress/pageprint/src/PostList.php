@@ -17,9 +17,9 @@ final class PostList
         });
         add_action('load-edit.php', static function (): void {
             add_action('pageprint_checked', [self::class, 'remember'], 10, 2);
-            add_action('admin_notices', [self::class, 'notices']);
+            add_filter('bulk_post_updated_messages', [self::class, 'takeOverNotice'], PHP_INT_MAX);
             add_action('admin_head', static function (): void {
-                echo '<style>.fixed .column-pageprint { width: 22%; overflow-wrap: anywhere; }</style>';
+                echo '<style>.fixed .column-pageprint { overflow-wrap: anywhere; }</style>';
             });
         });
     }
@@ -38,24 +38,33 @@ final class PostList
         }
     }
 
-    public static function notices(): void
+    /** WordPress counts a refused post as updated, so its notice gives way to one that has the reports too. */
+    public static function takeOverNotice(array $messages): array
     {
         $postIds = get_user_option(self::FLASH);
         if (!$postIds) {
-            return;
+            return $messages;
         }
         delete_user_option(get_current_user_id(), self::FLASH);
-        foreach (array_unique($postIds) as $postId) {
-            $report = Report::of($postId);
-            if ($report) {
-                printf(
-                    '<div class="notice notice-%s pageprint-report"><p><a href="%s">%s</a></p>%s</div>',
-                    $report->refuses() ? 'error' : 'warning',
-                    esc_url((string) get_edit_post_link($postId, 'url')),
-                    esc_html(get_the_title($postId) ?: __('(no title)', 'pageprint')),
-                    $report->toHtml()
-                );
+        $reports = array_filter(array_map([Report::class, 'of'], array_combine($postIds, $postIds)));
+        $all = absint($_REQUEST['updated'] ?? 0);
+        $updated = $all - count(array_filter($reports, static fn (Report $report): bool => $report->refuses()));
+        if ($updated > 0) {
+            /* translators: 1: the number of posts that were updated, 2: the number that were edited. */
+            $count = _n('%1$s of %2$s post updated.', '%1$s of %2$s posts updated.', $all, 'pageprint');
+            Notice::add('success', '<p>' . esc_html(sprintf($count, number_format_i18n($updated), number_format_i18n($all))) . '</p>');
+        }
+        // In an outage, every post has the same report.
+        $groups = [];
+        foreach ($reports as $postId => $report) {
+            $title = get_the_title($postId) ?: __('(no title)', 'pageprint');
+            $groups[$report->level()][$report->toHtml()][] = Notice::link((string) get_edit_post_link($postId, 'url'), $title);
+        }
+        foreach ($groups as $level => $links) {
+            foreach ($links as $html => $posts) {
+                Notice::add($level, '<p>' . implode(', ', $posts) . ":</p>$html");
             }
         }
+        return array_map(static fn (array $ofType): array => array_diff_key($ofType, ['updated' => true]), $messages);
     }
 }

@@ -55,18 +55,29 @@ final class Report
         return in_array($this->outcome, ['blocked', 'held'], true);
     }
 
+    public function level(): string
+    {
+        return $this->refuses() ? 'error' : 'warning';
+    }
+
+    /** It stands in for WordPress's own notice, and so says what became of the post. */
     public function headline(): string
     {
         if ($this->refuses()) {
-            return $this->isEdit
+            $result = $this->isEdit
                 ? __('Not updated. The published version is unchanged, and the edit is kept until it is discarded.', 'pageprint')
                 : __('Not published. Your text is saved.', 'pageprint');
+            return $this->outcome === 'held' ? "$result " . __('The duplicate check could not be made.', 'pageprint') : $result;
         }
-        return [
-            'warned' => __('Saved, with a warning.', 'pageprint'),
-            'overridden' => __('Saved, overriding the duplicate check.', 'pageprint'),
-            'unchecked' => __('Saved without a duplicate check. It will be checked later.', 'pageprint'),
-        ][$this->outcome] ?? '';
+        $result = $this->status === 'future' ? __('Scheduled', 'pageprint') : ($this->isEdit ? __('Updated', 'pageprint') : __('Published', 'pageprint'));
+        return sprintf([
+            /* translators: %s: "Published", "Updated" or "Scheduled". */
+            'warned' => __('%s, with a warning.', 'pageprint'),
+            /* translators: %s: "Published", "Updated" or "Scheduled". */
+            'overridden' => __('%s, overriding the duplicate check.', 'pageprint'),
+            /* translators: %s: "Published", "Updated" or "Scheduled". */
+            'unchecked' => __('%s without a duplicate check. It will be checked later.', 'pageprint'),
+        ][$this->outcome] ?? '', $result);
     }
 
     /** For the REST API and the block editor. All of it is plain text. */

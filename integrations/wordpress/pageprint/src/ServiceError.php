@@ -8,6 +8,8 @@ final class ServiceError extends \RuntimeException
     /** The service's stable code, if it was the service that answered. */
     public string $problem;
     public int $retryAfter;
+    /** Why there was no answer, for an administrator's test of the connection. */
+    public string $cause = '';
 
     public function __construct(string $message, int $status = 0, string $problem = '', int $retryAfter = 0)
     {

@@ -84,6 +84,12 @@ final class Settings
         return get_option('pageprint_site', self::idOfAddress()) !== self::idOfAddress();
     }
 
+    /** Whether a change of the address must come with a key. */
+    public static function needsKeyAgain(): bool
+    {
+        return self::stored()['key'] !== '' && !defined(self::constant('key'));
+    }
+
     /** Takes the form's values. A field that is refused, or that the form did not send, stays as it was. */
     public static function sanitize($input): array
     {
@@ -100,16 +106,18 @@ final class Settings
                 self::refuse('url', __('The address must start with http:// or https://, and have no query or password.', 'pageprint'));
             }
         }
-        // Otherwise anyone who may edit the address could have the saved key sent to a server of theirs.
-        if ($new['url'] !== $old['url']) {
-            $new['key'] = '';
+        $key = isset($input['key']) ? $text('key') : '';
+        if ($key !== '' && !preg_match('/^[\x21-\x7e]+$/D', $key)) {
+            self::refuse('key', __('A key has no spaces or accented letters.', 'pageprint'));
+            $key = '';
         }
-        if (isset($input['key']) && $text('key') !== '') {
-            if (preg_match('/^[\x21-\x7e]+$/D', $text('key'))) {
-                $new['key'] = $text('key');
-            } else {
-                self::refuse('key', __('A key has no spaces or accented letters.', 'pageprint'));
-            }
+        // The saved key is for its own address. Otherwise anyone who may edit that could have it sent to a server of theirs.
+        if ($key === '' && self::needsKeyAgain() && !in_array($new['url'], ['', $old['url']], true)) {
+            /* translators: %s: an address. */
+            self::refuse('url', sprintf(__('The address is unchanged. To use %s, enter it together with its API key.', 'pageprint'), $new['url']));
+            $new['url'] = $old['url'];
+        } elseif ($key !== '' || $new['url'] !== $old['url']) {
+            $new['key'] = $key;
         }
         if (isset($input['collection'])) {
             if (preg_match(self::COLLECTION, $text('collection'))) {

@@ -15,13 +15,7 @@ final class SettingsPage
         add_action('admin_menu', static function (): void {
             add_options_page('pageprint', 'pageprint', 'manage_options', self::SLUG, [self::class, 'render']);
         });
-        // A mistyped key is told at once, and not by the first post that goes out unchecked.
-        add_action('load-settings_page_' . self::SLUG, static function (): void {
-            $result = isset($_GET['settings-updated']) && Settings::url() !== '' ? AdminActions::test() : ['ok' => true];
-            if (!$result['ok']) {
-                add_settings_error(Settings::OPTION, 'pageprint-connection', esc_html($result['message']));
-            }
-        });
+        add_action('load-settings_page_' . self::SLUG, [self::class, 'reportSaving']);
         add_filter('plugin_action_links_' . plugin_basename(PLUGIN_FILE), static function (array $links): array {
             $link = sprintf('<a href="%s">%s</a>', esc_url(self::url()), esc_html__('Settings', 'pageprint'));
             return ['settings' => $link] + $links;
@@ -31,6 +25,25 @@ final class SettingsPage
     public static function url(): string
     {
         return admin_url('options-general.php?page=' . self::SLUG);
+    }
+
+    public static function isShown(): bool
+    {
+        return (get_current_screen()->id ?? '') === 'settings_page_' . self::SLUG;
+    }
+
+    /** A mistyped key is told at once, and not by the first post that goes out unchecked. */
+    public static function reportSaving(): void
+    {
+        if (!isset($_GET['settings-updated'])) {
+            return;
+        }
+        $refusals = array_column(get_settings_errors(Settings::OPTION), 'message');
+        // WordPress would show a notice for each, or "Settings saved." beside a failed test.
+        $GLOBALS['wp_settings_errors'] = [];
+        $test = Settings::url() === '' ? ['ok' => true, 'message' => __('Without an address, nothing is checked.', 'pageprint')] : AdminActions::test();
+        $saved = $refusals ? __('The other settings are saved.', 'pageprint') : __('Settings saved.', 'pageprint');
+        Notice::add($test['ok'] && !$refusals ? 'success' : 'error', '<p>' . implode(' ', [...$refusals, esc_html($saved), esc_html($refusals && $test['ok'] ? '' : $test['message'])]) . '</p>');
     }
 
     public static function render(): void
@@ -67,9 +80,10 @@ final class SettingsPage
     {
         $keyHelp = Settings::key() === ''
             ? __('It needs “write” for the collection, and “check” for each sister.', 'pageprint')
-            : __('A key is saved. Leave this empty to keep it. Enter it again if you change the address.', 'pageprint');
+            : __('A key is saved. Leave this empty to keep it. A new address needs the key again. Emptying the address removes the key.', 'pageprint');
         self::input('url', __('Service address', 'pageprint'), 'type="url" class="regular-text" placeholder="https://pageprint.example.com"', Settings::url(), __('While this is empty, nothing is checked.', 'pageprint'));
-        self::input('key', __('API key', 'pageprint'), 'type="password" class="regular-text" autocomplete="new-password"', '', $keyHelp);
+        $tie = Settings::needsKeyAgain() ? ' data-tied-to-address' : '';
+        self::input('key', __('API key', 'pageprint'), 'type="password" class="regular-text" autocomplete="new-password"' . $tie, '', $keyHelp);
         self::input('collection', __('Collection', 'pageprint'), 'type="text" class="regular-text"', Settings::collection(), __('Where this site’s posts are stored. After changing it, index the existing posts again.', 'pageprint'));
         self::input('sisters', __('Sister collections', 'pageprint'), 'type="text" class="regular-text"', implode(', ', Settings::sisters()), __('Other collections to check against, separated by commas.', 'pageprint'));
         $types = array_map(static fn (\WP_Post_Type $type): string => $type->labels->name, Settings::availableTypes());

@@ -54,6 +54,7 @@ final class Sync
     {
         if (Settings::url() !== '') {
             Queue::addPublished(Settings::postTypes());
+            Indexed::noteAllQueued();
             Sweep::start();
             self::schedule();
         }
