@@ -68,7 +68,15 @@ export default defineConfig({
         },
       },
       // Payload keeps its instances in globals.
-      { extends: true, test: { name: 'e2e', include: ['test/e2e/**/*.test.js'], isolate: true } },
+      {
+        extends: true,
+        test: {
+          name: 'e2e',
+          include: ['test/e2e/**/*.test.js'],
+          isolate: true,
+          globalSetup: process.env.ON_POSTGRES === '1' ? ['test/support/postgres-setup.js'] : [],
+        },
+      },
     ],
   },
 });

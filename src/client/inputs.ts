@@ -130,6 +130,8 @@ export interface OffsetQuery extends ListQuery {
 }
 
 export interface ClustersQuery extends ClusterQuery, SearchQuery {
+  /** A page's id: only the cluster that has it. */
+  page?: string | undefined;
   minSize?: number | undefined;
   sort?: ClusterOrder | undefined;
   /** `false` gives only the clusters that need work, and `true` only the others. */

@@ -89,23 +89,25 @@ export const PageSummary = AnalysedPage.pick({
   id: 'PageSummary',
 });
 
+const signals = z
+  .object({
+    segments: z.object({ shared: count, total: count.describe('The segments of the page that has fewer.') }),
+    summary: z.boolean(),
+    keywordOrder: z.boolean(),
+    keywordSet: z.boolean(),
+    keywordOrderWeighted: z.boolean(),
+    keywordSetWeighted: z.boolean(),
+    weightDistance: z.number(),
+  })
+  .meta({ id: 'Signals' });
+
 const ByWords = z.object({
   duplicate: z.boolean().describe('By the method in force.'),
   relation: z.enum(RELATIONS),
   similarity: share.describe("The share of both pages' words that match, inside shared passages."),
   coverage: share.describe('That share of the first page alone.'),
   matchCoverage: share.describe('That share of the other page alone.'),
-  signals: z
-    .object({
-      segments: z.object({ shared: count, total: count.describe('The segments of the page that has fewer.') }),
-      summary: z.boolean(),
-      keywordOrder: z.boolean(),
-      keywordSet: z.boolean(),
-      keywordOrderWeighted: z.boolean(),
-      keywordSetWeighted: z.boolean(),
-      weightDistance: z.number(),
-    })
-    .meta({ id: 'Signals' }),
+  signals,
   passages: z
     .array(
       z
@@ -233,6 +235,7 @@ export const ClusterPage = z
     title: z.string().nullable(),
     primary: z.boolean(),
     similarity: share.describe('To the primary, by shared passages.'),
+    signals: signals.optional().describe('With the primary, under any other method than `passages`.'),
     ...indexing,
   })
   .meta({ id: 'ClusterPage' });

@@ -52,6 +52,7 @@ export const RobotsVerdict = z
     crawlDelay: z.number().min(0).nullable().describe('The seconds that this crawler is asked to wait between pages.'),
     sitemaps: z.array(z.string()).describe('The sitemaps that the file names, as they are written.'),
     truncated: z.boolean().describe('Whether the file reached 500 KiB, past which nothing is read.'),
+    warnings: z.array(z.string()).describe('Why the file may allow more than was meant.'),
   })
   .meta({ id: 'RobotsVerdict' });
 

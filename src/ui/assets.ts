@@ -18,6 +18,7 @@ const ASSETS = {
   'live.js': script('live.js'),
   'history.js': script('history.js'),
   'keys.js': script('keys.js'),
+  'notices.js': script('notices.js'),
   'panes.js': script('panes.js'),
   'icon.svg': { type: 'image/svg+xml', files: ['assets/icon.svg'] },
 };

@@ -23,6 +23,10 @@ export function searchOf(query: Query): string {
     : `?${new URLSearchParams(set.map(([name, value]) => [name, String(value)])).toString()}`;
 }
 
+const LISTS = { clusters: 'Clusters', findings: 'Findings' };
+
+const isList = (name: string): name is keyof typeof LISTS => Object.hasOwn(LISTS, name);
+
 export class Places implements EvidenceLinks {
   readonly #root: string;
   readonly #url: URL;
@@ -56,8 +60,7 @@ export class Places implements EvidenceLinks {
 
   /** This view, with some of its query changed. */
   here(changes: Query = {}): string {
-    const query = { ...Object.fromEntries(this.#url.searchParams), do: null, done: null, since: null, ...changes };
-    return this.top(this.#url.pathname.replace(/^\/+/, ''), query);
+    return this.top(this.#url.pathname.replace(/^\/+/, ''), { ...this.#query(), ...changes });
   }
 
   // An id stands in the query, because some proxies decode the slashes of a path.
@@ -66,7 +69,23 @@ export class Places implements EvidenceLinks {
   }
 
   cluster(id: string): string {
-    return this.underRule(`clusters/${encodeURIComponent(id)}`);
+    return this.underRule(`clusters/${encodeURIComponent(id)}`, { back: this.#list() });
+  }
+
+  /** The list that the visitor came from, with its filter and its page. */
+  back(usual: keyof typeof LISTS): { label: string; href: string } {
+    const [list, query] = (this.#url.searchParams.get('back') ?? '').split('?');
+    if (!isList(list)) return { label: LISTS[usual], href: this.underRule(usual) };
+    return { label: LISTS[list], href: this.to(list, Object.fromEntries(new URLSearchParams(query))) };
+  }
+
+  #list(): string | undefined {
+    const name = this.#url.pathname.split('/').at(3) ?? '';
+    return isList(name) && this.#url.pathname.endsWith(name) ? name + searchOf(this.#query()) : undefined;
+  }
+
+  #query(): Query {
+    return { ...Object.fromEntries(this.#url.searchParams), do: null, done: null, since: null };
   }
 
   compare(a: string, b: string): string {

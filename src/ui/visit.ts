@@ -95,14 +95,19 @@ export class Visit {
 
   async enterCollection(): Promise<void> {
     this.#collection = await this.client.getCollection(this.name);
-    const { settings } = this.#collection;
-    const asked = parse(z.object(clusterOverrides), this.query, 'address');
+    this.rule = this.ruleIn(this.query);
+    this.places = new Places(new URL(this.http.req.url), this.name, this.rule);
+  }
+
+  /** Where some fields differ from the collection's rule. */
+  ruleIn(fields: Partial<Record<string, string>>): RuleQuery {
+    const { settings } = this.collection;
+    const asked = parse(z.object(clusterOverrides), fields, 'address');
     // A form also sends the fields that it hides.
     const overrides = Object.entries(asked).filter(([name]) => !isUnusedBy(asked.method ?? settings.method, name));
-    this.rule = Object.fromEntries(
+    return Object.fromEntries(
       overrides.filter(([name, value]) => value !== undefined && value !== settings[name as keyof RuleQuery]),
     );
-    this.places = new Places(new URL(this.http.req.url), this.name, this.rule);
   }
 
   get isInCollection(): boolean {

@@ -221,6 +221,9 @@ export function durationInWords(from: string, to: string): string {
   return seconds < 7200 ? counted(Math.round(seconds / 60), 'minute') : counted(Math.round(seconds / 3600), 'hour');
 }
 
+export const LINK_RANK =
+  'Link rank is the share of its time that a visitor who follows the site’s links at random would spend there.';
+
 /** A link rank as a share of the site's. */
 export const rankInWords = (linkRank: number): string =>
   `${(linkRank * 100).toLocaleString('en', { maximumSignificantDigits: 2 })}%`;

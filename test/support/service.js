@@ -18,6 +18,7 @@ import { openSqliteStore } from '../../src/store/sqlite/sqlite-store.js';
 import { Dispatcher } from '../../src/webhooks/dispatcher.js';
 import { catalogWithWorkers } from '../../src/workers/workers.js';
 import { traceStatements } from './database.js';
+import { startHttpsProxy } from './https.js';
 import { hasPostgres, newDatabase } from './postgres.js';
 
 export const DEFAULT = '/v1/collections/default';
@@ -56,6 +57,7 @@ export async function startService({
   workers = process.env.WORKERS === '1' && !(trace ?? lockPatienceMs ?? entriesPerRun),
 } = {}) {
   file ??= await newLocation();
+  const proxy = process.env.BEHIND_HTTPS === '1' && publicUrl === undefined ? await startHttpsProxy() : undefined;
   if (trace && isPostgres(file)) traceStatements(trace);
   const opened = await openCatalog(await storeAt(file, { trace, lockPatienceMs, entriesPerRun }));
   const catalog = workers ? catalogWithWorkers(opened.store, file, { serves: true, entry: WORKER }) : opened;
@@ -69,7 +71,7 @@ export async function startService({
     host: '127.0.0.1',
     port: 0,
     keys,
-    publicUrl,
+    publicUrl: proxy ? new URL(proxy.url) : publicUrl,
     log,
     scanner,
     watcher,
@@ -85,7 +87,18 @@ export async function startService({
   let stopped;
   const stop = () => (stopped ??= stopAll());
   onTestFinished(stop);
-  return { ...apiAt(server.url), file, logged, catalog, scanner, watcher, dispatcher, stop };
+  if (proxy) proxy.target = server.url;
+  return {
+    ...apiAt(server.url),
+    url: (proxy ?? server).url,
+    file,
+    logged,
+    catalog,
+    scanner,
+    watcher,
+    dispatcher,
+    stop,
+  };
 }
 
 export function apiAt(url) {

@@ -69,7 +69,14 @@ async function setUp() {
   /** Enough for any form to get past its validation. */
   const fields = {
     ...{ collection: 'blog', name: 'blog', url: origin, id: 'a', page: 'a', source: 'a', text: 'A draft.' },
-    ...{ selector: 'aside', block: '0'.repeat(16), minSegments: '3', key: OWNER_KEY, 'role-in-*': 'admin' },
+    ...{
+      selector: 'aside',
+      block: '0'.repeat(16),
+      minSegments: '3',
+      threshold: '0.5',
+      key: OWNER_KEY,
+      'role-in-*': 'admin',
+    },
     ...{ folder: '/docs/', folders: '/old/', to: '/a' },
   };
   const holding = async (access) =>

@@ -19,12 +19,13 @@ const matches = fc
   .array(fc.array(passage, { maxLength: 3 }), { maxLength: 6 })
   .map((all) => all.map((passages, id) => matchOf(id, ...passages.sort((a, b) => a[0] - b[0]))));
 
-test('a passage goes to the page that gave the most, and the next page keeps the rest of its own', () => {
+test('what two sources have is shared, and each keeps the rest of its own', () => {
   const result = attributed(TEXT, [matchOf('small', [8, 12]), matchOf('large', [0, 10])]);
   expect(idsOf(result)).toEqual([['large'], ['small']]);
   expect(result.passages).toEqual([
-    { kind: 0, start: 0, end: 49 },
-    { kind: 1, start: 50, end: 59 },
+    { kind: [0], start: 0, end: 39 },
+    { kind: [0, 1], start: 40, end: 49 },
+    { kind: [1], start: 50, end: 59 },
   ]);
 });
 
@@ -49,15 +50,22 @@ test('every match is named once', () => {
   );
 });
 
-test('every borrowed word has one source, which has it and gave the most of those that do', () => {
+test('every borrowed word is marked once, with the sources that have it, and the shares count those words', () => {
   fc.assert(
     fc.property(matches, (all) => {
-      const { sources, passages } = attributed(TEXT, all);
-      for (let at = 0; at < TEXT.length; at += 5) {
-        const covers = ({ start, end }) => start <= at && at < end;
-        const holders = all.filter((match) => match.passages.some(covers)).sort((a, b) => b.coverage - a.coverage);
-        expect(passages.filter(covers).map(({ kind }) => sources[kind].match)).toEqual(holders.slice(0, 1));
-      }
+      const { sources, passages, shared } = attributed(TEXT, all);
+      const kinds = Array.from({ length: WORDS }, (_, word) => {
+        const covers = ({ start, end }) => start <= word * 5 && word * 5 < end;
+        const holders = sources.flatMap(({ match }, i) => (match.passages.some(covers) ? i : []));
+        const isBorrowed = all.some((match) => match.passages.some(covers));
+        expect(passages.filter(covers).map(({ kind }) => kind)).toEqual(isBorrowed ? [holders] : []);
+        return holders;
+      });
+      const shareOf = (test) => expect.closeTo(kinds.filter(test).length / WORDS);
+      expect(sources.map(({ alone }) => alone)).toEqual(
+        sources.map((_, i) => shareOf((kind) => kind.join() === `${i}`)),
+      );
+      expect(shared).toEqual(shareOf(({ length }) => length > 1));
     }),
   );
 });

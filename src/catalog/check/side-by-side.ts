@@ -8,7 +8,8 @@ import type { Rule } from '../../core/match/methods.js';
 import type { StoredCollection } from '../../store/collections.js';
 import type { PageRow } from '../../store/pages.js';
 import type { Reader } from '../../store/store.js';
-import { normaliseUrl } from '../../util/url.js';
+import { typedUrl } from '../../util/typed-url.js';
+import { normaliseUrl, respellings } from '../../util/url.js';
 import type { Catalog } from '../catalog.js';
 import { existingCollection, settingsOf } from '../collections.js';
 import { pairToEmbed, type PairToEmbed } from '../meaning/compare-meaning.js';
@@ -66,7 +67,14 @@ async function taken(
 }
 
 async function pageNamed(reader: Reader, collection: StoredCollection, idOrUrl: string): Promise<PageRow> {
-  const page =
-    (await reader.page(collection.key, idOrUrl)) ?? (await pageAt(reader, collection.key, normaliseUrl(idOrUrl) ?? ''));
+  let page = await reader.page(collection.key, idOrUrl);
+  for (const url of urlsMeantBy(idOrUrl.trim())) page ??= await pageAt(reader, collection.key, url);
   return page ?? existingPage(reader, collection, idOrUrl);
+}
+
+/** A browser's address bar leaves out the scheme, `www.` and the last slash. */
+function urlsMeantBy(typed: string): string[] {
+  const url = normaliseUrl(typedUrl(typed)?.href ?? '');
+  if (url === undefined) return [];
+  return typed.includes('://') ? [url] : [url, url.replace(/^https:/, 'http:'), ...respellings(url)];
 }

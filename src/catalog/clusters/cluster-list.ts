@@ -9,6 +9,8 @@ export interface ClusterFilter {
   /** Only the clusters that are resolved, or only those that are not. */
   resolved?: boolean;
   search?: string;
+  /** The id of a page that it must have. */
+  page?: string;
   minSize?: number;
   sort?: ClusterOrder;
 }
@@ -43,11 +45,14 @@ const orders = new WeakMap<Ranking, Partial<Record<ClusterOrder, Ordered>>>();
 const searchables = new WeakMap<RankedCluster, string[]>();
 
 export async function listedClusters(listing: Listing, filter: ClusterFilter): Promise<Ordered> {
-  const { resolved, search = '', minSize = 0, sort = 'size' } = filter;
+  const { resolved, page, search = '', minSize = 0, sort = 'size' } = filter;
   const { clusters, rankOf } = await sorted(listing, sort);
+  const key = page === undefined ? undefined : ((await listing.reader.page(listing.collection, page))?.key ?? -1);
   const isWanted = (cluster: RankedCluster): boolean =>
-    cluster.pages.length >= minSize && (resolved ?? isResolved(cluster)) === isResolved(cluster);
-  const wanted = resolved === undefined && minSize === 0 ? clusters : clusters.filter(isWanted);
+    (key === undefined || cluster.pages.includes(key)) &&
+    cluster.pages.length >= minSize &&
+    (resolved ?? isResolved(cluster)) === isResolved(cluster);
+  const wanted = (resolved ?? key) === undefined && minSize === 0 ? clusters : clusters.filter(isWanted);
   if (search.trim() === '') return { clusters: wanted, rankOf };
   const [isSought, found] = [searchFor(search), [] as RankedCluster[]];
   for (const cluster of wanted) {

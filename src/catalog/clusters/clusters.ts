@@ -7,6 +7,8 @@ import type {
   ClusterRow,
 } from '../../contract/answers.js';
 import { Problem } from '../../contract/problem.js';
+import { sharedSegments, sharedVariants } from '../../core/match/matchers/signatures.js';
+import type { Rule } from '../../core/match/methods.js';
 import type { PageRow } from '../../store/pages.js';
 import type { Reader } from '../../store/store.js';
 import { normaliseUrl } from '../../util/url.js';
@@ -28,6 +30,8 @@ interface View {
   reader: Reader;
   texts: TextCache;
   collection: number;
+  /** Without it, pages get no `signals`. */
+  rule?: Rule;
 }
 
 function inView<Result>(
@@ -39,7 +43,7 @@ function inView<Result>(
   return catalog.store.read(async (reader) => {
     const scope = await scopeOf(reader, name, query);
     const ranking = await catalog.clusters.of(reader, scope);
-    return work({ ranking, reader, texts: catalog.texts, collection: scope.collection.key });
+    return work({ ranking, reader, texts: catalog.texts, collection: scope.collection.key, rule: scope.settings });
   });
 }
 
@@ -172,7 +176,9 @@ export async function exportClusters(
       const resolved = isResolved(ranked);
       for (let start = 0; start < pages.length; start += EXPORTED_AT_ONCE) {
         const some = pages.slice(start, start + EXPORTED_AT_ONCE);
-        const described = await catalog.store.read((reader) => describePages({ ...view, reader }, pages[0], some));
+        const described = await catalog.store.read((reader) =>
+          describePages({ ...view, reader, rule: undefined }, pages[0], some),
+        );
         yield described.map(({ id, url, primary, similarity, canonical, noindex, title }) => ({
           cluster,
           id,
@@ -213,7 +219,7 @@ async function describeCluster(view: View, cluster: RankedCluster): Promise<Clus
 
 /** A page that is tied to the primary only through others has no stored pair with it, and is aligned now. */
 async function describePages(
-  { reader, texts, collection }: View,
+  { reader, texts, collection, rule }: View,
   primaryKey: number,
   keys: number[],
 ): Promise<ClusterPage[]> {
@@ -224,6 +230,7 @@ async function describePages(
   );
   stored.set(primaryKey, 1);
   const pages: ClusterPage[] = [];
+  const analysis = rule === undefined || rule.method === 'passages' ? undefined : await reader.analysis(primaryKey);
   let primaryText;
   for (const row of await reader.pageRows(keys)) {
     let similarity = stored.get(row.key);
@@ -232,7 +239,12 @@ async function describePages(
       similarity = texts.similarity(primaryText, await texts.counted(reader, row));
     }
     const { id, url, title, canonical, noindex } = row;
-    pages.push({ id, url, title, primary: row.key === primaryKey, similarity, canonical, noindex });
+    const page: ClusterPage = { id, url, title, primary: row.key === primaryKey, similarity, canonical, noindex };
+    if (analysis && rule) {
+      const own = await reader.analysis(row.key);
+      page.signals = { segments: sharedSegments(own, analysis), ...sharedVariants(own, analysis, rule) };
+    }
+    pages.push(page);
   }
   return pages;
 }

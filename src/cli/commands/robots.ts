@@ -6,7 +6,7 @@ import { ROBOTS_LIMIT_BYTES } from '../../crawl/robots/parse.js';
 import { withClient } from '../connect.js';
 import { EXIT } from '../exit.js';
 import { allowHostOption, jsonOption, option } from '../options.js';
-import { print, printJson } from '../print.js';
+import { print, printJson, warn } from '../print.js';
 import { chunksOf, inputNameOf } from '../read-page.js';
 import type { SiteRobots } from '../site-robots.js';
 
@@ -41,11 +41,19 @@ async function robots(addresses: string[], options: Options, command: Command): 
     for (const { url, bytes, refusal, absence } of questions) {
       const verdict = await client.testRobots({ url, userAgent, robotsBase64: Buffer.from(bytes).toString('base64') });
       const reason = verdict.rule === null ? 'no rule matches' : `line ${verdict.line}: ${verdict.rule}`;
-      verdicts.push({ url, ...verdict, allowed: verdict.allowed && !refusal, reason: refusal ?? absence ?? reason });
+      const warnings = (refusal ?? absence) === undefined ? verdict.warnings : [];
+      verdicts.push({
+        url,
+        ...verdict,
+        warnings,
+        allowed: verdict.allowed && !refusal,
+        reason: refusal ?? absence ?? reason,
+      });
     }
   });
   if (verdicts.some(({ allowed }) => !allowed)) process.exitCode = EXIT.forbidden;
   if (options.json) return printJson(verdicts);
+  for (const warning of new Set(verdicts.flatMap(({ warnings }) => warnings))) warn(warning);
   for (const { url, allowed, reason } of verdicts) print(`${allowed ? 'allowed' : 'blocked'}  ${url}  (${reason})`);
 }
 

@@ -28,9 +28,9 @@ export function productToken(userAgent: string): string {
 }
 
 export function policyFor(robots: Robots, userAgent: string): RobotsPolicy {
-  const token = productToken(userAgent);
-  const namesToken = ({ agents }: Audience): boolean => agents.some((agent) => isNameOf(token, agent));
-  const applies = robots.groups.some(({ audiences }) => audiences.some(namesToken)) ? namesToken : namesEveryone;
+  const isIn = (test: (audience: Audience) => boolean): boolean =>
+    robots.groups.some(({ audiences }) => audiences.some(test));
+  const applies = namesOf(productToken(userAgent)).map(naming).find(isIn) ?? ((): boolean => false);
   const groups = robots.groups.filter(({ audiences }) => audiences.some(applies));
   const rules = groups
     .flatMap((group) => group.rules)
@@ -52,7 +52,21 @@ export function policyFor(robots: Robots, userAgent: string): RobotsPolicy {
   };
 }
 
-const namesEveryone = ({ agents }: Audience): boolean => agents.some((agent) => /^\*(?:\s|$)/.test(agent));
+/**
+ * The groups that a crawler looks for, in turn. Some of Google's answer to a second name, and some ignore `*`:
+ * https://developers.google.com/crawling/docs/crawlers-fetchers/overview-google-crawlers
+ */
+function namesOf(token: string): string[] {
+  if (/^(?:adsbot-google(?:-mobile)?|mediapartners-google|apis-google)$/.test(token)) return [token];
+  if (/^(?:googlebot-(?:image|video|news)|google-(?:inspectiontool|cloudvertexbot))$/.test(token))
+    return [token, 'googlebot', '*'];
+  return /^googleother-(?:image|video)$/.test(token) ? [token, 'googleother', '*'] : [token, '*'];
+}
+
+const naming =
+  (name: string) =>
+  ({ agents }: Audience): boolean =>
+    agents.some((agent) => (name === '*' ? /^\*(?:\s|$)/.test(agent) : isNameOf(name, agent)));
 
 /** RFC 9309 ends a name at its first digit. Crawlers such as MJ12bot have one all the same. */
 function isNameOf(token: string, agent: string): boolean {

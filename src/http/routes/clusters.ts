@@ -34,6 +34,7 @@ const resolved = yesOrNo().describe('`false` gives only the clusters that need w
 const filter = {
   resolved,
   search: searchParameter,
+  page: z.string().optional().describe("A page's id: only the cluster that has it."),
   minSize: numeric(z.int().min(2).optional()).describe('The fewest pages.'),
   sort: ClusterOrder.optional(),
 };

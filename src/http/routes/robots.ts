@@ -1,6 +1,7 @@
 import { RobotsTest, RobotsVerdict } from '../../contract/robots.js';
 import { policyFor } from '../../crawl/robots/match.js';
 import { parseRobots } from '../../crawl/robots/parse.js';
+import { warningsOn } from '../../crawl/robots/warnings.js';
 import { answer, type Api } from '../api.js';
 import { jsonBody } from '../bodies.js';
 
@@ -21,8 +22,15 @@ export function robotsRoutes(api: Api): void {
 }
 
 function verdictOn({ robots: text, robotsBase64 = '', userAgent, url }: RobotsTest): RobotsVerdict {
-  const robots = parseRobots(text === undefined ? Buffer.from(robotsBase64, 'base64') : Buffer.from(text));
+  const bytes = text === undefined ? Buffer.from(robotsBase64, 'base64') : Buffer.from(text);
+  const robots = parseRobots(bytes);
   const policy = policyFor(robots, userAgent);
   const { sitemaps, truncated } = robots;
-  return { ...policy.decide(url), crawlDelay: policy.crawlDelay ?? null, sitemaps, truncated };
+  return {
+    ...policy.decide(url),
+    crawlDelay: policy.crawlDelay ?? null,
+    sitemaps,
+    truncated,
+    warnings: warningsOn(bytes),
+  };
 }

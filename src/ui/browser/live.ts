@@ -5,6 +5,9 @@ const TYPING_MS = 250;
 let timer: number | undefined;
 let request: AbortController | undefined;
 
+const showAnswered = (isAnswered: boolean): unknown =>
+  document.getElementById('unanswered')?.toggleAttribute('hidden', isAnswered);
+
 /** Takes the live regions from the view at `address`, and leaves the rest, with its focus and input, as it is. */
 async function refresh(address: string): Promise<void> {
   window.clearTimeout(timer);
@@ -18,9 +21,12 @@ async function refresh(address: string): Promise<void> {
     for (const region of document.querySelectorAll('[data-live]')) replace(region, fresh.getElementById(region.id));
     const [status, news] = [document.getElementById('status'), document.querySelector('[data-announce]')?.textContent];
     if (status && news && status.textContent !== news) status.textContent = news;
+    showAnswered(true);
     poll();
   } catch {
-    if (!signal.aborted) timer = window.setTimeout(() => void refresh(address), 5 * POLL_MS);
+    if (signal.aborted) return;
+    showAnswered(false);
+    timer = window.setTimeout(() => void refresh(address), 5 * POLL_MS);
   }
 }
 

@@ -10,8 +10,13 @@ export const Badge = ({ tone = 'plain', children }: PropsWithChildren<{ tone?: T
   <span class={`badge ${tone}`}>{children}</span>
 );
 
-export const Notice = ({ tone = 'plain', children }: PropsWithChildren<{ tone?: Tone }>): Part => (
-  <div class={`notice ${tone}`} role={tone === 'bad' ? 'alert' : undefined}>
+/** One that `isDone` tells of the last form, and goes when a field is changed. */
+export const Notice = ({
+  tone = 'plain',
+  isDone,
+  children,
+}: PropsWithChildren<{ tone?: Tone; isDone?: boolean }>): Part => (
+  <div class={`notice ${tone}`} data-done={isDone && ''} role={tone === 'bad' ? 'alert' : undefined}>
     <div>{children}</div>
   </div>
 );

@@ -1,8 +1,9 @@
 import type { Child } from 'hono/jsx';
 import type { Cluster, ClusterPage } from '../../contract/answers.js';
+import type { Method } from '../../core/match/methods.js';
 import { capitalised, resolutionsOf } from '../wording.js';
 import { Badge, Table, type Part } from './basics.js';
-import { Meter } from './charts.js';
+import { FIGURE_NAMES, MethodFigure } from './method-figure.js';
 import { UrlText, CompareLink, PageName } from './names.js';
 
 export function ClusterStatus({ cluster }: { cluster: Cluster }): Part {
@@ -21,10 +22,11 @@ export function ClusterStatus({ cluster }: { cluster: Cluster }): Part {
 interface MemberTableProps {
   cluster: Cluster;
   pages: ClusterPage[];
+  method: Method;
   toolsOf?: (page: ClusterPage) => Child;
 }
 
-export function MemberTable({ cluster, pages, toolsOf }: MemberTableProps): Part {
+export function MemberTable({ cluster, pages, method, toolsOf }: MemberTableProps): Part {
   const { id: primary, url: primaryUrl } = cluster.pages[0];
   const hasTags = pages.some(({ canonical, noindex }) => canonical !== null || noindex);
   return (
@@ -34,8 +36,9 @@ export function MemberTable({ cluster, pages, toolsOf }: MemberTableProps): Part
       columns={[
         { head: 'Page', look: 'main', cell: (page) => <PageName page={page} /> },
         {
-          head: 'Similarity',
-          cell: (page) => (page.primary ? <Badge tone="good">Primary</Badge> : <Meter share={page.similarity} />),
+          head: FIGURE_NAMES[method],
+          cell: (page) =>
+            page.primary ? <Badge tone="good">Primary</Badge> : <MethodFigure method={method} of={page} />,
         },
         hasTags && { head: 'Tells search engines', look: 'wide', cell: (page) => tagsOf(page, primaryUrl) },
         {

@@ -8,6 +8,7 @@ import { RELATION_SENTENCES, ruleInWords } from '../wording.js';
 import { Badge, Card, type Part } from './basics.js';
 import { Strip } from './charts.js';
 import { LONGEST_TEXT, Legend, MarkedText } from './marked-text.js';
+import { figureOf } from './method-figure.js';
 import { PageName } from './names.js';
 import { RewriteBadge, RewritesGap, SentencePairs } from './rewrites.js';
 import { Signals } from './signals.js';
@@ -22,14 +23,18 @@ interface ComparisonProps {
 }
 
 export function ComparisonView({ sides, rule, prefix, brief }: ComparisonProps): Part {
-  const { duplicate, similarity, relation, passages, omittedPassages, rewrite, rewritesGap } = sides.comparison;
+  const { duplicate, relation, passages, omittedPassages, rewrite, rewritesGap } = sides.comparison;
   const sentences = rewrite?.passages ?? [];
+  const [[figure, measure], byPassages] = [figureOf(rule.method, sides.comparison), rule.method === 'passages'];
+  const marks =
+    counted(passages.length + omittedPassages, 'shared passage') +
+    (omittedPassages > 0 ? ', the longest of them marked' : '');
   const mildTone = rewrite || rewritesGap ? 'plain' : 'good';
   return (
     <>
       <div class="verdict">
         <p class="score">
-          {percent(similarity)} <small>{rewrite ? 'similar in wording' : 'similar'}</small>
+          {figure} <small>{rewrite && byPassages ? 'similar in wording' : measure}</small>
         </p>
         <div>
           {rewrite && (
@@ -39,11 +44,12 @@ export function ComparisonView({ sides, rule, prefix, brief }: ComparisonProps):
           )}
           <p class="ruling">
             <Badge tone={duplicate ? 'bad' : mildTone}>{duplicate ? 'Duplicates' : 'Not duplicates'}</Badge>{' '}
-            {RELATION_SENTENCES[relation]}
+            {byPassages ? RELATION_SENTENCES[relation] : `Two pages are duplicates if ${ruleInWords(rule)}.`}
           </p>
           <p class="hint">
-            {counted(passages.length + omittedPassages, 'shared passage')}
-            {omittedPassages > 0 && ', the longest of them marked'}. Two pages are duplicates if {ruleInWords(rule)}.
+            {byPassages
+              ? `${marks}. Two pages are duplicates if ${ruleInWords(rule)}.`
+              : `This method also counts the template. Outside that, the texts have ${marks}.`}
           </p>
         </div>
         <Legend

@@ -4,7 +4,7 @@ import { counted, percent } from '../../util/figures.js';
 import { marked, uncovered, type Mark } from '../pieces.js';
 import { attributed, type MatchedSource } from '../sources.js';
 import { useVisit } from '../visit.js';
-import { shareInWords } from '../wording.js';
+import { ruleInWords, shareInWords } from '../wording.js';
 import { Badge, Card, Empty, Hidden, Notice, type Part, type Tone } from './basics.js';
 import { Meter } from './charts.js';
 import { editable, type Draft } from './draft-fields.js';
@@ -27,20 +27,32 @@ const MOSTLY_TEMPLATE = 'Most of it is template, which a site repeats on many pa
 
 const kindOf = (source: number): Kind => `source source-${(source % COLOURS) + 1}`;
 
+const SEVERAL: Kind = 'source several';
+
 const FORMAT_NAMES = { html: 'HTML', text: 'plain text', markdown: 'Markdown', documentBase64: 'a document' };
 
 export function DraftResult({ check, draft }: { check: Check; draft: Draft }): Part {
   const { verdict, originality, page, template, omitted, rewrites = [], rewritesGap } = check;
-  const mayRead = useVisit().may('write');
-  const { sources, passages } = attributed(page.text, check.matches);
+  const visit = useVisit();
+  const [mayRead, rule] = [visit.may('write'), visit.ruleInForce];
+  const { sources, passages, shared } = attributed(page.text, check.matches);
   const [tone, label, meaning] = VERDICTS[verdict];
-  const marks: Mark<Kind>[] = passages.map((passage) => ({ ...passage, kind: kindOf(passage.kind) }));
-  const flags = passages.map(({ start, kind }): [number, Child] => [
-    start,
-    <a class="flag" href={`#source-${kind + 1}`} aria-label={`From source ${kind + 1}`}>
-      {kind + 1}
-    </a>,
-  ]);
+  const byOtherMethod =
+    verdict === 'duplicate' && rule.method !== 'passages'
+      ? `It and a stored page are duplicates, as ${ruleInWords(rule)}.`
+      : undefined;
+  const marks: Mark<Kind>[] = passages.map((passage) => ({
+    ...passage,
+    kind: passage.kind.length > 1 ? SEVERAL : kindOf(passage.kind[0]),
+  }));
+  const flags = passages.flatMap(({ start, kind }) =>
+    kind.map((source): [number, Child] => [
+      start,
+      <a class="flag" href={`#source-${source + 1}`} aria-label={`From source ${source + 1}`}>
+        {source + 1}
+      </a>,
+    ]),
+  );
   const reworded = uncovered(
     page.text,
     rewrites.flatMap((rewrite, i) => marked(i + 1, rewrite.passages)),
@@ -70,7 +82,7 @@ export function DraftResult({ check, draft }: { check: Check; draft: Draft }): P
           ) : (
             <p class="ruling">
               <Badge tone={tone === 'good' && rewritesGap ? 'plain' : tone}>{label}</Badge>{' '}
-              {verdict === 'overlap' && sources.length === 0 ? MOSTLY_TEMPLATE : meaning}
+              {verdict === 'overlap' && sources.length === 0 ? MOSTLY_TEMPLATE : (byOtherMethod ?? meaning)}
             </p>
           )}
           <p class="hint">
@@ -79,7 +91,8 @@ export function DraftResult({ check, draft }: { check: Check; draft: Draft }): P
         </div>
         <Legend
           items={[
-            [kindOf(0), 'From a source, by its number'],
+            [kindOf(0), 'From one source, by its number'],
+            shared > 0 && [SEVERAL, 'On several sources'],
             rewrites.length > 0 && ['reworded', 'Reworded'],
             ['template', 'Template'],
             [undefined, 'Original'],
@@ -120,7 +133,7 @@ export function DraftResult({ check, draft }: { check: Check; draft: Draft }): P
           {sources.length === 0 ? (
             <Empty title={rewrites.length > 0 ? 'No passage was copied word for word' : 'None was found'} />
           ) : (
-            <Sources sources={sources} draft={editable(draft, page)} />
+            <Sources sources={sources} shared={shared} draft={editable(draft, page)} />
           )}
           {omitted.matches > 0 && (
             <p class="hint">{counted(omitted.matches, 'more page')} with its passages are not listed.</p>
@@ -151,19 +164,22 @@ const CompareButton = ({ id, label }: { id: string; label: string }): Part => (
   </button>
 );
 
-function Sources({ sources, draft }: { sources: MatchedSource[]; draft: Draft }): Part {
+function Sources({ sources, shared, draft }: { sources: MatchedSource[]; shared: number; draft: Draft }): Part {
   const mayRead = useVisit().may('write');
   return (
     <CompareForm draft={draft}>
       <ol class="sources">
-        {sources.map(({ match: source, others }, i) => (
+        {sources.map(({ match: source, others, ...shares }, i) => (
           <li id={`source-${i + 1}`} class={kindOf(i)}>
             <span class="flag">{i + 1}</span>
             <PageName page={nameOf(source, mayRead)} />
             <div class="tools">
-              <Meter share={source.coverage} text={`${shareInWords(source.coverage)} of the draft`} />
+              <Meter share={shares.alone} text={`${shareInWords(shares.alone)} of the draft`} />
               {mayRead && <CompareButton id={source.id} label={`source ${i + 1}`} />}
             </div>
+            {shares.shared > 0 && (
+              <p class="hint">It also has {shareInWords(shares.shared)} that other sources have too.</p>
+            )}
             {others.length > 0 && (
               <details>
                 <summary>Also on {counted(others.length, 'other page')}</summary>
@@ -176,6 +192,15 @@ function Sources({ sources, draft }: { sources: MatchedSource[]; draft: Draft })
             )}
           </li>
         ))}
+        {shared > 0 && (
+          <li class={SEVERAL}>
+            <span class="flag">+</span>
+            <strong>On several of these</strong>
+            <div class="tools">
+              <Meter share={shared} text={`${shareInWords(shared)} of the draft`} />
+            </div>
+          </li>
+        )}
       </ol>
     </CompareForm>
   );

@@ -11,7 +11,7 @@ import {
   type EvidenceRow,
 } from '../evidence.js';
 import { LinksContext } from '../places.js';
-import { FIXES, capitalised, findingHeadingOf, rankInWords } from '../wording.js';
+import { FIXES, LINK_RANK, capitalised, findingHeadingOf, rankInWords } from '../wording.js';
 import { Badge, Empty, Facts, type Part, type Tone } from './basics.js';
 import { UrlText, CompareLink, PageLink, WebLink, shortened } from './names.js';
 
@@ -27,11 +27,14 @@ interface FindingsProps {
 }
 
 export const Findings = ({ findings, offset = 0, toolsOf }: FindingsProps): Part => (
-  <ol class="findings" start={offset + 1}>
-    {findings.map((finding, i) => (
-      <FindingItem finding={finding} place={offset + i + 1} tools={toolsOf?.(finding)} />
-    ))}
-  </ol>
+  <>
+    <ol class="findings" start={offset + 1}>
+      {findings.map((finding, i) => (
+        <FindingItem finding={finding} place={offset + i + 1} tools={toolsOf?.(finding)} />
+      ))}
+    </ol>
+    {findings.some(({ linkRank }) => linkRank > 0) && <p class="hint">{LINK_RANK}</p>}
+  </>
 );
 
 export const NothingToFix = (): Part => (

@@ -75,7 +75,17 @@ export function Layout({ screen, section }: { screen: Screen; section: string | 
             </div>
             {tools && <div class="tools">{tools}</div>}
           </header>
-          {done && <Notice tone="good">{done}</Notice>}
+          {done && (
+            <Notice tone="good" isDone>
+              {done}
+            </Notice>
+          )}
+          <div id="unanswered" hidden>
+            <Notice tone="bad">
+              <strong>The service does not answer.</strong> What you see below is out of date. It is asked again every
+              few seconds.
+            </Notice>
+          </div>
           {refusal && (
             <Notice tone="bad">
               <strong>That did not work.</strong> {inWordsOfForm(refusal.cause)}

@@ -38,9 +38,11 @@ export function Awaited<Value>({ id, latest: { value, isPending }, what, show }:
   );
 }
 
+export const FILTERS = 'filters';
+
 export function Filters({ to, children }: PropsWithChildren<{ to: string }>): Part {
   return (
-    <form class="filters" method="get" action={to} role="search" data-filter>
+    <form id={FILTERS} class="filters" method="get" action={to} role="search" data-filter>
       {children}
       <noscript>
         <button>Apply</button>

@@ -2,10 +2,9 @@
 import { createHash } from 'node:crypto';
 import type { Client } from '../../client/client.js';
 import type { ClusterQuery } from '../../client/inputs.js';
-import type { ClusterList } from '../../contract/answers.js';
 import { FINDING_KINDS, type FindingList } from '../../contract/findings.js';
 import type { Scan } from '../../contract/scan.js';
-import { counted, grouped, percent } from '../../util/figures.js';
+import { counted, grouped } from '../../util/figures.js';
 import { asset } from '../assets.js';
 import { Card, Notes, Time, type Part } from '../parts/basics.js';
 import { ChangesCard, TrendCard } from '../parts/changes.js';
@@ -13,6 +12,7 @@ import { MemberTable } from '../parts/cluster-parts.js';
 import { ComparisonView } from '../parts/comparison.js';
 import { Document, Logo } from '../parts/document.js';
 import { Findings, NothingToFix } from '../parts/findings.js';
+import { figureOf } from '../parts/method-figure.js';
 import { UrlText, titleOf } from '../parts/names.js';
 import { ScanGaps } from '../parts/scan-gaps.js';
 import { Summary } from '../parts/summary.js';
@@ -93,7 +93,7 @@ function Report({ contents }: { contents: Contents }): Part {
         <Summary overview={overview} rule={rule} />
         <FindingsCard findings={findings} />
         {comparisons.length > 0 && <Comparisons contents={contents} />}
-        {clusters.total > 0 && <Clusters clusters={clusters} />}
+        {clusters.total > 0 && <Clusters contents={contents} />}
       </main>
     </Document>
   );
@@ -126,7 +126,7 @@ const Comparisons = ({ contents: { comparisons, rule } }: { contents: Contents }
       {comparisons.map(({ names, sides }, i) => (
         <details class="entry" open={i === 0}>
           <summary>
-            <strong>{percent(sides.comparison.similarity)}</strong> <UrlText url={names[0]} /> and{' '}
+            <strong>{figureOf(rule.method, sides.comparison)[0]}</strong> <UrlText url={names[0]} /> and{' '}
             <UrlText url={names[1]} />
           </summary>
           <div class="stack" id={`comparison-${i + 1}`}>
@@ -139,7 +139,14 @@ const Comparisons = ({ contents: { comparisons, rule } }: { contents: Contents }
   </Card>
 );
 
-const Clusters = ({ clusters: { items, total } }: { clusters: ClusterList }): Part => (
+const Clusters = ({
+  contents: {
+    clusters: { items, total },
+    rule,
+  },
+}: {
+  contents: Contents;
+}): Part => (
   <Card id="clusters" title="Clusters that need work" tools={firstOf(items.length, total)}>
     <div>
       {items.map((cluster, i) => (
@@ -149,7 +156,7 @@ const Clusters = ({ clusters: { items, total } }: { clusters: ClusterList }): Pa
           </summary>
           <div class="stack" id={`cluster-${cluster.id}`}>
             <p>Why it is the primary: {cluster.reason}</p>
-            <MemberTable cluster={cluster} pages={cluster.pages.slice(0, LISTED_MEMBERS)} />
+            <MemberTable cluster={cluster} method={rule.method} pages={cluster.pages.slice(0, LISTED_MEMBERS)} />
             {firstOf(LISTED_MEMBERS, cluster.size)}
           </div>
         </details>

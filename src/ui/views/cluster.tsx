@@ -37,7 +37,7 @@ export const clusterView: View = {
     }
     return {
       title: cluster.value === undefined ? 'Cluster' : titleOf(cluster.value.pages[0]),
-      parent: { label: 'Clusters', href: places.underRule('clusters') },
+      parent: places.back('clusters'),
       body: (
         <>
           <TrialNotice />
@@ -104,6 +104,7 @@ function Detail({ cluster }: { cluster: ClusterDetail }): Part {
         <MemberTable
           cluster={cluster}
           pages={cluster.items}
+          method={visit.ruleInForce.method}
           toolsOf={({ id, url, primary }) =>
             mayChoose &&
             !(primary && cluster.primaryBy === 'pinned') && (
@@ -119,7 +120,9 @@ function Detail({ cluster }: { cluster: ClusterDetail }): Part {
           }
         />
         <CursorPager next={cluster.next} />
-        <p class="hint">Similarity is to the primary. A page with a low one is tied to it through the others.</p>
+        <p class="hint">
+          Each page is measured against the primary. One that is far from it is tied to it through the others.
+        </p>
       </Card>
     </>
   );

@@ -1,10 +1,12 @@
 import type { ClustersQuery } from '../../client/inputs.js';
 import type { Cluster, ClusterList, ClusterOrder } from '../../contract/answers.js';
-import { counted, grouped, percent } from '../../util/figures.js';
+import type { Method } from '../../core/match/methods.js';
+import { counted, grouped } from '../../util/figures.js';
 import { Empty, Table, type Part } from '../parts/basics.js';
 import { ClusterStatus } from '../parts/cluster-parts.js';
-import { Form, Input, Select } from '../parts/forms.js';
-import { Awaited, Filters, NoPages, NumberedPager, numberedPage, pastTheEnd } from '../parts/lists.js';
+import { Input, Select } from '../parts/forms.js';
+import { Awaited, FILTERS, Filters, NoPages, NumberedPager, numberedPage, pastTheEnd } from '../parts/lists.js';
+import { FIGURE_NAMES, figureOf } from '../parts/method-figure.js';
 import { CompareLink, PageName } from '../parts/names.js';
 import { RuleFields } from '../parts/rule-fields.js';
 import { SamplingNotice } from '../parts/summary.js';
@@ -66,9 +68,12 @@ export const clustersView: View = {
     );
   },
   actions: {
-    async adopt({ client, name, rule, places }) {
-      await client.putCollection(name, rule);
-      return places.here({ done: 'saved' });
+    async adopt(visit, sent) {
+      const { client, name, places, query } = visit;
+      const fields = Object.fromEntries(sent.namesFrom('').map((field) => [field, sent.text(field)]));
+      await client.putCollection(name, visit.ruleIn({ ...query, ...fields }));
+      const { search, resolved, minSize, sort } = fields;
+      return places.to('clusters', { search, resolved, minSize, sort, done: 'saved' });
     },
   },
 };
@@ -84,14 +89,21 @@ function Results({ list: { items, total, sampledPages } }: { list: ClusterList }
             <p class="hint">Two pages are duplicates if {ruleInWords(visit.ruleInForce)}.</p>
           </div>
           <div class="tools">
+            {/* These send the filters' fields, which may be newer than the list. */}
             {Object.keys(visit.rule).length > 0 && visit.may('admin') && (
-              <Form action="adopt">
-                <button class="small">Save as the collection’s rule</button>
-              </Form>
+              <button
+                class="small"
+                form={FILTERS}
+                formmethod="post"
+                formaction={visit.places.to('clusters', { do: 'adopt' })}
+                name={visit.session.formField}
+              >
+                Save as the collection’s rule
+              </button>
             )}
-            <a class="button small" href={visit.places.to('exports/clusters.csv', { ...clusterFilterOf(visit) })}>
+            <button class="small" form={FILTERS} formaction={visit.places.to('exports/clusters.csv')}>
               Export as CSV
-            </a>
+            </button>
           </div>
         </header>
         {items.length > 0 ? (
@@ -109,7 +121,10 @@ function Results({ list: { items, total, sampledPages } }: { list: ClusterList }
 }
 
 function ClusterTable({ clusters }: { clusters: Cluster[] }): Part {
-  const { places } = useVisit();
+  const {
+    places,
+    ruleInForce: { method },
+  } = useVisit();
   const closest = ({ pages }: Cluster): string =>
     pages.slice(1).reduce((best, page) => (page.similarity > best.similarity ? page : best)).id;
   return (
@@ -123,7 +138,7 @@ function ClusterTable({ clusters }: { clusters: Cluster[] }): Part {
           cell: ({ id, pages }) => <PageName page={pages[0]} href={places.cluster(id)} />,
         },
         { head: 'Pages', look: 'number', cell: ({ size }) => grouped(size) },
-        { head: 'Similarity', look: 'number', cell: similaritiesIn },
+        { head: FIGURE_NAMES[method], look: 'number', cell: (cluster) => figuresIn(cluster, method) },
         clusters.some(({ views }) => views > 0) && {
           head: 'Views',
           look: 'number',
@@ -136,9 +151,14 @@ function ClusterTable({ clusters }: { clusters: Cluster[] }): Part {
   );
 }
 
-function similaritiesIn({ pages, size }: Cluster): string {
-  const all = pages.slice(1).map(({ similarity }) => similarity);
-  const [least, most] = [percent(Math.min(...all)), percent(Math.max(...all))];
-  const range = least === most ? most : `${least.slice(0, -1)}–${most}`;
+function figuresIn({ pages, size }: Cluster, method: Method): string {
+  const figures = pages.slice(1).map((page) => figureOf(method, page)[0]);
+  const [least, ...others] = [...new Set(figures)].sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
+  const range =
+    others.length === 0
+      ? least
+      : method === 'passages'
+        ? `${least.slice(0, -1)}–${others.at(-1)}`
+        : `${least} to ${others.at(-1)}`;
   return size > pages.length ? `${range} in the first ${pages.length}` : range;
 }

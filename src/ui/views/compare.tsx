@@ -58,7 +58,7 @@ const compared = ({ ruleInForce }: Visit, sides: SideBySide): Screen => ({
 
 const choosing = (cause?: string): Screen => ({
   title: 'Compare',
-  lead: 'See two texts side by side, with what they share. Each cluster and finding also leads here.',
+  lead: 'See two texts side by side, with what they share.',
   body: (
     <>
       {cause && <Notice tone="bad">{cause}</Notice>}

@@ -3,7 +3,7 @@ import { Card, Hidden, type Part } from '../parts/basics.js';
 import { NoPages } from '../parts/lists.js';
 import { TrialNotice } from '../parts/rule-fields.js';
 import type { View } from '../visit.js';
-import { SERVERS } from '../wording.js';
+import { LINK_RANK, SERVERS } from '../wording.js';
 
 type Download = [label: string, href: string];
 
@@ -41,7 +41,7 @@ export const exportsView: View = {
                 pages or placeholders.
               </Export>
               <Export name="URLs" downloads={rows('urls')}>
-                Every URL with its link rank, traffic, tier and next fetch.
+                Every URL with its link rank, traffic, tier and next fetch. {LINK_RANK}
               </Export>
               {scan && (
                 <Export name="The last scan" downloads={rows('scan', { scan: scan.id })}>

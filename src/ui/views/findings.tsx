@@ -30,7 +30,7 @@ export const findingsView: View = {
         title: 'Findings',
         lead:
           scan === undefined ? (
-            'What to fix, ranked by the traffic and link rank at stake.'
+            'What to fix, first on the pages with the most visitors and links.'
           ) : (
             <>
               What <a href={places.to(`scans/${encodeURIComponent(scan)}`)}>one scan</a> found.{' '}

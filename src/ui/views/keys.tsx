@@ -10,14 +10,15 @@ import {
   type Key,
   type NewKey,
 } from '../../contract/keys.js';
-import { grouped } from '../../util/figures.js';
+import { counted, grouped } from '../../util/figures.js';
 import { WORDPRESS_PLUGIN_PATH } from '../assets.js';
 import { Badge, Card, Hidden, Notice, Table, Time, type Part } from '../parts/basics.js';
-import { Form, Input, Select } from '../parts/forms.js';
+import { Form, Input, More, Select } from '../parts/forms.js';
 import { invalid, type Sent } from '../sent.js';
 import type { Screen, View, Visit } from '../visit.js';
 
 const GRANT = 'role-in-';
+const OPEN_COLLECTIONS = 10;
 
 const ROLE_CHOICES = [
   ['check', 'Check: check drafts'],
@@ -71,7 +72,8 @@ function accessIn(sent: Sent): Access {
 async function screenOf({ client, isSignedIn, places }: Visit, made?: NewKey): Promise<Screen> {
   const keys: Key[] = [];
   for await (const key of paginate((cursor) => client.listKeys({ cursor }))) keys.push(key);
-  const { items: collections } = await client.listCollections({ limit: 50 });
+  const collections: string[] = [];
+  for await (const { name } of paginate((cursor) => client.listCollections({ cursor }))) collections.push(name);
   return {
     title: 'Keys',
     lead: 'A key lets a colleague sign in here, or a CMS call the API, with the rights that you give it.',
@@ -109,7 +111,7 @@ async function screenOf({ client, isSignedIn, places }: Visit, made?: NewKey): P
                 required
               />
               <Input name="rateLimit" label="Requests a minute" type="number" min={1} value={DEFAULT_RATE_LIMIT} />
-              {isSignedIn && <Grants collections={collections.map(({ name }) => name)} />}
+              {isSignedIn && <Grants collections={collections} />}
             </div>
             <button class="primary">Make the key</button>
           </Form>
@@ -127,6 +129,8 @@ async function screenOf({ client, isSignedIn, places }: Visit, made?: NewKey): P
   };
 }
 
+const grantIn = (name: string): Part => <Select name={GRANT + name} label={`Role in ${name}`} options={IN_ONE} />;
+
 const Grants = ({ collections }: { collections: string[] }): Part => (
   <>
     <Select
@@ -135,9 +139,12 @@ const Grants = ({ collections }: { collections: string[] }): Part => (
       options={IN_EVERY}
       hint="It is the least that the key may do in each, also in later ones. An admin of every collection also manages keys."
     />
-    {collections.map((name) => (
-      <Select name={GRANT + name} label={`Role in ${name}`} options={IN_ONE} />
-    ))}
+    {collections.slice(0, OPEN_COLLECTIONS).map(grantIn)}
+    {collections.length > OPEN_COLLECTIONS && (
+      <More label={counted(collections.length - OPEN_COLLECTIONS, 'more collection')}>
+        {collections.slice(OPEN_COLLECTIONS).map(grantIn)}
+      </More>
+    )}
     <div class="pair">
       <Input name="other" label="Another collection" hint="It need not exist yet." />
       <Select name="otherRole" label="Role in that one" options={IN_ONE} />

@@ -1,20 +1,20 @@
 import { ServiceError } from '../../client/errors.js';
-import type { AnalysedPage, Check } from '../../contract/answers.js';
+import type { AnalysedPage, Check, Cluster } from '../../contract/answers.js';
 import type { BacklogUrl } from '../../contract/watch.js';
 import { counted, grouped, percent, viewsInWords } from '../../util/figures.js';
 import { Badge, Card, Empty, Facts, Figures, Notice, Table, Time, type Part } from '../parts/basics.js';
 import { BlocksCard, addSelector, triedBlocks } from '../parts/blocks.js';
-import { Meter } from '../parts/charts.js';
 import { FetchNow } from '../parts/fetch-now.js';
 import { Form } from '../parts/forms.js';
 import { LinkLists } from '../parts/link-lists.js';
 import { Awaited } from '../parts/lists.js';
+import { FIGURE_NAMES, MethodFigure } from '../parts/method-figure.js';
 import { UrlText, CompareLink, PageName, WebLink, titleOf } from '../parts/names.js';
 import { RewritesCard, RewritesGap } from '../parts/rewrites.js';
 import { TrialNotice } from '../parts/rule-fields.js';
 import { Keywords } from '../parts/signals.js';
-import type { View, Visit } from '../visit.js';
-import { TIER_NAMES, languageName, rankInWords } from '../wording.js';
+import { useVisit, type View, type Visit } from '../visit.js';
+import { LINK_RANK, TIER_NAMES, languageName, rankInWords } from '../wording.js';
 
 const OPEN_MATCHES = 5;
 
@@ -27,11 +27,12 @@ export const pageView: View = {
     if (visit.query.id === undefined) return places.to('pages');
     const page = await pageNamed(visit, visit.query.id);
     const { id, url } = page;
-    const [check, blocks, watched, links] = await Promise.all([
+    const [check, blocks, watched, links, clusters] = await Promise.all([
       visit.latest(['matches', id], () => client.getMatches(name, id, rule)),
       triedBlocks(visit, id),
       visit.latest(['watched', url], async () => (url === null ? [] : (await client.listUrls(name, { url })).items)),
       visit.latest(['links', id], () => client.getLinks(name, id)),
+      visit.latest(['cluster of', id], () => client.listClusters(name, { ...rule, page: id })),
     ]);
     return {
       title: titleOf(page),
@@ -56,6 +57,12 @@ export const pageView: View = {
               crawler that runs none sees another page.
             </Notice>
           )}
+          <Awaited
+            id="cluster"
+            latest={clusters}
+            what="its cluster"
+            show={({ items }) => items.map((cluster) => <InCluster cluster={cluster} />)}
+          />
           <Awaited latest={check} what="its matches" show={(value) => <Matches check={value} />} />
           <div class="columns">
             <Card title="About it">
@@ -138,21 +145,30 @@ function Matches({ check }: { check: Check }): Part {
   );
 }
 
-const MatchTable = ({ of, matches }: { of: string; matches: Check['matches'] }): Part => (
-  <Table
-    caption="Matches"
-    rows={matches}
-    columns={[
-      { head: 'Page', look: 'main', cell: (match) => <PageName page={match} /> },
-      { head: 'Similarity', cell: ({ similarity }) => <Meter share={similarity} /> },
-      {
-        head: 'Verdict',
-        cell: ({ duplicate }) => (duplicate ? <Badge tone="bad">Duplicate</Badge> : <Badge>Overlap</Badge>),
-      },
-      { head: 'Actions', look: 'tools', cell: ({ id }) => <CompareLink a={of} b={id} /> },
-    ]}
-  />
+const InCluster = ({ cluster: { id, size } }: { cluster: Cluster }): Part => (
+  <Notice>
+    It is one of {size} pages with much the same text. <a href={useVisit().places.cluster(id)}>See its cluster</a>
+  </Notice>
 );
+
+function MatchTable({ of, matches }: { of: string; matches: Check['matches'] }): Part {
+  const { method } = useVisit().ruleInForce;
+  return (
+    <Table
+      caption="Matches"
+      rows={matches}
+      columns={[
+        { head: 'Page', look: 'main', cell: (match) => <PageName page={match} /> },
+        { head: FIGURE_NAMES[method], cell: (match) => <MethodFigure method={method} of={match} /> },
+        {
+          head: 'Verdict',
+          cell: ({ duplicate }) => (duplicate ? <Badge tone="bad">Duplicate</Badge> : <Badge>Overlap</Badge>),
+        },
+        { head: 'Actions', look: 'tools', cell: ({ id }) => <CompareLink a={of} b={id} /> },
+      ]}
+    />
+  );
+}
 
 const About = ({
   page: { id, url, lang, canonical, noindex, hreflang, publishedAt },
@@ -179,7 +195,7 @@ function WatchedUrl({ row }: { row: BacklogUrl }): Part {
         ['Last fetch', <Time at={fetchedAt} otherwise="Never: it was sent, not scanned" />],
         ['Tier', TIER_NAMES[tier], waiting === 'unwatched' ? 'It would start there. No watch covers it.' : why],
         nextFetchAt !== null && ['Next fetch', <Time at={nextFetchAt} />, <FetchNow row={row} />],
-        ['Link rank', `${rankInWords(linkRank)} of the collection’s`],
+        ['Link rank', `${rankInWords(linkRank)} of the collection’s`, LINK_RANK],
         ['Views', viewsInWords(row)],
         clicks !== null && ['Clicks', `${grouped(clicks)} of ${counted(impressions ?? 0, 'impression')}`],
         googlebotVisits > 0 && ['Googlebot’s visits', grouped(googlebotVisits)],

@@ -1,7 +1,7 @@
 import type { RobotsVerdict } from '../../contract/robots.js';
 import { typedUrl } from '../../util/typed-url.js';
 import { shownFailureOf, faultsIn } from '../failure.js';
-import { Badge, Card, Hidden, Notes, Table, type Part } from '../parts/basics.js';
+import { Badge, Card, Hidden, Notes, Notice, Table, type Part } from '../parts/basics.js';
 import { Form, Input, TextArea } from '../parts/forms.js';
 import { UrlText, shortened } from '../parts/names.js';
 import { invalid, type Sent } from '../sent.js';
@@ -95,7 +95,7 @@ const screenOf = (test: Test): Screen => ({
 });
 
 function Verdicts({ robots, verdicts }: Test): Part {
-  const [{ crawlDelay, truncated }] = verdicts;
+  const [{ crawlDelay, truncated, warnings }] = verdicts;
   const deciding = verdicts.flatMap(({ line }) => line ?? []);
   const lines = robots.split(/\r\n|\r|\n/).map((text, i) => ({ text, number: i + 1 }));
   const shown = lines.filter(
@@ -108,6 +108,9 @@ function Verdicts({ robots, verdicts }: Test): Part {
   ];
   return (
     <Card title="Result">
+      {warnings.map((warning) => (
+        <Notice tone="warn">{warning}</Notice>
+      ))}
       <Table
         caption="The verdicts"
         rows={verdicts}
@@ -115,7 +118,12 @@ function Verdicts({ robots, verdicts }: Test): Part {
           { head: 'Address', look: 'main', cell: ({ url }) => <UrlText url={url} /> },
           {
             head: 'Verdict',
-            cell: ({ allowed }) => <Badge tone={allowed ? 'good' : 'bad'}>{allowed ? 'Allowed' : 'Blocked'}</Badge>,
+            cell: ({ allowed, rule }) =>
+              warnings.length > 0 && rule === null ? (
+                <Badge tone="warn">No rule applies</Badge>
+              ) : (
+                <Badge tone={allowed ? 'good' : 'bad'}>{allowed ? 'Allowed' : 'Blocked'}</Badge>
+              ),
           },
           {
             head: 'By',

@@ -70,7 +70,9 @@ const screenOf = (settings: Settings, warnings: string[]): Screen => ({
   body: (
     <>
       {warnings.map((warning) => (
-        <Notice tone="warn">The settings are saved. {warning}</Notice>
+        <Notice tone="warn" isDone>
+          The settings are saved. {warning}
+        </Notice>
       ))}
       <Form action="save">
         <Shown settings={settings} />

@@ -26,7 +26,10 @@ export const startView: View = {
     const shown = items.filter(({ name, pages }) => pages > 0 || name !== DEFAULT_COLLECTION || !visit.may('admin'));
     return {
       title: 'Find duplicate content',
-      lead: 'Scan a site to see which of its pages repeat each other, why, and what to do about it.',
+      lead:
+        administered(visit).length > 0
+          ? 'Scan a site to see which of its pages repeat each other, why, and what to do about it.'
+          : 'Check a text to see which of its passages are already on a stored page.',
       body: (
         <>
           <ScanCard />

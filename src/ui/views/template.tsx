@@ -3,6 +3,7 @@ import { counted, grouped } from '../../util/figures.js';
 import { Badge, Card, Empty, Table, type Part } from '../parts/basics.js';
 import { Form } from '../parts/forms.js';
 import { Awaited, CursorPager } from '../parts/lists.js';
+import { MarkedText } from '../parts/marked-text.js';
 import { PageLink, shortened } from '../parts/names.js';
 import { useVisit, type View } from '../visit.js';
 
@@ -52,6 +53,14 @@ function Blocks({ list: { items, next, total, truncated } }: { list: RepeatedBlo
             cell: ({ text, example }) => (
               <div class="page-name">
                 <span dir="auto">{shortened(text)}</span>
+                {shortened(text) !== text && (
+                  <details>
+                    <summary>Read all of it</summary>
+                    <div class="pane">
+                      <MarkedText page={{ text, lang: 'und' }} label="The whole block" marks={[]} />
+                    </div>
+                  </details>
+                )}
                 {example && (
                   <small>
                     As on <PageLink id={example.id} url={example.url ?? example.id} />

@@ -12,7 +12,7 @@ import { Awaited, CursorPager } from '../parts/lists.js';
 import { PageLink, WebLink } from '../parts/names.js';
 import { WatchChanges } from '../parts/watch-changes.js';
 import { useVisit, type Screen, type View, type Visit } from '../visit.js';
-import { TIER_NAMES, rankInWords } from '../wording.js';
+import { LINK_RANK, TIER_NAMES, rankInWords } from '../wording.js';
 
 const NEWEST_CHANGES = 5;
 
@@ -190,6 +190,7 @@ function Backlog({ list: { items, next, total } }: { list: BacklogList }): Part 
         ]}
       />
       <CursorPager next={next} />
+      <p class="hint">{LINK_RANK}</p>
     </>
   );
 }

@@ -41,8 +41,8 @@ describe('blocks', () => {
     const html = '<p>Before</p><div id="main"><p class="note big">Pears <b>ad</b></p></div><p>After</p>';
     expect(select(html, ['#main'], ['b']).blocks).toEqual([
       { text: 'Before', kept: false, reason: 'notIncluded', element: 'body > p' },
-      { text: 'Pears', kept: true, reason: 'included', element: 'div#main > p.note' },
-      { text: 'ad', kept: false, reason: 'excluded', element: 'div#main > p.note' },
+      { text: 'Pears', kept: true, reason: 'included', element: 'div#main > p.note.big' },
+      { text: 'ad', kept: false, reason: 'excluded', element: 'div#main > p.note.big' },
       { text: 'After', kept: false, reason: 'notIncluded', element: 'body > p' },
     ]);
   });

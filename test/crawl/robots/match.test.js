@@ -163,3 +163,18 @@ describe('files', () => {
     );
   });
 });
+
+test.each([
+  ['Googlebot-Image/1.0', '/googlebot'],
+  ['Googlebot-News', '/news'],
+  ['Google-InspectionTool', '/googlebot'],
+  ['GoogleOther-Video', '/all'],
+  ['AdsBot-Google', undefined],
+  ['Googlebot-Fan', '/all'],
+])('%s obeys the group that forbids %s', (agent, path) => {
+  const groups = { '*': '/all', Googlebot: '/googlebot', 'Googlebot-News': '/news' };
+  const file = Object.entries(groups)
+    .map(([name, rule]) => `User-agent: ${name}\nDisallow: ${rule}\n`)
+    .join('');
+  expect(Object.values(groups).filter((one) => !decide(file, one, agent).allowed)).toEqual(path ? [path] : []);
+});

@@ -1,6 +1,6 @@
 // Real Chromium, which can reach nothing but loopback.
 import axe from 'axe-core';
-import { chromium } from 'playwright-core';
+import { chromium, firefox } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import { program } from './installed.js';
 
@@ -13,16 +13,18 @@ export const launchChromium = () =>
     args: ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
   });
 
+const launchFirefox = () => firefox.launch({ channel: 'moz-firefox', executablePath: process.env.FIREFOX });
+
 /**
  * One browser for the file. The function opens a tab, and fails its test if that asks another origin for anything,
  * breaks the Content-Security-Policy or throws.
  */
 export function useChromium() {
   let browser;
-  beforeAll(async () => (browser = await launchChromium()) && undefined);
+  beforeAll(async () => (browser = await (process.env.FIREFOX ? launchFirefox : launchChromium)()) && undefined);
   afterAll(() => browser?.close());
   return async function open(url, options = {}) {
-    const context = await browser.newContext({ viewport: WIDE, ...options });
+    const context = await browser.newContext({ viewport: WIDE, ignoreHTTPSErrors: true, ...options });
     const page = await context.newPage();
     const faults = [];
     page.on(

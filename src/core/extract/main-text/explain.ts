@@ -12,12 +12,13 @@ export interface ExplainedBlock {
 }
 
 const NAMED_ANCESTORS = 3;
+const NAMED_CLASSES = 3;
 const LONGEST_NAME = 40;
 
 /** Every block of a page in order, given the reasons for those that no selector set aside. */
 export function explainBlocks(outline: Outline, reasons: BlockReason[], withElements: boolean): ExplainedBlock[] {
   const { blocks, setAside, containers } = outline;
-  const labels = withElements ? containers.map(labelOf) : [];
+  const labels = withElements ? labelsIn(containers) : [];
   const explained: ExplainedBlock[] = [];
   const add = ({ text, container }: { text: string; container: number }, reason: BlockReason): void => {
     const element = withElements ? pathOf(containers, labels, container) : '';
@@ -47,20 +48,47 @@ export function explainLines(text: string): ExplainedBlock[] {
   return explained;
 }
 
-function pathOf(containers: Container[], labels: string[], container: number): string {
-  const path = [labels[container]];
-  for (let index = container; index > 0 && path.length < NAMED_ANCESTORS && !path[0].includes('#');) {
+/** Its last ancestors, and where those end in a bare tag, the nearest above them that has a class or an id. */
+function pathOf(containers: Container[], labels: Label[], container: number): string {
+  const path = [labels[container].selector];
+  let index = container;
+  while (index > 0 && path.length < NAMED_ANCESTORS && !path[0].includes('#')) {
     index = containers[index].parent;
-    path.unshift(labels[index]);
+    path.unshift(labels[index].selector);
   }
-  return path.join(' > ');
+  const { named } = labels[index];
+  if (named <= 0 || named === index) return path.join(' > ');
+  return labels[named].selector + (named === containers[index].parent ? ' > ' : ' ') + path.join(' > ');
 }
 
-function labelOf({ name, id, classes }: Container): string {
-  const tag = firstCharacters(name, LONGEST_NAME);
-  if (id !== '' && id.length <= LONGEST_NAME) return `${tag}#${escapeName(id)}`;
-  const firstClass = /\S+/.exec(classes)?.[0];
-  return firstClass === undefined || firstClass.length > LONGEST_NAME ? tag : `${tag}.${escapeName(firstClass)}`;
+interface Label {
+  selector: string;
+  /** The nearest container with a class or an id, which may be this one; else -1. */
+  named: number;
+}
+
+/** An element goes by its id, or by those of its classes that are rarest on the page. */
+function labelsIn(containers: Container[]): Label[] {
+  const classesOf = ({ classes }: Container): string[] =>
+    [...new Set(classes.match(/\S+/g))].filter(({ length }) => length <= LONGEST_NAME);
+  const counts = new Map<string, number>();
+  for (const name of containers.flatMap(classesOf)) counts.set(name, (counts.get(name) ?? 0) + 1);
+  const labels: Label[] = [];
+  containers.forEach((container, index) => {
+    const { name, id, parent } = container;
+    const classes = classesOf(container);
+    const least = classes.reduce((count, one) => Math.min(count, counts.get(one) ?? 0), Infinity);
+    const rarest = classes.filter((one) => counts.get(one) === least).slice(0, NAMED_CLASSES);
+    const marks =
+      id !== '' && id.length <= LONGEST_NAME
+        ? `#${escapeName(id)}`
+        : rarest.map((one) => `.${escapeName(one)}`).join('');
+    labels.push({
+      selector: firstCharacters(name, LONGEST_NAME) + marks,
+      named: marks !== '' ? index : index > 0 ? labels[parent].named : -1,
+    });
+  });
+  return labels;
 }
 
 /** Escaped as CSS asks, so that a description can be pasted into `include` or `exclude`. */

@@ -6,7 +6,7 @@ import { signaturesOf, type SignatureKind, type Signed } from '../../fingerprint
 import { variantHashes } from '../../fingerprint/variants.js';
 import { rankCandidates } from '../candidates.js';
 import { INDEX_OF_METHOD, VARIANTS, hasEnoughSegments, isCloseInWeight, overlapOf } from '../methods.js';
-import type { SharedSegments, SignatureMethod } from '../methods.js';
+import type { Rule, SharedSegments, SignatureMethod } from '../methods.js';
 import type { Matcher } from './matcher.js';
 
 const sharedBy = (a: Signed, b: Signed, kind: SignatureKind): SharedSegments =>
@@ -20,6 +20,8 @@ function segmentSetOf(page: Signed): Set<string> {
   segmentSets.set(page.segments, set);
   return set;
 }
+
+export const sharedSegments = (a: Signed, b: Signed): SharedSegments => overlapOf(segmentSetOf(a), segmentSetOf(b));
 
 /** Only under one of its own methods. */
 const candidatesUnder =
@@ -46,12 +48,26 @@ export const segmentMatcher: Matcher<Pick<Analysis, 'segments'>, { segments: Sha
   fingerprint: ({ words }) => ({ segments: segmentSignatures(words) }),
   candidates: candidatesUnder(['segments']),
   score(a, b, rule) {
-    const segments = overlapOf(segmentSetOf(a.analysis), segmentSetOf(b.analysis));
+    const segments = sharedSegments(a.analysis, b.analysis);
     return { duplicate: hasEnoughSegments(segments, rule), segments };
   },
 };
 
 export type SharedVariants = Record<(typeof VARIANTS)[number], boolean> & { weightDistance: number };
+
+export function sharedVariants(a: Analysis, b: Analysis, rule: Rule): SharedVariants {
+  const isShared = (kind: SignatureKind): boolean => sharedBy(a, b, kind).shared > 0;
+  const [keywordOrder, keywordSet] = [isShared('keywordOrder'), isShared('keywordSet')];
+  const distance = weightDistance(a.keywords, b.keywords);
+  return {
+    summary: isShared('summary'),
+    keywordOrder,
+    keywordSet,
+    keywordOrderWeighted: keywordOrder && isCloseInWeight(distance, rule),
+    keywordSetWeighted: keywordSet && isCloseInWeight(distance, rule),
+    weightDistance: distance,
+  };
+}
 
 export const variantMatcher: Matcher<Pick<Analysis, 'keywords' | 'fingerprints'>, SharedVariants> = {
   name: 'variants',
@@ -63,17 +79,8 @@ export const variantMatcher: Matcher<Pick<Analysis, 'keywords' | 'fingerprints'>
   },
   candidates: candidatesUnder(VARIANTS),
   score({ analysis: a }, { analysis: b }, rule) {
-    const isShared = (kind: SignatureKind): boolean => sharedBy(a, b, kind).shared > 0;
-    const [keywordOrder, keywordSet] = [isShared('keywordOrder'), isShared('keywordSet')];
-    const distance = weightDistance(a.keywords, b.keywords);
-    const shared = {
-      summary: isShared('summary'),
-      keywordOrder,
-      keywordSet,
-      keywordOrderWeighted: keywordOrder && isCloseInWeight(distance, rule),
-      keywordSetWeighted: keywordSet && isCloseInWeight(distance, rule),
-    };
+    const shared = sharedVariants(a, b, rule);
     const duplicate = VARIANTS.some((method) => method === rule.method && shared[method]);
-    return { duplicate, ...shared, weightDistance: distance };
+    return { duplicate, ...shared };
   },
 };
