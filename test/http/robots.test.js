@@ -13,6 +13,7 @@ test('the verdict names the rule, its line, the delay and the sitemaps', async (
     crawlDelay: 2,
     sitemaps: ['/map.xml'],
     truncated: false,
+    warnings: [],
   });
   const robotsBase64 = Buffer.from(robots).toString('base64').replace(/.{76}/g, '$&\n');
   expect(await call('POST', ROUTE, { robotsBase64, userAgent: 'Googlebot/2.1', url: '/cart/1' })).toMatchObject({

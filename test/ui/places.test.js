@@ -34,7 +34,7 @@ test('any id arrives as it is, with the rule that is being tried', () => {
       expect(queryOf(places.compare(a, b))).toEqual({ threshold: '0.5', a, b });
     }),
   );
-  expect(places.cluster('a/b')).toBe('../../c/blog/clusters/a%2Fb?threshold=0.5');
+  expect(places.cluster('a/b')).toBe('../../c/blog/clusters/a%2Fb?threshold=0.5&back=findings');
   expect(places.to('settings')).toBe('../../c/blog/settings');
 });
 
