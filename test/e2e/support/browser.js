@@ -13,7 +13,14 @@ export const launchChromium = () =>
     args: ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
   });
 
-const launchFirefox = () => firefox.launch({ channel: 'moz-firefox', executablePath: process.env.FIREFOX });
+/** Playwright sets a colour scheme for every context, with a command that Firefox ESR lacks. */
+async function launchFirefox() {
+  const browser = await firefox.launch({ channel: 'moz-firefox', executablePath: process.env.FIREFOX });
+  const session = browser._connection.toImpl(browser)._browserSession;
+  const send = session.send.bind(session);
+  session.send = async (command, fields) => (command.endsWith('MediaFeaturesOverride') ? {} : send(command, fields));
+  return browser;
+}
 
 /**
  * One browser for the file. The function opens a tab, and fails its test if that asks another origin for anything,
