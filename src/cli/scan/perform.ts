@@ -6,6 +6,7 @@ import { AddressRule } from '../../crawl/fetch/addresses.js';
 import { FolderTransport } from '../../crawl/fetch/folder.js';
 import { Network } from '../../crawl/fetch/network.js';
 import { Browser } from '../../crawl/render/browser.js';
+import type { ResultTask } from '../../crawl/scan/keep.js';
 import { Scanner } from '../../crawl/scan/scanner.js';
 import { runOwnScan } from '../../crawl/scan/scans.js';
 import { resultToKeep } from '../../findings/changes/keep.js';
@@ -21,6 +22,8 @@ interface Performance {
   allowHost: string[];
   browser: string | undefined;
   restart: boolean;
+  /** A scan in this process then keeps none. */
+  skipsFindings?: boolean;
 }
 
 /** Runs a scan in this process if `catalog` is open here, else on the service. It is unfinished if it was interrupted. */
@@ -28,10 +31,13 @@ export async function performScan(client: Client, catalog: Catalog | undefined, 
   let interrupt = (): void => {};
   const interrupted = new Promise<void>((resolve) => (interrupt = resolve));
   for (const signal of STOP_SIGNALS) process.on(signal, interrupt);
+  const unlisten = (): void => STOP_SIGNALS.forEach((signal) => process.off(signal, interrupt));
   try {
-    return await (catalog ? scanHere(client, catalog, what, interrupted) : scanOnService(client, what, interrupted));
+    return await (catalog
+      ? scanHere(client, catalog, what, interrupted, unlisten)
+      : scanOnService(client, what, interrupted));
   } finally {
-    for (const signal of STOP_SIGNALS) process.off(signal, interrupt);
+    unlisten();
   }
 }
 
@@ -40,13 +46,21 @@ async function scanHere(
   catalog: Catalog,
   what: Performance,
   interrupted: Promise<void>,
+  unlisten: () => void,
 ): Promise<Scan> {
   const { collection, request, target, allowHost, restart } = what;
   const network = new Network(new AddressRule(target.host === undefined ? allowHost : [...allowHost, target.host]));
   const transport = target.folder ? new FolderTransport(target.folder) : network;
-  const scanner = new Scanner(catalog, transport, new Browser(what.browser), {
+  const browser = new Browser(what.browser);
+  // The findings hold this thread, so a listener would hear Ctrl-C only after them. A killed scan goes on as well.
+  const resultTask: ResultTask = async (...args) => {
+    await browser.close();
+    unlisten();
+    return resultToKeep(...args);
+  };
+  const scanner = new Scanner(catalog, transport, browser, {
     isAlone: true,
-    resultTask: resultToKeep,
+    resultTask: what.skipsFindings ? undefined : resultTask,
   });
   try {
     // A folder's files may have been built again since.

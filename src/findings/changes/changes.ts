@@ -62,7 +62,7 @@ async function existingResult(reader: Reader, scan: StoredScan): Promise<ScanRes
     : scan.status !== 'done'
       ? `its status is "${scan.status}"`
       : scan.progress.figures === undefined
-        ? 'an earlier release ran it, or its errors say why'
+        ? 'an earlier release or "pageprint migrate" ran it, or its errors say why'
         : 'what it kept is damaged';
   throw new Problem('scan_without_result', `The scan "${scan.id}" has no findings to compare: ${cause}.`);
 }

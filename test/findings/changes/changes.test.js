@@ -1,8 +1,9 @@
 import { describe, expect, test, vi } from 'vitest';
 import { pruneScans } from '../../../src/crawl/scan/prune.js';
 import { DAY_MS } from '../../../src/util/time.js';
+import { startWithMeaning } from '../../support/meaning.js';
 import { DEFAULT, startService } from '../../support/service.js';
-import { barrier, pageOf, redirect, startSite, urlset } from '../../support/site.js';
+import { barrier, pageOf, redirect, startListedSite, startSite, urlset } from '../../support/site.js';
 import { paragraph } from '../../support/texts.js';
 import { visitorOf } from '../../support/visitor.js';
 
@@ -94,6 +95,18 @@ test('what is kept has waited for the template, which the last pages make known'
   ];
   expect(overview.words.template).toBeGreaterThan(0);
   expect(first.figures).toEqual({ ...overview, findings: total, unchecked: 0 });
+});
+
+test.each([
+  ['waits for the embeddings', undefined, []],
+  ['ends without them if the model fails', 401, [expect.stringContaining('3 pages to embed')]],
+])('with meaning, a scan %s', async (_, status, notes) => {
+  const [service, site] = [await startWithMeaning(), await startListedSite(others('a', 'b', 'c'))];
+  service.endpoint.status = status;
+  const scan = await service.scan({ url: site.sitemap });
+  expect(scan).toMatchObject({ status: 'done', errors: [], figures: { pages: { total: 3 } } });
+  const kept = await service.call('GET', `${DEFAULT}/findings?scan=${scan.id}`);
+  expect(kept.notes.filter((note) => note.includes('to embed'))).toEqual(notes);
 });
 
 describe('a finding whose pages were not read is not fixed, until a scan reads them', () => {
