@@ -1,5 +1,6 @@
 // The new pages that an old page is compared with.
 import { groupedBy } from '../../util/lists.js';
+import { pathAndQueryOf } from '../../util/url.js';
 import { candidateOf, scoreOf, type CandidatePair } from './pair.js';
 import type { PageTerms } from './page-terms.js';
 import { cosine, searchAmong, weighByRarity } from './tf-idf.js';
@@ -32,7 +33,8 @@ function homesOf(site: PageTerms[]): Set<PageTerms> {
 export class Candidates {
   readonly #news: PageTerms[];
   readonly #searches: ReturnType<typeof searchAmong>[];
-  readonly #byUrl: Map<string | null, PageTerms>;
+  /** By URL, and by path: a staging site's canonicals name the live host. */
+  readonly #byUrl: Map<string, PageTerms>;
   readonly #byPath: Map<string | undefined, PageTerms[]>;
   readonly #byWords: Map<string, PageTerms[]>;
   readonly #oldHomes: Set<PageTerms>;
@@ -42,7 +44,7 @@ export class Candidates {
     for (const field of FIELDS) weighByRarity([olds, news].map((site) => site.map((page) => page[field])));
     this.#news = news;
     this.#searches = FIELDS.map((field) => searchAmong(news.map((page) => page[field])));
-    this.#byUrl = new Map(news.map((page) => [page.url, page]));
+    this.#byUrl = new Map(news.flatMap((page) => [page.url, pathAndQueryOf(page.url)].map((name) => [name, page])));
     this.#byPath = groupedBy(news, ({ place }) => place.path);
     this.#byWords = groupedBy(news, ({ place }) => place.words.join());
     [this.#oldHomes, this.#newHomes] = [homesOf(olds), homesOf(news)];
@@ -72,7 +74,9 @@ export class Candidates {
 
   /** A canonical to another text is a mistake, which must not draw the redirects after it. */
   #canonicalOf(page: PageTerms): PageTerms {
-    const named = this.#byUrl.get(page.canonical);
+    const { canonical } = page;
+    if (canonical === null) return page;
+    const named = this.#byUrl.get(canonical) ?? this.#byUrl.get(pathAndQueryOf(canonical));
     return named !== undefined && cosine(page.text, named.text) >= SAME_TEXT ? named : page;
   }
 }

@@ -60,6 +60,8 @@ export function matchSites(
 function judged(olds: PageTerms[], pairsOf: (from: PageTerms, place: number) => CandidatePair[]): PageMatch[] {
   const rows = olds.map(pairsOf);
   const best = new Map<PageTerms, number>();
+  /** For a new page, the old one that fits it best. */
+  const predecessors = new Map<PageTerms, PageTerms>();
   for (const pairs of rows) {
     const [text, meaning] = (['text', 'meaning'] as const).map(
       (signal) =>
@@ -73,7 +75,10 @@ function judged(olds: PageTerms[], pairsOf: (from: PageTerms, place: number) => 
       evidence.textLead = Math.max(0, evidence.text - text);
       evidence.meaningLead = Math.max(0, evidence.meaning - meaning);
       evidence.taken = 0;
-      best.set(pair.to, Math.max(best.get(pair.to) ?? 0, scoreOf(pair)));
+      const score = scoreOf(pair);
+      if (score <= (best.get(pair.to) ?? 0)) continue;
+      best.set(pair.to, score);
+      predecessors.set(pair.to, pair.from);
     }
   }
   return rows.map((pairs, i) => {
@@ -84,19 +89,26 @@ function judged(olds: PageTerms[], pairsOf: (from: PageTerms, place: number) => 
     }
     byScore(pairs);
     if (pairs.length === 0 || scoreOf(pairs[0]) < 0) return { from: olds[i], confidence: 'none', pairs };
-    const doubt = doubtOf(pairs, (behind.get(pairs[0]) ?? 0) > SURE_LEAD);
+    const doubt = doubtOf(pairs, (behind.get(pairs[0]) ?? 0) > SURE_LEAD, predecessors.get(pairs[0].to));
     return { from: olds[i], confidence: doubt === undefined ? 'sure' : 'likely', doubt, pairs };
   });
 }
 
-function doubtOf([best, ...others]: CandidatePair[], isTaken: boolean): Doubt | undefined {
+const haveSameSubject = (a: PageTerms, b: PageTerms): boolean => {
+  const [ours, theirs] = [new Set(a.subject), new Set(b.subject)];
+  return ours.size === theirs.size && a.subject.every((term) => theirs.has(term));
+};
+
+function doubtOf([best, ...others]: CandidatePair[], isTaken: boolean, predecessor = best.from): Doubt | undefined {
   const { text, title, otherSubject, otherLanguage, home } = best.evidence;
   const hasText = best.from.words > 0 && best.to.words > 0;
+  if (otherLanguage === 1) return 'language';
   if (home === 0) {
     if (!hasText && title < SAME_TEXT) return 'unread';
-    if (otherLanguage === 1) return 'language';
     if (otherSubject === 1 && (isTaken || !haveSameText(best))) return 'subject';
     if (isTaken && text < EQUAL_TEXT) return 'taken';
+    // "Kettle" and "Kettle Pro" may share all their text.
+    if (text >= SAME_TEXT && !haveSameSubject(best.from, predecessor)) return 'taken';
     // A name alone is not enough: a stub or another thing may have it.
     if (hasText && text < RELATED_TEXT && best.renaming !== SAME_ADDRESS) return 'weak';
     if (others.some(({ evidence }) => evidence.text * EQUAL_TEXT > text)) return 'rival';

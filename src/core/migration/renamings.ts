@@ -47,10 +47,10 @@ export class Renamings {
   /** Adds what was learned to the evidence of one old page's pairs. */
   apply(pairs: CandidatePair[]): void {
     const shares = pairs.map((pair) => this.#besideShare(pair));
+    const most = shares.reduce((a, b) => Math.max(a, b), 0);
     pairs.forEach((pair, i) => {
       const learned = { renaming: this.#trustIn(pair), below: this.#belowShare(pair) };
-      const elsewhere = Math.max(...shares) - shares[i];
-      Object.assign(pair.evidence, learned, { elsewhere, survival: this.#survivalAround(pair.from) });
+      Object.assign(pair.evidence, learned, { elsewhere: most - shares[i], survival: this.#survivalAround(pair.from) });
     });
   }
 

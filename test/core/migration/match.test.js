@@ -95,6 +95,15 @@ describe('a sister product', () => {
     const long = (one) => ({ ...one, text: `${one.text} ${paragraph('details', length)}` });
     expect(among([product('/1', 'Red'), ...others].map(long), [long(product('/a', 'Blue'))])['/1']).not.toMatch('sure');
   });
+
+  test.each([
+    ['Red', 'Red Pro'],
+    ['Red Pro', 'Red'],
+  ])('does not surely take in %s if it is %s, with the same description', (dropped, kept) => {
+    const named = (path, name) => page(path, 'kettle', { title: `${name} kettle` });
+    const map = among([named('/1', dropped), named('/2', kept)], [named('/a', kept)]);
+    expect(map).toMatchObject({ '/1': 'likely /a', '/2': 'sure /a' });
+  });
 });
 
 test('a shared template makes no successor', () => {
@@ -110,7 +119,13 @@ test('a page goes to the canonical of its copies, but not to a canonical with an
   expect(among([page('/a', 1)], misled)['/a']).toBe('sure /x');
 });
 
+test("a staging site's canonical counts, though it names the live host", () => {
+  const staged = ['/a?sort=1', '/b'].map((path) => page(path, 1, { canonical: 'https://live.example/b' }));
+  expect(among([page('/a?sort=1', 1)], staged)['/a?sort=1']).toBe('sure /b');
+});
+
 test('a page in another language is no sure successor', () => {
+  expect(among([page('/de/', 1, { lang: 'de' })], [page('/', 2)])['/de/']).toBe('likely /');
   expect(among([page('/de/a', 1, { lang: 'de' })], [page('/en/a', 1)])['/de/a']).toBe('likely /en/a');
 });
 
