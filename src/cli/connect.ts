@@ -82,6 +82,15 @@ export async function withClient<Result>(
   }
 }
 
+/** A scan on a service follows the service's address rule. `catalog` is what `withClient` gave. */
+export function assertOwnNetwork(command: Command, catalog: Catalog | undefined): void {
+  if (catalog === undefined && command.getOptionValueSource('allowHost') === 'cli')
+    throw new Problem(
+      'invalid_request',
+      '--allow-host: with --server, it is the service that must be started with it.',
+    );
+}
+
 async function catchUp({ store, background }: Catalog): Promise<void> {
   const waiting = await store.read((reader) => reader.staleCollections());
   if (waiting.length === 0) return;

@@ -20,9 +20,12 @@ export async function successorFrom(
   const { from: url } = rowOf(map, name, from);
   if (to === null) return { url, target: null };
   const { root, pages } = map.new;
-  const named = normaliseUrl(/^\/(?![/\\])/.test(to) && root !== undefined ? originOf(root) + to : to);
+  const isPath = /^\/(?![/\\])/.test(to) && root !== undefined;
+  // On a staging site in a folder, a path may be typed with that folder or as it will be.
+  const meant = (isPath ? [originOf(root) + to, root + to.slice(1)] : [to]).flatMap((one) => normaliseUrl(one) ?? []);
+  const named = meant.at(0);
   if (named === undefined) throw refusal('must be a path that starts with /, or an address that starts with https://');
-  const spellings = [named, ...respellings(named)];
+  const spellings = meant.flatMap((one) => [one, ...respellings(one)]);
   const page = spellings.find((spelling) => pages.has(spelling));
   if (page !== undefined) return { url, target: storedTarget(page, map.new) };
   // A mistyped address would be a redirect to a 404.

@@ -2,6 +2,8 @@
 import type { Catalog } from '../catalog/catalog.js';
 import { existingCollection } from '../catalog/collections.js';
 import type { MigrationRow } from '../contract/migration.js';
+import { isSameSite } from '../crawl/scan/scope.js';
+import { originOf, pathAndQueryOf } from '../util/url.js';
 import type { MigrationSite } from './site.js';
 import { suggestionsOf, type Suggestion, type Suggestions } from './suggestions.js';
 
@@ -28,14 +30,12 @@ export async function mapOf(catalog: Catalog, name: string, { to, launchUrl }: M
     reader.sites.successors((await existingCollection(reader, name)).key),
   );
   const targets = new Map(chosen.map(({ url, target }) => [url, target]));
-  const { root } = suggestions.new;
-  const launch = launchUrl?.replace(/\/?$/, '/') ?? root;
-  const launched = (url: string): string =>
-    root !== undefined && `${url}/`.startsWith(root) ? `${launch}${url.slice(root.length)}` : url;
-  const site = launch === root ? suggestions.new : moved(suggestions.new, launched);
+  const launched = launcher(suggestions.new.root, launchUrl?.replace(/\/?$/, '/'));
+  const site = launchUrl === undefined ? suggestions.new : moved(suggestions.new, launched);
   const rows = suggestions.rows.map(({ rank, ...suggestion }) => {
-    const [{ from }, pages] = [suggestion, suggestion.pages.map(launched)];
-    const decision = decisionOf({ ...suggestion, pages }, targets.get(from), site);
+    const [{ from }, pages] = [suggestion, [...new Set(suggestion.pages.map(launched))]];
+    const target = targets.get(from);
+    const decision = decisionOf({ ...suggestion, pages }, target?.startsWith('http') ? launched(target) : target, site);
     const alternatives = pages.filter((url) => url !== decision.to).slice(0, ALTERNATIVES);
     const { title = null, views = 0, linkRank = 0 } = suggestions.old.pages.get(from) ?? {};
     return { from, ...decision, alternatives, title, views, linkRank, rank };
@@ -43,9 +43,22 @@ export async function mapOf(catalog: Catalog, name: string, { to, launchUrl }: M
   return { old: suggestions.old, new: site, rows };
 }
 
-const moved = ({ pages, root, redirects, notes }: MigrationSite, launched: (url: string) => string): MigrationSite => ({
+/** No address of a staging site is left, whether it has another scheme or "www.", or lies outside its root. */
+const launcher =
+  (root: string | undefined, launch: string | undefined) =>
+  (url: string): string => {
+    if (root === undefined || launch === undefined || !isSameSite(url, root)) return url;
+    const [path, folder] = [url, root].map(pathAndQueryOf);
+    return `${path}/`.startsWith(folder) ? launch + path.slice(folder.length) : originOf(launch) + path;
+  };
+
+const moved = (
+  { pages, root, unread, redirects, notes }: MigrationSite,
+  launched: (url: string) => string,
+): MigrationSite => ({
   pages: new Map([...pages].map(([url, page]) => [launched(url), page])),
   root: root && launched(root),
+  unread: new Set([...unread].map(launched)),
   redirects: redirects.map(({ from, to }) => ({ from: launched(from), to: launched(to) })),
   notes,
 });
@@ -69,9 +82,15 @@ function decisionOf(
 
 function suggestedFor({ from, confidence, reason, pages }: Omit<Suggestion, 'rank'>, site: MigrationSite): Decision {
   const to = confidence === 'none' ? null : pages[0];
-  if (!site.pages.has(from)) return { to, confidence, choice: null, reason };
+  const likely = (to: string, reason: string): Decision => ({ to, confidence: 'likely', choice: null, reason });
   // A redirect would hide the new page at that address.
-  return confidence === 'sure' && to !== from
-    ? { to: from, confidence: 'likely', choice: null, reason: `Another page now has its address. Its text is at ${to}` }
-    : { to: from, confidence: 'sure', choice: null, reason: 'It stays at its address.' };
+  if (site.pages.has(from)) {
+    if (to === from || (confidence === 'likely' && pages.includes(from)))
+      return { to: from, confidence: 'sure', choice: null, reason: 'It stays at its address.' };
+    return likely(from, `Another page now has its address.${to === null ? '' : ` The nearest is at ${to}`}`);
+  }
+  if (to !== null && site.unread.has(from))
+    return likely(to, `${reason} But the new site may have a page at the old address, which could not be read.`);
+  if (to !== null && site.unread.has(to)) return likely(to, `${reason} But it failed when it was last fetched.`);
+  return { to, confidence, choice: null, reason };
 }

@@ -9,6 +9,7 @@ import { blanked } from '../core/fingerprint/ignored.js';
 import { meanVector, unpackVectors } from '../core/meaning/vectors.js';
 import { pageTermsOf, type PageTerms } from '../core/migration/page-terms.js';
 import { templateStretches } from '../core/template/ranges.js';
+import { rootOf } from '../crawl/scan/scope.js';
 import { modelSource } from '../embed/source.js';
 import type { Redirect } from '../findings/redirects/plan.js';
 import type { StoredScan } from '../store/scans.js';
@@ -18,6 +19,7 @@ import { groupedBy } from '../util/lists.js';
 import { originOf } from '../util/url.js';
 
 const EMBEDDINGS_AT_ONCE = 2000;
+const SCANS_LOOKED_AT = 100;
 
 export interface PageImportance {
   title: string | null;
@@ -31,6 +33,8 @@ export interface MigrationSite {
   pages: Map<string, PageImportance>;
   /** The address at its top, which ends in a slash. */
   root: string | undefined;
+  /** The addresses that failed when last asked for, and those without a page that were blocked. */
+  unread: Set<string>;
   /** Those that its scans have met. */
   redirects: Redirect[];
   notes: string[];
@@ -60,11 +64,16 @@ export function readSite(
       terms.push(pageTermsOf({ ...page, url, template: templateStretches(page.templateRanges), ...content }));
     }
     const addresses = [...snapshot.addresses.values()];
-    const scan = (await reader.scans.list(collection.key, Number.MAX_SAFE_INTEGER, 1)).at(0);
-    const unread = addresses.filter(({ url, outcome }) => ['failed', 'blocked'].includes(outcome) && !pages.has(url));
+    const scans = await reader.scans.list(collection.key, Number.MAX_SAFE_INTEGER, SCANS_LOOKED_AT);
+    const scan = scans.at(0);
+    const unread = new Set(
+      addresses.flatMap(({ url, outcome }) =>
+        outcome === 'failed' || (outcome === 'blocked' && !pages.has(url)) ? url : [],
+      ),
+    );
     const gaps: [number, string][] = [
       [snapshot.pages.filter(({ url }) => url === null).length, 'stored without an address'],
-      [unread.length, 'that could not be read'],
+      [unread.size, 'that could not be read'],
       [byMeaning ? await countUnembedded(reader, collection) : 0, 'not yet embedded, and so matched by words alone'],
     ];
     const notes = gaps.flatMap(([count, gap]) =>
@@ -77,15 +86,21 @@ export function readSite(
     const redirects = addresses.flatMap(({ url, outcome, redirectsTo }) =>
       outcome === 'redirected' && redirectsTo !== null ? { from: url, to: redirectsTo } : [],
     );
-    return { site: { pages, root: rootOf([...pages.keys()], scan), redirects, notes }, terms };
+    const root = topOf([...pages.keys()], scans.find(({ status }) => status === 'done') ?? scan);
+    return { site: { pages, root, unread, redirects, notes }, terms };
   });
 }
 
-/** The folder that was scanned if all pages are in it, as with a staging site at `/staging/`. Else the usual origin. */
-function rootOf(urls: string[], scan: StoredScan | undefined): string | undefined {
-  const start = scan?.progress.root;
-  const scanned = start ? `${originOf(start.url)}${start.path}/` : undefined;
-  if (scanned !== undefined && urls.every((url) => `${url}/`.startsWith(scanned))) return scanned;
+/** The folder that was scanned if the pages are in it, as with a staging site at `/staging/`. Else the usual origin. */
+function topOf(urls: string[], scan: StoredScan | undefined): string | undefined {
+  const named = scan?.plan.source?.match(/^(?:list folder )?(https?:\/\/.+)/)?.[1];
+  const start = scan?.progress.root ?? (named && rootOf(named, named));
+  if (start) {
+    const scanned = `${originOf(start.url)}${start.path}/`;
+    const outside = urls.filter((url) => !`${url}/`.startsWith(scanned)).length;
+    // A crawl leaves its folder by a redirect. A sitemap that lists a page elsewhere says nothing by its own folder.
+    if (outside <= (scan?.progress.root ? urls.length / 2 : 0)) return scanned;
+  }
   const [origin] = [...groupedBy(urls, originOf)].sort((a, b) => b[1].length - a[1].length).at(0) ?? [];
   return origin && `${origin}/`;
 }

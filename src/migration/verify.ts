@@ -21,11 +21,23 @@ export interface Verification extends Pick<MigrationRow, 'from' | 'to' | 'confid
   detail: string;
 }
 
-const isHome = (url: string, root: string | null): boolean =>
-  ['', root && addressPartsOf(root).path].includes(addressPartsOf(url).path);
+type IsHome = (url: string) => boolean;
 
-/** `root` is the new site's. A row that is not sure may go nowhere, or anywhere but to the home page. */
-export async function verifyRow(get: Get, row: MigrationRow, root: string | null): Promise<Verification> {
+const pathIn = (url: string): string => addressPartsOf(url).path;
+
+/** `root` is the new site's. A catch-all rule passes the query on, which makes another page only on some sites. */
+export function homeTest(rows: MigrationRow[], root: string | null): IsHome {
+  const successors = rows.flatMap(
+    ({ from, to, confidence }) => (confidence === 'sure' && pathIn(from) === '' && to) || [],
+  );
+  const homes = new Set(['', ...[root ?? [], successors].flat().map(pathIn)]);
+  const isAtHome: IsHome = (url) => homes.has(pathIn(url.split('?', 1)[0]));
+  const hasPagesByQuery = rows.some(({ to }) => to?.includes('?') && isAtHome(to));
+  return hasPagesByQuery ? (url): boolean => homes.has(pathIn(url)) : isAtHome;
+}
+
+/** A row that is not sure may go nowhere, or anywhere but to the home page. */
+export async function verifyRow(get: Get, row: MigrationRow, isHome: IsHome): Promise<Verification> {
   const { from, to, confidence } = row;
   const hops: Verification['hops'] = [];
   const found: [Fault, string][] = [];
@@ -37,7 +49,7 @@ export async function verifyRow(get: Get, row: MigrationRow, root: string | null
   try {
     const isLasting = await followRedirects(noting, from, async (_reply, _url, lasting) => lasting);
     found.push(
-      ...(isLasting === undefined ? [['loop', ENDLESS_REDIRECTS] as [Fault, string]] : faultsOf(row, hops, root)),
+      ...(isLasting === undefined ? [['loop', ENDLESS_REDIRECTS] as [Fault, string]] : faultsOf(row, hops, isHome)),
     );
   } catch (error) {
     if (!(error instanceof FetchFailure)) throw error;
@@ -56,7 +68,7 @@ export async function verifyRow(get: Get, row: MigrationRow, root: string | null
 function faultsOf(
   { from, to, confidence }: MigrationRow,
   hops: Verification['hops'],
-  root: string | null,
+  isHome: IsHome,
 ): [Fault, string][] {
   const [redirects, end] = [hops.slice(0, -1), hops[hops.length - 1]];
   const [isSure, isGone] = [confidence === 'sure', [404, 410].includes(end.status)];
@@ -66,7 +78,7 @@ function faultsOf(
     return isGone && !isSure ? [] : [[isGone ? 'not-found' : 'failed', answered(end.status)]];
   }
   const temporary = redirects.find((hop) => !isPermanent(hop));
-  const isWrong = isSure ? end.url !== to : isHome(end.url, root) && !isHome(from, null) && end.url !== to;
+  const isWrong = isSure ? end.url !== to : isHome(end.url) && pathIn(from) !== '' && end.url !== to;
   const faults: ([Fault, string] | false | undefined)[] = [
     !isServed(end.status) && [isGone ? 'not-found' : 'failed', `leads to ${end.url}, which ${answered(end.status)}`],
     isWrong && [

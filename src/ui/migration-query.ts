@@ -13,6 +13,9 @@ export const MIGRATION_FILTERS: Record<string, { label: string; filter: RowFilte
   chosen: { label: 'Decided by hand', filter: { chosen: true } },
 };
 
+/** The views show the new pages where they are stored and can be opened, and only pass `launchUrl` on to the export. */
+export const scannedQueryOf = ({ query: { to = '' } }: Visit): MigrationQuery => ({ to });
+
 export function migrationQueryOf({ query: { to = '', launchUrl } }: Visit): MigrationQuery {
   return { to, launchUrl: launchUrl && (typedUrl(launchUrl.trim())?.href ?? launchUrl) };
 }

@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { run } from '../support/program.js';
-import { temporaryFolder } from '../support/service.js';
+import { startService, temporaryFolder } from '../support/service.js';
 import { linksTo, redirect, startListedSite, startSite } from '../support/site.js';
 import { paragraph, titleOf } from '../support/texts.js';
 
@@ -12,13 +12,13 @@ const pagesOf = (names, prefix) => Object.fromEntries(names.map((name) => [`${pr
 test('--verify names each kind of wrong answer, and the old site is not scanned again after the launch', async () => {
   const cwd = temporaryFolder();
   const moved = ['right', 'missing', 'served', 'chain', 'temporary', 'elsewhere', 'dead', 'loop'];
-  const old = await startListedSite(pagesOf([...moved, 'dropped', 'homeward'], '/'));
+  const old = await startListedSite(pagesOf([...moved, 'dropped', 'homeward', 'query', 'left'], '/'));
   const site = await startListedSite({ ...pagesOf(moved, '/new/'), '/': html('home') });
   const migrate = (...flags) => run(['migrate', old.origin, site.origin, ...flags], { cwd });
   const first = await migrate('--basic-auth', 'staging:secret');
   expect(first).toMatchObject({
     code: 0,
-    stdout: expect.stringContaining('10 old pages: 8 sure, 0 likely, 2 with no successor.'),
+    stdout: expect.stringContaining('12 old pages: 8 sure, 0 likely, 4 with no successor.'),
   });
   expect([old, site].map(({ requests }) => requests.some(({ headers }) => headers.authorization))).toEqual([
     false,
@@ -30,8 +30,10 @@ test('--verify names each kind of wrong answer, and the old site is not scanned 
     ...{ '/right': toNew('right'), '/missing': undefined, '/dropped': { status: 410 }, '/dead': toNew('dead') },
     ...{ '/chain': redirect('/chain/'), '/chain/': toNew('chain'), '/temporary': toNew('temporary', 302) },
     ...{ '/elsewhere': toNew('right'), '/loop': redirect('/loop'), '/homeward': redirect(site.origin) },
+    '/query': redirect(`${site.origin}/?id=7`),
   });
   delete site.files['/new/dead'];
+  site.files['/?id=7'] = site.files['/'];
   const verified = await migrate('--verify', '--json');
   expect(verified.code).toBe(1);
   const faults = JSON.parse(verified.stdout).items.map(({ from, faults }) => [
@@ -48,7 +50,11 @@ test('--verify names each kind of wrong answer, and the old site is not scanned 
       temporary: 'temporary',
     },
     ...{ elsewhere: 'wrong-target', homeward: 'wrong-target', dead: 'not-found', loop: 'loop' },
+    ...{ query: 'wrong-target', left: '' },
   });
+  expect((await migrate('--verify')).stdout).toContain(
+    `undecided: ${old.origin}/left\n    is still served, and has no successor`,
+  );
 
   const asked = old.requests.length;
   const again = await migrate('-o', 'map.csv');
@@ -70,6 +76,34 @@ test('a new site in a folder of the old one is no part of that', async () => {
   ]);
 });
 
+test('one address is both sides, before and after the launch, and its scans work out no findings', async () => {
+  const cwd = temporaryFolder();
+  const site = await startSite({ '/': html('home') + linksTo('/a'), '/a': html('a') });
+  const migrate = () => run(['migrate', site.origin, site.origin], { cwd });
+  const { stderr } = await migrate();
+  expect(stderr).toMatch(/links were followed[^]*Both sites have one address/);
+  Object.assign(site.files, { '/': html('home') + linksTo('/b'), '/a': undefined, '/b': html('a') });
+  expect((await migrate()).stdout).toContain(`sure    ${site.origin}/a\n    to  ${site.origin}/b`);
+  const changes = await run(['changes', '--collection', /"(new-.+)"/.exec(stderr)[1]], { cwd });
+  expect(changes.stderr).toContain('has no findings to compare');
+});
+
+test('a service scans both sites, and what it cannot do is refused before any scan', async () => {
+  const [cwd, service] = [temporaryFolder(), await startService()];
+  const [old, site] = [await startListedSite(pagesOf(['a'], '/')), await startListedSite(pagesOf(['a'], '/new/'))];
+  const migrate = (...args) => run(['migrate', old.origin, ...args, '--server', service.url], { cwd });
+  await service.call('PUT', '/v1/collections/plain', {});
+  for (const [args, cause] of [
+    [[site.origin, '--allow-host', '127.0.0.1'], 'it is the service that must be started with it'],
+    [['.', '--new-url', site.origin], 'A service cannot read the folder'],
+    [['plain', '--meaning'], 'needs the setting "meaning"'],
+  ])
+    expect(await migrate(...args)).toMatchObject({ code: 2, stderr: expect.stringContaining(cause) });
+  expect(old.requests).toEqual([]);
+  const { stdout } = await migrate(site.origin, '--new-url', 'https://live.example', '--json');
+  expect(JSON.parse(stdout).items).toMatchObject([{ to: 'https://live.example/new/a', confidence: 'sure' }]);
+});
+
 test('two folders are mapped, and their collections can then be named', async () => {
   const cwd = temporaryFolder();
   for (const [folder, file] of [
@@ -89,6 +123,12 @@ test('two folders are mapped, and their collections can then be named', async ()
   ).toBe(0);
   expect((await migrate('old-a.example', 'new-a.example', '--format', 'netlify')).stdout).toContain(
     '\n/a.html /b.html 301!\n',
+  );
+  const inFolder = ['--new-url', 'https://a.example/docs/'];
+  const { stderr, stdout } = await migrate('old-a.example', 'after', ...inFolder);
+  expect(stdout).not.toContain('give --new-url');
+  expect((await migrate('old-a.example', /"(new-.+)"/.exec(stderr)[1], ...inFolder)).stdout).toContain(
+    'to  https://a.example/docs/b.html',
   );
   expect(await migrate('old-a.example', 'typo')).toMatchObject({
     code: 2,

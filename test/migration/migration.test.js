@@ -5,7 +5,8 @@ import { Client } from '../../src/client/client.js';
 import { REDIRECT_FORMATS } from '../../src/contract/redirects.js';
 import { reworded, startEndpoint, story } from '../support/meaning.js';
 import { startService } from '../support/service.js';
-import { redirect, startListedSite, startSite } from '../support/site.js';
+import { redirect, startListedSite, startSite, urlset } from '../support/site.js';
+import { visitorOf } from '../support/visitor.js';
 import { article, paragraph, titleOf } from '../support/texts.js';
 
 const [OLD, NEW] = ['https://old.example', 'https://new.example'];
@@ -158,12 +159,36 @@ describe('on one host', () => {
     );
     expect(await rows()).toMatchObject([
       { to: `${OLD}/b`, confidence: 'sure' },
-      { to: `${OLD}/b`, confidence: 'likely', reason: `Another page now has its address. Its text is at ${OLD}/c` },
+      { to: `${OLD}/b`, confidence: 'likely', reason: `Another page now has its address. The nearest is at ${OLD}/c` },
       { to: `${OLD}/same`, confidence: 'sure', reason: 'It stays at its address.' },
     ]);
     await client.chooseSuccessor('old', `${OLD}/b`, '/c', to);
     expect(await rules()).toEqual([[`${OLD}/a`, `${OLD}/b`]]);
     expect(await file('nginx')).toContain(`Left out: ${OLD}/b to ${OLD}/c: the new site has a page there.`);
+  });
+
+  test('a page whose address was given to another is not sure to stay', async () => {
+    const pages = (first) => [0, 1, 2, 3, 4, 5, 6, 7].map((i) => page(`${OLD}/node/${i + first}`, i));
+    const { rows } = await withSites([...pages(0), page(`${OLD}/node/8`, 'dropped')], pages(1));
+    expect(await rows({ search: 'node/8' })).toContainEqual(
+      expect.objectContaining({
+        from: `${OLD}/node/8`,
+        confidence: 'likely',
+        reason: 'Another page now has its address.',
+      }),
+    );
+  });
+
+  test('no rule hides a page that could not be read, or leads to one that has failed', async () => {
+    const site = await startListedSite({ '/a': { status: 403 }, '/x': html(1), '/y': html(2), '/z': html(3) });
+    const { rules, scan } = await withSites(
+      ['a', 'b', 'c'].map((name, i) => page(`${OLD}/${name}`, i + 1)),
+      [],
+    );
+    await scan('new', site.sitemap);
+    site.files['/y'] = { status: 403 };
+    await scan('new', site.sitemap);
+    expect(await rules({ launchUrl: OLD })).toEqual([[`${OLD}/c`, `${OLD}/z`]]);
   });
 
   test('any shuffle of addresses gives rules that end at the right page in one step', async () => {
@@ -189,11 +214,43 @@ describe('on one host', () => {
   });
 });
 
-test("a staging site's folder is replaced by the launch address", async () => {
-  const { rules, scan } = await withSites([page(`${OLD}/a`, 1)], []);
-  const site = await startSite({ '/staging/': `${html(0)}<a href="b">B</a>`, '/staging/b': html(1) });
-  await scan('new', `${site.origin}/staging/`);
-  expect(await rules({ launchUrl: NEW })).toEqual([[`${OLD}/a`, `${NEW}/b`]]);
+test.each(['', 'pages.xml'])(
+  "a staging site's folder is replaced by the launch address, from /staging/%s",
+  async (start) => {
+    const { client, rules, scan } = await withSites([page(`${OLD}/a`, 1), page(`${OLD}/gone`, 2)], []);
+    const site = await startSite({
+      ...{ '/staging/': `${html(0)}<a href="b">B</a>`, '/staging/b': html(1) },
+      '/staging/pages.xml': urlset(['{{origin}}/staging/', '{{origin}}/staging/b']),
+    });
+    await scan('new', `${site.origin}/staging/${start}`);
+    await expect(client.chooseSuccessor('old', `${OLD}/gone`, '/typo', to)).rejects.toThrow('has no page at');
+    await client.chooseSuccessor('old', `${OLD}/gone`, '/b', to);
+    expect(await rules({ launchUrl: NEW })).toEqual(['/a', '/gone'].map((path) => [OLD + path, `${NEW}/b`]));
+  },
+);
+
+test('no rule leads to a staging site, whatever its scheme and "www."', async () => {
+  const staged = ['https://stage.example/x', 'https://stage.example/y', 'http://www.stage.example/z'];
+  const { client, rules } = await withSites(
+    [0, 1, 2].map((i) => page(`${OLD}/${i}`, i)),
+    staged.map((url, i) => page(url, i)),
+  );
+  await client.chooseSuccessor('old', `${OLD}/0`, staged[2], to);
+  expect((await rules({ launchUrl: NEW })).map(([, target]) => target)).toEqual(
+    ['/z', '/y', '/z'].map((path) => NEW + path),
+  );
+});
+
+test('the views pass the launch address on to the export', async () => {
+  const { url } = await usual();
+  const launch = `launchUrl=${encodeURIComponent('https://live.example/')}`;
+  const htmlOf = async (path) => (await visitorOf(url).read(`/c/old/migration${path}`)).html;
+  const list = await htmlOf(`?to=new&${launch}`);
+  expect(list).toMatch(/<input(?=[^>]*inputmode="url")[^>]*value="https:\/\/live.example\/"/);
+  expect(list).toContain(`/row?to=new&amp;${launch}`);
+  const row = await htmlOf(`/row?to=new&${launch}&from=${OLD}/moved`);
+  expect(row).toContain(`/migration?to=new&amp;${launch}`);
+  expect(row).toContain(`target=${encodeURIComponent(`${NEW}/here`)}`);
 });
 
 test("the old site's own redirects lead straight to the new host, and get only a comment on a host that stays", async () => {

@@ -1,6 +1,7 @@
 // Brings the collections of a migration's addresses and folders up to date.
 import type { Catalog } from '../../catalog/catalog.js';
 import type { Client } from '../../client/client.js';
+import { Problem } from '../../contract/problem.js';
 import { isUnfinished } from '../../contract/scan.js';
 import { EXIT } from '../exit.js';
 import { warn } from '../print.js';
@@ -29,6 +30,7 @@ export async function scanSides(
   options: SideScanOptions,
 ): Promise<number> {
   const { allowHost = [], browser } = options;
+  for (const side of sides) await assertUsable(client, side, catalog !== undefined, options);
   for (const side of sides.filter(({ kind }) => kind !== 'collection')) {
     const { role, kind, typed, url, collection } = side;
     if (options.meaning) await client.putCollection(collection, { meaning: true });
@@ -49,17 +51,40 @@ export async function scanSides(
       allowHost,
       browser,
       restart: false,
+      skipsFindings: true,
     });
     if (isUnfinished(scan) || scan.status === 'cancelled') {
       warn('Interrupted. The same command goes on from here.');
       return EXIT.interrupted;
     }
     const errors = [...target.errors, ...scan.errors];
-    for (const line of [...(await troubleLines(client, collection, { ...scan, errors }, ['failed'])), countsLine(scan)])
+    for (const line of [
+      ...(await troubleLines(client, collection, { ...scan, errors }, ['failed'])),
+      ...scan.notes,
+      countsLine(scan),
+    ])
       warn(line);
     if (scan.status === 'failed') return EXIT.unavailable;
+    if (role === 'old' && sides.every((one) => one.kind === 'address' && one.url?.href === url?.href))
+      warn('Both sites have one address, so nothing has moved yet. Run this again once the new site is served there.');
   }
   return EXIT.ok;
+}
+
+/** A mistake in the new side must not show only after the old one is scanned. */
+async function assertUsable(
+  client: Client,
+  { kind, typed }: NamedSite,
+  isHere: boolean,
+  { meaning }: SideScanOptions,
+): Promise<void> {
+  if (kind === 'folder' && !isHere)
+    throw new Problem(
+      'invalid_request',
+      `A service cannot read the folder ${typed}. Send its pages with "pageprint add", and name that collection.`,
+    );
+  if (kind === 'collection' && meaning && !(await client.getCollection(typed)).settings.meaning)
+    throw new Problem('invalid_request', `--meaning: the collection "${typed}" needs the setting "meaning" too.`);
 }
 
 /** When a scan last read the whole site. */

@@ -50,7 +50,7 @@ export async function sideOf(
   );
 }
 
-/** The same address gives the same collection in every run, and no other address does. */
+/** The same address gives the same collection in every run, and no other address does but by its scheme or last slash. */
 function placed(role: NamedSite['role'], url: URL): Pick<NamedSite, 'collection' | 'url'> {
   const place = (url.host + url.pathname + url.search).replace(/\/$/, '');
   const name = place

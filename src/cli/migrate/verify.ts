@@ -6,20 +6,20 @@ import { AddressRule } from '../../crawl/fetch/addresses.js';
 import { HostGates } from '../../crawl/fetch/host-gate.js';
 import { Network } from '../../crawl/fetch/network.js';
 import { PoliteTransport } from '../../crawl/fetch/polite.js';
-import type { Get } from '../../crawl/fetch/replies.js';
+import { isServed, type Get } from '../../crawl/fetch/replies.js';
 import { USER_AGENT, credentialsOf } from '../../crawl/scan/plan.js';
 import { AS_PAGE } from '../../crawl/scan/visit/fetcher.js';
-import { verifyRow, type Verification } from '../../migration/verify.js';
+import { homeTest, verifyRow, type Verification } from '../../migration/verify.js';
 import { LocalCoordinator } from '../../store/local-coordinator.js';
 import { counted, grouped } from '../../util/figures.js';
 import { loginOf } from '../../util/typed-url.js';
 import { EXIT } from '../exit.js';
-import { gather } from '../gather.js';
 import { print, printJson } from '../print.js';
 import { Progress } from '../progress.js';
 import { requestOf } from '../scan/request.js';
 import { optionsFor, type SideScanOptions } from './scan-sides.js';
 import { isStored, type NamedSite } from './sides.js';
+import { wholeMap } from './whole-map.js';
 
 const USUAL_CONCURRENCY = 4;
 
@@ -39,10 +39,7 @@ export async function verify(
         `--verify: the ${role} site has not been scanned. Name both sites as when you made the map.`,
       );
   }
-  const { items, newSite } = await gather(
-    (paging) => client.listMigration(sides[0].collection, { ...query, ...paging }),
-    Infinity,
-  );
+  const { items, newSite } = await wholeMap(client, sides[0].collection, query);
   if (items.length === 0)
     throw new Problem('invalid_request', `--verify: "${sides[0].collection}" has no page with an address.`);
   const { allowHost = [], concurrency = USUAL_CONCURRENCY, userAgent = USER_AGENT } = options;
@@ -55,11 +52,11 @@ export async function verify(
     const headers = { accept, 'user-agent': userAgent, ...credentials.get(new URL(url).origin) };
     return transport.get({ url, headers, signal: new AbortController().signal, ...waits }, read);
   };
-  const progress = new Progress();
+  const [progress, isHome] = [new Progress(), homeTest(items, newSite)];
   try {
     const results = await pLimit(concurrency).map(items, (row, i) => {
       progress.show(`${grouped(i)} of ${counted(items.length, 'URL')}`);
-      return verifyRow(get, row, newSite);
+      return verifyRow(get, row, isHome);
     });
     progress.clear();
     const wrong = results.filter(({ faults }) => faults.length > 0);
@@ -89,13 +86,22 @@ async function credentialsByOrigin(
 
 function linesOf(all: Verification[], wrong: Verification[], limit = Infinity): string[] {
   const undecided = all.filter(
-    ({ confidence, hops, faults }) => confidence === 'likely' && faults.length === 0 && hops[0].status >= 400,
+    ({ from, to, confidence, hops, faults }) =>
+      confidence !== 'sure' &&
+      faults.length === 0 &&
+      hops.length === 1 &&
+      (isServed(hops[0].status) ? to !== from : to !== null),
   );
+  const verdict =
+    undecided.length === 0 ? 'each answers as the map says' : `none is wrong, ${grouped(undecided.length)} undecided`;
   return [
     ...wrong.slice(0, limit).flatMap(({ from, faults, detail }) => [`${faults.join(', ')}: ${from}`, `    ${detail}`]),
     ...undecided
       .slice(0, limit)
-      .flatMap(({ from, to }) => [`undecided: ${from}`, `    is gone, and its likely successor is ${to}`]),
-    `Fetched ${counted(all.length, 'old URL')}: ${wrong.length === 0 ? 'each answers as the map says' : `${grouped(wrong.length)} wrong`}.`,
+      .flatMap(({ from, to, hops: [{ status }] }) => [
+        `undecided: ${from}`,
+        `    is ${isServed(status) ? 'still served' : 'gone'}, and ${to === null ? 'has no successor' : `its likely successor is ${to}`}`,
+      ]),
+    `Fetched ${counted(all.length, 'old URL')}: ${wrong.length === 0 ? verdict : `${grouped(wrong.length)} wrong`}.`,
   ];
 }

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { Problem, parse } from '../../contract/problem.js';
 import { isUnfinished } from '../../contract/scan.js';
 import { CollectionName, clusterOverrides } from '../../contract/settings.js';
-import { withClient } from '../connect.js';
+import { assertOwnNetwork, withClient } from '../connect.js';
 import { EXIT } from '../exit.js';
 import { assertOutput } from '../output.js';
 import { warn } from '../print.js';
@@ -30,11 +30,7 @@ export async function scan(site: string, options: ScanOptions, command: Command)
   const target = await targetOf(site, options);
   const request = await requestOf(target, options);
   process.exitCode = await withClient(command, 'ingest', async (client, catchUp, catalog) => {
-    if (catalog === undefined && command.getOptionValueSource('allowHost') === 'cli')
-      throw new Problem(
-        'invalid_request',
-        '--allow-host: with --server, it is the service that must be started with it.',
-      );
+    assertOwnNetwork(command, catalog);
     const ended = await performScan(client, catalog, { collection, request, target, allowHost, browser, restart });
     if (isUnfinished(ended) || ended.status === 'cancelled') {
       warn(isUnfinished(ended) ? 'Interrupted. The same command goes on from here.' : 'The scan was cancelled.');

@@ -4,7 +4,7 @@ import { ServiceError } from '../../client/errors.js';
 import type { SideBySide } from '../../contract/evidence.js';
 import type { MigrationRow } from '../../contract/migration.js';
 import { normaliseUrl } from '../../util/url.js';
-import { migrationQueryOf, rowFilterOf } from '../migration-query.js';
+import { rowFilterOf, scannedQueryOf } from '../migration-query.js';
 import { Card, type Part } from '../parts/basics.js';
 import { Panes } from '../parts/comparison.js';
 import { Form, Input } from '../parts/forms.js';
@@ -21,7 +21,7 @@ interface Position {
 async function positionOf(visit: Visit): Promise<Position> {
   const around = visit.query.from ?? '';
   const { items } = await visit.client.listMigration(visit.name, {
-    ...migrationQueryOf(visit),
+    ...scannedQueryOf(visit),
     ...rowFilterOf(visit),
     around,
   });
@@ -29,12 +29,12 @@ async function positionOf(visit: Visit): Promise<Position> {
   return { row: items[at], previous: items.slice(0, at).at(0), next: items.at(at + 1) };
 }
 
-const listOf = ({ places, query: { to, show, search } }: Visit, done?: string): string =>
-  places.to('migration', { to, show, search, done });
+const listOf = ({ places, query: { to, show, search, launchUrl } }: Visit, done?: string): string =>
+  places.to('migration', { to, show, search, launchUrl, done });
 
 async function decide(visit: Visit, to: string | null): Promise<string> {
   const { row, next } = await positionOf(visit);
-  await visit.client.chooseSuccessor(visit.name, row.from, to, migrationQueryOf(visit));
+  await visit.client.chooseSuccessor(visit.name, row.from, to, scannedQueryOf(visit));
   return next === undefined
     ? listOf(visit, 'chosen')
     : visit.places.here({ from: next.from, target: null, done: 'chosen' });

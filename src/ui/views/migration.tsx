@@ -1,7 +1,7 @@
 import type { MigrationList } from '../../contract/migration.js';
 import { counted, grouped } from '../../util/figures.js';
 import { paginate } from '../../client/paginate.js';
-import { MIGRATION_FILTERS, migrationQueryOf, rowFilterOf } from '../migration-query.js';
+import { MIGRATION_FILTERS, rowFilterOf, scannedQueryOf } from '../migration-query.js';
 import { Card, Empty, Hidden, Notes, Table, type Part } from '../parts/basics.js';
 import { HiddenFields, Input, Select } from '../parts/forms.js';
 import { Awaited, ChoiceLinks, Filters, NoPages, NumberedPager, numberedPage, pastTheEnd } from '../parts/lists.js';
@@ -20,7 +20,7 @@ export const migrationView: View = {
     const { client, name, places, query } = visit;
     if (visit.collection.pages === 0) return { title: 'Migration', body: <NoPages /> };
     if (query.to === undefined) return choosing(visit);
-    const asked = { ...migrationQueryOf(visit), ...rowFilterOf(visit), ...numberedPage(visit, AT_ONCE) };
+    const asked = { ...scannedQueryOf(visit), ...rowFilterOf(visit), ...numberedPage(visit, AT_ONCE) };
     // Visitors share the answer, and this one may have no right to the other collection.
     await client.listPages(query.to, { limit: 1 });
     const list = await visit.latest(['migration', asked], () => client.listMigration(name, asked));
@@ -39,7 +39,13 @@ export const migrationView: View = {
         body: (
           <>
             <Filters to={places.to('migration')}>
-              <HiddenFields values={{ to: query.to, show: query.show ?? '' }} />
+              <HiddenFields
+                values={{
+                  to: query.to,
+                  show: query.show ?? '',
+                  ...(query.launchUrl && { launchUrl: query.launchUrl }),
+                }}
+              />
               <Input
                 name="search"
                 label="Search"
@@ -93,7 +99,13 @@ function Rows({ list: { items, total, counts, notes } }: { list: MigrationList }
     counts[name as keyof typeof counts],
   ]);
   const review = (from: string): string =>
-    places.to('migration/row', { to: query.to, show: query.show, search: query.search, from });
+    places.to('migration/row', {
+      to: query.to,
+      show: query.show,
+      search: query.search,
+      launchUrl: query.launchUrl,
+      from,
+    });
   return (
     <>
       <Notes notes={notes} />
@@ -155,13 +167,14 @@ function Rows({ list: { items, total, counts, notes } }: { list: MigrationList }
 }
 
 function Downloads({ to }: { to: string }): Part {
-  const { places } = useVisit();
+  const { places, query } = useVisit();
   return (
     <Card title="Export" id="export">
       <form method="get">
         <HiddenFields values={{ to }} />
         <Input
           name="launchUrl"
+          value={query.launchUrl}
           label="Where the new site will be served"
           hint="Leave it empty unless the new site was scanned at a staging address."
           inputmode="url"
