@@ -80,7 +80,7 @@ test('a person decides the doubtful rows by keyboard, nginx serves the export, a
   await page.keyboard.press('e');
   await page.keyboard.type('/cddc');
   await pressing('Enter');
-  expect(await textOf(page, '[role=alert]')).toContain('the new site has no page at');
+  expect(await textOf(page, '[role=alert]:visible')).toContain('the new site has no page at');
   await page.getByLabel('Another page').fill('/menu/');
   await pressing('Enter');
   await settled(page);
