@@ -1,4 +1,5 @@
 import type { ChangedCollection, Collection, List } from '../contract/answers.js';
+import { isUnfinished, pagesReadBy } from '../contract/scan.js';
 import { DEFAULT_COLLECTION, type Settings } from '../contract/settings.js';
 import { analysisSettingsKey, selectionOf } from '../core/fingerprint/analysis.js';
 import type { StoredCollection } from '../store/collections.js';
@@ -8,6 +9,8 @@ import { existingCollection, isStaging, newCollection, settingsOf } from './coll
 import { countUnembedded } from './meaning/embedder.js';
 import { keyAfter, listed, type Paging } from './paging.js';
 import { outdateCollection } from './template/rulings.js';
+
+const SCANS_LOOKED_AT = 100;
 
 async function described(reader: Reader, collection: StoredCollection, { detail }: Embedder): Promise<Collection> {
   const { name, pages, key } = collection;
@@ -25,6 +28,22 @@ export function getCollection({ store, embedder }: Catalog, name: string): Promi
   return store.read(async (reader) => described(reader, await existingCollection(reader, name), embedder));
 }
 
+/** As after a scan of a mistyped address. It is not deleted, because whoever started the scan still asks for its cause. */
+async function holdsOnlyFailedScans(
+  reader: Reader,
+  { key, name, pages, settings }: StoredCollection,
+): Promise<boolean> {
+  if (pages > 0 || name === DEFAULT_COLLECTION || Object.keys(settings).length > 0) return false;
+  const scans = await reader.scans.list(key, Number.MAX_SAFE_INTEGER, SCANS_LOOKED_AT);
+  return (
+    scans.length > 0 &&
+    scans.every((scan) => !isUnfinished(scan) && pagesReadBy(scan.progress) === 0) &&
+    (await reader.watches.of(key)) === undefined &&
+    (await reader.webhooks.of(key)).length === 0 &&
+    (await reader.traffic.all(key, '', 1)).length === 0
+  );
+}
+
 export function listCollections(
   { store, embedder }: Catalog,
   paging: Paging,
@@ -35,7 +54,9 @@ export function listCollections(
     for (let after = keyAfter(paging); following.length <= paging.limit;) {
       const some = await reader.collections(after, paging.limit + 1);
       if (some.length === 0) break;
-      following.push(...some.filter(({ name }) => !isStaging(name) && isShown(name)));
+      for (const one of some)
+        if (!isStaging(one.name) && isShown(one.name) && !(await holdsOnlyFailedScans(reader, one)))
+          following.push(one);
       after = some[some.length - 1].name;
     }
     return listed(

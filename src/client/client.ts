@@ -24,9 +24,9 @@ import type { MigrationList } from '../contract/migration.js';
 import type { Judgement } from '../contract/prepublish.js';
 import type { RedirectFormat } from '../contract/redirects.js';
 import type { RobotsVerdict } from '../contract/robots.js';
-import type { Scan, ScanInput, ScannedUrl } from '../contract/scan.js';
+import type { Scan, ScanInput, ScanSummary, ScannedUrl } from '../contract/scan.js';
 import type { Settings } from '../contract/settings.js';
-import type { TrafficResult } from '../contract/traffic.js';
+import type { TrafficResult, TrafficSummary } from '../contract/traffic.js';
 import type { ImportResult } from '../contract/transfer.js';
 import type { BacklogList, FetchNowResult, Watch, WatchChangeList, WatchInput } from '../contract/watch.js';
 import type { Delivery, NewWebhook, Webhook, WebhookInput } from '../contract/webhooks.js';
@@ -326,6 +326,11 @@ export class Client {
     return this.#transport.json({ method: 'POST', path: within(collection, 'traffic'), query, file, options: untimed });
   }
 
+  /** The sums of all that was imported. */
+  getTraffic(collection: string, options?: CallOptions): Promise<TrafficSummary> {
+    return this.#transport.json({ method: 'GET', path: within(collection, 'traffic'), options });
+  }
+
   /** Forgets all that was imported. */
   clearTraffic(collection: string, options?: CallOptions): Promise<void> {
     return this.#transport.nothing({ method: 'DELETE', path: within(collection, 'traffic'), options });
@@ -419,6 +424,15 @@ export class Client {
   /** The newest first. */
   listScans(collection: string, query?: ListQuery, options?: CallOptions): Promise<List<Scan>> {
     return this.#transport.json({ method: 'GET', path: within(collection, 'scans'), query, options });
+  }
+
+  /** When the collection was last scanned, and whether its results are partial. */
+  getScanSummary(
+    collection: string,
+    query?: { scan?: string | undefined },
+    options?: CallOptions,
+  ): Promise<ScanSummary> {
+    return this.#transport.json({ method: 'GET', path: within(collection, 'scan-summary'), query, options });
   }
 
   /** A scan's status and progress. */

@@ -34,9 +34,9 @@ export type { RedirectFormat } from '../contract/redirects.js';
 export type { Access, Caller, Key, KeyInput, NewKey, Role } from '../contract/keys.js';
 export type { Judgement, Source } from '../contract/prepublish.js';
 export type { RobotsVerdict } from '../contract/robots.js';
-export type { Outcome, Scan, ScanFigures, ScanInput, ScanStatus, ScannedUrl } from '../contract/scan.js';
+export type { Outcome, Scan, ScanFigures, ScanInput, ScanStatus, ScanSummary, ScannedUrl } from '../contract/scan.js';
 export type { Settings } from '../contract/settings.js';
-export type { TrafficResult } from '../contract/traffic.js';
+export type { TrafficResult, TrafficSummary } from '../contract/traffic.js';
 export type { ExportRecord, ImportResult } from '../contract/transfer.js';
 export type {
   BacklogList,

@@ -26,7 +26,7 @@ const plan = z.object({
   ...{ url: text.nullable(), source: text.nullable(), origin: text.nullable(), listed: text },
   ...{ concurrency: count, maxPages: count.nullable(), followLinks: z.boolean(), include: texts, exclude: texts },
   ...{ userAgent: text, ignoreRobots: z.boolean(), confirmRemovals: z.boolean().optional() },
-  render: z.enum(RENDER_MODES).optional(),
+  ...{ render: z.enum(RENDER_MODES).optional(), hasCredentials: z.boolean().optional() },
 });
 
 const site = z.object({
@@ -56,6 +56,7 @@ const watch = record('watch', {
     ...{ responseMs: z.number(), respondedAt: time, msPerUrl: z.number(), lastmodTrust: z.number() },
     ...{ listedAt: time.nullable(), nextListingAt: time, wholeAt: time, site },
     ...{ isDown: z.boolean().optional(), fewestErrors: count.optional(), listingShare: z.number().optional() },
+    reserved: count.optional(),
   }),
 });
 

@@ -31,6 +31,9 @@ export const isRead = (outcome: Outcome): boolean => outcome === 'stored' || out
 
 export const pagesReadBy = ({ counts }: Pick<Scan, 'counts'>): number => counts.stored + counts.unchanged;
 
+/** Ends the error of a 401 to a request without credentials. */
+export const LOGIN_ADVICE = '; it needs basic auth or a header';
+
 export const MOST_LISTED_URLS = 500_000;
 const MOST_LISTED_SITEMAPS = 50_000;
 const MOST_PATTERNS = 100;
@@ -125,6 +128,7 @@ export const CrawlOptions = z.object({
   userAgent: z.string().nullable().describe("Null for pageprint's own."),
   ignoreRobots: z.boolean(),
   render: z.enum(RENDER_MODES),
+  hasCredentials: z.boolean().describe('Whether it was given `basicAuth`, `headers` or `cookies`.'),
 });
 
 export const ScanRequest = z
@@ -178,6 +182,18 @@ export const Scan = z
   })
   .meta({ id: 'Scan' });
 
+export const ScanSummary = z
+  .object({
+    scannedAt: z.string().nullable().describe('The end of the last scan that read pages.'),
+    lastDone: z.string().nullable().describe('The id of the last scan that has `figures` and `changes`.'),
+    scanning: z.boolean().describe('Whether a scan is under way.'),
+    partial: z.boolean().describe('Whether one is, or the last that read pages may have missed some.'),
+    warnings: z
+      .array(z.object({ scan: z.string(), detail: z.string() }))
+      .describe('Why pages may be missing or out of date.'),
+  })
+  .meta({ id: 'ScanSummary' });
+
 export const ScannedUrl = z
   .object({
     url: z.string(),
@@ -193,4 +209,5 @@ export type ScanRequest = z.output<typeof ScanRequest>;
 export type ScanError = z.infer<typeof ScanError>;
 export type Scan = z.infer<typeof Scan>;
 export type ScanFigures = z.infer<typeof ScanFigures>;
+export type ScanSummary = z.infer<typeof ScanSummary>;
 export type ScannedUrl = z.infer<typeof ScannedUrl>;

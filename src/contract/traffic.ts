@@ -31,6 +31,8 @@ const TrafficErrorCode = z.enum([
 
 export type TrafficErrorCode = z.infer<typeof TrafficErrorCode>;
 
+const trafficTotals = z.object({ views: z.int(), crawls: z.int(), clicks: z.int(), impressions: z.int() });
+
 export const TrafficResult = z
   .object({
     kind: z.enum(['export', 'log']).describe('What the file turned out to be.'),
@@ -39,9 +41,7 @@ export const TrafficResult = z
     ignored: z.int().describe("An export's notes and totals; a log's lines that are neither views nor Googlebot's."),
     failed: z.int().describe('The lines that could not be read.'),
     repeated: z.int().describe("Those of a log's matched lines that had been counted before."),
-    totals: z
-      .object({ views: z.int(), crawls: z.int(), clicks: z.int(), impressions: z.int() })
-      .describe('What this import stored.'),
+    totals: trafficTotals.describe('What this import stored.'),
     errors: z
       .array(z.object({ line: z.int(), code: TrafficErrorCode, detail: z.string() }))
       .describe('The first 100, after any `cut_short`. Lines count from 1.'),
@@ -50,4 +50,14 @@ export const TrafficResult = z
   })
   .meta({ id: 'TrafficResult' });
 
+export const TrafficSummary = z
+  .object({
+    urls: z.int().describe('The known URLs that have traffic.'),
+    totals: trafficTotals.describe('Of those URLs. `crawls` includes the visits with tracking or session parameters.'),
+    unmatchedUrls: z.int().describe('The other URLs of exports, kept for pages that are stored later.'),
+    loggedSince: z.string().nullable().describe('The time of the earliest request that was counted.'),
+  })
+  .meta({ id: 'TrafficSummary' });
+
+export type TrafficSummary = z.infer<typeof TrafficSummary>;
 export type TrafficResult = z.infer<typeof TrafficResult>;

@@ -48,6 +48,10 @@ export const Watch = z
     dailyBudget: count,
     ...CrawlOptions.shape,
     spentToday: count.describe('The requests of this UTC day, with those set aside for the round under way.'),
+    reserved: count.describe(
+      'Of `spentToday`, those set aside for the round under way. It gives back what it does not use.',
+    ),
+    working: z.boolean().describe('Whether a round is under way or about to start.'),
     urls: count.describe('The URLs in the backlog.'),
     due: count.describe('Those whose time has come.'),
     threshold: z.number().describe('URLs of a lower priority wait.'),

@@ -18,6 +18,8 @@ export interface ScanPlan {
   confirmRemovals?: boolean;
   /** Left out for `auto`. */
   render?: RenderMode;
+  /** Outlasts the credentials, so that whoever repeats the scan can be asked for them. */
+  hasCredentials?: boolean;
   /** A hash of the URLs that came with the request. */
   listed: string;
 }

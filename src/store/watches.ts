@@ -15,6 +15,8 @@ export interface FetchBudget {
 
 export interface WatchState {
   purse: FetchBudget;
+  /** The requests that rounds under way have paid for and not settled yet. */
+  reserved?: number;
   /** The priority at which a fetch is worth its share of the budget. */
   price: number;
   urls: number;

@@ -1,8 +1,6 @@
 import type { Catalog } from '../catalog/catalog.js';
 import { existingCollection, writableCollection } from '../catalog/collections.js';
 import type { TrafficResult } from '../contract/traffic.js';
-import type { Store } from '../store/store.js';
-import { walk } from '../util/walk.js';
 import { findPagesTable } from './export/archive.js';
 import { importExport } from './export/import.js';
 import type { TrafficJob } from './job.js';
@@ -10,6 +8,7 @@ import { kindOf } from './kind.js';
 import { KnownUrls } from './known-urls.js';
 import { importLog } from './log/import.js';
 import { TrafficReport } from './report.js';
+import { storedUrlsOf } from './stored-urls.js';
 import { Upload, type TableFinder } from './upload.js';
 
 export interface TrafficFile {
@@ -26,26 +25,14 @@ export async function importTraffic(
   { site, dryRun }: { site?: string; dryRun?: boolean } = {},
 ): Promise<TrafficResult> {
   const collection = await store.read((reader) => reader.collection(name));
-  const known = await KnownUrls.of(collection ? { [Symbol.asyncIterator]: () => urlsOf(store, collection.key) } : []);
+  const known = await KnownUrls.of(
+    collection ? { [Symbol.asyncIterator]: () => storedUrlsOf(store, collection.key) } : [],
+  );
   const write: TrafficJob['write'] = (work) =>
     store.writeTo(name, async (writer) => work(writer.traffic, (await writableCollection(writer, name)).key));
   // However small an archive is, it may unpack to much.
   const findTable: TableFinder = (archive) => workers.analyse('large', findPagesTable, archive);
   return readTraffic(file, { known, site, write: dryRun ? async (): Promise<void> => {} : write }, findTable);
-}
-
-/** Of every stored page, and of every address. */
-async function* urlsOf(store: Store, collection: number): AsyncGenerator<string[]> {
-  const pages = walk(
-    (...part) => store.read(({ sites }) => sites.outlines(collection, ...part)),
-    ({ id }) => id,
-  );
-  for await (const some of pages) yield some.flatMap(({ url }) => url ?? []);
-  const addresses = walk(
-    (...part) => store.read(({ sites }) => sites.addresses(collection, ...part)),
-    ({ url }) => url,
-  );
-  for await (const some of addresses) yield some.map(({ url }) => url);
 }
 
 /** The part of an import that needs no catalog. */

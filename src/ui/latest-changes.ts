@@ -10,9 +10,9 @@ export async function latestChanges(
   limit: number,
   scan?: Scan,
 ): Promise<ScanChanges | undefined> {
-  const last = (scan ? [scan] : (await client.listScans(collection)).items).find(({ figures }) => figures);
+  const id = scan ? scan.figures && scan.id : (await client.getScanSummary(collection)).lastDone;
   try {
-    return last && (await client.getScanChanges(collection, last.id, { limit }));
+    return id === null ? undefined : await client.getScanChanges(collection, id, { limit });
   } catch (error) {
     if (error instanceof ServiceError && error.code === 'scan_without_result') return undefined;
     throw error;

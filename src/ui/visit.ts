@@ -6,7 +6,7 @@ import type { RuleQuery } from '../client/inputs.js';
 import type { Collection } from '../contract/answers.js';
 import { EVERY_COLLECTION, hasRole, type Caller, type Role } from '../contract/keys.js';
 import { parse } from '../contract/problem.js';
-import type { Scan } from '../contract/scan.js';
+import { pagesReadBy, type Scan } from '../contract/scan.js';
 import { clusterOverrides } from '../contract/settings.js';
 import { isUnusedBy } from '../core/match/methods.js';
 import { Places } from './places.js';
@@ -129,9 +129,10 @@ export class Visit {
     return hasRole(this.caller, role, collection);
   }
 
-  /** The newest, for a visitor who may see scans. */
-  async lastScan(): Promise<Scan | undefined> {
-    return this.may('admin') ? (await this.client.listScans(this.name, { limit: 1 })).items.at(0) : undefined;
+  /** The scan whose options a form starts with: the one that the address names, else the last of a site that gave pages. */
+  async scanToRepeat(): Promise<Scan | undefined> {
+    if (this.query.like !== undefined) return this.client.getScan(this.name, this.query.like);
+    return (await this.client.listScans(this.name)).items.find((scan) => scan.url !== null && pagesReadBy(scan) > 0);
   }
 
   /** For an answer that takes long in a large collection. Visitors share it, so the view must need the role that it does. */

@@ -21,3 +21,4 @@ export { exportCollection } from '../transfer/export.js';
 export { successorFrom } from '../migration/choices.js';
 export { exportMigration, listMigration } from '../migration/migration.js';
 export { exportMigrationRedirects } from '../migration/redirects.js';
+export { getTraffic } from '../traffic/summary.js';

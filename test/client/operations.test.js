@@ -43,6 +43,7 @@ async function usePages(client) {
   expect(await read(await client.exportUrls('blog', 'csv'))).toContain(id);
   expect((await client.importTraffic('blog', `Page,Clicks,Impressions\n${id},3,40`)).matched).toBe(1);
   await client.clearTraffic('blog');
+  expect((await client.getTraffic('blog')).urls).toBe(0);
   expect((await client.listFindings('blog')).items).toMatchObject([{ kind: 'duplicate' }]);
   expect(await read(await client.exportFindings('blog', 'csv'))).toContain('duplicate');
   expect(await read(await client.exportRedirects('blog', 'nginx'))).toContain('pageprint');
@@ -74,6 +75,7 @@ async function useScans(client, origin) {
   expect((await client.listScanUrls('default', id)).items).toHaveLength(1);
   expect(await read(await client.exportScanUrls('default', id, 'ndjson'))).toContain('/healthz');
   expect((await client.getScanChanges('default', id, { limit: 1 })).scan.id).toBe(id);
+  expect((await client.getScanSummary('default')).lastDone).toBe(id);
   expect((await client.cancelScan('default', id)).id).toBe(id);
   expect((await client.testRobots({ robots: 'User-agent: *\nDisallow: /', url: '/a' })).allowed).toBe(false);
 }

@@ -169,10 +169,10 @@ async function stop({ collection, json }: Options, command: Command): Promise<vo
 const headline = ({ url, dailyBudget }: Watch): string =>
   `Watching ${url}, with up to ${counted(dailyBudget, 'request')} a day.`;
 
-function statusLines({ urls, due, spentToday, listedAt, nextListingAt, errors, notes }: Watch): string[] {
+function statusLines({ urls, due, spentToday, reserved, listedAt, nextListingAt, errors, notes }: Watch): string[] {
   if (listedAt === null) return ['The site has not been read yet. That takes a running "pageprint serve".'];
   return [
-    `${counted(urls, 'URL')}, ${due.toLocaleString('en')} due. ${counted(spentToday, 'request')} today.`,
+    `${counted(urls, 'URL')}, ${due.toLocaleString('en')} due. ${counted(spentToday - reserved, 'request')} today.`,
     `The sitemaps were read at ${listedAt}, and are read again at ${nextListingAt}.`,
     ...notes,
     ...errors.map(({ url, detail }) => `Error: ${url === null ? '' : `${url}: `}${detail}`),

@@ -92,9 +92,7 @@ export async function report(
   };
   if (format !== undefined) await exportClusters(client, scan, format, others, options);
   if (options.report !== undefined)
-    await writeToFile(options.report, [
-      await htmlReport(client, collection, { ...ruleQuery(options), scan: scan.id }, scan),
-    ]);
+    await writeToFile(options.report, [await htmlReport(client, collection, ruleQuery(options), scan)]);
   const isPiped = format !== undefined && output === undefined;
   const say = isPiped ? (...lines: string[]): void => console.error(lines.map(inert).join('\n')) : print;
   for (const cluster of fresh ?? (format === undefined ? open.items : []))

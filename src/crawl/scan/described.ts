@@ -15,6 +15,7 @@ export function optionsOf(plan: ScanPlan): CrawlOptions {
     userAgent: userAgent === USER_AGENT ? null : userAgent,
     ignoreRobots,
     render: plan.render ?? 'auto',
+    hasCredentials: plan.hasCredentials ?? false,
   };
 }
 

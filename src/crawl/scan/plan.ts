@@ -43,7 +43,8 @@ export function scanPlanOf(request: ScanRequest): ScanPlan {
   const { url = null, urls = [], sitemaps = [], name, concurrency, followLinks, include, exclude } = request;
   const { maxPages = null, userAgent = USER_AGENT, ignoreRobots } = request;
   const origin = originOf(request);
-  if (origin === null && (ignoreRobots || credentialsOf(request) !== null)) throw severalOrigins();
+  const hasCredentials = credentialsOf(request) !== null;
+  if (origin === null && (ignoreRobots || hasCredentials)) throw severalOrigins();
   const source = name === undefined ? url : `list ${name}`;
   const listed = md5(JSON.stringify([urls, sitemaps]));
   return {
@@ -58,6 +59,7 @@ export function scanPlanOf(request: ScanRequest): ScanPlan {
     userAgent,
     ignoreRobots,
     listed,
+    ...(hasCredentials && { hasCredentials }),
     ...(request.confirmRemovals && { confirmRemovals: true }),
     ...(request.render !== 'auto' && { render: request.render }),
   };

@@ -5,7 +5,15 @@ import type { Catalog } from '../../catalog/catalog.js';
 import { existingCollection, existingScan, writableCollection } from '../../catalog/collections.js';
 import { keyAfter, keyBefore, listed, type Paging } from '../../catalog/paging.js';
 import type { List } from '../../contract/answers.js';
-import { isUnfinished, type Outcome, type Scan, type ScannedUrl, type ScanRequest } from '../../contract/scan.js';
+import {
+  isUnfinished,
+  type Outcome,
+  type Scan,
+  type ScannedUrl,
+  type ScanRequest,
+  type ScanSummary,
+} from '../../contract/scan.js';
+import { scanSummaryOf } from '../../contract/scan-summary.js';
 import type { ScanUrl, StoredScan } from '../../store/scans.js';
 import type { Reader, Writer } from '../../store/store.js';
 import { described } from './described.js';
@@ -86,9 +94,9 @@ export async function runOwnScan(
     const left = (await writer.scans.list(key, Number.MAX_SAFE_INTEGER, RECENT_SCANS)).filter(
       (old) => old.runner === 'command' && isUnfinished(old) && isUnheld(old) && old.plan.source === plan.source,
     );
-    // Users lower the concurrency of a scan that they had to stop.
-    const isSame = (old: StoredScan): boolean =>
-      isDeepStrictEqual({ ...old.plan, concurrency: plan.concurrency }, plan);
+    // Users lower the concurrency of a scan that they had to stop, or give it a login.
+    const free = { concurrency: 0, hasCredentials: false };
+    const isSame = (old: StoredScan): boolean => isDeepStrictEqual({ ...old.plan, ...free }, { ...plan, ...free });
     const resumed = left.find((old) => mayResume && isSame(old) && old.createdAt > Date.now() - RESUMABLE_MS);
     for (const old of left) if (old !== resumed) await cancel(writer, old);
     const own = resumed ?? (await create(writer, name, request, 'command'));
@@ -109,6 +117,16 @@ export function listScans({ store }: Catalog, name: string, paging: Paging): Pro
     const scans = await reader.scans.list((await existingCollection(reader, name)).key, before, paging.limit + 1);
     const { items, next } = listed(scans, paging, ({ key }) => String(key));
     return { items: items.map(described), next };
+  });
+}
+
+export function getScanSummary({ store }: Catalog, name: string, only?: string): Promise<ScanSummary> {
+  return store.read(async (reader) => {
+    const collection = await existingCollection(reader, name);
+    if (only !== undefined) return scanSummaryOf([described(await existingScan(reader, collection, only))], 'The scan');
+    return scanSummaryOf(
+      (await reader.scans.list(collection.key, Number.MAX_SAFE_INTEGER, RECENT_SCANS)).map(described),
+    );
   });
 }
 

@@ -38,7 +38,11 @@ export function roundMode(inner: Transport, name: string, now: Clock, isLeftOver
       if (isLeftOver) await collectResults(job, scheduler);
       const hasMore = isLeftOver || (await work(job, tools, meter, scheduler));
       await scheduler.plan();
-      await scheduler.change((watch) => (watch.dueAt = now() + (hasMore ? 0 : ROUND_PAUSE_MS)));
+      await scheduler.change((watch) => {
+        watch.dueAt = now() + (hasMore ? 0 : ROUND_PAUSE_MS);
+        // What a round that was cut off had reserved counts as spent.
+        watch.state.reserved = 0;
+      });
       await job.change((transaction) => transaction.end('done'));
     },
   };

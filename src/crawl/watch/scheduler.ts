@@ -139,6 +139,7 @@ export class Scheduler {
     return this.change(({ state }) => {
       const now = this.now();
       state.purse = charged(state.purse, requests - reservation.requests);
+      state.reserved = Math.max(0, (state.reserved ?? 0) - reservation.requests);
       // Any of them may have been made after midnight.
       if (startOfNextDay(now) > startOfNextDay(reservation.madeAt)) state.purse.spentToday = requests;
       noteResponses(state, responseTimes, now);
@@ -188,6 +189,7 @@ export class Scheduler {
 export function reserve({ state, dailyBudget }: StoredWatch, wanted: number): ReservedRequests {
   const requests = Math.min(wanted, leftToday(state.purse, dailyBudget));
   state.purse = charged(state.purse, requests);
+  state.reserved = (state.reserved ?? 0) + requests;
   return { requests, madeAt: state.purse.countedAt };
 }
 

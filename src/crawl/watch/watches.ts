@@ -44,11 +44,16 @@ async function isUnattended({ scans }: Reader, { round, dueAt }: StoredWatch, no
 
 async function described(reader: Reader, watch: StoredWatch, now: number): Promise<Watch> {
   const { plan, state, dailyBudget } = watch;
+  const { spentToday } = budgetAt(state.purse, dailyBudget, now);
+  const unattended = await isUnattended(reader, watch, now);
   return {
     url: plan.url ?? '',
     dailyBudget,
     ...optionsOf(plan),
-    spentToday: budgetAt(state.purse, dailyBudget, now).spentToday,
+    hasCredentials: watch.credentials !== null,
+    spentToday,
+    reserved: Math.min(spentToday, state.reserved ?? 0),
+    working: watch.dueAt <= now && !unattended,
     urls: state.urls,
     due: await reader.watches.countDue(watch.collection, now),
     threshold: thresholdAt(state, now),
@@ -57,7 +62,7 @@ async function described(reader: Reader, watch: StoredWatch, now: number): Promi
     listedAt: state.listedAt === null ? null : iso(state.listedAt),
     nextListingAt: iso(state.nextListingAt),
     errors: state.isDown ? [{ url: plan.url, detail: SEEMS_DOWN }, ...state.site.errors] : state.site.errors,
-    notes: (await isUnattended(reader, watch, now)) ? [UNATTENDED, ...state.site.notes] : state.site.notes,
+    notes: unattended ? [UNATTENDED, ...state.site.notes] : state.site.notes,
     createdAt: iso(watch.createdAt),
   };
 }

@@ -1,5 +1,6 @@
 import type { Catalog } from '../../catalog/catalog.js';
 import type { RedirectFormat } from '../../contract/redirects.js';
+import { getScanSummary } from '../../crawl/scan/scans.js';
 import type { Audit } from '../audit.js';
 import { RevisionCache } from '../revision-cache.js';
 import { advisedRedirects, type RedirectScope } from './advised.js';
@@ -21,7 +22,8 @@ export async function exportRedirects(
   { format, cures }: { format: RedirectFormat; cures: RedirectScope },
 ): Promise<string> {
   const { advised, existing, pages } = await plans.of(catalog, name);
-  return redirectFile(format, advised[cures], pages, existing);
+  const remarks = (await getScanSummary(catalog, name)).warnings.map(({ detail }) => detail);
+  return redirectFile(format, advised[cures], pages, existing, { remarks });
 }
 
 function plansOf(audit: Audit): Plans {

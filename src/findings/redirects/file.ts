@@ -20,7 +20,7 @@ const NONE_ADVISED = 'No duplicate is best fixed by a redirect. The findings nam
 
 /** What the caller has to say in the file's comments. */
 interface Remarks {
-  ifNone: string;
+  ifNone?: string;
   remarks?: string[];
   leftOut?: (Redirect & { reason: string })[];
 }
@@ -31,7 +31,7 @@ export function redirectFile(
   advised: Redirect[],
   pages: string[],
   existing: Redirect[] = [],
-  { ifNone, remarks = [], leftOut = [] }: Remarks = { ifNone: NONE_ADVISED },
+  { ifNone = NONE_ADVISED, remarks = [], leftOut = [] }: Remarks = {},
 ): string {
   const plan = planOf(advised, existing);
   const dialect = DIALECTS[format]([...plan.redirects, ...existing]);

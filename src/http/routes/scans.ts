@@ -3,9 +3,17 @@ import type { Catalog } from '../../catalog/catalog.js';
 import { listSchemaOf } from '../../contract/answers.js';
 import { ScanChanges } from '../../contract/changes.js';
 import { numeric } from '../../contract/page.js';
-import { OUTCOMES, Scan, ScanRequest, ScannedUrl } from '../../contract/scan.js';
+import { OUTCOMES, Scan, ScanRequest, ScanSummary, ScannedUrl } from '../../contract/scan.js';
 import type { Scanner } from '../../crawl/scan/scanner.js';
-import { cancelScan, exportScanUrls, getScan, listScanUrls, listScans, queueScan } from '../../crawl/scan/scans.js';
+import {
+  cancelScan,
+  exportScanUrls,
+  getScan,
+  getScanSummary,
+  listScanUrls,
+  listScans,
+  queueScan,
+} from '../../crawl/scan/scans.js';
 import { getScanChanges } from '../../findings/changes/changes.js';
 import { answer, type Api } from '../api.js';
 import { jsonBody } from '../bodies.js';
@@ -53,6 +61,20 @@ export function scanRoutes(api: Api, catalog: Catalog, scanner: Scanner | undefi
 
   api.route(
     {
+      ...all,
+      method: 'get',
+      path: `${COLLECTION_PATH}/scan-summary`,
+      operationId: 'getScanSummary',
+      role: 'write',
+      summary: 'When the collection was last scanned, and whether its results are partial.',
+      query: { scan: z.string().optional().describe("A scan's id: the same of that scan alone.") },
+      responses: { 200: answer('The summary.', ScanSummary) },
+    },
+    async (c, { params, query }) => c.json(await getScanSummary(catalog, params.collection, query.scan)),
+  );
+
+  api.route(
+    {
       ...one,
       method: 'get',
       operationId: 'getScan',
@@ -81,7 +103,7 @@ export function scanRoutes(api: Api, catalog: Catalog, scanner: Scanner | undefi
       method: 'get',
       path: `${one.path}/changes`,
       operationId: 'getScanChanges',
-      role: 'admin',
+      role: 'write',
       summary: 'The pages that were added, removed and changed, and the findings that are new, fixed and remaining.',
       query: {
         since: z.string().optional().describe("An earlier scan's id. By default, the site's last that is `done`."),

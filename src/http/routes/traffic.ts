@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { Catalog } from '../../catalog/catalog.js';
-import { TrafficResult, trafficOptions } from '../../contract/traffic.js';
+import { TrafficResult, TrafficSummary, trafficOptions } from '../../contract/traffic.js';
 import { clearTraffic, importTraffic, type TrafficFile } from '../../traffic/import.js';
+import { getTraffic } from '../../traffic/summary.js';
 import { answer, type Api } from '../api.js';
 import { requestTypeOf, discardRest, fileOf, type Body } from '../bodies.js';
 import { COLLECTION_PATH, collectionParams, yesOrNo } from './parameters.js';
@@ -34,6 +35,18 @@ export function trafficRoutes(api: Api, catalog: Catalog): void {
     },
     async (c, { params, query, body, received }) =>
       c.json(await importTraffic(catalog, params.collection, body, query).finally(() => discardRest(received))),
+  );
+
+  api.route(
+    {
+      ...traffic,
+      method: 'get',
+      operationId: 'getTraffic',
+      role: 'write',
+      summary: 'Sums up the imported traffic.',
+      responses: { 200: answer('The sums.', TrafficSummary) },
+    },
+    async (c, { params }) => c.json(await catalog.workers.report(getTraffic, params.collection)),
   );
 
   api.route(

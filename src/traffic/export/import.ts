@@ -34,6 +34,10 @@ export async function importExport(job: TrafficJob): Promise<void> {
   if (report.result.matched + report.result.unmatched === 0 && error !== undefined)
     throw unusable(`has no row that can be read. ${error.detail.replace(/^The line(.*)\.$/s, `Line ${error.line}$1`)}`);
   for (const warning of warningsOf(layout)) report.warn(warning);
+  if (report.result.matched === 0 && report.result.unmatched > 0)
+    report.warn(
+      'No row has a URL of the collection. Check that the export is of this site. Its rows are kept, and count once their pages are stored.',
+    );
   const rows = [...sums.byUrl].map(([url, figures]) => ({ url, ...figures }));
   for (let at = 0; at < rows.length; at += URLS_A_COMMIT)
     await write((traffic, collection) => traffic.putSearched(collection, rows.slice(at, at + URLS_A_COMMIT)));

@@ -75,6 +75,8 @@ class VisitReader {
       this.#report.warn(
         'The collection has no URL on the host that the log, or else `site`, names. Scan the site under that name, or take the virtual host out of the lines.',
       );
+    else if (matched === 0)
+      this.#report.warn('No line could be matched to a URL of the collection. Check that the log is of this site.');
   }
 
   #requestOf(line: FileLine): LoggedRequest | undefined {

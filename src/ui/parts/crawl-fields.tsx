@@ -1,13 +1,14 @@
 // What the forms of a scan and of a watch have in common.
 import type { RenderMode } from '../../contract/render.js';
-import { headersFrom, type CrawlOptions } from '../../contract/scan.js';
-import type { WatchInput } from '../../contract/watch.js';
+import { LOGIN_ADVICE, headersFrom, type CrawlOptions, type Scan } from '../../contract/scan.js';
+import { DEFAULT_COLLECTION } from '../../contract/settings.js';
+import type { Watch, WatchInput } from '../../contract/watch.js';
 import { decode } from '../../formats/encoding.js';
 import { loginOf, typedUrl } from '../../util/typed-url.js';
 import { normaliseUrl } from '../../util/url.js';
 import { invalid, type Sent } from '../sent.js';
 import type { Visit } from '../visit.js';
-import type { Part } from './basics.js';
+import { Notice, type Part } from './basics.js';
 import { Checkbox, Input, Select, TextArea } from './forms.js';
 
 export const SiteField = ({ value }: { value?: string }): Part => (
@@ -38,7 +39,45 @@ export const areUnusual = (options: (CrawlOptions & { maxPages?: number | null }
     options.include.length + options.exclude.length > 0 ||
     [options.followLinks, options.ignoreRobots, options.userAgent, options.maxPages].some(Boolean));
 
-export const CrawlFields = ({ options }: { options?: CrawlOptions }): Part => (
+const needsLogin = (earlier: Scan | Watch | undefined): boolean =>
+  earlier !== undefined &&
+  (earlier.hasCredentials || earlier.errors.some(({ detail }) => detail.includes(LOGIN_ADVICE)));
+
+const LoginFields = (): Part => (
+  <>
+    <Input name="username" label="User name, for a staging site" autocomplete="off" />
+    <Input name="password" label="Its password" type="password" autocomplete="new-password" />
+    <TextArea
+      name="headers"
+      label="Headers"
+      hint="“Name: value”, one a line. Sent to this site only."
+      rows={2}
+      isCode
+    />
+    <Input
+      name="cookies"
+      label="Cookies, for a site behind a login"
+      type="file"
+      hint="A cookies.txt or JSON file from your browser. Only this site’s are used."
+    />
+  </>
+);
+
+/** Options that are taken over come without their secrets. With it, `CrawlFields` leaves these fields out. */
+export const LoginRequest = ({ options }: { options?: Scan | Watch }): Part =>
+  needsLogin(options) ? (
+    <>
+      <Notice>This site needs a login. To send this form, enter a user name and password, headers or cookies.</Notice>
+      <div class="fields">
+        <LoginFields />
+        <Checkbox name="needsLogin" label="The site still needs a login" value />
+      </div>
+    </>
+  ) : (
+    <></>
+  );
+
+export const CrawlFields = ({ options }: { options?: Scan | Watch }): Part => (
   <div class="fields">
     <TextArea
       name="include"
@@ -65,21 +104,7 @@ export const CrawlFields = ({ options }: { options?: CrawlOptions }): Part => (
       value={options?.concurrency ?? USUAL_CONCURRENCY}
     />
     <Input name="userAgent" label="User-Agent" value={options?.userAgent ?? undefined} placeholder="pageprint" />
-    <Input name="username" label="User name, for a staging site" autocomplete="off" />
-    <Input name="password" label="Its password" type="password" autocomplete="new-password" />
-    <TextArea
-      name="headers"
-      label="Headers"
-      hint="“Name: value”, one a line. Sent to this site only."
-      rows={2}
-      isCode
-    />
-    <Input
-      name="cookies"
-      label="Cookies, for a site behind a login"
-      type="file"
-      hint="A cookies.txt or JSON file from your browser. Only this site’s are used."
-    />
+    {!needsLogin(options) && <LoginFields />}
     <Select name="render" label="Read pages in a browser" value={options?.render} options={RENDER_CHOICES} />
     <div class="stack">
       <Checkbox name="followLinks" label="Follow links even if there is a sitemap" value={options?.followLinks} />
@@ -102,7 +127,7 @@ export async function crawlInputOfForm(sent: Sent): Promise<Omit<WatchInput, 'da
   const url = siteOfForm(sent);
   const [username, password] = [sent.text('username') ?? '', sent.typed('password')];
   const cookies = await sent.file('cookies');
-  return {
+  const input = {
     url: normaliseUrl(url.href) ?? '',
     include: sent.lines('include'),
     exclude: sent.lines('exclude'),
@@ -115,7 +140,18 @@ export async function crawlInputOfForm(sent: Sent): Promise<Omit<WatchInput, 'da
     followLinks: sent.isTicked('followLinks'),
     ignoreRobots: sent.isTicked('ignoreRobots'),
   };
+  if (sent.isTicked('needsLogin') && !input.basicAuth && !input.cookies && Object.keys(input.headers).length === 0)
+    throw invalid('username', 'enter the login, or untick “The site still needs a login”');
+  return input;
 }
+
+/** Each site gets a collection of its own, unless one is named. */
+export const collectionOfSite = ({ host }: URL): string =>
+  host
+    .replace(/^www\./, '')
+    .replace(/[^a-z\d.]+/g, '-')
+    .replace(/^[.-]+|[.-]+$/g, '')
+    .slice(0, 64) || DEFAULT_COLLECTION;
 
 /** Gives the address at which to watch it. */
 export async function startScan({ client, places }: Visit, collection: string, sent: Sent): Promise<string> {

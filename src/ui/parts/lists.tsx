@@ -5,10 +5,15 @@ import type { Latest } from '../slow-answers.js';
 import { useVisit, type Visit } from '../visit.js';
 import { Empty, type Part } from './basics.js';
 
-/** The script renews it in place. */
-export const Live = ({ id = 'results', children }: PropsWithChildren<{ id?: string }>): Part => (
+/** The script renews it in place. While one `isPending`, it renews them all by itself. */
+export const Live = ({
+  id = 'results',
+  isPending,
+  children,
+}: PropsWithChildren<{ id?: string; isPending?: boolean }>): Part => (
   <div id={id} class="stack" data-live>
     {children}
+    {isPending && <span class="sr-only" data-pending={useVisit().places.here()} />}
   </div>
 );
 

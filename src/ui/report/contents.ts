@@ -1,12 +1,13 @@
 // Gathers what a report says. Its limits keep the file small enough to be mailed.
 import type { Client } from '../../client/client.js';
 import { ServiceError } from '../../client/errors.js';
-import type { ClusterQuery, RuleQuery } from '../../client/inputs.js';
+import type { RuleQuery } from '../../client/inputs.js';
 import type { ClusterList } from '../../contract/answers.js';
 import type { ScanChanges } from '../../contract/changes.js';
 import type { Overview, SideBySide } from '../../contract/evidence.js';
 import type { FindingList } from '../../contract/findings.js';
-import type { Scan } from '../../contract/scan.js';
+import type { Scan, ScanSummary } from '../../contract/scan.js';
+import { scanSummaryOf } from '../../contract/scan-summary.js';
 import { overridden } from '../../contract/settings.js';
 import { LISTED_ROWS, firstRows, evidenceRowsOf } from '../evidence.js';
 import { latestChanges } from '../latest-changes.js';
@@ -28,7 +29,7 @@ interface Compared {
 export interface Contents {
   subject: string;
   madeAt: string;
-  scan: Scan | undefined;
+  scans: ScanSummary;
   changes: ScanChanges | undefined;
   rule: Required<RuleQuery>;
   overview: Overview;
@@ -41,10 +42,10 @@ export interface Contents {
 export async function contentsOf(
   client: Client,
   collection: string,
-  query: ClusterQuery,
+  rule: RuleQuery,
   scan: Scan | undefined,
 ): Promise<Contents> {
-  const { scan: scope, ...rule } = query;
+  const query = { ...rule, scan: scan?.id };
   const { settings } = await client.getCollection(collection);
   const findings = await client.listFindings(collection, { ...query, limit: MOST_FINDINGS });
   const comparisons: Compared[] = [];
@@ -57,10 +58,10 @@ export async function contentsOf(
     }
   }
   return {
-    subject: await subjectOf(client, collection, scope === undefined ? undefined : scan),
+    subject: await subjectOf(client, collection, scan),
     madeAt: new Date().toISOString(),
-    scan,
-    changes: scan && (await latestChanges(client, collection, MOST_CHANGES, scope === undefined ? undefined : scan)),
+    scans: scan ? scanSummaryOf([scan], 'The scan') : await client.getScanSummary(collection),
+    changes: await latestChanges(client, collection, MOST_CHANGES, scan),
     rule: overridden(settings, rule),
     overview: await client.getOverview(collection, query),
     findings,

@@ -1,12 +1,12 @@
 // The overview, findings and comparisons as one file. It has no script, and loads nothing.
 import { createHash } from 'node:crypto';
 import type { Client } from '../../client/client.js';
-import type { ClusterQuery } from '../../client/inputs.js';
+import type { RuleQuery } from '../../client/inputs.js';
 import { FINDING_KINDS, type FindingList } from '../../contract/findings.js';
 import type { Scan } from '../../contract/scan.js';
 import { counted, grouped } from '../../util/figures.js';
 import { asset } from '../assets.js';
-import { Card, Notes, Time, type Part } from '../parts/basics.js';
+import { Card, Notes, Notice, Time, type Part } from '../parts/basics.js';
 import { ChangesCard, TrendCard } from '../parts/changes.js';
 import { MemberTable } from '../parts/cluster-parts.js';
 import { ComparisonView } from '../parts/comparison.js';
@@ -14,7 +14,6 @@ import { Document, Logo } from '../parts/document.js';
 import { Findings, NothingToFix } from '../parts/findings.js';
 import { figureOf } from '../parts/method-figure.js';
 import { UrlText, titleOf } from '../parts/names.js';
-import { ScanGaps } from '../parts/scan-gaps.js';
 import { Summary } from '../parts/summary.js';
 import { LinksContext, type EvidenceLinks } from '../places.js';
 import { KIND_NAMES, ruleInWords } from '../wording.js';
@@ -22,17 +21,9 @@ import { LONGEST_COMPARED, contentsOf, type Contents } from './contents.js';
 
 const LISTED_MEMBERS = 20;
 
-/**
- * With `query.scan`, it is of that scan's pages alone, and names no other site that the collection holds. It says
- * what `lastScan` left out.
- */
-export async function htmlReport(
-  client: Client,
-  collection: string,
-  query: ClusterQuery,
-  lastScan: Scan | undefined,
-): Promise<string> {
-  const contents = await contentsOf(client, collection, query, lastScan);
+/** With `scan`, it is of that scan's pages alone, and names no other site that the collection holds. */
+export async function htmlReport(client: Client, collection: string, rule: RuleQuery, scan?: Scan): Promise<string> {
+  const contents = await contentsOf(client, collection, rule, scan);
   const report = await (
     <LinksContext.Provider value={linksWithin(contents)}>
       <Report contents={contents} />
@@ -54,7 +45,7 @@ function linksWithin({ clusters, comparisons }: Contents): EvidenceLinks {
 }
 
 function Report({ contents }: { contents: Contents }): Part {
-  const { subject, madeAt, scan, changes, rule, overview, findings, clusters, comparisons } = contents;
+  const { subject, madeAt, scans, changes, rule, overview, findings, clusters, comparisons } = contents;
   const styles = asset('pageprint.css').content;
   const hash = createHash('sha256').update(styles).digest('base64');
   const head = (
@@ -77,7 +68,9 @@ function Report({ contents }: { contents: Contents }): Part {
             </p>
             <h1>Duplicate content on {subject}</h1>
             <p class="lead">
-              As of <Time at={madeAt} />. Two pages are duplicates if {ruleInWords(rule)}.
+              As of <Time at={madeAt} />
+              {scans.scannedAt !== null && [', last scanned ', <Time at={scans.scannedAt} />]}. Two pages are duplicates
+              if {ruleInWords(rule)}.
             </p>
           </div>
           <nav class="choices" aria-label="Contents">
@@ -87,7 +80,9 @@ function Report({ contents }: { contents: Contents }): Part {
             {clusters.total > 0 && <a href="#clusters">Clusters</a>}
           </nav>
         </header>
-        <ScanGaps scan={scan} />
+        {scans.warnings.map(({ detail }) => (
+          <Notice tone="warn">{detail}</Notice>
+        ))}
         <ChangesCard changes={changes} />
         <TrendCard trend={changes?.trend} />
         <Summary overview={overview} rule={rule} />

@@ -10,6 +10,7 @@ import { FIGURE_NAMES, figureOf } from '../parts/method-figure.js';
 import { CompareLink, PageName } from '../parts/names.js';
 import { RuleFields } from '../parts/rule-fields.js';
 import { SamplingNotice } from '../parts/summary.js';
+import { ScanWarnings } from '../parts/scan-warnings.js';
 import { useVisit, type View, type Visit } from '../visit.js';
 import { ruleInWords } from '../wording.js';
 
@@ -41,6 +42,7 @@ export const clustersView: View = {
     const { client, name, places, query } = visit;
     if (visit.collection.pages === 0) return { title: 'Clusters', body: <NoPages /> };
     const asked = { ...clusterFilterOf(visit), ...numberedPage(visit, AT_ONCE) };
+    const scans = await client.getScanSummary(name);
     const clusters = await visit.latest(['clusters', asked], () => client.listClusters(name, asked));
     return (
       pastTheEnd(visit, clusters, AT_ONCE) ?? {
@@ -48,6 +50,7 @@ export const clustersView: View = {
         lead: 'Each is a group of pages with much the same text, under its primary. Another method or threshold needs no new scan.',
         body: (
           <>
+            <ScanWarnings summary={scans} />
             <Filters to={places.to('clusters')}>
               <RuleFields rule={visit.ruleInForce} />
               <Input

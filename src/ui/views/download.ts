@@ -40,6 +40,9 @@ const ROWS: Record<string, (visit: Visit, format: ExportFormat) => Promise<Reada
     client.exportScanUrls(name, scan, format, { outcome } as ScanUrlsQuery),
 };
 
+/** These are whole, whatever the scans missed. */
+const RECORDS = ['scan', 'watch-changes'];
+
 const isKeyOf = <Table extends object>(table: Table, key: PropertyKey): key is keyof Table => Object.hasOwn(table, key);
 
 export const downloadView: View = {
@@ -55,12 +58,11 @@ export const downloadView: View = {
 async function downloadOf(visit: Visit, file: string): Promise<Download> {
   const { client, name, rule, query } = visit;
   const [what, format] = file.split('.');
+  // Rows have no place for a remark, and the name goes wherever the file goes.
+  const isPartial = !RECORDS.includes(what) && (await client.getScanSummary(name, { scan: query.scan })).partial;
+  const fileName = `${name}-${what}${isPartial ? '-partial' : ''}.${format}`;
   if (file === 'report.html')
-    return {
-      content: await htmlReport(client, name, rule, await visit.lastScan()),
-      type: 'text/html; charset=utf-8',
-      name: `${name}-${file}`,
-    };
+    return { content: await htmlReport(client, name, rule), type: 'text/html; charset=utf-8', name: fileName };
   if (['redirects', 'migration'].includes(what) && isKeyOf(REDIRECT_FILES, format)) {
     const content = await (what === 'migration'
       ? client.exportMigration(name, format, migrationQueryOf(visit))
@@ -69,6 +71,6 @@ async function downloadOf(visit: Visit, file: string): Promise<Download> {
     return { content, type: 'application/octet-stream', name: REDIRECT_FILES[format] };
   }
   if (isKeyOf(ROWS, what) && isKeyOf(ROW_TYPES, format))
-    return { content: await ROWS[what](visit, format), type: ROW_TYPES[format], name: `${name}-${what}.${format}` };
+    return { content: await ROWS[what](visit, format), type: ROW_TYPES[format], name: fileName };
   throw new Problem('route_not_found', 'There is no such export.');
 }

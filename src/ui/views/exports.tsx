@@ -2,6 +2,7 @@ import type { Child } from 'hono/jsx';
 import { Card, Hidden, type Part } from '../parts/basics.js';
 import { NoPages } from '../parts/lists.js';
 import { TrialNotice } from '../parts/rule-fields.js';
+import { ScanWarnings } from '../parts/scan-warnings.js';
 import type { View } from '../visit.js';
 import { LINK_RANK, SERVERS } from '../wording.js';
 
@@ -12,9 +13,10 @@ export const exportsView: View = {
   section: 'exports',
   role: 'write',
   async show(visit) {
-    const { places } = visit;
+    const { client, name, places } = visit;
     if (visit.collection.pages === 0) return { title: 'Exports', body: <NoPages /> };
-    const scan = await visit.lastScan();
+    const scans = await client.getScanSummary(name);
+    const scan = visit.may('admin') && (await client.listScans(name, { limit: 1 })).items.at(0);
     const rows = (file: string, query = {}): Download[] =>
       ['CSV', 'NDJSON'].map((format) => [format, places.underRule(`exports/${file}.${format.toLowerCase()}`, query)]);
     const redirects = (cures?: string): Download[] =>
@@ -24,6 +26,7 @@ export const exportsView: View = {
       lead: 'CSV is for spreadsheets, and NDJSON for scripts.',
       body: (
         <>
+          <ScanWarnings summary={scans} />
           <TrialNotice />
           <Card title="For people">
             <ul class="exports">

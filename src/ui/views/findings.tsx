@@ -7,6 +7,7 @@ import { Form } from '../parts/forms.js';
 import { Awaited, ChoiceLinks, NoPages, NumberedPager, numberedPage, pastTheEnd } from '../parts/lists.js';
 import { UrlText } from '../parts/names.js';
 import { TrialNotice } from '../parts/rule-fields.js';
+import { ScanWarnings } from '../parts/scan-warnings.js';
 import { useVisit, type View } from '../visit.js';
 import { KIND_NAMES } from '../wording.js';
 
@@ -24,6 +25,7 @@ export const findingsView: View = {
     if (visit.collection.pages === 0) return { title: 'Findings', body: <NoPages /> };
     const { scan, kind } = visit.query;
     const query = { ...rule, ...numberedPage(visit, AT_ONCE), scan, kind: kind as FindingKind | undefined };
+    const scans = await client.getScanSummary(name, { scan });
     const findings = await visit.latest(['findings', query], () => client.listFindings(name, query));
     return (
       pastTheEnd(visit, findings, AT_ONCE) ?? {
@@ -44,6 +46,7 @@ export const findingsView: View = {
         ),
         body: (
           <>
+            <ScanWarnings summary={scans} />
             <TrialNotice />
             <Awaited latest={findings} what="the findings" show={(list) => <List list={list} {...query} />} />
           </>

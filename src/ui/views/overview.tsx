@@ -1,14 +1,13 @@
-import type { Scan } from '../../contract/scan.js';
 import { counted } from '../../util/figures.js';
 import { latestChanges } from '../latest-changes.js';
-import { Card, Notes, Time, type Part } from '../parts/basics.js';
+import { Card, Notes, Time } from '../parts/basics.js';
 import { ChangesCard, TrendCard } from '../parts/changes.js';
 import { Findings, NothingToFix } from '../parts/findings.js';
-import { Awaited, NoPages } from '../parts/lists.js';
+import { Awaited, Live, NoPages } from '../parts/lists.js';
 import { TrialNotice } from '../parts/rule-fields.js';
-import { ScanGaps } from '../parts/scan-gaps.js';
+import { ScanWarnings } from '../parts/scan-warnings.js';
 import { Summary } from '../parts/summary.js';
-import { useVisit, type View } from '../visit.js';
+import type { View } from '../visit.js';
 
 const FIRST_FINDINGS = 8;
 const FIRST_CHANGES = 5;
@@ -19,22 +18,30 @@ export const overviewView: View = {
   role: 'write',
   async show(visit) {
     const { client, name, rule, places } = visit;
-    const scan = await visit.lastScan();
-    if (visit.collection.pages === 0) return { title: 'Overview', body: [<ScanNotice scan={scan} />, <NoPages />] };
+    const scans = await client.getScanSummary(name);
+    const lead = (
+      <span id="scanned" data-live>
+        {scans.scannedAt !== null && ['Last scanned ', <Time at={scans.scannedAt} />, '.']}
+      </span>
+    );
+    if (visit.collection.pages === 0) {
+      const body = (
+        <Live id="overview">
+          <ScanWarnings summary={scans} />
+          <NoPages />
+        </Live>
+      );
+      return { title: 'Overview', lead, body };
+    }
     const [overview, findings, changes] = await Promise.all([
       visit.latest(['overview'], () => client.getOverview(name, rule)),
       visit.latest(['first findings'], () => client.listFindings(name, { ...rule, limit: FIRST_FINDINGS })),
-      // Only a visitor who may see scans has one.
-      scan && visit.latest(['changes'], () => latestChanges(client, name, FIRST_CHANGES)),
+      visit.latest(['changes'], () => latestChanges(client, name, FIRST_CHANGES)),
     ]);
     const clustersFrom = (threshold: number): string => places.to('clusters', { method: 'passages', threshold });
     return {
       title: 'Overview',
-      lead: scan?.finishedAt && (
-        <>
-          Last scanned <Time at={scan.finishedAt} />.
-        </>
-      ),
+      lead,
       tools: (
         <>
           <a class="button" href={places.underRule('exports/report.html')}>
@@ -46,25 +53,25 @@ export const overviewView: View = {
         </>
       ),
       body: (
-        <>
-          <ScanNotice scan={scan} />
-          {changes && (
-            <Awaited
-              id="since"
-              latest={changes}
-              what="the changes"
-              show={(value) => (
-                <>
-                  <ChangesCard changes={value}>
+        <Live id="overview">
+          <ScanWarnings summary={scans} />
+          <Awaited
+            id="since"
+            latest={changes}
+            what="the changes"
+            show={(value) => (
+              <>
+                <ChangesCard changes={value}>
+                  {visit.may('admin') && (
                     <a class="onward" href={places.to(`scans/${value?.scan.id}`)}>
                       More of what the scan found
                     </a>
-                  </ChangesCard>
-                  <TrendCard trend={value?.trend} />
-                </>
-              )}
-            />
-          )}
+                  )}
+                </ChangesCard>
+                <TrendCard trend={value?.trend} />
+              </>
+            )}
+          />
           <TrialNotice />
           <Awaited
             id="summary"
@@ -89,14 +96,8 @@ export const overviewView: View = {
               )}
             />
           </Card>
-        </>
+        </Live>
       ),
     };
   },
 };
-
-const ScanNotice = ({ scan }: { scan: Scan | undefined }): Part => (
-  <ScanGaps scan={scan}>
-    <a href={useVisit().places.to(`scans/${scan?.id}`)}>See the scan</a>
-  </ScanGaps>
-);

@@ -4,6 +4,7 @@ import { Empty, Hidden, Table, type Part } from '../parts/basics.js';
 import { Input } from '../parts/forms.js';
 import { Awaited, CursorPager, Filters, NoPages } from '../parts/lists.js';
 import { PageName } from '../parts/names.js';
+import { ScanWarnings } from '../parts/scan-warnings.js';
 import type { View } from '../visit.js';
 import { languageName } from '../wording.js';
 
@@ -17,12 +18,14 @@ export const pagesView: View = {
     const { client, name, places, collection } = visit;
     if (collection.pages === 0) return { title: 'Pages', body: <NoPages /> };
     const query = { search: visit.query.search, cursor: visit.query.cursor, limit: AT_ONCE };
+    const scans = await client.getScanSummary(name);
     const pages = await visit.latest(['pages', query], () => client.listPages(name, query));
     return {
       title: 'Pages',
       lead: `The collection has ${counted(collection.pages, 'page')}. Open one to see what was kept of it, its matches and its links.`,
       body: (
         <>
+          <ScanWarnings summary={scans} />
           <Filters to={places.to('pages')}>
             <Input
               name="search"

@@ -51,6 +51,8 @@ export const scanView: View = {
     const outcome = query.outcome as Outcome | undefined;
     const urls = await client.listScanUrls(name, scan.id, { outcome, limit: AT_ONCE, cursor: query.cursor });
     const changes = await latestChanges(client, name, AT_ONCE, scan);
+    const isOnlyItsError =
+      scan.status === 'failed' && scan.found === 1 && scan.errors.some(({ url }) => url === urls.items.at(0)?.url);
     return {
       title: 'Scan',
       parent: { label: 'Scans', href: places.to('scans') },
@@ -62,7 +64,7 @@ export const scanView: View = {
           {scan.figures && <OverviewFigures overview={scan.figures} />}
           <FetchErrors errors={scan.errors} omitted={scan.omittedErrors} />
           <Notes notes={scan.notes} />
-          {scan.found > 0 && <Urls scan={scan} urls={urls} outcome={outcome} />}
+          {scan.found > 0 && !isOnlyItsError && <Urls scan={scan} urls={urls} outcome={outcome} />}
         </Live>
       ),
     };
@@ -115,7 +117,8 @@ function Progress({ scan }: { scan: Scan }): Part {
   return (
     <Card title={<span data-announce>{title}</span>} tools={<ScanStatusView scan={scan} />}>
       <p class="hint">
-        It started on <Time at={createdAt} />, and took {durationInWords(createdAt, finishedAt ?? createdAt)}.
+        It started on <Time at={createdAt} />, and took {durationInWords(createdAt, finishedAt ?? createdAt)}.{' '}
+        {status !== 'done' && (read === 0 ? 'It stored nothing.' : `It read only ${counted(read, 'page')}.`)}
       </p>
       <div class="tools">
         {read > 0 && (
@@ -136,6 +139,11 @@ function Progress({ scan }: { scan: Scan }): Part {
         <a class="button" href={places.to('scans', { like: scan.id })}>
           Scan again
         </a>
+        {read > 0 && scan.url !== null && (
+          <a class="button" href={places.to('watch', { like: scan.id })}>
+            Keep it fresh
+          </a>
+        )}
       </div>
     </Card>
   );

@@ -3,7 +3,14 @@ import { EVERY_COLLECTION } from '../../contract/keys.js';
 import { CollectionName, DEFAULT_COLLECTION } from '../../contract/settings.js';
 import { counted } from '../../util/figures.js';
 import { Card, Empty, type Part } from '../parts/basics.js';
-import { CrawlFields, MaxPagesField, SiteField, siteOfForm, startScan } from '../parts/crawl-fields.js';
+import {
+  CrawlFields,
+  MaxPagesField,
+  SiteField,
+  collectionOfSite,
+  siteOfForm,
+  startScan,
+} from '../parts/crawl-fields.js';
 import { DraftFields } from '../parts/draft-fields.js';
 import { Form, Input, More, Select } from '../parts/forms.js';
 import { CursorPager } from '../parts/lists.js';
@@ -62,15 +69,8 @@ export const startView: View = {
   },
 };
 
-/** Each site gets a collection of its own, unless one is named. */
 function collectionFor(sent: Sent): string {
-  const { host } = siteOfForm(sent);
-  const ofSite = host
-    .replace(/^www\./, '')
-    .replace(/[^a-z\d.]+/g, '-')
-    .replace(/^[.-]+|[.-]+$/g, '')
-    .slice(0, 64);
-  const name = CollectionName.safeParse(sent.text('collection')?.toLowerCase() ?? (ofSite || DEFAULT_COLLECTION));
+  const name = CollectionName.safeParse(sent.text('collection')?.toLowerCase() ?? collectionOfSite(siteOfForm(sent)));
   if (!name.success) throw invalid('collection', name.error.issues[0].message);
   return name.data;
 }

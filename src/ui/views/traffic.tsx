@@ -1,12 +1,13 @@
-import type { TrafficResult } from '../../contract/traffic.js';
+import type { TrafficResult, TrafficSummary } from '../../contract/traffic.js';
 import { counted, grouped } from '../../util/figures.js';
 import { shownFailureOf } from '../failure.js';
-import { Card, Figures, Notes, Notice, type Part } from '../parts/basics.js';
+import { Card, Empty, Figures, Notice, Time, type Part } from '../parts/basics.js';
 import { Form, Input } from '../parts/forms.js';
+import { Awaited } from '../parts/lists.js';
 import { UrlText, shortened } from '../parts/names.js';
 import { invalid } from '../sent.js';
 import { eachUpload } from '../upload.js';
-import { useVisit, type Screen, type View } from '../visit.js';
+import { useVisit, type Screen, type View, type Visit } from '../visit.js';
 
 const LISTED_ERRORS = 10;
 
@@ -20,10 +21,11 @@ export const trafficView: View = {
   path: '/c/:collection/traffic',
   section: 'traffic',
   role: 'write',
-  show: async () => screenOf([]),
+  show: (visit) => screenOf(visit, []),
   streams: 'import',
   actions: {
-    async import({ client, name, http }) {
+    async import(visit) {
+      const { client, name, http } = visit;
       const imports: Imported[] = [];
       let site: string | undefined;
       await eachUpload(http.req.raw, async ({ name: file, content, fields }) => {
@@ -35,7 +37,7 @@ export const trafficView: View = {
       });
       if (imports.length === 0) throw invalid('file', 'choose a file');
       if (imports.every(({ result }) => typeof result === 'string')) http.status(422);
-      return screenOf(imports, site);
+      return screenOf(visit, imports, site);
     },
     async clear({ client, name, places }) {
       await client.clearTraffic(name);
@@ -44,11 +46,49 @@ export const trafficView: View = {
   },
 };
 
-const screenOf = (imports: Imported[], site?: string): Screen => ({
-  title: 'Traffic',
-  lead: 'With traffic, findings are ranked by the visitors at stake, and the page to keep is the one that people visit.',
-  body: [...imports.map((imported) => <Result {...imported} />), <Forms site={site} />],
-});
+async function screenOf(visit: Visit, imports: Imported[], site?: string): Promise<Screen> {
+  // A sum that was begun before the imports ended would lack them.
+  const summary = await visit.latest(['traffic', imports], () => visit.client.getTraffic(visit.name));
+  return {
+    title: 'Traffic',
+    lead: 'With traffic, findings are ranked by the visitors at stake, and the page to keep is the one that people visit.',
+    body: [
+      ...imports.map((imported) => <Result {...imported} />),
+      <Awaited latest={summary} what="what is imported" show={(value) => <Stored summary={value} />} />,
+      <Forms site={site} />,
+    ],
+  };
+}
+
+function Stored({ summary: { urls, totals, unmatchedUrls, loggedSince } }: { summary: TrafficSummary }): Part {
+  const mayClear = useVisit().may('admin');
+  if (urls + unmatchedUrls === 0) return <Empty title="No traffic is imported" />;
+  const clearing = (
+    <Form action="clear" confirm="Forget all the traffic that was imported into this collection?">
+      <button class="danger small">Forget all traffic</button>
+    </Form>
+  );
+  return (
+    <Card title="All imported traffic" tools={mayClear && clearing}>
+      <Figures
+        items={[
+          [
+            'URLs with traffic',
+            grouped(urls),
+            unmatchedUrls > 0 && `and ${counted(unmatchedUrls, 'URL')} not in this collection`,
+          ],
+          totals.clicks + totals.impressions > 0 && [
+            'Clicks',
+            grouped(totals.clicks),
+            `of ${counted(totals.impressions, 'impression')}`,
+          ],
+          loggedSince !== null && ['Logged views', grouped(totals.views), ['since ', <Time at={loggedSince} />]],
+          loggedSince !== null && ['Visits of Googlebot', grouped(totals.crawls)],
+        ]}
+      />
+    </Card>
+  );
+}
 
 function Forms({ site }: { site: string | undefined }): Part {
   const visit = useVisit();
@@ -80,11 +120,6 @@ function Forms({ site }: { site: string | undefined }): Part {
           A file counts once, however often you import it. The views of each URL are{' '}
           <a href={visit.places.to('watch')}>listed with the watch</a>.
         </p>
-        {visit.may('admin') && (
-          <Form action="clear" confirm="Forget all the traffic that was imported into this collection?">
-            <button class="danger">Forget all traffic</button>
-          </Form>
-        )}
       </Card>
     </div>
   );
@@ -101,18 +136,21 @@ function Result({ file, result }: Imported): Part {
   }
   const { kind, matched, unmatched, failed, repeated, totals, errors, warnings, unmatchedSamples } = result;
   return (
-    <Card title={<>{name} is imported</>}>
+    <Card title={matched === 0 ? <>Nothing in {name} matches this collection</> : <>{name} is imported</>}>
+      {warnings.map((warning) => (
+        <Notice tone="warn">{warning}</Notice>
+      ))}
       <Figures
         items={[
           ['Matched', grouped(matched), repeated > 0 ? `${grouped(repeated)} were counted before` : 'at known URLs'],
           ['Unmatched', grouped(unmatched), 'at other URLs'],
-          kind === 'log'
-            ? ['New views', grouped(totals.views), `and ${counted(totals.crawls, 'visit')} of Googlebot`]
-            : ['Clicks', grouped(totals.clicks), `of ${counted(totals.impressions, 'impression')}`],
-          ['Unreadable lines', grouped(failed)],
+          matched > 0 &&
+            (kind === 'log'
+              ? ['New views', grouped(totals.views), `and ${counted(totals.crawls, 'visit')} of Googlebot`]
+              : ['Clicks', grouped(totals.clicks), `of ${counted(totals.impressions, 'impression')}`]),
+          failed > 0 && ['Unreadable lines', grouped(failed)],
         ]}
       />
-      <Notes notes={warnings} />
       <ul class="plain">
         {errors.slice(0, LISTED_ERRORS).map(({ line, detail }) => (
           <li>

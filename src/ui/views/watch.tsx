@@ -1,14 +1,14 @@
 import { ServiceError } from '../../client/errors.js';
-import { isRead } from '../../contract/scan.js';
+import { isRead, type Scan } from '../../contract/scan.js';
 import type { BacklogList, FetchNowResult, Watch } from '../../contract/watch.js';
 import { counted, grouped, viewsInWords } from '../../util/figures.js';
 import { typedUrl } from '../../util/typed-url.js';
 import { Card, Empty, Figures, Notes, Notice, Table, Time, type Part } from '../parts/basics.js';
-import { CrawlFields, SiteField, areUnusual, crawlInputOfForm } from '../parts/crawl-fields.js';
+import { CrawlFields, LoginRequest, SiteField, areUnusual, crawlInputOfForm } from '../parts/crawl-fields.js';
 import { FetchErrors } from '../parts/fetch-errors.js';
 import { FetchNow } from '../parts/fetch-now.js';
 import { Form, Input, More } from '../parts/forms.js';
-import { Awaited, CursorPager } from '../parts/lists.js';
+import { Awaited, CursorPager, Live } from '../parts/lists.js';
 import { PageLink, WebLink } from '../parts/names.js';
 import { WatchChanges } from '../parts/watch-changes.js';
 import { useVisit, type Screen, type View, type Visit } from '../visit.js';
@@ -40,12 +40,16 @@ export const watchView: View = {
 async function screenOf(visit: Visit, fetched?: FetchNowResult): Promise<Screen> {
   const { client, name, places } = visit;
   const query = { limit: 50, cursor: visit.query.cursor };
-  const [watch, changes, urls] = await Promise.all([
-    visit.may('admin') ? unlessUnwatched(client.getWatch(name)) : undefined,
+  // It is read first: once it says that the round is over, the rest must not be from before that.
+  const watch = visit.may('admin') ? await unlessUnwatched(client.getWatch(name)) : undefined;
+  const [changes, urls] = await Promise.all([
     unlessUnwatched(client.listWatchChanges(name, { limit: NEWEST_CHANGES })),
     visit.latest(['urls', query, fetched], () => client.listUrls(name, query)),
   ]);
-  const site = watch?.url ?? (await visit.lastScan())?.url;
+  const scan =
+    visit.may('admin') && (watch === undefined || visit.query.like !== undefined)
+      ? await visit.scanToRepeat()
+      : undefined;
   const allChanges = (
     <a class="button small" href={places.to('watch/changes')}>
       All changes
@@ -62,16 +66,22 @@ async function screenOf(visit: Visit, fetched?: FetchNowResult): Promise<Screen>
     body: (
       <>
         {fetched && <Fetched result={fetched} />}
-        {watch && <State watch={watch} />}
-        {changes && (
-          <Card title="What changed" tools={changes.items.length > 0 && allChanges}>
-            <WatchChanges changes={changes.items} />
-          </Card>
-        )}
+        <Live id="state" isPending={watch?.working}>
+          {watch && <State watch={watch} />}
+          {changes && (
+            <Card title="What changed" tools={changes.items.length > 0 && allChanges}>
+              <WatchChanges changes={changes.items} />
+            </Card>
+          )}
+        </Live>
         {watch && <FetchForm />}
-        {visit.may('admin') && <WatchForm watch={watch} site={site ?? undefined} />}
+        {visit.may('admin') && <WatchForm watch={watch} scan={scan} />}
         <Card title="URLs by priority" tools={download}>
-          <Awaited latest={urls} what="the order of the URLs" show={(list) => <Backlog list={list} />} />
+          <Awaited
+            latest={urls}
+            what="the order of the URLs"
+            show={(list) => <Backlog list={list} hasWatch={changes !== undefined} />}
+          />
         </Card>
       </>
     ),
@@ -112,16 +122,23 @@ const FetchForm = (): Part => (
 
 const State = ({ watch }: { watch: Watch }): Part => (
   <>
+    {watch.working && (
+      <Notice>The watch is {watch.listedAt === null ? 'looking for' : 'fetching'} the site’s pages.</Notice>
+    )}
     <Figures
       items={[
-        ['Requests today', grouped(watch.spentToday), `of a budget of ${grouped(watch.dailyBudget)}`],
         [
-          'URLs watched',
-          grouped(watch.urls),
-          watch.listedAt === null ? 'not listed yet' : ['listed ', <Time at={watch.listedAt} />],
+          'Requests today',
+          grouped(watch.spentToday - watch.reserved),
+          `of a budget of ${grouped(watch.dailyBudget)}${watch.reserved > 0 ? ', before this round' : ''}`,
         ],
-        ['Due now', grouped(watch.due), ['next listing ', <Time at={watch.nextListingAt} />]],
-        ['Server’s answer', `${grouped(watch.responseMs)} ms`, 'lately'],
+        watch.listedAt !== null && ['URLs watched', grouped(watch.urls), ['listed ', <Time at={watch.listedAt} />]],
+        watch.listedAt !== null && [
+          'Due now',
+          grouped(watch.due),
+          ['next listing ', <Time at={watch.nextListingAt} />],
+        ],
+        watch.responseMs > 0 && ['Server’s answer', `${grouped(watch.responseMs)} ms`, 'lately'],
       ]}
     />
     <FetchErrors errors={watch.errors} />
@@ -129,7 +146,8 @@ const State = ({ watch }: { watch: Watch }): Part => (
   </>
 );
 
-function WatchForm({ watch, site }: { watch: Watch | undefined; site: string | undefined }): Part {
+function WatchForm({ watch, scan }: { watch: Watch | undefined; scan: Scan | undefined }): Part {
+  const like = scan ?? watch;
   const ending = (
     <Form action="end" confirm="End the watch? The pages stay.">
       <button class="danger small">End the watch</button>
@@ -139,20 +157,26 @@ function WatchForm({ watch, site }: { watch: Watch | undefined; site: string | u
     <Card title={watch ? 'Change the watch' : 'Start a watch'} tools={watch && ending}>
       <Form action="watch" hasFile>
         <div class="one-line">
-          <SiteField value={site} />
+          <SiteField value={like?.url ?? undefined} />
           <Input name="dailyBudget" label="Requests a day" type="number" min={10} value={watch?.dailyBudget ?? 1000} />
           <button class="primary">{watch ? 'Replace the watch' : 'Watch'}</button>
         </div>
-        <More label="Options" isOpen={areUnusual(watch)}>
-          <CrawlFields options={watch} />
+        {scan && (
+          <p class="hint">
+            The address and the options are those of the scan of <Time at={scan.createdAt} />.{' '}
+            {scan.maxPages !== null && `Its limit of ${counted(scan.maxPages, 'page')} does not hold for a watch.`}
+          </p>
+        )}
+        <LoginRequest options={like} />
+        <More label="Options" isOpen={areUnusual(like)}>
+          <CrawlFields options={like} />
         </More>
-        {watch && <p class="hint">A login and headers are never shown. If the site needs them, enter them again.</p>}
       </Form>
     </Card>
   );
 }
 
-function Backlog({ list: { items, next, total } }: { list: BacklogList }): Part {
+function Backlog({ list: { items, next, total }, hasWatch }: { list: BacklogList; hasWatch: boolean }): Part {
   const mayFetch = useVisit().may('admin');
   if (items.length === 0) {
     return (
@@ -165,7 +189,9 @@ function Backlog({ list: { items, next, total } }: { list: BacklogList }): Part 
   return (
     <>
       <p class="hint">
-        {counted(total, 'URL')}. {!isWatched && 'No watch covers these; each tier is the one that it would start in.'}
+        {counted(total, 'URL')}.{' '}
+        {!isWatched &&
+          `${hasWatch ? 'The watch has not listed these' : 'No watch covers these'}; each tier is the one that it would start in.`}
       </p>
       <Table
         caption="URLs, the highest priority first"

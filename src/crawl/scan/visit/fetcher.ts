@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import { LOGIN_ADVICE } from '../../../contract/scan.js';
 import { normaliseUrl, originOf } from '../../../util/url.js';
 import { LONGEST_WAIT_MS } from '../../fetch/host-gate.js';
 import type { PoliteTransport } from '../../fetch/polite.js';
@@ -108,7 +109,7 @@ export class Fetcher {
   adviceFor(url: string, status: number): string {
     const { origin } = this.#job.plan;
     if (status !== 401 && status !== 403) return '';
-    if (this.#credentials === null) return status === 401 ? '; it needs basic auth or a header' : '';
+    if (this.#credentials === null) return status === 401 ? LOGIN_ADVICE : '';
     return originOf(url) === origin ? ' to the credentials that were given' : `; credentials go only to ${origin}`;
   }
 
