@@ -57,7 +57,6 @@ import type {
   RedirectsQuery,
   RepeatedBlocksQuery,
   RobotsInput,
-  RuleQuery,
   ScanChangesQuery,
   ScanUrlsQuery,
   SideBySideQuery,
