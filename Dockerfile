@@ -9,7 +9,7 @@ COPY scripts/build.js scripts/bundle.js scripts/
 COPY integrations/payload/src integrations/payload/src
 COPY integrations/wordpress integrations/wordpress
 COPY src src
-RUN npm run build && npm prune --omit=dev --ignore-scripts
+RUN npm run build && cp -r node_modules/playwright-core /playwright-core && npm prune --omit=dev --ignore-scripts
 
 FROM node:22-bookworm-slim AS plain
 WORKDIR /app
@@ -32,6 +32,7 @@ CMD ["serve"]
 
 # With --target browser, the image also reads pages that scripts draw.
 FROM plain AS browser
+COPY --from=build /playwright-core node_modules/playwright-core
 USER root
 RUN apt-get update && apt-get install -y --no-install-recommends chromium && rm -rf /var/lib/apt/lists/*
 USER node

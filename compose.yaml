@@ -1,5 +1,6 @@
-# Two replicas on one PostgreSQL, behind nginx. docs/deploy.md explains it.
+# Two replicas on one PostgreSQL, behind nginx. docs/guide/team.md explains it.
 # Set POSTGRES_PASSWORD and PAGEPRINT_API_KEY, in the environment or in .env, and run: docker compose up --build
+# It needs Compose 2.23.1 or later, for the `content` of a config.
 services:
   postgres:
     image: postgres:17

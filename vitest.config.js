@@ -26,6 +26,7 @@ const THROUGH_THE_API = [
   'catalog/pages',
   'crawl/scan/again',
   'findings/meaning',
+  'library/library',
   'migration/migration',
   'transfer/installation',
 ];

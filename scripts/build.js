@@ -31,6 +31,12 @@ function compile() {
   const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
   const args = [tsc, '--project', 'src/client/tsconfig.types.json', '--noCheck', '--outDir', NEXT];
   execFileSync(process.execPath, args, { stdio: 'inherit' });
+  // The library's declarations name only the client's, so they are made without following its imports.
+  const { outputText } = createRequire(import.meta.url)('typescript').transpileDeclaration(
+    readFileSync('src/library/index.ts', 'utf8'),
+    {},
+  );
+  writeFileSync(`${NEXT}/src/library/index.d.ts`, outputText);
 }
 
 function wordPressPlugin() {

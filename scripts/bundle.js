@@ -2,25 +2,30 @@
 import { cpSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { buildSync } from 'esbuild';
 
-/** Native bindings and Playwright load files of their own, by path. */
+/** Native bindings load files of their own, by path. */
 export const BUNDLING = {
   ...{
     bundle: true,
     format: 'esm',
     platform: 'node',
-    external: ['better-sqlite3', 'playwright-core', 'onnxruntime-node', 'sqlite-vec'],
+    external: ['better-sqlite3', 'sqlite-vec'],
     logLevel: 'warning',
   },
   banner: { js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);" },
 };
 
-const ENTRIES = ['cli/main', 'workers/entry', 'catalog/documents/reader-entry'];
+const ENTRIES = {
+  main: 'cli/main',
+  library: 'library/index',
+  entry: 'workers/entry',
+  'reader-entry': 'catalog/documents/reader-entry',
+};
 
 /** Makes `program/` of the compiled modules in `dist`. */
 export function bundle(dist) {
   const { metafile } = buildSync({
     ...BUNDLING,
-    ...{ entryPoints: ENTRIES.map((entry) => `${dist}/${entry}.js`), entryNames: '[name]' },
+    entryPoints: Object.entries(ENTRIES).map(([out, entry]) => ({ out, in: `${dist}/${entry}.js` })),
     ...{ outdir: `${dist}/program`, splitting: true, metafile: true },
   });
   // With these, the program needs nothing of pdf.js's package, nor the native canvas that comes with that.

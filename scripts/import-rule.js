@@ -38,6 +38,7 @@ const LAYERS = [
   'client',
   'ui',
   'http',
+  'library',
   'cli',
 ];
 

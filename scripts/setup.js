@@ -22,8 +22,7 @@ function fitsThisNode() {
 
 if (!isInstalled()) {
   console.error('Installing dependencies. Compiling SQLite can take a few minutes.');
-  // ONNX Runtime would also fetch its libraries for graphics cards.
-  execSync('npm ci --include=dev', { stdio: 'inherit', env: { ...process.env, ONNXRUNTIME_NODE_INSTALL: 'skip' } });
+  execSync('npm ci --include=dev', { stdio: 'inherit' });
 } else if (!fitsThisNode()) {
   console.error(`Fitting SQLite to Node ${process.versions.node}. Compiling it can take a few minutes.`);
   execSync('npm rebuild better-sqlite3', { stdio: 'inherit' });

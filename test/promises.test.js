@@ -3,6 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import * as payload from '../integrations/payload/src/index.js';
 import * as client from '../src/client/index.js';
+import * as library from '../src/library/index.js';
 import { inProject, run } from './support/program.js';
 import { startService } from './support/service.js';
 
@@ -67,6 +68,7 @@ test('every route, field, flag and export that was promised is there, and each t
     ...(await commandLine()),
     ...Object.keys(client).map((name) => `pageprint/client ${name}`),
     ...Object.getOwnPropertyNames(client.Client.prototype).map((name) => `pageprint/client Client.${name}`),
+    ...Object.keys(library).map((name) => `pageprint ${name}`),
     ...Object.keys(payload).map((name) => `pageprint/payload ${name}`),
   ]);
   const read = () => new Set(readFileSync(FIXTURE, 'utf8').split(/\r?\n/).filter(Boolean));

@@ -5,8 +5,9 @@ import type { Command } from 'commander';
 import type { Catalog } from '../catalog/catalog.js';
 import { Client } from '../client/client.js';
 import { Problem } from '../contract/problem.js';
+import { assertChangeable, assertLocation } from '../store/database-file.js';
 import { openStore } from '../store/open.js';
-import { assertChangeable, assertExisting, assertLocation } from './database-file.js';
+import { assertExisting } from './database-file.js';
 import { apiKeysFromEnv } from './options.js';
 import { warn } from './print.js';
 

@@ -96,7 +96,7 @@ export class Encoder {
     const model =
       source.kind === 'endpoint'
         ? (await import('./endpoint.js')).endpointModel(source.url, source.name, source.key)
-        : await (await import('./local-model.js')).loadLocalModel(source.folder);
+        : await (await import('./local-model.js')).loadLocalModel(source.folder, onProgress);
     return { model, centre: meanVector((await model.embed(UNRELATED, async () => {})).map(normalise)) };
   }
 

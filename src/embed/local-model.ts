@@ -3,9 +3,11 @@ import { existsSync, readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { Tokenizer } from '@huggingface/tokenizers';
-import { InferenceSession, Tensor } from 'onnxruntime-node';
+import type * as Onnx from 'onnxruntime-common';
 import { z } from 'zod';
+import { packageOnDemand } from '../util/on-demand.js';
 import { bertGraph } from './bert-graph.js';
+import type { OnProgress } from './hub.js';
 import type { SentenceModel } from './model.js';
 import { WEIGHTS_FILE } from './source.js';
 import { Weights } from './weights.js';
@@ -40,15 +42,15 @@ function* runsOf(tokens: number[][]): Generator<number[]> {
   }
 }
 
-export async function loadLocalModel(folder: string): Promise<SentenceModel> {
+export async function loadLocalModel(folder: string, onProgress?: OnProgress): Promise<SentenceModel> {
   const weights = new Weights(join(folder, WEIGHTS_FILE));
-  return modelOf(folder, weights).catch((error: unknown) => {
+  return modelOf(folder, weights, onProgress).catch((error: unknown) => {
     weights.close();
     throw error;
   });
 }
 
-async function modelOf(folder: string, weights: Weights): Promise<SentenceModel> {
+async function modelOf(folder: string, weights: Weights, onProgress?: OnProgress): Promise<SentenceModel> {
   const json = (file: string): Record<string, unknown> =>
     JSON.parse(readFileSync(join(folder, file), 'utf8')) as Record<string, unknown>;
   const parsed = Config.safeParse(json('config.json'));
@@ -66,6 +68,7 @@ async function modelOf(folder: string, weights: Weights): Promise<SentenceModel>
   const [positions, types] = ['position', 'token_type'].map((kind) =>
     weights.whole(`embeddings.${kind}_embeddings.weight`),
   );
+  const { InferenceSession, Tensor } = (await packageOnDemand('onnxruntime-node', onProgress)) as typeof Onnx;
   const session = await InferenceSession.create(bertGraph(weights, { width, layers, heads, epsilon }), {
     intraOpNumThreads: Math.min(MOST_THREADS, availableParallelism()),
     // Threads that spin while they wait would take the cores from all other work.

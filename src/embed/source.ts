@@ -1,8 +1,8 @@
 // Which model is used, and where it is. Only the environment can say: a collection's setting must not send text anywhere.
 import { hash } from 'node:crypto';
 import { closeSync, existsSync, openSync, readSync, statSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { downloadsFolder } from '../util/on-demand.js';
 import { oncePerString } from '../util/once.js';
 
 const DEFAULT_MODEL = 'sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2';
@@ -26,8 +26,7 @@ export function modelSource(): ModelSource {
   const name = named || DEFAULT_MODEL;
   if (!/^\w[\w.-]*\/\w[\w.-]*$/.test(name) || weightsIn(name) !== undefined)
     return { kind: 'folder', id: `folder ${weightsIn(name)}`, name, folder: resolve(name) };
-  const cache = env.PAGEPRINT_MODELS || join(env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'pageprint');
-  return { kind: 'hub', id: name, name, folder: join(cache, name) };
+  return { kind: 'hub', id: name, name, folder: join(downloadsFolder(), name) };
 }
 
 /** A folder may be given other weights, and its copies are one model. So it is known by the end of its weights. */

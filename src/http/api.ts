@@ -150,18 +150,6 @@ export class Api {
     this.app.get(route.path, handler);
   }
 
-  /** Answers 405 on the known paths. Call it after the last route. */
-  refuseOtherMethods(): void {
-    const routes = this.#registry.definitions.flatMap((one) => (one.type === 'route' ? one.route : []));
-    for (const path of new Set(routes.map((route) => route.path))) {
-      const methods = routes.filter((route) => route.path === path).map(({ method }) => method.toUpperCase());
-      this.app.all(patternOf(path), (context) => {
-        context.header('Allow', methods.flatMap((method) => (method === 'GET' ? [method, 'HEAD'] : method)).join(', '));
-        throw new Problem('method_not_allowed', `This route takes ${methods.join(' or ')}, not ${context.req.method}.`);
-      });
-    }
-  }
-
   document(): object {
     return this.app.getOpenAPI31Document({
       openapi: '3.1.0',

@@ -81,22 +81,28 @@ export function createApp(
   webhookRoutes(api, catalog);
   transferRoutes(api, catalog, admission);
   if (metrics !== undefined) metricsRoutes(api, metrics);
-  api.refuseOtherMethods();
 
-  app.notFound((c) =>
-    respond(
-      c,
-      new Problem(
-        'route_not_found',
-        `There is no route ${c.req.path}. An id in a path must be percent-encoded. See /docs.`,
-      ),
-    ),
-  );
+  app.notFound((c) => {
+    const { path, method } = c.req;
+    const methods = methodsAt(app, path);
+    if (methods.length === 0) {
+      const detail = `There is no route ${path}. An id in a path must be percent-encoded. See /docs.`;
+      return respond(c, new Problem('route_not_found', detail));
+    }
+    c.header('Allow', methods.flatMap((one) => (one === 'GET' ? [one, 'HEAD'] : one)).join(', '));
+    return respond(c, new Problem('method_not_allowed', `This route takes ${methods.join(' or ')}, not ${method}.`));
+  });
   app.onError((error, c) =>
     respond(c, error instanceof Problem ? error : new Problem('internal_error', `pageprint failed: ${error.message}`)),
   );
   return app;
 }
+
+/** Those of every route that has the path, the web page's and the documentation's too. */
+const methodsAt = ({ router }: Hono, path: string): string[] =>
+  ['GET', 'POST', 'PUT', 'DELETE'].filter((method) =>
+    router.match(method, path)[0].some(([[, route]]) => route.method === method && !route.path.endsWith('*')),
+  );
 
 function respond(context: Context, problem: Problem): Response {
   const document = problem.toDocument();

@@ -1,6 +1,5 @@
 import { meanVector, normalise, signsOf } from '../core/meaning/vectors.js';
 import type { PageTerms } from '../core/migration/page-terms.js';
-import { SignIndex } from '../store/sign-index.js';
 
 const NEAREST = 5;
 
@@ -8,11 +7,11 @@ const NEAREST = 5;
  * Runs `use` with a search for the new pages that are nearest in meaning. The pages of one site are all alike to a
  * model, so what they have in common is first taken from their vectors.
  */
-export function withMeaning<Result>(
+export async function withMeaning<Result>(
   olds: PageTerms[],
   news: PageTerms[],
   use: (near?: (from: PageTerms) => PageTerms[]) => Result,
-): Result {
+): Promise<Result> {
   const vectors = [...olds, ...news].flatMap(({ meaning }) => (meaning ? [meaning] : []));
   if (vectors.length === 0) return use();
   const mean = meanVector(vectors);
@@ -20,6 +19,7 @@ export function withMeaning<Result>(
     for (let i = 0; i < mean.length; i += 1) vector[i] -= mean[i];
     normalise(vector);
   }
+  const { SignIndex } = await import('../store/sign-index.js');
   const index = new SignIndex(signsOf(mean).length);
   try {
     index.add(news.map(({ meaning }, key) => ({ key, vectors: meaning ? [signsOf(meaning)] : [] })));

@@ -71,7 +71,7 @@ async function suggest(catalog: Catalog, from: string, to: string): Promise<Sugg
       await readSite(catalog, reader, scopes[1], byMeaning),
     ];
   });
-  const matches = withMeaning(before.terms, after.terms, (near) => matchSites(before.terms, after.terms, near));
+  const matches = await withMeaning(before.terms, after.terms, (near) => matchSites(before.terms, after.terms, near));
   const rows = matches.map((match) => ({
     ...{ from: match.from.url, confidence: match.confidence, reason: reasonOf(match) },
     pages: match.pairs.slice(0, KEPT_PAGES).map((pair) => pair.to.url),

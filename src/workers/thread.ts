@@ -72,7 +72,13 @@ export class Thread<Remote extends Closable> {
 
   #start(): { worker: Worker; channel: Channel<Remote> } {
     const { entry, workerData, host = {}, youngHeapMb } = this.#options;
-    const worker = new Worker(entry, { workerData, resourceLimits: { maxYoungGenerationSizeMb: youngHeapMb } });
+    // A thread refuses this flag, which a program that imports the library may have been started with.
+    const execArgv = process.execArgv.some((flag) => flag.startsWith('--input-type')) ? [] : undefined;
+    const worker = new Worker(entry, {
+      workerData,
+      execArgv,
+      resourceLimits: { maxYoungGenerationSizeMb: youngHeapMb },
+    });
     const channel = new Channel<Remote>(worker, host);
     worker.on('error', (error: NodeJS.ErrnoException) => {
       void this.#end(worker, channel, error.code === 'ERR_WORKER_OUT_OF_MEMORY' ? tooCostly('memory') : error);

@@ -5,6 +5,7 @@ import { inProject, run } from '../support/program.js';
 import { temporaryFolder } from '../support/service.js';
 
 const PROGRAM = `
+import { compare, open, type Finding } from 'pageprint';
 import { Client, paginate } from 'pageprint/client';
 import { pageprintPlugin } from 'pageprint/payload';
 
@@ -12,6 +13,12 @@ declare const apiKey: string | undefined;
 const client = new Client({ url: '', apiKey });
 paginate((cursor) => client.listPages('blog', { cursor }));
 pageprintPlugin({ url: '', apiKey, collections: {} });
+
+const local = await open('pages.db', { allowHost: ['localhost'] });
+const findings: Finding[] = (await local.listFindings('blog')).items;
+await local.close();
+// @ts-expect-error It has no database.
+await compare({ text: '' }, { text: '' }, { collection: 'blog' });
 
 const judgement = await client.prepublish('blog', { text: '' });
 // @ts-expect-error There is no such decision.

@@ -139,6 +139,11 @@ test('no Page gives a 5xx', async () => {
 test.each([
   ['PATCH', DEFAULT, 'GET, HEAD, PUT, DELETE'],
   ['POST', '/healthz', 'GET, HEAD'],
+  ['PUT', `${DEFAULT}/pages/batch`, 'GET, HEAD, POST, DELETE'],
+  ['OPTIONS', `${DEFAULT}/migration/x`, 'PUT, DELETE'],
+  ['POST', '/openapi.json', 'GET, HEAD'],
+  ['DELETE', '/docs', 'GET, HEAD'],
+  ['PUT', '/c/default/settings', 'GET, HEAD, POST'],
 ])('%s %s names the methods that work', async (method, path, allowed) => {
   const { status, headers } = await (await startService()).send(method, path);
   expect([status, headers.get('allow')]).toEqual([405, allowed]);

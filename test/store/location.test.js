@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { assertLocation } from '../../src/cli/database-file.js';
+import { assertLocation } from '../../src/store/database-file.js';
 import { databaseName } from '../../src/store/location.js';
 import { clientConfigOf } from '../../src/store/postgres/address.js';
 import { restored, storable } from '../../src/store/postgres/columns.js';

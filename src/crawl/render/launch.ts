@@ -1,4 +1,5 @@
-import type { Browser } from 'playwright-core';
+import type * as Playwright from 'playwright-core';
+import { packageOnDemand } from '../../util/on-demand.js';
 
 const JAVASCRIPT_HEAP_MB = 512;
 const STARTING_MS = 60_000;
@@ -20,8 +21,8 @@ const FLAGS = [
 
 const SECRET = /^(?:PAGEPRINT_|PG)|_PROXY$/i;
 
-export async function launchBrowser(executablePath: string): Promise<Browser> {
-  const { chromium } = await import('playwright-core');
+export async function launchBrowser(executablePath: string): Promise<Playwright.Browser> {
+  const { chromium } = (await packageOnDemand('playwright-core')) as typeof Playwright;
   return chromium.launch({
     executablePath,
     args: FLAGS,

@@ -5,8 +5,13 @@ const TYPING_MS = 250;
 let timer: number | undefined;
 let request: AbortController | undefined;
 
-const showAnswered = (isAnswered: boolean): unknown =>
-  document.getElementById('unanswered')?.toggleAttribute('hidden', isAnswered);
+const UNANSWERED = document.querySelector<HTMLTemplateElement>('#unanswered');
+const notice = UNANSWERED?.content.firstElementChild;
+
+function showAnswered(isAnswered: boolean): void {
+  if (isAnswered) notice?.remove();
+  else if (notice && !notice.isConnected) UNANSWERED.after(notice);
+}
 
 /** Takes the live regions from the view at `address`, and leaves the rest, with its focus and input, as it is. */
 async function refresh(address: string): Promise<void> {

@@ -80,7 +80,7 @@ export function Layout({ screen, section }: { screen: Screen; section: string | 
               {done}
             </Notice>
           )}
-          <div id="unanswered" hidden>
+          <template id="unanswered">
             <Notice tone="bad">
               <strong>The service does not answer.</strong> What you see below is out of date. It is asked again every
               few seconds.
