@@ -2,6 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import * as payload from '../integrations/payload/src/index.js';
+import { allCommands } from '../src/cli/commands.js';
 import * as client from '../src/client/index.js';
 import * as library from '../src/library/index.js';
 import { inProject, run } from './support/program.js';
@@ -42,30 +43,17 @@ function flagsOf(command, help) {
     .map((flag) => `${command} ${flag}`);
 }
 
-function commandsIn(help) {
-  const list = help.split('\n\n').find((part) => part.startsWith('Commands:')) ?? '';
-  return [...list.matchAll(/^ {2}(?!help)(\w+)/gm)].map(([, name]) => name);
-}
-
-/** The program's help names its commands, and each of those gives its own help without a process. */
-async function commandLine() {
-  const commands = Object.values(import.meta.glob('../src/cli/commands/*.ts', { eager: true }))
-    .flatMap(Object.entries)
-    .flatMap(([name, make]) => (name.endsWith('Command') ? [make()] : []));
-  const below = (path, help, children) => [
-    ...flagsOf(path, help),
-    ...commandsIn(help).flatMap((name) => {
-      const child = children.find((command) => command.name() === name);
-      return below(`${path} ${name}`, child.helpInformation(), child.commands);
-    }),
-  ];
-  return below('pageprint', (await run(['--help'])).stdout, commands);
-}
+const commandLine = (commands = allCommands(), path = 'pageprint') =>
+  commands.flatMap((command) => {
+    const name = `${path} ${command.name()}`;
+    return [...flagsOf(name, command.helpInformation()), ...commandLine(command.commands, name)];
+  });
 
 test('every route, field, flag and export that was promised is there, and each that is there is promised', async () => {
   const offered = new Set([
     ...apiOf(await (await startService()).call('GET', '/openapi.json')),
-    ...(await commandLine()),
+    ...flagsOf('pageprint', (await run(['--help'])).stdout),
+    ...commandLine(),
     ...Object.keys(client).map((name) => `pageprint/client ${name}`),
     ...Object.getOwnPropertyNames(client.Client.prototype).map((name) => `pageprint/client Client.${name}`),
     ...Object.keys(library).map((name) => `pageprint ${name}`),

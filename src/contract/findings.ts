@@ -24,6 +24,27 @@ export const FINDING_KINDS = [
   'crawl-waste',
 ] as const;
 
+/** The manual's reference and the OpenAPI document both show these. */
+export const KIND_MEANINGS: Record<(typeof FINDING_KINDS)[number], string> = {
+  duplicate: 'One page, or one subject, at several addresses',
+  mirror: 'A host or folder that repeats another',
+  pattern: 'Five pages or more with one wording for different subjects',
+  stitched: 'A page with a third of its text from two other pages or more',
+  competing: 'Two pages that answer one need in different words; it needs `meaning`',
+  'canonical-conflict': 'Canonicals that disagree, loop, chain, or name a page that is gone, noindex or unrelated',
+  hreflang: 'Language editions that lack `hreflang`, or have faults in it',
+  'soft-404': '"Not found" with status 200',
+  placeholder: "A login wall, a bot challenge, a maintenance page or a script's empty shell",
+  'duplicate-title': 'Different pages of one site with one title',
+  'duplicate-description': 'The same for the description',
+  thin: 'Under 30 words outside the template, and no list',
+  orphan: 'A listed page that no other page links to',
+  'over-2mb': 'HTML past what Googlebot reads',
+  'over-15mb': 'HTML past what pageprint reads',
+  'blocked-resource': 'Scripts and style sheets that robots.txt denies to Googlebot',
+  'crawl-waste': "Googlebot's logged visits to duplicates and to URLs with tracking parameters",
+};
+
 const strings = z.array(z.string());
 
 export const FindingKind = z.enum(FINDING_KINDS);
@@ -112,7 +133,7 @@ const Evidence = z
 export const Finding = z
   .object({
     id: z.string().describe('The same from one scan to the next.'),
-    kind: FindingKind,
+    kind: FindingKind.describe(FINDING_KINDS.map((kind) => `\`${kind}\`: ${KIND_MEANINGS[kind]}.`).join('\n\n')),
     urls: strings.describe('The first 1,000 pages, the one to keep or to fix first. A page with no URL has its id.'),
     omittedUrls: count.describe('The pages beyond those.'),
     advice: z.string(),

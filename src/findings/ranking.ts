@@ -6,7 +6,7 @@ import { type Audit } from './audit.js';
 import type { FindingDraft } from './draft.js';
 
 /** How much of a page's importance each kind puts at risk. They are a judgement, not a measurement. */
-const GRAVITY: Record<FindingKind, number> = {
+export const GRAVITY: Record<FindingKind, number> = {
   duplicate: 1,
   mirror: 1,
   'canonical-conflict': 1,

@@ -81,11 +81,13 @@ export function Layout({ screen, section }: { screen: Screen; section: string | 
             </Notice>
           )}
           <template id="unanswered">
-            <Notice tone="bad">
-              <strong>The service does not answer.</strong> What you see below is out of date. It is asked again every
-              few seconds.
-            </Notice>
-          </div>
+            <div class="unanswered">
+              <Notice tone="bad">
+                <strong>The service does not answer.</strong> What you see below is out of date. It is asked again every
+                few seconds.
+              </Notice>
+            </div>
+          </template>
           {refusal && (
             <Notice tone="bad">
               <strong>That did not work.</strong> {inWordsOfForm(refusal.cause)}
