@@ -1,4 +1,4 @@
-// Prints the figures of docs/meaning.md.
+// Prints the figures of docs/internals/figures.md.
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';

@@ -72,7 +72,7 @@ export async function postgres({ size, report, note }) {
     beside('Disk', 'disk', (bytes) => `${(bytes / sizes[i]).toFixed(0)} bytes a page`);
   }
 
-  // What docs/deploy.md reckons with.
+  // What docs/internals/figures.md reckons with.
   const { added, before, stored, checked, count } = steps[1];
   for (const { name, rows, indexes, inserted } of stored.tables.filter((table) => table.rows > sizes[1])) {
     const [perPage, rowBytes, indexBytes] = [inserted, rows, indexes].map((total) => total / sizes[1]);

@@ -1,4 +1,4 @@
-// Prints the figures of docs/performance.md.
+// Prints the figures of docs/internals/figures.md.
 import { parseArgs } from 'node:util';
 import { fail } from '../accuracy/options.js';
 import { analysis, html, text } from './beside-peers.js';

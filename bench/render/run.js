@@ -1,4 +1,4 @@
-// Prints the figures of docs/rendering.md. Usage: node bench/render/run.js [RENDERED_PAGES] [PLAIN_PAGES]
+// Prints the figures of docs/internals/figures.md. Usage: node bench/render/run.js [RENDERED_PAGES] [PLAIN_PAGES]
 import { execFile } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';

@@ -1,4 +1,4 @@
-// Gives a catalog its threads. docs/architecture.md has what each does.
+// Gives a catalog its threads. docs/internals/architecture.md has what each does.
 import { availableParallelism } from 'node:os';
 import { LRUCache } from 'lru-cache';
 import type { Catalog, Task, Workers } from '../catalog/catalog.js';

@@ -1,4 +1,4 @@
-// A map from 48-bit keys to pages, as a log-structured merge tree in SQLite. docs/database.md has its design.
+// A map from 48-bit keys to pages, as a log-structured merge tree in SQLite. docs/internals/formats.md has its design.
 import type { Database } from 'better-sqlite3';
 import { packKeys } from '../../packing.js';
 import { FilterKey } from './filter.js';
