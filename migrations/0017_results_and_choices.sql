@@ -1,3 +1,15 @@
+CREATE TABLE `scan_results` (
+	`scan` integer PRIMARY KEY NOT NULL,
+	`packed` blob NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `successors` (
+	`collection` integer NOT NULL,
+	`url` text NOT NULL,
+	`target` text,
+	PRIMARY KEY(`collection`, `url`)
+);
+--> statement-breakpoint
 CREATE TABLE `watch_changes` (
 	`key` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
 	`collection` integer NOT NULL,
