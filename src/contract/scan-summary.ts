@@ -11,7 +11,8 @@ function gapsOf(scan: Scan): string[] {
   const isCut = maxPages !== null && counts.skipped > 0 && found - counts.blocked > maxPages;
   return [
     isCut && `was limited to ${counted(maxPages, 'page')}`,
-    counts.blocked > 0 && `was not allowed to fetch ${counted(counts.blocked, 'URL')}`,
+    // Most sites forbid a few addresses, such as a cart's, on purpose.
+    counts.blocked > found / 10 && `was not allowed to fetch ${counted(counts.blocked, 'URL')}`,
     // An error may only sum up the failed URLs.
     counts.failed > 0
       ? `could not fetch ${counted(counts.failed, 'URL')}`

@@ -37,7 +37,13 @@ async function refresh(address: string): Promise<void> {
 
 function replace(region: Element, fresh: Element | null): void {
   region.removeAttribute('aria-busy');
-  if (fresh === null || fresh.innerHTML === region.innerHTML) return;
+  if (fresh === null) return;
+  // What the reader has opened stays open.
+  const details = [...region.querySelectorAll('details')];
+  fresh.querySelectorAll('details').forEach((one, i) => {
+    if (details[i]?.firstChild?.textContent === one.firstChild?.textContent) one.open = details[i].open;
+  });
+  if (fresh.innerHTML === region.innerHTML) return;
   const controls = (): HTMLElement[] => [...region.querySelectorAll<HTMLElement>('a, button, summary')];
   const nameOf = (control?: Element): unknown => control?.getAttribute('href') ?? control?.textContent;
   const focused = nameOf(controls().find((control) => control === document.activeElement));

@@ -49,9 +49,8 @@ export function Filters({ to, children }: PropsWithChildren<{ to: string }>): Pa
   return (
     <form id={FILTERS} class="filters" method="get" action={to} role="search" data-filter>
       {children}
-      <noscript>
-        <button>Apply</button>
-      </noscript>
+      {/* As the form's first button, it is the one that Enter presses, also where a script hides it. */}
+      <button class="apply">Apply</button>
     </form>
   );
 }

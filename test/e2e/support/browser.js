@@ -15,7 +15,11 @@ export const launchChromium = () =>
 
 /** Playwright sets a colour scheme for every context, with a command that Firefox ESR lacks. */
 async function launchFirefox() {
-  const browser = await firefox.launch({ channel: 'moz-firefox', executablePath: process.env.FIREFOX });
+  const browser = await firefox.launch({
+    channel: 'moz-firefox',
+    executablePath: process.env.FIREFOX,
+    firefoxUserPrefs: { 'dom.confirm_repost.testing.always_accept': true },
+  });
   const session = browser._connection.toImpl(browser)._browserSession;
   const send = session.send.bind(session);
   session.send = async (command, fields) => (command.endsWith('MediaFeaturesOverride') ? {} : send(command, fields));

@@ -66,6 +66,12 @@ describe('the rule of the clusters', () => {
     expect((await call('GET', DEFAULT)).settings.threshold).toBe(0.61);
   });
 
+  test('is not saved by Enter in a filter', async () => {
+    const { page, call } = await opened('clusters?threshold=0.9');
+    await Promise.all([page.waitForEvent('load'), page.getByLabel('Search').press('Enter')]);
+    expect([await textOf(page, 'h1'), (await call('GET', DEFAULT)).settings.threshold]).toEqual(['Clusters', 0.6]);
+  });
+
   test('gives an error if the service does not answer, until it does', async () => {
     const { page } = await opened('clusters');
     await page.route('**/clusters?*', (route) => route.abort());

@@ -1,4 +1,4 @@
-/** Why a block is main text or not. The codes are part of the API, and docs/extraction.md explains each. */
+/** Why a block is main text or not. The codes are part of the API, and docs/reference/settings.md explains each. */
 export const BLOCK_REASONS = [
   'content',
   'included',
