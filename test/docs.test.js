@@ -1,9 +1,10 @@
 import { existsSync, readFileSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { inProject } from './support/program.js';
+import { allCommands } from '../src/cli/commands.js';
+import { inProject, run } from './support/program.js';
 
-const MANUAL = readdirSync(inProject('docs'))
+const MANUAL = readdirSync(inProject('docs'), { recursive: true })
   .filter((name) => name.endsWith('.md'))
   .map((name) => `docs/${name}`);
 
@@ -23,19 +24,47 @@ function leadsNowhere(page, link) {
   return !existsSync(inProject(target)) || (anchor !== undefined && !anchorsOf(target).includes(anchor));
 }
 
-test.each(['README.md', ...MANUAL])('every link of %s leads to a file and a heading', (page) => {
-  const links = [...proseOf(page).matchAll(/\]\((?!https?:)([^)]+)\)/g)].map(([, link]) => link);
-  expect(links.filter((link) => leadsNowhere(page, link))).toEqual([]);
-});
+test.each(['README.md', 'CHANGELOG.md', 'bench/performance/README.md', 'training/README.md', ...MANUAL])(
+  'every link of %s leads to a file and a heading',
+  (page) => {
+    const links = [...proseOf(page).matchAll(/\]\((?!https?:)([^)]+)\)/g)].map(([, link]) => link);
+    expect(links.filter((link) => leadsNowhere(page, link))).toEqual([]);
+  },
+);
 
 test('the README lists every page of the manual', () => {
-  expect(MANUAL.filter((page) => !proseOf('README.md').includes(`](${page}) |`))).toEqual([]);
+  expect(MANUAL.filter((page) => !proseOf('README.md').includes(`](${page})`))).toEqual([]);
 });
 
-test('the files that the architecture names are there', () => {
-  const named = [...proseOf('docs/architecture.md').matchAll(/`(\w+\/[\w/-]+\.ts)`/g)].map(([, path]) => path);
+test('the files that the internals name are there', () => {
+  const named = [
+    ...MANUAL.map(proseOf)
+      .join()
+      .matchAll(/`(\w+\/[\w/-]+\.ts)`/g),
+  ].map(([, path]) => path);
   expect(named).toContain('catalog/ingest/page-writer.ts');
   expect(named.filter((path) => !existsSync(inProject(`src/${path}`)))).toEqual([]);
+});
+
+test('the generated parts of the reference are up to date', async () => {
+  expect(await run(['--check'], { script: 'scripts/reference.js' })).toMatchObject({ code: 0, stderr: '' });
+});
+
+test('each command that the manual shows exists, and has the flags that it is given', () => {
+  const manual = ['README.md', ...MANUAL].map((page) => readFileSync(inProject(page), 'utf8')).join('\n');
+  const shown = [...manual.matchAll(/(?<=^(?:\$ |npx )?|`|\| )pageprint ([a-z]+)( [^`|#\n]*)?(?=$|[`|#])/gm)].filter(
+    ([line]) => !/[.,:]( |$)/.test(line),
+  );
+  expect(shown.length).toBeGreaterThan(50);
+  const wrong = shown.filter(([, name, rest = '']) => {
+    const words = rest.trim().split(' ');
+    const command = allCommands().find((one) => one.name() === name);
+    const flags = (command?.commands.find((one) => one.name() === words[0]) ?? command)?.options.map(
+      ({ long }) => long,
+    );
+    return flags === undefined || words.some((word) => word.startsWith('--') && !flags.includes(word));
+  });
+  expect(wrong.map(([line]) => line)).toEqual([]);
 });
 
 test('the Dockerfile copies only what .dockerignore lets in', () => {
