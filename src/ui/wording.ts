@@ -222,7 +222,7 @@ export function durationInWords(from: string, to: string): string {
 }
 
 export const LINK_RANK =
-  'Link rank is the share of its time that a visitor who follows the site’s links at random would spend there.';
+  'Link rank is the share of time that a visitor would spend on a page, by following the site’s links at random.';
 
 /** A link rank as a share of the site's. */
 export const rankInWords = (linkRank: number): string =>

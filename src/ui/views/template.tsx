@@ -16,7 +16,7 @@ export const templateView: View = {
     const blocks = await visit.latest(['template', query], () => visit.client.listRepeatedBlocks(visit.name, query));
     return {
       title: 'Template',
-      lead: 'Text that five or more different pages of a site repeat, such as terms of delivery, makes no page a duplicate.',
+      lead: 'Text that five or more different pages of a site repeat, such as terms of delivery, makes no page a duplicate. Copies of one page count once.',
       body: <Awaited latest={blocks} what="the repeated blocks" show={(list) => <Blocks list={list} />} />,
     };
   },

@@ -66,6 +66,12 @@ export async function press(page, name, within = page) {
   await settled(page);
 }
 
+/** In Firefox, `fill` adds to what a number's field holds. */
+export async function retype(field, text) {
+  await field.press('ControlOrMeta+a');
+  await field.pressSequentially(text);
+}
+
 export async function downloaded(page, name) {
   const [download] = await Promise.all([page.waitForEvent('download'), page.getByRole('link', { name }).click()]);
   return download;

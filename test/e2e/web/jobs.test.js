@@ -124,6 +124,8 @@ test('a pasted draft is coloured by its sources, and leads to a comparison', asy
   expect(await textOf(page, '.sources')).toMatch(/^1 First source .* 50% of the draft .* 2 Second source .* 25% of/);
   const draft = page.getByRole('group', { name: 'The draft' });
   expect((await draft.locator('mark.source-2').innerText()).trim()).toContain(paragraph('c').slice(0, -1));
+  // This keeps Firefox from restoring the view from memory, which Playwright would never see end.
+  await page.evaluate("addEventListener('unload', () => {})");
   await press(page, 'Compare with source 2');
   expect(await textOf(page, '.pane + .pane')).toContain('Second source');
   await page.goBack();

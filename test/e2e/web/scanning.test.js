@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { DEFAULT, startService } from '../../support/service.js';
 import { barrier, pageOf, startListedSite, startSite } from '../../support/site.js';
-import { downloaded, press, settled, textOf, useChromium } from '../support/browser.js';
+import { downloaded, press, retype, settled, textOf, useChromium } from '../support/browser.js';
 
 const open = useChromium();
 
@@ -31,7 +31,7 @@ test('a watch takes over the options of the scan, and stores no page outside its
   await field(page, 'Only URLs like these').fill('/blog/');
   await field(page, 'No URL like these').fill('/blog/b');
   await field(page, 'User-Agent').fill('audit');
-  await field(page, 'Requests at once').fill('2');
+  await retype(field(page, 'Requests at once'), '2');
   await page.getByLabel('Disregard robots.txt').check();
   await press(page, /^Scan$/);
 
@@ -105,7 +105,7 @@ test('the figures of a new watch fill in by themselves, and count only the reque
   await page.getByText('before this round').waitFor();
   expect(await textOf(page)).toMatch(/looking for the site’s pages\. Requests today 0 /);
   expect(await textOf(page)).not.toMatch(/URLs watched|No watch covers/);
-  await field(page, 'Requests a day').fill('77');
+  await retype(field(page, 'Requests a day'), '77');
   sitemap.open();
   await settled(page);
 
