@@ -61,12 +61,12 @@ const without = <Page extends PrimaryCandidate>(pages: Page[], isWorse: (url: st
 /** Among the pages with one key, keeps those with the least flaw. Pages with different keys are not compared. */
 function leastWithin<Page extends PrimaryCandidate>(
   pages: Page[],
-  keyOf: (url: string) => string,
+  keyOf: (url: string, page: Page) => string,
   flawOf: (url: string, page: Page) => number,
 ): Page[] {
   const flaws = pages.map((page) => (page.url === null ? 0 : flawOf(page.url, page)));
   if (flaws.every((flaw) => flaw === flaws[0])) return pages;
-  const keys = pages.map(({ url }) => (url === null ? '' : keyOf(url)));
+  const keys = pages.map((page) => (page.url === null ? '' : keyOf(page.url, page)));
   const least = new Map<string, number>();
   keys.forEach((key, i) => least.set(key, Math.min(flaws[i], least.get(key) ?? Infinity)));
   return pages.filter((_, i) => flaws[i] === least.get(keys[i]));
@@ -121,7 +121,8 @@ const SIEVES: Record<Ground, Criterion> = {
       : without(left, (url, page) => looksLikeList(url) && posts.some((post) => showsPost(page, post)));
   },
   plain(left) {
-    const flaws: [keyOf: (url: string) => string, flawOf: (url: string) => number][] = [
+    const flaws: [keyOf: (url: string, page: PrimaryCandidate) => string, flawOf: (url: string) => number][] = [
+      [(url, { heading }) => [hostOf(url), ...heading].join(), (url) => Number(isForPrint(url))],
       [viewKey, (url) => Number(isForPrint(url) || isPartView(url))],
       [viewKey, (url) => choosingParameters(url).length],
       [viewKey, (url) => url.split(/[?&]/).length],

@@ -32,6 +32,7 @@ test.each([
   ['post', '/a-post/', {}, '/tag/a/', { heading: ['tag'] }],
   ['plain', '/a', {}, '/a?print=1', {}],
   ['plain', '/a', {}, '/print/a', {}],
+  ['plain', '/guides/a', { heading: ['tides'] }, '/print/a', { heading: ['tides'], linkRank: 0.5 }],
   ['plain', '/a?id=1', {}, '/a?id=1&sort=price', {}],
   ['plain', '/a/', {}, '/a/page/2/', {}],
   ['plain', '/windows-11/', {}, '/windows-11/index.html', {}],
@@ -70,7 +71,9 @@ test('each of the last grounds outranks all that follow it', () => {
     ['tidiness', pageAt('/c?q')],
   ];
   ranked.forEach(([ground, page], i) =>
-    expect(primaryOf([pageAt('/print/d'), ...ranked.slice(i).map(([, rival]) => rival)].reverse())).toEqual({
+    expect(
+      primaryOf([pageAt('/print/d', { heading: ['other'] }), ...ranked.slice(i).map(([, rival]) => rival)].reverse()),
+    ).toEqual({
       page,
       ground,
     }),
