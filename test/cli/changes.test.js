@@ -72,3 +72,14 @@ test("`changes` has what a folder's robots.txt causes, and gives the same after 
   await pageprint('import', 'all.ndjson', '--db', 'moved.db');
   expect((await pageprint('changes', '--db', 'moved.db')).stdout).toBe(stdout);
 });
+
+test.each(['findings', 'clusters'])('%s says that its results are partial, until a scan reads all', async (command) => {
+  const { build, scan, pageprint } = workplace();
+  build();
+  await scan('--max-pages', '2');
+  expect((await pageprint(command, '--format', 'csv')).stderr).toContain(
+    'limited to 2 pages, so the results are partial',
+  );
+  await scan();
+  expect((await pageprint(command)).stderr).toBe('');
+});

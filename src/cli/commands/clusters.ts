@@ -18,6 +18,7 @@ import {
 } from '../options.js';
 import { writeOut } from '../output.js';
 import { print, printJson } from '../print.js';
+import { warnOfScans } from '../scan-warnings.js';
 
 interface Options extends RuleOptions, ExportOptions {
   collection: string;
@@ -46,6 +47,7 @@ export const clustersCommand = (): Command =>
 async function clusters(client: Client, options: Options): Promise<void> {
   const { collection, format, limit, unresolved = false } = options;
   const [rule, filter] = [ruleQuery(options), { resolved: unresolved ? false : undefined }];
+  await warnOfScans(client, collection);
   if (format !== undefined)
     return writeOut(options.output, await client.exportClusters(collection, format, { ...rule, ...filter }));
   const list = await fetchClusters(client, collection, rule, filter, limit);

@@ -19,6 +19,7 @@ import {
 } from '../options.js';
 import { writeOut } from '../output.js';
 import { labelOf, print, printJson } from '../print.js';
+import { warnOfScans } from '../scan-warnings.js';
 
 const USUAL_LIMIT = 20;
 const PRINTED_ROWS = 6;
@@ -50,6 +51,7 @@ export const findingsCommand = (): Command =>
 async function findings(client: Client, options: Options): Promise<void> {
   const { collection, kind, format, json, limit = json ? Infinity : USUAL_LIMIT } = options;
   const query = { ...ruleQuery(options), kind };
+  await warnOfScans(client, collection);
   if (format !== undefined) return writeOut(options.output, await client.exportFindings(collection, format, query));
   const list = await gather((paging) => client.listFindings(collection, { ...query, ...paging }), limit);
   if (json) return printJson(list);
