@@ -33,6 +33,7 @@ export async function exportMigrationRedirects(
   const others = site.redirects.filter(({ from }) => !sources.has(from) && !site.pages.has(from));
   const undecided = rows.filter(({ confidence }) => confidence === 'likely').length;
   return redirectFile(query.format, redirects, [...site.pages.keys(), ...old.pages.keys()], existing.concat(others), {
+    areGone: true,
     ifNone: 'No page is sure or confirmed to have moved.',
     remarks: undecided > 0 ? [`Not in this file: ${counted(undecided, 'likely row')} that no one has confirmed.`] : [],
     leftOut: moves.flatMap((move) =>

@@ -1,6 +1,6 @@
 /** Parameters that tell where a visitor came from, or who they are, and never which page is meant. */
-const TRACKING =
-  /^(?:(?:utm|mtm|pk|hsa)_\w+|(?:g|d|fb|ms|tw|tt|y)clid|msclkid|[gw]braid|gclsrc|gad_(?:source|campaignid)|srsltid|igshid|li_fat_id|mc_[ce]id|mkt_tok|_g[al]|_hs(?:enc|mi)|(?:php|j|asp)sess(?:ion)?id|session_?id)$/i;
+export const TRACKING_NAMES = String.raw`(?:utm|mtm|pk|hsa)_\w+|(?:g|d|fb|ms|tw|tt|y)clid|msclkid|[gw]braid|gclsrc|gad_(?:source|campaignid)|srsltid|igshid|li_fat_id|mc_[ce]id|mkt_tok|_g[al]|_hs(?:enc|mi)|(?:php|j|asp)sess(?:ion)?id|session_?id`;
+const TRACKING = new RegExp(`^(?:${TRACKING_NAMES})$`, 'i');
 
 /** An address, or a request's target, without its tracking and session parameters. The others stay as they are written. */
 export function withoutTracking(url: string): string {

@@ -165,6 +165,17 @@ describe.each([
     expect(await ask(`${SITE}/About`, { method: 'POST' })).not.toBe(`${SITE}/about`);
   });
 
+  test('also redirects a page that is gone when its link has tracking parameters', async () => {
+    const redirects = [...AWKWARD, at('/ad?gclid=1', '/offer'), at('/self', '/self?utm_source=old')];
+    const ask = await serve(configure, redirectFile(format, redirects, [], [], { areGone: true }));
+    await expectObeyed(ask, redirects, [...NEAR_MISSES, `${SITE}/About?utm_source=a&id=7`, `${SITE}/About?x&gclid=1`]);
+    const tracking = 'UTM_Source=a%20b&fbclid=';
+    expect(await ask(`${SITE}/About?${tracking}`)).toBe(`${SITE}/about?${tracking}`);
+    expect(await ask(`${SITE}/two%20words?${tracking}`)).toBe(`${SITE}/other%20words?${tracking}`);
+    expect(await ask(`${SITE}/old?id=7&${tracking}`)).toBe(`${SITE}/new`);
+    expect(await ask(`${SITE}/about?${'utm_a=?utm_b=&'.repeat(400)}x`)).toBe(200);
+  });
+
   test('redirects addresses of any characters', async () => {
     const text = fc.string({ unit: fc.constantFrom(...' !"$%&\'()*+,:;<=>@[\\]^`{|}~?é語1aZ'), maxLength: 12 });
     const redirects = fc

@@ -28,7 +28,9 @@ async function withSites(olds, news, options) {
   const file = async (format, query) =>
     new Response(await client.exportMigration('old', format, { ...to, ...query })).text();
   const rules = async (query) =>
-    [...(await file('nginx', query)).matchAll(/_url = "(.+)"\) \{ return 301 "(.+)";/g)].map((rule) => rule.slice(1));
+    [...(await file('nginx', query)).matchAll(/_page = "(.+)"\) \{ return 301 "([^$"]+)/g)].map((rule) =>
+      rule.slice(1),
+    );
   async function scan(name, url) {
     const { id } = await client.startScan(name, { url });
     await expect.poll(async () => (await client.getScan(name, id)).status, { timeout: 60_000 }).toBe('done');

@@ -1,9 +1,13 @@
 import {
+  ALSO_TRACKED,
   BEHIND_A_PROXY,
   EXACT,
   PORT_PATTERN,
   TOO_LONG,
+  TRACKING_PATTERN,
   exactPattern,
+  isUntracked,
+  takesQuery,
   type ServerDialect,
   type RedirectLines,
 } from './dialect.js';
@@ -30,7 +34,13 @@ const PREAMBLE = [
   'RewriteRule ^ - [E=PAGEPRINT_URL:%{ENV:PAGEPRINT_SCHEME}://%1%{ENV:PAGEPRINT_PORT}%2]',
 ];
 
-export const apache = (): ServerDialect => ({
+const UNTRACKING = [
+  'RewriteRule ^ - [E=PAGEPRINT_PAGE:%{ENV:PAGEPRINT_URL}]',
+  `RewriteCond %{ENV:PAGEPRINT_URL} "^(.*?)${TRACKING_PATTERN}"`,
+  'RewriteRule ^ - [E=PAGEPRINT_PAGE:%1]',
+];
+
+export const apache = (areGone: boolean): ServerDialect => ({
   ...EXACT,
   instructions: [
     'For Apache 2.4 with mod_rewrite. Save this file as /etc/apache2/pageprint-redirects.conf, and put this line in',
@@ -39,17 +49,19 @@ export const apache = (): ServerDialect => ({
     'Then run: apachectl configtest && apachectl graceful',
     "Or paste it at the top of the .htaccess in the site's root. There it misses folders with rewrites of their own.",
     ...BEHIND_A_PROXY,
+    ...(areGone ? [ALSO_TRACKED] : []),
   ],
-  preamble: PREAMBLE,
-  write,
+  preamble: areGone ? [...PREAMBLE, ...UNTRACKING] : PREAMBLE,
+  write: (redirect) => write(redirect, areGone && isUntracked(redirect)),
 });
 
 /** NE keeps the target's escapes as they are, and QSD keeps the source's query off it. */
-function write({ from, to }: Redirect): RedirectLines {
+function write({ from, to }: Redirect, alsoTracked: boolean): RedirectLines {
   if (/\?.*&$/.test(to)) return { leftOut: 'Apache would drop the "&" at the end of its target' };
+  const query = alsoTracked && takesQuery({ from, to }) ? '' : ',QSD';
   const lines = [
-    `RewriteCond %{ENV:PAGEPRINT_URL} "${exactPattern(from)}"`,
-    `RewriteRule ^ "${to.replace(/[\\$%{]/g, '\\$&')}" [R=301,L,NE,QSD]`,
+    `RewriteCond %{ENV:PAGEPRINT_${alsoTracked ? 'PAGE' : 'URL'}} "${exactPattern(from)}"`,
+    `RewriteRule ^ "${to.replace(/[\\$%{]/g, '\\$&')}" [R=301,L,NE${query}]`,
   ];
   return lines.some(({ length }) => length > LONGEST_LINE) ? TOO_LONG : lines;
 }

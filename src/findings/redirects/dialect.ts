@@ -1,3 +1,4 @@
+import { TRACKING_NAMES, withoutTracking } from '../../util/tracking.js';
 import type { Redirect } from './plan.js';
 
 /** A redirect's lines, or why it has none. */
@@ -39,6 +40,18 @@ export const BEHIND_A_PROXY = [
   'A proxy that ends TLS must pass on Host and send X-Forwarded-Proto. If it sends only X-Forwarded-For,',
   'X-Real-IP, Forwarded or Via, no rule applies. If it sends none of them, remove the rules for http:// addresses.',
 ];
+
+/** For PCRE. It is bounded and possessive, so that no request can make it slow. */
+export const TRACKING_PATTERN = `(?:[?&](?i:${TRACKING_NAMES})=[^&]*+){1,12}+$`;
+
+export const ALSO_TRACKED =
+  'A rule also catches its address with tracking parameters at the end, such as utm_source or gclid.';
+
+/** Whether a rule can disregard tracking parameters without missing its source or catching its target. */
+export const isUntracked = ({ from, to }: Redirect): boolean => [from, to].every((url) => withoutTracking(url) === url);
+
+/** Whether a request's query, which is then only tracking parameters, can be passed on as it is. */
+export const takesQuery = ({ from, to }: Redirect): boolean => !/[?#]/.test(from + to);
 
 /** Takes the port from a Host header. Clients differ in whether they name a default one. */
 export const PORT_PATTERN = String.raw`:(?!80$|443$)\d+$`;

@@ -8,7 +8,7 @@ import { planOf, type Redirect } from './plan.js';
 import { ruleFinder } from './rules.js';
 import { wordpress } from './wordpress.js';
 
-const DIALECTS: Record<RedirectFormat, (all: Redirect[]) => ServerDialect> = {
+const DIALECTS: Record<RedirectFormat, (areGone: boolean, all: Redirect[]) => ServerDialect> = {
   ...{ nginx, apache, netlify, cloudflare, wordpress },
   _redirects: netlify,
 };
@@ -18,8 +18,10 @@ const ORDINARY_URL = /^https?:\/\/(?:[\w.-]+|\[[\da-f:]+\])(?::\d+)?\/[!#-~]*$/;
 
 const NONE_ADVISED = 'No duplicate is best fixed by a redirect. The findings name the other fixes.';
 
-/** What the caller has to say in the file's comments. */
-interface Remarks {
+interface Options {
+  /** Whether the sources no longer answer, so that a visitor whom no rule catches gets a 404. */
+  areGone?: boolean;
+  /** These three go into the file's comments. */
   ifNone?: string;
   remarks?: string[];
   leftOut?: (Redirect & { reason: string })[];
@@ -31,10 +33,10 @@ export function redirectFile(
   advised: Redirect[],
   pages: string[],
   existing: Redirect[] = [],
-  { ifNone = NONE_ADVISED, remarks = [], leftOut = [] }: Remarks = {},
+  { areGone = false, ifNone = NONE_ADVISED, remarks = [], leftOut = [] }: Options = {},
 ): string {
   const plan = planOf(advised, existing);
-  const dialect = DIALECTS[format]([...plan.redirects, ...existing]);
+  const dialect = DIALECTS[format](areGone, [...plan.redirects, ...existing]);
   const ruleFor = ruleFinder(dialect, plan, pages, existing);
   // One rule for a path serves its spellings on every origin.
   const rules = new Set<string>();

@@ -1,11 +1,15 @@
 // `if` and not `map`: a map cannot stand in a server block, ignores case, and needs its hash sized for long keys.
 import {
+  ALSO_TRACKED,
   BEHIND_A_PROXY,
   EXACT,
   PORT_PATTERN,
   TOO_LONG,
+  TRACKING_PATTERN,
   asRequested,
   exactPattern,
+  isUntracked,
+  takesQuery,
   type ServerDialect,
   type RedirectLines,
 } from './dialect.js';
@@ -27,8 +31,13 @@ const PREAMBLE = [
   'if ($request_method !~ "^(GET|HEAD)$") { set $pageprint_url ""; }',
 ];
 
+const UNTRACKING = [
+  'set $pageprint_page $pageprint_url;',
+  `if ($pageprint_url ~ "^(?<pageprint_untracked>.*?)${TRACKING_PATTERN}") { set $pageprint_page $pageprint_untracked; }`,
+];
+
 /** `redirects` are both the advised ones and the site's own. */
-export const nginx = (redirects: Redirect[]): ServerDialect => {
+export const nginx = (areGone: boolean, redirects: Redirect[]): ServerDialect => {
   const sources = new Set(redirects.map(({ from }) => from));
   return {
     ...EXACT,
@@ -38,14 +47,22 @@ export const nginx = (redirects: Redirect[]): ServerDialect => {
       '    include /etc/nginx/pageprint-redirects.conf;',
       'Then run: nginx -t && nginx -s reload',
       ...BEHIND_A_PROXY,
+      ...(areGone ? [ALSO_TRACKED] : []),
     ],
-    preamble: PREAMBLE,
-    write: (redirect) => write(redirect, sources),
+    preamble: areGone ? [...PREAMBLE, ...UNTRACKING] : PREAMBLE,
+    write: (redirect) => write(redirect, sources, areGone && isUntracked(redirect)),
   };
 };
 
 /** A string cannot hold a `$`. It is taken from the request where that has one, and is else percent-encoded. */
-function write({ from, to }: Redirect, sources: Set<string>): RedirectLines {
+function write({ from, to }: Redirect, sources: Set<string>, alsoTracked: boolean): RedirectLines {
+  function rule(test: string, target: string, comment = ''): RedirectLines {
+    const query = alsoTracked && takesQuery({ from, to }) ? '$is_args$args' : '';
+    const quoted = `"${target.replace(/[\\"]/g, '\\$&')}${query}"`;
+    if (Math.max(test.length, quoted.length) > LONGEST_PARAMETER) return TOO_LONG;
+    return [`if ($pageprint_${alsoTracked ? 'page' : 'url'} ${test}) { return 301 ${quoted}; }${comment}`];
+  }
+
   if (!to.includes('$')) return rule(testFor(from), to);
   if (from.includes('$')) {
     const capturing = exactPattern(from).replace('\\x24', '(?<pageprint_dollar>\\x24)');
@@ -58,9 +75,3 @@ function write({ from, to }: Redirect, sources: Set<string>): RedirectLines {
 
 /** Comparing strings is faster than a pattern, and easier to read. */
 const testFor = (url: string): string => (/[%$\\"]/.test(url) ? `~ "${exactPattern(url)}"` : `= "${asRequested(url)}"`);
-
-function rule(test: string, target: string, comment = ''): RedirectLines {
-  const quoted = `"${target.replace(/[\\"]/g, '\\$&')}"`;
-  if (Math.max(test.length, quoted.length) > LONGEST_PARAMETER) return TOO_LONG;
-  return [`if ($pageprint_url ${test}) { return 301 ${quoted}; }${comment}`];
-}
