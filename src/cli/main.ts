@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { setFlagsFromString } from 'node:v8';
 import { Command, CommanderError } from 'commander';
+import { ServiceError } from '../client/errors.js';
 import { VERSION } from '../contract/version.js';
 import { withoutPasswords } from '../util/url.js';
 import { allCommands } from './commands.js';
@@ -59,6 +60,7 @@ try {
     process.exitCode = error.exitCode === 0 ? EXIT.ok : EXIT.badInput;
   } else {
     warn(error instanceof Error ? error.message : String(error));
+    if (error instanceof ServiceError && error.code === 'unauthorized') warn('Put your key in PAGEPRINT_API_KEY.');
     process.exitCode = exitCodeOf(error);
   }
 }

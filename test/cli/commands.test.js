@@ -37,7 +37,9 @@ test('add, clusters and check work on a database file', async () => {
     code: 1,
     stdout: expect.stringMatching(/^duplicate: 0% of its 76 words are original\n\nsite\/index.html\n/),
   });
+  expect((await pageprint('check site/other.txt --id new')).code).toBe(1);
   expect(await pageprint('check ./site/../site/other.txt')).toMatchObject({
+    stderr: expect.stringContaining('is stored itself, and was left out'),
     code: 0,
     stdout: 'unique: 100% of its 60 words are original\n',
   });
@@ -66,7 +68,7 @@ test('the same commands work on a service, and give the same answers', async () 
     expect(await pageprint(`${line} --db local.db`, { env: { PAGEPRINT_COLLECTION: 'blog' } })).toEqual(remote[i]);
   expect(await pageprint(`clusters --server ${url}`)).toMatchObject({
     code: 3,
-    stderr: expect.stringContaining('API key'),
+    stderr: expect.stringMatching(/API key.*PAGEPRINT_API_KEY/s),
   });
 });
 

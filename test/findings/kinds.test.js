@@ -130,7 +130,7 @@ describe('orphan', () => {
 
   test.each([
     ['Scan it to the end', { '/': html([9]), ...five }, { maxPages: 3 }],
-    ['Scan it with followLinks', { '/': html([9], { links: ['/archive'] }), ...five }, {}],
+    ['Have a scan follow its links', { '/': html([9], { links: ['/archive'] }), ...five }, {}],
     ['A script may add them', { '/': html([9]), ...five }, {}],
   ])('none is listed where the links are not known: %s', async (note, pages, request) => {
     const adviser = await scanning(pages, {}, request);

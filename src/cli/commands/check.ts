@@ -1,4 +1,6 @@
+import { resolve } from 'node:path';
 import { Command, Option } from 'commander';
+import type { Client } from '../../client/client.js';
 import type { CheckQuery } from '../../client/inputs.js';
 import type { Check, Match, Rewrite } from '../../contract/answers.js';
 import { counted, percent } from '../../util/figures.js';
@@ -51,6 +53,9 @@ async function check(file: string, options: Options, command: Command): Promise<
   const result = await withClient(command, 'read', async (client) => {
     const { pages } = await client.getCollection(options.collection);
     if (pages === 0) warn(`The collection "${options.collection}" is empty, so nothing can match.`);
+    // A writer may hand in one file twice, under one name.
+    if (page.id === resolve(file) && (await isStored(client, options.collection, page.id)))
+      warn(`${file} is stored itself, and was left out. To compare with that version too, give --id new.`);
     return client.check(options.collection, page, {
       ...ruleQuery(options),
       ...asTyped<CheckQuery>({ limit: options.limit }),
@@ -62,6 +67,10 @@ async function check(file: string, options: Options, command: Command): Promise<
   if (options.json) printJson(result);
   else print(...checkLines(result));
 }
+
+/** A key that may only check is not told. */
+const isStored = (client: Client, collection: string, id: string): Promise<boolean> =>
+  client.getPage(collection, id).then(Boolean, () => false);
 
 function verdictLine({ verdict, originality, page, rewrites = [] }: Check): string {
   const [words, rewrite] = [counted(page.words, 'word'), rewrites.at(0)];
@@ -100,7 +109,7 @@ function checkLines(result: Check): string[] {
 const rewriteLines = (rewrite: Rewrite): string[] => [
   '',
   labelOf(rewrite.url ?? rewrite.id),
-  `  ${rewrite.translated ? 'translated' : 'reworded'}; it says what ${percent(rewrite.coverage)} of this page says`,
+  `  ${rewrite.translated ? 'translated' : 'reworded'}; it says what ${percent(rewrite.coverage)} of yours says`,
   ...rewordedLines(rewrite, SENTENCES_OF_REWRITE),
 ];
 
@@ -109,7 +118,7 @@ function matchLines(match: Match): string[] {
   return [
     '',
     labelOf(match.url ?? match.id),
-    `  ${kind}, ${percent(match.similarity)} similar; it holds ${percent(match.coverage)} of this page`,
+    `  ${kind}, ${percent(match.similarity)} similar; it holds ${percent(match.coverage)} of your text`,
     ...passageLines(match, PASSAGES_OF_MATCH).map((line) => `  ${line}`),
   ];
 }

@@ -107,10 +107,7 @@ async function serve({ host, port, db, publicUrl, allowHost = [], browser, logLe
     watcher.start((error) => log.error({ err: error }, 'a round of a watch failed'));
     dispatcher.start((error) => log.error({ err: error }, 'sending a webhook failed'));
     rankings.start((error) => log.error({ err: error }, 'saving the clusters failed'));
-    log.info(
-      { url: server.url, docs: `${server.url}/docs`, db: databaseName(db), version: VERSION, keys: keys.length },
-      'listening',
-    );
+    log.info({ url: server.url, docs: `${server.url}/docs`, db: databaseName(db), version: VERSION }, 'listening');
     // The log is for programs. A person at a terminal needs only this.
     if (process.stderr.isTTY) process.stderr.write(`\nOpen ${publicUrl?.href ?? `${server.url}/`} in a browser.\n\n`);
     log.info({ signal: await stopSignal }, 'stopping');

@@ -55,7 +55,7 @@ const ADVICE: Record<Conflict, (pages: string, target: string, end: string) => s
   kept: (pages, target) =>
     `The canonical of ${pages} is ${target}, though it is itself the page to keep. Make it name itself, or pin another page.`,
   unlisted: (pages, target) =>
-    `The sitemap or the scanned folder has ${pages}, but not the canonical ${target}. If that is the right address, list it instead; else name the page itself. A scan with followLinks tells whether it exists.`,
+    `The sitemap or the scanned folder has ${pages}, but not the canonical ${target}. If that is the right address, list it instead; else name the page itself. A scan that follows links tells whether it exists.`,
   disagreement: (pages, target, end) =>
     `The canonical of ${pages} is ${target}, but a duplicate stands for ${end}. Choose one, and make both name it.`,
 };

@@ -70,7 +70,7 @@ async function orphansOf(audit: Audit, listed: Address[], unreadLinks: string[])
   const unknown = unreadLinks.length + unreadAmong(audit, listed);
   if (unknown > 0) {
     audit.notes.push(
-      `An orphan on ${site} may have a link from the ${counted(unknown, 'page')} that no scan read. A whole scan with followLinks makes sure.`,
+      `An orphan on ${site} may have a link from the ${counted(unknown, 'page')} that no scan read. A whole scan that follows links makes sure.`,
     );
   }
   if (found.length > Math.max(MOST_TOLD_APART, pages.length / 2)) {
@@ -137,7 +137,7 @@ function doubtOfLinks(audit: Audit, pages: PageRow[], orphaned: number, unreadLi
   const isTelling = pages.length >= TELLING_PAGES || (orphaned === pages.length && unreadLinks > 0);
   if (!isTelling || orphaned <= pages.length / 2) return undefined;
   if (unreadLinks > 0)
-    return `most of its pages would be, and the scan did not read ${counted(unreadLinks, 'linked page')}. Scan it with followLinks.`;
+    return `most of its pages would be, and the scan did not read ${counted(unreadLinks, 'linked page')}. Have a scan follow its links.`;
   const hasLinks = pages.some((page) => audit.statsOf(page).inlinks > 0);
   return hasLinks ? undefined : 'its HTML has no links between its pages. A script may add them.';
 }
