@@ -2,6 +2,7 @@
 import axe from 'axe-core';
 import { chromium, firefox } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
+import { trustingFlag } from '../../support/https.js';
 import { program } from './installed.js';
 
 export const WIDE = { width: 1280, height: 900 };
@@ -10,7 +11,10 @@ export const PHONE = { width: 360, height: 740 };
 export const launchChromium = () =>
   chromium.launch({
     executablePath: process.env.CHROMIUM ?? program('chromium', 'chromium-browser'),
-    args: ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
+    args: [
+      '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+      ...(process.env.BEHIND_HTTPS ? [trustingFlag()] : []),
+    ],
   });
 
 /** Playwright sets a colour scheme for every context, with a command that Firefox ESR lacks. */

@@ -5,6 +5,7 @@ import { createServer, request as forward } from 'node:http';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { expect, onTestFinished, test } from 'vitest';
+import { startHttpsProxy } from '../../support/https.js';
 import { DEFAULT, startService, temporaryFolder } from '../../support/service.js';
 import { barrier, pageOf, startListedSite } from '../../support/site.js';
 import { ORCHARD, article, paragraph, paragraphs, webPage } from '../../support/texts.js';
@@ -239,7 +240,9 @@ test('a form on another page of the same site is refused, although the browser s
   await page.getByLabel('API key').fill('the-key-of-the-owner');
   await press(page, 'Sign in');
   const other = await page.context().newPage();
-  await other.goto(site.origin);
+  // Another scheme would be another site.
+  const secure = url.startsWith('https:') && Object.assign(await startHttpsProxy(), { target: site.origin });
+  await other.goto(secure ? secure.url : site.origin);
 
   const [answer] = await Promise.all([other.waitForResponse(`${url}/?do=sample`), other.getByText('Send').click()]);
 
