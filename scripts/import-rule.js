@@ -109,11 +109,12 @@ function circlesIn(sources) {
   return [...sources.keys()].flatMap((file) => visit(file, []));
 }
 
-/** The store's two engines may each have their own version of one thing. */
+/** The store's two engines may each have their own version of one thing. The library's names are only for its users. */
 function repeatedNamesIn(sources) {
   const engineOf = (file) => /^store.(sqlite|postgres)\b/.exec(file)?.[1];
   const exporters = new Map();
-  return [...sources].flatMap(([file, source]) =>
+  const internal = [...sources].filter(([file]) => file !== join('library', 'index.ts'));
+  return internal.flatMap(([file, source]) =>
     [...new Set(source.match(EXPORTED_NAMES))].flatMap((name) => {
       const others = exporters.get(name) ?? [];
       exporters.set(name, [...others, file]);
