@@ -34,6 +34,7 @@ test.each([
   ['CSV with a total', `${csv(',', '\n')}\nTotal,,,`],
   ['NDJSON', ROWS.map((row) => JSON.stringify(row)).join('\r\n')],
   ["a scan's JSON", JSON.stringify({ scan: {}, clusters: CLUSTERS }, null, 2)],
+  ['the same on one line', JSON.stringify({ clusters: CLUSTERS, findings: [{ cluster: 'c1' }] })],
   ['a list of clusters', JSON.stringify({ items: CLUSTERS })],
 ])('a baseline may be %s', async (_, content) => {
   expect([...(await baselineOf(content))]).toEqual([

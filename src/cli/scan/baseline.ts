@@ -55,7 +55,9 @@ function rowsOf(text: string): Row[] {
 
 function jsonRows(text: string): Row[] {
   const lines = text.split(/[\r\n]+/).filter((line) => line.trim() !== '');
-  if (/"cluster"\s*:/.test(lines[0])) return lines.map((line) => Row.parse(JSON.parse(line)));
+  // A whole report may be on one line too.
+  const isRow = /"cluster"\s*:/.test(lines[0]) && !/"clusters"\s*:/.test(lines[0]);
+  if (isRow) return lines.map((line) => Row.parse(JSON.parse(line)));
   const report = Report.parse(JSON.parse(text));
   return ('clusters' in report ? report.clusters : report.items).flatMap(({ id: cluster, resolved, pages }) =>
     pages.map((one) => ({ ...one, cluster, resolved })),
