@@ -95,7 +95,7 @@ async function* watchRecords({ watches }: Reader, collection: number, secrets: b
   const watch = await watches.of(collection);
   if (watch === undefined) return;
   const { plan, credentials, dailyBudget } = watch;
-  const { userAgent, ...options } = optionsOf(plan);
+  const { userAgent, hasCredentials: _told, ...options } = optionsOf(plan);
   const headers = secrets ? (credentials ?? undefined) : undefined;
   const url = secrets ? plan.url : plan.url && withHiddenQuery(plan.url);
   yield {

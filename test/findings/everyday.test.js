@@ -159,7 +159,7 @@ describe('orphan', () => {
 
   test('posts that only the unread home page could link to are not all called orphans', async () => {
     const adviser = await scanning({ '/a': html([1], { links: ['/'] }), '/b': html([2], { links: ['/'] }) });
-    expect(await adviser.report()).toMatchObject({ items: [], notes: [expect.stringContaining('followLinks')] });
+    expect(await adviser.report()).toMatchObject({ items: [], notes: [expect.stringContaining('follow its links')] });
   });
 });
 

@@ -97,6 +97,7 @@ describe('migrations', () => {
       'sentences',
       'shingles',
       'signatures',
+      'successors',
       'traffic',
     ]);
   });

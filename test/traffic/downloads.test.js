@@ -120,7 +120,7 @@ test('any figures are read back from both downloads, in any language, and from a
 });
 
 test.each([zipOf, workbookOf])('a download of 1,000 pages is known to be cut: %o', async (pack) => {
-  const service = await serviceWith(['/unlisted']);
+  const service = await serviceWith(['/0', '/unlisted']);
   const rows = Array.from({ length: 1000 }, (_, i) => rowOf(`${SITE}/${i}`, [1040 - i, 10_000]));
   const alone = await outcomeOf(service, csvOf([PAGES[0], ...rows]));
   expect(alone.result.warnings).toEqual([expect.stringContaining('1,000 rows')]);
