@@ -184,3 +184,7 @@ export function More({ label, isOpen, children }: PropsWithChildren<{ label: str
     </details>
   );
 }
+
+export const SearchInput = ({ value }: Pick<InputProps, 'value'>): Part => (
+  <Input name="search" label="Search" type="search" value={value} placeholder="A title or an address" />
+);

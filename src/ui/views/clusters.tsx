@@ -4,7 +4,7 @@ import type { Method } from '../../core/match/methods.js';
 import { counted, grouped } from '../../util/figures.js';
 import { Empty, Table, type Part } from '../parts/basics.js';
 import { ClusterStatus } from '../parts/cluster-parts.js';
-import { Input, Select } from '../parts/forms.js';
+import { Input, SearchInput, Select } from '../parts/forms.js';
 import { Awaited, FILTERS, Filters, NoPages, NumberedPager, numberedPage, pastTheEnd } from '../parts/lists.js';
 import { FIGURE_NAMES, figureOf } from '../parts/method-figure.js';
 import { CompareLink, PageName } from '../parts/names.js';
@@ -53,13 +53,7 @@ export const clustersView: View = {
             <ScanWarnings summary={scans} />
             <Filters to={places.to('clusters')}>
               <RuleFields rule={visit.ruleInForce} />
-              <Input
-                name="search"
-                label="Search"
-                type="search"
-                value={query.search}
-                placeholder="A title or an address"
-              />
+              <SearchInput value={query.search} />
               <Select name="resolved" label="Show" value={query.resolved} options={STATUSES} />
               <Input name="minSize" label="Fewest pages" type="number" min={2} value={query.minSize} placeholder="2" />
               <Select name="sort" label="Sort by" value={query.sort} options={Object.entries(ORDERS)} />

@@ -3,7 +3,7 @@ import { counted, grouped } from '../../util/figures.js';
 import { paginate } from '../../client/paginate.js';
 import { MIGRATION_FILTERS, rowFilterOf, scannedQueryOf } from '../migration-query.js';
 import { Card, Empty, Hidden, Notes, Table, type Part } from '../parts/basics.js';
-import { HiddenFields, Input, Select } from '../parts/forms.js';
+import { HiddenFields, Input, SearchInput, Select } from '../parts/forms.js';
 import { Awaited, ChoiceLinks, Filters, NoPages, NumberedPager, numberedPage, pastTheEnd } from '../parts/lists.js';
 import { RowStatus } from '../parts/migration-parts.js';
 import { PageName, UrlText, WebLink } from '../parts/names.js';
@@ -46,13 +46,7 @@ export const migrationView: View = {
                   ...(query.launchUrl && { launchUrl: query.launchUrl }),
                 }}
               />
-              <Input
-                name="search"
-                label="Search"
-                type="search"
-                value={query.search}
-                placeholder="A title or an address"
-              />
+              <SearchInput value={query.search} />
             </Filters>
             <Awaited latest={list} what="the map" show={(value) => <Rows list={value} />} />
             <Downloads to={query.to} />

@@ -1,7 +1,7 @@
 import type { List, PageSummary } from '../../contract/answers.js';
 import { counted, grouped } from '../../util/figures.js';
 import { Empty, Hidden, Table, type Part } from '../parts/basics.js';
-import { Input } from '../parts/forms.js';
+import { SearchInput } from '../parts/forms.js';
 import { Awaited, CursorPager, Filters, NoPages } from '../parts/lists.js';
 import { PageName } from '../parts/names.js';
 import { ScanWarnings } from '../parts/scan-warnings.js';
@@ -27,13 +27,7 @@ export const pagesView: View = {
         <>
           <ScanWarnings summary={scans} />
           <Filters to={places.to('pages')}>
-            <Input
-              name="search"
-              label="Search"
-              type="search"
-              value={query.search}
-              placeholder="A title or an address"
-            />
+            <SearchInput value={query.search} />
           </Filters>
           <Awaited latest={pages} what="the list" show={(list) => <Results list={list} />} />
         </>
